@@ -1,0 +1,29 @@
+"""Game time: seconds since midnight before the campaign's first day."""
+
+from rules.words import count
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+MONTH = 30 * DAY
+START = 8 * HOUR
+
+
+def day_of(clock: int) -> int:
+    return clock // DAY + 1
+
+
+def date(clock: int) -> str:
+    """'Day 3, 14:05'."""
+    return f"Day {day_of(clock)}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"
+
+
+def span(seconds: int) -> str:
+    """'1 day 8 hours'."""
+    words = []
+    for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
+        whole, seconds = divmod(seconds, size)
+        if whole:
+            words.append(count(whole, unit))
+    return " ".join(words) or "no time"

@@ -1,0 +1,24 @@
+"""Building blocks for sheets and catalogue items.
+
+Their limits and labels are stated once, here and on each struct, and hold for forms, stored JSON
+and imported files alike.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    pass
+
+
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Words = Annotated[str, Meta(max_length=60)]
+Remark = Annotated[str, Meta(max_length=300)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=60)]
+
+
+def key_for(name: str) -> str:
+    """Where a sheet files something of this name: case and spacing make no second entry."""
+    return " ".join(name.casefold().split())

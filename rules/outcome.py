@@ -1,0 +1,111 @@
+"""What a rule is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct, structs
+
+from rules.dice import Dice
+from rules.refusal import Objection
+from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll, Tone, Topic
+
+SheetT = TypeVar("SheetT")
+HouseT = TypeVar("HouseT")
+
+UNSEEN = "Someone unseen"
+
+
+class Actor(Struct, Generic[SheetT], frozen=True):
+    """A character, as the rules see one."""
+
+    key: str
+    true_name: str
+    sheet: SheetT
+    kind: Literal["player", "npc", "creature"] = "player"
+    hidden: bool = False
+    dice_hidden: bool = False
+
+    @property
+    def name(self) -> str:
+        """What everyone may read. Rules write this, never `true_name`."""
+        return UNSEEN if self.hidden else self.true_name
+
+    def having(self, sheet: SheetT) -> "Actor[SheetT]":
+        return structs.replace(self, sheet=sheet)
+
+
+@dataclass
+class Referee(Generic[HouseT]):
+    """The circumstances of one action: its dice, the house rules, the time and the RM's say."""
+
+    dice: Dice
+    house: HouseT
+    clock: int = 0
+    typed_dice: Dice | None = None
+    overruling: bool = False
+    overruled: list[str] = field(default_factory=list)
+
+    @property
+    def own_dice(self) -> Dice:
+        """For the roll that whoever acts makes in person, and so may have typed in."""
+        return self.typed_dice or self.dice
+
+    def object(self, reason: str) -> None:
+        """Refuse, unless the RM is overruling. Call it before rolling anything."""
+        if not self.overruling:
+            raise Objection(reason)
+        if reason not in self.overruled:
+            self.overruled.append(reason)
+
+
+@dataclass
+class Outcome(Generic[SheetT]):
+    """What happened and the sheets that it left. A rule fills one in as it goes."""
+
+    title: str
+    verdict: str = ""
+    tone: Tone = ""
+    parts: list[Part] = field(default_factory=list)
+    awards: list[Award] = field(default_factory=list)
+    actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
+    seconds: int = 0  # Game time that it took.
+
+    def conclude(self, verdict: str, tone: Tone) -> None:
+        self.verdict, self.tone = verdict, tone
+
+    def note(self, text: str, topic: Topic = "", seen_by: str = EVERYONE) -> None:
+        self.parts.append(Line(text, topic, seen_by))
+
+    def tell(self, actor: Actor[SheetT], text: str, topic: Topic = "") -> None:
+        """Note what anyone watching `actor` would see."""
+        self.note(text, topic, RM if actor.hidden else EVERYONE)
+
+    def confide(self, actor: Actor[SheetT], text: str, topic: Topic = "") -> None:
+        """Note a sheet's numbers, which are for its player and the RM."""
+        self.note(text, topic, actor.key)
+
+    def show(self, actor: Actor[SheetT], roll: Roll) -> None:
+        """Add a roll that `actor` made."""
+        seen_by = RM if actor.hidden or actor.dice_hidden else roll.seen_by
+        self.parts.append(
+            structs.replace(roll, name=actor.true_name, character=actor.key, seen_by=seen_by)
+        )
+
+    def update(self, actor: Actor[SheetT], sheet: SheetT) -> Actor[SheetT]:
+        changed = self.actors[actor.key] = actor.having(sheet)
+        return changed
+
+    def latest(self, actor: Actor[SheetT]) -> Actor[SheetT]:
+        return self.actors.get(actor.key, actor)
+
+    def absorb(self, step: "Outcome[SheetT]") -> None:
+        """Take in one step of a long action, under its own heading."""
+        if step.title:
+            self.parts.append(Heading(step.title, step.verdict, step.tone))
+        self.parts += step.parts
+        self.awards += step.awards
+        self.actors |= step.actors
+        self.seconds += step.seconds
+
+    def report(self) -> Report:
+        return Report(self.title, self.verdict, self.tone, tuple(self.parts), tuple(self.awards))

@@ -1,0 +1,94 @@
+"""What happened, as facts that any game can state and that the log stores for good."""
+
+from collections.abc import Container, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+Tone = Literal["", "good", "mixed", "bad"]
+Topic = Literal["", "xp", "level", "harm", "healing", "fall", "death", "ruling"]
+
+# A part's `seen_by` is one of these two, or the key of the character whose player may see it.
+EVERYONE = ""
+RM = "rm"
+
+
+class Fact(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Die(Fact, frozen=True):
+    sides: int
+    faces: tuple[int, ...]  # More than one where the die rolled on.
+    mark: Literal["", "hit", "miss", "dropped"] = ""
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+
+class Roll(Fact, frozen=True, tag="roll"):
+    """One handful of dice."""
+
+    name: str  # Who rolled, as they were called at the time.
+    subject: str  # What was rolled: a skill, an attribute, "Initiative".
+    dice: tuple[Die, ...]
+    arithmetic: str = ""
+    character: str = ""
+    passed: bool | None = None
+    chance: float | None = None  # Of passing, as it stood before the roll.
+    numbers: dict[str, int] = {}  # What the arithmetic used, such as {"CN": 6}.
+    typed: bool = False
+    seen_by: str = EVERYONE
+
+
+class Line(Fact, frozen=True, tag="line"):
+    """Something that followed: XP, a wound, a ruling."""
+
+    text: str
+    topic: Topic = ""
+    seen_by: str = EVERYONE
+
+
+class Heading(Fact, frozen=True, tag="heading"):
+    """The start of one step in a long action."""
+
+    text: str
+    verdict: str = ""
+    tone: Tone = ""
+    seen_by: str = EVERYONE
+
+
+Part = Roll | Line | Heading
+
+
+class Award(Fact, frozen=True):
+    """XP earned on one of a sheet's tracks."""
+
+    character: str
+    track: str
+    amount: int
+
+
+class Report(Fact, frozen=True):
+    title: str
+    verdict: str = ""
+    tone: Tone = ""
+    parts: tuple[Part, ...] = ()
+    awards: tuple[Award, ...] = ()
+    house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
+
+    @property
+    def rolls(self) -> Iterator[Roll]:
+        return (part for part in self.parts if isinstance(part, Roll))
+
+    def as_seen_with(self, keys: Container[str]) -> "Report":
+        """The report for a player who holds these characters' keys."""
+        return Report(
+            title=self.title,
+            verdict=self.verdict,
+            tone=self.tone,
+            parts=tuple(p for p in self.parts if p.seen_by == EVERYONE or p.seen_by in keys),
+            awards=tuple(award for award in self.awards if award.character in keys),
+            house_rules=self.house_rules,
+        )

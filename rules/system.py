@@ -1,0 +1,55 @@
+"""What shared code may ask of a game's rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+from rules.outcome import Actor, HouseT, Outcome, Referee, SheetT
+from rules.report import Award
+
+
+class Track(NamedTuple):
+    """Something on a sheet that holds XP."""
+
+    name: str
+    level: int | None
+    xp: int
+
+
+class Vital(NamedTuple):
+    """A number that wounds lower, drawn as a bar."""
+
+    name: str
+    current: int
+    full: int
+
+
+class Condition(NamedTuple):
+    """How a character looks to those who cannot see the sheet."""
+
+    word: str
+    able: bool = True  # Takes turns.
+    gone: bool = False  # Dead or as good as: no longer counted in the party.
+    question: str = ""  # A ruling that waits for the RM, such as a death.
+
+
+@dataclass(frozen=True)
+class System(Generic[SheetT, HouseT]):
+    slug: str
+    name: str
+    blurb: str
+    referee: str  # "RM" or "GM".
+    sheet: type[SheetT]
+    house_rules: type[HouseT]
+    condition: Callable[[SheetT], Condition]
+    vitals: Callable[[SheetT], Sequence[Vital]]
+    tracks: Callable[[SheetT], dict[str, Track]]
+    # Gives XP that a secret roll held back, to the sheet as it is now.
+    award: Callable[[Outcome[SheetT], Actor[SheetT], Award], object]
+    # Settles what falls due between the referee's clock and that many seconds later.
+    pass_time: Callable[[Referee[HouseT], Sequence[Actor[SheetT]], int], Outcome[SheetT]]
+    # The initiative modifier for a declared action, whose meaning is the game's own.
+    initiative: Callable[[SheetT, str], int]
+    initiative_die: int | None
+    initiative_each_round: Callable[[HouseT], bool]
+    round_seconds: int = 0
