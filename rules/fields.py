@@ -4,7 +4,8 @@ Their limits and labels are stated once, here and on each struct, and hold for f
 and imported files alike.
 """
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -22,3 +23,8 @@ Names = Annotated[tuple[Name, ...], Meta(max_length=60)]
 def key_for(name: str) -> str:
     """Where a sheet files something of this name: case and spacing make no second entry."""
     return " ".join(name.casefold().split())
+
+
+def explained(title: str, description: str = "", options: Mapping[Any, str] | None = None) -> Meta:
+    """A field's label, a line of help, and a label for each value that it can take."""
+    return Meta(title=title, description=description or None, extra={"options": options or {}})

@@ -41,6 +41,7 @@ class System(Generic[SheetT, HouseT]):
     referee: str  # "RM" or "GM".
     sheet: type[SheetT]
     house_rules: type[HouseT]
+    presets: dict[str, HouseT]  # Named sets of house rules, the defaults first.
     condition: Callable[[SheetT], Condition]
     vitals: Callable[[SheetT], Sequence[Vital]]
     tracks: Callable[[SheetT], dict[str, Track]]

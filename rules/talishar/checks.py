@@ -1,0 +1,209 @@
+"""Skill, attribute and opposed checks, and their exact odds."""
+
+from math import comb
+
+from msgspec import structs
+
+from rules.clock import day_of
+from rules.dice import Dice
+from rules.fields import Record
+from rules.outcome import Actor, Outcome, Referee
+from rules.report import Award, Die, Roll
+from rules.talishar.house import House
+from rules.talishar.sheet import Sheet
+from rules.talishar.traits import Trait, award, unperceiving
+from rules.words import count, signed
+
+BASE_CN = 4
+
+
+class Challenge(Record, frozen=True, kw_only=True):
+    """A check before it is rolled."""
+
+    level: int
+    task: int
+    modifier: int = 0
+    as_written: bool = False
+
+    @property
+    def dice(self) -> int:
+        return max(1, self.level)
+
+    @property
+    def cn(self) -> int:
+        return max(2, BASE_CN + self.task - self.level)
+
+    @property
+    def xp(self) -> int:
+        return max(0, 10 + 2 * (self.task - self.level)) if self.level > 0 else 0
+
+    @property
+    def sixes_roll_on(self) -> bool:
+        return not self.as_written or self.cn > 6
+
+    @property
+    def die_chance(self) -> float:
+        need, chance = self.cn - self.modifier, 1.0
+        while need > 6:
+            if not self.sixes_roll_on:
+                return 0.0
+            need, chance = need - 6, chance / 6
+        return chance * (7 - max(2, need)) / 6
+
+    @property
+    def chance(self) -> float:
+        return 1 - (1 - self.die_chance) ** self.dice
+
+    @property
+    def terms(self) -> str:
+        """'3 dice, +2 each, against CN 5'."""
+        each = f", {signed(self.modifier)}{' each' if self.dice > 1 else ''},"
+        return (
+            f"{count(self.dice, 'die', 'dice')}{each if self.modifier else ''} against CN {self.cn}"
+        )
+
+    def roll(self, dice: Dice, subject: str) -> Roll:
+        rolled = tuple(self._die(dice) for _ in range(self.dice))
+        hits = sum(die.mark == "hit" for die in rolled)
+        return Roll(
+            name="",
+            subject=subject,
+            dice=rolled,
+            arithmetic=f"Level {self.level}, task {self.task}: {self.terms}",
+            passed=hits > 0,
+            chance=self.chance,
+            numbers={
+                "level": self.level,
+                "task": self.task,
+                "CN": self.cn,
+                "modifier": self.modifier,
+                "successes": hits,
+            },
+            typed=dice.typed,
+        )
+
+    def _die(self, dice: Dice) -> Die:
+        need = self.cn - self.modifier
+        faces = [dice.roll(6)]
+        while faces[-1] == 6 and sum(faces) < need and self.sixes_roll_on:
+            faces.append(dice.roll(6))
+        return Die(6, tuple(faces), "hit" if faces[-1] != 1 and sum(faces) >= need else "miss")
+
+
+def challenge(
+    house: House, sheet: Sheet, subject: Trait, task: int, situation: int = 0
+) -> Challenge:
+    modifier = sheet.attributes[subject.attribute].modifier
+    if not subject.is_skill:
+        modifier = modifier if house.attribute_modifier else 0
+    elif house.skill_modifier == "third":
+        modifier = int(modifier / 3)
+    elif house.skill_modifier == "none":
+        modifier = 0
+    return Challenge(
+        level=max(0, subject.current),
+        task=task,
+        modifier=modifier + situation,
+        as_written=house.skill_modifier == "as written",
+    )
+
+
+def insist_free(referee: Referee[House], actor: Actor[Sheet]) -> None:
+    """Object unless `actor` is in a state to do anything."""
+    sheet = actor.sheet
+    if not sheet.conscious:
+        referee.object(f"{actor.name} is {'dead' if sheet.dead else 'unconscious'}.")
+    course = sheet.course
+    if course and course.ends is not None and course.excused_through < day_of(referee.clock):
+        referee.object(f"{actor.name} is in training, and today is not marked as missed.")
+
+
+def insist_able(referee: Referee[House], actor: Actor[Sheet], subject: Trait) -> None:
+    insist_free(referee, actor)
+    if unperceiving(actor.sheet, subject):
+        referee.object(f"{actor.name} has Perception 0, and so cannot roll {subject.name}.")
+    if subject.trained_only and subject.level == 0:
+        referee.object(f"{subject.name} takes training, which {actor.name} lacks.")
+
+
+def check(
+    referee: Referee[House],
+    actor: Actor[Sheet],
+    subject: Trait,
+    task: int,
+    situation: int = 0,
+    *,
+    called: bool = False,
+) -> Outcome[Sheet]:
+    insist_able(referee, actor, subject)
+    test = challenge(referee.house, actor.sheet, subject, task, situation)
+    untrained = ", untrained" if subject.is_skill and subject.level == 0 else ""
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject.name}{untrained}")
+    xp = test.xp if _earns_xp(referee.house, called=called) else 0
+    roll = test.roll(referee.own_dice, subject.name)
+    outcome.show(actor, structs.replace(roll, numbers=roll.numbers | {"XP at stake": xp}))
+    if roll.passed:
+        outcome.conclude("Success", "good")
+        award(outcome, actor, Award(actor.key, subject.track, xp))
+    else:
+        outcome.conclude("Failure", "bad")
+    return outcome
+
+
+def opposed_challenge(house: House, sheet: Sheet, subject: Trait, situation: int = 0) -> Challenge:
+    return challenge(house, sheet, subject, max(0, subject.current), situation)
+
+
+def opposed(
+    referee: Referee[House],
+    actor: Actor[Sheet],
+    subject: Trait,
+    rival: Actor[Sheet],
+    rival_subject: Trait,
+    situation: int = 0,
+    *,
+    called: bool = False,
+) -> Outcome[Sheet]:
+    insist_able(referee, actor, subject)
+    insist_able(referee, rival, rival_subject)
+    outcome: Outcome[Sheet] = Outcome(
+        f"{actor.name}'s {subject.name} against {rival.name}'s {rival_subject.name}"
+    )
+    results = []
+    for who, what, modifier, dice in (
+        (actor, subject, situation, referee.own_dice),
+        (rival, rival_subject, 0, referee.dice),
+    ):
+        test = opposed_challenge(referee.house, who.sheet, what, modifier)
+        roll = test.roll(dice, what.name)
+        hits = roll.numbers["successes"]
+        arithmetic = f"{test.terms}: {count(hits, 'success', 'successes')}"
+        outcome.show(who, structs.replace(roll, arithmetic=arithmetic))
+        results.append((hits, who, Award(who.key, what.track, test.xp)))
+
+    if results[0][0] == results[1][0]:
+        outcome.conclude("Tie", "mixed")
+        return outcome
+    _, winner, earned = max(results, key=lambda result: result[0])
+    outcome.conclude(f"{winner.name} wins", "good" if winner is actor else "bad")
+    if _earns_xp(referee.house, called=called):
+        award(outcome, winner, earned)
+    return outcome
+
+
+def successes(dice: int, chance: float) -> list[float]:
+    """The chance of each number of successes, from none to all."""
+    return [comb(dice, k) * chance**k * (1 - chance) ** (dice - k) for k in range(dice + 1)]
+
+
+def opposed_odds(ours: Challenge, theirs: Challenge) -> tuple[float, float]:
+    """The chances to win and to tie."""
+    other = successes(theirs.dice, theirs.die_chance)
+    own = list(enumerate(successes(ours.dice, ours.die_chance)))
+    win = sum(p * sum(other[:k]) for k, p in own)
+    tie = sum(p * other[k] for k, p in own if k < len(other))
+    return win, tie
+
+
+def _earns_xp(house: House, *, called: bool) -> bool:
+    return called or house.check_xp == "every"

@@ -1,0 +1,171 @@
+"""One attack, with both sides rolled."""
+
+from collections.abc import Sequence
+
+from rules.dice import Dice
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.report import RM, Award, Die, Roll
+from rules.talishar import arms
+from rules.talishar.arms import Strike
+from rules.talishar.checks import insist_free
+from rules.talishar.house import House
+from rules.talishar.sheet import Sheet
+from rules.talishar.strain import insist_can_use, pay
+from rules.talishar.traits import award
+from rules.talishar.wounds import shift
+from rules.words import count, listed, term
+
+COMBAT_XP = 10
+
+
+def pool(house: House, dice: Dice, size: int) -> tuple[tuple[Die, ...], int]:
+    """Combat dice, which take no modifier and do not roll on, and how many succeeded."""
+    faces = [dice.roll(6) for _ in range(size)]
+    rolled = tuple(Die(6, (f,), "hit" if f >= house.combat_face else "miss") for f in faces)
+    return rolled, sum(face >= house.combat_face for face in faces)
+
+
+def attack(
+    referee: Referee[House],
+    attacker: Actor[Sheet],
+    blow: Strike,
+    targets: Sequence[Actor[Sheet]],
+    situation: int = 0,
+    cover: int = 0,
+) -> Outcome[Sheet]:
+    """`situation` modifies the damage, and `cover` each target's protection."""
+    _insist_legal(referee, attacker, blow, targets)
+    house, before = referee.house, attacker.sheet
+    means = "" if attacker.hidden else _means(blow)
+    outcome: Outcome[Sheet] = Outcome(
+        f"{attacker.name} attacks {listed(target.name for target in targets)}{means}"
+    )
+    if attacker.hidden:
+        outcome.note(f"It is {attacker.true_name}{_means(blow) and ','}{_means(blow)}.", "", RM)
+
+    dice, hits = pool(house, referee.own_dice, blow.dice)
+    dealt = blow.dealt(house, hits, situation)
+    modifier = blow.modifier + situation
+    outcome.show(
+        attacker,
+        Roll(
+            name=attacker.name,
+            subject=blow.skill,
+            dice=dice,
+            arithmetic=_sum(blow.damage, hits, modifier, dealt, "damage"),
+            passed=hits > 0,
+            chance=arms.hit_chance(house, blow.dice),
+            numbers={"CN": house.combat_face, "successes": hits, "damage": dealt},
+            typed=referee.own_dice.typed,
+        ),
+    )
+    # What followed goes below all the dice, so that the card reads in the order of the arithmetic.
+    aftermath: Outcome[Sheet] = Outcome("")
+    losses = []
+    for target in targets:
+        target, stopped = _defend(referee, outcome, aftermath, target, blow, hits, cover)
+        losses.append(loss := max(0, dealt - stopped))
+        if hits and (stopped or len(targets) > 1):
+            aftermath.tell(target, _loss(target, blow, dealt, stopped, attacker), "harm")
+        shift(aftermath, target, blow.damage_type, -loss)
+    if hits and house.combat_xp:
+        attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
+    outcome.absorb(aftermath)
+
+    if not hits:
+        outcome.conclude("Miss", "bad")
+    elif not any(losses):
+        outcome.conclude("No damage", "mixed")
+    else:
+        outcome.conclude(f"{sum(losses)} {blow.damage_type.title()}", "good")
+    if blow.power:
+        pay(referee, outcome, attacker, before, blow.power.school, blow.level)
+    return outcome
+
+
+def _insist_legal(
+    referee: Referee[House], attacker: Actor[Sheet], blow: Strike, targets: Sequence[Actor[Sheet]]
+) -> None:
+    if not targets:
+        raise Refusal("Choose a target.")
+    if any(target.key == attacker.key for target in targets):
+        raise Refusal(f"{attacker.true_name} cannot be their own target.")
+    if blow.power and blow.power.effect != "attack":
+        raise Refusal(f"{blow.name} is not an attack.")
+    insist_free(referee, attacker)
+    if blow.power:
+        insist_can_use(referee, attacker, blow.power, blow.level)
+    most = blow.power.targets if blow.power else 1
+    if len(targets) > most:
+        referee.object(f"That attack reaches {count(most, 'target')} at most.")
+    for target in targets:
+        if target.sheet.dead:
+            referee.object(f"{target.name} is already dead.")
+
+
+def _defend(
+    referee: Referee[House],
+    outcome: Outcome[Sheet],
+    aftermath: Outcome[Sheet],
+    target: Actor[Sheet],
+    blow: Strike,
+    attack_hits: int,
+    cover: int,
+) -> tuple[Actor[Sheet], int]:
+    house = referee.house
+    defence = arms.guard(house, target.sheet, blow.attack_type)
+    if defence is None:
+        if attack_hits:
+            outcome.tell(target, _undefended(target, blow))
+        return target, 0
+    dice, hits = pool(house, referee.dice, defence.dice)
+    stopped = defence.stopped(hits, cover)
+    modifier = defence.modifier + cover
+    outcome.show(
+        target,
+        Roll(
+            name=target.name,
+            subject=defence.skill,
+            dice=dice,
+            arithmetic=f"{defence.name}: "
+            + _sum(defence.protection, hits, modifier, stopped, "stopped"),
+            passed=hits > 0,
+            chance=arms.hit_chance(house, defence.dice),
+            numbers={"CN": house.combat_face, "successes": hits, "stopped": stopped},
+        ),
+    )
+    if hits and house.combat_xp:
+        target = award(aftermath, target, Award(target.key, defence.track, COMBAT_XP))
+    return target, stopped
+
+
+def _means(blow: Strike) -> str:
+    return " unarmed" if blow.action == arms.UNARMED else f" with {blow.name}"
+
+
+def _sum(each: int, hits: int, modifier: int, total: int, unit: str) -> str:
+    if not hits:
+        return "no successes"
+    sign = "=" if each * hits + modifier == total else "→"
+    return f"{each} × {count(hits, 'success', 'successes')}{term(modifier)} {sign} {total} {unit}"
+
+
+def _loss(
+    target: Actor[Sheet], blow: Strike, dealt: int, stopped: int, attacker: Actor[Sheet]
+) -> str:
+    loss = max(0, dealt - stopped)
+    dice_shown = not (attacker.hidden or attacker.dice_hidden or target.dice_hidden)
+    working = f"{dealt} − {stopped} = " if dice_shown and 0 < stopped <= dealt else ""
+    return f"{target.true_name} loses {working}{loss or 'no'} {blow.damage_type.title()}."
+
+
+def _undefended(target: Actor[Sheet], blow: Strike) -> str:
+    if not target.sheet.conscious:
+        return f"{target.true_name} is down, and makes no defence roll."
+    kind = blow.attack_type.title()
+    # A creature's gear is the RM's secret until it stops a blow.
+    useless = [a.name for a in target.sheet.armour.values() if target.kind == "player"]
+    if useless:
+        return f"No defence roll: {listed(useless)} gives no protection against {kind} attacks."
+    return f"No defence roll: {target.true_name} has no protection against {kind} attacks."

@@ -1,0 +1,29 @@
+"""Keeping a sheet within the rules after someone has edited it by hand."""
+
+from rules.outcome import Referee
+from rules.refusal import Refusal
+from rules.talishar.house import House
+from rules.talishar.items import ATTRIBUTES
+from rules.talishar.sheet import Sheet
+from rules.talishar.traits import carried_over, on_sheet, set_level, trait, traits
+
+
+def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
+    for name in ATTRIBUTES:
+        was, now = before.attributes[name], sheet.attributes[name]
+        if name != "perception" and now.full < 1:
+            raise Refusal(f"{name.title()} must have a full level of at least 1.")
+        if now.current == was.current:
+            # A new full level moves the current one with it, so wounds stay as deep as they were.
+            sheet = sheet.with_attribute(name, current=now.current + now.full - was.full)
+        elif now.current > now.full:
+            raise Refusal(f"{name.title()} cannot be above its full level of {now.full}.")
+    if before.attributes["perception"].full == 0 < sheet.attributes["perception"].full:
+        referee.object("Only magic can raise Perception from 0.")
+    for subject in traits(sheet):
+        if on_sheet(before, subject.track) and trait(before, subject.track) == subject:
+            continue
+        if subject.cap and subject.level > subject.cap:
+            referee.object(f"{subject.name} has a cap of {subject.cap}.")
+        sheet = set_level(sheet, subject, *carried_over(subject, subject.xp))
+    return sheet

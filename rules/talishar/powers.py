@@ -1,0 +1,100 @@
+"""Powers that protect or that the RM narrates. Those that attack are in `combat`."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from rules.fields import key_for
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.report import Roll
+from rules.talishar import arms, checks
+from rules.talishar.arms import Strike
+from rules.talishar.combat import pool
+from rules.talishar.house import House
+from rules.talishar.items import Power, SkillKind
+from rules.talishar.sheet import Sheet, Ward
+from rules.talishar.strain import insist_can_use, pay
+from rules.talishar.traits import SKILL, Trait, trait
+from rules.words import count
+
+
+def school_trait(sheet: Sheet, power: Power) -> Trait:
+    key = sheet.best_skill(power.school) or power.school
+    return trait(sheet, SKILL + key, {key: SkillKind(name=key.title(), attribute="mental")})
+
+
+def use(
+    referee: Referee[House],
+    actor: Actor[Sheet],
+    casting: Strike,
+    targets: Sequence[Actor[Sheet]] = (),
+    *,
+    task: int | None = None,
+    called: bool = False,
+) -> Outcome[Sheet]:
+    """Out of combat it takes a check at a `task` level. In combat, leave `task` out."""
+    power = casting.power
+    if power is None:
+        raise Refusal(f"{casting.name} is not a power.")
+    checks.insist_free(referee, actor)
+    insist_can_use(referee, actor, power, casting.level)
+    if len(targets) > power.targets:
+        referee.object(f"That power reaches {count(power.targets, 'target')} at most.")
+
+    outcome: Outcome[Sheet]
+    if task is not None:
+        outcome = checks.check(
+            referee, actor, school_trait(actor.sheet, power), task, called=called
+        )
+    elif power.effect == "protect":
+        outcome = Outcome("", "In force", "good")
+    else:
+        outcome = _in_combat(referee, actor, casting)
+    what = "a power" if actor.hidden else f"{power.name} at level {casting.level}"
+    outcome.title = f"{actor.name} uses {what}"
+
+    if power.effect == "protect" and outcome.tone == "good":
+        ward = Ward(
+            name=power.name,
+            level=casting.dice,
+            protection=power.protection,
+            against=power.attack_type,
+        )
+        for target in map(outcome.latest, targets or [actor]):
+            wards = target.sheet.wards | {key_for(ward.name): ward}
+            outcome.update(target, structs.replace(target.sheet, wards=wards))
+            outcome.tell(
+                target,
+                f"{target.true_name} has protection {ward.protection} against "
+                f"{ward.against.title()} attacks until the fight ends.",
+            )
+    pay(referee, outcome, actor, actor.sheet, power.school, casting.level)
+    return outcome
+
+
+def _in_combat(referee: Referee[House], actor: Actor[Sheet], casting: Strike) -> Outcome[Sheet]:
+    dice, hits = pool(referee.house, referee.own_dice, casting.dice)
+    outcome: Outcome[Sheet] = Outcome("", *(("Success", "good") if hits else ("Failure", "bad")))
+    outcome.show(
+        actor,
+        Roll(
+            name=actor.name,
+            subject=casting.skill,
+            dice=dice,
+            arithmetic=count(hits, "success", "successes"),
+            passed=hits > 0,
+            chance=arms.hit_chance(referee.house, casting.dice),
+            numbers={"CN": referee.house.combat_face, "successes": hits},
+            typed=referee.own_dice.typed,
+        ),
+    )
+    return outcome
+
+
+def end_wards(actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
+    outcome: Outcome[Sheet] = Outcome("")
+    for actor in actors:
+        if actor.sheet.wards:
+            outcome.update(actor, structs.replace(actor.sheet, wards={}))
+    return outcome

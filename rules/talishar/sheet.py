@@ -1,0 +1,132 @@
+"""A character sheet, and what follows from its numbers alone."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, structs
+
+from rules.fields import Name, Record, Words, explained
+from rules.talishar.items import (
+    Armour,
+    AttributeName,
+    Cap,
+    Coins,
+    Gear,
+    ItemLevel,
+    Level,
+    Power,
+    Role,
+    School,
+    SkillKind,
+    Weapon,
+)
+
+LOWEST = -9999
+
+Xp = Annotated[int, Meta(ge=0, le=999_999), explained("XP")]
+
+
+class Attribute(Record, frozen=True, kw_only=True):
+    current: Annotated[int, Meta(ge=LOWEST, le=9999), explained("Current level")] = 10
+    full: Annotated[Level, explained("Full level")] = 10
+    xp: Xp = 0
+    cap: Cap = None
+
+    @property
+    def modifier(self) -> int:
+        return self.full - 10
+
+    @property
+    def fatal_level(self) -> int:
+        return -max(1, self.full // 2)
+
+
+class Skill(SkillKind, frozen=True, kw_only=True):
+    level: Level = 1
+    xp: Xp = 0
+
+
+class Ward(Armour, frozen=True, kw_only=True):
+    """A protecting power that is in force."""
+
+
+class Purse(Record, frozen=True, kw_only=True):
+    coins: Coins = 0
+
+
+class Lineage(Record, frozen=True, kw_only=True):
+    race: Annotated[Words, explained("Race", "Changing it here changes no attribute.")] = ""
+
+
+class Course(Record, frozen=True, kw_only=True):
+    """Training for one level."""
+
+    track: str
+    name: Name
+    level: ItemLevel  # The one wanted, which is also the number of weeks.
+    new_skill: SkillKind | None = None
+    ends: int | None = None  # Until the RM has priced it, it has only been asked for.
+    missed: int = 0
+    excused_through: int = 0  # The last day marked as missed, on which other tasks are allowed.
+
+
+class Sheet(Record, frozen=True, kw_only=True):
+    """Every dict of named things is keyed by `key_for` the name."""
+
+    version: Literal[1] = 1
+    lineage: Lineage = Lineage()
+    attributes: dict[AttributeName, Attribute]
+    skills: dict[str, Skill] = {}
+    weapons: dict[str, Weapon] = {}
+    armour: dict[str, Armour] = {}
+    powers: dict[str, Power] = {}
+    gear: dict[str, Gear] = {}
+    purse: Purse = Purse()
+    wards: dict[str, Ward] = {}
+    used_today: dict[School, int] = {}
+    course: Course | None = None
+    dead: bool = False
+    free_levels: Level = 0  # Rolled at creation and not yet spent.
+
+    @property
+    def vital_attributes(self) -> tuple[Attribute, Attribute]:
+        return self.attributes["physical"], self.attributes["mental"]
+
+    @property
+    def conscious(self) -> bool:
+        physical, mental = self.vital_attributes
+        return not self.dead and physical.current > 0 and mental.current > 0
+
+    @property
+    def dying(self) -> bool:
+        """Wounded enough to die, with the RM yet to confirm it."""
+        return not self.dead and any(a.current <= a.fatal_level for a in self.vital_attributes)
+
+    @property
+    def hurt(self) -> bool:
+        return any(a.current < a.full for a in self.attributes.values())
+
+    def best_skill(self, *roles: Role) -> str | None:
+        """The key of the highest skill in any of these roles."""
+        found = [(-skill.level, key) for key, skill in self.skills.items() if skill.role in roles]
+        return min(found)[1] if found else None
+
+    def level_in(self, *roles: Role) -> int:
+        return max(
+            (skill.level for skill in self.skills.values() if skill.role in roles), default=0
+        )
+
+    def level_of(self, power: Power) -> int:
+        return power.base_level + self.level_in(power.school) // power.growth
+
+    def with_attribute(self, name: AttributeName, **changes: int) -> "Sheet":
+        attribute = structs.replace(self.attributes[name], **changes)
+        return structs.replace(self, attributes=self.attributes | {name: attribute})
+
+    def with_skill(self, key: str, **changes: int) -> "Sheet":
+        skill = structs.replace(self.skills[key], **changes)
+        return structs.replace(self, skills=self.skills | {key: skill})
+
+
+def learned(kind: SkillKind, level: int, xp: int = 0) -> Skill:
+    fields = {name: getattr(kind, name) for name in SkillKind.__struct_fields__}
+    return Skill(**fields, level=level, xp=xp)

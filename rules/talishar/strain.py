@@ -1,0 +1,81 @@
+"""The daily allowance of power levels, and the strain of going past it."""
+
+from typing import NamedTuple
+
+from msgspec import structs
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.report import Award
+from rules.talishar.checks import Challenge, challenge
+from rules.talishar.house import House
+from rules.talishar.items import AttributeName, Power, School
+from rules.talishar.sheet import Sheet
+from rules.talishar.traits import award, trait
+from rules.talishar.wounds import shift
+from rules.words import count, percent
+
+STRAINED: dict[School, AttributeName] = {"magic": "physical", "psionic": "mental"}
+
+
+class Strain(NamedTuple):
+    attribute: AttributeName
+    excess: int
+    test: Challenge
+
+    @property
+    def warning(self) -> str:
+        return (
+            f"{self.attribute.title()} check, CN {self.test.cn}, risks "
+            f"{count(self.excess, 'level')} ({percent(1 - self.test.chance)} to fail)"
+        )
+
+
+def allowance_left(sheet: Sheet, school: School) -> int:
+    """Negative once it is overspent, because strain adds up through the day."""
+    return sheet.level_in(school) - sheet.used_today.get(school, 0)
+
+
+def strain(house: House, sheet: Sheet, school: School, level: int) -> Strain | None:
+    excess = level - allowance_left(sheet, school)
+    if excess <= 0:
+        return None
+    subject = trait(sheet, STRAINED[school])
+    task = max(0, subject.current) + excess
+    return Strain(subject.attribute, excess, challenge(house, sheet, subject, task))
+
+
+def insist_can_use(referee: Referee[House], actor: Actor[Sheet], power: Power, level: int) -> None:
+    if actor.sheet.level_in(power.school) < 1:
+        referee.object(f"That takes {power.school.title()} 1, which {actor.name} lacks.")
+    if level > actor.sheet.level_of(power):
+        referee.object(f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.")
+
+
+def pay(
+    referee: Referee[House],
+    outcome: Outcome[Sheet],
+    actor: Actor[Sheet],
+    before: Sheet,
+    school: School,
+    level: int,
+) -> None:
+    """Spend `level` of the allowance that the sheet had `before` the power earned it any XP."""
+    risk = strain(referee.house, before, school, level)
+    used = before.used_today.get(school, 0) + level
+    actor = outcome.latest(actor)
+    used_today = actor.sheet.used_today | {school: used}
+    actor = outcome.update(actor, structs.replace(actor.sheet, used_today=used_today))
+    outcome.confide(actor, f"{school.title()} used today: {used} of {before.level_in(school)}.")
+    if risk is None:
+        return
+    roll = risk.test.roll(referee.dice, risk.attribute.title())
+    outcome.show(actor, structs.replace(roll, arithmetic=f"Strain: {risk.test.terms}"))
+    if roll.passed:
+        outcome.tell(actor, f"{actor.true_name} bears the strain.")
+        award(outcome, actor, Award(actor.key, risk.attribute, risk.test.xp))
+    else:
+        loss = min(risk.excess, max(0, actor.sheet.attributes[risk.attribute].current))
+        outcome.tell(
+            actor, f"The strain costs {actor.true_name} {loss} {risk.attribute.title()}.", "harm"
+        )
+        shift(outcome, actor, risk.attribute, -loss)

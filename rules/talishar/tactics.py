@@ -1,0 +1,55 @@
+"""How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
+
+from collections.abc import Mapping
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.talishar import arms
+from rules.talishar.arms import Strike
+from rules.talishar.combat import attack
+from rules.talishar.house import House
+from rules.talishar.sheet import Sheet
+from rules.talishar.strain import allowance_left
+from rules.turns import Fight
+
+
+def affordable(sheet: Sheet, blow: Strike) -> Strike | None:
+    """The blow, at a lower level if that avoids strain."""
+    if blow.power is None:
+        return blow
+    left = allowance_left(sheet, blow.power.school)
+    if blow.power.effect != "attack" or left < 1:
+        return None
+    return blow if blow.level <= left else arms.strike(sheet, blow.action, left)
+
+
+def choose_attack(sheet: Sheet, action: str = "") -> Strike:
+    """What was declared if it risks no strain, or else the strongest attack that does not."""
+    if action in arms.actions(sheet) and (blow := affordable(sheet, arms.strike(sheet, action))):
+        return blow
+    return max(filter(None, (affordable(sheet, b) for b in arms.attacks(sheet))), key=arms.might)
+
+
+def take_turn(
+    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+) -> tuple[Fight, Outcome[Sheet]]:
+    """Attack the last targets while they stand, and then opponents picked at random."""
+    actor, combatant = actors[key], fight.combatants[key]
+    opponents = [
+        other
+        for other in fight.order
+        if fight.combatants[other].side != combatant.side
+        and not fight.combatants[other].hidden
+        and actors[other].sheet.conscious
+    ]
+    if combatant.action == arms.OTHER or not opponents:
+        outcome: Outcome[Sheet] = Outcome("")
+        outcome.tell(actor, f"{actor.true_name} makes no attack.")
+        return fight, outcome
+    blow = choose_attack(actor.sheet, combatant.action)
+    most = blow.power.targets if blow.power else 1
+    targets = [other for other in combatant.targets if other in opponents][:most]
+    rest = [other for other in opponents if other not in targets]
+    while rest and len(targets) < most:
+        targets.append(rest.pop(referee.dice.roll(len(rest)) - 1 if len(rest) > 1 else 0))
+    outcome = attack(referee, actor, blow, [actors[target] for target in targets])
+    return fight.changing(key, action=blow.action, targets=tuple(targets)), outcome

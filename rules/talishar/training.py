@@ -1,0 +1,144 @@
+"""Training: asked for, priced, run by the clock and ended by a check."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from rules.clock import DAY, WEEK, date, day_of
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.talishar.checks import Challenge, challenge
+from rules.talishar.house import House
+from rules.talishar.items import MAX_LEVEL, SkillKind
+from rules.talishar.sheet import Course, Purse, Sheet, learned
+from rules.talishar.traits import SKILL, Trait, on_sheet, set_level, trait, unperceiving
+from rules.words import count
+
+
+def restart_at(weeks: int) -> int:
+    """The number of missed days that starts a course over."""
+    return max(1, 7 * weeks // 8)
+
+
+def final_check(house: House, sheet: Sheet, subject: Trait, level: int) -> Challenge:
+    attribute = trait(sheet, subject.attribute)
+    task = level if subject.is_skill else max(0, attribute.current) + 1
+    return challenge(house, sheet, attribute, task)
+
+
+def ask(
+    referee: Referee[House], actor: Actor[Sheet], subject: Trait, kind: SkillKind | None = None
+) -> Outcome[Sheet]:
+    """`kind` describes a skill that is not on the sheet yet."""
+    sheet = actor.sheet
+    if sheet.course:
+        raise Refusal(f"{actor.name} already has a course in {sheet.course.name}.")
+    if sheet.dead or subject.level >= MAX_LEVEL:
+        raise Refusal(f"{actor.name} is beyond training.")
+    if unperceiving(sheet, subject):
+        referee.object(f"{actor.name} has Perception 0, which only magic can raise.")
+    if subject.capped:
+        referee.object(f"{subject.name} is at its cap of {subject.cap}.")
+    course = Course(track=subject.track, name=subject.name, level=subject.level + 1, new_skill=kind)
+    outcome: Outcome[Sheet] = Outcome(
+        f"{actor.name} asks to train {course.name} to level {course.level}",
+        count(course.level, "week"),
+    )
+    _enrol(outcome, actor, course)
+    return outcome
+
+
+def begin(referee: Referee[House], actor: Actor[Sheet], price: int) -> Outcome[Sheet]:
+    course, coins = _course(actor), actor.sheet.purse.coins
+    if course.ends is not None:
+        raise Refusal(f"{actor.name}'s training has already begun.")
+    if price > coins:
+        referee.object(f"{actor.name} has {count(coins, 'coin')}, and the price is {price}.")
+    ends = referee.clock + course.level * WEEK
+    outcome: Outcome[Sheet] = Outcome(
+        f"{actor.name} starts training {course.name}", count(course.level, "week")
+    )
+    outcome.tell(actor, f"It costs {count(price, 'coin')} and ends on {date(ends)}.")
+    paid = actor.having(structs.replace(actor.sheet, purse=Purse(coins=max(0, coins - price))))
+    _enrol(outcome, paid, structs.replace(course, ends=ends))
+    return outcome
+
+
+def miss(referee: Referee[House], actor: Actor[Sheet], days: int) -> Outcome[Sheet]:
+    """Mark days as missed, starting with the first from today that is not marked yet."""
+    course = _course(actor)
+    if course.ends is None:
+        raise Refusal(f"{actor.name}'s training has not begun.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} misses {count(days, 'day')} of training")
+    today = day_of(referee.clock)
+    excused = max(today - 1, course.excused_through) + days
+    missed, ends = course.missed + days, course.ends + days * DAY
+    if missed >= restart_at(course.level):
+        missed, ends = 0, referee.clock + (excused - today + 1) * DAY + course.level * WEEK
+        outcome.conclude("Starts over", "bad")
+    outcome.tell(actor, f"The course now ends on {date(ends)}.")
+    _enrol(
+        outcome, actor, structs.replace(course, missed=missed, ends=ends, excused_through=excused)
+    )
+    return outcome
+
+
+def abandon(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} will not train {_course(actor).name}")
+    _enrol(outcome, actor, None)
+    return outcome
+
+
+def pass_time(
+    referee: Referee[House], actors: Sequence[Actor[Sheet]], seconds: int
+) -> Outcome[Sheet]:
+    """Finish the courses that end in this time, earliest first, and renew allowances."""
+    outcome: Outcome[Sheet] = Outcome("")
+    until = referee.clock + seconds
+    courses = [(a.sheet.course.ends, a) for a in actors if a.sheet.course and not a.sheet.dead]
+    due = [(ends, actor) for ends, actor in courses if ends is not None and ends <= until]
+    for ends, actor in sorted(due, key=lambda pair: (pair[0], pair[1].true_name)):
+        outcome.absorb(_finish(referee, actor, ends))
+    if day_of(until) > day_of(referee.clock):
+        for actor in map(outcome.latest, actors):
+            if actor.sheet.used_today:
+                outcome.update(actor, structs.replace(actor.sheet, used_today={}))
+                outcome.confide(actor, f"A new day renews {actor.true_name}'s allowance.")
+    return outcome
+
+
+def _finish(referee: Referee[House], actor: Actor[Sheet], ends: int) -> Outcome[Sheet]:
+    course = _course(actor)
+    outcome: Outcome[Sheet] = Outcome(f"{date(ends)}: {actor.name} finishes training {course.name}")
+    actor = _enrol(outcome, actor, None)
+    sheet = actor.sheet
+    if not on_sheet(sheet, course.track):
+        kind = course.new_skill or SkillKind(name=course.name)
+        skills = sheet.skills | {course.track.removeprefix(SKILL): learned(kind, 0)}
+        sheet = structs.replace(sheet, skills=skills)
+    subject = trait(sheet, course.track)
+    passed = False
+    if sheet.attributes[subject.attribute].current > 0:
+        test = final_check(referee.house, sheet, subject, course.level)
+        roll = test.roll(referee.dice, subject.attribute.title())
+        outcome.show(actor, roll)
+        passed = bool(roll.passed)
+    if passed:
+        level = max(course.level, subject.level)
+        outcome.conclude("Success", "good")
+        outcome.tell(actor, f"{actor.true_name}'s {course.name} rises to {level}!", "level")
+        outcome.update(actor, set_level(sheet, subject, level, 0))
+    else:
+        outcome.conclude("Failure", "bad")
+        outcome.tell(actor, "The time and the money are gone, but the XP stays.")
+    return outcome
+
+
+def _course(actor: Actor[Sheet]) -> Course:
+    if actor.sheet.course is None:
+        raise Refusal(f"{actor.name} is not in training.")
+    return actor.sheet.course
+
+
+def _enrol(outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course | None) -> Actor[Sheet]:
+    return outcome.update(actor, structs.replace(actor.sheet, course=course))

@@ -1,0 +1,178 @@
+"""Turn order, which all three games keep alike."""
+
+from collections.abc import Container, Mapping, Sequence
+from itertools import groupby
+from typing import Any, Literal
+
+from msgspec import structs
+
+from rules.fields import Record, Words
+from rules.outcome import Actor, Outcome, Referee
+from rules.report import EVERYONE, RM, Die, Roll
+from rules.system import System
+from rules.words import minus, term
+
+Side = Literal["party", "foes"]
+
+MAX_COMBATANTS = 60
+ROLL_OFF_DIE = 20
+
+
+class Combatant(Record, frozen=True):
+    side: Side = "foes"
+    hidden: bool = False
+    conditions: Words = ""
+    action: str = ""  # What they declared or last did, in the game's own terms.
+    targets: tuple[str, ...] = ()
+    initiative: int | None = None
+    modifier: int = 0
+    acted: bool = False
+
+
+class Fight(Record, frozen=True):
+    """Whose turn it is follows from who has acted, so changing the order cannot move it."""
+
+    round: int = 0
+    turns: int = 0  # Taken so far. A form names the count it saw, so a second press does nothing.
+    order: tuple[str, ...] = ()
+    combatants: dict[str, Combatant] = {}
+
+    def current(self, able: Container[str]) -> str | None:
+        if self.round:
+            for key in self.order:
+                if key in able and not self.combatants[key].acted:
+                    return key
+        return None
+
+    def changing(self, key: str, **changes: Any) -> "Fight":
+        combatant = structs.replace(self.combatants[key], **changes)
+        return structs.replace(self, combatants=self.combatants | {key: combatant})
+
+    def joined(self, key: str, combatant: Combatant) -> "Fight":
+        return structs.replace(
+            self, order=(*self.order, key), combatants=self.combatants | {key: combatant}
+        )
+
+    def without(self, key: str) -> "Fight":
+        return structs.replace(
+            self,
+            order=tuple(other for other in self.order if other != key),
+            combatants={other: c for other, c in self.combatants.items() if other != key},
+        )
+
+    def placed(self, key: str, position: int) -> "Fight":
+        order = [other for other in self.order if other != key]
+        order.insert(max(0, position), key)
+        return structs.replace(self, order=tuple(order))
+
+    def after_turn(self, key: str, able: Container[str]) -> "Fight":
+        """End `key`'s turn. The fallen whom it passed do not get theirs back by waking."""
+        fight = self
+        for other in self.order[: self.order.index(key)]:
+            if other not in able and not self.combatants[other].acted:
+                fight = fight.changing(other, acted=True)
+        return structs.replace(fight.changing(key, acted=True), turns=self.turns + 1)
+
+
+def able(system: System[Any, Any], actors: Mapping[str, Actor[Any]]) -> set[str]:
+    return {key for key, actor in actors.items() if system.condition(actor.sheet).able}
+
+
+def new_round(
+    system: System[Any, Any], referee: Referee[Any], fight: Fight, actors: Mapping[str, Actor[Any]]
+) -> tuple[Fight, Outcome[Any]]:
+    outcome: Outcome[Any] = Outcome(f"Round {fight.round + 1}")
+    outcome.seconds = system.round_seconds if fight.round else 0
+    rolling = not fight.round or system.initiative_each_round(referee.house)
+    fight = structs.replace(
+        fight,
+        round=fight.round + 1,
+        turns=fight.turns + 1,
+        combatants={key: structs.replace(c, acted=False) for key, c in fight.combatants.items()},
+    )
+    if not rolling:
+        return fight, outcome
+
+    standing = able(system, actors)
+    rolls = {}
+    for key in fight.order:
+        if key in standing:
+            fight, rolls[key] = _roll_initiative(system, referee, fight, actors[key])
+        else:
+            fight = fight.changing(key, initiative=None)
+
+    roll_offs: Outcome[Any] = Outcome("")
+    order: list[str] = []
+    ranked = sorted(rolls, key=lambda key: _rank(fight, key), reverse=True)
+    for _, tied in groupby(ranked, key=lambda key: _rank(fight, key)):
+        order += _roll_off(referee, [actors[key] for key in tied], roll_offs)
+    for key in order:
+        outcome.show(actors[key], rolls[key])
+    outcome.absorb(roll_offs)
+    fallen = [key for key in fight.order if key not in standing]
+    return structs.replace(fight, order=(*order, *fallen)), outcome
+
+
+def arrive(
+    system: System[Any, Any],
+    referee: Referee[Any],
+    fight: Fight,
+    actors: Mapping[str, Actor[Any]],
+    key: str,
+) -> tuple[Fight, Outcome[Any]]:
+    """Place a newcomer by initiative. If that place has passed, they act from the next round."""
+    outcome: Outcome[Any] = Outcome("")
+    if not fight.round:
+        return fight, outcome
+    others = fight.without(key)
+    current = others.current(able(system, actors))
+    fight, roll = _roll_initiative(system, referee, fight, actors[key])
+    outcome.show(actors[key], roll)
+
+    def goes_before(other: str) -> bool:
+        if fight.combatants[other].initiative is None:
+            return True
+        if _rank(fight, key) == _rank(fight, other):
+            return _roll_off(referee, [actors[other], actors[key]], outcome)[0] == key
+        return _rank(fight, key) > _rank(fight, other)
+
+    position = next((i for i, o in enumerate(others.order) if goes_before(o)), len(others.order))
+    passed = current is None or position <= others.order.index(current)
+    return fight.placed(key, position).changing(key, acted=passed), outcome
+
+
+def _rank(fight: Fight, key: str) -> tuple[int, int]:
+    return fight.combatants[key].initiative or 0, fight.combatants[key].modifier
+
+
+def _roll_initiative(
+    system: System[Any, Any], referee: Referee[Any], fight: Fight, actor: Actor[Any]
+) -> tuple[Fight, Roll]:
+    modifier = system.initiative(actor.sheet, fight.combatants[actor.key].action)
+    sides = system.initiative_die
+    dice = (Die(sides, (referee.dice.roll(sides),)),) if sides else ()
+    total = sum(die.total for die in dice) + modifier
+    arithmetic = minus(total)
+    if dice and modifier:
+        arithmetic = f"{dice[0].total}{term(modifier)} = {arithmetic}"
+    roll = Roll(actor.name, "Initiative", dice, arithmetic, numbers={"total": total})
+    return fight.changing(actor.key, initiative=total, modifier=modifier), roll
+
+
+def _roll_off(
+    referee: Referee[Any], tied: Sequence[Actor[Any]], outcome: Outcome[Any]
+) -> list[str]:
+    if len(tied) == 1:
+        return [tied[0].key]
+    # A roll-off against nobody would give a hidden combatant away.
+    seen_by = RM if any(actor.hidden for actor in tied) else EVERYONE
+    faces = {actor.key: referee.dice.roll(ROLL_OFF_DIE) for actor in tied}
+    for actor in tied:
+        die = Die(ROLL_OFF_DIE, (faces[actor.key],))
+        outcome.show(actor, Roll(actor.name, "Roll-off", (die,), seen_by=seen_by))
+    ranked = sorted(tied, key=lambda actor: -faces[actor.key])
+    return [
+        key
+        for _, still_tied in groupby(ranked, key=lambda actor: faces[actor.key])
+        for key in _roll_off(referee, list(still_tied), outcome)
+    ]
