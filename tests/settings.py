@@ -1,0 +1,31 @@
+"""The real settings, cut off from real data and made quick."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+# A server started by tests.servers is handed the data directory and database of its test run.
+UNDER_PYTEST = "TALISHAR_TEST_SERVER" not in os.environ
+
+if UNDER_PYTEST:
+    KEPT = {"TALISHAR_POSTGRES_BIN", "TALISHAR_CHROMIUM"}
+    for name in set(os.environ) - KEPT:
+        if name.startswith("TALISHAR_") or name == "DATABASE_URL":
+            del os.environ[name]
+    os.environ["TALISHAR_DATA_DIR"] = tempfile.mkdtemp(prefix="talishar-test-")
+    os.environ["TALISHAR_SECRET_KEY"] = "for-tests-only-" * 4
+    atexit.register(shutil.rmtree, os.environ["TALISHAR_DATA_DIR"], ignore_errors=True)
+
+from talishar_site.settings import *  # noqa: E402, F403
+from talishar_site.settings import DATABASES, MIDDLEWARE, STORAGES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+SERVESTATIC_USE_FINDERS = True
+
+if UNDER_PYTEST:
+    # It is async only, and Django's test client cannot run it beside Playwright's event loop.
+    MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
+    # Tests of concurrency may open more connections than a server would.
+    del DATABASES["default"]["OPTIONS"]["pool"]
