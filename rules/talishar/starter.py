@@ -1,0 +1,24 @@
+"""A new campaign's catalogue. The rulebook lists nothing, so all of it is our own invention."""
+
+from importlib.resources import files
+
+from msgspec import structs, toml
+
+from rules.fields import Record
+from rules.talishar.items import Armour, Creature, Gear, Kit, Power, Race, SkillKind, Weapon
+
+
+class StarterSet(Record, frozen=True, forbid_unknown_fields=True):
+    skills: tuple[SkillKind, ...]
+    races: tuple[Race, ...]
+    weapons: tuple[Weapon, ...]
+    armour: tuple[Armour, ...]
+    gear: tuple[Gear, ...]
+    powers: tuple[Power, ...]
+    creatures: tuple[Creature, ...]
+    kits: tuple[Kit, ...]
+
+
+_SET = toml.decode(files("rules.talishar").joinpath("starter.toml").read_bytes(), type=StarterSet)
+
+STARTER: tuple[Record, ...] = tuple(item for shelf in structs.astuple(_SET) for item in shelf)
