@@ -1,20 +1,70 @@
-"""The `talishar` command and manage.py: Django's commands, with the database running."""
+"""The `talishar` command and manage.py: Django's commands, with the database ready for them."""
 
 import os
+import signal
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
+import django
 from django.conf import settings
-from django.core.management import execute_from_command_line
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import connection
 
-from talishar_site import environment
+from talishar_site import database, environment, server
 from talishar_site.postgres.cluster import Cluster
+from talishar_site.postgres.programs import PostgresError
+
+HELP = {"help", "--help", "-h", "version", "--version"}
+NO_DATABASE = {"collectstatic", "diffsettings", "findstatic"}
+# These see to the schema themselves, or must find it as it is.
+NO_MIGRATING = {
+    "backup",
+    "check",
+    "dbshell",
+    "makemigrations",
+    "migrate",
+    "restore",
+    "serve",
+    "showmigrations",
+    "sqlmigrate",
+    "squashmigrations",
+}
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "talishar_site.settings")
-    folder = environment.make_data_dir()
+    args = sys.argv[1:]
+    if not args or (args[0].startswith("-") and args[0] not in HELP):
+        args = ["serve", *args]
+    os.environ["DJANGO_SETTINGS_MODULE"] = "talishar_site.settings"
+    server.stop_on_signals()
+    try:
+        environment.make_data_dir()
+        django.setup()
+        with ExitStack() as stack:
+            if args[0] in get_commands().keys() - NO_DATABASE and not {"-h", "--help"} & set(args):
+                stack.enter_context(_database_for(args[0]))
+            execute_from_command_line([environment.command(), *args])
+    except (ImproperlyConfigured, PostgresError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+@contextmanager
+def _database_for(command: str) -> Iterator[None]:
     with ExitStack() as stack:
         if settings.PRIVATE_POSTGRES:
-            stack.enter_context(Cluster(folder).running())
-        execute_from_command_line(sys.argv)
+            cluster = Cluster(settings.DATA_DIR)
+            if not cluster.data.exists():
+                print(f"Creating a database in {settings.DATA_DIR} …", file=sys.stderr)
+            stack.enter_context(cluster.running())
+        stack.callback(connection.close_pool)  # type: ignore[attr-defined]
+        if command != "check":
+            database.check()
+        if command == "migrate":
+            database.back_up_if_behind()
+        elif command not in NO_MIGRATING:
+            database.bring_up_to_date()
+        yield

@@ -2,12 +2,17 @@
 
 import os
 import secrets
+import sys
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+from talishar_site import locks
 
 env = environ.Env()
 SYSTEM_DATA_DIR = Path("/var/lib/talishar")
@@ -53,12 +58,47 @@ def secret_key() -> str:
     return file.read_text().strip() if file.exists() else ""
 
 
-def make_data_dir() -> Path:
+def time_zone() -> str:
+    name = os.environ.get("TALISHAR_TIME_ZONE") or "UTC"
+    try:
+        return ZoneInfo(name).key
+    except (ValueError, KeyError, OSError) as error:
+        raise ImproperlyConfigured(
+            f"TALISHAR_TIME_ZONE is {name!r}. It must be a name such as Europe/London."
+        ) from error
+
+
+def database(private_url: str) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL") or private_url
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(
+            "Talishar needs Postgres: DATABASE_URL must look like postgres://user:password@host/name."
+        )
+    config: dict[str, Any] = env.db_url_config(url)
+    return config
+
+
+def make_data_dir() -> None:
     folder = data_dir()
-    folder.mkdir(mode=0o711, parents=True, exist_ok=True)
-    if not secret_key():
-        draft = folder / f"secret-key.{os.getpid()}"
-        draft.touch(mode=0o600)
-        draft.write_text(secrets.token_urlsafe(50))
-        draft.rename(folder / "secret-key")
-    return folder
+    key = folder / "secret-key"
+    try:
+        # Root's Postgres runs as another account, which must be able to pass through.
+        folder.mkdir(mode=0o711 if os.geteuid() == 0 else 0o700, parents=True, exist_ok=True)
+        if key.exists() and key.stat().st_uid != os.geteuid():
+            raise ImproperlyConfigured(
+                f"The data in {folder} belongs to another account. Run this as its owner."
+            )
+        with locks.held(folder / "secret-key.lock"):
+            if not secret_key():
+                key.touch(mode=0o600)
+                key.write_text(secrets.token_urlsafe(50))
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {folder}: {error.strerror}. Set TALISHAR_DATA_DIR to a folder "
+            "that you can write to."
+        ) from error
+
+
+def command() -> str:
+    """What the host typed to run us, for use in advice."""
+    return os.environ.get("TALISHAR_COMMAND") or Path(sys.argv[0]).name

@@ -9,7 +9,7 @@ from django.conf import settings
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-Application = Callable[..., Awaitable[None]]
+Application = Callable[..., Any]
 
 MB = 2**20
 ARCHIVE_LIMIT = 200 * MB
@@ -31,15 +31,17 @@ class SameOrigin:
     inner: Application
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        host = header(scope, b"host")
-        ours = [settings.PUBLIC_URL] if settings.PUBLIC_URL else [f"https://{host}"]
-        if not settings.SECURE_SSL_REDIRECT:
-            ours.append(f"http://{host}")
-        if header(scope, b"origin") in ours:
+        if is_ours(header(scope, b"origin"), header(scope, b"host")):
             await self.inner(scope, receive, send)
         else:
             await receive()
             await send({"type": "websocket.close"})
+
+
+def is_ours(origin: str, host: str) -> bool:
+    if settings.PUBLIC_URL.startswith("https:"):
+        return origin == settings.PUBLIC_URL
+    return bool(origin) and origin in (settings.PUBLIC_URL, f"http://{host}", f"https://{host}")
 
 
 @dataclass

@@ -1,20 +1,67 @@
+"""uvicorn, as we run it."""
+
+import multiprocessing
+import os
+import signal
+import socket
+from contextlib import suppress
+from threading import Thread
+
 import uvicorn
+from uvicorn.supervisors import Multiprocess
 
 LONGEST_SOCKET_MESSAGE = 64 * 1024
 
 
-def run(host: str, port: int, workers: int) -> None:
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+
+
+def serve(listener: socket.socket, workers: int) -> None:
     """Serve until Ctrl-C or SIGTERM."""
-    uvicorn.run(
-        "talishar_site.asgi:application",
-        host=host,
-        port=port,
+    config = uvicorn.Config(
+        "talishar_site.server:worker",
+        factory=True,
         workers=workers,
         lifespan="off",
         log_level="warning",
         server_header=False,
         timeout_graceful_shutdown=5,
         ws_max_size=LONGEST_SOCKET_MESSAGE,
-        # Compression costs each socket far more memory than everything else together.
+        # Compression keeps large buffers for every socket, and our messages are small.
         ws_per_message_deflate=False,
     )
+    if workers == 1:
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+    else:
+        on_hangup = signal.getsignal(signal.SIGHUP)
+        supervisor = Multiprocess(config, sockets=[listener])
+        # It would take a closed terminal as a request to restart the workers.
+        signal.signal(signal.SIGHUP, on_hangup)
+        supervisor.run()
+
+
+def run(host: str, port: int, workers: int) -> None:
+    serve(listen(host, port), workers)
+
+
+def worker() -> object:
+    from talishar_site.asgi import application
+
+    if supervisor := multiprocessing.parent_process():
+        # Workers that outlived a killed supervisor would keep the port from the next start.
+        def follow() -> None:
+            supervisor.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+        Thread(target=follow, daemon=True).start()
+    return application
+
+
+def stop_on_signals() -> None:
+    """Treat SIGTERM and a closed terminal like Ctrl-C, so that clean-up runs."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

@@ -1,8 +1,9 @@
 import os
+from datetime import timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
 from talishar_site import environment
 from talishar_site.environment import env
@@ -56,16 +57,15 @@ ROOT_URLCONF = "talishar_site.urls"
 ASGI_APPLICATION = "talishar_site.asgi.application"
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = env.str("TALISHAR_TIME_ZONE", default="UTC")
+TIME_ZONE = environment.time_zone()
 
 # Database
 
 PRIVATE_POSTGRES = not os.environ.get("DATABASE_URL")
-DATABASES = {
-    "default": env.db_url_config(os.environ.get("DATABASE_URL") or Cluster(DATA_DIR).url())
-}
+DATABASES = {"default": environment.database(Cluster(DATA_DIR).url())}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 2,
     "max_size": 10,
     # How long a request waits for a database that is down.
@@ -131,7 +131,10 @@ PASSWORD_RESET_TIMEOUT = 3 * 24 * 60 * 60
 # A table shares one address, so one player's typing must not lock out the rest.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 10
-AXES_COOLOFF_TIME = 0.25
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "accounts.attempts.name_tried"
+AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
@@ -151,15 +154,32 @@ CONTENT_SECURITY_POLICY = {
 # A laptop answers to names and addresses that we cannot know.
 ALLOWED_HOSTS = ["*"]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    ALLOWED_HOSTS = [_public.hostname or "", "localhost", "127.0.0.1", "[::1]"]
+    _public_host, _ = split_domain_port(PUBLIC_URL.partition("://")[2])
+    ALLOWED_HOSTS = [_public_host, "localhost", "127.0.0.1", "[::1]"]
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading it, would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CSRF_FAILURE_VIEW = "talishar_site.errors.stale_form"
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"outage": {"()": "talishar_site.outage.OneLine"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outage"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "axes": {"level": "ERROR"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "psycopg": {"level": "ERROR"},
+    },
 }

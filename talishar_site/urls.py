@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from talishar_site import views
+from talishar_site import errors, views
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
@@ -11,3 +11,8 @@ urlpatterns = [
     path("", include("journal.urls")),
     path("", include("rules.urls")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

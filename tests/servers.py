@@ -29,7 +29,6 @@ BROWSERS = (
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """pytest-django asks for this just before it creates the test database."""
-    settings.DATA_DIR.chmod(0o711)
     with Cluster(settings.DATA_DIR, durable=False).running():
         yield
 
@@ -47,11 +46,15 @@ def wait_until(condition, what, seconds=60):
     return result
 
 
-def healthy(url):
+def status(url):
     try:
-        return httpx.get(f"{url}/healthz", timeout=10, trust_env=False).status_code == 200
+        return httpx.get(url, timeout=30, trust_env=False).status_code
     except httpx.TransportError:
-        return False
+        return None
+
+
+def healthy(url):
+    return status(f"{url}/healthz") == 200
 
 
 @contextmanager
@@ -73,7 +76,8 @@ def running_server(*, workers=1, env=None, port=None):
         },
     )
     try:
-        wait_until(lambda: process.poll() is not None or healthy(url), "the server")
+        probe = f"{url}/static/django_htmx/django-htmx.js"  # Needs no database.
+        wait_until(lambda: process.poll() is not None or status(probe), "the server")
         assert process.poll() is None, "The server did not start"
         yield url
     finally:

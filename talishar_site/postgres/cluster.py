@@ -1,6 +1,8 @@
-"""A private Postgres, shared by the server and any commands, and stopped by the last to leave."""
+"""A private Postgres, shared by the server and any commands, and stopped by the last to leave.
 
-import fcntl
+It listens only on a socket in a folder that no other account can enter, so it needs no password.
+"""
+
 import hashlib
 import os
 import pwd
@@ -12,61 +14,68 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from threading import Thread
 from typing import Any
 from urllib.parse import quote
 
 import psycopg
 
+from talishar_site import locks
 from talishar_site.postgres import programs
 from talishar_site.postgres.programs import PostgresError
 
-ROLE = "talishar"
+NAME = "talishar"
+# Unlike C, these know that É and é are one letter.
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 LONGEST_SOCKET_FOLDER = 85
-START_SECONDS = 120
+# After a crash, what is left of the old Postgres can keep a new one out for a moment.
+LAUNCHES = 10
 
 
 class Cluster:
-    def __init__(self, home: Path, *, durable: bool = True) -> None:
-        self.home = home / "postgres"
-        self.data = self.home / "data"
-        self.log = home / "postgres.log"
+    def __init__(self, data_dir: Path, *, durable: bool = True) -> None:
+        self.data_dir = data_dir
         self.durable = durable
+        self.home = data_dir / "postgres"
+        self.data = self.home / "data"
+        self.log = data_dir / "postgres.log"
         self.sockets = self.home
-        if len(bytes(self.home)) > LONGEST_SOCKET_FOLDER:
-            self.sockets = Path(f"/tmp/talishar-{hashlib.sha256(bytes(home)).hexdigest()[:16]}")
+        # To libpq, a comma separates two hosts.
+        if len(bytes(self.home)) > LONGEST_SOCKET_FOLDER or "," in str(self.home):
+            self.sockets = Path(f"/tmp/{NAME}-{hashlib.sha256(bytes(self.home)).hexdigest()[:16]}")
 
-    def url(self, database: str = ROLE) -> str:
-        return f"postgres://{ROLE}@/{database}?host={quote(str(self.sockets))}&port=5432"
+    def url(self, database: str = NAME) -> str:
+        return f"postgres://{NAME}@/{database}?host={quote(str(self.sockets))}&port=5432"
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with (self.home.parent / "postgres-users.lock").open("w") as users:
-            fcntl.flock(users, fcntl.LOCK_SH)
+        with locks.held(self.data_dir / "postgres-users.lock", shared=True) as users:
             try:
                 self.start()
                 yield
             finally:
-                with suppress(BlockingIOError):
-                    fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if locks.take_alone(users):
                     self.stop()
 
     def start(self) -> None:
-        with (self.home.parent / "postgres-start.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locks.held(self.data_dir / "postgres-start.lock"):
             if not self.data.exists():
                 self._create()
             if not self.answers():
                 self._launch()
             with psycopg.connect(self.url("postgres"), autocommit=True) as db:
-                if not db.execute("SELECT FROM pg_database WHERE datname = %s", [ROLE]).rowcount:
-                    db.execute(f"CREATE DATABASE {ROLE}")
+                if not db.execute("SELECT FROM pg_database WHERE datname = %s", [NAME]).rowcount:
+                    db.execute(f"CREATE DATABASE {NAME}")
 
     def stop(self) -> None:
-        if self.data.exists():
+        if (self.data / "postmaster.pid").exists():
             self._spawn("pg_ctl", "stop", "-D", self.data, "-m", "fast").wait()
+        if self.sockets != self.home:
+            with suppress(OSError):
+                self.sockets.rmdir()
 
     def answers(self) -> bool:
+        self._make_private(self.sockets)
         try:
             psycopg.connect(self.url("postgres"), connect_timeout=5).close()
         except psycopg.OperationalError:
@@ -75,36 +84,57 @@ class Cluster:
 
     def _create(self) -> None:
         self._make_private(self.home)
+        # Made aside, so that an interrupted first start leaves nothing half-made behind.
         draft = self.home / "draft"
         shutil.rmtree(draft, ignore_errors=True)
-        options = ["-U", ROLE, "-A", "trust", "-E", "UTF8", "--locale", LOCALE]
-        if not self.durable:
-            options.append("--no-sync")
-        if self._spawn("initdb", "-D", draft, *options).wait():
-            raise PostgresError("Postgres could not create its data:\n" + self.log.read_text())
+        options = ["-U", NAME, "-A", "trust", "-E", "UTF8", "--locale", LOCALE]
+        initdb = self._spawn("initdb", "-D", draft, *options, *([] if self.durable else ["-N"]))
+        try:
+            if initdb.wait():
+                raise self._failure("create its data")
+        finally:
+            initdb.terminate()
+            initdb.wait()
         draft.rename(self.data)
 
     def _launch(self) -> None:
-        self._make_private(self.sockets)
-        options = ["-k", f'"{self.sockets}"', "-p", "5432", "-h", ""]
-        if not self.durable:
-            options.append("-F")
-        postgres = self._spawn("postgres", "-D", self.data, *options)
-        deadline = time.monotonic() + START_SECONDS
-        while not self.answers():
-            if postgres.poll() is not None or time.monotonic() > deadline:
-                raise PostgresError("Postgres did not start:\n" + self.log.read_text()[-1000:])
-            time.sleep(0.05)
+        options = ["-D", self.data, "-k", self.sockets, "-p", "5432", "-h", ""]
+        for _ in range(LAUNCHES):
+            postgres = self._spawn("postgres", *options, *([] if self.durable else ["-F"]))
+            # Reap it when it ends: a zombie's process id would keep its data locked.
+            Thread(target=postgres.wait, daemon=True).start()
+            try:
+                while postgres.returncode is None:
+                    if self.answers():
+                        return
+                    time.sleep(0.05)
+            except BaseException:
+                postgres.terminate()
+                raise
+            time.sleep(0.5)
+            if self.answers():
+                return
+        raise self._failure("start")
+
+    def _failure(self, what: str) -> PostgresError:
+        last = self.log.read_text(errors="replace").splitlines()[-4:]
+        return PostgresError("\n".join([f"Postgres could not {what}. {self.log} ends:", *last]))
 
     def _make_private(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
-        if self._account:
+        if folder.lstat().st_uid == 0 and self._account and not folder.is_symlink():
             os.chown(folder, self._account.pw_uid, self._account.pw_gid)
+        if folder.lstat().st_uid != (self._account.pw_uid if self._account else os.geteuid()):
+            raise PostgresError(f"{folder} belongs to another account, so Postgres cannot use it.")
+        folder.chmod(0o700)
 
     @cached_property
     def _account(self) -> pwd.struct_passwd | None:
+        """Whom to run Postgres as, if we are root, which it refuses to be."""
         if os.geteuid() != 0:
             return None
+        if self.data.exists() and self.data.stat().st_uid != 0:
+            return pwd.getpwuid(self.data.stat().st_uid)
         with suppress(KeyError):
             return pwd.getpwnam("postgres")
         return pwd.getpwnam("nobody")
@@ -112,19 +142,40 @@ class Cluster:
     @cached_property
     def _programs(self) -> Path:
         version = int((self.data / "PG_VERSION").read_text()) if self.data.exists() else None
-        return programs.find(version).folder
+        return programs.server(version)
 
-    def _spawn(self, program: str, *args: str | Path) -> subprocess.Popen[bytes]:
-        who: dict[str, Any] = {}
+    def _spawn(self, program: str, *args: object) -> subprocess.Popen[bytes]:
+        how: dict[str, Any] = {}
         if self._account:
-            who = {"user": self._account.pw_uid, "group": self._account.pw_gid, "extra_groups": []}
-        with self.log.open("ab") as log:
+            how = {"user": self._account.pw_uid, "group": self._account.pw_gid, "extra_groups": []}
+        self.log.touch(mode=0o600)
+        with self.log.open("ab") as log, self._way_home(how) as home:
             return subprocess.Popen(
-                [self._programs / program, *args],
+                [self._programs / program, *(self._through(home, arg) for arg in args)],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 cwd="/",
+                env={"PATH": os.defpath, "LC_ALL": "C"},
+                # Ctrl-C must reach us alone, so that requests finish before Postgres stops.
                 start_new_session=True,
-                **who,
+                **how,
             )
+
+    @contextmanager
+    def _way_home(self, how: dict[str, Any]) -> Iterator[Path]:
+        """Hand Postgres its folder ready opened, if it lies inside one that only root may enter."""
+        if not programs.out_of_reach(self.home):
+            yield self.home
+            return
+        opened = os.open(self.home, os.O_RDONLY)
+        how["pass_fds"] = [opened]
+        try:
+            yield Path(f"/proc/self/fd/{opened}")
+        finally:
+            os.close(opened)
+
+    def _through(self, home: Path, arg: object) -> str:
+        if isinstance(arg, Path) and arg.is_relative_to(self.home):
+            return str(home / arg.relative_to(self.home))
+        return str(arg)

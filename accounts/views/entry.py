@@ -1,0 +1,107 @@
+"""Getting in and out."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import actions, setup
+from accounts.forms import ResetPasswordForm, SignInForm, SignUpForm
+from accounts.models import Site, User
+from accounts.signals import access_ended
+from accounts.signin import sign_in
+from rules.refusal import Refusal
+
+SIGN_UPS_PER_HOUR = 100
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class SignIn(LoginView):
+    form_class = SignInForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        site = Site.load()
+        return super().get_context_data(
+            open_sign_up=site.open_sign_up, needs_host=bool(site.setup_digest), **kwargs
+        )
+
+
+@login_not_required
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    user_id = request.user.pk
+    logout(request)
+    if user_id:
+        access_ended.send(User, user_id=user_id)
+    return redirect("login")
+
+
+@login_not_required
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not Site.load().open_sign_up:
+        raise Http404
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        try:
+            recent = User.objects.filter(date_joined__gt=timezone.now() - timedelta(hours=1))
+            if recent.count() >= SIGN_UPS_PER_HOUR:
+                raise Refusal("Too many people have signed up in the last hour. Try again later.")
+            sign_in(request, form.save())
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect("home")
+    return render(request, "registration/sign_up.html", {"form": form})
+
+
+@login_not_required
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def create_host(request: HttpRequest, token: str) -> HttpResponse:
+    if not setup.is_open(token):
+        return render(request, "registration/setup_spent.html", status=404)
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                if not setup.use_up(token):
+                    return render(request, "registration/setup_spent.html", status=404)
+                sign_in(request, form.save(is_host=True))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect("home")
+    return render(request, "registration/setup.html", {"form": form})
+
+
+@login_not_required
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    person = User.objects.filter(pk=user_id).first()
+    if person is None or not default_token_generator.check_token(person, token):
+        return render(request, "registration/reset_spent.html", status=404)
+    form = ResetPasswordForm(request.POST or None)
+    if form.is_valid():
+        actions.set_password(person, form.cleaned_data["password"])
+        sign_in(request, person)
+        messages.success(request, "Your password is changed.")
+        return redirect("home")
+    return render(request, "registration/reset.html", {"form": form, "person": person})

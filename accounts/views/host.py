@@ -1,0 +1,71 @@
+"""What the host can do for the whole site."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.db.models.functions import Lower
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from accounts import actions, links
+from accounts.forms import ConfirmForm
+from accounts.models import Site, User
+from accounts.views.entry import form_page
+from accounts.views.own import confirm_deletion
+
+
+def require_host(request: HttpRequest) -> None:
+    if not cast(User, request.user).is_host:
+        raise Http404
+
+
+def get_person(request: HttpRequest, user_id: int) -> User:
+    """Someone else's account. A host's own has the ordinary pages, which ask for the password."""
+    require_host(request)
+    return get_object_or_404(User.objects.exclude(pk=cast(User, request.user).pk), pk=user_id)
+
+
+@form_page
+def host(request: HttpRequest) -> HttpResponse:
+    require_host(request)
+    if request.method == "POST":
+        opened = request.POST.get("sign_up") == "open"
+        Site.objects.update_or_create(defaults={"open_sign_up": opened})
+        messages.success(request, "Sign-up is open." if opened else "Sign-up is by invitation.")
+        return redirect("host")
+    context = {
+        "site": Site.load(),
+        "sign_up_link": links.absolute(request, reverse("sign_up")),
+        "people": User.objects.order_by(Lower("username")),
+    }
+    return render(request, "accounts/host.html", context)
+
+
+@require_POST
+@never_cache
+def issue_reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    person = get_person(request, user_id)
+    link = links.absolute(request, actions.reset_link(person))
+    return render(request, "accounts/reset_link.html", {"person": person, "link": link})
+
+
+@form_page
+@sensitive_post_parameters()
+def make_host(request: HttpRequest, user_id: int) -> HttpResponse:
+    person = get_person(request, user_id)
+    form = ConfirmForm(request, request.POST or None)
+    if form.is_valid():
+        User.objects.filter(pk=person.pk).update(is_host=True)
+        messages.success(request, f"{person} is now a host.")
+        return redirect("host")
+    return render(request, "accounts/make_host.html", {"form": form, "person": person})
+
+
+@form_page
+@sensitive_post_parameters()
+def delete_person(request: HttpRequest, user_id: int) -> HttpResponse:
+    return confirm_deletion(request, get_person(request, user_id))

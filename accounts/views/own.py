@@ -1,0 +1,61 @@
+"""A person's own account."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts import actions
+from accounts.forms import ChangePasswordForm, ConfirmForm, RenameForm
+from accounts.models import User
+from accounts.views.entry import form_page
+from rules.refusal import Refusal
+
+
+@form_page
+def account(request: HttpRequest) -> HttpResponse:
+    form = RenameForm(cast(User, request.user), request.POST or None)
+    if form.is_valid() and form.save():
+        messages.success(request, f"You are now {form.cleaned_data['username']}.")
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form})
+
+
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = ChangePasswordForm(request, request.POST or None)
+    if form.is_valid():
+        actions.set_password(user, form.cleaned_data["password"])
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed, and other devices are signed out.")
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@form_page
+@sensitive_post_parameters()
+def delete_account(request: HttpRequest) -> HttpResponse:
+    return confirm_deletion(request, User.objects.get(pk=cast(User, request.user).pk))
+
+
+def confirm_deletion(request: HttpRequest, person: User) -> HttpResponse:
+    own = person == request.user
+    form = ConfirmForm(request, request.POST or None)
+    if form.is_valid():
+        try:
+            actions.delete(person)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            if own:
+                logout(request)
+            messages.success(request, f"{person}’s account is deleted.")
+            return redirect("login" if own else "host")
+    return render(request, "accounts/delete.html", {"form": form, "person": person, "own": own})

@@ -1,0 +1,38 @@
+# docs/hosting.md has the steps that go with this file.
+name: talishar
+
+services:
+  talishar:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    restart: unless-stopped
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      DATABASE_URL: postgres://talishar:${POSTGRES_PASSWORD:?choose one of letters and digits}@postgres/talishar
+      TALISHAR_PUBLIC_URL: ${TALISHAR_PUBLIC_URL:-http://localhost:8000}
+      # Safe only while the port is published to this machine's proxy alone.
+      FORWARDED_ALLOW_IPS: "*"
+    ports:
+      - 127.0.0.1:8000:8000
+    volumes:
+      - files:/data
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: talishar
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one of letters and digits}
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, talishar]
+      interval: 2s
+      retries: 30
+    volumes:
+      - database:/var/lib/postgresql/data
+
+volumes:
+  database:
+  files:

@@ -1,0 +1,58 @@
+"""What the real server refuses, and how it answers when the database is down."""
+
+import http.client
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from talishar_site.guards import MB
+from tests.servers import running_server
+from tests.site.install import Visitor
+
+FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data; boundary=x"
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "megabytes"),
+    [("/accounts/login/", FORM, 2), ("/portrait/", MULTIPART, 20), ("/import/", MULTIPART, 200)],
+)
+def test_a_large_body_is_refused_before_it_is_sent(server, path, kind, megabytes):
+    connection = http.client.HTTPConnection(server.removeprefix("http://"), timeout=30)
+    headers = {"Content-Type": kind, "Content-Length": megabytes * MB + 1}
+    connection.request("POST", path, headers=headers)
+    response = connection.getresponse()
+    assert response.status == 413
+    assert f"{megabytes} MB".encode() in response.read()
+    connection.close()
+
+
+def test_a_body_of_unstated_length_is_cut_off(server):
+    with Visitor(server) as visitor:
+        response = visitor.post("/accounts/login/", content=(b"x" * MB for _ in range(3)))
+    assert response.status_code == 413
+
+
+def test_an_upload_within_the_limit_reaches_django(server, transactional_db):
+    with Visitor(server) as visitor:
+        response = visitor.post("/accounts/login/", files={"image": b"x" * 3 * MB})
+    assert "That was not sent" in response.text
+
+
+def test_pages_are_compressed_and_allow_no_inline_script(server, transactional_db):
+    with Visitor(server) as visitor:
+        headers = visitor.get("/accounts/login/").headers
+    assert headers["Content-Encoding"] == "gzip"
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+
+
+def test_with_the_database_down_people_get_a_plain_message(db, tmp_path):
+    env = {"DATABASE_URL": f"postgres:///talishar?host={tmp_path}"}
+    with running_server(env=env) as url, Visitor(url) as visitor, ThreadPoolExecutor(3) as pool:
+        visitor.cookies["sessionid"] = "a" * 32
+        health = pool.submit(visitor.get, "/healthz")
+        page = pool.submit(visitor.get, "/accounts/")
+        htmx = pool.submit(visitor.get, "/accounts/", headers={"HX-Request": "true"})
+        assert [r.result().status_code for r in (health, page, htmx)] == [503, 503, 503]
+    assert "Everything that was saved is safe" in page.result().text
+    assert htmx.result().text == "The database is not answering. Try again in a moment."
