@@ -26,7 +26,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 # Letters are a suffix only where they do not begin a label, as in "d20 khan's guard".
 _ENDS = r"(?=(?:k[hl]?|d[hl]|x|cs)*(?![a-z'\x80-\U0010ffff]))"
 _COMMAND = _pattern(r"/r(?:oll)?(?![a-z])|/r(?:oll)?(?=d[\d%])")
-_OPENING = _pattern(r"(?:\d+ ?[-+] ?)?\d* ?d ?[\d%]")
+_OPENING = _pattern(r"(?:\d+ ?[-+] ?|-)?\d* ?d ?[\d%]")
 _SIGN = _pattern(r" ?([-+])")
 _DICE = _pattern(r" ?(\d*) ?d ?(\d+|%)")
 _NUMBER = _pattern(r" ?(\d+)")
@@ -42,9 +42,9 @@ _HINTS = {
     "Write >= or <=, as in 5d6>=4.",
     r"(cs ?)?[<>] ?= ?\d": "A target goes straight after its dice, as in 5d6>=4.",
     r"cs\b|[<>=]": "To count successes, give a target: 5d6>=4.",
-    r"xx\b": "Write ! or x to explode into new dice, or !! to add to the same die.",
     r"[*/×]|x ?\d": "Dice can be added and subtracted, but not multiplied or divided.",
-    r"[()]": "Brackets are not needed: write a sum such as 2d6+1d4+3. A label can follow a #.",
+    r"\( ?[-+]? ?d?\d|\)": "Leave out the brackets, and write a sum such as 2d6+1d4+3.",
+    r"(k[hl]|d[hl])\d*$": "To keep or drop, write it straight after the dice, as in 4d6kh3+2.",
     r"\d* ?d ?[\d%]": "Join dice with + or −, as in 2d6+1d8. To drop the lowest, write 4d6dl1.",
     r"\d": "Join a number with + or −, as in 2d6+3, or put # before a label.",
 }
@@ -144,6 +144,8 @@ def _suffixed(reader: _Reader, pool: Pool) -> Pool:
             field, value = "target", (f"{found[1]}=", int(found[2]))
         else:
             return pool
+        if field == "explode" and pool.explode:
+            raise Refusal("Write ! or x to explode into new dice, or !! to add to the same die.")
         if getattr(pool, field):
             raise Refusal(f"{pool} cannot take {found[0].strip()} as well.")
         pool = structs.replace(pool, **{field: value})
@@ -194,7 +196,7 @@ def roll(expression: Expression, dice: Dice, name: str) -> Outcome[Any]:
         verdict += " success" if total == 1 else " successes"
     arithmetic = verdict
     if len(working) > 1:
-        arithmetic = f"{' '.join(working).removeprefix('+ ')} = {verdict}"
+        arithmetic = f"{' '.join(working).replace(' ', '', 1).removeprefix('+')} = {verdict}"
     label = f": {expression.label}" if expression.label else ""
     outcome: Outcome[Any] = Outcome(f"{name} rolls {expression}{label}", verdict)
     numbers = {"total": total}

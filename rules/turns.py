@@ -66,12 +66,18 @@ class Fight(Record, frozen=True):
         return structs.replace(self, order=tuple(order))
 
     def after_turn(self, key: str, able: Container[str]) -> "Fight":
-        """End `key`'s turn. The fallen whom it passed do not get theirs back by waking."""
+        fight = self.changing(key, acted=True).past_the_fallen(able)
+        return structs.replace(fight, turns=self.turns + 1)
+
+    def past_the_fallen(self, able: Container[str]) -> "Fight":
+        """Those whom the turn has passed over do not take it back by waking."""
         fight = self
-        for other in self.order[: self.order.index(key)]:
-            if other not in able and not self.combatants[other].acted:
-                fight = fight.changing(other, acted=True)
-        return structs.replace(fight.changing(key, acted=True), turns=self.turns + 1)
+        for key in self.order:
+            if not self.combatants[key].acted:
+                if key in able:
+                    break
+                fight = fight.changing(key, acted=True)
+        return fight
 
 
 def able(system: System[Any, Any], actors: Mapping[str, Actor[Any]]) -> set[str]:
@@ -90,16 +96,18 @@ def new_round(
         turns=fight.turns + 1,
         combatants={key: structs.replace(c, acted=False) for key, c in fight.combatants.items()},
     )
-    if not rolling:
-        return fight, outcome
-
     standing = able(system, actors)
-    rolls = {}
+    if not rolling:
+        return fight.past_the_fallen(standing), outcome
+
+    rolls, combatants = {}, {}
     for key in fight.order:
+        combatant = fight.combatants[key]
         if key in standing:
-            fight, rolls[key] = _roll_initiative(system, referee, fight, actors[key])
+            combatants[key], rolls[key] = _roll_initiative(system, referee, combatant, actors[key])
         else:
-            fight = fight.changing(key, initiative=None)
+            combatants[key] = structs.replace(combatant, initiative=None)
+    fight = structs.replace(fight, combatants=combatants)
 
     roll_offs: Outcome[Any] = Outcome("")
     order: list[str] = []
@@ -126,7 +134,8 @@ def arrive(
         return fight, outcome
     others = fight.without(key)
     current = others.current(able(system, actors))
-    fight, roll = _roll_initiative(system, referee, fight, actors[key])
+    rolled, roll = _roll_initiative(system, referee, fight.combatants[key], actors[key])
+    fight = fight.changing(key, initiative=rolled.initiative, modifier=rolled.modifier)
     outcome.show(actors[key], roll)
 
     def goes_before(other: str) -> bool:
@@ -146,9 +155,9 @@ def _rank(fight: Fight, key: str) -> tuple[int, int]:
 
 
 def _roll_initiative(
-    system: System[Any, Any], referee: Referee[Any], fight: Fight, actor: Actor[Any]
-) -> tuple[Fight, Roll]:
-    modifier = system.initiative(actor.sheet, fight.combatants[actor.key].action)
+    system: System[Any, Any], referee: Referee[Any], combatant: Combatant, actor: Actor[Any]
+) -> tuple[Combatant, Roll]:
+    modifier = system.initiative(actor.sheet, combatant.action)
     sides = system.initiative_die
     dice = (Die(sides, (referee.dice.roll(sides),)),) if sides else ()
     total = sum(die.total for die in dice) + modifier
@@ -156,7 +165,7 @@ def _roll_initiative(
     if dice and modifier:
         arithmetic = f"{dice[0].total}{term(modifier)} = {arithmetic}"
     roll = Roll(actor.name, "Initiative", dice, arithmetic, numbers={"total": total})
-    return fight.changing(actor.key, initiative=total, modifier=modifier), roll
+    return structs.replace(combatant, initiative=total, modifier=modifier), roll
 
 
 def _roll_off(
@@ -164,8 +173,8 @@ def _roll_off(
 ) -> list[str]:
     if len(tied) == 1:
         return [tied[0].key]
-    # A roll-off against nobody would give a hidden combatant away.
-    seen_by = RM if any(actor.hidden for actor in tied) else EVERYONE
+    # A roll-off against nobody would give a hidden combatant away, and so would a tie without one.
+    seen_by = EVERYONE if sum(not actor.hidden for actor in tied) > 1 else RM
     faces = {actor.key: referee.dice.roll(ROLL_OFF_DIE) for actor in tied}
     for actor in tied:
         die = Die(ROLL_OFF_DIE, (faces[actor.key],))

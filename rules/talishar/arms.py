@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rules.fields import key_for
 from rules.refusal import Refusal
-from rules.talishar.checks import successes
+from rules.talishar.checks import any_success, successes
 from rules.talishar.house import House
 from rules.talishar.items import Armour, AttackType, DamageType, Power, Role, Weapon
 from rules.talishar.sheet import Attribute, Sheet
@@ -71,6 +71,8 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
     """An action's numbers. A power may be used at a lower `level` than its own."""
     power = sheet.powers.get(action.removeprefix(POWER)) if action.startswith(POWER) else None
     item: Weapon | Power
+    if level is not None and level < 0:
+        raise Refusal("A power is used at level 1 or higher.")
     if power:
         item, key, item_modifier = power, sheet.best_skill(power.school), 0
         skill_name, level = power.school.title(), level or sheet.level_of(power)
@@ -109,6 +111,14 @@ def actions(sheet: Sheet) -> list[str]:
     return [*weapons, UNARMED, *(POWER + key for key in sorted(sheet.powers))]
 
 
+def offers(sheet: Sheet, action: str) -> bool:
+    if action.startswith(WEAPON):
+        return action.removeprefix(WEAPON) in sheet.weapons
+    if action.startswith(POWER):
+        return action.removeprefix(POWER) in sheet.powers
+    return action == UNARMED
+
+
 def attacks(sheet: Sheet) -> list[Strike]:
     strikes = (strike(sheet, action) for action in actions(sheet))
     return [s for s in strikes if not s.power or (s.power.effect == "attack" and s.skill_level)]
@@ -121,7 +131,7 @@ def might(blow: Strike) -> float:
 
 def declared(sheet: Sheet, action: str) -> str:
     """The action, if the sheet still offers it. If not, the strongest attack."""
-    if action == OTHER or action in actions(sheet):
+    if action == OTHER or offers(sheet, action):
         return action
     return max(attacks(sheet), key=might).action
 
@@ -155,7 +165,11 @@ def guard(house: House, sheet: Sheet, against: AttackType) -> Guard | None:
         for item in items
         if item.against == against and (item.protection or item.modifier > 0)
     ]
-    return max(guards, key=lambda g: (g.protection * g.dice, g.protection, g.name), default=None)
+    return max(guards, key=_merit, default=None)
+
+
+def _merit(defence: Guard) -> tuple[int, int, int, str]:
+    return defence.protection * defence.dice, defence.protection, defence.modifier, defence.name
 
 
 def die_chance(house: House) -> float:
@@ -163,7 +177,7 @@ def die_chance(house: House) -> float:
 
 
 def hit_chance(house: House, dice: int) -> float:
-    return 1 - (1 - die_chance(house)) ** dice
+    return any_success(dice, die_chance(house))
 
 
 def attack_odds(

@@ -1,6 +1,6 @@
 """Skill, attribute and opposed checks, and their exact odds."""
 
-from math import comb
+from math import comb, expm1, log1p, nextafter
 
 from msgspec import structs
 
@@ -8,6 +8,7 @@ from rules.clock import day_of
 from rules.dice import Dice
 from rules.fields import Record
 from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
 from rules.report import Award, Die, Roll
 from rules.talishar.house import House
 from rules.talishar.sheet import Sheet
@@ -52,7 +53,7 @@ class Challenge(Record, frozen=True, kw_only=True):
 
     @property
     def chance(self) -> float:
-        return 1 - (1 - self.die_chance) ** self.dice
+        return any_success(self.dice, self.die_chance)
 
     @property
     def terms(self) -> str:
@@ -164,6 +165,8 @@ def opposed(
     *,
     called: bool = False,
 ) -> Outcome[Sheet]:
+    if actor.key == rival.key:
+        raise Refusal("An opposed check takes two characters.")
     insist_able(referee, actor, subject)
     insist_able(referee, rival, rival_subject)
     outcome: Outcome[Sheet] = Outcome(
@@ -189,6 +192,11 @@ def opposed(
     if _earns_xp(referee.house, called=called):
         award(outcome, winner, earned)
     return outcome
+
+
+def any_success(dice: int, chance: float) -> float:
+    """1 − (1 − chance) ** dice, without letting a long shot round to 0 or a big pool to 1."""
+    return min(-expm1(dice * log1p(-chance)), nextafter(1, 0)) if chance else 0.0
 
 
 def successes(dice: int, chance: float) -> list[float]:

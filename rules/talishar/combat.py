@@ -35,6 +35,7 @@ def attack(
     cover: int = 0,
 ) -> Outcome[Sheet]:
     """`situation` modifies the damage, and `cover` each target's protection."""
+    targets = list({target.key: target for target in targets}.values())
     _insist_legal(referee, attacker, blow, targets)
     house, before = referee.house, attacker.sheet
     means = "" if attacker.hidden else _means(blow)
@@ -42,7 +43,7 @@ def attack(
         f"{attacker.name} attacks {listed(target.name for target in targets)}{means}"
     )
     if attacker.hidden:
-        outcome.note(f"It is {attacker.true_name}{_means(blow) and ','}{_means(blow)}.", "", RM)
+        outcome.note(f"It is {attacker.true_name},{_means(blow)}.", "", RM)
 
     dice, hits = pool(house, referee.own_dice, blow.dice)
     dealt = blow.dealt(house, hits, situation)
@@ -64,11 +65,11 @@ def attack(
     aftermath: Outcome[Sheet] = Outcome("")
     losses = []
     for target in targets:
-        target, stopped = _defend(referee, outcome, aftermath, target, blow, hits, cover)
+        stopped = _defend(referee, outcome, aftermath, target, blow, hits, cover)
         losses.append(loss := max(0, dealt - stopped))
         if hits and (stopped or len(targets) > 1):
             aftermath.tell(target, _loss(target, blow, dealt, stopped, attacker), "harm")
-        shift(aftermath, target, blow.damage_type, -loss)
+        shift(aftermath, aftermath.latest(target), blow.damage_type, -loss)
     if hits and house.combat_xp:
         attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
     outcome.absorb(aftermath)
@@ -78,7 +79,8 @@ def attack(
     elif not any(losses):
         outcome.conclude("No damage", "mixed")
     else:
-        outcome.conclude(f"{sum(losses)} {blow.damage_type.title()}", "good")
+        in_all = " in all" if sum(map(bool, losses)) > 1 else ""
+        outcome.conclude(f"{sum(losses)} {blow.damage_type.title()}{in_all}", "good")
     if blow.power:
         pay(referee, outcome, attacker, before, blow.power.school, blow.level)
     return outcome
@@ -90,9 +92,9 @@ def _insist_legal(
     if not targets:
         raise Refusal("Choose a target.")
     if any(target.key == attacker.key for target in targets):
-        raise Refusal(f"{attacker.true_name} cannot be their own target.")
+        raise Refusal("Choose a target other than the attacker.")
     if blow.power and blow.power.effect != "attack":
-        raise Refusal(f"{blow.name} is not an attack.")
+        raise Refusal("That power is not an attack.")
     insist_free(referee, attacker)
     if blow.power:
         insist_can_use(referee, attacker, blow.power, blow.level)
@@ -112,13 +114,13 @@ def _defend(
     blow: Strike,
     attack_hits: int,
     cover: int,
-) -> tuple[Actor[Sheet], int]:
+) -> int:
     house = referee.house
     defence = arms.guard(house, target.sheet, blow.attack_type)
     if defence is None:
         if attack_hits:
             outcome.tell(target, _undefended(target, blow))
-        return target, 0
+        return 0
     dice, hits = pool(house, referee.dice, defence.dice)
     stopped = defence.stopped(hits, cover)
     modifier = defence.modifier + cover
@@ -136,8 +138,8 @@ def _defend(
         ),
     )
     if hits and house.combat_xp:
-        target = award(aftermath, target, Award(target.key, defence.track, COMBAT_XP))
-    return target, stopped
+        award(aftermath, target, Award(target.key, defence.track, COMBAT_XP))
+    return stopped
 
 
 def _means(blow: Strike) -> str:
@@ -167,5 +169,8 @@ def _undefended(target: Actor[Sheet], blow: Strike) -> str:
     # A creature's gear is the RM's secret until it stops a blow.
     useless = [a.name for a in target.sheet.armour.values() if target.kind == "player"]
     if useless:
-        return f"No defence roll: {listed(useless)} gives no protection against {kind} attacks."
+        return (
+            f"No defence roll: {target.true_name}'s {listed(useless)} "
+            f"{'gives' if len(useless) == 1 else 'give'} no protection against {kind} attacks."
+        )
     return f"No defence roll: {target.true_name} has no protection against {kind} attacks."

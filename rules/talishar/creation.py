@@ -12,7 +12,9 @@ from rules.report import Die, Roll
 from rules.talishar.house import House
 from rules.talishar.items import (
     ATTRIBUTES,
+    MAX_COINS,
     MAX_LEVEL,
+    MAX_QUANTITY,
     Armour,
     AttributeName,
     Creature,
@@ -113,6 +115,8 @@ def receive(sheet: Sheet, item: Any) -> Sheet:
         return structs.replace(sheet, skills={key: learned(item, 1)} | sheet.skills)
     if isinstance(item, Gear) and key in sheet.gear:
         item = structs.replace(item, quantity=item.quantity + sheet.gear[key].quantity)
+        if item.quantity > MAX_QUANTITY:
+            raise Refusal(f"A sheet holds {MAX_QUANTITY:,} of one thing at most.")
     shelf = SHELVES[type(item)]
     return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {key: item}})
 
@@ -120,8 +124,12 @@ def receive(sheet: Sheet, item: Any) -> Sheet:
 def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Sheet:
     """What the catalogue does not define is plain gear."""
     for name in kit.items:
-        sheet = receive(sheet, catalogue.get(key_for(name)) or Gear(name=name))
-    return structs.replace(sheet, purse=Purse(coins=sheet.purse.coins + kit.coins))
+        item = catalogue.get(key_for(name))
+        sheet = receive(sheet, item if type(item) in SHELVES else Gear(name=name))
+    coins = sheet.purse.coins + kit.coins
+    if coins > MAX_COINS:
+        raise Refusal(f"A purse holds {MAX_COINS:,} coins at most.")
+    return structs.replace(sheet, purse=Purse(coins=coins))
 
 
 def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
@@ -150,7 +158,7 @@ def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
             if level
         },
     )
-    weapon = creature.weapon or "Attack"
+    weapon = creature.weapon or "Natural weapons"
     sheet = receive(
         sheet, Weapon(name=weapon, level=max(1, creature.melee), damage=creature.damage)
     )
@@ -167,7 +175,7 @@ def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
 
 
 def creature_at(name: str, power: int, attributes: int) -> Creature:
-    """A creature as the rulebook advises: skills at the power level, attributes like the party's."""
+    """As the rulebook advises: skills at the power level, and attributes like the party's."""
     return Creature(
         name=name,
         physical=attributes,

@@ -8,6 +8,8 @@ from rules.fields import Name, Names, Record, Remark, Words, explained
 
 # The game has no cap. This one keeps a pool of dice drawable, and no campaign comes near it.
 MAX_LEVEL = 200
+MAX_COINS = 999_999_999
+MAX_QUANTITY = 9999
 
 AttributeName = Literal["physical", "mental", "perception"]
 AttackType = Literal["physical", "magical", "psionic"]
@@ -31,7 +33,7 @@ Level = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
 ItemLevel = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 Points = Annotated[int, Meta(ge=0, le=1000)]
 Modifier = Annotated[int, Meta(ge=-100, le=100)]
-Coins = Annotated[int, Meta(ge=0, le=999_999_999)]
+Coins = Annotated[int, Meta(ge=0, le=MAX_COINS)]
 Cap = Annotated[ItemLevel | None, explained("Cap", "The highest level it can reach, if any.")]
 
 
@@ -74,7 +76,7 @@ class Armour(Record, frozen=True, kw_only=True):
 
 class Gear(Record, frozen=True, kw_only=True):
     name: Name
-    quantity: Annotated[int, Meta(ge=0, le=9999)] = 1
+    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
     description: Remark = ""
 
 

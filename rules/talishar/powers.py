@@ -7,7 +7,7 @@ from msgspec import structs
 from rules.fields import key_for
 from rules.outcome import Actor, Outcome, Referee
 from rules.refusal import Refusal
-from rules.report import Roll
+from rules.report import RM, Roll
 from rules.talishar import arms, checks
 from rules.talishar.arms import Strike
 from rules.talishar.combat import pool
@@ -16,7 +16,7 @@ from rules.talishar.items import Power, SkillKind
 from rules.talishar.sheet import Sheet, Ward
 from rules.talishar.strain import insist_can_use, pay
 from rules.talishar.traits import SKILL, Trait, trait
-from rules.words import count
+from rules.words import count, listed
 
 
 def school_trait(sheet: Sheet, power: Power) -> Trait:
@@ -36,7 +36,8 @@ def use(
     """Out of combat it takes a check at a `task` level. In combat, leave `task` out."""
     power = casting.power
     if power is None:
-        raise Refusal(f"{casting.name} is not a power.")
+        raise Refusal("That is a weapon, not a power.")
+    targets = list({target.key: target for target in targets}.values())
     checks.insist_free(referee, actor)
     insist_can_use(referee, actor, power, casting.level)
     if len(targets) > power.targets:
@@ -52,25 +53,38 @@ def use(
     else:
         outcome = _in_combat(referee, actor, casting)
     what = "a power" if actor.hidden else f"{power.name} at level {casting.level}"
-    outcome.title = f"{actor.name} uses {what}"
+    on = f" on {listed(target.name for target in targets)}" if targets else ""
+    outcome.title = f"{actor.name} uses {what}{on}"
+    if actor.hidden:
+        outcome.note(
+            f"It is {actor.true_name}, with {power.name} at level {casting.level}.", "", RM
+        )
 
     if power.effect == "protect" and outcome.tone == "good":
-        ward = Ward(
-            name=power.name,
-            level=casting.dice,
-            protection=power.protection,
-            against=power.attack_type,
-        )
-        for target in map(outcome.latest, targets or [actor]):
-            wards = target.sheet.wards | {key_for(ward.name): ward}
-            outcome.update(target, structs.replace(target.sheet, wards=wards))
-            outcome.tell(
-                target,
-                f"{target.true_name} has protection {ward.protection} against "
-                f"{ward.against.title()} attacks until the fight ends.",
-            )
+        for target in targets or [actor]:
+            _protect(outcome, actor, outcome.latest(target), power, casting.dice)
     pay(referee, outcome, actor, actor.sheet, power.school, casting.level)
     return outcome
+
+
+def _protect(
+    outcome: Outcome[Sheet], caster: Actor[Sheet], target: Actor[Sheet], power: Power, level: int
+) -> None:
+    # A ward is named on its bearer's sheet and in every defence roll.
+    unseen = caster.hidden and target.key != caster.key
+    ward = Ward(
+        name=f"Unseen {power.attack_type} ward" if unseen else power.name,
+        level=level,
+        protection=power.protection,
+        against=power.attack_type,
+    )
+    wards = target.sheet.wards | {key_for(ward.name): ward}
+    outcome.update(target, structs.replace(target.sheet, wards=wards))
+    outcome.tell(
+        target,
+        f"{target.true_name} has protection {ward.protection} against "
+        f"{ward.against.title()} attacks until the fight ends.",
+    )
 
 
 def _in_combat(referee: Referee[House], actor: Actor[Sheet], casting: Strike) -> Outcome[Sheet]:

@@ -24,7 +24,7 @@ def affordable(sheet: Sheet, blow: Strike) -> Strike | None:
 
 def choose_attack(sheet: Sheet, action: str = "") -> Strike:
     """What was declared if it risks no strain, or else the strongest attack that does not."""
-    if action in arms.actions(sheet) and (blow := affordable(sheet, arms.strike(sheet, action))):
+    if arms.offers(sheet, action) and (blow := affordable(sheet, arms.strike(sheet, action))):
         return blow
     return max(filter(None, (affordable(sheet, b) for b in arms.attacks(sheet))), key=arms.might)
 

@@ -84,7 +84,9 @@ def miss(referee: Referee[House], actor: Actor[Sheet], days: int) -> Outcome[She
 
 
 def abandon(actor: Actor[Sheet]) -> Outcome[Sheet]:
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} will not train {_course(actor).name}")
+    course = _course(actor)
+    verb = "will not train" if course.ends is None else "gives up training"
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} {verb} {course.name}")
     _enrol(outcome, actor, None)
     return outcome
 
@@ -118,15 +120,20 @@ def _finish(referee: Referee[House], actor: Actor[Sheet], ends: int) -> Outcome[
         sheet = structs.replace(sheet, skills=skills)
     subject = trait(sheet, course.track)
     passed = False
-    if sheet.attributes[subject.attribute].current > 0:
+    if sheet.conscious:
         test = final_check(referee.house, sheet, subject, course.level)
         roll = test.roll(referee.dice, subject.attribute.title())
         outcome.show(actor, roll)
         passed = bool(roll.passed)
+    else:
+        outcome.tell(actor, f"{actor.true_name} is unconscious, and cannot make the final check.")
     if passed:
-        level = max(course.level, subject.level)
+        # The level may have moved since the course began, and the RM may have overruled a cap.
+        level = (
+            subject.level if subject.capped and subject.level >= course.level else subject.level + 1
+        )
         outcome.conclude("Success", "good")
-        outcome.tell(actor, f"{actor.true_name}'s {course.name} rises to {level}!", "level")
+        outcome.tell(actor, f"{actor.true_name}'s {course.name} is now level {level}!", "level")
         outcome.update(actor, set_level(sheet, subject, level, 0))
     else:
         outcome.conclude("Failure", "bad")

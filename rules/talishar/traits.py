@@ -115,6 +115,10 @@ def award(outcome: Outcome[Sheet], actor: Actor[Sheet], earned: Award) -> Actor[
         outcome.confide(actor, f"{actor.true_name}'s {subject.name} is at its cap: no XP.", "xp")
         return actor
     level, xp = carried_over(subject, subject.xp + earned.amount)
+    if level > subject.level:
+        # XP stops at a cap, and the log must add up to what the sheet holds.
+        kept = sum(map(level_cost, range(subject.level, level))) + xp - subject.xp
+        earned = Award(earned.character, earned.track, kept)
     outcome.awards.append(earned)
     outcome.tell(actor, f"{actor.true_name} gains {earned.amount} {subject.name} XP.", "xp")
     if level > subject.level:

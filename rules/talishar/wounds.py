@@ -13,13 +13,13 @@ VITAL: tuple[AttributeName, ...] = ("physical", "mental")
 
 
 def condition(sheet: Sheet) -> Condition:
+    if sheet.conscious:
+        return Condition("hurt" if sheet.hurt else "unhurt")
     if sheet.dead:
         return Condition("dead", able=False, gone=True)
     if sheet.dying:
         return Condition("down", able=False, question="has taken a mortal wound")
-    if not sheet.conscious:
-        return Condition("down", able=False)
-    return Condition("hurt" if sheet.hurt else "unhurt")
+    return Condition("down", able=False)
 
 
 def vitals(sheet: Sheet) -> list[Vital]:
@@ -42,7 +42,7 @@ def shift(
         f"{who}: {name.title()} {minus(attribute.current)} → {minus(current)} of {attribute.full}.",
         "harm" if levels < 0 else "healing",
     )
-    if sheet.dying and actor.kind != "player":
+    if sheet.dying and levels < 0 and actor.kind != "player":
         sheet = structs.replace(sheet, dead=True, course=None)
         outcome.tell(actor, f"{who} dies.", "death")
     elif sheet.dying and not before.dying:
@@ -63,10 +63,11 @@ def damage(actor: Actor[Sheet], name: AttributeName, levels: int) -> Outcome[She
 def heal(actor: Actor[Sheet], name: AttributeName, levels: int) -> Outcome[Sheet]:
     attribute = actor.sheet.attributes[name]
     if actor.sheet.dead:
-        raise Refusal(f"{actor.true_name} is dead, and must be raised first.")
+        raise Refusal(f"{actor.name} is dead, and must be raised first.")
     if attribute.current >= attribute.full:
-        raise Refusal(f"{actor.true_name}'s {name.title()} is already full.")
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} is healed for {levels} {name.title()}")
+        raise Refusal(f"{actor.name}'s {name.title()} is already full.")
+    levels = min(levels, attribute.full - attribute.current)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} regains {levels} {name.title()}")
     shift(outcome, actor, name, levels)
     return outcome
 
@@ -93,7 +94,7 @@ def spare(actor: Actor[Sheet]) -> Outcome[Sheet]:
 def raise_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
     """Back to life and awake, with at least one level in each attribute that has any."""
     if not actor.sheet.dead:
-        raise Refusal(f"{actor.true_name} is not dead.")
+        raise Refusal(f"{actor.name} is not dead.")
     sheet = structs.replace(actor.sheet, dead=False)
     for name in ATTRIBUTES:
         attribute = sheet.attributes[name]
@@ -105,4 +106,4 @@ def raise_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
 
 def _insist_dying(actor: Actor[Sheet]) -> None:
     if not actor.sheet.dying:
-        raise Refusal(f"{actor.true_name} has no mortal wound to rule on.")
+        raise Refusal(f"{actor.name} has no mortal wound to rule on.")
