@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rules.views import reference, talishar
+
+urlpatterns = [
+    path("rules/", reference.index, name="rules"),
+    path("rules/<slug:game>/", reference.reference, name="reference"),
+    path("rules/talishar/odds/", talishar.odds, name="talishar-odds"),
+]

@@ -43,12 +43,11 @@ def level_cost(level: int) -> int:
 def trait(sheet: Sheet, track: str, catalogue: Mapping[str, SkillKind] | None = None) -> Trait:
     """A skill that the sheet lacks is at level 0, if the campaign's catalogue has it."""
     if track in ATTRIBUTES:
-        name: AttributeName = track  # type: ignore[assignment]
-        a = sheet.attributes[name]
+        a = sheet.attributes[track]
         return Trait(
-            track=name,
-            name=name.title(),
-            attribute=name,
+            track=track,
+            name=track.title(),
+            attribute=track,
             level=a.full,
             current=a.current,
             xp=a.xp,
