@@ -27,6 +27,10 @@ class UserManager(BaseUserManager["User"]):
         user.save()
         return user
 
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        """For Django's `createsuperuser`, which here makes a host."""
+        return self.create_user(username, password, is_host=True)
+
 
 class User(AbstractBaseUser):
     username = models.CharField(

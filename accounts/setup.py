@@ -8,9 +8,13 @@ from django.urls import reverse
 from accounts.models import Site, User
 
 
+def has_host() -> bool:
+    return User.objects.filter(is_host=True).exists()
+
+
 def new_link() -> str | None:
     """The path of a link that replaces any earlier one, or None once there is a host."""
-    if User.objects.filter(is_host=True).exists():
+    if has_host():
         return None
     token = secrets.token_urlsafe(24)
     Site.objects.update_or_create(defaults={"setup_digest": _digest(token)})
@@ -18,7 +22,7 @@ def new_link() -> str | None:
 
 
 def is_open(token: str) -> bool:
-    return Site.objects.filter(setup_digest=_digest(token)).exists()
+    return Site.objects.filter(setup_digest=_digest(token)).exists() and not has_host()
 
 
 def use_up(token: str) -> bool:

@@ -13,6 +13,7 @@ from django.core.management import execute_from_command_line, get_commands
 from django.db import connection
 
 from talishar_site import database, environment, server
+from talishar_site.postgres import client
 from talishar_site.postgres.cluster import Cluster
 from talishar_site.postgres.programs import PostgresError
 
@@ -63,6 +64,8 @@ def _database_for(command: str) -> Iterator[None]:
         stack.callback(connection.close_pool)  # type: ignore[attr-defined]
         if command != "check":
             database.check()
+        if command == "dbshell":
+            os.environ["PATH"] = f"{client.folder()}{os.pathsep}{os.environ.get('PATH', '')}"
         if command == "migrate":
             database.back_up_if_behind()
         elif command not in NO_MIGRATING:

@@ -75,6 +75,9 @@ def database(private_url: str) -> dict[str, Any]:
             "Talishar needs Postgres: DATABASE_URL must look like postgres://user:password@host/name."
         )
     config: dict[str, Any] = env.db_url_config(url)
+    # Django's dbshell looks for these two in their own places only.
+    options = config.setdefault("OPTIONS", {})
+    config.update({key.upper(): options.pop(key) for key in ("host", "port") if key in options})
     return config
 
 

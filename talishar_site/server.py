@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import signal
 import socket
+import time
 from contextlib import suppress
 from threading import Thread
 
 import uvicorn
+from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 LONGEST_SOCKET_MESSAGE = 64 * 1024
@@ -50,14 +52,25 @@ def run(host: str, port: int, workers: int) -> None:
 def worker() -> object:
     from talishar_site.asgi import application
 
-    if supervisor := multiprocessing.parent_process():
-        # Workers that outlived a killed supervisor would keep the port from the next start.
-        def follow() -> None:
-            supervisor.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-
-        Thread(target=follow, daemon=True).start()
+    Thread(target=_follow_supervisor, daemon=True).start()
+    Thread(target=_sweep_pool, daemon=True).start()
     return application
+
+
+def _follow_supervisor() -> None:
+    """Workers that outlived a killed supervisor would keep the port from the next start."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _sweep_pool() -> None:
+    """After a Postgres restart, requests would time out trying dead connections one by one."""
+    pool = connection.pool  # type: ignore[attr-defined]
+    while True:
+        time.sleep(2)
+        if not pool.closed:
+            pool.check()
 
 
 def stop_on_signals() -> None:

@@ -64,7 +64,7 @@ TIME_ZONE = environment.time_zone()
 PRIVATE_POSTGRES = not os.environ.get("DATABASE_URL")
 DATABASES = {"default": environment.database(Cluster(DATA_DIR).url())}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 5)
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 2,
     "max_size": 10,

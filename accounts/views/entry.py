@@ -32,9 +32,8 @@ class SignIn(LoginView):
     form_class = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        site = Site.load()
         return super().get_context_data(
-            open_sign_up=site.open_sign_up, needs_host=bool(site.setup_digest), **kwargs
+            open_sign_up=Site.load().open_sign_up, needs_host=not setup.has_host(), **kwargs
         )
 
 

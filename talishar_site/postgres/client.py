@@ -18,13 +18,16 @@ def parameters() -> dict[str, Any]:
     return {key: value for key, value in given.items() if isinstance(value, str | int)}
 
 
+def folder() -> Path:
+    return programs.clients(connection.get_database_version()[0])
+
+
 def run(tool: str, *args: str | Path) -> None:
     where = parameters()
     # Other accounts can read a command line.
     secret = {"PGPASSWORD": where.pop("password")} if "password" in where else {}
-    folder = programs.clients(connection.get_database_version()[0])
     done = subprocess.run(
-        [folder / tool, "--no-password", "--dbname", make_conninfo(**where), *args],
+        [folder() / tool, "--no-password", "--dbname", make_conninfo(**where), *args],
         env=os.environ | secret,
         capture_output=True,
         text=True,
