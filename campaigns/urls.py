@@ -1,3 +1,19 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from campaigns.views import join, members, settings
+
+in_campaign = [
+    path("members/", members.members, name="members"),
+    path("members/invitation/", members.invitation, name="invitation"),
+    path("members/<slug:key>/role/", members.role, name="member-role"),
+    path("members/<slug:key>/remove/", members.remove, name="member-remove"),
+    path("house-rules/", settings.house_rules, name="house-rules"),
+    path("settings/", settings.settings, name="settings"),
+    path("settings/archive/", settings.archive, name="campaign-archive"),
+    path("settings/delete/", settings.delete, name="campaign-delete"),
+]
+
+urlpatterns = [
+    path("join/<slug:token>/", join.join, name="join"),
+    path("campaigns/<int:campaign_id>/", include(in_campaign)),
+]

@@ -1,3 +1,33 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from characters.games import GAMES
+from characters.views import catalogue, editing, founding, sheets
+
+of_character = [
+    path("", sheets.sheet, name="sheet"),
+    path("history/", sheets.history, name="sheet-history"),
+    path("xp/", sheets.xp_log, name="sheet-xp"),
+    path("name/", editing.name, name="sheet-name"),
+    path("notes/", editing.notes, name="sheet-notes"),
+    path("players/", editing.holders, name="sheet-holders"),
+    path("retire/", editing.retire, name="sheet-retire"),
+    path("discard/", editing.discard, name="sheet-discard"),
+    path("edit/<slug:field>/", editing.edit, name="sheet-edit"),
+    path("add/<slug:field>/", editing.add, name="sheet-add"),
+]
+
+in_campaign = [
+    path("characters/", sheets.roster, name="roster"),
+    path("characters/<slug:key>/", include(of_character)),
+    path("give/", catalogue.give, name="give"),
+    path("catalogue/", catalogue.shelf, name="catalogue"),
+    path("catalogue/<slug:kind>/", catalogue.shelf, name="catalogue"),
+    path("catalogue/<slug:kind>/new/", catalogue.edit, name="item-new"),
+    path("catalogue/<slug:kind>/<slug:key>/edit/", catalogue.edit, name="item-edit"),
+    *(path(f"{game}/", include(f"characters.{game}.urls"), {"game": game}) for game in GAMES),
+]
+
+urlpatterns = [
+    path("campaigns/new/", founding.new_campaign, name="campaign-new"),
+    path("campaigns/<int:campaign_id>/", include(in_campaign)),
+]

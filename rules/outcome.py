@@ -68,6 +68,7 @@ class Outcome(Generic[SheetT]):
     parts: list[Part] = field(default_factory=list)
     awards: list[Award] = field(default_factory=list)
     actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
+    basis: dict[str, str | int] = field(default_factory=dict)
     seconds: int = 0  # Game time that it took.
 
     def conclude(self, verdict: str, tone: Tone) -> None:
@@ -107,5 +108,10 @@ class Outcome(Generic[SheetT]):
         self.actors |= step.actors
         self.seconds += step.seconds
 
+    def for_rm_alone(self) -> "Outcome[SheetT]":
+        self.parts = [structs.replace(part, seen_by=RM) for part in self.parts]
+        return self
+
     def report(self) -> Report:
-        return Report(self.title, self.verdict, self.tone, tuple(self.parts), tuple(self.awards))
+        parts, awards = tuple(self.parts), tuple(self.awards)
+        return Report(self.title, self.verdict, self.tone, parts, awards, basis=self.basis)

@@ -77,6 +77,7 @@ class Report(Fact, frozen=True):
     parts: tuple[Part, ...] = ()
     awards: tuple[Award, ...] = ()
     house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
+    basis: dict[str, str | int] = {}  # What the RM needs in order to overrule it later.
 
     @property
     def rolls(self) -> Iterator[Roll]:

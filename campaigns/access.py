@@ -1,0 +1,131 @@
+"""Who may reach a campaign's views, and how a request becomes an action."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from campaigns import responses
+from campaigns.models import Campaign, Entry, Member
+from campaigns.viewer import Viewer
+from campaigns.writing import Action, lock
+from rules import notation
+from rules.dice import Dice, TypedDice
+from rules.refusal import Objection, Refusal
+
+View = Callable[..., HttpResponseBase]
+
+ONCE_LENGTH = 40
+
+
+def member_view(view: View) -> View:
+    """Turn a URL's `campaign_id` into the `Viewer` who is asking.
+
+    A POST holds the campaign's lock from before that member is loaded until the view returns.
+    A game's own routes pass `game`, and exist only in campaigns of that game.
+    """
+
+    @wraps(view)
+    @never_cache
+    @require_http_methods(["GET", "HEAD", "POST"])
+    def wrapper(
+        request: HttpRequest, campaign_id: int, game: str = "", **kwargs: Any
+    ) -> HttpResponseBase:
+        writing = request.method == "POST"
+        viewer = None
+        try:
+            with transaction.atomic() if writing else nullcontext():
+                viewer = _viewer(request, campaign_id, game, locked=writing)
+                if writing and _seen_before(request, viewer):
+                    return responses.done(request, viewer)
+                return view(request, viewer, **kwargs)
+        except Refusal as refusal:
+            assert viewer is not None
+            return responses.refused(request, viewer, refusal)
+
+    return wrapper
+
+
+def rm_view(view: View) -> View:
+    @wraps(view)
+    def wrapper(request: HttpRequest, viewer: Viewer, **kwargs: Any) -> HttpResponseBase:
+        viewer.insist_rm()
+        return view(request, viewer, **kwargs)
+
+    return member_view(wrapper)
+
+
+@contextmanager
+def acting(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: forms.BaseForm | None = None,
+    *,
+    even_archived: bool = False,
+) -> Iterator[Action]:
+    """Run one action in a POST. A refusal writes nothing, and becomes an error on `form`."""
+    if request.method != "POST":
+        raise RuntimeError("Only a POST holds the campaign's lock.")
+    try:
+        # With no form, a refusal leaves the view, and the whole transaction rolls back.
+        with transaction.atomic(savepoint=form is not None):
+            if viewer.campaign.archived and not even_archived:
+                raise Refusal("This campaign is archived, so nothing in it can change.")
+            action = Action(viewer, Dice(), _once(request))
+            action.referee.overruling = viewer.is_rm and "overrule" in request.POST
+            action.referee.typed_dice = _typed_dice(request, viewer)
+            yield action
+            action.save()
+    except Refusal as refusal:
+        if form is None:
+            raise
+        code = responses.OBJECTION if isinstance(refusal, Objection) else "refusal"
+        form.add_error(None, forms.ValidationError(str(refusal), code))
+
+
+def through_eyes_of(viewer: Viewer, member_key: str) -> Viewer:
+    """The player as whom an RM has asked to see the table, if any. Never use it to write."""
+    if not member_key:
+        return viewer
+    viewer.insist_rm()
+    return Viewer(get_object_or_404(viewer.campaign.members.present(), key=member_key))
+
+
+def _viewer(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) -> Viewer:
+    try:
+        if locked:
+            members = lock(campaign_id).members.all()
+        else:
+            members = Member.objects.filter(campaign_id=campaign_id).select_related("campaign")
+        viewer = Viewer(members.present().get(user_id=request.user.pk))
+    except (Campaign.DoesNotExist, Member.DoesNotExist):
+        raise Http404 from None
+    if game not in ("", viewer.campaign.game):
+        raise Http404
+    return viewer
+
+
+def _once(request: HttpRequest) -> str:
+    once = request.POST.get("once", "")
+    return once[:ONCE_LENGTH] if once.isprintable() else ""
+
+
+def _seen_before(request: HttpRequest, viewer: Viewer) -> bool:
+    once = _once(request)
+    return bool(once) and Entry.objects.filter(author=viewer.member, once=once).exists()
+
+
+def _typed_dice(request: HttpRequest, viewer: Viewer) -> TypedDice | None:
+    faces = request.POST.get("faces", "").strip()
+    if not faces:
+        return None
+    if not viewer.may_type_dice:
+        raise Refusal("This campaign rolls its dice on the server.")
+    return TypedDice(notation.parse_faces(faces))

@@ -1,0 +1,125 @@
+"""An entry as one viewer sees it now, with whatever later entries have said about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from campaigns.models import Audience, Entry, Sequel
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from rules.report import Heading, Line, Part, Report, Roll
+
+CHAT = "chat"
+# A longer card shows its steps' headings and folds the rest away.
+MOST_PARTS_UNFOLDED = 14
+
+Sequels = dict[int | None, dict[str, Entry]]
+
+
+class Card(Panel, kw_only=True):
+    template = "campaigns/card.html"
+    key: str
+    kind: str
+    at: datetime
+    clock: int
+    author: str
+    audience: str
+    report: Report
+    referee: str
+    imported: bool
+    undone: bool
+    withdrawn: bool
+    ruling: Report | None
+    revealed: bool
+    revealable: bool
+    has_menu: bool
+
+    @property
+    def id(self) -> str:
+        return f"entry-{self.key}"
+
+    @property
+    def is_slight(self) -> bool:
+        """Nothing but a title, which is drawn as one line and not as a card."""
+        return self.withdrawn or not (self.report.parts or self.report.verdict)
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.report.parts) > MOST_PARTS_UNFOLDED
+
+    @property
+    def highlights(self) -> list[Part]:
+        """What a long card shows before it is opened."""
+        return [
+            part
+            for part in self.report.parts
+            if (isinstance(part, Heading) and part.verdict)
+            or (isinstance(part, Line) and part.topic in ("level", "fall", "death", "ruling"))
+        ]
+
+    @property
+    def has_one_roller(self) -> bool:
+        return len({p.name for p in self.report.parts if isinstance(p, Roll)}) == 1
+
+    @property
+    def summary(self) -> str:
+        """What a screen reader says when it arrives."""
+        if self.kind == CHAT and not self.withdrawn:
+            return " ".join([f"{self.report.title}:", *(p.text for p in self.lines)])
+        return ": ".join(filter(None, [self.report.title, self.report.verdict]))
+
+    @property
+    def lines(self) -> list[Line]:
+        return [part for part in self.report.parts if isinstance(part, Line)]
+
+
+def sequels_to(entries: Iterable[Entry]) -> Sequels:
+    """For each entry's id, its standing sequels by kind."""
+    sequels: Sequels = defaultdict(dict)
+    for sequel in Entry.objects.filter(about__in=[entry.pk for entry in entries]).standing():
+        sequels[sequel.about_id][sequel.kind] = sequel
+    return sequels
+
+
+def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
+    """Of entries that the viewer may see, fetched with their authors."""
+    sequels = sequels_to(entries)
+    return [card(viewer, entry, sequels[entry.pk]) for entry in entries]
+
+
+def card(viewer: Viewer, entry: Entry, sequels: dict[str, Entry]) -> Card:
+    withdrawn = Sequel.WITHDRAWAL in sequels
+    undone = Sequel.UNDO in sequels
+    ruling = sequels.get(Sequel.RULING)
+    revealable = may_reveal(viewer, entry) and not undone and Sequel.REVEAL not in sequels
+    return Card(
+        campaign_id=viewer.campaign.pk,
+        game=viewer.campaign.game,
+        key=entry.key,
+        kind=entry.kind,
+        at=entry.at,
+        clock=entry.clock,
+        author=entry.author.name,
+        audience=entry.audience,
+        report=Report("A message was withdrawn.") if withdrawn else viewer.reading(entry),
+        referee=viewer.campaign.system.referee,
+        imported=entry.imported,
+        undone=undone,
+        withdrawn=withdrawn,
+        ruling=viewer.reading(ruling) if ruling else None,
+        revealed=Sequel.REVEAL in sequels,
+        revealable=revealable,
+        has_menu=not (undone or withdrawn)
+        and (may_withdraw(viewer, entry) or (viewer.is_rm and entry.undoable)),
+    )
+
+
+def may_reveal(viewer: Viewer, entry: Entry) -> bool:
+    """Rolls alone can be revealed: by the RM, or by whoever rolled in private."""
+    if entry.audience == Audience.PUBLIC or entry.kind not in ("check", "dice"):
+        return False
+    return viewer.is_rm or entry.author_id == viewer.member.pk
+
+
+def may_withdraw(viewer: Viewer, entry: Entry) -> bool:
+    return entry.kind == CHAT and (viewer.is_rm or entry.author_id == viewer.member.pk)

@@ -1,0 +1,108 @@
+"""What the campaign's forms have in common."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django import forms
+from django.forms.boundfield import BoundField
+from django.http import HttpRequest, QueryDict
+from django.utils.text import Truncator, normalize_newlines
+
+FormT = TypeVar("FormT", bound=forms.BaseForm)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def submitted(request: HttpRequest, form: forms.BaseForm) -> bool:
+    return request.method == "POST" and form.is_valid()
+
+
+def previewed(request: HttpRequest, build: Callable[..., FormT]) -> FormT:
+    """A form that is bound even in a GET, so that its odds can be shown before it is sent.
+
+    The query string gives initial values or, with `preview`, the whole form as it now stands.
+    """
+    if request.method == "POST":
+        return build(data=request.POST)
+    if "preview" in request.GET:
+        return build(data=request.GET)
+    data = QueryDict(mutable=True)
+    for field in build():
+        value = request.GET.getlist(field.name) or field.value()
+        if value is not None:
+            data.setlist(field.html_name, value if isinstance(value, list) else [value])
+    return build(data=data)
+
+
+class Form(forms.Form):
+    """Fields named in `folded` are rare options, which the page keeps out of the way."""
+
+    folded: tuple[str, ...] = ()
+    fold_label = "More options"
+
+    def usual_fields(self) -> list[BoundField]:
+        return [field for field in self.visible_fields() if field.name not in self.folded]
+
+    def folded_fields(self) -> list[BoundField]:
+        return [field for field in self.visible_fields() if field.name in self.folded]
+
+    def unfold(self) -> bool:
+        return any(field.errors for field in self.folded_fields())
+
+
+class TextField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4})
+
+    def to_python(self, value: Any) -> str | None:
+        return super().to_python(normalize_newlines(value or ""))
+
+
+class Chips(forms.RadioSelect):
+    """A short row of choices."""
+
+    def __init__(self) -> None:
+        super().__init__(attrs={"class": "chips"})
+
+
+class ManyChips(forms.CheckboxSelectMultiple):
+    def __init__(self) -> None:
+        super().__init__(attrs={"class": "chips"})
+
+
+class MergingForm(Form):
+    """Edits only what its user changed, so that two people's edits to one thing both hold.
+
+    `initial` is what is stored now, and each field also sends what its user saw. Where someone
+    else changed the same field meanwhile, the form says so and keeps what was typed.
+    """
+
+    def __getitem__(self, name: str) -> BoundField:
+        self.fields[name].show_hidden_initial = True
+        return super().__getitem__(name)
+
+    def clean(self) -> dict[str, Any]:
+        self.changes = {}
+        for name, value in list(self.cleaned_data.items()):
+            field, bound = self.fields[name], self[name]
+            if not field.has_changed(bound.initial, bound.data):
+                continue
+            seen = self.data.get(bound.html_initial_name)
+            if seen is None or not field.has_changed(bound.initial, seen):
+                self.changes[name] = value
+            elif field.has_changed(field.to_python(seen), bound.data):
+                self._conflict(bound)
+        return self.cleaned_data
+
+    def _conflict(self, bound: BoundField) -> None:
+        now = bound.field.prepare_value(bound.initial)
+        now = "" if now is None else str(now)
+        self.add_error(
+            bound.name,
+            f"Someone changed this to “{Truncator(now).chars(2000)}” while you were editing. "
+            "Save again to replace that with yours.",
+        )
+        data = self.data.copy()  # type: ignore[attr-defined]
+        data[bound.html_initial_name] = now
+        self.data = data

@@ -1,0 +1,35 @@
+"""Reading the log a page at a time, at the same cost however long it is."""
+
+from typing import NamedTuple
+
+from django.http import Http404
+
+from campaigns.cards import Card, cards
+from campaigns.models import Entry, Sequel
+from campaigns.models.entry import EntryQuerySet
+from campaigns.viewer import Viewer
+
+PAGE = 30
+
+
+class Page(NamedTuple):
+    cards: list[Card]  # Newest first.
+    before: str  # The key that gives the next page, if there is one.
+
+
+def number_of(viewer: Viewer, key: str) -> int | None:
+    """A browser's cursor is an entry's key: numbers would show gaps where the secrets are."""
+    if not key.isalnum():
+        return None
+    return Entry.objects.visible_to(viewer).filter(key=key).values_list("number", flat=True).first()
+
+
+def page_of(viewer: Viewer, entries: EntryQuerySet, before: str = "", size: int = PAGE) -> Page:
+    """`entries` must start from `visible_to`."""
+    if before:
+        if (number := number_of(viewer, before)) is None:
+            raise Http404
+        entries = entries.filter(number__lt=number)
+    entries = entries.exclude(kind=Sequel.WITHDRAWAL).select_related("author").defer("changes")
+    found = list(entries.order_by("-number")[: size + 1])
+    return Page(cards(viewer, found[:size]), found[size - 1].key if len(found) > size else "")

@@ -1,0 +1,97 @@
+import secrets
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models.tracked import KEY_LENGTH, Undoable, new_key
+from rules import clock
+from rules.games import SYSTEMS
+from rules.system import System
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def game_choices() -> dict[str, str]:
+    return {slug: system.name for slug, system in SYSTEMS.items()}
+
+
+class Campaign(Undoable):
+    name = models.CharField(max_length=80)
+    game = models.CharField(max_length=20, choices=game_choices)
+    created = models.DateTimeField(default=timezone.now)
+    archived = models.BooleanField(default=False)
+    # Null once revoked.
+    invitation = models.CharField(max_length=32, unique=True, null=True, default=new_invitation)
+    clock = models.PositiveBigIntegerField(default=clock.START)
+    # The number of its last entry. Sequences commit out of order, so a cursor cannot use ids.
+    length = models.PositiveIntegerField(default=0)
+    house_rules = models.JSONField(default=dict, help_text="Those that differ from the defaults.")
+    players_edit_numbers = models.BooleanField(
+        "Players edit their own numbers",
+        default=True,
+        help_text="Every edit is logged either way. Names and notes are always theirs to edit.",
+    )
+    typed_dice = models.BooleanField(
+        "Players may type in physical dice",
+        default=False,
+        help_text="Such rolls are marked as typed.",
+    )
+    hide_creature_dice = models.BooleanField(
+        "Hide creatures' dice",
+        default=False,
+        help_text="Players see what a creature's roll did, but not its faces.",
+    )
+
+    undoable_fields = ("clock",)
+    key = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def system(self) -> System[Any, Any]:
+        return SYSTEMS[self.game]
+
+    @property
+    def house(self) -> Any:
+        return msgspec.convert(self.house_rules, self.system.house_rules)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def present(self) -> "MemberQuerySet":
+        return self.filter(removed=False)
+
+
+class Member(models.Model):
+    """A seat at one campaign's table. It outlives its account, because the log points at it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
+    )
+    key = models.CharField(max_length=KEY_LENGTH, default=new_key)
+    name = models.CharField(max_length=80)
+    is_rm = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+    joined = models.DateTimeField(default=timezone.now)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-is_rm", "name"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each"),
+            models.UniqueConstraint(fields=["campaign", "key"], name="member_key"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

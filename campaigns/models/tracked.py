@@ -1,0 +1,53 @@
+"""Rows whose changes the log records, so that they can be undone."""
+
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from django.db import models
+from django.utils.crypto import get_random_string
+
+if TYPE_CHECKING:
+    from campaigns.models.entry import Entry
+
+KEY_LENGTH = 10
+
+
+def new_key() -> str:
+    """A name for a row in URLs and JSON. Unlike an id, it counts nothing and survives an import."""
+    return get_random_string(KEY_LENGTH, "abcdefghijkmnpqrstuvwxyz23456789")
+
+
+class Undoable(models.Model):
+    """Remembers its `undoable_fields` as last logged. Replace their JSON; never alter it in place."""
+
+    undoable_fields: ClassVar[tuple[str, ...]]
+    logged: dict[str, Any]
+    key: Any
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+        row = super().from_db(db, field_names, values)
+        row.logged = row.state()
+        return row
+
+    def state(self) -> dict[str, Any]:
+        return {name: self.__dict__[name] for name in self.undoable_fields if name in self.__dict__}
+
+    def ledger(self, entry: "Entry", before: dict[str, Any]) -> Iterable[models.Model]:
+        """Rows to add alongside the entry that changed this one from `before`."""
+        return ()
+
+
+class Tracked(Undoable):
+    """Part of a campaign's game. Undoing its creation voids it, since the log still names it."""
+
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE)
+    key = models.CharField(max_length=KEY_LENGTH, default=new_key)
+    void = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="%(class)s_key")]

@@ -1,0 +1,47 @@
+"""Pieces of a page that are kept up to date while it is open."""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import ClassVar
+
+import msgspec
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+
+class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
+    """Its fields are all that its template is given, so they hold only what the viewer may see.
+
+    Equal fields give equal HTML. A panel is therefore rendered once for everyone who sees it
+    alike, and is sent only to screens that show another version.
+    """
+
+    template: ClassVar[str]
+    campaign_id: int
+    game: str
+
+    @property
+    def id(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def version(self) -> str:
+        if "version" not in self.__dict__:
+            fields = msgspec.json.encode([self.id, self], order="deterministic")
+            self.__dict__["version"] = blake2b(fields, digest_size=12).hexdigest()
+        return str(self.__dict__["version"])
+
+    @property
+    def html(self) -> SafeString:
+        return _render(self)
+
+    def __hash__(self) -> int:
+        return hash(self.version)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Panel) and self.version == other.version
+
+
+@lru_cache(maxsize=1024)
+def _render(panel: Panel) -> SafeString:
+    return render_to_string(panel.template.format(game=panel.game), {"panel": panel})

@@ -1,0 +1,77 @@
+"""Answers to a campaign's forms, which work as whole pages and, through htmx, as dialogs."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
+
+from campaigns.viewer import Viewer
+from rules.refusal import Objection, Refusal
+
+OBJECTION = "objection"
+UNPROCESSABLE = 422
+
+
+def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:
+    form = context.get("form")
+    failed = request.method == "POST" and form is not None and form.errors
+    context |= {"viewer": viewer, "campaign": viewer.campaign, "system": viewer.campaign.system}
+    return render(request, template, context, status=UNPROCESSABLE if failed else 200)
+
+
+def dialog(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: forms.BaseForm | None,
+    title: str,
+    submit: str = "",
+    template: str = "dialog.html",
+    **context: Any,
+) -> HttpResponse:
+    return page(
+        request,
+        viewer,
+        template,
+        form=form,
+        title=title,
+        submit=submit,
+        objection=form is not None and form.has_error(NON_FIELD_ERRORS, OBJECTION),
+        frame="frames/fragment.html" if _is_htmx(request) else "frames/page.html",
+        **context,
+    )
+
+
+def done(request: HttpRequest, viewer: Viewer, notice: str = "", back: str = "") -> HttpResponse:
+    """The result itself reaches the screen as it reaches everyone's: through the live update."""
+    if _is_htmx(request):
+        return trigger_client_event(HttpResponse(status=204), "done", {"notice": notice})
+    if notice:
+        messages.success(request, notice)
+    return redirect(back or viewer.campaign)
+
+
+def go(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if _is_htmx(request) else redirect(url)
+
+
+def refused(request: HttpRequest, viewer: Viewer, refusal: Refusal) -> HttpResponse:
+    """For a request with no form to put the reason on. An RM can send it again, overruling."""
+    response = dialog(
+        request,
+        viewer,
+        None,
+        "That cannot be done",
+        template="campaigns/refused.html",
+        reason=str(refusal),
+        overrulable=isinstance(refusal, Objection) and request.method == "POST",
+    )
+    response.status_code = UNPROCESSABLE
+    return reswap(retarget(response, "#dialog-body"), "innerHTML")
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))

@@ -1,0 +1,41 @@
+"""One member's view of one campaign. Every decision about secrets starts here."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from django.core.exceptions import PermissionDenied
+
+from campaigns.models import Entry, Member
+from rules.report import Report
+
+
+class Viewer:
+    def __init__(self, member: Member, characters: Iterable[str] | None = None) -> None:
+        """Pass the keys of their `characters` if they are to hand, to save a query."""
+        self.member = member
+        self.campaign = member.campaign
+        self.is_rm = member.is_rm
+        if characters is not None:
+            self.keys = frozenset({member.key, *characters})
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Their own key, and those of the characters that they play or have borrowed."""
+        rows = Member.objects.filter(pk=self.member.pk).order_by()
+        pairs = rows.values_list("characters__key", "borrowed__key")
+        return frozenset({self.member.key, *(key for pair in pairs for key in pair if key)})
+
+    @property
+    def may_edit_numbers(self) -> bool:
+        return self.is_rm or self.campaign.players_edit_numbers
+
+    @property
+    def may_type_dice(self) -> bool:
+        return self.is_rm or self.campaign.typed_dice
+
+    def reading(self, entry: Entry) -> Report:
+        return entry.report if self.is_rm else entry.report.as_seen_with(self.keys)
+
+    def insist_rm(self) -> None:
+        if not self.is_rm:
+            raise PermissionDenied(f"Only the {self.campaign.system.referee} can do that.")

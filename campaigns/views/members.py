@@ -1,0 +1,66 @@
+import segno
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from accounts.links import absolute
+from campaigns import membership
+from campaigns.access import acting, member_view, rm_view
+from campaigns.forms import Form, posted
+from campaigns.responses import dialog, go, page
+from campaigns.viewer import Viewer
+
+
+@member_view
+def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    link = qr_code = ""
+    if viewer.is_rm and campaign.invitation:
+        link = absolute(request, reverse("join", args=[campaign.invitation]))
+        qr_code = segno.make(link).svg_data_uri(scale=5, light="#fff")
+    return page(
+        request,
+        viewer,
+        "campaigns/members.html",
+        members=campaign.members.present(),
+        link=link,
+        qr_code=qr_code,
+    )
+
+
+@rm_view
+@require_POST
+def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    membership.invite(viewer.campaign, revoke="revoke" in request.POST)
+    messages.success(request, "Any earlier link no longer works.")
+    return redirect("members", viewer.campaign.pk)
+
+
+@rm_view
+@require_POST
+def role(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    member = get_object_or_404(viewer.campaign.members.present(), key=key)
+    with acting(request, viewer) as action:
+        membership.set_rm(action, member, is_rm=request.POST.get("role") == "rm")
+    return redirect("members", viewer.campaign.pk)
+
+
+@member_view
+def remove(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    member = get_object_or_404(viewer.campaign.members.present(), key=key)
+    leaving = member == viewer.member
+    if not leaving:
+        viewer.insist_rm()
+    form = Form(posted(request))
+    if form.is_valid():
+        with acting(request, viewer, form, even_archived=True) as action:
+            membership.remove(action, member)
+            back = reverse("home") if leaving else reverse("members", args=[viewer.campaign.pk])
+            return go(request, back)
+    if leaving:
+        lead = "Your characters and your part in the history stay with the campaign."
+        return dialog(request, viewer, form, "Leave this campaign?", "Leave", lead=lead, danger=True)
+    lead = "Their characters and history stay. The invitation link is replaced with a new one."
+    return dialog(request, viewer, form, f"Remove {member.name}?", "Remove", lead=lead, danger=True)

@@ -1,0 +1,115 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from msgspec import structs
+
+from campaigns import notify
+from campaigns.access import acting, member_view, rm_view
+from campaigns.forms import Form, MergingForm, posted
+from campaigns.models import Campaign
+from campaigns.record_forms import RecordForm, differences, spelled
+from campaigns.responses import dialog, go, page
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from rules.fields import Record, key_for
+
+KIND = "settings"
+OPTIONS = ("name", "players_edit_numbers", "typed_dice", "hide_creature_dice")
+
+
+class SettingsForm(MergingForm):
+    def __init__(self, campaign: Campaign, data: Any) -> None:
+        super().__init__(data, initial=forms.model_to_dict(campaign, OPTIONS))
+        self.fields |= forms.fields_for_model(Campaign, OPTIONS)
+
+
+class DeleteForm(Form):
+    name = forms.CharField(label="Type the campaign's name to confirm")
+
+
+@rm_view
+def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    form = SettingsForm(campaign, posted(request))
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            lines = []
+            for name, value in form.changes.items():
+                field, was = form.fields[name], getattr(campaign, name)
+                lines.append(f"{field.label}: {spelled(field, was)} → {spelled(field, value)}")
+                setattr(campaign, name, value)
+            if lines:
+                campaign.save(update_fields=list(form.changes))
+                action.note(KIND, f"{viewer.member.name} changes the settings", *lines)
+            messages.success(request, "Saved.")
+            return redirect("settings", campaign.pk)
+    return page(request, viewer, "campaigns/settings.html", form=form)
+
+
+@member_view
+def house_rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    system, house = viewer.campaign.system, viewer.campaign.house
+    form = RecordForm(system.house_rules, instance=house)
+    if request.method == "POST":
+        viewer.insist_rm()
+        preset = system.presets.get(request.POST.get("preset", ""))
+        if preset is None:
+            form = RecordForm(system.house_rules, request.POST, instance=house)
+        if preset is not None or form.is_valid():
+            with acting(request, viewer) as action:
+                adopt(action, form.record if preset is None else preset)
+            messages.success(request, "These house rules apply from the next roll.")
+            return redirect("house-rules", viewer.campaign.pk)
+    rules = [
+        (field, spelled(field, getattr(house, name)), name in viewer.campaign.house_rules)
+        for name, field in form.fields.items()
+    ]
+    return page(
+        request,
+        viewer,
+        "campaigns/house_rules.html",
+        form=form if viewer.is_rm else None,
+        rules=rules,
+        presets={name: preset == house for name, preset in system.presets.items()},
+    )
+
+
+def adopt(action: Action, house: Record) -> None:
+    campaign = action.campaign
+    if lines := differences(campaign.house, house):
+        defaults = structs.asdict(type(house)())
+        campaign.house_rules = {k: v for k, v in structs.asdict(house).items() if v != defaults[k]}
+        campaign.save(update_fields=["house_rules"])
+        action.note(KIND, f"{action.member.name} changes the house rules", *lines)
+
+
+@rm_view
+@require_POST
+def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign, archived = viewer.campaign, "restore" not in request.POST
+    if campaign.archived != archived:
+        with acting(request, viewer, even_archived=True) as action:
+            campaign.archived = archived
+            campaign.save(update_fields=["archived"])
+            action.note(KIND, f"The campaign is {'archived' if archived else 'back in play'}.")
+    return redirect("settings", campaign.pk)
+
+
+@rm_view
+def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    form = DeleteForm(posted(request))
+    if form.is_valid():
+        if key_for(form.cleaned_data["name"]) == key_for(campaign.name):
+            notify.campaign_changed(campaign.pk)
+            campaign.delete()
+            messages.success(request, f"{campaign.name} has been deleted.")
+            return go(request, reverse("home"))
+        form.add_error("name", f"The name is “{campaign.name}”.")
+    lead = "Its characters, history and journal go too, for everyone. This cannot be undone."
+    return dialog(request, viewer, form, f"Delete {campaign.name}?", "Delete", lead=lead, danger=True)

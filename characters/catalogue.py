@@ -1,0 +1,41 @@
+"""A campaign's own skills, races, gear and creatures."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from campaigns.changes import as_json
+from campaigns.models import Campaign
+from campaigns.viewer import Viewer
+from characters.game import CREATURE, Shelves
+from characters.games import GAMES
+from characters.models import Item
+from rules.fields import Record, key_for
+
+MAX_ITEMS = 5000
+
+
+def record_of(game: str, item: Item) -> Any:
+    kind = GAMES[game].kind(item.kind)
+    assert kind is not None
+    return msgspec.convert(item.data, kind.record)
+
+
+def shelves(viewer: Viewer, *kinds: str) -> Shelves:
+    """The records that the viewer may see, of these kinds or of all."""
+    game = viewer.campaign.game
+    found: dict[str, dict[str, Any]] = {kind.slug: {} for kind in GAMES[game].kinds}
+    for item in Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found)):
+        found[item.kind][key_for(item.name)] = record_of(game, item)
+    return found
+
+
+def item_for(campaign: Campaign, record: Any, **fields: Any) -> Item:
+    kind = GAMES[campaign.game].kind_of(record).slug
+    fields.setdefault("secret", kind == CREATURE)
+    return Item(campaign=campaign, kind=kind, name=record.name, data=as_json(record), **fields)
+
+
+def stock(campaign: Campaign, records: Iterable[Record]) -> None:
+    Item.objects.bulk_create(item_for(campaign, record, starter=True) for record in records)

@@ -1,0 +1,90 @@
+"""A character's making, players and retirement, in any game."""
+
+from typing import Any
+
+from campaigns.models import Audience, Member
+from campaigns.writing import Action
+from characters.models import Character
+from characters.outcomes import record
+from rules.outcome import Outcome
+from rules.refusal import Refusal
+from rules.report import Report
+
+KIND = "character"
+MAX_CHARACTERS = 100  # In play at once; the retired and NPCs do not count.
+
+
+def audience_for(character: Character) -> str:
+    """For news of a character. Players hear nothing of an NPC until it does something."""
+    return Audience.PUBLIC if character.kind == Character.Kind.PLAYER else Audience.SECRET
+
+
+def begin(action: Action, name: str, sheet: Any, *, npc: bool = False, notes: str = "") -> Character:
+    """A draft. The caller logs it, with its rolls if it has any, or calls `finish`."""
+    if not npc and action.campaign.characters.party().count() >= MAX_CHARACTERS:
+        raise Refusal(f"{MAX_CHARACTERS} characters are in play already. Retire one first.")
+    if not action.viewer.is_rm and (draft := draft_of(action.member)):
+        raise Refusal(f"Finish {draft.name} first. Only the {action.system.referee} can discard it.")
+    character = Character(
+        campaign=action.campaign,
+        name=name,
+        kind=Character.Kind.NPC if npc else Character.Kind.PLAYER,
+        status=Character.Status.DRAFT,
+        player=None if npc else action.member,
+        notes=notes,
+    )
+    character.sheet = sheet
+    action.add(character)
+    return character
+
+
+def draft_of(member: Member) -> Character | None:
+    """A player has one at a time, or starting again would be a free re-roll."""
+    return member.characters.existing().filter(status=Character.Status.DRAFT).first()
+
+
+def log_rolls(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
+    record(action, KIND, outcome, [draft], audience=audience_for(draft))
+
+
+def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
+    draft.sheet, draft.status = sheet, Character.Status.ACTIVE
+    joins = "joins the party" if draft.kind == Character.Kind.PLAYER else "is ready"
+    _log(action, draft, f"{draft.name} {joins}{how and ', '}{how}.")
+
+
+def discard(action: Action, draft: Character) -> None:
+    draft.void = True
+    _log(action, draft, f"{draft.name} is discarded unfinished.")
+
+
+def set_retired(action: Action, character: Character, *, retired: bool) -> None:
+    status = Character.Status.RETIRED if retired else Character.Status.ACTIVE
+    if character.status not in (status, Character.Status.DRAFT):
+        character.status = status
+        _log(action, character, f"{character.name} {'retires' if retired else 'returns to play'}.")
+
+
+def hand_over(action: Action, character: Character, player: Member | None) -> None:
+    if player != character.player:
+        was, character.player, character.borrower = character.player, player, None
+        _log_holders(action, character, f"passes from {was or 'nobody'} to {player or 'nobody'}")
+
+
+def lend(action: Action, character: Character, borrower: Member | None) -> None:
+    borrower = None if borrower == character.player else borrower
+    if borrower != character.borrower:
+        was, character.borrower = character.borrower, borrower
+        news = f"is lent to {borrower}" if borrower else f"is handed back by {was}"
+        _log_holders(action, character, news)
+
+
+def _log(action: Action, character: Character, text: str) -> None:
+    action.change(character)
+    action.log(KIND, Report(text), audience=audience_for(character), cast=[character.key])
+
+
+def _log_holders(action: Action, character: Character, news: str) -> None:
+    character.save(update_fields=["player", "borrower"])
+    report = Report(f"{character.name} {news}.")
+    action.log("membership", report, cast=[character.key], undoable=False)

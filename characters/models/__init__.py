@@ -1,0 +1,4 @@
+from characters.models.character import Character, XpEntry
+from characters.models.item import Item
+
+__all__ = ["Character", "Item", "XpEntry"]

@@ -1,0 +1,162 @@
+from collections.abc import Iterator
+from typing import Any, Self
+
+import msgspec
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from campaigns.changes import as_json
+from campaigns.models import Entry, Member, Tracked
+from campaigns.models.tracked import KEY_LENGTH
+from campaigns.viewer import Viewer
+from rules.outcome import Actor
+from rules.refusal import Refusal
+from rules.system import Condition, Track
+
+NOTES_LENGTH = 20_000
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def existing(self) -> Self:
+        return self.filter(void=False)
+
+    def party(self) -> Self:
+        return self.existing().filter(kind=Character.Kind.PLAYER, status=Character.Status.ACTIVE)
+
+    def held_by(self, viewer: Viewer) -> Self:
+        """Those whose sheets the viewer may read, edit and act with."""
+        characters = self.existing()
+        if viewer.is_rm:
+            return characters
+        return characters.filter(Q(player=viewer.member) | Q(borrower=viewer.member))
+
+    def known_to(self, viewer: Viewer) -> Self:
+        """Those whose name, portrait and condition the viewer may see outside a fight."""
+        characters = self.existing()
+        return characters if viewer.is_rm else characters.filter(kind=Character.Kind.PLAYER)
+
+
+class Character(Tracked):
+    """Anyone with a sheet. Each copy of a creature in a fight has one of its own."""
+
+    class Kind(models.TextChoices):
+        PLAYER = "player", "Player's character"
+        NPC = "npc", "NPC"
+        CREATURE = "creature"
+
+    class Status(models.TextChoices):
+        DRAFT = "draft", "Being made"
+        ACTIVE = "active"
+        RETIRED = "retired"
+
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="characters")
+    name = models.CharField(max_length=70)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PLAYER)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    player = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
+    borrower = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="borrowed")
+    data = models.JSONField(help_text="The game's sheet. Read and write it through `sheet`.")
+    notes = models.TextField(blank=True, max_length=NOTES_LENGTH)
+    portrait = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="An image's key.")
+    choices = models.JSONField(default=dict, help_text="A draft's creation form, as last typed.")
+
+    undoable_fields = ("void", "name", "status", "data")
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta(Tracked.Meta):
+        ordering = ["name", "id"]
+        indexes = [models.Index(fields=["campaign", "kind"], name="character_kind")]
+        constraints = [
+            *Tracked.Meta.constraints,
+            models.CheckConstraint(
+                condition=Q(kind="player") | Q(player=None, borrower=None),
+                name="only_players_characters_have_players",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.campaign_id, self.key])
+
+    @property
+    def sheet(self) -> Any:
+        decoded = self.__dict__.get("_decoded")
+        if decoded is None or decoded[0] is not self.data:
+            decoded = self.__dict__["_decoded"] = self.data, self._typed(self.data)
+        return decoded[1]
+
+    @sheet.setter
+    def sheet(self, sheet: Any) -> None:
+        data = as_json(sheet)
+        try:
+            # Whatever is stored must open again.
+            self.__dict__["_decoded"] = data, self._typed(data)
+        except msgspec.ValidationError as error:
+            raise Refusal(f"That is more than {self.name}'s sheet can hold: {error}.") from None
+        self.data = data
+
+    @property
+    def condition(self) -> Condition:
+        return self.campaign.system.condition(self.sheet)
+
+    def actor(self, *, hidden: bool = False) -> Actor[Any]:
+        dice_hidden = self.campaign.hide_creature_dice and self.kind != self.Kind.PLAYER
+        kind: Any = self.kind
+        return Actor(self.key, self.name, self.sheet, kind, hidden, dice_hidden)
+
+    def is_played_by(self, member: Member) -> bool:
+        return member.pk in (self.player_id, self.borrower_id)
+
+    def is_held_by(self, viewer: Viewer) -> bool:
+        return viewer.is_rm or self.is_played_by(viewer.member)
+
+    def ledger(self, entry: Entry, before: dict[str, Any]) -> Iterator["XpEntry"]:
+        """Each award, and then whatever else moved the track, so that the XP log always adds up."""
+        if self.kind == self.Kind.CREATURE:
+            return
+        old, new = self._tracks(before), self._tracks(self.state())
+        for key in sorted(old.keys() | new.keys()):
+            was, now = old.get(key), new.get(key)
+            awards = [a for a in entry.report.awards if (a.character, a.track) == (self.key, key)]
+            if was == now:
+                continue
+            track = now or old[key]._replace(level=0, xp=0)
+            earned = sum(award.amount for award in awards)
+            rest = track.xp - (was.xp if was else 0) - earned
+            row = {"character": self, "entry": entry, "track": key, "name": track.name}
+            if earned:
+                level = was.level if was else track.level
+                yield XpEntry(**row, amount=earned, level=level, reason=entry.report.title[:200])
+            if rest or was is None or was.level != track.level:
+                reason = f"Level {track.level}" if earned and track.level else entry.report.title
+                yield XpEntry(**row, amount=rest, level=track.level, reason=reason[:200])
+
+    def _tracks(self, state: dict[str, Any]) -> dict[str, Track]:
+        if state["void"] or state["status"] == self.Status.DRAFT:
+            return {}
+        sheet = self.sheet if state["data"] is self.data else self._typed(state["data"])
+        return self.campaign.system.tracks(sheet)
+
+    def _typed(self, data: Any) -> Any:
+        return msgspec.convert(data, self.campaign.system.sheet)
+
+
+class XpEntry(models.Model):
+    """A movement on one track of a sheet. A track's amounts add up to the XP that it holds."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="xp_log")
+    entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="xp_entries")
+    track = models.CharField(max_length=200)
+    name = models.CharField(max_length=60)
+    amount = models.IntegerField()
+    level = models.IntegerField(null=True, help_text="After the movement, if the track has levels.")
+    reason = models.CharField(max_length=200)
+
+    class Meta:
+        verbose_name_plural = "XP entries"
+
+    def __str__(self) -> str:
+        return f"{self.amount:+} {self.name} XP"

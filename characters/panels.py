@@ -1,0 +1,56 @@
+from typing import Any, Self
+
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from characters.models import Character
+from rules.clock import day_of
+from rules.games import SYSTEMS
+from rules.system import Condition
+
+
+class SheetPanel(Panel, kw_only=True):
+    """A whole sheet, for someone who holds it. A game's subclass adds what follows from it."""
+
+    template = "characters/{game}/sheet.html"
+    key: str
+    name: str
+    kind: str
+    status: str
+    portrait: str
+    notes: str
+    sheet: Any
+    house: Any
+    day: int
+    is_rm: bool
+    may_edit_numbers: bool
+
+    @classmethod
+    def of(cls, viewer: Viewer, character: Character) -> Self:
+        campaign = viewer.campaign
+        return cls(
+            campaign_id=campaign.pk,
+            game=campaign.game,
+            key=character.key,
+            name=character.name,
+            kind=character.kind,
+            status=character.status,
+            portrait=character.portrait,
+            notes=character.notes,
+            sheet=character.sheet,
+            house=campaign.house,
+            day=day_of(campaign.clock),
+            is_rm=viewer.is_rm,
+            may_edit_numbers=viewer.may_edit_numbers,
+        )
+
+    @property
+    def id(self) -> str:
+        return f"sheet-{self.key}"
+
+    @property
+    def condition(self) -> Condition:
+        return SYSTEMS[self.game].condition(self.sheet)
+
+    @property
+    def referee(self) -> str:
+        return SYSTEMS[self.game].referee

@@ -1,0 +1,66 @@
+from typing import NamedTuple
+
+from characters.panels import SheetPanel
+from rules.talishar import arms, strain, training
+from rules.talishar.arms import Guard, Strike
+from rules.talishar.items import ATTRIBUTES, Armour, School
+from rules.talishar.power_level import PowerLevel, power_level
+from rules.talishar.sheet import Attribute, Sheet
+from rules.talishar.traits import SKILL, Trait, trait
+
+SCHOOLS: tuple[School, ...] = ("magic", "psionic")
+
+
+class Allowance(NamedTuple):
+    school: School
+    left: int
+    level: int
+
+
+class TalisharSheet(SheetPanel, kw_only=True):
+    sheet: Sheet
+
+    @property
+    def attributes(self) -> list[tuple[Trait, Attribute]]:
+        return [(trait(self.sheet, name), self.sheet.attributes[name]) for name in ATTRIBUTES]
+
+    @property
+    def skills(self) -> list[tuple[str, Trait]]:
+        return [(key, trait(self.sheet, SKILL + key)) for key in sorted(self.sheet.skills)]
+
+    @property
+    def weapons(self) -> list[tuple[str, Strike]]:
+        return [(k, arms.strike(self.sheet, arms.WEAPON + k)) for k in sorted(self.sheet.weapons)]
+
+    @property
+    def armour(self) -> list[tuple[str, Armour, Guard | None]]:
+        """Each with the defence that it gives, if it is the one that counts."""
+        rows = []
+        for key, item in sorted(self.sheet.armour.items()):
+            best = arms.guard(self.house, self.sheet, item.against)
+            rows.append((key, item, best if best and best.name == item.name else None))
+        return rows
+
+    @property
+    def powers(self) -> list[tuple[str, Strike]]:
+        return [(k, arms.strike(self.sheet, arms.POWER + k)) for k in sorted(self.sheet.powers)]
+
+    @property
+    def allowances(self) -> list[Allowance]:
+        return [
+            Allowance(school, max(0, strain.allowance_left(self.sheet, school)), level)
+            for school in SCHOOLS
+            if (level := self.sheet.level_in(school))
+        ]
+
+    @property
+    def gear(self) -> list[tuple[str, object]]:
+        return sorted(self.sheet.gear.items())
+
+    @property
+    def power_level(self) -> PowerLevel:
+        return power_level(self.house, self.sheet)
+
+    @property
+    def restart_at(self) -> int:
+        return training.restart_at(self.sheet.course.level) if self.sheet.course else 0

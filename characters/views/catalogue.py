@@ -1,0 +1,106 @@
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from campaigns.access import acting, rm_view
+from campaigns.forms import Form, posted
+from campaigns.record_forms import RecordForm, spelled
+from campaigns.responses import dialog, done, page
+from campaigns.viewer import Viewer
+from characters import catalogue, curating, edits
+from characters.forms import CharactersField
+from characters.game import CREATURE, Kind
+from characters.games import GAMES
+from characters.models import Character, Item
+
+
+@rm_view
+def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
+    game = GAMES[viewer.campaign.game]
+    if not kind:
+        return redirect("catalogue", viewer.campaign.pk, game.kinds[0].slug)
+    shown = _kind(viewer, kind)
+    fields = RecordForm(shown.record).fields
+    rows = []
+    for item in viewer.campaign.items.filter(kind=kind):
+        record = catalogue.record_of(viewer.campaign.game, item)
+        cells = [(fields[c].label, spelled(fields[c], getattr(record, c))) for c in shown.columns]
+        rows.append((item, getattr(record, "description", ""), cells))
+    return page(
+        request,
+        viewer,
+        "characters/catalogue.html",
+        kinds=game.kinds,
+        kind=shown,
+        columns=[fields[column].label for column in shown.columns],
+        rows=rows,
+    )
+
+
+@rm_view
+def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> HttpResponse:
+    """A new item takes its first values from the query string, if that has any."""
+    shown = _kind(viewer, kind)
+    back = reverse("catalogue", args=[viewer.campaign.pk, kind])
+    item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
+    if item and "remove" in request.POST:
+        with acting(request, viewer) as action:
+            curating.remove(action, item)
+        return done(request, viewer, back=back)
+    form = _item_form(request, viewer, shown, item)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            secret = kind == CREATURE or form.cleaned_data["secret"]
+            curating.save(action, item, form.record, secret=secret)
+            if item and form.cleaned_data.get("copies"):
+                curating.update_copies(action, form.instance, form.record)
+            return done(request, viewer, back=back)
+    title = item.name if item else f"New {kind}"
+    return dialog(request, viewer, form, title, "Save", removable=item is not None, grid=True)
+
+
+@rm_view
+def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    game, campaign = GAMES[viewer.campaign.game], viewer.campaign
+    kinds = [kind for kind in game.kinds if kind.givable]
+    items = {item.key: item for item in campaign.items.filter(kind__in=[k.slug for k in kinds])}
+    characters = campaign.characters.existing().filter(status=Character.Status.ACTIVE)
+    form = Form(posted(request), initial=request.GET.dict())
+    form.fields["item"] = forms.ChoiceField(
+        choices=[
+            (kind.plural, [(key, i.name) for key, i in items.items() if i.kind == kind.slug])
+            for kind in kinds
+        ]
+    )
+    form.fields["to"] = CharactersField(characters.exclude(kind=Character.Kind.CREATURE))
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            record = catalogue.record_of(campaign.game, items[form.cleaned_data["item"]])
+            edits.give(action, form.cleaned_data["to"], record)
+            return done(request, viewer, f"{record.name} given.")
+    return dialog(request, viewer, form, "Give something", "Give")
+
+
+def _kind(viewer: Viewer, slug: str) -> Kind:
+    kind = GAMES[viewer.campaign.game].kind(slug)
+    if kind is None:
+        raise Http404
+    return kind
+
+
+def _item_form(request: HttpRequest, viewer: Viewer, kind: Kind, item: Item | None) -> RecordForm:
+    initial: dict[str, Any] = {"secret": item.secret} if item else request.GET.dict()
+    record = catalogue.record_of(viewer.campaign.game, item) if item else None
+    form = RecordForm(kind.record, posted(request), instance=record, initial=initial)
+    if kind.slug != CREATURE:
+        form.fields["secret"] = forms.BooleanField(
+            label="Keep it out of the players' lists", required=False
+        )
+    if item and any(s.kind == kind.slug for s in GAMES[viewer.campaign.game].sections):
+        form.fields["copies"] = forms.BooleanField(
+            label="Make the same change on the sheets that have it", required=False
+        )
+    return form

@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.models import User
+from campaigns.forms import posted
+from characters.forms import CampaignForm
+from characters.founding import found_campaign
+
+
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    form = CampaignForm(posted(request))
+    if form.is_valid():
+        return redirect(found_campaign(request.user, **form.cleaned_data).campaign)
+    return render(request, "campaigns/new.html", {"form": form})

@@ -1,0 +1,62 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import member_view
+from campaigns.history import page_of
+from campaigns.models import Entry
+from campaigns.responses import page
+from campaigns.viewer import Viewer
+from characters.access import held
+from characters.games import GAMES
+from characters.models import Character
+
+XP_PAGE = 100
+
+
+@member_view
+def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
+    groups: dict[str, list[tuple[Character, bool]]] = {"The party": [], "NPCs": [], "Retired": []}
+    for character in known.select_related("player", "borrower"):
+        group = "NPCs" if character.kind == Character.Kind.NPC else "The party"
+        group = "Retired" if character.status == Character.Status.RETIRED else group
+        groups[group].append((character, character.is_held_by(viewer)))
+    filled = {title: rows for title, rows in groups.items() if rows}
+    return page(request, viewer, "characters/roster.html", groups=filled)
+
+
+@member_view
+def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    character = held(viewer, key)
+    if character.status == Character.Status.DRAFT:
+        return redirect(f"{viewer.campaign.game}-draft", viewer.campaign.pk, key)
+    panel = GAMES[viewer.campaign.game].panel.of(viewer, character)
+    return page(request, viewer, "characters/sheet.html", character=character, panel=panel)
+
+
+@member_view
+def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    character = held(viewer, key)
+    entries = Entry.objects.visible_to(viewer).filter(cast__contains=[key])
+    found = page_of(viewer, entries, before=request.GET.get("before", ""))
+    return page(request, viewer, "characters/history.html", character=character, history=found)
+
+
+@member_view
+def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    character = held(viewer, key)
+    tracks = viewer.campaign.system.tracks(character.sheet)
+    rows = character.xp_log.select_related("entry").defer("entry__facts", "entry__changes")
+    if (track := request.GET.get("track", "")) in tracks:
+        rows = rows.filter(track=track)
+    rows_page = Paginator(rows.order_by("-id"), XP_PAGE).get_page(request.GET.get("page"))
+    return page(
+        request,
+        viewer,
+        "characters/xp_log.html",
+        character=character,
+        rows=rows_page,
+        tracks=tracks,
+        track=track,
+    )
