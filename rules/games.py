@@ -4,5 +4,8 @@ from typing import Any
 
 from rules.system import System
 from rules.talishar.system import SYSTEM as TALISHAR
+from rules.talislanta.system import SYSTEM as TALISLANTA
 
-SYSTEMS: dict[str, System[Any, Any]] = {system.slug: system for system in [TALISHAR]}
+_ALL: list[System[Any, Any]] = [TALISHAR, TALISLANTA]
+
+SYSTEMS = {system.slug: system for system in _ALL}

@@ -1,0 +1,70 @@
+"""A roll before it is made: the player's half, which is the intent, and the GM's, the terms."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, structs
+
+from rules.fields import Record, Remark, Words, explained
+from rules.talislanta.items import AttributeName, SkillKind
+
+Difficulty = Annotated[int, Meta(ge=-100, le=100)]
+Adjustment = Annotated[int, Meta(ge=0, le=100)]
+
+
+class Terms(Record, frozen=True, kw_only=True):
+    """What the GM may bring to bear on any roll, an attack included."""
+
+    bonus: Adjustment = 0
+    penalty: Adjustment = 0
+    stand_in: Annotated[
+        Words,
+        explained("Related skill", "Stands in for one that is unknown. With none, level 0 does."),
+    ] = ""
+    substitution: Annotated[
+        Adjustment, explained("Substitution penalty", "Only for someone who lacks the skill.")
+    ] = 0
+    opposing_skill: Words = ""
+    opposing_attribute: Annotated[
+        AttributeName | None,
+        explained("Opposing attribute", "Doubled, unless it is the opposing skill's."),
+    ] = None
+
+
+class Ask(Terms, frozen=True, kw_only=True):
+    """It describes its skill, so that anyone can answer it without the catalogue."""
+
+    skill: Words = ""  # With none, the attribute is rolled alone.
+    attribute: AttributeName = "INT"
+    trained_only: bool = False
+    intent: Annotated[Remark, explained("Intent", "What are you trying to do?")] = ""
+    difficulty: Annotated[
+        Difficulty | None, explained("Difficulty", "Below 0 for something easy.")
+    ] = None
+    opponent: str = ""  # The key of a character, whose rating then is the difficulty.
+
+    @property
+    def subject(self) -> str:
+        return self.skill or self.attribute
+
+    @property
+    def ready(self) -> bool:
+        """Until the GM has given it a difficulty or an opponent, it is only an intent."""
+        return self.difficulty is not None or bool(self.opponent)
+
+    def against(self, opponent: str, ability: SkillKind | AttributeName) -> "Ask":
+        theirs = ask_for(ability)
+        return structs.replace(
+            self,
+            difficulty=None,
+            opponent=opponent,
+            opposing_skill=theirs.skill,
+            opposing_attribute=theirs.attribute,
+        )
+
+
+def ask_for(ability: SkillKind | AttributeName, **rest: Any) -> Ask:
+    if isinstance(ability, str):
+        return Ask(attribute=ability, **rest)
+    return Ask(
+        skill=ability.name, attribute=ability.attribute, trained_only=ability.trained_only, **rest
+    )

@@ -1,0 +1,97 @@
+"""Attacks, which are opposed skill rolls."""
+
+from msgspec import structs
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.talislanta import rolls, wounds
+from rules.talislanta.action_table import Result
+from rules.talislanta.asks import Ask, Terms
+from rules.talislanta.house import House
+from rules.talislanta.items import AttributeName, SkillKind, Weapon
+from rules.talislanta.sheet import Sheet
+
+ROUND = 6
+
+# A combatant's action is one of these two, or WEAPON and the key of a weapon.
+UNARMED = "unarmed"
+OTHER = "other"
+WEAPON = "weapon:"
+
+BARE_HANDS = Weapon(name="Bare hands", skill="Brawling", damage=2)
+NO_TERMS = Terms()
+
+
+def initiative(sheet: Sheet, action: str) -> int:
+    return sheet.attributes.SPD
+
+
+def arms(sheet: Sheet) -> dict[str, Weapon]:
+    """Everything that the sheet can attack with, by action."""
+    return {WEAPON + key: weapon for key, weapon in sheet.weapons.items()} | {UNARMED: BARE_HANDS}
+
+
+def best_defence(sheet: Sheet) -> SkillKind | AttributeName:
+    """The highest defending skill, unless plain dodging does better."""
+    skills = [skill for skill in sheet.skills.values() if skill.defends]
+    best = max(skills, key=sheet.rating, default=None)
+    return best if best and sheet.rating(best) >= 2 * sheet.attributes.DEX else "DEX"
+
+
+def blow(result: Result, weapon: Weapon) -> int:
+    """The damage before armour."""
+    if result is Result.PARTIAL:
+        return weapon.damage // 2
+    return weapon.damage if result.succeeds else 0
+
+
+def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) -> Ask:
+    """Pass it to `rolls.attempt` for the odds of an attack."""
+    ask = Ask(
+        **{name: getattr(terms, name) for name in Terms.__struct_fields__},
+        skill=weapon.skill,
+        attribute=weapon.attribute,
+        trained_only=weapon.trained_only,
+    )
+    if terms.opposing_skill or terms.opposing_attribute:
+        return structs.replace(ask, opponent=target.key)
+    if not target.sheet.standing:
+        return structs.replace(ask, difficulty=0)
+    return ask.against(target.key, best_defence(target.sheet))
+
+
+def attack(
+    referee: Referee[House],
+    attacker: Actor[Sheet],
+    target: Actor[Sheet],
+    action: str,
+    terms: Terms = NO_TERMS,
+) -> Outcome[Sheet]:
+    weapon = arms(attacker.sheet).get(action)
+    if weapon is None:
+        raise Refusal(f"{attacker.name} has no such weapon.")
+    if target.key == attacker.key:
+        raise Refusal("Choose a target other than the attacker.")
+    if target.sheet.dead:
+        raise Refusal(f"{target.name} is already dead.")
+
+    means = " unarmed" if action == UNARMED else f" with {weapon.name}"
+    outcome: Outcome[Sheet] = Outcome(
+        f"{attacker.name} attacks {target.name}{'' if attacker.hidden else means}"
+    )
+    result = rolls.resolve(referee, outcome, attacker, ask_to_hit(weapon, target, terms), target)
+    if not result.succeeds:
+        return outcome
+
+    dealt, protection = blow(result, weapon), target.sheet.protection
+    points = max(0, dealt - protection)
+    outcome.verdict += f": {points or 'no'} damage"
+    if result is Result.PARTIAL:
+        outcome.confide(attacker, f"Half of {weapon.damage} damage is {dealt}.")
+    if protection and dealt:
+        outcome.confide(target, f"{target.true_name}'s armour stops {dealt - points}.")
+    if referee.house.damage == "at once":
+        wounds.wound(outcome, target, points)
+    elif points:
+        wounds.suggest(outcome, target, points)
+    return outcome

@@ -1,0 +1,129 @@
+"""What a campaign's catalogue defines. A sheet holds its own copies."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from rules.fields import Name, Names, Record, Remark, Words, explained
+
+# The game has no caps. These are far beyond anything that one d20 can tell apart.
+MAX_LEVEL = 200
+MAX_POINTS = 9999
+MAX_QUANTITY = 9999
+
+AttributeName = Literal["STR", "DEX", "CON", "SPD", "INT", "PER", "WIL", "CHA", "CR", "MR"]
+Category = Literal[
+    "Common",
+    "Language",
+    "Combat",
+    "Performing",
+    "Scholar",
+    "Thieving",
+    "Trade",
+    "Wilderness",
+    "Magical",
+    "Special Abilities",
+]
+
+ATTRIBUTES: tuple[AttributeName, ...] = get_args(AttributeName)
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+
+Score = Annotated[int, Meta(ge=-50, le=50)]
+Level = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
+Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+FullPoints = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
+
+
+class Attributes(Record, frozen=True, kw_only=True):
+    """Signed, with 0 for average."""
+
+    STR: Annotated[Score, explained("Strength")] = 0
+    DEX: Annotated[Score, explained("Dexterity")] = 0
+    CON: Annotated[Score, explained("Constitution")] = 0
+    SPD: Annotated[Score, explained("Speed")] = 0
+    INT: Annotated[Score, explained("Intelligence")] = 0
+    PER: Annotated[Score, explained("Perception")] = 0
+    WIL: Annotated[Score, explained("Will")] = 0
+    CHA: Annotated[Score, explained("Charisma")] = 0
+    CR: Annotated[Score, explained("Combat rating")] = 0
+    MR: Annotated[Score, explained("Magic rating")] = 0
+
+    def of(self, name: AttributeName) -> int:
+        score: int = getattr(self, name)
+        return score
+
+
+class SkillKind(Record, frozen=True, kw_only=True):
+    name: Name
+    category: Category = "Common"
+    attribute: AttributeName = "INT"
+    weeks: Annotated[int, Meta(ge=1, le=520), explained("Weeks to learn")] = 4
+    trained_only: Annotated[
+        bool, explained("Trained only", "As magic, alchemy and special abilities are.")
+    ] = False
+    defends: Annotated[bool, explained("Defends", "It can oppose an attack.")] = False
+
+
+class Race(Record, frozen=True, kw_only=True):
+    name: Name
+    skills: Annotated[Names, explained("Skills", "Known from the start, with commas between.")] = ()
+    description: Remark = ""
+
+
+class Path(Record, frozen=True, kw_only=True):
+    """A way of life. Its skills are preferred, whether or not they were taken."""
+
+    name: Name
+    skills: Annotated[Names, explained("Preferred skills", "With commas between.")] = ()
+    gear: Annotated[
+        Names, explained("Starting gear", "Weapons, armour or gear, with commas between.")
+    ] = ()
+    description: Remark = ""
+
+
+class Weapon(Record, frozen=True, kw_only=True):
+    name: Name
+    skill: Name = "Brawling"
+    damage: Annotated[Points, explained("Damage", "A partial success deals half.")] = 4
+    attribute: Annotated[
+        AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
+    ] = "CR"
+    trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
+
+
+class Armour(Record, frozen=True, kw_only=True):
+    name: Name
+    protection: Annotated[Points, explained("Protection", "Only the best armour counts.")] = 1
+
+
+class Gear(Record, frozen=True, kw_only=True):
+    name: Name
+    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
+    description: Remark = ""
+
+
+class Creature(Record, frozen=True, kw_only=True):
+    """Flat, so that it fits one short form and one row of a spreadsheet."""
+
+    name: Name
+    hit_points: FullPoints = 12
+    attack: Annotated[Level, explained("Attack level", "Its rating adds CR.")] = 1
+    defence: Annotated[Level, explained("Defence level", "Its rating adds CR.")] = 1
+    weapon: Annotated[Words, explained("Weapon", "Such as Bite or Spear.")] = ""
+    damage: Points = 4
+    protection: Points = 0
+    STR: Score = 0
+    DEX: Score = 0
+    CON: Score = 0
+    SPD: Score = 0
+    INT: Score = 0
+    PER: Score = 0
+    WIL: Score = 0
+    CHA: Score = 0
+    CR: Score = 0
+    MR: Score = 0
+    skills: Annotated[
+        Names, explained("Other skills", "From the catalogue, with commas between.")
+    ] = ()
+    skill_level: Annotated[Level, explained("Level in those skills")] = 1
+    description: Remark = ""

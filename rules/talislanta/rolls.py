@@ -1,0 +1,168 @@
+"""Skill and attribute rolls, opposed or not, with or without the skill."""
+
+from typing import NamedTuple
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.report import Die, Roll
+from rules.talislanta import action_table
+from rules.talislanta.action_table import SIDES, Result
+from rules.talislanta.asks import Ask
+from rules.talislanta.house import House
+from rules.talislanta.items import AttributeName
+from rules.talislanta.sheet import Sheet
+from rules.words import minus, signed, term
+
+
+class Rating(NamedTuple):
+    source: str  # "Stealth", "DEX doubled".
+    value: int
+
+    def __str__(self) -> str:
+        return f"{self.source} {signed(self.value)}"
+
+
+class Attempt(NamedTuple):
+    """Everything that goes into the one modifier."""
+
+    rating: Rating
+    substitution: int
+    difficulty: int
+    bonus: int
+    penalty: int
+    opposition: Rating | None
+
+    @property
+    def modifier(self) -> int:
+        return self.rating.value - self.substitution - self.difficulty + self.bonus - self.penalty
+
+    @property
+    def working(self) -> str:
+        """'Stealth +5, difficulty 3, bonus 1: modifier +3'."""
+        named = {
+            "substitution penalty": self.substitution,
+            "difficulty": self.difficulty,
+            "bonus": self.bonus,
+            "penalty": self.penalty,
+        }
+        steps = [str(self.rating), *(f"{name} {minus(n)}" for name, n in named.items() if n)]
+        return f"{', '.join(steps)}: modifier {signed(self.modifier)}"
+
+
+def rating(sheet: Sheet, skill: str, attribute: AttributeName) -> Rating:
+    """Of a skill, known or not. Only an attribute that is rolled alone counts twice."""
+    if known := sheet.skill(skill):
+        return Rating(known.name, sheet.rating(known))
+    if skill:
+        return Rating(f"{skill} at level 0", sheet.attributes.of(attribute))
+    return Rating(f"{attribute} doubled", 2 * sheet.attributes.of(attribute))
+
+
+def lacks(sheet: Sheet, ask: Ask) -> bool:
+    return bool(ask.skill) and sheet.skill(ask.skill) is None
+
+
+def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None) -> Attempt:
+    """What would be rolled, for showing the odds. A difficulty not yet set counts as 0."""
+    sheet = actor.sheet
+    own = rating(sheet, ask.skill, ask.attribute)
+    if lacks(sheet, ask) and ask.stand_in:
+        related = sheet.skill(ask.stand_in)
+        if related is None:
+            raise Refusal(f"{actor.name} does not know {ask.stand_in}, so it cannot stand in.")
+        own = Rating(f"{related.name} for {ask.skill}", sheet.rating(related))
+    opposition = _opposition(actor, ask, opponent) if ask.opponent else None
+    return Attempt(
+        rating=own,
+        substitution=ask.substitution if lacks(sheet, ask) else 0,
+        difficulty=opposition.value if opposition else ask.difficulty or 0,
+        bonus=ask.bonus,
+        penalty=ask.penalty,
+        opposition=opposition,
+    )
+
+
+def insist_able(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> None:
+    if not actor.sheet.standing:
+        referee.object(f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
+    if ask.trained_only and lacks(actor.sheet, ask):
+        # An overruled objection is logged, and what the unseen attempt is not for everyone.
+        skill = "That" if actor.hidden else ask.skill
+        referee.object(f"{skill} cannot be attempted without training, which {actor.name} lacks.")
+
+
+def state_intent(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:
+    """The first step of the exchange, which refuses now what the roll would refuse later."""
+    if not ask.intent.strip():
+        raise Refusal("Say what you are trying to do.")
+    insist_able(referee, actor, ask)
+    subject = "act" if actor.hidden else f"use {ask.subject}"
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} means to {subject}")
+    outcome.tell(actor, f"Intent: {ask.intent}")
+    return outcome
+
+
+def roll(
+    referee: Referee[House], actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None
+) -> Outcome[Sheet]:
+    """Answer an ask, whether the GM has ruled on it or it is a quick roll."""
+    title = f"{actor.name} rolls" if actor.hidden else f"{actor.name} rolls {ask.subject}"
+    if lacks(actor.sheet, ask) and not actor.hidden:
+        title += f", using {ask.stand_in}" if ask.stand_in else ", untrained"
+    if ask.opponent and opponent:
+        title += f" against {opponent.name}"
+    outcome: Outcome[Sheet] = Outcome(title)
+    resolve(referee, outcome, actor, ask, opponent)
+    return outcome
+
+
+def resolve(
+    referee: Referee[House],
+    outcome: Outcome[Sheet],
+    actor: Actor[Sheet],
+    ask: Ask,
+    opponent: Actor[Sheet] | None,
+) -> Result:
+    """Roll on the Action Table, and put the die, its working and its result in `outcome`."""
+    if not ask.ready:
+        raise Refusal("This roll needs a difficulty or an opponent first.")
+    insist_able(referee, actor, ask)
+    tried = attempt(actor, ask, opponent)
+    face = referee.own_dice.roll(SIDES)
+    total = face + tried.modifier
+    result = action_table.result_of(referee.house, total)
+
+    if ask.intent:
+        outcome.tell(actor, f"Intent: {ask.intent}")
+    numbers = {"modifier": tried.modifier, "total": total}
+    outcome.show(
+        actor,
+        Roll(
+            name=actor.name,
+            subject=ask.subject,
+            dice=(Die(SIDES, (face,), "hit" if result.succeeds else "miss"),),
+            arithmetic=f"{face}{term(tried.modifier) or ' + 0'} = {minus(total)}",
+            passed=result.succeeds,
+            chance=action_table.chance(referee.house, tried.modifier),
+            # An opposed roll's difficulty is a number from someone else's sheet.
+            numbers=numbers if tried.opposition else numbers | {"difficulty": tried.difficulty},
+            typed=referee.own_dice.typed,
+        ),
+    )
+    outcome.confide(actor, f"{tried.working}.")
+    if tried.opposition and opponent:
+        outcome.confide(opponent, f"{opponent.true_name} opposes with {tried.opposition}.")
+    outcome.conclude(result.value, result.tone)
+    return result
+
+
+def _opposition(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None) -> Rating:
+    if opponent is None or opponent.key != ask.opponent:
+        raise Refusal("The opponent is no longer here. Set a difficulty instead.")
+    if opponent.key == actor.key:
+        raise Refusal("An opposed roll takes two characters.")
+    if known := opponent.sheet.skill(ask.opposing_skill):
+        return rating(opponent.sheet, known.name, known.attribute)
+    if ask.opposing_attribute is None:
+        raise Refusal(f"Choose an attribute, or one of {opponent.name}'s skills, to oppose it.")
+    return rating(opponent.sheet, ask.opposing_skill, ask.opposing_attribute)

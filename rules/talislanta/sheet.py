@@ -1,0 +1,108 @@
+"""A character sheet, and what follows from its numbers alone."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, structs
+
+from rules.fields import Names, Record, Words, explained, key_for
+from rules.talislanta.items import (
+    CATEGORIES,
+    Armour,
+    Attributes,
+    Category,
+    FullPoints,
+    Gear,
+    Level,
+    Path,
+    Points,
+    SkillKind,
+    Weapon,
+)
+
+MAX_XP = 999_999
+
+
+class Skill(SkillKind, frozen=True, kw_only=True):
+    """Being on the sheet is what makes it known, even at level 0."""
+
+    level: Annotated[Level, explained("Level", "Training alone, without the attribute.")] = 0
+
+
+class HitPoints(Record, frozen=True, kw_only=True):
+    current: Annotated[Points, explained("Current hit points")] = 20
+    full: Annotated[FullPoints, explained("Full hit points")] = 20
+
+
+class Experience(Record, frozen=True, kw_only=True):
+    xp: Annotated[int, Meta(ge=0, le=MAX_XP), explained("XP", "Earned and not yet spent.")] = 0
+
+
+class Heritage(Record, frozen=True, kw_only=True):
+    race: Words = ""
+    skills: Annotated[Names, explained("The race's skills", "These are preferred.")] = ()
+
+
+class Purse(Record, frozen=True, kw_only=True):
+    coins: Annotated[int, Meta(ge=0, le=999_999_999)] = 0
+
+
+class Study(Record, frozen=True, kw_only=True):
+    """A new skill that has been paid for, and waits for the clock."""
+
+    skill: SkillKind
+    ends: int
+
+
+class Sheet(Record, frozen=True, kw_only=True):
+    """Every dict is keyed by `key_for` the name."""
+
+    version: Literal[1] = 1
+    heritage: Heritage = Heritage()
+    paths: dict[str, Path] = {}
+    attributes: Attributes = Attributes()
+    hit_points: HitPoints = HitPoints()
+    experience: Experience = Experience()
+    skills: dict[str, Skill] = {}
+    weapons: dict[str, Weapon] = {}
+    armour: dict[str, Armour] = {}
+    gear: dict[str, Gear] = {}
+    purse: Purse = Purse()
+    studies: dict[str, Study] = {}
+    learned: tuple[str, ...] = ()  # The keys of the skills acquired in play.
+    improved: dict[str, int] = {}  # The clock when each skill last gained a level.
+    suggested_damage: Points = 0  # From blows on which the GM has yet to rule.
+    dead: bool = False
+
+    @property
+    def standing(self) -> bool:
+        return not self.dead and self.hit_points.current > 0
+
+    @property
+    def protection(self) -> int:
+        return max((armour.protection for armour in self.armour.values()), default=0)
+
+    def skill(self, name: str) -> Skill | None:
+        return self.skills.get(key_for(name))
+
+    def rating(self, skill: Skill) -> int:
+        return skill.level + self.attributes.of(skill.attribute)
+
+    def prefers(self, name: str) -> bool:
+        on_paths = (skill for path in self.paths.values() for skill in path.skills)
+        return key_for(name) in map(key_for, (*self.heritage.skills, *on_paths, *self.learned))
+
+    def skills_by_category(self) -> dict[Category, list[Skill]]:
+        """In the rulebook's order, without the categories in which nothing is known."""
+        known = [skill for _, skill in sorted(self.skills.items())]
+        groups = {each: [s for s in known if s.category == each] for each in CATEGORIES}
+        return {category: skills for category, skills in groups.items() if skills}
+
+    def knowing(self, kind: SkillKind, level: int) -> "Sheet":
+        skill = structs.replace(Skill(**structs.asdict(kind)), level=level)
+        return structs.replace(self, skills=self.skills | {key_for(kind.name): skill})
+
+    def with_hit_points(self, current: int) -> "Sheet":
+        """Never below 0, nor above full."""
+        full = self.hit_points.full
+        hit_points = HitPoints(current=max(0, min(full, current)), full=full)
+        return structs.replace(self, hit_points=hit_points)

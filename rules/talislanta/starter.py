@@ -1,0 +1,24 @@
+"""A new campaign's catalogue: our own invention, with nothing from the published setting."""
+
+from importlib.resources import files
+from itertools import chain
+
+from msgspec import structs, toml
+
+from rules.fields import Record
+from rules.talislanta.items import Armour, Creature, Gear, Path, Race, SkillKind, Weapon
+
+
+class Shelves(Record, frozen=True, forbid_unknown_fields=True):
+    skills: tuple[SkillKind, ...]
+    races: tuple[Race, ...]
+    paths: tuple[Path, ...]
+    weapons: tuple[Weapon, ...]
+    armour: tuple[Armour, ...]
+    gear: tuple[Gear, ...]
+    creatures: tuple[Creature, ...]
+
+
+SOURCE = files("rules.talislanta") / "starter.toml"
+SHELVES = toml.decode(SOURCE.read_bytes(), type=Shelves)
+STARTER: tuple[Record, ...] = tuple(chain.from_iterable(structs.astuple(SHELVES)))

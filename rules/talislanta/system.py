@@ -1,0 +1,23 @@
+from rules.system import System
+from rules.talislanta import action_table, combat, experience, wounds
+from rules.talislanta.house import PRESETS, House
+from rules.talislanta.sheet import Sheet
+
+SYSTEM = System(
+    slug="talislanta",
+    name="Talislanta",
+    blurb="Say what you mean to do, roll one d20, and read it on the Action Table.",
+    referee="GM",
+    sheet=Sheet,
+    house_rules=House,
+    presets=PRESETS,
+    condition=wounds.condition,
+    vitals=wounds.vitals,
+    tracks=experience.tracks,
+    award=experience.credit,
+    pass_time=experience.pass_time,
+    initiative=combat.initiative,
+    initiative_die=action_table.SIDES,
+    initiative_each_round=lambda house: house.initiative == "every round",
+    round_seconds=combat.ROUND,
+)

@@ -1,0 +1,55 @@
+"""How a creature fights when nobody chooses for it."""
+
+from collections.abc import Mapping
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.talislanta import action_table, rolls
+from rules.talislanta.combat import OTHER, arms, ask_to_hit, attack, blow
+from rules.talislanta.house import House
+from rules.talislanta.items import Weapon
+from rules.talislanta.sheet import Sheet
+from rules.turns import Fight
+
+
+def best_action(house: House, attacker: Actor[Sheet], target: Actor[Sheet]) -> str:
+    """The attack with the most expected damage. It ignores armour, which may be a secret."""
+
+    def expected(weapon: Weapon) -> float:
+        ask = ask_to_hit(weapon, target)
+        if ask.trained_only and rolls.lacks(attacker.sheet, ask):
+            return -1
+        odds = action_table.odds(house, rolls.attempt(attacker, ask, target).modifier)
+        return sum(chance * blow(result, weapon) for result, chance in odds.items())
+
+    weapons = arms(attacker.sheet)
+    return max(weapons, key=lambda action: expected(weapons[action]))
+
+
+def take_turn(
+    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+) -> tuple[Fight, Outcome[Sheet]]:
+    """Attack the last target while it stands, and otherwise an opponent picked at random."""
+    actor, own = actors[key], fight.combatants[key]
+    opponents = [
+        other
+        for other in fight.order
+        if (them := fight.combatants[other]).side != own.side
+        and not them.hidden
+        and _worth_a_blow(actors[other])
+    ]
+    if own.action == OTHER or not opponents or not actor.sheet.standing:
+        outcome: Outcome[Sheet] = Outcome("")
+        outcome.tell(actor, f"{actor.true_name} makes no attack.")
+        return fight, outcome
+    choices = [other for other in own.targets if other in opponents][:1] or opponents
+    target = actors[choices[referee.dice.roll(len(choices)) - 1 if len(choices) > 1 else 0]]
+    action = own.action
+    if action not in arms(actor.sheet):
+        action = best_action(referee.house, actor, target)
+    outcome = attack(referee, actor, target, action)
+    return fight.changing(key, action=action, targets=(target.key,)), outcome
+
+
+def _worth_a_blow(actor: Actor[Sheet]) -> bool:
+    """Standing, even if the GM accepts all the damage that is waiting."""
+    return actor.sheet.standing and actor.sheet.hit_points.current > actor.sheet.suggested_damage

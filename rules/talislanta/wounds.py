@@ -1,0 +1,148 @@
+"""Hit points. The rules put a character down; healing and death are the GM's to enter."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from rules.clock import HOUR, span
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.system import Condition, Vital
+from rules.talislanta.house import House
+from rules.talislanta.items import MAX_POINTS
+from rules.talislanta.sheet import Sheet
+from rules.words import count, listed
+
+NIGHT = 8 * HOUR
+RESTED = 3  # Hit points, before CON, under the house rule.
+
+
+def condition(sheet: Sheet) -> Condition:
+    if sheet.dead:
+        return Condition("dead", able=False, gone=True)
+    question = "has taken a blow" if sheet.suggested_damage else ""
+    if not sheet.standing:
+        return Condition("down", able=False, question=question)
+    hurt = sheet.hit_points.current < sheet.hit_points.full
+    return Condition("hurt" if hurt else "unhurt", question=question)
+
+
+def vitals(sheet: Sheet) -> list[Vital]:
+    return [Vital("Hit points", sheet.hit_points.current, sheet.hit_points.full)]
+
+
+def shift(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> int:
+    """Add or take hit points, say what that does, and return how far they really moved."""
+    before = actor.sheet
+    sheet = before.with_hit_points(before.hit_points.current + points)
+    was, now, who = before.hit_points.current, sheet.hit_points.current, actor.true_name
+    if now != was:
+        outcome.update(actor, sheet)
+        outcome.confide(
+            actor,
+            f"{who}: {was} → {now} of {count(sheet.hit_points.full, 'hit point')}.",
+            "harm" if now < was else "healing",
+        )
+    if before.standing and not sheet.standing:
+        outcome.tell(actor, f"{who} is down.", "fall")
+    elif sheet.standing and not before.standing:
+        outcome.tell(actor, f"{who} is up again.", "healing")
+    return now - was
+
+
+def wound(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int, returned: int = 0) -> None:
+    """Deal damage, and leave in the outcome's basis what `amend` will need."""
+    lost = returned - shift(outcome, actor, returned - points)
+    outcome.basis |= {"target": actor.key, "damage": points, "lost": lost}
+
+
+def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
+    """By hand, so armour takes nothing off."""
+    insist_points(points, least=1)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points} damage")
+    wound(outcome, actor, points)
+    return outcome
+
+
+def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
+    """Make a blow deal `points` instead. `lost` is from its basis, or its last amendment's."""
+    insist_points(points)
+    _insist_alive(actor)
+    outcome: Outcome[Sheet] = Outcome(f"The GM amends a blow to {actor.name}", f"{points} damage")
+    wound(outcome, actor, points, returned=lost)
+    return outcome
+
+
+def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
+    waiting = min(MAX_POINTS, actor.sheet.suggested_damage + points)
+    outcome.update(actor, structs.replace(actor.sheet, suggested_damage=waiting))
+    outcome.tell(actor, f"The GM will rule on the damage to {actor.true_name}.", "ruling")
+
+
+def rule_on_damage(actor: Actor[Sheet], points: int | None = None) -> Outcome[Sheet]:
+    """Accept the damage that was suggested, or deal `points` in its place."""
+    if not actor.sheet.suggested_damage:
+        raise Refusal(f"No damage to {actor.name} is waiting for a ruling.")
+    points = actor.sheet.suggested_damage if points is None else points
+    insist_points(points)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
+    wound(outcome, outcome.update(actor, structs.replace(actor.sheet, suggested_damage=0)), points)
+    return outcome
+
+
+def heal(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
+    insist_points(points, least=1)
+    _insist_alive(actor)
+    if actor.sheet.hit_points.current >= actor.sheet.hit_points.full:
+        raise Refusal(f"{actor.name} is not hurt.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} is healed")
+    shift(outcome, actor, points)
+    return outcome
+
+
+def rest(
+    referee: Referee[House], actors: Sequence[Actor[Sheet]], points: int | None = None
+) -> Outcome[Sheet]:
+    """A night passes once for all. Each regains the GM's `points`, or what the house rule gives."""
+    living = [actor for actor in actors if not actor.sheet.dead]
+    if not living:
+        raise Refusal("There is nobody to rest.")
+    insist_points(points or 0)
+    title = f"{listed(actor.name for actor in living)} {'rests' if len(living) == 1 else 'rest'}"
+    outcome: Outcome[Sheet] = Outcome(title, span(NIGHT), seconds=NIGHT)
+    for actor in living:
+        shift(outcome, actor, nightly(referee.house, actor.sheet) if points is None else points)
+    return outcome
+
+
+def nightly(house: House, sheet: Sheet) -> int:
+    return max(1, RESTED + sheet.attributes.CON) if house.rest == "constitution" else 0
+
+
+def declare_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    if actor.sheet.dead:
+        raise Refusal(f"{actor.name} is already dead.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
+    outcome.tell(actor, f"The GM rules that {actor.true_name} is dead.", "death")
+    sheet = actor.sheet.with_hit_points(0)
+    outcome.update(actor, structs.replace(sheet, dead=True, suggested_damage=0))
+    return outcome
+
+
+def revive(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """Alive and up, with one hit point."""
+    if not actor.sheet.dead:
+        raise Refusal(f"{actor.name} is not dead.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} returns to life", "Alive", "good")
+    outcome.update(actor, structs.replace(actor.sheet.with_hit_points(1), dead=False))
+    return outcome
+
+
+def insist_points(points: int, least: int = 0) -> None:
+    if not least <= points <= MAX_POINTS:
+        raise Refusal(f"Give from {least} to {MAX_POINTS:,} hit points.")
+
+
+def _insist_alive(actor: Actor[Sheet]) -> None:
+    if actor.sheet.dead:
+        raise Refusal(f"{actor.name} is dead, and must be revived first.")
