@@ -11,12 +11,13 @@ from msgspec import inspect
 
 from rules.games import SYSTEMS
 from rules.system import System
-from rules.views import talishar, talislanta
+from rules.views import talishar, talislanta, terrisi
 
 # The tables and figures that a game's page takes from its rules, if it takes any.
 CONTEXTS: dict[str, Callable[[], dict[str, Any]]] = {
     "talishar": talishar.reference_context,
     "talislanta": talislanta.reference_context,
+    "terrisi": terrisi.reference_context,
 }
 
 

@@ -1,0 +1,83 @@
+"""Rolls that a player makes from the sheet, or that the GM calls for."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.fields import Record, Words, explained, key_for
+from rules.outcome import Actor, Outcome, Referee
+from rules.terrisi import fate, tables
+from rules.terrisi.attributes import TITLES, AttributeName
+from rules.terrisi.house import House
+from rules.terrisi.items import MAX_SKILL, Target
+from rules.terrisi.rolls import Percentile, Pool
+from rules.terrisi.sheet import Sheet
+from rules.terrisi.wounds import insist_able
+from rules.words import count, signed
+
+KINDS = {"attribute": "An attribute", "skill": "A skill", "fate": "Fate"}
+
+
+class Ask(Record, frozen=True, kw_only=True):
+    """One roll, in terms that suit any character. Each kind reads only its own fields."""
+
+    kind: Annotated[Literal["attribute", "skill", "fate"], explained("Roll", "", KINDS)] = (
+        "attribute"
+    )
+    attribute: Annotated[AttributeName, explained("Attribute", "", TITLES)] = "strength"
+    target: Annotated[Target, explained("Target", "A die that shows this or more is a hit.")] = 4
+    needed: Annotated[int, Meta(ge=1, le=tables.MOST), explained("Hits needed")] = 1
+    skill: Words = ""
+    modifier: Annotated[
+        int,
+        Meta(ge=-MAX_SKILL, le=MAX_SKILL),
+        explained("Modifier", "Percentage points, added to the skill."),
+    ] = 0
+
+    def __post_init__(self) -> None:
+        if self.kind == "skill" and not self.skill.strip():
+            raise ValueError("Name the skill to roll.")
+
+    @property
+    def subject(self) -> str:
+        subjects = {"attribute": TITLES[self.attribute], "skill": self.skill, "fate": "Fate"}
+        return subjects[self.kind]
+
+    @property
+    def title(self) -> str:
+        """'Strength at 5+, 2 hits', 'Climbing −20%'."""
+        if self.kind == "attribute":
+            hits = f", {count(self.needed, 'hit')}" if self.needed > 1 else ""
+            return f"{self.subject} at {self.target}+{hits}"
+        if self.kind == "skill" and self.modifier:
+            return f"{self.subject} {signed(self.modifier)}%"
+        return self.subject
+
+
+def challenge(sheet: Sheet, ask: Ask) -> Pool | Percentile:
+    """What this character would roll, with its `chance` and `terms`."""
+    if ask.kind == "attribute":
+        return Pool(dice=sheet.attributes.of(ask.attribute), target=ask.target, needed=ask.needed)
+    if ask.kind == "skill":
+        return Percentile(threshold=sheet.percent_in(ask.skill) + ask.modifier)
+    return fate.temptation(sheet)
+
+
+def check(
+    referee: Referee[House], actor: Actor[Sheet], ask: Ask, *, called: bool = False
+) -> Outcome[Sheet]:
+    if ask.kind == "fate":
+        return fate.fate_roll(referee, actor, called=called)
+    insist_able(referee, actor)
+    subject, untrained = ask.subject, ""
+    if ask.kind == "skill":
+        known = actor.sheet.skills.get(key_for(ask.skill))
+        subject, untrained = (known.name, "") if known else (subject, ", untrained")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject}{untrained}")
+    roll = challenge(actor.sheet, ask).roll(referee.own_dice, subject)
+    outcome.show(actor, roll)
+    if roll.passed:
+        outcome.conclude("Success", "good")
+    else:
+        outcome.conclude("Failure", "bad")
+    return outcome

@@ -1,0 +1,174 @@
+"""Attacks, and turning their hits into wounds."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+
+from msgspec import structs
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.report import EVERYONE, RM, Die, Heading, Roll
+from rules.terrisi import arms, fate
+from rules.terrisi.arms import Strike
+from rules.terrisi.attributes import TITLES
+from rules.terrisi.house import House
+from rules.terrisi.items import LOCATIONS, PLACES, Location
+from rules.terrisi.sheet import MAX_BLOWS, Blow, Sheet
+from rules.terrisi.wounds import insist_able, shift
+from rules.words import count, listed, term
+
+MAX_SHOTS = 10
+
+
+def attack(
+    referee: Referee[House],
+    attacker: Actor[Sheet],
+    action: str,
+    targets: Sequence[Actor[Sheet]],
+    shots: int | None = None,
+    modifier: int = 0,
+) -> Outcome[Sheet]:
+    """Every shot allowed, unless told fewer, dealt round the targets in turn."""
+    strike = arms.strike(referee.house, attacker.sheet, action)
+    targets = list({target.key: target for target in targets}.values())
+    shots = strike.shots if shots is None else shots
+    _insist_legal(referee, attacker, strike, targets, shots)
+    means = " unarmed" if action == arms.UNARMED else f" with {strike.weapon.name}"
+    seen = "" if attacker.hidden else means
+    verb = "attacks" if strike.weapon.style in ("hand", "thrown") or attacker.hidden else "shoots"
+    outcome: Outcome[Sheet] = Outcome(
+        f"{attacker.name} {verb} {listed(target.name for target in targets)}{seen}"
+    )
+    if attacker.hidden:
+        outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
+
+    struck = []
+    for target in islice(cycle(targets), shots):
+        pool = strike.against(target.sheet, modifier)
+        roll = pool.roll(referee.own_dice, TITLES[strike.attribute])
+        if len(targets) > 1:
+            roll = structs.replace(roll, arithmetic=f"At {target.name}: {roll.arithmetic}")
+        outcome.show(attacker, roll)
+        if roll.passed:
+            struck.append(target)
+    if shots == 1 or not struck:
+        outcome.conclude("Hit" if struck else "Miss", "good" if struck else "bad")
+    else:
+        outcome.conclude(f"{len(struck)} of {shots} hit", "good")
+
+    blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
+    for target in struck:
+        _land(referee, outcome, outcome.latest(target), blow)
+    if struck and referee.house.wounding == "gm":
+        outcome.note("The GM will say where, and how hard.", "ruling")
+    if strike.weapon.curse:
+        seen_by = RM if attacker.hidden else EVERYONE
+        outcome.parts.append(Heading("The curse stirs", seen_by=seen_by))
+        fate.struggle(referee, outcome, attacker, strike.weapon.curse, referee.dice)
+    return outcome
+
+
+def suggested(sheet: Sheet, blow: Blow, location: Location) -> int:
+    """The wounds that the GM starts from."""
+    return max(0, blow.damage + blow.bonus - sheet.protection(location))
+
+
+def place(target: Actor[Sheet], location: Location, wounds: int | None = None) -> Outcome[Sheet]:
+    """The GM's ruling on the oldest hit that waits. With 0 wounds it comes to nothing."""
+    if wounds is not None and wounds < 0:
+        raise Refusal("A hit cannot deal fewer than 0 wounds.")
+    blow, *rest = _waiting(target)
+    outcome: Outcome[Sheet] = Outcome(f"{target.name} is hit by {blow.source}")
+    target = outcome.update(target, structs.replace(target.sheet, blows=tuple(rest)))
+    dealt = _wound(outcome, target, blow, location, wounds)
+    outcome.conclude(count(dealt, "wound") if dealt else "No wound", "bad" if dealt else "mixed")
+    return outcome
+
+
+def place_by_dice(referee: Referee[House], target: Actor[Sheet]) -> Outcome[Sheet]:
+    """The GM leaves every hit that waits to the dice."""
+    blows = _waiting(target)
+    outcome: Outcome[Sheet] = Outcome(f"{target.name} takes {count(len(blows), 'hit')}")
+    outcome.update(target, structs.replace(target.sheet, blows=()))
+    for blow in blows:
+        _roll_location(referee, outcome, outcome.latest(target), blow)
+    return outcome
+
+
+def dismiss(target: Actor[Sheet]) -> Outcome[Sheet]:
+    """The GM rules that the hits that wait do no harm."""
+    hits = count(len(_waiting(target)), "hit")
+    outcome: Outcome[Sheet] = Outcome(f"{target.name} shrugs off {hits}", "No wound", "mixed")
+    outcome.update(target, structs.replace(target.sheet, blows=()))
+    return outcome
+
+
+def _insist_legal(
+    referee: Referee[House],
+    attacker: Actor[Sheet],
+    strike: Strike,
+    targets: Sequence[Actor[Sheet]],
+    shots: int,
+) -> None:
+    if not targets:
+        raise Refusal("Choose a target.")
+    if any(target.key == attacker.key for target in targets):
+        raise Refusal("Choose a target other than the attacker.")
+    if not 1 <= shots <= MAX_SHOTS:
+        raise Refusal(f"Make from 1 to {MAX_SHOTS} attacks at a time.")
+    if len(targets) > shots:
+        raise Refusal(f"{count(shots, 'attack')} cannot reach {len(targets)} targets.")
+    insist_able(referee, attacker)
+    if strike.hindrance:
+        referee.object(f"{attacker.name} {strike.hindrance}.")
+    if shots > strike.shots:
+        referee.object(f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.")
+    for target in targets:
+        if len(target.sheet.blows) + shots > MAX_BLOWS:
+            raise Refusal(f"The GM must first place the hits that {target.name} has taken.")
+        if target.sheet.gone:
+            raise Refusal(f"{target.name} is out of the fight for good.")
+
+
+def _land(
+    referee: Referee[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
+) -> None:
+    if referee.house.wounding == "dice":
+        _roll_location(referee, outcome, target, blow)
+    else:
+        outcome.update(target, structs.replace(target.sheet, blows=(*target.sheet.blows, blow)))
+
+
+def _roll_location(
+    referee: Referee[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
+) -> None:
+    face = referee.dice.roll(len(LOCATIONS))
+    location = LOCATIONS[face - 1]
+    die = Die(len(LOCATIONS), (face,))
+    outcome.show(target, Roll(target.name, "Location", (die,), PLACES[location].capitalize()))
+    _wound(outcome, target, blow, location, None)
+
+
+def _wound(
+    outcome: Outcome[Sheet],
+    target: Actor[Sheet],
+    blow: Blow,
+    location: Location,
+    wounds: int | None,
+) -> int:
+    usual = suggested(target.sheet, blow, location)
+    wounds = usual if wounds is None else wounds
+    taken = count(wounds, "wound") if wounds else "no wound"
+    outcome.tell(target, f"{target.true_name} takes {taken} to the {PLACES[location]}.", "harm")
+    # The working holds numbers from two sheets, and only the GM may read both.
+    armour = target.sheet.protection(location)
+    working = f"{blow.damage} damage{term(blow.bonus)}{term(-armour)}{' armour' if armour else ''}"
+    outcome.note(f"{working} gives {usual}.", "" if wounds == usual else "ruling", RM)
+    shift(outcome, target, location, -wounds)
+    return wounds
+
+
+def _waiting(target: Actor[Sheet]) -> tuple[Blow, ...]:
+    if not target.sheet.blows:
+        raise Refusal(f"{target.name} has no hit waiting to be placed.")
+    return target.sheet.blows

@@ -1,0 +1,214 @@
+"""Fate: losing it, turning evil, winning it back, and running out.
+
+The evil are hunted once they are found out, so a fate roll and its verdict are for the character's
+player and the GM alone.
+"""
+
+from msgspec import structs
+
+from rules.dice import Dice
+from rules.fields import key_for
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.report import Heading, Tone
+from rules.terrisi.house import House
+from rules.terrisi.items import GRAVEST, Armour, Gear, Weapon
+from rules.terrisi.rolls import Percentile, Pool
+from rules.terrisi.sheet import DEEDS_PER_POINT, FULL_FATE, Sheet
+from rules.terrisi.wounds import insist_able
+from rules.words import count
+
+CURSE_COST = 1
+MAX_DEEDS = 100
+
+
+def temptation(sheet: Sheet, loss: int = 0) -> Percentile:
+    """The fate roll, as it would stand after that loss."""
+    return Percentile(threshold=sheet.fate.threshold - 2 * loss)
+
+
+def evil_deed(
+    referee: Referee[House], actor: Actor[Sheet], points: int, deed: str = ""
+) -> Outcome[Sheet]:
+    _insist_weight(referee, points, "An evil deed costs")
+    insist_has_fate(actor)
+    outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} does an evil deed", deed))
+    lose(referee.own_dice, outcome, actor, points)
+    return outcome
+
+
+def cursed_items(sheet: Sheet) -> dict[str, Weapon | Armour | Gear]:
+    held: list[Weapon | Armour | Gear]
+    held = [*sheet.gear.values(), *sheet.armour.values(), *sheet.weapons.values()]
+    return {key_for(item.name): item for item in held if item.curse}
+
+
+def control(sheet: Sheet, curse: int) -> Pool:
+    """The Will Power roll that masters a cursed item."""
+    return Pool(dice=sheet.attributes.will_power, target=curse)
+
+
+def use_cursed(referee: Referee[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
+    item = cursed_items(actor.sheet).get(key_for(name))
+    if item is None or item.curse is None:
+        raise Refusal(f"{actor.name} has no cursed item of that name.")
+    insist_has_fate(actor)
+    insist_able(referee, actor)
+    what = "a cursed item" if actor.hidden else item.name
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} uses {what}")
+    if struggle(referee, outcome, actor, item.curse, referee.own_dice):
+        outcome.conclude("In control", "good")
+    else:
+        outcome.conclude("The curse takes hold", "bad")
+    return outcome
+
+
+def struggle(
+    referee: Referee[House], outcome: Outcome[Sheet], actor: Actor[Sheet], curse: int, dice: Dice
+) -> bool:
+    """Whether the curse is mastered. Nobody can type a fate roll that may not be needed."""
+    roll = control(actor.sheet, curse).roll(dice, "Will Power")
+    outcome.show(actor, roll)
+    if not roll.passed:
+        lose(referee.dice, outcome, actor, CURSE_COST)
+    return bool(roll.passed)
+
+
+def lose(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sheet]:
+    """One loss forces one roll, however many points it is."""
+    if not actor.sheet.fate.points:
+        return actor
+    actor = _move(outcome, actor, -points)
+    if actor.sheet.fate.points:
+        return _roll(dice, outcome, actor)
+    outcome.tell(actor, f"The dark gods reach for {actor.true_name}. The GM will rule.", "fall")
+    return outcome.update(actor, actor.sheet.with_fate(evil=True, offered=False))
+
+
+def good_deed(actor: Actor[Sheet], deed: str = "", number: int = 1) -> Outcome[Sheet]:
+    if not 1 <= number <= MAX_DEEDS:
+        raise Refusal(f"Record from 1 to {MAX_DEEDS} good deeds at a time.")
+    insist_has_fate(actor)
+    deeds = "a good deed" if number == 1 else count(number, "good deed")
+    outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} does {deeds}", deed))
+    points, toward = divmod(actor.sheet.fate.good_deeds + number, DEEDS_PER_POINT)
+    actor = outcome.update(actor, actor.sheet.with_fate(good_deeds=toward))
+    if points:
+        _regain(outcome, actor, points)
+    outcome.confide(actor, f"Good deeds toward the next point: {toward} of {DEEDS_PER_POINT}.")
+    return outcome
+
+
+def risk_life(
+    referee: Referee[House], actor: Actor[Sheet], points: int, deed: str = ""
+) -> Outcome[Sheet]:
+    _insist_weight(referee, points, "Risking one's life gives")
+    insist_has_fate(actor)
+    outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} risks their life for another", deed))
+    _regain(outcome, actor, points)
+    return outcome
+
+
+def offer_roll(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """The GM's offer, which the player takes up when they choose."""
+    insist_has_fate(actor)
+    if not actor.sheet.fate.evil:
+        raise Refusal(f"{actor.name} has not turned evil.")
+    if actor.sheet.fate.offered:
+        raise Refusal(f"{actor.name} has a fate roll on offer already.")
+    outcome: Outcome[Sheet] = Outcome(f"The GM weighs {actor.name}'s fate")
+    _offer(outcome, actor)
+    return outcome
+
+
+def fate_roll(
+    referee: Referee[House], actor: Actor[Sheet], *, called: bool = False
+) -> Outcome[Sheet]:
+    """With no loss behind it: one that is on offer, or that the GM has called for."""
+    insist_has_fate(actor)
+    if not (called or actor.sheet.fate.offered):
+        referee.object(f"{actor.name} has no fate roll on offer. Regaining fate brings one.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} makes a fate roll")
+    _roll(referee.own_dice, outcome, actor.having(actor.sheet.with_fate(offered=False)))
+    return outcome
+
+
+def confirm_demon_spawn(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """The caller retires the character."""
+    _insist_doomed(actor)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} becomes a demon spawn", "Lost", "bad")
+    outcome.tell(actor, f"Nothing is left of {actor.true_name}'s own mind.", "death")
+    outcome.update(actor, structs.replace(actor.sheet, demon_spawn=True, blows=()))
+    return outcome
+
+
+def reprieve(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """The GM's ruling that one point remains. It is no regaining, so it offers no roll."""
+    _insist_doomed(actor)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} holds on", "Reprieved", "mixed")
+    outcome.tell(actor, "The GM rules that the dark gods must wait.", "ruling")
+    _move(outcome, actor, 1)
+    return outcome
+
+
+def insist_has_fate(actor: Actor[Sheet]) -> None:
+    if actor.sheet.demon_spawn:
+        raise Refusal(f"{actor.name} is a demon spawn.")
+    if not actor.sheet.fate.points:
+        raise Refusal(f"{actor.name} has no fate left, and the GM must rule on that first.")
+
+
+def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[Sheet]:
+    fate = actor.sheet.fate
+    roll = temptation(actor.sheet).roll(dice, "Fate")
+    tone: Tone = "good" if roll.passed else "bad"
+    if roll.passed:
+        verdict = "Turns back from evil" if fate.evil else "Resists"
+    else:
+        verdict = "Stays evil" if fate.evil else "Turns evil"
+    outcome.parts.append(Heading("Fate roll", verdict, tone, actor.key))
+    outcome.show(actor, structs.replace(roll, seen_by=actor.key))
+    if not roll.passed:
+        outcome.confide(actor, f"{actor.true_name} earns no XP until a fate roll succeeds.", "xp")
+    elif fate.evil:
+        outcome.confide(actor, f"{actor.true_name} can earn XP again.", "xp")
+    evil = not roll.passed
+    return outcome.update(actor, actor.sheet.with_fate(evil=evil, offered=fate.offered and evil))
+
+
+def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sheet]:
+    was = actor.sheet.fate.points
+    now = max(0, min(FULL_FATE, was + points))
+    change = f"{was} → {now}" if now != was else f"stays at {was}"
+    most = ", the most there is" if was + points > FULL_FATE else ""
+    line = f"{actor.true_name}: fate {change}{most}."
+    outcome.confide(actor, line, "harm" if points < 0 else "healing")
+    return outcome.update(actor, actor.sheet.with_fate(points=now))
+
+
+def _regain(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
+    actor = _move(outcome, actor, points)
+    if actor.sheet.fate.evil:
+        _offer(outcome, actor)
+
+
+def _offer(outcome: Outcome[Sheet], actor: Actor[Sheet]) -> None:
+    outcome.confide(actor, f"{actor.true_name} may make a fate roll to turn back from evil.")
+    outcome.update(actor, actor.sheet.with_fate(offered=True))
+
+
+def _insist_weight(referee: Referee[House], points: int, what: str) -> None:
+    reason = f"{what} from 1 to {GRAVEST} fate points."
+    if points < 1:
+        raise Refusal(reason)
+    if points > GRAVEST:
+        referee.object(reason)
+
+
+def _insist_doomed(actor: Actor[Sheet]) -> None:
+    if not actor.sheet.doomed:
+        raise Refusal(f"{actor.name} has no lost fate to rule on.")
+
+
+def _titled(title: str, deed: str) -> str:
+    return f"{title}: {deed}" if deed else title

@@ -1,0 +1,115 @@
+"""What a campaign's catalogue defines. A sheet holds its own copies."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from rules.fields import Name, Names, Record, Remark, Words, explained
+from rules.terrisi.attributes import BowSkill, HandSkill, Score, WillPower
+from rules.terrisi.coins import WORTH, Amount, Coin
+
+MAX_QUANTITY = 9999
+MAX_SKILL = 100
+GRAVEST = 5  # The most fate that one deed or spell can move.
+
+Location = Literal["head", "chest", "left_arm", "right_arm", "left_leg", "right_leg"]
+LOCATIONS: tuple[Location, ...] = get_args(Location)
+PLACES = {location: location.replace("_", " ") for location in LOCATIONS}
+
+Style = Literal["hand", "thrown", "bow", "crossbow"]
+STYLES = {"hand": "Hand to hand", "thrown": "Thrown", "bow": "Bow", "crossbow": "Crossbow"}
+
+Target = Annotated[int, Meta(ge=2, le=6)]
+Points = Annotated[int, Meta(ge=0, le=20)]
+Damage = Annotated[Points, explained("Damage", "Wounds, before the bonus and armour.")]
+Used = Annotated[Style, explained("Style", "It sets the dice and the shots in a round.", STYLES)]
+Curse = Annotated[
+    Target | None, explained("Curse", "If it is cursed, the target of the Will Power roll, 2 to 6.")
+]
+
+
+class SkillKind(Record, frozen=True, kw_only=True):
+    name: Name
+    description: Remark = ""
+
+
+class WeaponSkill(Record, frozen=True, kw_only=True):
+    """A type of weapon, which one either can or cannot use."""
+
+    name: Name
+
+
+class Ware(Record, frozen=True, kw_only=True):
+    name: Name
+    price: Amount = 0
+    coin: Coin = "gold"
+
+    @property
+    def cost(self) -> int:
+        """In copper."""
+        return self.price * WORTH[self.coin]
+
+
+class Weapon(Ware, frozen=True, kw_only=True):
+    skill: Annotated[Words, explained("Weapon skill", "Leave it empty if it needs none.")] = ""
+    style: Used = "hand"
+    damage: Damage = 2
+    hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
+    curse: Curse = None
+
+
+class Armour(Ware, frozen=True, kw_only=True):
+    protection: Annotated[Points, explained("Protection", "Wounds that it stops in a hit.")] = 1
+    head: bool = False
+    chest: bool = False
+    left_arm: bool = False
+    right_arm: bool = False
+    left_leg: bool = False
+    right_leg: bool = False
+    curse: Curse = None
+
+    def __post_init__(self) -> None:
+        if not self.covers:
+            raise ValueError("Armour must cover at least one location.")
+
+    @property
+    def covers(self) -> list[Location]:
+        return [location for location in LOCATIONS if getattr(self, location)]
+
+
+class Gear(Ware, frozen=True, kw_only=True):
+    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
+    curse: Curse = None
+    description: Remark = ""
+
+
+class Spell(Record, frozen=True, kw_only=True):
+    name: Name
+    target: Annotated[Target, explained("Target", "For the Wisdom roll that casts it.")] = 5
+    fate: Annotated[
+        int,
+        Meta(ge=0, le=GRAVEST),
+        explained("Fate cost", "What learning it costs: 1 to 5 if it is evil."),
+    ] = 0
+    guild: Annotated[Words, explained("Guild", "The only one that teaches it, if any.")] = ""
+    description: Remark = ""
+
+
+class Creature(Record, frozen=True, kw_only=True):
+    """Flat, so that it fits one short form and one row of a spreadsheet."""
+
+    name: Name
+    strength: Score = 5
+    bow_skill: BowSkill = 5
+    weapon_skill: HandSkill = 5
+    toughness: Score = 5
+    dexterity: Score = 5
+    will_power: WillPower = 5
+    wisdom: Score = 5
+    luck: Score = 5
+    weapon: Annotated[Words, explained("Weapon", "Such as Bite or Spear.")] = ""
+    style: Used = "hand"
+    damage: Damage = 2
+    armour: Annotated[Points, explained("Armour", "Its protection in every location.")] = 0
+    spells: Annotated[Names, explained("Spells", "From the catalogue, with commas between.")] = ()
+    description: Remark = ""

@@ -1,0 +1,70 @@
+"""Buying, paying and being paid."""
+
+from msgspec import structs
+
+from rules.outcome import Actor, Outcome
+from rules.refusal import Refusal
+from rules.terrisi.belongings import receive
+from rules.terrisi.coins import MAX_COPPER, MAX_GOLD, Coins
+from rules.terrisi.items import Gear, Ware
+from rules.terrisi.sheet import Purse, Sheet
+
+
+def buy(
+    actor: Actor[Sheet], ware: Ware, number: int = 1, price: Coins | None = None
+) -> Outcome[Sheet]:
+    """`price` is for the lot, where it is not the catalogue's."""
+    if number < 1:
+        raise Refusal("Buy at least one.")
+    if isinstance(ware, Gear):
+        ware = structs.replace(ware, quantity=ware.quantity * number)
+    elif number > 1:
+        raise Refusal("A sheet holds one of each weapon and piece of armour.")
+    sheet = receive(actor.sheet, ware)
+    if sheet == actor.sheet:
+        raise Refusal(f"{actor.name} already has that.")
+    price = Coins.change_for(ware.cost * number) if price is None else price
+    lot = f"{ware.name} × {ware.quantity}" if isinstance(ware, Gear) and number > 1 else ware.name
+    what = "something" if actor.hidden else lot
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} buys {what} for {price}")
+    _move(outcome, actor.having(sheet), -price.worth)
+    return outcome
+
+
+def pay(payer: Actor[Sheet], payee: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]:
+    if payer.key == payee.key:
+        raise Refusal("Choose someone else to pay.")
+    outcome = _dealing(f"{payer.name} pays {payee.name}", coins, reason)
+    _move(outcome, payer, -coins.worth)
+    _move(outcome, payee, coins.worth)
+    return outcome
+
+
+def spend(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]:
+    outcome = _dealing(f"{actor.name} spends", coins, reason)
+    _move(outcome, actor, -coins.worth)
+    return outcome
+
+
+def gain(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]:
+    outcome = _dealing(f"{actor.name} gains", coins, reason)
+    _move(outcome, actor, coins.worth)
+    return outcome
+
+
+def _dealing(who: str, coins: Coins, reason: str) -> Outcome[Sheet]:
+    if coins.worth < 1:
+        raise Refusal("Name a sum of at least 1 copper.")
+    return Outcome(f"{who} {coins}{reason and ': '}{reason}")
+
+
+def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], copper: int) -> None:
+    was = actor.sheet.purse
+    now = Purse(copper=was.copper + copper)
+    if now.copper < 0:
+        raise Refusal(f"{actor.name} is {Coins.change_for(-now.copper)} short.")
+    if now.copper > MAX_COPPER:
+        raise Refusal(f"A purse holds {MAX_GOLD:,} gold at most.")
+    if copper:
+        outcome.confide(actor, f"{actor.true_name}'s purse: {was.coins} → {now.coins}.")
+    outcome.update(actor, structs.replace(actor.sheet, purse=now))

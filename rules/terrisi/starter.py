@@ -1,0 +1,24 @@
+"""A new campaign's catalogue. The chapter that we have lists nothing, so we invented it all."""
+
+from importlib.resources import files
+from itertools import chain
+
+from msgspec import structs, toml
+
+from rules.fields import Record
+from rules.terrisi.items import Armour, Creature, Gear, SkillKind, Spell, Weapon, WeaponSkill
+
+
+class Shelves(Record, frozen=True, forbid_unknown_fields=True):
+    skills: tuple[SkillKind, ...]
+    weapon_skills: tuple[WeaponSkill, ...]
+    weapons: tuple[Weapon, ...]
+    armour: tuple[Armour, ...]
+    gear: tuple[Gear, ...]
+    spells: tuple[Spell, ...]
+    creatures: tuple[Creature, ...]
+
+
+SOURCE = files("rules.terrisi") / "starter.toml"
+SHELVES = toml.decode(SOURCE.read_bytes(), type=Shelves)
+STARTER: tuple[Record, ...] = tuple(chain.from_iterable(structs.astuple(SHELVES)))

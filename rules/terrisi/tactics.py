@@ -1,0 +1,44 @@
+"""How creatures act when the GM runs them as a batch."""
+
+from collections.abc import Mapping
+
+from rules.outcome import Actor, Outcome, Referee
+from rules.terrisi import arms
+from rules.terrisi.arms import Strike
+from rules.terrisi.combat import attack
+from rules.terrisi.house import House
+from rules.terrisi.sheet import Sheet
+from rules.turns import Fight
+
+
+def choose_attack(house: House, sheet: Sheet, target: Sheet, action: str = "") -> Strike:
+    """What was declared if it can be used, or else the most harmful weapon that is not cursed."""
+    usable = {each.action: each for each in arms.strikes(house, sheet) if not each.hindrance}
+    return usable.get(action) or max(
+        (each for each in usable.values() if not each.weapon.curse),
+        key=lambda each: (
+            each.shots * each.against(target).chance * (each.weapon.damage + each.bonus)
+        ),
+    )
+
+
+def take_turn(
+    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+) -> tuple[Fight, Outcome[Sheet]]:
+    actor, own = actors[key], fight.combatants[key]
+    enemies = [
+        other
+        for other, combatant in sorted(fight.combatants.items())
+        if combatant.side != own.side and not combatant.hidden and actors[other].sheet.able
+    ]
+    if own.action == arms.OTHER or not enemies:
+        idle: Outcome[Sheet] = Outcome("")
+        idle.tell(actor, f"{actor.true_name} holds back.")
+        return fight, idle
+    chosen = [other for other in own.targets if other in enemies]
+    if not chosen:
+        chosen = [enemies[referee.dice.roll(len(enemies)) - 1]] if enemies[1:] else enemies
+    strike = choose_attack(referee.house, actor.sheet, actors[chosen[0]].sheet, own.action)
+    chosen = chosen[: strike.shots]
+    outcome = attack(referee, actor, strike.action, [actors[other] for other in chosen])
+    return fight.changing(key, action=strike.action, targets=tuple(chosen)), outcome

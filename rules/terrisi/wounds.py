@@ -1,0 +1,189 @@
+"""Wounds by location, disabled limbs, death and healing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from rules.clock import HOUR, day_of, span
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+from rules.system import Condition, Vital
+from rules.terrisi.house import House
+from rules.terrisi.items import LOCATIONS, PLACES, Location
+from rules.terrisi.sheet import VITAL, Sheet
+from rules.words import count, listed
+
+REST = 8 * HOUR
+
+
+class BodyPart(NamedTuple):
+    location: Location
+    name: str
+    left: int
+    full: int
+    protection: int
+
+    @property
+    def state(self) -> str:
+        return "whole" if self.left == self.full else "hurt" if self.left else "disabled"
+
+
+def body(sheet: Sheet) -> list[BodyPart]:
+    return [
+        BodyPart(
+            location,
+            PLACES[location].capitalize(),
+            sheet.wounds_left(location),
+            sheet.full_wounds(location),
+            sheet.protection(location),
+        )
+        for location in LOCATIONS
+    ]
+
+
+def vitals(sheet: Sheet) -> list[Vital]:
+    """A limb gets a bar only while it is wounded."""
+    shown = (part for part in body(sheet) if part.location in VITAL or part.left < part.full)
+    return [Vital(part.name, part.left, part.full) for part in shown]
+
+
+def condition(sheet: Sheet) -> Condition:
+    """It never shows that someone has turned evil, which is theirs to hide."""
+    if sheet.gone:
+        return Condition("dead" if sheet.dead else "demon spawn", able=False, gone=True)
+    if sheet.dying:
+        return Condition("down", able=False, question="has taken a mortal wound")
+    if sheet.doomed:
+        return Condition("stricken", able=False, question="has no fate left")
+    question = f"has {count(len(sheet.blows), 'hit')} for you to place" if sheet.blows else ""
+    if not all(map(sheet.wounds_left, LOCATIONS)):
+        return Condition("maimed", question=question)
+    return Condition("hurt" if sheet.hurt else "unhurt", question=question)
+
+
+def insist_able(referee: Referee[House], actor: Actor[Sheet]) -> None:
+    if not actor.sheet.able:
+        word = "a demon spawn" if actor.sheet.demon_spawn else condition(actor.sheet).word
+        referee.object(f"{actor.name} is {word}.")
+
+
+def shift(
+    outcome: Outcome[Sheet], actor: Actor[Sheet], location: Location, wounds: int
+) -> Actor[Sheet]:
+    """Move the wounds left in one location, and say what that does."""
+    before, was = actor.sheet, actor.sheet.wounds_left(location)
+    sheet = before.with_wounds_left(location, was + wounds)
+    now, who, place = sheet.wounds_left(location), actor.true_name, PLACES[location]
+    if now == was:
+        return actor
+    line = f"{who}: {place} {was} → {now} of {sheet.full_wounds(location)}."
+    outcome.confide(actor, line, "harm" if now < was else "healing")
+    if location not in VITAL:
+        if not now:
+            outcome.tell(actor, f"{who}'s {place} is disabled.", "fall")
+        elif not was:
+            outcome.tell(actor, f"{who}'s {place} works again.", "healing")
+    elif sheet.dying and not before.dying:
+        outcome.tell(actor, f"{who} falls with a mortal wound. The GM will rule.", "fall")
+    elif before.dying and not sheet.dying:
+        outcome.tell(actor, f"{who} will live.", "healing")
+    return outcome.update(actor, sheet)
+
+
+def wound(actor: Actor[Sheet], location: Location, wounds: int) -> Outcome[Sheet]:
+    """The GM's own number, from which armour takes nothing more."""
+    if wounds < 1:
+        raise Refusal("Deal at least 1 wound.")
+    if not actor.sheet.wounds_left(location):
+        raise Refusal(f"{actor.name}'s {PLACES[location]} has no wounds left to lose.")
+    outcome: Outcome[Sheet] = Outcome(
+        f"{actor.name} takes {count(wounds, 'wound')} to the {PLACES[location]}"
+    )
+    shift(outcome, actor, location, -wounds)
+    return outcome
+
+
+def heal(actor: Actor[Sheet], location: Location | None, wounds: int) -> Outcome[Sheet]:
+    """With no location, that many in each."""
+    if wounds < 1:
+        raise Refusal("Heal at least 1 wound.")
+    if actor.sheet.dead:
+        raise Refusal(f"{actor.name} is dead, and must be raised first.")
+    whose = f"{actor.name}'s {PLACES[location]}" if location else actor.name
+    outcome: Outcome[Sheet] = Outcome(f"{whose} is healed")
+    for each in [location] if location else LOCATIONS:
+        actor = shift(outcome, actor, each, wounds)
+    if not outcome.actors:
+        raise Refusal(f"{whose} is not wounded.")
+    return outcome
+
+
+def rest(
+    referee: Referee[House], actors: Sequence[Actor[Sheet]], wounds: int = 0
+) -> Outcome[Sheet]:
+    """Eight hours, and the wounds that the GM says each location regains."""
+    if not actors:
+        raise Refusal("Choose who rests.")
+    if wounds < 0:
+        raise Refusal("A rest cannot take wounds away.")
+    for actor in actors:
+        if actor.sheet.dying or actor.sheet.blows:
+            referee.object(f"{actor.name} has a wound on which the GM must rule first.")
+    verb = "rests" if len(actors) == 1 else "rest"
+    outcome = _mend(actors, wounds)
+    outcome.title = f"{listed(actor.name for actor in actors)} {verb}"
+    outcome.verdict, outcome.seconds = span(REST), REST
+    return outcome
+
+
+def pass_time(
+    referee: Referee[House], actors: Sequence[Actor[Sheet]], seconds: int
+) -> Outcome[Sheet]:
+    midnights = day_of(referee.clock + seconds) - day_of(referee.clock)
+    return _mend(actors, midnights if referee.house.healing == "daily" else 0)
+
+
+def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    _insist_dying(actor)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
+    outcome.tell(actor, f"The GM confirms {actor.true_name}'s death.", "death")
+    outcome.update(actor, structs.replace(actor.sheet, dead=True, blows=()))
+    return outcome
+
+
+def spare(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    _insist_dying(actor)
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} clings to life", "Alive", "mixed")
+    outcome.tell(actor, "The GM rules that the wound was not mortal.", "ruling")
+    _revive(outcome, actor)
+    return outcome
+
+
+def raise_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
+    if not actor.sheet.dead:
+        raise Refusal(f"{actor.name} is not dead.")
+    outcome: Outcome[Sheet] = Outcome(f"{actor.name} is raised from the dead", "Alive", "good")
+    _revive(outcome, outcome.update(actor, structs.replace(actor.sheet, dead=False)))
+    return outcome
+
+
+def _revive(outcome: Outcome[Sheet], actor: Actor[Sheet]) -> None:
+    for location in VITAL:
+        if not actor.sheet.wounds_left(location):
+            actor = shift(outcome, actor, location, 1)
+
+
+def _mend(actors: Sequence[Actor[Sheet]], wounds: int) -> Outcome[Sheet]:
+    """Time alone does not save the dying: that is the GM's ruling."""
+    outcome: Outcome[Sheet] = Outcome("")
+    for actor in actors:
+        if not (actor.sheet.gone or actor.sheet.dying):
+            for location in LOCATIONS:
+                shift(outcome, outcome.latest(actor), location, wounds)
+    return outcome
+
+
+def _insist_dying(actor: Actor[Sheet]) -> None:
+    if not actor.sheet.dying:
+        raise Refusal(f"{actor.name} has no mortal wound to rule on.")

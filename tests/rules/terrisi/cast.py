@@ -1,0 +1,70 @@
+"""Characters and scripted referees for the tests of Terrisi's rules."""
+
+from contextlib import contextmanager
+
+from msgspec import structs
+
+from rules.dice import TypedDice
+from rules.fields import key_for
+from rules.outcome import Actor, Referee
+from rules.report import Line
+from rules.terrisi.attributes import Attributes
+from rules.terrisi.belongings import receive
+from rules.terrisi.house import House
+from rules.terrisi.sheet import Fate, Identity, Purse, Sheet
+from rules.terrisi.starter import SHELVES, STARTER
+
+BOOK = {item.name: item for item in STARTER}
+SPELLS = {key_for(spell.name): spell for spell in SHELVES.spells}
+KNIGHT, MAGE = "dal-thri/knight", "elashini/elashini mage"
+
+
+def person(name="Ann", *items, calling=KNIGHT, fate=50, evil=False, copper=0, **scores):
+    """Items are named, and any attribute that is not given is 7."""
+    sheet = Sheet(
+        identity=Identity(character_class=calling),
+        attributes=Attributes(**scores),
+        fate=Fate(points=fate, evil=evil),
+        purse=Purse(copper=copper),
+    )
+    for item in items:
+        sheet = receive(sheet, BOOK[item])
+    return Actor(name.lower(), name, sheet)
+
+
+def hidden(actor):
+    return structs.replace(actor, hidden=True)
+
+
+def wounded(actor, **left):
+    for location, wounds in left.items():
+        actor = actor.having(actor.sheet.with_wounds_left(location, wounds))
+    return actor
+
+
+def after(outcome):
+    """The one character that it changed."""
+    [actor] = outcome.actors.values()
+    return actor
+
+
+def percentile(total):
+    """The two faces that read as this. A d10's 0 is its tenth face."""
+    return [int(digit) or 10 for digit in f"{total % 100:02}"]
+
+
+def at(*faces, clock=0, overruling=False, **house):
+    return Referee(TypedDice(faces), House(**house), clock, overruling=overruling)
+
+
+@contextmanager
+def rolling(*faces, **circumstances):
+    """A referee whose dice show these faces, every one of which must be used."""
+    referee = at(*faces, **circumstances)
+    yield referee
+    referee.dice.check_all_used()
+
+
+def read_by(outcome, *actors):
+    seen = outcome.report().as_seen_with({actor.key for actor in actors})
+    return [part.text for part in seen.parts if isinstance(part, Line)]
