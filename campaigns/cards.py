@@ -9,7 +9,8 @@ from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from rules.report import Heading, Line, Part, Report, Roll
 
-CHAT = "chat"
+CHAT, CHECK, DICE = "chat", "check", "dice"
+ROLLS = (CHECK, DICE)
 # A longer card shows its steps' headings and folds the rest away.
 MOST_PARTS_UNFOLDED = 14
 
@@ -32,7 +33,9 @@ class Card(Panel, kw_only=True):
     ruling: Report | None
     revealed: bool
     revealable: bool
-    has_menu: bool
+    withdrawable: bool
+    overrulable: bool
+    undoable: bool
 
     @property
     def id(self) -> str:
@@ -60,6 +63,16 @@ class Card(Panel, kw_only=True):
     @property
     def has_one_roller(self) -> bool:
         return len({p.name for p in self.report.parts if isinstance(p, Roll)}) == 1
+
+    @property
+    def names_rolls(self) -> bool:
+        """A lone roll needs no label, because the title says who rolled what."""
+        return self.kind not in ROLLS or len(list(self.report.rolls)) > 1
+
+    @property
+    def ruling_words(self) -> str:
+        parts = self.ruling.parts if self.ruling else ()
+        return " ".join(p.text for p in parts if isinstance(p, Line) and p.topic == "ruling")
 
     @property
     def summary(self) -> str:
@@ -109,16 +122,24 @@ def card(viewer: Viewer, entry: Entry, sequels: dict[str, Entry]) -> Card:
         ruling=viewer.reading(ruling) if ruling else None,
         revealed=Sequel.REVEAL in sequels,
         revealable=revealable,
-        has_menu=not (undone or withdrawn)
-        and (may_withdraw(viewer, entry) or (viewer.is_rm and entry.undoable)),
+        withdrawable=may_withdraw(viewer, entry) and not withdrawn,
+        overrulable=may_overrule(viewer, entry) and not (undone or ruling),
+        undoable=viewer.is_rm and entry.undoable and not undone,
     )
 
 
 def may_reveal(viewer: Viewer, entry: Entry) -> bool:
     """Rolls alone can be revealed: by the RM, or by whoever rolled in private."""
-    if entry.audience == Audience.PUBLIC or entry.kind not in ("check", "dice"):
+    if entry.audience == Audience.PUBLIC or entry.kind not in ROLLS:
         return False
     return viewer.is_rm or entry.author_id == viewer.member.pk
+
+
+def may_overrule(viewer: Viewer, entry: Entry) -> bool:
+    """A secret result has had no effect yet, so there is nothing to overrule until it is shown."""
+    if entry.audience == Audience.SECRET or entry.kind == Sequel.RULING:
+        return False
+    return viewer.is_rm and bool(entry.report.verdict) and any(entry.report.rolls)
 
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:

@@ -15,6 +15,11 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def verb(request: HttpRequest) -> str:
+    """Which of a form's buttons was pressed. Overruling sends the refused one again."""
+    return request.POST.get("verb") or request.POST.get("overrule", "")
+
+
 def submitted(request: HttpRequest, form: forms.BaseForm) -> bool:
     return request.method == "POST" and form.is_valid()
 

@@ -24,6 +24,11 @@ def number_of(viewer: Viewer, key: str) -> int | None:
     return Entry.objects.visible_to(viewer).filter(key=key).values_list("number", flat=True).first()
 
 
+def latest_key(viewer: Viewer) -> str:
+    newest = Entry.objects.visible_to(viewer).order_by("-number")
+    return newest.values_list("key", flat=True).first() or ""
+
+
 def page_of(viewer: Viewer, entries: EntryQuerySet, before: str = "", size: int = PAGE) -> Page:
     """`entries` must start from `visible_to`."""
     if before:

@@ -54,6 +54,14 @@ def done(request: HttpRequest, viewer: Viewer, notice: str = "", back: str = "")
     return redirect(back or viewer.campaign)
 
 
+def problem(request: HttpRequest, viewer: Viewer, form: forms.BaseForm, title: str) -> HttpResponse:
+    """For a form that stays on the screen as it was typed, and needs only to be told why."""
+    if not _is_htmx(request):
+        return dialog(request, viewer, form, title, "Send")
+    reasons = " ".join(str(error) for errors in form.errors.values() for error in errors)
+    return HttpResponse(reasons, "text/plain; charset=utf-8", UNPROCESSABLE)
+
+
 def go(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if _is_htmx(request) else redirect(url)
 

@@ -76,6 +76,7 @@ class Report(Fact, frozen=True):
     tone: Tone = ""
     parts: tuple[Part, ...] = ()
     awards: tuple[Award, ...] = ()
+    held: tuple[Award, ...] = ()  # What a secret roll will give when it is revealed.
     house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
     basis: dict[str, str | int] = {}  # What the RM needs in order to overrule it later.
 

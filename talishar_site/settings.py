@@ -87,7 +87,11 @@ TEMPLATES = [
         "DIRS": [root / "templates" for root in _CHECKOUT],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "campaigns.templatetags.ui"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "campaigns.templatetags.ui",
+                "campaigns.templatetags.cards",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

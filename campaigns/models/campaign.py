@@ -29,6 +29,8 @@ class Campaign(Undoable):
     # Null once revoked.
     invitation = models.CharField(max_length=32, unique=True, null=True, default=new_invitation)
     clock = models.PositiveBigIntegerField(default=clock.START)
+    # The key of the fight that is on. Being one field, it lets undo see that two fights clash.
+    fight = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The number of its last entry. Sequences commit out of order, so a cursor cannot use ids.
     length = models.PositiveIntegerField(default=0)
     house_rules = models.JSONField(default=dict, help_text="Those that differ from the defaults.")
@@ -48,7 +50,7 @@ class Campaign(Undoable):
         help_text="Players see what a creature's roll did, but not its faces.",
     )
 
-    undoable_fields = ("clock",)
+    undoable_fields = ("clock", "fight")
     key = ""
 
     def __str__(self) -> str:

@@ -3,10 +3,15 @@
 from functools import cache
 
 from django import template
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from lucide.templatetags.lucide import lucide
 
+from campaigns.panels import Panel
 from rules import clock, words
+
+LOW = 1 / 3
 
 register = template.Library()
 
@@ -27,3 +32,30 @@ def icon(name: str) -> SafeString:
 @register.filter
 def dice(number: int) -> str:
     return words.count(number, "die", "dice")
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, label: str, name: str, *args: object) -> SafeString:
+    url, request = reverse(name, args=args), context.get("request")
+    match = getattr(request, "resolver_match", None)
+    here = request and match and match.url_name == name and request.path.startswith(url)
+    return format_html(
+        '<a href="{}"{}>{}</a>', url, SafeString(' aria-current="page"' if here else ""), label
+    )
+
+
+@register.simple_tag
+def bar(value: int, full: int, kind: str = "") -> SafeString:
+    """An SVG, because the content security policy allows no inline width. Say its value in text."""
+    share = min(1, max(0, value) / full) if full > 0 else 0
+    return format_html(
+        '<svg class="bar {}" aria-hidden="true"><rect width="{}%"/></svg>',
+        kind or ("low" if share <= LOW else ""),
+        round(100 * share),
+    )
+
+
+@register.simple_tag
+def panel(shown: Panel) -> SafeString:
+    """A panel, inside the element that live updates look for."""
+    return format_html('<div id="{}" data-version="{}">{}</div>', shown.id, shown.version, shown.html)

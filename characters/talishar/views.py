@@ -1,4 +1,3 @@
-from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -100,13 +99,16 @@ def _draft_form(request: HttpRequest, viewer: Viewer, character: Character) -> D
 
 
 def _preview(form: DraftForm) -> dict[str, Any]:
-    with suppress(Refusal):
-        if not any(name in form.errors for name in form.fields):
-            sheet = form.sheet()
-            return {
-                "preview": sheet,
-                "traits": traits(sheet),
-                "attacks": arms.attacks(sheet),
-                "left": form.rolled.free_levels - sum(form.levels().values()),
-            }
-    return {}
+    for field in form:
+        if field.errors:
+            return {"problem": f"{field.label}: {field.errors[0]}"}
+    try:
+        sheet = form.sheet()
+    except Refusal as refusal:
+        return {"problem": str(refusal)}
+    return {
+        "preview": sheet,
+        "traits": traits(sheet),
+        "attacks": arms.attacks(sheet),
+        "left": form.rolled.free_levels - sum(form.levels().values()),
+    }

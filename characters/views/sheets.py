@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaigns.access import member_view
-from campaigns.history import page_of
+from campaigns.history import latest_key, page_of
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
@@ -31,8 +31,14 @@ def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     if character.status == Character.Status.DRAFT:
         return redirect(f"{viewer.campaign.game}-draft", viewer.campaign.pk, key)
-    panel = GAMES[viewer.campaign.game].panel.of(viewer, character)
-    return page(request, viewer, "characters/sheet.html", character=character, panel=panel)
+    return page(
+        request,
+        viewer,
+        "characters/sheet.html",
+        character=character,
+        panel=GAMES[viewer.campaign.game].panel.of(viewer, character),
+        cursor=latest_key(viewer),
+    )
 
 
 @member_view

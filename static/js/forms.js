@@ -1,0 +1,146 @@
+// What every page's forms share: dialogs, editors, one-time keys, and errors that lose no typing.
+(() => {
+  const dialog = document.querySelector("#dialog");
+  const dialogBody = document.querySelector("#dialog-body");
+  const TOAST_MS = 5000;
+  const FIRST_FIELD = "input:not([type=hidden]), select, textarea";
+
+  function toast(...content) {
+    const note = Object.assign(document.createElement("p"), { className: "toast" });
+    note.append(...content);
+    document.querySelector("#toasts").append(note);
+    setTimeout(() => note.remove(), TOAST_MS);
+  }
+  setTimeout(() => document.querySelector("#toasts").replaceChildren(), TOAST_MS);
+
+  // Dialogs and editors
+
+  function editorFor(link) {
+    return link.closest(".editor") ?? link.closest("li, header").querySelector(":scope > .editor");
+  }
+
+  function close(form) {
+    const editor = form.closest(".editor");
+    if (editor) {
+      editor.replaceChildren();
+      editor.parentElement.querySelector("[data-editor]")?.focus();
+    } else if (dialog.contains(form)) {
+      dialog.close();
+    }
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-dialog], a[data-editor]");
+    const copy = event.target.closest("[data-copy]");
+    if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+      event.preventDefault();
+      const target = "dialog" in link.dataset ? dialogBody : editorFor(link);
+      if (target.contains(link) || target === dialogBody || !target.childElementCount) {
+        htmx.ajax("GET", link.href, { source: link, target });
+      } else {
+        target.querySelector(FIRST_FIELD).focus();
+      }
+    } else if (event.target.closest("[data-close]")) {
+      close(event.target);
+    } else if (copy) {
+      // The clipboard API is missing over plain HTTP, which is how a laptop serves its table.
+      document.querySelector(copy.dataset.copy).select();
+      if (document.execCommand("copy")) toast("Copied.");
+    }
+  });
+
+  dialog.addEventListener("pointerdown", (event) => {
+    if (event.target === dialog && !dialog.dataset.typed) dialog.close();
+  });
+  dialog.addEventListener("input", (event) => {
+    if (event.target.matches("textarea, [type=text]")) dialog.dataset.typed = "yes";
+  });
+  dialog.addEventListener("close", () => {
+    if (dialog.open) return;
+    dialogBody.replaceChildren();
+    delete dialog.dataset.typed;
+  });
+
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    const form = target.matches("form.dialog") ? target : target.querySelector(":scope > form.dialog");
+    if (!form) return;
+    if (dialog.contains(form) && !dialog.open) dialog.showModal();
+    const wanted = ["[aria-invalid=true]", "[autofocus]", dialog.contains(form) ? "footer .primary" : FIRST_FIELD];
+    wanted.map((selector) => form.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
+    form.querySelector(".error, .errorlist")?.scrollIntoView({ block: "nearest" });
+  });
+
+  // Sending. A key lasts until the server answers, so a retry after a lost answer rolls once.
+
+  const keys = new WeakMap();
+  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("");
+
+  document.addEventListener("htmx:confirm", (event) => {
+    const { elt, verb, triggeringEvent } = event.detail;
+    const again = elt.matches(".htmx-request") || triggeringEvent?.detail > 1;
+    if (verb === "post" && again && !("autosave" in elt.dataset)) event.preventDefault();
+  });
+
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.verb !== "post") return;
+    if (!keys.has(detail.elt)) keys.set(detail.elt, newKey());
+    detail.parameters.once = keys.get(detail.elt);
+    // The cookie, unlike the page, is still right after signing in again in another tab.
+    detail.parameters.csrfmiddlewaretoken = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
+    detail.elt.querySelector(":scope > .problem")?.remove();
+  });
+
+  document.addEventListener("input", ({ target }) => target.form && keys.delete(target.form));
+
+  document.addEventListener("submit", ({ target: form }) => {
+    if (form.method === "post" && !form.elements.once) {
+      form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "once", value: newKey() }));
+    }
+  });
+  addEventListener("pageshow", () => document.querySelectorAll("input[name=once]").forEach((input) => input.remove()));
+
+  // Answers
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.xhr.status === 422 && detail.xhr.getResponseHeader("Content-Type").startsWith("text/html")) {
+      Object.assign(detail, { shouldSwap: true, isError: false });
+    }
+  });
+
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.xhr.status < 500) keys.delete(detail.elt);
+  });
+
+  document.addEventListener("done", ({ target, detail }) => {
+    close(target);
+    if (!document.querySelector("[data-live]")) location.reload();
+    else if (detail.notice) toast(detail.notice);
+  });
+
+  function report(source, ...content) {
+    if (!source.matches("form")) {
+      const form = source.closest("dialog form");
+      return form ? report(form, ...content) : toast(...content);
+    }
+    const problem = Object.assign(document.createElement("p"), { className: "notice error problem", role: "alert" });
+    problem.append(...content);
+    problem.dataset.keep = "";
+    source.querySelector(":scope > .problem")?.remove();
+    source.insertBefore(problem, source.querySelector(":scope > footer"));
+    problem.scrollIntoView({ block: "nearest" });
+  }
+
+  document.addEventListener("htmx:responseError", ({ detail: { elt, xhr } }) => {
+    const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    const content = [plain ? xhr.responseText : "The server is not answering. Try again in a moment."];
+    if (xhr.status === 401) {
+      const link = { href: "/accounts/login/", target: "_blank", textContent: "Sign in" };
+      content.push(" ", Object.assign(document.createElement("a"), link));
+    }
+    report(elt, ...content);
+  });
+
+  document.addEventListener("htmx:sendError", ({ detail }) => {
+    report(detail.elt, "The server cannot be reached. Nothing is lost: try again in a moment.");
+  });
+})();

@@ -1,0 +1,48 @@
+// Makes an element's children match new HTML by changing as little as it can, so that focus, typing,
+// scrolling and open menus survive a live update. Whatever has `data-keep` is left alone.
+window.morph = (() => {
+  const keyOf = (node) => node.id || node.dataset?.key || "";
+  const isKept = (node) => node.dataset?.keep !== undefined;
+  const alike = (a, b) => a.nodeName === b.nodeName && keyOf(a) === keyOf(b) && isKept(a) === isKept(b);
+
+  function copyAttributes(old, fresh) {
+    const theUsers = (name) => name === "open" && old.nodeName === "DETAILS";
+    for (const name of old.getAttributeNames()) {
+      if (!fresh.hasAttribute(name) && !theUsers(name)) old.removeAttribute(name);
+    }
+    for (const { name, value } of fresh.attributes) {
+      if (old.getAttribute(name) !== value && !theUsers(name)) old.setAttribute(name, value);
+    }
+  }
+
+  function morphChildren(parent, fresh) {
+    const unclaimed = [...parent.childNodes];
+    const pairs = [...fresh.childNodes].map((wanted) => {
+      const index = unclaimed.findIndex((old) => alike(old, wanted));
+      return [index < 0 ? null : unclaimed.splice(index, 1)[0], wanted];
+    });
+    unclaimed.filter((old) => !isKept(old)).forEach((old) => old.remove());
+
+    // Moving a node would take its focus away, so the one that holds it stays and the rest move.
+    let next = null;
+    for (const [old, wanted] of pairs.reverse()) {
+      const node = old ?? wanted;
+      const placed = old && (old.nextSibling === next || old.contains(document.activeElement));
+      if (!placed) parent.insertBefore(node, next);
+      if (old?.nodeType === Node.TEXT_NODE) {
+        if (old.data !== wanted.data) old.data = wanted.data;
+      } else if (old?.nodeType === Node.ELEMENT_NODE && !isKept(old)) {
+        copyAttributes(old, wanted);
+        morphChildren(old, wanted);
+      }
+      next = node;
+    }
+  }
+
+  return (element, html) => {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    morphChildren(element, template.content);
+    htmx.process(element);
+  };
+})();

@@ -1,0 +1,92 @@
+// The table: its log, its tabs on a phone, and the tab's title on your turn.
+(() => {
+  const table = document.querySelector(".table");
+  const log = document.querySelector("#log");
+  const entries = document.querySelector("#entries");
+  const older = document.querySelector("#older");
+  const MOST_ENTRIES = 200;
+  const title = document.title;
+
+  function parse(html) {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    return template.content.firstElementChild;
+  }
+
+  // The log's scroll position is measured from its foot, so it stays on the newest entry by itself.
+  const atFoot = () => log.scrollTop > -80;
+
+  table.addEventListener("live:update", ({ detail: update }) => {
+    const following = atFoot();
+    if (update.reset) {
+      entries.replaceChildren();
+      older.dataset.before = update.before;
+    }
+    for (const card of update.cards ?? []) {
+      const element = parse(card.html);
+      const shown = document.getElementById(element.id);
+      if (shown) shown.replaceWith(element);
+      else if (!card.revised) entries.append(element);
+      element.classList.toggle("fresh", !shown);
+      htmx.process(element);
+    }
+    while (entries.childElementCount > MOST_ENTRIES * (following ? 1 : 5)) {
+      entries.firstElementChild.remove();
+      older.dataset.before = entries.firstElementChild.id.replace("entry-", "");
+    }
+    if (following) log.scrollTop = 0;
+    showTurn();
+  });
+
+  async function loadOlder() {
+    const { before } = older.dataset;
+    if (!before) return;
+    const url = new URL(older.dataset.url, location);
+    url.searchParams.set("before", before);
+    const response = await fetch(url, { headers: { "HX-Request": "true" } });
+    const page = response.ok && (await response.json());
+    if (!page || before !== older.dataset.before) return;
+    entries.prepend(...page.cards.map(parse));
+    older.dataset.before = page.before;
+    htmx.process(entries);
+    watcher.unobserve(older);
+    watcher.observe(older);
+  }
+  const watcher = new IntersectionObserver(([seen]) => seen.isIntersecting && loadOlder(), { root: log, rootMargin: "400px" });
+  watcher.observe(older);
+
+  function showTurn() {
+    const call = document.querySelector("[data-calls-for]")?.dataset.callsFor;
+    const wanted = call ? `▶ ${call} · ${title}` : title;
+    if (call && document.title !== wanted) {
+      document.querySelector("#turn-announcer").textContent = call;
+      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(150);
+    }
+    if (!call) document.querySelector("#turn-announcer").textContent = "";
+    document.title = wanted;
+  }
+  showTurn();
+
+  document.addEventListener("click", ({ target }) => {
+    const tab = target.closest("[data-show]");
+    if (!tab) return;
+    table.dataset.pane = tab.dataset.show;
+    document.querySelector("#peek").replaceChildren();
+    for (const each of document.querySelectorAll(".pane-tabs button")) {
+      each.ariaPressed = each.dataset.show === tab.dataset.show;
+    }
+  });
+
+  // Whatever has been typed since sending stays in the box.
+  let sent = "";
+  document.addEventListener("done", ({ target: form }) => {
+    if (form.id !== "say") return;
+    const { text, faces } = form.elements;
+    if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length);
+    if (faces) faces.value = "";
+    log.scrollTop = 0;
+  });
+  document.addEventListener("htmx:beforeRequest", ({ target: form }) => {
+    if (form.id === "say") sent = form.elements.text.value;
+  });
+})();
