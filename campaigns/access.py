@@ -99,6 +99,7 @@ def through_eyes_of(viewer: Viewer, member_key: str) -> Viewer:
 
 
 def _viewer(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) -> Viewer:
+    assert request.user.pk is not None
     try:
         if locked:
             members = lock(campaign_id).members.all()

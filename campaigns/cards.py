@@ -9,7 +9,7 @@ from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from rules.report import Heading, Line, Part, Report, Roll
 
-CHAT, CHECK, DICE = "chat", "check", "dice"
+CHAT, CHECK, DICE, ROUND = "chat", "check", "dice", "round"
 ROLLS = (CHECK, DICE)
 # A longer card shows its steps' headings and folds the rest away.
 MOST_PARTS_UNFOLDED = 14
@@ -48,7 +48,8 @@ class Card(Panel, kw_only=True):
 
     @property
     def is_long(self) -> bool:
-        return len(self.report.parts) > MOST_PARTS_UNFOLDED
+        # The turn order already shows what a round's dice came to.
+        return len(self.report.parts) > (0 if self.kind == ROUND else MOST_PARTS_UNFOLDED)
 
     @property
     def highlights(self) -> list[Part]:
@@ -105,9 +106,8 @@ def card(viewer: Viewer, entry: Entry, sequels: dict[str, Entry]) -> Card:
     undone = Sequel.UNDO in sequels
     ruling = sequels.get(Sequel.RULING)
     revealable = may_reveal(viewer, entry) and not undone and Sequel.REVEAL not in sequels
-    return Card(
-        campaign_id=viewer.campaign.pk,
-        game=viewer.campaign.game,
+    return Card.within(
+        viewer.campaign,
         key=entry.key,
         kind=entry.kind,
         at=entry.at,

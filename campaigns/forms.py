@@ -53,8 +53,13 @@ class Form(forms.Form):
     def folded_fields(self) -> list[BoundField]:
         return [field for field in self.visible_fields() if field.name in self.folded]
 
+    def has_field_errors(self) -> bool:
+        """A form that was only refused still has values from which to show the odds."""
+        return any(name in self.errors for name in self.fields)
+
     def unfold(self) -> bool:
-        return any(field.errors for field in self.folded_fields())
+        typed = self.changed_data if self.is_bound else []
+        return any(f.errors or (f.data and f.name in typed) for f in self.folded_fields())
 
 
 class TextField(forms.CharField):

@@ -16,6 +16,10 @@ class Page(NamedTuple):
     cards: list[Card]  # Newest first.
     before: str  # The key that gives the next page, if there is one.
 
+    @property
+    def cursor(self) -> str:
+        return self.cards[0].key if self.cards else ""
+
 
 def number_of(viewer: Viewer, key: str) -> int | None:
     """A browser's cursor is an entry's key: numbers would show gaps where the secrets are."""

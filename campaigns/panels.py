@@ -2,11 +2,13 @@
 
 from functools import lru_cache
 from hashlib import blake2b
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import msgspec
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+
+from campaigns.models import Campaign
 
 
 class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
@@ -20,6 +22,10 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     campaign_id: int
     game: str
 
+    @classmethod
+    def within(cls, campaign: Campaign, **fields: Any) -> Self:
+        return cls(campaign_id=campaign.pk, game=campaign.game, **fields)
+
     @property
     def id(self) -> str:
         raise NotImplementedError
@@ -27,7 +33,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     @property
     def version(self) -> str:
         if "version" not in self.__dict__:
-            fields = msgspec.json.encode([self.id, self], order="deterministic")
+            fields = msgspec.json.encode([self.template, self.id, self], order="deterministic")
             self.__dict__["version"] = blake2b(fields, digest_size=12).hexdigest()
         return str(self.__dict__["version"])
 

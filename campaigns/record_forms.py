@@ -18,11 +18,17 @@ from rules.words import minus
 class OptionField(forms.TypedChoiceField):
     """One of a Literal's values, written in any case."""
 
-    def __init__(self, *, options: Mapping[Any, str], **kwargs: Any) -> None:
-        self._values = {key_for(str(value)): value for value in options}
+    def __init__(
+        self, *, options: Mapping[Any, str], optional: bool = False, **kwargs: Any
+    ) -> None:
+        if optional:
+            options = {None: "None", **options}
+        self._values = {key_for(str(value)): value for value in options if value is not None}
         self._labels = dict(options)
         super().__init__(
-            choices=[(str(value), label) for value, label in options.items()],
+            choices=[("" if v is None else str(v), label) for v, label in options.items()],
+            required=not (optional or "" in options),
+            empty_value=None if optional else "",
             coerce=lambda value: self._values.get(key_for(str(value))),
             **kwargs,
         )
@@ -32,7 +38,7 @@ class OptionField(forms.TypedChoiceField):
         return str(self._values.get(key_for(text), text))
 
     def label_for(self, value: Any) -> str:
-        return self._labels[value]
+        return str(self._labels[value])
 
 
 class NamesField(forms.CharField):
@@ -106,9 +112,8 @@ def differences(before: Record, after: Record) -> list[str]:
 
 
 def _field(spec: inspect.Field) -> forms.Field:
-    kind, schema, extra = spec.type, {}, {}
-    if isinstance(kind, inspect.Metadata):
-        kind, schema, extra = kind.type, kind.extra_json_schema or {}, kind.extra or {}
+    meta = spec.type if isinstance(spec.type, inspect.Metadata) else inspect.Metadata(spec.type)
+    kind, schema, extra = meta.type, meta.extra_json_schema or {}, meta.extra or {}
     optional = isinstance(kind, inspect.UnionType) and kind.includes_none
     if isinstance(kind, inspect.UnionType):
         kind = next(each for each in kind.types if not isinstance(each, inspect.NoneType))
@@ -118,14 +123,17 @@ def _field(spec: inspect.Field) -> forms.Field:
         "initial": None if spec.default is msgspec.NODEFAULT else spec.default,
     }
     if options := extra.get("options"):
-        return OptionField(options=options, **common)
+        return OptionField(options=options, optional=optional, **common)
     match kind:
         case inspect.LiteralType(values=values):
-            return OptionField(options={v: capfirst(str(v)) for v in values}, **common)
+            labels = {value: capfirst(str(value)) or "None" for value in values}
+            return OptionField(options=labels, optional=optional, **common)
         case inspect.BoolType():
             return forms.BooleanField(required=False, **common)
         case inspect.IntType(ge=least, le=most):
-            return forms.IntegerField(min_value=least, max_value=most, required=not optional, **common)
+            return forms.IntegerField(
+                min_value=least, max_value=most, required=not optional, **common
+            )
         case inspect.StrType(min_length=least, max_length=most):
             return forms.CharField(max_length=most, required=bool(least), **common)
         case inspect.VarTupleType(max_length=most):

@@ -21,7 +21,9 @@ def chain(entry: Entry) -> list[Entry]:
     """The entry, and each later one that builds on it or on another of these, oldest first."""
     standing = Entry.objects.filter(campaign_id=entry.campaign_id, undoable=True).standing()
     if not standing.filter(pk=entry.pk).exists():
-        raise Refusal("That has been undone already." if entry.undoable else "That cannot be undone.")
+        raise Refusal(
+            "That has been undone already." if entry.undoable else "That cannot be undone."
+        )
     entries, changes = [entry], changes_by(entry)
     for later in standing.filter(number__gt=entry.number).order_by("number").iterator(200):
         if _builds_on(later, entries, changes):

@@ -17,15 +17,18 @@ from rules.outcome import Referee
 from rules.report import Heading, Line, Report, Roll
 
 RowT = TypeVar("RowT", bound=Tracked)
+ModelT = TypeVar("ModelT", bound=models.Model)
 
 
 class Action:
-    """One member's turn at the lock. It gathers entries and changed rows, and `save` writes them."""
+    """One member's turn at the lock. It gathers entries and changed rows for `save` to write."""
 
     def __init__(self, viewer: Viewer, dice: Dice | None = None, once: str = "") -> None:
         self.viewer, self.member, self.campaign = viewer, viewer.member, viewer.campaign
         self.system = self.campaign.system
-        self.referee: Referee[Any] = Referee(dice or Dice(), self.campaign.house, self.campaign.clock)
+        self.referee: Referee[Any] = Referee(
+            dice or Dice(), self.campaign.house, self.campaign.clock
+        )
         self.entries: list[Entry] = []
         self._once = once
         self._unlogged: list[Undoable] = []
@@ -95,8 +98,8 @@ class Action:
                 rows[0].save(update_fields=fields)
             else:
                 model._base_manager.bulk_update(rows, fields)
-        for model, rows in _by_model([*self.entries, *self._ledger]).items():
-            model._base_manager.bulk_create(rows)
+        for table, new in _by_model([*self.entries, *self._ledger]).items():
+            table._base_manager.bulk_create(new)
         notify.campaign_changed(self.campaign.pk)
 
     def _completed(self, report: Report) -> Report:
@@ -147,7 +150,7 @@ def write(member: Member, dice: Dice | None = None) -> Iterator[Action]:
         action.save()
 
 
-def _by_model(rows: Iterable[models.Model]) -> dict[type[models.Model], list[models.Model]]:
+def _by_model(rows: Iterable[ModelT]) -> dict[type[ModelT], list[ModelT]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[type(row)].append(row)

@@ -106,7 +106,9 @@ class HoldersForm(MergingForm):
         self.members = {member.key: member for member in viewer.campaign.members.present()}
         keys = {member.pk: key for key, member in self.members.items()}
         initial = {"player": character.player_id, "borrower": character.borrower_id}
-        super().__init__(data, initial={name: keys.get(pk or 0, "") for name, pk in initial.items()})
+        super().__init__(
+            data, initial={name: keys.get(pk or 0, "") for name, pk in initial.items()}
+        )
         choices = [("", "Nobody"), *((key, member.name) for key, member in self.members.items())]
         self.fields["player"] = forms.ChoiceField(
             choices=choices, required=False, help_text="The sheet and its history go with it."

@@ -19,12 +19,16 @@ def audience_for(character: Character) -> str:
     return Audience.PUBLIC if character.kind == Character.Kind.PLAYER else Audience.SECRET
 
 
-def begin(action: Action, name: str, sheet: Any, *, npc: bool = False, notes: str = "") -> Character:
+def begin(
+    action: Action, name: str, sheet: Any, *, npc: bool = False, notes: str = ""
+) -> Character:
     """A draft. The caller logs it, with its rolls if it has any, or calls `finish`."""
     if not npc and action.campaign.characters.party().count() >= MAX_CHARACTERS:
         raise Refusal(f"{MAX_CHARACTERS} characters are in play already. Retire one first.")
     if not action.viewer.is_rm and (draft := draft_of(action.member)):
-        raise Refusal(f"Finish {draft.name} first. Only the {action.system.referee} can discard it.")
+        raise Refusal(
+            f"Finish {draft.name} first. Only the {action.system.referee} can discard it."
+        )
     character = Character(
         campaign=action.campaign,
         name=name,

@@ -30,8 +30,8 @@ def _pass_time(action: Action, outcome: Outcome[Any], characters: dict[str, Char
     )
     characters |= {other.key: other for other in others.exclude(key__in=list(characters))}
     actors = [outcome.latest(character.actor()) for character in characters.values()]
-    party = [actor for actor in actors if actor.kind == Character.Kind.PLAYER]
-    rest = [actor for actor in actors if actor.kind != Character.Kind.PLAYER]
+    party = [actor for actor in actors if actor.kind == "player"]
+    rest = [actor for actor in actors if actor.kind != "player"]
     settle, referee, seconds = action.system.pass_time, action.referee, outcome.seconds
     outcome.absorb(settle(referee, party, seconds))
     outcome.absorb(settle(referee, rest, seconds).for_rm_alone())

@@ -27,9 +27,8 @@ class SheetPanel(Panel, kw_only=True):
     @classmethod
     def of(cls, viewer: Viewer, character: Character) -> Self:
         campaign = viewer.campaign
-        return cls(
-            campaign_id=campaign.pk,
-            game=campaign.game,
+        return cls.within(
+            campaign,
             key=character.key,
             name=character.name,
             kind=character.kind,

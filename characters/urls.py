@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from characters.games import GAMES
 from characters.views import catalogue, editing, founding, sheets
@@ -16,7 +16,7 @@ of_character = [
     path("add/<slug:field>/", editing.add, name="sheet-add"),
 ]
 
-in_campaign = [
+in_campaign: list[URLPattern | URLResolver] = [
     path("characters/", sheets.roster, name="roster"),
     path("characters/<slug:key>/", include(of_character)),
     path("give/", catalogue.give, name="give"),

@@ -1,3 +1,42 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern] = []
+from play.games import GAMES
+from play.views import calls, clock, combatants, fights, log, rounds, table
+
+of_fight = [
+    path("", fights.fight, name="fight"),
+    path("forecast/", fights.forecast, name="fight-forecast"),
+    path("add/", fights.reinforce, name="fight-add"),
+    path("start/", fights.start, name="fight-start"),
+    path("pause/", fights.pause, name="fight-pause"),
+    path("end/", fights.end, name="fight-end"),
+    path("discard/", fights.discard, name="fight-discard"),
+    path("combatants/<slug:who>/", combatants.edit, name="combatant"),
+    path("combatants/<slug:who>/declare/", combatants.declare, name="combatant-declare"),
+    path("combatants/<slug:who>/move/", combatants.move, name="combatant-move"),
+    path("combatants/<slug:who>/remove/", combatants.remove, name="combatant-remove"),
+]
+
+in_campaign: list[URLPattern | URLResolver] = [
+    path("", table.table, name="table"),
+    path("updates/", table.updates, name="updates"),
+    path("older/", table.older, name="older"),
+    path("say/", log.say, name="say"),
+    path("entries/<slug:key>/withdraw/", log.withdraw, name="withdraw"),
+    path("entries/<slug:key>/reveal/", log.reveal, name="reveal"),
+    path("entries/<slug:key>/undo/", log.undo_entry, name="undo"),
+    path("entries/<slug:key>/overrule/", log.overrule, name="overrule"),
+    path("clock/", clock.clock, name="clock"),
+    path("calls/new/", calls.call, name="call"),
+    path("calls/<slug:key>/answer/", calls.answer, name="call-answer"),
+    path("calls/<slug:key>/cancel/", calls.cancel, name="call-cancel"),
+    path("fights/", fights.index, name="fights"),
+    path("fights/new/", fights.new, name="fight-new"),
+    path("fights/<slug:key>/", include(of_fight)),
+    path("round/new/", rounds.new_round, name="round-new"),
+    path("round/creatures/", rounds.creatures_act, name="round-creatures"),
+    path("characters/<slug:key>/end-turn/", rounds.end_turn, name="end-turn"),
+    *(path(f"{game}/", include(f"play.{game}.urls"), {"game": game}) for game in GAMES),
+]
+
+urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

@@ -38,6 +38,8 @@ class TypedDice(Dice):
         if not self._faces:
             raise Refusal(f"This roll needs more faces than the {self._given} you typed.")
         face = self._faces.popleft()
+        if face == 0 and sides in (10, 100):  # Such dice show their highest face as 0 or 00.
+            return sides
         if not 1 <= face <= sides:
             raise Refusal(f"A d{sides} cannot show {face}.")
         return face

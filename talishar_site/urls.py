@@ -4,6 +4,7 @@ from talishar_site import errors, views
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
+    path("campaigns/sample/", views.sample, name="sample"),
     path("accounts/", include("accounts.urls")),
     path("", include("campaigns.urls")),
     path("", include("characters.urls")),

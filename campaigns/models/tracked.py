@@ -1,6 +1,6 @@
 """Rows whose changes the log records, so that they can be undone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django.db import models
@@ -18,7 +18,7 @@ def new_key() -> str:
 
 
 class Undoable(models.Model):
-    """Remembers its `undoable_fields` as last logged. Replace their JSON; never alter it in place."""
+    """Remembers its `undoable_fields` as last logged. Replace their JSON; never alter it."""
 
     undoable_fields: ClassVar[tuple[str, ...]]
     logged: dict[str, Any]
@@ -28,8 +28,8 @@ class Undoable(models.Model):
         abstract = True
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
-        row = super().from_db(db, field_names, values)
+    def from_db(cls, *args: Any, **kwargs: Any) -> Self:
+        row = super().from_db(*args, **kwargs)
         row.logged = row.state()
         return row
 

@@ -25,8 +25,7 @@ register.filter("game_date", clock.date)
 @register.simple_tag
 @cache
 def icon(name: str) -> SafeString:
-    svg: SafeString = lucide(name, size=None, aria_hidden="true", **{"class": "icon"})
-    return svg
+    return SafeString(lucide(name, size=None, aria_hidden="true", **{"class": "icon"}))
 
 
 @register.filter
@@ -58,4 +57,6 @@ def bar(value: int, full: int, kind: str = "") -> SafeString:
 @register.simple_tag
 def panel(shown: Panel) -> SafeString:
     """A panel, inside the element that live updates look for."""
-    return format_html('<div id="{}" data-version="{}">{}</div>', shown.id, shown.version, shown.html)
+    return format_html(
+        '<div id="{}" data-version="{}">{}</div>', shown.id, shown.version, shown.html
+    )

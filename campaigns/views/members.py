@@ -61,6 +61,8 @@ def remove(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             return go(request, back)
     if leaving:
         lead = "Your characters and your part in the history stay with the campaign."
-        return dialog(request, viewer, form, "Leave this campaign?", "Leave", lead=lead, danger=True)
+        return dialog(
+            request, viewer, form, "Leave this campaign?", "Leave", lead=lead, danger=True
+        )
     lead = "Their characters and history stay. The invitation link is replaced with a new one."
     return dialog(request, viewer, form, f"Remove {member.name}?", "Remove", lead=lead, danger=True)

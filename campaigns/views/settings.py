@@ -112,4 +112,6 @@ def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             return go(request, reverse("home"))
         form.add_error("name", f"The name is “{campaign.name}”.")
     lead = "Its characters, history and journal go too, for everyone. This cannot be undone."
-    return dialog(request, viewer, form, f"Delete {campaign.name}?", "Delete", lead=lead, danger=True)
+    return dialog(
+        request, viewer, form, f"Delete {campaign.name}?", "Delete", lead=lead, danger=True
+    )

@@ -178,7 +178,9 @@ class PaperForm(SkillsMixin, BeginForm):
     def clean_other_gear(self) -> list[str]:
         lines = [line.strip() for line in self.cleaned_data["other_gear"].splitlines()]
         if long := next((line for line in lines if len(line) > 60), None):
-            raise forms.ValidationError(f"“{long[:30]}…” is over 60 characters. Put it in the notes.")
+            raise forms.ValidationError(
+                f"“{long[:30]}…” is over 60 characters. Put it in the notes."
+            )
         return [line for line in lines if line]
 
     def sheet(self, referee: Referee[House]) -> Sheet:
@@ -203,7 +205,9 @@ class PaperForm(SkillsMixin, BeginForm):
             for key in data[kind_name]:
                 sheet = creation.receive(sheet, self.shelves[kind_name][key])
         for name in data["other_gear"]:
-            sheet = creation.receive(sheet, self.shelves["gear"].get(key_for(name), Gear(name=name)))
+            sheet = creation.receive(
+                sheet, self.shelves["gear"].get(key_for(name), Gear(name=name))
+            )
         # Checked as an edit to an unwounded sheet of the same levels, with no XP and no skills.
         fresh = {n: Attribute(full=a.full, current=a.full) for n, a in attributes.items()}
         return editing.settle(referee, structs.replace(sheet, attributes=fresh, skills={}), sheet)

@@ -143,6 +143,7 @@ def check(
     xp = test.xp if _earns_xp(referee.house, called=called) else 0
     roll = test.roll(referee.own_dice, subject.name)
     outcome.show(actor, structs.replace(roll, numbers=roll.numbers | {"XP at stake": xp}))
+    outcome.basis = _basis(actor, subject, xp)
     if roll.passed:
         outcome.conclude("Success", "good")
         award(outcome, actor, Award(actor.key, subject.track, xp))
@@ -182,15 +183,16 @@ def opposed(
         hits = roll.numbers["successes"]
         arithmetic = f"{test.terms}: {count(hits, 'success', 'successes')}"
         outcome.show(who, structs.replace(roll, arithmetic=arithmetic))
-        results.append((hits, who, Award(who.key, what.track, test.xp)))
+        xp = test.xp if _earns_xp(referee.house, called=called) else 0
+        outcome.basis |= _basis(who, what, xp)
+        results.append((hits, who, Award(who.key, what.track, xp)))
 
     if results[0][0] == results[1][0]:
         outcome.conclude("Tie", "mixed")
         return outcome
     _, winner, earned = max(results, key=lambda result: result[0])
     outcome.conclude(f"{winner.name} wins", "good" if winner is actor else "bad")
-    if _earns_xp(referee.house, called=called):
-        award(outcome, winner, earned)
+    award(outcome, winner, earned)
     return outcome
 
 
@@ -211,6 +213,11 @@ def opposed_odds(ours: Challenge, theirs: Challenge) -> tuple[float, float]:
     win = sum(p * sum(other[:k]) for k, p in own)
     tie = sum(p * other[k] for k, p in own if k < len(other))
     return win, tie
+
+
+def _basis(actor: Actor[Sheet], subject: Trait, xp: int) -> dict[str, str | int]:
+    key = actor.key
+    return {f"name {key}": actor.name, f"track {key}": subject.track, f"xp {key}": xp}
 
 
 def _earns_xp(house: House, *, called: bool) -> bool:

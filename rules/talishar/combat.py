@@ -67,6 +67,7 @@ def attack(
     for target in targets:
         stopped = _defend(referee, outcome, aftermath, target, blow, hits, cover)
         losses.append(loss := max(0, dealt - stopped))
+        outcome.basis |= {"lost": blow.damage_type, f"loss {target.key}": loss}
         if hits and (stopped or len(targets) > 1):
             aftermath.tell(target, _loss(target, blow, dealt, stopped, attacker), "harm")
         shift(aftermath, aftermath.latest(target), blow.damage_type, -loss)

@@ -51,6 +51,7 @@ class Forecast(Record, frozen=True):
     undecided: float
     rounds: float
     risks: tuple[Risk, ...]
+    tactics: str = TACTICS
 
 
 def estimate(times: int, fights: int) -> Estimate:

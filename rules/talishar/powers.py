@@ -60,6 +60,9 @@ def use(
             f"It is {actor.true_name}, with {power.name} at level {casting.level}.", "", RM
         )
 
+    if power.effect == "protect":
+        # Ruling the check the other way would leave the ward as it is.
+        outcome.basis = {}
     if power.effect == "protect" and outcome.tone == "good":
         for target in targets or [actor]:
             _protect(outcome, actor, outcome.latest(target), power, casting.dice)

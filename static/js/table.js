@@ -67,6 +67,14 @@
   }
   showTurn();
 
+  // An RM who is looking as a player sees that player's buttons, which must not act.
+  if ("readOnly" in table.dataset) {
+    const acts = "[hx-post]:not(form), [data-dialog], [data-editor]";
+    const block = (event) => (event.preventDefault(), event.stopPropagation());
+    table.addEventListener("click", (event) => event.target.closest(acts) && block(event), true);
+    table.addEventListener("submit", block, true);
+  }
+
   document.addEventListener("click", ({ target }) => {
     const tab = target.closest("[data-show]");
     if (!tab) return;

@@ -1,0 +1,16 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from rules.games import SYSTEMS
+
+
+@never_cache
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    seats = request.user.memberships.present().select_related("campaign")
+    seats = seats.order_by("campaign__archived", "campaign__name")
+    return render(request, "journal/home.html", {"seats": seats, "systems": SYSTEMS.values()})

@@ -1,0 +1,133 @@
+"""Who is in a fight, in what order and in what state."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from campaigns.models import Audience
+from campaigns.writing import Action
+from characters.game import Shelves
+from characters.games import GAMES as SHEETS
+from characters.models import Character
+from characters.outcomes import record
+from play.fights import KIND
+from play.games import GAMES
+from play.lineup import Lineup
+from rules import turns
+from rules.outcome import Outcome
+from rules.refusal import Refusal
+from rules.report import Report
+from rules.turns import MAX_COMBATANTS, Combatant, Side
+from rules.words import listed
+
+
+def spawn(
+    action: Action, lineup: Lineup, creature: Any, number: int, shelves: Shelves
+) -> list[Character]:
+    """Copies of a creature, numbered on from those in the fight. `add` them next."""
+    copy = re.compile(rf"{re.escape(creature.name)}(?: (\d+))?")
+    found = (copy.fullmatch(character.name) for character in lineup.characters.values())
+    last = max((int(match[1] or 1) for match in found if match), default=0)
+    sheet = SHEETS[action.campaign.game].spawn(creature, shelves)
+    copies = []
+    for n in range(last + 1, last + number + 1):
+        name = creature.name if n == number == 1 else f"{creature.name} {n}"
+        character = Character(campaign=action.campaign, name=name, kind=Character.Kind.CREATURE)
+        character.sheet = sheet
+        copies.append(character)
+    action.add(*copies)
+    return copies
+
+
+def add(
+    action: Action,
+    lineup: Lineup,
+    characters: Sequence[Character],
+    *,
+    side: Side = "foes",
+    hidden: bool = False,
+) -> None:
+    """Players' characters join the party's side in the open, whatever the others do."""
+    if len(lineup.characters) + len(characters) > MAX_COMBATANTS:
+        raise Refusal(f"A fight holds {MAX_COMBATANTS} combatants at most.")
+    heroes = [character for character in characters if character.kind == Character.Kind.PLAYER]
+    others = [character for character in characters if character not in heroes]
+    # The others go first: their entry is the one that records any that were just spawned.
+    for group, combatant in (
+        (others, Combatant(side=side, hidden=hidden)),
+        (heroes, Combatant(side="party")),
+    ):
+        if group:
+            _arrive(action, lineup, group, combatant)
+
+
+def remove(action: Action, lineup: Lineup, key: str) -> None:
+    character, audience = lineup.characters[key], _audience(lineup, key)
+    outcome = GAMES[action.campaign.game].end_fight([lineup.actor(key)])
+    outcome.title = f"{character.name} leaves the fight."
+    lineup.fight = lineup.fight.without(key)
+    del lineup.characters[key]
+    action.change(lineup.encounter)
+    record(action, KIND, outcome, [character], audience=audience)
+
+
+def move(action: Action, lineup: Lineup, key: str, places: int) -> None:
+    order = lineup.fight.order
+    lineup.fight = lineup.fight.placed(key, order.index(key) + places)
+    if lineup.fight.order != order:
+        _log(action, lineup, key, f"moves {'later' if places > 0 else 'earlier'} in the order")
+
+
+def declare(action: Action, lineup: Lineup, key: str, declared: str) -> None:
+    character = lineup.characters[key]
+    label = GAMES[action.campaign.game].actions(action.referee.house, character.sheet).get(declared)
+    if label is None:
+        raise Refusal(f"That is no longer on {character.name}'s sheet.")
+    lineup.fight = lineup.fight.changing(key, action=declared)
+    secret = character.kind != Character.Kind.PLAYER
+    _log(action, lineup, key, f"declares: {label}", secret=secret)
+
+
+def mark(action: Action, lineup: Lineup, key: str, conditions: str) -> None:
+    was = lineup.fight.combatants[key].conditions
+    lineup.fight = lineup.fight.changing(key, conditions=conditions)
+    _log(action, lineup, key, f"is {conditions}" if conditions else f"is no longer {was}")
+
+
+def set_side(action: Action, lineup: Lineup, key: str, side: Side) -> None:
+    lineup.fight = lineup.fight.changing(key, side=side, targets=())
+    _log(action, lineup, key, f"sides with the {side}")
+
+
+def set_hidden(action: Action, lineup: Lineup, key: str, *, hidden: bool) -> None:
+    lineup.fight = lineup.fight.changing(key, hidden=hidden)
+    _log(action, lineup, key, "is hidden" if hidden else "comes into view")
+
+
+def _arrive(
+    action: Action, lineup: Lineup, characters: Sequence[Character], combatant: Combatant
+) -> None:
+    verb = "joins" if len(characters) == 1 else "join"
+    outcome: Outcome[Any] = Outcome(f"{listed(c.name for c in characters)} {verb} the fight.")
+    for character in characters:
+        lineup.characters[character.key] = character
+        lineup.fight = lineup.fight.joined(character.key, combatant)
+        lineup.fight, arrival = turns.arrive(
+            action.system, action.referee, lineup.fight, lineup.actors(), character.key
+        )
+        outcome.absorb(arrival)
+    action.change(lineup.encounter)
+    record(action, KIND, outcome, characters, audience=_audience(lineup, characters[0].key))
+
+
+def _audience(lineup: Lineup, key: str) -> str:
+    seen = lineup.encounter.is_running and not lineup.is_hidden(key)
+    return Audience.PUBLIC if seen else Audience.SECRET
+
+
+def _log(action: Action, lineup: Lineup, key: str, news: str, *, secret: bool = False) -> None:
+    action.change(lineup.encounter)
+    audience = Audience.SECRET if secret else _audience(lineup, key)
+    action.log(
+        KIND, Report(f"{lineup.characters[key].name} {news}."), audience=audience, cast=[key]
+    )

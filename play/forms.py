@@ -1,0 +1,171 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from campaigns.forms import Chips, Form, MergingForm, TextField
+from campaigns.models import Audience
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.forms import CharactersField, PickField, RollForm
+from characters.game import CREATURE
+from characters.models import Character
+from play.table import Table
+from rules import clock
+from rules.turns import MAX_COMBATANTS
+
+MESSAGE_LENGTH = 2000
+LONGEST_WAIT = 10 * 365 * clock.DAY
+SIDES = {"foes": "The foes", "party": "The party"}
+
+
+class AudienceField(forms.ChoiceField):
+    def __init__(self, viewer: Viewer) -> None:
+        referee = viewer.campaign.system.referee
+        super().__init__(
+            label="Who sees it",
+            choices={
+                Audience.PUBLIC: "Everyone",
+                Audience.PRIVATE: "Its player and me" if viewer.is_rm else f"Me and the {referee}",
+                Audience.SECRET: "Only me" if viewer.is_rm else f"Only the {referee}",
+            },
+            initial=Audience.PUBLIC,
+            required=False,
+            widget=Chips(),
+        )
+
+    def clean(self, value: Any) -> str:
+        return str(super().clean(value) or Audience.PUBLIC)
+
+
+class NumberField(forms.IntegerField):
+    """Nothing typed means 0."""
+
+    def __init__(self, label: str, least: int = -100, most: int = 100, **kwargs: Any) -> None:
+        super().__init__(label=label, min_value=least, max_value=most, required=False, **kwargs)
+        self.widget.attrs["placeholder"] = "0"
+
+    def clean(self, value: Any) -> int:
+        return int(super().clean(value) or 0)
+
+
+def party_field(table: Table, label: str, among: Sequence[Character] = ()) -> CharactersField:
+    """Some of the party, or of those `among`. At first, all of the party who are not gone."""
+    everyone = [character.key for character in table.party if not character.condition.gone]
+    return CharactersField(among or table.party, label=label, initial=everyone)
+
+
+class CallForm(Form):
+    """A game adds the fields that say what is to be rolled, and makes its `ask` of them."""
+
+    def __init__(self, viewer: Viewer, table: Table, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.viewer, self.table = viewer, table
+        self.fields["who"] = party_field(table, "Who")
+
+    def ask(self) -> Any:
+        raise NotImplementedError
+
+
+class SayForm(RollForm):
+    text = TextField(
+        max_length=MESSAGE_LENGTH, error_messages={"required": "Type a message, or dice to roll."}
+    )
+
+    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
+        super().__init__(viewer, **kwargs)
+        self.members = {member.key: member for member in viewer.campaign.members.present()}
+        ways = {"": "Everyone", Audience.PRIVATE: "Private", Audience.SECRET: "Secret"}
+        self.fields["to"] = forms.ChoiceField(
+            choices=ways | {key: member.name for key, member in self.members.items()},
+            required=False,
+            error_messages={"invalid_choice": "They are no longer at this table."},
+        )
+        if viewer.is_rm:
+            self.fields["speaker"] = forms.CharField(max_length=60, required=False)
+
+
+class ClockForm(Form):
+    PRESETS = {
+        10 * clock.MINUTE: "10 minutes",
+        clock.HOUR: "1 hour",
+        4 * clock.HOUR: "4 hours",
+        clock.DAY: "1 day",
+        clock.WEEK: "1 week",
+        clock.MONTH: "30 days",
+    }
+
+    preset = forms.IntegerField(
+        min_value=1, max_value=LONGEST_WAIT, required=False, widget=forms.HiddenInput
+    )
+    amount = forms.IntegerField(label="Or this many", min_value=1, required=False)
+    unit = forms.TypedChoiceField(
+        choices={
+            clock.MINUTE: "Minutes",
+            clock.HOUR: "Hours",
+            clock.DAY: "Days",
+            clock.WEEK: "Weeks",
+        },
+        coerce=int,
+        initial=clock.HOUR,
+        required=False,
+    )
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        typed = (data.get("amount") or 0) * (data.get("unit") or clock.HOUR)
+        data["seconds"] = data.get("preset") or typed
+        if not self.errors and not 0 < data["seconds"] <= LONGEST_WAIT:
+            self.add_error("amount", "Move the clock by at least a minute, and ten years at most.")
+        return data
+
+
+class ReinforcementsForm(Form):
+    """Copies of a creature, and anyone from among `others`."""
+
+    folded = ("side",)
+
+    def __init__(self, viewer: Viewer, others: Sequence[Character], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.shelves = catalogue.shelves(viewer)
+        self.fields["creature"] = PickField(self.shelves[CREATURE], blank="None", required=False)
+        self.fields["number"] = forms.IntegerField(
+            label="How many", min_value=1, max_value=MAX_COMBATANTS, initial=1, required=False
+        )
+        if others:
+            self.fields["others"] = CharactersField(others, label="Characters", required=False)
+        self.fields["hidden"] = forms.BooleanField(label="Hidden from the players", required=False)
+        self.fields["side"] = forms.ChoiceField(
+            label="On the side of", choices=SIDES, initial="foes", required=False, widget=Chips()
+        )
+
+
+class CombatantForm(MergingForm):
+    action = forms.ChoiceField(label="Declared action", required=False)
+    conditions = forms.CharField(max_length=60, required=False, help_text="Such as “prone”.")
+
+    def __init__(self, actions: dict[str, str], *, is_rm: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.fields["action"].choices = actions  # type: ignore[attr-defined]
+        if is_rm:
+            self.fields["side"] = forms.ChoiceField(label="On the side of", choices=SIDES)
+            self.fields["hidden"] = forms.BooleanField(
+                label="Hidden from the players", required=False
+            )
+
+
+class RulingForm(Form):
+    words = TextField(label="What happens, or why", max_length=MESSAGE_LENGTH, required=False)
+
+    def __init__(self, alternatives: dict[str, str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if alternatives:
+            self.fields["result"] = forms.ChoiceField(
+                choices={"": "Let it stand"} | alternatives, required=False, widget=Chips()
+            )
+            self.order_fields(["result"])
+
+    def clean(self) -> dict[str, Any]:
+        if not (self.errors or self.cleaned_data["words"] or self.cleaned_data.get("result")):
+            self.add_error("words", "Say what you rule.")
+        return self.cleaned_data

@@ -1,0 +1,57 @@
+from collections.abc import Mapping
+from typing import Any, Self
+
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play.models import Encounter
+from rules import turns
+from rules.outcome import Actor
+from rules.turns import Fight
+
+
+class Lineup:
+    """An encounter, with the characters who are in it."""
+
+    def __init__(self, encounter: Encounter, characters: Mapping[str, Character]) -> None:
+        self.encounter, self._fight = encounter, encounter.fight
+        self.characters = {key: characters[key] for key in self._fight.order}
+
+    @classmethod
+    def load(cls, encounter: Encounter) -> Self:
+        rows = encounter.campaign.characters.filter(key__in=encounter.fight.order)
+        return cls(encounter, {character.key: character for character in rows})
+
+    @property
+    def fight(self) -> Fight:
+        return self._fight
+
+    @fight.setter
+    def fight(self, fight: Fight) -> None:
+        self._fight = self.encounter.fight = fight
+
+    def is_hidden(self, key: str) -> bool:
+        return self.fight.combatants[key].hidden
+
+    def actor(self, key: str) -> Actor[Any]:
+        return self.characters[key].actor(hidden=self.is_hidden(key))
+
+    def actors(self) -> dict[str, Actor[Any]]:
+        return {key: self.actor(key) for key in self.fight.order}
+
+    def able(self, changed: Mapping[str, Actor[Any]] | None = None) -> set[str]:
+        """Those who take turns, counting sheets that have `changed` but are not yet stored."""
+        return turns.able(self.encounter.campaign.system, self.actors() | dict(changed or {}))
+
+    def current(self) -> str | None:
+        return self.fight.current(self.able())
+
+    def seen_by(self, viewer: Viewer) -> list[Character]:
+        """In turn order. A hidden character is seen by whoever holds its sheet."""
+        return [
+            self.characters[key]
+            for key in self.fight.order
+            if not self.is_hidden(key) or self.characters[key].is_held_by(viewer)
+        ]
+
+    def opposes(self, key: str, other: str) -> bool:
+        return self.fight.combatants[key].side != self.fight.combatants[other].side

@@ -1,0 +1,177 @@
+"""What each open page lacks. Sockets and polling both send exactly this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Q
+from msgspec import Struct, json
+
+from campaigns.cards import Card, Sequels, card, sequels_to
+from campaigns.history import number_of, page_of
+from campaigns.models import Entry, Member, Sequel
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from characters.games import GAMES as SHEETS
+from characters.models import Character
+from play.panels import panels_for
+from play.table import Table
+
+# A screen that is further behind than this starts again from the newest page.
+MOST_BEHIND = 100
+
+
+@dataclass
+class Screen:
+    """One open page: whose it is, what it shows, and what it already has."""
+
+    user_id: int
+    eyes: str  # The key of the player as whom an RM is looking.
+    sheet: str  # The key of a character, if the page is that sheet and not the table.
+    after: str  # The key of the last entry that it had when it asked.
+    versions: set[str]
+    number: int | None = None  # Of the last entry that has been considered for it.
+
+    @classmethod
+    def asked_for(cls, user_id: int, query: Mapping[str, str]) -> Self:
+        eyes, sheet, after, have = (query.get(n, "") for n in ("as", "sheet", "after", "have"))
+        return cls(user_id, eyes, sheet, after, set(have.split(",")))
+
+
+class SentCard(Struct, omit_defaults=True):
+    html: str
+    summary: str = ""  # To be announced.
+    revised: bool = False  # An older card, to be replaced if the screen shows it.
+
+
+class SentPanel(Struct):
+    id: str
+    version: str
+    html: str
+
+
+class Update(Struct, omit_defaults=True):
+    cards: list[SentCard] = []
+    panels: list[SentPanel] = []
+    cursor: str = ""
+    reset: bool = False  # These cards replace the log, and `before` leads to older ones.
+    before: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.cards or self.panels or self.reset)
+
+
+def updates(campaign_id: int, screens: Sequence[Screen]) -> list[Update | None]:
+    """One for each screen, or None where its user may no longer look. This advances the screens.
+
+    The queries are the same for one screen as for fifty.
+    """
+    seats = Member.objects.present().filter(campaign_id=campaign_id).select_related("campaign")
+    members = list(seats)
+    if not members:
+        return [None] * len(screens)
+    table = Table(members[0].campaign)
+    table.members = members
+    for member in members:
+        member.campaign = table.campaign
+
+    viewers = [_viewer(table, screen) for screen in screens]
+    for screen, viewer in zip(screens, viewers, strict=True):
+        if viewer and screen.number is None:
+            screen.number = (number_of(viewer, screen.after) if screen.after else 0) or 0
+    news = _News(table, min((s.number for s in screens if s.number is not None), default=None))
+    return [
+        _update(table, news, screen, viewer) if viewer else None
+        for screen, viewer in zip(screens, viewers, strict=True)
+    ]
+
+
+class _News:
+    """The entries after a given number, and the earlier ones whose cards they change."""
+
+    def __init__(self, table: Table, after: int | None) -> None:
+        length = table.campaign.length
+        self.after = length if after is None else max(after, length - MOST_BEHIND)
+        entries = table.campaign.entries.select_related("author").defer("changes")
+        self.entries: list[Entry] = []
+        if self.after < length:
+            fresh = entries.filter(number__gt=self.after, number__lte=length)
+            self.entries = list(fresh.order_by("number"))
+        self.revised: list[Entry] = []
+        self.sequels: Sequels = {}
+        if about := {entry.about_id for entry in self.entries if entry.about_id}:
+            # Undoing a ruling or a reveal changes the card that it was about, too.
+            twice = entries.filter(pk__in=about).values_list("about_id", flat=True)
+            self.revised = list(entries.filter(Q(pk__in=about) | Q(pk__in=list(twice))))
+            self.sequels = sequels_to([*self.entries, *self.revised])
+
+    def card(self, viewer: Viewer, entry: Entry) -> Card:
+        return card(viewer, entry, self.sequels.get(entry.pk, {}))
+
+
+def _viewer(table: Table, screen: Screen) -> Viewer | None:
+    member = next((m for m in table.members if m.user_id == screen.user_id), None)
+    if member and screen.eyes:
+        member = next((m for m in table.members if m.key == screen.eyes and member.is_rm), None)
+    return table.viewer(member) if member else None
+
+
+def _update(table: Table, news: _News, screen: Screen, viewer: Viewer) -> Update | None:
+    panels = _sheet(table, viewer, screen.sheet) if screen.sheet else panels_for(viewer, table)
+    if not panels:
+        return None
+    assert screen.number is not None
+    if screen.number < news.after:
+        update = _from_the_newest_page(viewer, screen.number)
+    else:
+        update = _from_the_news(viewer, news, screen.number)
+    update.panels = [
+        SentPanel(panel.id, panel.version, panel.html)
+        for panel in panels
+        if panel.version not in screen.versions
+    ]
+    screen.number = max(screen.number, table.campaign.length)
+    screen.versions = {panel.version for panel in panels}
+    return update
+
+
+def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:
+    fresh = [e for e in news.entries if e.number > number and e.visible_to(viewer)]
+    if not fresh:
+        return Update()
+    about = {entry.about_id for entry in fresh}
+    about |= {entry.about_id for entry in news.revised if entry.pk in about}
+    revised = [e for e in news.revised if e.pk in about and e.number <= number]
+    cards = [_sent(news.card(viewer, e), revised=True) for e in revised if e.visible_to(viewer)]
+    cards += [_sent(news.card(viewer, e)) for e in fresh if e.kind != Sequel.WITHDRAWAL]
+    return Update(cards, cursor=fresh[-1].key)
+
+
+def _from_the_newest_page(viewer: Viewer, number: int) -> Update:
+    visible = Entry.objects.visible_to(viewer).filter(number__lte=viewer.campaign.length)
+    missed = visible.filter(number__gt=number).order_by("-number")
+    if (cursor := missed.values_list("key", flat=True).first()) is None:
+        return Update()
+    page = page_of(viewer, visible)
+    cards = [SentCard(each.html) for each in reversed(page.cards)]
+    return Update(cards, cursor=cursor, reset=True, before=page.before)
+
+
+def _sent(shown: Card, *, revised: bool = False) -> SentCard:
+    return SentCard(shown.html, "" if revised else shown.summary, revised)
+
+
+def _sheet(table: Table, viewer: Viewer, key: str) -> list[Panel]:
+    character = table.characters.get(key)
+    if character is None and viewer.is_rm and key.isalnum():
+        character = table.campaign.characters.existing().filter(key=key).first()
+    if not character or not character.is_held_by(viewer):
+        return []
+    if character.status == Character.Status.DRAFT:
+        return []
+    return [SHEETS[table.campaign.game].panel.of(viewer, character)]
+
+
+def encode(update: Update) -> str:
+    # msgspec takes no subclass of str, and rendered HTML is one.
+    return json.encode(update, enc_hook=str.__str__).decode()

@@ -1,0 +1,88 @@
+from typing import Any, Self
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from campaigns.changes import as_json
+from campaigns.models import Campaign, Tracked
+from campaigns.models.tracked import KEY_LENGTH
+from characters.models import Character
+from rules.turns import Fight
+
+
+class EncounterQuerySet(models.QuerySet["Encounter"]):
+    def unfinished(self) -> Self:
+        return self.filter(void=False).exclude(status=Encounter.Status.ENDED)
+
+
+class Encounter(Tracked):
+    """A fight. Its name is the RM's own, and players are never sent it."""
+
+    class Status(models.TextChoices):
+        PREPARED = "prepared"
+        RUNNING = "running"
+        PAUSED = "paused"
+        ENDED = "ended"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
+    name = models.CharField(max_length=60)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PREPARED)
+    data = models.JSONField(default=dict, help_text="Read and write it through `fight`.")
+    started = models.PositiveIntegerField(default=0, help_text="The log's length at the time.")
+
+    undoable_fields = ("void", "name", "status", "data", "started")
+    objects = EncounterQuerySet.as_manager()
+
+    class Meta(Tracked.Meta):
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("fight", args=[self.campaign_id, self.key])
+
+    @property
+    def fight(self) -> Fight:
+        return msgspec.convert(self.data, Fight)
+
+    @fight.setter
+    def fight(self, fight: Fight) -> None:
+        self.data = as_json(fight)
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+
+class CallQuerySet(models.QuerySet["Call"]):
+    def waiting(self) -> Self:
+        return self.filter(void=False, settled=False)
+
+
+class Call(Tracked):
+    """A roll that the RM has asked of one character. Those asked together share a `batch`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="calls")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="calls")
+    batch = models.CharField(max_length=KEY_LENGTH)
+    ask: Any = models.JSONField(help_text="The game's record of what is to be rolled.")
+    overruled = models.BooleanField(default=False, help_text="Asked though the rules object.")
+    settled = models.BooleanField(default=False, help_text="Rolled, or cancelled.")
+
+    undoable_fields = ("void", "ask", "settled")
+    objects = CallQuerySet.as_manager()
+
+    class Meta(Tracked.Meta):
+        ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["campaign"],
+                condition=models.Q(void=False, settled=False),
+                name="call_waiting",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Call {self.key}"

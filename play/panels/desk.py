@@ -1,0 +1,100 @@
+"""What a viewer acts with: the clock, the composer, and their own sheets or the RM's tools."""
+
+from typing import NamedTuple, Self
+
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from characters.games import GAMES as SHEETS
+from characters.models import Character
+from characters.panels import SheetPanel
+from play.games import GAMES
+from play.table import Table
+
+FIGHTS_LISTED = 5
+
+
+class Named(NamedTuple):
+    key: str
+    name: str
+
+
+class ClockPanel(Panel, kw_only=True):
+    template = "play/clock.html"
+    clock: int
+    is_rm: bool
+
+    id = "clock"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: Table) -> Self:
+        return cls.within(table.campaign, clock=table.campaign.clock, is_rm=viewer.is_rm)
+
+
+class ComposerPanel(Panel, kw_only=True):
+    template = "play/composer.html"
+    others: list[Named]
+    referee: str
+    is_rm: bool
+    may_type_dice: bool
+
+    id = "composer"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: Table) -> Self:
+        return cls.within(
+            table.campaign,
+            others=[
+                Named(m.key, m.name) for m in table.members if not m.is_rm and m != viewer.member
+            ],
+            referee=table.campaign.system.referee,
+            is_rm=viewer.is_rm,
+            may_type_dice=viewer.may_type_dice,
+        )
+
+
+class SheetsPanel(Panel, kw_only=True):
+    template = "play/sheets.html"
+    sheets: list[SheetPanel]
+    drafts: list[Named]
+
+    id = "desk"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: Table) -> Self:
+        sheet, member = SHEETS[table.campaign.game].panel, viewer.member
+        own_first = sorted(table.party, key=lambda character: character.player_id != member.pk)
+        drafts = table.players_characters(Character.Status.DRAFT)
+        return cls.within(
+            table.campaign,
+            sheets=[sheet.of(viewer, c) for c in own_first if c.is_played_by(member)],
+            drafts=[Named(c.key, c.name) for c in drafts if c.is_played_by(member)],
+        )
+
+
+class ToolsPanel(Panel, kw_only=True):
+    template = "play/tools.html"
+    last_action: Named | None
+    fight: str  # The key of the one that is on.
+    waiting: list[tuple[Named, str]]  # Other fights, each with its status.
+    party_note: str
+    alone: bool
+
+    id = "desk"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: Table) -> Self:
+        campaign, last = table.campaign, table.last_action
+        note, sheets = GAMES[campaign.game].party_note, [c.sheet for c in table.party]
+        waiting = [(Named(e.key, e.name), e.status) for e in table.encounters if not e.is_running]
+        return cls.within(
+            campaign,
+            last_action=Named(last.key, last.report.title) if last else None,
+            fight=campaign.fight,
+            waiting=waiting[:FIGHTS_LISTED],
+            party_note=note(campaign.house, sheets) if note and sheets else "",
+            alone=len(table.members) == 1,
+        )
+
+
+def desk(viewer: Viewer, table: Table) -> Panel:
+    return ToolsPanel.of(viewer, table) if viewer.is_rm else SheetsPanel.of(viewer, table)

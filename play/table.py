@@ -1,0 +1,106 @@
+"""A campaign as it stands now, loaded once however many people are looking at it."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q
+
+from campaigns import undo
+from campaigns.models import Audience, Campaign, Entry, Member
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from characters.lifecycle import audience_for
+from characters.models import Character
+from characters.outcomes import record
+from play.lineup import Lineup
+from play.models import Call, Encounter
+from rules.outcome import Actor, Outcome
+from rules.refusal import Refusal
+
+
+class Table:
+    """It holds secrets. Panels take from it only what their viewer may see."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    @cached_property
+    def members(self) -> list[Member]:
+        return list(self.campaign.members.present())
+
+    @cached_property
+    def encounters(self) -> list[Encounter]:
+        return list(self.campaign.encounters.unfinished())
+
+    @cached_property
+    def _running(self) -> Encounter | None:
+        if not self.campaign.fight:
+            return None
+        return next((each for each in self.encounters if each.key == self.campaign.fight), None)
+
+    @cached_property
+    def characters(self) -> dict[str, Character]:
+        """Every player's character, and everyone in the fight."""
+        fighting = self._running.fight.order if self._running else ()
+        wanted = Q(kind=Character.Kind.PLAYER, void=False) | Q(key__in=fighting)
+        return {row.key: row for row in self.campaign.characters.filter(wanted).defer("choices")}
+
+    @cached_property
+    def lineup(self) -> Lineup | None:
+        return Lineup(self._running, self.characters) if self._running else None
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return list(self.campaign.calls.waiting())
+
+    @cached_property
+    def last_action(self) -> Entry | None:
+        return undo.latest(self.campaign)
+
+    @property
+    def party(self) -> list[Character]:
+        return self.players_characters(Character.Status.ACTIVE)
+
+    def players_characters(self, *statuses: str) -> list[Character]:
+        characters = self.characters.values()
+        return [c for c in characters if c.kind == Character.Kind.PLAYER and c.status in statuses]
+
+    def viewer(self, member: Member) -> Viewer:
+        return Viewer(member, [key for key, c in self.characters.items() if c.is_played_by(member)])
+
+    def fighting(self) -> Lineup:
+        if self.lineup is None:
+            raise Refusal("There is no fight on.")
+        return self.lineup
+
+    def is_fighting(self, character: Character) -> bool:
+        return self.lineup is not None and character.key in self.lineup.characters
+
+    def actor(self, character: Character) -> Actor[Any]:
+        """Unnamed, if it is hiding in the fight."""
+        hidden = self.is_fighting(character) and self.fighting().is_hidden(character.key)
+        return character.actor(hidden=hidden)
+
+    def audience_for(self, character: Character) -> str:
+        """For what happens to a character: everyone, if they can see it."""
+        if not self.is_fighting(character):
+            return audience_for(character)
+        return Audience.SECRET if self.actor(character).hidden else Audience.PUBLIC
+
+    def record(
+        self, action: Action, kind: str, outcome: Outcome[Any], character: Character
+    ) -> None:
+        """Log what happens to one character, for those who can see it."""
+        record(action, kind, outcome, [character], audience=self.audience_for(character))
+
+    def present(self, viewer: Viewer) -> list[Character]:
+        """Those whom the viewer can act on: the party, the fight and, for an RM, any NPC."""
+        found = {c.key: c for c in self.party if not self.is_fighting(c)}
+        if self.lineup:
+            found |= {c.key: c for c in self.lineup.seen_by(viewer)}
+        if viewer.is_rm:
+            npcs = self.campaign.characters.existing().filter(
+                kind=Character.Kind.NPC, status=Character.Status.ACTIVE
+            )
+            found |= {npc.key: npc for npc in npcs if npc.key not in found}
+        return list(found.values())

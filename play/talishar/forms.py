@@ -1,0 +1,202 @@
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import forms
+
+from campaigns.forms import Chips, Form
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.forms import CharactersField, PickField, RollForm
+from characters.models import Character
+from play.forms import AudienceField, CallForm, NumberField
+from play.table import Table
+from rules.talishar import arms
+from rules.talishar.asks import Ask, Task
+from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, SkillKind
+from rules.talishar.sheet import Sheet
+from rules.talishar.traits import SKILL, Trait, trait, traits
+
+MAX_TASK = 999
+
+
+class TaskField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Task level",
+            required=False,
+            help_text="A number, or +2 or −1 from the roller's level.",
+            widget=forms.TextInput(
+                {"placeholder": "Own level", "autocomplete": "off", "class": "short"}
+            ),
+        )
+
+    def clean(self, value: Any) -> Task:
+        text = "".join(super().clean(value).split()).replace("−", "-").replace("–", "-")
+        if not re.fullmatch(r"([-+]?[0-9]{1,3})?", text):
+            raise forms.ValidationError(f"Give a whole number up to {MAX_TASK}, such as 4 or +2.")
+        return Task(int(text or 0), relative=not text.isdigit())
+
+
+def skills_known_to(viewer: Viewer, sheets: Iterable[Sheet] = ()) -> dict[str, SkillKind]:
+    """The catalogue's skills, and any others that are on these sheets."""
+    skills = dict(catalogue.shelves(viewer, "skill")["skill"])
+    for sheet in sheets:
+        for key in sheet.skills.keys() - skills.keys():
+            fields = {
+                name: getattr(sheet.skills[key], name) for name in SkillKind.__struct_fields__
+            }
+            skills[key] = SkillKind(**fields)
+    return dict(sorted(skills.items()))
+
+
+def track_names(skills: dict[str, SkillKind]) -> dict[str, str]:
+    attributes: dict[str, str] = {name: name.title() for name in ATTRIBUTES}
+    return attributes | {SKILL + key: kind.name for key, kind in skills.items()}
+
+
+class TalisharCallForm(CallForm):
+    def __init__(self, viewer: Viewer, table: Table, **kwargs: Any) -> None:
+        super().__init__(viewer, table, **kwargs)
+        self.skills = skills_known_to(viewer, (character.sheet for character in table.party))
+        self.fields["track"] = forms.ChoiceField(
+            label="What", choices=track_names(self.skills), initial="perception", widget=Chips()
+        )
+        self.fields["task"] = TaskField()
+        self.fields["modifier"] = NumberField("Modifier")
+        self.order_fields(["track", "task", "modifier"])
+
+    def ask(self) -> Ask:
+        data = self.cleaned_data
+        skill = self.skills.get(data["track"].removeprefix(SKILL))
+        skill = skill if data["track"].startswith(SKILL) else None
+        return Ask(track=data["track"], skill=skill, task=data["task"], modifier=data["modifier"])
+
+
+class TraitForm(RollForm):
+    """Picks an attribute or a skill, on the sheet or not."""
+
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
+        super().__init__(viewer, **kwargs)
+        self.sheet: Sheet = character.sheet
+        self.skills = skills_known_to(viewer, [self.sheet])
+        own = {each.track: f"{each.name} {each.current}" for each in traits(self.sheet)}
+        others = {k: name for k, name in track_names(self.skills).items() if k not in own}
+        self.fields["track"] = forms.ChoiceField(
+            label="Attribute or skill",
+            choices={"On the sheet": own, "Not yet learned": others},
+            initial="physical",
+            widget=forms.Select({"class": "long"}),
+        )
+
+    @property
+    def subject(self) -> Trait:
+        return trait(self.sheet, self.cleaned_data["track"], self.skills)
+
+
+class CheckForm(TraitForm):
+    folded = ("rival", "rival_track")
+
+    def __init__(
+        self, viewer: Viewer, character: Character, rivals: Sequence[Character], **kwargs: Any
+    ) -> None:
+        super().__init__(viewer, character, **kwargs)
+        self.fold_label = "Opposed" + (", or physical dice" if viewer.may_type_dice else "")
+        if viewer.is_rm:
+            self.skills = skills_known_to(viewer, (c.sheet for c in [character, *rivals]))
+        self.fields["task"] = TaskField()
+        self.fields["modifier"] = NumberField("Modifier")
+        self.fields["audience"] = AudienceField(viewer)
+        self.fields["rival"] = PickField(
+            {rival.key: rival for rival in rivals if rival.key != character.key},
+            label="Opposed by",
+            blank="Nobody",
+            required=False,
+            help_text="Both roll at CN 4, and more successes wins.",
+        )
+        self.fields["rival_track"] = forms.ChoiceField(
+            label="Who rolls", choices={"": "The same"} | track_names(self.skills), required=False
+        )
+        self.order_fields(["track", "task", "modifier", "audience", "rival", "rival_track"])
+
+    @property
+    def rival_subject(self) -> Trait:
+        data = self.cleaned_data
+        return trait(data["rival"].sheet, data["rival_track"] or data["track"], self.skills)
+
+
+class TrainingForm(TraitForm):
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
+        super().__init__(viewer, character, **kwargs)
+        self.fields.pop("faces", None)
+
+    @property
+    def new_skill(self) -> SkillKind | None:
+        key = self.cleaned_data["track"].removeprefix(SKILL)
+        return None if key in self.sheet.skills or not self.subject.is_skill else self.skills[key]
+
+
+class StrikeForm(RollForm):
+    """One of these `strikes`, on some of these `targets`."""
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        character: Character,
+        strikes: Sequence[arms.Strike],
+        targets: Sequence[Character],
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(viewer, **kwargs)
+        self.sheet: Sheet = character.sheet
+        self.fields["action"] = forms.ChoiceField(
+            label="With", choices={s.action: s.name for s in strikes}, widget=Chips()
+        )
+        if any(strike.power and strike.power.targets > 1 for strike in strikes):
+            self.fields["targets"] = CharactersField(targets)
+        else:
+            self.fields["targets"] = CharactersField(targets, label="Target", widget=Chips())
+        if any(strike.power for strike in strikes):
+            self.fields["level"] = forms.IntegerField(
+                label="Power level",
+                min_value=1,
+                max_value=MAX_LEVEL,
+                required=False,
+                help_text="A lower level rolls fewer dice and spares the day's allowance.",
+                widget=forms.NumberInput({"placeholder": "Full"}),
+            )
+
+    @property
+    def strike(self) -> arms.Strike:
+        return arms.strike(self.sheet, self.cleaned_data["action"], self.cleaned_data.get("level"))
+
+
+class AttackForm(StrikeForm):
+    folded = ("situation", "cover")
+    fold_label = "Modifiers"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["situation"] = NumberField("Added to the damage")
+        self.fields["cover"] = NumberField("Added to the target's protection")
+        self.fields["targets"].error_messages["required"] = "Choose a target."
+
+
+class PowerForm(StrikeForm):
+    """Out of a fight, a power takes a check."""
+
+    def __init__(self, *args: Any, fighting: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["action"].label = "Power"
+        self.fields["targets"].required = False
+        if not fighting:
+            self.fields["task"] = TaskField()
+
+
+class WoundForm(Form):
+    levels = forms.IntegerField(
+        min_value=1, max_value=9999, widget=forms.NumberInput({"autofocus": True})
+    )
+    attribute = forms.ChoiceField(
+        choices={name: name.title() for name in ATTRIBUTES}, initial="physical", widget=Chips()
+    )

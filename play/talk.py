@@ -1,0 +1,45 @@
+"""Chat, whispers and free dice."""
+
+from campaigns.cards import CHAT, DICE
+from campaigns.models import Audience, Entry, Member, Sequel
+from campaigns.writing import Action
+from rules import notation
+from rules.refusal import Refusal
+from rules.report import Line, Report
+
+
+def say(
+    action: Action,
+    text: str,
+    audience: str = Audience.PUBLIC,
+    *,
+    to: Member | None = None,
+    speaker: str = "",
+) -> Entry:
+    """Roll `text` if it is dice, and otherwise say it. `to` makes either a whisper."""
+    name, readers = speaker or action.member.name, [action.member.key]
+    if to:
+        audience, readers = Audience.PRIVATE, [*readers, to.key]
+    if notation.looks_like_dice(text):
+        outcome = notation.roll(notation.parse(text), action.referee.own_dice, name)
+        return action.log(DICE, outcome.report(), audience=audience, readers=readers)
+    if action.referee.typed_dice:
+        raise Refusal("Physical dice need a roll to go with them, such as 2d6.")
+    if audience != Audience.PUBLIC:
+        # Nobody needs their own words kept from them.
+        audience = Audience.PRIVATE
+        name += f", to {to.name if to else 'the ' + action.system.referee}"
+    report = Report(name, parts=(Line(text),))
+    return action.log(CHAT, report, audience=audience, readers=readers, undoable=False)
+
+
+def withdraw(action: Action, message: Entry) -> None:
+    if not message.sequels.filter(kind=Sequel.WITHDRAWAL).exists():
+        action.log(
+            Sequel.WITHDRAWAL,
+            Report("A message was withdrawn."),
+            audience=message.audience,
+            readers=message.readers,
+            about=message,
+            undoable=False,
+        )

@@ -1,0 +1,87 @@
+from functools import partial
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from campaigns.access import acting, member_view, rm_view
+from campaigns.forms import posted, previewed, submitted, verb
+from campaigns.models import Audience
+from campaigns.responses import dialog, done
+from campaigns.viewer import Viewer
+from characters.forms import RollForm
+from play import calls
+from play.games import GAMES
+from play.models import Call
+from play.table import Table
+from rules.refusal import Refusal
+
+
+@rm_view
+def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The button pressed is `secret`, a character's key to ask that one alone, or neither."""
+    table = Table(viewer.campaign)
+    if not table.party:
+        raise Refusal("Nobody has a character yet.")
+    form = previewed(request, partial(GAMES[viewer.campaign.game].call_form, viewer, table))
+    if submitted(request, form):
+        with acting(request, viewer, form) as action:
+            who = [c for c in table.party if c.key == verb(request)] or form.cleaned_data["who"]
+            if verb(request) == Audience.SECRET:
+                calls.roll_in_secret(action, table, form.ask(), who)
+            else:
+                calls.call_for(action, form.ask(), who)
+            return done(request, viewer)
+    chosen = form.cleaned_data["who"] if form.is_valid() else []
+    prospects = [(c, calls.prospect(viewer.campaign, c, form.ask())) for c in chosen]
+    return dialog(
+        request,
+        viewer,
+        form,
+        "Call for a roll",
+        grid=True,
+        template="play/call.html",
+        previews=True,
+        prospects=prospects,
+    )
+
+
+@member_view
+def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    waiting = _waiting(viewer, key)
+    if not waiting:
+        return done(request, viewer, "That roll is no longer wanted.")
+    secret = viewer.is_rm and verb(request) == Audience.SECRET
+    form = RollForm(viewer, data=posted(request))
+    form.folded = ()
+    if form.is_valid():
+        # A one-click answer has no form on the screen to put a refusal on.
+        with acting(request, viewer, form if "faces" in request.POST else None) as action:
+            table = Table(viewer.campaign)
+            for each in waiting:
+                calls.answer(action, table, each, Audience.SECRET if secret else Audience.PUBLIC)
+            return done(request, viewer)
+    character, ask = waiting[0].character, calls.ask_of(waiting[0])
+    lead = calls.prospect(viewer.campaign, character, ask).terms
+    return dialog(request, viewer, form, f"{character.name}: {ask.title}", "Roll", lead=lead)
+
+
+@rm_view
+@require_POST
+def cancel(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    if waiting := _waiting(viewer, key):
+        with acting(request, viewer) as action:
+            calls.cancel(action, waiting)
+    return done(request, viewer)
+
+
+def _waiting(viewer: Viewer, key: str) -> list[Call]:
+    """Of the call or the batch with this key, those that are the viewer's and still wanted."""
+    campaign = viewer.campaign
+    named = campaign.calls.filter(Q(key=key) | Q(batch=key)).select_related("character")
+    found = [call for call in named if call.character.is_held_by(viewer)]
+    if not found:
+        raise Http404
+    for each in found:
+        each.character.campaign = campaign
+    return [call for call in found if not (call.void or call.settled)]

@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.access import acting, rm_view
+from campaigns.forms import posted
+from campaigns.responses import dialog, done
+from campaigns.viewer import Viewer
+from play.clock import pass_time
+from play.forms import ClockForm
+from rules.clock import DAY, START
+
+
+@rm_view
+def clock(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = ClockForm(posted(request))
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            pass_time(action, form.cleaned_data["seconds"])
+            return done(request, viewer)
+    until_morning = (START - viewer.campaign.clock) % DAY or DAY
+    presets = [*form.PRESETS.items(), (until_morning, "Until morning")]
+    return dialog(
+        request, viewer, form, "Move the clock", "Move it", "play/move_clock.html", presets=presets
+    )

@@ -1,0 +1,93 @@
+"""One combatant's place in a fight."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from campaigns.access import acting, member_view, rm_view
+from campaigns.forms import posted
+from campaigns.responses import dialog, done
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play import combatants
+from play.access import lineup_of
+from play.forms import CombatantForm
+from play.games import GAMES
+from play.lineup import Lineup
+
+
+@member_view
+def edit(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpResponse:
+    lineup, character = _combatant(viewer, key, who)
+    game, house = GAMES[viewer.campaign.game], viewer.campaign.house
+    combatant = lineup.fight.combatants[who]
+    form = CombatantForm(
+        game.actions(house, character.sheet),
+        is_rm=viewer.is_rm,
+        data=posted(request),
+        initial={
+            "action": game.declared(house, character.sheet, combatant.action),
+            "conditions": combatant.conditions,
+            "side": combatant.side,
+            "hidden": combatant.hidden,
+        },
+    )
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            changes = form.changes
+            # Hiding comes first, so that the rest is not announced.
+            if "hidden" in changes:
+                combatants.set_hidden(action, lineup, who, hidden=changes["hidden"])
+            if changes.get("action"):
+                combatants.declare(action, lineup, who, changes["action"])
+            if "conditions" in changes:
+                combatants.mark(action, lineup, who, changes["conditions"])
+            if "side" in changes:
+                combatants.set_side(action, lineup, who, changes["side"])
+            return done(request, viewer)
+    return dialog(
+        request,
+        viewer,
+        form,
+        character.name,
+        "Save",
+        "play/combatant.html",
+        character=character,
+        encounter=lineup.encounter,
+        grid=True,
+    )
+
+
+@member_view
+@require_POST
+def declare(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpResponse:
+    lineup, _ = _combatant(viewer, key, who)
+    with acting(request, viewer) as action:
+        combatants.declare(action, lineup, who, request.POST.get("action", ""))
+    return done(request, viewer)
+
+
+@rm_view
+@require_POST
+def move(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpResponse:
+    lineup, _ = _combatant(viewer, key, who)
+    places = {"earlier": -1, "later": 1}.get(request.POST.get("to", ""), len(lineup.characters))
+    with acting(request, viewer) as action:
+        combatants.move(action, lineup, who, places)
+    return done(request, viewer)
+
+
+@rm_view
+@require_POST
+def remove(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpResponse:
+    lineup, _ = _combatant(viewer, key, who)
+    with acting(request, viewer) as action:
+        combatants.remove(action, lineup, who)
+    return done(request, viewer)
+
+
+def _combatant(viewer: Viewer, key: str, who: str) -> tuple[Lineup, Character]:
+    lineup = lineup_of(viewer, key)
+    character = lineup.characters.get(who)
+    if character is None or not character.is_held_by(viewer):
+        raise Http404
+    return lineup, character

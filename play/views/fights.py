@@ -1,0 +1,155 @@
+"""Preparing fights, and starting and stopping them."""
+
+from collections.abc import Callable
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import acting, rm_view
+from campaigns.forms import posted, verb
+from campaigns.responses import dialog, done, go, page
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from characters.models import Character
+from play import combatants, fights, forecasts
+from play.access import lineup_of
+from play.forms import ReinforcementsForm
+from play.games import GAMES
+from play.lineup import Lineup
+from rules.refusal import Refusal
+
+
+@rm_view
+@require_safe
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    encounters = viewer.campaign.encounters.unfinished()
+    return page(request, viewer, "play/fights.html", encounters=encounters)
+
+
+@rm_view
+def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = _reinforcements(request, viewer, None)
+    form.fields["name"] = forms.CharField(
+        max_length=60, required=False, help_text="For your own list. Players never see it."
+    )
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            data = form.cleaned_data
+            name = data["name"] or (data["creature"].name if data["creature"] else "A fight")
+            lineup = fights.prepare(action, name)
+            _reinforce(action, lineup, form)
+            if verb(request) != "start":
+                return go(request, lineup.encounter.get_absolute_url())
+            fights.start(action, lineup)
+            return _to_the_table(request, viewer)
+    return dialog(request, viewer, form, "New fight", template="play/new_fight.html", grid=True)
+
+
+@rm_view
+@require_safe
+def fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    lineup, system = lineup_of(viewer, key), viewer.campaign.system
+    rows = [
+        (character, lineup.fight.combatants[character.key], system.vitals(character.sheet))
+        for character in lineup.seen_by(viewer)
+    ]
+    return page(
+        request,
+        viewer,
+        "play/fight.html",
+        encounter=lineup.encounter,
+        rows=rows,
+        forecasts=GAMES[viewer.campaign.game].forecast is not None,
+    )
+
+
+@rm_view
+@require_safe
+def forecast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    lineup, game = lineup_of(viewer, key), viewer.campaign.game
+    if GAMES[game].forecast is None:
+        raise Http404
+    try:
+        context = {"forecast": forecasts.forecast(lineup)}
+    except Refusal as refusal:
+        context = {"reason": str(refusal)}
+    return page(request, viewer, f"play/{game}/forecast.html", **context)
+
+
+@rm_view
+def reinforce(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    lineup = lineup_of(viewer, key)
+    form = _reinforcements(request, viewer, lineup)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            if not _reinforce(action, lineup, form):
+                raise Refusal("Choose a creature or a character.")
+            return done(request, viewer, back=lineup.encounter.get_absolute_url())
+    return dialog(
+        request, viewer, form, "Add to the fight", "Add", "play/reinforce.html", grid=True
+    )
+
+
+@rm_view
+@require_POST
+def start(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    if viewer.campaign.fight != key:
+        _do(request, viewer, key, fights.start)
+    return _to_the_table(request, viewer)
+
+
+@rm_view
+@require_POST
+def pause(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _do(request, viewer, key, fights.pause)
+    return done(request, viewer)
+
+
+@rm_view
+@require_POST
+def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _do(request, viewer, key, fights.end)
+    return _to_the_table(request, viewer)
+
+
+@rm_view
+@require_POST
+def discard(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _do(request, viewer, key, fights.discard)
+    return go(request, reverse("fights", args=[viewer.campaign.pk]))
+
+
+def _do(
+    request: HttpRequest, viewer: Viewer, key: str, step: Callable[[Action, Lineup], None]
+) -> None:
+    lineup = lineup_of(viewer, key)
+    with acting(request, viewer) as action:
+        step(action, lineup)
+
+
+def _to_the_table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    table = viewer.campaign.get_absolute_url()
+    there = request.headers.get("HX-Current-URL", "").endswith(table)
+    return done(request, viewer) if there else go(request, table)
+
+
+def _reinforcements(
+    request: HttpRequest, viewer: Viewer, lineup: Lineup | None
+) -> ReinforcementsForm:
+    others = viewer.campaign.characters.existing().filter(status=Character.Status.ACTIVE)
+    # The party joins by itself when the fight starts.
+    begun = lineup is not None and lineup.encounter.started
+    kinds = [Character.Kind.NPC, Character.Kind.PLAYER] if begun else [Character.Kind.NPC]
+    others = others.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ())
+    return ReinforcementsForm(viewer, list(others), data=posted(request))
+
+
+def _reinforce(action: Action, lineup: Lineup, form: ReinforcementsForm) -> bool:
+    data = form.cleaned_data
+    arrivals = data.get("others") or []
+    if creature := data["creature"]:
+        arrivals += combatants.spawn(action, lineup, creature, data["number"] or 1, form.shelves)
+    combatants.add(action, lineup, arrivals, side=data["side"] or "foes", hidden=data["hidden"])
+    return bool(arrivals)

@@ -1,0 +1,48 @@
+"""Each of these names the state that its sender saw, so that a second press does nothing."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from campaigns.access import acting, member_view, rm_view
+from campaigns.responses import done
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from play import rounds
+from play.access import playing
+from play.lineup import Lineup
+from play.table import Table
+
+
+@rm_view
+@require_POST
+def new_round(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _advance(request, viewer, rounds.new_round)
+
+
+@rm_view
+@require_POST
+def creatures_act(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _advance(request, viewer, rounds.creatures_act)
+
+
+@member_view
+@require_POST
+def end_turn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    lineup = playing(viewer, key)[0].fighting()
+    if lineup.current() == key:
+        with acting(request, viewer) as action:
+            rounds.end_turn(action, lineup, key)
+    return done(request, viewer)
+
+
+def _advance(
+    request: HttpRequest, viewer: Viewer, step: Callable[[Action, Lineup], None]
+) -> HttpResponse:
+    lineup = Table(viewer.campaign).fighting()
+    turns = str(lineup.fight.turns)
+    if request.POST.get("turns", turns) == turns:
+        with acting(request, viewer) as action:
+            step(action, lineup)
+    return done(request, viewer)

@@ -1,0 +1,43 @@
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+
+from campaigns.access import member_view, through_eyes_of
+from campaigns.history import page_of
+from campaigns.models import Entry
+from campaigns.responses import page
+from campaigns.viewer import Viewer
+from play.live import screens
+from play.panels import panels_for
+from play.table import Table
+
+
+@member_view
+@require_safe
+def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    eyes = request.GET.get("as", "")
+    now = Table(viewer.campaign)
+    viewer = now.viewer(through_eyes_of(viewer, eyes).member)
+    # The log is read first, so that whatever happens meanwhile comes after the cursor.
+    log = page_of(viewer, Entry.objects.visible_to(viewer))
+    panels = {panel.id: panel for panel in panels_for(viewer, now)}
+    return page(request, viewer, "play/table.html", log=log, panels=panels, eyes=eyes)
+
+
+@member_view
+@require_safe
+def older(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    viewer = through_eyes_of(viewer, request.GET.get("as", ""))
+    log = page_of(viewer, Entry.objects.visible_to(viewer), request.GET.get("before", ""))
+    return JsonResponse({"cards": [c.html for c in reversed(log.cards)], "before": log.before})
+
+
+@member_view
+@require_safe
+def updates(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """For a page whose socket, at this same address, cannot connect."""
+    assert viewer.member.user_id is not None
+    screen = screens.Screen.asked_for(viewer.member.user_id, request.GET.dict())
+    [update] = screens.updates(viewer.campaign.pk, [screen])
+    if update is None:
+        raise Http404
+    return HttpResponse(screens.encode(update), "application/json")

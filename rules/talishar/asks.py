@@ -1,0 +1,39 @@
+"""A check that has been asked for, of anyone."""
+
+from rules.fields import Record, key_for
+from rules.talishar.items import SkillKind
+from rules.talishar.sheet import Sheet
+from rules.talishar.traits import Trait, trait
+from rules.words import signed
+
+
+class Task(Record, frozen=True):
+    """A task level, or its distance from the level of whoever rolls."""
+
+    level: int = 0
+    relative: bool = True
+
+    def faced_by(self, subject: Trait) -> int:
+        return max(0, self.level + (max(0, subject.current) if self.relative else 0))
+
+    def __str__(self) -> str:
+        if not self.relative:
+            return f"task level {self.level}"
+        return f"own level {signed(self.level)}" if self.level else "own level"
+
+
+class Ask(Record, frozen=True, kw_only=True):
+    track: str
+    skill: SkillKind | None = None  # For whoever lacks it, and so rolls untrained.
+    task: Task = Task()
+    modifier: int = 0
+
+    @property
+    def title(self) -> str:
+        name = self.skill.name if self.skill else self.track.title()
+        return f"{name} at {self.task}" + (f", {signed(self.modifier)}" if self.modifier else "")
+
+    def subject(self, sheet: Sheet) -> Trait:
+        return trait(
+            sheet, self.track, {key_for(self.skill.name): self.skill} if self.skill else {}
+        )

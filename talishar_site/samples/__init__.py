@@ -1,0 +1,19 @@
+"""Lived-in campaigns to look round, played through the same actions as any other."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from accounts.models import User
+from campaigns.models import Campaign
+from talishar_site.samples import talishar
+from talishar_site.samples.stage import Stage
+
+SCRIPTS = {"talishar": talishar}
+
+
+@transaction.atomic
+def make_sample(game: str, rm: User, players: Sequence[User] = ()) -> Campaign:
+    stage = Stage(game, SCRIPTS[game].NAME, rm, players)
+    SCRIPTS[game].play(stage)
+    return stage.campaign

@@ -1,0 +1,117 @@
+"""The people of every test over HTTP: an RM, and the players Ana and Ben."""
+
+import html
+
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import User
+from campaigns import membership
+from campaigns.models import Campaign
+from campaigns.writing import write
+from characters import catalogue, lifecycle
+from characters.founding import found_campaign
+from characters.talishar.game import receive
+from rules.fields import key_for
+from rules.talishar import creation
+from rules.talishar.items import ATTRIBUTES
+from rules.talishar.sheet import Attribute
+
+PASSWORD = "salt-and-iron"
+
+
+class Person:
+    """A signed-in member. `get` and `post` take a route's name, and act as htmx does."""
+
+    def __init__(self, member):
+        self.member, self.client = member, Client()
+        self.client.force_login(member.user)
+
+    def url(self, name, *args):
+        return reverse(name, args=[self.member.campaign_id, *(getattr(a, "key", a) for a in args)])
+
+    def get(self, name, /, *args, **query):
+        return self.client.get(self.url(name, *args), query)
+
+    def read(self, name, /, *args, **query):
+        response = self.get(name, *args, **query)
+        assert response.status_code == 200
+        return text_of(response)
+
+    def post(self, name, /, *args, query="", **data):
+        url = self.url(name, *args) + (query and f"?{query}")
+        return self.client.post(url, data, headers={"HX-Request": "true"})
+
+    def does(self, name, /, *args, **data):
+        response = self.post(name, *args, **data)
+        done = response.status_code in (204, 302) or "HX-Redirect" in response
+        assert done, f"{response.status_code}: {text_of(response)}"
+        return response
+
+    def is_refused(self, name, /, *args, **data):
+        """What they are told. Nothing may have been logged."""
+        length = Campaign.objects.get(pk=self.member.campaign_id).length
+        response = self.post(name, *args, **data)
+        assert response.status_code == 422
+        assert Campaign.objects.get(pk=self.member.campaign_id).length == length
+        return text_of(response)
+
+
+def text_of(response):
+    return " ".join(html.unescape(response.getvalue().decode()).split())
+
+
+class Cast:
+    def __init__(self, game, suffix=""):
+        """A second cast in one test needs a `suffix` for its accounts' names."""
+        rm, ana, ben = (
+            User.objects.create_user(n + suffix, PASSWORD) for n in ("Rae", "Ana", "Ben")
+        )
+        self.rm = Person(found_campaign(rm, "The Salt Road", game))
+        self.ana = Person(membership.join(self.campaign, ana))
+        self.ben = Person(membership.join(self.campaign, ben))
+
+    @classmethod
+    def talishar(cls, suffix=""):
+        cast = cls("talishar", suffix)
+        fighter = cast.talishar_sheet((12, 10, 10), "Sword kit", Swords=3, Defense=2, Climbing=1)
+        mage = cast.talishar_sheet((12, 12, 10), "Mage's kit", Magic=3, Defense=1)
+        cast.fighter = cast.add(cast.ana, "Brann", fighter)
+        cast.mage = cast.add(cast.ben, "Ilva", mage)
+        return cast
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self.rm.member.campaign_id)
+
+    @property
+    def last(self):
+        """The newest entry."""
+        return self.campaign.entries.latest("number")
+
+    @property
+    def fight(self):
+        return self.campaign.encounters.get(key=self.campaign.fight)
+
+    def named(self, name):
+        return self.campaign.characters.existing().filter(name=name).latest("id")
+
+    def sheet(self, character):
+        """As it is stored now."""
+        return self.campaign.characters.get(pk=character.pk).sheet
+
+    def add(self, person, name, sheet, npc=False):
+        with write(person.member) as action:
+            character = lifecycle.begin(action, name, sheet, npc=npc)
+            lifecycle.finish(action, character, sheet)
+        return character
+
+    def talishar_sheet(self, attributes, kit=None, **skills):
+        with write(self.rm.member) as action:
+            shelves = catalogue.shelves(action.viewer)
+        levels = {shelves["skill"][key_for(name)]: level for name, level in skills.items()}
+        scores = [Attribute(current=level, full=level) for level in attributes]
+        sheet = creation.character(
+            dict(zip(ATTRIBUTES, scores, strict=True)), creation.starting_skills([], levels), None
+        )
+        return receive(sheet, shelves["kit"][key_for(kit)], shelves) if kit else sheet
