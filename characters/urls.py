@@ -19,6 +19,7 @@ of_character = [
 in_campaign: list[URLPattern | URLResolver] = [
     path("characters/", sheets.roster, name="roster"),
     path("characters/<slug:key>/", include(of_character)),
+    path("", include("characters.spreadsheets.urls")),
     path("give/", catalogue.give, name="give"),
     path("catalogue/", catalogue.shelf, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.shelf, name="catalogue"),

@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 (
                     "invitation",
                     models.CharField(
+                        blank=True,
                         default=campaigns.models.campaign.new_invitation,
                         max_length=32,
                         null=True,

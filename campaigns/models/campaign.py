@@ -27,7 +27,9 @@ class Campaign(Undoable):
     created = models.DateTimeField(default=timezone.now)
     archived = models.BooleanField(default=False)
     # Null once revoked.
-    invitation = models.CharField(max_length=32, unique=True, null=True, default=new_invitation)
+    invitation = models.CharField(
+        max_length=32, unique=True, null=True, blank=True, default=new_invitation
+    )
     clock = models.PositiveBigIntegerField(default=clock.START)
     # The key of the fight that is on. Being one field, it lets undo see that two fights clash.
     fight = models.CharField(max_length=KEY_LENGTH, blank=True)
