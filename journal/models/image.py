@@ -1,0 +1,32 @@
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models import Campaign, Member, new_key
+from campaigns.models.tracked import KEY_LENGTH
+
+
+def image_path(image: "Image", filename: str) -> str:
+    return f"images/{uuid4().hex}.webp"
+
+
+class Image(models.Model):
+    """Always WebP. Text refers to one as `![words](image:KEY)`, and a portrait by its key."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
+    key = models.CharField(max_length=KEY_LENGTH, default=new_key)
+    file = models.FileField(upload_to=image_path)
+    size = models.PositiveIntegerField(help_text="In bytes.")
+    uploader = models.ForeignKey(Member, models.CASCADE, related_name="images")
+    uploaded = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="image_key")]
+
+    def __str__(self) -> str:
+        return f"image:{self.key}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("image", args=[self.campaign_id, self.key])

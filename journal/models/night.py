@@ -1,0 +1,69 @@
+from typing import Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from campaigns.models import Campaign, Member, new_key
+from campaigns.models.tracked import KEY_LENGTH
+from journal.models.page import TEXT_LENGTH
+
+PLANNED = Q(began=None)
+RUNNING = Q(began__isnull=False, ended=None)
+
+
+class NightQuerySet(models.QuerySet["Night"]):
+    def planned(self) -> Self:
+        return self.filter(PLANNED)
+
+    def running(self) -> Self:
+        return self.filter(RUNNING)
+
+    def begun(self) -> Self:
+        return self.exclude(PLANNED)
+
+    def missed_by(self, member: Member) -> Self:
+        nights = self.filter(campaign_id=member.campaign_id, ended__gt=member.joined)
+        return nights.exclude(caught_up__contains=[member.key])
+
+
+class Night(models.Model):
+    """A game night: planned, then running, then ended. Every member may see all of it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="nights")
+    key = models.CharField(max_length=KEY_LENGTH, default=new_key)
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=100, blank=True)
+    date = models.DateTimeField(null=True, blank=True, help_text="When it was planned for.")
+    began = models.DateTimeField(null=True, blank=True)
+    ended = models.DateTimeField(null=True, blank=True)
+    # The numbers of the entries that began and ended it, which are part of it.
+    first_entry = models.PositiveIntegerField(null=True, blank=True)
+    last_entry = models.PositiveIntegerField(null=True, blank=True)
+    recap = models.TextField(blank=True, max_length=TEXT_LENGTH, help_text="Markdown.")
+    # The keys of the members who took part, or who have since read what they missed.
+    caught_up = ArrayField(models.CharField(max_length=KEY_LENGTH), default=list, blank=True)
+
+    objects = NightQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], name="night_key"),
+            models.UniqueConstraint(fields=["campaign", "number"], name="night_number"),
+            models.UniqueConstraint(fields=["campaign"], condition=PLANNED, name="one_planned"),
+            models.UniqueConstraint(fields=["campaign"], condition=RUNNING, name="one_running"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Night {self.number}{self.title and ': '}{self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("night", args=[self.campaign_id, self.key])
+
+    @property
+    def span(self) -> Q:
+        """Filters the campaign's entries to this night's. It must have begun."""
+        since = Q(number__gte=self.first_entry)
+        return since & Q(number__lte=self.last_entry) if self.last_entry else since
