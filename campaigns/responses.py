@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
@@ -17,6 +18,8 @@ UNPROCESSABLE = 422
 
 
 def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:
+    # Panels are shared between viewers and hold no token, so their buttons need the cookie.
+    get_token(request)
     form = context.get("form")
     failed = request.method == "POST" and form is not None and form.errors
     context |= {"viewer": viewer, "campaign": viewer.campaign, "system": viewer.campaign.system}

@@ -1,6 +1,7 @@
 """People in real browsers."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -78,3 +79,11 @@ def scrolls_sideways(page):
         """[document.documentElement, ...document.querySelectorAll(".pane, #log, dialog[open]")]
             .some((box) => box.scrollWidth > box.clientWidth)"""
     )
+
+
+@contextmanager
+def budget(page, clicks):
+    """What is done inside may take this many clicks at most."""
+    page.evaluate("() => { window.clicks = 0; window.onpointerdown = () => window.clicks++ }")
+    yield
+    assert 0 < page.evaluate("window.clicks") <= clicks

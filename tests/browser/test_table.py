@@ -1,0 +1,91 @@
+from playwright.sync_api import expect
+
+from campaigns.writing import write
+from play import talk
+from tests.browser.seats import dialog, follow, newest, press
+from tests.cast import Cast
+
+
+def chatter(cast, lines):
+    with write(cast.ben.member) as action:
+        for line in lines:
+            talk.say(action, f"line {line}")
+
+
+def test_a_live_update_leaves_typing_caret_focus_and_menus_alone(seats):
+    cast = Cast.talishar()
+    ana = seats.at_table(cast.ana)
+    ana.locator("#say").get_by_text("More").click()
+    follow(ana, "Edit notes")
+    notes = ana.get_by_role("textbox", name="Notes")
+    expect(notes).to_be_focused()
+    ana.keyboard.type("Half a thought")
+    ana.keyboard.press("Home")
+
+    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    cast.rm.does("settings", name="The Salt Road", typed_dice="on", players_edit_numbers="on")
+    expect(ana.get_by_role("link", name="Roll Physical, 7 of 12")).to_be_attached()
+    expect(ana.get_by_label("Physical dice")).to_be_visible()
+    ana.keyboard.type("So: ")
+    expect(notes).to_have_value("So: Half a thought")
+    press(ana, "Save")
+    expect(ana.locator(".notes .prose")).to_have_text("So: Half a thought")
+    expect(notes).to_have_count(0)
+
+
+def test_a_check_by_keyboard_is_announced_once_and_focus_stays(seats):
+    ana = seats.at_table(Cast.talishar().ana)
+    skill = ana.get_by_role("link", name="Roll Swords, level 3")
+    skill.focus()
+    ana.keyboard.press("Enter")
+    expect(dialog(ana).get_by_role("button", name="Roll")).to_be_focused()
+    ana.keyboard.press("Enter")
+    expect(ana.locator("#announcer")).to_contain_text("Brann rolls Swords")
+    expect(
+        ana.locator("[aria-live], [role=status], [role=log]").filter(has_text="rolls")
+    ).to_have_count(1)
+    expect(skill).to_be_focused()
+
+
+def test_a_mistyped_roll_gets_a_hint_and_stays_in_the_box(seats):
+    ana = seats.at_table(Cast.talishar().ana)
+    box = ana.get_by_label("Message or dice")
+    box.fill("5d6>4")
+    box.press("Enter")
+    expect(ana.get_by_role("alert")).to_contain_text("Write >= or <=")
+    expect(box).to_have_value("5d6>4")
+    box.fill("5d6>=4")
+    box.press("Enter")
+    expect(newest(ana)).to_contain_text("Ana rolls 5d6>=4")
+    expect(ana.get_by_role("alert")).to_have_count(0)
+
+
+def test_older_history_loads_on_scrolling_back(seats):
+    cast = Cast.talishar()
+    chatter(cast, range(70))
+    ana = seats.at_table(cast.ana)
+    expect(newest(ana)).to_be_in_viewport()
+    for oldest in ("line 10", "Ana joins the table."):
+        ana.locator("#older").scroll_into_view_if_needed()
+        expect(ana.locator("#entries").get_by_text(oldest, exact=True)).to_be_attached()
+    expect(ana.locator(".kind-chat")).to_have_count(70)
+
+
+def test_a_table_left_open_all_night_does_not_grow_without_bound(seats):
+    cast = Cast.talishar()
+    ana = seats.at_table(cast.ana)
+    for start in range(0, 320, 80):
+        chatter(cast, range(start, start + 80))
+        expect(newest(ana)).to_contain_text(f"line {start + 79}")
+    expect(ana.locator("#entries > .entry")).to_have_count(200)
+
+
+def test_looking_as_a_player_cannot_act(seats):
+    cast = Cast.talishar()
+    rm = seats.at_table(cast.rm)
+    follow(rm, "Members")
+    rm.get_by_role("link", name="See as them").first.click()
+    follow(rm, "Roll Swords, level 3")
+    cast.ben.does("say", text="Still live")
+    expect(newest(rm)).to_contain_text("Still live")
+    expect(dialog(rm)).to_be_hidden()

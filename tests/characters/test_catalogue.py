@@ -1,0 +1,50 @@
+import msgspec
+import pytest
+
+from characters.games import GAMES
+from rules.talishar.items import Creature
+from tests.cast import Cast
+
+
+def item(cast, name):
+    return cast.campaign.items.get(name=name)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_list_of_a_new_campaign_is_stocked_and_opens_for_editing(db, game):
+    cast = Cast(game)
+    for kind in GAMES[game].kinds:
+        first = cast.campaign.items.filter(kind=kind.slug).first()
+        assert first.name in cast.rm.read("catalogue", kind.slug)
+        assert first.name in cast.rm.read("item-edit", kind.slug, first)
+    assert cast.ana.get("catalogue", kind.slug).status_code == 403
+
+
+def test_an_edit_reaches_sheets_only_when_asked(cast):
+    sword = item(cast, "Short sword")
+    cast.rm.does("item-edit", "weapon", sword, **sword.data | {"damage": 4})
+    assert cast.sheet(cast.fighter).weapons["short sword"].damage == 3
+    cast.rm.does("item-edit", "weapon", sword, **sword.data | {"damage": 5, "copies": "on"})
+    assert cast.sheet(cast.fighter).weapons["short sword"].damage == 5
+
+
+def test_a_thing_is_given_to_everyone_at_once(cast):
+    cast.rm.does("give", item=item(cast, "Rope").key, to=[cast.fighter.key, cast.mage.key])
+    assert all("rope" in cast.sheet(c).gear for c in (cast.fighter, cast.mage))
+    assert "Brann and Ilva each receive Rope" in cast.ana.read("table")
+
+
+def test_a_secret_item_is_not_offered_to_players(cast):
+    cast.rm.does("item-new", "gear", name="The cursed crown", quantity=1, secret="on")
+    assert "crown" not in cast.ana.read("sheet-add", cast.fighter, "gear")
+
+
+def test_a_creature_that_names_an_unknown_power_is_refused_at_once(cast):
+    hag = msgspec.to_builtins(Creature(name="Hag")) | {"powers": "Fire dart; Evil eye"}
+    assert "Evil eye" in cast.rm.is_refused("item-new", "creature", **hag)
+
+
+def test_a_creature_is_made_to_a_power_level(cast):
+    response = cast.rm.post("talishar-creature", name="Wight", power=6, attributes=13)
+    form = cast.rm.client.get(response.url).context["form"]
+    assert [form[name].value() for name in ("name", "melee", "physical")] == ["Wight", "6", "13"]

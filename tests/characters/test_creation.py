@@ -1,0 +1,81 @@
+import pytest
+from msgspec import structs
+
+from rules.talishar.house import House
+from tests.cast import Cast
+
+CHOICES = {"race": "dwarf", "melee": "axes", "language": "dwarven (spoken)", "kit": "axe kit"}
+
+
+@pytest.fixture
+def cast(db):
+    return Cast("talishar")
+
+
+@pytest.fixture
+def draft(cast, faces):
+    faces(2, 14, 9, 3)
+    cast.ana.does("talishar-create", name="Hild")
+    return cast.named("Hild")
+
+
+def test_the_dice_fall_once_and_in_public(cast, draft):
+    assert "Hild is rolled up" in cast.ben.read("table")
+    again = cast.ana.post("talishar-create", name="Second try")
+    assert again.url == draft.get_absolute_url()
+    assert cast.campaign.characters.count() == 1
+
+
+def test_a_low_roll_is_explained_and_only_the_rm_grants_another(cast, draft, faces):
+    assert "2 damage knocks you out" in cast.ana.read("talishar-draft", draft)
+    assert cast.ana.post("talishar-reroll", draft).status_code == 403
+    faces(11, 12, 13, 1)
+    cast.rm.does("talishar-reroll", draft)
+    assert cast.sheet(draft).attributes["physical"].full == 11
+
+
+def test_choices_outlive_the_tab(cast, draft):
+    cast.ana.post("talishar-draft", draft, **CHOICES, **{"level-climbing": "2"})
+    page = cast.ana.read("talishar-draft", draft)
+    assert 'value="dwarf" checked' in page
+    assert "<b>1</b> still to spend" in page
+
+
+def test_finishing_takes_every_free_level_and_allows_a_skill_of_ones_own(cast, draft):
+    form = {**CHOICES, "level-axes": "2", "finish": "yes"}
+    assert "1 free level to spend" in cast.ana.is_refused("talishar-draft", draft, **form)
+    cast.ana.does("talishar-draft", draft, **form, **{"own-0": "Brewing", "own-0-level": "1"})
+    sheet = cast.sheet(draft)
+    levels = {skill.name: skill.level for skill in sheet.skills.values()}
+    assert levels == {"Axes": 3, "Defense": 1, "Dwarven (spoken)": 1, "Brewing": 1}
+    assert "Axes 3, level 2 weapon: <b>2 dice</b>" in cast.ana.read("sheet", draft)
+
+
+def test_rolls_can_be_arranged_if_the_house_allows(cast, faces):
+    cast.rm.does("house-rules", **structs.asdict(House(creation="arranged")))
+    faces(2, 14, 9, 1)
+    cast.ana.does("talishar-create", name="Hild")
+    draft, form = cast.named("Hild"), {**CHOICES, "race": "human", "level-axes": "1", "finish": "y"}
+    twice = {"physical": 14, "mental": 14, "perception": 2}
+    assert "each of the three rolls once" in cast.ana.is_refused(
+        "talishar-draft", draft, **form, **twice
+    )
+    cast.ana.does("talishar-draft", draft, **form, **twice | {"mental": 9})
+    assert cast.sheet(draft).attributes["physical"].full == 14
+
+
+def test_a_paper_character_is_typed_in_whole(cast):
+    numbers = {"physical": 15, "physical-current": 9, "mental": 8, "perception": 11, "coins": 40}
+    skills = {"level-swords": 5, "xp-swords": 120}
+    things = {"weapon": "longsword", "other_gear": "Rope\n\nA dented helm", "notes": "Limps."}
+    cast.ana.does("talishar-paper", name="Old Wat", **numbers, **skills, **things)
+    wat = cast.named("Old Wat")
+    assert (wat.sheet.attributes["physical"].current, wat.sheet.skills["swords"].xp) == (9, 120)
+    assert (set(wat.sheet.gear), wat.notes) == ({"rope", "a dented helm"}, "Limps.")
+
+
+def test_an_npc_is_kept_from_the_players(cast):
+    numbers = {"physical": 10, "mental": 10, "perception": 10}
+    cast.rm.does("talishar-paper", name="The miller", kind="npc", **numbers)
+    assert "The miller" in cast.rm.read("roster")
+    assert "miller" not in cast.ana.read("roster") + cast.ana.read("table")

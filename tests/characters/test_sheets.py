@@ -1,0 +1,72 @@
+PHYSICAL = {"query": "item=physical"}
+
+
+def saw(**values):
+    """What a form sends along to say what its user was looking at."""
+    return {f"initial-{name}": value for name, value in values.items()}
+
+
+def test_a_sheet_is_for_its_player_and_the_rm(cast):
+    for route in ("sheet", "sheet-history", "sheet-xp"):
+        codes = [p.get(route, cast.fighter).status_code for p in (cast.ana, cast.rm, cast.ben)]
+        assert codes == [200, 200, 404]
+
+
+def test_an_edit_is_logged_with_who_from_and_to(cast):
+    cast.ana.does("sheet-edit", cast.fighter, "purse", coins=40)
+    history = cast.rm.read("sheet-history", cast.fighter)
+    assert "Coins: 15 → 40" in history
+    assert cast.last.author == cast.ana.member
+    assert "15 → 40" not in cast.ben.read("table")
+
+
+def test_edits_to_different_fields_both_hold(cast):
+    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    stale = {"current": 12, "full": 12, "xp": 30, **saw(current=12, full=12, xp=0)}
+    cast.ana.does("sheet-edit", cast.fighter, "attributes", **PHYSICAL, **stale)
+    cast.ana.does("sheet-notes", cast.fighter, notes="Mind the step", **saw(notes=""))
+    brann = cast.named("Brann")
+    physical = brann.sheet.attributes["physical"]
+    assert (physical.current, physical.xp, brann.notes) == (7, 30, "Mind the step")
+
+
+def test_edits_to_one_field_conflict_visibly_and_keep_the_text(cast):
+    cast.rm.does("sheet-notes", cast.fighter, notes="Cursed", **saw(notes=""))
+    said = cast.ana.is_refused("sheet-notes", cast.fighter, notes="My long story", **saw(notes=""))
+    assert "Someone changed this to “Cursed”" in said
+    assert "My long story" in said
+    cast.ana.does("sheet-notes", cast.fighter, notes="My long story", **saw(notes="Cursed"))
+    assert cast.named("Brann").notes == "My long story"
+
+
+def test_things_are_added_from_the_catalogue_or_made_up_and_removed(cast):
+    cast.ana.does("sheet-add", cast.fighter, "weapons", item="longsword")
+    cast.ana.does("sheet-edit", cast.fighter, "gear", name="Lucky 1/2 coin", quantity=1)
+    cast.ana.does("sheet-edit", cast.fighter, "weapons", query="item=short sword", remove="yes")
+    sheet = cast.sheet(cast.fighter)
+    assert list(sheet.weapons) == ["longsword"]
+    assert "lucky 1/2 coin" in sheet.gear
+
+
+def test_the_rm_can_stop_players_editing_their_numbers(cast):
+    cast.rm.does("settings", name="The Salt Road")
+    assert cast.ana.post("sheet-edit", cast.fighter, "purse", coins=999).status_code == 403
+    cast.ana.does("sheet-name", cast.fighter, name="Brann the Bold")
+    cast.rm.does("sheet-edit", cast.fighter, "purse", coins=1)
+    assert cast.named("Brann the Bold").sheet.purse.coins == 1
+
+
+def test_a_character_is_lent_and_then_handed_over(cast, faces):
+    ana, ben = cast.ana.member.key, cast.ben.member.key
+    cast.rm.does("sheet-holders", cast.fighter, player=ana, borrower=ben)
+    faces(1)
+    cast.ben.does("talishar-check", cast.fighter, track="skill:climbing")
+    assert cast.ben.post("sheet-retire", cast.fighter).status_code == 403
+    cast.ana.does("sheet-holders", cast.fighter, player=ben, borrower="")
+    assert cast.ana.get("sheet", cast.fighter).status_code == 404
+
+
+def test_a_retired_character_leaves_the_party_and_keeps_its_history(cast):
+    cast.ana.does("sheet-retire", cast.fighter)
+    assert f"figure-{cast.fighter.key}" not in cast.ben.read("table")
+    assert "Brann joins the party" in cast.ana.read("sheet-history", cast.fighter)
