@@ -53,7 +53,6 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpRespon
         "play/combatant.html",
         character=character,
         encounter=lineup.encounter,
-        grid=True,
     )
 
 

@@ -67,7 +67,8 @@
     if (dialog.contains(form) && !dialog.open) dialog.showModal();
     const wanted = ["[aria-invalid=true]", "[autofocus]", dialog.contains(form) ? "footer .primary" : FIRST_FIELD];
     wanted.map((selector) => form.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
-    form.querySelector(".error, .errorlist")?.scrollIntoView({ block: "nearest" });
+    const inView = form.querySelector(".error, .errorlist") ?? (dialog.contains(form) ? null : form);
+    inView?.scrollIntoView({ block: "nearest" });
   });
 
   // Sending. A key lasts until the server answers, so a retry after a lost answer rolls once.
@@ -101,10 +102,13 @@
 
   // Answers
 
+  const isPlain = (xhr) => xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.xhr.status === 422 && detail.xhr.getResponseHeader("Content-Type").startsWith("text/html")) {
-      Object.assign(detail, { shouldSwap: true, isError: false });
-    }
+    if (detail.xhr.status !== 422) return;
+    // A refusal is the form again, with its errors, or just the reason.
+    Object.assign(detail, { shouldSwap: !isPlain(detail.xhr), isError: false });
+    if (isPlain(detail.xhr)) report(detail.requestConfig.elt, detail.xhr.responseText);
   });
 
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
@@ -131,8 +135,7 @@
   }
 
   document.addEventListener("htmx:responseError", ({ detail: { elt, xhr } }) => {
-    const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    const content = [plain ? xhr.responseText : "The server is not answering. Try again in a moment."];
+    const content = [isPlain(xhr) ? xhr.responseText : "The server is not answering. Try again in a moment."];
     if (xhr.status === 401) {
       const link = { href: "/accounts/login/", target: "_blank", textContent: "Sign in" };
       content.push(" ", Object.assign(document.createElement("a"), link));
