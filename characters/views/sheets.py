@@ -7,9 +7,11 @@ from campaigns.history import latest_key, page_of
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
+from characters import growth
 from characters.access import held
 from characters.games import GAMES
 from characters.models import Character
+from rules.system import Track
 
 XP_PAGE = 100
 
@@ -53,16 +55,32 @@ def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     tracks = viewer.campaign.system.tracks(character.sheet)
-    rows = character.xp_log.select_related("entry").defer("entry__facts", "entry__changes")
+    rows = character.xp_log.all()
     if (track := request.GET.get("track", "")) in tracks:
         rows = rows.filter(track=track)
+    moments = growth.moments(rows)
+    rows = rows.select_related("entry").defer("entry__facts", "entry__changes", "entry__words")
     rows_page = Paginator(rows.order_by("-id"), XP_PAGE).get_page(request.GET.get("page"))
     return page(
         request,
         viewer,
         "characters/xp_log.html",
         character=character,
-        rows=rows_page,
+        page=rows_page,
+        # A reason is its entry's title, which can name an NPC that the player has not met.
+        rows=[(row, row.entry.visible_to(viewer)) for row in rows_page],
         tracks=tracks,
-        track=track,
+        track=track if track in tracks else "",
+        moments=moments,
+        curves=_curves(moments, tracks.get(track)),
     )
+
+
+def _curves(moments: list[growth.Moment], track: Track | None) -> list[growth.Curve]:
+    if len(moments) < 2:
+        return []
+    curves = [growth.curve(f"{track.name} XP" if track else "XP held", [m.xp for m in moments])]
+    if any(moment.level for moment in moments):
+        title = f"{track.name} level" if track else "All levels, added up"
+        curves.append(growth.curve(title, [moment.level for moment in moments]))
+    return curves

@@ -1,0 +1,171 @@
+"""Narrowing the log. A filter looks only at what its viewer could read on the card."""
+
+from datetime import date, datetime, time
+from typing import Any
+
+from django import forms
+from django.db.models import BooleanField, Exists, OuterRef, Q
+from django.db.models.expressions import RawSQL
+from django.utils import timezone
+
+from campaigns.forms import Form
+from campaigns.models import Entry, Sequel
+from campaigns.models.entry import EntryQuerySet
+from campaigns.viewer import Viewer
+from characters.models import Character
+from rules.report import EVERYONE
+
+MOST_WORDS = 10
+TONES = {"success": "good", "mixed": "mixed", "failure": "bad"}
+TOPICS = {"level": ["level"], "fall": ["fall", "death"]}
+RESULTS = {
+    "": "Any",
+    "success": "Success",
+    "mixed": "In between",
+    "failure": "Failure",
+    "level": "A new level",
+    "fall": "A fall or a death",
+}
+PART_WORDS = "concat_ws(' ', part->>'name', part->>'subject', part->>'text', part->>'verdict')"
+
+# A condition on a `part` of a report, and the value for its placeholder.
+Test = tuple[str, Any]
+
+
+def readable(viewer: Viewer) -> EntryQuerySet:
+    """All that the viewer may see, less the messages that were withdrawn."""
+    withdrawals = Entry.objects.filter(about=OuterRef("pk"), kind=Sequel.WITHDRAWAL)
+    return (
+        Entry.objects.visible_to(viewer)
+        .exclude(kind=Sequel.WITHDRAWAL)
+        .filter(~Exists(withdrawals))
+    )
+
+
+def part_is_seen(viewer: Viewer) -> Test:
+    """`Viewer.reading`, in SQL."""
+    if viewer.is_rm:
+        return "%s", True
+    return "coalesce(part->>'seen_by', '') = ANY(%s)", [EVERYONE, *sorted(viewer.keys)]
+
+
+def has_part(viewer: Viewer, *tests: Test) -> Q:
+    """Entries with one part that the viewer may see and that passes every test."""
+    conditions, values = zip(part_is_seen(viewer), *tests, strict=True)
+    parts = "jsonb_array_elements(campaigns_entry.facts->'parts') part"
+    sql = f"EXISTS (SELECT FROM {parts} WHERE {' AND '.join(conditions)})"
+    return Q(RawSQL(sql, values, output_field=BooleanField()))
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"})
+    # What a date picker sends. 01/02/2027 is not the same day for everyone.
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = {"invalid": "Write the date as year-month-day, such as 2027-01-31."}
+
+
+class FilterForm(Form):
+    q = forms.CharField(
+        label="Search",
+        max_length=200,
+        required=False,
+        widget=forms.SearchInput(attrs={"placeholder": "A name, a place, anything said"}),
+    )
+    character = forms.ChoiceField(required=False)
+    player = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(required=False)
+    skill = forms.CharField(
+        max_length=200, required=False, widget=forms.TextInput(attrs={"list": "skills"})
+    )
+    result = forms.ChoiceField(choices=RESULTS, required=False)
+    night = forms.ChoiceField(label="Game night", required=False)
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
+
+    folded = ("character", "player", "kind", "skill", "result", "night", "since", "until")
+
+    def __init__(self, viewer: Viewer, data: Any) -> None:
+        super().__init__(data)
+        self.viewer, campaign = viewer, viewer.campaign
+        known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
+        # Creatures are too many to list, but a link from one's sheet may name it.
+        listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=_key(data, "character")))
+        self.characters = {character.key: character for character in listed}
+        self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
+        kinds = readable(viewer).order_by("kind").values_list("kind", flat=True).distinct()
+        self._offer("character", "Anyone", self.characters)
+        self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
+        self._offer("kind", "Any", {kind: kind.capitalize() for kind in kinds})
+        self._offer("night", "Any", self.nights)
+
+    def _offer(self, name: str, blank: str, options: dict[str, Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [("", blank), *((key, str(each)) for key, each in options.items())]
+        field.error_messages["invalid_choice"] = "The history has no such thing. Choose another."
+
+    def clean_q(self) -> list[str]:
+        words: list[str] = self.cleaned_data["q"].split()
+        if len(words) > MOST_WORDS:
+            raise forms.ValidationError(f"Search for {MOST_WORDS} words at most.")
+        return words
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", "This is before the first date.")
+
+    def entries(self) -> EntryQuerySet:
+        wanted = self.cleaned_data
+        tests = [self._has_word(word) for word in wanted["q"]]
+        if wanted["character"]:
+            tests.append(self._concerns(self.characters[wanted["character"]]))
+        if wanted["player"]:
+            tests.append(Q(author__key=wanted["player"]))
+        if wanted["kind"]:
+            tests.append(Q(kind=wanted["kind"]))
+        if wanted["night"]:
+            tests.append(self.nights[wanted["night"]].span)
+        if wanted["since"]:
+            tests.append(Q(at__gte=_moment(wanted["since"], time.min)))
+        if wanted["until"]:
+            tests.append(Q(at__lte=_moment(wanted["until"], time.max)))
+        tests += self._went(wanted["character"], wanted["skill"], wanted["result"])
+        return readable(self.viewer).filter(*tests)
+
+    def _has_word(self, word: str) -> Q:
+        found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
+        return Q(words__icontains=word) | has_part(self.viewer, found)
+
+    def _concerns(self, character: Character) -> Q:
+        in_cast = Q(cast__contains=[character.key])
+        if character.is_held_by(self.viewer):
+            return in_cast
+        # The cast lists those who were hiding too, so the card itself must show this one.
+        rolled = has_part(self.viewer, ("part->>'character' = %s", character.key))
+        return in_cast & (Q(words__contains=character.name) | rolled)
+
+    def _went(self, character: str, skill: str, result: str) -> list[Q]:
+        """Character, skill and result describe one roll. A result alone is the card's verdict."""
+        tests: list[Q] = []
+        of_roll: list[Test] = []
+        if skill:
+            of_roll.append(("lower(part->>'subject') = lower(%s)", " ".join(skill.split())))
+        if result in TOPICS:
+            tests.append(has_part(self.viewer, ("part->>'topic' = ANY(%s)", TOPICS[result])))
+        elif result in ("success", "failure") and (character or skill):
+            of_roll.append(("(part->'passed')::boolean = %s", result == "success"))
+        elif result:
+            tests.append(Q(facts__tone=TONES[result]))
+        if of_roll and character:
+            of_roll.append(("part->>'character' = %s", character))
+        return [*tests, has_part(self.viewer, *of_roll)] if of_roll else tests
+
+
+def _key(data: Any, name: str) -> str:
+    key: str = data.get(name, "")
+    return key if key.isalnum() else ""
+
+
+def _moment(day: date, hour: time) -> datetime:
+    return datetime.combine(day, hour, timezone.get_current_timezone())
