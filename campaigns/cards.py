@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from django.utils.dateparse import parse_datetime
+
 from campaigns.models import Audience, Entry, Sequel
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from rules.report import Heading, Line, Part, Report, Roll
 
 CHAT, CHECK, DICE, ROUND = "chat", "check", "dice", "round"
+HANDOUT, NIGHT = "handout", "night"
 ROLLS = (CHECK, DICE)
 # A longer card shows its steps' headings and folds the rest away.
 MOST_PARTS_UNFOLDED = 14
@@ -36,6 +39,7 @@ class Card(Panel, kw_only=True):
     withdrawable: bool
     overrulable: bool
     undoable: bool
+    refers_to: dict[str, str | int]  # A handout's page, or a game night's key or date.
 
     @property
     def id(self) -> str:
@@ -44,7 +48,8 @@ class Card(Panel, kw_only=True):
     @property
     def is_slight(self) -> bool:
         """Nothing but a title, which is drawn as one line and not as a card."""
-        return self.withdrawn or not (self.report.parts or self.report.verdict)
+        has_more = self.report.parts or self.report.verdict or self.kind == HANDOUT
+        return self.withdrawn or not has_more
 
     @property
     def is_long(self) -> bool:
@@ -80,7 +85,16 @@ class Card(Panel, kw_only=True):
         """What a screen reader says when it arrives."""
         if self.kind == CHAT and not self.withdrawn:
             return " ".join([f"{self.report.title}:", *(p.text for p in self.lines)])
+        if self.kind == HANDOUT and not self.withdrawn:
+            return f"{self.author} shows “{self.report.title}”"
+        if "date" in self.refers_to:
+            return "The next game night has a new date."
         return ": ".join(filter(None, [self.report.title, self.report.verdict]))
+
+    @property
+    def date(self) -> datetime | None:
+        date = self.refers_to.get("date")
+        return parse_datetime(date) if isinstance(date, str) else None
 
     @property
     def lines(self) -> list[Line]:
@@ -125,6 +139,7 @@ def card(viewer: Viewer, entry: Entry, sequels: dict[str, Entry]) -> Card:
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
         overrulable=may_overrule(viewer, entry) and not (undone or ruling),
         undoable=viewer.is_rm and entry.undoable and not undone,
+        refers_to=entry.report.basis if entry.kind in (HANDOUT, NIGHT) and not withdrawn else {},
     )
 
 
@@ -143,4 +158,5 @@ def may_overrule(viewer: Viewer, entry: Entry) -> bool:
 
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:
-    return entry.kind == CHAT and (viewer.is_rm or entry.author_id == viewer.member.pk)
+    is_own = viewer.is_rm or entry.author_id == viewer.member.pk
+    return is_own and entry.kind in (CHAT, HANDOUT)

@@ -1,9 +1,35 @@
 from django.urls import include, path
 
-from journal.views import home
+from journal.views import handouts, home, images, nights, pages
+
+in_campaign = [
+    path("journal/", pages.index, name="journal"),
+    path("journal/new/", pages.edit, name="page-new"),
+    path("journal/preview/", pages.preview, name="page-preview"),
+    path("journal/<slug:key>/", pages.read, name="page"),
+    path("journal/<slug:key>/edit/", pages.edit, name="page-edit"),
+    path("journal/<slug:key>/delete/", pages.delete, name="page-delete"),
+    path("journal/<slug:key>/show/", handouts.show, name="page-show"),
+    path("handouts/", handouts.choose, name="handouts"),
+    path("handouts/<slug:key>/", handouts.handout, name="handout"),
+    path("handouts/<slug:key>/text/", handouts.handout, {"glimpse": True}, name="handout-glimpse"),
+    path("characters/<slug:key>/profile/", pages.profile, name="profile"),
+    path("characters/<slug:key>/portrait/", images.portrait, name="portrait"),
+    path("images/new/", images.upload, name="image-new"),
+    path("images/<slug:key>.webp", images.serve, name="image"),
+    path("nights/", nights.index, name="nights"),
+    path("nights/tools/", nights.tools, name="night-tools"),
+    path("nights/plan/", nights.plan, name="night-plan"),
+    path("nights/begin/", nights.begin, name="night-begin"),
+    path("nights/<slug:key>/", nights.read, name="night"),
+    path("nights/<slug:key>/end/", nights.end, name="night-end"),
+    path("nights/<slug:key>/edit/", nights.edit, name="night-edit"),
+    path("nights/<slug:key>/caught-up/", nights.catch_up, name="night-caught-up"),
+]
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("campaigns/<int:campaign_id>/", include(in_campaign)),
     path("", include("journal.history.urls")),
     path("", include("journal.archive.urls")),
 ]

@@ -20,6 +20,10 @@ class NightQuerySet(models.QuerySet["Night"]):
     def running(self) -> Self:
         return self.filter(RUNNING)
 
+    def coming(self) -> Self:
+        """The one that is running, and then the one that is planned."""
+        return self.filter(ended=None)
+
     def begun(self) -> Self:
         return self.exclude(PLANNED)
 

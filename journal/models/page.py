@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
@@ -22,6 +23,12 @@ class PageQuerySet(models.QuerySet["Page"]):
             return pages
         chosen = Q(readers__contains=[viewer.member.key]) | Q(author=viewer.member)
         return pages.filter(Q(audience=Audience.PUBLIC) | (Q(audience=Audience.PRIVATE) & chosen))
+
+    def with_words(self, viewer: Viewer, words: Iterable[str]) -> Self:
+        """Those with every word somewhere in the source of the parts that the viewer may read."""
+        fields = ("title", "body", "secret") if viewer.is_rm else ("title", "body")
+        found = (Q(*((f"{f}__icontains", word) for f in fields), _connector=Q.OR) for word in words)
+        return self.filter(*found)
 
 
 class Page(models.Model):
@@ -58,6 +65,9 @@ class Page(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("page", args=[self.campaign_id, self.key])
+
+    def text_for(self, viewer: Viewer) -> str:
+        return f"{self.body}\n\n{self.secret}" if viewer.is_rm else self.body
 
     def is_owned_by(self, viewer: Viewer) -> bool:
         """Its owners choose its readers, show it and delete it."""

@@ -1,9 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from journal.waiting import errands
 from rules.games import SYSTEMS
 
 
@@ -13,4 +15,11 @@ def home(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     seats = request.user.memberships.present().select_related("campaign")
     seats = seats.order_by("campaign__archived", "campaign__name")
-    return render(request, "journal/home.html", {"seats": seats, "systems": SYSTEMS.values()})
+    rows = [
+        (seat, None, [])
+        if seat.campaign.archived
+        else (seat, seat.campaign.nights.coming().first(), list(errands(seat)))
+        for seat in seats
+    ]
+    context = {"seats": rows, "systems": SYSTEMS.values(), "now": timezone.now()}
+    return render(request, "journal/home.html", context)

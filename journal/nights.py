@@ -1,0 +1,68 @@
+"""A game night, from its date to its end."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import Max
+from django.utils import timezone
+
+from campaigns.cards import NIGHT
+from campaigns.models import Entry
+from campaigns.writing import Action
+from journal.models import Night
+from rules.refusal import Refusal
+from rules.report import Report
+
+
+def plan(action: Action, date: datetime) -> Night:
+    night = _next(action)
+    if night.date != date:
+        news = "moved to" if night.date else "set for"
+        night.date = date
+        night.save()
+        _log(action, f"Night {night.number} is {news}", date=date.isoformat())
+    return night
+
+
+def call_off(action: Action) -> None:
+    if night := action.campaign.nights.planned().first():
+        _log(action, f"Night {night.number} is called off.")
+        night.delete()
+
+
+def begin(action: Action) -> Night:
+    if running := action.campaign.nights.running().first():
+        raise Refusal(f"Night {running.number} has begun already.")
+    night = _next(action)
+    entry = _log(action, f"Night {night.number} begins.")
+    night.began, night.first_entry = timezone.now(), entry.number
+    night.save()
+    return night
+
+
+def end(action: Action, night: Night, title: str, recap: str, present: Iterable[str]) -> None:
+    """`present` holds members' keys. The rest will be shown what they missed."""
+    if night.ended:
+        raise Refusal(f"Night {night.number} has ended already. Its own page has its recap.")
+    entry = _log(action, f"Night {night.number} ends.", night=night.key)
+    night.ended, night.last_entry = timezone.now(), entry.number
+    night.title, night.recap = title, recap
+    night.caught_up = sorted({action.member.key, *present})
+    night.save()
+
+
+def who_acted(night: Night) -> list[str]:
+    entries = night.campaign.entries.filter(night.span)
+    return list(entries.values_list("author__key", flat=True).distinct())
+
+
+def _next(action: Action) -> Night:
+    nights = action.campaign.nights
+    if planned := nights.planned().first():
+        return planned
+    last = nights.aggregate(last=Max("number", default=0))["last"]
+    return Night(campaign=action.campaign, number=last + 1)
+
+
+def _log(action: Action, text: str, **basis: str) -> Entry:
+    return action.log(NIGHT, Report(text, basis={**basis}), undoable=False)

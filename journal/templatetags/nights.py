@@ -1,0 +1,20 @@
+"""Game nights on the table's page, whose own app cannot import this one."""
+
+from typing import Any
+
+from django import template
+
+from campaigns.viewer import Viewer
+from journal.models import Night
+
+register = template.Library()
+
+
+@register.inclusion_tag("journal/night_tools.html")
+def night_tools(viewer: Viewer) -> dict[str, Any]:
+    return {"campaign": viewer.campaign, "night": viewer.campaign.nights.coming().first()}
+
+
+@register.inclusion_tag("journal/missed.html")
+def missed_nights(viewer: Viewer) -> dict[str, Any]:
+    return {"missed": Night.objects.missed_by(viewer.member).defer("recap")}

@@ -1,0 +1,93 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils.cache import get_conditional_response
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns import responses
+from campaigns.access import View, acting, member_view
+from campaigns.forms import posted
+from campaigns.models import Member
+from campaigns.viewer import Viewer
+from characters.access import held
+from journal import images
+from journal.forms import PictureForm, PortraitForm
+
+
+def picture_view(form_class: type[PictureForm]) -> Callable[[View], View]:
+    """A `member_view` whose picture is shrunk before the lock is taken, so no roll waits on it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def wrapper(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
+            get_object_or_404(Member.objects.present(), campaign=campaign_id, user=request.user)
+            form = form_class(posted(request), request.FILES or None)
+            form.is_valid()
+            return member_view(view)(request, campaign_id, form=form, **kwargs)
+
+        return wrapper
+
+    return decorate
+
+
+def revalidated(view: View) -> View:
+    """Browsers may keep a copy, but must ask each time whether they may still show it."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        response = view(request, **kwargs)
+        response["Cache-Control"] = "private, no-cache"
+        return response
+
+    return wrapper
+
+
+@revalidated
+@member_view
+@require_safe
+def serve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    image, etag = get_object_or_404(viewer.campaign.images, key=key), f'"{key}"'
+    if not images.may_see(viewer, image):
+        raise Http404
+    if unchanged := get_conditional_response(request, etag):
+        return unchanged
+    try:
+        with image.file.open("rb") as file:
+            return HttpResponse(file.read(), "image/webp", headers={"ETag": etag})
+    except FileNotFoundError:
+        raise Http404 from None
+
+
+@picture_view(PictureForm)
+@require_POST
+def upload(request: HttpRequest, viewer: Viewer, form: PictureForm) -> HttpResponse:
+    """Answers with what the editor is to put in the text."""
+    if form.is_valid():
+        with acting(request, viewer, form):
+            image = images.store(viewer.member, form.cleaned_data["picture"])
+            return HttpResponse(str(image), "text/plain")
+    return responses.problem(request, viewer, form, "Add a picture")
+
+
+@picture_view(PortraitForm)
+def portrait(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm) -> HttpResponse:
+    character, removing = held(viewer, key), "remove" in request.POST
+    if removing or form.is_valid():
+        with acting(request, viewer, form):
+            webp = None if removing else form.cleaned_data["picture"]
+            character.portrait = images.store(viewer.member, webp).key if webp else ""
+            character.save(update_fields=["portrait"])
+            return responses.done(request, viewer, back=character.get_absolute_url())
+    return responses.dialog(
+        request,
+        viewer,
+        form,
+        f"{character.name}'s portrait",
+        "Save",
+        template="journal/portrait.html",
+        character=character,
+        removable=bool(character.portrait),
+    )

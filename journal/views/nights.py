@@ -1,0 +1,127 @@
+from datetime import timedelta
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import acting, member_view, rm_view
+from campaigns.forms import posted
+from campaigns.responses import dialog, done, page
+from campaigns.viewer import Viewer
+from journal import markup, nights, recaps
+from journal.forms import DateForm, EndForm, RecapForm
+from journal.links import Links
+from journal.models import Night
+from journal.templatetags.nights import night_tools
+
+PER_PAGE = 25
+EXCERPT = 220
+WEEK = timedelta(weeks=1)
+
+
+@member_view
+@require_safe
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    every = viewer.campaign.nights
+    listed = Paginator(every.begun().reverse(), PER_PAGE).get_page(request.GET.get("page"))
+    return page(
+        request,
+        viewer,
+        "journal/nights.html",
+        planned=every.planned().first(),
+        listed=listed,
+        rows=[(night, markup.opening(night.recap, EXCERPT)) for night in listed],
+        missed=set(every.missed_by(viewer.member).values_list("key", flat=True)),
+    )
+
+
+@member_view
+@require_safe
+def read(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    night = _begun(viewer, key)
+    return page(
+        request,
+        viewer,
+        "journal/night.html",
+        night=night,
+        recap=markup.render(night.recap, Links(viewer)),
+        personal=None if viewer.is_rm else recaps.personal(viewer, night),
+        missed=Night.objects.missed_by(viewer.member).filter(pk=night.pk).exists(),
+    )
+
+
+@member_view
+@require_POST
+def catch_up(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    missed = Night.objects.missed_by(viewer.member)
+    if night := missed.filter(key=key).first():
+        night.caught_up.append(viewer.member.key)
+        night.save(update_fields=["caught_up"])
+    return redirect(missed.first() or viewer.campaign)
+
+
+@rm_view
+@require_safe
+def tools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return render(request, "journal/night_tools.html", night_tools(viewer))
+
+
+@rm_view
+def plan(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    every, form = viewer.campaign.nights, DateForm(posted(request))
+    if "remove" in request.POST or form.is_valid():
+        with acting(request, viewer, form) as action:
+            if "remove" in request.POST:
+                nights.call_off(action)
+            else:
+                nights.plan(action, form.cleaned_data["date"])
+            return done(request, viewer, back=reverse("nights", args=[viewer.campaign.pk]))
+    planned, last = every.planned().first(), every.exclude(date=None).last()
+    if not form.is_bound and last and last.date:
+        weeks = 0 if planned else max(1, (timezone.now() - last.date) // WEEK + 1)
+        form.initial["date"] = last.date + weeks * WEEK
+        # The browser adds the weeks itself, so the hour stays the same when the clocks change.
+        form.fields["date"].widget.attrs |= {"data-from": last.date.isoformat(), "data-weeks": weeks}
+    return dialog(request, viewer, form, "The next game night", "Save", removable=bool(planned))
+
+
+@rm_view
+@require_POST
+def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    with acting(request, viewer) as action:
+        nights.begin(action)
+    return done(request, viewer)
+
+
+@rm_view
+def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    night, initial = _begun(viewer, key), {}
+    if request.method != "POST":
+        initial = {"recap": recaps.draft(night), "present": nights.who_acted(night)}
+    form = EndForm(viewer, posted(request), initial)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            data = form.cleaned_data
+            nights.end(action, night, data["title"], data["recap"], data.get("present", ()))
+            return done(request, viewer)
+    lead = "The recap is drafted from the public log. Add the story, and change what you like."
+    return dialog(request, viewer, form, f"End night {night.number}", "End the night", lead=lead)
+
+
+@rm_view
+def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    night = get_object_or_404(viewer.campaign.nights.exclude(ended=None), key=key)
+    form = RecapForm(posted(request), initial={"title": night.title, "recap": night.recap})
+    if form.is_valid():
+        with acting(request, viewer, form):
+            Night.objects.filter(pk=night.pk).update(**form.changes)
+            return done(request, viewer, back=night.get_absolute_url())
+    return dialog(request, viewer, form, f"Night {night.number}", "Save")
+
+
+def _begun(viewer: Viewer, key: str) -> Night:
+    return get_object_or_404(viewer.campaign.nights.begun(), key=key)

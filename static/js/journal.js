@@ -1,0 +1,38 @@
+// Dates in the viewer's own time zone, the table's game night, and printing.
+(() => {
+  const STYLES = {
+    time: { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit", timeZoneName: "short" },
+    day: { day: "numeric", month: "long", year: "numeric" },
+  };
+
+  function localise() {
+    for (const time of document.querySelectorAll("time[data-local]")) {
+      time.textContent = new Date(time.dateTime).toLocaleString(undefined, STYLES[time.dataset.local]);
+      delete time.dataset.local;
+    }
+    for (const input of document.querySelectorAll("[type=datetime-local][data-from]")) {
+      const date = new Date(input.dataset.from);
+      date.setDate(date.getDate() + 7 * input.dataset.weeks);
+      input.value = new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+      delete input.dataset.from;
+      sendOffset(input);
+    }
+  }
+
+  // The offset is that of the chosen date, which may be on the other side of a change of the clocks.
+  function sendOffset({ form, value }) {
+    form.elements.offset.value = value && -new Date(value).getTimezoneOffset();
+  }
+
+  localise();
+  document.addEventListener("htmx:load", localise);
+  document.addEventListener("input", ({ target }) => target.type === "datetime-local" && sendOffset(target));
+  document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
+  // The event does not bubble, and the new cards are in place only once it is over.
+  document.addEventListener("live:update", ({ detail: { cards = [], reset } }) => {
+    if (!reset && !cards.some((card) => card.html.includes("kind-night"))) return;
+    setTimeout(localise);
+    document.querySelector("#night-tools")?.dispatchEvent(new Event("night:changed"));
+  }, true);
+})();
