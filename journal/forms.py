@@ -3,7 +3,6 @@ from datetime import timezone as fixed_zone
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.forms.boundfield import BoundField
 from django.utils import timezone
 
@@ -34,7 +33,9 @@ class MarkdownField(TextField):
                 "Move part of it to another page."
             )
         if merging.THEIRS in value:
-            raise forms.ValidationError("Keep what you want of both versions, without the ⟦ marks ⟧.")
+            raise forms.ValidationError(
+                "Keep what you want of both versions, without the ⟦ marks ⟧."
+            )
 
 
 class WritingForm(MergingForm):
@@ -187,8 +188,8 @@ class PictureForm(Form):
     portrait = False
 
     def clean_picture(self) -> bytes:
-        upload: UploadedFile = self.cleaned_data["picture"]
-        if (upload.size or 0) > images.MAX_UPLOAD:
+        upload = self.cleaned_data["picture"]
+        if upload.size > images.MAX_UPLOAD:
             limit = images.MAX_UPLOAD // images.MB
             raise forms.ValidationError(f"That picture is over {limit} MB. Make it smaller first.")
         try:

@@ -26,8 +26,8 @@ def errands(member: Member) -> Iterator[Errand]:
         which = missed[0] if len(missed) == 1 else count(len(missed), "night")
         yield Errand(f"Catch up on {which}", missed[0].get_absolute_url())
     if member.is_rm:
-        for character, question in prompts.questions:
-            yield Errand(f"{character.name} {question.text}", at_table)
+        for who, question in prompts.questions:
+            yield Errand(f"{who.name} {question.text}", at_table)
         if len(table.members) == 1:
             yield Errand("Invite your players", reverse("members", args=[campaign.pk]))
         return

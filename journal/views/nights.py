@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view
@@ -85,7 +84,10 @@ def plan(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         weeks = 0 if planned else max(1, (timezone.now() - last.date) // WEEK + 1)
         form.initial["date"] = last.date + weeks * WEEK
         # The browser adds the weeks itself, so the hour stays the same when the clocks change.
-        form.fields["date"].widget.attrs |= {"data-from": last.date.isoformat(), "data-weeks": weeks}
+        form.fields["date"].widget.attrs |= {
+            "data-from": last.date.isoformat(),
+            "data-weeks": weeks,
+        }
     return dialog(request, viewer, form, "The next game night", "Save", removable=bool(planned))
 
 
