@@ -97,17 +97,23 @@ class PageForm(WritingForm):
             required=False,
             widget=ManyChips(),
         )
+        self.fields["readers_seen"] = forms.CharField(
+            initial=" ".join(self.page.readers), required=False, widget=forms.HiddenInput
+        )
         self.fields["shared"] = forms.BooleanField(label="Its readers can edit it", required=False)
 
     def clean(self) -> dict[str, Any]:
         """Readers merge by whom each editor added or took away, so they never conflict."""
+        seen = set(self.cleaned_data.pop("readers_seen", "").split())
+        if self.page.pk is None:
+            self.changes = self.cleaned_data
+            return self.cleaned_data
         chosen = self.cleaned_data.pop("readers", None)
         super().clean()
         if chosen is not None:
-            seen = set(self.data.getlist("initial-readers"))  # type: ignore[attr-defined]
             readers = (set(self.page.readers) | (set(chosen) - seen)) - (seen - set(chosen))
             if readers != set(self.page.readers):
-                self.changes["readers"] = self.cleaned_data["readers"] = sorted(readers)
+                self.changes["readers"] = sorted(readers)
         return self.cleaned_data
 
     def clean_title(self) -> str:
@@ -117,7 +123,7 @@ class PageForm(WritingForm):
         return title
 
     def edits(self) -> dict[str, Any]:
-        edits = dict(self.changes if self.page.pk else self.cleaned_data)
+        edits = dict(self.changes)
         if "body" in edits:
             edits["body"] = self.links.unmasked(edits["body"], self.page.body)
         return edits

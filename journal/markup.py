@@ -20,7 +20,7 @@ from journal.links import LINK, Links, label_of
 
 IMAGE = re.compile(rf"image:([a-z0-9]{{{KEY_LENGTH}}})")
 ORDINARY_LINK = re.compile(r"(!?)\[([^\[\]\n]*)\]\([^()\n]*\)")
-MARKS = re.compile(r"(?<!\\)[*`~|]+|^[ \t]*(?:[#>]+|[-+] |-{3,})|\\(?=\W)", re.MULTILINE)
+MARKS = re.compile(r"(?<!\\)[*`~|]+|-{3,}|^[ \t]*(?:[#>]+|[-+] )|\\(?=\W)", re.MULTILINE)
 HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&]|:(?=\S)")
 
