@@ -8,19 +8,25 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import access_ended, account_deleting
 from campaigns import membership, notify
+from campaigns.writing import write
 
 
 @receiver(post_save, sender=User)
 def follow_name(instance: User, created: bool, **kwargs: Any) -> None:
-    if not created:
-        instance.memberships.exclude(name=instance.username).update(name=instance.username)
+    if created:
+        return
+    for member in instance.memberships.exclude(name=instance.username):
+        member.name = instance.username
+        member.save(update_fields=["name"])
+        notify.campaign_changed(member.campaign_id)
 
 
 @receiver(account_deleting)
 def give_up_seats(user: User, **kwargs: Any) -> None:
-    for member in user.memberships.present().select_related("campaign"):
-        membership.insist_another_rm(member)
-    user.memberships.update(removed=True)
+    # In one order, so that two people leaving the same campaigns cannot deadlock.
+    for member in user.memberships.present().order_by("campaign_id"):
+        with write(member) as action:
+            membership.remove(action, action.member)
 
 
 @receiver(access_ended)

@@ -7,11 +7,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "talishar_site.settings")
 pages = get_asgi_application()
 
 # These import models, so they wait until the line above has set Django up.
-from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.sessions import SessionMiddlewareStack  # noqa: E402
 
 from play.routing import sockets  # noqa: E402
 from talishar_site.guards import LimitedBody, SameOrigin  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": LimitedBody(pages), "websocket": SameOrigin(AuthMiddlewareStack(sockets))}
+    {"http": LimitedBody(pages), "websocket": SameOrigin(SessionMiddlewareStack(sockets))}
 )

@@ -68,6 +68,15 @@ def time_zone() -> str:
         ) from error
 
 
+def limit(name: str, default: int) -> int:
+    given = os.environ.get(name, "").strip() or str(default)
+    if not given.isdecimal():
+        raise ImproperlyConfigured(
+            f"{name} is {given!r}. It must be a whole number, or 0 for no limit."
+        )
+    return int(given)
+
+
 def database(private_url: str) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL") or private_url
     if not url.startswith(("postgres://", "postgresql://")):

@@ -27,6 +27,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _answer(request, 404, "That is no longer there, or is not yours to see.")
 
 
+def too_many(request: HttpRequest, message: str, seconds: int) -> HttpResponse:
+    response = _answer(request, 429, message)
+    response["Retry-After"] = str(seconds)
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     if not is_outage(sys.exception()):
         return _answer(request, 500, "Something went wrong on the server.")

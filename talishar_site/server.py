@@ -1,7 +1,9 @@
 """uvicorn, as we run it."""
 
+import asyncio
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import time
@@ -10,9 +12,30 @@ from threading import Thread
 
 import uvicorn
 from django.db import connection
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import Multiprocess
 
 LONGEST_SOCKET_MESSAGE = 64 * 1024
+STALL_SECONDS = 20
+OPEN_FILES = 10_240
+
+
+class ImpatientSocket(WebSocketsSansIOProtocol):
+    """Cuts off a reader who has stalled. Closing would wait for ever for them to take the rest."""
+
+    stalled: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.transport.set_write_buffer_limits(high=0)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self.stalled = self.loop.call_later(STALL_SECONDS, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self.stalled.cancel()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -22,6 +45,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket, workers: int) -> None:
     """Serve until Ctrl-C or SIGTERM."""
+    _allow_open_files()
     config = uvicorn.Config(
         "talishar_site.server:worker",
         factory=True,
@@ -30,6 +54,7 @@ def serve(listener: socket.socket, workers: int) -> None:
         log_level="warning",
         server_header=False,
         timeout_graceful_shutdown=5,
+        ws=ImpatientSocket,
         ws_max_size=LONGEST_SOCKET_MESSAGE,
         # Compression keeps large buffers for every socket, and our messages are small.
         ws_per_message_deflate=False,
@@ -55,6 +80,14 @@ def worker() -> object:
     Thread(target=_follow_supervisor, daemon=True).start()
     Thread(target=_sweep_pool, daemon=True).start()
     return application
+
+
+def _allow_open_files() -> None:
+    """Each socket is one, and a shell usually allows only 256 or 1,024 unless asked."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        most = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 def _follow_supervisor() -> None:

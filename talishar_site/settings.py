@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
+    "talishar_site.limits.RateLimitMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -145,6 +146,8 @@ AXES_VERBOSE = False
 
 # Security
 
+ACTIONS_PER_MINUTE = environment.limit("TALISHAR_ACTIONS_PER_MINUTE", 600)
+JOINS_PER_HOUR = environment.limit("TALISHAR_JOINS_PER_HOUR", 300)
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

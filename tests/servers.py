@@ -17,6 +17,8 @@ from django.db import connection
 from talishar_site.postgres.cluster import Cluster
 
 ROOT = Path(__file__).resolve().parent.parent
+# Chromium finds this name on loopback, but trusts it no more than any address on the Wi-Fi.
+LAPTOP = "laptop.test"
 BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -58,11 +60,17 @@ def healthy(url):
 
 
 @contextmanager
-def running_server(*, workers=1, env=None, port=None):
-    """Serve the test database on loopback, and give the base URL. Use with transactional_db."""
+def running_server(*, workers=1, env=None, port=None, constants=None):
+    """Serve the test database on loopback, and give the base URL. Use with transactional_db.
+
+    `constants` replaces some, by dotted name, in a server with one worker.
+    """
     port = port or free_port()
     url = f"http://127.0.0.1:{port}"
     serve = f"from talishar_site.server import run; run('127.0.0.1', {port}, {workers})"
+    if constants:
+        patches = "".join(f"patch({name!r}, {to!r}).start(); " for name, to in constants.items())
+        serve = f"import django; django.setup(); from unittest.mock import patch; {patches}{serve}"
     process = subprocess.Popen(
         [sys.executable, "-c", serve],
         cwd=ROOT,
@@ -111,6 +119,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, and Django takes that for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        options = ["--disable-quic", f"--host-resolver-rules=MAP {LAPTOP} 127.0.0.1"]
+        chromium = playwright.chromium.launch(executable_path=path, args=options)
         yield chromium
         chromium.close()

@@ -23,6 +23,8 @@ from talishar_site.settings import DATABASES, MIDDLEWARE, STORAGES  # noqa: E402
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 SERVESTATIC_USE_FINDERS = True
+# The counts would carry over from one test to the next.
+ACTIONS_PER_MINUTE = JOINS_PER_HOUR = 0
 
 if UNDER_PYTEST:
     # It is async only, and Django's test client cannot run it beside Playwright's event loop.

@@ -2,20 +2,23 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
+from itertools import chain
+from time import monotonic
 from typing import Any, Protocol
 
 import psycopg
 from channels.db import DatabaseSyncToAsync
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from campaigns import notify
 from play.live.screens import Screen, Update, encode, updates
 
 HEARTBEAT_SECONDS = 25
+PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
@@ -26,7 +29,7 @@ class Socket(Protocol):
     screen: Screen
 
     def push(self, text: str) -> None: ...
-    def drop(self) -> None: ...
+    def hang_up(self) -> None: ...
 
 
 @dataclass
@@ -42,36 +45,66 @@ class Room:
 class Hub:
     def __init__(self) -> None:
         self._rooms: dict[int, Room] = {}
+        self._users: dict[int, set[Socket]] = {}
         self._listening = asyncio.Event()
         self._listener: asyncio.Task[None] | None = None
+        # When each user's access last ended, and when we last may have missed hearing of that.
+        self._ended: dict[int, float] = {}
+        self._deafened = 0.0
         # Separate threads, so that a crowd reconnecting does not hold up rolls.
         self._catch_up = _in_threads(2)
         self._refresh = _in_threads(2)
 
-    async def join(self, socket: Socket) -> str | None:
-        """What the socket has missed, or None if it may not listen. Later news is pushed."""
+    async def listening(self) -> float:
+        """A moment from which every change is heard. Raises TimeoutError in an outage."""
         self._listener = self._listener or _in_background(self._listen())
-        with suppress(DatabaseError, TimeoutError):
-            await asyncio.wait_for(self._listening.wait(), 5)
-            room = self._rooms.setdefault(socket.campaign_id, Room())
-            room.arriving.add(socket)
-            changes = room.changes
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await self._listening.wait()
+        return monotonic()
+
+    async def join(self, socket: Socket, began: float) -> str | None:
+        """What the socket has missed, or None if it may not listen. Later news is pushed."""
+        user_id = socket.screen.user_id
+        if max(self._deafened, self._ended.get(user_id, 0)) > began:
+            return None
+        room = self._rooms.setdefault(socket.campaign_id, Room())
+        room.arriving.add(socket)
+        self._users.setdefault(user_id, set()).add(socket)
+        changes = room.changes
+        try:
             [update] = await self._catch_up(socket.campaign_id, [socket.screen])
-            if update is not None and socket in room.arriving:
-                room.arriving.remove(socket)
-                room.sockets.add(socket)
-                if room.changes != changes:
-                    self._wake(socket.campaign_id)
-                return encode(update)
-        self.leave(socket)
-        return None
+            if update is None or socket not in room.arriving:
+                return None
+            room.arriving.remove(socket)
+            room.sockets.add(socket)
+            if room.changes != changes:
+                self._wake(socket.campaign_id)
+            return encode(update)
+        finally:
+            if socket in room.arriving:
+                self.leave(socket)
+
+    def sockets_of(self, user_id: int) -> int:
+        return len(self._users.get(user_id, ()))
 
     def leave(self, socket: Socket) -> None:
-        if room := self._rooms.get(socket.campaign_id):
-            room.sockets.discard(socket)
-            room.arriving.discard(socket)
-            if not (room.sockets or room.arriving):
-                del self._rooms[socket.campaign_id]
+        own = self._users.get(socket.screen.user_id, set())
+        if socket not in own:
+            return
+        own.remove(socket)
+        if not own:
+            del self._users[socket.screen.user_id]
+        room = self._rooms[socket.campaign_id]
+        room.sockets.discard(socket)
+        room.arriving.discard(socket)
+        if not (room.sockets or room.arriving):
+            del self._rooms[socket.campaign_id]
+
+    def drop(self, sockets: Iterable[Socket]) -> None:
+        """Their pages reconnect if they may, and catch up from what they really have."""
+        for socket in list(sockets):
+            self.leave(socket)
+            socket.hang_up()
 
     def _wake(self, campaign_id: int) -> None:
         if room := self._rooms.get(campaign_id):
@@ -87,50 +120,48 @@ class Hub:
                 found = await self._refresh(campaign_id, [socket.screen for socket in sockets])
                 for socket, update in zip(sockets, found, strict=True):
                     if update is None:
-                        self._drop([socket])
+                        self.drop([socket])
                     elif update and socket in room.sockets:
                         socket.push(encode(update))
         except Exception:
-            # Their pages reconnect, and catch up from what they really have.
             logger.exception("Could not update the screens of campaign %s", campaign_id)
-            self._drop(list(room.sockets))
+            self.drop(room.sockets)
         finally:
             room.task = None
 
     async def _listen(self) -> None:
         settings = connection.get_connection_params()
         settings = {k: v for k, v in settings.items() if k not in ("cursor_factory", "context")}
+        settings["application_name"] = "talishar listener"
         while True:
-            with suppress(psycopg.Error, TimeoutError):
+            try:
                 async with await psycopg.AsyncConnection.connect(autocommit=True, **settings) as db:
                     await db.execute(f"LISTEN {notify.CHANNEL}")
                     self._listening.set()
                     await self._follow(db)
+            except (psycopg.Error, TimeoutError):
+                pass  # An outage, which the requests that it fails will log.
+            except Exception:
+                logger.exception("Stopped hearing of changes")
             # Nobody can be told what is missed meanwhile, a signing-out included.
             self._listening.clear()
-            self._drop(self._everyone())
+            self._deafened = monotonic()
+            self.drop(chain(*self._users.values()))
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _follow(self, db: psycopg.AsyncConnection[Any]) -> None:
+        heartbeat = encode(Update())
         while True:
             async for notice in db.notifies(timeout=HEARTBEAT_SECONDS):
                 subject, number = notice.payload.split()
                 if subject == notify.CAMPAIGN:
                     self._wake(int(number))
                 else:
-                    self._drop([s for s in self._everyone() if s.screen.user_id == int(number)])
-            await asyncio.wait_for(db.execute("SELECT 1"), 5)
-            for room in list(self._rooms.values()):
-                for socket in list(room.sockets):
-                    socket.push(encode(Update()))
-
-    def _everyone(self) -> list[Socket]:
-        return [s for room in self._rooms.values() for s in (*room.sockets, *room.arriving)]
-
-    def _drop(self, sockets: list[Socket]) -> None:
-        for socket in sockets:
-            self.leave(socket)
-            socket.drop()
+                    self._ended[int(number)] = monotonic()
+                    self.drop(self._users.get(int(number), ()))
+            await asyncio.wait_for(db.execute("SELECT 1"), PATIENCE_SECONDS)
+            for socket in [s for room in self._rooms.values() for s in room.sockets]:
+                socket.push(heartbeat)
 
 
 def _in_threads(count: int) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from msgspec import Struct, json
 
 from campaigns.cards import Card, Sequels, card, sequels_to
@@ -19,6 +19,8 @@ from play.table import Table
 
 # A screen that is further behind than this starts again from the newest page.
 MOST_BEHIND = 100
+# So does one whose last entry is gone, as after a restore, or is no longer its viewer's to see.
+LOST = -1
 
 
 @dataclass
@@ -78,8 +80,10 @@ def updates(campaign_id: int, screens: Sequence[Screen]) -> list[Update | None]:
     viewers = [_viewer(table, screen) for screen in screens]
     for screen, viewer in zip(screens, viewers, strict=True):
         if viewer and screen.number is None:
-            screen.number = (number_of(viewer, screen.after) if screen.after else 0) or 0
-    news = _News(table, min((s.number for s in screens if s.number is not None), default=None))
+            screen.number = (number_of(viewer, screen.after) or LOST) if screen.after else 0
+    length = table.campaign.length
+    oldest = min((s.number for s in screens if s.number is not None), default=length)
+    news = _News(table.campaign.entries.all(), max(oldest, length - MOST_BEHIND, 0), length)
     return [
         _update(table, news, screen, viewer) if viewer else None
         for screen, viewer in zip(screens, viewers, strict=True)
@@ -89,10 +93,9 @@ def updates(campaign_id: int, screens: Sequence[Screen]) -> list[Update | None]:
 class _News:
     """The entries after a given number, and the earlier ones whose cards they change."""
 
-    def __init__(self, table: Table, after: int | None) -> None:
-        length = table.campaign.length
-        self.after = length if after is None else max(after, length - MOST_BEHIND)
-        entries = table.campaign.entries.select_related("author").defer("changes")
+    def __init__(self, log: QuerySet[Entry], after: int, length: int) -> None:
+        self.after = after
+        entries = log.select_related("author").defer("changes")
         self.entries: list[Entry] = []
         if self.after < length:
             fresh = entries.filter(number__gt=self.after, number__lte=length)
@@ -122,7 +125,7 @@ def _update(table: Table, news: _News, screen: Screen, viewer: Viewer) -> Update
         return None
     assert screen.number is not None
     if screen.number < news.after:
-        update = _from_the_newest_page(viewer, screen.number)
+        update = _from_further_back(viewer, screen.number)
     else:
         update = _from_the_news(viewer, news, screen.number)
     update.panels = [
@@ -147,14 +150,18 @@ def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:
     return Update(cards, cursor=fresh[-1].key)
 
 
-def _from_the_newest_page(viewer: Viewer, number: int) -> Update:
-    visible = Entry.objects.visible_to(viewer).filter(number__lte=viewer.campaign.length)
-    missed = visible.filter(number__gt=number).order_by("-number")
-    if (cursor := missed.values_list("key", flat=True).first()) is None:
+def _from_further_back(viewer: Viewer, number: int) -> Update:
+    """Only what the viewer may see counts as missed, or starting again would betray the rest."""
+    length = viewer.campaign.length
+    visible = Entry.objects.visible_to(viewer).filter(number__lte=length)
+    newest = visible.filter(number__gt=number).order_by("-number")
+    if not (missed := list(newest.values_list("key", flat=True)[: MOST_BEHIND + 1])):
         return Update()
+    if number != LOST and len(missed) <= MOST_BEHIND:
+        return _from_the_news(viewer, _News(visible, number, length), number)
     page = page_of(viewer, visible)
     cards = [SentCard(each.html) for each in reversed(page.cards)]
-    return Update(cards, cursor=cursor, reset=True, before=page.before)
+    return Update(cards, cursor=missed[0], reset=True, before=page.before)
 
 
 def _sent(shown: Card, *, revised: bool = False) -> SentCard:

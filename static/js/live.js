@@ -3,18 +3,29 @@
 (() => {
   const root = document.querySelector("[data-live]");
   const POLL_MS = 2000;
+  const REFUSED_POLL_MS = 15_000;
+  const ANSWER_MS = 10_000; // Some proxies neither pass a socket on nor refuse it.
   const SILENCE_MS = 60_000; // The server says something more often than this.
   const ECHO_MS = 3000; // An action of our own should come back sooner than this.
+  const MOST_RETRY_MS = 30_000;
   const PEEK_MS = 6000;
-  let socket, retry, silence, peeking;
+  const LOST = "Connection lost. Trying again…";
+  const REFUSALS = {
+    401: "You are signed out. Sign in again in another tab to carry on.",
+    404: "This is no longer open to you.",
+    503: "The database is not answering. Trying again…",
+  };
+  let socket, retry, silence, polling, peeking, echoed, troubled;
   let failures = 0;
+
+  const isLive = () => root.dataset.connected === "socket";
 
   function address() {
     const url = new URL(root.dataset.live, location);
     const versions = [...document.querySelectorAll("[data-version]")].map((panel) => panel.dataset.version);
     url.searchParams.set("after", root.dataset.cursor);
     url.searchParams.set("have", versions.join(","));
-    return url;
+    return url.href;
   }
 
   function status(text = "") {
@@ -46,63 +57,99 @@
     peeking = setTimeout(() => peek.replaceChildren(), PEEK_MS);
   }
 
-  function expectWordWithin(ms) {
-    clearTimeout(silence);
-    silence = setTimeout(connect, ms);
-  }
+  // The socket
 
   function connect() {
-    clearTimeout(retry);
-    socket?.close();
-    const mine = (socket = new WebSocket(address().href.replace(/^http/, "ws")));
-    expectWordWithin(SILENCE_MS);
-    // Some proxies neither pass a socket on nor refuse it.
-    setTimeout(() => mine.readyState === WebSocket.CONNECTING && mine.close(), 5 * POLL_MS);
-    mine.onmessage = ({ data }) => {
-      if (mine !== socket) return;
+    hangUp();
+    const asked = address();
+    socket = new WebSocket(asked.replace(/^http/, "ws"));
+    expectWordWithin(ANSWER_MS);
+    socket.onclose = tryLater;
+    socket.onmessage = ({ data }) => {
+      // A poll got in first, so this answers a page that is no longer there.
+      if (!isLive() && asked !== address()) return connect();
       failures = 0;
-      status();
-      root.dataset.connected = "socket";
+      echoed = true;
       expectWordWithin(SILENCE_MS);
-      apply(JSON.parse(data));
-    };
-    mine.onclose = () => {
-      if (mine !== socket) return;
-      socket = null;
-      clearTimeout(silence);
-      delete root.dataset.connected;
-      // Spread out, so that a restarted server is not met by every screen at once.
-      retry = failures++ ? setTimeout(poll, 0, Math.min(failures - 1, 15)) : setTimeout(connect, 200 + Math.random() * 1500);
+      receive("socket", JSON.parse(data));
     };
   }
 
-  async function poll(times) {
+  function hangUp() {
     clearTimeout(retry);
-    const mine = (retry = setTimeout(() => {}));
+    clearTimeout(silence);
+    if (socket) socket.onmessage = socket.onclose = null;
+    socket?.close();
+    if (!isLive()) return;
+    delete root.dataset.connected;
+    pollIn(POLL_MS);
+  }
+
+  function tryLater() {
+    hangUp();
+    // Spread out, so that a restarted server is not met by every screen at once.
+    retry = setTimeout(connect, Math.min(1000 * 2 ** failures++, MOST_RETRY_MS) * (0.2 + Math.random()));
+  }
+
+  function expectWordWithin(ms) {
+    clearTimeout(silence);
+    silence = setTimeout(tryLater, ms);
+  }
+
+  // Polling, which goes on for as long as there is no socket
+
+  function pollIn(ms) {
+    clearTimeout(polling);
+    polling = setTimeout(poll, ms);
+  }
+
+  async function poll() {
+    if (isLive()) return;
+    const asked = address();
     let update, refusal;
     try {
-      const response = await fetch(address(), { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(10_000) });
+      const response = await fetch(asked, { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(ANSWER_MS) });
       if (response.ok) update = await response.json();
-      refusal = { 401: "You are signed out. Sign in again in another tab to carry on.", 404: "This is no longer open to you." }[response.status];
+      else refusal = response.status;
     } catch {
       // Offline, which the status says.
     }
-    if (mine !== retry || socket) return;
-    status(update ? "" : (refusal ?? "Connection lost. Trying again…"));
-    if (update) {
-      root.dataset.connected = "polling";
-      apply(update);
+    if (isLive()) return;
+    pollIn(refusal < 500 ? REFUSED_POLL_MS : POLL_MS);
+    if (!update) {
+      troubled = true;
+      delete root.dataset.connected;
+      status(REFUSALS[refusal] ?? LOST);
+    } else if (asked === address()) {
+      const recovered = troubled;
+      receive("polling", update);
+      if (recovered) connect();
     }
-    retry = setTimeout(times > 1 ? poll : connect, POLL_MS, times - 1);
+  }
+
+  function receive(how, update) {
+    troubled = false;
+    status();
+    root.dataset.connected = how;
+    apply(update);
+  }
+
+  function wake() {
+    connect();
+    pollIn(POLL_MS);
   }
 
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    if (detail.requestConfig.verb === "post" && socket) expectWordWithin(ECHO_MS);
+    if (detail.requestConfig.verb === "post") echoed = false;
   });
-  document.addEventListener("done", () => socket || poll(5));
-  document.addEventListener("visibilitychange", () => document.hidden || connect());
-  addEventListener("online", connect);
-  addEventListener("offline", () => status("Connection lost. Trying again…"));
+  document.addEventListener("done", () => {
+    if (!isLive()) pollIn(0);
+    else if (!echoed) expectWordWithin(ECHO_MS);
+  });
+  // A phone that has slept keeps a socket that looks open and is not.
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  addEventListener("online", wake);
+  addEventListener("offline", () => (tryLater(), status(LOST)));
   document.querySelector("#peek").addEventListener("click", ({ currentTarget }) => currentTarget.replaceChildren());
-  connect();
+  wake();
 })();

@@ -1,17 +1,19 @@
 """A real install in a scratch folder, driven as its host would drive it."""
 
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
 
 from talishar_site.postgres.cluster import Cluster
+from tests.live.screens import Screen
 from tests.servers import ROOT, healthy, wait_until
 
 PASSWORD = "seven-league boots"
@@ -60,6 +62,14 @@ class Install:
             check=False,
         )
 
+    def call(self, function):
+        """Run a function of the tests' on this install's database, and give what it returns."""
+        name = function.__name__
+        code = f"from {function.__module__} import {name}; import json; print(json.dumps({name}()))"
+        done = self.run("shell", "-v0", "-c", code, PYTHONPATH=str(ROOT))
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
     def postgres_pid(self):
         file = self.cluster.data / "postmaster.pid"
         return int(file.read_text().split()[0]) if file.exists() else None
@@ -90,11 +100,24 @@ class Visitor(httpx.Client):
         )
 
     def submit(self, url, **fields):
-        page = self.get(url)
+        page = self.get(url).raise_for_status()
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
         origin = str(self.base_url).rstrip("/")
         data = {"csrfmiddlewaretoken": token, **fields}
         return self.post(url, data=data, headers={"Origin": origin})
+
+    def act(self, url, **fields):
+        """Post as htmx does."""
+        token = self.cookies.get("csrftoken") or "t" * 32
+        self.cookies.delete("csrftoken")
+        self.cookies["csrftoken"] = token
+        headers = {"Origin": str(self.base_url).rstrip("/"), "HX-Request": "true"}
+        return self.post(url, data={"csrfmiddlewaretoken": token, **fields}, headers=headers)
+
+    def screen(self, path, **options):
+        """This visitor's page at `path`, with its socket open."""
+        url = str(self.base_url.join(path))
+        return closing(Screen(url, self.cookies["sessionid"], **options).connect())
 
     def sign_in(self, name, password=PASSWORD):
         """Whether it worked."""

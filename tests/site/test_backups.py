@@ -1,9 +1,13 @@
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 from zipfile import ZipFile
 
+import psycopg
 import pytest
 
 from talishar_site import backups
+from tests.faults.audit import audited_logs
 from tests.servers import wait_until
 from tests.site.install import PASSWORD, Install, Visitor
 
@@ -13,13 +17,20 @@ LIST_NAMES = ("shell", "-v0", "-c", "from accounts.models import User; print(*Us
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
-    """A site with a host and an image, backed up while it was serving."""
+    """A site with a host, a campaign and an image, backed up while dice were being rolled."""
     install = Install(tmp_path_factory.mktemp("old"))
-    with install.serving() as server, Visitor(server.url) as host:
+    with install.serving() as server, Visitor(server.url) as host, ThreadPoolExecutor() as pool:
         host.submit(server.setup_link, username="Éowyn", password=PASSWORD)
+        install.table = host.act("/campaigns/sample/", game="talishar").url.path
         (install.data / "media/portraits").mkdir(parents=True)
         (install.data / "media/portraits/é.webp").write_bytes(IMAGE)
-        assert install.run("backup", "site.zip").returncode == 0
+        character = re.search(r"/characters/(\w+)/wound/", host.get(install.table).text)[1]
+        check = f"{install.table}talishar/characters/{character}/check/"
+        backup = pool.submit(install.run, "backup", "site.zip")
+        while not backup.done():
+            assert host.act(check, track="mental", audience="public").status_code == 204
+        assert backup.result().returncode == 0
+        install.logs = install.call(audited_logs)
     return install
 
 
@@ -29,8 +40,17 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
     assert done.returncode == 0, done.stderr
     assert (new.data / "media/portraits/é.webp").read_bytes() == IMAGE
     with new.serving() as server, Visitor(server.url) as host:
+        [was], [now] = old.logs, new.call(audited_logs)
+        assert now == was[: len(now)]
+        assert now[-1]["kind"] == "check"
+        with psycopg.connect(new.cluster.url()) as db, pytest.raises(psycopg.IntegrityError):
+            db.execute("UPDATE campaigns_entry SET words = ''")
+
         assert server.setup_link is None
         assert host.sign_in("ÉOWYN")
+        with host.screen(old.table) as screen:
+            host.act(f"{old.table}say/", text="2d6")
+            assert "Éowyn rolls 2d6" in screen.read()["cards"][0]["summary"]
         refused = new.run("restore", "--replace", old.folder / "site.zip")
         assert "Stop it, then restore" in refused.stderr
         assert wait_until(lambda: list(new.data.glob("backups/daily-*.zip")), "the daily backup")

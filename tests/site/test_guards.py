@@ -1,12 +1,13 @@
 """What the real server refuses, and how it answers when the database is down."""
 
 import http.client
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from talishar_site.guards import MB
-from tests.servers import running_server
+from tests.servers import ROOT, running_server
 from tests.site.install import Visitor
 
 FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data; boundary=x"
@@ -38,12 +39,26 @@ def test_an_upload_within_the_limit_reaches_django(server, transactional_db):
     assert "That was not sent" in response.text
 
 
-def test_pages_are_compressed_and_allow_no_inline_script(server, transactional_db):
+@pytest.mark.parametrize("path", ["/accounts/login/", "/nowhere/"])
+def test_pages_are_compressed_and_allow_no_inline_script(server, transactional_db, path):
     with Visitor(server) as visitor:
-        headers = visitor.get("/accounts/login/").headers
+        headers = visitor.get(path).headers
     assert headers["Content-Encoding"] == "gzip"
-    assert "default-src 'self'" in headers["Content-Security-Policy"]
-    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert set(headers["Content-Security-Policy"].split("; ")) == {
+        "default-src 'self'",
+        "img-src 'self' data:",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    }
+
+
+def test_no_template_relies_on_what_the_policy_forbids():
+    inline = re.compile(r"""<script(?![^>]* src=)|<style|\s(style|on[a-z]+|hx-on\S*)=["']""")
+    templates = list((ROOT / "templates").rglob("*.html"))
+    assert templates
+    assert [file for file in templates if inline.search(file.read_text())] == []
 
 
 def test_with_the_database_down_people_get_a_plain_message(db, tmp_path):

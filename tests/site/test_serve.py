@@ -81,6 +81,7 @@ def test_other_accounts_cannot_read_the_data(install):
         ([], {"TALISHAR_SECRET_KEY": "changeme"}, "could be guessed"),
         ([], {"TALISHAR_PUBLIC_URL": "games.example.org"}, "must look like https://"),
         ([], {"TALISHAR_TIME_ZONE": "Middle/Earth"}, "such as Europe/London"),
+        ([], {"TALISHAR_ACTIONS_PER_MINUTE": "lots"}, "or 0 for no limit"),
         ([], {"DATABASE_URL": "sqlite:///db"}, "needs Postgres"),
         ([], {"DATABASE_URL": "postgres:///db?host=/nowhere"}, "Cannot connect to the database"),
     ],

@@ -1,0 +1,51 @@
+"""How often a form may be sent. Each process counts in its own memory, so this costs no query."""
+
+from math import ceil
+from time import time
+from typing import Any
+
+from django.conf import settings
+from django.core.cache.backends.locmem import LocMemCache
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.utils.deprecation import MiddlewareMixin
+
+from talishar_site import errors
+
+MINUTE, HOUR = 60, 3600
+JOINING = ("join", "sign_up")
+
+counts = LocMemCache(__name__, {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+
+
+class RateLimitMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        if request.method != "POST":
+            return None
+        if request.resolver_match and request.resolver_match.url_name in JOINING:
+            address = request.META.get("REMOTE_ADDR")
+            if wait := _wait(f"joins:{address}", settings.JOINS_PER_HOUR, HOUR):
+                advice = _try_again(ceil(wait / MINUTE), "minute")
+                text = f"There have been too many attempts to join from your network. {advice}"
+                return errors.too_many(request, text, wait)
+        # By account and not by address, which a whole table may share.
+        elif request.user.is_authenticated and (
+            wait := _wait(f"actions:{request.user.pk}", settings.ACTIONS_PER_MINUTE, MINUTE)
+        ):
+            text = f"That is more than {settings.ACTIONS_PER_MINUTE:,} actions in a minute."
+            return errors.too_many(request, f"{text} {_try_again(wait, 'second')}", wait)
+        return None
+
+
+def _wait(who: str, most: int, period: int) -> int:
+    """Count one attempt, and give the seconds until it would be allowed: 0 if it is now."""
+    if not most:
+        return 0
+    window, elapsed = divmod(int(time()), period)
+    key = f"{who}:{window}"
+    counts.add(key, 0, timeout=2 * period)
+    return period - elapsed if counts.incr(key) > most else 0
+
+
+def _try_again(number: int, unit: str) -> str:
+    return f"Try again in {number} {unit}{pluralize(number)}."

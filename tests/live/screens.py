@@ -1,0 +1,108 @@
+"""An open page without the browser: it keeps a log and panels as live.js and table.js do."""
+
+import html
+import json
+import re
+from urllib.parse import urlencode, urlsplit
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+PATIENCE = 30
+CARD = re.compile(r'<article id="entry-(\w+)".*?</article>', re.DOTALL)
+
+
+class Screen:
+    def __init__(self, url, session, *, tls=None):
+        """Load the page at `url`. Nothing reaches it until it connects or polls."""
+        self.origin = "{0.scheme}://{0.netloc}".format(urlsplit(url))
+        self.url, self.session, self.tls = url, session, tls
+        self.socket, self.received = None, []
+        page = self._get(url).raise_for_status().text
+        self.live = html.unescape(re.search(r'data-live="(.*?)"', page)[1])
+        self.cursor = re.search(r'data-cursor="(\w*)"', page)[1]
+        self.log = [(found[1], found[0]) for found in CARD.finditer(page)]
+        tags = re.findall(r"<[^<>]* data-version=[^<>]*>", page)
+        self.panels = {_attribute(tag, "id"): _attribute(tag, "data-version") for tag in tags}
+
+    @property
+    def keys(self):
+        return [key for key, _ in self.log]
+
+    @property
+    def address(self):
+        has = {"after": self.cursor, "have": ",".join(self.panels.values())}
+        return f"{self.origin}{self.live}&{urlencode(has)}"
+
+    def connect(self, **options):
+        """Open a socket, and take in what was missed."""
+        self.close()
+        self.socket = connect(
+            self.address.replace("http", "ws", 1),
+            additional_headers={"Cookie": f"sessionid={self.session}"},
+            **{"origin": self.origin, "ssl": self.tls, "open_timeout": PATIENCE} | options,
+            proxy=None,
+            max_size=None,
+            close_timeout=0,
+        ).__enter__()
+        self.read()
+        return self
+
+    def refusal(self, **options):
+        with pytest.raises(InvalidStatus) as refused:
+            self.connect(**options)
+        return refused.value.response
+
+    def read(self, seconds=PATIENCE):
+        return self._apply(self.socket.recv(seconds))
+
+    def poll(self):
+        return self._apply(self._get(self.address).raise_for_status().text)
+
+    def read_until(self, key):
+        while self.cursor != key:
+            self.read()
+
+    def read_until_closed(self):
+        try:
+            while True:
+                self.read()
+        except ConnectionClosed as closed:
+            return closed
+
+    def matches_a_reload(self):
+        fresh = Screen(self.url, self.session, tls=self.tls)
+        assert self.log[-len(fresh.log) :] == fresh.log
+        assert self.panels == fresh.panels
+        return True
+
+    def close(self):
+        if self.socket:
+            self.socket.close()
+
+    def _get(self, url):
+        headers = {"Cookie": f"sessionid={self.session}"}
+        verify = self.tls or False  # Loading the system's certificates is slow.
+        return httpx.get(url, headers=headers, verify=verify, trust_env=False, timeout=PATIENCE)
+
+    def _apply(self, text):
+        """Unlike a browser, this shows a card twice if it is sent twice."""
+        update = json.loads(text)
+        self.received.append(update)
+        if update.get("reset"):
+            self.log = []
+        for card in update.get("cards", []):
+            found = CARD.search(card["html"])
+            if card.get("revised"):
+                self.log = [(key, found[0] if key == found[1] else was) for key, was in self.log]
+            else:
+                self.log.append((found[1], found[0]))
+        self.panels |= {panel["id"]: panel["version"] for panel in update.get("panels", [])}
+        self.cursor = update.get("cursor", self.cursor)
+        return update
+
+
+def _attribute(tag, name):
+    return re.search(rf' {name}="(.*?)"', tag)[1]
