@@ -58,6 +58,7 @@ class Update(Struct, omit_defaults=True):
     cursor: str = ""
     reset: bool = False  # These cards replace the log, and `before` leads to older ones.
     before: str = ""
+    rm: bool = False  # When this changes, the whole page is out of date.
 
     def __bool__(self) -> bool:
         return bool(self.cards or self.panels or self.reset)
@@ -133,6 +134,7 @@ def _update(table: Table, news: _News, screen: Screen, viewer: Viewer) -> Update
         for panel in panels
         if panel.version not in screen.versions
     ]
+    update.rm = viewer.is_rm
     screen.number = max(screen.number, table.campaign.length)
     screen.versions = {panel.version for panel in panels}
     return update

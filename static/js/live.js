@@ -15,7 +15,7 @@
     404: "This is no longer open to you.",
     503: "The database is not answering. Trying again…",
   };
-  let socket, retry, silence, polling, peeking, echoed, troubled;
+  let socket, retry, silence, polling, peeking, echoed, troubled, wasRm;
   let failures = 0;
 
   const isLive = () => root.dataset.connected === "socket";
@@ -34,9 +34,12 @@
   }
 
   function apply(update) {
+    const isRm = Boolean(update.rm);
+    wasRm ??= isRm;
+    if (update.panels && isRm !== wasRm) return location.reload();
     for (const { id, version, html } of update.panels ?? []) {
       const panel = document.getElementById(id);
-      if (!panel) return location.reload(); // The viewer's role has changed.
+      if (!panel) return location.reload();
       morph(panel, html);
       panel.dataset.version = version;
     }
