@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -23,6 +23,10 @@ from rules.refusal import Objection, Refusal
 View = Callable[..., HttpResponseBase]
 
 ONCE_LENGTH = 40
+
+
+class NotBegun(Refusal):
+    """Raised on entering `acting`, which cannot skip its block to let the view show the form."""
 
 
 def member_view(view: View) -> View:
@@ -48,6 +52,10 @@ def member_view(view: View) -> View:
                 return view(request, viewer, **kwargs)
         except Refusal as refusal:
             assert viewer is not None
+            if isinstance(refusal, NotBegun) and getattr(request, "htmx", False):
+                # One line, which is shown beside the form and leaves it as it was typed.
+                text = "text/plain; charset=utf-8"
+                return HttpResponse(str(refusal), text, responses.UNPROCESSABLE)
             return responses.refused(request, viewer, refusal)
 
     return wrapper
@@ -73,14 +81,14 @@ def acting(
     """Run one action in a POST. A refusal writes nothing, and becomes an error on `form`."""
     if request.method != "POST":
         raise RuntimeError("Only a POST holds the campaign's lock.")
+    if viewer.campaign.archived and not even_archived:
+        raise NotBegun("This campaign is archived, so nothing in it can change.")
+    action = Action(viewer, Dice(), _once(request))
+    action.referee.overruling = viewer.is_rm and "overrule" in request.POST
+    action.referee.typed_dice = _typed_dice(request, viewer)
     try:
         # With no form, a refusal leaves the view, and the whole transaction rolls back.
         with transaction.atomic(savepoint=form is not None):
-            if viewer.campaign.archived and not even_archived:
-                raise Refusal("This campaign is archived, so nothing in it can change.")
-            action = Action(viewer, Dice(), _once(request))
-            action.referee.overruling = viewer.is_rm and "overrule" in request.POST
-            action.referee.typed_dice = _typed_dice(request, viewer)
             yield action
             action.save()
     except Refusal as refusal:
@@ -128,5 +136,8 @@ def _typed_dice(request: HttpRequest, viewer: Viewer) -> TypedDice | None:
     if not faces:
         return None
     if not viewer.may_type_dice:
-        raise Refusal("This campaign rolls its dice on the server.")
-    return TypedDice(notation.parse_faces(faces))
+        raise NotBegun("This campaign rolls its dice on the server.")
+    try:
+        return TypedDice(notation.parse_faces(faces))
+    except Refusal as refusal:
+        raise NotBegun(str(refusal)) from None

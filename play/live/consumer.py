@@ -70,5 +70,6 @@ class ScreenConsumer(AsyncWebsocketConsumer):
             await self.close()
 
     async def _refuse(self, status: int, reason: str) -> None:
-        await self.base_send({"type": "websocket.http.response.start", "status": status})
-        await self.base_send({"type": "websocket.http.response.body", "body": reason.encode()})
+        send: Any = self.base_send
+        await send({"type": "websocket.http.response.start", "status": status})
+        await send({"type": "websocket.http.response.body", "body": reason.encode()})

@@ -1,5 +1,7 @@
 """A bad connection, in Chromium."""
 
+import re
+
 import pytest
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -31,7 +33,8 @@ def connected_by(page, how):
 
 
 def forgive(seats, noise):
-    seats.errors[:] = [error for error in seats.errors if noise not in error]
+    """What Chromium and htmx write to the console about the fault that a test has caused."""
+    seats.errors[:] = [error for error in seats.errors if not re.search(noise, error)]
 
 
 def test_after_three_rolls_and_a_wound_offline_all_appear_once_and_in_order(cast, seats):
@@ -57,6 +60,7 @@ def test_after_three_rolls_and_a_wound_offline_all_appear_once_and_in_order(cast
     sheet = page.locator(".pane.desk").inner_text()
     page.reload()
     assert page.locator(".pane.desk").inner_text() == sheet
+    forgive(seats, "^htmx:(afterRequest|sendError)")
 
 
 @pytest.mark.parametrize("blocked", ["refused", "left hanging"])
@@ -91,6 +95,7 @@ def test_an_expired_sign_in_keeps_what_was_typed(cast, seats):
     press(page, "Send")
     expect(newest(page)).to_contain_text("A long speech")
     expect(box(page)).to_be_empty()
+    forgive(seats, "Error Code 401")
 
 
 def test_with_the_database_down_the_page_says_so_and_keeps_what_was_typed(cast, seats, server):
@@ -110,7 +115,7 @@ def test_with_the_database_down_the_page_says_so_and_keeps_what_was_typed(cast, 
     expect(newest(page)).to_contain_text("for the door")
     expect(page.locator("#connection")).to_be_empty()
     assert cast.campaign.entries.filter(kind="dice").count() == 1
-    forgive(seats, "status of 503")
+    forgive(seats, "(status of|Error Code) 503")
 
 
 def test_a_removed_player_is_told(cast, seats):

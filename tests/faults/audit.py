@@ -28,7 +28,9 @@ def _sheet_follows_from_the_log(character, entries):
     for entry in reversed(entries):
         for change in changes_by(entry):
             if (change.model, change.key) == ("characters.character", character.key):
-                held = reduce(lambda tree, key: tree.get(key, UNSET), change.path, character.state())
+                held = reduce(
+                    lambda tree, key: tree.get(key, UNSET), change.path, character.state()
+                )
                 assert held == change.after, (character, entry, change, held)
                 change.revert(character)
     assert character.void, f"The log does not say where {character} came from"

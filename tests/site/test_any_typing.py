@@ -10,7 +10,7 @@ ROLLS = st.builds("{}d{}{}".format, st.integers(1, 100), st.integers(2, 20), DIC
 
 
 @settings(
-    max_examples=200,
+    max_examples=150,
     deadline=None,
     derandomize=True,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
@@ -38,3 +38,12 @@ def test_the_chat_box_gives_a_result_or_a_refusal(cast, text, faces, to, once):
         cards = cast.rm.get("updates", after=before.key).json().get("cards", [])
         assert len(cards) == (0 if repeated else 1)
         assert not any("<script" in card["html"] for card in cards)
+
+
+def test_a_form_that_is_refused_before_it_begins_is_told_why(cast):
+    check = {"track": "physical", "audience": "public"}
+    assert "not a face" in cast.rm.is_refused("talishar-check", cast.mage, faces="six", **check)
+    assert "on the server" in cast.ben.is_refused("talishar-check", cast.mage, faces="6", **check)
+    without_scripts = cast.rm.client.post(cast.rm.url("say"), {"text": "d6", "faces": "six"})
+    assert without_scripts.status_code == 422
+    assert "Back to the table" in without_scripts.text

@@ -58,7 +58,9 @@ def test_deleting_an_account_leaves_the_history_whole(cast):
 
 
 def test_a_campaigns_only_rm_must_hand_it_over_first(cast):
-    assert "the only RM of The Salt Road" in cast.rm.client.post("/accounts/delete/", CONFIRMED).text
+    assert (
+        "the only RM of The Salt Road" in cast.rm.client.post("/accounts/delete/", CONFIRMED).text
+    )
     assert cast.rm.get("table").status_code == 200
 
 
