@@ -38,7 +38,7 @@ class OptionField(forms.TypedChoiceField):
         return str(self._values.get(key_for(text), text))
 
     def label_for(self, value: Any) -> str:
-        return str(self._labels[value])
+        return str(self._labels.get(value, "none"))
 
 
 class NamesField(forms.CharField):

@@ -48,7 +48,9 @@ def remove(action: Action, character: Character, section: Section, key: str) -> 
 
 def take(action: Action, character: Character, record: Any) -> None:
     """Add something from the catalogue."""
+    before = character.sheet
     _receive(action, [character], record)
+    character.sheet = GAMES[action.campaign.game].settle(action.referee, before, character.sheet)
     _log(action, character, record.name, [f"Added: {_described(record)}"])
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -12,10 +12,19 @@ from rules.games import SYSTEMS
 
 
 class PickField(forms.TypedChoiceField):
-    """One of some named things, by key."""
+    """One of some named things, by key. `describe` gives each a card in place of a list."""
 
-    def __init__(self, things: Mapping[str, Any], *, blank: str = "", **kwargs: Any) -> None:
-        choices = [(key, thing.name) for key, thing in things.items()]
+    def __init__(
+        self,
+        things: Mapping[str, Any],
+        *,
+        blank: str = "",
+        describe: Callable[[Any], str] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        choices = [(key, describe(t) if describe else t.name) for key, t in things.items()]
+        if describe:
+            kwargs["widget"] = forms.RadioSelect({"class": "options"})
         super().__init__(
             choices=[("", blank), *choices] if blank else choices,
             coerce=things.__getitem__,
@@ -48,7 +57,7 @@ class FacesField(forms.CharField):
             label="Physical dice",
             required=False,
             max_length=1000,
-            help_text="Type the faces that you rolled, such as 4 1 6+3, or leave it empty.",
+            help_text="Type the faces that you rolled, in order, such as 4 1 6. Or leave it empty.",
             widget=forms.TextInput({"autocomplete": "off"}),
         )
 
@@ -56,11 +65,11 @@ class FacesField(forms.CharField):
 class RollForm(Form):
     """Offers physical dice to those who may use them."""
 
-    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, *, rolls: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.viewer = viewer
         self.folded = (*self.folded, "faces")
-        if viewer.may_type_dice:
+        if rolls and viewer.may_type_dice:
             self.fields["faces"] = FacesField()
 
 

@@ -51,6 +51,22 @@ def log_rolls(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
     record(action, KIND, outcome, [draft], audience=audience_for(draft))
 
 
+def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
+    """One step of a draft that is kept on its sheet, for its player and the RM."""
+    if sheet != draft.sheet:
+        draft.sheet = sheet
+        action.change(draft)
+        report, keys = Report(f"{draft.name}: {news}."), [draft.key]
+        action.log(KIND, report, audience=Audience.PRIVATE, readers=keys, cast=keys)
+
+
+def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
+    """`finish`, where a rule has the last word on the sheet."""
+    draft.status = Character.Status.ACTIVE
+    action.change(draft)
+    log_rolls(action, draft, outcome)
+
+
 def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
     draft.sheet, draft.status = sheet, Character.Status.ACTIVE
     joins = "joins the party" if draft.kind == Character.Kind.PLAYER else "is ready"

@@ -1,4 +1,4 @@
-"""Rolls that the RM asks for, which wait until they are answered."""
+"""Rolls that wait: those that the RM asks for, and intents that wait for the RM's terms."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,16 +7,16 @@ from typing import Any
 import msgspec
 
 from campaigns.changes import as_json
-from campaigns.models import Audience, Campaign, new_key
+from campaigns.models import Audience, new_key
 from campaigns.writing import Action
 from characters.models import Character
 from play.checks import log_check
-from play.game import Prospect
+from play.game import Particulars, Prospect
 from play.games import GAMES
 from play.models import Call
 from play.table import Table
 from rules.dice import Dice
-from rules.outcome import Referee
+from rules.outcome import Actor, Outcome, Referee
 from rules.refusal import Objection, Refusal
 from rules.report import Line, Report
 from rules.words import listed
@@ -29,37 +29,47 @@ def ask_of(call: Call) -> Any:
     return msgspec.convert(call.ask, GAMES[call.campaign.game].ask)
 
 
-def prospect(
-    campaign: Campaign, character: Character, ask: Any, *, overruled: bool = False
-) -> Prospect:
+def particulars(call: Call) -> Particulars:
+    return GAMES[call.campaign.game].particulars(ask_of(call))
+
+
+def prospect(table: Table, character: Character, ask: Any, *, overruled: bool = False) -> Prospect:
     """With no chance, and the reason for its terms, if the character cannot make the roll."""
+    campaign = table.campaign
     referee = Referee(Dice(budget=0), campaign.house, campaign.clock, overruling=overruled)
     try:
-        return GAMES[campaign.game].prospect(referee, character.actor(), ask)
+        return GAMES[campaign.game].prospect(referee, character.actor(), ask, _opponent(table, ask))
     except Refusal as refusal:
         return Prospect(str(refusal), "")
 
 
 def call_for(action: Action, ask: Any, characters: Sequence[Character]) -> list[Call]:
-    if action.campaign.calls.waiting().count() + len(characters) > MAX_WAITING:
-        raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
-    asked, excuses = _sort_out(action, ask, characters)
-    batch, overruled = new_key(), action.referee.overruling
-    calls = [Call(character=c, batch=batch, ask=as_json(ask), overruled=overruled) for c in asked]
-    action.add(*calls)
-    title = (
-        f"The {action.system.referee} calls for {ask.title} from {listed(c.name for c in asked)}"
-    )
-    action.log(KIND, Report(title, parts=excuses), cast=[character.key for character in asked])
+    asked, excuses = _sort_out(action, Table(action.campaign), ask, characters)
+    calls = _add(action, ask, asked)
+    _log(action, calls, Report(_calling(action, ask, asked), parts=excuses))
     return calls
+
+
+def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
+    """A player's intent, and the rule's announcement of it."""
+    [call] = _add(action, ask, [character])
+    _log(action, [call], outcome.report())
+    return call
+
+
+def set_terms(action: Action, table: Table, call: Call, ask: Any) -> None:
+    """The RM's answer to an intent: the same ask, now ready to be rolled."""
+    asked, _ = _sort_out(action, table, ask, [call.character])
+    call.ask = as_json(ask)
+    action.change(call)
+    _log(action, [call], Report(_calling(action, ask, asked)))
 
 
 def roll_in_secret(action: Action, table: Table, ask: Any, characters: Sequence[Character]) -> None:
     """One entry each, so that they can be revealed one at a time."""
-    asked, excuses = _sort_out(action, ask, characters)
+    asked, excuses = _sort_out(action, table, ask, characters)
     for character in asked:
-        outcome = GAMES[action.campaign.game].answer(action.referee, table.actor(character), ask)
-        log_check(action, outcome, [character], Audience.SECRET)
+        _roll(action, action.referee, table, character, ask, Audience.SECRET)
     for excuse in excuses:
         action.note(KIND, excuse.text, audience=Audience.SECRET)
 
@@ -67,10 +77,11 @@ def roll_in_secret(action: Action, table: Table, ask: Any, characters: Sequence[
 def answer(action: Action, table: Table, call: Call, audience: str = Audience.PUBLIC) -> None:
     character = table.characters[call.character.key]
     referee = replace(action.referee, overruling=action.referee.overruling or call.overruled)
-    outcome = GAMES[action.campaign.game].answer(referee, table.actor(character), ask_of(call))
+    if audience == Audience.PUBLIC and particulars(call).private:
+        audience = Audience.PRIVATE
     call.settled = True
     action.change(call)
-    log_check(action, outcome, [character], audience)
+    _roll(action, referee, table, character, ask_of(call), audience)
 
 
 def cancel(action: Action, calls: Sequence[Call]) -> None:
@@ -78,22 +89,66 @@ def cancel(action: Action, calls: Sequence[Call]) -> None:
         call.settled = True
     action.change(*calls)
     who = listed(call.character.name for call in calls)
-    report = Report(f"{who} need not roll {ask_of(calls[0]).title}.")
-    action.log(KIND, report, cast=[call.character.key for call in calls])
+    _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
+
+
+def _add(action: Action, ask: Any, characters: Sequence[Character]) -> list[Call]:
+    if action.campaign.calls.waiting().count() + len(characters) > MAX_WAITING:
+        raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
+    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": action.referee.overruling}
+    calls = [Call(character=character, **shared) for character in characters]
+    action.add(*calls)
+    return calls
+
+
+def _calling(action: Action, ask: Any, asked: Sequence[Character]) -> str:
+    return f"The {action.system.referee} calls for {ask.title} from {listed(c.name for c in asked)}"
+
+
+def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
+    keys, about = [call.character.key for call in calls], particulars(calls[0])
+    audience = Audience.PRIVATE if about.private else Audience.PUBLIC
+    cast = filter(None, [*keys, about.opponent])
+    action.log(KIND, report, audience=audience, readers=keys, cast=cast)
+
+
+def _roll(
+    action: Action,
+    referee: Referee[Any],
+    table: Table,
+    character: Character,
+    ask: Any,
+    audience: str,
+) -> None:
+    game = GAMES[action.campaign.game]
+    if audience == Audience.SECRET and not game.particulars(ask).concealable:
+        raise Refusal(f"A roll for {ask.title} can change the sheet, so it cannot be secret.")
+    outcome = game.answer(referee, table.actor(character), ask, _opponent(table, ask))
+    log_check(action, outcome, [character], audience)
+
+
+def _opponent(table: Table, ask: Any) -> Actor[Any] | None:
+    if not (key := GAMES[table.campaign.game].particulars(ask).opponent):
+        return None
+    found = (
+        table.characters.get(key) or table.campaign.characters.existing().filter(key=key).first()
+    )
+    return table.actor(found) if found else None
 
 
 def _sort_out(
-    action: Action, ask: Any, characters: Sequence[Character]
+    action: Action, table: Table, ask: Any, characters: Sequence[Character]
 ) -> tuple[list[Character], tuple[Line, ...]]:
     """Those who can roll, and why the others cannot. One who cannot does not hold up the rest."""
-    asked, excuses = [], []
+    asked, excuses, overrulable, opponent = [], [], False, _opponent(table, ask)
     for character in characters:
         try:
-            GAMES[action.campaign.game].prospect(action.referee, character.actor(), ask)
-        except Objection as objection:
-            excuses.append(Line(str(objection), seen_by=character.key))
+            GAMES[action.campaign.game].prospect(action.referee, character.actor(), ask, opponent)
+        except Refusal as refusal:
+            overrulable |= isinstance(refusal, Objection)
+            excuses.append(Line(str(refusal), seen_by=character.key))
         else:
             asked.append(character)
     if not asked:
-        raise Objection(" ".join(excuse.text for excuse in excuses))
+        raise (Objection if overrulable else Refusal)(" ".join(line.text for line in excuses))
     return asked, tuple(excuses)

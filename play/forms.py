@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -65,6 +65,34 @@ class CallForm(Form):
 
     def ask(self) -> Any:
         raise NotImplementedError
+
+
+class AimForm(RollForm):
+    """One of a character's actions, on one or `several` of these `targets`."""
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        character: Character,
+        actions: Mapping[str, str],
+        targets: Sequence[Character],
+        *,
+        usual: str = "",
+        several: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(viewer, **kwargs)
+        self.character = character
+        self.fields["action"] = forms.ChoiceField(
+            label="With",
+            choices=dict(actions),
+            initial=usual if usual in actions else next(iter(actions)),
+            widget=Chips(),
+        )
+        one: dict[str, Any] = {} if several else {"label": "Target", "widget": Chips()}
+        self.fields["targets"] = CharactersField(
+            targets, error_messages={"required": "Choose a target."}, **one
+        )
 
 
 class SayForm(RollForm):

@@ -7,15 +7,13 @@ from django import forms
 from django.forms.boundfield import BoundField
 from msgspec import structs
 
-from campaigns.forms import Form, ManyChips, TextField
 from campaigns.viewer import Viewer
-from characters.forms import BeginForm, PickField
+from characters.creation_forms import PaperForm, SkillsForm, field_name, number_field
+from characters.forms import PickField
 from characters.game import Shelves
-from characters.models.character import NOTES_LENGTH
 from characters.talishar.game import receive
 from rules.fields import key_for
 from rules.outcome import Referee
-from rules.refusal import Refusal
 from rules.talishar import creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, AttributeName, Gear, SkillKind
@@ -23,33 +21,27 @@ from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, learned
 from rules.words import signed
 
 ATTRIBUTE_CHOICES = [(name, name.title()) for name in ATTRIBUTES]
-OWN_SKILLS = 3
 
 
 def level_field(label: str, most: int = MAX_LEVEL, least: int = 0, **kwargs: Any) -> forms.Field:
-    kwargs.setdefault("required", False)
-    return forms.IntegerField(label=label, min_value=least, max_value=most, **kwargs)
+    return number_field(label, most, least, **kwargs)
 
 
-def field_name(prefix: str, key: str) -> str:
-    return f"{prefix}-{key.replace(' ', '_')}"
+class LevelsForm(SkillsForm):
+    """A skill of one's own names its attribute, and one at level 0 is not on the sheet."""
 
+    own_parts = ("", "-attribute", "-level")
 
-class SkillsMixin(forms.Form):
-    """A level for each skill in the catalogue, and rows for a few that it lacks."""
-
-    skills: Mapping[str, SkillKind]
-
-    def add_skill_fields(self, skills: Mapping[str, SkillKind], most: int) -> None:
-        self.skills = skills
-        for key, kind in skills.items():
-            self.fields[field_name("level", key)] = level_field(kind.name, most)
-        for n in range(OWN_SKILLS):
-            self.fields[f"own-{n}"] = forms.CharField(label="Skill", max_length=60, required=False)
+    def add_level_fields(self, skills: Mapping[str, SkillKind], most: int) -> None:
+        self.add_skill_fields(skills, most)
+        for n in self.own:
             self.fields[f"own-{n}-attribute"] = forms.ChoiceField(
                 label="Attribute", choices=ATTRIBUTE_CHOICES, required=False
             )
-            self.fields[f"own-{n}-level"] = level_field("Levels", most)
+
+    def own_skill(self, name: str, row: int) -> SkillKind:
+        attribute = self.cleaned_data.get(f"own-{row}-attribute") or "physical"
+        return SkillKind(name=name, attribute=attribute)
 
     def skill_rows(self) -> list[tuple[SkillKind, BoundField, BoundField | None]]:
         return [
@@ -58,28 +50,11 @@ class SkillsMixin(forms.Form):
             for xp in [field_name("xp", key)]
         ]
 
-    def own_rows(self) -> list[list[BoundField]]:
-        parts = ("", "-attribute", "-level")
-        return [[self[f"own-{n}{part}"] for part in parts] for n in range(OWN_SKILLS)]
-
-    def has_own_skills(self) -> bool:
-        return any(row[0].value() or row[2].value() for row in self.own_rows())
-
     def levels(self) -> dict[SkillKind, int]:
-        data = self.cleaned_data
-        levels = {k: data.get(field_name("level", key)) or 0 for key, k in self.skills.items()}
-        for n in range(OWN_SKILLS):
-            name, level = data.get(f"own-{n}"), data.get(f"own-{n}-level")
-            if bool(name) != bool(level):
-                raise Refusal("A skill of your own needs both a name and a level.")
-            if name and level:
-                own = SkillKind(name=name, attribute=data.get(f"own-{n}-attribute") or "physical")
-                kind = self.skills.get(key_for(name), own)
-                levels[kind] = levels.get(kind, 0) + level
-        return {kind: level for kind, level in levels.items() if level}
+        return {kind: level for kind, level in super().levels().items() if level}
 
 
-class DraftForm(SkillsMixin, Form):
+class DraftForm(LevelsForm):
     def __init__(self, house: House, rolled: Sheet, shelves: Shelves, data: Any) -> None:
         super().__init__(data)
         self.house, self.rolled, self.shelves = house, rolled, shelves
@@ -98,7 +73,7 @@ class DraftForm(SkillsMixin, Form):
         self._pick("melee", "Melee skill", self._in_role("melee"), "swords")
         self._pick("language", "Native language", self._in_role("language"), "common (spoken)")
         self._pick("kit", "Starting kit", shelves["kit"])
-        self.add_skill_fields(shelves["skill"], 6)
+        self.add_level_fields(shelves["skill"], 6)
 
     def _pick(self, name: str, label: str, things: Mapping[str, Any], usual: str = "") -> None:
         """A list that the RM has emptied asks nothing."""
@@ -146,42 +121,25 @@ class DraftForm(SkillsMixin, Form):
         return receive(sheet, data["kit"], self.shelves) if data.get("kit") else sheet
 
 
-class PaperForm(SkillsMixin, BeginForm):
+class TalisharPaper(LevelsForm, PaperForm):
+    carried = {"weapon": "Weapons", "armour": "Armour", "power": "Powers"}
+
     race = forms.CharField(max_length=60, required=False, help_text="Its modifiers are not added.")
-    other_gear = TextField(required=False, max_length=5000, help_text="One thing on each line.")
     coins = forms.IntegerField(min_value=0, max_value=999_999_999, required=False)
-    notes = TextField(required=False, max_length=NOTES_LENGTH)
 
     def __init__(self, viewer: Viewer, shelves: Shelves, data: Any) -> None:
-        super().__init__(viewer, data=data)
-        self.shelves = shelves
-        self.fields.pop("faces", None)
+        super().__init__(viewer, shelves, data)
         for name in ATTRIBUTES:
             least = 0 if name == "perception" else 1
             self.fields[name] = level_field(name.title(), least=least, required=True)
             self.fields[f"{name}-current"] = level_field("Current", least=-MAX_LEVEL)
             self.fields[f"{name}-xp"] = level_field("XP", 999_999)
-        self.add_skill_fields(shelves["skill"], MAX_LEVEL)
+        self.add_level_fields(shelves["skill"], MAX_LEVEL)
         for key, kind in self.skills.items():
             self.fields[field_name("xp", key)] = level_field(f"{kind.name} XP", 999_999)
-        for kind_name, label in (("weapon", "Weapons"), ("armour", "Armour"), ("power", "Powers")):
-            self.fields[kind_name] = forms.MultipleChoiceField(
-                label=label,
-                choices={key: record.name for key, record in shelves[kind_name].items()},
-                required=False,
-                widget=ManyChips(),
-            )
 
     def attribute_rows(self) -> list[list[BoundField]]:
         return [[self[name + part] for part in ("", "-current", "-xp")] for name in ATTRIBUTES]
-
-    def clean_other_gear(self) -> list[str]:
-        lines = [line.strip() for line in self.cleaned_data["other_gear"].splitlines()]
-        if long := next((line for line in lines if len(line) > 60), None):
-            raise forms.ValidationError(
-                f"“{long[:30]}…” is over 60 characters. Put it in the notes."
-            )
-        return [line for line in lines if line]
 
     def sheet(self, referee: Referee[House]) -> Sheet:
         data = self.cleaned_data
@@ -201,13 +159,8 @@ class PaperForm(SkillsMixin, BeginForm):
             },
             purse=Purse(coins=data["coins"] or 0),
         )
-        for kind_name in ("weapon", "armour", "power"):
-            for key in data[kind_name]:
-                sheet = creation.receive(sheet, self.shelves[kind_name][key])
-        for name in data["other_gear"]:
-            sheet = creation.receive(
-                sheet, self.shelves["gear"].get(key_for(name), Gear(name=name))
-            )
+        for record in self.belongings(Gear):
+            sheet = creation.receive(sheet, record)
         # Checked as an edit to an unwounded sheet of the same levels, with no XP and no skills.
         fresh = {n: Attribute(full=a.full, current=a.full) for n, a in attributes.items()}
         return editing.settle(referee, structs.replace(sheet, attributes=fresh, skills={}), sheet)

@@ -42,6 +42,7 @@ class Batch(NamedTuple):
     key: str
     title: str
     asked: list[Asked]
+    ready: bool
 
 
 class PromptsPanel(Panel, kw_only=True):
@@ -55,6 +56,7 @@ class PromptsPanel(Panel, kw_only=True):
     round: int = 0
     turns: int | None = None  # It counts hidden turns too, so only the RM gets it.
     decided: bool = False
+    declares: bool = False
     turn: Turn | None = None
     waiting_for: str = ""
     declarations: list[Declaration] = []
@@ -80,17 +82,20 @@ class PromptsPanel(Panel, kw_only=True):
         """For the title of a player's tab."""
         if self.is_rm:
             return ""
-        return "Your turn" if self.turn else "Your roll" if self.batches else ""
+        called = any(batch.ready for batch in self.batches)
+        return "Your turn" if self.turn else "Your roll" if called else ""
 
     def _follow(self, viewer: Viewer, lineup: Lineup) -> None:
         fight, able = lineup.fight, lineup.able()
         self.fight, self.round = lineup.encounter.key, fight.round
+        self.declares = GAMES[self.game].declares
         if viewer.is_rm:
             self.turns = fight.turns
             self.decided = len({fight.combatants[key].side for key in able}) < 2
         if (key := fight.current(able)) is None:
             mine = [c for c in lineup.seen_by(viewer) if c.is_played_by(viewer.member)]
-            self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
+            if self.declares:
+                self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
         elif lineup.characters[key].is_held_by(viewer):
             self.turn = _turn(viewer, lineup, lineup.characters[key])
         else:
@@ -131,9 +136,9 @@ def _batches(viewer: Viewer, table: Table) -> list[Batch]:
         asked = []
         for call in together:
             ask, character = calls.ask_of(call), held[call.character_id]
-            prospect = calls.prospect(table.campaign, character, ask, overruled=call.overruled)
+            prospect = calls.prospect(table, character, ask, overruled=call.overruled)
             asked.append(Asked(call.key, character.name, prospect))
-        batches.append(Batch(key, ask.title, asked))
+        batches.append(Batch(key, ask.title, asked, calls.particulars(call).ready))
     return batches
 
 

@@ -7,9 +7,9 @@ from django import forms
 from campaigns.forms import Chips, Form
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import CharactersField, PickField, RollForm
+from characters.forms import PickField, RollForm
 from characters.models import Character
-from play.forms import AudienceField, CallForm, NumberField
+from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import Table
 from rules.talishar import arms
 from rules.talishar.asks import Ask, Task
@@ -127,8 +127,7 @@ class CheckForm(TraitForm):
 
 class TrainingForm(TraitForm):
     def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
-        super().__init__(viewer, character, **kwargs)
-        self.fields.pop("faces", None)
+        super().__init__(viewer, character, rolls=False, **kwargs)
 
     @property
     def new_skill(self) -> SkillKind | None:
@@ -136,7 +135,7 @@ class TrainingForm(TraitForm):
         return None if key in self.sheet.skills or not self.subject.is_skill else self.skills[key]
 
 
-class StrikeForm(RollForm):
+class StrikeForm(AimForm):
     """One of these `strikes`, on some of these `targets`."""
 
     def __init__(
@@ -147,15 +146,10 @@ class StrikeForm(RollForm):
         targets: Sequence[Character],
         **kwargs: Any,
     ) -> None:
-        super().__init__(viewer, **kwargs)
+        actions = {strike.action: strike.name for strike in strikes}
+        several = any(strike.power and strike.power.targets > 1 for strike in strikes)
+        super().__init__(viewer, character, actions, targets, several=several, **kwargs)
         self.sheet: Sheet = character.sheet
-        self.fields["action"] = forms.ChoiceField(
-            label="With", choices={s.action: s.name for s in strikes}, widget=Chips()
-        )
-        if any(strike.power and strike.power.targets > 1 for strike in strikes):
-            self.fields["targets"] = CharactersField(targets)
-        else:
-            self.fields["targets"] = CharactersField(targets, label="Target", widget=Chips())
         if any(strike.power for strike in strikes):
             self.fields["level"] = forms.IntegerField(
                 label="Power level",
@@ -175,11 +169,19 @@ class AttackForm(StrikeForm):
     folded = ("situation", "cover")
     fold_label = "Modifiers"
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(
+        self,
+        viewer: Viewer,
+        character: Character,
+        targets: Sequence[Character],
+        last: str,
+        **kwargs: Any,
+    ) -> None:
+        blows = arms.attacks(character.sheet)
+        usual = arms.declared(character.sheet, last if last in {b.action for b in blows} else "")
+        super().__init__(viewer, character, blows, targets, usual=usual, **kwargs)
         self.fields["situation"] = NumberField("Added to the damage")
         self.fields["cover"] = NumberField("Added to the target's protection")
-        self.fields["targets"].error_messages["required"] = "Choose a target."
 
 
 class PowerForm(StrikeForm):

@@ -9,7 +9,7 @@ from rules.talishar.sheet import Sheet
 from rules.words import count, percent
 
 
-def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Prospect:
+def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
     subject = ask.subject(actor.sheet)
     checks.insist_able(referee, actor, subject)
     task = ask.task.faced_by(subject)
@@ -18,7 +18,7 @@ def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Prospect
     return Prospect(untrained + test.terms, percent(test.chance))
 
 
-def answer(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:
+def answer(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Outcome[Sheet]:
     subject = ask.subject(actor.sheet)
     task = ask.task.faced_by(subject)
     return checks.check(referee, actor, subject, task, ask.modifier, called=True)
@@ -60,7 +60,8 @@ GAME = Game(
     prospect=prospect,
     answer=answer,
     actions=actions,
-    declared=lambda house, sheet, action: arms.declared(sheet, action),
+    usual_action=arms.declared,
+    declares=True,
     repeatable=repeatable,
     take_turn=tactics.take_turn,
     end_fight=powers.end_wards,

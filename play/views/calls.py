@@ -33,7 +33,7 @@ def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
                 calls.call_for(action, form.ask(), who)
             return done(request, viewer)
     chosen = form.cleaned_data["who"] if form.is_valid() else []
-    prospects = [(c, calls.prospect(viewer.campaign, c, form.ask())) for c in chosen]
+    prospects = [(c, calls.prospect(table, c, form.ask())) for c in chosen]
     return dialog(
         request,
         viewer,
@@ -48,7 +48,7 @@ def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    waiting = _waiting(viewer, key)
+    waiting = wanted(viewer, key)
     if not waiting:
         return done(request, viewer, "That roll is no longer wanted.")
     secret = viewer.is_rm and verb(request) == Audience.SECRET
@@ -62,20 +62,26 @@ def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
                 calls.answer(action, table, each, Audience.SECRET if secret else Audience.PUBLIC)
             return done(request, viewer)
     character, ask = waiting[0].character, calls.ask_of(waiting[0])
-    lead = calls.prospect(viewer.campaign, character, ask).terms
-    return dialog(request, viewer, form, f"{character.name}: {ask.title}", "Roll", lead=lead)
+    prospect = calls.prospect(
+        Table(viewer.campaign), character, ask, overruled=waiting[0].overruled
+    )
+    title = f"{character.name}: {ask.title}"
+    return dialog(request, viewer, form, title, "Roll", "play/answer.html", prospect=prospect)
 
 
-@rm_view
+@member_view
 @require_POST
 def cancel(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    if waiting := _waiting(viewer, key):
+    """A player can take back an intent, but not a roll that has been called for."""
+    if waiting := wanted(viewer, key):
+        if calls.particulars(waiting[0]).ready:
+            viewer.insist_rm()
         with acting(request, viewer) as action:
             calls.cancel(action, waiting)
     return done(request, viewer)
 
 
-def _waiting(viewer: Viewer, key: str) -> list[Call]:
+def wanted(viewer: Viewer, key: str) -> list[Call]:
     """Of the call or the batch with this key, those that are the viewer's and still wanted."""
     campaign = viewer.campaign
     named = campaign.calls.filter(Q(key=key) | Q(batch=key)).select_related("character")

@@ -6,9 +6,12 @@ from msgspec import Meta, structs
 
 from rules.fields import Record, Remark, Words, explained
 from rules.talislanta.items import AttributeName, SkillKind
+from rules.words import minus
 
-Difficulty = Annotated[int, Meta(ge=-100, le=100)]
-Adjustment = Annotated[int, Meta(ge=0, le=100)]
+MAX_TERM = 100
+
+Difficulty = Annotated[int, Meta(ge=-MAX_TERM, le=MAX_TERM)]
+Adjustment = Annotated[int, Meta(ge=0, le=MAX_TERM)]
 
 
 class Terms(Record, frozen=True, kw_only=True):
@@ -41,10 +44,19 @@ class Ask(Terms, frozen=True, kw_only=True):
         Difficulty | None, explained("Difficulty", "Below 0 for something easy.")
     ] = None
     opponent: str = ""  # The key of a character, whose rating then is the difficulty.
+    private: bool = False  # Between its player and the GM, from the intent to the roll.
 
     @property
     def subject(self) -> str:
         return self.skill or self.attribute
+
+    @property
+    def title(self) -> str:
+        if self.opponent:
+            return f"{self.subject}, opposed"
+        if self.difficulty is None:
+            return self.subject
+        return f"{self.subject} at difficulty {minus(self.difficulty)}"
 
     @property
     def ready(self) -> bool:

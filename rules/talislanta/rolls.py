@@ -112,7 +112,7 @@ def roll(
     if ask.opponent and opponent:
         title += f" against {opponent.name}"
     outcome: Outcome[Sheet] = Outcome(title)
-    resolve(referee, outcome, actor, ask, opponent)
+    outcome.basis["result"] = resolve(referee, outcome, actor, ask, opponent).name
     return outcome
 
 

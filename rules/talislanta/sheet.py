@@ -20,6 +20,7 @@ from rules.talislanta.items import (
 )
 
 MAX_XP = 999_999
+MAX_COINS = 999_999_999
 
 
 class Skill(SkillKind, frozen=True, kw_only=True):
@@ -43,7 +44,7 @@ class Heritage(Record, frozen=True, kw_only=True):
 
 
 class Purse(Record, frozen=True, kw_only=True):
-    coins: Annotated[int, Meta(ge=0, le=999_999_999)] = 0
+    coins: Annotated[int, Meta(ge=0, le=MAX_COINS)] = 0
 
 
 class Study(Record, frozen=True, kw_only=True):

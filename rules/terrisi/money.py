@@ -1,5 +1,7 @@
 """Buying, paying and being paid."""
 
+from collections.abc import Sequence
+
 from msgspec import structs
 
 from rules.outcome import Actor, Outcome
@@ -8,6 +10,7 @@ from rules.terrisi.belongings import receive
 from rules.terrisi.coins import MAX_COPPER, MAX_GOLD, Coins
 from rules.terrisi.items import Gear, Ware
 from rules.terrisi.sheet import Purse, Sheet
+from rules.words import listed
 
 
 def buy(
@@ -47,8 +50,15 @@ def spend(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]
 
 
 def gain(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]:
-    outcome = _dealing(f"{actor.name} gains", coins, reason)
-    _move(outcome, actor, coins.worth)
+    return reward([actor], coins, reason)
+
+
+def reward(actors: Sequence[Actor[Sheet]], coins: Coins, reason: str = "") -> Outcome[Sheet]:
+    """The same sum to each."""
+    verb = "gains" if len(actors) == 1 else "each gain"
+    outcome = _dealing(f"{listed(actor.name for actor in actors)} {verb}", coins, reason)
+    for actor in actors:
+        _move(outcome, actor, coins.worth)
     return outcome
 
 

@@ -6,10 +6,10 @@ from django.db import transaction
 
 from accounts.models import User
 from campaigns.models import Campaign
-from talishar_site.samples import talishar
+from talishar_site.samples import talishar, talislanta, terrisi
 from talishar_site.samples.stage import Stage
 
-SCRIPTS = {"talishar": talishar}
+SCRIPTS = {"talishar": talishar, "talislanta": talislanta, "terrisi": terrisi}
 
 
 @transaction.atomic

@@ -3,20 +3,21 @@
 from typing import NamedTuple
 
 from campaigns.models import Member
+from campaigns.writing import Action
 from characters import catalogue, lifecycle
+from characters.models import Character
 from characters.talishar.game import receive
-from play import calls, clock, combatants, fights, rounds
-from play.lineup import Lineup
+from play import calls, clock
+from play.table import Table
 from rules.clock import HOUR
 from rules.fields import key_for
-from rules.talishar import creation, rest, tactics, wounds
+from rules.talishar import creation, rest, wounds
 from rules.talishar.asks import Ask, Task
 from rules.talishar.items import ATTRIBUTES
 from rules.talishar.sheet import Attribute
 from talishar_site.samples.stage import Stage
 
 NAME = "The Salt Road"
-LONGEST_FIGHT = 100
 
 
 class Hero(NamedTuple):
@@ -47,15 +48,14 @@ def play(stage: Stage) -> None:
 
     stage.say(stage.rm, "The last salt wagon never reached Harrowgate. Its tracks leave the road.")
     stage.say(stage.rm, "Bring back my wagon, and we will forget the debt.", speaker="The factor")
-    _call(stage, "Climbing", 2)
+    climbing = stage.shelves["skill"]["climbing"]
+    stage.call(Ask(track="skill:climbing", skill=climbing, task=Task(2, relative=False)))
     with stage.acting() as (action, table):
         calls.roll_in_secret(action, table, Ask(track="perception"), table.party[:2])
     stage.say(stage.rm, "Paw prints, on top of the wheel ruts. Fresh ones.", to=scout)
 
-    _begin(stage, "Wolves at the ford", {"Wolf": 2})
-    _fight(stage, LONGEST_FIGHT)
-    with stage.acting() as (action, table):
-        fights.end(action, table.fighting())
+    stage.begin("Wolves at the ford", {"Wolf": 2})
+    stage.fight(_spare)
     with stage.acting() as (action, table):
         party = [character.actor() for character in table.party]
         clock.log_rest(action, rest.rest(action.referee, party), table.party)
@@ -63,10 +63,10 @@ def play(stage: Stage) -> None:
     with stage.acting() as (action, _):
         clock.pass_time(action, 14 * HOUR)
 
-    _prepare(stage, "The barrow's keeper", {"Ogre": 1, "Goblin": 2})
+    stage.prepare("The barrow's keeper", {"Ogre": 1, "Goblin": 2})
     stage.say(stage.rm, "Smoke rises from the barrow. Something small and green points at you.")
-    _begin(stage, "The goblin camp", {"Goblin": 4}, hidden="Goblin shaman")
-    _fight(stage, 4, until=stage.players[0])
+    stage.begin("The goblin camp", {"Goblin": 4}, hidden="Goblin shaman")
+    stage.fight(_spare, steps=4, until=stage.players[0])
 
 
 def _create(stage: Stage, player: Member, hero: Hero) -> None:
@@ -86,54 +86,6 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
         lifecycle.finish(action, draft, sheet)
 
 
-def _call(stage: Stage, skill: str, task: int) -> None:
-    with stage.acting() as (action, table):
-        kind = catalogue.shelves(action.viewer)["skill"][key_for(skill)]
-        ask = Ask(track=f"skill:{key_for(skill)}", skill=kind, task=Task(task, relative=False))
-        asked = calls.call_for(action, ask, table.party)
-    for call in asked:
-        with stage.acting(call.character.player) as (action, table):
-            calls.answer(action, table, action.campaign.calls.get(pk=call.pk))
-
-
-def _prepare(stage: Stage, name: str, foes: dict[str, int], hidden: str = "") -> str:
-    with stage.acting() as (action, _):
-        shelves, lineup = catalogue.shelves(action.viewer), fights.prepare(action, name)
-        for foe, number in (foes | ({hidden: 1} if hidden else {})).items():
-            creature = shelves["creature"][key_for(foe)]
-            copies = combatants.spawn(action, lineup, creature, number, shelves)
-            combatants.add(action, lineup, copies, hidden=foe == hidden)
-    return lineup.encounter.key
-
-
-def _begin(stage: Stage, name: str, foes: dict[str, int], hidden: str = "") -> None:
-    key = _prepare(stage, name, foes, hidden)
-    with stage.acting() as (action, _):
-        fights.start(action, Lineup.load(action.campaign.encounters.get(key=key)))
-
-
-def _fight(stage: Stage, steps: int, until: Member | None = None) -> None:
-    """Play until one side is down or, after `steps`, until it is that player's turn."""
-    for step in range(LONGEST_FIGHT):
-        with stage.acting() as (action, table):
-            lineup = table.fighting()
-            for character in table.party:
-                if character.sheet.dying:
-                    table.record(action, "death", wounds.spare(character.actor()), character)
-            if len({lineup.fight.combatants[key].side for key in lineup.able()}) < 2:
-                return
-            if (key := lineup.current()) is None:
-                rounds.new_round(action, lineup)
-                continue
-            if (player := lineup.characters[key].player) is None:
-                rounds.creatures_act(action, lineup)
-                continue
-        if step >= steps and player == until:
-            return
-        with stage.acting(player) as (action, table):
-            lineup = table.fighting()
-            lineup.fight, blow = tactics.take_turn(
-                action.referee, lineup.fight, lineup.actors(), key
-            )
-            targets = [lineup.characters[each] for each in lineup.fight.combatants[key].targets]
-            rounds.act(action, lineup, lineup.characters[key], blow, targets=targets)
+def _spare(action: Action, table: Table, character: Character) -> None:
+    if character.sheet.dying:
+        table.record(action, "death", wounds.spare(character.actor()), character)

@@ -1,6 +1,7 @@
 """Attacks and powers."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -15,8 +16,12 @@ from play import rounds
 from play.access import playing
 from play.table import Table
 from play.talishar.forms import AttackForm, PowerForm, StrikeForm
+from play.views import acts
+from rules.outcome import Actor, Outcome, Referee
 from rules.refusal import Refusal
 from rules.talishar import arms, checks, combat, powers
+from rules.talishar.house import House
+from rules.talishar.sheet import Sheet
 from rules.talishar.strain import allowance_left, strain
 
 POWER = "power"
@@ -40,13 +45,9 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} has no such power.")
     others = table.fighting().seen_by(viewer) if fighting else table.present(viewer)
 
-    def build(**kwargs: Any) -> PowerForm:
-        initial = {"action": castings[0].action}
-        return PowerForm(
-            viewer, character, castings, others, fighting=fighting, initial=initial, **kwargs
-        )
-
-    form = previewed(request, build)
+    form = previewed(
+        request, partial(PowerForm, viewer, character, castings, others, fighting=fighting)
+    )
     if submitted(request, form):
         with acting(request, viewer, form) as action:
             casting, targets = form.strike, form.cleaned_data["targets"]
@@ -65,48 +66,28 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             else:
                 record(action, POWER, outcome, [character, *targets])
             return done(request, viewer)
-    context = _costs(viewer, form)
+    context = {} if form.has_field_errors() else _costs(form)
     if context and not fighting:
         subject = powers.school_trait(sheet, context["strike"].power)
         context["test"] = checks.challenge(viewer.campaign.house, sheet, subject, _task(form))
-    return _dialog(request, viewer, form, f"{character.name} uses a power", "Use it", **context)
+    title, template = f"{character.name} uses a power", "play/talishar/strike.html"
+    return dialog(request, viewer, form, title, "Use it", template, previews=True, **context)
 
 
 def _attack(
     request: HttpRequest, viewer: Viewer, table: Table, character: Character
 ) -> HttpResponse:
-    lineup = table.fighting()
-    if not table.is_fighting(character):
-        raise Refusal(f"{character.name} is not in this fight.")
-    blows, last = arms.attacks(character.sheet), lineup.fight.combatants[character.key]
-    others = [other for other in lineup.seen_by(viewer) if other.key != character.key]
-    others.sort(key=lambda other: not lineup.opposes(character.key, other.key))
-    usual = last.action if last.action in {blow.action for blow in blows} else ""
-    initial = {
-        "action": arms.declared(character.sheet, usual),
-        "targets": [other.key for other in others if other.condition.able][:1],
-    }
-    form = previewed(
-        request, lambda **kw: AttackForm(viewer, character, blows, others, initial=initial, **kw)
-    )
-    if submitted(request, form):
-        with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            rounds.insist_turn(action, lineup, character)
-            outcome = combat.attack(
-                action.referee,
-                lineup.actor(character.key),
-                form.strike,
-                [lineup.actor(target.key) for target in data["targets"]],
-                data["situation"],
-                data["cover"],
-            )
-            rounds.act(action, lineup, character, outcome, data["action"], data["targets"])
-            return done(request, viewer)
-    context = _costs(viewer, form)
-    if context:
-        context["odds"] = _odds(viewer, form, form.cleaned_data["targets"])
-    return _dialog(request, viewer, form, f"{character.name} attacks", "Attack", **context)
+    return acts.attack(request, viewer, table, character, AttackForm, _strike, _odds)
+
+
+def _strike(
+    referee: Referee[House],
+    form: AttackForm,
+    attacker: Actor[Sheet],
+    targets: Sequence[Actor[Sheet]],
+) -> Outcome[Sheet]:
+    data = form.cleaned_data
+    return combat.attack(referee, attacker, form.strike, targets, data["situation"], data["cover"])
 
 
 def _task(form: PowerForm) -> int:
@@ -115,10 +96,8 @@ def _task(form: PowerForm) -> int:
     return int(form.cleaned_data["task"].faced_by(powers.school_trait(form.sheet, power)))
 
 
-def _costs(viewer: Viewer, form: StrikeForm) -> dict[str, Any]:
-    if form.has_field_errors():
-        return {}
-    house, strike = viewer.campaign.house, form.strike
+def _costs(form: StrikeForm) -> dict[str, Any]:
+    house, strike = form.viewer.campaign.house, form.strike
     context = {"strike": strike, "hit": arms.hit_chance(house, strike.dice)}
     if strike.power:
         context["left"] = max(0, allowance_left(form.sheet, strike.power.school))
@@ -126,21 +105,12 @@ def _costs(viewer: Viewer, form: StrikeForm) -> dict[str, Any]:
     return context
 
 
-def _odds(
-    viewer: Viewer, form: AttackForm, targets: Sequence[Character]
-) -> list[tuple[str, arms.AttackOdds]]:
+def _odds(form: AttackForm) -> dict[str, Any]:
     """They give away the target's wounds and armour, so they are for whoever holds its sheet."""
-    house = viewer.campaign.house
-    situation, cover = form.cleaned_data["situation"], form.cleaned_data["cover"]
-    return [
-        (target.name, arms.attack_odds(house, form.strike, target.sheet, situation, cover))
-        for target in targets
-        if target.is_held_by(viewer)
+    house, data = form.viewer.campaign.house, form.cleaned_data
+    odds = [
+        (t.name, arms.attack_odds(house, form.strike, t.sheet, data["situation"], data["cover"]))
+        for t in data["targets"]
+        if t.is_held_by(form.viewer)
     ]
-
-
-def _dialog(
-    request: HttpRequest, viewer: Viewer, form: StrikeForm, title: str, submit: str, **context: Any
-) -> HttpResponse:
-    template = "play/talishar/strike.html"
-    return dialog(request, viewer, form, title, submit, template, previews=True, **context)
+    return _costs(form) | {"odds": odds}

@@ -15,13 +15,12 @@ from campaigns.forms import Form, posted, previewed, submitted
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.game import CREATURE
-from characters.outcomes import record
 from play.access import playing
-from play.forms import NumberField, party_field
-from play.table import Table
+from play.forms import NumberField
 from play.talishar.forms import TrainingForm
+from play.views import acts
 from rules.refusal import Refusal
-from rules.talishar import creation, purse, training
+from rules.talishar import creation, training
 from rules.talishar.items import MAX_COINS, MAX_LEVEL
 from rules.talishar.power_level import party_level
 
@@ -92,23 +91,7 @@ def abandon(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @rm_view
 def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = Form(posted(request))
-    form.fields["coins"] = forms.IntegerField(
-        min_value=-MAX_COINS,
-        max_value=MAX_COINS,
-        help_text="Below 0, they pay.",
-        widget=forms.NumberInput({"autofocus": True}),
-    )
-    form.fields["who"] = party_field(Table(viewer.campaign), "To")
-    form.fields["split"] = forms.BooleanField(label="Split it between them", required=False)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            actors = [character.actor() for character in data["who"]]
-            outcome = purse.share_out(actors, data["coins"], split=data["split"])
-            record(action, "gift", outcome, data["who"])
-            return done(request, viewer)
-    return dialog(request, viewer, form, "Hand out coins", "Hand out")
+    return acts.coins(request, viewer, MAX_COINS)
 
 
 @rm_view

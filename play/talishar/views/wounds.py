@@ -1,5 +1,7 @@
 """Damage and healing by hand, death, and rest."""
 
+from collections.abc import Sequence
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
@@ -8,15 +10,15 @@ from campaigns.access import acting, rm_view
 from campaigns.forms import Form, posted, verb
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from play import clock
 from play.access import playing
-from play.forms import party_field
-from play.table import Table
 from play.talishar.forms import WoundForm
+from play.views import acts
 from rules.clock import HOUR
-from rules.refusal import Refusal
+from rules.outcome import Actor, Outcome, Referee
 from rules.talishar import rest as resting
 from rules.talishar import wounds
+from rules.talishar.house import House
+from rules.talishar.sheet import Sheet
 
 FATES = {"dead": wounds.confirm_death, "unconscious": wounds.spare, "raised": wounds.raise_dead}
 
@@ -47,38 +49,26 @@ def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def fate(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
-    if (rule := FATES.get(request.POST.get("ruling", ""))) is None:
-        raise Refusal("Rule them dead, unconscious or raised.")
-    with acting(request, viewer) as action:
-        table.record(action, "death", rule(character.actor()), character)
-    return done(request, viewer)
+    return acts.decide(request, viewer, key, "death", FATES)
 
 
 @rm_view
 def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    table = Table(viewer.campaign)
     form = Form(posted(request))
     form.folded, form.fold_label = ("interrupted",), "It is interrupted"
-    form.fields["who"] = party_field(table, "Who rests", table.present(viewer))
     form.fields["interrupted"] = forms.IntegerField(
         label="After this many hours",
         min_value=1,
         max_value=resting.REST // HOUR - 1,
         required=False,
     )
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            who = form.cleaned_data["who"]
-            actors = [table.actor(character) for character in who]
-            clock.insist_peace(action)
-            if hours := form.cleaned_data["interrupted"]:
-                outcome = resting.interrupted(actors, hours)
-            elif verb(request) == "until healed":
-                outcome = resting.rest_until_healed(action.referee, actors)
-            else:
-                outcome = resting.rest(action.referee, actors)
-            clock.log_rest(action, outcome, who)
-            return done(request, viewer)
+
+    def sleep(referee: Referee[House], actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
+        if hours := form.cleaned_data["interrupted"]:
+            return resting.interrupted(actors, hours)
+        if verb(request) == "until healed":
+            return resting.rest_until_healed(referee, actors)
+        return resting.rest(referee, actors)
+
     lead = "Eight hours pass for everyone, and each lowered attribute rolls."
-    return dialog(request, viewer, form, "Rest", template="play/talishar/rest.html", lead=lead)
+    return acts.rest(request, viewer, form, sleep, lead, "play/talishar/rest.html")

@@ -1,0 +1,129 @@
+"""What the games' creation forms are built from."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from django import forms
+from django.forms.boundfield import BoundField
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from campaigns.forms import Form, ManyChips, TextField
+from campaigns.viewer import Viewer
+from characters.forms import BeginForm
+from characters.game import Shelves
+from characters.models.character import NOTES_LENGTH
+from rules.fields import key_for
+from rules.outcome import Referee
+from rules.refusal import Refusal
+
+OWN_SKILLS = 3
+
+
+def number_field(label: str, most: int, least: int = 0, **kwargs: Any) -> forms.Field:
+    kwargs.setdefault("required", False)
+    return forms.IntegerField(label=label, min_value=least, max_value=most, **kwargs)
+
+
+def field_name(prefix: str, key: str) -> str:
+    return f"{prefix}-{key.replace(' ', '_')}"
+
+
+def option(name: str, terms: str = "", description: str = "") -> SafeString:
+    """The label of a choice that needs a line of explanation."""
+    return format_html(
+        '<span class="thing"><span><b>{}</b> {}</span><small>{}</small></span>',
+        name,
+        terms,
+        description,
+    )
+
+
+class ManyField(forms.TypedMultipleChoiceField):
+    """Any of some named things, by key. `describe` gives each a card in place of a chip."""
+
+    def __init__(
+        self, things: Mapping[str, Any], describe: Callable[[Any], str] | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(
+            choices=[(key, describe(t) if describe else t.name) for key, t in things.items()],
+            coerce=things.__getitem__,
+            required=False,
+            widget=forms.CheckboxSelectMultiple({"class": "options"}) if describe else ManyChips(),
+            **kwargs,
+        )
+
+
+class SkillsForm(Form):
+    """A number for each skill in the catalogue, and rows for a few that it lacks."""
+
+    unit = "level"
+    own_parts: tuple[str, ...] = ("", "-level")
+
+    def add_skill_fields(self, skills: Mapping[str, Any], most: int, own: int = OWN_SKILLS) -> None:
+        self.skills, self.own = skills, range(own)
+        for key, kind in skills.items():
+            self.fields[field_name("level", key)] = number_field(kind.name, most)
+        for n in self.own:
+            self.fields[f"own-{n}"] = forms.CharField(label="Skill", max_length=60, required=False)
+            self.fields[f"own-{n}-level"] = number_field(self.unit.capitalize(), most)
+
+    def own_skill(self, name: str, row: int) -> Any:
+        """The record for a skill that was typed in."""
+        raise NotImplementedError
+
+    def own_rows(self) -> list[list[BoundField]]:
+        return [[self[f"own-{n}{part}"] for part in self.own_parts] for n in self.own]
+
+    def has_own_skills(self) -> bool:
+        return any(row[0].value() or row[-1].value() for row in self.own_rows())
+
+    def levels(self) -> dict[Any, int]:
+        """Of each skill that was given a number, even 0."""
+        data = self.cleaned_data
+        typed = {kind: data.get(field_name("level", key)) for key, kind in self.skills.items()}
+        levels = {kind: level for kind, level in typed.items() if level is not None}
+        for n in self.own:
+            name, level = data.get(f"own-{n}"), data.get(f"own-{n}-level")
+            if bool(name) != bool(level):
+                raise Refusal(f"A skill of your own needs both a name and a {self.unit}.")
+            if name and level:
+                kind = self.skills.get(key_for(name)) or self.own_skill(name, n)
+                levels[kind] = levels.get(kind, 0) + level
+        return levels
+
+
+class PaperForm(BeginForm):
+    """A whole character at once. A game adds its numbers, and makes its `sheet` of them."""
+
+    carried: Mapping[str, str]  # A label for each catalogue list to tick things off from.
+
+    other_gear = TextField(required=False, max_length=5000, help_text="One thing on each line.")
+    notes = TextField(required=False, max_length=NOTES_LENGTH)
+
+    def __init__(self, viewer: Viewer, shelves: Shelves, data: Any) -> None:
+        super().__init__(viewer, data=data, rolls=False)
+        self.shelves = shelves
+        for kind, label in self.carried.items():
+            self.fields[kind] = ManyField(shelves[kind], label=label)
+
+    def carried_fields(self) -> list[BoundField]:
+        return [self[kind] for kind in self.carried]
+
+    def clean_other_gear(self) -> list[str]:
+        lines = [line.strip() for line in self.cleaned_data["other_gear"].splitlines()]
+        if long := next((line for line in lines if len(line) > 60), None):
+            raise forms.ValidationError(
+                f"“{long[:30]}…” is over 60 characters. Put it in the notes."
+            )
+        return [line for line in lines if line]
+
+    def belongings(self, gear: Callable[..., Any]) -> Iterator[Any]:
+        """What was ticked, then each line: the catalogue's record of it, or else plain `gear`."""
+        for kind in self.carried:
+            yield from self.cleaned_data[kind]
+        for name in self.cleaned_data["other_gear"]:
+            yield self.shelves["gear"].get(key_for(name)) or gear(name=name)
+
+    def sheet(self, referee: Referee[Any]) -> Any:
+        raise NotImplementedError

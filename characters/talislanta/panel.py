@@ -1,0 +1,50 @@
+from typing import NamedTuple
+
+from characters.panels import SheetPanel
+from rules.fields import key_for
+from rules.talislanta import combat, experience, rolls
+from rules.talislanta.items import ATTRIBUTES, Category, Weapon
+from rules.talislanta.rolls import Rating
+from rules.talislanta.sheet import Sheet, Skill
+
+
+class SkillRow(NamedTuple):
+    key: str
+    skill: Skill
+    rating: int
+    score: int  # Of its attribute.
+    cost: int  # To improve it.
+
+
+def skill_rows(sheet: Sheet) -> list[tuple[Category, list[SkillRow]]]:
+    def row(skill: Skill) -> SkillRow:
+        score, cost = sheet.attributes.of(skill.attribute), experience.cost_to_improve(skill)
+        return SkillRow(key_for(skill.name), skill, sheet.rating(skill), score, cost)
+
+    return [(name, list(map(row, skills))) for name, skills in sheet.skills_by_category().items()]
+
+
+class TalislantaSheet(SheetPanel, kw_only=True):
+    sheet: Sheet
+
+    @property
+    def attributes(self) -> list[tuple[str, int]]:
+        return [(name, self.sheet.attributes.of(name)) for name in ATTRIBUTES]
+
+    @property
+    def categories(self) -> list[tuple[Category, list[SkillRow]]]:
+        return skill_rows(self.sheet)
+
+    @property
+    def weapons(self) -> list[tuple[str, Weapon, Rating]]:
+        return [
+            (key, weapon, rolls.rating(self.sheet, weapon.skill, weapon.attribute))
+            for key, weapon in sorted(self.sheet.weapons.items())
+        ]
+
+    @property
+    def defence(self) -> Rating:
+        best = combat.best_defence(self.sheet)
+        if isinstance(best, str):
+            return rolls.rating(self.sheet, "", best)
+        return rolls.rating(self.sheet, best.name, best.attribute)

@@ -1,0 +1,53 @@
+from typing import NamedTuple
+
+from characters.panels import SheetPanel
+from rules.terrisi import arms, fate, wounds
+from rules.terrisi.attributes import ATTRIBUTES, SHORT, TITLES, Attributes
+from rules.terrisi.items import PLACES, Armour, Gear, Weapon
+from rules.terrisi.sheet import DEEDS_PER_POINT, FULL_FATE, Sheet
+
+
+class Score(NamedTuple):
+    name: str
+    title: str
+    short: str
+    value: int
+
+
+def scores(attributes: Attributes) -> list[Score]:
+    return [Score(name, TITLES[name], SHORT[name], attributes.of(name)) for name in ATTRIBUTES]
+
+
+class TerrisiSheet(SheetPanel, kw_only=True):
+    sheet: Sheet
+
+    full_fate = FULL_FATE
+    deeds_per_point = DEEDS_PER_POINT
+
+    @property
+    def subtitle(self) -> str:
+        chosen, identity = self.sheet.character_class, self.sheet.identity
+        parts = [chosen.title if chosen else "No class", identity.guild, identity.occupation]
+        return " · ".join(filter(None, parts))
+
+    @property
+    def scores(self) -> list[Score]:
+        return scores(self.sheet.attributes)
+
+    @property
+    def body(self) -> list[wounds.BodyPart]:
+        return wounds.body(self.sheet)
+
+    @property
+    def weapons(self) -> list[tuple[str, arms.Strike]]:
+        keys = sorted(self.sheet.weapons)
+        return [(key, arms.strike(self.house, self.sheet, f"weapon:{key}")) for key in keys]
+
+    @property
+    def armour(self) -> list[tuple[str, Armour, list[str]]]:
+        pieces = sorted(self.sheet.armour.items())
+        return [(key, piece, [PLACES[place] for place in piece.covers]) for key, piece in pieces]
+
+    @property
+    def cursed(self) -> dict[str, Weapon | Armour | Gear]:
+        return fate.cursed_items(self.sheet)

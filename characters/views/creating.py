@@ -1,0 +1,101 @@
+"""The steps that every game's creation views share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.access import acting
+from campaigns.forms import FormT, posted
+from campaigns.responses import page
+from campaigns.viewer import Viewer
+from characters import catalogue, lifecycle
+from characters.creation_forms import PaperForm
+from characters.forms import BeginForm
+from characters.models import Character
+from rules.outcome import Actor, Outcome, Referee
+from rules.refusal import Refusal
+
+CHOICE_LENGTH = 200
+MOST_TICKED = 200
+
+
+def begin(
+    request: HttpRequest,
+    viewer: Viewer,
+    blank: Any,
+    roll: Callable[[Referee[Any], Actor[Any]], Outcome[Any]] | None = None,
+) -> HttpResponse:
+    """Ask for a name, make the opening rolls if there are any, and go on to the draft."""
+    if not viewer.is_rm and (unfinished := lifecycle.draft_of(viewer.member)):
+        return redirect(unfinished)
+    form = BeginForm(viewer, data=posted(request), rolls=roll is not None)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            new = lifecycle.begin(action, form.cleaned_data["name"], blank, npc=form.npc)
+            begun: Outcome[Any] = Outcome(f"{new.name} is being made.")
+            lifecycle.log_rolls(action, new, roll(action.referee, new.actor()) if roll else begun)
+            return redirect(new)
+    template = f"characters/{viewer.campaign.game}/create.html"
+    return page(request, viewer, template, form=form, rolls=roll is not None)
+
+
+def from_paper(request: HttpRequest, viewer: Viewer, form_class: type[PaperForm]) -> HttpResponse:
+    if not viewer.may_edit_numbers:
+        referee = viewer.campaign.system.referee
+        raise PermissionDenied(f"In this campaign the {referee} types in paper characters.")
+    form = form_class(viewer, catalogue.shelves(viewer), posted(request))
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            data, sheet = form.cleaned_data, form.sheet(action.referee)
+            new = lifecycle.begin(action, data["name"], sheet, npc=form.npc, notes=data["notes"])
+            lifecycle.finish(action, new, sheet, "typed in from paper")
+            return redirect(new)
+    return page(request, viewer, f"characters/{viewer.campaign.game}/paper.html", form=form)
+
+
+def remembered(
+    request: HttpRequest, viewer: Viewer, draft: Character, build: Callable[[Any], FormT]
+) -> FormT:
+    """A form bound to what was last typed into it, which every POST stores on the draft."""
+    blank = build(None)
+    several = {
+        n for n, field in blank.fields.items() if isinstance(field, forms.MultipleChoiceField)
+    }
+    if request.method == "POST" and not viewer.campaign.archived:
+        # With nothing ticked, a browser does not send the field at all.
+        sent = (name for name in blank.fields if name in request.POST or name in several)
+        draft.choices = {name: _typed(request, name, name in several) for name in sent}
+        draft.save(update_fields=["choices"])
+    typed = {
+        name: text.splitlines() if name in several else text for name, text in draft.choices.items()
+    }
+    return build({field.name: field.initial for field in blank} | typed)
+
+
+def forget(draft: Character) -> None:
+    draft.choices = {}
+    draft.save(update_fields=["choices"])
+
+
+def preview(form: forms.BaseForm, describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The character so far, or the first `problem` that keeps it from being shown."""
+    for field in form:
+        if field.errors:
+            return {"problem": f"{field.label}: {field.errors[0]}"}
+    try:
+        return describe()
+    except Refusal as refusal:
+        return {"problem": str(refusal)}
+
+
+def finished(viewer: Viewer, character: Character) -> HttpResponse:
+    return redirect(character if character.kind == Character.Kind.NPC else viewer.campaign)
+
+
+def _typed(request: HttpRequest, name: str, several: bool) -> str:
+    values = request.POST.getlist(name)[-MOST_TICKED if several else -1 :]
+    return "\n".join(value[:CHOICE_LENGTH] for value in values if value.isprintable())

@@ -1,0 +1,213 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import forms
+
+from campaigns.forms import Chips, Form
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.creation_forms import number_field
+from characters.forms import PickField, RollForm
+from characters.models import Character
+from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.table import Table
+from rules.terrisi import arms, tables
+from rules.terrisi.attributes import TITLES
+from rules.terrisi.checks import Ask
+from rules.terrisi.coins import MAX_GOLD, WORTH, Coins
+from rules.terrisi.combat import MAX_SHOTS
+from rules.terrisi.fate import MAX_DEEDS
+from rules.terrisi.items import MAX_QUANTITY, MAX_SKILL, PLACES, Gear, Ware
+from rules.terrisi.sheet import Sheet
+
+SKILL, FATE = "skill:", "fate"
+MOST_WOUNDS = 99
+WARES = {"weapon": "Weapons", "armour": "Armour", "gear": "Gear"}
+
+
+class AskForm(Form):
+    """An attribute's pool or a skill's percentile roll. Each reads only its own fields."""
+
+    def add_ask_fields(self, viewer: Viewer, sheets: Iterable[Sheet]) -> None:
+        skills = dict(catalogue.shelves(viewer, "skill")["skill"])
+        for sheet in sheets:
+            skills |= sheet.skills
+        self.skills = {SKILL + key: skill.name for key, skill in sorted(skills.items())}
+        self.fields["what"] = forms.ChoiceField(
+            choices=self.choices(), initial="luck", widget=forms.Select({"class": "long"})
+        )
+        self.fields["target"] = forms.TypedChoiceField(
+            choices={number: f"{number}+" for number in range(2, 7)},
+            coerce=int,
+            initial=Ask().target,
+            empty_value=Ask().target,
+            required=False,
+            widget=Chips(),
+        )
+        self.fields["needed"] = number_field("Hits needed", tables.MOST, 1, initial=1)
+        self.fields["modifier"] = NumberField("Modifier, in %", -MAX_SKILL, MAX_SKILL)
+        self.order_fields(["what", "target", "needed", "modifier"])
+
+    def choices(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def ask(self) -> Ask:
+        data, what = self.cleaned_data, self.cleaned_data["what"]
+        if what == FATE:
+            return Ask(kind="fate")
+        if what in self.skills:
+            return Ask(kind="skill", skill=self.skills[what], modifier=data["modifier"])
+        return Ask(attribute=what, target=data["target"], needed=data["needed"] or 1)
+
+
+class TerrisiCallForm(AskForm, CallForm):
+    def __init__(self, viewer: Viewer, table: Table, **kwargs: Any) -> None:
+        super().__init__(viewer, table, **kwargs)
+        self.add_ask_fields(viewer, (character.sheet for character in table.party))
+
+    def choices(self) -> dict[str, Any]:
+        return {"Attributes": TITLES, "Skills": self.skills, "Fate": {FATE: "A fate roll"}}
+
+
+class CheckForm(AskForm, RollForm):
+    fold_label = "Physical dice"
+
+    def __init__(self, viewer: Viewer, sheet: Sheet, **kwargs: Any) -> None:
+        super().__init__(viewer, **kwargs)
+        self.sheet = sheet
+        self.fields["audience"] = AudienceField(viewer)
+        self.add_ask_fields(viewer, [sheet])
+
+    def choices(self) -> dict[str, Any]:
+        scores, skills = self.sheet.attributes, sorted(self.sheet.skills.items())
+        known = {SKILL + key: f"{skill.name} {skill.percent}%" for key, skill in skills}
+        return {
+            "Attributes": {name: f"{title} {scores.of(name)}" for name, title in TITLES.items()},
+            "Skills": known,
+            "Untrained": {key: name for key, name in self.skills.items() if key not in known},
+        }
+
+
+class AttackForm(AimForm):
+    folded = ("shots", "modifier")
+    fold_label = "Modifiers"
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        character: Character,
+        targets: Sequence[Character],
+        last: str,
+        **kwargs: Any,
+    ) -> None:
+        strikes = arms.strikes(viewer.campaign.house, character.sheet)
+        # A cursed weapon is never the one that the dialog opens on unasked.
+        strikes.sort(key=lambda strike: (bool(strike.hindrance), bool(strike.weapon.curse)))
+        weapons = {strike.action: strike.weapon.name for strike in strikes}
+        several = any(strike.shots > 1 for strike in strikes)
+        super().__init__(viewer, character, weapons, targets, usual=last, several=several, **kwargs)
+        self.fields["shots"] = number_field("Attacks", MAX_SHOTS, 1)
+        self.fields["shots"].widget.attrs["placeholder"] = "All"
+        self.fields["modifier"] = NumberField("Added to the number needed", -4, 4)
+        self.order_fields(["action", "targets", *self.folded])
+
+
+class WoundForm(Form):
+    """The template draws `location` as a body."""
+
+    location = forms.ChoiceField(choices=PLACES, initial="chest")
+    wounds = forms.IntegerField(
+        min_value=0, max_value=MOST_WOUNDS, widget=forms.NumberInput({"autofocus": True})
+    )
+
+
+class HitForm(WoundForm):
+    wounds = forms.IntegerField(
+        label="Or this many wounds", min_value=0, max_value=MOST_WOUNDS, required=False
+    )
+
+
+class DeedForm(RollForm):
+    fold_label = "Physical dice"
+
+    deed = forms.ChoiceField(
+        label="What",
+        choices={"good": "Good deeds", "risk": "Risked their life", "evil": "An evil deed"},
+        initial="good",
+        widget=Chips(),
+    )
+    points = forms.IntegerField(
+        label="How many",
+        min_value=1,
+        max_value=MAX_DEEDS,
+        initial=1,
+        help_text="Good deeds, or else fate points from 1 to 5.",
+    )
+    words = forms.CharField(label="What they did", max_length=150, required=False)
+    private = forms.BooleanField(label="Only its player and I know of it", required=False)
+
+    def __init__(self, viewer: Viewer, among: Sequence[Character], **kwargs: Any) -> None:
+        super().__init__(viewer, **kwargs)
+        who = {character.key: character for character in among}
+        self.fields["who"] = PickField(who, initial=next(iter(who), None), widget=Chips())
+        self.order_fields(["who"])
+
+
+class CoinsForm(Form):
+    def add_coin_fields(self) -> None:
+        for coin in WORTH:
+            self.fields[coin] = number_field(coin.title(), MAX_GOLD)
+            self.fields[coin].widget.attrs["class"] = "coin"
+
+    @property
+    def coins(self) -> Coins:
+        return Coins(**{coin: self.cleaned_data[coin] or 0 for coin in WORTH})
+
+
+class PaymentForm(CoinsForm):
+    def __init__(self, payees: Sequence[Character] = (), **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.add_coin_fields()
+        self.fields["reason"] = forms.CharField(label="For", max_length=150, required=False)
+        if payees:
+            self.fields["payee"] = PickField(
+                {payee.key: payee for payee in payees},
+                label="Paid to",
+                blank="Someone else",
+                initial="",
+                required=False,
+                widget=Chips(),
+            )
+
+
+class BuyingForm(CoinsForm):
+    folded = tuple(WORTH)
+    fold_label = "At another price"
+
+    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        shelves = catalogue.shelves(viewer, *WARES)
+        wares = {f"{kind}:{key}": ware for kind in WARES for key, ware in shelves[kind].items()}
+        self.fields["ware"] = forms.TypedChoiceField(
+            label="What",
+            choices={
+                title: {f"{kind}:{key}": _priced(ware) for key, ware in shelves[kind].items()}
+                for kind, title in WARES.items()
+            },
+            coerce=wares.__getitem__,
+            initial=next(iter(wares), None),
+        )
+        self.fields["number"] = number_field("How many", MAX_QUANTITY, 1, initial=1)
+        if viewer.may_edit_numbers:
+            self.add_coin_fields()
+
+    @property
+    def purchase(self) -> tuple[Ware, int, Coins | None]:
+        data = self.cleaned_data
+        haggled = any(data.get(coin) is not None for coin in WORTH)
+        return data["ware"], data["number"] or 1, self.coins if haggled else None
+
+
+def _priced(ware: Ware) -> str:
+    lot = f" × {ware.quantity}" if isinstance(ware, Gear) and ware.quantity > 1 else ""
+    return f"{ware.name}{lot}: {Coins.change_for(ware.cost)}"
