@@ -40,7 +40,7 @@ class LevelsForm(SkillsForm):
             )
 
     def own_skill(self, name: str, row: int) -> SkillKind:
-        attribute = self.cleaned_data.get(f"own-{row}-attribute") or "physical"
+        attribute: AttributeName = self.cleaned_data.get(f"own-{row}-attribute") or "physical"
         return SkillKind(name=name, attribute=attribute)
 
     def skill_rows(self) -> list[tuple[SkillKind, BoundField, BoundField | None]]:

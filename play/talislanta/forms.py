@@ -154,7 +154,7 @@ class AnswerForm(TermsForm):
         self.add_difficulty(viewer, [c for c in table.present(viewer) if c.key != character.key])
         if self.is_bound:
             # A difficulty that is set in one click leaves the rest as the player proposed it.
-            self.data = self.initial | {name: self.data[name] for name in self.data}
+            self.data = dict(self.initial) | {name: self.data[name] for name in self.data}
         self.fields["difficulty"].widget.attrs.update({"autofocus": True, "class": "long"})
         self.order_fields(["difficulty", *OPPOSITION, *UNKNOWN_SKILL])
         if not rolls.lacks(character.sheet, intent):

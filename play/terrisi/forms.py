@@ -40,7 +40,6 @@ class AskForm(Form):
             choices={number: f"{number}+" for number in range(2, 7)},
             coerce=int,
             initial=Ask().target,
-            empty_value=Ask().target,
             required=False,
             widget=Chips(),
         )
@@ -57,7 +56,9 @@ class AskForm(Form):
             return Ask(kind="fate")
         if what in self.skills:
             return Ask(kind="skill", skill=self.skills[what], modifier=data["modifier"])
-        return Ask(attribute=what, target=data["target"], needed=data["needed"] or 1)
+        return Ask(
+            attribute=what, target=data["target"] or Ask().target, needed=data["needed"] or 1
+        )
 
 
 class TerrisiCallForm(AskForm, CallForm):
