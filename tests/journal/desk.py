@@ -1,0 +1,67 @@
+"""Writing in the journal as a browser does."""
+
+from html.parser import HTMLParser
+from io import BytesIO
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from journal.models import Page
+
+
+def write(person, title, body="", audience="public", **more):
+    person.does(
+        "page-new", **{"title": title, "kind": "note", "body": body, **more}, audience=audience
+    )
+    return Page.objects.latest("id")
+
+
+def picture(size=(60, 40), kind="PNG", mode="RGB", **options):
+    Image.new(mode, size).save(file := BytesIO(), kind, **options)
+    return SimpleUploadedFile(f"map.{kind.lower()}", file.getvalue())
+
+
+def upload(person, file=None):
+    """The new picture's key."""
+    response = person.post("image-new", picture=file or picture())
+    assert response.status_code == 200, response.content
+    return response.content.decode().removeprefix("image:")
+
+
+class Editor(HTMLParser):
+    """An open form, which sends back all that it was given but for what is changed."""
+
+    def __init__(self, person, page, route="page-edit"):
+        super().__init__()
+        self.person, self.page, self.route = person, page, route
+        self._load(person.get(route, page))
+
+    def save(self, **changes):
+        """Whether it was saved. If not, the editor now holds the form that came back."""
+        response = self.person.post(self.route, self.page, **self.values | changes)
+        if response.status_code == 422:
+            self._load(response)
+            return False
+        assert response.status_code in (200, 204)
+        self.page.refresh_from_db()
+        return True
+
+    def text(self, name="body"):
+        return self.values[name][0]
+
+    def _load(self, response):
+        self.values, self._area, self.html = {}, None, response.content.decode()
+        self.feed(self.html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        is_sent = attrs.get("type") not in ("radio", "checkbox") or "checked" in attrs
+        if tag == "textarea":
+            self._area = attrs["name"]
+        elif tag == "input" and "name" in attrs and is_sent:
+            unset = "on" if "checked" in attrs else ""
+            self.values.setdefault(attrs["name"], []).append(attrs.get("value", unset))
+
+    def handle_data(self, data):
+        if self._area:
+            self.values[self._area], self._area = [data.removeprefix("\n")], None

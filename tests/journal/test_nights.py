@@ -1,0 +1,182 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from accounts.models import User
+from campaigns import membership
+from campaigns.writing import write as acting
+from characters.games import GAMES
+from journal.models import Night
+from rules.report import Line, Report, Roll
+from talishar_site.samples import SCRIPTS, memory
+from talishar_site.samples.stage import Stage
+from tests.cast import Cast, Person, text_of
+from tests.journal.desk import Editor, write
+
+MARKER = "Xyzzy"
+YEAR = datetime.now(UTC).year + 1
+
+
+@pytest.fixture
+def night(cast):
+    cast.rm.does("night-begin")
+    return Night.objects.get()
+
+
+def home(person):
+    return text_of(person.client.get("/"))
+
+
+def drafted(cast, night):
+    return Editor(cast.rm, night, "night-end").text("recap")
+
+
+def log(cast, /, *parts, **options):
+    with acting(cast.rm.member) as action:
+        action.log("check", Report("A check", parts=parts), **options)
+
+
+class TestDates:
+    def test_a_date_is_read_in_the_rms_zone_and_sent_as_an_instant(self, cast):
+        cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30", offset=330)
+        instant = f'datetime="{YEAR}-03-01T14:00:00+00:00"'
+        assert instant in home(cast.ana)
+        assert instant in cast.ana.read("nights")
+
+    def test_it_is_moved_and_called_off(self, cast):
+        for day in ("01", "08"):
+            cast.rm.does("night-plan", date=f"{YEAR}-03-{day}T19:30", offset=0)
+        assert Night.objects.get().date.day == 8
+        assert "Night 1 is moved to" in cast.ana.read("table")
+        cast.rm.does("night-plan", remove="yes")
+        assert "No date is set" in cast.ana.read("nights")
+
+    @pytest.mark.parametrize(
+        ("date", "reason"),
+        [
+            ("2020-01-01T19:00", "has passed"),
+            ("0001-01-01T00:00", "has passed"),
+            ("9999-12-31T23:59", "Check the year"),
+            ("soon", "valid date"),
+        ],
+    )
+    def test_an_impossible_date_is_refused(self, cast, date, reason):
+        assert reason in cast.rm.is_refused("night-plan", date=date, offset=60)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_night_runs_from_its_plan_to_its_recap(db, game):
+    cast = Cast(game)
+    cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30")
+    cast.rm.does("night-begin")
+    night, first = Night.objects.get(), cast.last.number
+    assert "has begun already" in cast.rm.is_refused("night-begin")
+    cast.rm.does("night-plan", date=f"{YEAR}-03-08T19:30")
+    assert Editor(cast.rm, night, "night-end").save(recap="We *won*.")
+    assert (night.first_entry, night.last_entry) == (first, cast.last.number)
+    assert "<em>won</em>" in cast.ana.read("night", night)
+    assert "Late words" in cast.rm.is_refused("night-end", night, recap="Late words")
+    assert Editor(cast.rm, night, "night-edit").save(title="The ford")
+    assert "Night 1: The ford" in cast.ana.read("nights")
+    assert "Night 2" in cast.rm.read("night-tools")
+
+
+def test_only_the_rm_runs_a_night(cast, night):
+    for route in (["night-begin"], ["night-plan"], ["night-end", night], ["night-edit", night]):
+        assert cast.ana.post(*route).status_code == 403
+    assert cast.ana.get("night-end", night).status_code == 403
+
+
+class TestRecap:
+    def test_it_tells_of_a_fight_but_not_its_name_or_who_hid(self, cast, night):
+        cast.rm.does("fight-new", name=MARKER, creature="goblin", number=2, verb="start")
+        cast.rm.does("fight-add", cast.fight, creature="ogre", number=1, hidden="on")
+        assert drafted(cast, night) == "## Fights\n- Against Goblin 1 and Goblin 2. It is not over."
+        cast.rm.does("fight-end", cast.fight)
+        assert drafted(cast, night) == (
+            "## Fights\n- Against Goblin 1 and Goblin 2. It took 0 rounds. "
+            "Still standing: Goblin 1 and Goblin 2."
+        )
+
+    def test_it_has_deaths_levels_long_shots_and_handouts(self, cast, night):
+        brann = cast.fighter.key
+        for subject, passed, chance in [
+            ("Bows", True, 0.1),
+            ("Axes", True, 0.5),
+            ("Lore", False, 0.9),
+        ]:
+            log(cast, Roll("Brann", subject, (), character=brann, passed=passed, chance=chance))
+        log(cast, Line("Brann's Bows rises to 2!", "level"), Line("Goblin 1 dies.", "death"))
+        log(cast, Line("Brann dies.", "death"), cast=[brann])
+        cast.rm.does("page-show", write(cast.rm, "The map"))
+        assert [line[2:] for line in drafted(cast, night).split("\n") if line[:1] == "-"] == [
+            "Brann dies.",
+            "Brann's Bows rises to 2!",
+            "Brann succeeded at Bows with a chance of only 10%.",
+            "Brann failed at Lore despite a chance of 90%.",
+            "[[The map]]",
+        ]
+
+    def test_it_leaves_out_what_is_secret_private_undone_or_earlier(self, cast):
+        level = Line(MARKER, "level")
+        log(cast, level)
+        cast.rm.does("night-begin")
+        log(cast, level, audience="secret")
+        log(cast, level, audience="private", readers=[cast.fighter.key])
+        log(cast, Line(MARKER, "level", "rm"), Line(MARKER, "level", cast.fighter.key))
+        log(cast, level)
+        cast.rm.does("undo", cast.last)
+        private = write(cast.rm, MARKER, audience="private", readers=[cast.ana.member.key])
+        cast.rm.does("page-show", private)
+        assert drafted(cast, Night.objects.get()) == ""
+
+    def test_a_name_stays_text(self, cast, night):
+        cast.add(cast.ana, "*Star* [x](http://a.b)", cast.fighter.sheet)
+        assert Editor(cast.rm, night, "night-end").save()
+        assert "<li>*Star* [x](http://a.b) joins the party.</li>" in cast.ana.read("night", night)
+
+
+def test_whoever_was_away_is_shown_what_they_missed_until_they_have_read_it(cast, night, faces):
+    cast.ana.does("say", text="Here!")
+    faces(6, 6, 1, 1)
+    cast.rm.does("say", text="4d6")
+    cast.rm.does("say", text="Only for Ben", to=cast.ben.member.key)
+    cast.rm.does("say", text=MARKER, to=cast.ana.member.key)
+    log(cast, Line("Lore is now 2.", "level", cast.mage.key), cast=[cast.mage.key])
+    log(cast, Line(MARKER, "level", cast.mage.key), cast=[cast.mage.key], audience="secret")
+    assert Editor(cast.rm, night, "night-end").save()
+    newcomer = Person(membership.join(cast.campaign, User.objects.create_user("Cy", "x")))
+
+    for person in (cast.rm, cast.ana, newcomer):
+        assert "Catch up" not in home(person) + person.read("table")
+    assert "Catch up on Night 1" in home(cast.ben)
+    assert "Catch up on Night 1" in cast.ben.read("table")
+    missed = cast.ben.read("night", night)
+    assert "Only for Ben" in missed
+    assert "Lore is now 2." in missed
+    assert MARKER not in missed
+    cast.ben.does("night-caught-up", night)
+    assert "Catch up" not in home(cast.ben) + cast.ben.read("table")
+
+
+def test_the_home_page_lists_what_waits_for_its_viewer(cast, faces):
+    cast.rm.does("call", who=[cast.mage.key], track="physical", task="10")
+    cast.rm.does("fight-new", creature="goblin", number=1, verb="start")
+    faces(2, 20, 1)
+    cast.rm.does("round-new")
+    assert "It is Brann's turn" in home(cast.ana)
+    assert "Roll Physical" not in home(cast.ana)
+    assert "Roll Physical" in home(cast.ben)
+    assert "turn" not in home(cast.ben)
+    assert "Make a character" in home(Cast("talishar", "2").ana)
+
+
+@pytest.mark.parametrize("game", SCRIPTS)
+def test_a_sample_campaign_can_be_given_a_journal_and_a_night(db, game):
+    stage = Stage(game, "Sample", User.objects.create_user("Rae", "x"), [])
+    with memory.remembered(stage):
+        SCRIPTS[game].play(stage)
+    past, planned = stage.campaign.nights.all()
+    assert "## Fights" in past.recap
+    assert planned.date > past.ended
+    assert "The way ahead" in Person(stage.rm).read("journal")
