@@ -38,7 +38,9 @@ def shrunk(upload: IO[bytes], *, portrait: bool = False) -> bytes:
                 raise Refusal(too_large)
             opened.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             ImageOps.exif_transpose(opened, in_place=True)
-            picture = opened.convert("RGBA" if opened.has_transparency_data else "RGB")
+            # Pillow would clip a scanner's 16-bit greys to white.
+            picture = opened.point(lambda grey: grey / 256) if opened.mode == "I;16" else opened
+            picture = picture.convert("RGBA" if opened.has_transparency_data else "RGB")
     except PIL.Image.DecompressionBombError:
         raise Refusal(too_large) from None
     except (OSError, ValueError, SyntaxError):

@@ -16,8 +16,8 @@ def write(person, title, body="", audience="public", **more):
     return Page.objects.latest("id")
 
 
-def picture(size=(60, 40), kind="PNG", mode="RGB", **options):
-    Image.new(mode, size).save(file := BytesIO(), kind, **options)
+def picture(size=(60, 40), kind="PNG", mode="RGB", colour=0, **options):
+    Image.new(mode, size, colour).save(file := BytesIO(), kind, **options)
     return SimpleUploadedFile(f"map.{kind.lower()}", file.getvalue())
 
 

@@ -40,6 +40,11 @@ def test_pictures_are_taken_as_people_save_them(cast, kind, mode):
     assert (stored.size, stored.mode) == ((60, 40), "RGBA" if mode == "RGBA" else "RGB")
 
 
+def test_a_sixteen_bit_scan_keeps_its_greys(cast):
+    stored = fetched(cast.ana, upload(cast.ana, picture(mode="I;16", colour=2**15)))
+    assert stored.getpixel((0, 0)) == pytest.approx((128, 128, 128), abs=2)
+
+
 def test_what_is_no_picture_or_too_large_is_refused(cast, monkeypatch):
     def refusal(content):
         return cast.ana.is_refused("image-new", picture=SimpleUploadedFile("a.png", content))
