@@ -112,8 +112,8 @@ class TestRecap:
         assert [line[2:] for line in drafted(cast, night).split("\n") if line[:1] == "-"] == [
             "Brann dies.",
             "Brann's Bows rises to 2!",
-            "Brann succeeded at Bows with a chance of only 10%.",
-            "Brann failed at Lore despite a chance of 90%.",
+            "Brann succeeded at Bows with a chance of only 10.0%.",
+            "Brann failed at Lore despite a chance of 90.0%.",
             "[[The map]]",
         ]
 
