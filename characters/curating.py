@@ -1,5 +1,6 @@
 """The RM's changes to the catalogue. Sheets hold copies, which change only when asked."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import structs
@@ -39,6 +40,20 @@ def save(action: Action, item: Item | None, record: Any, *, secret: bool) -> Ite
     item.secret = secret
     item.save()
     return item
+
+
+def save_list(action: Action, items: Sequence[Item], title: str, lines: Sequence[str]) -> None:
+    """New and changed items of one list, whose records have been checked."""
+    new = [item for item in items if item.pk is None]
+    if action.campaign.items.count() + len(new) > catalogue.MAX_ITEMS:
+        raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS} items at most.")
+    Item.objects.bulk_create(
+        items,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["name", "data", "secret", "starter"],
+    )
+    action.note(KIND, title, *lines, audience=Audience.SECRET)
 
 
 def remove(action: Action, item: Item) -> None:

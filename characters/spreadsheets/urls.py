@@ -1,3 +1,8 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from characters.spreadsheets import views
+
+urlpatterns = [
+    path("catalogue/<slug:kind>/export/", views.export, name="catalogue-export"),
+    path("catalogue/<slug:kind>/upload/", views.upload, name="catalogue-import"),
+]

@@ -22,7 +22,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
     game = GAMES[viewer.campaign.game]
     if not kind:
         return redirect("catalogue", viewer.campaign.pk, game.kinds[0].slug)
-    shown = _kind(viewer, kind)
+    shown = kind_or_404(viewer, kind)
     fields = RecordForm(shown.record).fields
     rows = []
     for item in viewer.campaign.items.filter(kind=kind):
@@ -43,7 +43,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> HttpResponse:
     """A new item takes its first values from the query string, if that has any."""
-    shown = _kind(viewer, kind)
+    shown = kind_or_404(viewer, kind)
     back = reverse("catalogue", args=[viewer.campaign.pk, kind])
     item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
     if item and "remove" in request.POST:
@@ -84,7 +84,7 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return dialog(request, viewer, form, "Give something", "Give")
 
 
-def _kind(viewer: Viewer, slug: str) -> Kind:
+def kind_or_404(viewer: Viewer, slug: str) -> Kind:
     kind = GAMES[viewer.campaign.game].kind(slug)
     if kind is None:
         raise Http404

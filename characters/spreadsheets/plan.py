@@ -1,0 +1,135 @@
+"""What a spreadsheet would do to a list. Working it out writes nothing."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from django.forms import ValidationError
+from django.utils.text import Truncator
+from openpyxl.utils import get_column_letter
+
+from campaigns.record_forms import spelled
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from characters import catalogue, curating
+from characters.game import CREATURE, Kind
+from characters.games import GAMES
+from characters.models import Item
+from characters.spreadsheets.columns import SECRET, Columns
+from characters.spreadsheets.reading import Grid, Row
+from rules.fields import key_for
+from rules.refusal import Refusal
+
+MOST_LOGGED = 50
+
+
+class Problem(NamedTuple):
+    row: int
+    column: str
+    cell: str
+    message: str
+
+
+class Change(NamedTuple):
+    row: int
+    item: Item
+    is_new: bool
+    lines: list[str]
+
+
+class Plan:
+    """A row whose name is in the list changes that item, in the columns that the file has."""
+
+    def __init__(self, viewer: Viewer, kind: Kind, grid: Grid) -> None:
+        self.campaign, self.kind, self.columns = viewer.campaign, kind, Columns(kind)
+        self.sheet = grid.sheet
+        self.problems: list[Problem] = []
+        self.changes: list[Change] = []
+        self.unchanged = 0
+        self._names = [self.columns.named(heading) for heading in grid.headings]
+        self.ignored = [
+            h for h, name in zip(grid.headings, self._names, strict=True) if h and not name
+        ]
+        self._headings = grid.headings
+        self._items = {key_for(i.name): i for i in self.campaign.items.filter(kind=kind.slug)}
+        self._shelves = catalogue.shelves(viewer) if kind.slug == CREATURE else None
+        self._seen: dict[str, int] = {}
+        for name in filter(None, self._names):
+            if self._names.count(name) > 1:
+                raise Refusal(f"Two columns are headed “{self.columns.label(name)}”. Remove one.")
+        for row in grid.rows:
+            if (values := self._values(row)) is not None:
+                self._consider(row.number, values)
+
+    @property
+    def summary(self) -> str:
+        new = sum(change.is_new for change in self.changes)
+        return f"{new} new, {len(self.changes) - new} changed"
+
+    def carry_out(self, action: Action) -> None:
+        lines = [
+            f"{change.item.name}: {'added' if change.is_new else '; '.join(change.lines)}"
+            for change in self.changes[:MOST_LOGGED]
+        ]
+        if len(self.changes) > MOST_LOGGED:
+            lines.append(f"And {len(self.changes) - MOST_LOGGED} more.")
+        title = f"{self.kind.plural} from a spreadsheet: {self.summary}"
+        curating.save_list(action, [change.item for change in self.changes], title, lines)
+
+    def _values(self, row: Row) -> dict[str, Any] | None:
+        values, before = {}, len(self.problems)
+        for place in range(max(len(self._names), len(row.cells))):
+            cell = row.cells[place] if place < len(row.cells) else ""
+            try:
+                if cell and not any(self._headings[place : place + 1]):
+                    raise ValidationError(
+                        "This column has no heading. Give it one or, if a cell before it holds "
+                        "the separator, put that cell in quotation marks."
+                    )
+                if place < len(self._names) and (name := self._names[place]):
+                    values[name] = self.columns.read(name, cell)
+            except ValidationError as error:
+                heading = "".join(self._headings[place : place + 1])
+                column = ": ".join(filter(None, [get_column_letter(place + 1), heading]))
+                shown = Truncator(cell).chars(40)
+                self.problems.append(Problem(row.number, column, shown, error.messages[0]))
+        return values if len(self.problems) == before else None
+
+    def _consider(self, row: int, values: dict[str, Any]) -> None:
+        key = key_for(values["name"])
+        old = self._items.get(key)
+        try:
+            if self._seen.setdefault(key, row) != row:
+                raise Refusal(f"Row {self._seen[key]} has the same name.")
+            record = msgspec.convert((old.data if old else {}) | values, self.kind.record)
+            if self._shelves:
+                GAMES[self.campaign.game].spawn(record, self._shelves)
+        except (msgspec.ValidationError, Refusal) as error:
+            self.problems.append(Problem(row, "", values["name"], str(error)))
+            return
+        secret = values.get(SECRET, old.secret if old else self.kind.slug == CREATURE)
+        item = catalogue.item_for(self.campaign, record, secret=secret)
+        if old is None:
+            given = {n: v for n, v in values.items() if n != "name" and v != self._default(n)}
+            lines = [f"{self.columns.label(n)}: {self._spelled(n, v)}" for n, v in given.items()]
+            self.changes.append(Change(row, item, True, lines))
+        elif lines := self._differences(old, values):
+            item.pk, item.key = old.pk, old.key
+            self.changes.append(Change(row, item, False, lines))
+        else:
+            self.unchanged += 1
+
+    def _differences(self, old: Item, values: dict[str, Any]) -> list[str]:
+        record = catalogue.record_of(self.campaign.game, old)
+        was = msgspec.structs.asdict(record) | {SECRET: old.secret}
+        return [
+            f"{self.columns.label(name)}: "
+            f"{self._spelled(name, was[name])} → {self._spelled(name, value)}"
+            for name, value in values.items()
+            if value != was[name]
+        ]
+
+    def _default(self, name: str) -> Any:
+        return self.columns.fields[name].initial
+
+    def _spelled(self, name: str, value: Any) -> str:
+        return spelled(self.columns.fields[name], value)

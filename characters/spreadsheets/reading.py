@@ -1,0 +1,140 @@
+"""Finding a list's rows in a CSV file or an Excel workbook."""
+
+import csv
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+from zipfile import ZipFile
+
+import openpyxl
+
+from characters.catalogue import MAX_ITEMS
+from characters.spreadsheets.columns import Columns
+from rules.fields import key_for
+from rules.refusal import Refusal
+
+MB = 2**20
+LARGEST = 2 * MB
+LARGEST_UNPACKED = 20 * MB
+MOST_COLUMNS = 100
+MOST_SHEETS = 50
+HEADER_WITHIN = 30
+MOST_ROWS = 100_000  # Formatting can leave many with nothing in them.
+SEPARATORS = ",;\t|"
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx), and try again."
+
+
+class Row(NamedTuple):
+    number: int  # As a spreadsheet shows it.
+    cells: list[str]
+
+
+class Grid(NamedTuple):
+    headings: list[str]
+    rows: list[Row]
+    sheet: str = ""  # Its name, if the workbook has others.
+
+
+def read(content: bytes, columns: Columns, title: str) -> Grid:
+    """From a workbook, the sheet called `title`, or else the one whose headings fit best."""
+    if len(content) > LARGEST:
+        raise Refusal(f"That file is over {LARGEST // MB} MB, which is more than any list needs.")
+    if content.startswith(OLD_EXCEL):
+        raise Refusal(f"That is an old Excel file, or one with a password. {SAVE_AS}")
+    if content.startswith(ZIP):
+        return _workbook(content, columns, title)
+    return _text(content, columns)
+
+
+def _text(content: bytes, columns: Columns) -> Grid:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise Refusal(f"That file is not UTF-8 text. {SAVE_AS}")
+
+    def rows(separator: str) -> Iterator[list[str]]:
+        # A quotation mark that is never closed swallows the rest of the file, and this mark too.
+        lines = io.StringIO(f"{text}\n\0", newline="")
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            yield [] if row == ["\0"] else row
+
+    unclosed = "has a quotation mark that is never closed."
+    try:
+        separator = max(SEPARATORS, key=lambda each: _header(rows(each), columns)[0])
+        grid = _grid(rows(separator), columns, _header(rows(separator), columns))
+    except csv.Error:
+        raise Refusal(f"That file has an enormous cell, or {unclosed}") from None
+    if "\0" in grid.rows[-1].cells[-1]:
+        raise Refusal(f"Row {grid.rows[-1].number} {unclosed}")
+    return grid
+
+
+def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
+    try:
+        with ZipFile(io.BytesIO(content)) as parts:
+            if sum(part.file_size for part in parts.infolist()) > LARGEST_UNPACKED:
+                raise Refusal("That workbook is too large. Save this list in a file of its own.")
+        # It warns of each feature that it skips, such as a drop-down list.
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            names = [sheet.title for sheet in book.worksheets[:MOST_SHEETS]]
+
+            def rows(name: str) -> Iterator[list[str]]:
+                book[name].reset_dimensions()  # type: ignore[attr-defined]
+                for row in book[name].iter_rows(max_col=MOST_COLUMNS, values_only=True):
+                    yield ["" if value is None else str(value) for value in row]
+
+            named = [name for name in names if key_for(name) == key_for(title)]
+            best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
+            grid = _grid(rows(best), columns, _header(rows(best), columns))
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl has no one type for a file that it cannot parse.
+        raise Refusal(f"That file is damaged, or is no Excel workbook. {SAVE_AS}") from error
+    return grid._replace(sheet=best if len(names) > 1 else "")
+
+
+def _header(rows: Iterable[list[str]], columns: Columns) -> tuple[int, int]:
+    """How many columns the likeliest row of headings names, and that row's number."""
+    best = (0, 0)
+    for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
+        names = set(map(columns.named, cells[:MOST_COLUMNS])) - {""}
+        if "name" in names and len(names) > best[0]:
+            best = len(names), number
+    return best
+
+
+def _grid(rows: Iterable[list[str]], columns: Columns, header: tuple[int, int]) -> Grid:
+    if not header[0]:
+        labels = ", ".join(map(columns.label, columns.fields))
+        raise Refusal(
+            f"That file has no row of headings with “Name” in it. This list has {labels}."
+        )
+    found: list[Row] = []
+    for number, row in islice(enumerate(rows, 1), header[1] - 1, None):
+        cells = _trimmed(row) if any(row) else []
+        if len(cells) > MOST_COLUMNS:
+            raise Refusal(f"Row {number} has more than {MOST_COLUMNS} columns.")
+        # A long list may repeat its headings.
+        if cells and (not found or cells != found[0].cells):
+            found.append(Row(number, cells))
+        if len(found) > MAX_ITEMS + 1 or number > MOST_ROWS:
+            raise Refusal(
+                f"That file has too many rows, counting empty ones. A catalogue holds {MAX_ITEMS} "
+                "items. Copy the list to a new sheet."
+            )
+    if len(found) == 1:
+        raise Refusal("That file has headings, but no rows below them.")
+    return Grid(found[0].cells, found[1:])
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

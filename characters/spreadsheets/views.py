@@ -1,0 +1,99 @@
+from django import forms
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from msgspec import convert, structs
+
+from campaigns.access import acting, rm_view
+from campaigns.forms import Form
+from campaigns.responses import done, page
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.game import Kind
+from characters.spreadsheets import reading, writing
+from characters.spreadsheets.columns import SECRET, Columns
+from characters.spreadsheets.plan import Plan
+from characters.views.catalogue import kind_or_404
+from rules.refusal import Refusal
+
+MOST_SHOWN = 200
+
+
+class UploadForm(Form):
+    """After validation, `plan` is what the file would do."""
+
+    file = forms.FileField(
+        label="Spreadsheet",
+        required=False,
+        help_text="CSV or Excel (.xlsx).",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx", "required": True}),
+    )
+    # The file as it was read, so that confirming needs no second upload and nothing is stored.
+    previewed = forms.CharField(required=False)
+    plan: Plan | None = None
+
+    def __init__(self, viewer: Viewer, kind: Kind, request: HttpRequest) -> None:
+        super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        self.viewer, self.kind = viewer, kind
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.grid = self._grid()
+                self.plan = Plan(self.viewer, self.kind, self.grid)
+            except Refusal as refusal:
+                self.add_error("file", str(refusal))
+
+    def token(self) -> str:
+        return signing.dumps(self.grid, salt=__name__, compress=True)
+
+    def _grid(self) -> reading.Grid:
+        if file := self.cleaned_data["file"]:
+            content = file.read(reading.LARGEST + 1)
+            return reading.read(content, Columns(self.kind), self.kind.plural)
+        try:
+            return convert(
+                signing.loads(self.cleaned_data["previewed"], salt=__name__), reading.Grid
+            )
+        except signing.BadSignature:
+            raise Refusal("Choose a file.") from None
+
+
+@rm_view
+def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
+    shown = kind_or_404(viewer, kind)
+    columns = Columns(shown)
+    rows: list[list[object]] = [list(map(columns.label, columns.fields))]
+    for item in viewer.campaign.items.filter(kind=kind):
+        values = structs.asdict(catalogue.record_of(viewer.campaign.game, item))
+        values[SECRET] = item.secret
+        rows.append([columns.write(name, values[name]) for name in columns.fields])
+    return HttpResponse(
+        writing.BYTE_ORDER_MARK + writing.csv_text(rows),
+        writing.CONTENT_TYPE,
+        headers=writing.attachment(f"{viewer.campaign.name} {shown.plural}", "csv"),
+    )
+
+
+@rm_view
+def upload(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
+    """A file gets a preview. Sending that preview back carries it out."""
+    shown = kind_or_404(viewer, kind)
+    form = UploadForm(viewer, shown, request)
+    plan = form.plan if form.is_valid() else None
+    if plan and plan.changes and not (plan.problems or request.FILES):
+        with acting(request, viewer, form) as action:
+            plan.carry_out(action)
+            back = reverse("catalogue", args=[viewer.campaign.pk, kind])
+            return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
+    columns = Columns(shown)
+    return page(
+        request,
+        viewer,
+        "spreadsheets/upload.html",
+        form=form,
+        kind=shown,
+        headings=list(map(columns.label, columns.fields)),
+        plan=plan,
+        most=MOST_SHOWN,
+    )
