@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
+from campaigns import notify
 from campaigns.models import Campaign, Member
 from campaigns.models.campaign import new_invitation
 from campaigns.viewer import Viewer
@@ -11,6 +12,7 @@ from rules.refusal import Refusal
 
 MAX_MEMBERS = 50
 KIND = "membership"
+SEAT_TAKEN = "Someone has just taken that seat. Choose another."
 
 
 def join(campaign: Campaign, user: User) -> Member:
@@ -28,6 +30,32 @@ def join(campaign: Campaign, user: User) -> Member:
         action.note(KIND, f"{member.name} joins the table.")
         action.save()
     return member
+
+
+def claim(campaign: Campaign, user: User, key: str) -> Member:
+    """Take an unclaimed seat, with its characters and whispers, but never as an RM."""
+    with transaction.atomic():
+        campaign = lock(campaign.pk)
+        if member := campaign.members.present().filter(user=user).first():
+            return member
+        if (member := campaign.members.unclaimed().filter(key=key).first()) is None:
+            raise Refusal(SEAT_TAKEN)
+        campaign.members.filter(user=user).update(user=None)  # One from which they were removed.
+        was, member.user, member.name, member.is_rm = member.name, user, user.username, False
+        member.save()
+        action = Action(Viewer(member))
+        action.note(KIND, f"{member.name} joins the table, in the seat that was {was}'s.")
+        action.save()
+    return member
+
+
+def free(action: Action, member: Member) -> None:
+    """Take back a seat that the wrong person claimed."""
+    assert member.user_id is not None
+    notify.access_ended(member.user_id)
+    member.user = None
+    member.save(update_fields=["user"])
+    action.note(KIND, f"{member.name}'s seat is free to be claimed again.")
 
 
 def remove(action: Action, member: Member) -> None:

@@ -74,6 +74,10 @@ class MemberQuerySet(models.QuerySet["Member"]):
     def present(self) -> "MemberQuerySet":
         return self.filter(removed=False)
 
+    def unclaimed(self) -> "MemberQuerySet":
+        """Seats that came with an import, and wait for their players."""
+        return self.present().filter(user=None)
+
 
 class Member(models.Model):
     """A seat at one campaign's table. It outlives its account, because the log points at it."""

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +12,9 @@ from campaigns import membership
 from campaigns.forms import Form, posted
 from campaigns.models import Campaign
 from rules.refusal import Refusal
+from rules.words import listed
+
+NEW = "new"
 
 
 @login_not_required
@@ -24,21 +28,41 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(campaign)
 
     form = Form(posted(request)) if user else SignUpForm(posted(request))
+    if seats := _seats(campaign):
+        form.fields["seat"] = forms.ChoiceField(
+            label="Which is your seat?",
+            choices={**seats, NEW: "None of these: I am new"},
+            widget=forms.RadioSelect({"class": "options"}),
+            error_messages={"invalid_choice": membership.SEAT_TAKEN},
+        )
+        form.order_fields(["seat"])
     if form.is_valid():
         try:
             with transaction.atomic():
                 joiner = form.save() if isinstance(form, SignUpForm) else user
                 assert joiner is not None
-                membership.join(campaign, joiner)
+                if (seat := form.cleaned_data.get("seat", NEW)) == NEW:
+                    membership.join(campaign, joiner)
+                else:
+                    membership.claim(campaign, joiner, seat)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             if user is None:
                 sign_in(request, joiner)
             return redirect(campaign)
+    rms = campaign.members.present().filter(is_rm=True, user__isnull=False)
     context = {
         "form": form,
         "invited_to": campaign,
-        "rms": [member.name for member in campaign.members.present().filter(is_rm=True)],
+        "rms": [member.name for member in rms],
     }
     return render(request, "campaigns/join.html", context)
+
+
+def _seats(campaign: Campaign) -> dict[str, str]:
+    seats = {}
+    for member in campaign.members.unclaimed():
+        played = member.characters.existing().values_list("name", flat=True)
+        seats[member.key] = f"{member.name}, who plays {listed(played)}" if played else member.name
+    return seats

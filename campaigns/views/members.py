@@ -25,6 +25,8 @@ def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "campaigns/members.html",
         members=campaign.members.present(),
+        unclaimed=campaign.members.unclaimed().exists(),
+        imported=campaign.entries.filter(number=1, imported=True).exists(),
         link=link,
         qr_code=qr_code,
     )

@@ -1,3 +1,16 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from journal.archive import views
+
+in_campaign = [
+    path("export/", views.campaign_export, name="campaign-export"),
+    path("characters/<slug:key>/export/", views.character_export, name="character-export"),
+    path("import-character/", views.character_import, name="character-import"),
+    path("members/<slug:key>/free/", views.free_seat, name="member-free"),
+]
+
+urlpatterns = [
+    # Only a path with this ending may have a body as large as an archive.
+    path("campaigns/import/", views.campaign_import, name="campaign-import"),
+    path("campaigns/<int:campaign_id>/", include(in_campaign)),
+]

@@ -1,0 +1,37 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.template.defaultfilters import filesizeformat
+
+from campaigns.models import Member
+from journal.archive.exporting import export_campaign
+
+
+class Command(BaseCommand):
+    help = "Write one campaign, with its secrets and images, to a zip file that any server imports."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("id", type=int, help="the number in the campaign's address")
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="overwrite the file")
+
+    def handle(self, *, id: int, file: Path, replace: bool, **options: Any) -> None:
+        rms = Member.objects.present().filter(is_rm=True, campaign__pk=id)
+        if (seat := rms.order_by("user", "pk").first()) is None:
+            raise CommandError(f"There is no campaign {id}. Its number follows /campaigns/.")
+        if file.exists() and not replace:
+            raise CommandError(f"{file} exists. Choose another name, or add --replace.")
+        try:
+            # Beside the target, so that it appears whole or not at all.
+            with TemporaryDirectory(dir=file.parent, prefix=".export-") as scratch:
+                draft = Path(scratch, "draft.zip")
+                draft.touch(mode=0o600)
+                with draft.open("wb") as target:
+                    export_campaign(seat, target)
+                draft.replace(file)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        size = filesizeformat(file.stat().st_size)
+        self.stdout.write(f"Exported {seat.campaign.name} to {file} ({size}).")
