@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import PIL.Image
 from msgspec import inspect
 
@@ -19,7 +21,7 @@ from characters.games import GAMES as SHEETS
 from characters.lifecycle import MAX_CHARACTERS
 from characters.models import Character
 from journal.archive.manifest import Damaged
-from journal.archive.tables import LARGEST_NUMBER, LATEST_CLOCK
+from journal.archive.tables import LARGEST_NUMBER, LATEST_CLOCK, YEARS, Key
 from journal.images import LONGEST_SIDE
 from play import calls
 from play.fights import MAX_UNFINISHED
@@ -43,6 +45,12 @@ DEEPEST = 20
 UNDOABLE = {m._meta.label_lower: m.undoable_fields for m in (Campaign, Character, Encounter, Call)}
 
 
+class Referents(msgspec.Struct, forbid_unknown_fields=True):
+    page: Key | None = None
+    night: Key | None = None
+    date: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+
+
 def within_reason(record: Any) -> None:
     _walk(record, _type_info(type(record)), "", MODEST)
 
@@ -56,6 +64,10 @@ def check_report(report: Report) -> None:
                 raise ValueError(f"a d{die.sides} shows {list(die.faces)}")
     if any(abs(award.amount) > LARGEST_NUMBER for award in report.awards + report.held):
         raise ValueError("an award of XP is too large")
+    if report.basis:
+        date = msgspec.convert(report.basis, Referents).date
+        if date and date.year not in YEARS:
+            raise ValueError("a date is out of range")
 
 
 def check_changes(changes: list[Change]) -> None:
@@ -65,7 +77,11 @@ def check_changes(changes: list[Change]) -> None:
         # Whatever reads them back recurses, and may already be deep in a template.
         values = [change.before, change.after]
         for _ in range(DEEPEST):
-            lists = (v.values() if isinstance(v, dict) else v for v in values if isinstance(v, dict | list))
+            lists = (
+                v.values() if isinstance(v, dict) else v
+                for v in values
+                if isinstance(v, dict | list)
+            )
             if not (values := list(chain.from_iterable(lists))):
                 break
         else:

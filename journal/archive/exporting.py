@@ -8,11 +8,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
-from msgspec import json, structs, to_builtins
+from msgspec import json, to_builtins
 
 from campaigns.models import Campaign, Entry, Member, Sequel
 from journal.archive.manifest import CAMPAIGN, VERSION, indented
-from journal.archive.tables import MANIFEST, TABLES, Manifest, Table, image_file
+from journal.archive.tables import MANIFEST, REFERRING, TABLES, Manifest, Table, image_file
 from journal.models import Image
 from rules.report import Report
 
@@ -64,7 +64,8 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
     withdrawals = campaign.entries.filter(kind=Sequel.WITHDRAWAL)
     withdrawn = set(withdrawals.values_list("about__key", flat=True))
     for entry in entries:
-        entry["facts"].pop("basis", None)
+        if entry["kind"] not in REFERRING:
+            entry["facts"].pop("basis", None)
         yield entry | {"facts": WITHDRAWN} if entry["key"] in withdrawn else entry
 
 

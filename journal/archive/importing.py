@@ -18,7 +18,7 @@ from characters.games import GAMES
 from characters.models import Character, Item
 from journal.archive import checking
 from journal.archive.manifest import CAMPAIGN, Damaged, decode, insist_readable
-from journal.archive.tables import MANIFEST, TABLES, Manifest, Table, image_file, row_type
+from journal.archive.tables import MANIFEST, REFERRING, TABLES, YEARS, Manifest, Table, image_file, row_type
 from journal.archive.unpacking import MB, Package
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.models import Image, Night
@@ -26,7 +26,6 @@ from play.models import Call, Encounter
 from rules.refusal import Refusal
 
 BATCH, BATCH_BYTES = 500, 4 * MB
-YEARS = range(2, 9999)  # Those that can be shown in any time zone.
 
 Row = dict[str, Any]
 
@@ -62,7 +61,9 @@ class Importer:
     def run(self, owner: User) -> Campaign:
         for table in TABLES:
             if self.manifest.rows.get(table.name, 0) > table.most:
-                raise Refusal(f"That file is too large: the limit on {table.name} is {table.most:,}.")
+                raise Refusal(
+                    f"That file is too large: the limit on {table.name} is {table.most:,}."
+                )
         if self.manifest.rows.get("campaign") != 1:
             raise Damaged("it has no campaign")
         for table in TABLES:
@@ -143,7 +144,9 @@ class Importer:
         webp = self.package.read(image_file(image.key), MAX_UPLOAD)
         self._image_bytes += len(webp)
         if self._image_bytes > MAX_STORED:
-            raise Refusal(f"That file is too large: the limit on pictures is {MAX_STORED // MB} MB.")
+            raise Refusal(
+                f"That file is too large: the limit on pictures is {MAX_STORED // MB} MB."
+            )
         checking.check_picture(webp)
         image.size = len(webp)
         image.file.save("imported.webp", ContentFile(webp), save=False)
@@ -173,7 +176,9 @@ class Importer:
         self.campaign.length += 1
         if row["number"] != self.campaign.length:
             raise ValueError(f"entry {self.campaign.length} is missing")
-        report = structs.replace(row["facts"], basis={})
+        report = row["facts"]
+        if row["kind"] not in REFERRING or any(report.rolls):
+            report = structs.replace(report, basis={})
         checking.check_report(report)
         checking.check_changes(row["changes"])
         return {

@@ -13,6 +13,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from msgspec import Meta
 
+from campaigns.cards import HANDOUT, NIGHT
 from campaigns.changes import Change
 from campaigns.models import Campaign, Entry, Member
 from campaigns.models.tracked import KEY_LENGTH
@@ -27,12 +28,15 @@ from rules.report import Report
 from rules.turns import Fight
 
 MANIFEST = "manifest.json"
+# The kinds of entry whose `basis` says what they refer to. Any other's is for overruling.
+REFERRING = (HANDOUT, NIGHT)
 
 Key = Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
 KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
 Slug = Annotated[str, Meta(pattern=r"^[-\w]{1,20}\Z")]
 # Each leaves room for a campaign to go on.
 LARGEST_NUMBER, LATEST_CLOCK = 2 * 10**9, 10**15
+YEARS = range(2, 9000)
 
 
 class Manifest(Label):

@@ -32,7 +32,9 @@ CHUNK = 2**18
 class FileForm(Form):
     def __init__(self, request: HttpRequest, label: str, accept: str) -> None:
         super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
-        self.fields["file"] = forms.FileField(label=label, widget=forms.FileInput({"accept": accept}))
+        self.fields["file"] = forms.FileField(
+            label=label, widget=forms.FileInput({"accept": accept})
+        )
 
 
 @rm_view
