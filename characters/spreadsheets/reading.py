@@ -85,7 +85,7 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
             names = [sheet.title for sheet in book.worksheets[:MOST_SHEETS]]
 
             def rows(name: str) -> Iterator[list[str]]:
-                book[name].reset_dimensions()  # type: ignore[attr-defined]
+                book[name].reset_dimensions()
                 for row in book[name].iter_rows(max_col=MOST_COLUMNS, values_only=True):
                     yield ["" if value is None else str(value) for value in row]
 

@@ -52,7 +52,8 @@ class Referents(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def within_reason(record: Any) -> None:
-    _walk(record, _type_info(type(record)), "", MODEST)
+    shape: type = type(record)
+    _walk(record, _type_info(shape), "", MODEST)
 
 
 def check_report(report: Report) -> None:

@@ -35,7 +35,7 @@ def export_campaign(seat: Member, target: IO[bytes]) -> None:
             elif table.model is Image:
                 rows = (row for row in rows if row["key"] in pictures)
             counts[table.name] = _add_rows(archive, table, rows)
-        label = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
+        label: Row = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
         manifest = Manifest(timezone.now(), seat.key, counts, **label)
         archive.writestr(MANIFEST, indented(manifest))
 

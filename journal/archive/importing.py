@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import msgspec
 from django.core.files.base import ContentFile
-from django.db import DataError, IntegrityError, models, transaction
+from django.db import DataError, IntegrityError, connection, models, transaction
 from msgspec import structs
 
 from accounts.models import User
@@ -18,7 +18,16 @@ from characters.games import GAMES
 from characters.models import Character, Item
 from journal.archive import checking
 from journal.archive.manifest import CAMPAIGN, Damaged, decode, insist_readable
-from journal.archive.tables import MANIFEST, REFERRING, TABLES, YEARS, Manifest, Table, image_file, row_type
+from journal.archive.tables import (
+    MANIFEST,
+    REFERRING,
+    TABLES,
+    YEARS,
+    Manifest,
+    Table,
+    image_file,
+    row_type,
+)
 from journal.archive.unpacking import MB, Package
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.models import Image, Night
@@ -38,6 +47,7 @@ def import_campaign(file: IO[bytes], owner: User) -> Campaign:
     importer = Importer(package, decode(content, Manifest, MANIFEST))
     try:
         with transaction.atomic():
+            _insist_alone(owner)
             return importer.run(owner)
     except BaseException as error:
         for image in importer.images:
@@ -45,6 +55,14 @@ def import_campaign(file: IO[bytes], owner: User) -> Campaign:
         if isinstance(error, IntegrityError | DataError):
             raise Damaged(f"{importer.reading} has rows that contradict each other") from error
         raise
+
+
+def _insist_alone(owner: User) -> None:
+    """A second press of the button must not make a second campaign, or hold a second connection."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_xact_lock(hashtext(%s))", [f"import {owner.pk}"])
+        if not cursor.fetchone()[0]:
+            raise Refusal("You have an import under way. It will appear among your campaigns.")
 
 
 class Importer:

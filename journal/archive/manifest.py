@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from characters.games import GAMES
+from rules.games import SYSTEMS
 from rules.refusal import Refusal
 
 VERSION = 1
@@ -50,7 +50,7 @@ def insist_readable(content: bytes, wanted: str) -> Label:
         raise Refusal("That file is from a newer Talishar. Ask the host to upgrade this one.")
     if label.version < 1:
         raise foreign(wanted)
-    if label.game not in GAMES:
+    if label.game not in SYSTEMS:
         raise Refusal(f"That file is for “{label.game[:40]}”, a game that this server lacks.")
     return label
 

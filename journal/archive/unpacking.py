@@ -31,7 +31,7 @@ class Package:
             insist_readable(file.read(LONGEST_LINE), CAMPAIGN)
             raise foreign(CAMPAIGN)
         with _reading("its list of contents"):
-            self._zip = ZipFile(_ShortReads(file))  # type: ignore[call-overload]
+            self._zip = ZipFile(_ShortReads(file))
         parts = self._zip.infolist()
         # zipfile gives no more than a part's stated size, and inflates only these bit by bit.
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
@@ -55,7 +55,7 @@ class Package:
 
     def lines(self, name: str) -> Iterator[bytes]:
         with _reading(name), self._zip.open(self._folder + name) as part:
-            buffered = io.BufferedReader(part)
+            buffered = io.BufferedReader(part)  # type: ignore[type-var]
             while line := buffered.readline(LONGEST_LINE + 1):
                 if len(line) > LONGEST_LINE:
                     raise Damaged(f"a line of {name} is over {LONGEST_LINE // MB} MB")

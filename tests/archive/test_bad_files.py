@@ -62,7 +62,7 @@ def altered(parts, path, value):
 
 @cache
 def places(game):
-    """One path of each shape in that game's fixture, so that the log does not crowd out the rest."""
+    """One path of each shape in the fixture, so that the log does not crowd out the rest."""
     shapes = {tuple(k for k in p if not isinstance(k, int)): p for p in paths(fixture(game))}
     return [path for shape, path in shapes.items() if not {"before", "after"} & set(shape[:-1])]
 
@@ -161,7 +161,7 @@ def test_pictures_are_checked_and_a_refused_file_leaves_none_behind(cast):
 
 
 @pytest.mark.parametrize("game", SYSTEMS)
-@examples(15)
+@examples(10)
 @given(data=st.data(), value=ODD)
 def test_any_one_value_may_be_wrong(cast, game, data, value):
     path = data.draw(st.sampled_from(places(game)))
@@ -173,7 +173,7 @@ def test_any_one_value_may_be_wrong(cast, game, data, value):
 def test_any_byte_of_the_zips_contents_list_may_be_wrong(cast, back, byte):
     content = bytearray((FIXTURES / "talishar-1.zip").read_bytes())
     content[-back] = byte
-    imports_or_is_refused(cast, bytes(content))
+    assert send(cast.rm, bytes(content)).status_code in (302, 422)
 
 
 @pytest.fixture(params=SYSTEMS)

@@ -1,8 +1,10 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.db.models import Sum
 
 from campaigns.models import Campaign, Entry
@@ -18,9 +20,10 @@ from tests.archive.files import (
     open_every_page,
     packed,
     picture,
+    send,
     upload,
 )
-from tests.cast import Person
+from tests.cast import Person, text_of
 
 FORMATS = Path(__file__).parents[2] / "docs" / "formats.md"
 
@@ -122,6 +125,16 @@ def test_the_file_holds_no_invitation_and_no_withdrawn_words(cast):
     assert "Regrettable" not in str(parts)
     assert cast.campaign.invitation not in str(parts)
     assert imported(cast.rm, parts).member.campaign.invitation != cast.campaign.invitation
+
+
+def test_one_person_runs_one_import_at_a_time(cast):
+    content = packed(exported(cast.rm))
+    with closing(connection.copy()) as other, other.cursor() as cursor:
+        lock = f"import {cast.rm.member.user_id}"
+        cursor.execute("SELECT pg_advisory_lock(hashtext(%s))", [lock])
+
+        assert "import under way" in text_of(send(cast.rm, content))
+        assert send(cast.ben, content).status_code == 302
 
 
 def test_only_an_rm_exports(cast):

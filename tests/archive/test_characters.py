@@ -29,7 +29,11 @@ def test_a_character_moves_with_its_sheet_notes_and_portrait(cast, game):
     there.ana.does("character-import", file=upload(content))
 
     copy = there.named(original.name)
-    assert (copy.sheet, copy.notes, copy.player) == (original.sheet, original.notes, there.ana.member)
+    assert (copy.sheet, copy.notes, copy.player) == (
+        original.sheet,
+        original.notes,
+        there.ana.member,
+    )
     assert there.ana.get("character-export", copy).content == content
     assert there.ben.get("image", copy.portrait).status_code == 200
     assert "imported from a file" in there.ben.read("table")
