@@ -59,6 +59,8 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if (track := request.GET.get("track", "")) in tracks:
         rows = rows.filter(track=track)
     moments = growth.moments(rows)
+    if track not in tracks:
+        moments = [each._replace(level=each.level - moments[0].level) for each in moments]
     rows = rows.select_related("entry").defer("entry__facts", "entry__changes", "entry__words")
     rows_page = Paginator(rows.order_by("-id"), XP_PAGE).get_page(request.GET.get("page"))
     return page(
@@ -81,6 +83,6 @@ def _curves(moments: list[growth.Moment], track: Track | None) -> list[growth.Cu
         return []
     curves = [growth.curve(f"{track.name} XP" if track else "XP held", [m.xp for m in moments])]
     if any(moment.level for moment in moments):
-        title = f"{track.name} level" if track else "All levels, added up"
+        title = f"{track.name} level" if track else "Levels gained"
         curves.append(growth.curve(title, [moment.level for moment in moments]))
     return curves

@@ -69,7 +69,7 @@ class FilterForm(Form):
         label="Search",
         max_length=200,
         required=False,
-        widget=forms.SearchInput(attrs={"placeholder": "A name, a place, anything said"}),
+        widget=forms.SearchInput(attrs={"placeholder": "Any words"}),
     )
     character = forms.ChoiceField(required=False)
     player = forms.ChoiceField(required=False)
