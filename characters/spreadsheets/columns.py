@@ -39,9 +39,9 @@ class Columns:
     def read(self, name: str, cell: str) -> Any:
         """An empty cell holds the field's default. Raises ValidationError."""
         field, text = self.fields[name], " ".join(as_typed(cell).split())
+        if name == "name" and not any(map(str.isalnum, text)):
+            raise forms.ValidationError("Every row needs a name.")
         if not text:
-            if name == "name":
-                raise forms.ValidationError("Every row needs a name.")
             return field.initial
         match field:
             case OptionField():

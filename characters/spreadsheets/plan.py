@@ -92,7 +92,9 @@ class Plan:
                 column = ": ".join(filter(None, [get_column_letter(place + 1), heading]))
                 shown = Truncator(cell).chars(40)
                 self.problems.append(Problem(row.number, column, shown, error.messages[0]))
-        return values if len(self.problems) == before else None
+        if len(self.problems) > before:
+            return None
+        return {name: values[name] for name in self.columns.fields if name in values}
 
     def _consider(self, row: int, values: dict[str, Any]) -> None:
         key = key_for(values["name"])
