@@ -27,7 +27,7 @@ class PickField(forms.TypedChoiceField):
             kwargs["widget"] = forms.RadioSelect({"class": "options"})
         super().__init__(
             choices=[("", blank), *choices] if blank else choices,
-            coerce=things.__getitem__,
+            coerce=things.get,
             empty_value=None,
             **kwargs,
         )

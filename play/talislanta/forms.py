@@ -49,7 +49,7 @@ class AbilityField(forms.TypedChoiceField):
                 groups.setdefault(kind.category, {})[SKILL + key] = kind.name
         super().__init__(
             choices=groups,
-            coerce=abilities.__getitem__,
+            coerce=abilities.get,
             empty_value=None,
             required=not blank,
             **kwargs,
@@ -219,7 +219,7 @@ class LearningForm(Form):
                 (preferred if sheet.prefers(key) else others)[key] = f"{kind.name}: {cost}"
         self.fields["skill"] = forms.TypedChoiceField(
             choices={title: group for title, group in groups.items() if group},
-            coerce=skills.__getitem__,
+            coerce=skills.get,
             initial=next(iter(preferred | others), None),
             error_messages={"required": "The catalogue has no skill left to learn."},
         )

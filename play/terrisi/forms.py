@@ -185,18 +185,19 @@ class BuyingForm(CoinsForm):
     folded = tuple(WORTH)
     fold_label = "At another price"
 
-    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, sheet: Sheet, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         shelves = catalogue.shelves(viewer, *WARES)
         wares = {f"{kind}:{key}": ware for kind in WARES for key, ware in shelves[kind].items()}
+        owned = [*sheet.weapons.values(), *sheet.armour.values()]
         self.fields["ware"] = forms.TypedChoiceField(
             label="What",
             choices={
                 title: {f"{kind}:{key}": _priced(ware) for key, ware in shelves[kind].items()}
                 for kind, title in WARES.items()
             },
-            coerce=wares.__getitem__,
-            initial=next(iter(wares), None),
+            coerce=wares.get,
+            initial=next((key for key, ware in wares.items() if ware not in owned), None),
         )
         self.fields["number"] = number_field("How many", MAX_QUANTITY, 1, initial=1)
         if viewer.may_edit_numbers:

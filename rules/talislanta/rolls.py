@@ -54,7 +54,7 @@ def rating(sheet: Sheet, skill: str, attribute: AttributeName) -> Rating:
     if known := sheet.skill(skill):
         return Rating(known.name, sheet.rating(known))
     if skill:
-        return Rating(f"{skill} at level 0", sheet.attributes.of(attribute))
+        return Rating(f"{skill} untrained", sheet.attributes.of(attribute))
     return Rating(f"{attribute} doubled", 2 * sheet.attributes.of(attribute))
 
 

@@ -26,7 +26,10 @@ KIND = "money"
 @member_view
 def buy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     table, character = playing(viewer, key)
-    form, actor = previewed(request, partial(BuyingForm, viewer)), table.actor(character)
+    form, actor = (
+        previewed(request, partial(BuyingForm, viewer, character.sheet)),
+        table.actor(character),
+    )
     if submitted(request, form):
         with acting(request, viewer, form) as action:
             table.record(action, KIND, money.buy(actor, *form.purchase), character)
@@ -38,9 +41,7 @@ def buy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         except Refusal as refusal:
             context["reason"] = str(refusal)
     title, template = f"{character.name} goes shopping", "play/terrisi/buy.html"
-    return dialog(
-        request, viewer, form, title, "Buy", template, previews=True, grid=True, **context
-    )
+    return dialog(request, viewer, form, title, "Buy", template, previews=True, **context)
 
 
 @member_view

@@ -1,0 +1,60 @@
+from campaigns.models import Campaign
+
+
+def test_a_draft_keeps_what_was_typed_and_becomes_a_character(cast):
+    cast.ana.does("talislanta-create", name="Sull")
+    draft = cast.named("Sull")
+    choices = {
+        "race": "reedwalker",
+        "paths": ["border scout", "river trader"],
+        "PER": "3",
+        "CHA": "-1",
+        "hit_points": "21",
+        "level-tracking": "4",
+        "level-locks": "0",
+    }
+    assert cast.ana.post("talislanta-draft", draft, **choices).status_code == 200
+    assert cast.ana.get("talislanta-create").url == draft.get_absolute_url()
+    assert "Reedwalker · Border scout · River trader" in cast.ana.read("talislanta-draft", draft)
+    assert cast.named("Sull").status == "draft"
+
+    cast.ana.does("talislanta-draft", draft, finish="yes", **choices)
+    sheet = cast.sheet(draft)
+    assert cast.named("Sull").status == "active"
+    assert (sheet.hit_points.full, sheet.attributes.CHA) == (21, -1)
+    assert sheet.rating(sheet.skills["tracking"]) == 7
+    assert sheet.skills["locks"].level == sheet.skills["foraging"].level == 0
+    assert "bows" not in sheet.skills
+    assert sheet.prefers("Bows")
+    assert set(sheet.weapons) == {"hunting bow", "short sword"}
+
+
+def test_a_bad_number_is_named_and_kept(cast):
+    cast.ana.does("talislanta-create", name="Sull")
+    draft = cast.named("Sull")
+    assert "less than or equal to 50" in cast.ana.is_refused(
+        "talislanta-draft", draft, STR="51", finish="yes"
+    )
+    assert 'value="51"' in cast.ana.read("talislanta-draft", draft)
+    assert cast.ben.get("talislanta-draft", draft).status_code == 404
+
+
+def test_a_paper_character_has_what_was_copied_and_no_starting_gear(cast):
+    paper = {"name": "Old Tam", "paths": "caravan guard", "hit_points": 30, "xp": 9, "coins": 40}
+    paper |= {"weapon": "war axe", "other_gear": "rope\n\nA lucky tooth", "level-riding": 6}
+    assert "more than the full" in cast.ana.is_refused("talislanta-paper", current=31, **paper)
+    cast.ana.does("talislanta-paper", current=12, **paper)
+    sheet = cast.named("Old Tam").sheet
+    assert (sheet.hit_points.current, sheet.experience.xp, sheet.purse.coins) == (12, 9, 40)
+    assert (list(sheet.weapons), sheet.armour) == (["war axe"], {})
+    assert {gear.name for gear in sheet.gear.values()} == {"Rope", "A lucky tooth"}
+
+    Campaign.objects.update(players_edit_numbers=False)
+    assert cast.ben.get("talislanta-paper").status_code == 403
+
+
+def test_the_sheet_keeps_level_and_rating_apart(cast):
+    page = cast.ana.read("sheet", cast.guard)
+    assert "Roll Long blades, rating +7" in page
+    assert "Level 5 · CR +2" in page
+    assert "Supplied by us" in page

@@ -1,0 +1,81 @@
+from campaigns.models import Campaign
+
+
+def slash(cast):
+    sword = {"action": "weapon:longsword", "targets": cast.bandit.key}
+    cast.ana.does("terrisi-attack", cast.warrior, **sword)
+
+
+def test_the_gm_places_a_hit_and_confirms_the_death(skirmish, faces):
+    rm, bandit = skirmish.rm, skirmish.bandit
+    page = skirmish.ana.read(
+        "terrisi-attack", skirmish.warrior, targets=bandit.key, action="unarmed"
+    )
+    assert "96.3% <small>on 3+" in page
+    faces(1, 2, 3)
+    slash(skirmish)
+    assert "1 hit for you to place" in rm.read("table")
+    assert "4 <small>3 damage + 1 bonus − 0 armour" in rm.read("terrisi-hit", bandit)
+    assert skirmish.ana.post("terrisi-hit", bandit, location="head").status_code == 403
+    rm.does("terrisi-hit", bandit, location="head")
+    assert "mortal wound" in rm.read("table")
+    rm.does("terrisi-ruling", bandit, ruling="dead")
+    assert skirmish.sheet(bandit).dead
+    rm.does("terrisi-ruling", bandit, ruling="raised")
+    assert skirmish.sheet(bandit).wounds_left("head") == 1
+
+
+def test_a_bow_s_shots_go_round_its_targets(skirmish, faces):
+    rm, wolf, bandit = skirmish.rm, skirmish.wolf, skirmish.bandit
+    volley = {"action": "weapon:longbow", "targets": [wolf.key, bandit.key]}
+    assert "3 attacks a round" in skirmish.ana.is_refused(
+        "terrisi-attack", skirmish.warrior, shots=4, **volley
+    )
+    faces(4, 1, 3, 1, 6, 6)
+    skirmish.ana.does("terrisi-attack", skirmish.warrior, **volley)
+    assert skirmish.last.report.verdict == "3 of 3 hit"
+    rm.does("terrisi-ruling", bandit, ruling="harmless")
+    rm.does("terrisi-hit", wolf, location="chest", wounds=1)
+    faces(5)
+    rm.does("terrisi-hit-dice", wolf)
+    sheet = skirmish.sheet(wolf)
+    assert (sheet.wounds_lost("chest"), sheet.wounds_left("left_leg"), sheet.blows) == (1, 0, ())
+    assert not skirmish.sheet(bandit).hurt
+
+
+def test_hidden_dice_hide_the_number_needed(skirmish):
+    Campaign.objects.update(hide_creature_dice=True)
+    assert "cannot see" in skirmish.ana.read("terrisi-attack", skirmish.warrior)
+    assert "on 4+" in skirmish.rm.read("terrisi-attack", skirmish.warrior)
+
+
+def test_a_spell_takes_the_caster_s_turn(skirmish, faces):
+    kindle = {"query": "spell=kindle"}
+    assert "not Issik's turn" in skirmish.ben.is_refused("terrisi-cast", skirmish.mystic, **kindle)
+    for character in (skirmish.warrior, skirmish.wolf, skirmish.bandit):
+        skirmish.rm.does("end-turn", character)
+    faces(1, 1, 1)
+    skirmish.ben.does("terrisi-cast", skirmish.mystic, **kindle)
+    assert "Round 1 is over" in skirmish.rm.read("table")
+
+
+def test_a_disabled_arm_cannot_draw_a_bow(skirmish):
+    skirmish.rm.does("terrisi-wound", skirmish.warrior, location="left_arm", wounds=9)
+    assert 'class="left_arm disabled"' in skirmish.ana.read("sheet", skirmish.warrior)
+    assert "too few working arms" in skirmish.ana.is_refused(
+        "terrisi-attack", skirmish.warrior, action="weapon:longbow", targets=skirmish.wolf.key
+    )
+
+
+def test_sparing_healing_and_rest(cast):
+    for location in ("head", "right_leg"):
+        cast.rm.does("terrisi-wound", cast.warrior, location=location, wounds=5)
+    assert "must rule first" in cast.rm.is_refused("terrisi-rest", who=cast.warrior.key)
+    cast.rm.does("terrisi-ruling", cast.warrior, ruling="spared")
+    cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=1, verb="heal")
+    cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=1, verb="heal all")
+    cast.rm.does("terrisi-rest", who=cast.warrior.key, wounds=1)
+    sheet = cast.sheet(cast.warrior)
+    assert (sheet.wounds_left("head"), sheet.wounds_left("right_leg")) == (4, 2)
+    assert "Iron helm" in cast.ana.read("terrisi-body", cast.warrior, location="head")
+    assert cast.ben.get("terrisi-body", cast.warrior, location="head").status_code == 404

@@ -1,0 +1,61 @@
+import pytest
+
+from campaigns.models import Campaign
+
+
+def test_a_pool_shows_its_odds_and_counts_its_hits(cast, faces):
+    terms = {"what": "weapon_skill", "target": 4, "needed": 2}
+    page = cast.ana.read("terrisi-check", cast.warrior, **terms)
+    assert "50.0%" in page
+    assert "Supplied by us" in page
+    faces(4, 3, 6)
+    cast.ana.does("terrisi-check", cast.warrior, **terms)
+    assert cast.last.report.verdict == "Success"
+    cast.rm.does("overrule", cast.last, result="Failure")
+    assert "Failure." in cast.ben.read("table")
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"), [("4 6", "Success"), ("4 7", "Failure"), ("0 0", "Failure")]
+)
+def test_a_skill_with_typed_percentile_dice(cast, typed, verdict):
+    Campaign.objects.update(typed_dice=True)
+    cast.ana.does("terrisi-check", cast.warrior, what="skill:climbing", faces=typed)
+    assert cast.last.report.verdict == verdict
+
+
+def test_a_called_roll_suits_those_without_the_skill(cast, faces):
+    cast.rm.does("call", what="skill:stealth", modifier=20, who=cast.mystic.key)
+    assert "20 or under · <b>20.0%" in cast.ben.read("table")
+    faces(2, 10)
+    cast.ben.does("call-answer", cast.campaign.calls.get())
+    assert cast.last.report.title == "Issik rolls Stealth, untrained"
+    assert cast.last.report.verdict == "Success"
+
+
+def test_a_secret_roll_reaches_no_player_but_fate_cannot_be_one(cast, faces):
+    before = cast.ben.get("updates").content
+    faces(1, 1, 1)
+    cast.rm.does("call", what="wisdom", who=cast.mystic.key, verb="secret")
+    assert cast.ben.get("updates").content == before
+    assert "cannot be secret" in cast.rm.is_refused(
+        "call", what="fate", who=cast.mystic.key, verb="secret"
+    )
+
+
+def test_casting_and_learning(cast, faces):
+    faces(1, 2, 4)
+    cast.ben.does("terrisi-cast", cast.mystic, query="spell=kindle")
+    assert cast.last.report.verdict == "Cast"
+    assert "no spells unless" in cast.ana.is_refused("terrisi-learn", cast.warrior, spell="kindle")
+    cast.rm.does("terrisi-ruling", cast.warrior, ruling="spells")
+    assert "90.0% chance" in cast.ana.read("terrisi-learn", cast.warrior, spell="wake the dead")
+    faces(9, 10)
+    cast.ana.does("terrisi-learn", cast.warrior, spell="wake the dead")
+    assert cast.sheet(cast.warrior).fate.points == 45
+
+
+def test_the_sheet_s_add_button_is_no_way_round_a_guild_or_the_cost_of_evil(cast):
+    cast.rm.does("item-new", "spell", name="Lamplight", target=4, fate=0, guild="The Ninth Lamp")
+    for spell, reason in (("lamplight", "one guild"), ("wither", "is evil")):
+        assert reason in cast.ben.is_refused("sheet-add", cast.mystic, "spells", item=spell)
