@@ -1,8 +1,10 @@
 """The RM's changes to the catalogue. Sheets hold copies, which change only when asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from django.db import IntegrityError
 from msgspec import structs
 
 from campaigns.changes import as_json
@@ -38,7 +40,8 @@ def save(action: Action, item: Item | None, record: Any, *, secret: bool) -> Ite
         action.note(KIND, f"Catalogue: {item.name}", *lines, audience=Audience.SECRET)
         item.name, item.data, item.starter = record.name, as_json(record), False
     item.secret = secret
-    item.save()
+    with _names_apart():
+        item.save()
     return item
 
 
@@ -47,12 +50,13 @@ def save_list(action: Action, items: Sequence[Item], title: str, lines: Sequence
     new = [item for item in items if item.pk is None]
     if action.campaign.items.count() + len(new) > catalogue.MAX_ITEMS:
         raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS} items at most.")
-    Item.objects.bulk_create(
-        items,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=["name", "data", "secret", "starter"],
-    )
+    with _names_apart():
+        Item.objects.bulk_create(
+            items,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["name", "data", "secret", "starter"],
+        )
     action.note(KIND, title, *lines, audience=Audience.SECRET)
 
 
@@ -71,3 +75,12 @@ def update_copies(action: Action, before: Any, after: Any) -> None:
     for character in characters.exclude(kind=Character.Kind.CREATURE):
         if copy := getattr(character.sheet, section.field).get(key):
             edits.put(action, character, section, key, structs.replace(copy, **changed))
+
+
+@contextmanager
+def _names_apart() -> Iterator[None]:
+    """Postgres takes a few letters for the same that `key_for` does not, such as İ and i."""
+    try:
+        yield
+    except IntegrityError as error:
+        raise Refusal("Two names in that list would differ only in their capitals.") from error

@@ -1,5 +1,6 @@
 """What must hold of imported data beyond its types. Each check raises ValueError with a reason."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -43,6 +44,8 @@ LONGEST_NAME = 190  # Of something on a sheet, as it is filed. The XP log must h
 SLACK = 5
 DEEPEST = 20
 UNDOABLE = {m._meta.label_lower: m.undoable_fields for m in (Campaign, Character, Encounter, Call)}
+
+logger = logging.getLogger(__name__)
 
 
 class Referents(msgspec.Struct, forbid_unknown_fields=True):
@@ -137,7 +140,7 @@ def rehearse_campaign(viewer: Viewer) -> None:
     with _rehearsing("a called roll"):
         for call in table.calls:
             character = table.characters[call.character.key]
-            calls.prospect(campaign, character, calls.ask_of(call), overruled=True)
+            calls.prospect(table, character, calls.ask_of(call), overruled=True)
     with _rehearsing("a secret roll"):
         for entry in campaign.entries.filter(facts__has_key="held").standing().iterator():
             _rehearse_reveal(campaign, entry)
@@ -177,6 +180,7 @@ def _rehearsing(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Whatever it is, it would be a broken page later.
+        logger.warning("An import was refused over %r: %r", what, error)
         raise Damaged(f"{what} does not fit the game's rules") from error
 
 

@@ -106,7 +106,7 @@ def test_a_preview_writes_nothing_and_a_change_keeps_the_other_columns(cast):
 
 
 def test_problems_are_named_by_row_and_column_and_nothing_is_imported(cast):
-    rows = "Title\nName,Damage,Attack type\nGood,1,\n\nBad,lots,loud\ngood,2,\n---,1\nBig,1.000\nA,1,,b"
+    rows = "T\nName,Damage,Attack type\nGood,1,\n\nBad,lots,loud\ngood,2,\n---,1\nBig,1.000\nA,1,,b"
 
     shown = preview(cast, rows)
 
