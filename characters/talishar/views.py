@@ -54,10 +54,7 @@ def reroll(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         outcome.title = f"{character.name} is granted a re-roll"
         lifecycle.log_rolls(action, character, outcome)
         if viewer.campaign.house.creation == "arranged":
-            kept = {
-                k: v for k, v in character.choices.items() if k not in character.sheet.attributes
-            }
-            Character.objects.filter(pk=character.pk).update(choices=kept)
+            creating.forget(character, character.sheet.attributes)
     return go(request, character.get_absolute_url())
 
 

@@ -45,6 +45,7 @@ class CharacterForm(SkillsForm):
         self.fields["race"] = PickField(
             shelves["race"],
             describe=described,
+            blank="None of these",
             required=False,
             initial=next(iter(shelves["race"]), ""),
         )

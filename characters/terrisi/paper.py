@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.forms.boundfield import BoundField
 from msgspec import structs
 
@@ -18,6 +19,7 @@ from rules.terrisi.attributes import Attributes
 from rules.terrisi.coins import Coins
 from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, Gear
+from rules.terrisi.peoples import CLASSES
 from rules.terrisi.sheet import Consent, Experience, Fate, Identity, Injuries, Purse, Sheet
 
 RECORDS = (Identity, Attributes, Injuries, Fate, Experience, Coins)
@@ -35,7 +37,11 @@ class TerrisiPaper(PercentagesForm, PaperForm):
                 elif record is not Identity:
                     field.required = False
                 self.fields[name] = field
-        self.fields["character_class"].help_text = "The race's modifiers are not added."
+        self.fields["character_class"] = forms.ChoiceField(
+            label="Race and class",
+            choices={"": "Choose…"} | {key: each.title for key, each in CLASSES.items()},
+            help_text="The race's modifiers are not added.",
+        )
         self.fields["spells"] = ManyField(shelves["spell"])
         self.add_skill_fields(shelves["skill"], MAX_SKILL)
 

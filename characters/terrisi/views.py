@@ -25,7 +25,7 @@ from rules.dice import Dice
 from rules.outcome import Referee
 from rules.refusal import Refusal
 from rules.terrisi import creation, magic, wounds
-from rules.terrisi.attributes import Attributes
+from rules.terrisi.attributes import ATTRIBUTES, Attributes
 from rules.terrisi.creation import Step
 from rules.terrisi.sheet import Sheet
 
@@ -90,7 +90,7 @@ def rule(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             case "reroll":
                 action.referee.overruling = True
                 outcome = creation.roll_attributes(action.referee, character.actor())
-                creating.forget(character)
+                creating.forget(character, ATTRIBUTES)
             case _:
                 raise Refusal("Choose a ruling: allow, decline, spells or reroll.")
         lifecycle.log_rolls(action, character, outcome)
@@ -108,7 +108,7 @@ def _press(
         lifecycle.log_rolls(action, character, rolled)
         return redirect(_url(character, "cash"))
     lifecycle.revise(action, character, form.apply(action.referee), f"{step} chosen")
-    creating.forget(character)
+    creating.forget(character, form.fields)
     order = list(STEPS)
     later = [
         s for s in _steps_for(action.viewer, character.sheet) if order.index(s) > order.index(step)

@@ -1,6 +1,6 @@
 """The steps that every game's creation views share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from django import forms
@@ -68,7 +68,8 @@ def remembered(
     if request.method == "POST" and not viewer.campaign.archived:
         # With nothing ticked, a browser does not send the field at all.
         sent = (name for name in blank.fields if name in request.POST or name in several)
-        draft.choices = {name: _typed(request, name, name in several) for name in sent}
+        typed_now = {name: _typed(request, name, name in several) for name in sent}
+        draft.choices = _other_choices(draft, blank.fields) | typed_now
         draft.save(update_fields=["choices"])
     typed = {
         name: text.splitlines() if name in several else text for name, text in draft.choices.items()
@@ -76,8 +77,9 @@ def remembered(
     return build({field.name: field.initial for field in blank} | typed)
 
 
-def forget(draft: Character) -> None:
-    draft.choices = {}
+def forget(draft: Character, names: Container[str]) -> None:
+    """These fields start from their initial values again."""
+    draft.choices = _other_choices(draft, names)
     draft.save(update_fields=["choices"])
 
 
@@ -94,6 +96,10 @@ def preview(form: forms.BaseForm, describe: Callable[[], dict[str, Any]]) -> dic
 
 def finished(viewer: Viewer, character: Character) -> HttpResponse:
     return redirect(character if character.kind == Character.Kind.NPC else viewer.campaign)
+
+
+def _other_choices(draft: Character, names: Container[str]) -> dict[str, str]:
+    return {name: typed for name, typed in draft.choices.items() if name not in names}
 
 
 def _typed(request: HttpRequest, name: str, several: bool) -> str:

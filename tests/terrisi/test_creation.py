@@ -60,6 +60,7 @@ def test_a_reload_neither_rolls_again_nor_loses_typing(cast, draft):
     choose(cast.ana, draft, "race", race="dalthwin")
     typed = cast.ana.post("terrisi-draft", draft, "skills", **{"level-mining": 85})
     assert b"315 percentage points left" in typed.content
+    cast.ana.post("terrisi-draft", draft, "weapon-skills", others="Slings")
     assert 'value="85"' in cast.ana.read("terrisi-draft", draft, "skills")
     assert cast.ana.get("terrisi-draft", draft).url.endswith("/class/")
     assert cast.sheet(draft).draft.rolls == rolls
