@@ -12,7 +12,7 @@ def odds(house: House, attempt: rolls.Attempt, intent: str = "") -> Prospect:
     """A d20's chances are whole percentages."""
     results = action_table.odds(house, attempt.modifier).items()
     return Prospect(
-        f"“{intent}” {attempt.working}" if intent else attempt.working,
+        f"“{intent}” · {attempt.working}" if intent else attempt.working,
         percent(action_table.chance(house, attempt.modifier)),
         tuple((result.value.removesuffix(" success"), f"{p:.0%}") for result, p in results),
     )

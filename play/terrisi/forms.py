@@ -124,7 +124,10 @@ class WoundForm(Form):
 
 class HitForm(WoundForm):
     wounds = forms.IntegerField(
-        label="Or this many wounds", min_value=0, max_value=MOST_WOUNDS, required=False
+        min_value=0,
+        max_value=MOST_WOUNDS,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "As below"}),
     )
 
 

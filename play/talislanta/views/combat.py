@@ -41,7 +41,8 @@ def attack(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def damage(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """Other damage in place of what was suggested."""
     table, character = playing(viewer, key)
-    suggested = character.sheet.suggested_damage
+    if not (suggested := character.sheet.suggested_damage):
+        raise Refusal(f"No damage to {character.name} is waiting for a ruling.")
     form = PointsForm(posted(request), initial={"points": suggested})
     if form.is_valid():
         with acting(request, viewer, form) as action:
