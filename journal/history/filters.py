@@ -156,7 +156,8 @@ class FilterForm(Form):
         elif result in ("success", "failure") and (character or skill):
             of_roll.append(("(part->'passed')::boolean = %s", result == "success"))
         elif result:
-            tests.append(Q(facts__tone=TONES[result]))
+            # A wound has a tone too, but nobody failed at it.
+            tests += [Q(facts__tone=TONES[result]), has_part(self.viewer, ("part ? %s", "passed"))]
         if of_roll and character:
             of_roll.append(("part->>'character' = %s", character))
         return [*tests, has_part(self.viewer, *of_roll)] if of_roll else tests

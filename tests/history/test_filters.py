@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaigns.writing import write
+from rules.report import Report
 from tests.cast import Cast
 
 
@@ -26,6 +27,13 @@ def test_each_filter_narrows_the_history(cast, climb, faces):
     assert found(cast.ben, character=cast.mage.key, skill="Climbing") == []
     assert found(cast.ana, player=cast.ben.member.key, kind="dice") == [dice.key]
     assert found(cast.ana, player=cast.rm.member.key, kind="dice") == []
+
+
+def test_bad_news_with_no_roll_is_no_failure(cast):
+    with write(cast.rm.member) as action:
+        action.log("wound", Report("Brann falls", "2 wounds", "bad"))
+
+    assert found(cast.ana, result="failure") == []
 
 
 def test_search_wants_every_word_in_any_case_and_order(cast):
