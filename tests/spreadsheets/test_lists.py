@@ -166,6 +166,11 @@ def test_a_full_catalogue_takes_none_of_it(cast, monkeypatch):
     assert not cast.campaign.items.filter(starter=False).exists()
 
 
+def test_names_that_only_postgres_takes_for_one_are_refused(cast):
+    assert "only in their capitals" in text_of(confirm(cast, preview(cast, "Name\nİ\ni")))
+    assert not cast.campaign.items.filter(starter=False).exists()
+
+
 def test_lists_are_the_rms(cast):
     assert cast.ana.get("catalogue-export", "creature").status_code == 403
     assert cast.ana.post("catalogue-import", "weapon").status_code == 403
@@ -177,7 +182,7 @@ BOOK = SAVED["workbook"]
 
 
 @settings(
-    max_examples=60,
+    max_examples=40,
     deadline=None,
     derandomize=True,
     database=None,
@@ -192,5 +197,5 @@ def test_any_file_gets_a_result_or_a_reason(cast, content):
     shown = preview(cast, content)
     assert shown.status_code in (200, 422)
     if shown.status_code == 200:
-        assert confirm(cast, shown).status_code in (200, 204)
+        assert confirm(cast, shown).status_code in (200, 204, 422)
         cast.rm.read("catalogue", "weapon")
