@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -72,7 +73,7 @@ class LimitedBody:
 def body_limit(scope: Message) -> int:
     if not header(scope, b"content-type").startswith("multipart/form-data"):
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return ARCHIVE_LIMIT if scope["path"].endswith("/import/") else UPLOAD_LIMIT
+    return ARCHIVE_LIMIT if scope["path"] == reverse("campaign-import") else UPLOAD_LIMIT
 
 
 async def refuse(send: Send, limit: int) -> None:

@@ -15,7 +15,11 @@ FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data; bou
 
 @pytest.mark.parametrize(
     ("path", "kind", "megabytes"),
-    [("/accounts/login/", FORM, 2), ("/portrait/", MULTIPART, 20), ("/import/", MULTIPART, 200)],
+    [
+        ("/accounts/login/", FORM, 2),
+        ("/portrait/", MULTIPART, 20),
+        ("/campaigns/import/", MULTIPART, 200),
+    ],
 )
 def test_a_large_body_is_refused_before_it_is_sent(server, path, kind, megabytes):
     connection = http.client.HTTPConnection(server.removeprefix("http://"), timeout=30)
