@@ -108,9 +108,9 @@ class Visitor(httpx.Client):
 
     def act(self, url, **fields):
         """Post as htmx does."""
-        token = self.cookies.get("csrftoken") or "t" * 32
-        self.cookies.delete("csrftoken")
-        self.cookies["csrftoken"] = token
+        if not (token := self.cookies.get("csrftoken")):
+            token = "t" * 32
+            self.cookies.set("csrftoken", token, self.base_url.host)
         headers = {"Origin": str(self.base_url).rstrip("/"), "HX-Request": "true"}
         return self.post(url, data={"csrfmiddlewaretoken": token, **fields}, headers=headers)
 
