@@ -6,7 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from campaigns.models import Campaign
-from talishar_site.samples import talishar, talislanta, terrisi
+from talishar_site.samples import memory, talishar, talislanta, terrisi
 from talishar_site.samples.stage import Stage
 
 SCRIPTS = {"talishar": talishar, "talislanta": talislanta, "terrisi": terrisi}
@@ -15,5 +15,6 @@ SCRIPTS = {"talishar": talishar, "talislanta": talislanta, "terrisi": terrisi}
 @transaction.atomic
 def make_sample(game: str, rm: User, players: Sequence[User] = ()) -> Campaign:
     stage = Stage(game, SCRIPTS[game].NAME, rm, players)
-    SCRIPTS[game].play(stage)
+    with memory.remembered(stage):
+        SCRIPTS[game].play(stage)
     return stage.campaign

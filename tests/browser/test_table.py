@@ -89,3 +89,28 @@ def test_looking_as_a_player_cannot_act(seats):
     cast.ben.does("say", text="Still live")
     expect(newest(rm)).to_contain_text("Still live")
     expect(dialog(rm)).to_be_hidden()
+
+
+def test_the_rm_reads_a_live_sheet_without_leaving_the_table(seats):
+    cast = Cast.talishar()
+    rm = seats.at_table(cast.rm)
+    rm.locator(f"#figure-{cast.fighter.key} a.who").click()
+    expect(rm.locator("#opened")).to_contain_text("15 coins")
+    cast.ana.does("sheet-edit", cast.fighter, "purse", coins=3)
+    expect(rm.locator("#opened")).to_contain_text("3 coins")
+    assert rm.url.endswith(cast.rm.url("table"))
+
+
+def test_shortcuts_are_listed_act_and_can_be_turned_off(seats):
+    cast = Cast.talishar()
+    cast.rm.does("call", who=cast.fighter.key, track="mental")
+    ana = seats.at_table(cast.ana)
+    ana.keyboard.type("/r")
+    expect(ana.get_by_label("Message or dice")).to_have_value("r")
+    ana.keyboard.press("Escape")
+    ana.keyboard.press("r")
+    expect(newest(ana)).to_contain_text("Brann rolls Mental")
+    ana.keyboard.press("?")
+    ana.get_by_label("Use them in this browser").uncheck()
+    ana.keyboard.press("/")
+    expect(ana.get_by_label("Message or dice")).not_to_be_focused()

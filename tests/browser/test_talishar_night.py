@@ -312,7 +312,7 @@ def test_a_month_of_training(seats):
     dialog(rm).get_by_label("Days missed").fill("2")
     submit(rm, "Mark as missed")
     expect(rm.locator(".sheet")).to_contain_text("Ends Day 31")
-    follow(rm, "Table")
+    press(rm.locator("#opened"), "Tools")
     follow(rm, "Move the clock")
     submit(rm, "30 days")
     expect(newest(ben)).to_contain_text("Ilva's Magic is now level 4")

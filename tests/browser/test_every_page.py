@@ -1,0 +1,57 @@
+"""Every page and dialog that a link leads to, wide and light, and then on a phone in the dark."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import User
+from talishar_site.samples import SCRIPTS, make_sample
+from tests.browser.seats import PHONE, WIDE, scrolls_sideways
+from tests.browser.tour import tour
+from tests.cast import PASSWORD, Cast, Person
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+AXE = Axe()
+
+
+def faults(page, pages):
+    found = []
+    for name, url in pages.items():
+        page.goto(url)
+        for viewport, scheme in ((WIDE, "light"), (PHONE, "dark")):
+            page.set_viewport_size(viewport)
+            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            for violation in AXE.run(page, options=WCAG).response["violations"]:
+                found.append(f"{name}, {scheme}: {violation['id']} {violation['nodes'][0]['html']}")
+            if scrolls_sideways(page):
+                found.append(f"{name}, {scheme}: scrolls sideways")
+    return found
+
+
+@pytest.fixture
+def samples(transactional_db):
+    rm = User.objects.create_user("rm", PASSWORD, is_host=True)
+    players = [User.objects.create_user(f"player{n}", PASSWORD) for n in range(1, 5)]
+    return [make_sample(game, rm, players) for game in SCRIPTS]
+
+
+def test_the_pages_of_an_rm_and_of_a_player(seats, samples):
+    games = {campaign.pk: campaign.game for campaign in samples}
+    rm, player = (Person(samples[0].members.get(name=name)) for name in ("rm", "player1"))
+    start = [campaign.get_absolute_url() for campaign in samples]
+    rms, players = tour(rm.client, start, games), tour(player.client, start, games)
+    assert len(rms) > 70
+    # A player's dialogs are the RM's with less in them.
+    theirs = {name: url for name, url in players.items() if name not in rms or "table" in name}
+    assert faults(seats.signed_in(rm), rms) + faults(seats.signed_in(player), theirs) == []
+
+
+def test_empty_pages_and_a_visitors_pages(seats):
+    cast = Cast("talishar")
+    empty = ("table", "roster", "journal", "nights", "luck", "fights")
+    assert faults(seats.signed_in(cast.rm), {name: cast.rm.url(name) for name in empty}) == []
+    public = tour(Client(), [reverse("join", args=[cast.campaign.invitation])], {})
+    errors = {"gone": reverse("join", args=["gone"]), "missing": "/nowhere/"}
+    visitors = {name: public[name] for name in ("join", "login")} | errors
+    assert faults(seats.visitor(), visitors) == []
