@@ -54,10 +54,6 @@ class TalisharSheet(SheetPanel, kw_only=True):
         ]
 
     @property
-    def gear(self) -> list[tuple[str, object]]:
-        return sorted(self.sheet.gear.items())
-
-    @property
     def power_level(self) -> PowerLevel:
         return power_level(self.house, self.sheet)
 

@@ -8,7 +8,10 @@ from playwright.sync_api import expect
 WIDE = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 640}
 # Chromium reports these by itself: a refusal's status, and a connection that a test has cut.
-EXPECTED = re.compile(r"status of 4(22|01|04)|ERR_INTERNET_DISCONNECTED|WebSocket")
+# htmx logs the last two when a newer preview or autosave replaces one that is under way.
+EXPECTED = re.compile(
+    r"status of 4(22|01|04)|ERR_INTERNET_DISCONNECTED|WebSocket|^htmx:(afterRequest|sendAbort),"
+)
 
 expect.set_options(timeout=15_000)
 

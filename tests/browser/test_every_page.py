@@ -11,19 +11,25 @@ from tests.browser.seats import PHONE, WIDE, scrolls_sideways
 from tests.browser.tour import tour
 from tests.cast import PASSWORD, Cast, Person
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
-AXE = Axe()
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# Only these can change with the width or the theme.
+VISUAL = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
+# Handing axe's whole answer back to Python would take longer than the check.
+CHECK = """async (runOnly) => {
+    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    return violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`);
+}"""
 
 
 def faults(page, pages):
     found = []
+    page.add_init_script(Axe().axe_script)
     for name, url in pages.items():
         page.goto(url)
-        for viewport, scheme in ((WIDE, "light"), (PHONE, "dark")):
+        for viewport, scheme, rules in ((WIDE, "light", WCAG), (PHONE, "dark", VISUAL)):
             page.set_viewport_size(viewport)
             page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            for violation in AXE.run(page, options=WCAG).response["violations"]:
-                found.append(f"{name}, {scheme}: {violation['id']} {violation['nodes'][0]['html']}")
+            found += [f"{name}, {scheme}: {fault}" for fault in page.evaluate(CHECK, rules)]
             if scrolls_sideways(page):
                 found.append(f"{name}, {scheme}: scrolls sideways")
     return found
