@@ -1,6 +1,6 @@
 """Logging a check for its audience, and revealing one that was hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -10,7 +10,8 @@ from campaigns.models import Audience, Entry, Sequel
 from campaigns.writing import Action
 from characters.models import Character
 from characters.outcomes import record
-from rules.outcome import Outcome
+from play.table import Table
+from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.report import Line
 
@@ -47,6 +48,18 @@ def reveal(action: Action, entry: Entry) -> Entry:
     if entry.audience == Audience.SECRET:
         outcome.basis = dict(report.basis)
     cast = {c.key: c for c in action.campaign.characters.existing().filter(key__in=entry.cast)}
+    actors = actors_in(action, entry, cast.values())
     for award in report.held:
-        action.system.award(outcome, outcome.latest(cast[award.character].actor()), award)
+        action.system.award(outcome, outcome.latest(actors[award.character]), award)
     return record(action, Sequel.REVEAL, outcome, cast.values(), about=entry)
+
+
+def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:
+    """For a sequel to `entry`. An NPC that it left unnamed stays so, even after its fight."""
+    table = Table(action.campaign)
+    return {
+        character.key: table.actor(character)
+        if character.kind == Character.Kind.PLAYER or character.name in entry.words
+        else character.actor(hidden=True)
+        for character in cast
+    }

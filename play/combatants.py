@@ -22,12 +22,26 @@ from rules.words import listed
 
 
 def spawn(
-    action: Action, lineup: Lineup, creature: Any, number: int, shelves: Shelves
+    action: Action,
+    lineup: Lineup,
+    creature: Any,
+    number: int,
+    shelves: Shelves,
+    *,
+    hidden: bool = False,
 ) -> list[Character]:
-    """Copies of a creature, numbered on from those in the fight. `add` them next."""
+    """Copies of a creature, numbered on from those in the fight. `add` them next.
+
+    Copies in view take their numbers ahead of hidden ones, which a gap would give away.
+    """
     copy = re.compile(rf"{re.escape(creature.name)}(?: (\d+))?")
-    found = (copy.fullmatch(character.name) for character in lineup.characters.values())
-    last = max((int(match[1] or 1) for match in found if match), default=0)
+    found = {key: copy.fullmatch(character.name) for key, character in lineup.characters.items()}
+    numbers = {key: int(match[1] or 1) for key, match in found.items() if match}
+    last = max((n for key, n in numbers.items() if hidden or not lineup.is_hidden(key)), default=0)
+    displaced = [key for key, n in numbers.items() if last < n <= last + number]
+    for n, key in enumerate(displaced, max([last + number, *numbers.values()]) + 1):
+        lineup.characters[key].name = f"{creature.name} {n}"
+        action.change(lineup.characters[key])
     sheet = SHEETS[action.campaign.game].spawn(creature, shelves)
     copies = []
     for n in range(last + 1, last + number + 1):

@@ -67,7 +67,7 @@ def end_turn(action: Action, lineup: Lineup, key: str) -> None:
 def creatures_act(action: Action, lineup: Lineup) -> None:
     """Everyone whom the RM plays, in order, up to the next player's turn or the round's end."""
     take_turn, fight, actors = GAMES[action.campaign.game].take_turn, lineup.fight, lineup.actors()
-    steps, cast = [], []
+    steps, acted, cast = [], [], []
     while (key := fight.current(turns.able(action.system, actors))) and actors[
         key
     ].kind != "player":
@@ -75,6 +75,7 @@ def creatures_act(action: Action, lineup: Lineup) -> None:
         actors |= step.actors
         fight = fight.after_turn(key, turns.able(action.system, actors))
         steps.append(step)
+        acted.append(key)
         cast += [key, *fight.combatants[key].targets]
     if not steps:
         raise Refusal("It is not a creature's turn.")
@@ -87,4 +88,6 @@ def creatures_act(action: Action, lineup: Lineup) -> None:
     lineup.fight = fight
     action.change(lineup.encounter)
     involved = [lineup.characters[key] for key in cast if key in lineup.characters]
-    record(action, ATTACK, outcome, involved)
+    unseen = all(lineup.is_hidden(key) for key in acted) and not any(step.title for step in steps)
+    audience = Audience.SECRET if unseen else Audience.PUBLIC
+    record(action, ATTACK, outcome, involved, audience=audience)

@@ -5,8 +5,8 @@ from typing import Any
 from campaigns.models import Entry, Sequel
 from campaigns.writing import Action
 from characters.outcomes import record
+from play.checks import actors_in
 from play.games import GAMES
-from play.table import Table
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 
@@ -17,10 +17,10 @@ def overrule(action: Action, entry: Entry, result: str = "", words: str = "") ->
         raise Refusal("That roll has been undone.")
     if entry.sequels.filter(kind=Sequel.RULING).standing().exists():
         raise Refusal("That has a ruling already. Undo that one first.")
-    table, cast = Table(action.campaign), action.campaign.characters.filter(key__in=entry.cast)
+    cast = action.campaign.characters.filter(key__in=entry.cast)
     outcome: Outcome[Any] = Outcome("")
     if result:
-        actors = {character.key: table.actor(character) for character in cast}
+        actors = actors_in(action, entry, cast)
         outcome = GAMES[action.campaign.game].overrule(entry.report, actors, result)
     outcome.title = f"The {action.system.referee} rules on “{entry.report.title}”"
     if words:

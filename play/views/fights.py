@@ -150,6 +150,8 @@ def _reinforce(action: Action, lineup: Lineup, form: ReinforcementsForm) -> bool
     data = form.cleaned_data
     arrivals = data.get("others") or []
     if creature := data["creature"]:
-        arrivals += combatants.spawn(action, lineup, creature, data["number"] or 1, form.shelves)
+        arrivals += combatants.spawn(
+            action, lineup, creature, data["number"] or 1, form.shelves, hidden=data["hidden"]
+        )
     combatants.add(action, lineup, arrivals, side=data["side"] or "foes", hidden=data["hidden"])
     return bool(arrivals)

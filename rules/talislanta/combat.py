@@ -4,6 +4,7 @@ from msgspec import structs
 
 from rules.outcome import Actor, Outcome, Referee
 from rules.refusal import Refusal
+from rules.report import RM
 from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask, Terms
@@ -79,6 +80,8 @@ def attack(
     outcome: Outcome[Sheet] = Outcome(
         f"{attacker.name} attacks {target.name}{'' if attacker.hidden else means}"
     )
+    if attacker.hidden:
+        outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
     result = rolls.resolve(referee, outcome, attacker, ask_to_hit(weapon, target, terms), target)
     if not result.succeeds:
         return outcome
