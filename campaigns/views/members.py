@@ -3,7 +3,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.links import absolute
 from campaigns import membership
@@ -14,6 +14,7 @@ from campaigns.viewer import Viewer
 
 
 @member_view
+@require_safe
 def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     link = qr_code = ""

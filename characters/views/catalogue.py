@@ -4,6 +4,7 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from campaigns.access import acting, rm_view
 from campaigns.forms import Form, posted
@@ -18,6 +19,7 @@ from characters.models import Character, Item
 
 
 @rm_view
+@require_safe
 def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
     game = GAMES[viewer.campaign.game]
     if not kind:

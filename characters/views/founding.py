@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from campaigns.forms import posted
@@ -7,6 +8,7 @@ from characters.forms import CampaignForm
 from characters.founding import found_campaign
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
 def new_campaign(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = CampaignForm(posted(request))

@@ -1,6 +1,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
 
 from campaigns.access import member_view
 from campaigns.history import latest_key, page_of
@@ -17,6 +18,7 @@ XP_PAGE = 100
 
 
 @member_view
+@require_safe
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
     groups: dict[str, list[tuple[Character, bool]]] = {"The party": [], "NPCs": [], "Retired": []}
@@ -29,6 +31,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     if character.status == Character.Status.DRAFT:
@@ -44,6 +47,7 @@ def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     entries = Entry.objects.visible_to(viewer).filter(cast__contains=[key])
@@ -52,6 +56,7 @@ def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     tracks = viewer.campaign.system.tracks(character.sheet)

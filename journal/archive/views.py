@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
 from campaigns import membership
@@ -38,6 +39,7 @@ class FileForm(Form):
 
 
 @rm_view
+@require_safe
 def campaign_export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     # Written whole before it is sent, so that a slow download holds no transaction open.
     file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115
@@ -49,6 +51,7 @@ def campaign_export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     return response
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
 def campaign_import(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = FileForm(request, "Exported campaign", ".zip")
@@ -65,6 +68,7 @@ def campaign_import(request: HttpRequest) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def character_export(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     if character.status == Character.Status.DRAFT:

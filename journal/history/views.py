@@ -1,6 +1,7 @@
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
 
 from accounts.links import absolute
 from campaigns.access import member_view
@@ -22,6 +23,7 @@ FORMATS = {"csv": (exports.as_csv, CONTENT_TYPE), "json": (exports.as_json, "app
 
 
 @member_view
+@require_safe
 def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, found = FilterForm(viewer, request.GET), Page([], "")
     if form.is_valid():
@@ -31,6 +33,7 @@ def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponseBase:
     if extension not in FORMATS:
         raise Http404
@@ -45,6 +48,7 @@ def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse
 
 
 @member_view
+@require_safe
 def entry(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     visible = Entry.objects.visible_to(viewer).select_related("author").defer("changes")
     shown = get_object_or_404(visible, key=key)
@@ -69,6 +73,7 @@ def entry(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 @member_view
+@require_safe
 def luck(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     nights = list(viewer.campaign.nights.begun().defer("recap").reverse())
     night = next((each for each in nights if each.key == request.GET.get("night")), None)
