@@ -1,0 +1,31 @@
+import pytest
+from django.db import transaction
+
+from rules.dice import Dice
+from rules.games import SYSTEMS
+from tests.security.world import World
+
+
+@pytest.fixture(scope="module", params=SYSTEMS)
+def worlds(request, django_db_setup, django_db_blocker):
+    """Two campaigns of one game. They are made once, and each test's changes are rolled back."""
+    with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("campaigns.access.Dice", lambda: Dice(seed=1))
+        # The test client copies every template's context, which is slow and not needed here.
+        patch.setattr("django.test.client.store_rendered_templates", lambda *args, **kw: None)
+        elsewhere = World(request.param)
+        elsewhere.rename_accounts()
+        world = World(request.param)
+        world.open_the_site(outsider=elsewhere.rm.client)
+        yield world, elsewhere
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def world(worlds, db):
+    return worlds[0]
+
+
+@pytest.fixture
+def elsewhere(worlds):
+    return worlds[1]

@@ -1,0 +1,249 @@
+"""Every route of the site, with who may use it. A new route must be added here."""
+
+import os
+from dataclasses import dataclass, field
+
+from django.urls import URLResolver, get_resolver
+
+from rules.games import SYSTEMS
+
+# Ana owns whatever a route names, and Ben is the other player. The outsider is the RM of another
+# campaign, and the host runs the site but is no member either.
+RM = frozenset({"rm"})
+OWNER = RM | {"ana"}
+MEMBERS = OWNER | {"ben"}
+HOST = frozenset({"host"})
+SIGNED_IN = MEMBERS | HOST | {"outsider"}
+ANYONE = SIGNED_IN | {"stranger"}
+NOBODY = frozenset()
+
+
+@dataclass
+class Route:
+    """`path` gives its parameters. There and in `query` and `data`, `{hero}` is a world's key."""
+
+    name: str
+    path: str = ""
+    get: frozenset = NOBODY
+    post: frozenset = NOBODY
+    query: str = ""
+    data: dict = field(default_factory=dict)  # Beside what its form holds.
+    of_site: bool = False  # It is outside any campaign.
+    unknown: int = 404  # Its answer to a key that names nothing.
+    only_in: str = ""  # Its game, where its name does not say.
+
+    def __str__(self):
+        return f"{self.name} {self.path}".strip()
+
+    @property
+    def game(self):
+        prefix = self.name.split("-")[0]
+        return prefix if prefix in SYSTEMS and not self.of_site else self.only_in
+
+
+def page(name, who, path="", **more):
+    return Route(name, path, get=who, **more)
+
+
+def form(name, who, path="", **more):
+    return Route(name, path, get=who, post=who, **more)
+
+
+def button(name, who, path="", **more):
+    return Route(name, path, post=who, **more)
+
+
+SITE = [
+    page("healthz", ANYONE),
+    page("rules", ANYONE),
+    page("reference", ANYONE, "{game}"),
+    page("talishar-odds", ANYONE),
+    form("login", ANYONE),
+    button("logout", ANYONE),
+    form("sign_up", ANYONE),
+    form("setup", NOBODY, "{setup}"),  # The site has a host, so the link is spent.
+    form("reset_password", ANYONE, "{account} {reset}"),
+    form("join", ANYONE, "{invitation}"),
+    page("home", SIGNED_IN),
+    form("account", SIGNED_IN),
+    form("change_password", SIGNED_IN),
+    form("delete_account", SIGNED_IN),
+    form("campaign-new", SIGNED_IN),
+    form("campaign-import", SIGNED_IN),
+    form("host", HOST),
+    button("issue_reset_link", HOST, "{account}"),
+    form("make_host", HOST, "{account}"),
+    form("delete_person", HOST, "{account}"),
+    button("sample", HOST, data={"game": "{game}"}),
+]
+for each in SITE:
+    each.of_site = True
+
+CAMPAIGNS = [
+    page("members", MEMBERS),
+    button("invitation", RM),
+    button("member-role", RM, "{seat}", data={"role": "rm"}),
+    form("member-remove", OWNER, "{seat}"),
+    form("member-free", RM, "{seat}"),
+    Route("house-rules", get=MEMBERS, post=RM),
+    form("settings", RM, data={"name": "The Iron Road"}),
+    button("campaign-archive", RM),
+    form("campaign-delete", RM, data={"name": "The Salt Road"}),
+    page("campaign-export", RM),
+]
+
+CHARACTERS = [
+    page("roster", MEMBERS),
+    page("sheet", OWNER, "{hero}"),
+    page("sheet-history", OWNER, "{hero}"),
+    page("sheet-xp", OWNER, "{hero}"),
+    form("sheet-name", OWNER, "{hero}", data={"name": "Tam"}),
+    form("sheet-notes", OWNER, "{hero}", data={"notes": "Owes a favour."}),
+    form("sheet-holders", OWNER, "{hero}", data={"borrower": "{rm_seat}"}),
+    button("sheet-retire", OWNER, "{hero}"),
+    button("sheet-discard", RM, "{draft}"),
+    form("sheet-edit", OWNER, "{hero} gear"),
+    form("sheet-add", OWNER, "{hero} gear"),
+    form("portrait", OWNER, "{hero}"),
+    page("profile", MEMBERS, "{hero}"),
+    page("character-export", OWNER, "{hero}"),
+    form("character-import", MEMBERS),
+    form("give", RM, data={"item": "{item}", "to": "{hero}"}),
+    page("catalogue", RM),
+    page("catalogue", RM, "gear"),
+    form("item-new", RM, "creature"),
+    form("item-edit", RM, "gear {item}"),
+    form("catalogue-export", RM, "gear"),  # It answers a POST as it does a GET.
+    form("catalogue-import", RM, "gear"),
+]
+
+PLAY = [
+    page("table", MEMBERS),
+    page("table", RM, query="as={seat}"),
+    page("older", MEMBERS),
+    page("older", RM, query="as={seat}"),
+    page("updates", MEMBERS),
+    page("updates", RM, query="as={seat}"),
+    page("updates", OWNER, query="sheet={hero}"),
+    button("say", MEMBERS, data={"text": "2d6", "to": "{rm_seat}"}),
+    button("withdraw", OWNER, "{message}"),
+    button("reveal", OWNER, "{private_roll}"),
+    form("undo", RM, "{check}"),
+    form("overrule", RM, "{check}", data={"words": "The rope holds."}),
+    form("clock", RM, data={"amount": "2"}),
+    form("call", RM, data={"who": "{hero}"}),
+    form("call-answer", OWNER, "{call}"),
+    button("call-cancel", RM, "{call}"),
+    page("fights", RM),
+    form("fight-new", RM),
+    page("fight", RM, "{fight}"),
+    form("fight-add", RM, "{fight}", data={"others": "{npc}"}),
+    button("fight-start", RM, "{prepared}"),
+    button("fight-pause", RM, "{fight}"),
+    button("fight-end", RM, "{fight}"),
+    button("fight-discard", RM, "{prepared}"),
+    form("combatant", OWNER, "{fight} {hero}", data={"conditions": "prone"}),
+    button("combatant-declare", OWNER, "{fight} {hero}", data={"action": "{weapon}"}),
+    button("combatant-move", RM, "{fight} {hero}", data={"to": "later"}),
+    button("combatant-remove", RM, "{fight} {hero}"),
+    button("round-new", RM),
+    button("round-creatures", RM),
+    button("end-turn", OWNER, "{hero}"),
+]
+
+JOURNAL = [
+    page("journal", MEMBERS),
+    form("page-new", MEMBERS, data={"audience": "public"}),
+    button("page-preview", MEMBERS, data={"text": "[[The ford]]"}),
+    page("page", MEMBERS, "{page}"),
+    form("page-edit", OWNER, "{page}", data={"title": "The bridge"}),
+    form("page-delete", OWNER, "{page}"),
+    button("page-show", OWNER, "{page}"),
+    page("handouts", RM),
+    page("handout", MEMBERS, "{page}", unknown=200),  # "Put away".
+    page("handout-glimpse", MEMBERS, "{page}", unknown=200),
+    button("image-new", MEMBERS),
+    page("image", OWNER, "{image}"),
+    page("nights", MEMBERS),
+    page("night-tools", RM),
+    form("night-plan", RM),
+    button("night-begin", RM),
+    page("night", MEMBERS, "{last_night}"),
+    form("night-end", RM, "{night}"),
+    form("night-edit", RM, "{last_night}", data={"title": "Rain"}),
+    button("night-caught-up", MEMBERS, "{last_night}", unknown=302),
+    page("history", MEMBERS),
+    page("history-export", MEMBERS, "csv"),
+    page("history-export", MEMBERS, "json"),
+    page("entry", MEMBERS, "{check}"),
+    page("luck", MEMBERS),
+]
+
+GAMES = [
+    *(form(f"{game}-create", MEMBERS) for game in SYSTEMS),
+    *(form(f"{game}-paper", MEMBERS) for game in SYSTEMS),
+    *(form(f"{game}-draft", OWNER, "{draft}") for game in SYSTEMS),
+    *(form(f"{game}-check", OWNER, "{hero}") for game in SYSTEMS),
+    *(form(f"{game}-attack", OWNER, "{hero}", data={"targets": "{foe}"}) for game in SYSTEMS),
+    *(form(f"{game}-wound", RM, "{hero}") for game in SYSTEMS),
+    *(form(f"{game}-rest", RM, data={"who": "{hero}"}) for game in SYSTEMS),
+    form("talishar-coins", RM, data={"who": "{hero}", "coins": "1"}),
+    button("talishar-reroll", RM, "{draft}"),
+    form("talishar-power", OWNER, "{hero}"),
+    button("talishar-fate", RM, "{hero}", data={"ruling": "dead"}),
+    form("talishar-train", OWNER, "{hero}"),
+    Route("talishar-course", "{hero}", get=OWNER, post=RM),
+    button("talishar-abandon", OWNER, "{hero}"),
+    form("talishar-creature", RM),
+    form("talislanta-coins", RM, data={"who": "{hero}", "coins": "1"}),
+    form("talislanta-xp", RM, data={"who": "{hero}", "reason": "A long road"}),
+    form("talislanta-terms", RM, "{intent}"),
+    form("talislanta-damage", RM, "{hero}"),
+    button("talislanta-ruling", RM, "{hero}", data={"ruling": "dead"}),
+    form("talislanta-improve", OWNER, "{hero}", query="skill=long blades"),
+    form("talislanta-learn", OWNER, "{hero}"),
+    form("talislanta-abandon", OWNER, "{hero}", query="skill={study}"),
+    form("terrisi-coins", RM, data={"who": "{hero}", "gold": "1"}),
+    form("terrisi-xp", RM, data={"who": "{hero}"}),
+    form("terrisi-deed", RM, data={"who": "{hero}"}),
+    form("terrisi-draft", OWNER, "{draft} attributes", data={"verb": "next"}),
+    button("terrisi-draft-ruling", RM, "{draft}", data={"ruling": "reroll"}),
+    form("terrisi-cast", OWNER, "{hero}", query="spell=kindle"),
+    form("terrisi-learn", OWNER, "{hero}"),
+    form("terrisi-hit", RM, "{hero}"),
+    button("terrisi-hit-dice", RM, "{hero}"),
+    page("terrisi-body", OWNER, "{hero}", query="location=head"),
+    button("terrisi-ruling", RM, "{hero}", data={"ruling": "spells"}),
+    form("terrisi-curse", OWNER, "{hero}", query="item=black ring"),
+    form("terrisi-fate-roll", OWNER, "{hero}"),
+    button("terrisi-fate-offer", RM, "{hero}"),
+    button("terrisi-demon", RM, "{hero}"),
+    form("terrisi-buy", OWNER, "{hero}"),
+    form("terrisi-pay", OWNER, "{hero}", data={"copper": "1", "payee": "{foe}"}),
+    # Asked about a fight with no foes, it starts no process.
+    page("fight-forecast", RM, "{prepared}", only_in="talishar"),
+    button("call-cancel", OWNER, "{intent}", only_in="talislanta"),
+]
+
+ROUTES = [*SITE, *CAMPAIGNS, *CHARACTERS, *PLAY, *JOURNAL, *GAMES]
+
+
+def routes_in(game):
+    return [route for route in ROUTES if route.game in ("", game)]
+
+
+def share_of(game):
+    """Its own routes, and a third of those that games share. WALK_ALL=1 gives each game all."""
+    turn, shared = list(SYSTEMS).index(game), [route for route in ROUTES if not route.game]
+    dealt = shared if "WALK_ALL" in os.environ else shared[turn :: len(SYSTEMS)]
+    return [route for route in routes_in(game) if route.game or route in dealt]
+
+
+def served(patterns=None, parameters=0):
+    """The name of each route that the site has, with how many parameters it takes."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        count = parameters + pattern.pattern.regex.groups
+        if isinstance(pattern, URLResolver):
+            yield from served(pattern.url_patterns, count)
+        else:
+            yield pattern.name, count

@@ -1,0 +1,158 @@
+"""A campaign in the middle of a fight, with one of everything that a route can name."""
+
+from contextlib import contextmanager
+from functools import cached_property
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import Site, User
+from play.games import GAMES
+from tests.cast import PASSWORD
+from tests.journal.desk import picture, upload, write
+from tests.play.games import CASTS
+from tests.security.filling import Filled
+
+UNKNOWN = "zzzzzzzzzz"
+HTMX = {"HX-Request": "true"}
+
+
+class World:
+    def __init__(self, game):
+        self.game, self.cast = game, CASTS[game]()
+        self.rm, self.ana, self.ben = self.cast.rm, self.cast.ana, self.cast.ben
+        self.hero, self.other = (p.member.characters.get() for p in (self.ana, self.ben))
+        self.keys = {"game": game, "hero": self.hero.key, "setup": UNKNOWN}
+        self.keys |= {"seat": self.ana.member.key, "rm_seat": self.rm.member.key}
+        self._between_fights()
+        self._in_the_journal()
+        self._in_a_fight()
+
+    def fills(self, person, name, /, *args, query="", **typed):
+        """Open a form, change some of it, and send it."""
+        opened = person.client.get(f"{person.url(name, *args)}?{query}")
+        person.does(name, *args, query=query, **Filled(opened.text).values | typed)
+
+    def rename_accounts(self):
+        """So that another world can be made beside this one."""
+        for person in (self.rm, self.ana, self.ben):
+            User.objects.filter(pk=person.member.user_id).update(username=f"{person.member} II")
+
+    def open_the_site(self, outsider):
+        host = User.objects.create_user("Hal", PASSWORD, is_host=True)
+        Site.objects.update_or_create(defaults={"open_sign_up": True})
+        self.clients = {"stranger": Client(), "outsider": outsider, "host": Client()}
+        self.clients["host"].force_login(host)
+        self.clients |= {name: getattr(self, name).client for name in ("ben", "ana", "rm")}
+        for client in self.clients.values():
+            client.raise_request_exception = False
+        account = User.objects.create_user("Forgetful", PASSWORD)
+        self.keys |= {"account": account.pk, "reset": default_token_generator.make_token(account)}
+        self.keys["invitation"] = self.cast.campaign.invitation
+
+    def url(self, route, **keys):
+        keys = self.keys | keys
+        args = [] if route.of_site else [self.rm.member.campaign_id]
+        path = reverse(route.name, args=args + route.path.format_map(keys).split())
+        return f"{path}?{route.query.format_map(keys)}"
+
+    def client_for(self, allowed):
+        """The last of these, which is the RM if they are among them."""
+        return self.clients[max(allowed, key=list(self.clients).index)]
+
+    def form_of(self, route):
+        if route.name not in ("campaign-export", "image") and route.get:
+            opened = self.client_for(route.get).get(self.url(route), headers=HTMX)
+            return Filled(opened.getvalue().decode())
+        return Filled("")
+
+    def data(self, route, filled, **keys):
+        given = {name: value.format_map(self.keys | keys) for name, value in route.data.items()}
+        if route.name in ("portrait", "image-new"):
+            given["picture"] = picture()
+        return filled.values | given
+
+    @cached_property
+    def creature(self):
+        return self.cast.campaign.items.filter(kind="creature").first().name
+
+    def _between_fights(self):
+        game, rm, ana, hero, keys = self.game, self.rm, self.ana, self.hero, self.keys
+        campaign = self.cast.campaign
+        rm.does("night-begin")
+        keys["last_night"] = campaign.nights.get().key
+        rm.does("night-end", keys["last_night"], recap="They set out.")
+        rm.does("night-begin")
+        keys["night"] = campaign.nights.running().get().key
+        keys["item"] = campaign.items.filter(kind="gear").first().key
+        keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
+        ana.does(f"{game}-create", name="Unfinished")
+        keys["draft"] = self.cast.named("Unfinished").key
+        self.ben.does(f"{game}-create", name="Unbegun")
+        self.bens = {"hero": self.other.key, "draft": self.cast.named("Unbegun").key}
+        if game == "talishar":
+            self.fills(ana, "sheet-add", hero, "powers")
+            self.fills(ana, "talishar-train", hero)
+        elif game == "talislanta":
+            self.fills(rm, "talislanta-xp", amount=50, reason="A long road")
+            self.fills(ana, "talislanta-learn", hero)
+            [keys["study"]] = self.cast.sheet(hero).studies
+            self.fills(ana, "talislanta-check", hero, verb="intent", intent="Listen at the door")
+            keys["intent"] = campaign.calls.get().key
+        else:
+            self.fills(ana, "sheet-edit", hero, "gear", name="Black ring", curse=4)
+            self.fills(rm, "sheet-edit", hero, "spells", name="Kindle", overrule="yes")
+        self.fills(rm, "call", who=hero.key)
+        keys["call"] = campaign.calls.last().key
+        ana.does("say", text="Well met.")
+        keys["message"] = self.cast.last.key
+        ana.does("say", text="d20", to="private")
+        keys["private_roll"] = self.cast.last.key
+        self.fills(ana, f"{game}-check", hero)
+        keys["check"] = self.cast.last.key
+
+    def _in_the_journal(self):
+        self.keys["page"] = write(self.ana, "The ford", "It is deep.").key
+        self.keys["image"] = upload(self.ana)
+
+    def _in_a_fight(self):
+        self.rm.does("fight-new", name="Later")
+        self.keys["prepared"] = self.cast.campaign.encounters.get().key
+        self.rm.does("fight-new", creature=self.creature.lower(), verb="start")
+        self.keys |= {"fight": self.cast.fight.key, "foe": self.cast.named(self.creature).key}
+        self.rm.does("round-new")
+        for character in (self.keys["foe"], self.other):
+            self.rm.does("combatant-move", self.keys["fight"], character, to="last")
+        actions = GAMES[self.game].actions(self.cast.campaign.house, self.hero.sheet)
+        self.keys["weapon"] = next(iter(actions))
+
+
+@contextmanager
+def undone(client):
+    """Whatever is done within, such as deleting the campaign or signing out, is taken back."""
+    cookies = type(client.cookies)({name: c.value for name, c in client.cookies.items()})
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    client.cookies = cookies
+
+
+class Database:
+    """Tells whether anything has been written to any table."""
+
+    def __init__(self):
+        # Postgres stores each new version of a row at a new `ctid`.
+        tables = connection.introspection.table_names()
+        rows = (f"(SELECT md5(array_agg(ctid ORDER BY ctid)::text) FROM {t})" for t in tables)
+        self._query = f"SELECT {', '.join(rows)}"
+        self._before = self._now()
+
+    def is_unchanged(self):
+        return self._now() == self._before
+
+    def _now(self):
+        with connection.cursor() as cursor:
+            cursor.execute(self._query)
+            return cursor.fetchone()
