@@ -13,6 +13,7 @@ from django.core.management import execute_from_command_line, get_commands
 from django.db import connection
 
 from talishar_site import database, environment, server
+from talishar_site.benchmark.scratch import scratch_site
 from talishar_site.postgres import client
 from talishar_site.postgres.cluster import Cluster
 from talishar_site.postgres.programs import PostgresError
@@ -41,9 +42,11 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "talishar_site.settings"
     server.stop_on_signals()
     try:
-        environment.make_data_dir()
-        django.setup()
         with ExitStack() as stack:
+            if args[0] == "benchmark":
+                stack.enter_context(scratch_site())
+            environment.make_data_dir()
+            django.setup()
             if args[0] in get_commands().keys() - NO_DATABASE and not {"-h", "--help"} & set(args):
                 stack.enter_context(_database_for(args[0]))
             execute_from_command_line([environment.command(), *args])

@@ -45,7 +45,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket, workers: int) -> None:
     """Serve until Ctrl-C or SIGTERM."""
-    _allow_open_files()
+    allow_open_files()
     config = uvicorn.Config(
         "talishar_site.server:worker",
         factory=True,
@@ -82,7 +82,7 @@ def worker() -> object:
     return application
 
 
-def _allow_open_files() -> None:
+def allow_open_files() -> None:
     """Each socket is one, and a shell usually allows only 256 or 1,024 unless asked."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < OPEN_FILES:

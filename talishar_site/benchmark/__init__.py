@@ -1,0 +1,1 @@
+"""What `./run benchmark` measures. docs/performance.md explains each figure."""

@@ -1,0 +1,50 @@
+import sys
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import quantiles
+from time import monotonic
+from typing import Any, TypeVar
+
+import uvloop
+
+from campaigns.models import Campaign
+from talishar_site.benchmark import seeding
+
+Figures = dict[str, float]
+T = TypeVar("T")
+
+
+@dataclass
+class Plan:
+    """How much to measure. The defaults are the sizes that the targets speak of."""
+
+    fights: int = 10  # Played through, one after another, to time a roll.
+    tables: int = 500
+    rate: int = 20  # Actions a second, in the whole club.
+    spell: float = 10  # Seconds of one kind of load, before the other has its turn.
+    repeats: int = 60
+    lengths: tuple[int, int, int] = (1_000, 10_000, 100_000)
+    began: float = field(default_factory=monotonic)
+
+    @cached_property
+    def _model(self) -> Campaign:
+        return seeding.first_table()
+
+    def seed(self, count: int) -> list[seeding.Seeded]:
+        self.say(f"Seating {count:,} tables")
+        tables = seeding.copies(self._model, count)
+        seeding.settle()
+        return tables
+
+    def say(self, doing: str) -> None:
+        minutes, seconds = divmod(round(monotonic() - self.began), 60)
+        print(f"{minutes}:{seconds:02}  {doing} …", file=sys.stderr)
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    return uvloop.run(work)
+
+
+def p95(times: list[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]

@@ -1,0 +1,81 @@
+"""One table at a time: a roll against the floor, a forecast, and a first visit."""
+
+import asyncio
+import gzip
+import re
+from collections import defaultdict
+from statistics import median
+
+from talishar_site.benchmark import servers
+from talishar_site.benchmark.browser import Browser, Failure
+from talishar_site.benchmark.group import Group
+from talishar_site.benchmark.plan import Figures, Plan, run
+from talishar_site.benchmark.seeding import Seeded
+from talishar_site.benchmark.servers import Server
+
+MOVES_A_FIGHT = 40
+# Long enough for one server to fall idle before the other is timed.
+PAUSE_SECONDS = 0.01
+STATIC = re.compile(r'/static/[^"\')\s]+')
+
+
+def roll(plan: Plan) -> Figures:
+    warming, *tables = plan.seed(1 + plan.fights)
+    plan.say("Rolling, turn about with the floor")
+    times: dict[str, list[float]] = defaultdict(list)
+    with servers.talishar() as server, servers.floor() as floor:
+        run(_fight(server, floor, warming, defaultdict(list)))
+        for table in tables:
+            run(_fight(server, floor, table, times))
+    rolls = median(times["check"] + times["attack"])
+    return {
+        "roll_vs_floor": rolls / median(times["floor"]),
+        "roll_ms": 1000 * rolls,
+        **{f"{kind}_ms": 1000 * median(times[kind]) for kind in ("check", "attack", "floor")},
+    }
+
+
+async def _fight(
+    server: Server, floor: Server, table: Seeded, times: dict[str, list[float]]
+) -> None:
+    async with Group(server, table) as group, Group(floor, table) as bare:
+        for _ in range(MOVES_A_FIGHT):
+            if (move := group.next_move()) is None:
+                break
+            times[move.kind].append(await group.make(move))
+            await asyncio.sleep(PAUSE_SECONDS)
+            times["floor"].append(await bare.make(move._replace(by=bare.rm)))
+            await asyncio.sleep(PAUSE_SECONDS)
+        if not all(screen.is_current() for screen in group.screens):
+            raise Failure("A screen was left with old numbers.")
+
+
+def visit(plan: Plan) -> Figures:
+    played, fresh = plan.seed(2)
+    plan.say("Visiting a table, and asking for a forecast")
+    with servers.talishar() as server:
+        group, rm = Group(server, played), Group(server, fresh).rm
+        run(play_out(group))
+        size = max(_first_visit(screen) for screen in group.screens)
+        forecast = rm.fetch(rm.url("fight-forecast", fresh.fight))
+    if b"The party wins" not in forecast.body:
+        raise Failure("There was no forecast.")
+    return {"table_kb": size / 1000, "forecast_s": forecast.seconds}
+
+
+async def play_out(group: Group) -> None:
+    async with group:
+        for _ in range(MOVES_A_FIGHT):
+            if move := group.next_move():
+                await group.make(move)
+
+
+def _first_visit(browser: Browser) -> int:
+    """The page, and every file that it or those files name. Over plain HTTP there is no Brotli."""
+    wanted, sizes = {browser.url("table")}, dict[str, int]()
+    while wanted:
+        url = wanted.pop()
+        body, sizes[url], _ = browser.fetch(url, Accept_Encoding="gzip")
+        text = gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body
+        wanted |= set(STATIC.findall(text.decode("latin-1"))) - sizes.keys()
+    return sum(sizes.values())

@@ -1,0 +1,151 @@
+"""Tables to measure. One is played into being, and the rest are copies of its rows."""
+
+from collections.abc import Sequence
+from copy import copy
+from datetime import timedelta
+from typing import Any, NamedTuple, TypeVar
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import connection, transaction
+from django.db.models import Model
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from accounts.models import User
+from campaigns.models import Campaign, Entry, Member, new_key
+from characters.models import Item
+from play import rounds
+from play.models import Encounter
+from rules.talishar import arms
+from talishar_site.samples import talishar
+from talishar_site.samples.stage import Stage
+
+PARTY = [*talishar.PARTY, talishar.PARTY[0]._replace(name="Hild")]
+FOES = {"Goblin": 5}
+
+RowT = TypeVar("RowT", bound=Model)
+
+
+class Seat(NamedTuple):
+    session: str
+    character: str  # Its key. The RM has none.
+
+
+class Seeded(NamedTuple):
+    """An RM and five players, at the start of a fight's first round."""
+
+    campaign_id: int
+    fight: str
+    cursor: str
+    length: int
+    seats: list[Seat]  # The RM's first.
+    attacks: dict[str, str]  # Each combatant's usual one.
+
+
+def first_table() -> Campaign:
+    rm, *players = _users(1 + len(PARTY))
+    stage = Stage("talishar", talishar.NAME, rm, players)
+    for player, hero in zip(stage.players, PARTY, strict=True):
+        talishar._create(stage, player, hero)
+    stage.begin("The goblin camp", FOES)
+    with stage.acting() as (action, table):
+        rounds.new_round(action, table.fighting())
+    return stage.campaign
+
+
+@transaction.atomic
+def copies(model: Campaign, count: int) -> list[Seeded]:
+    """Keys need differ only within a campaign, so each copy keeps the model's."""
+    members, characters = list(model.members.all()), list(model.characters.all())
+    entries = list(model.entries.order_by("number"))
+    others: list[Any] = [*model.items.all(), *model.encounters.all()]
+    played = {character.player_id: character.key for character in characters}
+    attacks = {character.key: arms.declared(character.sheet, "") for character in characters}
+    cursor, tables = entries[-1].key, []
+    for _ in range(count):
+        [campaign] = _insert([_copy(model, invitation=None)])
+        users, there = _users(len(members)), {"campaign": campaign}
+        pairs = list(zip(members, users, strict=True))
+        seated = _insert([_copy(member, user=user, **there) for member, user in pairs])
+        twin: dict[int | None, Member] = {m.pk: s for m, s in zip(members, seated, strict=True)}
+        _insert([_copy(c, player=twin.get(c.player_id), **there) for c in characters])
+        _insert([_copy(e, author=twin[e.author_id], **there) for e in entries])
+        for kind in (Item, Encounter):
+            _insert([_copy(row, **there) for row in others if isinstance(row, kind)])
+        sessions = _insert([_session(user) for user in users])
+        seats = [Seat(s.pk, played.get(m.pk, "")) for s, m in zip(sessions, members, strict=True)]
+        tables.append(Seeded(campaign.pk, model.fight, cursor, model.length, seats, attacks))
+    return tables
+
+
+def lengthen(played: Seeded, table: Seeded, length: int) -> Seeded:
+    """Fill a table's log to `length` by repeating what has been `played` at another."""
+    columns = (
+        'kind, at, clock, audience, readers, "cast", facts, words, changes, undoable, imported'
+    )
+    with connection.cursor() as cursor:
+        # Building 100,000 rows in Python would take a tenth of the whole run.
+        cursor.execute(
+            f"""
+            WITH played AS (
+                SELECT e.*, twin.id AS twin,
+                    row_number() OVER (ORDER BY number) - 1 AS place, count(*) OVER () AS total
+                FROM campaigns_entry e
+                JOIN campaigns_member author ON author.id = e.author_id
+                JOIN campaigns_member twin ON twin.key = author.key AND twin.campaign_id = %(to)s
+                WHERE e.campaign_id = %(from)s AND number > %(start)s
+            )
+            INSERT INTO campaigns_entry (campaign_id, number, key, author_id, once, {columns})
+            SELECT %(to)s, n, translate(lpad(n::text, 10, 'k'), '01', 'ab'), twin, '', {columns}
+            FROM generate_series(%(start)s + 1, %(end)s::int) n
+            JOIN played ON place = n %% (SELECT max(total) FROM played)
+            ORDER BY n
+            """,
+            {"to": table.campaign_id, "from": played.campaign_id}
+            | {"start": table.length, "end": length},
+        )
+    Campaign.objects.filter(pk=table.campaign_id).update(length=length)
+    last = Entry.objects.get(campaign_id=table.campaign_id, number=length)
+    return table._replace(cursor=last.key, length=length)
+
+
+def settle() -> None:
+    """Do now what Postgres would otherwise do, after so many inserts, while we measure."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+        cursor.execute("CHECKPOINT")
+
+
+def logged_since(table: Seeded) -> list[str]:
+    entries = Entry.objects.filter(campaign_id=table.campaign_id, number__gt=table.length)
+    return list(entries.order_by("number").values_list("key", flat=True))
+
+
+def _users(count: int) -> list[User]:
+    return _insert([User(username=new_key(), password=make_password(None)) for _ in range(count)])
+
+
+def _session(user: User) -> Session:
+    """What signing in would store."""
+    data = {
+        auth.SESSION_KEY: str(user.pk),
+        auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[-1],
+        auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+    }
+    expiry = timezone.now() + timedelta(days=1)
+    return Session(get_random_string(32), SessionStore().encode(data), expiry)
+
+
+def _copy(row: RowT, **fields: Any) -> RowT:
+    twin = copy(row)
+    for name, value in {"pk": None, **fields}.items():
+        setattr(twin, name, value)
+    return twin
+
+
+def _insert(rows: Sequence[RowT]) -> list[RowT]:
+    return type(rows[0])._base_manager.bulk_create(rows)

@@ -1,0 +1,69 @@
+"""Servers in processes of their own, on loopback and on this process's database."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+
+from talishar_site.postgres.cluster import Cluster
+
+HOST = "127.0.0.1"
+ROOT = Path(__file__).resolve().parents[2]
+START_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+
+    @property
+    def host(self) -> str:
+        return f"{HOST}:{self.port}"
+
+    def kilobytes(self) -> int:
+        """Resident memory, its workers' included."""
+        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
+        rows = (map(int, line.split()) for line in listing.splitlines())
+        return sum(size for pid, parent, size in rows if self.pid in (pid, parent))
+
+
+def talishar(workers: int = 1) -> AbstractContextManager[Server]:
+    """As `serve` runs it, less the daily backup."""
+    run = f"run({HOST!r}, int(sys.argv[1]), {workers})"
+    return _running("-c", f"import sys; from talishar_site.server import run; {run}")
+
+
+def floor() -> AbstractContextManager[Server]:
+    return _running("-m", "talishar_site.benchmark.floor")
+
+
+@contextmanager
+def _running(*program: str) -> Iterator[Server]:
+    with socket.create_server((HOST, 0)) as free:
+        port = free.getsockname()[1]
+    database = Cluster(settings.DATA_DIR).url(str(connection.settings_dict["NAME"]))
+    env = os.environ | {"DATABASE_URL": database}
+    with subprocess.Popen([sys.executable, *program, str(port)], cwd=ROOT, env=env) as process:
+        try:
+            _wait_for(port)
+            yield Server(port, process.pid)
+        finally:
+            process.terminate()
+
+
+def _wait_for(port: int) -> None:
+    for _ in range(START_SECONDS * 20):
+        with socket.socket() as probe:
+            if not probe.connect_ex((HOST, port)):
+                return
+        time.sleep(0.05)
+    raise TimeoutError("A server did not start.")
