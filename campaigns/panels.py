@@ -48,6 +48,6 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
         return isinstance(other, Panel) and self.version == other.version
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _render(panel: Panel) -> SafeString:
     return render_to_string(panel.template.format(game=panel.game), {"panel": panel})

@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
@@ -6,6 +6,14 @@ from characters.models import Character
 from rules.clock import day_of
 from rules.games import SYSTEMS
 from rules.system import Condition
+
+
+class Frame(NamedTuple):
+    """What a sheet's rows need of it for their links. A `piece` takes this in the panel's place."""
+
+    campaign_id: int
+    key: str
+    may_edit_numbers: bool
 
 
 class SheetPanel(Panel, kw_only=True):
@@ -45,6 +53,10 @@ class SheetPanel(Panel, kw_only=True):
     @property
     def id(self) -> str:
         return f"sheet-{self.key}"
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self.campaign_id, self.key, self.may_edit_numbers)
 
     @property
     def condition(self) -> Condition:

@@ -50,6 +50,11 @@ class Table:
         return Lineup(self._running, self.characters) if self._running else None
 
     @cached_property
+    def able(self) -> set[str]:
+        """Who takes turns, worked out once for every screen. An action asks its `lineup` afresh."""
+        return self.fighting().able()
+
+    @cached_property
     def calls(self) -> list[Call]:
         return list(self.campaign.calls.waiting())
 

@@ -1,6 +1,7 @@
 """uvicorn, as we run it."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import resource
@@ -18,6 +19,7 @@ from uvicorn.supervisors import Multiprocess
 LONGEST_SOCKET_MESSAGE = 64 * 1024
 STALL_SECONDS = 20
 OPEN_FILES = 10_240
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 class ImpatientSocket(WebSocketsSansIOProtocol):
@@ -77,6 +79,8 @@ def run(host: str, port: int, workers: int) -> None:
 def worker() -> object:
     from talishar_site.asgi import application
 
+    # A full collection visits every open socket's objects, and holds up all tables meanwhile.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     Thread(target=_follow_supervisor, daemon=True).start()
     Thread(target=_sweep_pool, daemon=True).start()
     return application

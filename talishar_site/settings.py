@@ -92,6 +92,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "campaigns.templatetags.ui",
                 "campaigns.templatetags.cards",
+                "campaigns.templatetags.pieces",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

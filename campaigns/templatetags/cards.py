@@ -1,6 +1,7 @@
 """Drawing a card's dice. A pool can be large, and Python does this far faster than a template."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html, format_html_join
@@ -39,6 +40,7 @@ def spoken(dice: Sequence[Die]) -> str:
     return ", ".join(said) or "no dice"
 
 
+@lru_cache(maxsize=1024)
 def _drawn(die: Die) -> SafeString:
     if die.sides == 6:
         face = '<i class="die pips-{face} {mark}"></i>'

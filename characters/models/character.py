@@ -102,10 +102,13 @@ class Character(Tracked):
     def condition(self) -> Condition:
         return self.campaign.system.condition(self.sheet)
 
+    @property
+    def dice_hidden(self) -> bool:
+        return self.campaign.hide_creature_dice and self.kind != self.Kind.PLAYER
+
     def actor(self, *, hidden: bool = False) -> Actor[Any]:
-        dice_hidden = self.campaign.hide_creature_dice and self.kind != self.Kind.PLAYER
         kind: Any = self.kind
-        return Actor(self.key, self.name, self.sheet, kind, hidden, dice_hidden)
+        return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden)
 
     def is_played_by(self, member: Member) -> bool:
         return member.pk in (self.player_id, self.borrower_id)

@@ -85,6 +85,9 @@ def updates(campaign_id: int, screens: Sequence[Screen]) -> list[Update | None]:
     length = table.campaign.length
     oldest = min((s.number for s in screens if s.number is not None), default=length)
     news = _News(table.campaign.entries.all(), max(oldest, length - MOST_BEHIND, 0), length)
+    if news.entries and news.entries[-1].undoable:
+        # Nothing has come after it to undo it, so the table need not search the log.
+        table.last_action = news.entries[-1]
     return [
         _update(table, news, screen, viewer) if viewer else None
         for screen, viewer in zip(screens, viewers, strict=True)

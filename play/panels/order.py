@@ -1,13 +1,14 @@
 """The party or, in a fight, the turn order."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from characters.models import Character
+from play.lineup import Lineup
 from play.table import Table
 from rules.system import Vital
-from rules.turns import Combatant
 
 
 class Figure(NamedTuple):
@@ -26,7 +27,17 @@ class Figure(NamedTuple):
     initiative: int | None = None
     hidden: bool = False
     current: bool = False
-    targetable: bool = False
+    fight: str = ""  # Its key, if they are in it.
+    attacker: str = ""  # With whom the viewer would attack them, if anyone.
+
+
+class Frame(NamedTuple):
+    """What every row needs of the panel, and which seldom changes."""
+
+    campaign_id: int
+    game: str
+    is_rm: bool
+    has_begun: bool
 
 
 class OrderPanel(Panel, kw_only=True):
@@ -34,7 +45,6 @@ class OrderPanel(Panel, kw_only=True):
     is_rm: bool
     fight: str  # Its key, if one is on.
     round: int
-    attacker: str  # With whom the viewer would attack.
     fighting: list[Figure]
     others: list[Figure]
 
@@ -42,27 +52,20 @@ class OrderPanel(Panel, kw_only=True):
 
     @classmethod
     def of(cls, viewer: Viewer, table: Table) -> Self:
-        lineup, attacker, fighting = table.lineup, "", []
-        if lineup:
-            seen, current = lineup.seen_by(viewer), lineup.current()
-            held = [character.key for character in seen if character.is_held_by(viewer)]
-            attacker = current if current in held else ""
-            for character in seen:
-                key = character.key
-                figure = _in_fight(viewer, character, lineup.fight.combatants[key])
-                foe = bool(attacker) and lineup.opposes(attacker, key)
-                targetable = foe and not character.condition.gone
-                fighting.append(figure._replace(current=key == current, targetable=targetable))
+        lineup = table.lineup
         party = table.players_characters(Character.Status.ACTIVE, Character.Status.DRAFT)
         return cls.within(
             table.campaign,
             is_rm=viewer.is_rm,
             fight=lineup.encounter.key if lineup else "",
             round=lineup.fight.round if lineup else 0,
-            attacker=attacker,
-            fighting=fighting,
+            fighting=list(_fighting(viewer, lineup, table.able)) if lineup else [],
             others=[_figure(viewer, c) for c in party if not table.is_fighting(c)],
         )
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self.campaign_id, self.game, self.is_rm, self.round > 0)
 
 
 def _figure(viewer: Viewer, character: Character) -> Figure:
@@ -80,11 +83,19 @@ def _figure(viewer: Viewer, character: Character) -> Figure:
     )
 
 
-def _in_fight(viewer: Viewer, character: Character, combatant: Combatant) -> Figure:
-    secret_dice = character.actor().dice_hidden and not viewer.is_rm
-    return _figure(viewer, character)._replace(
-        side=combatant.side,
-        conditions=combatant.conditions,
-        initiative=None if secret_dice else combatant.initiative,
-        hidden=combatant.hidden,
-    )
+def _fighting(viewer: Viewer, lineup: Lineup, able: set[str]) -> Iterator[Figure]:
+    current = lineup.fight.current(able)
+    attacker = current if current and lineup.characters[current].is_held_by(viewer) else ""
+    for character in lineup.seen_by(viewer):
+        combatant = lineup.fight.combatants[character.key]
+        foe = attacker and lineup.opposes(attacker, character.key)
+        secret_dice = character.dice_hidden and not viewer.is_rm
+        yield _figure(viewer, character)._replace(
+            side=combatant.side,
+            conditions=combatant.conditions,
+            initiative=None if secret_dice else combatant.initiative,
+            hidden=combatant.hidden,
+            current=character.key == current,
+            fight=lineup.encounter.key,
+            attacker=attacker if foe and not character.condition.gone else "",
+        )

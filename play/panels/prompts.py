@@ -74,7 +74,7 @@ class PromptsPanel(Panel, kw_only=True):
             questions=_questions(table) if viewer.is_rm else [],
         )
         if table.lineup:
-            panel._follow(viewer, table.lineup)
+            panel._follow(viewer, table.lineup, table.able)
         return panel
 
     @property
@@ -85,8 +85,8 @@ class PromptsPanel(Panel, kw_only=True):
         called = any(batch.ready for batch in self.batches)
         return "Your turn" if self.turn else "Your roll" if called else ""
 
-    def _follow(self, viewer: Viewer, lineup: Lineup) -> None:
-        fight, able = lineup.fight, lineup.able()
+    def _follow(self, viewer: Viewer, lineup: Lineup, able: set[str]) -> None:
+        fight = lineup.fight
         self.fight, self.round = lineup.encounter.key, fight.round
         self.declares = GAMES[self.game].declares
         if viewer.is_rm:
