@@ -1,5 +1,6 @@
 """The log. A trigger refuses to change an entry, or to delete one except with its campaign."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,12 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         cancelled = [Sequel.UNDO, Sequel.WITHDRAWAL]
         return self.filter(~Exists(Entry.objects.filter(about=OuterRef("pk"), kind__in=cancelled)))
 
+    def kinds(self) -> Iterator[str]:
+        """Hops along an index from each kind to the next, where DISTINCT would read every row."""
+        kinds, kind = self.order_by("kind").values_list("kind", flat=True), ""
+        while kind := kinds.filter(kind__gt=kind).first() or "":
+            yield kind
+
 
 def _keys() -> "ArrayField[list[str], list[str]]":
     return ArrayField(models.CharField(max_length=KEY_LENGTH), default=list)
@@ -77,7 +84,10 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        indexes = [GinIndex(fields=["cast"], name="entry_cast")]
+        indexes = [
+            GinIndex(fields=["cast"], name="entry_cast"),
+            models.Index(fields=["campaign", "kind"], name="entry_kind"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="entry_number"),
             models.UniqueConstraint(fields=["campaign", "key"], name="entry_key"),
