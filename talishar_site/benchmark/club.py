@@ -1,10 +1,12 @@
 """Many tables at once."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
+from itertools import islice
 from random import Random
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 from websockets.exceptions import WebSocketException
@@ -17,11 +19,11 @@ from talishar_site.benchmark.seeding import Seeded
 from talishar_site.benchmark.servers import Server
 
 WORKERS = 2
-SPELLS = 4
+SPELLS = 3
 TABLES_ARRIVING_AT_ONCE = 10
 TABLES_FLAT_OUT = 8
 # Enough that a fast machine does not run out of fights to play.
-SPARE_FIGHTS_A_SECOND = 6
+SPARE_FIGHTS_A_SECOND = 3
 PAUSE_SECONDS = 0.05
 FAILURES = (Failure, OSError, WebSocketException)
 
@@ -85,7 +87,7 @@ async def _club(
     plan: Plan, server: Server, quiet: Server, groups: list[Group], spare: Iterator[Seeded]
 ) -> Figures:
     for each in (server, quiet):
-        await _one_after_another(each, spare, plan.spell / 5)
+        await _alone(each, spare, plan.spell / 5)
     club, empty = Club(plan, groups), server.kilobytes()
     plan.say(f"Opening {len(club.screens):,} sockets")
     async with AsyncExitStack() as sockets:
@@ -97,7 +99,7 @@ async def _club(
         for spell in range(SPELLS):
             plan.say(f"The club plays, and then one table alone: {spell + 1} of {SPELLS}")
             busy += await club.play()
-            idle += await _one_after_another(quiet, spare, plan.spell / 2, PAUSE_SECONDS)
+            idle += await _alone(quiet, spare, plan.spell / 2)
         plan.say("Every socket reconnects at once, while play goes on")
         storm, _ = await asyncio.gather(club.reconnect(), club.play())
     return {
@@ -112,33 +114,44 @@ async def _club(
 
 
 def throughput(plan: Plan) -> Figures:
-    tables = iter(plan.seed(6 * TABLES_FLAT_OUT + round(3 * plan.spell * SPARE_FIGHTS_A_SECOND)))
+    turns = [1, 2, 1, 2, 2, 1]  # Of workers. The first of each only warms them.
+    tables = iter(plan.seed(len(turns) * TABLES_FLAT_OUT))
     plan.say("Playing flat out on one worker and on two, by turns")
+    rates: dict[int, list[float]] = defaultdict(list)
     with servers.talishar(1) as one, servers.talishar(2) as two:
-
-        async def flat_out(server: Server, seconds: float) -> int:
-            playing = (_one_after_another(server, tables, seconds) for _ in range(TABLES_FLAT_OUT))
-            return sum(map(len, await asyncio.gather(*playing)))
-
-        done = {one: 0, two: 0}
-        for server in done:
-            run(flat_out(server, plan.spell / 10))
-        for server in [one, two, two, one]:
-            done[server] += run(flat_out(server, plan.spell / 2))
+        for workers in turns:
+            groups = [Group([one, two][workers - 1], t) for t in islice(tables, TABLES_FLAT_OUT)]
+            seconds = plan.spell / (2 if rates[workers] else 10)
+            rates[workers].append(run(_flat_out(groups, seconds)))
     return {
-        "actions_per_s_1_worker": done[one] / plan.spell,
-        "actions_per_s_2_workers": done[two] / plan.spell,
+        "actions_per_s_1_worker": mean(rates[1][1:]),
+        "actions_per_s_2_workers": mean(rates[2][1:]),
     }
 
 
-async def _one_after_another(
-    server: Server, tables: Iterator[Seeded], seconds: float, pause: float = 0
-) -> list[float]:
-    """One table at a time plays its fight. Gives the time that each action took."""
+async def _flat_out(groups: Sequence[Group], seconds: float) -> float:
+    """Actions a second, when each table acts again as soon as all its screens have the last."""
+    async with AsyncExitStack() as sockets:
+        await asyncio.gather(*map(sockets.enter_async_context, groups))
+        began = perf_counter()
+        played = await asyncio.gather(*(_play_until(began + seconds, group) for group in groups))
+        return sum(map(len, played)) / (perf_counter() - began)
+
+
+async def _alone(server: Server, tables: Iterator[Seeded], seconds: float) -> list[float]:
+    """One table at a time plays its fight."""
     times, end = [], perf_counter() + seconds
     while perf_counter() < end:
         async with Group(server, next(tables)) as group:
-            while perf_counter() < end and (move := group.next_move()):
-                times.append(await group.make(move))
-                await asyncio.sleep(pause)
+            times += await _play_until(end, group, PAUSE_SECONDS)
+    return times
+
+
+async def _play_until(end: float, group: Group, pause: float = 0) -> list[float]:
+    times = []
+    while move := group.next_move():
+        times.append(await group.make(move))
+        if perf_counter() > end:
+            break
+        await asyncio.sleep(pause)
     return times

@@ -19,11 +19,11 @@ T = TypeVar("T")
 class Plan:
     """How much to measure. The defaults are the sizes that the targets speak of."""
 
-    fights: int = 10  # Played through, one after another, to time a roll.
+    fights: int = 6  # Played through, one after another, to time a roll.
     tables: int = 500
     rate: int = 20  # Actions a second, in the whole club.
     spell: float = 10  # Seconds of one kind of load, before the other has its turn.
-    repeats: int = 60
+    repeats: int = 40
     lengths: tuple[int, int, int] = (1_000, 10_000, 100_000)
     began: float = field(default_factory=monotonic)
 

@@ -33,7 +33,7 @@ class Server:
         """Resident memory, its workers' included."""
         listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
         rows = (map(int, line.split()) for line in listing.splitlines())
-        return sum(size for pid, parent, size in rows if self.pid in (pid, parent))
+        return sum(size for pid, parent, size in rows if self.pid in (pid, parent)) * 1024 // 1000
 
 
 def talishar(workers: int = 1) -> AbstractContextManager[Server]:

@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from campaigns.models import Entry, Member
+from campaigns.writing import write
+from talishar_site.benchmark import club, rolls, scratch, seeding
+from talishar_site.benchmark.group import differences
+from talishar_site.benchmark.plan import Plan
+
+
+@pytest.fixture
+def plan(transactional_db, monkeypatch):
+    monkeypatch.setenv("TALISHAR_TEST_SERVER", "1")
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")
+    monkeypatch.setattr(rolls, "MOVES_A_FIGHT", 4)
+    monkeypatch.setattr(club, "SPELLS", 2)
+    return Plan(fights=1, tables=2, spell=0.3)
+
+
+def test_a_roll_is_timed_beside_the_floor(plan):
+    figures = rolls.roll(plan)
+    assert figures["roll_vs_floor"] == pytest.approx(figures["roll_ms"] / figures["floor_ms"])
+
+
+def test_a_small_club_loses_nothing(plan):
+    assert club.club(plan)["lost"] == 0
+
+
+def test_a_log_is_lengthened_with_what_was_played(db):
+    played, table = seeding.copies(seeding.first_table(), 2)
+    with write(Member.objects.get(campaign=played.campaign_id, is_rm=True)) as action:
+        action.note("chat", "Again")
+    seeding.lengthen(played, table, table.length + 3)
+    added = Entry.objects.filter(key__in=seeding.logged_since(table), campaign=table.campaign_id)
+    assert [entry.report.title for entry in added] == ["Again"] * 3
+
+
+@pytest.mark.parametrize(("shown", "lost"), [("abc", 0), ("ac", 1), ("abbc", 1), ("acb", 2)])
+def test_cards_missing_doubled_or_out_of_order_are_counted(shown, lost):
+    assert differences("abc", shown) == lost
+
+
+def test_it_refuses_any_database_but_its_own():
+    with pytest.raises(CommandError, match="would fill a real database"):
+        call_command("benchmark")
+
+
+def test_its_site_has_none_of_the_hosts_settings(monkeypatch, tmp_path):
+    hosts = {"DATABASE_URL": "postgres:///real", "TALISHAR_DATA_DIR": str(tmp_path)}
+    monkeypatch.setattr(os, "environ", dict(hosts))
+    with scratch.scratch_site():
+        assert "DATABASE_URL" not in os.environ
+        assert os.environ["TALISHAR_DATA_DIR"] != str(tmp_path)
+        assert not scratch.is_scratch(tmp_path)
