@@ -74,3 +74,10 @@ def test_house_rules_are_read_by_all_set_by_the_rm_and_leave_old_rolls_alone(cas
     assert "1 die against CN 4" in cast.ana.read(
         "talishar-check", cast.fighter, track="skill:climbing"
     )
+
+
+def test_a_removed_member_hands_back_what_they_borrowed(cast):
+    holders = {"player": cast.ana.member.key, "borrower": cast.ben.member.key}
+    cast.rm.does("sheet-holders", cast.fighter, **holders)
+    cast.rm.does("member-remove", cast.ben.member)
+    assert cast.named("Brann").borrower is None

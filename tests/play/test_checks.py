@@ -183,3 +183,18 @@ class TestCalledRolls:
     def test_one_who_cannot_roll_does_not_hold_up_the_rest(self, cast):
         assert list(self.call(cast, track="skill:magic")) == ["Ilva"]
         assert "Magic takes training" in text_of(cast.ana.get("table"))
+
+    def test_a_player_cannot_make_their_answer_secret(self, cast, faces):
+        faces(1)
+        cast.ana.does("call-answer", self.call(cast)["Brann"], verb="secret")
+        assert "Brann rolls Climbing" in cast.ben.read("table")
+
+
+def test_ruling_a_casting_a_failure_leaves_the_xp_for_bearing_its_strain(cast, faces):
+    light = {"action": "power:witchlight", "level": 2}
+    faces(1, 1, 1, *[6] * (3 + 12))
+    cast.ben.does("talishar-power", cast.mage, **light)
+    cast.ben.does("talishar-power", cast.mage, **light)
+    cast.rm.does("overrule", cast.last, result="nobody")
+    sheet = cast.sheet(cast.mage)
+    assert (sheet.skills["magic"].xp, sheet.attributes["physical"].xp) == (0, 12)

@@ -222,3 +222,30 @@ def test_one_fight_at_a_time_and_of_a_limited_size(skirmish):
     rm = skirmish.rm
     assert "A fight is on already" in rm.is_refused("fight-new", creature="wolf", verb="start")
     assert "60 combatants" in rm.is_refused("fight-add", skirmish.fight, creature="wolf", number=57)
+
+
+def test_a_lighter_blow_that_is_still_mortal_leaves_a_creature_dead(skirmish, faces):
+    goblin = skirmish.goblins[0]
+    faces(6, 6, 6, 1)
+    strike(skirmish, goblin, situation=29)  # 40 from 9.
+    skirmish.rm.does("overrule", skirmish.last, result="half")
+    assert (physical(skirmish, goblin), skirmish.sheet(goblin).dead) == (-11, True)
+
+
+def test_hiding_creatures_dice_hides_their_initiative(skirmish):
+    goblins = '<span class="initiative">14</span>'
+    assert goblins in skirmish.ana.read("table")
+    skirmish.rm.does("settings", name="The Salt Road", hide_creature_dice="on")
+    assert goblins in skirmish.rm.read("table")
+    assert goblins not in skirmish.ana.read("table")
+
+
+def test_what_befalls_a_hidden_combatant_is_secret(skirmish, faces):
+    faces(17)
+    skirmish.rm.does("fight-add", skirmish.fight, creature="goblin shaman", hidden="on")
+    shaman = skirmish.named("Goblin shaman")
+    skirmish.ana.does("end-turn", skirmish.fighter)
+    skirmish.rm.does("end-turn", shaman)
+    skirmish.rm.does("talishar-wound", shaman, attribute="physical", levels=1)
+    assert turn(skirmish) == "Goblin 1"
+    assert "shaman" not in skirmish.ana.read("table")

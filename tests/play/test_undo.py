@@ -70,3 +70,20 @@ def test_chat_cannot_be_undone_and_players_cannot_undo(cast, faces):
     faces(3)
     cast.ana.does("say", text="d6")
     assert cast.ana.post("undo", cast.last).status_code == 403
+
+
+def test_undoing_a_secret_roll_takes_its_reveal_and_the_xp_with_it(cast, faces):
+    faces(6)
+    cast.rm.does("talishar-check", cast.fighter, track="skill:climbing", audience="secret")
+    roll = cast.last
+    cast.rm.does("reveal", roll)
+    cast.rm.does("undo", roll, through=cast.last.key)
+    assert cast.sheet(cast.fighter).skills["climbing"].xp == 0
+
+
+def test_undoing_a_character_takes_it_out_of_the_fight_that_it_joined(cast):
+    cast.add(cast.ana, "Wat", cast.talishar_sheet((10, 10, 10)))
+    made = cast.last
+    cast.rm.does("fight-new", creature="wolf", verb="start")
+    cast.rm.does("undo", made, through=cast.last.key)
+    assert cast.campaign.fight == ""
