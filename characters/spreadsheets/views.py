@@ -2,6 +2,7 @@ from django import forms
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 from msgspec import convert, structs
 
 from campaigns.access import acting, rm_view
@@ -60,6 +61,7 @@ class UploadForm(Form):
 
 
 @rm_view
+@require_safe
 def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
     shown = kind_or_404(viewer, kind)
     columns = Columns(shown)

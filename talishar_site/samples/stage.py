@@ -73,7 +73,9 @@ class Stage:
             lineup = fights.prepare(action, name)
             for foe, number in (foes | ({hidden: 1} if hidden else {})).items():
                 creature = self.shelves["creature"][key_for(foe)]
-                copies = combatants.spawn(action, lineup, creature, number, self.shelves)
+                copies = combatants.spawn(
+                    action, lineup, creature, number, self.shelves, hidden=foe == hidden
+                )
                 combatants.add(action, lineup, copies, hidden=foe == hidden)
         return str(lineup.encounter.key)
 

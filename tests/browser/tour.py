@@ -13,7 +13,7 @@ BY_GAME = {"table", "sheet", "call", "house-rules", "profile"}
 
 
 def tour(client, start, games):
-    """Each page that `client` can reach from `start`, by a name for it. `games` is by campaign id."""
+    """Each page that `client` can reach from `start`, by name. `games` is by campaign id."""
     found, seen, queue = {}, set(), deque(start)
     while queue:
         url = queue.popleft()

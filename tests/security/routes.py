@@ -113,7 +113,7 @@ CHARACTERS = [
     page("catalogue", RM, "gear"),
     form("item-new", RM, "creature"),
     form("item-edit", RM, "gear {item}"),
-    form("catalogue-export", RM, "gear"),  # It answers a POST as it does a GET.
+    page("catalogue-export", RM, "gear"),
     form("catalogue-import", RM, "gear"),
 ]
 
