@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from inspect import get_annotations
 from typing import Any
 
 import msgspec
@@ -75,6 +76,8 @@ class RecordForm(MergingForm):
         self.fields = own | self.fields
         if instance is not None:
             self.initial = structs.asdict(instance) | dict(self.initial)
+            # What a record adds to its base, such as a skill's level, is what gets changed.
+            self.order_fields(["name", *get_annotations(record_type)])
 
     def clean(self) -> dict[str, Any]:
         if self.instance is not None:

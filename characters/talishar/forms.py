@@ -72,7 +72,7 @@ class DraftForm(LevelsForm):
         self._pick("race", "Race", shelves["race"], "human")
         self._pick("melee", "Melee skill", self._in_role("melee"), "swords")
         self._pick("language", "Native language", self._in_role("language"), "common (spoken)")
-        self._pick("kit", "Starting kit", shelves["kit"])
+        self._pick("kit", "Starting kit", shelves["kit"], "sword kit")
         self.add_level_fields(shelves["skill"], 6)
 
     def _pick(self, name: str, label: str, things: Mapping[str, Any], usual: str = "") -> None:
@@ -83,6 +83,9 @@ class DraftForm(LevelsForm):
 
     def _in_role(self, role: str) -> dict[str, SkillKind]:
         return {key: kind for key, kind in self.shelves["skill"].items() if kind.role == role}
+
+    def rolled_levels(self) -> list[tuple[AttributeName, int]]:
+        return [(name, self.rolled.attributes[name].full) for name in ATTRIBUTES]
 
     def attribute_fields(self) -> list[BoundField]:
         return [self[name] for name in ATTRIBUTES if name in self.fields]

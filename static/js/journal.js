@@ -1,13 +1,14 @@
 // Dates in the viewer's own time zone, the table's game night, and printing.
 (() => {
   const STYLES = {
-    time: { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit", timeZoneName: "short" },
+    time: { weekday: "long", day: "numeric", month: "long", hour: "2-digit", minute: "2-digit", timeZoneName: "short" },
     day: { day: "numeric", month: "long", year: "numeric" },
   };
 
+  // Spelled as the server spells the dates beside them.
   function localise() {
     for (const time of document.querySelectorAll("time[data-local]")) {
-      time.textContent = new Date(time.dateTime).toLocaleString(undefined, STYLES[time.dataset.local]);
+      time.textContent = new Date(time.dateTime).toLocaleString("en-GB", STYLES[time.dataset.local]);
       delete time.dataset.local;
     }
     for (const input of document.querySelectorAll("[type=datetime-local][data-from]")) {

@@ -75,15 +75,19 @@
     table.addEventListener("submit", block, true);
   }
 
-  document.addEventListener("click", ({ target }) => {
-    const tab = target.closest("[data-show]");
-    if (!tab) return;
-    table.dataset.pane = tab.dataset.show;
+  function show(pane) {
+    table.dataset.pane = pane;
     document.querySelector("#peek").replaceChildren();
     for (const each of document.querySelectorAll(".pane-tabs button")) {
-      each.ariaPressed = each.dataset.show === tab.dataset.show;
+      each.ariaPressed = each.dataset.show === pane;
     }
+  }
+  document.addEventListener("click", ({ target }) => {
+    const tab = target.closest("[data-show]");
+    if (tab) show(tab.dataset.show);
   });
+  // A newcomer's first step would otherwise be behind a tab.
+  if (table.querySelector("[data-first-step]")) show("desk");
 
   // Whatever has been typed since sending stays in the box.
   let sent = "";

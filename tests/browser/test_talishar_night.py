@@ -91,7 +91,6 @@ def test_from_an_empty_site_to_a_nights_rest(seats):
     join(ana, link, "Ana")
     join(ben, link, "Ben")
     make_character(ana, "Brann", "Swords", "Sword kit")
-    press(ben, "Sheet")
     make_character(ben, "Tamsin", "Climbing", "Archer's kit")
     expect(figure(rm, "Tamsin")).to_contain_text("Physical 14")
     expect(figure(ana, "Tamsin")).to_contain_text("Unhurt")
