@@ -79,7 +79,7 @@ def newest(page):
 
 def scrolls_sideways(page):
     return page.evaluate(
-        """[document.documentElement, ...document.querySelectorAll(".pane, #log, dialog[open]")]
+        """[...document.querySelectorAll("html, .pane, #log, #prompts, dialog[open]")]
             .some((box) => box.scrollWidth > box.clientWidth)"""
     )
 
