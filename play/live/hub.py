@@ -20,6 +20,7 @@ from play.live.screens import Screen, Update, encode, updates
 HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
+THREADS = 2
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,10 @@ class Room:
 
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
+    # Those arriving who wait for a thread, and the answers that have not been collected.
+    queue: list[Socket] = field(default_factory=list)
+    missed: dict[Socket, Update | None] = field(default_factory=dict)
+    door: asyncio.Lock = field(default_factory=asyncio.Lock)
     changes: int = 0
     task: "asyncio.Task[None] | None" = None
 
@@ -52,8 +57,9 @@ class Hub:
         self._ended: dict[int, float] = {}
         self._deafened = 0.0
         # Separate threads, so that a crowd reconnecting does not hold up rolls.
-        self._catch_up = _in_threads(2)
-        self._refresh = _in_threads(2)
+        self._catch_up = _in_threads(THREADS)
+        self._refresh = _in_threads(THREADS)
+        self._catching_up = asyncio.Semaphore(THREADS)
 
     async def listening(self) -> float:
         """A moment from which every change is heard. Raises TimeoutError in an outage."""
@@ -72,7 +78,7 @@ class Hub:
         self._users.setdefault(user_id, set()).add(socket)
         changes = room.changes
         try:
-            [update] = await self._catch_up(socket.campaign_id, [socket.screen])
+            update = await self._missed_by(socket, room)
             if update is None or socket not in room.arriving:
                 return None
             room.arriving.remove(socket)
@@ -105,6 +111,18 @@ class Hub:
         for socket in list(sockets):
             self.leave(socket)
             socket.hang_up()
+
+    async def _missed_by(self, socket: Socket, room: Room) -> Update | None:
+        """When a crowd reconnects, one pass serves all of a table's sockets that are waiting."""
+        room.queue.append(socket)
+        async with room.door:
+            if socket in room.queue:
+                async with self._catching_up:
+                    sockets, room.queue = room.queue, []
+                    found = await self._catch_up(socket.campaign_id, [s.screen for s in sockets])
+                room.missed.update(zip(sockets, found, strict=True))
+        # There is none if the pass failed in another's hands. The page will then try again.
+        return room.missed.pop(socket, None)
 
     def _wake(self, campaign_id: int) -> None:
         if room := self._rooms.get(campaign_id):

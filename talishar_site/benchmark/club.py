@@ -70,7 +70,8 @@ class Club:
             await request()
         except FAILURES as failure:
             self.failed += 1
-            self.plan.say(f"Failed: {failure!r}")
+            if self.failed == 1:
+                self.plan.say(f"Counting failures, of which the first is {failure!r}")
 
 
 def club(plan: Plan) -> Figures:
@@ -91,9 +92,10 @@ async def _club(
     club, empty = Club(plan, groups), server.kilobytes()
     plan.say(f"Opening {len(club.screens):,} sockets")
     async with AsyncExitStack() as sockets:
-        for start in range(0, len(groups), TABLES_ARRIVING_AT_ONCE):
-            arriving = groups[start : start + TABLES_ARRIVING_AT_ONCE]
-            await asyncio.gather(*map(sockets.enter_async_context, arriving))
+        first, rest = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+        await _arrive(sockets, first)
+        half = server.kilobytes()
+        await _arrive(sockets, rest)
         full = server.kilobytes()
         busy, idle = list[float](), list[float]()
         for spell in range(SPELLS):
@@ -106,11 +108,19 @@ async def _club(
         "club_vs_idle": p95(busy) / p95(idle),
         "lost": club.failed,
         "kb_per_socket": (full - empty) / len(club.screens),
+        # By then the caches of HTML, which have a fixed size, have had time to fill.
+        "kb_per_later_socket": (full - half) / sum(len(group.screens) for group in rest),
         "club_median_ms": 1000 * median(busy),
         "club_p95_ms": 1000 * p95(busy),
         "idle_p95_ms": 1000 * p95(idle),
         "reconnect_s": storm,
     }
+
+
+async def _arrive(sockets: AsyncExitStack, groups: Sequence[Group]) -> None:
+    for start in range(0, len(groups), TABLES_ARRIVING_AT_ONCE):
+        arriving = groups[start : start + TABLES_ARRIVING_AT_ONCE]
+        await asyncio.gather(*map(sockets.enter_async_context, arriving))
 
 
 def throughput(plan: Plan) -> Figures:

@@ -27,7 +27,7 @@ TARGETS = {
 
 
 class Command(BaseCommand):
-    help = "Measure the server on a scratch database, in about five minutes."
+    help = "Measure the server on a scratch database, in five to eight minutes."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true", help="print one object, not a table")
