@@ -19,7 +19,7 @@ def set_password(user: User, password: str) -> None:
 
 
 def reset_link(user: User) -> str:
-    return reverse("reset_password", args=[user.pk, default_token_generator.make_token(user)])
+    return reverse("password-reset", args=[user.pk, default_token_generator.make_token(user)])
 
 
 def delete(user: User) -> None:

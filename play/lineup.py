@@ -1,3 +1,4 @@
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -53,5 +54,15 @@ class Lineup:
             if not self.is_hidden(key) or self.characters[key].is_held_by(viewer)
         ]
 
+    def targets_for(self, viewer: Viewer, key: str) -> list[Character]:
+        """Foes first and then by name, which unlike the turn order stays put. None is dead."""
+        others = [c for c in self.seen_by(viewer) if c.key != key and not c.condition.gone]
+        return sorted(others, key=lambda c: (not self.opposes(key, c.key), _in_order(c.name)))
+
     def opposes(self, key: str, other: str) -> bool:
         return self.fight.combatants[key].side != self.fight.combatants[other].side
+
+
+def _in_order(name: str) -> str:
+    """So that Goblin 10 comes after Goblin 9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(4), name.casefold())

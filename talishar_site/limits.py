@@ -13,7 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from talishar_site import errors
 
 MINUTE, HOUR = 60, 3600
-JOINING = ("join", "sign_up")
+JOINING = ("join", "sign-up")
 
 counts = LocMemCache(__name__, {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 

@@ -39,7 +39,7 @@ def host(request: HttpRequest) -> HttpResponse:
         return redirect("host")
     context = {
         "site": Site.load(),
-        "sign_up_link": links.absolute(request, reverse("sign_up")),
+        "sign_up_link": links.absolute(request, reverse("sign-up")),
         "people": User.objects.order_by(Lower("username")),
     }
     return render(request, "accounts/host.html", context)

@@ -92,7 +92,7 @@ class FilterForm(Form):
         listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=_key(data, "character")))
         self.characters = {character.key: character for character in listed}
         self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
-        kinds = readable(viewer).order_by("kind").values_list("kind", flat=True).distinct()
+        kinds = readable(viewer).kinds()
         self._offer("character", "Anyone", self.characters)
         self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
         self._offer("kind", "Any", {kind: kind.capitalize() for kind in kinds})

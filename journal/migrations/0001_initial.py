@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("campaigns", "0002_protect_the_log"),
+        ("campaigns", "0001_initial"),
     ]
 
     operations = [

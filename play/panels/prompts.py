@@ -107,7 +107,7 @@ def _turn(viewer: Viewer, lineup: Lineup, character: Character) -> Turn:
     game, house = GAMES[viewer.campaign.game], viewer.campaign.house
     foes = {
         other.key: Named(other.key, other.name)
-        for other in lineup.seen_by(viewer)
+        for other in lineup.targets_for(viewer, character.key)
         if lineup.opposes(character.key, other.key) and other.condition.able
     }
     is_players = character.kind == Character.Kind.PLAYER

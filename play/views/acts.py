@@ -38,8 +38,7 @@ def attack(
     lineup = table.fighting()
     if not table.is_fighting(character):
         raise Refusal(f"{character.name} is not in this fight.")
-    others = [other for other in lineup.seen_by(viewer) if other.key != character.key]
-    others.sort(key=lambda other: not lineup.opposes(character.key, other.key))
+    others = lineup.targets_for(viewer, character.key)
     last = lineup.fight.combatants[character.key].action
     initial = {"targets": [other.key for other in others if other.condition.able][:1]}
     form = previewed(
