@@ -19,8 +19,8 @@ def test_a_newcomer_joins_on_one_screen(cast):
 def test_one_account_is_rm_here_and_a_player_there(cast):
     cast.ana.client.post(reverse("campaign-new"), {"name": "Her own", "game": "talishar"})
     home = text_of(cast.ana.client.get("/"))
-    assert "you are the RM" in home
-    assert "you are a player" in home
+    assert "You are the RM" in home
+    assert "You are a player" in home
 
 
 def test_only_the_rm_sees_the_link_and_can_revoke_it(cast):

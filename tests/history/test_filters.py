@@ -74,6 +74,8 @@ def test_a_longer_log_takes_no_more_queries(cast):
             cast.ana.read("history", q="e")
         return len(made)
 
+    with write(cast.rm.member) as action:
+        action.note("time", "Time passes.")
     few = queries()
     with write(cast.rm.member) as action:
         for _ in range(200):

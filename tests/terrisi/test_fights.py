@@ -45,8 +45,9 @@ def test_a_bow_s_shots_go_round_its_targets(skirmish, faces):
 
 def test_hidden_dice_hide_the_number_needed(skirmish):
     Campaign.objects.update(hide_creature_dice=True)
-    assert "cannot see" in skirmish.ana.read("terrisi-attack", skirmish.warrior)
-    assert "on 4+" in skirmish.rm.read("terrisi-attack", skirmish.warrior)
+    at_wolf = {"targets": skirmish.wolf.key}
+    assert "cannot see" in skirmish.ana.read("terrisi-attack", skirmish.warrior, **at_wolf)
+    assert "on 4+" in skirmish.rm.read("terrisi-attack", skirmish.warrior, **at_wolf)
 
 
 def test_a_spell_takes_the_caster_s_turn(skirmish, faces):
