@@ -24,6 +24,9 @@ class GZipTextMiddleware(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        # Django 5.2 gzips each chunk of an async stream apart, and browsers keep only the first.
+        if response.streaming:
+            return response
         if response.get("Content-Type", "").startswith(("text/", "application/json")):
             return super().process_response(request, response)
         return response

@@ -15,9 +15,7 @@ def download(
 ) -> StreamingHttpResponse:
     # Given the other kind of iterator than its server's, Django would gather it all in a list.
     content = _one_by_one(chunks) if isinstance(request, ASGIRequest) else chunks
-    # Django 5.2 gzips each chunk of an async stream apart, and browsers keep only the first.
-    headers = attachment(name, extension) | {"Content-Encoding": "identity"}
-    return StreamingHttpResponse(content, content_type, headers=headers)
+    return StreamingHttpResponse(content, content_type, headers=attachment(name, extension))
 
 
 async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
