@@ -1,9 +1,9 @@
 """One member's view of one campaign. Every decision about secrets starts here."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
+from django.utils.functional import cached_property
 
 from campaigns.models import Entry, Member
 from rules.report import Report

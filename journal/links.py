@@ -1,11 +1,11 @@
 """`[[Links]]` to pages and characters, by name. They lead only where their reader may go."""
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 from campaigns.viewer import Viewer
 from characters.models import Character

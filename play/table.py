@@ -1,9 +1,9 @@
 """A campaign as it stands now, loaded once however many people are looking at it."""
 
-from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from campaigns import undo
 from campaigns.models import Audience, Campaign, Entry, Member

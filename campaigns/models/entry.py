@@ -1,7 +1,6 @@
 """The log. A trigger refuses to change an entry, or to delete one except with its campaign."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -10,6 +9,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from campaigns.models.campaign import Campaign, Member
 from campaigns.models.tracked import KEY_LENGTH, new_key

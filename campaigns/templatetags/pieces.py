@@ -8,7 +8,7 @@ import msgspec
 from django import template
 from django.template.base import FilterExpression, NodeList, Parser, Token, token_kwargs
 
-MOST_CHARACTERS = 12 * 2**20
+MOST_CHARACTERS = 6 * 2**20
 
 register = template.Library()
 

@@ -57,16 +57,17 @@ class ScreenConsumer(AsyncWebsocketConsumer):
         self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
         if (missed := await hub.join(self, began)) is None:
             return await self.close()
-        self.sender = asyncio.create_task(self._send_all(missed))
+        self.push(missed)
+        self.sender = asyncio.create_task(self._send_all())
         return None
 
-    async def _send_all(self, text: str | None) -> None:
+    async def _send_all(self) -> None:
         # The server raises these when the other end has gone.
         with suppress(OSError, RuntimeError):
             await self.accept()
-            while text is not None:
+            while (text := await self.unsent.get()) is not None:
                 await self.send(text)
-                text = await self.unsent.get()
+                del text  # Or every idle socket would hold its last update in memory.
             await self.close()
 
     async def _refuse(self, status: int, reason: str) -> None:
