@@ -13,7 +13,10 @@ import campaigns.models.tracked
 PROTECT = """
 CREATE FUNCTION protect_entry() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF TG_OP = 'UPDATE' OR EXISTS (SELECT FROM campaigns_campaign WHERE id = OLD.campaign_id) THEN
+    IF TG_OP = 'UPDATE'
+        OR EXISTS (SELECT FROM campaigns_campaign WHERE id = OLD.campaign_id)
+        OR TG_OP = 'TRUNCATE' AND EXISTS (SELECT FROM campaigns_campaign)
+    THEN
         RAISE 'A log entry never changes, and is deleted only with its campaign.'
             USING ERRCODE = 'integrity_constraint_violation';
     END IF;
@@ -26,6 +29,8 @@ CREATE TRIGGER entry_never_changes BEFORE UPDATE ON campaigns_entry
 -- Deferred, because Django deletes a campaign's entries before the campaign.
 CREATE CONSTRAINT TRIGGER entry_stays AFTER DELETE ON campaigns_entry INITIALLY DEFERRED
     FOR EACH ROW EXECUTE FUNCTION protect_entry();
+
+CREATE TRIGGER entries_stay AFTER TRUNCATE ON campaigns_entry EXECUTE FUNCTION protect_entry();
 """
 
 

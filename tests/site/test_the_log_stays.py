@@ -26,6 +26,14 @@ def test_the_database_refuses_to_change_or_delete_an_entry(cast, sql):
     assert list(Entry.objects.values()) == before
 
 
+def test_the_database_refuses_to_empty_the_log(cast):
+    before = list(Entry.objects.values())
+    connection.check_constraints()
+    with pytest.raises(IntegrityError, match="never changes"), transaction.atomic():
+        connection.cursor().execute("TRUNCATE campaigns_entry CASCADE")
+    assert list(Entry.objects.values()) == before != []
+
+
 def test_entries_go_with_their_campaign(cast):
     other = Cast("talishar", "2")
     cast.ana.does("talishar-check", cast.fighter, track="physical", audience="public")
