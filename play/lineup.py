@@ -57,12 +57,12 @@ class Lineup:
     def targets_for(self, viewer: Viewer, key: str) -> list[Character]:
         """Foes first and then by name, which unlike the turn order stays put. None is dead."""
         others = [c for c in self.seen_by(viewer) if c.key != key and not c.condition.gone]
-        return sorted(others, key=lambda c: (not self.opposes(key, c.key), _in_order(c.name)))
+        return sorted(others, key=lambda c: (not self.opposes(key, c.key), in_order(c.name)))
 
     def opposes(self, key: str, other: str) -> bool:
         return self.fight.combatants[key].side != self.fight.combatants[other].side
 
 
-def _in_order(name: str) -> str:
+def in_order(name: str) -> str:
     """So that Goblin 10 comes after Goblin 9."""
     return re.sub(r"\d+", lambda number: number[0].zfill(4), name.casefold())

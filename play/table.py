@@ -12,7 +12,7 @@ from campaigns.writing import Action
 from characters.lifecycle import audience_for
 from characters.models import Character
 from characters.outcomes import record
-from play.lineup import Lineup
+from play.lineup import Lineup, in_order
 from play.models import Call, Encounter
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -108,4 +108,4 @@ class Table:
                 kind=Character.Kind.NPC, status=Character.Status.ACTIVE
             )
             found |= {npc.key: npc for npc in npcs if npc.key not in found}
-        return list(found.values())
+        return sorted(found.values(), key=lambda c: (c.kind != c.Kind.PLAYER, in_order(c.name)))
