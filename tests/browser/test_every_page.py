@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts.models import User
 from talishar_site.samples import SCRIPTS, make_sample
 from tests.browser.seats import PHONE, WIDE, scrolls_sideways
-from tests.browser.tour import tour
+from tests.browser.tour import LINK, tour
 from tests.cast import PASSWORD, Cast, Person
 
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -51,6 +51,21 @@ def test_the_pages_of_an_rm_and_of_a_player(seats, samples):
     # A player's dialogs are the RM's with less in them.
     theirs = {name: url for name, url in players.items() if name not in rms or "table" in name}
     assert faults(seats.signed_in(rm), rms) + faults(seats.signed_in(player), theirs) == []
+
+
+@pytest.mark.parametrize("game", SCRIPTS)
+def test_making_a_character(seats, game):
+    assert faults(*creation(seats, game)) == []
+
+
+def creation(seats, game):
+    """No link leads to a draft until it has been begun."""
+    cast = Cast(game)
+    cast.ana.does(f"{game}-create", name="Wren")
+    draft = cast.ana.url(f"{game}-draft", cast.named("Wren"))
+    first = cast.ana.client.get(draft, follow=True).content.decode()
+    steps = {link for link in LINK.findall(first) if link.startswith(draft)} or {draft}
+    return seats.signed_in(cast.ana), {step: step for step in sorted(steps)}
 
 
 def test_empty_pages_and_a_visitors_pages(seats):
