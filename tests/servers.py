@@ -106,8 +106,9 @@ def require(found, advice):
     return found
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Closed after each file: while Playwright runs, no other test can start an event loop."""
     from playwright.sync_api import sync_playwright
 
     names = [os.environ["TALISHAR_CHROMIUM"]] if "TALISHAR_CHROMIUM" in os.environ else BROWSERS
