@@ -117,6 +117,8 @@ def browser():
         "Browser tests need Chrome or Chromium. Install one (Debian: apt install chromium), "
         "or name it in TALISHAR_CHROMIUM.",
     )
+    # Beside Playwright, Django opens another connection. This one would not outlive a restart.
+    connection.close()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, and Django takes that for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -124,3 +126,4 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=options)
         yield chromium
         chromium.close()
+        connection.close()
