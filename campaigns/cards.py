@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from campaigns import glossary
 from campaigns.events import ROLLS, Event, Kind, Noted, Ruled
 from campaigns.models import Audience, Entry
 from campaigns.panels import Panel
@@ -26,7 +27,7 @@ class Ruling(NamedTuple):
 
 
 class Card(Panel, kw_only=True):
-    template = "campaigns/card.html"
+    template = "campaigns/card.jinja"
     key: str
     kind: str
     at: datetime
@@ -55,6 +56,9 @@ class Card(Panel, kw_only=True):
     def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
         """The values of the fields that a kind's own card adds."""
         return {}
+
+    def explained(self, text: str) -> str:
+        return glossary.explained(text, self.game)
 
     @property
     def id(self) -> str:

@@ -1,7 +1,7 @@
 """Each game's words, linked to their meanings wherever a card or a prompt uses them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from django.urls import reverse
 from django.utils.html import conditional_escape, format_html
@@ -15,6 +15,7 @@ def terms_of(game: str) -> dict[str, Term]:
     return {slugify(term.name): term for term in GAMES[game].terms}
 
 
+@lru_cache(maxsize=256)
 def explained(text: str, game: str) -> SafeString:
     """The text, with the first use of each term as a link."""
     pattern, addresses = _finder(game)

@@ -33,7 +33,7 @@ def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> Ht
         return _repeated(receipt)
     response = view()
     if answer := _answer(response):
-        sql.insert([Receipt(pk=digest, **answer)])
+        sql.save(added=[Receipt(pk=digest, **answer)])
     return response
 
 

@@ -5,10 +5,9 @@ from hashlib import blake2b
 from typing import Any, ClassVar, Protocol, Self
 
 import msgspec
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from campaigns import sections
+from campaigns import drawing, sections
 
 
 class Setting(Protocol):
@@ -64,7 +63,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
 
 @lru_cache(maxsize=256)
 def _render(panel: Panel) -> SafeString:
-    return render_to_string(panel.template.format(game=panel.game), {"panel": panel})
+    return drawing.draw(panel.template.format(game=panel.game), panel=panel)
 
 
 @lru_cache(maxsize=16)

@@ -18,6 +18,7 @@ from django.db.models.expressions import RawSQL
 
 from campaigns import revisions, sql
 from campaigns.models import Campaign, Entry, Member
+from rules._names import in_order
 
 # Of rows as JSON, in each process. They take about six times as many bytes of memory.
 MOST_CHARACTERS = 2 * 2**20
@@ -39,11 +40,13 @@ class Part(Generic[ModelT]):
     rows: models.QuerySet[ModelT]
     left_out: tuple[str, ...] = ()
     decode: Callable[[ModelT], object] = lambda row: None  # Whatever it leaves on a row is kept.
+    order: Callable[[ModelT], Any] | None = None  # Sorting names is slow in Postgres.
     fields: dict[str, "models.Field[Any, Any]"] = field(default_factory=dict)
 
     def of(self, campaign: Campaign) -> list[ModelT]:
         """As they are stored now. They are the caller's own, to change and to save."""
-        return [_copy(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
+        rows = [_copy(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
+        return sorted(rows, key=self.order) if self.order else rows
 
 
 class Kept(NamedTuple):
@@ -75,7 +78,10 @@ def part(rows: models.QuerySet[ModelT], **options: Any) -> Part[ModelT]:
 
 
 _OWN_ROW = part(Campaign.objects.filter(pk=CAMPAIGN))
-SEATS = part(Member.objects.filter(campaign=CAMPAIGN))
+SEATS = part(
+    Member.objects.filter(campaign=CAMPAIGN).order_by("pk"),
+    order=lambda seat: (not seat.is_rm, in_order(seat.name)),
+)
 LATEST = part(
     Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES],
     left_out=("changes", "words", "reads", "affects"),

@@ -3,17 +3,14 @@
 Anything else should use the ORM as usual.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 import psycopg
-from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
-from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -60,48 +57,52 @@ class Lookup(Generic[ModelT]):
 
 
 def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with _cursor() as cursor:
+    """Postgres keeps the statement's plan, which it never does for Django's own cursors."""
+    db = connections[DEFAULT_DB_ALIAS]
+    db.ensure_connection()
+    # Django could not log the text of a statement that was prepared.
+    with (
+        db.cursor()
+        if db.queries_logged
+        else db.make_cursor(psycopg.Cursor(db.connection)) as cursor
+    ):
         cursor.execute(sql, parameters)
         return list(cursor.fetchall())
 
 
-def insert(rows: Sequence[models.Model]) -> None:
-    """As `bulk_create` would, for rows of one model."""
-    model = type(rows[0])
-    if len(rows) > FEW:
-        model._base_manager.bulk_create(rows)
-        return
-    sql, fields = _inserting(model, len(rows))
-    for row in rows:
-        for field in fields:
-            # Its related row may have been given its id only just now.
-            if field.is_relation and (related := field.get_cached_value(row, None)):
-                setattr(row, field.name, related)
-    for row, (pk,) in zip(rows, fetch(sql, _values(rows, fields)), strict=True):
-        row.pk, row._state.adding, row._state.db = pk, False, connection.alias
+def save(
+    changed: Mapping[ModelT, Iterable[str]] | None = None, added: Sequence[models.Model] = ()
+) -> None:
+    """Update these fields of some rows, and insert others of one model. A few go at once."""
+    updates = list((changed or {}).items())
+    while len(updates) > FEW or (updates and not 0 < len(added) <= FEW):
+        _along_with(updates[:FEW], "SELECT", [])
+        del updates[:FEW]
+    if len(added) > FEW:
+        type(added[0])._base_manager.bulk_create(added)
+    elif added:
+        sql, fields = _inserting(type(added[0]), len(added))
+        for row in added:
+            for field in fields:
+                # Its related row may have been given its id only just now.
+                if field.is_relation and (related := field.get_cached_value(row, None)):
+                    setattr(row, field.name, related)
+        ids = _along_with(updates, sql, _values(added, fields))
+        for row, (pk,) in zip(added, ids, strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
-def update(rows: Sequence[models.Model], names: Sequence[str]) -> None:
-    """As `bulk_update` would, for rows of one model."""
-    sql, fields = _updating(type(rows[0]), *names)
-    with _cursor() as cursor:
-        if len(rows) == 1:
-            cursor.execute(sql, _values(rows, fields))
-        else:
-            cursor.executemany(sql, [_values([row], fields) for row in rows])
-
-
-@contextmanager
-def _cursor() -> Iterator[CursorWrapper]:
-    """Postgres keeps each statement's plan, unless a pooler may swap the connection beneath us.
-
-    Django's own cursors never prepare, and it could not log the text of a statement that was.
-    """
-    with connection.cursor() as cursor:
-        if not (settings.BEHIND_POOLER or connection.queries_logged):
-            connection.connection.prepare_threshold = 0
-            cursor.cursor = psycopg.Cursor(connection.connection)
-        yield cursor
+def _along_with(
+    updates: Sequence[tuple[models.Model, Iterable[str]]], sql: str, parameters: list[Any]
+) -> list[tuple[Any, ...]]:
+    steps, values = [], []
+    for place, (row, names) in enumerate(updates):
+        change, fields = _updating(type(row), *sorted(names))
+        # Each waits for the last, since one may free a name that the next takes.
+        after = f"FROM (SELECT count(*) FROM step{place - 1}) done" if place else ""
+        steps.append(f"step{place} AS ({change} {after} WHERE id = %s RETURNING 1)")
+        values += _values([row], fields)
+    return fetch(f"WITH {', '.join(steps)} {sql}" if steps else sql, values + parameters)
 
 
 def _values(rows: Sequence[models.Model], fields: Sequence[Any]) -> list[Any]:
@@ -123,7 +124,7 @@ def _inserting(model: type[models.Model], count: int) -> tuple[str, list[Any]]:
 def _updating(model: type[models.Model], *names: str) -> tuple[str, list[Any]]:
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", [*fields, model._meta.pk]
+    return f"UPDATE {model._meta.db_table} SET {columns}", [*fields, model._meta.pk]
 
 
 def copy(rows: Sequence[models.Model]) -> None:

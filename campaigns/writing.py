@@ -140,10 +140,9 @@ class Action:
         new, self._saved = self.entries[self._saved :], len(self.entries)
         if new:
             self._dirty[self.campaign].add("length")
-        for rows in _by_model(self._dirty):
-            sql.update(rows, sorted(set().union(*(self._dirty[row] for row in rows))))
-        for added in _by_model([*new, *self._ledger]):
-            sql.insert(added)
+        sql.save(self._dirty, new)
+        for rows in _by_model(self._ledger):
+            sql.save(added=rows)
         self._dirty.clear()
         self._ledger.clear()
         notify.campaign_changed(self.campaign.pk)

@@ -22,6 +22,8 @@ def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[C
     campaign = viewer.campaign
     body, held = campaign.system.body, character.is_held_by(viewer)
     effects = {**(body.borne(character.sheet) if body else {}), **_effects.marked(conditions)}
+    if not effects:
+        return ()
     return tuple(
         Chip(
             key,

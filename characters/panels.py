@@ -1,4 +1,4 @@
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from campaigns.game import GAMES
 from campaigns.panels import Panel
@@ -6,23 +6,15 @@ from campaigns.viewer import Viewer
 from characters.chips import Chip, chips
 from characters.models import Character
 from rules import _effects
+from rules._belongings import SHELVES, Lot
 from rules.clock import day_of
 from rules.system import Condition
-
-
-class SheetBasics(NamedTuple):
-    """What a sheet's rows need of it for their links. A `piece` takes this in the panel's place."""
-
-    campaign_id: int
-    key: str
-    may_edit_numbers: bool
-    trades: bool
 
 
 class SheetPanel(Panel, kw_only=True):
     """A whole sheet, for someone who holds it. A game's subclass adds what follows from it."""
 
-    template = "games/{game}/sheet.html"
+    template = "games/{game}/sheet.jinja"
     key: str
     name: str
     kind: str
@@ -60,12 +52,26 @@ class SheetPanel(Panel, kw_only=True):
         return f"sheet-{self.key}"
 
     @property
-    def basics(self) -> SheetBasics:
-        return SheetBasics(self.campaign_id, self.key, self.may_edit_numbers, self.trades)
-
-    @property
     def trades(self) -> bool:
         return GAMES[self.game].system.trade is not None and self.status != "draft"
+
+    @staticmethod
+    def place_of(field: str, key: str) -> str:
+        """Of a thing that can be given away."""
+        return next((f"{kind}:{key}" for kind, shelf in SHELVES.items() if shelf == field), "")
+
+    @staticmethod
+    def remarks(thing: Any) -> str:
+        """What a weapon, a piece of armour or some gear does, and its description."""
+        shot = getattr(thing, "ammunition", "") and f"Shoots {thing.ammunition}"
+        does = (f"{each}." for each in (Lot("", "", thing).does, shot) if each)
+        return " ".join([*does, getattr(thing, "description", "")]).strip()
+
+    @staticmethod
+    def is_used_up(gear: Any) -> bool:
+        """It does something, or there are several, as with torches."""
+        lot = Lot("gear", "", gear)
+        return not lot.cursed and lot.quantity > 0 and (bool(lot.does) or lot.quantity > 1)
 
     @property
     def condition(self) -> Condition:

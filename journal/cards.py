@@ -15,7 +15,7 @@ PUT_AWAY = "Put away"
 class HandoutCard(Card, kw_only=True):
     """Titled as its page is now. One that is hidden again no longer gives its title away."""
 
-    template = "journal/cards/handout.html"
+    template = "journal/cards/handout.jinja"
     title: str
 
     @classmethod

@@ -32,7 +32,7 @@ class Due(NamedTuple):
 class NotebookPanel(Panel, kw_only=True):
     """The RM's pins and reminders, or a player's quests."""
 
-    template = "journal/notebook.html"
+    template = "journal/notebook.jinja"
     is_rm: bool
     stamp: str  # Changes with whatever they can read, which open pages and handouts then follow.
     pages: list[Leaf]

@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 from django.utils.html import escape
 from markdown_it.token import Token
 
-from campaigns.templatetags.ui import icon
+from campaigns.glyphs import icon
 from journal.checks import TERMS, Checks
 from journal.links.finding import Found
 from journal.links.targets import Characters, Skills

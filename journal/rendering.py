@@ -11,8 +11,8 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
+from campaigns.glyphs import icon
 from campaigns.models import Audience
-from campaigns.templatetags.ui import icon
 from journal.links import Links
 from journal.links.finding import BY_KEY, Found
 from journal.links.kinds import Target

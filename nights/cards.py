@@ -5,7 +5,7 @@ from campaigns.events import Kind, NightPlanned, NightsProposed
 
 
 class NightCard(Card, kw_only=True):
-    template = "nights/card.html"
+    template = "nights/card.jinja"
 
     @property
     def is_poll(self) -> bool:

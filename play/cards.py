@@ -25,7 +25,7 @@ markdown.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
 
 
 class MessageCard(Card, kw_only=True):
-    template = "play/message.html"
+    template = "play/message.jinja"
     event: Said
     speaker: str
     text: str

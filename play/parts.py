@@ -11,6 +11,7 @@ from campaigns.models import Campaign
 from campaigns.snapshots import CAMPAIGN, part
 from characters.models import Character
 from play.models import Call, Encounter, Store
+from rules._names import in_order
 
 PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
 
@@ -42,7 +43,8 @@ STORES = part(
     )
 )
 CHARACTERS = part(
-    Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN),
+    Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),
+    order=lambda character: in_order(character.name),
     left_out=("choices",),
     decode=_decode,
 )

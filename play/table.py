@@ -72,6 +72,11 @@ class TableState:
         return self.fighting().able()
 
     @cached_property
+    def current(self) -> str | None:
+        """Whose turn it is, likewise."""
+        return self.fighting().current(self.able)
+
+    @cached_property
     def calls(self) -> list[Call]:
         return parts.CALLS.of(self.campaign)
 

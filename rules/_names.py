@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # What Unicode's own decomposition leaves as it is.
 _ALIKE = str.maketrans(
@@ -22,6 +23,7 @@ def fold(text: str) -> str:
     return " ".join(_IGNORED.sub("", plain).split())
 
 
+@lru_cache(maxsize=2048)
 def in_order(name: str) -> str:
     """A key that sorts as a person would: bob before Charlie, and Goblin 10 after Goblin 9."""
     return re.sub(r"\d+", lambda number: number[0].zfill(6), fold(name))

@@ -20,7 +20,7 @@ from scenes.sight import Board, onlooker
 class MapPanel(Panel, kw_only=True):
     """The map's place and its tools. The other three panels are inside it."""
 
-    template = "scenes/map.html"
+    template = "scenes/map.jinja"
     key: str = ""  # With none, no scene is shown.
     name: str = ""
     is_rm: bool = False
@@ -33,7 +33,7 @@ class MapPanel(Panel, kw_only=True):
 class DataPanel(Panel, kw_only=True):
     """What the map is drawn from."""
 
-    template = "scenes/data.html"
+    template = "scenes/data.jinja"
     key: str
     part: str
     data: dict[str, Any]
@@ -62,11 +62,11 @@ class Piece(NamedTuple):
 
 
 class TokensPanel(Panel, kw_only=True):
-    template = "scenes/tokens.html"
+    template = "scenes/tokens.jinja"
     key: str
     pieces: list[Piece]
     is_rm: bool
-    basics: Any  # The turn order's, for its rows.
+    has_begun: bool  # A fight's first round.
 
     id = "scene-tokens"
 
@@ -122,7 +122,7 @@ def of_board(viewer: Viewer, board: Board) -> list[Panel]:
             key=scene.key,
             pieces=[_piece(viewer, board, token, place, figures) for token, place in seen],
             is_rm=viewer.is_rm,
-            basics=order.basics,
+            has_begun=order.round > 0,
         ),
     ]
 

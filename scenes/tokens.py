@@ -31,7 +31,7 @@ def move(board: Board, token: Token, point: Point) -> None:
     token.x, token.y = _settled(scene, point, token)
     public = scene.is_shown and not token.leads_to and was_seen and board.is_in_plain_sight(token)
     token.moves += public
-    sql.update([token], ["x", "y", "moves"])
+    sql.save({token: ["x", "y", "moves"]})
     if public:
         notify.flash(scene.campaign_id, {"moved": {token.key: (token.x, token.y, token.moves)}})
     else:

@@ -1,12 +1,8 @@
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
-from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext, async_to_sync, sync_to_async
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
-from django.core.handlers.asgi import ASGIHandler
 from django.db import DataError, connection
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
@@ -18,38 +14,23 @@ from talishar_site import errors, outage
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
-IDLE_THREADS = 16
-
-
-class OneThreadHandler(ASGIHandler):
-    """Run a whole request in one thread, and keep that thread for another.
-
-    Our views are synchronous. Django would start a thread for each, with a new database wrapper,
-    and cross to it and back for every hook of every middleware: some twenty times a request.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._idle: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1)
-        async with ThreadSensitiveContext(executor=thread):
-            await super().__call__(scope, receive, send)
-        self._idle.append(thread)
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        super().load_middleware(is_async=False)
-
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
-
 
 def static_files(get_response: Respond) -> Respond:
     """ServeStatic is asynchronous, so only a request for a file is made to cross over to it."""
     serve = async_to_sync(ServeStaticMiddleware(sync_to_async(get_response)))
     prefix = str(settings.STATIC_URL)
     return lambda request: (serve if request.path.startswith(prefix) else get_response)(request)
+
+
+def content_security_policy(get_response: Respond) -> Respond:
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        # Django's debugging pages have their styles inline.
+        if not (settings.DEBUG and response.status_code in (404, 500)):
+            response.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
+        return response
+
+    return respond
 
 
 class GZipTextMiddleware(GZipMiddleware):

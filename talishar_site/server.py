@@ -3,8 +3,6 @@
 import asyncio
 import atexit
 import gc
-import multiprocessing
-import os
 import resource
 import signal
 import socket
@@ -17,9 +15,9 @@ from threading import Thread
 import uvicorn
 from django.db import connection
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from uvicorn.supervisors import Multiprocess
 
 from heavy import scratch
+from talishar_site import usher
 from talishar_site.proxies import Forwarded
 
 LONGEST_SOCKET_MESSAGE = 64 * 1024
@@ -60,7 +58,6 @@ def serve(listener: socket.socket, workers: int) -> None:
     config = uvicorn.Config(
         "talishar_site.server:worker",
         factory=True,
-        workers=workers,
         lifespan="off",
         log_level="warning",
         server_header=False,
@@ -71,18 +68,15 @@ def serve(listener: socket.socket, workers: int) -> None:
         # Compression keeps large buffers for every socket, and our messages are small.
         ws_per_message_deflate=False,
     )
-    if workers == 1:
-        with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):
+        if workers == 1:
             uvicorn.Server(config).run([listener])
-    else:
-        on_hangup = signal.getsignal(signal.SIGHUP)
-        supervisor = Multiprocess(config, sockets=[listener])
-        # It would take a closed terminal as a request to restart the workers.
-        signal.signal(signal.SIGHUP, on_hangup)
-        supervisor.run()
+        else:
+            usher.run(config, listener, workers)
 
 
 def run(host: str, port: int, workers: int) -> None:
+    stop_on_signals()
     serve(listen(host, port), workers)
 
 
@@ -99,7 +93,6 @@ def worker() -> object:
     # A roll gives up the interpreter at every query, and by default would wait 5 ms to get it back
     # from a thread that is drawing someone's page.
     sys.setswitchinterval(THREAD_TURN_SECONDS)
-    Thread(target=_follow_supervisor, daemon=True).start()
     Thread(target=_sweep_pool, daemon=True).start()
     return Forwarded(application)
 
@@ -110,13 +103,6 @@ def allow_open_files() -> None:
     if 0 <= soft < OPEN_FILES:
         most = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-
-
-def _follow_supervisor() -> None:
-    """Workers that outlived a killed supervisor would keep the port from the next start."""
-    if supervisor := multiprocessing.parent_process():
-        supervisor.join()
-        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _sweep_pool() -> None:

@@ -3,7 +3,6 @@ from datetime import timedelta
 from pathlib import Path
 from pkgutil import iter_modules
 
-from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
 import games
@@ -51,7 +50,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "talishar_site.middleware.static_files",
     "talishar_site.middleware.GZipTextMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "talishar_site.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "heavy.progress.middleware",
     "heavy.shares.ShareMiddleware",
@@ -83,7 +82,7 @@ DATABASES = {"default": environment.database(Cluster(DATA_DIR).url())}
 # Set by `database.check`, for the processes that this one starts.
 BEHIND_POOLER = "TALISHAR_BEHIND_POOLER" in os.environ
 DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = BEHIND_POOLER
-DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+DATABASES["default"]["ENGINE"] = "talishar_site.postgres"
 DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 5)
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 2,
@@ -113,8 +112,6 @@ TEMPLATES = [
             "builtins": [
                 "template_partials.templatetags.partials",
                 "campaigns.templatetags.ui",
-                "campaigns.templatetags.cards",
-                "campaigns.templatetags.pieces",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -174,16 +171,10 @@ AXES_VERBOSE = False
 ACTIONS_PER_MINUTE = environment.limit("TALISHAR_ACTIONS_PER_MINUTE", 600)
 JOINS_PER_HOUR = environment.limit("TALISHAR_JOINS_PER_HOUR", 300)
 SEND_NOTICES = env.bool("TALISHAR_SEND_NOTICES", default=True)
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "object-src": [NONE],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-    }
-}
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
 # A laptop answers to names and addresses that we cannot know.
 ALLOWED_HOSTS = ["*"]
 if PUBLIC_URL:

@@ -17,13 +17,15 @@ def _of_games() -> Iterator[URLResolver]:
 
 
 urlpatterns = [
+    # These are tried in order, so the commonest come first.
+    *_of_games(),
+    path("", include("play.urls")),
     path("healthz", views.healthz, name="healthz"),
     path("progress/", progress.view, name="progress"),
     path("campaigns/sample/", sample, name="sample"),
     path("accounts/", include("accounts.urls")),
     path("", include("campaigns.urls")),
     path("", include("characters.urls")),
-    path("", include("play.urls")),
     path("", include("vaults.urls")),
     path("", include("scenes.urls")),
     path("", include("journal.urls")),
@@ -32,7 +34,6 @@ urlpatterns = [
     path("", include("history.urls")),
     path("", include("search.urls")),
     path("", include("archive.urls")),
-    *_of_games(),
 ]
 
 handler400 = errors.bad_request

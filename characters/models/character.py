@@ -5,6 +5,7 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from accounts.ordering import InOrder
 from campaigns.changes import as_json
@@ -15,11 +16,23 @@ from campaigns.viewer import Viewer
 from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.report import _Side
-from rules.system import Condition, Track
+from rules.system import Condition, System, Track
 
 USUAL_SIDES: dict[str, _Side] = {"player": "", "npc": "neither", "creature": "foes"}
 NOTES_LENGTH = 20_000
 MAX_IN_SECTION = 200
+
+
+class _Opened:
+    """A stored sheet, decoded once for all the copies of its row."""
+
+    def __init__(self, data: Any, system: System[Any, Any]) -> None:
+        self.data, self._system = data, system
+        self.sheet = msgspec.convert(data, system.sheet)
+
+    @cached_property
+    def condition(self) -> Condition:
+        return self._system.condition(self.sheet)
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -88,10 +101,7 @@ class Character(Tracked):
 
     @property
     def sheet(self) -> Any:
-        decoded = self.__dict__.get("_decoded")
-        if decoded is None or decoded[0] is not self.data:
-            decoded = self.__dict__["_decoded"] = self.data, self._typed(self.data)
-        return decoded[1]
+        return self._opened().sheet
 
     @sheet.setter
     def sheet(self, sheet: Any) -> None:
@@ -103,14 +113,14 @@ class Character(Tracked):
             self.logged["data"] = as_json(self.sheet)
         try:
             # Whatever is stored must open again.
-            self.__dict__["_decoded"] = data, self._typed(data)
+            self.__dict__["opened"] = _Opened(data, self.campaign.system)
         except msgspec.ValidationError as error:
             raise Refusal(f"That is more than {self.name}'s sheet can hold: {error}.") from None
         self.data = data
 
     @property
     def condition(self) -> Condition:
-        return self.campaign.system.condition(self.sheet)
+        return self._opened().condition
 
     @property
     def dice_hidden(self) -> bool:
@@ -122,7 +132,7 @@ class Character(Tracked):
         return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden, side)
 
     def is_played_by(self, member: Member) -> bool:
-        return member.pk in (self.player_id, self.borrower_id)
+        return member.id in (self.player_id, self.borrower_id)
 
     def is_held_by(self, viewer: Viewer) -> bool:
         return viewer.is_rm or self.is_played_by(viewer.member)
@@ -154,6 +164,12 @@ class Character(Tracked):
                 reason = f"Level {track.level}" if earned and track.level else entry.report.title
                 yield XpEntry(**row, amount=rest, level=track.level, reason=reason[:200])
 
+    def _opened(self) -> _Opened:
+        opened: _Opened | None = self.__dict__.get("opened")
+        if opened is None or opened.data is not self.data:
+            opened = self.__dict__["opened"] = _Opened(self.data, self.campaign.system)
+        return opened
+
     def _insist_room(self, data: dict[str, Any]) -> None:
         for field, held in data.items():
             if isinstance(held, dict) and len(held) > max(
@@ -176,10 +192,8 @@ class Character(Tracked):
         }
 
     def _sheet_in(self, state: dict[str, Any]) -> Any:
-        return self.sheet if state["data"] is self.data else self._typed(state["data"])
-
-    def _typed(self, data: Any) -> Any:
-        return msgspec.convert(data, self.campaign.system.sheet)
+        data = state["data"]
+        return self.sheet if data is self.data else _Opened(data, self.campaign.system).sheet
 
 
 class XpEntry(models.Model):

@@ -11,9 +11,9 @@ from django.http import QueryDict, parse_cookie
 from django.urls import Resolver404, resolve
 
 from campaigns.sessions import SessionStore, user_of
+from heavy import turns
 from play.live.hub import hub
 from play.live.screens import Screen
-from play.live.threads import Threads
 
 MOST_UNSENT = 50
 MOST_SOCKETS_EACH = 20
@@ -23,8 +23,6 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 CLOSE = {"type": "websocket.close"}
-
-_threads = Threads(1)
 
 
 class Socket:
@@ -79,7 +77,7 @@ async def _admitted(scope: Message, send: Send) -> Socket | None:
     # Before the session is read, so that a signing-out just after that is heard.
     began = await hub.listening()
     campaign_id = _campaign_at(scope["path"])
-    user_id = campaign_id and await _threads.run(_signed_in, dict(scope["headers"]))
+    user_id = campaign_id and await turns.play.run("arriving", _signed_in, dict(scope["headers"]))
     if not (campaign_id and user_id):
         await send(CLOSE)
         return None

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Iterable
 from contextvars import Context
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
 from time import monotonic
 from typing import Any, Protocol
@@ -13,15 +12,14 @@ from typing import Any, Protocol
 import psycopg
 
 from campaigns import notify
+from heavy import turns
 from play.live import hearing
 from play.live.screens import Screen, Update, encode, updates
-from play.live.threads import Threads
 
 HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
 DEAF_RETRY_SECONDS = 60
-THREADS = 2
 AFTER_FLASH_SECONDS = 1
 
 logger = logging.getLogger(__name__)
@@ -60,10 +58,8 @@ class Hub:
         # When each user's access last ended, and when we last may have missed hearing of that.
         self._ended: dict[int, float] = {}
         self._deafened = 0.0
-        # Separate threads, so that a crowd reconnecting does not hold up rolls.
-        self._catch_up = partial(Threads(THREADS).run, updates)
-        self._refresh = partial(Threads(THREADS).run, updates)
-        self._catching_up = asyncio.Semaphore(THREADS)
+        # A crowd that reconnects has one place in the queue, so that it does not hold up rolls.
+        self._catching_up = asyncio.Lock()
 
     async def listening(self) -> float:
         """A moment from which every change is heard. Raises TimeoutError if none can be."""
@@ -123,7 +119,7 @@ class Hub:
             if socket in room.queue:
                 async with self._catching_up:
                     sockets, room.queue = room.queue, []
-                    found = await self._catch_up(socket.campaign_id, [s.screen for s in sockets])
+                    found = await _updates(socket.campaign_id, sockets)
                 room.missed.update(zip(sockets, found, strict=True))
         # There is none if the pass failed in another's hands. The page will then try again.
         return room.missed.pop(socket, None)
@@ -154,7 +150,7 @@ class Hub:
         try:
             while handled != room.changes and (sockets := list(room.sockets)):
                 handled = room.changes
-                found = await self._refresh(campaign_id, [socket.screen for socket in sockets])
+                found = await _updates(campaign_id, sockets)
                 for socket, update in zip(sockets, found, strict=True):
                     if update is None:
                         self.drop([socket])
@@ -209,6 +205,11 @@ class Hub:
             await asyncio.wait_for(db.execute("SELECT 1"), PATIENCE_SECONDS)
             for socket in [s for room in self._rooms.values() for s in room.sockets]:
                 socket.push(heartbeat)
+
+
+async def _updates(campaign_id: int, sockets: list[Socket]) -> list[Update | None]:
+    screens = [socket.screen for socket in sockets]
+    return await turns.play.run(campaign_id, updates, campaign_id, screens)
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":

@@ -17,7 +17,7 @@ class Named(NamedTuple):
 
 
 class ClockPanel(Panel, kw_only=True):
-    template = "play/clock.html"
+    template = "play/clock.jinja"
     clock: int
     is_rm: bool
 
@@ -29,7 +29,7 @@ class ClockPanel(Panel, kw_only=True):
 
 
 class ComposerPanel(Panel, kw_only=True):
-    template = "play/composer.html"
+    template = "play/composer.jinja"
     name: str
     voices: list[Named]  # A player's characters.
     others: list[Named]
@@ -55,7 +55,7 @@ class ComposerPanel(Panel, kw_only=True):
 
 
 class SheetsPanel(Panel, kw_only=True):
-    template = "play/sheets.html"
+    template = "play/sheets.jinja"
     sheets: list[Panel]
     drafts: list[Named]
 
@@ -74,7 +74,7 @@ class SheetsPanel(Panel, kw_only=True):
 
 
 class ToolsPanel(Panel, kw_only=True):
-    template = "play/tools.html"
+    template = "play/tools.jinja"
     last_action: Named | None
     fight: str  # The key of the one that is on.
     waiting: list[tuple[Named, str]]  # Other fights, each with its status.

@@ -1,11 +1,7 @@
 """The party or, in a fight, the turn order."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple, Self
-
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
 from campaigns.game import GAMES
 from campaigns.panels import Panel
@@ -35,8 +31,13 @@ class Figure(NamedTuple):
     fight: str = ""  # Its key, if they are in it.
     attacker: str = ""  # With whom the viewer would attack them, if anyone.
 
+    @property
+    def likeness(self) -> "Figure":
+        """Without what changes at every turn."""
+        return self._replace(current=False, attacker="")
 
-class OrderBasics(NamedTuple):
+
+class Basics(NamedTuple):
     """What every row needs of the panel, and which seldom changes."""
 
     campaign_id: int
@@ -47,7 +48,7 @@ class OrderBasics(NamedTuple):
 
 
 class OrderPanel(Panel, kw_only=True):
-    template = "play/order.html"
+    template = "play/order.jinja"
     is_rm: bool
     fight: str  # Its key, if one is on.
     round: int
@@ -74,22 +75,9 @@ class OrderPanel(Panel, kw_only=True):
         return GAMES[self.game].system.trade is not None
 
     @property
-    def fighting_rows(self) -> SafeString:
-        return _rows(self.fighting, self.basics)
-
-    @property
-    def other_rows(self) -> SafeString:
-        return _rows(self.others, self.basics)
-
-    @property
-    def basics(self) -> OrderBasics:
-        return OrderBasics(
-            self.campaign_id,
-            self.game,
-            self.is_rm,
-            self.round > 0,
-            bool(GAMES[self.game].system.body),
-        )
+    def basics(self) -> Basics:
+        has_effects = GAMES[self.game].system.body is not None
+        return Basics(self.campaign_id, self.game, self.is_rm, self.round > 0, has_effects)
 
 
 def figure_of(viewer: Viewer, character: Character, conditions: str = "") -> Figure:
@@ -108,37 +96,32 @@ def figure_of(viewer: Viewer, character: Character, conditions: str = "") -> Fig
     )
 
 
+def fighter(viewer: Viewer, table: TableState, character: Character) -> Figure:
+    """Worked out once for all the screens that see them alike."""
+    seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
+    if seen_as not in table.figures:
+        lineup = table.fighting()
+        combatant = lineup.fight.combatants[character.key]
+        secret_dice = character.dice_hidden and not viewer.is_rm
+        table.figures[seen_as] = figure_of(viewer, character, combatant.conditions)._replace(
+            side=combatant.side,
+            initiative=None if secret_dice else combatant.initiative,
+            hidden=combatant.hidden,
+            current=character.key == table.current,
+            fight=lineup.encounter.key,
+        )
+    figure: Figure = table.figures[seen_as]
+    return figure
+
+
 def _fighting(viewer: Viewer, table: TableState) -> Iterator[Figure]:
-    lineup = table.fighting()
-    current = lineup.current(table.able)
+    lineup, current = table.fighting(), table.current
     attacker = current if current and lineup.characters[current].is_held_by(viewer) else ""
     for character in lineup.seen_by(viewer):
-        seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
-        if not (figure := table.figures.get(seen_as)):
-            combatant = lineup.fight.combatants[character.key]
-            secret_dice = character.dice_hidden and not viewer.is_rm
-            figure = table.figures[seen_as] = figure_of(
-                viewer, character, combatant.conditions
-            )._replace(
-                side=combatant.side,
-                initiative=None if secret_dice else combatant.initiative,
-                hidden=combatant.hidden,
-                current=character.key == current,
-                fight=lineup.encounter.key,
-            )
+        figure = fighter(viewer, table, character)
         is_foe = attacker and lineup.opposes(attacker, character.key)
         yield (
             figure._replace(attacker=attacker)
             if is_foe and not character.condition.gone
             else figure
         )
-
-
-def _rows(figures: list[Figure], basics: OrderBasics) -> SafeString:
-    return SafeString("".join(_row(figure, basics) for figure in figures))
-
-
-@lru_cache(maxsize=2048)
-def _row(figure: Figure, basics: OrderBasics) -> SafeString:
-    """Most rows look alike to most viewers, and outlast a roll."""
-    return render_to_string("play/order.html#figure", {"figure": figure, "basics": basics})

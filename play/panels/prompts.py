@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple, Self
 
+from campaigns import glossary
 from campaigns.game import GAMES, Prospect, Question
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
@@ -10,7 +11,7 @@ from characters.models import Character
 from play import calls
 from play.lineup import Lineup
 from play.panels.desk import Named
-from play.panels.order import Figure, figure_of
+from play.panels.order import Figure, fighter
 from play.panels.turn import Turn, turn_of
 from play.table import TableState
 from play.trade.stash import trade_of
@@ -39,7 +40,7 @@ class Batch(NamedTuple):
 
 
 class PromptsPanel(Panel, kw_only=True):
-    template = "play/prompts.html"
+    template = "play/prompts.jinja"
     is_rm: bool
     referee: str
     may_type_dice: bool
@@ -73,7 +74,7 @@ class PromptsPanel(Panel, kw_only=True):
             loot=_loot(table) if viewer.is_rm and not table.lineup else [],
         )
         if table.lineup:
-            panel._follow(viewer, table.lineup, table.able)
+            panel._follow(viewer, table, table.lineup)
         return panel
 
     @property
@@ -90,8 +91,11 @@ class PromptsPanel(Panel, kw_only=True):
         rolls = sum(1 if self.is_rm else len(batch.asked) for batch in self.batches)
         return len(self.questions) + rolls + len(self.loot) + len(self.shops)
 
-    def _follow(self, viewer: Viewer, lineup: Lineup, able: set[str]) -> None:
-        fight = lineup.fight
+    def explained(self, text: str) -> str:
+        return glossary.explained(text, self.game)
+
+    def _follow(self, viewer: Viewer, table: TableState, lineup: Lineup) -> None:
+        fight, able = lineup.fight, table.able
         self.fight, self.round = lineup.encounter.key, fight.round
         self.declares = GAMES[self.game].declares
         if viewer.is_rm:
@@ -104,8 +108,8 @@ class PromptsPanel(Panel, kw_only=True):
             ]
             self.decided = len({fight.combatants[key].side for key in able}) < 2
         mine = [c for c in lineup.characters.values() if c.is_played_by(viewer.member)]
-        self.own = [figure_of(viewer, c, fight.combatants[c.key].conditions) for c in mine]
-        if (key := lineup.current(able)) is None:
+        self.own = [fighter(viewer, table, c).likeness for c in mine]
+        if (key := table.current) is None:
             if self.declares:
                 self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
         elif lineup.characters[key].is_held_by(viewer):

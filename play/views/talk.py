@@ -59,7 +59,7 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Asked for when it is wanted, so that the composer does not change with every new NPC."""
     names = dict.fromkeys([NARRATOR, *(each.name for each in talk.voices(viewer))])
-    return render(request, "play/composer.html#voices", {"names": names})
+    return render(request, "play/voices.html", {"names": names})
 
 
 @member_view
@@ -82,7 +82,7 @@ def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """A reply holds no copy of what it answers, which may be withdrawn or not its reader's."""
     quoted = cards(viewer, list(talk.quotable(viewer).filter(key=key)))
-    return render(request, "play/message.html#quote", {"quoted": next(iter(quoted), None)})
+    return render(request, "play/quote.html", {"quoted": next(iter(quoted), None)})
 
 
 @member_view

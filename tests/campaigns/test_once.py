@@ -49,7 +49,7 @@ def test_every_form_that_posts_by_itself_has_the_tag_that_gives_it_a_key():
     [templates] = settings.TEMPLATES[0]["DIRS"][:1]
     forms = {
         f"{path.name}: {form[:80]}"
-        for path in Path(templates).rglob("*.html")
+        for path in Path(templates).rglob("*.*")
         for form in re.findall(r'(?s)<form[^>]* method="post".*?</form>', path.read_text())
         if "csrf_token" not in form and "hx-post" not in form
     }

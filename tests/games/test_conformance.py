@@ -16,6 +16,7 @@ from django.test import modify_settings
 from django.urls import clear_url_caches, reverse
 
 from accounts.models import User
+from campaigns import drawing
 from campaigns.game import CREATURE, GAMES, register
 from rules.dice import Dice
 from samples.making import make_sample
@@ -25,7 +26,7 @@ from tests.play.games import routes_of
 from tests.security.filling import Filled
 
 ROUTES = ("create", "paper", "draft", "attack", "wound")
-TEMPLATES = ("sheet", "create", "paper", "strike", "tools", "reference")
+TEMPLATES, PANELS = ("create", "paper", "strike", "reference"), ("sheet", "tools")
 
 
 def load_urls():
@@ -109,8 +110,8 @@ def test_it_uses_nothing_of_another_game(game, db):
     assert [name for name in names if f"{name}.".startswith(theirs)] == []
 
     slugs = "|".join(other.system.slug for other in others)
-    folder = Path(get_template(f"games/{game.system.slug}/sheet.html").origin.name).parent
-    for file in folder.rglob("*.html"):
+    folder = Path(get_template(f"games/{game.system.slug}/paper.html").origin.name).parent
+    for file in folder.rglob("*.*"):
         assert not re.search(rf"games/({slugs})/|['\"]({slugs})-", file.read_text()), file
 
 
@@ -119,6 +120,8 @@ def test_it_has_the_routes_and_templates_that_shared_pages_name(game, db):
     assert {name for name, _ in routes_of(slug)} >= {f"{slug}-{route}" for route in ROUTES}
     for name in TEMPLATES:
         get_template(f"games/{slug}/{name}.html")
+    for name in PANELS:
+        drawing.environment().get_template(f"games/{slug}/{name}.jinja")
 
 
 def test_anyone_may_read_its_rules(game, client, db):

@@ -68,7 +68,7 @@ def test_pages_are_compressed_and_allow_no_inline_script(server, transactional_d
 
 def test_no_template_relies_on_what_the_policy_forbids():
     inline = re.compile(r"""<script(?![^>]* src=)|<style|\s(style|on[a-z]+|hx-on\S*)=["']""")
-    templates = list((ROOT / "templates").rglob("*.html"))
+    templates = list((ROOT / "templates").rglob("*.*"))
     assert templates
     assert [file for file in templates if inline.search(file.read_text())] == []
 

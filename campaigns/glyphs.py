@@ -1,0 +1,70 @@
+"""Small pictures in HTML: icons, bars and dice."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from lucide.templatetags.lucide import lucide
+
+from rules.report import Die
+
+LOW = 1 / 3
+TOPIC_ICONS = {
+    "xp": "sparkles",
+    "level": "chevrons-up",
+    "harm": "heart-crack",
+    "healing": "heart-pulse",
+    "fall": "triangle-alert",
+    "death": "skull",
+    "ruling": "gavel",
+    "effect": "timer",
+}
+SPOKEN_MARKS = {"hit": " (success)", "dropped": " (dropped)"}
+
+
+@cache
+def icon(name: str) -> SafeString:
+    """Only its shapes, since icons are much of what a roll sends. `.icon` has the rest."""
+    shapes = re.sub(r"\s*\n\s*", "", lucide(name).partition(">")[2])
+    return SafeString(f'<svg viewBox="0 0 24 24" aria-hidden="true" class="icon">{shapes}')
+
+
+@lru_cache(maxsize=1024)
+def bar(value: int, full: int, kind: str = "") -> SafeString:
+    """An SVG, because the content security policy allows no inline width. Say its value in text."""
+    share = min(1, max(0, value) / full) if full > 0 else 0
+    return format_html(
+        '<svg class="bar {}" aria-hidden="true"><rect width="{}%"/></svg>',
+        kind or ("low" if share <= LOW else ""),
+        round(100 * share),
+    )
+
+
+def topic_icon(topic: str) -> str:
+    return icon(TOPIC_ICONS[topic]) if topic else ""
+
+
+def drawn(dice: Sequence[Die]) -> SafeString:
+    return SafeString("".join(map(_drawn, dice)))
+
+
+def spoken(dice: Sequence[Die]) -> str:
+    said = (" then ".join(_shown(die)) + SPOKEN_MARKS.get(die.mark, "") for die in dice)
+    return ", ".join(said) or "no dice"
+
+
+def _shown(die: Die) -> list[str]:
+    return ["−0+"[face - 1] if die.fate else str(face) for face in die.faces]
+
+
+@lru_cache(maxsize=1024)
+def _drawn(die: Die) -> SafeString:
+    if die.sides == 6:
+        face = '<i class="die pips-{face} {mark}"></i>'
+    else:
+        face = '<i class="die numbered d{sides} {mark}">{face}</i>'
+    values = ({"face": each, "sides": die.sides, "mark": die.mark} for each in _shown(die))
+    faces = format_html_join("", face, values)
+    return format_html('<span class="chain">{}</span>', faces) if len(die.faces) > 1 else faces
