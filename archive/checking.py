@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
-from itertools import chain
 from typing import Any
 
 import PIL.Image
@@ -76,17 +75,15 @@ def check_changes(changes: list[Change]) -> None:
         if not (change.path and change.path[0] in UNDOABLE.get(change.model, ())):
             raise ValueError("a change is to something that the log does not track")
         # Whatever reads them back recurses, and may already be deep in a template.
-        values = [change.before, change.after]
-        for _ in range(DEEPEST):
-            lists = (
-                v.values() if isinstance(v, dict) else v
-                for v in values
-                if isinstance(v, dict | list)
-            )
-            if not (values := list(chain.from_iterable(lists))):
-                break
-        else:
+        if _is_deeper(change.before, DEEPEST) or _is_deeper(change.after, DEEPEST):
             raise ValueError("a change is nested too deeply")
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not (value and isinstance(value, (dict, list))):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 1 or any(_is_deeper(each, levels - 1) for each in inner)
 
 
 def check_fight(fight: Fight, characters: dict[str, int]) -> None:

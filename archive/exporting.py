@@ -7,6 +7,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.db.models import JSONField, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 from msgspec import json, to_builtins
 
@@ -20,7 +22,7 @@ from journal.models import Image
 from rules.report import Report
 from scenes.models import Scene
 
-BATCH = 250
+BATCH = 500
 WITHDRAWN = to_builtins(Report("A message was withdrawn."))
 
 Row = dict[str, Any]
@@ -29,7 +31,7 @@ Row = dict[str, Any]
 def export_campaign(seat: Member, target: IO[bytes]) -> None:
     """Whoever imports the file will take this RM's `seat`."""
     counts = {}
-    with _snapshot(), ZipFile(target, "w", ZIP_DEFLATED) as archive:
+    with _snapshot(), ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         campaign = Campaign.objects.get(pk=seat.campaign_id)
         pictures = set(_add_images(campaign, archive))
         maps = set(scenes.add_pictures(campaign, archive))
@@ -62,8 +64,12 @@ def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
     paths = [f"{field.name}__key" if field.is_relation else field.name for field in table.fields]
     rows = table.model._default_manager.filter(**{table.campaign: campaign.pk})
     ordered = rows.order_by("number" if table.model is Entry else "pk")
-    for values in ordered.values_list(*paths).iterator(BATCH):
-        yield dict(zip(names, values, strict=True))
+    in_json = [field.name for field in table.fields if isinstance(field, JSONField)]
+    # msgspec reads JSON several times as fast as Django would.
+    columns = [Cast(path, TextField()) if path in in_json else path for path in paths]
+    for values in ordered.values_list(*columns).iterator(BATCH):
+        row = dict(zip(names, values, strict=True))
+        yield row | {name: json.decode(row[name]) for name in in_json if row[name]}
 
 
 def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """An archive as a new campaign: all of it, or nothing."""
 
 from collections import defaultdict
-from datetime import datetime
+from contextlib import ExitStack
 from functools import cache
 from typing import IO, Any
 from zoneinfo import available_timezones
@@ -46,6 +46,7 @@ from rules.report import Report
 from scenes.models import Scene
 
 BATCH, BATCH_BYTES = 500, 4 * MB
+COPIED_AT_ONCE = 2000
 
 Row = dict[str, Any]
 
@@ -82,7 +83,7 @@ def _insist_alone(owner: User) -> None:
 
 def _as_a_record(report: Report) -> Report:
     checking.check_report(report)
-    return structs.replace(report, basis={}, steps=())
+    return structs.replace(report, basis={}, steps=()) if report.basis or report.steps else report
 
 
 class Importer:
@@ -95,7 +96,8 @@ class Importer:
         self.reading = MANIFEST
         self._ids: dict[Any, dict[str, int]] = defaultdict(dict)
         self._pending: list[Any] = []
-        self._pending_bytes = self._image_bytes = self._rows_read = 0
+        self._pending_bytes = self._image_bytes = self._rows_read = self._room = 0
+        self._stream = ExitStack()
 
     def run(self, owner: User) -> Campaign:
         for table in TABLES:
@@ -125,40 +127,57 @@ class Importer:
         expected, number = self.manifest.rows.get(table.name, 0), 0
         links = [field for field in table.fields if field.is_relation]
         links = [field for field in links if field.name in shape.__struct_fields__]
-        for number, line in enumerate(self.package.lines(table.file), 1):
-            if number > expected:
-                break
-            where = f"{table.file}, line {number}"
-            row = structs.asdict(decode(line, shape, where))
-            try:
-                for field in links:
-                    row[field.attname] = self._id_of(field, row.pop(field.name))
-                instance = self._build(table, row)
-            except ValueError as error:
-                raise Damaged(f"{where}: {error}") from None
-            self._pending.append(instance)
-            self._pending_bytes += len(line)
-            if len(self._pending) >= BATCH or self._pending_bytes >= BATCH_BYTES:
-                self._flush()
-        if number != expected:
-            raise Damaged(f"{table.file} should have {expected} rows")
-        self._flush()
+        times = [field.name for field in table.fields if isinstance(field, models.DateTimeField)]
+        keep = self._copy if table.model in (Entry, XpEntry) else self._gather
+        with self._stream:
+            for number, line in enumerate(self.package.lines(table.file), 1):
+                if number > expected:
+                    break
+                where = f"{table.file}, line {number}"
+                row = structs.asdict(decode(line, shape, where))
+                try:
+                    for field in links:
+                        row[field.attname] = self._id_of(field, row.pop(field.name))
+                    if any(row.get(name) and row[name].year not in YEARS for name in times):
+                        raise ValueError("a date is out of range")
+                    keep(table, self._prepared(table, row), len(line))
+                except ValueError as error:
+                    raise Damaged(f"{where}: {error}") from None
+                self._rows_read += 1
+                if self._rows_read % BATCH == 0:
+                    child.report("Importing", self._rows_read / sum(self.manifest.rows.values()))
+            if number != expected:
+                raise Damaged(f"{table.file} should have {expected} rows")
+            self._flush()
+
+    def _gather(self, table: RowFile, row: Row, size: int) -> None:
+        self._pending.append(self._build(table, row))
+        self._pending_bytes += size
+        if len(self._pending) >= BATCH or self._pending_bytes >= BATCH_BYTES:
+            self._flush()
+
+    def _copy(self, table: RowFile, row: Row, size: int) -> None:
+        """For the two tables that grow with every roll."""
+        if not self._room:
+            self._flush()
+            self._room = COPIED_AT_ONCE
+            self._insert = self._stream.enter_context(sql.copying(table.model, self._room))
+        self._room -= 1
+        pk = self._insert(row)
+        if table.model is Entry:
+            self._ids[Entry][row["key"]] = pk
 
     def _flush(self) -> None:
-        rows, self._pending, self._pending_bytes = self._pending, [], 0
+        """All that has been read is then in the database, which may be asked for it."""
+        self._stream.close()
+        rows, self._pending, self._pending_bytes, self._room = self._pending, [], 0, 0
         if rows:
             model = type(rows[0])
-            if model in (Entry, XpEntry):
-                sql.copy(rows)
-            else:
-                model._base_manager.bulk_create(rows)
-            self._rows_read += len(rows)
-            child.report("Importing", self._rows_read / max(1, sum(self.manifest.rows.values())))
-            if model in (Member, Character, Entry, Page, Scene):
+            model._base_manager.bulk_create(rows)
+            if model in (Member, Character, Page, Scene):
                 self._ids[model].update((row.key, row.pk) for row in rows)
 
     def _id_of(self, field: "models.Field[Any, Any]", key: str | None) -> int | None:
-        """An entry cannot be updated, so the one that it is about must be in before it."""
         ids = self._ids[field.related_model]
         if key and key not in ids:
             self._flush()
@@ -166,16 +185,17 @@ class Importer:
                 raise ValueError(f"its {field.name} is not in the file")
         return ids[key] if key else None
 
-    def _build(self, table: RowFile, row: Row) -> models.Model:
-        if any(isinstance(value, datetime) and value.year not in YEARS for value in row.values()):
-            raise ValueError("a date is out of range")
-        if table.model is Campaign:
-            self.campaign = self._campaign(row)
-            return self.campaign
+    def _prepared(self, table: RowFile, row: Row) -> Row:
         if table.campaign == "campaign":
             row["campaign_id"] = self.campaign.pk
         if prepare := self._PREPARATIONS.get(table.model):
             row |= prepare(self, row)
+        return row
+
+    def _build(self, table: RowFile, row: Row) -> models.Model:
+        if table.model is Campaign:
+            self.campaign = self._campaign(row)
+            return self.campaign
         instance = table.model(**row)
         if isinstance(instance, Image):
             self._store(instance)
@@ -242,6 +262,8 @@ class Importer:
             "facts": facts,
             "result": result,
             "words": words_of(facts),
+            "reads": [],
+            "affects": [],
             "undoable": False,
             "imported": True,
         }
@@ -249,6 +271,7 @@ class Importer:
     def _read_as_version_1(self, row: Row) -> Row:
         about = None
         if row["about_id"]:
+            self._flush()
             about = Entry.objects.values("facts", *version1.COLUMNS).get(pk=row["about_id"])
         told = {name: as_json(row[name]) for name in ("facts", "changes")}
         told["words"] = words_of(row["facts"])
@@ -257,8 +280,6 @@ class Importer:
         return read | {
             "event": msgspec.convert(read["event"], Event),
             "result": msgspec.convert(read["result"], Report | None),
-            "reads": [],
-            "affects": [],
         }
 
     @cached_property

@@ -48,7 +48,7 @@ class _Loader(jinja2.BaseLoader):
 
 
 class _Context(jinja2.runtime.Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Nothing of ours asks to be given the context, and looking took a sixth of the time."""
         kwargs.pop("_block_vars", None)
         kwargs.pop("_loop_vars", None)

@@ -3,14 +3,16 @@
 Anything else should use the ORM as usual.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -61,11 +63,8 @@ def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     db = connections[DEFAULT_DB_ALIAS]
     db.ensure_connection()
     # Django could not log the text of a statement that was prepared.
-    with (
-        db.cursor()
-        if db.queries_logged
-        else db.make_cursor(psycopg.Cursor(db.connection)) as cursor
-    ):
+    preparing = None if db.queries_logged else psycopg.Cursor(db.connection)
+    with CursorWrapper(preparing, db) if preparing else db.cursor() as cursor:
         cursor.execute(sql, parameters)
         return list(cursor.fetchall())
 
@@ -127,25 +126,44 @@ def _updating(model: type[models.Model], *names: str) -> tuple[str, list[Any]]:
     return f"UPDATE {model._meta.db_table} SET {columns}", [*fields, model._meta.pk]
 
 
-def copy(rows: Sequence[models.Model]) -> None:
-    """As `bulk_create` would, for a long run of plain rows. Their JSON may be given as structs."""
-    meta = rows[0]._meta
+@contextmanager
+def copying(model: type[models.Model], most: int) -> Iterator[Callable[[dict[str, Any]], int]]:
+    """Gives a function that inserts a row, by its fields' `attname`s, and gives its id.
+
+    Postgres stores each while the next is made. Nothing else may be asked of it meanwhile.
+    """
+    meta = model._meta
     fields = meta.concrete_fields
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    values = attrgetter(*(field.attname for field in fields))
-    is_json = [isinstance(field, models.JSONField) for field in fields]
-    numbering = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
-    ids = sorted(fetch(numbering, [meta.db_table, len(rows)]))
+    values = itemgetter(*(field.attname for field in fields))
+    in_json = [field.attname for field in fields if isinstance(field, models.JSONField)]
+    numbering = "SELECT nextval(s) FROM pg_get_serial_sequence(%s, 'id') s, generate_series(1, %s)"
+    ids = iter(sorted(pk for (pk,) in fetch(numbering, [meta.db_table, most])))
+
+    def insert(row: dict[str, Any]) -> int:
+        row["id"] = pk = next(ids)
+        for name in in_json:
+            if row[name] is not None:
+                row[name] = msgspec.json.encode(row[name]).decode()
+        stream.write_row(values(row))
+        return int(pk)
+
     with (
         connection.cursor() as cursor,
         connection.wrap_database_errors,
         cursor.copy(f"COPY {meta.db_table} ({columns}) FROM STDIN") as stream,
     ):
-        for row, (pk,) in zip(rows, ids, strict=True):
-            row.pk = pk
-            stream.write_row(
-                [
-                    msgspec.json.encode(value).decode() if as_json and value is not None else value
-                    for value, as_json in zip(values(row), is_json, strict=True)
-                ]
-            )
+        stream.set_types([_sent_as(field) for field in fields])
+        yield insert
+
+
+def _sent_as(field: "models.Field[Any, Any]") -> str:
+    """Told this, psycopg need not look at each value."""
+    kind = str(field.db_type(connection))
+    return (
+        "text[]"
+        if kind.endswith("[]")
+        else "text"
+        if kind.startswith(("varchar", "json"))
+        else kind
+    )

@@ -1,9 +1,12 @@
 """The log as one viewer sees it, for a spreadsheet or a program. See docs/formats.md."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
-from itertools import chain, groupby, repeat
+from functools import lru_cache
+from itertools import chain, groupby, starmap, zip_longest
 from math import inf
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, TextField
@@ -19,18 +22,46 @@ from characters.spreadsheets.writing import BYTE_ORDER_MARK, csv_text
 from rules import clock
 from rules.report import Award, Die, Heading, Line, Part, Report, Roll, Tone
 
-BATCH = 500
-FIELDS = (
-    "campaign", "number", "key", "kind", "at", "clock", "author", "about", "audience", "shown",
-    "event", "imported",
-)  # fmt: skip
+BATCH = 1000
 COLUMNS = (
     "Entry", "Time", "Game time", "Kind", "Player", "Title", "Verdict", "Step", "Character",
     "Skill", "Dice", "Numbers", "Arithmetic", "Passed", "Chance", "Typed", "XP", "Text",
     "Audience", "Undone", "About", "Imported", "Game night", "Stands",
 )  # fmt: skip
 
-Row = dict[str, Any]
+
+class Stored(Struct):
+    """What is read of an entry. A model would take as long to make as all the rest of its row."""
+
+    pk: int
+    number: int
+    key: str
+    kind: str
+    at: datetime
+    clock: int
+    author_id: int
+    about_id: int | None
+    audience: str
+    imported: bool
+    text: str
+    amended: bool
+    shown: list[str]
+
+
+class Row(Struct):
+    """The `COLUMNS` from Step to Text, which differ among an entry's rows."""
+
+    step: str | None = None
+    character: str | None = None
+    skill: str | None = None
+    dice: str | None = None
+    numbers: str | None = None
+    arithmetic: str | None = None
+    passed: bool | None = None
+    chance: float | None = None
+    typed: bool | None = None
+    xp: int | None = None
+    text: str | None = None
 
 
 class Stands(Struct, omit_defaults=True):
@@ -59,6 +90,10 @@ class Exported(Struct):
     house_rules: dict[str, str | int | bool]
 
 
+_date = lru_cache(maxsize=16)(clock.date)
+_decode = json.Decoder(Report).decode
+
+
 class Source:
     """One viewer's log, a batch at a time, with the names that its rows need."""
 
@@ -66,98 +101,103 @@ class Source:
         self.viewer, self.zone, campaign = viewer, zone, viewer.campaign
         # Decoded straight from its text, a report takes a third of the time.
         self._entries: Any = (
-            entries.only(*FIELDS)
-            .order_by("number")
+            entries.order_by("number")
             .annotate(
                 text=Cast("facts", TextField()),
                 amended=Exists(Entry.objects.filter(about=OuterRef("pk")))
                 | Q(result__isnull=False),
             )
+            .values_list(*Stored.__struct_fields__)
         )
         self._players = dict(campaign.members.values_list("pk", "name"))
-        self._nights = list(
-            campaign.nights.begun().values_list("first_entry", "last_entry", "number")
-        )
+        nights = campaign.nights.begun().order_by("first_entry")
+        self._nights: list[Any] = [(0, 0, None)]
+        self._nights += nights.values_list("first_entry", "last_entry", "number")
         self._names = dict(campaign.characters.known_to(viewer).values_list("key", "name"))
         moved = XpEntry.objects.filter(character__in=campaign.characters.held_by(viewer))
         newest = moved.order_by("character_id", "track", "-id").distinct("character_id", "track")
         self._tracks = {
             (c, t): n for c, t, n in newest.values_list("character__key", "track", "name")
         }
-        self._abouts: dict[int | None, Entry] = {}
+        self._abouts: dict[Any, Entry] = {}
+        self._steps: dict[int, int] = {}
 
-    def batches(self) -> Iterator[list[tuple[Entry, Exported]]]:
+    def batches(self) -> Iterator[Iterator[tuple[Stored, Exported]]]:
         """Oldest first. A span of numbers costs the same whatever plan Postgres picks for it."""
         visible = Entry.objects.visible_to(self.viewer)
         for start in range(0, self.viewer.campaign.length, BATCH):
             span = Q(number__gt=start, number__lte=start + BATCH)
-            if batch := list(self._entries.filter(span)):
-                abouts = visible.filter(pk__in={entry.about_id for entry in batch})
-                self._abouts = {about.pk: about for about in abouts.defer("changes", "words")}
-                amended = visible.filter(pk__in=[entry.pk for entry in batch if entry.amended])
-                stands = {entry.pk: entry.amounts_to for entry in amended.as_they_stand()}
-                for entry in batch:
-                    entry.report = json.decode(entry.text, type=Report)
-                    if not entry.amended:
-                        stands[entry.pk] = entry.report
-                yield [(entry, self._exported(entry, stands.get(entry.pk))) for entry in batch]
+            if batch := list(starmap(Stored, self._entries.filter(span))):
+                abouts = {entry.about_id for entry in batch if entry.about_id}
+                self._abouts = visible.defer("changes", "words").in_bulk(abouts)
+                self._steps = self._steps_ruled(batch)
+                amended = [entry.pk for entry in batch if entry.amended]
+                stands = visible.as_they_stand().in_bulk(amended) if amended else {}
+                yield ((each, self._exported(each, stands.get(each.pk))) for each in batch)
 
-    def rows(self, entry: Entry, exported: Exported) -> list[Row]:
+    def rows(self, entry: Stored, exported: Exported) -> Iterator[tuple[object, ...]]:
         """One for each roll, with the lines that follow it, and for each award with no roll."""
         rows: list[Row] = []
+        verdicts: list[str] = []
         texts: list[list[str]] = [[]]
         first_rows: dict[str, Row] = {}
-        step: Row = {}
+        step = None
+        verdict = whole = exported.stands.verdict if exported.stands else ""
         standing = iter(exported.stands.steps if exported.stands else ())
         for part in exported.parts:
-            match part:
-                case Heading():
-                    step = {"Step": ": ".join(filter(None, [part.text, part.verdict]))}
-                    if verdict := next(standing, ""):
-                        step["Stands"] = verdict
-                case Line():
-                    texts[-1].append(part.text)
-                case Roll():
-                    if rows:
-                        texts.append([])
-                    rows.append(_of_roll(part) | step)
-                    first_rows.setdefault(part.character, rows[-1])
-                    first_rows.setdefault(part.character + part.track, rows[-1])
+            if isinstance(part, Line):
+                texts[-1].append(part.text)
+            elif isinstance(part, Heading):
+                step = ": ".join(filter(None, [part.text, part.verdict]))
+                verdict = next(standing, "") or whole
+            else:
+                if rows:
+                    texts.append([])
+                rows.append(row := _of_roll(part, step))
+                verdicts.append(verdict)
+                first_rows.setdefault(part.character, row)
+                first_rows.setdefault(part.character + part.track, row)
         for award in exported.awards:
             # Each award appears once, so that the column adds up.
-            row = first_rows.get(award.character + award.track) or first_rows.get(award.character)
-            if row is None:
+            won = first_rows.get(award.character + award.track) or first_rows.get(award.character)
+            if won is None:
                 skill = self._tracks.get((award.character, award.track))
-                rows.append(row := {"Character": self._names.get(award.character), "Skill": skill})
-            row["XP"] = award.amount + row.get("XP", 0)
-        rows = rows or [self._subject(entry)]
-        lines = chain(map("\n".join, texts), repeat(""))
-        common = _of_entry(exported)
-        return [common | row | {"Text": text} for row, text in zip(rows, lines, strict=False)]
+                rows.append(won := Row(character=self._names.get(award.character), skill=skill))
+            won.xp = award.amount + (won.xp or 0)
+        before, after = _of_entry(exported)
+        for row, text, stands in zip_longest(rows or [self._subject(entry)], texts, verdicts):
+            row.text = "\n".join(text) if text else None
+            yield *before, *structs.astuple(row), *after, stands or whole
 
-    def _subject(self, entry: Entry) -> Row:
+    def _steps_ruled(self, batch: list[Stored]) -> dict[int, int]:
+        rulings = Entry.objects.only("event").in_bulk(
+            [e.pk for e in batch if e.kind == Kind.RULING]
+        )
+        return {pk: e.happened.step for pk, e in rulings.items() if isinstance(e.happened, Ruled)}
+
+    def _subject(self, entry: Stored) -> Row:
         """Whom an entry with no dice concerns, and for a sequel the roll that it is about."""
         about = self._abouts.get(entry.about_id)
-        step = entry.happened.step if about and isinstance(entry.happened, Ruled) else None
         for roll in self.viewer.reading(about).rolls if about else ():
-            if step in (None, roll.step):
-                return {"Character": roll.name, "Skill": roll.subject}
-        return {"Character": "; ".join(filter(None, map(self._names.get, entry.shown)))}
+            if self._steps.get(entry.pk) in (None, roll.step):
+                return Row(character=roll.name, skill=roll.subject)
+        return Row(character="; ".join(filter(None, map(self._names.get, entry.shown))))
 
-    def _exported(self, entry: Entry, now: Report | None) -> Exported:
-        report, about = self.viewer.reading(entry), self._abouts.get(entry.about_id)
+    def _exported(self, entry: Stored, standing: Entry | None) -> Exported:
+        whole = _decode(entry.text)
+        now = (standing and standing.amounts_to) if entry.amended else whole
+        report, about = self.viewer.seeing(whole), self._abouts.get(entry.about_id)
         stands = Stands(now.verdict, now.tone) if now else None
         if stands and now and now.steps:
             headings = (part for part in report.parts if isinstance(part, Heading))
             stands.steps = tuple(now.steps[h.step - 1].verdict if h.step else "" for h in headings)
-        nights = (
-            n for first, last, n in self._nights if (first or 0) <= entry.number <= (last or inf)
-        )
+        begun = bisect_right(self._nights, entry.number, key=itemgetter(0))
+        _, last, night = self._nights[begun - 1]
         return Exported(
             key=entry.key,
             at=entry.at.astimezone(self.zone),
             clock=entry.clock,
-            night=next(nights, None),
+            night=night if entry.number <= (last or inf) else None,
             kind=entry.kind,
             player=self._players[entry.author_id],
             audience=entry.audience,
@@ -169,7 +209,7 @@ class Source:
             tone=report.tone,
             stands=None if entry.kind in (Kind.UNDO, Kind.RULING) else stands,
             # A gap in the steps' numbers would tell of one that is hidden.
-            parts=tuple(structs.replace(p, step=0) if p.step else p for p in report.parts),
+            parts=tuple([structs.replace(p, step=0) if p.step else p for p in report.parts]),
             awards=report.awards,
             house_rules=report.house_rules,
         )
@@ -188,47 +228,39 @@ def as_csv(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[byt
     yield (BYTE_ORDER_MARK + csv_text([COLUMNS])).encode()
     source = Source(viewer, entries, zone)
     for batch in source.batches():
-        rows = (row for pair in batch for row in source.rows(*pair))
-        yield csv_text(map(row.get, COLUMNS) for row in rows).encode()
+        yield csv_text(chain.from_iterable(starmap(source.rows, batch))).encode()
 
 
-def _of_entry(entry: Exported) -> Row:
-    return {
-        "Entry": entry.key,
-        "Time": entry.at.isoformat(" ", "seconds"),
-        "Game time": clock.date(entry.clock),
-        "Kind": entry.kind,
-        "Player": entry.player,
-        "Title": entry.title,
-        "Verdict": entry.verdict,
-        "Audience": entry.audience,
-        "Undone": entry.undone,
-        "About": entry.about,
-        "Imported": entry.imported,
-        "Game night": entry.night,
-        "Stands": entry.stands.verdict if entry.stands else "",
-    }
+def _of_entry(entry: Exported) -> tuple[tuple[object, ...], tuple[object, ...]]:
+    """The `COLUMNS` before a `Row`'s, and those after it but for the last."""
+    when = entry.at.isoformat(" ", "seconds"), _date(entry.clock)
+    return (
+        (entry.key, *when, entry.kind, entry.player, entry.title, entry.verdict),
+        (entry.audience, entry.undone, entry.about, entry.imported, entry.night),
+    )
 
 
-def _of_roll(roll: Roll) -> Row:
-    return {
-        "Character": roll.name,
-        "Skill": roll.subject,
-        "Dice": _faces(roll.dice),
-        "Numbers": "; ".join(f"{name} {number}" for name, number in roll.numbers.items()),
-        "Arithmetic": roll.arithmetic,
-        "Passed": roll.passed,
-        "Chance": None if roll.chance is None else round(roll.chance, 4),
-        "Typed": roll.typed,
-    }
+def _of_roll(roll: Roll, step: str | None) -> Row:
+    return Row(
+        step=step,
+        character=roll.name,
+        skill=roll.subject,
+        dice=_faces(roll.dice),
+        numbers="; ".join(starmap("{} {}".format, roll.numbers.items())),
+        arithmetic=roll.arithmetic,
+        passed=roll.passed,
+        chance=None if roll.chance is None else round(roll.chance, 4),
+        typed=roll.typed,
+    )
 
 
 def _faces(dice: tuple[Die, ...]) -> str:
     """'d6: 6+3, 4, (1)'. Bare numbers would be taken for a date."""
+    runs = groupby(dice, key=attrgetter("sides"))
+    return "; ".join([f"d{sides}: {', '.join(map(_spelled, run))}" for sides, run in runs])
 
-    def spelled(die: Die) -> str:
-        faces = "+".join(map(str, die.faces))
-        return f"({faces})" if die.mark == "dropped" else faces
 
-    runs = groupby(dice, key=lambda die: die.sides)
-    return "; ".join(f"d{sides}: {', '.join(map(spelled, run))}" for sides, run in runs)
+@lru_cache(maxsize=1024)
+def _spelled(die: Die) -> str:
+    faces = "+".join(map(str, die.faces))
+    return f"({faces})" if die.mark == "dropped" else faces

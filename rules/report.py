@@ -15,8 +15,8 @@ EVERYONE = ""
 RM = "rm"
 
 
-class Fact(Struct, frozen=True, omit_defaults=True):
-    pass
+class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Facts form no cycles, so a long log's millions need not trouble the collector."""
 
 
 class Die(Fact, frozen=True):

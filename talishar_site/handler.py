@@ -55,7 +55,9 @@ class OneThreadHandler(ASGIHandler):
 
     def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         request, refusal = self.create_request(scope, body)
-        return refusal or self.get_response(request)
+        response = self.get_response(request) if request else refusal
+        assert response is not None
+        return response
 
 
 def _campaign_acted_in(scope: Any) -> str | None:

@@ -17,7 +17,11 @@ FORMULA = re.compile(r"[\s']*[-=+@]")
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    # A year's history has millions of cells, most of them empty or words.
+    csv.writer(text).writerows(
+        [c if c is None or (type(c) is str and c[:1].isalnum()) else _cell(c) for c in row]
+        for row in rows
+    )
     return text.getvalue()
 
 
@@ -34,5 +38,5 @@ def attachment(name: str, extension: str) -> dict[str, str]:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return f"'{value}" if not value[:1].isalnum() and FORMULA.match(value) else value
+        return f"'{value}" if FORMULA.match(value) else value
     return ("yes" if value else "no") if isinstance(value, bool) else value
