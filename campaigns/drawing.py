@@ -3,6 +3,7 @@
 Pages and forms, which need a request, are Django templates. They reach a macro with `{% macro %}`.
 """
 
+import html
 import re
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache, partial
@@ -18,11 +19,13 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
+from markupsafe import Markup
 
 from campaigns import glyphs
 from rules import _things, clock, words
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
+STAND_IN = "1234567890"
 
 # Both engines have these.
 FILTERS: dict[str, Any] = {
@@ -55,14 +58,34 @@ class _Context(jinja2.runtime.Context):
         return function(*args, **kwargs)
 
 
+class _Template(jinja2.Template):
+    @classmethod
+    def from_code(cls, *args: Any, **kwargs: Any) -> jinja2.Template:
+        template = super().from_code(*args, **kwargs)
+        template.root_render_func.__globals__["escape"] = _escape
+        return template
+
+
+def _escape(value: Any) -> str:
+    """As Django spells it, and without the wrapping that is a quarter of Jinja's time."""
+    if type(value) is str:
+        return value if value.isalnum() else html.escape(value)
+    return value if isinstance(value, (Markup, SafeString)) else html.escape(str(value))
+
+
+class _Environment(jinja2.Environment):
+    context_class, template_class = _Context, _Template
+
+    def make_globals(self, d: Any) -> dict[str, Any]:
+        """Jinja's own would be a ChainMap, which is slow to copy at every import."""
+        return self.globals
+
+
 @cache
 def environment() -> jinja2.Environment:
-    made = jinja2.Environment(
-        loader=_Loader(),
-        autoescape=True,
-        auto_reload=settings.DEBUG,
+    made = _Environment(
+        loader=_Loader(), autoescape=True, auto_reload=settings.DEBUG, cache_size=-1
     )
-    made.context_class = _Context
     made.globals = {
         "bar": glyphs.bar,
         "icon": glyphs.icon,
@@ -84,25 +107,25 @@ def environment() -> jinja2.Environment:
 
 
 def draw(template: str, **values: Any) -> SafeString:
-    return _as_django_would(environment().get_template(template).render(values).strip())
+    return SafeString(environment().get_template(template).render(values).strip())
 
 
 def macro(address: str, *args: Any, **kwargs: Any) -> SafeString:
     """`address` is a template's name and a macro's, with `#` between."""
     template, _, name = address.partition("#")
     found = getattr(environment().get_template(template).module, name)
-    return _as_django_would(found(*args, **kwargs))
+    return SafeString(found(*args, **kwargs))
 
 
-def _as_django_would(html: str) -> SafeString:
-    """So that a name with an apostrophe is spelled one way throughout a page."""
-    return SafeString(str.replace(html, "&#39;", "&#x27;").replace("&#34;", "&quot;"))
+def _url(route: str, *keys: object) -> str:
+    """Its arguments are ids, keys and fields' names, which need no quoting."""
+    return _pattern(route, len(keys)).format(*keys)
 
 
-@lru_cache(maxsize=10_000)
-def _url(route: str, *args: object) -> str:
-    """A table's rolls draw the same few dozen again and again."""
-    return reverse(route, args=args)
+@cache
+def _pattern(route: str, count: int) -> str:
+    """`reverse` is too slow for the hundred addresses in a table's panels."""
+    return reverse(route, args=[STAND_IN] * count).replace(STAND_IN, "{}")
 
 
 @lru_cache(maxsize=2048)

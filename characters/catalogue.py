@@ -22,9 +22,13 @@ MAX_ITEMS = 5000
 
 
 def record_of(game: str, item: Item) -> Any:
-    kind = GAMES[game].kind(item.kind)
+    return _record(game, item.kind, item.data)
+
+
+def _record(game: str, slug: str, data: Any) -> Any:
+    kind = GAMES[game].kind(slug)
     assert kind is not None
-    return msgspec.convert(item.data, kind.record)
+    return msgspec.convert(data, kind.record)
 
 
 def shelves(viewer: Viewer, *kinds: str) -> Shelves:
@@ -34,7 +38,8 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
 
     def load() -> list[tuple[str, str, Any]]:
         items = Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found))
-        records = ((item.kind, record_of(game, item)) for item in items)
+        stored = items.values_list("kind", "data")
+        records = ((kind, _record(game, kind, data)) for kind, data in stored)
         return [(kind, _things.key_of(record), record) for kind, record in records]
 
     for kind, key, record in snapshots.derived(viewer.campaign, Item, (viewer.is_rm, kinds), load):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -10,8 +11,9 @@ from django.db import Error as DatabaseFailure
 from django.http import QueryDict, parse_cookie
 from django.urls import Resolver404, resolve
 
-from campaigns.sessions import SessionStore, user_of
+from campaigns import sessions
 from heavy import turns
+from play.live.batches import Batches
 from play.live.hub import hub
 from play.live.screens import Screen
 
@@ -23,6 +25,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 CLOSE = {"type": "websocket.close"}
+
+_signed_in = Batches(partial(turns.play.run, "arrivals", sessions.users_of), asyncio.Lock())
 
 
 class Socket:
@@ -77,7 +81,7 @@ async def _admitted(scope: Message, send: Send) -> Socket | None:
     # Before the session is read, so that a signing-out just after that is heard.
     began = await hub.listening()
     campaign_id = _campaign_at(scope["path"])
-    user_id = campaign_id and await turns.play.run("arriving", _signed_in, dict(scope["headers"]))
+    user_id = campaign_id and await _signed_in.ask(_session_key(scope))
     if not (campaign_id and user_id):
         await send(CLOSE)
         return None
@@ -102,10 +106,9 @@ def _campaign_at(path: str) -> int | None:
     return None
 
 
-def _signed_in(headers: dict[bytes, bytes]) -> int | None:
-    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
-    user_id: int | None = user_of(SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))).pk
-    return user_id
+def _session_key(scope: Message) -> str:
+    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    return cookies.get(settings.SESSION_COOKIE_NAME, "")
 
 
 async def _refuse(send: Send, status: int, reason: str) -> None:

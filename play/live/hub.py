@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable
 from contextvars import Context
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from time import monotonic
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ import psycopg
 from campaigns import notify
 from heavy import turns
 from play.live import hearing
+from play.live.batches import Batches
 from play.live.screens import Screen, Update, encode, updates
 
 HEARTBEAT_SECONDS = 25
@@ -37,12 +39,9 @@ class Socket(Protocol):
 class Room:
     """One campaign's sockets. A single task updates them, so they all get one order."""
 
+    catching_up: Batches[Socket, Update | None]
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
-    # Those arriving who wait for a thread, and the answers that have not been collected.
-    queue: list[Socket] = field(default_factory=list)
-    missed: dict[Socket, Update | None] = field(default_factory=dict)
-    door: asyncio.Lock = field(default_factory=asyncio.Lock)
     changes: int = 0
     task: "asyncio.Task[None] | None" = None
     settling: bool = False  # A flash has gone out, and the panels have yet to follow it.
@@ -73,12 +72,14 @@ class Hub:
         user_id = socket.screen.user_id
         if max(self._deafened, self._ended.get(user_id, 0)) > began:
             return None
-        room = self._rooms.setdefault(socket.campaign_id, Room())
+        if not (room := self._rooms.get(socket.campaign_id)):
+            batches = Batches(partial(_updates, socket.campaign_id), self._catching_up)
+            room = self._rooms[socket.campaign_id] = Room(batches)
         room.arriving.add(socket)
         self._users.setdefault(user_id, set()).add(socket)
         changes = room.changes
         try:
-            update = await self._missed_by(socket, room)
+            update = await room.catching_up.ask(socket)
             if update is None or socket not in room.arriving:
                 return None
             room.arriving.remove(socket)
@@ -111,18 +112,6 @@ class Hub:
         for socket in list(sockets):
             self.leave(socket)
             socket.hang_up()
-
-    async def _missed_by(self, socket: Socket, room: Room) -> Update | None:
-        """When a crowd reconnects, one pass serves all of a table's sockets that are waiting."""
-        room.queue.append(socket)
-        async with room.door:
-            if socket in room.queue:
-                async with self._catching_up:
-                    sockets, room.queue = room.queue, []
-                    found = await _updates(socket.campaign_id, sockets)
-                room.missed.update(zip(sockets, found, strict=True))
-        # There is none if the pass failed in another's hands. The page will then try again.
-        return room.missed.pop(socket, None)
 
     def _wake(self, campaign_id: int) -> None:
         if room := self._rooms.get(campaign_id):

@@ -1,0 +1,30 @@
+"""When a crowd reconnects, one job serves all who are waiting for the same thing."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+AskedT = TypeVar("AskedT")
+AnswerT = TypeVar("AnswerT")
+
+
+class Batches(Generic[AskedT, AnswerT]):
+    """Each gathers until it has the `gate`, and fails or succeeds as one."""
+
+    def __init__(
+        self, work: Callable[[list[AskedT]], Awaitable[Sequence[AnswerT]]], gate: asyncio.Lock
+    ) -> None:
+        self._work, self._gate = work, gate
+        self._asked: list[AskedT] = []
+        self._answers: asyncio.Task[Sequence[AnswerT]]
+
+    async def ask(self, asked: AskedT) -> AnswerT:
+        if not (place := len(self._asked)):
+            self._answers = asyncio.create_task(self._answer())
+        self._asked.append(asked)
+        return (await asyncio.shield(self._answers))[place]
+
+    async def _answer(self) -> Sequence[AnswerT]:
+        async with self._gate:
+            asked, self._asked = self._asked, []
+            return await self._work(asked)
