@@ -25,6 +25,7 @@ from campaigns import glyphs
 from rules import _things, clock, words
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
+LONE_TAG = re.compile(r"^({%[^%\n]*[^-])%}\n", re.MULTILINE)
 STAND_IN = "1234567890"
 
 # Both engines have these.
@@ -46,8 +47,8 @@ class _Loader(jinja2.BaseLoader):
     def get_source(self, environment: jinja2.Environment, template: str) -> Any:
         folders = [*Engine.get_default().dirs, *get_app_template_dirs("templates")]
         source, *rest = jinja2.FileSystemLoader(folders).get_source(environment, template)
-        # Indentation would be a fifth of all that is sent down a socket.
-        return INDENT.sub("", source), *rest
+        # Indentation and blank lines would be a fifth of all that is sent down a socket.
+        return LONE_TAG.sub("\\1\n%}", INDENT.sub("", source)), *rest
 
 
 class _Context(jinja2.runtime.Context):

@@ -7,6 +7,11 @@ from campaigns import sql
 
 CHANNEL = "talishar"
 CAMPAIGN, USER, FLASH = "campaign", "user", "flash"
+# `campaign_changed` as a column of another statement, and with the revision that it has reached.
+ANNOUNCEMENT = f"""(
+    SELECT pg_notify('{CHANNEL}', concat_ws(' ', '{CAMPAIGN}', id, revision))
+    FROM campaigns_campaign WHERE id = %s
+)"""
 
 
 def campaign_changed(campaign_id: int) -> None:

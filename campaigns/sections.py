@@ -10,7 +10,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 TAGS = re.compile(r"<(/?)(?:section|header|details|form|ul|ol|li|p)\b[^<>]*>")
-BLANK_LINES = re.compile(r">\n\n+<")
 SHORTEST = 150  # A shorter one would not repay its version.
 
 
@@ -45,7 +44,7 @@ class Divided(NamedTuple):
 
 
 def divided(html: str) -> Divided:
-    html, sections, around = BLANK_LINES.sub(">\n<", html), [], []
+    sections, around = [], []
     for tag in TAGS.finditer(html):
         if not tag[1]:
             around.append(tag.span())

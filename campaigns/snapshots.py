@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from django.db import connection, models, transaction
 from django.db.models.expressions import RawSQL
 
-from campaigns import revisions, sql
+from campaigns import notify, revisions, sql
 from campaigns.models import Campaign, Entry, Member
 from rules._names import in_order
 
@@ -88,14 +88,28 @@ LATEST = part(
 )
 
 
-def campaign_now(campaign_id: int) -> Campaign | None:
-    """For reading only. All its parts are of this one moment, and take no further query."""
-    if snapshot := _refreshed(campaign_id):
+def campaign_now(campaign_id: int, heard: int | None = None) -> Campaign | None:
+    """For reading only. All its parts are of this one moment, and take no further query.
+
+    `heard` is the revision that Postgres has just announced, if that was the last of its news.
+    """
+    with _lock:
+        snapshot = _snapshots.get(campaign_id)
+    if not snapshot or snapshot.campaign.revision != heard:
+        if not (snapshot := _refreshed(campaign_id)):
+            return None
         _keep_on_commit(snapshot)
-        campaign = _copy(snapshot.campaign)
-        vars(campaign)["snapshot"] = snapshot
-        return campaign
-    return None
+    campaign = _copy(snapshot.campaign)
+    vars(campaign)["snapshot"] = snapshot
+    return campaign
+
+
+def publish(campaign: Campaign) -> None:
+    """On commit, tell every process to look again, and give this one what it would find."""
+    if "unpublished" in vars(campaign):
+        vars(campaign)["unpublished"] = True
+    else:
+        notify.campaign_changed(campaign.pk)
 
 
 @contextmanager
@@ -113,12 +127,16 @@ def trusting(campaign: Campaign) -> Iterator[None]:
             vars(campaign).pop("snapshot", None)
         return execute(statement, *rest)
 
-    vars(campaign)["snapshot"] = snapshot
+    vars(campaign).update(snapshot=snapshot, unpublished=False)
     try:
         with connection.execute_wrapper(watch):
             yield
     finally:
         vars(campaign).pop("snapshot", None)
+        unpublished = vars(campaign).pop("unpublished")
+    # Last, so that it has whatever the view wrote after its action.
+    if unpublished and (snapshot := _refreshed(campaign.pk, announce=True)):
+        _keep_on_commit(snapshot)
 
 
 def derived(
@@ -155,19 +173,19 @@ def _keep(kept: LRUCache[Any, Any], key: Hashable, value: Any) -> None:
             kept[key] = value
 
 
-def _refreshed(campaign_id: int) -> Snapshot | None:
+def _refreshed(campaign_id: int, *, announce: bool = False) -> Snapshot | None:
     """One statement, and so one moment. Only the rows that we lack are sent and decoded."""
     with _lock:
         last = _snapshots.get(campaign_id)
     had = [last.parts.get(each, {}) if last else {} for each in _parts]
-    statement, parameters = _statement(*_parts)
+    statement, parameters = _statement(*_parts, announce=announce)
     known = {str(place): " ".join(versions) for place, versions in enumerate(had)}
     [answers] = sql.fetch(statement, sql.bound(parameters, campaign=campaign_id, **known))
     if not answers[0]:
         return None
     parts: dict[Part[Any], dict[str, Kept]] = {}
     campaign = None
-    for each, old, answer in zip(_parts, had, answers, strict=True):
+    for each, old, answer in zip(_parts, had, answers, strict=False):
         rows = parts[each] = {}
         for line in answer.split("\n") if answer else ():
             version, _, text = line.partition(" ")
@@ -178,7 +196,7 @@ def _refreshed(campaign_id: int) -> Snapshot | None:
 
 
 @cache
-def _statement(*parts: Part[Any]) -> tuple[str, list[Any]]:
+def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
     """Of each part, a line for each row: its version and, unless we have that, its JSON."""
     columns, parameters = [], []
     for place, each in enumerate(parts):
@@ -189,6 +207,9 @@ def _statement(*parts: Part[Any]) -> tuple[str, list[Any]]:
             f" THEN version ELSE version || ' ' || to_json(r) END FROM ({select}) r), E'\\n')"
         )
         parameters += [*sql.given(str(place)).params, *its_own]
+    if announce:
+        columns.append(notify.ANNOUNCEMENT)
+        parameters += CAMPAIGN.params
     return f"SELECT {', '.join(columns)}", parameters
 
 

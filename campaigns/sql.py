@@ -105,8 +105,13 @@ def _along_with(
 
 
 def _values(rows: Sequence[models.Model], fields: Sequence[Any]) -> list[Any]:
-    db = connections[DEFAULT_DB_ALIAS]
-    return [f.get_db_prep_save(getattr(row, f.attname), db) for row in rows for f in fields]
+    return [_value(field, getattr(row, field.attname)) for row in rows for field in fields]
+
+
+def _value(field: "models.Field[Any, Any]", value: Any) -> Any:
+    """psycopg takes all of our other kinds of value as they are."""
+    is_json = value is not None and isinstance(field, models.JSONField)
+    return msgspec.json.encode(value).decode() if is_json else value
 
 
 @cache
@@ -136,15 +141,13 @@ def copying(model: type[models.Model], most: int) -> Iterator[Callable[[dict[str
     fields = meta.concrete_fields
     columns = ", ".join(f'"{field.column}"' for field in fields)
     values = itemgetter(*(field.attname for field in fields))
-    in_json = [field.attname for field in fields if isinstance(field, models.JSONField)]
+    in_json = [field for field in fields if isinstance(field, models.JSONField)]
     numbering = "SELECT nextval(s) FROM pg_get_serial_sequence(%s, 'id') s, generate_series(1, %s)"
     ids = iter(sorted(pk for (pk,) in fetch(numbering, [meta.db_table, most])))
 
     def insert(row: dict[str, Any]) -> int:
         row["id"] = pk = next(ids)
-        for name in in_json:
-            if row[name] is not None:
-                row[name] = msgspec.json.encode(row[name]).decode()
+        row |= {field.attname: _value(field, row[field.attname]) for field in in_json}
         stream.write_row(values(row))
         return int(pk)
 

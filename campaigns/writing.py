@@ -10,7 +10,7 @@ from django.dispatch import Signal
 from django.utils.functional import cached_property
 from msgspec import structs
 
-from campaigns import notify, snapshots, sql
+from campaigns import snapshots, sql
 from campaigns.changes import Change, as_json, changes_to
 from campaigns.events import Event, Kind, Noted
 from campaigns.models import Audience, Campaign, Entry, Member, Tracked, Undoable
@@ -145,7 +145,7 @@ class Action:
             sql.save(added=rows)
         self._dirty.clear()
         self._ledger.clear()
-        notify.campaign_changed(self.campaign.pk)
+        snapshots.publish(self.campaign)
 
     def _completed(self, report: Report) -> Report:
         """With the refusals that were overruled, and the house rules that the dice fell under."""

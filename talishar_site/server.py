@@ -23,7 +23,7 @@ from talishar_site.proxies import Forwarded
 LONGEST_SOCKET_MESSAGE = 64 * 1024
 STALL_SECONDS = 20
 OPEN_FILES = 10_240
-ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+COLLECTION_THRESHOLDS = 2000, 10, 100
 THREAD_TURN_SECONDS = 0.0003
 
 _until_exit = ExitStack()
@@ -89,7 +89,7 @@ def worker() -> object:
 
     # A full collection visits every open socket's objects, and holds up all tables meanwhile.
     gc.freeze()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     # A roll gives up the interpreter at every query, and by default would wait 5 ms to get it back
     # from a thread that is drawing someone's page.
     sys.setswitchinterval(THREAD_TURN_SECONDS)

@@ -43,6 +43,7 @@ class Room:
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
     changes: int = 0
+    revision: int | None = None  # After the last of them, if that was announced.
     task: "asyncio.Task[None] | None" = None
     settling: bool = False  # A flash has gone out, and the panels have yet to follow it.
 
@@ -113,9 +114,9 @@ class Hub:
             self.leave(socket)
             socket.hang_up()
 
-    def _wake(self, campaign_id: int) -> None:
+    def _wake(self, campaign_id: int, revision: int | None = None) -> None:
         if room := self._rooms.get(campaign_id):
-            room.changes += 1
+            room.changes, room.revision = room.changes + 1, revision
             room.task = room.task or _in_background(self._update(campaign_id, room))
 
     def _flash(self, campaign_id: int, text: str) -> None:
@@ -139,7 +140,7 @@ class Hub:
         try:
             while handled != room.changes and (sockets := list(room.sockets)):
                 handled = room.changes
-                found = await _updates(campaign_id, sockets)
+                found = await _updates(campaign_id, sockets, room.revision)
                 for socket, update in zip(sockets, found, strict=True):
                     if update is None:
                         self.drop([socket])
@@ -185,7 +186,7 @@ class Hub:
             async for notice in db.notifies(timeout=HEARTBEAT_SECONDS):
                 subject, number, *news = notice.payload.split(maxsplit=2)
                 if subject == notify.CAMPAIGN:
-                    self._wake(int(number))
+                    self._wake(int(number), *map(int, news))
                 elif subject == notify.FLASH:
                     self._flash(int(number), *news)
                 else:
@@ -196,9 +197,11 @@ class Hub:
                 socket.push(heartbeat)
 
 
-async def _updates(campaign_id: int, sockets: list[Socket]) -> list[Update | None]:
+async def _updates(
+    campaign_id: int, sockets: list[Socket], heard: int | None = None
+) -> list[Update | None]:
     screens = [socket.screen for socket in sockets]
-    return await turns.play.run(campaign_id, updates, campaign_id, screens)
+    return await turns.play.run(campaign_id, updates, campaign_id, screens, heard)
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":

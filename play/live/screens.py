@@ -74,12 +74,14 @@ class Update(Struct, omit_defaults=True):
         return bool(self.cards or self.panels or self.reset)
 
 
-def updates(campaign_id: int, screens: Sequence[Screen]) -> list[Update | None]:
+def updates(
+    campaign_id: int, screens: Sequence[Screen], heard: int | None = None
+) -> list[Update | None]:
     """One for each screen, or None where its user may no longer look. This advances the screens.
 
     The queries are the same for one screen as for fifty.
     """
-    if (campaign := snapshots.campaign_now(campaign_id)) is None:
+    if (campaign := snapshots.campaign_now(campaign_id, heard)) is None:
         return [None] * len(screens)
     table, latest = TableState(campaign), _latest(campaign)
     viewers = [_viewer(table, screen) for screen in screens]
