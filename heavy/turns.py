@@ -1,44 +1,90 @@
-"""Where the event loop has its quick jobs done: rolls, and the updates that follow them.
+"""How the event loop starts work in threads: one job at a time, while each is quick.
 
-Threads that all want the interpreter pass it round at every query, which was a third of a busy
-worker's time. So these jobs queue, and the first to come is done before the next begins.
+Threads that all want the interpreter pass it round at every query. With eight, that was a third of
+a worker's time, and seventy that began together held up a roll for seconds.
 """
 
 import asyncio
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from django.db import connection
+from django.http import HttpRequest, HttpResponseBase
 
 T = TypeVar("T")
+Respond = Callable[[HttpRequest], HttpResponseBase]
 
-# A job that takes longer, as when it waits for a lock, is left to finish beside the next.
-TURN_SECONDS = 0.05
 MOST_THREADS = 500
+# From a roll to its update.
+GAP_SECONDS = 0.003
+# The longest that one request stands aside, in all.
+COURTESY_SECONDS = 0.25
+
+_threads = ThreadPoolExecutor(MOST_THREADS)
+_is_playing = ContextVar("is_playing", default=False)
 
 
 class Turns:
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(MOST_THREADS)
-        self._turn = asyncio.Lock()
+    def __init__(self, seconds: float) -> None:
+        """A job that takes longer, as when it waits for a lock, finishes beside the next."""
+        self._seconds, self._turn = seconds, asyncio.Lock()
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self.busy_until = 0.0
+
+    async def take(self, whose: Hashable, begin: Callable[[], Awaitable[T]]) -> T:
+        """However many jobs someone has, only one of them stands in the queue."""
+        async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
+            self.busy_until = time.monotonic() + self._seconds
+            job = asyncio.ensure_future(begin())
+            await asyncio.wait([job], timeout=self._seconds)
+            self.busy_until = time.monotonic() + GAP_SECONDS
+        return await job
 
     async def run(self, whose: Hashable, function: Callable[..., T], *args: Any) -> T:
-        """However many jobs someone has, only one of them stands in the queue."""
+        """In a thread, which holds no connection between jobs."""
 
         def job() -> T:
+            _is_playing.set(True)
             try:
                 return function(*args)
             finally:
                 connection.close()
 
-        async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
-            done = asyncio.wrap_future(self._threads.submit(copy_context().run, job))
-            await asyncio.wait([done], timeout=TURN_SECONDS)
-        return await done
+        context = copy_context()
+        return await self.take(
+            whose, lambda: asyncio.wrap_future(_threads.submit(context.run, job))
+        )
 
 
-play = Turns()
+# Rolls, and the updates that follow them.
+play = Turns(0.05)
+# Every other request, for long enough to reach its place in `heavy.shares`.
+pages = Turns(0.01)
+
+
+def middleware(get_response: Respond) -> Respond:
+    """A page stands aside for a roll, as it begins and at each query, unless it may hold a lock."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        if _is_playing.get():
+            return get_response(request)
+        pauses = iter(range(round(COURTESY_SECONDS / GAP_SECONDS)))
+
+        def stand_aside() -> None:
+            while time.monotonic() < play.busy_until and next(pauses, None) is not None:
+                time.sleep(GAP_SECONDS)
+
+        def query(execute: Callable[..., Any], *args: Any) -> Any:
+            if not connection.in_atomic_block:
+                stand_aside()
+            return execute(*args)
+
+        stand_aside()
+        with connection.execute_wrapper(query):
+            return get_response(request)
+
+    return respond

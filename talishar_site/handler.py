@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import IO, Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
@@ -29,9 +30,14 @@ class OneThreadHandler(ASGIHandler):
         self._idle: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if campaign := _campaign_acted_in(scope):
+        campaign = _campaign_at(scope["path"])
+        if campaign and _is_a_button(scope):
             await self._act(campaign, scope, receive, send)
-            return
+        else:
+            address, _ = scope.get("client") or ("", 0)
+            await turns.pages.take(campaign or address, partial(self._serve, scope, receive, send))
+
+    async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
         thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1)
         async with ThreadSensitiveContext(executor=thread):
             await super().__call__(scope, receive, send)
@@ -60,9 +66,11 @@ class OneThreadHandler(ASGIHandler):
         return response
 
 
-def _campaign_acted_in(scope: Any) -> str | None:
-    """If this is a button or a dialog's form. Those send no file, and are answered with none."""
+def _is_a_button(scope: Any) -> bool:
+    """Or a dialog's form. Those send no file, and are answered with none."""
     is_form = header(scope, b"content-type").startswith("application/x-www-form-urlencoded")
-    if scope["method"] == "POST" and is_form and header(scope, b"hx-request"):
-        return (found := IN_A_CAMPAIGN.match(scope["path"])) and found[1]
-    return None
+    return scope["method"] == "POST" and is_form and bool(header(scope, b"hx-request"))
+
+
+def _campaign_at(path: str) -> str:
+    return found[1] if (found := IN_A_CAMPAIGN.match(path)) else ""

@@ -52,6 +52,7 @@ MIDDLEWARE = [
     "talishar_site.middleware.GZipTextMiddleware",
     "talishar_site.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "heavy.turns.middleware",
     "heavy.progress.middleware",
     "heavy.shares.ShareMiddleware",
     "talishar_site.middleware.DeletedCampaignMiddleware",
