@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchRank
-from django.db.models import Case, Count, F, Func, Q, TextField, When
+from django.db.models import Case, Count, F, Func, Q, QuerySet, TextField, When
 from django.utils.text import Truncator
 
 from campaigns.viewer import Viewer
@@ -16,6 +16,7 @@ from journal.terms import Excerpt, Has, Terms
 from rules._names import in_order
 
 OPENING = 140
+MOST_GUESSED = 200  # Pages found through a typo.
 BY_LENGTH = 1  # Postgres's rank, divided by the logarithm of the text's length.
 
 
@@ -42,23 +43,25 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
     """A player's search and its ranks read only the column that has nothing hidden in it."""
     column = "secret_terms" if viewer.is_rm else "terms"
     # Asked apart from the title, so that the index answers.
-    has_words = Q(pk__in=Page.objects.filter(Has(column, sought)).values("pk"))
+    have_words = Page.objects.filter(Has(column, sought)).order_by().values("pk")
     if sought.forgiving:
-        # Ranking each page against a typo's hundreds of spellings would take too long.
-        return pages.filter(has_words).order_by(_not_titled(pages, sought), "order", "pk")
+        return _titled_first(pages, have_words, sought)
     in_title = Q(*(("order__contains", in_order(word)) for word, _ in sought.spellings))
     rank = SearchRank(F(column), sought, normalization=BY_LENGTH)
-    found = pages.filter(has_words | in_title).alias(in_title=in_title, rank=rank)
+    found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title, rank=rank)
     return found.order_by("-in_title", "-rank", "order", "pk")
 
 
-def _not_titled(pages: PageQuerySet, sought: Terms) -> Case:
+def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) -> PageQuerySet:
+    """Ranking each page against a typo's hundreds of spellings would take too long."""
     wanted = [{word, *others} for word, others in sought.spellings]
-    titles = pages.order_by().values_list("pk", "order")
-    titled = [
-        pk for pk, title in titles if all(each.intersection(title.split()) for each in wanted)
-    ]
-    return Case(When(pk__in=titled, then=0), default=1)
+    ranked = sorted(
+        (not all(each.intersection(title.split()) for each in wanted), title, pk)
+        for pk, title in pages.filter(pk__in=ids).order_by().values_list("pk", "order")
+    )[:MOST_GUESSED]
+    titled = When(pk__in=[pk for untitled, _, pk in ranked if not untitled], then=0)
+    best = pages.filter(pk__in=[pk for _, _, pk in ranked])
+    return best.order_by(Case(titled, default=1), "order", "pk")
 
 
 def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None = None) -> list[Row]:

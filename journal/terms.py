@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchQuery, SearchVectorField
 from django.db.models import BooleanField, Func, Value
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from django.utils.text import Truncator
 
@@ -20,6 +21,7 @@ LONGEST_WORD = 40
 LAST_POSITION, MOST_POSITIONS = 16_383, 8
 MOST_WORDS = 20_000
 MOST_SOUGHT, MOST_FORGIVEN = 10, 4  # Words in a query.
+AT_ONCE = 25  # Spellings.
 FORGIVEN_LENGTHS = range(4, 21)
 ALPHABETS = (ascii_lowercase, "абвгдежзиіклмнопрстуфхцчшщъыьэєюя", "αβγδεζηθικλμνξοπρστυφχψω")
 EXCERPT, WORDS_BEFORE = 100, 6
@@ -55,11 +57,19 @@ class Terms(SearchQuery):
     def __init__(self, words: Iterable[str], *, forgiving: bool = False) -> None:
         self.forgiving = forgiving
         self.spellings = [(word, slips(word) if forgiving else []) for word in words]
-        either = (
-            "|".join([f"'{word}':*", *(f"'{slip}'" for slip in others)])
-            for word, others in self.spellings
-        )
-        super().__init__("&".join(f"({each})" for each in either), search_type="raw")
+        self._either = [
+            [f"'{word}':*", *(f"'{slip}'" for slip in others)] for word, others in self.spellings
+        ]
+        self._whole = "&".join(f"({'|'.join(each)})" for each in self._either)
+        super().__init__(self._whole, search_type="raw")
+
+    def in_parts(self) -> list[str]:
+        """Queries of which a text must match any one. An index takes much longer over one that
+        has hundreds of spellings than over a score that have a few each.
+        """
+        first, *rest = self._either
+        starts = range(0, len(first), AT_ONCE)
+        return [self._whole] if rest else ["|".join(first[at : at + AT_ONCE]) for at in starts]
 
     def distance(self, name: str) -> int:
         """0 if the name is just these words, 1 if it has them all, and otherwise 2."""
@@ -90,7 +100,11 @@ class Has(Func):
     one common word, as a reason to pass the index by.
     """
 
-    template, arg_joiner, output_field = "%(expressions)s)", " @@ (SELECT ", BooleanField()
+    template, arg_joiner = "%(expressions)s::tsquery[])::tsquery[])", " @@ ANY((SELECT "
+    output_field = BooleanField()
+
+    def __init__(self, words: Any, sought: Terms) -> None:
+        super().__init__(words, RawSQL("%s", [sought.in_parts()]))
 
 
 def attempts(query: str) -> list[Terms]:

@@ -22,7 +22,8 @@ from scenes.models import Scene
 from search import indexes
 
 TALK = (Kind.CHAT, Kind.CORRECTION, Kind.NARRATION)
-RECENT = 2000  # Entries. A common word is found among these, and the rest of the log is not read.
+# Entries. A common word is found among these, and the rest of the log is not read.
+RECENT, RECENT_FOR_TALK = 2000, 20_000
 CANDIDATES = 200
 OPENING = 120
 
@@ -108,14 +109,16 @@ def _first(entries: QuerySet[Entry], length: int, most: int, *, is_rare: bool) -
 
     rows = found(entries.order_by(), CANDIDATES) if is_rare else []
     if not is_rare or len(rows) == CANDIDATES:
-        is_talk, recent = Q(kind__in=TALK), Q(number__gt=length - RECENT)
         # A sum, or the planner would walk back through the log in the hope of an early match.
-        newest = entries.alias(talk=is_talk).order_by("-talk", (F("number") + 0).desc())
-        rows = found(newest.filter(recent), most)
-        if sum(kind in TALK for _, kind, _ in rows) < most:
-            rows += found(newest.filter(~recent, is_talk), most)
-        if len(rows) < most:
-            rows += found(newest.filter(~recent, ~is_talk), most)
+        is_talk, place = Q(kind__in=TALK), F("number") + 0
+        newest = entries.alias(talk=is_talk, place=place).order_by("-talk", "-place")
+        rolls, talk = length - RECENT, length - RECENT_FOR_TALK
+        rows = found(newest.filter(Q(number__gt=rolls) | Q(is_talk, number__gt=talk)), most)
+        if rolls > 0 and sum(kind in TALK for _, kind, _ in rows) < most:
+            older = Q(is_talk, place__lte=talk)
+            if len(rows) < most:
+                older |= Q(~is_talk, place__lte=rolls)
+            rows += found(newest.filter(older), most)
     return [pk for _, _, pk in sorted(rows, key=lambda row: (row[1] not in TALK, -row[0]))[:most]]
 
 

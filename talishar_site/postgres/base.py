@@ -6,6 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.db.backends.postgresql import base
 
+# Planning a roll's statements, or compiling a search, takes longer than running it.
+SETTINGS = "SET plan_cache_mode = force_generic_plan; SET jit = off"
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
@@ -14,11 +17,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             connection.close()
             self.pool.putconn(connection)
             connection = super().get_new_connection(conn_params)
-        # Only `campaigns.sql` prepares, and a pooler may swap the connection beneath it.
+        # A pooler may swap the connection beneath us, and with it all that is set here.
         if connection.prepare_threshold is None and not settings.BEHIND_POOLER:
             connection.autocommit = True
-            connection.execute("SET plan_cache_mode = force_generic_plan")
-            connection.prepare_threshold = 0
+            connection.execute(SETTINGS)
+            connection.prepare_threshold = 0  # Only `campaigns.sql` has cursors that prepare.
         return connection
 
 
