@@ -23,6 +23,7 @@ from characters.models import Character, Item
 from characters.models.character import MAX_IN_SECTION
 from journal.images import LONGEST_SIDE
 from journal.models import Reminder
+from journal.models.image import PDF_MARK
 from nights.models import Night
 from play import calls
 from play.fights import MAX_UNFINISHED
@@ -102,6 +103,11 @@ def check_picture(webp: bytes) -> None:
         fits = False
     if not fits:
         raise ValueError(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
+
+
+def check_pdf(content: bytes) -> None:
+    if not content.startswith(PDF_MARK):
+        raise ValueError("a file is not the PDF that it is named as")
 
 
 def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:

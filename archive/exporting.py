@@ -100,10 +100,10 @@ def _add_rows(archive: ZipFile, table: RowFile, rows: Iterator[Row]) -> int:
 
 def _add_images(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
     """The keys of those added. One whose file the host has lost is left out."""
-    for key, path in campaign.images.order_by("pk").values_list("key", "file"):
+    for image in campaign.images.order_by("pk"):
         try:
-            with default_storage.open(path) as file:
-                archive.writestr(image_file(key), file.read(), ZIP_STORED)
+            with default_storage.open(str(image.file)) as file:
+                archive.writestr(image_file(image.key, image.ending), file.read(), ZIP_STORED)
         except FileNotFoundError:
             continue
-        yield key
+        yield image.key

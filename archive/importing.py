@@ -38,6 +38,7 @@ from journal import indexing, notebook
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.links import incoming
 from journal.models import Image, Link, Page
+from journal.models.image import PDF, WEBP
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Encounter, Store
@@ -215,15 +216,16 @@ class Importer:
         return Campaign(**row, game=self.manifest.game, house_rules=differing)
 
     def _store(self, image: Image) -> None:
-        webp = self.package.read(image_file(image.key), MAX_UPLOAD)
-        self._image_bytes += len(webp)
+        ending = PDF if image_file(image.key, PDF) in self.package else WEBP
+        content = self.package.read(image_file(image.key, ending), MAX_UPLOAD)
+        self._image_bytes += len(content)
         if self._image_bytes > MAX_STORED:
             raise Refusal(
                 f"That file is too large: the limit on pictures is {MAX_STORED // MB} MB."
             )
-        checking.check_picture(webp)
-        image.size = len(webp)
-        image.file.save("imported.webp", ContentFile(webp), save=False)
+        (checking.check_pdf if ending == PDF else checking.check_picture)(content)
+        image.size = len(content)
+        image.file.save(f"imported{ending}", ContentFile(content), save=False)
         self.images.append(image)
 
     def _item(self, row: Row) -> Row:

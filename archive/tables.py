@@ -125,8 +125,8 @@ TABLES = (
 )
 
 
-def image_file(key: str) -> str:
-    return f"images/{key}.webp"
+def image_file(key: str, ending: str) -> str:
+    return f"images/{key}{ending}"
 
 
 @cache

@@ -46,6 +46,9 @@ class Package:
             raise foreign(CAMPAIGN)
         self._folder = min(manifests, key=len).removesuffix(MANIFEST)
 
+    def __contains__(self, name: str) -> bool:
+        return self._folder + name in self._zip.NameToInfo
+
     def read(self, name: str, most: int = LONGEST_LINE) -> bytes:
         with _reading(name), self._zip.open(self._folder + name) as part:
             content: bytes = part.read(most + 1)

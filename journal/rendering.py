@@ -135,7 +135,8 @@ class Rendering:
                 found = Found(itself, reference.target[1:])
         if not found:
             return self._dead_end(reference)
-        if reference.embeds and isinstance(found.target.kind, Pictures):
+        is_picture = isinstance(found.target.kind, Pictures) and not Pictures.is_pdf(found.target)
+        if reference.embeds and is_picture:
             return self._picture(reference, found)
         if reference.embeds and isinstance(found.target.kind, Pages):
             return self._embed(reference, found)

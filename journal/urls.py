@@ -37,6 +37,7 @@ in_campaign = [
     path("characters/<slug:key>/portrait/", images.portrait, name="portrait"),
     path("images/new/", images.upload, name="image-new"),
     path("images/<slug:key>.webp", images.serve, name="image"),
+    path("images/<slug:key>.pdf", images.serve, name="pdf"),
 ]
 
 urlpatterns = [

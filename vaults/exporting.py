@@ -19,6 +19,7 @@ from journal.markdown import source
 from journal.markdown.references import KINDS as PREFIXED
 from journal.markdown.references import Reference
 from journal.models import Link, Page
+from journal.models.image import PDF, WEBP
 from vaults import layout
 from vaults.layout import SIDECAR, Facts, Shelf, Sidecar
 
@@ -62,7 +63,9 @@ class Exporter:
         for picture in pictures.targets(pictures.visible(viewer)):
             name = posixpath.splitext(picture.name)[0] or picture.key
             named = picture._replace(name=name, folder=picture.folder if picture.name else PICTURES)
-            self.files[picture.id] = self.shelf.place(named, ".webp")
+            self.files[picture.id] = self.shelf.place(
+                named, PDF if Pictures.is_pdf(picture) else WEBP
+            )
 
     def path_of(self, page: Page) -> str:
         return f"{self.files[f'{Pages.slug}:{page.key}'].path}.md"

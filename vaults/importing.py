@@ -26,7 +26,7 @@ from journal.links.kinds import KINDS, Target
 from journal.markdown.references import Reference, leaf
 from journal.models import Link, Page, Revision
 from rules.refusal import Refusal
-from vaults import files
+from vaults import files, notes
 from vaults.files import MB, File, Vault
 from vaults.layout import Shelf, Sidecar
 from vaults.notes import Note, Notes, Unfit
@@ -95,7 +95,7 @@ class Importer:
         try:
             with transaction.atomic():
                 self._insist_alone()
-                size = sum(each.webp.stat().st_size for each in self.new_pictures if each.webp)
+                size = sum(each.file.stat().st_size for each in self.new_pictures if each.file)
                 images.make_room(self.viewer.campaign, size)
                 self.pictures.store(self.new_pictures)
                 # Changes last, since whoever edits one of those pages meanwhile has to wait.
@@ -120,10 +120,12 @@ class Importer:
         try:
             if not file.path.isprintable():
                 raise Unfit("its name has characters that cannot be shown")
-            if file.path.lower().endswith(".md"):
+            if file.path.lower().endswith(notes.EXTENSIONS):
                 return self._take_note(self.notes.read(file))
             if not file.path.lower().endswith(EXTENSIONS):
-                raise Unfit("only Markdown, and JPEG, PNG, WebP and GIF pictures, can be imported")
+                raise Unfit(
+                    "only Markdown, canvases, PDFs, and JPEG, PNG, WebP and GIF pictures come in"
+                )
             self._take_picture(self.pictures.read(file))
         except Unfit as why:
             self.report.skipped.add(f"{file.path}: {why}.")
@@ -131,7 +133,7 @@ class Importer:
 
     def _take_note(self, note: Note) -> Note:
         page = note.page
-        folder, name = posixpath.split(note.path[: -len(".md")])
+        folder, name = notes.place_of(note.path)
         self.shelf.add(Target(KINDS["page"], page.key, name, folder, page.aliases))
         if page.pk is None:
             self.report.new.add(note.path)
@@ -147,7 +149,7 @@ class Importer:
     def _take_picture(self, picture: Picture) -> None:
         folder, name = posixpath.split(picture.path)
         self.shelf.add(Target(KINDS["image"], picture.key, name, folder))
-        if picture.webp:
+        if picture.file:
             self.new_pictures.append(picture)
             self.report.pictures += 1
 

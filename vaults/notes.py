@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 
+import msgspec
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.text import normalize_newlines
@@ -16,11 +17,13 @@ from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
 from journal.writing_forms import insist_fits
 from rules._names import fold
 from rules.refusal import Refusal
-from vaults import layout
+from vaults import canvases, layout
 from vaults.exporting import Exporter
 from vaults.files import File
 from vaults.layout import Facts
 
+CANVAS = ".canvas"
+EXTENSIONS = (".md", CANVAS)
 LARGEST = 8 * TEXT_LENGTH  # In bytes: both parts, in the widest characters.
 
 
@@ -60,7 +63,7 @@ class Notes:
     def read(self, file: File) -> Note:
         """Raises `Unfit`."""
         body, secret = _text_of(file)
-        folder, name = posixpath.split(file.path[: -len(".md")])
+        folder, name = place_of(file.path)
         title, facts = " ".join(name.split()), self.facts.get(file.path)
         if not title or len(title) > TITLE_LENGTH or len(folder) > FOLDER_LENGTH:
             raise Unfit("its name or its folder's is too long")
@@ -113,6 +116,11 @@ class Notes:
         return Exporter(self.viewer)
 
 
+def place_of(path: str) -> tuple[str, str]:
+    """Its folder and its name. A canvas keeps its ending, as links to it do."""
+    return posixpath.split(path[: -len(".md")] if path.lower().endswith(".md") else path)
+
+
 def _text_of(file: File) -> tuple[str, str | None]:
     if file.size > LARGEST:
         raise Unfit(f"it is over {TEXT_LENGTH:,} characters. Split it")
@@ -120,6 +128,11 @@ def _text_of(file: File) -> tuple[str, str | None]:
         text = normalize_newlines(file.read().decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise Unfit("it is not saved as UTF-8. Save it again in that encoding") from None
+    if file.path.lower().endswith(CANVAS):
+        try:
+            text = normalize_newlines(canvases.as_markdown(text))
+        except (msgspec.DecodeError, RecursionError):
+            raise Unfit("it is not a canvas, or it is damaged") from None
     if "\0" in text:
         raise Unfit("it is not text")
     body, secret = layout.parted(text)

@@ -12,6 +12,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from journal.links.kinds import Kind, Target, register
 from journal.models import Image, Page
+from journal.models.image import PDF
 from play.models import Encounter
 from scenes.models import Scene
 
@@ -118,6 +119,14 @@ class Pictures(Kind):
 
     def keyed(self, viewer: Viewer, keys: Collection[str]) -> Iterator[Target]:
         return self.targets(self.existing(viewer.campaign).filter(key__in=keys))
+
+    @staticmethod
+    def is_pdf(target: Target) -> bool:
+        return target.name.lower().endswith(PDF)
+
+    def url(self, viewer: Viewer, target: Target) -> str:
+        route = "pdf" if self.is_pdf(target) else self.route
+        return reverse(route, args=[viewer.campaign.pk, target.key])
 
     def named(self, viewer: Viewer, leaves: Collection[str]) -> Iterator[Target]:
         files = [name for name in leaves if "." in name]

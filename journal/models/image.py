@@ -7,13 +7,15 @@ from django.utils import timezone
 from campaigns.models import Campaign, Member, new_key
 from campaigns.models.tracked import KEY_LENGTH
 
+WEBP, PDF, PDF_MARK = ".webp", ".pdf", b"%PDF-"
+
 
 def image_path(image: "Image", filename: str) -> str:
-    return f"images/{uuid4().hex}.webp"
+    return f"images/{uuid4().hex}{PDF if filename.endswith(PDF) else WEBP}"
 
 
 class Image(models.Model):
-    """Always WebP. Text refers to one as `![words](image:KEY)`, and a portrait by its key."""
+    """WebP, or a vault's PDF. Text refers to one as `![words](image:KEY)`, a portrait by key."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
     key = models.CharField(max_length=KEY_LENGTH, default=new_key)
@@ -32,3 +34,7 @@ class Image(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("image", args=[self.campaign_id, self.key])
+
+    @property
+    def ending(self) -> str:
+        return PDF if str(self.file).endswith(PDF) else WEBP

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,8 +12,10 @@ from campaigns.access import View, acting, heavy_view, member_view, revalidated,
 from campaigns.forms import posted
 from campaigns.viewer import Viewer
 from characters.access import held
+from characters.spreadsheets.writing import attachment
 from journal import images
 from journal.forms import PictureForm, PortraitForm
+from journal.models.image import PDF
 
 
 def picture_view(form_class: type[PictureForm]) -> Callable[[View], View]:
@@ -37,9 +40,14 @@ def serve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return unchanged
     try:
         with image.file.open("rb") as file:
-            return HttpResponse(file.read(), "image/webp", headers={"ETag": etag})
+            content = file.read()
     except FileNotFoundError:
         raise Http404 from None
+    if image.ending != PDF:
+        return HttpResponse(content, "image/webp", headers={"ETag": etag})
+    # Saved and not shown, since a PDF can hold scripts.
+    headers = attachment(PurePosixPath(image.path).stem, "pdf") | {"ETag": etag}
+    return HttpResponse(content, "application/pdf", headers=headers)
 
 
 @picture_view(PictureForm)

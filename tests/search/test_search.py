@@ -9,7 +9,7 @@ from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from journal.terms import Terms, words_in
-from search import indexes
+from search import indexes, sources
 from tests.cast import text_of
 from tests.journal.desk import Editor, write
 
@@ -126,3 +126,15 @@ def test_each_condition_is_spelled_as_its_index_is(cast):
     ]
     used = set(re.findall(r"Index Scan on (\w+)", " ".join(plans)))
     assert used == {"search_entry", "search_entry_secrets", "search_character", "search_item"}
+
+
+@pytest.mark.parametrize("windows", [(1, 1), (2, 5), (3, 100)])
+def test_reading_the_recent_log_first_changes_no_result(cast, monkeypatch, windows):
+    for number in range(6):
+        cast.ana.does("say", text=f"Otter {number}" if number % 3 else "Quiet")
+        cast.ana.does("say", text=f"1d6 otter {number}")
+    whole = [results(cast.ana, "otter", **more) for more in ({}, {"only": "log"})]
+    assert whole[1].count("<mark>") >= 10
+    monkeypatch.setattr(sources, "RECENT", windows[0])
+    monkeypatch.setattr(sources, "RECENT_FOR_TALK", windows[1])
+    assert [results(cast.ana, "otter", **more) for more in ({}, {"only": "log"})] == whole

@@ -253,6 +253,7 @@ JOURNAL = [
     page("handout-glimpse", MEMBERS, "{page}", unknown=200),
     button("image-new", MEMBERS),
     page("image", OWNER, "{image}"),
+    page("pdf", OWNER, "{image}"),
     page("nights", MEMBERS),
     page("nights-ahead", MEMBERS),
     page("night-tools", RM),

@@ -69,7 +69,7 @@ class World:
         return self.clients[max(allowed, key=list(self.clients).index)]
 
     def form_of(self, route):
-        if route.name not in ("campaign-export", "journal-export", "image") and route.get:
+        if route.name not in ("campaign-export", "journal-export", "image", "pdf") and route.get:
             opened = self.client_for(route.get).get(self.url(route), headers=HTMX)
             return Filled(opened.getvalue().decode(errors="replace"))
         return Filled("")

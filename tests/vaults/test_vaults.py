@@ -1,5 +1,6 @@
 """A vault comes in and goes out whole."""
 
+import json
 import re
 import stat
 import unicodedata
@@ -10,6 +11,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
+from archive.exporting import export_campaign
+from archive.importing import import_campaign
 from heavy import scratch
 from journal.models import Image, Link, Page
 from tests.cast import Cast, text_of
@@ -25,7 +28,7 @@ VAULT = {
     "South/Café.md": "---\naliases: [The grotto]\n---\n## Menu\n| A |\n| - |\n| [[Index\\|Home]] |",
     "Art/map.png": picture().read(),
     "Art/broken.jpg": b"no picture",
-    "Plan.canvas": "{}",
+    "Plan.docx": "{}",
     "Old.md": "Déjà".encode("cp1252"),
 }
 
@@ -66,7 +69,7 @@ def test_a_vault_is_previewed_and_then_arrives_hidden_with_its_links_and_picture
         "Index.md → Nowhere",
         ".obsidian: it is a program's own",
         "Art/broken.jpg: it is not a JPEG",
-        "Plan.canvas: only Markdown",
+        "Plan.docx: only Markdown",
         "Old.md: it is not saved as UTF-8",
     ):
         assert said in preview
@@ -246,3 +249,55 @@ def test_the_commands_take_a_folder_and_write_a_zip(cast, tmp_path):
     (folder / "Link.md").symlink_to(folder / "Index.md")
     with pytest.raises(CommandError, match="is a link"):
         call_command("import_journal", cast.campaign.pk, folder)
+
+
+PDF = b"%PDF-1.4 a treaty"
+CANVAS = {
+    "nodes": [
+        {"id": "b", "type": "file", "file": "Court/King.md", "x": 0, "y": 200},
+        {"id": "a", "type": "text", "text": "## The [[King|old king]]\nHe lies.", "x": 9, "y": 0},
+        {"id": "c", "type": "text", "text": f"%%{MARKER}%% A spy", "x": 0, "y": 400},
+    ],
+    "edges": [
+        {"id": "e", "fromNode": "a", "toNode": "b", "label": "was"},
+        {"id": "f", "fromNode": "c", "toNode": "b"},
+        {"id": "g", "fromNode": "c", "toNode": "gone"},
+    ],
+}
+COURT = {
+    "Court/King.md": "![[King.canvas]] Read ![[Treaty.PDF]]",
+    "Court/King.canvas": json.dumps(CANVAS),
+    "Papers/Treaty.PDF": PDF,
+    "Papers/Forged.pdf": b"<script>",
+    "Torn.canvas": '{"nodes": [',
+}
+
+
+def test_a_canvas_becomes_a_page_that_its_links_find(cast):
+    report = bring(cast.rm, zipped(COURT))
+    assert "Torn.canvas: it is not a canvas" in report
+    assert "lead nowhere" not in report
+    king, canvas = Page.objects.get(title="King"), Page.objects.get(title="King.canvas")
+    assert canvas.body.index("He lies") < canvas.body.index("[[Court/King.md]]")
+    assert canvas.body.endswith("- The old king → King: was\n- A card → King")
+    assert {url for _, url in links_in(cast.rm, canvas)} == {king.get_absolute_url()}
+    cast.rm.does("folder-reveal", query="folder=Court")
+    assert "He lies" in cast.ana.read("page", king)
+    assert MARKER not in cast.ana.read("page", king)
+    assert "0 new pages, 0 changed, 2 unchanged" in previewed(cast.rm, zipped(COURT))
+
+
+def test_a_pdf_is_downloaded_by_whoever_reads_a_link_to_it_and_leaves_with_the_rest(cast):
+    assert "Forged.pdf: it is not a PDF" in bring(cast.rm, zipped(COURT))
+    treaty, king = Image.objects.get(), Page.objects.get(title="King")
+    assert cast.ana.get("pdf", treaty).status_code == 404
+    cast.rm.does("folder-reveal", query="folder=Court")
+    assert ("Treaty.PDF", cast.ana.url("pdf", treaty)) in links_in(cast.ana, king)
+    sent = cast.ana.get("pdf", treaty)
+    assert (sent.content, sent["Content-Disposition"]) == (PDF, 'attachment; filename="treaty.pdf"')
+    assert exported(cast.rm)["Papers/Treaty.pdf"] == PDF
+
+    export_campaign(cast.rm.member, archive := BytesIO())
+    copy = import_campaign(archive, cast.rm.member.user).images.get()
+    with copy.file.open("rb") as file:
+        assert (copy.ending, file.read()) == (".pdf", PDF)
