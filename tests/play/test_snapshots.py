@@ -2,18 +2,19 @@
 
 import random
 
+import psycopg
 import pytest
 from cachetools import LRUCache
 from django.db import connection
 from msgspec import structs
 
-from campaigns import snapshots
+from campaigns import notify, snapshots
 from campaigns.models import Member
 from campaigns.writing import write
 from characters import catalogue
 from characters.models import Character
 from play import parts
-from play.live import screens
+from play.live import hearing, screens
 from rules.dice import Dice
 from rules.refusal import Refusal
 from tests.play.games import CASTS
@@ -124,3 +125,24 @@ def test_changing_one_copy_of_a_row_leaves_the_next_as_it_was_stored(cast):
     changed.sheet = structs.replace(changed.sheet)
     fresh = parts.CHARACTERS.of(campaign)[0]
     assert fresh.logged["data"] is fresh.data
+
+
+def test_the_writers_process_has_the_revision_that_is_announced_and_asks_nothing(
+    transactional_db, django_assert_num_queries, monkeypatch
+):
+    cast = CASTS["talishar"]()
+    with psycopg.connect(autocommit=True, **hearing.parameters()) as ear:
+        ear.execute(f"LISTEN {notify.CHANNEL}")
+        cast.rm.does("settings", name="Renamed", typed_dice="on")
+        [notice] = ear.notifies(timeout=60, stop_after=1)
+    _, campaign_id, heard = (
+        int(word) if word.isdigit() else word for word in notice.payload.split()
+    )
+    with django_assert_num_queries(0):
+        published = snapshots.campaign_now(campaign_id, heard)
+    assert (published.name, published.revision) == ("Renamed", cast.campaign.revision)
+    assert as_kept(cast) == afresh(cast, monkeypatch)
+
+    Member.objects.filter(pk=cast.ben.member.pk).update(name="From another server")
+    seats = snapshots.SEATS.of(snapshots.campaign_now(campaign_id, cast.campaign.revision))
+    assert "From another server" in [seat.name for seat in seats]

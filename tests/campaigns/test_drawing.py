@@ -1,0 +1,34 @@
+"""Jinja, as we have changed it, must escape and address as Django does."""
+
+import pytest
+from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from campaigns import drawing
+
+
+def drawn(source, **values):
+    return drawing.environment().from_string(source).render(values)
+
+
+@pytest.mark.parametrize("value", ["<b>&amp;", 'O\'Neil "the" Red', "Éowyn", 7, None, ["<i>"]])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ value }}",
+        "{% macro m(x) %}{{ x }}{% endmacro %}{{ m(value) }}",
+        "{% macro m() %}{{ caller() }}{% endmacro %}{% call m() %}{{ value }}{% endcall %}",
+    ],
+)
+def test_text_is_escaped_once_and_as_django_would(source, value):
+    assert drawn(source, value=value) == escape(value)
+
+
+def test_html_that_django_has_marked_safe_passes():
+    assert drawn("{{ value }}", value=SafeString("<b>")) == "<b>"
+
+
+def test_an_address_is_the_one_that_django_gives():
+    source = "{{ url('combatant', 12, 'fight', 'goblin') }}"
+    assert drawn(source) == reverse("combatant", args=[12, "fight", "goblin"])
