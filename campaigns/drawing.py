@@ -25,7 +25,9 @@ from campaigns import glyphs
 from rules import _things, clock, words
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
-LONE_TAG = re.compile(r"^({%[^%\n]*[^-])%}\n", re.MULTILINE)
+LONE_TAG = re.compile(
+    r"^({% (?:if|elif|else|endif|for|endfor|set|from) [^%\n]*)(?<!-)%}\n", re.MULTILINE
+)
 STAND_IN = "1234567890"
 
 # Both engines have these.

@@ -24,9 +24,6 @@ class Answer(models.TextChoices):
 
 
 class NightQuerySet(models.QuerySet["Night"]):
-    def planned(self) -> Self:
-        return self.filter(began=None, void=False, standing=Night.Standing.SET)
-
     def running(self) -> Self:
         return self.filter(began__isnull=False, ended=None)
 

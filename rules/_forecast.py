@@ -26,6 +26,12 @@ STEP = 40  # An initiative roll, an attack or a defence, apart from its dice.
 Actors = Mapping[str, Actor[Any]]
 
 
+WEAPONS_ALONE = (
+    "Everyone uses their last weapon, or else their best, on an opponent picked at random, "
+    "and keeps at that opponent until one of them falls. Nobody casts a spell."
+)
+
+
 def assumed(attacks: str, deaths: str) -> str:
     return (
         f"{attacks} Effects tick and end. Nobody flees, heals, protects another or strikes the "
@@ -85,7 +91,7 @@ class Tactics:
     opening: Callable[[Any, str], str] = lambda sheet, action: "" if action == "other" else action
     settled: Callable[[Referee[Any], Actor[Any]], Actor[Any]] = lambda referee, actor: actor
     # What the rules look through for one blow.
-    bulk: Callable[[Any], int] = lambda sheet: STEP + len(sheet.skills) + 2 * len(sheet.armour)
+    bulk: Callable[[Any], int] = lambda sheet: 3 * STEP + len(sheet.skills) + 8 * len(sheet.armour)
 
 
 def forecast(

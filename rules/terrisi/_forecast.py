@@ -23,13 +23,10 @@ PLAYED = _forecast.Tactics(
     system=SYSTEM,
     take_turn=tactics.take_turn,
     words=_forecast.assumed(
-        "Everyone uses their last weapon, or else their best, on an opponent picked at random, "
-        "and keeps at that opponent until one of them falls. Nobody casts a spell. "
-        "A d6 places each hit.",
+        f"{_forecast.WEAPONS_ALONE} A d6 places each hit.",
         "Every mortal wound counts as a death",
     ),
     settled=lambda referee, actor: land(referee, actor).latest(actor),
-    bulk=lambda sheet: 3 * _forecast.STEP + len(sheet.skills) + 8 * len(sheet.armour),
 )
 
 

@@ -1,0 +1,3 @@
+from django.db.models import Q
+
+PLANNED = Q(began=None, void=False, standing="set")

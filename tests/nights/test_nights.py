@@ -12,6 +12,7 @@ from samples import memory
 from samples.stage import Stage
 from tests.cast import Cast, Person, text_of
 from tests.journal.desk import Editor, write
+from tests.nights import PLANNED
 
 MARKER = "Xyzzy"
 YEAR = datetime.now(UTC).year + 1
@@ -70,7 +71,7 @@ def test_a_night_runs_from_its_plan_to_its_recap(db, game):
     cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30")
     cast.rm.does("night-begin")
     night, first = Night.objects.running().get(), cast.last.number
-    assert (night.number, Night.objects.planned().get().date.month) == (1, 3)
+    assert (night.number, Night.objects.get(PLANNED).date.month) == (1, 3)
     assert "has begun already" in cast.rm.is_refused("night-begin")
     cast.rm.does("night-plan", date=f"{YEAR}-03-08T19:30")
     assert Editor(cast.rm, night, "night-end").save(recap="We *won*.")
@@ -102,7 +103,7 @@ def test_beginning_ending_and_calling_off_are_undone_and_lose_nothing(cast, hour
     assert drafted(cast, Night.objects.running().get()) == "We got wet."
     cast.rm.does("undo", begun)
     assert not Night.objects.begun()
-    assert Night.objects.planned().get().date == date
+    assert Night.objects.get(PLANNED).date == date
     cast.rm.does("night-begin")
     assert Night.objects.running().get().number == 1
 

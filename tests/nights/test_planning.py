@@ -13,6 +13,7 @@ from nights.models import Night
 from nights.repeating import occurrence
 from tests.archive.files import exported, imported
 from tests.cast import text_of
+from tests.nights import PLANNED
 
 YEAR = datetime.now(UTC).year + 1
 LONDON, NEW_YORK = ZoneInfo("Europe/London"), ZoneInfo("America/New_York")
@@ -129,7 +130,7 @@ class TestRepeats:
     @pytest.fixture
     def weekly(self, cast):
         cast.rm.does("night-add", date=f"{YEAR}-03-01T19:00", repeats="weekly", hours="3.5")
-        return list(Night.objects.planned())
+        return list(Night.objects.filter(PLANNED))
 
     def test_the_hour_holds_in_its_own_zone_and_others_see_when_theirs_differs(self, cast, weekly):
         dates = starts(cast.ana)

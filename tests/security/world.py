@@ -15,6 +15,7 @@ from journal.markdown.document import Document
 from journal.markdown.passages import passages
 from tests.cast import PASSWORD
 from tests.journal.desk import picture, upload, write
+from tests.nights import PLANNED
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from tests.security.filling import Filled
@@ -94,7 +95,9 @@ class World:
         keys["night"] = campaign.nights.running().get().key
         year = campaign.created.year + 1
         rm.does("night-add", date=f"{year}-02-01T19:00", repeats="monthly")
-        keys["planned"], keys["skipped"] = (each.key for each in campaign.nights.planned()[:2])
+        keys["planned"], keys["skipped"] = (
+            each.key for each in campaign.nights.filter(PLANNED)[:2]
+        )
         rm.does("night-call-off", keys["skipped"])
         rm.does("night-poll", time1=f"{year}-01-20T19:00")
         keys["proposed"] = campaign.nights.get(standing="proposed").key
