@@ -149,7 +149,8 @@ class Rendering:
         if target.is_spent:
             return f'<span class="spent" title="This is over">{label}</span>'
         url = target.kind.url(self.viewer, target)
-        link = _link(f"{url}#{anchor(heading)}" if heading else url, label)
+        has_headings = not isinstance(target.kind, Pictures)
+        link = _link(f"{url}#{anchor(heading)}" if heading and has_headings else url, label)
         return link + self._if_hidden(target)
 
     def _if_hidden(self, target: Target) -> str:
@@ -158,7 +159,7 @@ class Rendering:
             return ""
         is_secret = target.audience == Audience.SECRET
         words = "Hidden from players" if is_secret else "For chosen players"
-        mark = '<span class="unseen" role="img" title="{0}" aria-label="{0}">{1}</span>'
+        mark = '<span class="kept-back" role="img" title="{0}" aria-label="{0}">{1}</span>'
         return format_html(mark, words, icon("eye-off" if is_secret else "lock"))
 
     def _label(self, reference: Reference, found: Found | None = None) -> str:

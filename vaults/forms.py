@@ -22,7 +22,7 @@ class UploadForm(Form):
     file = FilesField(
         label="A zip of the vault, or loose .md files and pictures",
         help_text=f"A zip of up to {LARGEST_UPLOAD // MB} MB, or up to 100 loose files.",
-        widget=FilesInput({"accept": ",".join([".zip", ".md", *EXTENSIONS])}),
+        widget=FilesInput({"accept": ",".join([".zip", ".md", ".canvas", *EXTENSIONS])}),
         allow_empty_file=True,
         error_messages={"required": "Choose a zip, or some .md files."},
     )

@@ -25,6 +25,7 @@ from journal.links.held import with_parts
 from journal.links.kinds import KINDS, Target
 from journal.markdown.references import Reference, leaf
 from journal.models import Link, Page, Revision
+from journal.models.image import PDF
 from rules.refusal import Refusal
 from vaults import files, notes
 from vaults.files import MB, File, Vault
@@ -151,7 +152,10 @@ class Importer:
         self.shelf.add(Target(KINDS["image"], picture.key, name, folder))
         if picture.file:
             self.new_pictures.append(picture)
-            self.report.pictures += 1
+            if picture.path.lower().endswith(PDF):
+                self.report.pdfs += 1
+            else:
+                self.report.pictures += 1
 
     def _target(self, note: Note, reference: Reference) -> str:
         """A link means a file of its own vault before anything else of that name."""

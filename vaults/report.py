@@ -37,17 +37,18 @@ class Report:
     dead_ends: Lines = field(default_factory=Lines)
     unchanged: int = 0
     pictures: int = 0
+    pdfs: int = 0
 
     @property
     def has_work(self) -> bool:
-        return bool(self.new.total or self.changed.total or self.pictures)
+        return bool(self.new.total or self.changed.total or self.pictures or self.pdfs)
 
     @property
     def summary(self) -> str:
         return (
             f"{count(self.new.total, 'new page')}, {self.changed.total} changed, "
             f"{self.unchanged} unchanged, and {count(self.pictures, 'new picture')}."
-        )
+        ) + (f" Also {count(self.pdfs, 'new PDF')}." if self.pdfs else "")
 
     def sections(self) -> Iterator[Section]:
         changed = "were changed" if self.is_done else "would change"

@@ -26,6 +26,7 @@ from tests.archive.files import (
     upload,
 )
 from tests.cast import Cast, text_of
+from tests.selection import talishar_and
 
 GONE = object()
 NOBODY = "zzzzzzzzzz"
@@ -160,7 +161,7 @@ def test_pictures_are_checked_and_a_refused_file_leaves_none_behind(cast):
     assert "xp.jsonl" in refusal(cast, packed(parts | {"xp.jsonl": b""}))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
 @examples(10)
 @given(data=st.data(), value=ODD)
 def test_any_one_value_may_be_wrong(cast, game, data, value):

@@ -55,14 +55,14 @@ def test_a_call_shows_its_odds_unscrolled_and_prompts_leave_room_for_the_log(cas
     for track in ("mental", "physical", "perception"):
         cast.rm.does("call", who=cast.fighter.key, track=track)
 
-    expect(prompts(ana)).to_contain_text("All 4 that wait")
+    expect(prompts(ana)).to_contain_text("Show all 4")
     expect(ana.locator(".prompt:visible")).to_have_text(re.compile("To cross the gorge"))
     assert ana.locator("#log").bounding_box()["height"] > prompts(ana).bounding_box()["height"]
     press(ana, re.compile("^Roll Climbing"))
     follow(newest(ana), "needing 6")
     expect(dialog(ana)).to_contain_text("What a die must reach")
     ana.keyboard.press("Escape")
-    ana.get_by_text("All 3 that wait").click()
+    ana.get_by_text("Show all 3").click()
     expect(ana.locator(".prompt:visible")).to_have_count(3)
 
 

@@ -13,6 +13,8 @@ from tests.browser.seats import follow, newest, press, wait_until_live
 from tests.cast import PASSWORD
 from tests.servers import LAPTOP, healthy, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def shown(page):
     ids = page.locator("#entries > .entry").evaluate_all("cards => cards.map(card => card.id)")

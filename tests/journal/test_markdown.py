@@ -119,7 +119,7 @@ class TestEmbeds:
         write(cast.rm, "Inn", "Beds")
         page = write(cast.rm, "Town", "[[Lair]] [[Inn]]\n\n![[Lair]]\n\n![[Inn]]")
         html = cast.rm.read("page", page)
-        assert (html.count('class="unseen"'), html.count('class="embed veiled"')) == (2, 1)
+        assert (html.count('class="kept-back"'), html.count('class="embed veiled"')) == (2, 1)
         assert "unseen" not in cast.ana.read("page", page) + cast.rm.read("handout", page)
 
     def test_pages_that_embed_each_other_come_to_an_end(self, cast):

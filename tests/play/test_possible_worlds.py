@@ -15,6 +15,7 @@ from rules.clock import DAY, WEEK
 from rules.dice import Dice
 from tests.play.games import CASTS
 from tests.play.test_undo_property import MOVES, Moves, make
+from tests.selection import talishar_and
 
 SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(2, 9))]
 RECENT = 8
@@ -95,7 +96,7 @@ def rule_on_something(cast, rng, start):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
 def test_no_undo_or_ruling_leaves_an_impossible_world(db, monkeypatch, game, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(

@@ -68,6 +68,7 @@ def test_a_bad_number_is_named_and_the_rest_is_kept(client, level):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_on_a_phone_the_odds_follow_typing_and_every_page_is_accessible(server, browser):
     with browser.new_context(viewport={"width": 360, "height": 640}, bypass_csp=True) as context:
         page = context.new_page()

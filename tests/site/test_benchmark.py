@@ -19,6 +19,7 @@ def plan(transactional_db, monkeypatch):
     return Plan(fights=1, tables=2, spell=0.3)
 
 
+@pytest.mark.slow
 def test_a_roll_is_the_median_after_warming_up_taken_turn_about_with_the_floor(plan, monkeypatch):
     """The moves are really made on both servers, but take the times given here."""
     warming, make, order = [5000] * 4, Group.make, []

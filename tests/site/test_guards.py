@@ -73,6 +73,7 @@ def test_no_template_relies_on_what_the_policy_forbids():
     assert [file for file in templates if inline.search(file.read_text())] == []
 
 
+@pytest.mark.slow
 def test_with_the_database_down_people_get_a_plain_message(db, tmp_path):
     env = {"DATABASE_URL": f"postgres:///talishar?host={tmp_path}"}
     with running_server(env=env) as url, Visitor(url) as visitor, ThreadPoolExecutor(3) as pool:

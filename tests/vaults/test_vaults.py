@@ -288,7 +288,9 @@ def test_a_canvas_becomes_a_page_that_its_links_find(cast):
 
 
 def test_a_pdf_is_downloaded_by_whoever_reads_a_link_to_it_and_leaves_with_the_rest(cast):
-    assert "Forged.pdf: it is not a PDF" in bring(cast.rm, zipped(COURT))
+    report = bring(cast.rm, zipped(COURT))
+    assert "Forged.pdf: it is not a PDF" in report
+    assert "0 new pictures. Also 1 new PDF." in report
     treaty, king = Image.objects.get(), Page.objects.get(title="King")
     assert cast.ana.get("pdf", treaty).status_code == 404
     cast.rm.does("folder-reveal", query="folder=Court")

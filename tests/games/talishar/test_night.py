@@ -67,6 +67,7 @@ def make_character(page, name, skill, kit):
     wait_until_live(page)
 
 
+@pytest.mark.slow
 def test_from_an_empty_site_to_a_nights_rest(seats):
     User.objects.create_user("Rae", PASSWORD)
     rm, ana, ben = seats.visitor(), seats.visitor(), seats.visitor(PHONE)
