@@ -67,6 +67,7 @@ def test_an_export_of_an_import_is_the_same(cast, lived_in):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_version_1_export_still_imports(cast, game):
     """Never remake these files. A new game gets its own from `demo` and `export_campaign`."""
     parts = fixture(game)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from heavy import lanes
@@ -5,6 +6,7 @@ from tests.browser.seats import PHONE, dialog, follow, press
 from tests.journal.desk import picture
 
 
+@pytest.mark.slow
 def test_a_picture_that_must_wait_says_so(seats, cast):
     page = seats.signed_in(cast.ben, PHONE)
     page.goto(cast.ben.url("sheet", cast.mage))

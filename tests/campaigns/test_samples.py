@@ -9,6 +9,7 @@ from tests.cast import PASSWORD, Person
 from tests.journal.desk import Taps
 
 
+@pytest.mark.slow
 def test_the_demo_makes_a_lived_in_campaign_of_each_game(db, capsys):
     call_command("demo", password=PASSWORD)
     printed = capsys.readouterr().out

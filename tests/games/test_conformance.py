@@ -211,6 +211,7 @@ def test_what_every_game_can_do_is_undone_exactly(game, sample):
         assert sample.state() == before
 
 
+@pytest.mark.slow
 def test_its_sample_goes_out_and_comes_back_whole(sample):
     first = exported(sample.rm)
     rm = imported(sample.rm, first)

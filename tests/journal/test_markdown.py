@@ -160,7 +160,10 @@ ASIDES = [
 
 
 class TestAsides:
-    @pytest.mark.parametrize("text", ASIDES)
+    @pytest.mark.parametrize(
+        "text",
+        [pytest.param(t, marks=[pytest.mark.slow] * bool(n % 3)) for n, t in enumerate(ASIDES)],
+    )
     def test_they_are_their_writers_alone_and_outlast_anothers_edit(self, cast, text):
         road, page = write(cast.rm, "Road"), write(cast.ben, "Inn", text, shared="on")
         editor = Editor(cast.ana, page)

@@ -142,6 +142,7 @@ def test_a_new_name_reaches_the_table(cast, load):
     assert "Whisper to Benedict" in json.dumps(screen.read())
 
 
+@pytest.mark.slow
 def test_two_processes_show_one_order(cast, load, server):
     def roll(url, person):
         with Visitor(url, cookies={"sessionid": person.client.cookies["sessionid"].value}) as tab:

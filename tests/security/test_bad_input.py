@@ -2,6 +2,8 @@
 
 from urllib.parse import urlencode
 
+import pytest
+
 from campaigns.game import GAMES
 from tests.security.routes import OWNER, RM, form, share_of
 from tests.security.world import HTMX, Database, undone
@@ -32,6 +34,7 @@ def rounds(good, typed):
             yield f"{name} typed", good | dict.fromkeys(typed, value)
 
 
+@pytest.mark.slow
 def test_a_form_takes_bad_input_or_says_why_not(world):
     faults, database = [], Database()
     for route in forms_of(world):

@@ -176,6 +176,7 @@ def fight(night):
 
 
 @pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
+@pytest.mark.slow
 def test_a_night_is_the_same_to_a_player_with_its_secrets_and_without(db, monkeypatch, game):
     transcripts, lengths = [], []
     for secrets in (False, True):
