@@ -16,15 +16,16 @@ class Batches(Generic[AskedT, AnswerT]):
     ) -> None:
         self._work, self._gate = work, gate
         self._asked: list[AskedT] = []
-        self._answers: asyncio.Task[Sequence[AnswerT]]
+        self._next: asyncio.Task[Sequence[AnswerT]] | None = None
 
     async def ask(self, asked: AskedT) -> AnswerT:
-        if not (place := len(self._asked)):
-            self._answers = asyncio.create_task(self._answer())
+        self._next = answers = self._next or asyncio.create_task(self._answer())
+        place = len(self._asked)
         self._asked.append(asked)
-        return (await asyncio.shield(self._answers))[place]
+        return (await asyncio.shield(answers))[place]
 
     async def _answer(self) -> Sequence[AnswerT]:
         async with self._gate:
-            asked, self._asked = self._asked, []
+            # Keeping the task would keep its answers, which can be whole pages.
+            asked, self._asked, self._next = self._asked, [], None
             return await self._work(asked)
