@@ -4,13 +4,14 @@ Anything else should use the ORM as usual.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 import psycopg
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
@@ -19,6 +20,7 @@ ModelT = TypeVar("ModelT", bound=models.Model)
 
 # More rows than this are rare, and not worth a prepared statement for each number of them.
 FEW = 8
+STREAMED = 50
 
 
 class _Given(NamedTuple):
@@ -67,6 +69,14 @@ def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     with CursorWrapper(preparing, db) if preparing else db.cursor() as cursor:
         cursor.execute(sql, parameters)
         return list(cursor.fetchall())
+
+
+def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
+    """A `values_list` of plain columns, as it comes. Nothing else may be asked meanwhile."""
+    connection.ensure_connection()
+    cursor = psycopg.Cursor(connection.connection)
+    with cursor, connection.wrap_database_errors, suppress(EmptyResultSet):
+        yield from cursor.stream(*rows.query.sql_with_params(), binary=True, size=STREAMED)
 
 
 def save(

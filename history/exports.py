@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, TextField
 from django.db.models.functions import Cast
 from msgspec import Struct, json, structs
 
+from campaigns import sql
 from campaigns.events import Kind, Ruled
 from campaigns.models import Entry
 from campaigns.models.entry import EntryQuerySet
@@ -22,7 +23,7 @@ from characters.spreadsheets.writing import BYTE_ORDER_MARK, csv_text
 from rules import clock
 from rules.report import Award, Die, Heading, Line, Part, Report, Roll, Tone
 
-BATCH = 1000
+BATCH = 2000
 COLUMNS = (
     "Entry", "Time", "Game time", "Kind", "Player", "Title", "Verdict", "Step", "Character",
     "Skill", "Dice", "Numbers", "Arithmetic", "Passed", "Chance", "Typed", "XP", "Text",
@@ -44,7 +45,6 @@ class Stored(Struct):
     audience: str
     imported: bool
     text: str
-    amended: bool
     shown: list[str]
 
 
@@ -100,15 +100,7 @@ class Source:
     def __init__(self, viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> None:
         self.viewer, self.zone, campaign = viewer, zone, viewer.campaign
         # Decoded straight from its text, a report takes a third of the time.
-        self._entries: Any = (
-            entries.order_by("number")
-            .annotate(
-                text=Cast("facts", TextField()),
-                amended=Exists(Entry.objects.filter(about=OuterRef("pk")))
-                | Q(result__isnull=False),
-            )
-            .values_list(*Stored.__struct_fields__)
-        )
+        self._entries: Any = entries.order_by("number").annotate(text=Cast("facts", TextField()))
         self._players = dict(campaign.members.values_list("pk", "name"))
         nights = campaign.nights.begun().order_by("first_entry")
         self._nights: list[Any] = [(0, 0, None)]
@@ -121,19 +113,15 @@ class Source:
         }
         self._abouts: dict[Any, Entry] = {}
         self._steps: dict[int, int] = {}
+        self._amended: dict[int, Report | None] = {}
 
     def batches(self) -> Iterator[Iterator[tuple[Stored, Exported]]]:
         """Oldest first. A span of numbers costs the same whatever plan Postgres picks for it."""
-        visible = Entry.objects.visible_to(self.viewer)
         for start in range(0, self.viewer.campaign.length, BATCH):
-            span = Q(number__gt=start, number__lte=start + BATCH)
-            if batch := list(starmap(Stored, self._entries.filter(span))):
-                abouts = {entry.about_id for entry in batch if entry.about_id}
-                self._abouts = visible.defer("changes", "words").in_bulk(abouts)
-                self._steps = self._steps_ruled(batch)
-                amended = [entry.pk for entry in batch if entry.amended]
-                stands = visible.as_they_stand().in_bulk(amended) if amended else {}
-                yield ((each, self._exported(each, stands.get(each.pk))) for each in batch)
+            entries = self._entries.filter(number__gt=start, number__lte=start + BATCH)
+            self._look_round(start)
+            stored = starmap(Stored, sql.streamed(entries.values_list(*Stored.__struct_fields__)))
+            yield ((entry, self._exported(entry)) for entry in stored)
 
     def rows(self, entry: Stored, exported: Exported) -> Iterator[tuple[object, ...]]:
         """One for each roll, with the lines that follow it, and for each award with no roll."""
@@ -169,11 +157,19 @@ class Source:
             row.text = "\n".join(text) if text else None
             yield *before, *structs.astuple(row), *after, stands or whole
 
-    def _steps_ruled(self, batch: list[Stored]) -> dict[int, int]:
-        rulings = Entry.objects.only("event").in_bulk(
-            [e.pk for e in batch if e.kind == Kind.RULING]
+    def _look_round(self, start: int) -> None:
+        """What the few entries in a span that have a sequel, or are one, need of others."""
+        visible = Entry.objects.visible_to(self.viewer)
+        span = visible.filter(number__gt=start, number__lte=start + BATCH)
+        sequels = list(span.exclude(about=None).only("about", "event"))
+        self._abouts = visible.defer("changes", "words").in_bulk({e.about_id for e in sequels})
+        self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
+        has_sequel = Exists(Entry.objects.filter(about=OuterRef("pk")))
+        amended = list(
+            span.filter(has_sequel | Q(result__isnull=False)).values_list("pk", flat=True)
         )
-        return {pk: e.happened.step for pk, e in rulings.items() if isinstance(e.happened, Ruled)}
+        standing = visible.as_they_stand().filter(pk__in=amended) if amended else ()
+        self._amended = dict.fromkeys(amended) | {e.pk: e.amounts_to for e in standing}
 
     def _subject(self, entry: Stored) -> Row:
         """Whom an entry with no dice concerns, and for a sequel the roll that it is about."""
@@ -183,9 +179,9 @@ class Source:
                 return Row(character=roll.name, skill=roll.subject)
         return Row(character="; ".join(filter(None, map(self._names.get, entry.shown))))
 
-    def _exported(self, entry: Stored, standing: Entry | None) -> Exported:
+    def _exported(self, entry: Stored) -> Exported:
         whole = _decode(entry.text)
-        now = (standing and standing.amounts_to) if entry.amended else whole
+        now = self._amended.get(entry.pk, whole)
         report, about = self.viewer.seeing(whole), self._abouts.get(entry.about_id)
         stands = Stands(now.verdict, now.tone) if now else None
         if stands and now and now.steps:
@@ -219,8 +215,9 @@ def as_json(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[by
     separator = b"\n"
     yield b"["
     for batch in Source(viewer, entries, zone).batches():
-        yield separator + b",\n".join(json.encode(exported) for _, exported in batch)
-        separator = b",\n"
+        if lines := b",\n".join(json.encode(exported) for _, exported in batch):
+            yield separator + lines
+            separator = b",\n"
     yield b"\n]\n"
 
 

@@ -52,9 +52,9 @@ class Migration(migrations.Migration):
         migrations.RunSQL([WORDS], "DROP FUNCTION search_words"),
         migrations.RunSQL([SECRETS], "DROP FUNCTION search_secrets"),
         *(
-            # A list of pending rows would be read whole for each word, and a typo asks for hundreds.
+            # A list of pending rows speeds an import. It is short, since each search reads it whole.
             migrations.RunSQL(
-                f"CREATE INDEX {name} ON {table} USING gin ({words}) WITH (fastupdate = off)",
+                f"CREATE INDEX {name} ON {table} USING gin ({words}) WITH (gin_pending_list_limit = 64)",
                 f"DROP INDEX {name}",
             )
             for name, (table, words) in INDEXES.items()
