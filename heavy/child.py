@@ -15,8 +15,6 @@ from typing import Any, NamedTuple
 
 from rules.refusal import Refusal
 
-NICENESS = 10
-
 _parent: "Connection[Any, Any] | None" = None
 
 
@@ -42,7 +40,6 @@ def report(doing: str, fraction: float | None = None) -> None:
 
 def main() -> None:
     global _parent  # noqa: PLW0603
-    os.nice(NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _parent = Connection(int(sys.argv[1]))
     try:

@@ -21,6 +21,7 @@ from rules.refusal import Refusal
 
 MAIN = "from heavy.child import main; main()"
 WATCH_SECONDS = 0.05
+NICENESS = 10
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -96,6 +97,8 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
         command = [sys.executable, "-P", "-c", MAIN, str(line.fileno())]
         process = psutil.Popen(command, stdin=DEVNULL, env=env, pass_fds=[line.fileno()])
     try:
+        with suppress(psutil.Error):  # From here, since even starting Python takes a while.
+            process.nice(os.nice(0) + NICENESS)
         yield process
     finally:
         with suppress(psutil.NoSuchProcess):

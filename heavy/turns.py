@@ -33,16 +33,22 @@ class Turns:
         """A job that takes longer, as when it waits for a lock, finishes beside the next."""
         self._seconds, self._turn = seconds, asyncio.Lock()
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
-        self.busy_until = 0.0
+        self._running, self._last_ended = 0, 0.0
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._running) or time.monotonic() < self._last_ended + GAP_SECONDS
 
     async def take(self, whose: Hashable, begin: Callable[[], Awaitable[T]]) -> T:
         """However many jobs someone has, only one of them stands in the queue."""
-        async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
-            self.busy_until = time.monotonic() + self._seconds
-            job = asyncio.ensure_future(begin())
-            await asyncio.wait([job], timeout=self._seconds)
-            self.busy_until = time.monotonic() + GAP_SECONDS
-        return await job
+        self._running += 1
+        try:
+            async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
+                job = asyncio.ensure_future(begin())
+                await asyncio.wait([job], timeout=self._seconds)
+            return await job
+        finally:
+            self._running, self._last_ended = self._running - 1, time.monotonic()
 
     async def run(self, whose: Hashable, function: Callable[..., T], *args: Any) -> T:
         """In a thread, which holds no connection between jobs."""
@@ -75,7 +81,7 @@ def middleware(get_response: Respond) -> Respond:
         pauses = iter(range(round(COURTESY_SECONDS / GAP_SECONDS)))
 
         def stand_aside() -> None:
-            while time.monotonic() < play.busy_until and next(pauses, None) is not None:
+            while play.is_busy and next(pauses, None) is not None:
                 time.sleep(GAP_SECONDS)
 
         def query(execute: Callable[..., Any], *args: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -120,6 +121,7 @@ def attempts(query: str) -> list[Terms]:
     return [Terms(words), *[Terms(words, forgiving=True)] * forgivable]
 
 
+@lru_cache(maxsize=16)
 def slips(word: str) -> list[str]:
     """Each spelling with one letter more, less, changed or swapped.
 
