@@ -23,7 +23,7 @@
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     if (target.id !== "found" || !entered) return;
     entered = false;
-    target.querySelector("a.hit[href]")?.click();
+    target.querySelector("a.finding[href]")?.click();
   });
 
   document.addEventListener("click", ({ target }) => {
