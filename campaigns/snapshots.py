@@ -146,7 +146,9 @@ def derived(
     assert revisions.is_watched(model)
     if not (snapshot := vars(campaign).get("snapshot")):
         return work()
-    key = campaign.pk, model, snapshot.campaign.revisions.get(model._meta.db_table), name
+    # Rows that are as version 1 left them have no revision, and a restore can reuse an id.
+    revision = snapshot.campaign.revisions.get(model._meta.db_table) or campaign.created
+    key = campaign.pk, model, revision, name
     with _lock:
         value: SizedT | None = _derived.get(key)
     if value is None:

@@ -1,6 +1,7 @@
 """A snapshot is never the truth: whatever happens, it equals a fresh load."""
 
 import random
+from datetime import timedelta
 
 import psycopg
 import pytest
@@ -146,3 +147,14 @@ def test_the_writers_process_has_the_revision_that_is_announced_and_asks_nothing
     Member.objects.filter(pk=cast.ben.member.pk).update(name="From another server")
     seats = snapshots.SEATS.of(snapshots.campaign_now(campaign_id, cast.campaign.revision))
     assert "From another server" in [seat.name for seat in seats]
+
+
+def test_two_campaigns_of_one_id_and_no_revisions_share_nothing(cast):
+    def derived(created):
+        campaign = cast.campaign
+        campaign.created, campaign.revisions = created, {}
+        vars(campaign)["snapshot"] = snapshots.Snapshot(campaign, {}, 0)
+        return snapshots.derived(campaign, Character, "founded", lambda: [created])
+
+    dates = [cast.campaign.created + timedelta(days) for days in (1, 2)]
+    assert [derived(each) for each in dates] == [[each] for each in dates]
