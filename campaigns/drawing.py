@@ -1,4 +1,4 @@
-"""Panels are drawn by Jinja. A roll draws a dozen, and Django's engine took four times as long.
+"""Panels are drawn by Jinja. A roll draws a dozen, and Django's engine takes twice as long.
 
 Pages and forms, which need a request, are Django templates. They reach a macro with `{% macro %}`.
 """
@@ -70,7 +70,7 @@ class _Template(jinja2.Template):
 
 
 def _escape(value: Any) -> str:
-    """As Django spells it, and without the wrapping that is a quarter of Jinja's time."""
+    """As Django spells it, and without the wrapping that is a sixth of Jinja's time."""
     if type(value) is str:
         return value if value.isalnum() else html.escape(value)
     return value if isinstance(value, (Markup, SafeString)) else html.escape(str(value))
