@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from time import monotonic
 from urllib.parse import urlencode, urlsplit
 
 import httpx
@@ -11,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 PATIENCE = 30
+HEARTBEAT = "{}"
 CARD = re.compile(r'<article id="entry-(\w+)".*?</article>', re.DOTALL)
 SECTION = re.compile(r"<(\w+)[^<>]* data-section=([-\w]+)>")
 GAP = re.compile(r"<template data-same=([-\w]+)></template>")
@@ -53,7 +55,7 @@ class Screen:
             max_size=None,
             close_timeout=0,
         ).__enter__()
-        self.read()
+        self._apply(self.socket.recv(PATIENCE))
         return self
 
     def refusal(self, **options):
@@ -62,7 +64,11 @@ class Screen:
         return refused.value.response
 
     def read(self, seconds=PATIENCE):
-        return self._apply(self.socket.recv(seconds))
+        """The next news. A heartbeat can come at any moment of any test, so it is passed over."""
+        deadline = monotonic() + seconds
+        while (text := self.socket.recv(max(0, deadline - monotonic()))) == HEARTBEAT:
+            pass
+        return self._apply(text)
 
     def poll(self):
         return self._apply(self._get(self.address).raise_for_status().text)

@@ -10,6 +10,7 @@ from campaigns.events import Kind
 from campaigns.writing import write
 from play.live.consumer import MOST_SOCKETS_EACH
 from tests.cast import PASSWORD, Cast, Person
+from tests.live.screens import HEARTBEAT, PATIENCE
 from tests.servers import running_server, wait_until
 
 ENDINGS = {
@@ -128,9 +129,9 @@ def hasty(django_db_setup):
 
 def test_a_quiet_table_has_a_heartbeat_that_loses_no_news(cast, load, hasty):
     screen = load(cast.ana, server=hasty).connect()
-    assert [screen.read(), screen.read()] == [{}, {}]
+    assert [screen.socket.recv(PATIENCE) for _ in range(2)] == [HEARTBEAT] * 2
     cast.ben.does("say", text="2d6")
-    screen.read_until(cast.last.key)
+    assert screen.read()["cursor"] == cast.last.key
 
 
 @pytest.mark.skipif(not hasattr(socket, "TCP_INFO"), reason="Reads Linux's state of a connection")
