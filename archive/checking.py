@@ -16,7 +16,7 @@ from campaigns.changes import Change
 from campaigns.events import Event, NightPlanned
 from campaigns.game import GAMES
 from campaigns.membership import MAX_MEMBERS
-from campaigns.models import Campaign, Entry
+from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from characters.lifecycle import MAX_CHARACTERS
 from characters.models import Character, Item
@@ -145,7 +145,8 @@ def rehearse_campaign(viewer: Viewer) -> None:
             character = table.characters[call.character.key]
             calls.prospect(table, viewer, character, calls.ask_of(call), overruled=True)
     with _rehearsing("a secret roll"):
-        for entry in campaign.entries.filter(facts__has_key="held").standing().iterator():
+        hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
+        for entry in hidden.filter(facts__has_key="held").standing().iterator():
             _rehearse_reveal(campaign, entry)
     with _rehearsing("the table"):
         for member in table.members:

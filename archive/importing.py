@@ -31,7 +31,7 @@ from campaigns.events import Event
 from campaigns.game import GAMES
 from campaigns.models import Campaign, Entry, Member
 from campaigns.viewer import Viewer
-from campaigns.writing import words_of
+from campaigns.writing import secret_words_of, words_of
 from characters.models import Character, Item, XpEntry
 from heavy import child
 from journal import indexing, notebook
@@ -264,6 +264,7 @@ class Importer:
             "facts": facts,
             "result": result,
             "words": words_of(facts),
+            "secret_words": secret_words_of(facts),
             "reads": [],
             "affects": [],
             "undoable": False,

@@ -93,7 +93,7 @@ TABLES = (
         "entries",
         Entry,
         1_000_000,
-        ("words", "reads", "affects", "undoable", "imported"),
+        ("words", "secret_words", "reads", "affects", "undoable", "imported"),
         added=dict.fromkeys(["shown", "rollers", "fight", "event", "result"], 2),
     ),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),

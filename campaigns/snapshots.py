@@ -84,7 +84,7 @@ SEATS = part(
 )
 LATEST = part(
     Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES],
-    left_out=("changes", "words", "reads", "affects"),
+    left_out=("changes", "words", "secret_words", "reads", "affects"),
 )
 
 

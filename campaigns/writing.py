@@ -17,7 +17,7 @@ from campaigns.models import Audience, Campaign, Entry, Member, Tracked, Undoabl
 from campaigns.viewer import Viewer
 from rules.dice import Dice, TypedDice
 from rules.outcome import Referee
-from rules.report import Heading, Line, Report, Roll
+from rules.report import RM, Heading, Line, Report, Roll
 
 RowT = TypeVar("RowT", bound=Tracked)
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -119,6 +119,7 @@ class Action:
             facts=as_json(report),
             result=result and as_json(result),
             words=words_of(report),
+            secret_words=secret_words_of(report),
             reads=sorted(self._reads),
             affects=sorted(self._affects),
             undoable=undoable,
@@ -179,6 +180,10 @@ def words_of(report: Report) -> str:
             case Heading() | Line():
                 words.append(part.text)
     return "\n".join(filter(None, dict.fromkeys(words)))
+
+
+def secret_words_of(report: Report) -> str:
+    return "\n".join(p.text for p in report.parts if p.seen_by == RM and not isinstance(p, Roll))
 
 
 def lock(campaign_id: int) -> Campaign:

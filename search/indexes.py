@@ -13,13 +13,10 @@ class Words(Func):
     function, arg_joiner, output_field = "search_words", " || ' ' || ", SearchVectorField()
 
 
-class Secrets(Func):
-    function, output_field = "search_secrets", SearchVectorField()
-
-
 def entry_has(viewer: Viewer, sought: Terms) -> Q:
     said = Q(Has(Words("words"), sought))
-    return said | Q(Has(Secrets("facts"), sought)) if viewer.is_rm else said
+    secret = Q(Has(Words("secret_words"), sought)) & ~Q(secret_words="")
+    return said | secret if viewer.is_rm else said
 
 
 def character_has(sought: Terms) -> Q:

@@ -1,6 +1,6 @@
 """Where a search looks. Each source reads only what its viewer could open."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -17,7 +17,6 @@ from journal.models import Page
 from journal.terms import Excerpt, Terms
 from rules._names import in_order
 from rules.clock import date
-from rules.report import RM, Roll
 from scenes.models import Scene
 from search import indexes
 
@@ -126,7 +125,7 @@ def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
     title, _, words = entry.words.partition("\n")
     shown = entry.about if entry.about and entry.kind == Kind.CORRECTION else entry
     if viewer.is_rm:
-        words = " ".join([words, *_secrets(entry)])
+        words = f"{words} {entry.secret_words}".strip()
     return Hit(
         title,
         reverse("entry", args=[viewer.campaign.pk, shown.key]),
@@ -134,10 +133,6 @@ def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
         sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING)),
         entry.audience == Audience.SECRET,
     )
-
-
-def _secrets(entry: Entry) -> Iterator[str]:
-    return (p.text for p in entry.report.parts if p.seen_by == RM and not isinstance(p, Roll))
 
 
 def _by_name(sought: Terms, name: str) -> tuple[int, int, str]:

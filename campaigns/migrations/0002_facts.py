@@ -9,6 +9,7 @@ import campaigns.models.entry
 from campaigns import version1
 
 BATCH = 500
+FILLED = (*version1.COLUMNS, "secret_words")
 
 
 def read_version_1(apps: Any, schema_editor: Any) -> None:
@@ -25,14 +26,16 @@ def read_version_1(apps: Any, schema_editor: Any) -> None:
         for entry in campaign.entries.order_by("number").iterator(BATCH):
             about = None
             if entry.about_id or len(pending) >= BATCH:
-                entries.bulk_update(pending, version1.COLUMNS)
+                entries.bulk_update(pending, FILLED)
                 pending = []
             if entry.about_id:
                 about = entries.values("facts", *version1.COLUMNS).get(pk=entry.about_id)
             row = vars(entry) | {"author": members[entry.author_id]}
             vars(entry).update(reader.read(row, about))
+            secret = (part for part in entry.facts.get("parts", ()) if part.get("seen_by") == "rm")
+            entry.secret_words = "\n".join(part["text"] for part in secret if "text" in part)
             pending.append(entry)
-        entries.bulk_update(pending, version1.COLUMNS)
+        entries.bulk_update(pending, FILLED)
     schema_editor.execute("ALTER TABLE campaigns_entry ENABLE TRIGGER entry_never_changes")
 
 
@@ -118,6 +121,11 @@ class Migration(migrations.Migration):
             field=models.JSONField(
                 default=dict, help_text="By character, the member whose luck it was."
             ),
+        ),
+        migrations.AddField(
+            model_name="entry",
+            name="secret_words",
+            field=models.TextField(default="", help_text="What is for the RM alone, likewise."),
         ),
         migrations.AddField(
             model_name="entry",

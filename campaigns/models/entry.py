@@ -112,6 +112,7 @@ class Entry(models.Model):
         help_text="The report to count in its place. A ruling's is for the entry that it is about.",
     )
     words = models.TextField(help_text="What all of its audience can read, for searching.")
+    secret_words = models.TextField(default="", help_text="What is for the RM alone, likewise.")
     changes = models.JSONField(default=list)
     # What it rested on, and what it moved that others may rest on: see `Undoable.mark`.
     reads = _marks()

@@ -27,22 +27,12 @@ BEGIN
     ));
 END $$
 """
-# The lines of a report that are for the RM alone, which an entry's `words` leave out.
-SECRETS = """
-CREATE FUNCTION search_secrets(facts jsonb) RETURNS tsvector IMMUTABLE PARALLEL SAFE
-RETURN search_words(nullif(
-    jsonb_path_query_array(facts, '$.parts[*] ? (@.seen_by == "rm").text')::text, '[]'
-))
-"""
-INDEXES = {
-    "search_entry": ("campaigns_entry", "search_words(words)"),
-    "search_entry_secrets": ("campaigns_entry", "search_secrets(facts)"),
-    "search_character": ("characters_character", "search_words(name || ' ' || notes)"),
-    "search_item": (
-        "characters_item",
-        "search_words(name || ' ' || coalesce(data ->> 'description', ''))",
-    ),
-}
+# A list of pending rows speeds an import. It is short, since each search reads it whole.
+INDEX = "CREATE INDEX {} ON {} USING gin (search_words({})) WITH (gin_pending_list_limit = 64) {}"
+
+
+def index(name: str, table: str, text: str, where: str = "") -> migrations.RunSQL:
+    return migrations.RunSQL(INDEX.format(name, table, text, where), f"DROP INDEX {name}")
 
 
 class Migration(migrations.Migration):
@@ -50,13 +40,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunSQL([WORDS], "DROP FUNCTION search_words"),
-        migrations.RunSQL([SECRETS], "DROP FUNCTION search_secrets"),
-        *(
-            # A list of pending rows speeds an import. It is short, since each search reads it whole.
-            migrations.RunSQL(
-                f"CREATE INDEX {name} ON {table} USING gin ({words}) WITH (gin_pending_list_limit = 64)",
-                f"DROP INDEX {name}",
-            )
-            for name, (table, words) in INDEXES.items()
+        index("search_entry", "campaigns_entry", "words"),
+        index(
+            "search_entry_secrets", "campaigns_entry", "secret_words", "WHERE secret_words <> ''"
+        ),
+        index("search_character", "characters_character", "name || ' ' || notes"),
+        index(
+            "search_item", "characters_item", "name || ' ' || coalesce(data ->> 'description', '')"
         ),
     ]

@@ -100,7 +100,7 @@ def lengthen(played: Seeded, table: Seeded, length: int) -> Seeded:
     """Fill a table's log to `length` by repeating what has been `played` at another."""
     columns = (
         'kind, at, clock, audience, readers, "cast", facts, words, changes, undoable, imported, '
-        "shown, rollers, fight, event, result, reads, affects"
+        "shown, rollers, fight, event, result, reads, affects, secret_words"
     )
     with connection.cursor() as cursor:
         # Building 100,000 rows in Python would take a tenth of the whole run.

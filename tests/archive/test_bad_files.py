@@ -121,11 +121,6 @@ def imports_or_is_refused(cast, content):
             "does not track",
         ),
         (
-            ("entries.jsonl", 3, "facts", "held"),
-            [{"character": NOBODY, "track": "physical", "amount": 1}],
-            "a secret roll does not fit",
-        ),
-        (
             ("entries.jsonl", 3, "facts", "parts"),
             [{"type": "roll", "name": "", "subject": "", "dice": [{"sides": 6, "faces": [7]}]}],
             "a d6 shows [7]",
@@ -134,6 +129,13 @@ def imports_or_is_refused(cast, content):
 )
 def test_a_damaged_file_is_told_where(cast, path, value, message):
     assert message in refusal(cast, packed(altered(fixture("talishar"), path, value)))
+
+
+def test_a_secret_roll_that_could_not_be_revealed_is_refused(cast):
+    parts = altered(fixture("talishar"), ("entries.jsonl", 3, "audience"), "secret")
+    held = [{"character": NOBODY, "track": "physical", "amount": 1}]
+    parts = altered(parts, ("entries.jsonl", 3, "facts", "held"), held)
+    assert "a secret roll does not fit" in refusal(cast, packed(parts))
 
 
 def test_files_that_are_no_archive_of_ours(cast):

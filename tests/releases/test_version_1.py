@@ -67,6 +67,17 @@ def test_an_archive_reads_as_it_did_and_plays_on(resumed, game):
     play_on(cast)
 
 
+def test_a_line_for_the_rm_alone_is_found_in_the_database_and_in_an_archive(resumed):
+    cast = resumed("talishar")
+    with (VERSION_1 / "talishar-campaign.zip").open("rb") as file:
+        copy = import_campaign(file, cast.rm.member.user)
+    for rm in (cast.rm, Person(copy.members.get(is_rm=True))):
+        assert "<mark>shaman</mark>, with Mind spike" in rm.read(
+            "search", q="shaman mind", only="log"
+        )
+    assert "<mark>" not in cast.ana.read("search", q="shaman mind", only="log")
+
+
 @every_game
 def test_a_character_file_opens(resumed, game):
     cast = resumed(game)
