@@ -323,6 +323,6 @@ def tell_of(
 ) -> None:
     if moved:
         topic: Topic = "healing" if moved > 0 else "harm"
-        verb, by = ("regains", "from") if moved > 0 else ("loses", "to")
-        amount = body.amount(abs(moved), where)
-        outcome.tell(actor, f"{actor.true_name} {verb} {amount} {by} {cause}.", topic)
+        verb, amount = "regains" if moved > 0 else "loses", body.amount(abs(moved), where)
+        why = "" if cause == SOMETHING else f" ({cause})"
+        outcome.tell(actor, f"{actor.true_name} {verb} {amount}{why}.", topic)

@@ -1,5 +1,6 @@
 """What is kept of a text beside its source, so that lists and searches need not parse it."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from rules._names import fold
 
 OPENING = 220
 MOST_NAMES, LONGEST_NAME = 100, 100
+FENCE = re.compile(r"%%|<!--|-->|\{>>|<<\}|^(?:---|\+\+\+|:::|>)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def digest(text: str) -> Digest:
         document.whole,
         document.in_one_line(document.tokens),
         Truncator(document.prose()[: 2 * OPENING]).chars(OPENING),
-        " ".join(word for aside in document.asides for word in aside.text.split()),
+        " ".join(FENCE.sub(" ", "\n".join(aside.text for aside in document.asides)).split()),
         _names(document.tags()),
         _names(document.aliases()),
         (sum(ticks), len(ticks)),

@@ -128,6 +128,7 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         with acting(request, viewer, form) as action:
             effects.use(action, character, lot.place, form.target, form.where)
             return done(request, viewer)
+    vitals = viewer.campaign.system.vitals(character.sheet)
     return dialog(
         request,
         viewer,
@@ -137,6 +138,8 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "play/use.html",
         lot=lot,
         takes_turn=table.is_fighting(character),
+        needless=heals and all(vital.current >= vital.full for vital in vitals),
+        character=character,
     )
 
 

@@ -68,12 +68,12 @@ class Percentile(Record, frozen=True, kw_only=True):
 
     def roll(self, dice: Dice, subject: str) -> Roll:
         tens, ones = dice.roll(10), dice.roll(10)
-        total = reading(tens, ones)
+        total, nought = reading(tens, ones), " (a 10 is a 0)" * (10 in (tens, ones))
         return Roll(
             name="",
             subject=subject,
             dice=(Die(10, (tens,)), Die(10, (ones,))),
-            arithmetic=f"{tens % 10} and {ones % 10} read {total}, needing {self.terms}",
+            arithmetic=f"{tens} and {ones} read {total}{nought}, needing {self.terms}",
             passed=total <= self.threshold,
             chance=self.chance,
             numbers={"target": self.threshold, "total": total},

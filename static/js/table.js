@@ -105,6 +105,17 @@
     flag = wanted;
   }
   showTurn();
+
+  // Only as the turn passes, so that someone may scroll away from it.
+  let current;
+  function followTurn() {
+    const now = table.querySelector(".figure[aria-current]");
+    if (now?.id !== current) now?.scrollIntoView({ block: "nearest" });
+    current = now?.id;
+  }
+  followTurn();
+  table.addEventListener("live:update", followTurn);
+
   table.addEventListener("unread", ({ detail: number }) => {
     unread = number ? `(${number > 99 ? "99+" : number}) ` : "";
     showTurn();

@@ -126,6 +126,13 @@ def test_a_renamed_effect_is_still_laid_and_lifted(cast, faces):
     assert chips(cast.ben) == ["Lucky 3 rounds"]
 
 
+def test_someone_unhurt_is_told_so_before_drinking_a_potion(cast):
+    give(cast, "Healing potion", cast.mage)
+    assert "Ilva is unhurt" in cast.ben.read("use", cast.mage, thing="gear:healing potion")
+    cast.rm.does("talishar-wound", cast.mage, attribute="physical", levels=1)
+    assert "unhurt" not in cast.ben.read("use", cast.mage, thing="gear:healing potion")
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_an_older_campaign_gets_the_usual_effects_and_potions_in_one_press(db, game):
     cast = CASTS[game]()

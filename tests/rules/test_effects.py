@@ -138,7 +138,7 @@ def test_hourly_damage_stops_when_its_time_is_up():
     outcome = _ticking.pass_time(SYSTEM, seeded(clock=22 * HOUR), [ann], WEEK)
     assert level(outcome, ann) == 4
     assert lines(outcome) == [
-        "Ann loses 6 Physical to Fevered.",
+        "Ann loses 6 Physical (Fevered).",
         "Fevered ends for Ann on Day 2, 04:00.",
     ]
 
@@ -215,9 +215,7 @@ def test_a_blows_arithmetic_names_effects_but_not_hidden_ones():
 def test_a_hidden_effect_hurts_and_ends_unnamed():
     ann = bearing(person(), FEVERED, hidden=True)
     seen = _ticking.pass_time(SYSTEM, seeded(), [ann], DAY).report().as_seen_with([ann.key])
-    assert [p.text for p in seen.parts if isinstance(p, Line)] == [
-        "Ann loses 6 Physical to something."
-    ]
+    assert [p.text for p in seen.parts if isinstance(p, Line)] == ["Ann loses 6 Physical."]
 
 
 @pytest.mark.parametrize(("defence", "laid"), [(1, ["poisoned"]), (4, [])])

@@ -79,6 +79,11 @@ def test_nothing_hidden_changes_a_players_results(cast):
     assert "</mark> is due" in results(cast.rm, f"{MARKER} due")
 
 
+def test_an_excerpt_from_front_matter_or_a_comment_leaves_out_its_fences(cast):
+    write(cast.rm, "Osk", "---\nrace: troll\n---\nHe waits. %%a spy%%")
+    assert ">He waits. race: <mark>troll</mark> a spy<" in results(cast.rm, "troll")
+
+
 def test_a_corrected_message_is_found_by_its_last_words(cast):
     cast.ana.does("say", text="Aardvark")
     message = cast.last

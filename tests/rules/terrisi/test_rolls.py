@@ -49,7 +49,11 @@ def test_percentile_odds_agree_with_all_hundred_throws(threshold):
 
 @pytest.mark.parametrize(
     ("faces", "words"),
-    [((4, 6), "4 and 6 read 46"), ((10, 2), "0 and 2 read 2"), ((10, 10), "0 and 0 read 100")],
+    [
+        ((4, 6), "4 and 6 read 46"),
+        ((10, 2), "10 and 2 read 2 (a 10 is a 0)"),
+        ((10, 10), "10 and 10 read 100 (a 10 is a 0)"),
+    ],
 )
 def test_percentile_dice_are_tens_then_ones(faces, words):
     roll = Percentile(threshold=50).roll(TypedDice(faces), "")
