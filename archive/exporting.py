@@ -22,6 +22,8 @@ from journal.models import Image
 from rules.report import Report
 from scenes.models import Scene
 
+# Programs written for version 1 look in an entry's `basis` for these fields of its event.
+REFERENTS = {"shown": "page", "nightplanned": "date", "nightended": "night"}
 BATCH = 500
 WITHDRAWN = to_builtins(Report("A message was withdrawn."))
 
@@ -82,6 +84,8 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
         for report in filter(None, [entry["facts"], entry["result"]]):
             report.pop("basis", None)
             report.pop("steps", None)
+        if name := REFERENTS.get(entry["event"]["type"]):
+            entry["facts"]["basis"] = {name: entry["event"][name]}
         yield (
             entry | {"facts": WITHDRAWN, "event": {"type": "noted"}}
             if entry["key"] in withdrawn
