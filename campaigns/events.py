@@ -126,6 +126,7 @@ class FightEnded(Fact, frozen=True):
 
 class Shown(Fact, frozen=True):
     page: Key
+    was: Literal["", "secret", "private"] = ""  # Its audience, if this opened it to everyone.
 
 
 class NightPlanned(Fact, frozen=True):

@@ -51,12 +51,18 @@ def dialog(
     )
 
 
-def done(request: HttpRequest, viewer: Viewer, notice: str = "", back: str = "") -> HttpResponse:
-    """The result itself reaches the screen as it reaches everyone's: through the live update."""
+def done(
+    request: HttpRequest, viewer: Viewer, notice: str = "", back: str = "", *, undo: str = ""
+) -> HttpResponse:
+    """The result itself reaches the screen as it reaches everyone's: through the live update.
+
+    The notice has an Undo if `undo` gives the address to post to.
+    """
     if _is_htmx(request):
-        return trigger_client_event(HttpResponse(status=204), "done", {"notice": notice})
+        said = {"notice": notice} | ({"undo": undo} if undo else {})
+        return trigger_client_event(HttpResponse(status=204), "done", said)
     if notice:
-        messages.success(request, notice)
+        messages.success(request, notice, extra_tags=undo)
     return redirect(back or viewer.campaign)
 
 
@@ -64,10 +70,8 @@ def undoable(
     request: HttpRequest, action: Action, notice: str = "", back: str = ""
 ) -> HttpResponse:
     """`done`, for an action that destroys something. Its notice has an Undo."""
-    if not _is_htmx(request):
-        offer_undo(request, action, notice)
-        return redirect(back or action.campaign)
-    return trigger_client_event(HttpResponse(status=204), "done", _offer(action, notice))
+    offer = _offer(action, notice)
+    return done(request, action.viewer, offer["notice"], back, undo=offer["undo"])
 
 
 def offer_undo(request: HttpRequest, action: Action, notice: str = "") -> None:

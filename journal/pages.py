@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from campaigns.events import Kind, Shown
-from campaigns.models import Audience, Campaign
+from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from journal import asides, images, notebook, revisions
@@ -140,18 +140,27 @@ def hide(action: Action, pages: PageQuerySet) -> None:
     notebook.changed(action.campaign)
 
 
-def show(action: Action, page: Page) -> None:
+def show(action: Action, page: Page) -> Entry:
     """To its readers. A page that has none is opened to everyone."""
     if page.deleted:
         raise Refusal(f"{page.author} deleted that page. Bring it back first.")
+    was: Any = ""
     if page.audience == Audience.SECRET or page.is_private_to_its_writer:
+        was = str(page.audience)
         save(action, page, {"audience": Audience.PUBLIC})
-    action.log(
+    notebook.changed(action.campaign)
+    return action.log(
         Kind.HANDOUT,
         Report(page.title),
-        Shown(page.key),
+        Shown(page.key, was),
         audience=page.audience,
         readers=[*page.readers, page.author.key],
         undoable=False,
     )
-    notebook.changed(action.campaign)
+
+
+def take_back(action: Action, shown: Shown) -> None:
+    """A page that was opened by being shown is closed again."""
+    page = action.campaign.pages.filter(key=shown.page, audience=Audience.PUBLIC).first()
+    if page and shown.was:
+        save(action, page, {"audience": shown.was})

@@ -6,13 +6,16 @@ from django.db import transaction
 from django.db.models.signals import post_delete, pre_save
 from django.dispatch import receiver
 
+from campaigns.events import Shown
+from campaigns.models import Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
 from characters.signals import renaming, time_passed
-from journal import reminders
+from journal import pages, reminders
 from journal.links import incoming
 from journal.links.targets import Characters
 from journal.models import Image
+from play.signals import withdrawn
 from rules.outcome import Outcome
 from scenes.models import Scene
 
@@ -44,3 +47,9 @@ def hold_links_to_row(
 @receiver(time_passed)
 def remind(action: Action, outcome: Outcome[Any], **kwargs: Any) -> None:
     reminders.bring(action, outcome)
+
+
+@receiver(withdrawn)
+def take_back(action: Action, entry: Entry, **kwargs: Any) -> None:
+    if isinstance(entry.happened, Shown):
+        pages.take_back(action, entry.happened)

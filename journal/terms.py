@@ -74,13 +74,16 @@ class Terms(SearchQuery):
 
     def distance(self, name: str) -> int:
         """0 if the name is just these words, 1 if it has them all, and otherwise 2."""
-        words = words_in(name)
-        if words == [word for word, _ in self.spellings]:
+        if words_in(name) == [word for word, _ in self.spellings]:
             return 0
-        has = (
-            any(w.startswith(word) or w in others for w in words) for word, others in self.spellings
+        return 1 if self.are_in(name) else 2
+
+    def are_in(self, text: str) -> bool:
+        words = set(words_in(text))
+        return all(
+            not words.isdisjoint(others) or any(each.startswith(word) for each in words)
+            for word, others in self.spellings
         )
-        return 1 if all(has) else 2
 
     def excerpt(self, text: str) -> Excerpt | None:
         """The words round the first that was searched for."""

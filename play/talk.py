@@ -13,6 +13,7 @@ from campaigns.writing import NOTED, Action
 from characters.models import Character
 from play.commands import Message, understand
 from play.marking import mark
+from play.signals import withdrawn
 from play.table import TableState
 from rules._names import fold
 from rules._notation_formula import roll
@@ -114,6 +115,7 @@ def withdraw(action: Action, message: Entry) -> None:
     if not any(sequel.kind == Kind.WITHDRAWAL for sequel in sequels):
         for entry in [*(each for each in sequels if each.kind == Kind.CORRECTION), message]:
             _amend(action, Kind.WITHDRAWAL, Report("A message was withdrawn."), entry, NOTED)
+        withdrawn.send(Entry, action=action, entry=message)
 
 
 def latest(message: Entry, sequels: Iterable[Entry]) -> Entry:

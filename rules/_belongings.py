@@ -113,6 +113,15 @@ class Lot(NamedTuple):
         healing = getattr(self.thing, "healing", 0)
         return _works.terms(self.thing, f"heals {healing}" if healing else "")
 
+    @property
+    def brief(self) -> str:
+        """What someone would want to know before buying it: 'Bows, level 3, damage 3.'"""
+        numbers = {name: getattr(self.thing, name, 0) for name in ("level", "damage", "protection")}
+        figures = [f"{name} {number}" for name, number in numbers.items() if number]
+        terms = ", ".join(filter(None, [getattr(self.thing, "skill", ""), *figures]))
+        said = [f"{each[0].upper()}{each[1:]}." for each in (terms, self.does) if each]
+        return " ".join(filter(None, [*said, self.thing.description]))
+
     def part(self, number: int) -> "Lot":
         if self.kind != "gear":
             return self

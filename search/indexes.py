@@ -31,3 +31,7 @@ def name_has(sought: Terms) -> Q:
 def item_has(sought: Terms) -> Q:
     description = Coalesce(KT("data__description"), Value(""), output_field=TextField())
     return Q(Has(Words("name", description), sought))
+
+
+def night_has(sought: Terms) -> Q:
+    return Q(Has(Words("title", "recap"), sought))

@@ -1,6 +1,7 @@
 """Where a search looks. Each source reads only what its viewer could open."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -11,10 +12,14 @@ from django.utils.text import Truncator
 from campaigns.events import Kind
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
+from characters.catalogue import record_of
 from characters.models import Character, Item
 from journal import browsing
+from journal.markdown.digest import digest
 from journal.models import Page
 from journal.terms import Excerpt, Terms
+from nights import recaps
+from rules._belongings import SHELVES, Lot
 from rules._names import in_order
 from rules.clock import date
 from scenes.models import Scene
@@ -75,15 +80,39 @@ def scenes(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     return [Hit(each.name, each.get_absolute_url(), "", None, not each.known) for each in closest]
 
 
+def nights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """The index has all of a recap, so each is then matched as this viewer would read it."""
+    found = viewer.campaign.nights.begun().filter(indexes.night_has(sought)).order_by("-number")
+    read = ((each, digest(recaps.as_read_by(viewer, each)).words) for each in found[:CANDIDATES])
+    hits = (
+        Hit(str(night), night.get_absolute_url(), "", sought.excerpt(words))
+        for night, words in read
+        if sought.are_in(f"{night.title} {words}")
+    )
+    return list(islice(hits, most))
+
+
+def fights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """Their names are the RM's own. One that is over is found in the log."""
+    found = viewer.campaign.encounters.unfinished().filter(indexes.name_has(sought)).defer("data")
+    closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
+    return [Hit(e.name, e.get_absolute_url(), e.get_status_display(), None) for e in closest]
+
+
 def catalogue(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    """Players have no page for an item, so theirs lead nowhere."""
+    """Players have no page for an item, so theirs lead nowhere, and say what it does."""
     items = Item.objects.visible_to(viewer).filter(indexes.item_has(sought)).order_by()
-    rows = items.values_list("name", "kind", "key", "secret", "data__description")
+    names = dict(items.values_list("pk", "name"))
+    closest = sorted(names, key=lambda pk: _by_name(sought, names[pk]))[:most]
     hits = []
-    for name, kind, key, secret, said in sorted(rows, key=lambda r: _by_name(sought, r[0]))[:most]:
-        url = reverse("item-edit", args=[viewer.campaign.pk, kind, key]) if viewer.is_rm else ""
-        excerpt = sought.excerpt(said or "") or Excerpt(Truncator(said or "").chars(OPENING))
-        hits.append(Hit(name, url, kind.capitalize(), excerpt, secret, "dialog"))
+    for item in sorted(Item.objects.filter(pk__in=closest), key=lambda i: closest.index(i.pk)):
+        url = reverse("item-edit", args=[viewer.campaign.pk, item.kind, item.key])
+        said = item.data.get("description", "")
+        if item.kind in SHELVES:
+            said = Lot(item.kind, item.key, record_of(viewer.campaign.game, item)).brief
+        excerpt = sought.excerpt(said) or Excerpt(Truncator(said).chars(OPENING))
+        url, kind = url if viewer.is_rm else "", item.kind.capitalize()
+        hits.append(Hit(item.name, url, kind, excerpt, item.secret, "dialog"))
     return hits
 
 
@@ -143,12 +172,19 @@ class Source(NamedTuple):
     title: str
     icon: str
     find: Callable[[Viewer, Terms, int], list[Hit]]
+    is_the_rms: bool = False
 
 
 SOURCES = {
     "pages": Source("Pages", "feather", pages),
     "characters": Source("Characters", "user", characters),
     "scenes": Source("Scenes", "map", scenes),
+    "nights": Source("Nights", "moon", nights),
+    "fights": Source("Fights", "swords", fights, is_the_rms=True),
     "catalogue": Source("Catalogue", "backpack", catalogue),
     "log": Source("Log", "scroll-text", log),
 }
+
+
+def open_to(viewer: Viewer) -> dict[str, Source]:
+    return {slug: each for slug, each in SOURCES.items() if viewer.is_rm or not each.is_the_rms}

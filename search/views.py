@@ -7,7 +7,7 @@ from campaigns.access import member_view
 from campaigns.forms import Form
 from campaigns.viewer import Viewer
 from search import results
-from search.sources import SOURCES
+from search.sources import SOURCES, open_to
 
 OF_EACH, OF_ONE, LATEST = 5, 40, 8
 
@@ -23,14 +23,14 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = QueryForm(request.GET)
     form.is_valid()
     query, only = form.cleaned_data.get("q", ""), form.cleaned_data.get("only", "")
+    sources = open_to(viewer)
     if "q" in form.errors:
         groups = []
     elif not query:
         groups = results.latest(viewer, LATEST)
     else:
-        groups = results.find(
-            viewer, query, [only] if only else SOURCES, OF_ONE if only else OF_EACH
-        )
+        slugs = [slug for slug in sources if only in ("", slug)]
+        groups = results.find(viewer, query, slugs, OF_ONE if only else OF_EACH)
     is_typing = request.headers.get("HX-Target") == "found"
     return responses.dialog(
         request,
@@ -40,6 +40,6 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         template="search/search.html#found" if is_typing else "search/search.html",
         query=query,
         only=only,
-        sources=SOURCES,
+        sources=sources,
         groups=groups,
     )

@@ -17,7 +17,9 @@ from campaigns.viewer import Viewer
 from characters import catalogue, curating, edits
 from characters.forms import CharactersField, CountedField
 from characters.models import Character, Item
+from rules._belongings import SHELVES
 from rules._names import in_order
+from rules._things import key_of
 from rules.words import listed
 
 MOST_GIVEN = 99
@@ -82,13 +84,18 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
             curating.save(action, item, form.record, secret=secret, copies=copies)
             return done(request, viewer, back=back)
     title = item.name if item else f"New {kind}"
-    return dialog(request, viewer, form, title, "Save", removable=item is not None, grid=True)
+    context: dict[str, Any] = {"removable": item is not None, "grid": True}
+    if item and kind == CREATURE:
+        creature = key_of(catalogue.record_of(viewer.campaign.game, item))
+        context |= {"template": "characters/creature.html", "creature": creature}
+    return dialog(request, viewer, form, title, "Save", **context)
 
 
 @rm_view
 def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     game, campaign = GAMES[viewer.campaign.game], viewer.campaign
     kinds = [kind for kind in game.kinds if kind.givable]
+    kinds.sort(key=lambda kind: (kind.slug != "gear", kind.slug not in SHELVES))
     items = {item.key: item for item in campaign.items.filter(kind__in=[k.slug for k in kinds])}
     characters = campaign.characters.existing().filter(status=Character.Status.ACTIVE)
     form = Form(posted(request), initial=request.GET.dict())

@@ -1,6 +1,7 @@
 """Pages at the table. What is shown there never has the RM's part, even on the RM's screen."""
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import reswap, retarget
 
@@ -42,8 +43,10 @@ def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     intrudes = page.is_private_to_its_writer and page.author != viewer.member
     if request.method == "POST" and ("confirmed" in request.POST or not intrudes):
         with acting(request, viewer) as action:
-            pages.show(action, page)
-        return responses.done(request, viewer, back=page.get_absolute_url())
+            card = pages.show(action, page)
+        undo = reverse("withdraw", args=[viewer.campaign.pk, card.key])
+        notice = f"“{page.title}” is shown."
+        return responses.done(request, viewer, notice, page.get_absolute_url(), undo=undo)
     title, template = f"Show “{page.title}”?", "journal/show.html"
     response = responses.dialog(request, viewer, None, title, template=template, page=page)
     return reswap(retarget(response, "#dialog-body"), "innerHTML")

@@ -155,7 +155,7 @@ def _date(request: HttpRequest, viewer: Viewer, night: Night | None, title: str)
     if not night and (last := schedule.last) and last.date:
         weeks = max(1, (schedule.now - last.date) // WEEK + 1)
         form.suggest("date", last.date.astimezone(form.zone) + weeks * WEEK)
-    return dialog(request, viewer, form, title, "Save", removable=bool(night))
+    return dialog(request, viewer, form, title, "Save", "nights/date.html", removable=bool(night))
 
 
 def _night(viewer: Viewer, key: str, *standings: str) -> Night:

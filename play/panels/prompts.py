@@ -23,6 +23,7 @@ class Declaration(NamedTuple):
     name: str
     declared: str
     actions: dict[str, str]
+    is_made: bool
 
 
 class Asked(NamedTuple):
@@ -121,10 +122,10 @@ class PromptsPanel(Panel, kw_only=True):
 
 def _declaration(lineup: Lineup, character: Character) -> Declaration:
     game, house = GAMES[character.campaign.game], character.campaign.house
-    declared = game.declared(house, character.sheet, lineup.fight.combatants[character.key].action)
-    return Declaration(
-        character.key, character.name, declared, game.actions(house, character.sheet)
-    )
+    combatant = lineup.fight.combatants[character.key]
+    declared = game.declared(house, character.sheet, combatant.action)
+    actions = game.actions(house, character.sheet)
+    return Declaration(character.key, character.name, declared, actions, combatant.declared)
 
 
 def _batches(viewer: Viewer, table: TableState) -> list[Batch]:

@@ -54,7 +54,7 @@ class NewShopForm(ShopForm):
         initial=["gear"],
         required=False,
         widget=ManyChips(),
-        help_text="No end of all that has a price in the catalogue. You can then change the stock.",
+        help_text="Unlimited stock of all that has a price in the catalogue. You can change it.",
     )
 
 

@@ -108,7 +108,7 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         customers=held,
         news=news,
         purse=customer and trade.spelled(trade.coins(customer.sheet)),
-        for_sale=[o for o in offers if all(w in fold(f"{o.lot} {o.lot.does}") for w in words)],
+        for_sale=[o for o in offers if all(w in fold(f"{o.lot} {o.lot.brief}") for w in words)],
         is_long=len(offers) > SHOWN,
         typed=typed,
         wanted=_wanted(trade, wares, customer) if customer else [],

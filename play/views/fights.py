@@ -158,7 +158,8 @@ def _reinforcements(
     begun = lineup is not None and lineup.encounter.started
     kinds = [Character.Kind.NPC, Character.Kind.PLAYER] if begun else [Character.Kind.NPC]
     others = others.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ())
-    return ReinforcementsForm(viewer, list(others), data=posted(request))
+    initial = {"creature": request.GET.get("creature", "")}
+    return ReinforcementsForm(viewer, list(others), data=posted(request), initial=initial)
 
 
 def _reinforce(action: Action, lineup: Lineup, form: ReinforcementsForm) -> bool:

@@ -36,7 +36,11 @@ def index(name: str, table: str, text: str, where: str = "") -> migrations.RunSQ
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0002_facts"), ("characters", "0001_initial")]
+    dependencies = [
+        ("campaigns", "0002_facts"),
+        ("characters", "0001_initial"),
+        ("nights", "0001_initial"),
+    ]
 
     operations = [
         migrations.RunSQL([WORDS], "DROP FUNCTION search_words"),
@@ -44,6 +48,7 @@ class Migration(migrations.Migration):
         index(
             "search_entry_secrets", "campaigns_entry", "secret_words", "WHERE secret_words <> ''"
         ),
+        index("search_night", "nights_night", "title || ' ' || recap"),
         index("search_character", "characters_character", "name || ' ' || notes"),
         index(
             "search_item", "characters_item", "name || ' ' || coalesce(data ->> 'description', '')"

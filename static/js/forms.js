@@ -98,6 +98,31 @@
     inView?.scrollIntoView({ block: "nearest" });
   });
 
+  // A dialog that answers with itself, as a shop does, keeps its place. Its rows may still have
+  // moved, so the second tap of a double one must not press whatever is now under the finger.
+  const DOUBLE_TAP_MS = 600;
+  const FINGER = 30;
+  let pressed = null;
+
+  dialog.addEventListener("click", (event) => {
+    const button = event.target.closest("[data-stays] button[name]");
+    if (!button) return;
+    const [at, y, taps] = [Date.now(), event.clientY, event.detail];
+    const isSecond = taps && at - pressed?.at < DOUBLE_TAP_MS && Math.abs(y - pressed.y) < FINGER;
+    if (isSecond) event.preventDefault();
+    else pressed = { at, y, name: button.name, value: button.value };
+  });
+  dialog.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.requestConfig.verb === "post" && pressed) pressed.top = dialog.scrollTop;
+  });
+  dialog.addEventListener("htmx:afterSwap", () => {
+    if (pressed?.top === undefined || !dialog.querySelector("[data-stays]")) return;
+    const isPressed = ({ name, value }) => name === pressed.name && value === pressed.value;
+    [...dialog.querySelectorAll("button")].find(isPressed)?.focus({ preventScroll: true });
+    dialog.scrollTop = pressed.top;
+    delete pressed.top;
+  });
+
   // Sending. A key lasts until the server answers, so a retry after a lost answer rolls once.
 
   const keys = new WeakMap();

@@ -89,7 +89,8 @@
     if (!cards.length) return;
     const said = Object.assign(document.createElement("p"), { textContent: cards.map((card) => card.summary).join(". ") });
     document.querySelector("#announcer").replaceChildren(said);
-    if (document.querySelector("#log")?.offsetParent) return;
+    // The card would cover what is being typed.
+    if (document.querySelector("#log")?.offsetParent || document.activeElement.closest(".editor")) return;
     const peek = document.querySelector("#peek");
     peek.innerHTML = cards.at(-1).html;
     peek.firstElementChild.removeAttribute("id");

@@ -47,3 +47,27 @@ def test_undo_is_offered_on_live_pages_and_on_those_that_reload(cast, seats):
     expect(link).to_have_count(0)
     press(rm.locator("#toasts"), "Undo")
     expect(link).to_be_visible()
+
+
+def test_a_shop_keeps_its_place_and_a_double_tap_makes_one_deal(cast, seats):
+    cast.rm.does("shops", name="The tinker", markup=0, kinds=["gear", "weapon"])
+    ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
+    ana.clock.set_fixed_time(0)  # However slow the machine, two taps come together.
+    follow(ana, "Shop at The tinker")
+    rope = dialog(ana).get_by_role("button", name="Buy Rope")
+    rope.evaluate("(button) => button.scrollIntoView({ block: 'center' })")
+    place, length = rope.bounding_box(), cast.campaign.length
+    rope.click()
+    expect(dialog(ana)).to_contain_text("Brann buys Rope")
+    assert rope.bounding_box()["y"] == pytest.approx(place["y"], abs=1)
+    expect(rope).to_be_focused()
+
+    ana.clock.set_fixed_time(60)
+    dialog(ana).get_by_text("Sell something").click()
+    sword = dialog(ana).get_by_role("button", name="Sell Short sword").bounding_box()
+    ana.mouse.click(sword["x"] + 5, sword["y"] + 5)
+    expect(dialog(ana)).to_contain_text("Brann sells Short sword")
+    ana.mouse.click(sword["x"] + 5, sword["y"] + 5)
+    ana.get_by_role("button", name="Buy Torch").press("Enter")
+    expect(dialog(ana)).to_contain_text("Brann buys Torch")
+    assert cast.campaign.length == length + 3

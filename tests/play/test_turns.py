@@ -10,6 +10,7 @@ from play import forecasts
 from play.lineup import Lineup
 from rules.clock import DAY
 from rules.talishar.strain import allowance_left
+from tests.cast import text_of
 from tests.play.games import CASTS
 from tests.play.test_effects import give, pass_turns
 from tests.security.filling import Filled
@@ -140,3 +141,23 @@ def test_a_forecast_counts_the_rounds_still_to_come(db, monkeypatch, game):
     first, fourth = Lineup.load(cast.fight), Lineup.load(cast.fight)
     fourth.fight = structs.replace(fourth.fight, round=4)
     assert 1 <= forecasts.forecast(fourth).rounds == forecasts.forecast(first).rounds <= 3
+
+
+def test_a_player_sees_that_their_declaration_is_made(cast):
+    cast.rm.does("fight-new", creature="goblin", verb="start")
+    assert "Ilva declares<" in cast.ben.read("table")
+    cast.ben.does("combatant-declare", cast.fight, cast.mage, action="power:barkskin")
+    assert "Ilva has declared<" in cast.ben.read("table")
+
+
+def test_a_creature_that_is_looked_up_can_be_fought(cast):
+    wolf = cast.campaign.items.get(name="Wolf")
+    cast.rm.does("item-edit", "creature", wolf, name="Warg")
+    for title in ("New fight", "Add to the fight"):
+        link = re.search(
+            r'href="([^"]*\?creature=[^"]*)', cast.rm.read("item-edit", "creature", wolf)
+        )
+        form = text_of(cast.rm.client.get(link[1]))
+        assert title in form
+        assert re.search(r"selected>\s*Warg|checked[^>]*>\s*Warg", form)
+        cast.rm.post("fight-new", creature="goblin", verb="start")

@@ -9,6 +9,7 @@ from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from journal.terms import Terms, words_in
+from nights.models import Night
 from search import indexes, sources
 from tests.cast import text_of
 from tests.journal.desk import Editor, write
@@ -84,6 +85,30 @@ def test_an_excerpt_from_front_matter_or_a_comment_leaves_out_its_fences(cast):
     assert ">He waits. race: <mark>troll</mark> a spy<" in results(cast.rm, "troll")
 
 
+def test_a_night_is_found_by_what_its_reader_may_see_of_its_recap(cast):
+    cast.rm.does("night-begin")
+    night = cast.campaign.nights.get()
+    letter = write(cast.rm, "Forged letter", audience="secret")
+    cast.rm.does("page-show", letter)
+    shown, recap = cast.last, "We met the quokka king. %%A fraud.%%\n\n- [[Forged letter]]"
+    cast.rm.does("night-end", night, title="Zanzibar burns", recap=recap)
+    for query in ("quokka", "zanzibar king", "quoka", "forged"):
+        assert titles(cast.ana, query, only="nights") == ["Night 1: Zanzibar burns"]
+    cast.rm.does("withdraw", shown)
+    assert titles(cast.ana, "fraud") == titles(cast.ana, "forged", only="nights") == []
+
+
+def test_a_prepared_fight_is_found_by_the_rm_alone(cast):
+    cast.rm.does("fight-new", creature="wolf", name="Ambush at the ford")
+    assert titles(cast.rm, "ambush", only="fights") == ["Ambush at the ford"]
+    assert titles(cast.ana, "ambush") == titles(cast.ana, "ambush", only="fights") == []
+
+
+def test_a_player_is_told_what_a_thing_does(cast):
+    assert "Heals 6. Red, warm" in results(cast.ana, "healing potion")
+    assert "Bows, level 5, damage 5." in results(cast.ana, "longbow")
+
+
 def test_a_corrected_message_is_found_by_its_last_words(cast):
     cast.ana.does("say", text="Aardvark")
     message = cast.last
@@ -127,10 +152,17 @@ def test_each_condition_is_spelled_as_its_index_is(cast):
             (Entry, indexes.entry_has(Viewer(cast.rm.member), sought)),
             (Character, indexes.character_has(sought)),
             (Item, indexes.item_has(sought)),
+            (Night, indexes.night_has(sought)),
         )
     ]
     used = set(re.findall(r"Index Scan on (\w+)", " ".join(plans)))
-    assert used == {"search_entry", "search_entry_secrets", "search_character", "search_item"}
+    assert used == {
+        "search_entry",
+        "search_entry_secrets",
+        "search_character",
+        "search_item",
+        "search_night",
+    }
 
 
 @pytest.mark.parametrize("windows", [(1, 1), (2, 5), (3, 100)])

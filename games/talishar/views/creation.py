@@ -78,7 +78,10 @@ def _offered(form: DraftForm) -> list[creating.Concept]:
         suited = any(rolled[kind.attribute] == best for kind in form.skills_for(kit)[:1])
         about = kit.description or ", ".join(kit.items)
         concepts.append(creating.Concept(key, kit.calling or kit.name, about, suited))
-    return sorted(concepts, key=lambda concept: not concept.suited)
+    concepts.sort(key=lambda concept: not concept.suited)
+    # A mark on most of them would say nothing.
+    is_usual = 2 * sum(concept.suited for concept in concepts) > len(concepts)
+    return [concept._replace(suited=False) for concept in concepts] if is_usual else concepts
 
 
 def _so_far(form: DraftForm) -> dict[str, Any]:
