@@ -65,7 +65,7 @@ def test_a_reminder_comes_once_and_again_if_the_move_is_undone(cast):
     move = cast.last
     assert MARKER in panel(cast.rm)
     assert MARKER not in cast.ana.read("table") + cast.ana.read("history")
-    assert "Nothing has all" in cast.ana.read("search", q=MARKER)
+    assert "Nothing has that word" in cast.ana.read("search", q=MARKER)
     cast.rm.does("reminder-strike", Reminder.objects.get())
     assert MARKER not in panel(cast.rm)
     cast.rm.does("undo", move)
