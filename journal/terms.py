@@ -107,8 +107,9 @@ class Has(Func):
     template, arg_joiner = "%(expressions)s::tsquery[])::tsquery[])", " @@ ANY((SELECT "
     output_field = BooleanField()
 
-    def __init__(self, words: Any, sought: Terms) -> None:
-        super().__init__(words, RawSQL("%s", [sought.in_parts()]))
+    def __init__(self, words: Any, sought: Terms | RawSQL) -> None:
+        parts = sought if isinstance(sought, RawSQL) else RawSQL("%s", [sought.in_parts()])
+        super().__init__(words, parts)
 
 
 def attempts(query: str) -> list[Terms]:

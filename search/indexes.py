@@ -2,11 +2,14 @@
 
 from django.contrib.postgres.search import SearchVectorField
 from django.db.models import Func, Q, TextField, Value
+from django.db.models.expressions import RawSQL
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 
 from campaigns.viewer import Viewer
 from journal.terms import Has, Terms
+
+Sought = Terms | RawSQL
 
 
 class Words(Func):
@@ -19,19 +22,19 @@ def entry_has(viewer: Viewer, sought: Terms) -> Q:
     return said | secret if viewer.is_rm else said
 
 
-def character_has(sought: Terms) -> Q:
+def character_has(sought: Sought) -> Q:
     return Q(Has(Words("name", "notes"), sought))
 
 
-def name_has(sought: Terms) -> Q:
+def name_has(sought: Sought) -> Q:
     """This one has no index, so it is for short lists."""
     return Q(Has(Words("name"), sought))
 
 
-def item_has(sought: Terms) -> Q:
+def item_has(sought: Sought) -> Q:
     description = Coalesce(KT("data__description"), Value(""), output_field=TextField())
     return Q(Has(Words("name", description), sought))
 
 
-def night_has(sought: Terms) -> Q:
+def night_has(sought: Sought) -> Q:
     return Q(Has(Words("title", "recap"), sought))

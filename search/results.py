@@ -6,7 +6,7 @@ from typing import NamedTuple
 from campaigns.viewer import Viewer
 from journal import terms
 from journal.terms import Excerpt, Terms
-from search import sources
+from search import sifting, sources
 from search.sources import SOURCES, Hit, Source
 
 LOG = "log"
@@ -31,8 +31,9 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     for attempt, sought in enumerate(terms.attempts(query)):
         if groups.keys() - {LOG}:
             break
+        passed = groups.keys() | sifting.barren(viewer.campaign, sought)
         for slug in slugs:
-            if slug not in groups and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
+            if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
                 groups[slug] = _group(slug, sought, hits, most)._replace(is_forgiven=attempt > 0)
     return sorted(groups.values(), key=lambda g: (g.is_forgiven, g.slug == LOG, g.distance))
 

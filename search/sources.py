@@ -25,9 +25,9 @@ from rules.clock import date
 from scenes.models import Scene
 from search import indexes
 
-TALK = (Kind.CHAT, Kind.CORRECTION, Kind.NARRATION)
-# Entries. A common word is found among these, and the rest of the log is not read.
-RECENT, RECENT_FOR_TALK = 2000, 20_000
+IS_TALK = Q(kind__in=(Kind.CHAT, Kind.CORRECTION, Kind.NARRATION))
+# Entries. A word that is common in rolls is found among these, and older rolls are not read.
+RECENT = 2000
 CANDIDATES = 200
 OPENING = 120
 
@@ -120,34 +120,28 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     """What was said comes before what was rolled, and the newer before the older."""
     entries = Entry.objects.visible_to(viewer).of_play().filter(indexes.entry_has(viewer, sought))
     # A handout is found as its page, and so only while that can be read.
-    entries = entries.exclude(kind__in=[Kind.UNDO, Kind.WITHDRAWAL, Kind.HANDOUT]).standing()
+    entries = entries.exclude(kind__in=[Kind.UNDO, Kind.WITHDRAWAL, Kind.HANDOUT])
+    if not (ids := _first(entries, viewer.campaign.length)):
+        return []
     later = Entry.objects.filter(kind=Kind.CORRECTION, number__gt=OuterRef("number"))
     corrected = Exists(later.filter(about=Coalesce(OuterRef("about"), OuterRef("pk"))))
-    entries = entries.filter(~Q(kind__in=TALK) | ~corrected)
-    ids = _first(entries, viewer.campaign.length, most, is_rare=sought.forgiving)
-    found = Entry.objects.select_related("about").defer("changes", "about__changes").in_bulk(ids)
-    return [_entry(viewer, found[pk], sought) for pk in ids]
+    found = Entry.objects.filter(~IS_TALK | ~corrected, pk__in=ids).standing()
+    found = found.select_related("about").defer("changes", "about__changes")
+    return [_entry(viewer, entry, sought) for entry in _in_order(found)[:most]]
 
 
-def _first(entries: QuerySet[Entry], length: int, most: int, *, is_rare: bool) -> list[int]:
-    """Each query reads the index afresh, so it makes as few as it can."""
+def _first(entries: QuerySet[Entry], length: int) -> list[int]:
+    """With enough to spare for any that have been undone, withdrawn or corrected."""
+    ids, since = _in_order(entries).values_list("pk", flat=True), length - RECENT
+    first = list(ids.filter(IS_TALK | Q(number__gt=since))[:CANDIDATES])
+    if since > 0 and len(first) < CANDIDATES // 2:
+        first += ids.filter(~IS_TALK, place__lte=since)[:CANDIDATES]
+    return first
 
-    def found(rows: QuerySet[Entry], limit: int) -> list[tuple[int, str, int]]:
-        return list(rows.values_list("number", "kind", "pk")[:limit])
 
-    rows = found(entries.order_by(), CANDIDATES) if is_rare else []
-    if not is_rare or len(rows) == CANDIDATES:
-        # A sum, or the planner would walk back through the log in the hope of an early match.
-        is_talk, place = Q(kind__in=TALK), F("number") + 0
-        newest = entries.alias(talk=is_talk, place=place).order_by("-talk", "-place")
-        rolls, talk = length - RECENT, length - RECENT_FOR_TALK
-        rows = found(newest.filter(Q(number__gt=rolls) | Q(is_talk, number__gt=talk)), most)
-        if rolls > 0 and sum(kind in TALK for _, kind, _ in rows) < most:
-            older = Q(is_talk, place__lte=talk)
-            if len(rows) < most:
-                older |= Q(~is_talk, place__lte=rolls)
-            rows += found(newest.filter(older), most)
-    return [pk for _, _, pk in sorted(rows, key=lambda row: (row[1] not in TALK, -row[0]))[:most]]
+def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    # A sum, or the planner would walk back through the log in the hope of an early match.
+    return entries.alias(talk=IS_TALK, place=F("number") + 0).order_by("-talk", "-place")
 
 
 def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:

@@ -8,10 +8,11 @@ UNLIKE, ALIKE = "øØłŁđĐıÞÐςʼ", "oollddiþðσ'"  # noqa: RUF001
 UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 
 # It gives what `journal.terms.words_in` does, whatever the database's locale. Its cost is stated
-# so that the planner never prefers working it out for every row to reading an index.
+# so that the planner never prefers working it out for every row to reading an index. It is not
+# declared safe in parallel, since starting workers takes longer than a search.
 WORDS = rf"""
 CREATE FUNCTION search_words(t text) RETURNS tsvector
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 10000 AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
 BEGIN
     t := left(t, 50000);
     IF octet_length(t) > length(t) THEN

@@ -165,13 +165,12 @@ def test_each_condition_is_spelled_as_its_index_is(cast):
     }
 
 
-@pytest.mark.parametrize("windows", [(1, 1), (2, 5), (3, 100)])
-def test_reading_the_recent_log_first_changes_no_result(cast, monkeypatch, windows):
+@pytest.mark.parametrize("window", [1, 2, 5])
+def test_reading_the_recent_log_first_changes_no_result(cast, monkeypatch, window):
     for number in range(6):
         cast.ana.does("say", text=f"Otter {number}" if number % 3 else "Quiet")
         cast.ana.does("say", text=f"1d6 otter {number}")
     whole = [results(cast.ana, "otter", **more) for more in ({}, {"only": "log"})]
     assert whole[1].count("<mark>") >= 10
-    monkeypatch.setattr(sources, "RECENT", windows[0])
-    monkeypatch.setattr(sources, "RECENT_FOR_TALK", windows[1])
+    monkeypatch.setattr(sources, "RECENT", window)
     assert [results(cast.ana, "otter", **more) for more in ({}, {"only": "log"})] == whole
