@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -132,7 +132,8 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
 
 def _first(entries: QuerySet[Entry], length: int) -> list[int]:
     """With enough to spare for any that have been undone, withdrawn or corrected."""
-    ids, since = _in_order(entries).values_list("pk", flat=True), length - RECENT
+    ids: Any = _in_order(entries).values_list("pk", flat=True)
+    since = length - RECENT
     first = list(ids.filter(IS_TALK | Q(number__gt=since))[:CANDIDATES])
     if since > 0 and len(first) < CANDIDATES // 2:
         first += ids.filter(~IS_TALK, place__lte=since)[:CANDIDATES]
