@@ -17,6 +17,7 @@ from play.live.screens import SentPanel, Update
 from talishar_site.benchmark.seeding import Seat, Seeded
 from talishar_site.benchmark.servers import HOST, Server
 
+ERROR = re.compile(rb'(?:errorlist|notice error)[^>]*>(?:<li>)?([^<]+)')
 PATIENCE_SECONDS = 90
 CARD = re.compile(r'id="entry-(\w+)"')
 SECTION = re.compile(r" data-(?:section|same)=([-\w]+)>")
@@ -56,7 +57,8 @@ class Browser:
         """GET, or POST a `body`. This blocks, so it is for pages and not for timing play."""
         fetched = self.ask(url, body, **headers)
         if fetched.status != (302 if body else 200):
-            raise Failure(f"{url} answered {fetched.status}.")
+            said = b" ".join(ERROR.findall(fetched.body)).decode()
+            raise Failure(f"{url} answered {fetched.status}. {said}".strip())
         return fetched
 
     def ask(self, url: str, body: bytes | None = None, **headers: str) -> Fetched:
