@@ -92,6 +92,9 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
         # Or libvips starts a thread for each core, and each keeps memory of its own.
         "VIPS_CONCURRENCY": "1",
         "MALLOC_ARENA_MAX": "1",
+        # Or glibc keeps a picture's freed buffers, and a job's peak differs by half between runs.
+        "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
     }
     with line:
         command = [sys.executable, "-P", "-c", MAIN, str(line.fileno())]

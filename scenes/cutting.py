@@ -17,6 +17,8 @@ from rules.refusal import Refusal
 from scenes.pyramid import DARK, LONGEST_SIDE, TILE, Pyramid, Tile
 
 SHORTEST_SIDE = 32
+# Lines read at once. Each step in libvips keeps a few buffers of that size.
+STRIP = 16
 # The quickest that WebP has. It is still smaller than PNG, and quicker to read.
 LOSSLESS = {"lossless": True, "quality": 0, "method": 0}
 
@@ -61,9 +63,10 @@ def _rows(picture: pyvips.Image) -> Iterator[Image.Image]:
     region = pyvips.Region.new(picture)
     for top in range(0, picture.height, TILE):
         report("Cutting the map into tiles", top / picture.height)
-        size = picture.width, min(TILE, picture.height - top)
         row = _blank_row(picture.width)
-        row.paste(Image.frombytes("RGB", size, region.fetch(0, top, *size)))
+        for line in range(top, min(top + TILE, picture.height), STRIP):
+            size = picture.width, min(STRIP, picture.height - line)
+            row.paste(Image.frombytes("RGB", size, region.fetch(0, line, *size)), (0, line - top))
         yield row
 
 

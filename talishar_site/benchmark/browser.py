@@ -17,7 +17,7 @@ from play.live.screens import SentPanel, Update
 from talishar_site.benchmark.seeding import Seat, Seeded
 from talishar_site.benchmark.servers import HOST, Server
 
-ERROR = re.compile(rb'(?:errorlist|notice error)[^>]*>(?:<li>)?([^<]+)')
+ERROR = re.compile(rb"(?:errorlist|notice error)[^>]*>(?:<li>)?([^<]+)")
 PATIENCE_SECONDS = 90
 CARD = re.compile(r'id="entry-(\w+)"')
 SECTION = re.compile(r" data-(?:section|same)=([-\w]+)>")

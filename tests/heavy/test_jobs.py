@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import psutil
 import pytest
+import pyvips
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db import connection, transaction
 from django.test import Client, RequestFactory
 
 from accounts.models import User
 from heavy import jobs, progress, scratch, shares
-from heavy.lanes import Busy, Lane
+from heavy.lanes import PICTURES, Busy, Lane
 from heavy.passwords import Hasher
 from tests.heavy import work
 from tests.servers import ROOT, wait_until
@@ -56,6 +57,13 @@ def test_a_job_past_its_limits_is_stopped_and_frees_its_lane(job):
     with pytest.raises(jobs.TooHeavy):
         jobs.run(lane, *job)
     assert jobs.run(lane, abs, -2) == 2
+
+
+@pytest.mark.slow
+def test_the_widest_map_is_cut_within_its_lanes_memory(tmp_path):
+    source = tmp_path / "wide.jpg"
+    pyvips.Image.black(16_000, 2000, bands=3).jpegsave(str(source))
+    assert jobs.run(PICTURES, cutting.cut, source, tmp_path) == (16_000, 2000)
 
 
 @pytest.mark.parametrize("limit", [{"waiting": 0}, {"patience": 0.1}])
