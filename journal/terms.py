@@ -55,14 +55,19 @@ class Terms(SearchQuery):
 
     template = "%(expressions)s::tsquery"
 
-    def __init__(self, words: Iterable[str], *, forgiving: bool = False) -> None:
+    def __init__(self, words: Iterable[str], *, forgiving: bool = False, mark: str = "") -> None:
         self.forgiving = forgiving
         self.spellings = [(word, slips(word) if forgiving else []) for word in words]
         self._either = [
-            [f"'{word}':*", *(f"'{slip}'" for slip in others)] for word, others in self.spellings
+            [f"'{mark}{word}':*", *(f"'{mark}{slip}'" for slip in others)]
+            for word, others in self.spellings
         ]
         self._whole = "&".join(f"({'|'.join(each)})" for each in self._either)
         super().__init__(self._whole, search_type="raw")
+
+    def marked(self, mark: str) -> "Terms":
+        """For an index that has this before each word."""
+        return Terms((word for word, _ in self.spellings), forgiving=self.forgiving, mark=mark)
 
     def in_parts(self) -> list[str]:
         """Queries of which a text must match any one. An index takes much longer over one that

@@ -16,9 +16,14 @@ class Words(Func):
     function, arg_joiner, output_field = "search_words", " || ' ' || ", SearchVectorField()
 
 
+class LoggedWords(Func):
+    function, output_field = "search_words", SearchVectorField()
+
+
 def entry_has(viewer: Viewer, sought: Terms) -> Q:
-    said = Q(Has(Words("words"), sought))
-    secret = Q(Has(Words("secret_words"), sought)) & ~Q(secret_words="")
+    sought = sought.marked(f"{viewer.campaign.pk}.")
+    said = Q(Has(LoggedWords("words", "campaign"), sought))
+    secret = Q(Has(LoggedWords("secret_words", "campaign"), sought)) & ~Q(secret_words="")
     return said | secret if viewer.is_rm else said
 
 

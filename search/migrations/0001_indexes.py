@@ -9,10 +9,13 @@ UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 
 # It gives what `journal.terms.words_in` does, whatever the database's locale. Its cost is stated
 # so that the planner never prefers working it out for every row to reading an index. It is not
-# declared safe in parallel, since starting workers takes longer than a search.
+# declared safe in parallel, since starting workers takes longer than a search. Given a
+# campaign, it puts that before each word, so that no search reads what other logs have.
 WORDS = rf"""
-CREATE FUNCTION search_words(t text) RETURNS tsvector
+CREATE FUNCTION search_words(t text, campaign bigint DEFAULT 0) RETURNS tsvector
 LANGUAGE plpgsql IMMUTABLE STRICT COST 10000 AS $$
+DECLARE
+    words text[];
 BEGIN
     t := left(t, 50000);
     IF octet_length(t) > length(t) THEN
@@ -23,9 +26,14 @@ BEGIN
         t := regexp_replace(t, '[\u0080-\u00bf\u2000-\u2bff\u3000-\u303f]', ' ', 'g');
         t := regexp_replace(t, '[{UNSPACED}]', ' \& ', 'g');
     END IF;
-    RETURN array_to_tsvector(array_remove(
+    words := array_remove(
         regexp_split_to_array(lower(t COLLATE "C"), '[\x01-/:-@[-`{{-\x7f]+')::varchar(40)[], ''
-    ));
+    );
+    IF campaign > 0 THEN
+        t := campaign || '.';
+        words := string_to_array(t || array_to_string(words, ' ' || t), ' ');
+    END IF;
+    RETURN array_to_tsvector(words);
 END $$
 """
 # A list of pending rows speeds an import. It is short, since each search reads it whole.
@@ -45,9 +53,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunSQL([WORDS], "DROP FUNCTION search_words"),
-        index("search_entry", "campaigns_entry", "words"),
+        index("search_entry", "campaigns_entry", "words, campaign_id"),
         index(
-            "search_entry_secrets", "campaigns_entry", "secret_words", "WHERE secret_words <> ''"
+            "search_entry_secrets",
+            "campaigns_entry",
+            "secret_words, campaign_id",
+            "WHERE secret_words <> ''",
         ),
         index("search_night", "nights_night", "title || ' ' || recap"),
         index("search_character", "characters_character", "name || ' ' || notes"),

@@ -16,6 +16,7 @@ from accounts.models import User
 from heavy import jobs, progress, scratch, shares
 from heavy.lanes import PICTURES, Busy, Lane
 from heavy.passwords import Hasher
+from scenes import cutting
 from tests.heavy import work
 from tests.servers import ROOT, wait_until
 
