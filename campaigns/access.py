@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import once, picking, rehearsal, responses, snapshots
+from campaigns import once, picking, rehearsal, responses, savepoints, snapshots
 from campaigns.models import Campaign, Member
 from campaigns.sql import Lookup, given
 from campaigns.viewer import Viewer
@@ -133,16 +133,17 @@ def acting(
     action.referee.typed_dice = _typed_dice(request, viewer)
     try:
         # With no form, a refusal leaves the view, and the whole transaction rolls back.
-        with transaction.atomic(savepoint=form is not None):
+        with savepoints.taken_back_on(Refusal) if form else transaction.atomic(savepoint=False):
             yield action
-            if rehearsal.is_rehearsal(request):
-                raise rehearsal.conclude(action)
-            action.save()
     except Refusal as refusal:
         if form is None or rehearsal.is_rehearsal(request):
             raise
         code = responses.OBJECTION if isinstance(refusal, Objection) else "refusal"
         form.add_error(None, forms.ValidationError(str(refusal), code))
+    else:
+        if rehearsal.is_rehearsal(request):
+            raise rehearsal.conclude(action)
+        action.save()
 
 
 def insist_unarchived(viewer: Viewer) -> None:

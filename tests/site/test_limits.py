@@ -20,7 +20,7 @@ def test_actions_are_limited_for_each_account(cast, settings, clock, django_asse
     settings.ACTIONS_PER_MINUTE = 3
     for _ in range(3):
         cast.ana.does("say", text="2d6")
-    with django_assert_num_queries(2):  # The session and its user.
+    with django_assert_num_queries(1):  # The session, with its user.
         refused = cast.ana.post("say", text="2d6")
     assert (refused.status_code, refused["Retry-After"]) == (429, "45")
     assert refused.text == "That is more than 3 actions in a minute. Try again in 45 seconds."
