@@ -1,7 +1,7 @@
 """What must hold of imported data beyond its types. Each check raises ValueError with a reason."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
@@ -123,7 +123,8 @@ def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -
             str(GAMES[campaign.game].panel(viewer, character).html)
 
 
-def rehearse_campaign(viewer: Viewer) -> None:
+def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
+    """`holding` has the numbers of the entries that hold back XP until they are revealed."""
     campaign = viewer.campaign
     _insist_few(campaign)
     table = TableState(campaign)
@@ -146,7 +147,7 @@ def rehearse_campaign(viewer: Viewer) -> None:
             calls.prospect(table, viewer, character, calls.ask_of(call), overruled=True)
     with _rehearsing("a secret roll"):
         hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
-        for entry in hidden.filter(facts__has_key="held").standing().iterator():
+        for entry in hidden.filter(number__in=holding).standing().iterator():
             _rehearse_reveal(campaign, entry)
     with _rehearsing("the table"):
         for member in table.members:

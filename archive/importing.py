@@ -1,6 +1,7 @@
 """An archive as a new campaign: all of it, or nothing."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
 from typing import IO, Any
@@ -47,7 +48,7 @@ from rules.report import Report
 from scenes.models import Scene
 
 BATCH, BATCH_BYTES = 500, 4 * MB
-COPIED_AT_ONCE = 2000
+COPIED_AT_ONCE = 25_000
 
 Row = dict[str, Any]
 
@@ -97,7 +98,10 @@ class Importer:
         self.reading = MANIFEST
         self._ids: dict[Any, dict[str, int]] = defaultdict(dict)
         self._pending: list[Any] = []
-        self._pending_bytes = self._image_bytes = self._rows_read = self._room = 0
+        self._pending_bytes = self._image_bytes = self._rows_read = 0
+        self._holding: list[int] = []
+        self._free_ids: dict[Any, list[int]] = defaultdict(list)
+        self._insert: Callable[[Row], None] | None = None
         self._stream = ExitStack()
 
     def run(self, owner: User) -> Campaign:
@@ -120,7 +124,7 @@ class Importer:
             raise Damaged(f"it has no {self.campaign.system.referee}")
         seat.user, seat.name = owner, owner.username
         seat.save()
-        checking.rehearse_campaign(Viewer(seat))
+        checking.rehearse_campaign(Viewer(seat), self._holding)
         return self.campaign
 
     def _load(self, table: RowFile) -> None:
@@ -159,19 +163,20 @@ class Importer:
 
     def _copy(self, table: RowFile, row: Row, size: int) -> None:
         """For the two tables that grow with every roll."""
-        if not self._room:
+        if not (free := self._free_ids[table.model]):
             self._flush()
-            self._room = COPIED_AT_ONCE
-            self._insert = self._stream.enter_context(sql.copying(table.model, self._room))
-        self._room -= 1
-        pk = self._insert(row)
+            most = min(COPIED_AT_ONCE, self.manifest.rows[table.name])
+            free += reversed(sql.new_ids(table.model, most))
+        self._insert = self._insert or self._stream.enter_context(sql.copying(table.model))
+        row["id"] = free.pop()
+        self._insert(row)
         if table.model is Entry:
-            self._ids[Entry][row["key"]] = pk
+            self._ids[Entry][row["key"]] = row["id"]
 
     def _flush(self) -> None:
         """All that has been read is then in the database, which may be asked for it."""
         self._stream.close()
-        rows, self._pending, self._pending_bytes, self._room = self._pending, [], 0, 0
+        rows, self._pending, self._pending_bytes, self._insert = self._pending, [], 0, None
         if rows:
             model = type(rows[0])
             model._base_manager.bulk_create(rows)
@@ -260,6 +265,8 @@ class Importer:
             row |= self._read_as_version_1(row)
         checking.check_event(row["event"])
         facts, result = _as_a_record(row["facts"]), row["result"] and _as_a_record(row["result"])
+        if facts.held:
+            self._holding.append(row["number"])
         return {
             "facts": facts,
             "result": result,

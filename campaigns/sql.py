@@ -5,7 +5,7 @@ Anything else should use the ORM as usual.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -65,10 +65,16 @@ def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     db = connections[DEFAULT_DB_ALIAS]
     db.ensure_connection()
     # Django could not log the text of a statement that was prepared.
-    preparing = None if db.queries_logged else psycopg.Cursor(db.connection)
+    preparing = None if db.queries_logged else psycopg.RawCursor(db.connection)
     with CursorWrapper(preparing, db) if preparing else db.cursor() as cursor:
-        cursor.execute(sql, parameters)
+        cursor.execute(_numbered(sql, len(parameters)) if preparing else sql, parameters)
         return list(cursor.fetchall())
+
+
+@lru_cache(maxsize=256)
+def _numbered(sql: str, count: int) -> str:
+    """With Postgres's own placeholders. psycopg would parse a long statement afresh each time."""
+    return sql % tuple(f"${number}" for number in range(1, count + 1))
 
 
 def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
@@ -141,9 +147,14 @@ def _updating(model: type[models.Model], *names: str) -> tuple[str, list[Any]]:
     return f"UPDATE {model._meta.db_table} SET {columns}", [*fields, model._meta.pk]
 
 
+def new_ids(model: type[models.Model], count: int) -> list[int]:
+    numbering = "SELECT nextval(s) FROM pg_get_serial_sequence(%s, 'id') s, generate_series(1, %s)"
+    return sorted(pk for (pk,) in fetch(numbering, [model._meta.db_table, count]))
+
+
 @contextmanager
-def copying(model: type[models.Model], most: int) -> Iterator[Callable[[dict[str, Any]], int]]:
-    """Gives a function that inserts a row, by its fields' `attname`s, and gives its id.
+def copying(model: type[models.Model]) -> Iterator[Callable[[dict[str, Any]], None]]:
+    """Gives a function that inserts a row, by its fields' `attname`s and with one of `new_ids`.
 
     Postgres stores each while the next is made. Nothing else may be asked of it meanwhile.
     """
@@ -152,14 +163,10 @@ def copying(model: type[models.Model], most: int) -> Iterator[Callable[[dict[str
     columns = ", ".join(f'"{field.column}"' for field in fields)
     values = itemgetter(*(field.attname for field in fields))
     in_json = [field for field in fields if isinstance(field, models.JSONField)]
-    numbering = "SELECT nextval(s) FROM pg_get_serial_sequence(%s, 'id') s, generate_series(1, %s)"
-    ids = iter(sorted(pk for (pk,) in fetch(numbering, [meta.db_table, most])))
 
-    def insert(row: dict[str, Any]) -> int:
-        row["id"] = pk = next(ids)
+    def insert(row: dict[str, Any]) -> None:
         row |= {field.attname: _value(field, row[field.attname]) for field in in_json}
         stream.write_row(values(row))
-        return int(pk)
 
     with (
         connection.cursor() as cursor,

@@ -159,6 +159,31 @@ class Migration(migrations.Migration):
                 name="entry_fight",
             ),
         ),
+        migrations.AlterField(
+            model_name="entry",
+            name="about",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=models.DO_NOTHING,
+                related_name="sequels",
+                to="campaigns.entry",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("about__isnull", False)), fields=["about"], name="entry_about"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("undoable", True)),
+                fields=["campaign", "number"],
+                name="entry_undoable",
+            ),
+        ),
         migrations.AddField(
             model_name="campaign",
             name="revision",
@@ -168,6 +193,11 @@ class Migration(migrations.Migration):
             model_name="campaign",
             name="revisions",
             field=models.JSONField(default=dict, editable=False),
+        ),
+        migrations.RunSQL(
+            # Three to a page. Most entries are just past the size at which Postgres compresses.
+            "ALTER TABLE campaigns_entry SET (toast_tuple_target = 2700)",
+            "ALTER TABLE campaigns_entry RESET (toast_tuple_target)",
         ),
         migrations.RunPython(read_version_1, migrations.RunPython.noop),
     ]

@@ -96,7 +96,9 @@ class Entry(models.Model):
     clock = models.PositiveBigIntegerField()
     # DO_NOTHING lets a campaign's whole log go in one statement; the constraints still hold.
     author = models.ForeignKey(Member, models.DO_NOTHING, related_name="entries")
-    about = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="sequels")
+    about = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="sequels", db_index=False
+    )
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.PUBLIC)
     readers = _keys()  # Of members, and of characters, whose players may read it.
     cast = _keys()  # Of the characters that it concerns.
@@ -128,6 +130,11 @@ class Entry(models.Model):
             GinIndex(fields=["cast"], name="entry_cast"),
             models.Index(fields=["campaign", "kind"], name="entry_kind"),
             models.Index(fields=["campaign", "fight"], condition=~Q(fight=""), name="entry_fight"),
+            models.Index(fields=["about"], condition=Q(about__isnull=False), name="entry_about"),
+            # An imported log has nothing to undo, which would take reading it all to learn.
+            models.Index(
+                fields=["campaign", "number"], condition=Q(undoable=True), name="entry_undoable"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="entry_number"),

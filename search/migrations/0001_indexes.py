@@ -26,9 +26,10 @@ BEGIN
         t := regexp_replace(t, '[\u0080-\u00bf\u2000-\u2bff\u3000-\u303f]', ' ', 'g');
         t := regexp_replace(t, '[{UNSPACED}]', ' \& ', 'g');
     END IF;
-    words := array_remove(
-        regexp_split_to_array(lower(t COLLATE "C"), '[\x01-/:-@[-`{{-\x7f]+')::varchar(40)[], ''
-    );
+    -- Each match of a pattern is slow, so the commonest breaks between words are kept from it.
+    t := replace(replace(lower(t COLLATE "C"), E'\n', ' '), '.', ' ');
+    t := regexp_replace(t, '[\x01-\x1f!-/:-@[-`{{-\x7f]+', ' ', 'g');
+    words := array_remove(string_to_array(t, ' ')::varchar(40)[], '');
     IF campaign > 0 THEN
         t := campaign || '.';
         words := string_to_array(t || array_to_string(words, ' ' || t), ' ');
