@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seats import PHONE, newest
+from tests.browser.seats import PHONE, follow, newest, press
 from tests.journal.desk import write
 
 pytestmark = pytest.mark.slow
@@ -43,3 +43,18 @@ def test_the_turn_order_follows_the_turn(cast, seats):
     for key in earlier:
         cast.rm.does("end-turn", key)
     expect(rm.locator(f"#figure-{last}[aria-current]")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_result_pops_up_over_a_phones_sheet_but_not_over_typing(cast, seats):
+    ana = seats.at_table(cast.ana, PHONE)
+    press(ana, "Sheet")
+    cast.ben.does("say", text="Look out")
+    peek = ana.locator("#peek")
+    expect(peek).to_contain_text("Look out")
+    peek.click()
+
+    follow(ana, "Edit notes")
+    expect(ana.get_by_role("textbox", name="Notes")).to_be_focused()
+    cast.ben.does("say", text="Behind you")
+    expect(ana.locator("#announcer")).to_contain_text("Behind you")
+    assert peek.inner_text() == ""

@@ -34,6 +34,11 @@ def test_a_thing_is_given_to_everyone_at_once(cast):
     assert "Brann and Ilva each receive Rope" in cast.ana.read("table")
 
 
+def test_what_is_most_often_given_is_offered_first(cast):
+    groups = [group for group, _ in cast.rm.get("give").context["form"].fields["item"].choices]
+    assert groups[:3] == ["Gear", "Weapons", "Armour"]
+
+
 def test_several_things_are_given_at_once_in_any_number(cast):
     rope, dagger = item(cast, "Rope").key, item(cast, "Dagger").key
     cast.rm.does(

@@ -55,6 +55,19 @@ def test_those_that_suit_the_dice_come_first(faces):
     assert page.count("Suits your dice") == 2
 
 
+def test_none_is_said_to_suit_the_dice_when_all_do(faces):
+    cast, draft = hild(faces, 10, 10, 10, 2)
+    page = cast.ana.read("talishar-draft", draft)
+    assert "<b>Psion</b>" in page
+    assert "Suits your dice" not in page
+
+
+def test_the_draft_says_which_ready_character_it_began_as(faces):
+    cast, draft = hild(faces, 10, 10, 10, 2)
+    cast.ana.client.post(cast.ana.url("talishar-draft", draft), {"concept": "archer's kit"})
+    assert '<p class="lead">Archer</p>' in cast.ana.read("talishar-draft", draft)
+
+
 def test_arranged_rolls_put_the_best_where_it_is_needed(faces):
     cast = Cast("talishar")
     cast.rm.does("house-rules", **structs.asdict(House(creation="arranged")))

@@ -109,6 +109,12 @@ class TestPoll:
         answers(cast.ana, Night.objects.last(), "yes")
         assert tallied() == ["maybe", "no", "yes"]
 
+    def test_one_is_offered_in_place_of_a_new_date_but_not_of_a_move(self, cast, times):
+        poll = cast.rm.url("night-poll")
+        assert poll in cast.rm.read("night-add")
+        cast.rm.does("night-choose", times[0])
+        assert poll not in cast.rm.read("night-move", times[0])
+
     def test_its_page_is_redrawn_only_when_it_has_changed(self, cast, times):
         version = cast.rm.get("nights").context["version"]
         assert cast.rm.get("nights-ahead", version=version).status_code == 204

@@ -87,6 +87,12 @@ def test_a_shop_asks_its_mark_up_and_pays_half(cast):
     assert "closed" in cast.ana.is_refused("shop", shop, sell="weapon:short sword")
 
 
+def test_a_shop_gives_a_weapons_figures(cast):
+    axe = cast.campaign.items.get(name="Hand axe").data
+    figures = f"{axe['skill']}, level {axe['level']}, damage {axe['damage']}."
+    assert figures in cast.ana.read("shop", open_shop(cast, "weapon:hand axe"))
+
+
 def test_a_large_shop_is_filtered_and_stays_so_after_a_deal(cast):
     multiply(cast.campaign, 3)
     cast.rm.does("shops", name="The market", kinds=["gear", "weapon"])
