@@ -1,13 +1,19 @@
 """Pieces of a page that are kept up to date while it is open."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import blake2b
+from threading import Lock
 from typing import Any, ClassVar, Protocol, Self
 
 import msgspec
+from cachetools import LRUCache, cached
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from campaigns import drawing, sections
+
+MOST_KEPT = 2**20  # Characters of pieces, in each process.
 
 
 class Setting(Protocol):
@@ -39,12 +45,10 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     def id(self) -> str:
         raise NotImplementedError
 
-    @property
+    @cached_property
     def version(self) -> str:
-        if "version" not in self.__dict__:
-            fields = msgspec.json.encode([self.template, self.id, self], order="deterministic")
-            self.__dict__["version"] = blake2b(fields, digest_size=12).hexdigest()
-        return str(self.__dict__["version"])
+        fields = msgspec.json.encode([self.template, self.id, self], order="deterministic")
+        return blake2b(fields, digest_size=12).hexdigest()
 
     @property
     def html(self) -> SafeString:
@@ -69,3 +73,9 @@ def _render(panel: Panel) -> SafeString:
 @lru_cache(maxsize=16)
 def _divide(panel: Panel) -> sections.Divided:
     return sections.divided(panel.html)
+
+
+@cached(LRUCache(MOST_KEPT, len), key=lambda facts, draw: facts, lock=Lock())
+def piece(facts: bytes, draw: Callable[[], str]) -> str:
+    """Part of a panel, which is drawn again only when its facts are new."""
+    return draw()

@@ -14,7 +14,6 @@ from urllib.parse import parse_qsl
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.choices import flatten_choices
 from django.utils.datastructures import MultiValueDict
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
@@ -78,10 +77,6 @@ def _matching(typed: str, texts: dict[str, str]) -> list[str]:
             f" {typed}" not in texts[key],
         ),
     )
-
-
-def is_long(choices: Any) -> bool:
-    return sum(1 for _ in flatten_choices(choices)) > SHORT
 
 
 class Option(NamedTuple):

@@ -19,16 +19,14 @@ class Chip(NamedTuple):
 
 def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[Chip, ...]:
     """`conditions` are those that it has been marked with in a fight."""
-    campaign = viewer.campaign
-    body, held = campaign.system.body, character.is_held_by(viewer)
-    effects = {**(body.borne(character.sheet) if body else {}), **_effects.marked(conditions)}
-    if not effects:
+    if not (conditions or character.borne):
         return ()
+    effects, held = {**character.borne, **_effects.marked(conditions)}, character.is_held_by(viewer)
     return tuple(
         Chip(
             key,
             each.effect.name,
-            each.left(campaign.clock),
+            each.left(viewer.campaign.clock),
             each.effect.terms or each.effect.description,
             each.source,
             each.hidden,

@@ -25,11 +25,16 @@ class ByKey(forms.ChoiceField):
 
     def __init__(self, *, names: Mapping[str, str], choices: Any, **kwargs: Any) -> None:
         self.index = _things.Index(names)
-        choices = self._handles(normalize_choices(choices))
-        if picking.is_long(choices) and not isinstance(kwargs.get("widget"), picking.Picker):
+        self._offered = _keys_in(choices)
+        is_long = len(self._offered) > picking.SHORT
+        if is_long and not isinstance(kwargs.get("widget"), picking.Picker):
             several = isinstance(self, forms.MultipleChoiceField)
             kwargs["widget"] = picking.ManyPicker if several else picking.Picker
-        super().__init__(choices=choices, **kwargs)
+        # Only a page needs them, and most forms are sent and never shown again.
+        super().__init__(choices=lambda: self._handles(normalize_choices(choices)), **kwargs)
+
+    def valid_value(self, value: Any) -> bool:
+        return self.key(value) in self._offered
 
     def key(self, sent: Any) -> str:
         return self.index.find(str(sent)) or str(sent).removesuffix(_things.MARK)
@@ -52,6 +57,14 @@ class ByKey(forms.ChoiceField):
             else (self.index.handle(key), label)
             for key, label in choices
         ]
+
+
+def _keys_in(choices: Any) -> set[str]:
+    """Of Django's choices: a mapping or pairs, in groups or not."""
+    keys: set[str] = set()
+    for key, label in choices.items() if isinstance(choices, Mapping) else choices:
+        keys |= _keys_in(label) if isinstance(label, (Mapping, list)) else {key}
+    return keys
 
 
 class KeyField(ByKey, forms.TypedChoiceField):

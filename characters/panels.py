@@ -1,7 +1,10 @@
+from collections.abc import Callable
 from typing import Any, Self
 
+import msgspec
+
 from campaigns.game import GAMES
-from campaigns.panels import Panel
+from campaigns.panels import Panel, piece
 from campaigns.viewer import Viewer
 from characters.chips import Chip, chips
 from characters.models import Character
@@ -50,6 +53,12 @@ class SheetPanel(Panel, kw_only=True):
     @property
     def id(self) -> str:
         return f"sheet-{self.key}"
+
+    def kept(self, *facts: object, caller: Callable[[], str]) -> str:
+        """For `{% call %}`, round what a roll seldom changes. Give it all that it shows."""
+        whose = self.campaign_id, self.game, self.key, self.status
+        seen_as = self.is_rm, self.may_edit_numbers
+        return piece(msgspec.json.encode([whose, seen_as, facts]), caller)
 
     @property
     def trades(self) -> bool:

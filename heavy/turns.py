@@ -5,6 +5,7 @@ a worker's time, and seventy that began together held up a roll for seconds.
 """
 
 import asyncio
+import gc
 import time
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ Respond = Callable[[HttpRequest], HttpResponseBase]
 MOST_THREADS = 500
 # From a roll to its update.
 GAP_SECONDS = 0.003
+LULL_SECONDS = 2 * GAP_SECONDS
 # The longest that one request stands aside, in all.
 COURTESY_SECONDS = 0.25
 
@@ -49,6 +51,7 @@ class Turns:
             return await job
         finally:
             self._running, self._last_ended = self._running - 1, time.monotonic()
+            asyncio.get_running_loop().call_later(LULL_SECONDS, _collect_in_a_lull)
 
     async def run(self, whose: Hashable, function: Callable[..., T], *args: Any) -> T:
         """In a thread, which holds no connection between jobs."""
@@ -70,6 +73,13 @@ class Turns:
 play = Turns(0.05)
 # Every other request, for long enough to reach its place in `heavy.shares`.
 pages = Turns(0.01)
+
+
+def _collect_in_a_lull() -> None:
+    """The last request's garbage. Python would otherwise stop for it in every other roll."""
+    if not (play.is_busy or pages.is_busy):
+        # The middle generation as seldom as Python would, since that brings on a full collection.
+        gc.collect(generation=int(gc.get_count()[1] >= gc.get_threshold()[1]))
 
 
 def middleware(get_response: Respond) -> Respond:

@@ -94,8 +94,8 @@ class TableState:
         return self.players_characters(Character.Status.ACTIVE)
 
     def players_characters(self, *statuses: str) -> list[Character]:
-        characters = self.characters.values()
-        return [c for c in characters if c.kind == Character.Kind.PLAYER and c.status in statuses]
+        characters, kind = self.characters.values(), Character.Kind.PLAYER
+        return [c for c in characters if c.kind == kind and c.status in statuses]
 
     def viewer(self, member: Member) -> Viewer:
         return Viewer(member, [key for key, c in self.characters.items() if c.is_played_by(member)])

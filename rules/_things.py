@@ -5,7 +5,7 @@ version 1 stored, or a program builds by name, has its keys already.
 """
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
@@ -77,7 +77,10 @@ class Index:
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = names
-        self._keys = {fold(name): key for key, name in reversed(list(names.items()))}
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {fold(name): key for key, name in reversed(list(self._names.items()))}
 
     def find(self, asked: str) -> str | None:
         if asked.endswith(MARK) and asked[:-1] in self._names:

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import msgspec
@@ -16,7 +16,7 @@ from campaigns.viewer import Viewer
 from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.report import _Side
-from rules.system import Condition, System, Track
+from rules.system import Condition, System, Track, Vital
 
 USUAL_SIDES: dict[str, _Side] = {"player": "", "npc": "neither", "creature": "foes"}
 NOTES_LENGTH = 20_000
@@ -33,6 +33,14 @@ class _Opened:
     @cached_property
     def condition(self) -> Condition:
         return self._system.condition(self.sheet)
+
+    @cached_property
+    def vitals(self) -> tuple[Vital, ...]:
+        return tuple(self._system.vitals(self.sheet))
+
+    @cached_property
+    def borne(self) -> Mapping[str, Any]:
+        return self._system.body.borne(self.sheet) if self._system.body else {}
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -111,6 +119,7 @@ class Character(Tracked):
         if self.data is not None and getattr(self, "logged", {}).get("data") is self.data:
             # A field that came with a later release is no change to a sheet that lacked it.
             self.logged["data"] = as_json(self.sheet)
+            self.__dict__["was"] = self.logged["data"], self.sheet
         try:
             # Whatever is stored must open again.
             self.__dict__["opened"] = _Opened(data, self.campaign.system)
@@ -121,6 +130,15 @@ class Character(Tracked):
     @property
     def condition(self) -> Condition:
         return self._opened().condition
+
+    @property
+    def vitals(self) -> tuple[Vital, ...]:
+        return self._opened().vitals
+
+    @property
+    def borne(self) -> Mapping[str, Any]:
+        """Its effects, hidden ones included."""
+        return self._opened().borne
 
     @property
     def dice_hidden(self) -> bool:
@@ -192,7 +210,9 @@ class Character(Tracked):
         }
 
     def _sheet_in(self, state: dict[str, Any]) -> Any:
-        data = state["data"]
+        data, (logged, sheet) = state["data"], self.__dict__.get("was", (None, None))
+        if data is logged:
+            return sheet
         return self.sheet if data is self.data else _Opened(data, self.campaign.system).sheet
 
 

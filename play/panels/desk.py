@@ -46,7 +46,9 @@ class ComposerPanel(Panel, kw_only=True):
             name=viewer.member.name,
             voices=[Named(c.key, c.name) for c in table.party if c.is_played_by(viewer.member)],
             others=[
-                Named(m.key, m.name) for m in table.members if not m.is_rm and m != viewer.member
+                Named(m.key, m.name)
+                for m in table.members
+                if not m.is_rm and m.key != viewer.member.key
             ],
             referee=table.campaign.system.referee,
             is_rm=viewer.is_rm,

@@ -1,7 +1,7 @@
 """The party or, in a fight, the turn order."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from campaigns.game import GAMES
 from campaigns.panels import Panel
@@ -80,7 +80,9 @@ class OrderPanel(Panel, kw_only=True):
         return Basics(self.campaign_id, self.game, self.is_rm, self.round > 0, has_effects)
 
 
-def figure_of(viewer: Viewer, character: Character, conditions: str = "") -> Figure:
+def figure_of(
+    viewer: Viewer, character: Character, conditions: str = "", **in_fight: Any
+) -> Figure:
     held, draft = character.is_held_by(viewer), character.status == Character.Status.DRAFT
     condition = character.condition
     return Figure(
@@ -91,8 +93,9 @@ def figure_of(viewer: Viewer, character: Character, conditions: str = "") -> Fig
         fallen=not (draft or condition.able),
         held=held,
         draft=draft,
-        vitals=tuple(viewer.campaign.system.vitals(character.sheet)) if held and not draft else (),
+        vitals=character.vitals if held and not draft else (),
         effects=() if condition.gone else chips(viewer, character, conditions),
+        **in_fight,
     )
 
 
@@ -103,7 +106,10 @@ def fighter(viewer: Viewer, table: TableState, character: Character) -> Figure:
         lineup = table.fighting()
         combatant = lineup.fight.combatants[character.key]
         secret_dice = character.dice_hidden and not viewer.is_rm
-        table.figures[seen_as] = figure_of(viewer, character, combatant.conditions)._replace(
+        table.figures[seen_as] = figure_of(
+            viewer,
+            character,
+            combatant.conditions,
             side=combatant.side,
             initiative=None if secret_dice else combatant.initiative,
             hidden=combatant.hidden,

@@ -9,8 +9,8 @@ from cachetools import LRUCache
 from django.db import connection
 from msgspec import structs
 
-from campaigns import notify, snapshots
-from campaigns.models import Member
+from campaigns import notify, panels, snapshots
+from campaigns.models import Campaign, Member
 from campaigns.writing import write
 from characters import catalogue
 from characters.models import Character
@@ -50,6 +50,8 @@ def afresh(cast, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(snapshots, "_snapshots", LRUCache(1))
         patch.setattr(snapshots, "_derived", LRUCache(0))
+        patch.setattr(panels, "_render", panels._render.__wrapped__)
+        patch.setattr("characters.panels.piece", lambda facts, draw: draw())
         return as_kept(cast)
 
 
@@ -57,6 +59,7 @@ def outside_the_game(cast):
     ben, lantern = cast.ben.member, cast.campaign.items.get(kind="gear", name="Lantern")
     return [
         lambda: cast.rm.does("settings", name="Renamed", typed_dice="on"),
+        lambda: Campaign.objects.update(players_edit_numbers=False),
         lambda: cast.rm.does("member-role", ben, role="rm"),
         lambda: cast.rm.does("item-edit", "gear", lantern, name="Lamp", quantity=1),
         lambda: Member.objects.filter(pk=ben.pk).update(name="Behind our back"),
