@@ -48,7 +48,7 @@ from rules.report import Report
 from scenes.models import Scene
 
 BATCH, BATCH_BYTES = 500, 4 * MB
-COPIED_AT_ONCE = 25_000
+COPIED_AT_ONCE = 10_000
 
 Row = dict[str, Any]
 

@@ -119,7 +119,6 @@ class Character(Tracked):
         if self.data is not None and getattr(self, "logged", {}).get("data") is self.data:
             # A field that came with a later release is no change to a sheet that lacked it.
             self.logged["data"] = as_json(self.sheet)
-            self.__dict__["was"] = self.logged["data"], self.sheet
         try:
             # Whatever is stored must open again.
             self.__dict__["opened"] = _Opened(data, self.campaign.system)
@@ -210,9 +209,7 @@ class Character(Tracked):
         }
 
     def _sheet_in(self, state: dict[str, Any]) -> Any:
-        data, (logged, sheet) = state["data"], self.__dict__.get("was", (None, None))
-        if data is logged:
-            return sheet
+        data = state["data"]
         return self.sheet if data is self.data else _Opened(data, self.campaign.system).sheet
 
 
