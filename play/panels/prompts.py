@@ -59,6 +59,7 @@ class PromptsPanel(Panel, kw_only=True):
     waiting_for: str = ""
     lurking: list[Named] = []  # Hidden, and yet to act this round.
     declarations: list[Declaration] = []
+    have_declared: list[str] = []  # The players' characters who have, for the RM.
 
     id = "prompts"
 
@@ -113,6 +114,9 @@ class PromptsPanel(Panel, kw_only=True):
         if (key := table.current) is None:
             if self.declares:
                 self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
+            if self.declares and viewer.is_rm:
+                fighting = filter(table.is_fighting, table.party)
+                self.have_declared = [c.name for c in fighting if fight.combatants[c.key].declared]
         elif lineup.characters[key].is_held_by(viewer):
             self.turn = turn_of(viewer, lineup, lineup.characters[key])
         else:

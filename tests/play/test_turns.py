@@ -143,11 +143,12 @@ def test_a_forecast_counts_the_rounds_still_to_come(db, monkeypatch, game):
     assert 1 <= forecasts.forecast(fourth).rounds == forecasts.forecast(first).rounds <= 3
 
 
-def test_a_player_sees_that_their_declaration_is_made(cast):
+def test_a_player_and_the_rm_see_that_a_declaration_is_made(cast):
     cast.rm.does("fight-new", creature="goblin", verb="start")
     assert "Ilva declares<" in cast.ben.read("table")
     cast.ben.does("combatant-declare", cast.fight, cast.mage, action="power:barkskin")
     assert "Ilva has declared<" in cast.ben.read("table")
+    assert "Declared: Ilva. " in cast.rm.read("table")
 
 
 def test_a_creature_that_is_looked_up_can_be_fought(cast):
