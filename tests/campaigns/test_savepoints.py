@@ -62,3 +62,13 @@ def test_reading_takes_no_savepoint_but_announcing_does(db, work, statements):
         refused(work)
 
     assert [query["sql"].split()[0] for query in made] == statements
+
+
+def test_a_second_fight_that_cannot_start_leaves_no_creatures_and_keeps_its_form(cast):
+    cast.rm.does("fight-new", creature="goblin", verb="start")
+    told = cast.rm.is_refused("fight-new", name="The den", creature="wolf", verb="start")
+
+    assert "A fight is on already" in told
+    assert 'value="The den"' in told
+    assert cast.campaign.encounters.count() == 1
+    assert not cast.campaign.characters.filter(name="Wolf")

@@ -52,9 +52,12 @@ def test_a_month_of_training_settles_itself_and_can_be_undone(cast, faces):
 
 
 def test_a_new_day_renews_the_allowance(cast, faces):
+    level = cast.sheet(cast.mage).skills["magic"].level
+    assert f"Magic: {level} of {level} left" in cast.ben.read("table")
     faces(1, 1, 1)
     cast.ben.does("talishar-power", cast.mage, action="power:witchlight", level=1)
     assert cast.sheet(cast.mage).used_today == {"magic": 1}
+    assert f"Magic: {level - 1} of {level} left" in cast.ben.read("table")
     cast.rm.does("clock", preset=DAY)
     assert cast.sheet(cast.mage).used_today == {}
 
