@@ -19,7 +19,11 @@ def insist_open(viewer: Viewer, section: Section) -> None:
 
 def is_open(viewer: Viewer, section: Section, thing: Any) -> bool:
     """A thing with a price, a curse or any other number is the RM's to add, change and remove."""
-    return viewer.may_edit_numbers or not _differ(section, thing, type(thing)(name=thing.name))
+    return viewer.may_edit_numbers or is_plain(section, thing)
+
+
+def is_plain(section: Section, thing: Any) -> bool:
+    return not _differ(section, thing, type(thing)(name=thing.name))
 
 
 def insist_allowed(viewer: Viewer, section: Section, before: Any, after: Any) -> None:

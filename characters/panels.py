@@ -6,6 +6,7 @@ import msgspec
 from campaigns.game import GAMES
 from campaigns.panels import Panel, piece
 from campaigns.viewer import Viewer
+from characters import limits
 from characters.chips import Chip, chips
 from characters.models import Character
 from rules import _effects
@@ -63,6 +64,11 @@ class SheetPanel(Panel, kw_only=True):
     @property
     def trades(self) -> bool:
         return GAMES[self.game].system.trade is not None and self.status != "draft"
+
+    def is_plain(self, field: str, thing: Any) -> bool:
+        """It has no numbers, so its holder may always edit it."""
+        section = GAMES[self.game].section(field)
+        return section is not None and limits.is_plain(section, thing)
 
     @staticmethod
     def place_of(field: str, key: str) -> str:

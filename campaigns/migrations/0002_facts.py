@@ -184,6 +184,15 @@ class Migration(migrations.Migration):
                 name="entry_undoable",
             ),
         ),
+        migrations.AlterField(
+            model_name="campaign",
+            name="players_edit_numbers",
+            field=models.BooleanField(
+                default=True,
+                help_text="Every edit is logged. They may always edit a character's name and notes.",
+                verbose_name="Players edit their own numbers",
+            ),
+        ),
         migrations.AddField(
             model_name="campaign",
             name="revision",

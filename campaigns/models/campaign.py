@@ -47,7 +47,7 @@ class Campaign(Undoable):
     players_edit_numbers = models.BooleanField(
         "Players edit their own numbers",
         default=True,
-        help_text="Every edit is logged either way. Names and notes are always theirs to edit.",
+        help_text="Every edit is logged. They may always edit a character's name and notes.",
     )
     typed_dice = models.BooleanField(
         "Players may type in physical dice",

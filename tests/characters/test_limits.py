@@ -65,3 +65,13 @@ def test_an_occupation_is_theirs_and_a_class_is_not(db):
     cast.ana.is_refused("sheet-edit", cast.hero, "identity", character_class="")
     cast.ana.does("sheet-edit", cast.hero, "identity", occupation="Tinker")
     assert cast.sheet(cast.hero).identity == structs.replace(identity, occupation="Tinker")
+
+
+def test_a_pencil_is_offered_only_for_what_may_be_edited(db):
+    cast = locked("terrisi")
+    cast.rm.does("sheet-add", cast.hero, "gear", item="black mirror")
+    cast.ana.does("sheet-edit", cast.hero, "gear", name="A pebble", quantity=1)
+    sheet = cast.ana.read("sheet", cast.hero)
+    assert "Edit A pebble" in sheet
+    assert "Edit Black mirror" not in sheet
+    assert "Edit Black mirror" in cast.rm.read("sheet", cast.hero)
