@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 from rules import _things
 from rules.talishar import arms
+from rules.talishar.house import House
 from rules.talishar.items import Kit, Power, SkillKind, Weapon
 from rules.talishar.sheet import Sheet
 from rules.words import listed
@@ -35,7 +36,7 @@ def suits(sheet: Sheet, wanted: list[SkillKind]) -> list[int]:
     return [chosen, *levels]
 
 
-def cautions(sheet: Sheet) -> Iterator[str]:
+def cautions(house: House, sheet: Sheet) -> Iterator[str]:
     for school in ("magic", "psionic"):
         powers = [power.name for power in sheet.powers.values() if power.school == school]
         if powers and not sheet.level_in(school):
@@ -45,3 +46,6 @@ def cautions(sheet: Sheet) -> Iterator[str]:
     blows = [blow for blow in arms.attacks(sheet) if blow.weapon and blow.action != arms.UNARMED]
     if blows and not any(b.skill_level for b in arms.attacks(sheet) if b.action != arms.UNARMED):
         yield f"{blows[0].name} rolls only one die without a level in {blows[0].skill}."
+    attacks = [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED]
+    if harmless := [blow.name for blow in attacks if not blow.dealt(house, blow.dice)]:
+        yield f"{listed(harmless)} will do no damage yet, however well you roll."

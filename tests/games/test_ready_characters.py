@@ -62,6 +62,19 @@ def test_none_is_said_to_suit_the_dice_when_all_do(faces):
     assert "Suits your dice" not in page
 
 
+def test_poor_dice_suit_nothing_and_a_harmless_weapon_is_pointed_out(faces):
+    cast, draft = hild(faces, 5, 6, 16, 1)
+    assert "Suits your dice" not in cast.ana.read("talishar-draft", draft)
+    cast.ana.does("talishar-draft", draft, concept="archer's kit")
+    # One die, for 3 damage at most, less 5.
+    assert "Short bow will do no damage" in cast.ana.read("talishar-draft", draft)
+
+    join_as(cast, draft, "archer's kit")
+    cast.rm.does("fight-new", creature="goblin", verb="start")
+    assert "does no damage" in cast.ana.read("talishar-attack", draft)
+    assert "does no damage" not in cast.ana.read("talishar-attack", draft, situation=3)
+
+
 def test_the_draft_says_which_ready_character_it_began_as(faces):
     cast, draft = hild(faces, 10, 10, 10, 2)
     cast.ana.client.post(cast.ana.url("talishar-draft", draft), {"concept": "archer's kit"})

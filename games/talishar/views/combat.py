@@ -93,4 +93,5 @@ def _odds(form: AttackForm) -> dict[str, Any]:
         for t in data["targets"]
         if t.is_held_by(form.viewer)
     ]
-    return _costs(form) | {"odds": odds}
+    harmless = not form.strike.dealt(house, form.strike.dice, data["situation"])
+    return _costs(form) | {"odds": odds, "harmless": harmless}

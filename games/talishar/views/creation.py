@@ -17,6 +17,8 @@ from rules import _things
 from rules.talishar import _concepts, arms, creation
 from rules.talishar.traits import traits
 
+ORDINARY = 10
+
 
 @member_view
 def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -79,9 +81,11 @@ def _offered(form: DraftForm) -> list[creating.Concept]:
         about = kit.description or ", ".join(kit.items)
         concepts.append(creating.Concept(key, kit.calling or kit.name, about, suited))
     concepts.sort(key=lambda concept: not concept.suited)
-    # A mark on most of them would say nothing.
+    # A mark on most of them would say nothing, and one for a poor attribute would mislead.
     is_usual = 2 * sum(concept.suited for concept in concepts) > len(concepts)
-    return [concept._replace(suited=False) for concept in concepts] if is_usual else concepts
+    if is_usual or (best or 0) < ORDINARY:
+        return [concept._replace(suited=False) for concept in concepts]
+    return concepts
 
 
 def _so_far(form: DraftForm) -> dict[str, Any]:
@@ -90,6 +94,6 @@ def _so_far(form: DraftForm) -> dict[str, Any]:
         "preview": sheet,
         "traits": traits(sheet),
         "attacks": [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED],
-        "cautions": list(_concepts.cautions(sheet)),
+        "cautions": list(_concepts.cautions(form.house, sheet)),
         "left": form.rolled.free_levels - sum(form.levels().values()),
     }
