@@ -20,6 +20,11 @@ def verb(request: HttpRequest) -> str:
     return request.POST.get("verb") or request.POST.get("overrule", "")
 
 
+def removing(request: HttpRequest) -> bool:
+    """Version 1's button was named `remove`, which in a browser hides the form's own method."""
+    return verb(request) == "remove" or "remove" in request.POST
+
+
 def submitted(request: HttpRequest, form: forms.BaseForm) -> bool:
     return request.method == "POST" and form.is_valid()
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import acting, rm_view
-from campaigns.forms import Form, posted
+from campaigns.forms import Form, posted, removing
 from campaigns.game import CREATURE, GAMES, Kind
 from campaigns.record_forms import RecordForm, spelled
 from campaigns.responses import dialog, done, page, undoable
@@ -72,7 +72,7 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
     shown = kind_or_404(viewer, kind)
     back = reverse("catalogue", args=[viewer.campaign.pk, kind])
     item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
-    if item and "remove" in request.POST:
+    if item and removing(request):
         with acting(request, viewer) as action:
             curating.remove(action, item)
         return undoable(request, action, back=back)
@@ -110,7 +110,9 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         help_text="If it is marked secret, only those who receive it are told.",
     )
     takers = characters.exclude(kind=Character.Kind.CREATURE)
-    form.fields["to"] = CharactersField(sorted(takers, key=lambda c: c.kind != c.Kind.PLAYER))
+    in_turn = sorted(takers, key=lambda character: character.kind != Character.Kind.PLAYER)
+    only = [in_turn[0].key] if len(in_turn) == 1 else []
+    form.fields["to"] = CharactersField(in_turn, initial=only)
     if form.is_valid():
         with acting(request, viewer, form) as action:
             for item, number in (given := form.cleaned_data["item"]):

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted
+from campaigns.forms import Form, posted, removing
 from campaigns.game import GAMES, Section
 from campaigns.models import new_key
 from campaigns.record_forms import RecordForm
@@ -29,7 +29,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
     item, record = request.GET.get("item", ""), getattr(character.sheet, field)
     if isinstance(record, dict):
         # An editor that outlasted its row has said that saving will add it again.
-        adding = "or_add" in request.POST and "remove" not in request.POST
+        adding = "or_add" in request.POST and not removing(request)
         if item and not (item := _item_in(section, record, item)) and not adding:
             raise Refusal(f"That is no longer on {character.name}'s sheet.")
         if not (item or section.kind):
@@ -37,7 +37,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
         record = record.get(item)
     else:
         item = ""
-    if "remove" in request.POST and item and section.kind:
+    if removing(request) and item and section.kind:
         with acting(request, viewer) as action:
             edits.remove(action, character, section, item)
         notice = f"{record.name} is removed."

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
 from campaigns.access import View, acting, heavy_view, member_view, revalidated, takes_files
-from campaigns.forms import posted
+from campaigns.forms import posted, removing
 from campaigns.viewer import Viewer
 from characters.access import held
 from characters.spreadsheets.writing import attachment
@@ -63,10 +63,10 @@ def upload(request: HttpRequest, viewer: Viewer, form: PictureForm) -> HttpRespo
 
 @picture_view(PortraitForm)
 def portrait(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm) -> HttpResponse:
-    character, removing = held(viewer, key), "remove" in request.POST
-    if removing or form.is_valid():
+    character = held(viewer, key)
+    if removing(request) or form.is_valid():
         with acting(request, viewer, form):
-            webp = None if removing else form.cleaned_data["picture"]
+            webp = None if removing(request) else form.cleaned_data["picture"]
             character.portrait = images.store(viewer.member, webp).key if webp else ""
             character.save(update_fields=["portrait"])
             return responses.done(request, viewer, back=character.get_absolute_url())

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted
+from campaigns.forms import posted, removing
 from campaigns.responses import dialog, done, page
 from campaigns.viewer import Viewer
 from campaigns.zones import zone_of
@@ -98,9 +98,9 @@ def stop_repeating(request: HttpRequest, viewer: Viewer, key: str) -> HttpRespon
 @rm_view
 def propose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = PollForm(posted(request), zone_of(request))
-    if "remove" in request.POST or form.is_valid():
+    if removing(request) or form.is_valid():
         with acting(request, viewer, form) as action:
-            if "remove" in request.POST:
+            if removing(request):
                 planning.drop_poll(action)
             else:
                 planning.propose(action, form.times)
@@ -139,9 +139,9 @@ def _version(schedule: Schedule) -> str:
 
 def _date(request: HttpRequest, viewer: Viewer, night: Night | None, title: str) -> HttpResponse:
     form = DateForm(posted(request), zone_of(request), night)
-    if "remove" in request.POST or form.is_valid():
+    if removing(request) or form.is_valid():
         with acting(request, viewer, form) as action:
-            if "remove" in request.POST:
+            if removing(request):
                 if night:
                     planning.call_off(action, night)
             elif night:

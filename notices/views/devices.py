@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.links import absolute
 from accounts.models import User
+from campaigns.forms import removing
 from campaigns.responses import UNPROCESSABLE
 from campaigns.zones import zone_of
 from notices import push
@@ -91,7 +92,7 @@ def add(request: HttpRequest) -> HttpResponse:
 @require_POST
 def change(request: HttpRequest, key: str) -> HttpResponse:
     device, form = get_object_or_404(_own(request).devices, key=key), DeviceForm(request.POST)
-    if "remove" in request.POST:
+    if removing(request):
         device.delete()
         messages.success(request, f"{device} gets no more notices.")
     elif form.is_valid():

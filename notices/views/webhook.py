@@ -7,7 +7,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.links import absolute
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted
+from campaigns.forms import posted, removing
 from campaigns.responses import go, page
 from campaigns.viewer import Viewer
 from notices import discord
@@ -23,7 +23,7 @@ def manage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     here, link = reverse("discord", args=[viewer.campaign.pk]), absolute(request, "/")
     connected = bool(webhook and not webhook.is_stopped)
     form = WebhookForm(posted(request), webhook.topics if webhook else None, connected=connected)
-    if "remove" in request.POST:
+    if removing(request):
         if webhook:
             with acting(request, viewer, even_archived=True) as action:
                 discord.disconnect(action, webhook)

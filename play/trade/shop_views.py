@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, verb
+from campaigns.forms import posted, removing, verb
 from campaigns.picking import LONGEST_SEARCH, SHOWN
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
@@ -53,7 +53,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     initial = {"name": store.name, "markup": store.goods.markup}
     secret = wares_of(viewer.campaign, secret=True)
     form = StockForm(wares, secret, data=posted(request), initial=initial)
-    if "remove" in request.POST:
+    if removing(request):
         with acting(request, viewer) as action:
             shops.remove(action, store)
         return done(request, viewer)

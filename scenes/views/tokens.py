@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, insist_unarchived, member_view, rm_view
-from campaigns.forms import posted
+from campaigns.forms import posted, removing
 from campaigns.responses import dialog, done, problem
 from campaigns.viewer import Viewer
 from play.access import lineup_of
@@ -62,7 +62,7 @@ def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def edit(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResponse:
     board, found = _find(viewer, key, token)
     form, back = TokenForm(viewer, found, posted(request)), board.scene.get_absolute_url()
-    if "remove" in request.POST:
+    if removing(request):
         with acting(request, viewer) as action:
             strokes.remove(action, found)
         return done(request, viewer, "Removed. The map's Undo brings it back.", back)

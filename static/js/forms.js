@@ -86,10 +86,26 @@
     delete dialog.dataset.typed;
   });
 
+  // Back closes the dialog. The step that this adds to the history is kept for the next dialog,
+  // since taking it away again would race with whatever follows a closing.
+  function open() {
+    dialog.showModal();
+    if (history.state === "dialog") return;
+    history.scrollRestoration = "manual";
+    history.replaceState("beneath", "");
+    history.pushState("dialog", "");
+    history.scrollRestoration = "auto";
+  }
+  addEventListener("popstate", ({ state }) => {
+    if (state !== "beneath") return;
+    if (dialog.open) dialog.close();
+    else history.back();
+  });
+
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     const form = target.matches("form.dialog") ? target : target.querySelector(":scope > form.dialog");
     if (!form) return;
-    if (dialog.contains(form) && !dialog.open) dialog.showModal();
+    if (dialog.contains(form) && !dialog.open) open();
     // A search box would bring up a phone's keyboard, over the choices.
     const finder = matchMedia("(pointer: fine)").matches ? [".finder input"] : [];
     const wanted = ["[aria-invalid=true]", "[autofocus]", ...finder, dialog.contains(form) ? "footer .primary" : FIRST_FIELD];
@@ -208,7 +224,8 @@
   });
 
   function report(source, ...content) {
-    if (source.hidden) return; // Nobody asked for it, and it will ask again.
+    // Nobody asked for it, and it will ask again. A form's `hidden` may be a field of that name.
+    if (source.hasAttribute("hidden")) return;
     if (!source.matches("form")) {
       const form = source.closest("dialog form");
       return form ? report(form, ...content) : toast(...content);

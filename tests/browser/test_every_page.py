@@ -22,6 +22,14 @@ CHECK = """async (runOnly) => {
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
     return violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`);
 }"""
+# A form has each of its controls as a property, in place of any that scripts rely on.
+SHADOWING = """() => {
+    const form = document.createElement("form");
+    const names = [...document.querySelectorAll("form [name]")].map(({ name }) => name);
+    const isMethod = (name) => typeof form[name] === "function";
+    const read = ["children", "dataset", "elements", "id", "method"];
+    return names.filter((name) => isMethod(name) || read.includes(name));
+}"""
 
 
 def faults(page, pages):
@@ -29,6 +37,7 @@ def faults(page, pages):
     page.add_init_script(Axe().axe_script)
     for name, url in pages.items():
         page.goto(url)
+        found += [f"{name}: a control is named {each}" for each in page.evaluate(SHADOWING)]
         for viewport, scheme, rules in ((WIDE, "light", WCAG), (PHONE, "dark", VISUAL)):
             page.set_viewport_size(viewport)
             page.emulate_media(color_scheme=scheme, reduced_motion="reduce")

@@ -71,3 +71,63 @@ def test_a_shop_keeps_its_place_and_a_double_tap_makes_one_deal(cast, seats):
     ana.get_by_role("button", name="Buy Torch").press("Enter")
     expect(dialog(ana)).to_contain_text("Brann buys Torch")
     assert cast.campaign.length == length + 3
+
+
+def test_a_refused_edit_is_shown_in_its_one_form_and_can_be_mended(cast, seats):
+    ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
+    press(ana, "Sheet")
+    follow(ana, "Edit Short sword")
+    ana.locator(".editor [name=level]").fill("0")
+    press(ana, "Save")
+    expect(ana.locator(".editor .errorlist")).to_be_visible()
+    expect(ana.locator(".editor form")).to_have_count(1)
+
+    ana.locator(".editor [name=level]").fill("7")
+    press(ana, "Save")
+    expect(ana.locator("#desk")).to_contain_text("level 7 weapon")
+
+
+def test_why_a_save_failed_is_not_under_the_buttons(cast, seats):
+    ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
+    press(ana, "Sheet")
+    follow(ana, "Edit Climbing")
+    expect(ana.locator(".editor form")).to_be_visible()
+    cast.rm.does("settings", name="The Salt Road")
+    press(ana, "Save")
+    problem = ana.locator(".editor .problem")
+    expect(problem).to_contain_text("The RM edits the numbers")
+    said, buttons = problem.bounding_box(), ana.locator(".editor footer").bounding_box()
+    assert said["y"] + said["height"] <= buttons["y"] + 1
+    seats.errors.clear()  # The browser logs the 403.
+
+
+def test_back_closes_a_dialog_and_only_then_leaves(cast, seats):
+    rm = seats.signed_in(cast.rm)
+    rm.goto(cast.rm.url("roster"))
+    follow(rm, "Table")
+    wait_until_live(rm)
+
+    def open_the_clock():
+        follow(rm, "Move the clock")
+        expect(dialog(rm)).to_be_visible()
+
+    open_the_clock()
+    rm.go_back()
+    expect(dialog(rm)).to_be_hidden()
+    assert rm.url.endswith(cast.rm.url("table"))
+
+    for _ in range(2):
+        open_the_clock()
+        rm.keyboard.press("Escape")
+    rm.evaluate("history.back()")
+    rm.wait_for_url(f"**{cast.rm.url('roster')}")
+
+
+def test_a_form_with_a_box_named_hidden_says_when_the_server_is_out_of_reach(cast, seats):
+    rm = seats.at_table(cast.rm)
+    follow(rm, "New fight")
+    expect(dialog(rm).locator("[name=hidden]")).to_be_attached()
+    rm.route(f"**{cast.rm.url('fight-new')}", lambda route: route.abort())
+    dialog(rm).locator("[name=name]").press("Enter")
+    expect(dialog(rm)).to_contain_text("The server cannot be reached")
+    seats.errors.clear()

@@ -39,6 +39,12 @@ def test_what_is_most_often_given_is_offered_first(cast):
     assert groups[:3] == ["Gear", "Weapons", "Armour"]
 
 
+def test_the_only_character_is_chosen_already(cast):
+    assert not cast.rm.get("give").context["form"]["to"].value()
+    cast.rm.does("sheet-retire", cast.mage)
+    assert cast.rm.get("give").context["form"]["to"].value() == [cast.fighter.key]
+
+
 def test_several_things_are_given_at_once_in_any_number(cast):
     rope, dagger = item(cast, "Rope").key, item(cast, "Dagger").key
     cast.rm.does(

@@ -179,6 +179,6 @@ def test_other_formats_never_reach_their_decoders(cast):
 
 def test_removing_a_portrait_asks_first(cast):
     cast.ana.does("portrait", cast.fighter, picture=picture())
-    assert 'name="remove"' not in cast.ana.read("portrait", cast.fighter)
+    assert 'value="remove"' not in cast.ana.read("portrait", cast.fighter)
     assert "cannot be undone" in cast.ana.read("portrait", cast.fighter, remove="")
     assert cast.named("Brann").portrait
