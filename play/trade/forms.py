@@ -32,7 +32,7 @@ class GivingForm(Form):
         )
         self.worth = {} if lot else trade.worth or {"coins": 1}
         if lot and lot.quantity > 1:
-            label = f"How many of {lot.quantity}"
+            label = f"How many, of the {lot.quantity}"
             self.fields["number"] = number_field(label, MAX_QUANTITY, 1, initial=1)
         for coin, worth in self.worth.items():
             self.fields[coin] = NumberField(coin.title(), 0, trade.most // worth)
@@ -62,7 +62,7 @@ class StockForm(ShopForm):
     def __init__(self, wares: Mapping[str, Lot], secret: Container[str], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.fields["wares"] = forms.MultipleChoiceField(
-            label="Add to the stock, or count again",
+            label="Add to the stock, or change how many",
             choices={
                 place: f"{lot} (secret)" if place in secret else str(lot)
                 for place, lot in wares.items()
@@ -72,7 +72,7 @@ class StockForm(ShopForm):
             widget=ManyPicker(),
         )
         self.fields["count"] = number_field("How many of each", MAX_QUANTITY)
-        self.fields["count"].widget.attrs["placeholder"] = "No end"
+        self.fields["count"].widget.attrs["placeholder"] = "Unlimited"
 
 
 class DealForm(Form):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import acting, member_view, rm_view
 from campaigns.forms import posted, removing, verb
 from campaigns.picking import LONGEST_SEARCH, SHOWN
-from campaigns.responses import dialog, done
+from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
@@ -41,8 +41,9 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = NewShopForm(posted(request))
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            shops.found(action, **form.cleaned_data, opened=verb(request) != "closed")
-            return done(request, viewer)
+            opened = verb(request) != "closed"
+            shops.found(action, **form.cleaned_data, opened=opened)
+            return done(request, viewer, back="" if opened else request.path)
     kept = viewer.campaign.stores.shops()
     return dialog(request, viewer, form, "Shops", template="play/trade/shops.html", shops=kept)
 
@@ -56,7 +57,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if removing(request):
         with acting(request, viewer) as action:
             shops.remove(action, store)
-        return done(request, viewer)
+        return undoable(request, action)
     if form.is_valid():
         with acting(request, viewer, form) as action:
             data, dropped = form.cleaned_data, request.POST.get("drop", "")

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -115,7 +116,9 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     with acting(request, viewer) as action:
-        staging.delete(action, scene_for(viewer, key))
+        staging.delete(action, found := scene_for(viewer, key))
+    undo = reverse("scene-restore", args=[viewer.campaign.pk, found.key])
+    messages.success(request, f"“{found}” is deleted.", extra_tags=undo)
     return go(request, reverse("scenes", args=[viewer.campaign.pk]))
 
 

@@ -163,3 +163,11 @@ def test_two_who_take_the_last_one_at_once_get_one_between_them(transactional_db
     held = [key for each in (cast.fighter, cast.mage) for key in cast.sheet(each).gear]
     assert (held.count("rope"), held.count("healing potion")) == (1, 1)
     assert sorted(answers) == [200, 204, 422, 422]
+
+
+def test_a_shop_for_later_stays_in_the_list_and_its_removal_can_be_undone(cast):
+    shops = cast.rm.url("shops")
+    made = cast.rm.client.post(shops, {"name": "The smith", "verb": "closed"})
+    assert made["Location"] == shops
+    removed = cast.rm.does("shop-edit", cast.campaign.stores.shops().get(), verb="remove")
+    assert cast.rm.url("undo", cast.last) in removed["HX-Trigger"]

@@ -186,6 +186,7 @@ def test_a_deleted_scene_comes_back_unseen_until_it_is_deleted_for_good(
     assert "Delete it first" in cast.rm.is_refused("scene-destroy", scene)
     cast.rm.does("scene-delete", scene)
     assert not Sent(cast.ana).has_scene
+    assert f'data-undo="{cast.rm.url("scene-restore", scene)}"' in cast.rm.read("scenes")
     cast.rm.does("scene-restore", scene)
     assert colour(cast.rm, scene, (2, 0, 0), (9, 9)) == RED
     assert "The barrow" not in text_of(cast.ana.get("scenes"))
