@@ -89,7 +89,7 @@ def loose_ends(action: Action, lineup: Lineup) -> tuple[list[Character], list[Ch
     ending = done_fighting(action, lineup, lineup.fight.order)
     reeling = [rows[a.key] for a in ending if a.kind != "player" and game.reeling(a.sheet)]
     alive = (a for a in ending if a.kind != "creature" or rows[a.key].condition.able)
-    return reeling, [rows[a.key] for a in alive if _ticking.is_ticking(a.sheet)]
+    return reeling, [rows[a.key] for a in alive if _ticking.ticking(a.sheet)]
 
 
 def end(action: Action, lineup: Lineup, *, land: bool = False, run_out: bool = False) -> None:

@@ -14,7 +14,7 @@ from characters.forms import CharactersField, KeyField, PickField, RollForm, act
 from characters.models import Character
 from play.models import WHY_LENGTH
 from play.table import TableState
-from rules import clock
+from rules import _ticking, clock
 from rules._things import MARK
 from rules.report import Report
 from rules.turns import MAX_COMBATANTS
@@ -229,6 +229,11 @@ class EndingForm(Form):
             self.fields["effects"] = forms.ChoiceField(
                 label=f"Effects on {listed(c.name for c in ticking)} have rounds left",
                 choices={"run": "Run them out", "end": "End them now"},
+                help_text=" ".join(
+                    f"{c.name}: {each.effect.name}, {each.effect.terms}, for {each.left(0)}."
+                    for c in ticking
+                    for each in _ticking.ticking(c.sheet)
+                ),
                 initial="run",
                 required=False,
                 widget=Chips(),

@@ -57,7 +57,11 @@ def summary(action: Action, lineup: Lineup) -> tuple[Outcome[Any], FightEnded]:
 
 
 def fates(ended: FightEnded) -> list[Line]:
-    groups = {"Fallen": ended.fallen, "Still standing": ended.standing, "Left": ended.left}
+    groups = {
+        "Fallen": ended.fallen,
+        "Still standing": ended.standing,
+        "Left the fight": ended.left,
+    }
     return [
         Line(f"{title}{', unseen' if unseen else ''}: {listed(names)}.", "", RM if unseen else "")
         for unseen in (False, True)

@@ -69,12 +69,10 @@ def turn_ends(body: Body[Any], outcome: Outcome[Any], actor: Actor[Any]) -> None
             _effects.lift(body, outcome, actor, key)
 
 
-def is_ticking(sheet: Any) -> bool:
-    """Whether running its rounds out would differ from ending them."""
-    return any(
-        each.until == "rounds" and each.end > 0 and _each_round(each)
-        for each in borne(sheet).values()
-    )
+def ticking(sheet: Any) -> list[Borne[Any]]:
+    """The effects for which running out their rounds would differ from ending them."""
+    in_rounds = (each for each in borne(sheet).values() if each.until == "rounds")
+    return [each for each in in_rounds if each.end > 0 and _each_round(each)]
 
 
 def fight_ends(body: Body[Any], actors: Sequence[Actor[Any]], *, run_out: bool) -> Outcome[Any]:

@@ -79,6 +79,8 @@ def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     usual = "3 + CON" if viewer.campaign.house.rest == "constitution" else "0"
     form.fields["points"] = number_field("Hit points that each regains", MAX_POINTS)
     form.fields["points"].widget.attrs["placeholder"] = usual
+    if viewer.campaign.house.rest != "constitution":
+        form.fields["points"].help_text = "Nobody heals unless you give a number."
 
     def sleep(action: Action, who: Sequence[Character]) -> Entry:
         return actions.rest(action, who, form.cleaned_data["points"])

@@ -141,6 +141,7 @@ def ruling(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = Form(posted(request))
     form.fields["wounds"] = NumberField("Wounds that each location regains", 0, MOST_WOUNDS)
+    form.fields["wounds"].help_text = "Nobody heals unless you give a number."
 
     def sleep(action: Action, who: Sequence[Character]) -> Entry:
         return actions.rest(action, who, form.cleaned_data["wounds"])
