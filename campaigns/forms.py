@@ -10,6 +10,13 @@ from django.utils.text import Truncator, normalize_newlines
 
 FormT = TypeVar("FormT", bound=forms.BaseForm)
 
+# In place of Django's "Ensure this value is…".
+LIMITS = {
+    "min_value": "Give %(limit_value)s or more.",
+    "max_value": "Give %(limit_value)s or less.",
+    "max_length": "That has %(show_value)s characters, and %(limit_value)s is the most.",
+}
+
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
@@ -51,6 +58,11 @@ class Form(forms.Form):
 
     folded: tuple[str, ...] = ()
     fold_label = "More options"
+
+    def full_clean(self) -> None:
+        for field in self.fields.values():
+            field.error_messages = {**LIMITS, **field.error_messages}
+        super().full_clean()
 
     def usual_fields(self) -> list[BoundField]:
         return [field for field in self.visible_fields() if field.name not in self.folded]

@@ -38,6 +38,8 @@ def dialog(
     template: str = "dialog.html",
     **context: Any,
 ) -> HttpResponse:
+    if form is not None and _is_htmx(request) and form.auto_id == "id_%s":
+        form.auto_id = "dialog_%s"  # The page beneath may have fields of the same names.
     return page(
         request,
         viewer,

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.choices import normalize_choices
 
 from campaigns import picking
-from campaigns.forms import Chips, Form, ManyChips, MergingForm, TextField
+from campaigns.forms import LIMITS, Chips, Form, ManyChips, MergingForm, TextField
 from campaigns.game import GAMES, systems
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
@@ -104,7 +104,7 @@ class CountedField(ByKey, forms.MultipleChoiceField):
         kwargs.setdefault("error_messages", {"required": "Choose at least one."})
         super().__init__(widget=picking.CountingPicker(), **kwargs)
         self.things = things
-        self.count = forms.IntegerField(min_value=1, max_value=most)
+        self.count = forms.IntegerField(min_value=1, max_value=most, error_messages=LIMITS)
 
     def prepare_value(self, value: Any) -> Any:
         """Initial values may be a key, several, or a quantity for each."""

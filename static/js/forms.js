@@ -110,7 +110,8 @@
     const finder = matchMedia("(pointer: fine)").matches ? [".finder input"] : [];
     const wanted = ["[aria-invalid=true]", "[autofocus]", ...finder, dialog.contains(form) ? "footer .primary" : FIRST_FIELD];
     wanted.map((selector) => form.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
-    const inView = form.querySelector(".error, .errorlist") ?? (dialog.contains(form) ? null : form);
+    const error = form.querySelector(".error, .errorlist");
+    const inView = error?.closest(".field") ?? error ?? (dialog.contains(form) ? null : form);
     inView?.scrollIntoView({ block: "nearest" });
   });
 
@@ -138,6 +139,21 @@
     dialog.scrollTop = pressed.top;
     delete pressed.top;
   });
+
+  // Nor may it press what a closing dialog or a passing turn has uncovered.
+  const UNCOVERED_MS = 400;
+  let sent = null;
+
+  document.addEventListener("click", (event) => {
+    if (!(event.detail && matchMedia("(pointer: coarse)").matches)) return;
+    const [button, at, x, y] = [event.target.closest("button"), Date.now(), event.clientX, event.clientY];
+    if (at - sent?.at < UNCOVERED_MS && Math.hypot(x - sent.x, y - sent.y) < FINGER && button !== sent.button) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      sent = button?.matches("[hx-post], form.dialog :not([type=button])") ? { button, at, x, y } : null;
+    }
+  }, true);
 
   // Sending. A key lasts until the server answers, so a retry after a lost answer rolls once.
 

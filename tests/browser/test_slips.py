@@ -77,11 +77,13 @@ def test_a_refused_edit_is_shown_in_its_one_form_and_can_be_mended(cast, seats):
     ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
     press(ana, "Sheet")
     follow(ana, "Edit Short sword")
-    ana.locator(".editor [name=level]").fill("0")
+    ana.locator(".editor [name=name]").fill("")
+    ana.locator(".editor footer").evaluate("(foot) => foot.parentElement.scrollIntoView(false)")
     press(ana, "Save")
-    expect(ana.locator(".editor .errorlist")).to_be_visible()
+    expect(ana.locator(".editor .field:has(.errorlist)")).to_be_in_viewport(ratio=0.99)
     expect(ana.locator(".editor form")).to_have_count(1)
 
+    ana.locator(".editor [name=name]").fill("Gladius")
     ana.locator(".editor [name=level]").fill("7")
     press(ana, "Save")
     expect(ana.locator("#desk")).to_contain_text("level 7 weapon")
@@ -131,3 +133,30 @@ def test_a_form_with_a_box_named_hidden_says_when_the_server_is_out_of_reach(cas
     dialog(rm).locator("[name=name]").press("Enter")
     expect(dialog(rm)).to_contain_text("The server cannot be reached")
     seats.errors.clear()
+
+
+def test_a_second_tap_does_not_press_what_was_under_the_dialog(cast, seats):
+    ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce", has_touch=True, is_mobile=True)
+    ana.clock.set_fixed_time(0)
+    press(ana, "Sheet")
+    follow(ana, "Another check")
+    box = dialog(ana).get_by_role("button", name="Roll", exact=True).bounding_box()
+    place = box["x"] + 20, box["y"] + box["height"] / 2
+    ana.touchscreen.tap(*place)
+    expect(dialog(ana)).to_be_hidden()
+    ana.touchscreen.tap(*place)
+    expect(ana.locator("#desk")).to_be_visible()
+
+    ana.clock.set_fixed_time(60)
+    ana.touchscreen.tap(*place)
+    expect(ana.locator("#desk")).to_be_hidden()
+
+
+def test_a_dialogs_labels_are_its_own_and_not_the_pages(cast, seats):
+    cast.rm.does("shops", name="The tinker")
+    rm = seats.signed_in(cast.rm)
+    rm.goto(cast.rm.url("shops"))
+    follow(rm, "The tinker")
+    expect(rm.get_by_role("dialog", name="The tinker").get_by_label("Name")).to_have_value(
+        "The tinker"
+    )

@@ -83,7 +83,7 @@ def test_quantities_are_read_for_what_is_ticked_and_kept_when_wrong():
     assert form.is_valid()
     assert form.cleaned_data["item"] == [(things["rope"], 1), (things["torch"], 12)]
     form = sent("item=torch&item:torch=100")
-    assert form.errors["item"] == ["Torch: Ensure this value is less than or equal to 99."]
+    assert form.errors["item"] == ["Torch: Give 99 or less."]
     assert 'name="item:torch" value="100"' in str(form["item"])
     assert sent("").errors["item"] == ["Choose at least one."]
     assert not sent("item=anvil").is_valid()

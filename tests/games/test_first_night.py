@@ -40,7 +40,7 @@ def test_each_term_has_a_page_that_anyone_can_read(db, game):
     assert terms_of(game)
     for slug, term in terms_of(game).items():
         page = text_of(Client().get(reverse("terms", args=[game]), {"of": slug}))
-        assert f'<h1 id="dialog-title">{term.name}</h1>' in page
+        assert f"<h1>{term.name}</h1>" in page
         assert f"<p>{term.meaning}</p>" in page
 
 

@@ -33,7 +33,7 @@ def test_a_draft_keeps_what_was_typed_and_becomes_a_character(cast):
 def test_a_bad_number_is_named_and_kept(cast):
     cast.ana.does("talislanta-create", name="Sull")
     draft = cast.named("Sull")
-    assert "less than or equal to 50" in cast.ana.is_refused(
+    assert "Give 50 or less." in cast.ana.is_refused(
         "talislanta-draft", draft, STR="51", finish="yes"
     )
     assert 'value="51"' in cast.ana.read("talislanta-draft", draft)
