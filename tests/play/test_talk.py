@@ -19,7 +19,7 @@ def test_dice_typed_in_the_chat_are_rolled(cast, faces):
 
 @pytest.mark.parametrize(
     ("text", "hint"),
-    [("5d6>4", "Write >= or <="), ("  ", "Type a message"), ("a" * 2001, "at most 2000")],
+    [("5d6>4", "Write >= or <="), ("  ", "Type a message"), ("a" * 2001, "2000 is the most")],
 )
 def test_a_mistake_gets_a_hint(cast, text, hint):
     assert hint in cast.ana.is_refused("say", text=text)
