@@ -48,8 +48,9 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
         return _titled_first(pages, have_words, sought)
     in_title = Q(*(("order__contains", in_order(word)) for word, _ in sought.spellings))
     rank = SearchRank(F(column), sought, normalization=BY_LENGTH)
-    found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title, rank=rank)
-    return found.order_by("-in_title", "-rank", "order", "pk")
+    found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title)
+    by_rank = [] if sought.are_barely_begun else [rank.desc()]
+    return found.order_by("-in_title", *by_rank, "order", "pk")
 
 
 def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) -> PageQuerySet:

@@ -65,6 +65,11 @@ class Terms(SearchQuery):
         self._whole = "&".join(f"({'|'.join(each)})" for each in self._either)
         super().__init__(self._whole, search_type="raw")
 
+    @property
+    def are_barely_begun(self) -> bool:
+        """A letter or two, as while someone is still typing, which nearly every text matches."""
+        return all(len(word) < 3 and word.isascii() for word, _ in self.spellings)
+
     def marked(self, mark: str) -> "Terms":
         """For an index that has this before each word."""
         return Terms((word for word, _ in self.spellings), forgiving=self.forgiving, mark=mark)

@@ -28,6 +28,7 @@ from search import indexes
 IS_TALK = Q(kind__in=(Kind.CHAT, Kind.CORRECTION, Kind.NARRATION))
 # Entries. A word that is common in rolls is found among these, and older rolls are not read.
 RECENT = 2000
+RECENT_TALK = 10_000  # Entries likewise, for a letter or two that most messages have.
 CANDIDATES = 200
 OPENING = 120
 
@@ -121,7 +122,7 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     entries = Entry.objects.visible_to(viewer).of_play().filter(indexes.entry_has(viewer, sought))
     # A handout is found as its page, and so only while that can be read.
     entries = entries.exclude(kind__in=[Kind.UNDO, Kind.WITHDRAWAL, Kind.HANDOUT])
-    if not (ids := _first(entries, viewer.campaign.length)):
+    if not (ids := _first(entries, sought, viewer.campaign.length)):
         return []
     later = Entry.objects.filter(kind=Kind.CORRECTION, number__gt=OuterRef("number"))
     corrected = Exists(later.filter(about=Coalesce(OuterRef("about"), OuterRef("pk"))))
@@ -130,10 +131,14 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     return [_entry(viewer, entry, sought) for entry in _in_order(found)[:most]]
 
 
-def _first(entries: QuerySet[Entry], length: int) -> list[int]:
+def _first(entries: QuerySet[Entry], sought: Terms, length: int) -> list[int]:
     """With enough to spare for any that have been undone, withdrawn or corrected."""
     ids: Any = _in_order(entries).values_list("pk", flat=True)
     since = length - RECENT
+    if length > RECENT_TALK and sought.are_barely_begun:
+        lately = list(ids.filter(IS_TALK, number__gt=length - RECENT_TALK)[:CANDIDATES])
+        if len(lately) >= CANDIDATES // 2:
+            return lately
     first = list(ids.filter(IS_TALK | Q(number__gt=since))[:CANDIDATES])
     if since > 0 and len(first) < CANDIDATES // 2:
         first += ids.filter(~IS_TALK, place__lte=since)[:CANDIDATES]

@@ -174,3 +174,14 @@ def test_reading_the_recent_log_first_changes_no_result(cast, monkeypatch, windo
     assert whole[1].count("<mark>") >= 10
     monkeypatch.setattr(sources, "RECENT", window)
     assert [results(cast.ana, "otter", **more) for more in ({}, {"only": "log"})] == whole
+
+
+@pytest.mark.parametrize("window", [1, 7])
+def test_two_letters_find_the_newest_talk_however_little_of_it_is_recent(cast, monkeypatch, window):
+    for number in range(9):
+        cast.ana.does("say", text=f"Otter {number}")
+    whole = results(cast.ana, "ot")
+    assert re.findall(r"Otter</mark> (\d)", whole) == list("87654")
+    monkeypatch.setattr(sources, "RECENT_TALK", window)
+    monkeypatch.setattr(sources, "CANDIDATES", 12)
+    assert results(cast.ana, "ot") == whole
