@@ -19,7 +19,9 @@ from search import indexes
 CAMPAIGN, SOUGHT = sql.given("campaign"), sql.given("sought")
 # Whoever asks. Each source goes on to decide what its viewer may see.
 MATCHES = {
-    "characters": Character.objects.filter(indexes.character_has(SOUGHT)),
+    "characters": Character.objects.filter(indexes.character_has(SOUGHT)).exclude(
+        kind=Character.Kind.CREATURE
+    ),
     "scenes": Scene.objects.filter(indexes.name_has(SOUGHT)),
     "nights": Night.objects.filter(indexes.night_has(SOUGHT)),
     "fights": Encounter.objects.unfinished().filter(indexes.name_has(SOUGHT)),

@@ -30,7 +30,9 @@ IS_TALK = Q(kind__in=(Kind.CHAT, Kind.CORRECTION, Kind.NARRATION))
 RECENT = 2000
 RECENT_TALK = 10_000  # Entries likewise, for a letter or two that most messages have.
 CANDIDATES = 200
+SPARE = 20
 OPENING = 120
+SHOWN = ("key", "kind", "clock", "audience", "words", "secret_words")
 
 
 class Hit(NamedTuple):
@@ -122,26 +124,26 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     entries = Entry.objects.visible_to(viewer).of_play().filter(indexes.entry_has(viewer, sought))
     # A handout is found as its page, and so only while that can be read.
     entries = entries.exclude(kind__in=[Kind.UNDO, Kind.WITHDRAWAL, Kind.HANDOUT])
-    if not (ids := _first(entries, sought, viewer.campaign.length)):
+    if not (ids := _first(entries, sought, viewer.campaign.length, most + SPARE)):
         return []
     later = Entry.objects.filter(kind=Kind.CORRECTION, number__gt=OuterRef("number"))
     corrected = Exists(later.filter(about=Coalesce(OuterRef("about"), OuterRef("pk"))))
     found = Entry.objects.filter(~IS_TALK | ~corrected, pk__in=ids).standing()
-    found = found.select_related("about").defer("changes", "about__changes")
+    found = found.select_related("about").only(*SHOWN, "about__key")
     return [_entry(viewer, entry, sought) for entry in _in_order(found)[:most]]
 
 
-def _first(entries: QuerySet[Entry], sought: Terms, length: int) -> list[int]:
-    """With enough to spare for any that have been undone, withdrawn or corrected."""
+def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) -> list[int]:
+    """Up to twice `enough`, which spares some for any that were undone, withdrawn or corrected."""
     ids: Any = _in_order(entries).values_list("pk", flat=True)
-    since = length - RECENT
+    since, most = length - RECENT, 2 * enough
     if length > RECENT_TALK and sought.are_barely_begun:
-        lately = list(ids.filter(IS_TALK, number__gt=length - RECENT_TALK)[:CANDIDATES])
-        if len(lately) >= CANDIDATES // 2:
+        lately = list(ids.filter(IS_TALK, number__gt=length - RECENT_TALK)[:most])
+        if len(lately) >= enough:
             return lately
-    first = list(ids.filter(IS_TALK | Q(number__gt=since))[:CANDIDATES])
-    if since > 0 and len(first) < CANDIDATES // 2:
-        first += ids.filter(~IS_TALK, place__lte=since)[:CANDIDATES]
+    first = list(ids.filter(IS_TALK | Q(number__gt=since))[:most])
+    if since > 0 and len(first) < enough:
+        first += ids.filter(~IS_TALK, place__lte=since)[:most]
     return first
 
 

@@ -183,5 +183,5 @@ def test_two_letters_find_the_newest_talk_however_little_of_it_is_recent(cast, m
     whole = results(cast.ana, "ot")
     assert re.findall(r"Otter</mark> (\d)", whole) == list("87654")
     monkeypatch.setattr(sources, "RECENT_TALK", window)
-    monkeypatch.setattr(sources, "CANDIDATES", 12)
+    monkeypatch.setattr(sources, "SPARE", 0)
     assert results(cast.ana, "ot") == whole
