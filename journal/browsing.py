@@ -57,7 +57,7 @@ def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) 
     """Ranking each page against a typo's hundreds of spellings would take too long."""
     wanted = [{word, *others} for word, others in sought.spellings]
     ranked = sorted(
-        (not all(each.intersection(title.split()) for each in wanted), title, pk)
+        (any(each.isdisjoint(title.split()) for each in wanted), title, pk)
         for pk, title in pages.filter(pk__in=ids).order_by().values_list("pk", "order")
     )[:MOST_GUESSED]
     titled = When(pk__in=[pk for untitled, _, pk in ranked if not untitled], then=0)

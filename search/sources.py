@@ -142,7 +142,8 @@ def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) ->
         if len(lately) >= enough:
             return lately
     first = list(ids.filter(IS_TALK | Q(number__gt=since))[:most])
-    if since > 0 and len(first) < enough:
+    # Near spellings are slow to seek, and an old roll is seldom what a typo was after.
+    if since > 0 and len(first) < enough and not sought.forgiving:
         first += ids.filter(~IS_TALK, place__lte=since)[:most]
     return first
 

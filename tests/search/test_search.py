@@ -185,3 +185,13 @@ def test_two_letters_find_the_newest_talk_however_little_of_it_is_recent(cast, m
     monkeypatch.setattr(sources, "RECENT_TALK", window)
     monkeypatch.setattr(sources, "SPARE", 0)
     assert results(cast.ana, "ot") == whole
+
+
+def test_a_near_spelling_finds_old_talk_but_no_old_roll(cast, monkeypatch):
+    for text in ("The otter is back", "1d6 otter hunting", "Quiet"):
+        cast.ana.does("say", text=text)
+    monkeypatch.setattr(sources, "RECENT", 1)
+    assert "hunting" in results(cast.ana, "otter")
+    found = results(cast.ana, "ottre")
+    assert "is back" in found
+    assert "hunting" not in found
