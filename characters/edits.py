@@ -97,7 +97,7 @@ def give(
 
 def rename(action: Action, character: Character, name: str) -> None:
     was, character.name = character.name, name
-    renaming.send(Character, character=character, was=was)
+    renaming.send(Character, row=character, was=was)
     _log(action, character, "Name", [f"{was} → {name}"])
 
 

@@ -1,6 +1,6 @@
 from django.dispatch import Signal
 
-# With `character`, which has its new name but is not saved yet, and `was`, its old one.
+# With `row`, a character or a fight that has its new name but is not saved yet, and `was`, its old.
 renaming = Signal()
 # With `action`, whose clock has just moved, and the `outcome` that it is about to log.
 time_passed = Signal()

@@ -13,8 +13,9 @@ from characters.models import Character, Item
 from characters.signals import renaming, time_passed
 from journal import pages, reminders
 from journal.links import incoming
-from journal.links.targets import Characters
+from journal.links.targets import Characters, Fights
 from journal.models import Image
+from play.models import Encounter
 from play.signals import withdrawn
 from rules.outcome import Outcome
 from scenes.models import Scene
@@ -27,10 +28,11 @@ def delete_file(instance: Image, **kwargs: Any) -> None:
 
 
 @receiver(renaming)
-def hold_links(character: Character, was: str, **kwargs: Any) -> None:
+def hold_links(row: Character | Encounter, was: str, **kwargs: Any) -> None:
     """Under both names, since the rename may be undone."""
-    incoming.settle(character.campaign, was)
-    incoming.claim(character.campaign, character.name, f"{Characters.slug}:{character.key}")
+    kind = Characters if isinstance(row, Character) else Fights
+    incoming.settle(row.campaign, was)
+    incoming.claim(row.campaign, row.name, f"{kind.slug}:{row.key}")
 
 
 @receiver(pre_save, sender=Item)

@@ -8,6 +8,7 @@ from campaigns.models import Audience
 from campaigns.writing import Action
 from characters.models import Character
 from characters.outcomes import record
+from characters.signals import renaming
 from play.combatants import done_fighting
 from play.lineup import Lineup
 from play.models import Encounter
@@ -33,6 +34,15 @@ def prepare(action: Action, name: str) -> Lineup:
     action.add(encounter)
     action.log(Kind.FIGHT, Report(f"“{name}” is prepared."), audience=Audience.SECRET, fight="")
     return Lineup(encounter, {})
+
+
+def rename(action: Action, encounter: Encounter, name: str) -> None:
+    was, encounter.name = encounter.name, name
+    if name != was:
+        renaming.send(Encounter, row=encounter, was=was)
+        action.change(encounter)
+        report = Report(f"“{was}” is now “{name}”.")
+        action.log(Kind.FIGHT, report, audience=Audience.SECRET, fight="")
 
 
 def discard(action: Action, lineup: Lineup) -> None:

@@ -6,6 +6,7 @@ from play.views import calls, clock, combatants, effects, fights, log, rounds, t
 
 of_fight = [
     path("", fights.fight, name="fight"),
+    path("rename/", fights.rename, name="fight-rename"),
     path("forecast/", fights.forecast, name="fight-forecast"),
     path("add/", fights.reinforce, name="fight-add"),
     path("start/", fights.start, name="fight-start"),

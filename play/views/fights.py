@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted, verb
+from campaigns.forms import Form, posted, verb
 from campaigns.game import GAMES
 from campaigns.responses import ask, dialog, done, go, offer_undo, page
 from campaigns.sifting import BY_NAME_OR_NEWEST, sift
@@ -34,9 +34,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = _reinforcements(request, viewer, None)
-    form.fields["name"] = forms.CharField(
-        max_length=60, required=False, help_text="For your own list. Players never see it."
-    )
+    form.fields["name"] = _name_field(required=False)
     if form.is_valid():
         with acting(request, viewer, form) as action:
             data = form.cleaned_data
@@ -66,6 +64,18 @@ def fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         rows=rows,
         forecasts=GAMES[viewer.campaign.game].forecast is not None,
     )
+
+
+@rm_view
+def rename(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    encounter = lineup_of(viewer, key).encounter
+    form = Form(posted(request), initial={"name": encounter.name})
+    form.fields["name"] = _name_field(required=True)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            fights.rename(action, encounter, form.cleaned_data["name"])
+            return done(request, viewer, back=encounter.get_absolute_url())
+    return dialog(request, viewer, form, "Rename the fight", "Save")
 
 
 @rm_view
@@ -148,6 +158,15 @@ def _to_the_table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     table = viewer.campaign.get_absolute_url()
     there = request.headers.get("HX-Current-URL", "").endswith(table)
     return done(request, viewer) if there else go(request, table)
+
+
+def _name_field(*, required: bool) -> forms.CharField:
+    return forms.CharField(
+        max_length=60,
+        required=required,
+        help_text="For your own list. Players never see it.",
+        widget=forms.TextInput({"autofocus": required}),
+    )
 
 
 def _reinforcements(

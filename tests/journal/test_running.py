@@ -205,6 +205,24 @@ def test_a_link_shows_a_scene_and_then_opens_it_for_players(cast):
     assert scene.get_absolute_url() in cast.ana.read("search", q=MARKER)
 
 
+def test_links_follow_a_fights_rename_and_its_undo(cast):
+    page = write(cast.rm, "Road", "[[Goblin fight]], or [[The ford]]")
+    cast.rm.does("fight-new", name="Goblin fight", creature="goblin")
+    fight, before = cast.campaign.encounters.get(), cast.ana.get("updates").content
+
+    def state():
+        taps = Taps(cast.rm, page)
+        started = {taps[words]["hx-post"] for words in ("Goblin fight", "The ford")}
+        return cast.campaign.encounters.get().name, started
+
+    assert "required" in cast.rm.is_refused("fight-rename", fight, name=" ")
+    cast.rm.does("fight-rename", fight, name="The ford")
+    assert state() == ("The ford", {cast.rm.url("fight-start", fight)})
+    cast.rm.does("undo", cast.last)
+    assert state() == ("Goblin fight", {cast.rm.url("fight-start", fight)})
+    assert cast.ana.get("updates").content == before
+
+
 def test_a_link_written_ahead_of_its_item_holds_through_a_rename(cast):
     page = write(cast.rm, "Hoard", "[[Moon key]]")
     cast.rm.does("item-new", "gear", name="Moon key", quantity=1)

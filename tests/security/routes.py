@@ -158,6 +158,7 @@ PLAY = [
     page("fights", RM),
     form("fight-new", RM),
     page("fight", RM, "{fight}"),
+    form("fight-rename", RM, "{prepared}", data={"name": "The ford"}),
     form("fight-add", RM, "{fight}", data={"others": "{npc}"}),
     button("fight-start", RM, "{prepared}"),
     button("fight-pause", RM, "{fight}"),
