@@ -123,13 +123,18 @@ def award_xp(
     viewer: Viewer,
     most: int,
     act: Callable[[Action, Sequence[Character], int, str], Entry],
+    *,
+    needs_reason: bool = False,
 ) -> HttpResponse:
     form = Form(posted(request))
     form.fields["amount"] = forms.IntegerField(
         label="XP each", min_value=1, max_value=most, widget=forms.NumberInput({"autofocus": True})
     )
     form.fields["reason"] = forms.CharField(
-        max_length=150, required=False, help_text="It goes into each XP log."
+        max_length=150,
+        required=needs_reason,
+        help_text="It goes into each XP log.",
+        error_messages={"required": "Give a reason for the award."},
     )
 
     def award(action: Action, who: Sequence[Character]) -> Entry:

@@ -21,7 +21,7 @@ from rules.talislanta.sheet import MAX_COINS
 
 @rm_view
 def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return acts.award_xp(request, viewer, experience.MAX_AWARD, actions.award_xp)
+    return acts.award_xp(request, viewer, experience.MAX_AWARD, actions.award_xp, needs_reason=True)
 
 
 @rm_view

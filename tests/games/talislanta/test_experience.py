@@ -9,7 +9,8 @@ def award(cast, amount):
 
 
 def test_an_award_needs_a_reason_which_goes_into_the_xp_log(cast):
-    assert "Give a reason" in cast.rm.is_refused("talislanta-xp", amount=5, who=cast.guard.key)
+    refused = cast.rm.post("talislanta-xp", amount=5, who=cast.guard.key)
+    assert refused.context["form"].errors == {"reason": ["Give a reason for the award."]}
     award(cast, 5)
     assert "The road is open" in cast.ben.read("sheet-xp", cast.thief)
     assert cast.ana.post("talislanta-xp", amount=5).status_code == 403
