@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
+from math import dist
 from statistics import median_low
 
 from campaigns import notify, sql
@@ -45,8 +46,11 @@ def add_marker(action: Action, scene: Scene, label: str, near: Point, *, hidden:
 
 
 def add_pin(action: Action, scene: Scene, leads_to: str, at: Point, *, hidden: bool) -> Token:
+    """Just there, unless something would cover it."""
     _insist_room(action, scene, 1)
-    x, y = scene.pyramid.nearest(at)
+    board, (x, y) = _board(action, scene), scene.pyramid.nearest(at)
+    if any(dist(token.point, (x, y)) < scene.grid.cell for token in board.tokens):
+        x, y = next(_free_cells(board, at))
     return scene.tokens.create(leads_to=leads_to, x=x, y=y, hidden=hidden)
 
 

@@ -182,6 +182,16 @@ def test_a_pin_follows_its_pages_name_and_secrecy(cast):
     assert page.key in Sent(cast.ana).rows["The pit"]
 
 
+def test_a_new_pin_stands_clear_of_what_is_there(cast):
+    scene = lit(cast.rm)
+    put(cast.rm, scene, 175, 245, who=cast.fighter.key)
+    for title, x, y in (("The well", 140, 210), ("The gate", 503, 611)):
+        cast.rm.does("pin-new", scene, leads_to=f"page:{write(cast.rm, title).key}", x=x, y=y)
+    places = Sent(cast.ana).places
+    assert 70 <= dist(places["The well"], places["Brann"]) < 140
+    assert places["The gate"] == (503, 611)
+
+
 def test_a_pin_to_a_scene_appears_once_that_has_been_shown(cast):
     town, world = make(cast.rm, name="Town"), lit(cast.rm, name="World")
     put(cast.rm, world, 9, 9, leads_to=f"scene:{town.key}")
