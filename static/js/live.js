@@ -72,6 +72,8 @@
       morph(panel, fresh);
       panel.dataset.version = version;
     }
+    const subject = root.dataset.namedBy && root.querySelector(root.dataset.namedBy);
+    if (subject) document.title = `${subject.textContent} · ${document.querySelector(".campaign-name").textContent}`;
     root.dataset.cursor = update.cursor ?? root.dataset.cursor;
     root.dispatchEvent(new CustomEvent("live:update", { detail: update }));
     announce((update.cards ?? []).filter((card) => card.summary));

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.seats import PHONE, dialog, follow, press, wait_until_live
+from tests.scenes.maps import lit
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +48,15 @@ def test_undo_is_offered_on_live_pages_and_on_those_that_reload(cast, seats):
     expect(link).to_have_count(0)
     press(rm.locator("#toasts"), "Undo")
     expect(link).to_be_visible()
+
+
+def test_a_tab_follows_the_name_of_its_sheet_or_scene(cast, seats):
+    scene, ana = lit(cast.rm), seats.signed_in(cast.ana)
+    for row, route in ((cast.fighter, "sheet-name"), (scene, "scene-edit")):
+        ana.goto(row.get_absolute_url())
+        wait_until_live(ana)
+        cast.rm.does(route, row, name=f"{row.name} <II>", known="on")
+        expect(ana).to_have_title(f"{row.name} <II> · The Salt Road")
 
 
 def test_a_shop_keeps_its_place_and_a_double_tap_makes_one_deal(cast, seats):
