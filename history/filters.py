@@ -106,7 +106,8 @@ class FilterForm(Form):
         listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=_key(data, "character")))
         self.characters = {character.key: character for character in listed}
         self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
-        kinds = readable(viewer).kinds()
+        # A program may ask for a kind of which there is none yet.
+        kinds = sorted(set(Kind) & {*readable(viewer).kinds(), data.get("kind")})
         self._offer("character", "Anyone", self.characters)
         self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
         self._offer("kind", "Any", {kind: Kind(kind).label for kind in kinds})

@@ -19,6 +19,11 @@ def entries_for(person, **query):
     return json.loads(person.get("history-export", "json", **query).getvalue())
 
 
+def test_a_kind_that_has_not_happened_yet_is_an_empty_list(cast):
+    assert entries_for(cast.ana, kind="death") == []
+    assert cast.ana.get("history-export", "json", kind="deaths").status_code == 422
+
+
 def test_an_exported_check_keeps_its_meaning(cast, faces):
     faces(6, 3, 4, 1)
     cast.ana.does("talishar-check", cast.fighter, track="skill:swords", task=8)
