@@ -40,7 +40,7 @@ def cast(
         return magic.cast(action.referee, actor, spell + MARK, next(iter(targets), None), location)
 
     known = caster.sheet.spells.get(spell)
-    if TableState.of(action.campaign).is_fighting(caster) or (known and known.terms):
+    if TableState.of(action.campaign).is_fighting(caster) or (known and known._terms):
         return acts.aim(action, Kind.SPELL, caster, target or caster, rule, audience=audience)
     # One that changes no sheet is a check like any other, and can be revealed later.
     action.read(caster, "arms")

@@ -134,7 +134,7 @@ class Spell(_things.Thing, frozen=True, kw_only=True):
             raise ValueError("A spell deals damage or heals, but not both.")
 
     @property
-    def terms(self) -> str:
+    def _terms(self) -> str:
         amount = f"heals {self.healing}" if self.healing else ""
         return _works.terms(self, count(self.damage, "wound") if self.damage else amount)
 

@@ -57,7 +57,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             viewer,
             table,
             character,
-            aimed=bool(spell.terms),
+            aimed=bool(spell._terms),
             placed=placed,
             hostile=hostile,
             **kwargs,
@@ -82,6 +82,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         lead=spell.description,
         previews=True,
         spell=spell,
+        terms=spell._terms,
         known=known,
         prospect=None
         if form.has_field_errors()
