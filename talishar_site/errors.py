@@ -5,6 +5,7 @@ import sys
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from campaigns.models import Campaign, Member
 from talishar_site import outage
 
 TEXT = "text/plain; charset=utf-8"
@@ -24,7 +25,14 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _answer(request, 404, "That is no longer there, or is not yours to see.")
+    """Back often leads here from something just ended or removed, so it offers the way on."""
+    match, campaign = request.resolver_match, None
+    if match and "campaign_id" in match.kwargs and request.user.is_authenticated:
+        seats = Member.objects.present().filter(user=request.user)
+        campaign = Campaign.objects.filter(
+            pk=match.kwargs["campaign_id"], members__in=seats
+        ).first()
+    return _answer(request, 404, "That is no longer there, or is not yours to see.", table=campaign)
 
 
 def too_many(request: HttpRequest, message: str, seconds: int) -> HttpResponse:
@@ -45,10 +53,12 @@ def unavailable(request: HttpRequest, message: str) -> HttpResponse:
     return response
 
 
-def _answer(request: HttpRequest, status: int, message: str, template: str = "") -> HttpResponse:
+def _answer(
+    request: HttpRequest, status: int, message: str, template: str = "", **context: object
+) -> HttpResponse:
     if request.headers.get("HX-Request") or request.path == "/healthz":
         return HttpResponse(message, status=status, content_type=TEXT)
     # Showing who is signed in takes the database and a request that has passed the middleware.
     usable = request if status in (403, 404) else None
-    page = render_to_string(template or f"{status}.html", {"message": message}, usable)
+    page = render_to_string(template or f"{status}.html", {"message": message, **context}, usable)
     return HttpResponse(page, status=status)

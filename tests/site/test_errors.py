@@ -30,3 +30,14 @@ def test_a_fault_of_ours_is_not_called_an_outage_and_shows_no_details(monkeypatc
     assert response.status_code == 500
     assert "Something went wrong" in response.text
     assert "division" not in response.text
+
+
+def test_a_missing_page_leads_a_member_back_to_the_table(skirmish):
+    fight, back = skirmish.fight, f'href="{skirmish.campaign.get_absolute_url()}">Back to the table'
+    skirmish.rm.does("fight-end", fight)
+    over = skirmish.rm.get("fight", fight)
+    assert (over.status_code, back in over.text) == (404, True)
+    assert back in skirmish.ana.get("page", "nothing").text
+
+    skirmish.rm.does("member-remove", skirmish.ana.member)
+    assert "Back to the table" not in skirmish.ana.get("page", "nothing").text
