@@ -40,7 +40,8 @@ CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting())
 STORES = part(
     Store.objects.filter(
         campaign=CAMPAIGN, void=False, status__in=[Store.Status.OPEN, Store.Status.LOOT]
-    )
+    ),
+    order=lambda store: -store.pk,  # A phone shows only the first until it is asked for the rest.
 )
 CHARACTERS = part(
     Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),

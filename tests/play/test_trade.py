@@ -171,3 +171,10 @@ def test_a_shop_for_later_stays_in_the_list_and_its_removal_can_be_undone(cast):
     assert made["Location"] == shops
     removed = cast.rm.does("shop-edit", cast.campaign.stores.shops().get(), verb="remove")
     assert cast.rm.url("undo", cast.last) in removed["HX-Trigger"]
+
+
+def test_the_newest_shop_is_offered_first(cast):
+    for name in ("The tinker", "The ford stall"):
+        cast.rm.does("shops", name=name)
+    table = cast.ana.read("table")
+    assert table.index("> at The ford stall") < table.index("> at The tinker")
