@@ -196,9 +196,10 @@ class TargetForm(RollForm):
                 error_messages={"invalid_choice": LEFT if fighting else "They are no longer here."},
             )
         if placed and body and body.places:
-            usual = "The chest" if hostile else "The worst wound"
             self.fields["where"] = forms.ChoiceField(
-                choices={"": usual, **body.places}, required=False
+                choices=body.places if hostile else {"": "The worst wound", **body.places},
+                initial="chest" if hostile else "",
+                required=False,
             )
 
     @property

@@ -88,9 +88,8 @@ def _recover(
         return
     test = challenge(referee.house, actor.sheet, trait(actor.sheet, name), attribute.full)
     roll = test.roll(referee.dice, name.title())
-    roll = structs.replace(
-        roll, arithmetic=f"{test.terms}: {'success' if roll.passed else 'failure'}"
-    )
+    verdict = "success" if roll.passed else "failure, which still heals a little"
+    roll = structs.replace(roll, arithmetic=f"{test.terms}: {verdict}")
     title = f"{actor.name} mends {name.title()}"
     step = _side_check(actor, title, roll, name, test.xp, swing=most - least)
     actor = shift(step, actor, name, most if roll.passed else least)
