@@ -75,7 +75,8 @@ def rename(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         with acting(request, viewer, form) as action:
             fights.rename(action, encounter, form.cleaned_data["name"])
             return done(request, viewer, back=encounter.get_absolute_url())
-    return dialog(request, viewer, form, "Rename the fight", "Save")
+    lead = "Links to it still lead to it, and keep their wording."
+    return dialog(request, viewer, form, "Rename the fight", "Save", lead=lead)
 
 
 @rm_view
@@ -108,8 +109,9 @@ def reinforce(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def start(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    if viewer.campaign.fight != key:
-        _do(request, viewer, key, fights.start)
+    if viewer.campaign.fight == key:
+        return _to_the_table(request, viewer, "That fight is on.")
+    _do(request, viewer, key, fights.start)
     return _to_the_table(request, viewer)
 
 
@@ -154,17 +156,17 @@ def _do(
         step(action, lineup)
 
 
-def _to_the_table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def _to_the_table(request: HttpRequest, viewer: Viewer, if_there: str = "") -> HttpResponse:
     table = viewer.campaign.get_absolute_url()
     there = request.headers.get("HX-Current-URL", "").endswith(table)
-    return done(request, viewer) if there else go(request, table)
+    return done(request, viewer, if_there) if there else go(request, table)
 
 
 def _name_field(*, required: bool) -> forms.CharField:
     return forms.CharField(
         max_length=60,
         required=required,
-        help_text="For your own list. Players never see it.",
+        help_text="For your own list. Players see it only if you write it in a page or a link.",
         widget=forms.TextInput({"autofocus": required}),
     )
 

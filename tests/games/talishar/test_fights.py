@@ -218,6 +218,10 @@ def test_a_prepared_fight_is_the_rms_secret_and_has_a_forecast(cast):
     assert "Against Goblin." in cast.ana.read("table")
     assert "Ambush" not in cast.ana.read("table")
 
+    at_table = {"HX-Request": "true", "HX-Current-URL": cast.rm.url("table")}
+    again = cast.rm.client.post(cast.rm.url("fight-start", fight), headers=at_table)
+    assert "That fight is on." in again["HX-Trigger"]
+
 
 def test_one_fight_at_a_time_and_of_a_limited_size(skirmish):
     rm = skirmish.rm
