@@ -109,7 +109,9 @@
     // A search box would bring up a phone's keyboard, over the choices.
     const finder = matchMedia("(pointer: fine)").matches ? [".finder input"] : [];
     const wanted = ["[aria-invalid=true]", "[autofocus]", ...finder, dialog.contains(form) ? "footer .primary" : FIRST_FIELD];
-    wanted.map((selector) => form.querySelector(selector)).find(Boolean)?.focus({ preventScroll: true });
+    const first = wanted.map((selector) => form.querySelector(selector)).find(Boolean);
+    first?.focus({ preventScroll: true });
+    if (first?.matches("input[autofocus]:not([aria-invalid=true])")) first.select();
     const error = form.querySelector(".error, .errorlist");
     const inView = error?.closest(".field") ?? error ?? (dialog.contains(form) ? null : form);
     inView?.scrollIntoView({ block: "nearest" });

@@ -50,6 +50,18 @@ def test_undo_is_offered_on_live_pages_and_on_those_that_reload(cast, seats):
     expect(link).to_be_visible()
 
 
+def test_a_fight_is_typed_over_and_its_undo_is_in_reach_whatever_its_name(cast, seats):
+    cast.rm.does("fight-new", name="Ambush", creature="goblin", number=6)
+    rm = seats.signed_in(cast.rm, PHONE)
+    rm.goto(cast.campaign.encounters.get().get_absolute_url())
+    follow(rm, "Rename")
+    expect(dialog(rm).locator("[name=name]")).to_be_focused()
+    rm.keyboard.type("W" * 60 + "\n")
+    expect(rm.get_by_role("heading", name="W" * 60)).to_be_visible()
+    press(rm, "Discard")
+    expect(rm.locator("#toasts").get_by_role("button", name="Undo")).to_be_in_viewport(ratio=1)
+
+
 def test_a_tab_follows_the_name_of_its_sheet_or_scene(cast, seats):
     scene, ana = lit(cast.rm), seats.signed_in(cast.ana)
     for row, route in ((cast.fighter, "sheet-name"), (scene, "scene-edit")):
