@@ -88,7 +88,7 @@ def _recover(
         return
     test = challenge(referee.house, actor.sheet, trait(actor.sheet, name), attribute.full)
     roll = test.roll(referee.dice, name.title())
-    verdict = "success" if roll.passed else "failure, which still heals a little"
+    verdict = "success" if roll.passed else "failure, which heals only the minimum"
     roll = structs.replace(roll, arithmetic=f"{test.terms}: {verdict}")
     title = f"{actor.name} mends {name.title()}"
     step = _side_check(actor, title, roll, name, test.xp, swing=most - least)

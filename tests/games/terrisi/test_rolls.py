@@ -67,3 +67,10 @@ def test_the_sheet_s_add_button_is_no_way_round_a_guild_or_the_cost_of_evil(cast
     cast.rm.does("item-new", "spell", name="Lamplight", target=4, fate=0, guild="The Ninth Lamp")
     for spell, reason in (("lamplight", "one guild"), ("wither", "is evil")):
         assert reason in cast.ben.is_refused("sheet-add", cast.mystic, "spells", item=spell)
+
+
+def test_a_harmful_spell_lists_the_chest_once_and_has_it_chosen(cast):
+    cast.rm.does("terrisi-learn", cast.mystic, spell="wither", overrule="")
+    form = cast.ben.get("terrisi-cast", cast.mystic, spell="wither").context["form"]
+    labels = [label.lower() for _, label in form.fields["where"].choices]
+    assert (sum("chest" in label for label in labels), form["where"].value()) == (1, "chest")

@@ -72,3 +72,9 @@ def test_resting_until_healed_has_an_end():
     assert level(outcome, lost, "perception") == -500 + rest.MAX_RESTS
     with pytest.raises(Refusal, match="anything to heal"):
         rest.rest_until_healed(seeded(), [person()])
+
+
+def test_a_failed_rest_says_why_it_heals():
+    with rolling(2, 2, 2, 2) as referee:
+        [roll] = rest.rest(referee, [RAGNOR]).report().rolls
+    assert roll.arithmetic.endswith("failure, which heals only the minimum")
