@@ -82,7 +82,9 @@ def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
     connection.ensure_connection()
     cursor = psycopg.Cursor(connection.connection)
     with cursor, connection.wrap_database_errors, suppress(EmptyResultSet):
-        yield from cursor.stream(*rows.query.sql_with_params(), binary=True, size=STREAMED)
+        # With its values apart it would get a generic plan, which sorts every row before the first.
+        statement = psycopg.ClientCursor(cursor.connection).mogrify(*rows.query.sql_with_params())
+        yield from cursor.stream(statement, binary=True, size=STREAMED)
 
 
 def save(

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from functools import lru_cache
-from itertools import chain, groupby, starmap, zip_longest
+from itertools import chain, starmap, zip_longest
 from math import inf
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Case, Exists, OuterRef, Q, Subquery, TextField, Value, When
+from django.db.models.functions import Cast, Coalesce
 from msgspec import Struct, json, structs
 
 from campaigns import sql
@@ -45,6 +45,7 @@ class Stored(Struct):
     audience: str
     imported: bool
     text: str
+    amended: str | None
     shown: list[str]
 
 
@@ -92,6 +93,7 @@ class Exported(Struct):
 
 _date = lru_cache(maxsize=16)(clock.date)
 _decode = json.Decoder(Report).decode
+_decode_amended = json.Decoder(Report | None).decode
 
 
 class Source:
@@ -100,7 +102,8 @@ class Source:
     def __init__(self, viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> None:
         self.viewer, self.zone, campaign = viewer, zone, viewer.campaign
         # Decoded straight from its text, a report takes a third of the time.
-        self._entries: Any = entries.order_by("number").annotate(text=Cast("facts", TextField()))
+        texts = {"text": Cast("facts", TextField()), "amended": _amended()}
+        self._entries: Any = entries.order_by("number").annotate(**texts)
         self._players = dict(campaign.members.values_list("pk", "name"))
         nights = campaign.nights.begun().order_by("first_entry")
         self._nights: list[Any] = [(0, 0, None)]
@@ -113,7 +116,6 @@ class Source:
         }
         self._abouts: dict[Any, Entry] = {}
         self._steps: dict[int, int] = {}
-        self._amended: dict[int, Report | None] = {}
 
     def batches(self) -> Iterator[Iterator[tuple[Stored, Exported]]]:
         """Oldest first. A span of numbers costs the same whatever plan Postgres picks for it."""
@@ -158,18 +160,12 @@ class Source:
             yield *before, *structs.astuple(row), *after, stands or whole
 
     def _look_round(self, start: int) -> None:
-        """What the few entries in a span that have a sequel, or are one, need of others."""
+        """What the few entries in a span that are sequels need of others."""
         visible = Entry.objects.visible_to(self.viewer)
         span = visible.filter(number__gt=start, number__lte=start + BATCH)
         sequels = list(span.exclude(about=None).only("about", "event"))
         self._abouts = visible.defer("changes", "words").in_bulk({e.about_id for e in sequels})
         self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
-        has_sequel = Exists(Entry.objects.filter(about=OuterRef("pk")))
-        amended = list(
-            span.filter(has_sequel | Q(result__isnull=False)).values_list("pk", flat=True)
-        )
-        standing = visible.as_they_stand().filter(pk__in=amended) if amended else ()
-        self._amended = dict.fromkeys(amended) | {e.pk: e.amounts_to for e in standing}
 
     def _subject(self, entry: Stored) -> Row:
         """Whom an entry with no dice concerns, and for a sequel the roll that it is about."""
@@ -181,7 +177,7 @@ class Source:
 
     def _exported(self, entry: Stored) -> Exported:
         whole = _decode(entry.text)
-        now = self._amended.get(entry.pk, whole)
+        now = _decode_amended(entry.amended) if entry.amended else whole
         report, about = self.viewer.seeing(whole), self._abouts.get(entry.about_id)
         stands = Stands(now.verdict, now.tone) if now else None
         if stands and now and now.steps:
@@ -204,8 +200,7 @@ class Source:
             verdict=report.verdict,
             tone=report.tone,
             stands=None if entry.kind in (Kind.UNDO, Kind.RULING) else stands,
-            # A gap in the steps' numbers would tell of one that is hidden.
-            parts=tuple([structs.replace(p, step=0) if p.step else p for p in report.parts]),
+            parts=report.parts,
             awards=report.awards,
             house_rules=report.house_rules,
         )
@@ -215,7 +210,7 @@ def as_json(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[by
     separator = b"\n"
     yield b"["
     for batch in Source(viewer, entries, zone).batches():
-        if lines := b",\n".join(json.encode(exported) for _, exported in batch):
+        if lines := b",\n".join(json.encode(_unnumbered(exported)) for _, exported in batch):
             yield separator + lines
             separator = b",\n"
     yield b"\n]\n"
@@ -226,6 +221,21 @@ def as_csv(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[byt
     source = Source(viewer, entries, zone)
     for batch in source.batches():
         yield csv_text(chain.from_iterable(starmap(source.rows, batch))).encode()
+
+
+def _amended() -> Case:
+    """The JSON of what an entry now amounts to, if that could be other than its own report."""
+    has_sequel = Exists(Entry.objects.filter(about=OuterRef("pk")))
+    itself = Entry.objects.filter(pk=OuterRef("pk")).as_they_stand()
+    stands = Subquery(itself.values_list(Cast("stands", TextField())))
+    now = Coalesce(stands, Value("null"), output_field=TextField())
+    return Case(When(has_sequel | Q(result__isnull=False), then=now))
+
+
+def _unnumbered(entry: Exported) -> Exported:
+    """A gap in the steps' numbers would tell of one that is hidden."""
+    parts = tuple([structs.replace(part, step=0) if part.step else part for part in entry.parts])
+    return structs.replace(entry, parts=parts)
 
 
 def _of_entry(entry: Exported) -> tuple[tuple[object, ...], tuple[object, ...]]:
@@ -243,7 +253,7 @@ def _of_roll(roll: Roll, step: str | None) -> Row:
         character=roll.name,
         skill=roll.subject,
         dice=_faces(roll.dice),
-        numbers="; ".join(starmap("{} {}".format, roll.numbers.items())),
+        numbers="; ".join([f"{name} {number}" for name, number in roll.numbers.items()]),
         arithmetic=roll.arithmetic,
         passed=roll.passed,
         chance=None if roll.chance is None else round(roll.chance, 4),
@@ -253,11 +263,14 @@ def _of_roll(roll: Roll, step: str | None) -> Row:
 
 def _faces(dice: tuple[Die, ...]) -> str:
     """'d6: 6+3, 4, (1)'. Bare numbers would be taken for a date."""
-    runs = groupby(dice, key=attrgetter("sides"))
-    return "; ".join([f"d{sides}: {', '.join(map(_spelled, run))}" for sides, run in runs])
+    text, sides = "", None
+    for die in dice:
+        faces = _sum(die.faces)
+        text += ", " if die.sides == sides else f"; d{(sides := die.sides)}: "
+        text += f"({faces})" if die.mark == "dropped" else faces
+    return text.removeprefix("; ")
 
 
 @lru_cache(maxsize=1024)
-def _spelled(die: Die) -> str:
-    faces = "+".join(map(str, die.faces))
-    return f"({faces})" if die.mark == "dropped" else faces
+def _sum(faces: tuple[int, ...]) -> str:
+    return "+".join(map(str, faces))
