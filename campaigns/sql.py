@@ -3,6 +3,7 @@
 Anything else should use the ORM as usual.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, lru_cache
@@ -15,12 +16,17 @@ from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
+from psycopg.copy import LibpqWriter
+from psycopg.types.json import set_json_dumps
 
 ModelT = TypeVar("ModelT", bound=models.Model)
 
 # More rows than this are rare, and not worth a prepared statement for each number of them.
 FEW = 8
 STREAMED = 50
+# Postgres stops reading to store each thousand rows, and the next need not wait for that.
+BYTES_AHEAD = 12 * 2**20
+LENGTH = re.compile(r"\([0-9]+\)")  # Of a varchar.
 
 
 class _Given(NamedTuple):
@@ -164,28 +170,11 @@ def copying(model: type[models.Model]) -> Iterator[Callable[[dict[str, Any]], No
     fields = meta.concrete_fields
     columns = ", ".join(f'"{field.column}"' for field in fields)
     values = itemgetter(*(field.attname for field in fields))
-    in_json = [field for field in fields if isinstance(field, models.JSONField)]
-
-    def insert(row: dict[str, Any]) -> None:
-        row |= {field.attname: _value(field, row[field.attname]) for field in in_json}
-        stream.write_row(values(row))
-
-    with (
-        connection.cursor() as cursor,
-        connection.wrap_database_errors,
-        cursor.copy(f"COPY {meta.db_table} ({columns}) FROM STDIN") as stream,
-    ):
-        stream.set_types([_sent_as(field) for field in fields])
-        yield insert
-
-
-def _sent_as(field: "models.Field[Any, Any]") -> str:
-    """Told this, psycopg need not look at each value."""
-    kind = str(field.db_type(connection))
-    return (
-        "text[]"
-        if kind.endswith("[]")
-        else "text"
-        if kind.startswith(("varchar", "json"))
-        else kind
-    )
+    # In binary, neither end has to go through every character for those that need escaping.
+    statement = f"COPY {meta.db_table} ({columns}) FROM STDIN (FORMAT BINARY)"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        set_json_dumps(msgspec.json.encode, cursor.cursor)
+        writer = LibpqWriter(cursor.cursor, flush_threshold=BYTES_AHEAD)
+        with cursor.copy(statement, writer=writer) as stream:
+            stream.set_types([LENGTH.sub("", str(field.db_type(connection))) for field in fields])
+            yield lambda row: stream.write_row(values(row))

@@ -30,8 +30,11 @@ LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 LONGEST_SOCKET_FOLDER = 85
 # After a crash, what is left of the old Postgres can keep a new one out for a moment.
 LAUNCHES = 10
-# In files of its own, because systemd empties /dev/shm of an account's when it logs out.
-SHARED_MEMORY = "dynamic_shared_memory_type=mmap"
+SETTINGS = (
+    # In files of its own, because systemd empties /dev/shm of an account's when it logs out.
+    "--dynamic_shared_memory_type=mmap",
+    "--wal_buffers=16MB",  # With the usual 4, an import keeps stopping to write them out.
+)
 
 
 class Cluster:
@@ -134,7 +137,7 @@ class Cluster:
         draft.rename(self.data)
 
     def _launch(self) -> None:
-        options = ["-D", self.data, "-k", self.sockets, "-p", "5432", "-h", "", "-c", SHARED_MEMORY]
+        options = ["-D", self.data, "-k", self.sockets, "-p", "5432", "-h", "", *SETTINGS]
         self._make_private(self.sockets)
         for _ in range(LAUNCHES):
             postmaster.clear_false_claims(self.data, self._socket)
