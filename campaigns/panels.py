@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from hashlib import blake2b
+from hashlib import sha256
 from threading import Lock
 from typing import Any, ClassVar, Protocol, Self
 
@@ -48,7 +48,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     @cached_property
     def version(self) -> str:
         fields = msgspec.json.encode([self.template, self.id, self], order="deterministic")
-        return blake2b(fields, digest_size=12).hexdigest()
+        return sha256(fields).hexdigest()[:24]
 
     @property
     def html(self) -> SafeString:

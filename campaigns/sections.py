@@ -6,7 +6,7 @@ one already, it is sent an empty `<template>` of that version, which `live.js` f
 
 import re
 from base64 import urlsafe_b64encode
-from hashlib import blake2b
+from hashlib import sha256
 from typing import NamedTuple
 
 TAGS = re.compile(r"<(/?)(?:section|header|details|form|ul|ol|li|p)\b[^<>]*>")
@@ -51,7 +51,7 @@ def divided(html: str) -> Divided:
         elif around:
             (start, opened), end = around.pop(), tag.end()
             if end - start >= SHORTEST:
-                digest = blake2b(html[start:end].encode(), digest_size=6).digest()
+                digest = sha256(html[start:end].encode()).digest()[:6]
                 sections.append(Section(start, opened, end, urlsafe_b64encode(digest).decode()))
     # With a tag left open, a browser might not nest them as we have.
     return Divided(html, [] if around else sorted(sections))

@@ -83,16 +83,24 @@ async def _accept(listener: socket.socket, rooms: list[Room]) -> None:
 
 
 async def _show_in(client: socket.socket, rooms: list[Room], otherwise: Room) -> None:
-    loop, spoken = asyncio.get_running_loop(), asyncio.Event()
     with client, suppress(OSError):
-        loop.add_reader(client.fileno(), spoken.set)
-        try:
-            await asyncio.wait_for(spoken.wait(), SILENT_SECONDS)
-        finally:
-            loop.remove_reader(client.fileno())
+        asked = CAMPAIGN.match(await _first_words(client))
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        asked = CAMPAIGN.match(client.recv(PEEKED, socket.MSG_PEEK))
         await (rooms[int(asked[1]) % len(rooms)] if asked else otherwise).let_in(client)
+
+
+async def _first_words(client: socket.socket) -> bytes:
+    """They are left for the worker to read. In a crowd, they have usually come already."""
+    with suppress(BlockingIOError):
+        return client.recv(PEEKED, socket.MSG_PEEK)
+    loop, spoken = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(client.fileno(), spoken.set)
+    try:
+        async with asyncio.timeout(SILENT_SECONDS):
+            await spoken.wait()
+    finally:
+        loop.remove_reader(client.fileno())
+    return client.recv(PEEKED, socket.MSG_PEEK)
 
 
 class Worker(uvicorn.Server):
