@@ -119,6 +119,7 @@
 
   // A dialog that answers with itself, as a shop does, keeps its place. Its rows may still have
   // moved, so the second tap of a double one must not press whatever is now under the finger.
+  // A tap's own time is used, since a page busy with the first may hear of the second late.
   const DOUBLE_TAP_MS = 600;
   const FINGER = 30;
   let pressed = null;
@@ -126,7 +127,7 @@
   dialog.addEventListener("click", (event) => {
     const button = event.target.closest("[data-stays] button[name]");
     if (!button) return;
-    const [at, y, taps] = [Date.now(), event.clientY, event.detail];
+    const [at, y, taps] = [event.timeStamp, event.clientY, event.detail];
     const isSecond = taps && at - pressed?.at < DOUBLE_TAP_MS && Math.abs(y - pressed.y) < FINGER;
     if (isSecond) event.preventDefault();
     else pressed = { at, y, name: button.name, value: button.value };
@@ -148,7 +149,7 @@
 
   document.addEventListener("click", (event) => {
     if (!(event.detail && matchMedia("(pointer: coarse)").matches)) return;
-    const [button, at, x, y] = [event.target.closest("button"), Date.now(), event.clientX, event.clientY];
+    const [button, at, x, y] = [event.target.closest("button"), event.timeStamp, event.clientX, event.clientY];
     if (at - sent?.at < UNCOVERED_MS && Math.hypot(x - sent.x, y - sent.y) < FINGER && button !== sent.button) {
       event.preventDefault();
       event.stopPropagation();

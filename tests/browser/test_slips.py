@@ -1,5 +1,7 @@
 """Enter at the wrong time publishes nothing, and a wrong tap is taken back where it was made."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -71,10 +73,17 @@ def test_a_tab_follows_the_name_of_its_sheet_or_scene(cast, seats):
         expect(ana).to_have_title(f"{row.name} <II> · The Salt Road")
 
 
+def tap(page, x, y, at):
+    """At a time of our choosing, however late a slow machine comes to hear of it."""
+    browser = page.context.new_cdp_session(page)
+    where = {"x": x, "y": y, "button": "left", "clickCount": 1, "timestamp": at}
+    for kind in ("mousePressed", "mouseReleased"):
+        browser.send("Input.dispatchMouseEvent", {"type": kind, **where})
+
+
 def test_a_shop_keeps_its_place_and_a_double_tap_makes_one_deal(cast, seats):
     cast.rm.does("shops", name="The tinker", markup=0, kinds=["gear", "weapon"])
     ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
-    ana.clock.set_fixed_time(0)  # However slow the machine, two taps come together.
     follow(ana, "Shop at The tinker")
     rope = dialog(ana).get_by_role("button", name="Buy Rope")
     rope.evaluate("(button) => button.scrollIntoView({ block: 'center' })")
@@ -84,12 +93,13 @@ def test_a_shop_keeps_its_place_and_a_double_tap_makes_one_deal(cast, seats):
     assert rope.bounding_box()["y"] == pytest.approx(place["y"], abs=1)
     expect(rope).to_be_focused()
 
-    ana.clock.set_fixed_time(60)
     dialog(ana).get_by_text("Sell something").click()
     sword = dialog(ana).get_by_role("button", name="Sell Short sword").bounding_box()
-    ana.mouse.click(sword["x"] + 5, sword["y"] + 5)
+    ana.wait_for_timeout(700)  # Clear of the rope's tap.
+    tap(ana, sword["x"] + 5, sword["y"] + 5, at := time.time())
     expect(dialog(ana)).to_contain_text("Brann sells Short sword")
-    ana.mouse.click(sword["x"] + 5, sword["y"] + 5)
+    ana.wait_for_timeout(700)  # The page is late to hear the second.
+    tap(ana, sword["x"] + 5, sword["y"] + 5, at + 0.2)
     ana.get_by_role("button", name="Buy Torch").press("Enter")
     expect(dialog(ana)).to_contain_text("Brann buys Torch")
     assert cast.campaign.length == length + 3
@@ -159,18 +169,16 @@ def test_a_form_with_a_box_named_hidden_says_when_the_server_is_out_of_reach(cas
 
 def test_a_second_tap_does_not_press_what_was_under_the_dialog(cast, seats):
     ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce", has_touch=True, is_mobile=True)
-    ana.clock.set_fixed_time(0)
     press(ana, "Sheet")
     follow(ana, "Another check")
     box = dialog(ana).get_by_role("button", name="Roll", exact=True).bounding_box()
     place = box["x"] + 20, box["y"] + box["height"] / 2
-    ana.touchscreen.tap(*place)
+    tap(ana, *place, at := time.time())
     expect(dialog(ana)).to_be_hidden()
-    ana.touchscreen.tap(*place)
+    tap(ana, *place, at + 0.2)
     expect(ana.locator("#desk")).to_be_visible()
 
-    ana.clock.set_fixed_time(60)
-    ana.touchscreen.tap(*place)
+    tap(ana, *place, at + 0.5)
     expect(ana.locator("#desk")).to_be_hidden()
 
 
