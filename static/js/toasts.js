@@ -21,6 +21,14 @@
     htmx.process(note);
   }
 
+  // The same thing can be undone from its card, or from the RM's tools.
+  document.addEventListener("htmx:beforeOnLoad", ({ detail: { requestConfig, xhr } }) => {
+    if (requestConfig.verb !== "post" || xhr.status >= 400) return;
+    for (const button of toasts.querySelectorAll("[hx-post]")) {
+      if (button !== requestConfig.elt && button.getAttribute("hx-post") === requestConfig.path) button.parentElement.remove();
+    }
+  });
+
   function made(...content) {
     const note = Object.assign(document.createElement("p"), { className: "toast" });
     note.append(...content);

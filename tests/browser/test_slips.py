@@ -52,6 +52,19 @@ def test_undo_is_offered_on_live_pages_and_on_those_that_reload(cast, seats):
     expect(link).to_be_visible()
 
 
+def test_an_offer_to_undo_goes_when_it_is_undone_another_way(cast, seats):
+    cast.rm.does("shops", name="The tinker", markup=0, kinds=["gear"])
+    rm = seats.at_table(cast.rm)
+    follow(rm, "Shops")
+    follow(dialog(rm), "The tinker")
+    press(dialog(rm), "Remove")
+    offer = rm.locator("#toasts").get_by_role("button", name="Undo")
+    offer.hover()  # So that it cannot merely expire.
+    rm.keyboard.press("U")
+    expect(rm.get_by_role("link", name="Shop at The tinker")).to_be_visible()
+    expect(offer).to_have_count(0)
+
+
 def test_a_fight_is_typed_over_and_its_undo_is_in_reach_whatever_its_name(cast, seats):
     cast.rm.does("fight-new", name="Ambush", creature="goblin", number=6)
     rm = seats.signed_in(cast.rm, PHONE)
