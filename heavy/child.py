@@ -42,6 +42,7 @@ def main() -> None:
     global _parent  # noqa: PLW0603
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _parent = Connection(int(sys.argv[1]))
+    gc.set_threshold(20_000)  # A job makes objects by the million, and few of them in cycles.
     try:
         if database := _parent.recv():
             _set_up_django(database)
@@ -72,9 +73,7 @@ def _set_up_django(database: str) -> None:
     ours["NAME"] = database
     ours["OPTIONS"].pop("pool", None)
     django.setup()
-    # An import makes millions of objects, and each collection would visit all of Django's.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # Or each full collection would visit all of Django's objects.
 
 
 def _follow(parent: "Connection[Any, Any]") -> None:

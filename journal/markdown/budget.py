@@ -1,6 +1,7 @@
 """A bound on the work that one text can ask of the parser."""
 
 from markdown_it import MarkdownIt
+from markdown_it.parser_inline import ParserInline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
@@ -12,7 +13,7 @@ from rules.refusal import Refusal
 MOST_STEPS = 50_000
 CHARACTERS_IN_STEP = 20
 STEPS_IN_LINK = 10
-LOOKING_AHEAD = 12  # For the end of a bracket, which is done again for each bracket round it.
+LOOKING_AHEAD = 10  # For the end of a bracket, the first time that a mark is passed.
 
 
 class TooIntricate(Refusal):
@@ -50,6 +51,7 @@ def metered(md: MarkdownIt) -> None:
     md.core.ruler.after("inline", "meter_addresses", _meter_addresses)
     md.block.ruler.before("table", "meter", _meter_line, {"alt": ["paragraph", "blockquote"]})
     md.inline.ruler.before("text", "meter", _meter_mark)
+    md.inline.skipToken = _meter_passing  # type: ignore[method-assign]
 
 
 def _meter_tokens(state: StateCore) -> None:
@@ -69,6 +71,12 @@ def _meter_mark(state: StateInline, silent: bool) -> bool:
         steps += ((end if end > 0 else state.posMax) - state.pos) // CHARACTERS_IN_STEP
     state.env["budget"].spend(steps)
     return False
+
+
+def _meter_passing(state: StateInline) -> None:
+    """Each bracket round a mark passes it again, and no rule is asked the second time."""
+    state.env["budget"].spend()
+    ParserInline.skipToken(state.md.inline, state)
 
 
 def _meter_addresses(state: StateCore) -> None:

@@ -3,8 +3,10 @@
 from unittest.mock import Mock
 
 import pytest
+from markdown_it.parser_inline import ParserInline
 
 from heavy import jobs
+from journal.markdown.document import Document
 from tests.cast import text_of
 from tests.journal.desk import Editor, Taps, links_in, upload, write
 
@@ -75,6 +77,14 @@ def test_a_text_that_would_swell_is_refused_and_one_already_stored_is_plain(cast
         assert "Label" in html
         assert MARKER not in html
         assert len(html) < 3 * len(text) + 20_000
+
+
+@pytest.mark.parametrize("bracket", ["![", "[", "[a ", "^["])
+def test_each_look_for_the_end_of_a_bracket_counts_as_a_step(bracket, monkeypatch):
+    looks, look = [], ParserInline.skipToken
+    monkeypatch.setattr(ParserInline, "skipToken", lambda *args: looks.append(look(*args)))
+    document = Document(bracket * 1000)
+    assert 0 < len(looks) <= document.steps
 
 
 def test_a_long_text_is_parsed_in_a_process_of_its_own(
