@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from cachetools import LRUCache
-from django.db import connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
 from django.db.models.expressions import RawSQL
 
 from campaigns import notify, revisions, sql
@@ -218,7 +218,7 @@ def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
 def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> Kept:
     stored = msgspec.json.decode(text)
     values = [each.to_python(stored[name]) for name, each in of.fields.items()]
-    row = of.rows.model.from_db(connection.alias, list(of.fields), values)
+    row = of.rows.model.from_db(DEFAULT_DB_ALIAS, list(of.fields), values)
     if campaign:
         row.campaign = campaign
     of.decode(row)

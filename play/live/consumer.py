@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -99,6 +99,7 @@ async def _admitted(scope: Message, send: Send) -> Socket | None:
     return socket
 
 
+@lru_cache(maxsize=1024)
 def _campaign_at(path: str) -> int | None:
     with suppress(Resolver404):
         if (match := resolve(path)).url_name == "updates":
