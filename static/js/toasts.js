@@ -16,17 +16,14 @@
     button.setAttribute("hx-post", undo);
     // If more would go with it, the answer is a dialog that says what.
     button.setAttribute("hx-target", "#dialog-body");
-    button.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status && note.remove());
     note.append(button);
     htmx.process(note);
   }
 
-  // The same thing can be undone from its card, or from the RM's tools.
-  document.addEventListener("htmx:beforeOnLoad", ({ detail: { requestConfig, xhr } }) => {
-    if (requestConfig.verb !== "post" || xhr.status >= 400) return;
-    for (const button of toasts.querySelectorAll("[hx-post]")) {
-      if (button !== requestConfig.elt && button.getAttribute("hx-post") === requestConfig.path) button.parentElement.remove();
-    }
+  // An offer ends once it is answered, whether it was taken here, on its card or among the RM's tools.
+  document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
+    if (requestConfig.verb !== "post" || !xhr.status) return;
+    toasts.querySelector(`[hx-post="${CSS.escape(requestConfig.path)}"]`)?.parentElement.remove();
   });
 
   function made(...content) {

@@ -40,6 +40,7 @@ def test_undo_is_offered_on_live_pages_and_on_those_that_reload(cast, seats):
     expect(ana.get_by_role("link", name="Edit Climbing")).to_have_count(0)
     press(ana.locator("#toasts"), "Undo")
     expect(ana.get_by_role("link", name="Edit Climbing")).to_be_visible()
+    expect(ana.locator("#toasts").get_by_role("button")).to_have_count(0, timeout=5000)
 
     rm = seats.signed_in(cast.rm)
     rm.goto(cast.rm.url("catalogue", "creature"))
