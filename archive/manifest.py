@@ -9,7 +9,7 @@ import msgspec
 from campaigns.game import GAMES
 from rules.refusal import Refusal
 
-VERSION = 2
+VERSION = 3
 CAMPAIGN, CHARACTER = "talishar-campaign", "talishar-character"
 ELSEWHERE = {
     CAMPAIGN: "That is a whole campaign. Import it from the list of your campaigns.",
