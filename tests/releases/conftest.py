@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -9,28 +10,35 @@ from campaigns.models import Campaign
 from talishar_site import backups
 from tests.cast import Cast, Person
 
-VERSION_1 = Path(__file__).parent / "1"
+VERSION_1, VERSION_2 = (Path(__file__).parent / number for number in "12")
 
 
-@pytest.fixture(scope="module")
-def upgraded(django_db_setup, django_db_blocker, tmp_path_factory):
-    """Version 1's backup, restored into a database of its own and migrated."""
+@contextmanager
+def restored(release, media):
+    """A release's backup, in a database of its own that has not been migrated."""
     usual = connection.settings_dict["NAME"]
 
     def switch(name):
         connection.close()
         connection.settings_dict["NAME"] = name
 
-    with django_db_blocker.unblock(), override_settings(MEDIA_ROOT=tmp_path_factory.mktemp("m")):
-        connection.cursor().execute("CREATE DATABASE version_1")
-        switch("version_1")
+    with override_settings(MEDIA_ROOT=media):
+        connection.cursor().execute("CREATE DATABASE released")
+        switch("released")
         try:
-            backups.restore(VERSION_1 / "backup.zip")
-            call_command("migrate", verbosity=0)
+            backups.restore(release / "backup.zip")
             yield
         finally:
             switch(usual)
-            connection.cursor().execute("DROP DATABASE version_1 WITH (FORCE)")
+            connection.cursor().execute("DROP DATABASE released WITH (FORCE)")
+
+
+@pytest.fixture(scope="module")
+def upgraded(release, django_db_setup, django_db_blocker, tmp_path_factory):
+    """The backup of the module's `release`, restored and migrated."""
+    with django_db_blocker.unblock(), restored(release, tmp_path_factory.mktemp("media")):
+        call_command("migrate", verbosity=0)
+        yield
 
 
 @pytest.fixture

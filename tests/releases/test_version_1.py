@@ -1,70 +1,18 @@
-"""What version 1 stored opens whole, reads as it did, and plays on."""
-
-import json
+"""What version 1 left under way carries on."""
 
 import pytest
 
 from archive.importing import import_campaign
-from campaigns.cards import cards
-from campaigns.models import Entry
-from campaigns.viewer import Viewer
-from rules.clock import WEEK
-from tests.archive.files import exported, unpacked, upload
+from tests.archive.files import exported, unpacked
 from tests.cast import Person
 from tests.journal.desk import Editor, links_in, write
 from tests.releases.conftest import VERSION_1
-
-every_game = pytest.mark.parametrize("game", ["talishar", "talislanta", "terrisi"])
-CARDS = json.loads((VERSION_1 / "cards.json").read_text())
+from tests.releases.test_every_release import every_game, play_on
 
 
-def words_on_cards(member):
-    viewer = Viewer(member)
-    entries = Entry.objects.visible_to(viewer).exclude(kind="withdrawal").order_by("number")
-    return {
-        card.key: [
-            card.report.title,
-            card.report.verdict,
-            *(getattr(part, "text", None) or part.arithmetic for part in card.report.parts),
-        ]
-        for card in cards(viewer, list(entries))
-    }
-
-
-def play_on(cast):
-    rm = cast.rm
-    for page in ("table", "history", "luck", "journal", "nights", "roster", "fights"):
-        rm.read(page)
-    for character in cast.campaign.characters.existing():
-        assert character.name in rm.read("sheet", character)
-    rm.does("round-new")
-    rm.does("undo", cast.last)
-    rm.does("fight-end", cast.fight)
-    rm.does("clock", preset=10 * WEEK)
-
-
-@every_game
-def test_every_card_reads_as_it_did(resumed, game):
-    cast = resumed(game)
-    assert words_on_cards(cast.rm.member) == CARDS[game]["rm"]
-    assert words_on_cards(cast.ana.member) == CARDS[game]["player1"]
-
-
-@every_game
-def test_the_database_plays_on(resumed, game):
-    cast = resumed(game)
-    play_on(cast)
-    assert cast.campaign.fight == ""
-
-
-@every_game
-def test_an_archive_reads_as_it_did_and_plays_on(resumed, game):
-    cast = resumed(game)
-    with (VERSION_1 / f"{game}-campaign.zip").open("rb") as file:
-        copy = import_campaign(file, cast.rm.member.user)
-    cast.rm = Person(copy.members.get(is_rm=True))
-    assert words_on_cards(cast.rm.member) == CARDS[game]["rm"]
-    play_on(cast)
+@pytest.fixture(scope="module")
+def release():
+    return VERSION_1
 
 
 def test_an_export_still_has_the_basis_of_a_night_or_a_handout(resumed):
@@ -88,19 +36,6 @@ def test_a_line_for_the_rm_alone_is_found_in_the_database_and_in_an_archive(resu
             "search", q="shaman mind", only="log"
         )
     assert "<mark>" not in cast.ana.read("search", q="shaman mind", only="log")
-
-
-@every_game
-def test_a_character_file_opens(resumed, game):
-    cast = resumed(game)
-    file = upload((VERSION_1 / f"{game}-character.json").read_bytes())
-    cast.rm.does("character-import", file=file)
-    copy = cast.named(cast.fighter.name)
-    assert copy != cast.fighter
-    assert (copy.sheet.skills, copy.sheet.weapons) == (
-        cast.fighter.sheet.skills,
-        cast.fighter.sheet.weapons,
-    )
 
 
 @every_game

@@ -1,0 +1,87 @@
+"""What each release stored opens whole, reads as it did, and plays on."""
+
+import json
+
+import pytest
+
+from archive.importing import import_campaign
+from campaigns.cards import cards
+from campaigns.models import Entry
+from campaigns.viewer import Viewer
+from rules.clock import WEEK
+from tests.archive.files import upload
+from tests.cast import Person
+from tests.releases.conftest import VERSION_1, VERSION_2
+
+every_game = pytest.mark.parametrize("game", ["talishar", "talislanta", "terrisi"])
+
+
+@pytest.fixture(scope="module", params=[VERSION_1, VERSION_2], ids=["1", "2"])
+def release(request):
+    return request.param
+
+
+def cards_then(release, game, reader):
+    return json.loads((release / "cards.json").read_text())[game][reader]
+
+
+def words_on_cards(member):
+    viewer = Viewer(member)
+    entries = Entry.objects.visible_to(viewer).exclude(kind="withdrawal").order_by("number")
+    return {
+        card.key: [
+            card.report.title,
+            card.report.verdict,
+            *(getattr(part, "text", None) or part.arithmetic for part in card.report.parts),
+        ]
+        for card in cards(viewer, list(entries))
+    }
+
+
+def play_on(cast):
+    rm = cast.rm
+    for page in ("table", "history", "luck", "journal", "nights", "roster", "fights"):
+        rm.read(page)
+    for character in cast.campaign.characters.existing():
+        assert character.name in rm.read("sheet", character)
+    rm.does("round-new")
+    rm.does("undo", cast.last)
+    rm.does("fight-end", cast.fight)
+    rm.does("clock", preset=10 * WEEK)
+
+
+@every_game
+def test_every_card_reads_as_it_did(resumed, release, game):
+    cast = resumed(game)
+    assert words_on_cards(cast.rm.member) == cards_then(release, game, "rm")
+    assert words_on_cards(cast.ana.member) == cards_then(release, game, "player1")
+
+
+@every_game
+def test_the_database_plays_on(resumed, game):
+    cast = resumed(game)
+    play_on(cast)
+    assert cast.campaign.fight == ""
+
+
+@every_game
+def test_an_archive_reads_as_it_did_and_plays_on(resumed, release, game):
+    cast = resumed(game)
+    with (release / f"{game}-campaign.zip").open("rb") as file:
+        copy = import_campaign(file, cast.rm.member.user)
+    cast.rm = Person(copy.members.get(is_rm=True))
+    assert words_on_cards(cast.rm.member) == cards_then(release, game, "rm")
+    play_on(cast)
+
+
+@every_game
+def test_a_character_file_opens(resumed, release, game):
+    cast = resumed(game)
+    file = upload((release / f"{game}-character.json").read_bytes())
+    cast.rm.does("character-import", file=file)
+    copy = cast.named(cast.fighter.name)
+    assert copy != cast.fighter
+    assert (copy.sheet.skills, copy.sheet.weapons) == (
+        cast.fighter.sheet.skills,
+        cast.fighter.sheet.weapons,
+    )
