@@ -8,8 +8,7 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import campaigns.models.tracked
-from journal import indexing
-from journal.links import incoming
+from upgrades.pages_v2 import indexing
 
 
 def index_what_is_written(apps: Any, schema_editor: Any) -> None:
@@ -17,7 +16,7 @@ def index_what_is_written(apps: Any, schema_editor: Any) -> None:
     for each in page.objects.iterator(100):
         indexing.derive(each)
         each.save()
-    incoming.from_version_1(link, page.objects.all(), night.objects.all())
+    indexing.add_links(link, page.objects.all(), night.objects.all())
     written = apps.get_model("campaigns", "Campaign").objects.exclude(pages=None)
     written.update(edition=campaigns.models.tracked.new_key())
     # Postgres alters no table that has checks waiting.

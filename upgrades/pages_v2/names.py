@@ -1,0 +1,29 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# What Unicode's own decomposition leaves as it is.
+_ALIKE = str.maketrans(
+    dict.fromkeys("‘’‛ʼ`´′", "'")  # noqa: RUF001
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")  # noqa: RUF001
+    | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}  # noqa: RUF001
+)
+# Latin, Greek and Cyrillic accents, and marks with no width. Other scripts' marks are letters.
+_IGNORED = re.compile("[\u0300-\u036f\u00ad\u200b\ufeff]")
+
+
+def fold(text: str) -> str:
+    """Without the differences of case, accent, apostrophe, width and spacing."""
+    if text.isascii():
+        return " ".join(text.lower().replace("`", "'").split())
+    plain = unicodedata.normalize("NFKD", text.translate(_ALIKE)).casefold().translate(_ALIKE)
+    return " ".join(_IGNORED.sub("", plain).split())
+
+
+@lru_cache(maxsize=2048)
+def in_order(name: str) -> str:
+    """A key that sorts as a person would: bob before Charlie, and Goblin 10 after Goblin 9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(6), fold(name))
