@@ -163,7 +163,7 @@ class Rendering:
         return format_html(mark, words, icon("eye-off" if is_secret else "lock"))
 
     def _label(self, reference: Reference, found: Found | None = None) -> str:
-        if reference.embeds and found:
+        if (reference.embeds or reference.roller) and found:
             words = found.target.name
         elif reference.label.strip():
             return self._marked_up(reference.words)

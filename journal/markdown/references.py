@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import quote, unquote
 
+from journal.markdown.rollers import Roller, target_in
 from rules._names import fold
 
 # In a table the bar is written `\|`.
@@ -35,6 +36,12 @@ class Reference:
     embeds: bool = False
     bar: str = ""  # How its label is set off. An inline link, `[label](target)`, has none.
     tooltip: str = ""
+    roller: Roller | None = None  # It is a table to roll on, and takes in the code round it.
+
+    @classmethod
+    def rolled(cls, match: re.Match[str]) -> Self | None:
+        target, roller = target_in(match["table"]), Roller(match["before"], match["after"])
+        return cls(*match.span(), target, bar="|", roller=roller) if target else None
 
     @classmethod
     def found(cls, match: re.Match[str]) -> Self | None:
@@ -51,6 +58,8 @@ class Reference:
         return cls(*match.span(), target, match["text"], embeds, tooltip=tooltip)
 
     def __str__(self) -> str:
+        if self.roller:
+            return f"{self.roller.before}[[{self.target}]]{self.roller.after}"
         bang = "!" if self.embeds else ""
         if not self.bar:
             address = quote(self.target, safe="/#:^?")
@@ -65,7 +74,7 @@ class Reference:
     @property
     def words(self) -> str:
         """What anyone reads in its place, whatever it leads to."""
-        if self.embeds:
+        if self.embeds or self.roller:
             return ""
         if self.label.strip():
             return self.label.strip()

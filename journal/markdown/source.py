@@ -11,6 +11,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from journal.markdown import veils
 from journal.markdown.budget import Budget, TooIntricate, metered
 from journal.markdown.references import INLINE, WIKI, Reference
+from journal.markdown.rollers import ROLLER
 
 MAX_NESTING = 40
 # A rule of three dashes over a paragraph is no front matter, so the first line must be a field.
@@ -21,6 +22,7 @@ FRONT_MATTER = re.compile(
     re.MULTILINE,
 )
 PIECE = re.compile(
+    rf"{ROLLER}|"
     r"(?P<skipped>\\[^\n]|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<comment>%%(?s:.*?)(?:%%|\Z)|<!--(?s:.*?)(?:-->|\Z)|\{>>(?s:.*?)(?:<<\}|\Z)"
     # A link's definition that leads nowhere: `[//]: # (a comment)`.
@@ -81,7 +83,7 @@ def pieces(text: str, *, unveiled: bool = False) -> Iterator[Piece]:
                 # It hid a fence, so what seemed to be code after it may not be.
                 blocks.clear()
         elif not match["skipped"]:
-            reference = Reference.found(match)
+            reference = Reference.rolled(match) if match["table"] else Reference.found(match)
             if in_code or not reference or OPENER.search(match[0]):
                 position = match.start() + 1
             else:

@@ -1,0 +1,33 @@
+"""Obsidian's Dice Roller, which names a table inside code: `dice: 2d[[Loot#^gems]]|Name`."""
+
+import re
+from typing import NamedTuple
+
+# One with a comment's mark in it is left as code, where that mark hides nothing.
+ROLLER = (
+    r"(?<!`)(?P<before>`(?i:dice)(?:-mod|[-+])?:(?![^`\n]{0,1100}(?:%%|<|\{>>))[^`\[\]\n]{0,40}+)"
+    r"\[\[(?P<table>[^`\[\]\n]{1,800}+)\]\](?P<after>[^`\n]{0,200}+`)(?!`)"
+)
+BARE_BLOCK = re.compile(r"(?<!#)\^")
+
+
+class Roller(NamedTuple):
+    """The code on either side of its link."""
+
+    before: str
+    after: str
+
+    @property
+    def times(self) -> str:
+        """How many rows it draws, as a number or as dice."""
+        return self.before.partition(":")[2].strip().rstrip("dD") or "1"
+
+    @property
+    def options(self) -> list[str]:
+        """A column's heading, or the plugin's own flags."""
+        return [each for part in self.after.split("|") if (each := part.strip("\\` "))]
+
+
+def target_in(inside: str) -> str:
+    """The plugin takes `Page^block` for `Page#^block`."""
+    return BARE_BLOCK.sub("#^", re.split(r"\\?\|", inside)[0].strip(), count=1)
