@@ -6,10 +6,10 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta
 
 from archive import checking
+from archive.faults import Damaged, Invalid, owning_up
 from archive.manifest import (
     CHARACTER,
     VERSION,
-    Damaged,
     Label,
     decode,
     foreign,
@@ -51,18 +51,18 @@ def export_character(character: Character) -> bytes:
     return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))
 
 
+@owning_up()
 def import_character(action: Action, content: bytes, *, npc: bool) -> Character:
     traveller = _read(content, action.campaign.game)
-    name = " ".join(traveller.name.split())
+    game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
     try:
         if not name:
-            raise ValueError("the character has no name")
-        checking.within_reason(traveller.sheet)
+            raise Invalid("the character has no name")
+        checking.check_sheet(game, name, traveller.sheet)
         if traveller.portrait:
             checking.check_picture(traveller.portrait)
-    except ValueError as error:
+    except Invalid as error:
         raise Damaged(str(error)) from None
-    game = GAMES[action.campaign.game]
     sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
     sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
     character = lifecycle.begin(action, name, sheet, npc=npc, notes=traveller.notes)

@@ -1,8 +1,9 @@
-"""What must hold of imported data beyond its types. Each check raises ValueError with a reason."""
+"""What must hold of imported data beyond its types. Each check raises `Invalid` with a reason.
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+A rehearsal then does what the pages will do. An error there is ours: see `archive.faults`.
+"""
+
+from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
 from typing import Any
@@ -10,11 +11,11 @@ from typing import Any
 import PIL.Image
 from msgspec import inspect
 
-from archive.manifest import Damaged
+from archive.faults import Damaged, Invalid
 from archive.tables import LARGEST_NUMBER, YEARS
 from campaigns.changes import Change
 from campaigns.events import Event, NightPlanned
-from campaigns.game import GAMES
+from campaigns.game import GAMES, Game
 from campaigns.membership import MAX_MEMBERS
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
@@ -31,6 +32,7 @@ from play.lineup import Lineup
 from play.models import Call, Encounter, Store
 from play.panels import panels_for
 from play.table import TableState
+from rules._shops import Shop
 from rules.outcome import Outcome
 from rules.report import Report
 from rules.turns import MAX_COMBATANTS, Fight
@@ -47,37 +49,48 @@ UNDOABLE = {
     for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder)
 }
 
-logger = logging.getLogger(__name__)
-
 
 def within_reason(record: Any) -> None:
     shape: type = type(record)
     _walk(record, _type_info(shape), "")
 
 
+def check_sheet(game: Game[Any, Any], name: str, sheet: Any) -> None:
+    within_reason(sheet)
+    if flaw := game.flaw(sheet):
+        raise Invalid(f"{name}'s sheet does not fit the game's rules: {flaw}")
+
+
+def check_goods(game: Game[Any, Any], status: str, goods: Any) -> None:
+    within_reason(goods)
+    is_shop = status in (Store.Status.OPEN, Store.Status.CLOSED)
+    if not game.system.trade or is_shop != isinstance(goods, Shop):
+        raise Invalid("its goods do not fit its status")
+
+
 def check_report(report: Report) -> None:
     for roll in report.rolls:
         if not 0 <= (roll.chance or 0) <= 1:
-            raise ValueError(f"a roll has a chance of {roll.chance}")
+            raise Invalid(f"a roll has a chance of {roll.chance}")
         for die in roll.dice:
             if not (die.faces and 1 <= min(die.faces) <= max(die.faces) <= die.sides <= MODEST):
-                raise ValueError(f"a d{die.sides} shows {list(die.faces)}")
+                raise Invalid(f"a d{die.sides} shows {list(die.faces)}")
     if any(abs(award.amount) > LARGEST_NUMBER for award in report.awards + report.held):
-        raise ValueError("an award of XP is too large")
+        raise Invalid("an award of XP is too large")
 
 
 def check_event(event: Event) -> None:
     if isinstance(event, NightPlanned) and event.date.year not in YEARS:
-        raise ValueError("a date is out of range")
+        raise Invalid("a date is out of range")
 
 
 def check_changes(changes: list[Change]) -> None:
     for change in changes:
         if not (change.path and change.path[0] in UNDOABLE.get(change.model, ())):
-            raise ValueError("a change is to something that the log does not track")
+            raise Invalid("a change is to something that the log does not track")
         # Whatever reads them back recurses, and may already be deep in a template.
         if _is_deeper(change.before, DEEPEST) or _is_deeper(change.after, DEEPEST):
-            raise ValueError("a change is nested too deeply")
+            raise Invalid("a change is nested too deeply")
 
 
 def _is_deeper(value: Any, levels: int) -> bool:
@@ -89,10 +102,10 @@ def _is_deeper(value: Any, levels: int) -> bool:
 
 def check_fight(fight: Fight, characters: dict[str, int]) -> None:
     if sorted(fight.order) != sorted(fight.combatants) or len(fight.order) > SLACK * MAX_COMBATANTS:
-        raise ValueError("the turn order does not match the combatants")
+        raise Invalid("the turn order does not match the combatants")
     targets = (key for combatant in fight.combatants.values() for key in combatant.targets)
     if not all(key in characters for key in (*fight.order, *targets)):
-        raise ValueError("a combatant is not among the characters")
+        raise Invalid("a combatant is not among the characters")
 
 
 def check_picture(webp: bytes) -> None:
@@ -102,25 +115,23 @@ def check_picture(webp: bytes) -> None:
     except (OSError, PIL.Image.DecompressionBombError):
         fits = False
     if not fits:
-        raise ValueError(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
+        raise Invalid(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
 
 
 def check_pdf(content: bytes) -> None:
     if not content.startswith(PDF_MARK):
-        raise ValueError("a file is not the PDF that it is named as")
+        raise Invalid("a file is not the PDF that it is named as")
 
 
 def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
-    """Only a game knows all that its sheets must hold, so ask it what the pages will ask."""
     campaign, sheet = viewer.campaign, character.sheet
     system, game, house = campaign.system, GAMES[campaign.game], campaign.house
-    with _rehearsing(f"{character.name}'s sheet"):
-        for ask in (system.condition, system.vitals, system.tracks, game.questions):
-            ask(sheet)
-        for action in game.actions(house, sheet):
-            system.initiative(sheet, action)
-        if draw and character.status != Character.Status.DRAFT:
-            str(GAMES[campaign.game].panel(viewer, character).html)
+    for ask in (system.condition, system.vitals, system.tracks, game.questions):
+        ask(sheet)
+    for action in game.actions(house, sheet):
+        system.initiative(sheet, action)
+    if draw and character.status != Character.Status.DRAFT:
+        str(game.panel(viewer, character).html)
 
 
 def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
@@ -135,24 +146,18 @@ def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
         # Years of dead goblins would take minutes to draw.
         living = character.kind != Character.Kind.CREATURE or character.key in fighting
         rehearse_sheet(viewer, character, draw=living)
-    with _rehearsing("a fight"):
-        for encounter in table.encounters:
-            _rehearse_fight(encounter)
-    with _rehearsing("the stash or a shop"):
-        for store in campaign.stores.iterator():
-            within_reason(store.goods)
-    with _rehearsing("a called roll"):
-        for call in table.calls:
-            character = table.characters[call.character.key]
-            calls.prospect(table, viewer, character, calls.ask_of(call), overruled=True)
-    with _rehearsing("a secret roll"):
-        hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
-        for entry in hidden.filter(number__in=holding).standing().iterator():
-            _rehearse_reveal(campaign, entry)
-    with _rehearsing("the table"):
-        for member in table.members:
-            for panel in panels_for(table.viewer(member), table):
-                str(panel.html)
+    for encounter in table.encounters:
+        _rehearse_fight(encounter)
+    for call in table.calls:
+        if (called := table.characters.get(call.character.key)) is None:
+            raise Damaged("a roll is called for from someone who is not at the table")
+        calls.prospect(table, viewer, called, calls.ask_of(call), overruled=True)
+    hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
+    for entry in hidden.filter(number__in=holding).standing().iterator():
+        _rehearse_reveal(campaign, entry)
+    for member in table.members:
+        for panel in panels_for(table.viewer(member), table):
+            str(panel.html)
 
 
 def _insist_few(campaign: Campaign) -> None:
@@ -177,16 +182,9 @@ def _rehearse_fight(encounter: Encounter) -> None:
 def _rehearse_reveal(campaign: Campaign, entry: Entry) -> None:
     cast = {each.key: each for each in campaign.characters.existing().filter(key__in=entry.cast)}
     for award in entry.report.held:
+        if award.character not in cast:
+            raise Damaged("a secret roll does not fit the characters who are in it")
         campaign.system.award(Outcome(""), cast[award.character].actor(), award)
-
-
-@contextmanager
-def _rehearsing(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Whatever it is, it would be a broken page later.
-        logger.warning("An import was refused over %r: %r", what, error)
-        raise Damaged(f"{what} does not fit the game's rules") from error
 
 
 @cache
@@ -205,15 +203,15 @@ def _walk(value: Any, kind: inspect.Type, name: str) -> None:
                 _walk(getattr(value, field.name), field.type, field.name)
         case inspect.DictType(value_type=inner), dict():
             if len(value) > SLACK * MAX_IN_SECTION or any(len(k) > LONGEST_NAME for k in value):
-                raise ValueError(f"“{name}” holds too much")
+                raise Invalid(f"“{name}” holds too much")
             for each in value.values():
                 _walk(each, inner, name)
         case inspect.VarTupleType(item_type=inner), tuple():
             if len(value) > SLACK * MAX_IN_SECTION:
-                raise ValueError(f"“{name}” holds too much")
+                raise Invalid(f"“{name}” holds too much")
             for each in value:
                 _walk(each, inner, name)
         case inspect.IntType(le=None), int() if abs(value) > MODEST:
-            raise ValueError(f"“{name}” is too large")
+            raise Invalid(f"“{name}” is too large")
         case inspect.StrType(), str() if len(value) > LONGEST_TEXT:
-            raise ValueError(f"“{name}” is too long")
+            raise Invalid(f"“{name}” is too long")

@@ -9,13 +9,14 @@ from zoneinfo import available_timezones
 
 import msgspec
 from django.core.files.base import ContentFile
-from django.db import DataError, IntegrityError, connection, models, transaction
+from django.db import connection, models, transaction
 from django.utils.functional import cached_property
 from msgspec import structs
 
 from accounts.models import User
 from archive import checking, scenes
-from archive.manifest import CAMPAIGN, Damaged, decode, insist_readable
+from archive.faults import Damaged, Invalid, inserting, owning_up
+from archive.manifest import CAMPAIGN, decode, insist_readable
 from archive.tables import (
     MANIFEST,
     TABLES,
@@ -55,6 +56,7 @@ Row = dict[str, Any]
 _zones = cache(available_timezones)
 
 
+@owning_up()
 def import_campaign(file: IO[bytes], owner: User) -> Campaign:
     """`owner` becomes its RM. The other seats wait for their players to claim them."""
     package = Package(file)
@@ -65,13 +67,11 @@ def import_campaign(file: IO[bytes], owner: User) -> Campaign:
         with transaction.atomic():
             _insist_alone(owner)
             return importer.run(owner)
-    except BaseException as error:
+    except BaseException:
         for image in importer.images:
             image.file.delete(save=False)
         for scene in importer.maps:
             scene.picture.delete(save=False)
-        if isinstance(error, IntegrityError | DataError):
-            raise Damaged(f"{importer.reading} has rows that contradict each other") from error
         raise
 
 
@@ -95,7 +95,6 @@ class Importer:
         self.package, self.manifest = package, manifest
         self.images: list[Image] = []
         self.maps: list[Scene] = []
-        self.reading = MANIFEST
         self._ids: dict[Any, dict[str, int]] = defaultdict(dict)
         self._pending: list[Any] = []
         self._pending_bytes = self._image_bytes = self._rows_read = 0
@@ -128,13 +127,13 @@ class Importer:
         return self.campaign
 
     def _load(self, table: RowFile) -> None:
-        self.reading, shape = table.file, row_type(table, self.manifest.game, self.manifest.version)
+        shape = row_type(table, self.manifest.game, self.manifest.version)
         expected, number = self.manifest.rows.get(table.name, 0), 0
         links = [field for field in table.fields if field.is_relation]
         links = [field for field in links if field.name in shape.__struct_fields__]
         times = [field.name for field in table.fields if isinstance(field, models.DateTimeField)]
         keep = self._copy if table.model in (Entry, XpEntry) else self._gather
-        with self._stream:
+        with inserting(table.file), self._stream:
             for number, line in enumerate(self.package.lines(table.file), 1):
                 if number > expected:
                     break
@@ -144,9 +143,9 @@ class Importer:
                     for field in links:
                         row[field.attname] = self._id_of(field, row.pop(field.name))
                     if any(row.get(name) and row[name].year not in YEARS for name in times):
-                        raise ValueError("a date is out of range")
+                        raise Invalid("a date is out of range")
                     keep(table, self._prepared(table, row), len(line))
-                except ValueError as error:
+                except Invalid as error:
                     raise Damaged(f"{where}: {error}") from None
                 self._rows_read += 1
                 if self._rows_read % BATCH == 0:
@@ -188,7 +187,7 @@ class Importer:
         if key and key not in ids:
             self._flush()
             if key not in ids:
-                raise ValueError(f"its {field.name} is not in the file")
+                raise Invalid(f"its {field.name} is not in the file")
         return ids[key] if key else None
 
     def _prepared(self, table: RowFile, row: Row) -> Row:
@@ -214,7 +213,7 @@ class Importer:
 
     def _campaign(self, row: Row) -> Campaign:
         if not row["name"].strip():
-            raise ValueError("the campaign has no name")
+            raise Invalid("the campaign has no name")
         house = row.pop("house_rules")
         defaults = structs.asdict(type(house)())
         differing = {k: v for k, v in structs.asdict(house).items() if v != defaults[k]}
@@ -235,12 +234,15 @@ class Importer:
 
     def _item(self, row: Row) -> Row:
         if (kind := GAMES[self.manifest.game].kind(row["kind"])) is None:
-            raise ValueError(f"the catalogue has no list of “{row['kind']}”")
-        record: Any = msgspec.convert(row["data"], kind.record)
+            raise Invalid(f"the catalogue has no list of “{row['kind']}”")
+        try:
+            record: Any = msgspec.convert(row["data"], kind.record)
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from None
         return {"data": as_json(record), "name": record.name}
 
     def _character(self, row: Row) -> Row:
-        checking.within_reason(row["data"])
+        checking.check_sheet(GAMES[self.manifest.game], row["name"], row["data"])
         return {"data": as_json(row["data"])}
 
     def _encounter(self, row: Row) -> Row:
@@ -249,6 +251,7 @@ class Importer:
         return {"data": as_json(row["data"])}
 
     def _goods(self, row: Row) -> Row:
+        checking.check_goods(GAMES[self.manifest.game], row["status"], row["data"])
         return {"data": as_json(row["data"])}
 
     def _call(self, row: Row) -> Row:
@@ -259,7 +262,7 @@ class Importer:
         """Nothing vouches for its `changes` or `basis`, so no undo or ruling may act on them."""
         self.campaign.length += 1
         if row["number"] != self.campaign.length:
-            raise ValueError(f"entry {self.campaign.length} is missing")
+            raise Invalid(f"entry {self.campaign.length} is missing")
         checking.check_changes(row["changes"])
         if self.manifest.version == 1:
             row |= self._read_as_version_1(row)
@@ -302,20 +305,20 @@ class Importer:
         first, last = row["first_entry"], row["last_entry"]
         times = [bool(row["began"]), bool(row["ended"])]
         if times != [bool(first), bool(last)] or times == [False, True]:
-            raise ValueError("the night's times do not match its entries")
+            raise Invalid("the night's times do not match its entries")
         if not (first or 0) <= (last or first or 0) <= self.campaign.length:
-            raise ValueError("the night's entries are not in the file")
+            raise Invalid("the night's entries are not in the file")
         if row["began"] and row["number"] is None:
-            raise ValueError("a night that has begun has no number")
+            raise Invalid("a night that has begun has no number")
         if row.get("zone", "UTC") not in _zones():
-            raise ValueError(f"there is no time zone called “{row['zone']}”")
+            raise Invalid(f"there is no time zone called “{row['zone']}”")
         if row.get("minutes", 0) > 24 * 60 or row.get("slot", 0) > 10_000:
-            raise ValueError("the night is too long, or too far into its series")
+            raise Invalid("the night is too long, or too far into its series")
         return {}
 
     def _bookmark(self, row: Row) -> Row:
         if row["number"] > self.campaign.length:
-            raise ValueError("its entry is not in the file")
+            raise Invalid("its entry is not in the file")
         return {}
 
     _PREPARATIONS: dict[type[models.Model], Any] = {

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from archive.faults import Damaged
 from campaigns.game import GAMES
 from rules.refusal import Refusal
 
@@ -27,11 +28,6 @@ class Label(msgspec.Struct, kw_only=True):
     format: str
     version: int
     game: str
-
-
-class Damaged(Refusal):
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"That file is damaged: {reason[:300].rstrip('.')}.")
 
 
 def foreign(wanted: str) -> Refusal:

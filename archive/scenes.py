@@ -1,5 +1,6 @@
 """Scenes in an archive. A picture goes as it was sent, and is cut again when it is asked for."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from zipfile import ZIP_STORED, ZipFile
@@ -7,6 +8,7 @@ from zipfile import ZIP_STORED, ZipFile
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from archive.faults import Invalid
 from archive.unpacking import MB, Package
 from campaigns.changes import as_json
 from campaigns.models import Campaign
@@ -15,6 +17,8 @@ from rules.refusal import Refusal
 from scenes import cutting, fog, lines, staging
 from scenes.models import Scene
 from scenes.pyramid import LONGEST_SIDE, Pyramid, Tile
+
+TILE_NAME = re.compile(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{1,2}")
 
 Row = dict[str, Any]
 
@@ -30,13 +34,13 @@ def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
 def checked(row: Row) -> Row:
     pyramid = Pyramid(row["width"], row["height"])
     if not all(1 <= side <= LONGEST_SIDE for side in pyramid):
-        raise ValueError(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
+        raise Invalid(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
     for name, mask in row["masks"].items():
-        if not (pyramid.has(Tile.named(name)) and fog.is_mask(mask)):
-            raise ValueError("its fog does not fit the scene")
+        if not (TILE_NAME.fullmatch(name) and pyramid.has(Tile.named(name)) and fog.is_mask(mask)):
+            raise Invalid("its fog does not fit the scene")
     for line in row["drawing"]:
         if line.length > lines.LONGEST or not all(map(pyramid.holds, line.points)):
-            raise ValueError("a line does not fit the scene")
+            raise Invalid("a line does not fit the scene")
     return {"layout": as_json(row["layout"]), "drawing": as_json(row["drawing"])}
 
 
@@ -54,7 +58,7 @@ def store_picture(package: Package, scene: Scene, stored: int) -> None:
         except Refusal:
             fits = False
     if not fits:
-        raise ValueError("its picture is not one, or is not of the scene's size")
+        raise Invalid("its picture is not one, or is not of the scene's size")
     scene.size = len(content)
     scene.picture.save("map", ContentFile(content), save=False)
 

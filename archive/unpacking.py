@@ -1,14 +1,15 @@
 """Reading a zip file that anyone may have made. Nothing in it is ever extracted by name."""
 
 import io
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from archive.manifest import CAMPAIGN, Damaged, foreign, insist_readable
+from archive.faults import Damaged
+from archive.manifest import CAMPAIGN, foreign, insist_readable
 from archive.tables import MANIFEST
+from heavy import zips
 from rules.refusal import Refusal
 
 MB = 2**20
@@ -18,8 +19,6 @@ TIGHTEST, ALWAYS_ALLOWED = 100, 20 * MB
 LONGEST_LINE = 4 * MB
 LONGEST_READ = 16 * MB
 TOO_LARGE = "That file is too large once it is unpacked."
-# What zipfile raises for a broken file, a password, or a feature that it lacks.
-BROKEN = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
 class Package:
@@ -50,19 +49,24 @@ class Package:
         return self._folder + name in self._zip.NameToInfo
 
     def read(self, name: str, most: int = LONGEST_LINE) -> bytes:
-        with _reading(name), self._zip.open(self._folder + name) as part:
+        with _reading(name), self._open(name) as part:
             content: bytes = part.read(most + 1)
         if len(content) > most:
             raise Refusal(TOO_LARGE)
         return content
 
     def lines(self, name: str) -> Iterator[bytes]:
-        with _reading(name), self._zip.open(self._folder + name) as part:
+        with _reading(name), self._open(name) as part:
             buffered = io.BufferedReader(part)  # type: ignore[type-var]
             while line := buffered.readline(LONGEST_LINE + 1):
                 if len(line) > LONGEST_LINE:
                     raise Damaged(f"a line of {name} is over {LONGEST_LINE // MB} MB")
                 yield line
+
+    def _open(self, name: str) -> IO[bytes]:
+        if name not in self:
+            raise Damaged(f"{name} is missing")
+        return self._zip.open(self._folder + name)
 
 
 class _ShortReads:
@@ -80,11 +84,5 @@ class _ShortReads:
         return self._file.read(size)
 
 
-@contextmanager
-def _reading(what: str) -> Iterator[None]:
-    try:
-        yield
-    except KeyError:
-        raise Damaged(f"{what} is missing") from None
-    except BROKEN:
-        raise Damaged(f"{what} cannot be unpacked. Download or export it again") from None
+def _reading(what: str) -> AbstractContextManager[None]:
+    return zips.if_broken(Damaged(f"{what} cannot be unpacked. Download or export it again"))

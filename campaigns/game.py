@@ -124,6 +124,8 @@ class Game(Generic[SheetT, HouseT]):
     # What later actions rest on, beyond its vitals and condition, so that undo can tell. A roll
     # reads "abilities" and its own track, a blow "arms", passing time "dates", and all "state".
     footing: Callable[[SheetT], Mapping[str, object]] = lambda sheet: {}
+    # Why the rules could not play an imported sheet, where its type cannot say so.
+    flaw: Callable[[SheetT], str] = lambda sheet: ""
     # Gives skills new keys wherever the sheet holds one bare, as in a course.
     rekey: Callable[[SheetT, Mapping[str, str]], SheetT] = lambda sheet, skills: sheet
     # Moves the sheet's dates from one clock, if that is known, to another.

@@ -24,17 +24,12 @@ def opened(path: Path, side: int) -> Iterator[pyvips.Image]:
 
     Nothing is decoded until its pixels are asked for, so ask inside the block.
     """
+    path.open("rb").close()  # libvips has one error for a disk that fails and for a bad picture.
     try:
-        header = pyvips.Image.new_from_source(_source(path), "")
-        if header.width * header.height > MAX_PIXELS:
-            limit = MAX_PIXELS // 10**6
-            raise Refusal(f"That picture is over {limit} megapixels. Make it smaller first.")
-        managed = {"output_profile": "srgb"} if header.get_typeof("icc-profile-data") else {}
-        picture = pyvips.Image.thumbnail_source(
-            _source(path), side, size="down", option_string="fail_on=truncated", **managed
-        )
-        yield picture.colourspace("srgb")
+        yield _decoding(path, side)
     except pyvips.Error:
+        if _decodes(path, side):
+            raise  # It was what the block did with it that failed.
         raise Refusal("That is not a JPEG, PNG, WebP or GIF picture, or it is damaged.") from None
 
 
@@ -56,6 +51,26 @@ def square(path: Path, side: int) -> bytes:
 def as_webp(picture: pyvips.Image) -> bytes:
     """Drawn afresh, so nothing but its pixels is kept: no location, and no script."""
     return bytes(picture.webpsave_buffer(Q=85, effort=2, keep="none"))
+
+
+def _decoding(path: Path, side: int) -> pyvips.Image:
+    header = pyvips.Image.new_from_source(_source(path), "")
+    if header.width * header.height > MAX_PIXELS:
+        limit = MAX_PIXELS // 10**6
+        raise Refusal(f"That picture is over {limit} megapixels. Make it smaller first.")
+    managed = {"output_profile": "srgb"} if header.get_typeof("icc-profile-data") else {}
+    picture = pyvips.Image.thumbnail_source(
+        _source(path), side, size="down", option_string="fail_on=truncated", **managed
+    )
+    return picture.colourspace("srgb")
+
+
+def _decodes(path: Path, side: int) -> bool:
+    try:
+        _decoding(path, side).avg()
+    except pyvips.Error:
+        return False
+    return True
 
 
 def _source(path: Path) -> pyvips.Source:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 
 # Folders in which every file belongs to a FileField.
 SWEPT = ("images/", "scenes/")
@@ -30,9 +30,11 @@ def files(folder: Path | None = None) -> set[str]:
 
 
 def wanted() -> set[str]:
+    tables = connection.introspection.table_names()  # A backup is made before migrating.
     return {
         name
         for model in apps.get_models()
+        if model._meta.db_table in tables
         for field in model._meta.fields
         if isinstance(field, models.FileField)
         for name in model._base_manager.values_list(field.name, flat=True)

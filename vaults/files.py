@@ -4,15 +4,15 @@ import os
 import re
 import stat
 import unicodedata
-import zlib
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import IO, Self
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from heavy import zips
 from rules.refusal import Refusal
 from vaults.layout import SIDECAR
 
@@ -23,8 +23,6 @@ LARGEST_UNPACKED = 2000 * MB
 TIGHTEST, ALWAYS_ALLOWED = 200, 50 * MB
 CLIMBS_OUT = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 CLUTTER = {"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"}
-# What zipfile raises for a broken file, a password, or a feature that it lacks.
-BROKEN = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
 
 
 @dataclass(frozen=True)
@@ -39,13 +37,9 @@ class File:
 
     def read(self) -> bytes:
         """No more than its stated size, which is for the caller to check."""
-        try:
-            with self.opened() as content:
-                return content.read(self.size)
-        except BROKEN:
-            raise Refusal(
-                f"{self.path} cannot be read: it is damaged, or has a password."
-            ) from None
+        refusal = Refusal(f"{self.path} cannot be read: it is damaged, or has a password.")
+        with zips.if_broken(refusal), self.opened() as content:
+            return content.read(self.size)
 
 
 @dataclass
@@ -78,14 +72,12 @@ def opened(path: Path, name: str, known: Container[str]) -> Iterator[Vault]:
 
 
 def _zip(file: IO[bytes]) -> ZipFile:
-    try:
+    with zips.if_broken(Refusal("That is not a zip file or a .md file, or it is damaged.")):
         try:
             # macOS writes names in UTF-8 without saying so, and Windows in its old code page.
             return ZipFile(file, metadata_encoding="utf-8")
         except UnicodeDecodeError:
             return ZipFile(file, metadata_encoding="cp850")
-    except BROKEN:
-        raise Refusal("That is not a zip file or a .md file, or it is damaged.") from None
 
 
 def _from_zip(archive: ZipFile, size: int, name: str, known: Container[str]) -> Vault:

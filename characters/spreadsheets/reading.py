@@ -5,6 +5,7 @@ import io
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, NamedTuple
 from zipfile import ZipFile
@@ -79,38 +80,50 @@ def _text(content: bytes, columns: Columns) -> Grid:
 
 
 def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
-    try:
-        with ZipFile(io.BytesIO(content)) as parts:
-            if sum(part.file_size for part in parts.infolist()) > LARGEST_UNPACKED:
-                raise Refusal("That workbook is too large. Save this list in a file of its own.")
-        # It warns of each feature that it skips, such as a drop-down list.
-        with warnings.catch_warnings(action="ignore"):
+    with _parsing(), ZipFile(io.BytesIO(content)) as parts:
+        unpacked = sum(part.file_size for part in parts.infolist())
+    if unpacked > LARGEST_UNPACKED:
+        raise Refusal("That workbook is too large. Save this list in a file of its own.")
+    # It warns of each feature that it skips, such as a drop-down list.
+    with warnings.catch_warnings(action="ignore"):
+        with _parsing():
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            names = [sheet.title for sheet in book.worksheets[:MOST_SHEETS]]
+        if not (names := [sheet.title for sheet in book.worksheets[:MOST_SHEETS]]):
+            raise Refusal(f"That workbook has no sheet of cells. {SAVE_AS}")
 
-            def rows(name: str) -> Iterator[list[str]]:
+        def rows(name: str) -> Iterator[list[str]]:
+            with _parsing():
                 book[name].reset_dimensions()
                 for row in book[name].iter_rows(max_col=MOST_COLUMNS, values_only=True):
                     yield ["" if value is None else str(value) for value in row]
 
-            named = [name for name in names if fold(name) == fold(title)]
-            best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
-            grid = _grid(rows(best), columns, _header(rows(best), columns))
-            with book[best]._get_source() as source:  # type: ignore[attr-defined]
-                grid = _doubted(grid, source)
-    except Refusal:
-        raise
-    except Exception as error:  # openpyxl has no one type for a file that it cannot parse.
-        raise Refusal(f"That file is damaged, or is no Excel workbook. {SAVE_AS}") from error
+        named = [name for name in names if fold(name) == fold(title)]
+        best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
+        grid = _grid(rows(best), columns, _header(rows(best), columns))
+        with book[best]._get_source() as source:  # type: ignore[attr-defined]
+            grid = _doubted(grid, source)
     return grid._replace(sheet=best if len(names) > 1 else "")
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    """Only around the parser, since openpyxl has no one error for a file that it cannot read."""
+    try:
+        yield
+    except (MemoryError, ImportError):
+        raise
+    except Exception as error:
+        raise Refusal(f"That file is damaged, or is no Excel workbook. {SAVE_AS}") from error
 
 
 def _doubted(grid: Grid, source: IO[bytes]) -> Grid:
     cells, width = {row.number: row.cells for row in grid.rows}, len(grid.headings)
     found: dict[int, dict[int, str]] = defaultdict(dict)
-    for count, (row, column, cause) in enumerate(doubts(source, list(cells), width)):
-        if count > MOST_DOUBTS:
-            raise Refusal(f"That workbook has too many formulas or merged cells. {SAVE_AS}")
+    with _parsing():
+        doubted = list(islice(doubts(source, list(cells), width), MOST_DOUBTS + 1))
+    if len(doubted) > MOST_DOUBTS:
+        raise Refusal(f"That workbook has too many formulas or merged cells. {SAVE_AS}")
+    for row, column, cause in doubted:
         if row in cells and column <= width:
             found[row][column - 1] = cause
     return grid._replace(

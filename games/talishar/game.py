@@ -19,12 +19,13 @@ from rules.talishar import (
 )
 from rules.talishar.asks import Ask
 from rules.talishar.house import House
+from rules.talishar.items import ATTRIBUTES
 from rules.talishar.power_level import party_level
 from rules.talishar.sheet import Sheet
 from rules.talishar.starter import STARTER
 from rules.talishar.system import SYSTEM
 from rules.talishar.traits import traits
-from rules.words import count, percent
+from rules.words import count, listed, percent
 
 
 def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
@@ -66,6 +67,11 @@ def other_powers(sheet: Sheet) -> list[Power]:
         and power.effect != "attack"
         and sheet.level_in(power.school)
     ]
+
+
+def flaw(sheet: Sheet) -> str:
+    lacking = [name for name in ATTRIBUTES if name not in sheet.attributes]
+    return f"it lacks {listed(lacking)}" if lacking else ""
 
 
 def questions(sheet: Sheet) -> list[Question]:
@@ -111,6 +117,7 @@ GAME = Game(
     settle=editing.settle,
     receive=catalogue.receive,
     spawn=lambda creature, shelves: creation.spawn(creature, shelves["power"]),
+    flaw=flaw,
     footing=footing,
     rekey=_moving.rekey,
     retime=_moving.retime,

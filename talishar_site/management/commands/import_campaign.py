@@ -22,7 +22,9 @@ class Command(BaseCommand):
             with file.open("rb") as source:
                 campaign = import_campaign(source, user)
         except OSError as error:
-            raise CommandError(f"Cannot import {file}: {error.strerror}.") from error
+            raise CommandError(
+                f"Cannot use {error.filename or 'the disk'}: {error.strerror}."
+            ) from error
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
         self.stdout.write(campaign.get_absolute_url())
