@@ -5,7 +5,7 @@ from django.db.models.functions import Concat, Length, Substr
 
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import notebook
+from journal import locking
 from journal.links import incoming
 from journal.models import Page
 from journal.models.page import FOLDER_LENGTH, PageQuerySet
@@ -21,6 +21,7 @@ def inside(viewer: Viewer, folder: str) -> PageQuerySet:
 def rename(action: Action, folder: str, path: str) -> None:
     """With the folders inside it. It joins one that has that path already."""
     pages, campaign = inside(action.viewer, folder), action.campaign
+    locking.begin_edit(campaign)
     longest = pages.aggregate(longest=Max(Length("folder"), default=0))["longest"]
     if longest - len(folder) + len(path) > FOLDER_LENGTH:
         raise Refusal(f"That would make a path of over {FOLDER_LENGTH} characters.")
@@ -28,4 +29,3 @@ def rename(action: Action, folder: str, path: str) -> None:
     keys = list(pages.values_list("key", flat=True))
     pages.update(folder=Concat(Value(path), Substr("folder", len(folder) + (1 if path else 2))))
     incoming.follow_move(campaign, keys)
-    notebook.changed(campaign)

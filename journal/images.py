@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from heavy import jobs, lanes, pictures, scratch
+from journal import locking
 from journal.markup import IMAGE
 from journal.models import Image, Link, Page, Revision
 from play import talk
@@ -45,6 +46,7 @@ def store(member: Member, webp: bytes) -> Image:
 
 def make_room(campaign: Campaign, size: int) -> None:
     """A picture that no page shows, but a vault or a revision has, goes only if it has to."""
+    locking.insist_free(campaign)
     unused = _unused(campaign)
     revisions = Revision.objects.filter(page__campaign=campaign)
     for image in unused.filter(path=""):
@@ -59,6 +61,12 @@ def make_room(campaign: Campaign, size: int) -> None:
             f"This campaign's pictures have reached {MAX_STORED // MB} MB. "
             "Take some out of its pages first."
         )
+
+
+def room(campaign: Campaign) -> int:
+    """The bytes that `make_room` could find."""
+    spare: int = _unused(campaign).aggregate(total=Sum("size", default=0))["total"]
+    return MAX_STORED - _stored(campaign) + spare
 
 
 def may_see(viewer: Viewer, image: Image) -> bool:

@@ -1,18 +1,43 @@
 """Two people's edits to one text, made into one that loses neither."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import eq
 from typing import NamedTuple
 
 MOST_COMPARED = 1500  # Lines, from the first that differs to the last.
-MINE, THEIRS, END = "⟦ Your version ⟧", "⟦ Their version ⟧", "⟦ End of both versions ⟧"
+END = "⟦ End of both versions ⟧"
+
+
+class Clash(NamedTuple):
+    """Lines that both changed."""
+
+    mine: list[str]
+    theirs: list[str]
 
 
 class Merged(NamedTuple):
-    text: str
-    clashed: bool  # Both changed one line. The text then holds both versions, marked.
+    parts: Sequence[str | Clash]
+
+    @property
+    def clashed(self) -> bool:
+        return any(isinstance(part, Clash) for part in self.parts)
+
+    @property
+    def mine(self) -> str:
+        """With every clash settled my way."""
+        return self._joined(lambda clash: clash.mine)
+
+    def marked(self, mine: str = "Your version", theirs: str = "Their version") -> str:
+        """With both versions of each clash, under these names."""
+        return self._joined(
+            lambda clash: [f"⟦ {mine} ⟧", *clash.mine, f"⟦ {theirs} ⟧", *clash.theirs, END]
+        )
+
+    def _joined(self, settle: Callable[[Clash], list[str]]) -> str:
+        lines = (settle(part) if isinstance(part, Clash) else [part] for part in self.parts)
+        return "\n".join(chain.from_iterable(lines))
 
 
 class Edit(NamedTuple):
@@ -24,10 +49,11 @@ class Edit(NamedTuple):
 
 def merge(base: str, mine: str, theirs: str) -> Merged:
     if theirs in (base, mine):
-        return Merged(mine, False)
-    lines = base.split("\n") if base else []
+        return Merged([mine])
+    lines = _lines(base)
     edits = _edits(lines, theirs, is_mine=False) + _edits(lines, mine, is_mine=True)
-    merged, done, clashed = [], 0, False
+    merged: list[str | Clash] = []
+    done = 0
     for group in _overlapping(sorted(edits, key=lambda edit: (edit.start, edit.stop))):
         start, stop = group[0].start, max(edit.stop for edit in group)
         my, their = (_applied(lines, start, stop, group, is_mine) for is_mine in (True, False))
@@ -41,9 +67,17 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
             # Both added something in one place, as two people taking notes do.
             merged += their + my
         else:
-            merged += [MINE, *my, THEIRS, *their, END]
-            clashed = True
-    return Merged("\n".join(merged + lines[done:]), clashed)
+            merged.append(Clash(my, their))
+    return Merged([*merged, *lines[done:]])
+
+
+def contrast(mine: str, theirs: str) -> Merged:
+    """For two texts whose common base is unknown, so that every difference is a clash."""
+    my, their = _lines(mine), _lines(theirs)
+    parts: list[str | Clash] = []
+    for tag, a, b, c, d in opcodes(my, their):
+        parts += my[a:b] if tag == "equal" else [Clash(my[a:b], their[c:d])]
+    return Merged(parts)
 
 
 def opcodes(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
@@ -66,8 +100,12 @@ def alike(old: Sequence[str], new: Sequence[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(eq, old, new)))
 
 
+def _lines(text: str) -> list[str]:
+    return text.split("\n") if text else []
+
+
 def _edits(base: list[str], text: str, *, is_mine: bool) -> list[Edit]:
-    lines = text.split("\n") if text else []
+    lines = _lines(text)
     changes = opcodes(base, lines)
     return [Edit(a, b, lines[c:d], is_mine) for tag, a, b, c, d in changes if tag != "equal"]
 

@@ -12,13 +12,14 @@ from campaigns.events import Kind, Shown
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import asides, images, notebook, revisions
+from journal import asides, images, locking, notebook, revisions
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.markdown import steps
 from journal.markdown.digest import digest
 from journal.models import Link, Page, Revision
 from journal.models.page import PageQuerySet
+from journal.signals import purging
 from rules.refusal import Refusal
 from rules.report import Report
 
@@ -36,21 +37,37 @@ def save(
 
     A name in its text means what it would if typed today.
     """
-    viewer, is_new = action.viewer, page.pk is None
-    if is_new:
+    locking.begin_edit(action.campaign)
+    if page.pk is None:
         insist_room(action.campaign, 1)
-        page.campaign, page.author = action.campaign, action.member
+    was_seen = page.body + (restoring.body if restoring else "")
+    images.insist_seen(action.viewer, unquote(changes.get("body", page.body)), unquote(was_seen))
+    return store(action.viewer, page, changes, restoring)
+
+
+def store(
+    viewer: Viewer,
+    page: Page,
+    changes: Mapping[str, Any],
+    restoring: Revision | None = None,
+    meanings: Mapping[str, str] | None = None,
+) -> Page:
+    """For a caller who has locked the journal.
+
+    With `meanings`, a name leads to the target given there, or else where it led before.
+    """
+    campaign, is_new = viewer.campaign, page.pk is None
+    if is_new:
+        page.campaign, page.author = campaign, viewer.member
     else:
         revisions.begin(page)
     body = changes.get("body", page.body)
-    was_seen = page.body + (restoring.body if restoring else "")
-    images.insist_seen(viewer, unquote(body), unquote(was_seen))
     asides.note_writer(viewer, page, body)
     moves = any(
         changes.get(name, (was := getattr(page, name))) != was for name in ("title", "folder")
     )
     if not is_new and (moves or digest(body).aliases != page.aliases):
-        incoming.settle(action.campaign, page.title, *page.aliases)
+        incoming.settle(campaign, page.title, *page.aliases)
     seen = revisions.as_read(page)
     for name, value in changes.items():
         setattr(page, name, value)
@@ -59,17 +76,18 @@ def save(
         page.edited = timezone.now()
     page.save()
     if moves and not is_new:
-        incoming.follow_move(action.campaign, [page.key])
+        incoming.follow_move(campaign, [page.key])
     finder = Finder(viewer)
     for part in Link.Part.values:
         if part in changes or (is_new and getattr(page, part)):
             links = Links(viewer, page.key, part, page.folder, finder=finder)
             links.held |= restoring.links.get(part, {}) if restoring else {}
-            links.keep(getattr(page, part))
+            links.keep(
+                getattr(page, part), None if meanings is None else {**links.held, **meanings}
+            )
     if is_new or changes.keys() & {"title", "body", "secret"}:
-        revisions.record(page, action.member, quiet=is_quiet)
+        revisions.record(page, viewer.member, quiet=is_quiet)
     revisions.open_latest(page)
-    notebook.changed(action.campaign)
     return page
 
 
@@ -100,11 +118,12 @@ def tick(action: Action, page: Page, part: str, number: int, words: str, *, done
 def delete(action: Action, pages: PageQuerySet) -> None:
     """A player who deletes their page leaves the RM's part of it, unaware that it had one."""
     now, campaign = timezone.now(), action.campaign
+    locking.begin_edit(campaign)
     pages.update(deleted=now, kept=False if action.viewer.is_rm else ~Q(secret=""))
     expired = campaign.pages.filter(deleted__lt=now - KEPT_IN_BIN, kept=False)
+    purging.send(Page, campaign=campaign, pages=expired)
     campaign.links.filter(source__in=expired.values("key")).delete()
     expired.only("pk").delete()
-    notebook.changed(campaign)
 
 
 def deleted_with(viewer: Viewer, page: Page) -> PageQuerySet:
@@ -113,31 +132,31 @@ def deleted_with(viewer: Viewer, page: Page) -> PageQuerySet:
 
 
 def undelete(action: Action, pages: PageQuerySet) -> None:
+    locking.begin_edit(action.campaign)
     insist_room(action.campaign, pages.exclude(deleted=None).filter(kept=False).count())
     pages.update(deleted=None, kept=False)
-    notebook.changed(action.campaign)
 
 
 def pin(action: Action, page: Page, *, pinned: bool) -> None:
+    locking.begin_edit(action.campaign)
     others = action.campaign.pages.existing().filter(pinned=True).exclude(pk=page.pk)
     if pinned and others.count() >= notebook.MOST_PINNED:
         raise Refusal(f"{notebook.MOST_PINNED} pages can be pinned at once. Unpin one first.")
     page.pinned = pinned
     page.save(update_fields=["pinned"])
-    notebook.changed(action.campaign)
 
 
 def reveal(action: Action, pages: Iterable[Page]) -> None:
     """To everyone, without a word in the log."""
+    locking.begin_edit(action.campaign)
     ids = [page.pk for page in pages]
     action.campaign.pages.filter(pk__in=ids).update(audience=Audience.PUBLIC, edited=timezone.now())
     revisions.open_to_all(ids)
-    notebook.changed(action.campaign)
 
 
 def hide(action: Action, pages: PageQuerySet) -> None:
+    locking.begin_edit(action.campaign)
     pages.update(audience=Audience.SECRET)
-    notebook.changed(action.campaign)
 
 
 def show(action: Action, page: Page) -> Entry:

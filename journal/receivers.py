@@ -3,15 +3,15 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models.signals import post_delete, pre_save
+from django.db.models.signals import post_delete, pre_delete, pre_save
 from django.dispatch import receiver
 
 from campaigns.events import Shown
-from campaigns.models import Entry
+from campaigns.models import Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
 from characters.signals import renaming, time_passed
-from journal import pages, reminders
+from journal import locking, pages, reminders
 from journal.links import incoming
 from journal.links.targets import Characters, Fights
 from journal.models import Image
@@ -25,6 +25,11 @@ from scenes.models import Scene
 def delete_file(instance: Image, **kwargs: Any) -> None:
     """Only on commit, since a rollback cannot bring a file back."""
     transaction.on_commit(partial(instance.file.delete, save=False))
+
+
+@receiver(pre_delete, sender=Campaign)
+def spare_an_import(instance: Campaign, **kwargs: Any) -> None:
+    locking.insist_free(instance)
 
 
 @receiver(renaming)

@@ -42,7 +42,7 @@ class MarkdownField(TextField):
             insist_fits(value, self.length)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
-        if merging.THEIRS in value:
+        if merging.END in value:
             raise forms.ValidationError(
                 "Keep what you want of both versions, without the ⟦ marks ⟧."
             )
@@ -75,7 +75,7 @@ class WritingForm(MergingForm):
         base = "\n".join(seen.split("\n")[:MAX_LINES])
         merged = merging.merge(base, self.cleaned_data[bound.name], bound.initial)
         data = self.data.copy()  # type: ignore[attr-defined]
-        data[bound.html_name], data[bound.html_initial_name] = merged.text, bound.initial
+        data[bound.html_name], data[bound.html_initial_name] = merged.marked(), bound.initial
         self.data = data
         if merged.clashed:
             self.add_error(
@@ -85,7 +85,7 @@ class WritingForm(MergingForm):
             )
             return None
         try:
-            self.changes[bound.name] = field.clean(merged.text)
+            self.changes[bound.name] = field.clean(merged.mine)
         except forms.ValidationError as error:
             self.add_error(bound.name, error)
         return None

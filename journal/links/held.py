@@ -7,6 +7,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.functional import cached_property
 
 from campaigns.viewer import Viewer
+from journal import locking
 from journal.links.finding import BY_KEY, Finder, Found, heading_in
 from journal.links.targets import Pictures
 from journal.markdown import source
@@ -91,8 +92,12 @@ class Links:
 
         return source.relinked(edited, restored) if MASK in edited else edited
 
-    def keep(self, text: str) -> None:
-        """Record what each name in the text, which is spelled as of today, leads to."""
+    def keep(self, text: str, meanings: Mapping[str, str] | None = None) -> None:
+        """Record what each name in the text, which is spelled as of today, leads to.
+
+        The names in `meanings` are not looked up, but lead to the targets given there.
+        """
+        locking.insist_free(self.viewer.campaign)
         named = list(with_parts(text, self.part, unveiled=self.viewer.is_rm))
         references = {each.name: each for _, each in named}
         parts = {each.name: part for part, each in named}
@@ -100,7 +105,10 @@ class Links:
         self.finder.load_names(each.target for each in references.values())
         me = self.viewer.member.key
         writers = dict.fromkeys(references, me) | dict(self._rows.values_list("name", "writer"))
-        self.held = {name: self._target_of(r, writers[name]) for name, r in references.items()}
+        self.held = {
+            name: (meanings or {}).get(name) or self._target_of(each, writers[name])
+            for name, each in references.items()
+        }
         self._rows.delete()
         Link.objects.bulk_create(
             Link(

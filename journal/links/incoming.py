@@ -8,6 +8,7 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
 
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
+from journal import locking
 from journal.links.finding import Finder
 from journal.links.kinds import Target
 from journal.links.targets import Pictures
@@ -37,6 +38,7 @@ def settle(campaign: Campaign, *names: str) -> None:
     """Before something loses a name, give its key to the links that were written ahead of it."""
     if not (links := campaign.links.filter(leaf__in={leaf(name) for name in names})).exists():
         return
+    locking.insist_free(campaign)
     members = list(campaign.members.present())
     finders = {member.key: Finder(Viewer(member)) for member in members}
     referee = next(finders[member.key] for member in members if member.is_rm)

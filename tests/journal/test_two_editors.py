@@ -70,7 +70,7 @@ def test_a_merge_loses_no_line_that_either_wrote_or_both_kept(my_steps, their_st
     base, mine, theirs = edited(["keep"] * 8, ""), edited(my_steps, "a"), edited(their_steps, "b")
     merged = merge(*("\n".join(lines) for lines in (base, mine, theirs)))
     wanted = ({*mine, *theirs} - {*base}) | ({*mine} & {*theirs})
-    lines = merged.text.splitlines()
+    lines = merged.marked().splitlines()
     assert wanted <= set(lines)
     assert merged.clashed or sorted(lines) == sorted(wanted)
 

@@ -1,0 +1,54 @@
+"""An import has the journal to itself while it writes, without holding up the table.
+
+Whoever else would write to the journal is refused, and never made to wait: they hold the
+campaign's lock, so every roll would wait behind them.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from campaigns import notify, writing
+from campaigns.models import Campaign
+from journal import notebook
+from rules.refusal import Refusal
+
+
+class Importing(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "Notes are being imported into the journal, so nothing was changed. "
+            "Wait a moment, then try again."
+        )
+
+
+def insist_free(campaign: Campaign) -> None:
+    """Call it before writing a page, a link or a picture. No import then starts until commit."""
+    if not _advisory("pg_try_advisory_xact_lock_shared", campaign):
+        raise Importing
+
+
+def begin_edit(campaign: Campaign) -> None:
+    """For a change to pages, which open screens then follow."""
+    insist_free(campaign)
+    notebook.changed(campaign)
+
+
+@contextmanager
+def exclusively(campaign: Campaign) -> Iterator[None]:
+    """One long transaction, which takes the campaign's own lock only to commit a new edition."""
+    with transaction.atomic():
+        _advisory("pg_advisory_xact_lock", campaign)
+        yield
+        # Checking thousands of foreign keys takes a while, so it is done before the lock.
+        connection.check_constraints()
+        # Or a request could read a page before this commit, and write it back afterwards.
+        notebook.changed(writing.lock(campaign.pk))
+        notify.campaign_changed(campaign.pk)
+
+
+def _advisory(function: str, campaign: Campaign) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [f"journal {campaign.pk}"])
+        return bool(cursor.fetchone()[0])
