@@ -1,73 +1,110 @@
 """A page's text with what can be tapped in it. Nothing in it needs special marks."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 
 from django.forms.utils import flatatt
 from django.urls import reverse
 from django.utils.functional import cached_property
-from django.utils.html import escape
+from django.utils.html import escape, format_html_join
 from markdown_it.token import Token
 
 from campaigns.glyphs import icon
 from journal.checks import TERMS, Checks
 from journal.links.finding import Found
-from journal.links.targets import Characters, Skills
-from journal.markdown.dice import RollableTable, dice_in, dice_in_code, tables
+from journal.links.targets import Characters, Pages, Skills
+from journal.markdown.dice import Written, dice_in
 from journal.markdown.passages import passages
+from journal.markdown.plugins import block_at
+from journal.markdown.references import Reference
+from journal.markdown.rollers import table_name
+from journal.markdown.runs import Change, Run
+from journal.markdown.table_faults import faults
+from journal.markdown.tables import Table, mark_of, tables
 from journal.rendering import Rendering, raw
 
 TO_FIRST_HEADER = 4  # Tokens, from the opening of a table.
 
 
-class Rollable(Rendering):
-    """Its dice and its tables roll."""
+class Proofread(Rendering):
+    """Whoever may edit it is told what is wrong with each of its tables."""
 
     def _written(self, tokens: list[Token]) -> str:
-        tokens = list(tokens)
+        tokens, notes = list(tokens), []
+        is_editor = not self.page or self.page.is_editable_by(self.viewer)
         for index, table in list(tables(self.document, tokens)):
-            if self._affords_a_button():
-                header = Token("inline", "", 0, children=[raw(self._table_button(table))])
-                tokens[index + TO_FIRST_HEADER] = header
-        return super()._written(tokens)
-
-    def _inlines(self, tokens: list[Token]) -> Iterator[Token]:
-        in_link = False
-        for token in tokens:
-            in_link = (in_link or token.type == "link_open") and token.type != "link_close"
-            if in_link or self.allowance.buttons < 0:
-                yield self._inline(token)
-            elif token.type == "text":
-                yield raw(self._prose(token.content))
-            elif dice := dice_in_code(token):
-                yield raw(self._dice_button(dice))
-            else:
-                yield self._inline(token)
-
-    def _prose(self, text: str) -> str:
-        html, done = [], 0
-        for dice in dice_in(text):
             if not self._affords_a_button():
                 break
-            html += [escape(text[done : dice.start()]), self._dice_button(dice[0])]
-            done = dice.end()
-        return "".join([*html, escape(text[done:])])
+            tokens[index + TO_FIRST_HEADER] = self._header(tokens[index + TO_FIRST_HEADER], table)
+            if is_editor and (found := list(faults(table))):
+                notes.append((index + len(block_at(tokens, index)), _note(found)))
+        for index, note in reversed(notes):
+            tokens.insert(index, raw(note))
+        return super()._written(tokens)
 
-    def _dice_button(self, dice: str) -> str:
-        attrs = self._rolling("page-dice", dice=dice) | {"aria-label": f"Roll {dice}"}
-        return _button("dice", attrs, escape(dice))
-
-    def _table_button(self, table: RollableTable) -> str:
-        attrs = self._rolling("page-table", part=self.links.part, mark=table.mark)
-        attrs["aria-label"] = f"Roll {table.die} on {table.name}"
-        return _button("die", attrs, f"{icon('dices')} {escape(table.die)}")
-
-    def _rolling(self, route: str, **values: str) -> dict[str, str]:
-        return self._posting(route, self.links.key, **values)
+    def _header(self, cell: Token, table: Table) -> Token:
+        return cell
 
     def _affords_a_button(self) -> bool:
         self.allowance.buttons -= 1
         return self.allowance.buttons >= 0
+
+
+class Rollable(Proofread):
+    """Its dice and its tables roll."""
+
+    def _header(self, cell: Token, table: Table) -> Token:
+        if not (die := table.die) or not any(row.spans for row in table.rows):
+            return cell
+        attrs = self._rolling("page-table", part=self.links.part, mark=table.mark)
+        attrs["aria-label"] = f"Roll {die.dice} on {table.name}"
+        button = raw(_button("die", attrs, f"{icon('dices')} {escape(die.dice)}"))
+        children = Run(cell.children or ()).changed([(die.start, die.stop, button)])
+        return Token("inline", "", 0, children=list(children))
+
+    def _inlines(self, tokens: list[Token]) -> Iterator[Token]:
+        if self.allowance.buttons < 0:
+            return super()._inlines(tokens)
+        run = Run(tokens)
+        return super()._inlines(list(run.changed(self._afforded(self._taps(run)))))
+
+    def _afforded(self, taps: Iterable[Change]) -> Iterator[Change]:
+        for tap in taps:
+            if not self._affords_a_button():
+                return
+            yield tap
+
+    def _taps(self, run: Run) -> Iterator[Change]:
+        yield from map(self._dice_button, dice_in(run.text))
+        yield from self._rollers(run)
+
+    def _dice_button(self, written: Written) -> Change:
+        start, stop, dice = written
+        attrs = self._rolling("page-dice", dice=dice) | {"aria-label": f"Roll {dice}"}
+        return start, stop, raw(_button("dice", attrs, escape(dice)))
+
+    def _rollers(self, run: Run) -> Iterator[Change]:
+        for at, token, reference in self._references(run):
+            if reference.roller and (name := self._table_named(reference)):
+                mark, times = mark_of(self.document, [token]), reference.roller.times
+                attrs = self._rolling("page-table", part=self.links.part, mark=mark)
+                attrs["aria-label"] = f"Roll on {name}"
+                label = escape(name if times == "1" else f"{times} × {name}")
+                yield at, at + 1, raw(_button("roller", attrs, f"{icon('dices')} {label}"))
+
+    def _table_named(self, reference: Reference) -> str:
+        """Empty if its page is not there for this reader."""
+        if found := self.links.follow(reference):
+            is_page = isinstance(found.target.kind, Pages)
+            return table_name(found.target.name, found.heading) if is_page else ""
+        return table_name("", reference.target[1:]) if reference.target.startswith("#") else ""
+
+    def _references(self, run: Run) -> Iterator[tuple[int, Token, Reference]]:
+        for at, token in run.placed():
+            if token.type == "reference":
+                yield at, token, self.document.reference(token)
+
+    def _rolling(self, route: str, **values: str) -> dict[str, str]:
+        return self._posting(route, self.links.key, **values)
 
 
 class Runnable(Rollable):
@@ -89,32 +126,29 @@ class Runnable(Rollable):
             done = stop
         return super()._written([*framed, *tokens[done:]])
 
-    def _inlines(self, tokens: list[Token]) -> Iterator[Token]:
-        return super()._inlines(list(self._with_linked_checks(tokens)))
+    def _taps(self, run: Run) -> Iterator[Change]:
+        """Checks come first, and nothing else is sought in their words."""
+        rest = list(run.text)
+        for seek in (self._linked_checks, self._written_checks):
+            for start, stop, tap in seek(run, "".join(rest)):
+                rest[start:stop] = "\n" * (stop - start)
+                yield start, stop, tap
+        yield from map(self._dice_button, dice_in("".join(rest)))
+        yield from self._rollers(run)
 
-    def _with_linked_checks(self, tokens: list[Token]) -> Iterator[Token]:
+    def _linked_checks(self, run: Run, text: str) -> Iterator[Change]:
         """`[[Climbing]] at 2` holds the skill's key, where plain words go by its name."""
-        taken = 0
-        for token, following in pairwise([*tokens, raw("")]):
-            reference = self.document.reference(token) if token.type == "reference" else None
-            found = reference and self.links.follow(reference)
-            if reference and found and isinstance(found.target.kind, Skills):
-                terms = TERMS.match(following.content) if following.type == "text" else None
-                taken = terms.end() if terms else 0
-                label = self._label(reference, found) + escape(following.content[:taken])
-                yield raw(_check(self.checks.url(found.target.name, terms), label))
-            else:
-                yield token.copy(content=token.content[taken:]) if taken else token
-                taken = 0
+        for at, _, reference in self._references(run):
+            found = None if reference.roller else self.links.follow(reference)
+            if found and isinstance(found.target.kind, Skills):
+                terms = TERMS.match(text, at + 1)
+                stop = terms.end() if terms else at + 1
+                label = self._label(reference, found) + escape(text[at + 1 : stop])
+                yield at, stop, _check(self.checks.url(found.target.name, terms), label)
 
-    def _prose(self, text: str) -> str:
-        html, done = [], 0
+    def _written_checks(self, run: Run, text: str) -> Iterator[Change]:
         for start, stop, url in self.checks.written_in(text):
-            if not self._affords_a_button():
-                break
-            html += [super()._prose(text[done:start]), _check(url, escape(text[start:stop]))]
-            done = stop
-        return "".join([*html, super()._prose(text[done:])])
+            yield start, stop, _check(url, escape(text[start:stop]))
 
     def _leading_to(self, found: Found, label: str) -> str:
         target, kind = found.target, found.target.kind
@@ -124,9 +158,9 @@ class Runnable(Rollable):
         if not kind.verb or target.is_spent:
             return super()._leading_to(found, label)
         attrs, inside = {"title": f"{kind.verb} {target.name}"}, f"{icon(kind.icon)} {label}"
-        if kind.deed_route:
-            attrs |= self._posting(kind.deed_route, target.key) | {"aria-label": attrs["title"]}
-            return _button("deed", attrs, inside)
+        if kind.deed_route and not kind.is_done(target):
+            attrs |= self._posting(kind.deed_route, target.key, **kind.deed_values)
+            return _button("deed", attrs | {"aria-label": attrs["title"]}, inside)
         attrs["href"] = kind.dialog(self.viewer, target)
         return f'<a class="tap deed" data-dialog{flatatt(attrs)}>{inside}</a>'
 
@@ -138,6 +172,11 @@ def _button(kind: str, attrs: dict[str, str], inside: str) -> str:
     return f'<button type="button" class="tap {kind}"{flatatt(attrs)}>{inside}</button>'
 
 
+def _note(faults: list[str]) -> str:
+    sentences = format_html_join(" ", "{}", ([fault] for fault in faults))
+    return f'<p class="faults" title="Only its editors see this">{sentences}</p>'
+
+
 def _aloud(words: str, attrs: dict[str, str]) -> str:
     """Two taps, since a thumb that only meant to scroll must not publish the RM's notes."""
     named = flatatt({"title": "Read aloud", "aria-label": f"Read aloud: {words[:40]}"})
@@ -145,6 +184,6 @@ def _aloud(words: str, attrs: dict[str, str]) -> str:
     return f'<details name="aloud"><summary{named}>{icon("speech")}</summary>{button}</details>'
 
 
-def _check(url: str, label: str) -> str:
+def _check(url: str, label: str) -> Token:
     attrs = flatatt({"href": url, "title": "Call for this roll"})
-    return f'<a class="tap deed" data-dialog{attrs}>{icon("megaphone")} {label}</a>'
+    return raw(f'<a class="tap deed" data-dialog{attrs}>{icon("megaphone")} {label}</a>')

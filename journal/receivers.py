@@ -13,9 +13,9 @@ from characters.models import Character, Item
 from characters.signals import renaming, time_passed
 from journal import locking, pages, reminders
 from journal.links import incoming
-from journal.links.targets import Characters, Fights
+from journal.links.targets import Characters, Fights, Shops
 from journal.models import Image
-from play.models import Encounter
+from play.models import Encounter, Store
 from play.signals import withdrawn
 from rules.outcome import Outcome
 from scenes.models import Scene
@@ -33,9 +33,9 @@ def spare_an_import(instance: Campaign, **kwargs: Any) -> None:
 
 
 @receiver(renaming)
-def hold_links(row: Character | Encounter, was: str, **kwargs: Any) -> None:
+def hold_links(row: Character | Encounter | Store, was: str, **kwargs: Any) -> None:
     """Under both names, since the rename may be undone."""
-    kind = Characters if isinstance(row, Character) else Fights
+    kind = next(each for each in (Characters, Fights, Shops) if isinstance(row, each.model))
     incoming.settle(row.campaign, was)
     incoming.claim(row.campaign, row.name, f"{kind.slug}:{row.key}")
 

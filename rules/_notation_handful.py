@@ -102,6 +102,10 @@ class Handful(Record, frozen=True, kw_only=True):
         ]
         return shown, sum(map(self._worth, values.values()))
 
+    def worth_of(self, value: int) -> int:
+        """What a kept die that came to this adds to the total."""
+        return self._worth(self._bounded(value))
+
     def _one(self, dice: Dice) -> list[_Fallen]:
         spent: list[_Fallen] = []
         face = dice.roll(self.sides)

@@ -53,6 +53,12 @@ _EDGE_WORD = r"(?:adv|dis|disadv|(?:dis)?advantage)"
 _EDGE = pattern(
     rf"^\(?{_EDGE_WORD}\b|\b(?:with|at) {_EDGE_WORD}\b|(?<!no)(?<!out) \(?{_EDGE_WORD}\)?$"
 )
+_SPELLED_OUT = r"(keep|drop|take)(p?ing)? (the )?(\d|high|low|best|worst)|re-?roll(ing)? (\d|ones)"
+_SUM_IN_WORDS = r"(plus|minus|times|divided by) \d"
+_IN_WORDS = pattern(
+    rf"[ ,(]+(?:(?:and )?(?:{_SPELLED_OUT})|explod(e|ing)(?! \w)|{_SUM_IN_WORDS}(?!\d* \()"
+    rf"|(?:with |at )?(?:dis)?advantage\b|(?:adv|dis|disadv)\b)"
+)
 
 # What is left over when notation stops making sense, and what its writer probably needs to know.
 _HINTS = {
@@ -66,9 +72,9 @@ _HINTS = {
     "after the dice, as in 4d6kh3+2.",
     r"d ?[\d%(]|\d+ ?d ?[\d%]": "Join dice with + or −, as in 2d6+1d8, or with a comma for two "
     "rolls. The number of dice and their sides are plain numbers.",
-    r"(keep|drop|take) (the )?(\d|high|low|best|worst)|re-?roll(ing)? (\d|ones)|explod(e|ing)$"
-    r"|(plus|minus|times|divided by) \d": "Write that in signs, such as 4d6dl1 to drop the lowest, "
-    "2d20kh1 to keep the highest, 2d6ro1 to reroll ones, 3d6! to explode or d20+5.",
+    rf"{_SPELLED_OUT}|explod(e|ing)$|{_SUM_IN_WORDS}": "Write that in signs, such as 4d6dl1 to "
+    "drop the lowest, 2d20kh1 to keep the highest, 2d6ro1 to reroll ones, 3d6! to explode or "
+    "d20+5.",
     r",?\d": "Join a number with + or −, as in 2d6+3, or put # before a label.",
 }
 
@@ -102,6 +108,11 @@ def request(throws: list[Throw], label: str) -> Request:
 def changes_the_roll(label: str) -> bool:
     """Whether words that were taken for a label have more of the roll in them."""
     return bool(_ROLLED_IN_PART.search(f" {label}") or _EDGE.search(label))
+
+
+def speaks_of_the_roll(rest: str) -> bool:
+    """Whether what follows a formula goes on with it in words: "4d6, drop the lowest"."""
+    return bool(_IN_WORDS.match(rest))
 
 
 def _throw(text: Text) -> Throw:

@@ -17,7 +17,7 @@ class Target(NamedTuple):
     name: str
     folder: str = ""
     aliases: Collection[str] = ()
-    audience: str = Audience.PUBLIC  # Of a page.
+    audience: str = Audience.PUBLIC  # Of a page or a shop.
     is_spent: bool = False  # There is nothing left to open, as of a fight that is over.
 
     @property
@@ -38,6 +38,7 @@ class Kind:
     route: ClassVar[str]  # Takes the campaign and the key.
     verb: ClassVar[str] = ""  # What the RM's tap does at the table, if more than open it.
     deed_route: ClassVar[str] = ""  # Where that POSTs. With none, `dialog` asks first.
+    deed_values: ClassVar[dict[str, str]] = {}  # What it sends there.
     columns: ClassVar[tuple[str, ...]] = ("name",)  # `Target`'s fields, after the key.
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
@@ -59,6 +60,10 @@ class Kind:
 
     def url(self, viewer: Viewer, target: Target) -> str:
         return reverse(self.route, args=[viewer.campaign.pk, target.key])
+
+    def is_done(self, target: Target) -> bool:
+        """Whether its deed would change nothing, so that a tap opens `dialog` instead."""
+        return False
 
     def dialog(self, viewer: Viewer, target: Target) -> str:
         return self.url(viewer, target)

@@ -5,7 +5,7 @@ from django.urls import reverse
 from campaigns.viewer import Viewer
 from journal.links.finding import Finder
 from journal.links.kinds import Target
-from journal.links.targets import InCatalogue, Pages, Pictures
+from journal.links.targets import InCatalogue, Pages, Pictures, Shops
 from journal.markdown.references import LINK, Reference
 from play.marking import Place, Registry
 
@@ -33,7 +33,7 @@ def _place(viewer: Viewer, target: Target) -> Place:
     url = target.kind.url(viewer, target)
     if isinstance(target.kind, Pages):
         return Place(url, reverse("handout", args=[viewer.campaign.pk, target.key]))
-    return Place(url, url if isinstance(target.kind, InCatalogue) else "")
+    return Place(url, url if isinstance(target.kind, InCatalogue | Shops) else "")
 
 
 def _id(target: Target | None) -> str:

@@ -7,13 +7,14 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from campaigns.game import CREATURE, GAMES, SKILL
-from campaigns.models import Campaign
+from campaigns.models import Audience, Campaign
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
-from journal.links.kinds import Kind, Target, register
+from journal.links.kinds import KINDS, Kind, Target, register
 from journal.models import Image, Page
 from journal.models.image import PDF
-from play.models import Encounter
+from play.models import Encounter, Store
+from rules._works import EFFECT
 from scenes.models import Scene
 
 
@@ -74,6 +75,29 @@ class Scenes(Kind):
         return Scene.objects.visible_to(viewer)
 
 
+@register
+class Shops(Kind):
+    """A player's link leads to one while it is open."""
+
+    slug, icon, model, route = "shop", "store", Store, "shop"
+    verb, deed_route, deed_values = "Open", "shop-door", {"verb": "open"}
+
+    def existing(self, campaign: Campaign) -> QuerySet[Any]:
+        return campaign.stores.shops()
+
+    def visible(self, viewer: Viewer) -> QuerySet[Any]:
+        shops = self.existing(viewer.campaign)
+        return shops if viewer.is_rm else shops.filter(status=Store.Status.OPEN)
+
+    def targets(self, rows: QuerySet[Any]) -> Iterator[Target]:
+        for key, name, status in rows.order_by("pk").values_list("key", "name", "status"):
+            audience = Audience.PUBLIC if status == Store.Status.OPEN else Audience.SECRET
+            yield Target(self, key, name, audience=audience)
+
+    def is_done(self, target: Target) -> bool:
+        return target.audience == Audience.PUBLIC
+
+
 class InCatalogue(Kind):
     """Its list stands as its folder: `[[weapon/Sword]]`."""
 
@@ -109,6 +133,26 @@ class Items(InCatalogue):
 @register
 class Skills(InCatalogue):
     slug, icon, verb = SKILL, "megaphone", "Call for"
+
+
+@register
+class Effects(InCatalogue):
+    slug, icon, verb = EFFECT, "timer", "Lay"
+
+    def dialog(self, viewer: Viewer, target: Target) -> str:
+        return reverse("effects", args=[viewer.campaign.pk], query={"item": target.key})
+
+
+@register
+class OtherLists(InCatalogue):
+    """Races, paths and whatever else a game lists, so that no list is left without links."""
+
+    slug, icon, verb = "catalogue", "backpack", "Look up"
+
+    def lists(self, campaign: Campaign) -> list[str]:
+        others = (k for k in KINDS.values() if isinstance(k, InCatalogue) and k is not self)
+        taken = {slug for kind in others for slug in kind.lists(campaign)}
+        return [kind.slug for kind in GAMES[campaign.game].kinds if kind.slug not in taken]
 
 
 @register

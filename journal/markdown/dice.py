@@ -1,125 +1,130 @@
-"""Dice as they are written in prose, and tables whose first column is a die."""
+"""Dice as they are written in prose. A formula is offered whole or not at all.
+
+This finds only how far the arithmetic round a die reaches. Whether that is a roll, and what it
+means, is for the table's own parser to say.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from math import inf
 from typing import NamedTuple
 
-from markdown_it.token import Token
-
-from journal.markdown.document import Document
-from journal.markdown.plugins import block_at
-from rules._notation_formula import Request
-from rules._notation_reading import parse
+from rules._notation_formula import FUNCTIONS, Request
+from rules._notation_reading import parse, speaks_of_the_roll
 from rules.refusal import Refusal
 
-_HANDFUL = r"(?:\d{1,3}[dD]|d)(?:\d{1,4}|%)(?:(?:k[hl]|d[hl])\d{1,2})?"
-_NUMBER = r"\d{1,6}(?:,\d{3})?(?![.,]\d)"
-# A lone D4 is a room. A spaced dash is more often punctuation than a minus.
-DICE = re.compile(
-    rf"(?<![\w.#]){_HANDFUL}(?:>=\d\d?)?"
-    rf"(?:(?: ?[+−×*x] ?|[-–])(?:{_HANDFUL}|{_NUMBER})){{0,9}}(?![\w%])"
+NEARBY = 60  # Characters on either side of a formula that can show it to be part of a longer one.
+
+_GAP = r"[^\S\n]{0,3}+"
+_DASH = "[-‐‑‒–—−]"  # noqa: RUF001
+_TIMES = r"(?:[*×✕⋅∗÷^±]|//|[xX](?![a-ce-zA-Z]|d[a-z]))"  # noqa: RUF001
+_SIGN = rf"(?:\+|{_DASH}|{_TIMES}|/)"
+_DIE = r"(?:\d++ (?=d\d)|\d*+)[dD](?:\d|%|[fF](?![a-z]{3}))"
+_MODIFIERS = (
+    r"(?>(?:(?![xX] ?[\d(])[a-zA-Z\d!]|=(?=\d)| ?(?:[<>]=?|[≥≤]) ?(?=\d)"
+    r"| (?=(?:k[hl]|d[hl]|r[ro])\d)|\[\w{1,20}\])*)"
 )
-# As Obsidian's dice roller has it: `dice: 2d6|form`.
-IN_CODE = re.compile(rf"(?:dice[-+]?: *)?({DICE.pattern})(?: *\|.*)?")
-SPAN = re.compile(r"(\d{1,6})(?: ?(?:[-–—]|to) ?(\d{1,6}))?")
-AND_UP = re.compile(r"\+|≥|>=|\b(?:more|higher|above|up|over)\b")
-AND_DOWN = re.compile(r"\d-$|≤|<=|\b(?:less|lower|below|under)\b")
-LONGEST_HEADER = 40
+_NUMBER = r"\d++(?>(?:,\d{3}(?!\d))*)(?:\.\d++)?"
+_BEST = r"(?:m(?:in|ax)\((?=[\dd])[^()\n]{1,60}\)|\{(?=[\dd])[^{}\n]{1,60}\}(?:[kd][hl]?\d*+)?)"
+_OPEN = rf"(?:(?:{'|'.join(FUNCTIONS)})?\({_GAP})"
+# The 7 of "7 (2d6)" is the average of the formula that follows, and no part of any.
+_AVERAGE = rf"\d++ ?\( ?{_DIE}"
+_TERM = (
+    rf"(?!{_AVERAGE}){_OPEN}{{0,10}}(?:(?<![\w)]){_DASH})?"
+    rf"(?:{_DIE}{_MODIFIERS}|{_NUMBER}|{_BEST})(?>(?:{_GAP}\))*)"
+)
+# Dice after a slash are another roll, as in "1d8/1d10".
+_JOIN = rf"{_GAP}(?!/ ?{_DIE}){_SIGN}\s{{0,3}}+"
+ARITHMETIC = re.compile(rf"(?<![a-zA-Z\d_]){_TERM}(?>(?:{_JOIN}{_TERM})*)")
+DIE = re.compile(r"(?<![a-wyzA-WYZ])[dD](?:\d|%|F)|\d[dD][fF]")
+
+# Words that stand for a number, which a page cannot look up.
+_QUANTITY = (
+    r"(?:(?i:level|lvl|rank|tier|mod|modifier|bonus|penalty|score|rating|skill|half|armou?r"
+    r"|protection|toughness|strength|dexterity|constitution|intelligence|wisdom|charisma|agility"
+    r"|speed|physical|mental|perception|will ?power|luck|str|dex|con|int|wis|cha)s?|[A-Z]{2,3})\b"
+)
+_SOME = rf"(?:(?i:your|their|his|her|its|the) )?(?:[\w'’]+ )?{_QUANTITY}"
+GOES_ON = re.compile(
+    rf"(?!(?:[cegps]p|hp|xp|ft|k?m|lbs?)\b)[a-zA-Z_%½¼¾²³]|[.,]\d(?!\d*[dD]\d)"
+    rf"|{_GAP}\+(?! ?{_AVERAGE})|{_GAP}(?:−|{_TIMES}){_GAP}[\w(½\ufffc]"
+    rf"|[-‐‑–]\w|{_GAP}(?:{_DASH}{{1,2}}|/){_GAP}(?:{_SOME}|(?!{_DIE}|{_AVERAGE})[\d½])"  # noqa: RUF001
+    rf"|{_GAP}\( ?(?:\+|{_DASH}|{_TIMES}) ?\d| (?:plus|minus|times|divided by) {_SOME}"
+)
+# "1d6 - Climbing" subtracts, and "1d6 - they flee" does not.
+LESS_A_WORD = re.compile(rf" {_DASH} [\w\ufffc]+ ?(?:[).,;\n]|$)")
+BEGAN_BEFORE = re.compile(
+    rf"(?:[.#](?<=\w.)|#|{_QUANTITY}\)?{_GAP}(?:{_SIGN}| plus| minus| times){_GAP}"
+    rf"|\d (?:plus|minus|times) |[%½][^\S\n]?{_SIGN} ?)\Z"
+)
+ADDED_TO_WORDS = re.compile(r"[\w)\ufffc](?: [+−] |\+)\Z")
+# What joins two amounts that are each rolled: "1d8 slashing + 1d6 fire".
+AND_ALSO = re.compile(r"\)?(?: [^\W\d]+| \ufffc){1,3} ?\+ ?")
+# A dash that may as well part a number from its text: "Room 3 - 1d6 rats", "1d6 - 1-3: rain".
+NUMBERED = re.compile(rf"\d+(?:{_DASH}\d+)? [-–—] [^a-zA-Z]*d\S* \w")
+LISTED = re.compile(rf" [-–—] \d+(?:{_DASH}\d+\b(?!d)| ?[:=])")
+ROOM = re.compile(r"D\d")
+PLURAL = re.compile(r"\ds$")
+
+
+class Written(NamedTuple):
+    start: int
+    stop: int
+    dice: str
 
 
 @lru_cache(maxsize=1000)
 def request_of(written: str) -> Request | None:
-    """None if it only looks like dice."""
+    """None unless all of it is one roll. In prose, an x multiplies and commas part thousands."""
+    typed = re.sub(r"(?<=\d),(?=\d{3})", "", re.sub(r"(?<!a)[xX](?= ?(?:[\d(]|d\d))", "*", written))
     try:
-        return parse(re.sub(r"[x×]", "*", written).replace(",", "").replace("–", "-"))
+        request = parse(typed.replace("‒", "-"))  # noqa: RUF001
     except Refusal:
         return None
+    return request if len(request.throws) == 1 and not request.label else None
 
 
-def dice_in(text: str) -> Iterator[re.Match[str]]:
-    return (found for found in DICE.finditer(text) if request_of(found[0]))
+def dice_in(text: str, *, heading: bool = False) -> Iterator[Written]:
+    """Unless it is a table's `heading`, a lone D4 is a room."""
+    if not DIE.search(text):
+        return
+    last = None
+    for found in ARITHMETIC.finditer(text):
+        if not DIE.search(found[0]):
+            continue
+        start, stop = _unbracketed(found)
+        dice, after = text[start:stop], text[found.end() : found.end() + NEARBY]
+        before = text[max(0, found.start() - NEARBY) : found.start()]
+        is_another = last and AND_ALSO.fullmatch(text, last, found.start())
+        last = found.end()
+        if GOES_ON.match(after) or speaks_of_the_roll(after) or PLURAL.search(dice):
+            continue
+        if not is_another and (BEGAN_BEFORE.search(before) or ADDED_TO_WORDS.search(before)):
+            continue
+        if NUMBERED.match(dice + after) or LISTED.search(dice + after[:2]):
+            continue
+        if (heading or not (ROOM.match(dice) or LESS_A_WORD.match(after))) and request_of(dice):
+            yield Written(start, stop, " ".join(dice.split()))
 
 
-def dice_in_code(token: Token) -> str:
-    found = IN_CODE.fullmatch(token.content) if token.type == "code_inline" else None
-    return found[1] if found and request_of(found[1]) else ""
-
-
-class Row(NamedTuple):
-    spans: list[tuple[float, float]]
-    cells: list[tuple[str, Token]]  # Each under its column's heading.
-
-
-class RollableTable(NamedTuple):
-    mark: str
-    name: str
-    die: str
-    rows: list[Row]
-
-    @property
-    def formula(self) -> str:
-        """A d66 is two dice, read as tens and units."""
-        bounds = "".join(str(end) for row in self.rows for span in row.spans for end in span)
-        return "1d6*10+1d6" if self.die == "d66" and set(bounds) <= set("123456") else self.die
-
-    def row_for(self, total: int) -> Row | None:
-        return next((r for r in self.rows if any(a <= total <= b for a, b in r.spans)), None)
-
-
-def tables(document: Document, tokens: list[Token]) -> Iterator[tuple[int, RollableTable]]:
-    """Those that can be rolled, each with its first token's place."""
-    heading = ""
-    for index, token in enumerate(tokens):
-        if token.type == "heading_open":
-            heading = document.words([tokens[index + 1]])
-        elif token.type == "table_open":
-            if table := _table(document, block_at(tokens, index), heading):
-                yield index, table
-            heading = ""
-
-
-def _table(document: Document, tokens: list[Token], heading: str) -> RollableTable | None:
-    grid: list[list[Token]] = []
-    for token in tokens:
-        if token.type == "tr_open" and not token.hidden:
-            grid.append([])
-        elif token.type == "inline" and not token.hidden:
-            grid[-1].append(token)
-    headers = [document.words([cell]) for cell in grid[0]]
-    dice = list(dice_in(headers[0].lower())) if len(headers[0]) <= LONGEST_HEADER else []
-    if len(dice) != 1 or len(headers) < 2:
-        return None
-    # A long table is often folded, with its die repeated over each half.
-    starts = [column for column, header in enumerate(headers) if header == headers[0]]
-    lines = [
-        (document.words([cells[start]]), list(zip(headers, cells, strict=True))[start + 1 : stop])
-        for start, stop in zip(starts, [*starts[1:], len(headers)], strict=True)
-        for cells in grid[1:]
-    ]
-    if any(numbers for numbers, _ in lines):
-        rows = [Row(spans, cells) for numbers, cells in lines if (spans := _spans(numbers))]
-    else:
-        rows = [Row([(number, number)], cells) for number, (_, cells) in enumerate(lines, 1)]
-    return (
-        RollableTable(document.mark(tokens), heading or headers[1], dice[0][0], rows)
-        if rows
-        else None
-    )
-
-
-def _spans(typed: str) -> list[tuple[float, float]]:
-    """`3`, `1-3`, `1, 2`, `96–00`, `7+` or `2 or less`."""
-    spans: list[tuple[float, float]] = [
-        (_face(low), _face(high or low)) for low, high in SPAN.findall(typed)
-    ]
-    if len(spans) == 1 and AND_UP.search(typed.lower()):
-        return [(spans[0][0], inf)]
-    if len(spans) == 1 and AND_DOWN.search(typed.lower()):
-        return [(-inf, spans[0][1])]
-    return spans
-
-
-def _face(typed: str) -> int:
-    return 100 if typed == "00" else int(typed)
+def _unbracketed(found: re.Match[str]) -> tuple[int, int]:
+    """Without the sentence's brackets: those round all of it, or that close beyond it."""
+    text, (start, stop) = found.string, found.span()
+    opened: list[int] = []
+    closers: dict[int, int] = {}
+    for bracket in re.compile(r"[()]").finditer(text, start, stop):
+        if bracket[0] == "(":
+            opened.append(bracket.start())
+        elif opened:
+            closers[opened.pop()] = bracket.start()
+    paired = set(closers.values())
+    while start < stop:
+        if text[start].isspace() or start in opened[:10]:
+            start += 1
+        elif text[stop - 1].isspace() or (text[stop - 1] == ")" and stop - 1 not in paired):
+            stop -= 1
+        elif closers.get(start) == stop - 1:
+            start, stop = start + 1, stop - 1
+        else:
+            break
+    return start, stop

@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from journal.markdown.document import Document
 from journal.markdown.plugins import block_at
+from journal.markdown.tables import mark_of
 
 TELLING = {"paragraph_open", "heading_open", "th_open", "td_open"}
 
@@ -26,6 +27,9 @@ def passages(document: Document, tokens: list[Token]) -> Iterator[Passage]:
             block = block_at(tokens, index)
             if any("veiled" in each.meta for each in block):
                 continue
-            told = (each for was, each in pairwise(block) if was.type in TELLING)
-            if paragraphs := [words for each in told if (words := document.words([each]))]:
-                yield Passage(index, index + len(block), document.mark(block), paragraphs)
+            if paragraphs := [words for each in told(block) if (words := document.words([each]))]:
+                yield Passage(index, index + len(block), mark_of(document, block), paragraphs)
+
+
+def told(block: list[Token]) -> Iterator[Token]:
+    return (each for was, each in pairwise(block) if was.type in TELLING)

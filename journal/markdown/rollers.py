@@ -31,3 +31,8 @@ class Roller(NamedTuple):
 def target_in(inside: str) -> str:
     """The plugin takes `Page^block` for `Page#^block`."""
     return BARE_BLOCK.sub("#^", re.split(r"\\?\|", inside)[0].strip(), count=1)
+
+
+def table_name(title: str, heading: str) -> str:
+    """Of the table under that heading or id, in the page of that title."""
+    return " › ".join(filter(None, (title, heading.rpartition("#")[2].lstrip("^"))))

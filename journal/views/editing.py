@@ -15,10 +15,11 @@ from campaigns.access import acting, heavy_view, member_view
 from campaigns.forms import posted
 from campaigns.models import Audience, Member
 from campaigns.viewer import Viewer
-from journal import markup, outlines, pages, revisions
+from journal import outlines, pages, revisions
 from journal.links import Links, offers
 from journal.models import Link, Page
 from journal.page_forms import PageForm, PreviewForm, SearchForm, StepForm
+from journal.playable import Proofread
 from journal.views.pages import editable, owned
 from journal.writing_forms import MarkdownField
 from rules._names import in_order
@@ -78,7 +79,7 @@ def _previewed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not form.is_valid():
         return responses.problem(request, viewer, form, "Preview")
     links = Links(viewer, folder=form.cleaned_data["folder"])
-    return HttpResponse(markup.render(form.cleaned_data["text"], links))
+    return HttpResponse(Proofread(form.cleaned_data["text"], links).html())
 
 
 @member_view

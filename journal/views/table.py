@@ -77,5 +77,6 @@ def _rolled(request: HttpRequest, viewer: Viewer, entry: Entry) -> HttpResponse:
     report = entry.report
     lines = [part.text for part in report.parts if isinstance(part, Line)]
     how = "" if entry.audience == Audience.PUBLIC else f" ({entry.audience})"
-    told = " ".join([f"{report.title}{how}: {report.verdict}.", *lines])
+    verdict = [f"{report.verdict}."] if report.verdict else []
+    told = " ".join([f"{report.title}{how}:", *verdict, *lines])
     return responses.done(request, viewer, Truncator(told).chars(LONGEST_NOTICE))

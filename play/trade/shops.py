@@ -9,6 +9,7 @@ from campaigns.events import Acted, Kind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
+from characters.signals import renaming
 from play.models import Store
 from play.table import TableState
 from play.trade.stash import insist_awake, trade_of
@@ -38,7 +39,9 @@ def found(action: Action, name: str, markup: int, kinds: Collection[str], *, ope
 
 
 def revise(action: Action, store: Store, name: str, markup: int) -> None:
-    store.name, store.goods = name, structs.replace(store.goods, markup=markup)
+    was, store.name, store.goods = store.name, name, structs.replace(store.goods, markup=markup)
+    if name != was:
+        renaming.send(Store, row=store, was=was)
     _log(action, store, f"has a mark-up of {markup}%")
 
 

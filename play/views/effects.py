@@ -76,7 +76,7 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST" or "preview" in request.GET:
         form = previewed(request, build)
     else:
-        form = build(initial={"who": request.GET.getlist("who")})
+        form = build(initial={"who": request.GET.getlist("who"), "effect": _asked(request, viewer)})
     if submitted(request, form):
         with acting(request, viewer, form) as action:
             data = form.cleaned_data
@@ -141,6 +141,13 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         needless=heals and all(vital.current >= vital.full for vital in vitals),
         character=character,
     )
+
+
+def _asked(request: HttpRequest, viewer: Viewer) -> str:
+    """The key of the effect that a link in a page leads to."""
+    key = request.GET.get("item", "")
+    item = key.isalnum() and viewer.campaign.items.filter(kind=EFFECT, key=key).first()
+    return _things.key_of(catalogue.record_of(viewer.campaign.game, item)) if item else ""
 
 
 def _body(viewer: Viewer) -> Body[Any]:

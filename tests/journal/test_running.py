@@ -23,7 +23,7 @@ def test_dice_are_found_in_prose_and_nothing_else_is(cast):
         "Room D4, 3d, d1, d20s, x2d6, v1.2d4, `say 1d6`, [1d6](https://example.com/d6)\n```\n1d6\n```"
     )
     assert Taps(cast.ana, write(cast.rm, "Hoard", text), "page").words("dice") == [
-        *("2d6*10", "3d6 × 1,000", "d20+2", "4d6kh3", "1d4-1", "d%", "2d8", "1d6")
+        *("2d6*10", "3d6 × 1,000", "d20+2", "4d6kh3", "1d4-1", "d%", "2d8", "1d6 - 2")
     ]
 
 
@@ -108,7 +108,7 @@ class TestRows:
         assert "were not rolled" in lines(cast.last)[-1]
 
     def test_one_roll_reads_only_so_much_of_other_pages(self, cast, monkeypatch):
-        monkeypatch.setattr("journal.running.MOST_READ", 3000)
+        monkeypatch.setattr("journal.draws.MOST_READ", 3000)
         for name in "AB":
             write(cast.rm, name, f"|d2|x|\n|-|-|\n|1-2|From {name}|")
         page = write(cast.rm, "Road", "|d2|Met|\n|-|-|\n|1-2|[[A]] [[A]] [[B]]|")

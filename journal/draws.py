@@ -1,0 +1,207 @@
+"""One roll on a table, with the dice in its row and the other tables that the row leads to."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.utils.text import Truncator
+from markdown_it.token import Token
+
+from campaigns.writing import Action
+from journal import revisions
+from journal.links import Links
+from journal.links.finding import Finder
+from journal.links.targets import Pages
+from journal.markdown.dice import dice_in, request_of
+from journal.markdown.document import Document
+from journal.markdown.parsing import parsed
+from journal.markdown.references import Reference
+from journal.markdown.rollers import Roller
+from journal.markdown.runs import Run, dice_in_code, text
+from journal.markdown.tables import Cell, Table, choices_in, tables
+from journal.models import Page
+from rules._names import fold
+from rules._notation_formula import Request, Throw, roll
+from rules._notation_handful import Handful
+from rules.outcome import Outcome
+from rules.report import Heading, Line, Roll
+from rules.words import minus
+
+DEEPEST, MOST_ROLLS = 5, 40
+# Characters of other pages, which are parsed under the campaign's lock.
+MOST_READ, LEAST_READ = 200_000, 2000
+LONGEST_ROW = 1000
+NOT_ROLLED = "(not rolled)"
+
+
+class Source(NamedTuple):
+    """One part of a page."""
+
+    page: Page
+    part: str
+    document: Document
+
+
+class Reached(NamedTuple):
+    source: Source
+    table: Table
+
+
+class Draw:
+    """It reads other pages only as its roller may."""
+
+    def __init__(self, action: Action, title: str = "") -> None:
+        self.action, self.outcome = action, Outcome[Any](title)
+        self.pages: list[Page] = []  # Those that it drew from.
+        self.is_cut_short = False
+        self._rolls, self._unread = 0, MOST_READ
+        self._finder = Finder(action.viewer)
+        self._read: dict[str, list[Source]] = {}
+        self._links: dict[tuple[str, str], Links] = {}
+        self._reached: dict[tuple[str, str, bool], Reached | None] = {}
+
+    def on(self, source: Source, table: Table, depth: int = 0) -> int:
+        """Tells the row that comes up, and gives what its die came to."""
+        total = self._total(source, table)
+        if not (row := table.row_for(total)):
+            self.outcome.note(f"The table has no row for {minus(total)}.")
+            return total
+        at = len(self.outcome.parts)
+        self.outcome.parts[at:at] = map(Line, self._told(source, row.cells, depth))
+        self._follow_links(source, row.cells, depth)
+        return total
+
+    def reached_by(self, source: Source, reference: Reference) -> Reached | None:
+        page = source.page
+        if (page.key, source.part) not in self._links:
+            links = Links(
+                self.action.viewer, page.key, source.part, page.folder, finder=self._finder
+            )
+            self._links[page.key, source.part] = links
+        found = self._links[page.key, source.part].follow(reference)
+        if found and isinstance(found.target.kind, Pages):
+            place = (found.target.key, found.heading, bool(reference.roller))
+        elif not found and reference.target.startswith("#"):
+            place = (page.key, reference.target[1:], bool(reference.roller))
+        else:
+            return None
+        if place not in self._reached:
+            self._reached[place] = self._table_at(*place)
+        return self._reached[place]
+
+    def drawn(self, reached: Reached, roller: Roller, depth: int = 0) -> str:
+        """The words that take a roller's place."""
+        source, table = reached
+        times, rows = roller.times, []
+        request = request_of(times)
+        for _ in range(self._roll(request) if request else int(times) if times.isdecimal() else 1):
+            if not self._may_go_on(depth):
+                break
+            total = self._total(source, table)
+            if row := table.row_for(total):
+                cells = self._chosen(row.cells, roller.options)
+                rows.append("; ".join(self._told(source, cells, depth)))
+                self._follow_links(source, cells, depth)
+            else:
+                rows.append(f"(no row for {minus(total)})")
+        return ", ".join(rows) or NOT_ROLLED
+
+    def with_code_rolled(self, source: Source, block: Token) -> str:
+        """A passage's words, with a result for each roller and each formula in code."""
+        rolled = (
+            text(minus(self._roll(request)))
+            if (request := request_of(dice_in_code(token))) and self._may_go_on()
+            else self._in_place_of(source, token, -1)
+            for token in block.children or ()
+        )
+        return source.document.words(rolled)
+
+    def _total(self, source: Source, table: Table) -> int:
+        self.pages.append(source.page)
+        request = request_of(table.formula)
+        return self._roll(request) if request else self._one_of(len(table.rows))
+
+    def _one_of(self, sides: int) -> int:
+        if sides == 1:
+            self._rolls += 1
+            return 1
+        return self._roll(Request((Throw(Handful(spelling=f"1d{sides}", number=1, sides=sides)),)))
+
+    def _roll(self, request: Request) -> int:
+        self._rolls += 1
+        [rolled] = roll(request, self.action.referee.own_dice, self.action.member.name).parts
+        assert isinstance(rolled, Roll)
+        self.outcome.parts.append(rolled)
+        return rolled.numbers["total"]
+
+    def _may_go_on(self, depth: int = 0) -> bool:
+        may = depth <= DEEPEST and self._rolls < MOST_ROLLS
+        self.is_cut_short |= not may
+        return may
+
+    def _chosen(self, cells: list[Cell], options: list[str]) -> list[Cell]:
+        """The column that a roller names, or with `xy` any one, or else all."""
+        wanted = set(map(fold, options))
+        if named := [cell for cell in cells if fold(cell.header) in wanted]:
+            return named
+        return [cells[self._one_of(len(cells)) - 1]] if "xy" in wanted and cells else cells
+
+    def _told(self, source: Source, cells: list[Cell], depth: int) -> list[str]:
+        lines = []
+        for header, cell in cells:
+            tokens = (self._in_place_of(source, t, depth) for t in self._with_dice_rolled(cell))
+            if words := source.document.words(tokens):
+                named = f"{header}: {words}" if header and len(cells) > 1 else words
+                lines.append(Truncator(named).chars(LONGEST_ROW))
+        return lines
+
+    def _with_dice_rolled(self, cell: Token) -> Iterator[Token]:
+        run, results = Run(cell.children or ()), []
+        for start, stop, dice in dice_in(run.text):
+            if self._rolls < MOST_ROLLS and (request := request_of(dice)):
+                results.append((start, stop, text(f"{minus(self._roll(request))} ({dice})")))
+        return run.changed(results)
+
+    def _in_place_of(self, source: Source, token: Token, depth: int) -> Token:
+        reference = source.document.reference(token) if token.type == "reference" else None
+        if not reference or not reference.roller:
+            return token
+        reached = self.reached_by(source, reference)
+        return text(self.drawn(reached, reference.roller, depth + 1) if reached else NOT_ROLLED)
+
+    def _follow_links(self, source: Source, cells: list[Cell], depth: int) -> None:
+        tokens = (each for cell in cells for each in cell.token.children or ())
+        references = [source.document.reference(t) for t in tokens if t.type == "reference"]
+        self._finder.load_names(each.target for each in references if not each.roller)
+        for reference in references:
+            if not reference.roller and (inner := self.reached_by(source, reference)):
+                if not self._may_go_on(depth + 1):
+                    break
+                self.outcome.parts.append(Heading(inner.table.name or inner.source.page.title))
+                self.on(*inner, depth + 1)
+
+    def _table_at(self, key: str, heading: str, for_roller: bool) -> Reached | None:
+        """The first under that heading. A plain link to a whole page means its only table."""
+        there = []
+        for source in self._parts_of(key):
+            document = source.document
+            if not for_roller:
+                tokens = document.section(heading) if heading else document.tokens
+                there += [Reached(source, table) for _, table in tables(document, tokens)]
+            elif table := choices_in(document, heading):
+                return Reached(source, table)
+        return there[0] if len(there) == 1 or (there and heading) else None
+
+    def _parts_of(self, key: str) -> list[Source]:
+        if key not in self._read:
+            if self._unread < 0:
+                self.is_cut_short = True
+                return []
+            viewer = self.action.viewer
+            page = Page.objects.visible_to(viewer).get(key=key)
+            texts = {part: getattr(page, part) for part in revisions.parts_for(viewer)}
+            self._unread -= sum(max(len(each), LEAST_READ) for each in texts.values())
+            self._read[key] = [
+                Source(page, part, parsed(each, unveiled=viewer.is_rm))
+                for part, each in texts.items()
+            ]
+        return self._read[key]
