@@ -16,7 +16,7 @@ from msgspec import structs
 from accounts.models import User
 from archive import checking, scenes
 from archive.faults import Damaged, Invalid, inserting, owning_up
-from archive.manifest import CAMPAIGN, decode, insist_readable
+from archive.manifest import CAMPAIGN, VERSION, decode, insist_readable
 from archive.tables import (
     MANIFEST,
     TABLES,
@@ -36,10 +36,9 @@ from campaigns.viewer import Viewer
 from campaigns.writing import secret_words_of, words_of
 from characters.models import Character, Item, XpEntry
 from heavy import child
-from journal import indexing, notebook
+from journal import indexing, notebook, rereading
 from journal.images import MAX_STORED, MAX_UPLOAD
-from journal.links import incoming
-from journal.models import Image, Link, Page
+from journal.models import Image, Page
 from journal.models.image import PDF, WEBP
 from nights.models import Night
 from notices.models import Bookmark
@@ -116,13 +115,13 @@ class Importer:
                 self._load(table)
         self.campaign.save(update_fields=["length"])
         notebook.changed(self.campaign)
-        if self.manifest.version == 1:
-            incoming.from_version_1(Link, self.campaign.pages.all(), self.campaign.nights.all())
         seat = self.campaign.members.present().filter(key=self.manifest.seat, is_rm=True).first()
         if seat is None:
             raise Damaged(f"it has no {self.campaign.system.referee}")
         seat.user, seat.name = owner, owner.username
         seat.save()
+        if self.manifest.version < VERSION:
+            rereading.journal(self.campaign)
         checking.rehearse_campaign(Viewer(seat), self._holding)
         return self.campaign
 
@@ -207,7 +206,7 @@ class Importer:
         elif isinstance(instance, Scene) and instance.size:
             scenes.store_picture(self.package, instance, sum(each.size for each in self.maps))
             self.maps.append(instance)
-        elif isinstance(instance, Page):
+        elif isinstance(instance, Page) and self.manifest.version == VERSION:
             indexing.derive(instance)
         return instance
 

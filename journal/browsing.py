@@ -44,6 +44,9 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
     column = "secret_terms" if viewer.is_rm else "terms"
     # Asked apart from the title, so that the index answers.
     have_words = Page.objects.filter(Has(column, sought)).order_by().values("pk")
+    if not viewer.is_rm:
+        named = Page.objects.filter(Has("author_terms", sought), author=viewer.member)
+        have_words = have_words.union(named.order_by().values("pk"), all=True)
     if sought.forgiving:
         return _titled_first(pages, have_words, sought)
     in_title = Q(*(("order__contains", in_order(word)) for word, _ in sought.spellings))
@@ -90,23 +93,31 @@ def trail(folder: str) -> list[Folder]:
 
 
 def tags_of(viewer: Viewer, page: Page) -> list[str]:
-    return list(dict.fromkeys([*page.tags, *(page.secret_tags if viewer.is_rm else ())]))
+    own = page.author_tags if page.author_id == viewer.member.pk else []
+    return list(dict.fromkeys([*page.tags, *(page.secret_tags if viewer.is_rm else own)]))
 
 
 def tags_in(viewer: Viewer, pages: PageQuerySet) -> list[str]:
     """The most used first."""
     counts: Counter[str] = Counter()
-    for column in ("tags", "secret_tags") if viewer.is_rm else ("tags",):
+    for column, whose in _tag_columns(viewer).items():
         each = Func(column, function="unnest", output_field=TextField())
-        counts.update(pages.order_by().annotate(tag=each).values_list("tag", flat=True))
+        tags = pages.filter(whose).order_by().annotate(tag=each)
+        counts.update(tags.values_list("tag", flat=True))
     return sorted(counts, key=lambda tag: (-counts[tag], in_order(tag)))
 
 
 def tagged(viewer: Viewer, pages: PageQuerySet, tag: str) -> PageQuerySet:
     """`#npc` takes in `#npc/villain`."""
     tags = [each for each in tags_in(viewer, pages) if f"{each}/".startswith(f"{tag}/")]
-    secretly = Q(secret_tags__overlap=tags) if viewer.is_rm else Q()
-    return pages.filter(Q(tags__overlap=tags) | secretly)
+    having = (Q(whose, (f"{c}__overlap", tags)) for c, whose in _tag_columns(viewer).items())
+    return pages.filter(Q(*having, _connector=Q.OR))
+
+
+def _tag_columns(viewer: Viewer) -> dict[str, Q]:
+    """Those that they may read, each with the pages of which they may."""
+    own = {"secret_tags": Q()} if viewer.is_rm else {"author_tags": Q(author=viewer.member)}
+    return {"tags": Q(), **own}
 
 
 def _opening(viewer: Viewer, page: Page) -> Excerpt:

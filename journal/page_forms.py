@@ -7,6 +7,7 @@ from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from journal import asides
 from journal.links import Links
+from journal.markdown.references import is_linkable
 from journal.models import Link, Page
 from journal.models.page import FOLDER_LENGTH, TITLE_LENGTH
 from journal.writing_forms import MarkdownField, WritingForm
@@ -85,16 +86,19 @@ class PageForm(WritingForm):
 
     def clean_title(self) -> str:
         title = " ".join(self.cleaned_data["title"].split())
-        if set(title) & set("[]|") and title != self.page.title:
-            raise forms.ValidationError("A title cannot have [, ] or |, because links use them.")
+        if not is_linkable(title) and title != self.page.title:
+            raise forms.ValidationError(
+                "A title cannot have | or a lone [ or ], because links use them."
+            )
         return title
 
     def edits(self) -> dict[str, Any]:
         """With all that its editor was not sent put back."""
         edits = dict(self.changes)
         if "body" in edits:
-            body = asides.restored(self.viewer, self.page, edits["body"])
-            edits["body"] = self.links.unmasked(body, self.page.body)
+            seen = asides.stripped(self.viewer, self.page, self.page.body)
+            body = self.links.unmasked(edits["body"], seen)
+            edits["body"] = asides.restored(self.viewer, self.page, body)
         return edits
 
 

@@ -16,7 +16,6 @@ from journal import asides, images, locking, notebook, revisions
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.markdown import steps
-from journal.markdown.digest import digest
 from journal.models import Link, Page, Revision
 from journal.models.page import PageQuerySet
 from journal.signals import purging
@@ -66,8 +65,8 @@ def store(
     moves = any(
         changes.get(name, (was := getattr(page, name))) != was for name in ("title", "folder")
     )
-    if not is_new and (moves or digest(body).aliases != page.aliases):
-        incoming.settle(campaign, page.title, *page.aliases)
+    if moves and not is_new:
+        incoming.settle(campaign, page.title)
     seen = revisions.as_read(page)
     for name, value in changes.items():
         setattr(page, name, value)
@@ -108,11 +107,12 @@ def restore(action: Action, page: Page, revision: Revision) -> None:
 
 def tick(action: Action, page: Page, part: str, number: int, words: str, *, done: bool) -> None:
     """The step of a task list that has this `number` and these `words`."""
-    text = steps.ticked(getattr(page, part), number, words, done=done, unveiled=action.viewer.is_rm)
+    viewer = action.viewer
+    text = steps.ticked(getattr(page, part), number, words, done=done, unveiled=viewer.is_rm)
     if text != getattr(page, part):
-        save(
-            action, page, {part: Links(action.viewer, page.key, part, page.folder).respelled(text)}
-        )
+        links = Links(viewer, page.key, part, page.folder)
+        text = links.respelled(asides.stripped(viewer, page, text))
+        save(action, page, {part: asides.restored(viewer, page, text)})
 
 
 def delete(action: Action, pages: PageQuerySet) -> None:

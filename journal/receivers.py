@@ -2,8 +2,10 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from django.db import transaction
-from django.db.models.signals import post_delete, pre_delete, pre_save
+from django.apps import AppConfig
+from django.db import connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import post_delete, post_migrate, pre_delete, pre_save
 from django.dispatch import receiver
 
 from campaigns.events import Shown
@@ -11,7 +13,7 @@ from campaigns.models import Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
 from characters.signals import renaming, time_passed
-from journal import locking, pages, reminders
+from journal import locking, pages, reminders, rereading
 from journal.links import incoming
 from journal.links.targets import Characters, Fights, Shops
 from journal.models import Image
@@ -30,6 +32,15 @@ def delete_file(instance: Image, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=Campaign)
 def spare_an_import(instance: Campaign, **kwargs: Any) -> None:
     locking.insist_free(instance)
+
+
+@receiver(post_migrate)
+def reread(sender: AppConfig, using: str, **kwargs: Any) -> None:
+    """Today's models fit the database only once every migration has been applied."""
+    if sender.name == "journal":
+        executor = MigrationExecutor(connections[using])
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            rereading.stale_journals()
 
 
 @receiver(renaming)

@@ -1,26 +1,32 @@
 """A text as HTML for one reader."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 import nh3
 from django.forms.utils import flatatt
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.functional import cached_property
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from campaigns.glyphs import icon
 from campaigns.models import Audience
+from journal import asides, revisions
 from journal.links import Links
-from journal.links.finding import BY_KEY, Found
+from journal.links.finding import Found, is_alias
 from journal.links.kinds import Target
 from journal.links.targets import Pages, Pictures
+from journal.markdown import source
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
+from journal.markdown.headings import Place, anchor, distinct, is_plain
+from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
-from journal.markdown.references import FILE, HEADING, Reference, anchor
+from journal.markdown.references import FILE, HEADING, Reference
 from journal.markdown.steps import steps
 from journal.models import Link, Page
 from journal.models.page import TEXT_LENGTH
@@ -39,6 +45,7 @@ class Allowance:
     characters: int = 2 * TEXT_LENGTH
     buttons: int = MOST_BUTTONS
     documents: dict[tuple[str, str], Document] = field(default_factory=dict)
+    ids: dict[str, dict[tuple[str, Place], str]] = field(default_factory=dict)  # By page.
 
 
 class Rendering:
@@ -54,19 +61,66 @@ class Rendering:
         within: "Rendering | None" = None,
     ) -> None:
         self.links, self.viewer, self.page = links, links.viewer, page
-        self.shown, self.within = shown, within
+        self.text, self.shown, self.within = text, shown, within
         self.depth: int = within.depth + 1 if within else 0
         self.allowance: Allowance = within.allowance if within else Allowance()
-        documents, source = self.allowance.documents, (links.key, links.part)
-        if source not in documents:
-            documents[source] = parsed(text, unveiled=self.viewer.is_rm and not shown)
-            self.allowance.characters -= len(text)
-            self.allowance.steps -= documents[source].steps
-        self.document, self.heading = documents[source], ""
+        self.document, self.heading = self._parsed(links.key, links.part, text), ""
         links.load(self.document.references)
 
     def html(self) -> SafeString:
-        return SafeString(_cleaner.clean(self._written(self.document.tokens)))
+        return SafeString(_cleaner.clean(self._written(self.document.tokens)) + self._unclosed())
+
+    def own(self, hidden: Iterable[Aside]) -> list[Aside]:
+        """Those that its reader may read, as their editor would have them."""
+        is_theirs = asides.readable(self.viewer, self.page)
+        # A text that is being previewed has no key, and is all its reader's.
+        own = (each for each in hidden if is_theirs(each) or not self.links.key)
+        return [replace(each, text=self.links.editable(each.text)) for each in own]
+
+    def _unclosed(self) -> str:
+        """Tells its writer of a mark that hides all the rest, which is seldom what they meant."""
+        unclosed = self.own(each for each in source.asides(self.text) if each.closer)
+        if self.shown or not unclosed:
+            return ""
+        return render_to_string("journal/parts.html#unclosed", {"aside": unclosed[0]})
+
+    def _parsed(self, key: str, part: str, text: str) -> Document:
+        documents = self.allowance.documents
+        if (key, part) not in documents:
+            documents[key, part] = parsed(text, unveiled=self.viewer.is_rm and not self.shown)
+            self.allowance.characters -= len(text)
+            self.allowance.steps -= documents[key, part].steps
+        return documents[key, part]
+
+    def _places(self, page: Page) -> dict[tuple[str, Place], str]:
+        """The id of each, in all of the page that its reader has."""
+        parts = [Link.Part.BODY.value] if self.shown else revisions.parts_for(self.viewer)
+        outlines = {p: self._parsed(page.key, p, getattr(page, p)).outline for p in parts}
+        places = [(part, place) for part, outline in outlines.items() for place in outline.ids]
+        ids = distinct(outlines[part].ids[place] for part, place in places)
+        return dict(zip(places, ids, strict=True))
+
+    def _anchor(self, key: str, heading: str) -> str:
+        """Which of several like headings is meant can be told only by reading their page."""
+        spare = self.allowance
+        if not is_plain(heading) and min(spare.characters, spare.steps) >= 0:
+            if key not in spare.ids:
+                page = Page.objects.visible_to(self.viewer).filter(key=key).first()
+                spare.ids[key] = self._places(page) if page else {}
+            for part in Link.Part.values:
+                document = spare.documents.get((key, part))
+                if document and (place := document.outline.find(heading)):
+                    return spare.ids[key].get((part, place)) or document.outline.ids[place]
+        return anchor(HEADING.split(heading)[-1])
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        """Those of the RM's part give way to the body's, which is on the same screen."""
+        if not (self.page and self.links.part == Link.Part.SECRET):
+            return {}
+        own = self.document.outline.ids
+        every = self._places(self.page).items()
+        return {own[place]: name for (part, place), name in every if part == Link.Part.SECRET}
 
     def _written(self, tokens: list[Token]) -> str:
         env = {"docId": f"{self.links.key}{self.links.part}"}
@@ -81,11 +135,8 @@ class Rendering:
                 children, box = [*box, *self._inlines(token.children or [])], []
                 yield Token("inline", "", 0, children=children)
             elif token.meta.keys() & {"anchor", "checked"} or token.tag == "h1":
-                named = (
-                    {"id": token.meta["anchor"]}
-                    if "anchor" in token.meta and not self.depth
-                    else {}
-                )
+                name = token.meta.get("anchor") if not self.depth else None
+                named = {"id": self._ids.get(name, name)} if name else {}
                 box = [raw(boxes[id(token)])] if id(token) in boxes else box
                 yield token.copy(tag=_tag(token), attrs=token.attrs | named, meta={})
             else:
@@ -117,20 +168,19 @@ class Rendering:
             case "tag":
                 url = self._url("journal", tag=fold(token.content))
                 return raw(format_html('<a class="tag" href="{}">#{}</a>', url, token.content))
-            case "image" if BY_KEY.fullmatch(address := str(token.attrs["src"])):
-                words = self.document.words(token.children or ())
-                return raw(self._reference(Reference(0, 0, address, words, embeds=True)))
             case "image":
-                # Pages load nothing from other sites.
-                address, words = str(token.attrs["src"]), self.document.words(token.children or ())
-                return raw(format_html('<a href="{}">{}</a>', address, words or address))
+                # Pages load nothing that the journal has not looked up.
+                return raw(escape(self.document.words(token.children or ())))
         return token
 
     def _reference(self, reference: Reference) -> str:
-        found = self.links.follow(reference)
+        if not reference.is_ours:
+            return _elsewhere(reference)
+        found = self._followed(reference)
         if not found and reference.target.startswith("#"):
             if not self.page or not (reference.embeds or self.depth):
-                return _link(f"#{anchor(reference.target)}", self._label(reference))
+                name = self._anchor(self.links.key, reference.target[1:])
+                return _link(f"#{name}", self._label(reference))
             if itself := self.links.finder.get(f"{Pages.slug}:{self.page.key}"):
                 found = Found(itself, reference.target[1:])
         if not found:
@@ -138,9 +188,21 @@ class Rendering:
         is_picture = isinstance(found.target.kind, Pictures) and not Pictures.is_pdf(found.target)
         if reference.embeds and is_picture:
             return self._picture(reference, found)
+        if reference.is_in_link:
+            return self._label(reference, found)
         if reference.embeds and isinstance(found.target.kind, Pages):
             return self._embed(reference, found)
         return self._leading_to(found, self._label(reference, found))
+
+    def _followed(self, reference: Reference) -> Found | None:
+        """To the RM, a link by an alias is like one to a hidden page: players cannot follow it."""
+        found = self.links.follow(reference)
+        if not (found and self.viewer.is_rm and reference.name not in self.links.held):
+            return found
+        if not is_alias(reference.target, self.links.folder, found.target):
+            return found
+        hidden = found.target._replace(audience=Audience.SECRET)
+        return None if self.shown else found._replace(target=hidden)
 
     def _leading_to(self, found: Found, label: str) -> str:
         target, heading = found
@@ -149,9 +211,9 @@ class Rendering:
         if target.is_spent:
             return f'<span class="spent" title="This is over">{label}</span>'
         url = target.kind.url(self.viewer, target)
-        has_headings = not isinstance(target.kind, Pictures)
-        link = _link(f"{url}#{anchor(heading)}" if heading and has_headings else url, label)
-        return link + self._if_hidden(target)
+        if heading and not isinstance(target.kind, Pictures):
+            url += f"#{self._anchor(target.key, heading)}"
+        return _link(url, label) + self._if_hidden(target)
 
     def _if_hidden(self, target: Target) -> str:
         """Tells the RM that a link is plain text to players, or an embed not there."""
@@ -163,6 +225,9 @@ class Rendering:
         return format_html(mark, words, icon("eye-off" if is_secret else "lock"))
 
     def _label(self, reference: Reference, found: Found | None = None) -> str:
+        if reference.pictures:
+            pictures = "".join(map(self._reference, reference.pictures))
+            return f"{pictures} {self._marked_up(reference.words)}".strip()
         if (reference.embeds or reference.roller) and found:
             words = found.target.name
         elif reference.label.strip():
@@ -194,7 +259,7 @@ class Rendering:
             return self._label(reference)
         name = HEADING.split(reference.target)[0].removesuffix(".md")
         label = self._label(reference) or escape(name)
-        if FILE.search(name) or name.startswith(f"{Pictures.slug}:"):
+        if FILE.search(name) or reference.is_in_link or name.startswith(f"{Pictures.slug}:"):
             missing = '<span class="unwritten" title="This file is not in the journal">{}</span>'
             return format_html(missing, SafeString(label))
         folder, _, title = name.rpartition("/")
@@ -204,13 +269,16 @@ class Rendering:
         return format_html(unwritten, url, SafeString(label))
 
     def _picture(self, reference: Reference, found: Found) -> str:
-        return format_html(
-            '<a class="{0}" href="{1}"><img src="{1}" alt="{2}" loading="lazy"{3}></a>',
-            f"picture {reference.side}".strip(),
-            found.target.kind.url(self.viewer, found.target),
+        url, kind = found.target.kind.url(self.viewer, found.target), f"picture {reference.side}"
+        picture = format_html(
+            '<img src="{}" alt="{}" loading="lazy"{}>',
+            url,
             reference.description or "A picture",
             format_html(' width="{}"', reference.width) if reference.width else "",
         )
+        if reference.is_in_link:
+            return picture
+        return format_html('<a class="{}" href="{}">{}</a>', kind.strip(), url, picture)
 
     def _embed(self, reference: Reference, found: Found) -> str:
         link, spare = self._leading_to(found, self._label(reference, found)), self.allowance
@@ -250,6 +318,13 @@ class Rendering:
 
 def raw(html: str) -> Token:
     return Token("html_inline", "", 0, content=html)
+
+
+def _elsewhere(picture: Reference) -> str:
+    """Pages load nothing from other sites, and a `data:` address is nothing to read."""
+    if picture.is_in_link or not picture.target.lower().startswith(("http:", "https:", "//")):
+        return escape(picture.description or "A picture")
+    return _link(picture.target, escape(picture.description or picture.target))
 
 
 def _tag(token: Token) -> str:

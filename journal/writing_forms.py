@@ -1,5 +1,6 @@
 """Forms for Markdown, which two people may be editing at once."""
 
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from journal.links import Links
 from journal.markdown import source
 from journal.markdown.budget import TooIntricate
 from journal.markdown.digest import digest
+from journal.markdown.hiding import Aside
 from journal.models.page import TEXT_LENGTH
 from rules.refusal import Refusal
 
@@ -51,6 +53,13 @@ class MarkdownField(TextField):
 class WritingForm(MergingForm):
     """Where two people changed one text, it merges their lines."""
 
+    @property
+    def unclosed(self) -> dict[str, Aside]:
+        """By field, the mark that hides all the rest of the text that is being edited."""
+        texts = (name for name, field in self.fields.items() if isinstance(field, MarkdownField))
+        found = ((name, source.asides(self.initial[name])) for name in texts)
+        return {name: every[-1] for name, every in found if every and every[-1].closer}
+
     def edit_text(self, name: str, text: str, links: Links) -> None:
         """Links that were in the editor follow whatever has been renamed since it was opened."""
         self.initial[name] = links.editable(text).strip()
@@ -66,6 +75,18 @@ class WritingForm(MergingForm):
         for field in fields if stale else ():
             data[field] = links.respelled(typed[field], stale)
         self.data = data
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        for name, text in list(self.changes.items()):
+            is_markdown = isinstance(self.fields[name], MarkdownField)
+            if is_markdown and (aside := _swallowing(self.initial[name], text)):
+                self.add_error(
+                    name,
+                    f"The mark at “{aside.first_line}” is not closed, so it would hide what "
+                    "follows from the other readers. Close it, or put a \\ before it to show it.",
+                )
+        return self.cleaned_data
 
     def _conflict(self, bound: BoundField) -> None:
         field = bound.field
@@ -91,5 +112,23 @@ class WritingForm(MergingForm):
         return None
 
 
+def _swallowing(old: str, new: str) -> Aside | None:
+    """The aside by which a new unclosed mark hides lines that readers have now.
+
+    It may be an earlier one than the last, since a stray mark pairs with the next comment's.
+    """
+    was, now = source.asides(old), source.asides(new)
+    if not (now and now[-1].closer):
+        return None
+    shown, still_shown = (
+        Counter(source.without(text, hidden).text.splitlines())
+        for text, hidden in ((old, was), (new, now))
+    )
+    lost = {line for line in shown - still_shown if line.strip()}
+    marks = {aside.mark for aside in was}
+    hiding = (each for each in now if each.mark not in marks)
+    return next((each for each in hiding if lost & {*each.text.splitlines()[1:]}), None)
+
+
 def _names(text: str) -> set[str]:
-    return {reference.name for reference in source.references(text)}
+    return {reference.name for reference in source.references(text, unveiled=True)}

@@ -20,7 +20,7 @@ from heavy import scratch
 from heavy.child import report as progress
 from journal import images, notebook, pages, revisions
 from journal.links import incoming
-from journal.links.finding import Finder
+from journal.links.finding import Finder, held_id
 from journal.links.held import with_parts
 from journal.links.kinds import KINDS, Target
 from journal.markdown.references import Reference, leaf
@@ -157,11 +157,10 @@ class Importer:
             else:
                 self.report.pictures += 1
 
-    def _target(self, note: Note, reference: Reference) -> str:
+    def _target(self, note: Note, reference: Reference) -> Target | None:
         """A link means a file of its own vault before anything else of that name."""
         found = self.shelf.find(reference.target, posixpath.dirname(note.path))
-        found = found or self.finder.find(reference.target, note.page.folder)
-        return found.id if found else ""
+        return found or self.finder.find(reference.target, note.page.folder)
 
     def _update(self, note: Note) -> None:
         page, campaign = note.page, self.viewer.campaign
@@ -200,7 +199,7 @@ class Importer:
                 part=part,
                 name=name,
                 leaf=leaf(name),
-                target=self._target(note, reference),
+                target=held_id(name, note.page.folder, self._target(note, reference)),
                 folder=note.page.folder,
                 writer=self.viewer.member.key,
             )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from journal.links.kinds import KINDS, Target
-from journal.markdown.references import HEADING, leaf
+from journal.markdown.references import HEADING, is_linkable, leaf
 from rules._names import fold
 
 BY_KEY = re.compile(rf"([a-z]+:[a-z0-9]{{{KEY_LENGTH}}})(?:#.*)?")
@@ -81,7 +81,7 @@ class Finder:
     def spelling(self, target: Target, folder: str = "") -> str:
         """The shortest name that leads to it."""
         names = (*paths_to(target), f"{target.kind.slug}:{target.name}")
-        usable = (name for name in names if target.name and not set(name) & set("[]|"))
+        usable = (name for name in names if target.name and is_linkable(name))
         return next((name for name in usable if self.find(name, folder) == target), target.id)
 
 
@@ -96,6 +96,19 @@ def ranked(name: str, folder: str, targets: Sequence[Target]) -> list[Target]:
     likely = (each for each in targets if each.aliases or _folded(each.path).endswith(ends))
     ranks = [(rank, each) for each in likely if (rank := _rank(name, folder, each))]
     return [target for _, target in sorted(ranks, key=itemgetter(0))]
+
+
+def is_alias(name: str, folder: str, target: Target) -> bool:
+    """Whether the name fits only by an alias."""
+    rank = _rank(fold(name), fold(folder), target) if target.aliases else None
+    return bool(rank and rank[0])
+
+
+def held_id(name: str, folder: str, target: Target | None) -> str:
+    """What a link of that name holds on to. An alias is not every reader's to know, so a link by
+    one holds nothing, and each reader follows it or not by the aliases that they have.
+    """
+    return target.id if target and not is_alias(name, folder, target) else ""
 
 
 def heading_in(typed: str, target: Target) -> str:

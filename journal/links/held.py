@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from django.db.models import Q
 from django.utils.crypto import salted_hmac
 from django.utils.functional import cached_property
 
 from campaigns.viewer import Viewer
 from journal import locking
-from journal.links.finding import BY_KEY, Finder, Found, heading_in
+from journal.links.finding import BY_KEY, Finder, Found, heading_in, held_id
 from journal.links.targets import Pictures
 from journal.markdown import source
-from journal.markdown.references import Reference, leaf
+from journal.markdown.references import Form, Reference, leaf
 from journal.models import Link
 
 MASK = "?"
@@ -40,9 +41,11 @@ class Links:
     ) -> None:
         self.viewer, self.key, self.part, self.folder = viewer, key, part, folder
         self.finder = finder or Finder(viewer)
-        parts = [part, Link.VEILED] if viewer.is_rm and part == Link.Part.BODY else [part]
+        theirs = Q(part=part)
+        if part == Link.Part.BODY:
+            theirs |= Q(part=Link.VEILED) & (Q() if viewer.is_rm else Q(writer=viewer.member.key))
         # Of two rows for one name, the one that players have comes last, and so counts.
-        self._rows = viewer.campaign.links.filter(source=key, part__in=parts).order_by("-part")
+        self._rows = viewer.campaign.links.filter(theirs, source=key).order_by("-part")
         if held is not None or not key:
             self.held = dict(held or {})
 
@@ -65,8 +68,11 @@ class Links:
         return target and Found(target, heading_in(reference.target, target))
 
     def respelled(self, text: str, names: Iterable[str] | None = None) -> str:
-        """With its links, or those of these `names`, spelled as they would be typed today."""
-        references = source.references(text, unveiled=self.viewer.is_rm)
+        """With its links, or those of these `names`, spelled as they would be typed today.
+
+        Give a player's text without the asides that are not theirs.
+        """
+        references = source.references(text, unveiled=True)
         wanted = {r.name for r in references} if names is None else set(names)
         self.load(references)
         targets = [found.target for r in references if self._holds(r) and (found := self.follow(r))]
@@ -79,18 +85,20 @@ class Links:
         return text if self.viewer.is_rm else source.relinked(text, self._masked)
 
     def unmasked(self, edited: str, stored: str) -> str:
+        if MASK not in edited:
+            return edited
         originals = {self._mask(each): each for each in source.references(stored, unveiled=True)}
 
         def restored(typed: Reference) -> Reference:
             if not (original := originals.get(typed.target)):
                 return typed
-            if typed == replace(self._masked(original), start=typed.start, stop=typed.stop):
-                return replace(original, start=typed.start, stop=typed.stop)
+            if typed == self._masked(original):
+                return original
             # With no label it would read as its target.
             label = typed.label if typed.embeds or typed.label.strip() else original.words or "…"
             return replace(typed, target=original.target, label=label)
 
-        return source.relinked(edited, restored) if MASK in edited else edited
+        return source.relinked(edited, restored)
 
     def keep(self, text: str, meanings: Mapping[str, str] | None = None) -> None:
         """Record what each name in the text, which is spelled as of today, leads to.
@@ -98,7 +106,11 @@ class Links:
         The names in `meanings` are not looked up, but lead to the targets given there.
         """
         locking.insist_free(self.viewer.campaign)
-        named = list(with_parts(text, self.part, unveiled=self.viewer.is_rm))
+        named = list(with_parts(text, self.part, unveiled=True))
+        if not self.viewer.is_rm and any(part == Link.VEILED for part, _ in named):
+            veiled = self.viewer.campaign.links.filter(source=self.key, part=Link.VEILED)
+            others = {*veiled.exclude(writer=self.viewer.member.key).values_list("name", flat=True)}
+            named = [(p, r) for p, r in named if p != Link.VEILED or r.name not in others]
         references = {each.name: each for _, each in named}
         parts = {each.name: part for part, each in named}
         self.finder.load_ids(self.held.values())
@@ -106,7 +118,7 @@ class Links:
         me = self.viewer.member.key
         writers = dict.fromkeys(references, me) | dict(self._rows.values_list("name", "writer"))
         self.held = {
-            name: (meanings or {}).get(name) or self._target_of(each, writers[name])
+            name: (meanings or {}).get(name) or self._target_of(each, parts[name], writers[name])
             for name, each in references.items()
         }
         self._rows.delete()
@@ -128,15 +140,17 @@ class Links:
     def _holds(self, reference: Reference) -> bool:
         return reference.name in self.held and not self.finder.is_gone(self.held[reference.name])
 
-    def _target_of(self, reference: Reference, writer: str) -> str:
+    def _target_of(self, reference: Reference, part: str, writer: str) -> str:
         was = self.held.get(reference.name, "")
-        if self._holds(reference) and not self.finder.get(was):
+        # A player's save leaves others' asides spelled as they were.
+        may_be_stale = part == Link.VEILED and not self.viewer.is_rm
+        if self._holds(reference) and (may_be_stale or not self.finder.get(was)):
             return was
         target = self.finder.find(reference.target, self.folder, rather=was)
         if target and isinstance(target.kind, Pictures) and writer != self.viewer.member.key:
             # Or a player could guess a file's name, and wait for the RM to save the page.
             return was
-        return target.id if target else was
+        return held_id(reference.target, self.folder, target) or was
 
     def _respelled(self, reference: Reference) -> Reference:
         if not (self._holds(reference) and (found := self.follow(reference))):
@@ -152,6 +166,7 @@ class Links:
     def _masked(self, reference: Reference) -> Reference:
         target = reference.target
         plain = target == reference.words or target.startswith(("#", MASK))
+        plain = plain or reference.form == Form.VALUE
         if plain or (BY_KEY.fullmatch(target) and target.startswith(Pictures.slug)):
             return reference
         return reference if self.follow(reference) else reference.aimed_at(self._mask(reference))

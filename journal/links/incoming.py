@@ -2,18 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from journal import locking
-from journal.links.finding import Finder
+from journal.links.finding import Finder, held_id
 from journal.links.kinds import Target
 from journal.links.targets import Pictures
 from journal.markdown.references import leaf
-from journal.markdown.source import references
 from journal.models import Link, Page
 from journal.models.page import PageQuerySet
 from rules._names import fold
@@ -48,7 +46,7 @@ def settle(campaign: Campaign, *names: str) -> None:
         seen = finders.get(writer, referee).find(name, folder)
         target = seen or referee.find(name, folder)
         if target and (seen or not isinstance(target.kind, Pictures)):
-            settled[target.id].append(same)
+            settled[held_id(name, folder, target)].append(same)
     for target_id, conditions in settled.items():
         links.filter(Q(*conditions, _connector=Q.OR)).update(target=target_id)
 
@@ -63,21 +61,6 @@ def follow_move(campaign: Campaign, keys: Iterable[str]) -> None:
     """What a loose link means depends on the folder that its page is in now."""
     folder = campaign.pages.filter(key=OuterRef("source")).values("folder")
     campaign.links.filter(source__in=keys, target="").update(folder=Subquery(folder))
-
-
-def from_version_1(link: Any, pages: QuerySet[Any], nights: QuerySet[Any]) -> None:
-    """Its links went by name alone, so they start loose. A migration passes its own models."""
-    for rows, column, part, writer in (
-        (pages, "body", Link.Part.BODY, F("author__key")),
-        (pages, "secret", Link.Part.SECRET, Value("")),
-        (nights, "recap", Link.Part.BODY, Value("")),
-    ):
-        for campaign, key, text, by in rows.values_list("campaign", "key", column, writer).iterator(
-            100
-        ):
-            source = {"campaign_id": campaign, "source": key, "part": part, "writer": by}
-            names = dict.fromkeys(reference.name for reference in references(text))
-            link.objects.bulk_create(link(**source, name=name, leaf=leaf(name)) for name in names)
 
 
 def _names(target: Target) -> list[str]:

@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from campaigns.viewer import Viewer
-from journal.links.finding import Finder
+from journal.links.finding import Finder, held_id
 from journal.links.kinds import Target
 from journal.links.targets import InCatalogue, Pages, Pictures, Shops
 from journal.markdown.references import LINK, Reference
@@ -17,7 +17,7 @@ class MessageLinks:
         finder = Finder(viewer)
         finder.load_names(each.target for each in references if each)
         return [
-            (each.words, _id(finder.find(each.target))) if each else ("", "") for each in references
+            (each.words, _held(finder, each.target)) if each else ("", "") for each in references
         ]
 
     def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[Place | None]:
@@ -27,6 +27,10 @@ class MessageLinks:
         finder.load_names(words for words, target in links if target not in held)
         found = (finder.get(to) if to in held else finder.find(words) for words, to in links)
         return [_place(viewer, each) if each and _id(each) else None for each in found]
+
+
+def _held(finder: Finder, name: str) -> str:
+    return _id(target := finder.find(name)) and held_id(name, "", target)
 
 
 def _place(viewer: Viewer, target: Target) -> Place:

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import Case, F, QuerySet, TextField, Value, When
 from django.urls import reverse
 
 from campaigns.game import CREATURE, GAMES, SKILL
@@ -21,13 +22,17 @@ from scenes.models import Scene
 @register
 class Pages(Kind):
     slug, icon, model, route = "page", "feather", Page, "page"
-    columns = ("title", "folder", "aliases", "audience")
+    columns = ("title", "folder", "known_as", "audience")
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
         return campaign.pages.existing()
 
     def visible(self, viewer: Viewer) -> QuerySet[Any]:
-        return Page.objects.visible_to(viewer)
+        """Aliases are front matter, so a player has only those that they gave their own pages."""
+        none = Value([], ArrayField(TextField()))
+        own = Case(When(author=viewer.member, then="author_aliases"), default=none)
+        known_as = F("aliases") if viewer.is_rm else own
+        return Page.objects.visible_to(viewer).annotate(known_as=known_as)
 
     def named(self, viewer: Viewer, leaves: Collection[str]) -> Iterator[Target]:
         return self.targets(self.visible(viewer).filter(leaves__overlap=list(leaves)))

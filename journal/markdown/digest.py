@@ -1,11 +1,14 @@
 """What is kept of a text beside its source, so that lists and searches need not parse it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from django.utils.text import Truncator
 
+from journal.markdown import front_matter
+from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
 from rules._names import fold
 
@@ -21,26 +24,35 @@ class Digest:
     opening: str
     asides: str
     tags: list[str]
-    aliases: list[str]
-    steps: tuple[int, int]  # Ticked, of all.
+    front_matter: tuple[Aside, ...]
+    steps: tuple[int, int]  # Ticked, of all that are not cancelled.
 
 
 # A text is checked before the campaign's lock is taken, and wanted again under it.
 @lru_cache(maxsize=16)
 def digest(text: str) -> Digest:
     document = parsed(text)
-    ticks = [token.meta["checked"] for token in document.tokens if "checked" in token.meta]
+    steps = (token.meta for token in document.tokens if "checked" in token.meta)
+    ticks = [step["checked"] for step in steps if not step["cancelled"]]
     return Digest(
         document.whole,
         document.in_one_line(document.tokens),
         Truncator(document.prose()[: 2 * OPENING]).chars(OPENING),
         " ".join(FENCE.sub(" ", "\n".join(aside.text for aside in document.asides)).split()),
         _names(document.tags()),
-        _names(document.aliases()),
+        tuple(aside for aside in document.asides if aside.is_front_matter),
         (sum(ticks), len(ticks)),
     )
 
 
-def _names(typed: list[str]) -> list[str]:
+def tags_in(fronts: Iterable[Aside]) -> list[str]:
+    return _names(tag for aside in fronts for tag in front_matter.tags(aside.text))
+
+
+def aliases_in(fronts: Iterable[Aside]) -> list[str]:
+    return _names(alias for aside in fronts for alias in front_matter.aliases(aside.text))
+
+
+def _names(typed: Iterable[str]) -> list[str]:
     names = dict.fromkeys(fold(name)[:LONGEST_NAME] for name in typed)
     return [name for name in names if name][:MOST_NAMES]

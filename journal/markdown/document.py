@@ -4,33 +4,35 @@ import re
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
-import yaml
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from journal.markdown import source
+from journal.markdown import hiding, linking, source
+from journal.markdown.blocks import MAX_NESTING
 from journal.markdown.budget import STEPS_IN_LINK, Budget, TooIntricate, metered
+from journal.markdown.containers import containers
+from journal.markdown.headings import Outline, Place
 from journal.markdown.plugins import SLOT, SLOTS, block_at, obsidian
-from journal.markdown.references import Reference, anchor
-from journal.markdown.source import Aside
+from journal.markdown.references import Form, Reference
+from journal.markdown.splicing import Splice, Spliced
 
-# Each field is read alone, since a template's `{{date}}` in another is not valid YAML.
-FIELD = r"(?im)^(?:{}):.*+(?>(?:\n[ \t-].*+)*)"
-LONGEST_FIELD, DEEPEST_FIELD = 2000, 20
+BASE_64 = re.compile(r"(?<=;base64,)[\w+/=%]{20,}+")
 STOPS = tuple('.:;!?…”"。')
 
-markdown = MarkdownIt(
-    "commonmark",
-    {
-        "html": False,
-        "breaks": True,
-        "linkify": True,
-        "tasklists": True,
-        "maxNesting": source.MAX_NESTING,
-    },
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        """A picture's definition must not be printed. No `data:` address gets past `nh3`."""
+        return url.lower().startswith("data:image/") or super().validateLink(url)
+
+
+markdown = _Markdown(
+    "commonmark", {"html": False, "breaks": True, "linkify": True, "maxNesting": MAX_NESTING}
 )
-markdown.enable(["table", "strikethrough"]).use(footnote_plugin).use(obsidian).use(metered)
+markdown.enable(["table", "strikethrough"]).use(footnote_plugin)
+markdown.use(containers).use(obsidian).use(metered)
 # The inline rule finds `https://…`. The core rule would guess at `Notes.md` too.
 markdown.inline.ruler.enable("linkify")
 
@@ -39,34 +41,32 @@ class Document:
     def __init__(self, text: str, budget: Budget | None = None, unveiled: bool = False) -> None:
         """A text too intricate to lay out is kept as one plain block, and is not `whole`."""
         budget = budget or Budget()
-        self.references: list[Reference] = []
-        self.asides: list[Aside] = []
         text = text.replace(SLOT, "\ufffd")
-        pieces = source.pieces(text, unveiled=unveiled)
-        self._taken_out = [(piece, self._set_apart(piece)) for piece in pieces]
-        self.bare = bare = source.spliced(text, self._taken_out)
+        self.asides = hiding.asides(text, unveiled=unveiled)
+        self._shown = source.without(text, self.asides)
+        links, are_all = linking.find(self._shown.text, budget.steps)
+        self._set_apart(links)
         try:
-            budget.spend(STEPS_IN_LINK * len(self.references))
-            self.tokens, self.whole = list(markdown.parse(bare, {"budget": budget})), True
+            budget.spend(STEPS_IN_LINK * len(self._slotted) if are_all else budget.steps + 1)
+            self.tokens, self.whole = list(markdown.parse(self.bare, {"budget": budget})), True
         except TooIntricate:
-            self.tokens, self.whole = [Token("code_block", "code", 0, content=bare)], False
+            self.tokens, self.whole = [Token("code_block", "code", 0, content=self.bare)], False
         for token in walk(self.tokens):
-            if SLOT in token.content and token.type != "inline":
-                token.content = SLOTS.sub(lambda s: self.references[int(s[1])].words, token.content)
+            if token.content and token.type != "inline":
+                words = SLOTS.sub(lambda slot: self._slotted[int(slot[1])].words, token.content)
+                token.content = BASE_64.sub("…", words)
         self.steps = budget.spent
-        for index, name in self._anchors():
-            self.tokens[index].meta["anchor"] = name
+        self.outline = Outline(list(self._places()))
+        for place, name in self.outline.ids.items():
+            self.tokens[place.tokens.start].meta["anchor"] = name
 
     def reference(self, token: Token) -> Reference:
         number: int = token.meta["number"]
-        return self.references[number]
+        return self._slotted[number]
 
     def in_source(self, place: int) -> int:
         """Where a place in `bare` is in the text as it was typed."""
-        for piece, stand_in in self._taken_out:
-            if piece.start <= place:
-                place += piece.stop - piece.start - len(stand_in)
-        return place
+        return self._shown.origin(self._bare.origin(place))
 
     def words(self, tokens: Iterable[Token] | None = None) -> str:
         """What any reader of it sees, as plain text."""
@@ -90,66 +90,46 @@ class Document:
         line = " ".join(each if each.endswith(STOPS) else f"{each} ·" for each in pieces)
         return line.removesuffix(" ·")
 
-    def _anchors(self) -> Iterator[tuple[int, str]]:
-        """The places that a link can lead to: each one's first token, and its id."""
-        for index, token in enumerate(self.tokens):
-            if token.type == "heading_open":
-                yield index, anchor(self.words([self.tokens[index + 1]]).replace("#", " "))
-            elif "block" in token.meta:
-                yield index, anchor(token.meta["block"])
-
     def section(self, heading: str) -> list[Token]:
         """What `#heading` names, up to the next heading of its rank. Empty if there is none."""
-        name = anchor(heading)
-        start = next(
-            (i for i, token in enumerate(self.tokens) if token.meta.get("anchor") == name), None
-        )
-        if start is None:
-            return []
+        place = self.outline.find(heading)
+        return self.tokens[place.tokens.start : place.tokens.stop] if place else []
+
+    def tags(self) -> list[str]:
+        """Those in its text, and not its front matter's."""
+        return [token.content for token in walk(self.tokens) if token.type == "tag"]
+
+    def _places(self) -> Iterator[Place]:
+        for index, token in enumerate(self.tokens):
+            if token.type == "heading_open":
+                name = self.words([self.tokens[index + 1]])
+                yield Place(name, range(index, self._section_stop(index)))
+            elif "block" in token.meta:
+                stop = index + len(block_at(self.tokens, index))
+                yield Place(f"^{token.meta['block']}", range(index, stop))
+
+    def _section_stop(self, start: int) -> int:
         first = self.tokens[start]
-        if first.type != "heading_open":
-            return block_at(self.tokens, start)
         for stop in range(start + 1, len(self.tokens)):
             token = self.tokens[stop]
             outranks = token.type == "heading_open" and token.tag <= first.tag
             if token.level < first.level or (outranks and token.level == first.level):
-                return self.tokens[start:stop]
-        return self.tokens[start:]
+                return stop
+        return len(self.tokens)
 
-    def tags(self) -> list[str]:
-        listed = (tag for entry in self._field("tags?") for tag in re.split(r"[\s,#]+", entry))
-        written = (token.content for token in walk(self.tokens) if token.type == "tag")
-        return [tag for tag in (*listed, *written) if tag]
-
-    def aliases(self) -> list[str]:
-        return self._field("alias|aliases")
-
-    def _field(self, names: str) -> list[str]:
-        front = "".join(aside.text for aside in self.asides if aside.is_front_matter)
-        if not (field := re.search(FIELD.format(names), front.rstrip("-.\n"))):
-            return []
-        # People write `tags: #npc`, which YAML would take for a comment.
-        text = re.sub(r"(?<=[\s\[,])#(?=\w)", "", field[0][:LONGEST_FIELD])
-        if text.count("[") + text.count("{") > DEEPEST_FIELD:
-            return []
-        try:
-            [value] = yaml.load(text, yaml.BaseLoader).values()
-        except (yaml.YAMLError, AttributeError, RecursionError, ValueError):
-            return []
-        entries = value.split(",") if isinstance(value, str) else value
-        return [e.strip() for e in entries if isinstance(e, str) and e.strip() and e.isprintable()]
-
-    def _set_apart(self, piece: source.Piece) -> str:
-        if isinstance(piece, Aside):
-            self.asides.append(piece)
-            return ""
-        self.references.append(piece)
-        return f"{SLOT}{len(self.references) - 1}{SLOT}"
+    def _set_apart(self, links: list[Reference]) -> None:
+        """Definitions stay, for the links to other sites that use them."""
+        self._slotted = [each for each in links if each.form != Form.DEFINITION]
+        every = (each for link in self._slotted for each in (link, *link.pictures))
+        self.references = [each for each in every if each.is_ours]
+        slots = (Splice(r.start, r.stop, f"{SLOT}{n}{SLOT}") for n, r in enumerate(self._slotted))
+        self._bare = Spliced(self._shown.text, slots)
+        self.bare = self._bare.text
 
     def _words(self, token: Token) -> str:
         match token.type:
             case "reference":
-                return self.reference(token).words
+                return unescapeAll(self.reference(token).words)
             case "text" | "code_inline":
                 return token.content
             case "tag":

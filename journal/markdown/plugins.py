@@ -1,7 +1,9 @@
 """What Obsidian adds to Markdown, where markdown-it has no plugin for it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -15,10 +17,11 @@ SLOT = "\ufffc"
 SLOTS = re.compile(rf"{SLOT}(\d+){SLOT}")
 TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(])")
 HIGHLIGHT = re.compile(r"==(?=[^\s=])(?>(?:[^=]|=(?!=))+)(?<=\S)==")
-TAG = re.compile(r"(?<!\S)#(?!\d+(?![\w/-]))(\w[\w/-]{0,99})")
+TAG = re.compile(r"(?<!\S)#(\S{1,100})")
+STEP = re.compile(r"\[([^\d\[\]\n])\][ \t]\s*+")
 # The only HTML that counts, since Markdown has no spelling for these.
 HTML = re.compile(r"<br ?/?>|</?(?:u|sub|sup)>", re.IGNORECASE)
-CALLOUT = re.compile(r"\[!([^\]|\n]{1,40})[^\]\n]*\]([+-]?)[ \t]*(.*)\n?")
+CALLOUT = re.compile(r"\[!([^\]|\n][^\]\n]*+)\]([+-]?)[ \t]*(.*)\n?")
 BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]+)\Z")
 TONES = {
     **dict.fromkeys(("tip", "hint", "important", "success", "check", "done"), "good"),
@@ -32,7 +35,7 @@ def obsidian(md: MarkdownIt) -> None:
     md.inline.add_terminator_char(SLOT)
     for rule in (_slot, _times, _highlight, _tag, _html):
         md.inline.ruler.before("emphasis", rule.__name__, rule)
-    for step in (_callouts, _block_ids, _alignment):
+    for step in (_steps, _callouts, _block_ids, _alignment):
         md.core.ruler.before("inline", step.__name__, step)
 
 
@@ -77,16 +80,35 @@ def _highlight(state: StateInline, silent: bool) -> bool:
 
 
 def _tag(state: StateInline, silent: bool) -> bool:
-    match = None if state.linkLevel else _taking(state, TAG)
-    if match and not silent:
-        state.push("tag", "", 0).content = match[1]
-    return bool(match)
+    match = None if state.linkLevel else TAG.match(state.src, state.pos, state.posMax)
+    name = "".join(takewhile(_is_in_tag, match[1])) if match else ""
+    if not re.match(r"\w", name) or name.isdecimal():
+        return False
+    state.pos += 1 + len(name)
+    if not silent:
+        state.push("tag", "", 0).content = name
+    return True
+
+
+def _is_in_tag(character: str) -> bool:
+    """Many scripts write vowels as combining marks and use joiners, which `\\w` leaves out."""
+    return unicodedata.category(character)[0] in "LMN" or character in "_/-\u200c\u200d"
 
 
 def _html(state: StateInline, silent: bool) -> bool:
     if (match := _taking(state, HTML)) and not silent:
         state.push("html_inline", "", 0).content = match[0]
     return bool(match)
+
+
+def _steps(state: StateCore) -> None:
+    """`[x]` is done and `[-]` is cancelled. Any other sign, such as `[/]` or `[>]`, is open."""
+    for item, opener, words in zip(state.tokens, state.tokens[1:], state.tokens[2:], strict=False):
+        is_item = (item.type, opener.type) == ("list_item_open", "paragraph_open")
+        if is_item and (box := STEP.match(words.content)):
+            item.meta |= {"checked": box[1] in "xX", "cancelled": box[1] == "-"}
+            item.attrs["class"] = "task-list-item" + " cancelled" * (box[1] == "-")
+            words.content = words.content[box.end() :]
 
 
 def _callouts(state: StateCore) -> None:
@@ -103,20 +125,28 @@ def _with_callouts(tokens: list[Token]) -> Iterator[Token]:
             continue
         quotes.append(token)
         first = tokens[index + 1 : index + 4]
-        if len(first) == 3 and (callout := CALLOUT.match(first[1].content)):
-            kind, fold, title = callout.groups()
-            token.tag, heading = ("details", "summary") if fold else ("div", "p")
-            token.attrs = {"class": f"callout tone-{TONES.get(kind.lower(), 'note')}"}
-            if re.fullmatch(veils.KINDS, kind.rstrip()):
-                token.attrs["class"], token.meta["veiled"] = "callout veiled", True
-            if fold == "+":
-                token.attrs["open"] = ""
-            yield Token("callout_title_open", heading, 1, {"class": "callout-title"}, block=True)
-            title = title or ("Secret" if token.meta.get("veiled") else kind.capitalize())
-            yield Token("inline", "", 0, content=title, children=[])
-            yield Token("callout_title_close", heading, -1, block=True)
+        if "callout" in token.meta:
+            yield from _titled(token, *token.meta["callout"])
+        elif len(first) == 3 and (callout := CALLOUT.match(first[1].content)):
+            yield from _titled(token, *callout.groups())
             first[1].content = first[1].content[callout.end() :]
             first[0].hidden = first[2].hidden = not first[1].content
+
+
+def _titled(quote: Token, kind: str, fold: str, title: str) -> Iterator[Token]:
+    """Makes a callout of a quotation, and gives the tokens of its title."""
+    quote.tag, heading = ("details", "summary") if fold else ("div", "p")
+    is_secret = re.match(veils.CALLOUT, f"> [!{kind}] {title}")
+    kind = kind.partition("|")[0]
+    quote.attrs = {"class": f"callout tone-{TONES.get(kind.lower(), 'note')}"}
+    if is_secret:
+        quote.attrs["class"], quote.meta["veiled"] = "callout veiled", True
+    if fold == "+":
+        quote.attrs["open"] = ""
+    if title := title or ("Secret" if is_secret else kind.capitalize()):
+        yield Token("callout_title_open", heading, 1, {"class": "callout-title"}, block=True)
+        yield Token("inline", "", 0, content=title, children=[])
+        yield Token("callout_title_close", heading, -1, block=True)
 
 
 def _block_ids(state: StateCore) -> None:

@@ -1,22 +1,23 @@
-"""One link, embed or picture, in either of Markdown's spellings."""
+"""One link, embed or picture, in any of Markdown's spellings."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Self
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from journal.markdown.rollers import Roller, target_in
 from rules._names import fold
 
 # In a table the bar is written `\|`.
 BAR = re.compile(r"\\?\|")
-WIKI = r"(?P<wiki>!?)\[\[(?P<inside>[^\[\]\n]{1,800}+)\]\]"
-INLINE = (
-    r"(?P<inline>!?)\[(?P<text>[^\[\]\n]{0,1000}+)\]"
-    r"\((?P<address><[^<>\n]{1,800}+>|(?>(?:[^\s()]|\([^\s()]{0,200}+\)){1,800}))"
-    r'(?P<tooltip> +"[^"\n]{0,200}+")?\)'
+# A name may have brackets in pairs. `[[1]](https://…)` is a link with brackets round its words.
+LINK = re.compile(
+    r"(?P<bang>!?)\[\[(?!\[[^\[\]\n]{0,800}+\]\]\])"
+    r"(?P<inside>(?>(?:[^\[\]\n]|\[[^\[\]\n]{0,200}+\]){1,800}))\]\]"
+    r"(?!\(<?(?:https?://|[^()\n]{1,800}?\.md[#>)]))"
 )
-LINK = re.compile(WIKI)
+LINE_BREAK = re.compile(r"\n[ \t>]*+")
 FILE = re.compile(r"(?i)\.(png|jpe?g|gif|webp|avif|svg|bmp|pdf|canvas|base|docx?|mp[34]|wav|ogg)$")
 ELSEWHERE = re.compile(r"(?i:https?|mailto|javascript|data|file|tel):|\w+://|//|www\.|/(?!.*\.\w)")
 SIZE = re.compile(r"(\d{1,4})(?:x\d{1,4})?")
@@ -24,47 +25,81 @@ SIDES = ("left", "right")
 HEADING = re.compile(r"(?<! )#|#(?!\d)")  # `Room #3` has none.
 FOLDERS = re.compile(r"^.*(?<! )/(?=\S)")
 KINDS = re.compile(r"^[a-z]+:(?=\S)")
-LEAF_LENGTH = 120
+LEAF_LENGTH, LONGEST_TARGET = 120, 800
+
+
+class Form(Enum):
+    WIKI = auto()  # [[target|label]]
+    INLINE = auto()  # [label](target)
+    DEFINED = auto()  # [label][id], which has the target of its definition.
+    DEFINITION = auto()  # [id]: target
+    HTML = auto()  # <img src="target">
+    VALUE = auto()  # image: target, in front matter.
 
 
 @dataclass(frozen=True)
 class Reference:
-    start: int
-    stop: int
+    start: int = field(compare=False)
+    stop: int = field(compare=False)
     target: str  # As typed, with any folders and heading.
     label: str = ""
     embeds: bool = False
-    bar: str = ""  # How its label is set off. An inline link, `[label](target)`, has none.
+    bar: str = ""  # How its label is set off. Only a link in double brackets has one.
     tooltip: str = ""
+    form: Form = Form.INLINE
+    address: tuple[int, int] = field(default=(0, 0), compare=False)  # Where its target is typed.
+    # Of a link, the pictures in its label, which does not have their text.
+    pictures: tuple["Reference", ...] = field(default=(), compare=False)
+    is_in_link: bool = field(default=False, compare=False)
     roller: Roller | None = None  # It is a table to roll on, and takes in the code round it.
 
     @classmethod
-    def rolled(cls, match: re.Match[str]) -> Self | None:
+    def rolled(cls, match: re.Match[str], offset: int = 0) -> Self | None:
+        """From a match of `ROLLER`."""
         target, roller = target_in(match["table"]), Roller(match["before"], match["after"])
-        return cls(*match.span(), target, bar="|", roller=roller) if target else None
+        start, stop = offset + match.start(), offset + match.end()
+        address = offset + match.start("table"), offset + match.end("table")
+        found = cls(start, stop, target, bar="|", form=Form.WIKI, address=address, roller=roller)
+        return found if target else None
 
     @classmethod
-    def found(cls, match: re.Match[str]) -> Self | None:
-        """None for a link to another site."""
-        if match["inside"] is not None:
-            target, *label = BAR.split(match["inside"], maxsplit=1)
-            bar = "\\|" if "\\|" in match["inside"] else "|"
-            named = cls(*match.span(), target.strip(), "".join(label), bool(match["wiki"]), bar)
-            return named if named.target else None
-        address = match["address"].removeprefix("<").removesuffix(">")
-        if ELSEWHERE.match(address) or "\0" in (target := unquote(address)):
-            return None
-        embeds, tooltip = bool(match["inline"]), match["tooltip"] or ""
-        return cls(*match.span(), target, match["text"], embeds, tooltip=tooltip)
+    def found(cls, match: re.Match[str], offset: int = 0) -> Self | None:
+        """From a match of `LINK`. None if it names nothing."""
+        target, *label = BAR.split(match["inside"], maxsplit=1)
+        at = offset + match.start("inside")
+        named = cls(
+            offset + match.start(),
+            offset + match.end(),
+            target.strip(),
+            "".join(label),
+            embeds=bool(match["bang"]),
+            bar="\\|" if "\\|" in match["inside"] else "|",
+            form=Form.WIKI,
+            address=(at, at + len(target)),
+        )
+        return named if named.target else None
 
     def __str__(self) -> str:
+        """As a link of its own, whatever its form."""
         if self.roller:
             return f"{self.roller.before}[[{self.target}]]{self.roller.after}"
         bang = "!" if self.embeds else ""
         if not self.bar:
-            address = quote(self.target, safe="/#:^?")
-            return f"{bang}[{self.label}]({address}{self.tooltip})"
+            return f"{bang}[{self.label}]({self.written_target}{self.tooltip})"
         return f"{bang}[[{self.target}{self.label and self.bar}{self.label}]]"
+
+    @property
+    def written_target(self) -> str:
+        is_plain = self.form in (Form.WIKI, Form.VALUE)
+        return self.target if is_plain else quote(self.target, safe="/#:^?")
+
+    @property
+    def is_ours(self) -> bool:
+        """Not an address on another site, nor a picture that is written out in the text."""
+        if self.bar:
+            return True
+        fits = 0 < len(self.target) <= LONGEST_TARGET and "\0" not in self.target
+        return fits and not ELSEWHERE.match(self.target)
 
     @property
     def name(self) -> str:
@@ -74,10 +109,10 @@ class Reference:
     @property
     def words(self) -> str:
         """What anyone reads in its place, whatever it leads to."""
-        if self.embeds or self.roller:
+        if self.embeds or self.roller or self.form == Form.DEFINITION:
             return ""
-        if self.label.strip():
-            return self.label.strip()
+        if self.label.strip() or self.pictures:
+            return LINE_BREAK.sub(" ", self.label).strip()
         path, *heading = HEADING.split(self.target, maxsplit=1)
         name = FOLDERS.sub("", KINDS.sub("", path)).removesuffix(".md")
         return name or "".join(heading).lstrip("^")
@@ -106,12 +141,12 @@ class Reference:
         return aimed if aimed.words == self.words else replace(aimed, label=self.words)
 
 
+def is_linkable(name: str) -> bool:
+    """Whether it can stand between double brackets."""
+    return "|" not in name and bool(LINK.fullmatch(f"[[{name}]]"))
+
+
 def leaf(name: str) -> str:
     """The part of a title that every link to it has too, by which either finds the other."""
     last = re.split("[/:]", fold(name).partition("#")[0])[-1]
     return last.strip().removesuffix(".md")[:LEAF_LENGTH]
-
-
-def anchor(heading: str) -> str:
-    """The id of a heading or a `^block`. Of `Chapter#Scene`, the last counts."""
-    return "at-" + re.sub(r"[\W_]+", "-", fold(heading.rpartition("#")[2])).strip("-")

@@ -2,183 +2,118 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import replace
+from functools import lru_cache
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.footnote import footnote_plugin
+from journal.markdown import hiding, linking
+from journal.markdown.hiding import Aside
+from journal.markdown.references import FILE, Form, Reference
+from journal.markdown.splicing import Splice, Spliced
 
-from journal.markdown import veils
-from journal.markdown.budget import Budget, TooIntricate, metered
-from journal.markdown.references import INLINE, WIKI, Reference
-from journal.markdown.rollers import ROLLER
+__all__ = ["Aside", "asides", "references", "relinked", "spliced", "without"]
 
-MAX_NESTING = 40
-# A rule of three dashes over a paragraph is no front matter, so the first line must be a field.
-FRONT_MATTER = re.compile(
-    r"\ufeff?(?P<rule>---|\+\+\+)[ \t]*+\n"
-    r"(?=(?>(?:[ \t]*+(?:#.*+)?\n)*)(?:[^\s:=][^\n:=]{0,80}+[:=]|(?P=rule)))"
-    r"(?s:.*?)^(?:(?P=rule)|\.\.\.)[ \t]*+(?:\n|\Z)",
-    re.MULTILINE,
+FENCES = re.compile(r"`{3,}|~{3,}")
+# A field that is only the name of a picture's file, as a banner's is.
+PICTURE_FIELD = re.compile(
+    r"""(?im)(?:[:=]|^[ \t]*+-)[ \t]++["']?([^\s"'\[\]:][^\n"'\[\]:=]{0,300}"""
+    r"""\.(?:png|jpe?g|gif|webp))["']?,?[ \t]*+$"""
 )
-PIECE = re.compile(
-    rf"{ROLLER}|"
-    r"(?P<skipped>\\[^\n]|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<comment>%%(?s:.*?)(?:%%|\Z)|<!--(?s:.*?)(?:-->|\Z)|\{>>(?s:.*?)(?:<<\}|\Z)"
-    # A link's definition that leads nowhere: `[//]: # (a comment)`.
-    r"|(?m:^)\[(?://|(?i:comment))\]:[ \t]*+(?:(?:#|<>)[ \t]*+\([^()]*+\))?[^\n]*+"
-    r"|\[[^\[\]\n]{1,200}+\]:[ \t]*+(?:#|<>)(?!\S)[ \t]*+(?:\([^()]*+\)[^\n]*+|[^\n]*+))"
-    rf"|(?P<callout>{veils.CALLOUT})|(?P<section>{veils.SECTION})|{WIKI}|{INLINE}"
-)
-CLOSERS = {"%%": "%%", "<!--": "-->", "{>>": "<<}"}
-OPENER = re.compile("|".join([*map(re.escape, CLOSERS), veils.SECTION]))
-
-
-@dataclass(frozen=True)
-class Aside:
-    """A comment, a secret or front matter: what its writer keeps from the page's readers."""
-
-    start: int
-    stop: int
-    text: str
-    is_front_matter: bool = False
-    is_callout: bool = False
-    closer: str = ""  # What it lacks, if it runs to the end of the text.
-
-    @property
-    def closed(self) -> str:
-        """Its text, such that more can follow."""
-        text = f"{self.text} {self.closer}" if self.closer else self.text
-        return text.rstrip("\n") + "\n" if self.is_front_matter or self.is_callout else text
-
-    @property
-    def alone(self) -> str:
-        """Its text, such that anything can follow."""
-        return self.closed.rstrip("\n") + ("\n\n" if self.is_callout else "\n")
-
-
-Piece = Reference | Aside
-
-
-def pieces(text: str, *, unveiled: bool = False) -> Iterator[Piece]:
-    """`unveiled`, a secret callout is text like any other, as it is to the RM."""
-    position = 0
-    while front := FRONT_MATTER.match(text, position):
-        yield Aside(*front.span(), front[0], is_front_matter=True)
-        position = front.end()
-    blocks = _code_blocks(text, position)
-    while match := PIECE.search(text, position):
-        while blocks and blocks[-1][1] <= match.start():
-            blocks.pop()
-        start, stop, fenced = blocks[-1] if blocks else (len(text), len(text), False)
-        in_code, position = start <= match.start(), match.end()
-        if in_code and fenced:
-            position = stop
-        elif match["callout"] and unveiled:
-            continue
-        elif match["comment"] or match["callout"] or match["section"]:
-            yield (aside := _aside(match))
-            position = aside.stop
-            if any(fenced and position < stop for _, stop, fenced in _begun(blocks, position)):
-                # It hid a fence, so what seemed to be code after it may not be.
-                blocks.clear()
-        elif not match["skipped"]:
-            reference = Reference.rolled(match) if match["table"] else Reference.found(match)
-            if in_code or not reference or OPENER.search(match[0]):
-                position = match.start() + 1
-            else:
-                yield reference
-
-
-def references(text: str, *, unveiled: bool = False) -> list[Reference]:
-    return [piece for piece in pieces(text, unveiled=unveiled) if isinstance(piece, Reference)]
 
 
 def asides(text: str) -> list[Aside]:
-    return [piece for piece in pieces(text) if isinstance(piece, Aside)]
+    return list(hiding.asides(text))
 
 
-def spliced(text: str, replacements: Iterable[tuple[Piece, str]]) -> str:
-    parts, done = [], 0
-    for piece, new in replacements:
-        parts += [text[done : piece.start], new]
-        done = piece.stop
-    return "".join([*parts, text[done:]])
+def references(text: str, *, unveiled: bool = False) -> list[Reference]:
+    """The links and pictures that every reader has or, `unveiled`, those in its asides too."""
+    if unveiled:
+        return list(_every(text))
+    return [each for each in _outside(text, hiding.asides(text)) if each.form != Form.DEFINITION]
+
+
+def spliced(text: str, replacements: Iterable[tuple[Aside | Reference, str]]) -> str:
+    return Spliced(text, (Splice(old.start, old.stop, new) for old, new in replacements)).text
+
+
+def without(text: str, hidden: Iterable[Aside]) -> Spliced:
+    return Spliced(text, (Splice(aside.start, aside.stop) for aside in hidden))
 
 
 def relinked(text: str, change: Callable[[Reference], Reference]) -> str:
-    """With each link as `change` has it. One that gains a label in a table keeps its row whole."""
-
-    def rewritten(old: Reference) -> str:
-        if (new := change(old)) == old:
-            return text[old.start : old.stop]
-        if new.bar and not old.label and old.start in in_tables:
-            new = replace(new, bar="\\|")
-        return str(new)
-
-    links = references(text, unveiled=True)
+    """With each link as `change` has it, wherever it is. Nothing else of the text changes."""
+    links, hidden = _every(text), hiding.asides(text, unveiled=True)
+    # One that uses a definition follows that.
+    changed = [(old, change(old)) for old in links if old.form != Form.DEFINED]
+    if not (changed := [(old, new) for old, new in changed if new != old]):
+        return text
     in_tables = _in_tables(text, links)
-    return spliced(text, ((link, rewritten(link)) for link in links))
+    top = max((aside.stop for aside in hidden if aside.is_front_matter), default=0)
+    starts = {aside.start for aside in hidden}
+    splices = (_splice(old, new, old.start < top, old.start in in_tables) for old, new in changed)
+    # One that has an aside in the very part that would be replaced is left as it is.
+    safe = (each for each in splices if starts.isdisjoint(range(each.start + 1, each.stop)))
+    return Spliced(text, sorted(safe)).text
 
 
-def _in_tables(text: str, links: list[Reference]) -> set[int]:
-    """The starts of those on a line with a bar outside any link."""
-    bare = spliced(text, ((link, "\0") for link in links)) if "\0" not in text else ""
-    barred = [is_row for row in bare.split("\n") for is_row in ["|" in row] * row.count("\0")]
-    return {link.start for link, is_row in zip(links, barred, strict=False) if is_row}
+def _splice(old: Reference, new: Reference, in_front_matter: bool, in_table: bool) -> Splice:
+    if in_front_matter and not old.label and FILE.search(new.target):
+        # Programs read such a field, and people do not.
+        new = replace(new, label="")
+    if in_table and not old.label:
+        # It may have gained a label, whose bar must not split the row.
+        new = replace(new, bar="\\|")
+    if new.label == old.label or old.pictures or old.form not in (Form.WIKI, Form.INLINE):
+        return Splice(*old.address, replace(old, target=new.target).written_target)
+    return Splice(old.start, old.stop, str(new))
 
 
-def _aside(match: re.Match[str]) -> Aside:
-    """One on lines of its own takes their end too, or it would leave a gap in a list or table."""
-    text, start, (stop, closer) = match.string, match.start(), _end(match)
-    if match["callout"]:
-        # A comment that opens in it may outlast it.
-        end, position = stop, match.end()
-        while (inner := PIECE.search(text, position)) and inner.start() < end:
-            position = inner.end()
-            if inner["comment"] or inner["section"]:
-                position, lacking = _end(inner)
-                stop, closer = max(stop, position), lacking
-        return Aside(start, stop, text[start:stop], is_callout=True, closer=closer)
-    if (start == 0 or text[start - 1] == "\n") and text.startswith("\n", stop):
-        stop += 1
-    return Aside(start, stop, text[start:stop], closer=closer)
+@lru_cache(maxsize=4)
+def _every(text: str) -> tuple[Reference, ...]:
+    hidden = hiding.asides(text, unveiled=True)
+    inside = (each for aside in hidden for each in _inside(aside))
+    return tuple(sorted((*_outside(text, hidden), *inside), key=lambda each: each.start))
 
 
-def _end(match: re.Match[str]) -> tuple[int, str]:
-    """Where the aside that opens there stops, and what would close it if nothing does."""
-    if match["callout"]:
-        return veils.callout_stop(match), ""
-    if match["section"]:
-        stop = veils.section_stop(match)
-        return (stop, "") if stop else (len(match.string), f"</{match['element']}>")
-    opener = next((each for each in CLOSERS if match[0].startswith(each)), "")
-    is_open = opener and CLOSERS[opener] not in match[0][len(opener) :]
-    return match.end(), CLOSERS[opener] if is_open else ""
+@lru_cache(maxsize=4)
+def _outside(text: str, hidden: tuple[Aside, ...]) -> tuple[Reference, ...]:
+    rest = without(text, hidden)
+    return tuple(_moved(each, rest.span) for each in _ours(rest.text))
 
 
-def _begun(blocks: list[tuple[int, int, bool]], position: int) -> Iterator[tuple[int, int, bool]]:
-    for block in reversed(blocks):
-        if block[0] >= position:
-            return
-        yield block
+def _inside(aside: Aside) -> Iterator[Reference]:
+    """An aside's indentation and fences are its own, and mark no code."""
+    text = FENCES.sub(lambda fence: " " * len(fence[0]), aside.text)
+    found = _ours(text, has_code=False)
+    if text.startswith("["):
+        # `[comment]: words` only looks like a definition.
+        found = [each for each in found if each.form != Form.DEFINITION]
+    if aside.is_front_matter:
+        found += [
+            Reference(*name.span(1), name[1], embeds=True, form=Form.VALUE, address=name.span(1))
+            for name in PICTURE_FIELD.finditer(text)
+        ]
+    for each in found:
+        yield _moved(each, lambda start, stop: (aside.start + start, aside.start + stop))
 
 
-def _code_blocks(text: str, start: int) -> list[tuple[int, int, bool]]:
-    """Each one's start, its stop and whether it is fenced, last first."""
-    if not any(sign in text for sign in ("```", "~~~", "    ", "\t")):
-        return []
-    try:
-        tokens = _blocks.parse(text[start:], {"budget": Budget()})
-    except TooIntricate:
-        return []
-    lines = list(accumulate((len(line) + 1 for line in text[start:].split("\n")), initial=start))
-    return [
-        (lines[token.map[0]], lines[token.map[1]], token.type == "fence")
-        for token in reversed(tokens)
-        if token.map and token.type in ("fence", "code_block")
-    ]
+def _ours(text: str, *, has_code: bool = True) -> list[Reference]:
+    found, _ = linking.find(text, has_code=has_code)
+    return [each for link in found for each in (link, *link.pictures) if each.is_ours]
 
 
-_blocks = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
-_blocks.use(footnote_plugin, move_to_end=False).use(metered).disable(["inline", "normalize"])
+def _moved(reference: Reference, span: Callable[[int, int], tuple[int, int]]) -> Reference:
+    start, stop = span(reference.start, reference.stop)
+    if (start, stop) == (reference.start, reference.stop):
+        return reference
+    return replace(reference, start=start, stop=stop, address=span(*reference.address))
+
+
+def _in_tables(text: str, links: Iterable[Reference]) -> set[int]:
+    """The starts of those in double brackets on a line with a bar outside any of them."""
+    barred: list[Reference] = []
+    for link in links:
+        if link.bar and not (barred and link.start < barred[-1].stop):
+            barred.append(link)
+    bare = spliced(text, ((link, "\0") for link in barred)) if "\0" not in text else ""
+    rows = [is_row for row in bare.split("\n") for is_row in ["|" in row] * row.count("\0")]
+    return {link.start for link, is_row in zip(barred, rows, strict=False) if is_row}

@@ -9,7 +9,7 @@ from journal.markdown.document import Document
 from journal.markdown.parsing import parsed
 from rules.refusal import Refusal
 
-BOX = re.compile(r"\[[ xX]\]")
+BOX = re.compile(r"\[.\][ \t]")
 NAMING = 60  # So many characters of a step tell whether it is still the one that was tapped.
 
 

@@ -12,7 +12,7 @@ class Link(models.Model):
         BODY = "body"
         SECRET = "secret"
 
-    # In place of a part, for a name that the body has only in a secret callout.
+    # In place of a part, for a name that the body has only in its asides.
     VEILED = "veiled"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links", db_index=False)

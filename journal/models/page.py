@@ -14,7 +14,7 @@ from campaigns.viewer import Viewer
 from journal import indexing
 
 TEXT_LENGTH, TITLE_LENGTH, FOLDER_LENGTH = 150_000, 200, 400
-INDEXED = ("terms", "secret_terms", "words", "secret_words")
+INDEXED = ("terms", "author_terms", "secret_terms", "words", "secret_words")
 
 
 class PageQuerySet(models.QuerySet["Page"]):
@@ -86,7 +86,7 @@ class Page(models.Model):
     # The rest follows from the above. See `journal.indexing`.
     order = models.TextField(default="", db_collation="C")
     leaves = ArrayField(models.TextField(), default=list)
-    aliases = ArrayField(models.TextField(), default=list)
+    aliases = ArrayField(models.TextField(), default=list)  # All of them, which only the RM has.
     tags = ArrayField(models.TextField(), default=list)
     secret_tags = ArrayField(models.TextField(), default=list)
     opening = models.TextField(default="")
@@ -95,8 +95,13 @@ class Page(models.Model):
     secret_words = models.TextField(default="")
     terms = SearchVectorField(default="")
     secret_terms = SearchVectorField(default="")
+    # From the front matter that its author wrote.
+    author_aliases = ArrayField(models.TextField(), default=list)
+    author_tags = ArrayField(models.TextField(), default=list)
+    author_terms = SearchVectorField(default="")
     steps = models.PositiveIntegerField(default=0)
     steps_done = models.PositiveIntegerField(default=0)
+    reader = models.PositiveSmallIntegerField(default=0, help_text="The version that read it.")
 
     objects = PageQuerySet.as_manager()
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from campaigns import responses
 from campaigns.access import member_view
 from campaigns.viewer import Viewer
-from journal import asides, browsing, pages, revisions
+from journal import browsing, pages, revisions
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.links.targets import Characters, Pages
@@ -124,7 +124,7 @@ def read(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -> dict[str, Any]:
     """What the template of a page's text needs."""
-    finder, is_theirs = Finder(viewer), asides.readable(viewer, page)
+    finder = Finder(viewer)
     parts = {
         part: rendering(
             getattr(page, part), Links(viewer, page.key, part, page.folder, finder=finder), page
@@ -133,7 +133,7 @@ def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -
     }
     return {part: each.html() for part, each in parts.items()} | {
         "page": page,
-        "asides": [a for each in parts.values() for a in each.document.asides if is_theirs(a)],
+        "asides": [a for each in parts.values() for a in each.own(each.document.asides)],
         "is_owner": page.is_owned_by(viewer),
         "is_editor": page.is_editable_by(viewer),
     }

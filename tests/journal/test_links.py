@@ -113,13 +113,12 @@ def test_links_hold_through_an_archive(cast):
         ("Inn", "[[Town/Inn|x]]", ""),
         ("Inn", "[[/World/Town/Inn.md#Rooms#Attic]]", "#at-attic"),
         ("Inn", "[[Inn#^a1b2]]", "#at-a1b2"),
-        ("Inn", "[[The tavern]]", ""),
         ("Old inn", "[x](../World/Town/Old%20inn.md#Back%20room)", "#at-back-room"),
         ("Old inn (shut)", "[x](<Old inn (shut).md>)", ""),
     ],
 )
 def test_a_page_is_found_however_its_link_is_spelled(cast, title, typed, heading):
-    page = write(cast.rm, title, "---\naliases: [The tavern]\n---", folder="World/Town")
+    page = write(cast.rm, title, folder="World/Town")
     diary = write(cast.ana, "Diary", typed, folder="Notes")
     assert urls(cast.ana, diary) == [page.get_absolute_url() + heading]
     assert Editor(cast.rm, page).save(title="Other", folder="Elsewhere")

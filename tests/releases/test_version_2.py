@@ -2,6 +2,8 @@
 
 import pytest
 
+from archive.importing import import_campaign
+from tests.cast import Person
 from tests.releases.conftest import VERSION_2
 from tests.releases.test_every_release import every_game
 
@@ -28,3 +30,28 @@ def test_the_scene_is_still_on_the_table_and_partly_fogged(resumed, game):
     tiles = [person.get("scene-tile", scene, 0, 0, 0) for person in (cast.rm, cast.ana)]
     assert [tile.status_code for tile in tiles] == [200, 200]
     assert tiles[0].getvalue() != tiles[1].getvalue()
+
+
+def hides_old_tom(rm, player):
+    tom = rm.member.campaign.pages.get(title="Old Tom")
+    assert "mends nets" in player.read("page", tom)
+    for words in ("lich king", "traitor", "phylactery", "abbot"):
+        assert "Old Tom" in rm.read("journal", q=words)
+        assert "Old Tom" not in player.read("journal", q=words) + player.read("search", q=words)
+    assert "traitor" not in player.read("journal") + player.read("page", tom)
+    rows = rm.member.campaign.links.filter(source=tom.key).exclude(target="")
+    parts = {"the quay": "body", "the crypt": "veiled", "tom.png": "veiled"}
+    assert parts.items() <= set(rows.values_list("name", "part"))
+
+
+def test_what_its_reader_showed_and_ours_hides_is_hidden(resumed):
+    cast = resumed("talishar")
+    hides_old_tom(cast.rm, cast.ana)
+
+
+def test_it_is_hidden_in_an_imported_archive_too(resumed):
+    cast = resumed("talishar")
+    with (VERSION_2 / "talishar-campaign.zip").open("rb") as file:
+        campaign = import_campaign(file, cast.rm.member.user)
+    campaign.members.filter(key=cast.ana.member.key).update(user=cast.ana.member.user)
+    hides_old_tom(*(Person(campaign.members.get(key=p.member.key)) for p in (cast.rm, cast.ana)))

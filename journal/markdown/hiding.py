@@ -1,0 +1,179 @@
+"""Finding what a text's writers keep from its readers."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+
+from journal.markdown import front_matter, veils
+from journal.markdown.blocks import blocks
+from journal.markdown.budget import Budget, TooIntricate
+
+# No mark counts in these.
+LITERAL = r"\\[^\n]|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)"
+MARK = re.compile(
+    rf"{veils.BLOCK}|(?=[\\`%<{{\[>|])(?:(?P<literal>{LITERAL})|(?P<comment>{veils.COMMENT})"
+    rf"|(?P<remark>{veils.REMARK})|(?P<html>{veils.ELEMENT})|(?P<spoiler>{veils.SPOILER})"
+    r"|(?P<bars>\|\|))"
+)
+BARS = re.compile(veils.BARS)
+QUOTED = 40  # Characters, to tell its writer which aside is meant.
+BOXES = ("callout", "fenced", "admonition")
+# From the line over a row of dashes to the next blank one, or a line that starts as a row does.
+TABLE = re.compile(
+    r"(?m)^(?:.*+\n(?=.*\|)(?=.*-)[ \t>|:-]++$(?>(?:\n[ \t>]*+\S.*+)*)|[ \t>]*+\|(?!\|).*+)"
+)
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A comment, a secret or front matter: what its writer keeps from the page's readers."""
+
+    start: int
+    stop: int
+    text: str
+    is_front_matter: bool = False
+    is_callout: bool = False  # Or another box, which the RM reads in place.
+    closer: str = ""  # What it lacks, if it runs to the end of the text.
+
+    @property
+    def closed(self) -> str:
+        """Its text, such that more can follow."""
+        text = f"{self.text} {self.closer}" if self.closer else self.text
+        return text.rstrip("\n") + "\n" if self.is_front_matter or self.is_callout else text
+
+    @property
+    def first_line(self) -> str:
+        return self.text.strip().partition("\n")[0][:QUOTED]
+
+    @property
+    def mark(self) -> str:
+        """What it is known by, wherever it moves."""
+        return sha256(self.closed.strip().encode()).hexdigest()[:16]
+
+    @property
+    def marks(self) -> set[str]:
+        """Its own, and those of the asides inside it."""
+        inside = self.text.lstrip()[1:]
+        return {each.mark for each in (self, *asides(inside), *asides(inside, unveiled=True))}
+
+
+@lru_cache(maxsize=8)
+def asides(text: str, *, unveiled: bool = False) -> tuple[Aside, ...]:
+    """`unveiled`, a secret callout is text like any other, as it is to the RM."""
+    return tuple(each for each in _Scan(text, unveiled) if isinstance(each, Aside))
+
+
+def literals(text: str) -> list[range]:
+    """Its code and its escapes, in which a mark would hide nothing."""
+    return [each for each in _Scan(text, False) if isinstance(each, range)]
+
+
+class _Scan:
+    def __init__(self, text: str, unveiled: bool) -> None:
+        self.text, self.unveiled = text, unveiled
+        self.tables = [found.span() for found in TABLE.finditer(text)] if "||" in text else []
+
+    def __iter__(self) -> Iterator[Aside | range]:
+        text, position = self.text, 0
+        for aside in self._at_the_top():
+            yield aside
+            position = aside.stop
+        fences = _fences(text, position)
+        while match := MARK.search(text, position):
+            if fences and fences[-1].start <= match.start():
+                yield (fence := fences.pop())
+                position = max(position, fence.stop)
+            elif match["literal"]:
+                yield range(*match.span())
+                position = match.end()
+            elif found := self._aside(match):
+                yield found
+                position = found.stop
+                while fences and fences[-1].start < position:
+                    if fences.pop().stop > position:
+                        # It hid a fence, so what seemed to be code after it may not be.
+                        fences.clear()
+            else:
+                position = match.end()
+        yield from reversed(fences)
+
+    def _at_the_top(self) -> Iterator[Aside]:
+        """Front matter, and the comments that stand over it."""
+        text, position, comments = self.text, 0, []
+        while True:
+            start = front_matter.start_of(text, position)
+            if stop := front_matter.stop_of(text, position):
+                yield from comments
+                yield Aside(position, stop, text[position:stop], is_front_matter=True)
+                position, comments = stop, []
+            elif (match := MARK.match(text, start)) and match["comment"]:
+                comments.append(_whole(text, start, veils.reach(match)))
+                position = comments[-1].stop
+            else:
+                return
+
+    def _aside(self, match: re.Match[str]) -> Aside | None:
+        is_box = match.lastgroup in BOXES
+        if (is_box and self.unveiled) or not (reach := self._reach(match)):
+            return None
+        if match.lastgroup not in ("comment", "remark", "html"):
+            reach = self._outlasted(match, reach)
+        if is_box:
+            text = self.text[match.start() : reach.stop]
+            return Aside(match.start(), reach.stop, text, is_callout=True, closer=reach.closer)
+        return _whole(self.text, match.start(), reach)
+
+    def _reach(self, match: re.Match[str]) -> veils.Reach | None:
+        if not match["bars"]:
+            return None if match["literal"] else veils.reach(match)
+        start = match.start()
+        table = bisect_right(self.tables, (start, len(self.text)))
+        if table and start < self.tables[table - 1][1]:
+            found = veils.BARS_IN_TABLE.match(self.text, start)
+        else:
+            # A stray pair does not reach into the next table.
+            limit = self.tables[table][0] if table < len(self.tables) else len(self.text)
+            found = BARS.match(self.text, start, limit)
+        return found and veils.Reach(found.end())
+
+    def _outlasted(self, opening: re.Match[str], reach: veils.Reach) -> veils.Reach:
+        """What opens inside it may end after it, and is hidden to its own end."""
+        stop, closer = reach
+        is_box = opening.lastgroup in BOXES
+        position = measured = opening.end() if is_box else opening.start() + 2
+        while (inner := MARK.search(self.text, position)) and inner.start() < stop:
+            position = inner.end()
+            if inner.lastgroup in ("spoiler", "bars"):
+                position = inner.start() + 2
+            elif inner.lastgroup in BOXES and inner.start() < measured:
+                continue
+            elif further := self._reach(inner):
+                if inner.lastgroup in BOXES:
+                    measured = further.stop
+                else:
+                    position = further.stop
+                stop, closer = max(stop, further.stop), further.closer + closer
+        return veils.Reach(stop, closer)
+
+
+def _whole(text: str, start: int, reach: veils.Reach) -> Aside:
+    """One on lines of its own takes their end too, or it would leave a gap in a list or table."""
+    stop = reach.stop
+    if (start == 0 or text[start - 1] == "\n") and text.startswith("\n", stop):
+        stop += 1
+    return Aside(start, stop, text[start:stop], closer=reach.closer)
+
+
+def _fences(text: str, start: int) -> list[range]:
+    """Its fenced code, last first."""
+    if "```" not in text and "~~~" not in text:
+        return []
+    try:
+        found = blocks(text[start:], {"budget": Budget()})
+    except TooIntricate:
+        return []
+    code = (each for each in reversed(found) if each.token.type == "fence")
+    return [range(start + each.start, start + each.stop) for each in code]

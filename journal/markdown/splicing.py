@@ -1,0 +1,34 @@
+"""Replacing parts of a text, and finding one's way back from the result."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Splice(NamedTuple):
+    start: int
+    stop: int
+    text: str = ""
+
+
+class Spliced:
+    def __init__(self, original: str, splices: Iterable[Splice]) -> None:
+        """The splices are in order, and do not overlap."""
+        parts: list[str] = []
+        self._ends: list[int] = []
+        self._shifts = [0]
+        done = 0
+        for start, stop, text in splices:
+            parts += [original[done:start], text]
+            self._shifts.append(self._shifts[-1] + stop - start - len(text))
+            self._ends.append(stop - self._shifts[-1])
+            done = stop
+        self.text = "".join([*parts, original[done:]])
+
+    def origin(self, place: int) -> int:
+        """Where the character at that place was."""
+        return place + self._shifts[bisect_right(self._ends, place)]
+
+    def span(self, start: int, stop: int) -> tuple[int, int]:
+        """Where that part was, without what was cut from either side of it."""
+        return self.origin(start), stop + self._shifts[bisect_left(self._ends, stop)]

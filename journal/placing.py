@@ -1,0 +1,180 @@
+"""Putting asides back into a text that was edited by someone who was not sent them."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import accumulate
+
+from journal import merging
+from journal.markdown import hiding, source
+from journal.markdown.hiding import Aside
+from journal.markdown.splicing import Splice, Spliced
+from rules.refusal import Refusal
+
+LINE, WORD = re.compile(r".*\n"), re.compile(r"\w+|[\s\S]")
+QUOTES = re.compile(r"[ \t>]*")
+PARAGRAPH = re.compile(r"(?<=\n\n)(?=\S)")
+TRIES = 4
+
+
+def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
+    """Each is where it was, hides just what it did, and leaves the editor's own as they are."""
+    text, seen = f"{edited.rstrip()}\n", source.without(stored, withheld).text
+    moves, page = _Moves(f"{seen.rstrip()}\n", text), _Page(text)
+    cut = accumulate((len(aside.text) for aside in withheld), initial=0)
+    places, end = {}, len(seen.rstrip())
+    for aside, removed in zip(withheld, cut, strict=False):
+        alone = aside.text.endswith("\n") or aside.is_callout
+        starts_line = stored[aside.start - 1 : aside.start] in ("", "\n")
+        at = aside.start - removed
+        if aside.is_front_matter:
+            places[aside] = page.beside(aside, 0, alone=True)
+        elif starts_line and (alone or aside.stop == len(stored)):
+            places[aside] = page.beside(aside, moves.between_lines(at), alone=True)
+        else:
+            place = page.beside(aside, moves.within_line(at), alone=False)
+            # The form takes the spaces off the end of a text.
+            lost = " " if at > end and seen[at - 1] == " " and place.text == aside.closed else ""
+            places[aside] = place._replace(text=lost + place.text)
+    wanted = Counter(aside.mark for aside in (*withheld, *page.own))
+    last = withheld[-1]
+    for attempt in range(TRIES + 1):
+        result = Spliced(text, sorted(places.values(), key=lambda each: each.start)).text.rstrip()
+        found = Counter(aside.mark for aside in hiding.asides(result))
+        if found == wanted:
+            return _reopened(result, last)
+        # What was typed round one has changed its meaning, so it gets a paragraph of its own.
+        astray = [aside for aside in withheld if found[aside.mark] < wanted[aside.mark]]
+        for aside in astray[: 1 if not attempt else None] if astray and attempt < 2 else withheld:
+            places[aside] = page.apart(aside, places[aside].start, earlier=attempt == TRIES - 1)
+    raise Refusal("That cannot be saved as it is. Close each comment and block of code in it.")
+
+
+def _reopened(text: str, last: Aside) -> str:
+    """An unclosed one that is still last stays as its writer left it, so that they are told."""
+    closed = last.closed.rstrip()
+    is_last = last.closer and text.endswith(closed)
+    return text.removesuffix(closed) + last.text.rstrip() if is_last else text
+
+
+class _Page:
+    """The edited text, and where in it an aside can stand."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.own = text, hiding.asides(text.rstrip())
+        self.top = max((aside.stop for aside in self.own if aside.is_front_matter), default=0)
+        own = (range(a.start, len(text) + 1 if a.closer else a.stop) for a in self.own)
+        self._closed = sorted([*hiding.literals(text), *own], key=lambda each: each.start)
+        self._starts = [each.start for each in self._closed]
+        self._box_ends = {aside.stop for aside in self.own if aside.is_callout}
+        breaks = (each.start() for each in PARAGRAPH.finditer(text, self.top))
+        self._paragraphs = [self.top, *(at for at in breaks if self._outside(at) == at)]
+
+    def beside(self, aside: Aside, at: int, *, alone: bool) -> Splice:
+        """As near as it can be, and not in code or in another aside."""
+        text, at = aside.closed, max(at, self.top)
+        while (free := self._outside(self._line_start(at) if alone else at)) != at:
+            at, alone = free, alone or free == self._line_start(free)
+        if alone:
+            text = text.rstrip("\n") + "\n"
+        if aside.is_callout:
+            text += self._gap_after(aside, at)
+        return Splice(at, at, "\n" * (at in self._box_ends) + text)
+
+    def apart(self, aside: Aside, at: int, *, earlier: bool) -> Splice:
+        if aside.is_front_matter:
+            return Splice(0, 0, aside.closed)
+        at = self._paragraphs[0 if earlier else max(0, bisect_right(self._paragraphs, at) - 1)]
+        return Splice(at, at, aside.closed.rstrip("\n") + "\n\n")
+
+    def _gap_after(self, aside: Aside, at: int) -> str:
+        """What keeps the next line from being read as more of the callout."""
+        following = LINE.match(self.text, at)
+        if not following or hiding.asides(aside.closed + following[0])[0].text == aside.closed:
+            return ""
+        depth = min(_depth(aside.text) - 1, _depth(following[0]))
+        return ">" * max(0, depth) + "\n"
+
+    def _outside(self, at: int) -> int:
+        index = bisect_right(self._starts, at) - 1
+        return self._starts[index] if index >= 0 and at in self._closed[index] else at
+
+    def _line_start(self, at: int) -> int:
+        return self.text.rfind("\n", 0, at) + 1
+
+
+def _depth(line: str) -> int:
+    return QUOTES.match(line)[0].count(">")  # type: ignore[index]
+
+
+class _Moves:
+    """Takes a place in one text to the like place in another. Both end in a line break."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self.old, self.new = LINE.findall(old), LINE.findall(new)
+        self.starts, self.new_starts = _starts(self.old), _starts(self.new)
+        self.kept = dict(_moved_lines(self.old, self.new))
+        self.changes = [span[1:] for span in merging.opcodes(self.old, self.new)]
+        for a, b, c, d in self.changes:
+            if self.old[a:b] == self.new[c:d]:
+                self.kept = dict(zip(range(a, b), range(c, d), strict=True)) | self.kept
+        self._old_lines = set(self.old)
+        self._by_words = cache(self._compare)
+
+    def within_line(self, at: int) -> int:
+        at = min(at, self.starts[-1] - 1)
+        line = bisect_right(self.starts, at) - 1
+        if line in self.kept:
+            return self.new_starts[self.kept[line]] + at - self.starts[line]
+        a, b, c, d = next(span for span in self.changes if line < span[1])
+        at -= self.starts[a]
+        for is_same, start, stop, new_start, new_stop in self._by_words(a, b, c, d):
+            # It holds to the word before it, unless it starts its line.
+            if at < stop or (at == stop > start and at + self.starts[a] != self.starts[line]):
+                place = new_start + at - start if is_same else new_stop if at > start else new_start
+                return self.new_starts[c] + place
+        return self.new_starts[c]
+
+    def between_lines(self, at: int) -> int:
+        """It follows the line that it followed, and any that now run on from that."""
+        line = bisect_right(self.starts, at) - 1
+        before = line - 1
+        while before >= 0 and not self.old[before].strip():
+            before -= 1
+        if before < 0:
+            return self.new_starts[self.kept.get(line, 0)] if line else 0
+        if before in self.kept:
+            place = self.kept[before] + 1
+        else:
+            place = bisect_right(self.new_starts, self.within_line(self.starts[before + 1] - 1))
+        is_set_off = before < line - 1 or at > self.starts[-1]
+        if is_set_off:
+            with suppress(IndexError):
+                while self.new[place].strip() and self.new[place] not in self._old_lines:
+                    place += 1
+                place += not self.new[place].strip()
+        return self.new_starts[min(place, len(self.new))]
+
+    def _compare(self, a: int, b: int, c: int, d: int) -> list[tuple[bool, int, int, int, int]]:
+        old, new = (WORD.findall("".join(lines)) for lines in (self.old[a:b], self.new[c:d]))
+        starts, new_starts = _starts(old), _starts(new)
+        return [
+            (tag == "equal", starts[i], starts[j], new_starts[k], new_starts[m])
+            for tag, i, j, k, m in merging.opcodes(old, new)
+        ]
+
+
+def _moved_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """Those that each text has once, however far they have gone."""
+    was, now = Counter(old), Counter(new)
+    places = {line: number for number, line in enumerate(new) if now[line] == 1}
+    for number, line in enumerate(old):
+        if was[line] == 1 and line in places and line.strip():
+            yield number, places[line]
+
+
+def _starts(parts: list[str]) -> list[int]:
+    return list(accumulate(map(len, parts), initial=0))

@@ -1,0 +1,104 @@
+"""Reading stored texts again, once the reader has changed.
+
+A page's derived columns and the rows of its links are a cache of what the reader made of it. A
+migration may import no live code, so they are brought up to date after the migrations.
+"""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+
+from campaigns.models import Campaign, Member
+from campaigns.viewer import Viewer
+from journal import indexing, notebook
+from journal.links.finding import Finder, held_id
+from journal.links.held import with_parts
+from journal.links.targets import Pages
+from journal.markdown import source
+from journal.markdown.references import leaf
+from journal.models import Link, Page, Revision
+
+BATCH = 50
+
+
+def stale_journals() -> None:
+    """One query, if there is none."""
+    stale = Page.objects.exclude(reader=indexing.READER).values("campaign")
+    for campaign in Campaign.objects.filter(pk__in=stale):
+        journal(campaign)
+
+
+@transaction.atomic
+def journal(campaign: Campaign) -> None:
+    """Its stale pages, and its recaps. A link that holds a target keeps it."""
+    stale = list(campaign.pages.exclude(reader=indexing.READER).values_list("pk", flat=True))
+    pages = campaign.pages.filter(pk__in=stale).select_related("author").order_by("pk")
+    for page in pages.iterator(BATCH):
+        page.aside_writers = dict(_written_by_an_rm(page)) | page.aside_writers
+        page.save()
+    _loosen_aliases(campaign)
+    if not (rm := campaign.members.present().filter(is_rm=True).first()):
+        return
+    rows = _Rows(rm)
+    for page in pages.iterator(BATCH):
+        rows.renew(page.key, Link.Part.BODY, page.body, page.folder, page.author)
+        rows.renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
+    for key, recap in campaign.nights.exclude(recap="").values_list("key", "recap"):
+        rows.renew(key, Link.Part.BODY, recap, "", rm)
+    notebook.changed(campaign)
+
+
+def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
+    """The asides that an RM added to a player's page before their mark hid anything."""
+    if page.author.is_rm or not page.revisions.filter(editor__is_rm=True).exists():
+        return
+    known: set[str] = set()
+    history = page.revisions.order_by("pk").values_list("body", "editor__key", "editor__is_rm")
+    for body, editor, is_rm in history.iterator(BATCH):
+        marks = {aside.mark for aside in source.asides(body)}
+        yield from ((mark, editor) for mark in marks - known if is_rm)
+        known |= marks
+
+
+def _loosen_aliases(campaign: Campaign) -> None:
+    """Links used to hold what they had found by an alias, which told every reader of it."""
+    aliases = {}
+    for page in campaign.pages.exclude(aliases=[]).only("key", "title", "aliases"):
+        titles = {page.title, *page.revisions.values_list("title", flat=True)}
+        target = f"{Pages.slug}:{page.key}"
+        aliases[target] = {*map(leaf, page.aliases)} - {*map(leaf, titles)}
+        campaign.links.filter(target=target, leaf__in=aliases[target]).update(target="")
+    revisions = Revision.objects.filter(page__campaign=campaign).exclude(links={})
+    for pk, links in revisions.values_list("pk", "links").iterator() if aliases else ():
+        kept = {
+            part: {name: to for name, to in held.items() if leaf(name) not in aliases.get(to, ())}
+            for part, held in links.items()
+        }
+        if kept != links:
+            Revision.objects.filter(pk=pk).update(links=kept)
+
+
+class _Rows:
+    def __init__(self, rm: Member) -> None:
+        self.rm, self.campaign = rm, rm.campaign
+        self._finders: dict[int, Finder] = {}
+
+    def renew(self, key: str, part: str, text: str, folder: str, author: Member) -> None:
+        parts = [part, Link.VEILED] if part == Link.Part.BODY else [part]
+        rows = self.campaign.links.filter(source=key, part__in=parts).order_by("-part")
+        old = {row.name: row for row in rows}
+        new = {each.name: (where, each) for where, each in with_parts(text, part, unveiled=True)}
+        if {name: row.part for name, row in old.items()} == {n: p for n, (p, _) in new.items()}:
+            return
+        links = []
+        for name, (where, reference) in new.items():
+            if not (link := old.get(name)):
+                writer = self.rm if where == Link.VEILED else author
+                finder = self._finders.setdefault(writer.pk, Finder(Viewer(writer)))
+                link = Link(campaign=self.campaign, source=key, name=name, leaf=leaf(name))
+                link.target = held_id(name, folder, finder.find(reference.target, folder))
+                link.folder, link.writer = folder, writer.key
+            link.part = where
+            links.append(link)
+        rows.delete()
+        Link.objects.bulk_create(links)
