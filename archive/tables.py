@@ -118,7 +118,7 @@ TABLES = (
         ),
     ),
     RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals"), since=2),
-    RowFile("tokens", Token, 300_000, ("moves",), campaign="scene__campaign", since=2),
+    RowFile("tokens", Token, 300_000, ("moves",), "scene__campaign", 2, added={"sneaking": 3}),
     RowFile(
         "bookmarks", Bookmark, 1000, ("seen", "screens", "looking_until"), "member__campaign", 2
     ),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from django.apps import apps
+from django.dispatch import Signal
 
 from campaigns.cards import may_undo
 from campaigns.changes import CREATION, Change, changes_by
@@ -14,6 +15,9 @@ from rules.refusal import Refusal
 from rules.report import Award, Report
 
 MOST_AT_ONCE = 100
+
+# With `action` and the `entries`, oldest first, for what they did that the log does not track.
+undone = Signal()
 
 
 class Foundation:
@@ -110,6 +114,7 @@ def undo(action: Action, entries: list[Entry]) -> None:
             about=entry,
             undoable=False,
         )
+    undone.send(Action, action=action, entries=entries)
 
 
 def redo(action: Action, entries: list[Entry]) -> None:

@@ -1,14 +1,17 @@
 """Who is in a fight, in what order and in what state."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from django.dispatch import receiver
 from msgspec import structs
 
+from campaigns.changes import changes_by
 from campaigns.events import Kind, Left
 from campaigns.game import GAMES
-from campaigns.models import Audience
+from campaigns.models import Audience, Entry
+from campaigns.undo import undone
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
@@ -16,12 +19,11 @@ from characters.signals import retiring
 from play import rounds
 from play.lineup import Lineup
 from play.numbering import renumber
-from play.signals import leaving_the_fight, reinforced
+from play.signals import hiding, joining, leaving_the_fight, reinforced
 from play.timekeeping import record, turn_moves
 from rules import _belongings, _effects, _ticking, turns
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
-from rules.report import Line
 from rules.turns import MAX_COMBATANTS, Combatant, Side
 from rules.words import listed
 
@@ -59,18 +61,23 @@ def add(
     side: Side = "foes",
     hidden: bool = False,
 ) -> None:
-    """Players' characters join the party's side in the open, whatever the others do."""
+    """Players' characters join the party's side in the open, whatever the others do.
+
+    But anyone whose token is hidden joins hidden.
+    """
     if len(lineup.characters) + len(characters) > MAX_COMBATANTS:
         raise Refusal(f"A fight holds {MAX_COMBATANTS} combatants at most.")
-    heroes = [character for character in characters if character.kind == Character.Kind.PLAYER]
-    others = [character for character in characters if character not in heroes]
-    # The others go first: their entry is the one that records any that were just spawned.
-    for group, combatant in (
-        (others, Combatant(side=side, hidden=hidden)),
-        (heroes, Combatant(side="party")),
-    ):
-        if group:
-            _arrive(action, lineup, group, combatant)
+    keys = [each.key for each in characters if each.kind != Character.Kind.CREATURE]
+    answers = joining.send(Lineup, action=action, lineup=lineup, keys=keys)
+    unseen = {key for _, found in answers for key in found or ()}
+    groups: dict[tuple[bool, Side, bool], list[Character]] = defaultdict(list)
+    for each in characters:
+        is_hero = each.kind == Character.Kind.PLAYER
+        hides = each.key in unseen or (hidden and not is_hero)
+        groups[is_hero, "party" if is_hero else side, hides].append(each)
+    # Creatures are in the first group: its entry is the one that records any just spawned.
+    for (_, its_side, hides), group in sorted(groups.items()):
+        _arrive(action, lineup, group, Combatant(side=its_side, hidden=hides))
 
 
 def remove(action: Action, lineup: Lineup, key: str, how: str = "leaves") -> None:
@@ -165,11 +172,44 @@ def set_side(action: Action, lineup: Lineup, key: str, side: Side) -> None:
     _log(action, lineup, key, f"sides with the {side}")
 
 
-def set_hidden(action: Action, lineup: Lineup, key: str, *, hidden: bool) -> None:
+def set_hidden(action: Action, lineup: Lineup, *keys: str, hidden: bool) -> None:
     renumber(action, lineup)
-    lineup.fight = lineup.fight.changing(key, hidden=hidden)
+    for key in keys:
+        lineup.fight = lineup.fight.changing(key, hidden=hidden)
     renamed = renumber(action, lineup).values()
-    _log(action, lineup, key, "is hidden" if hidden else "comes into view", *renamed)
+    hiding.send(Lineup, action=action, lineup=lineup, keys=list(keys))
+    one, many = ("is hidden", "are hidden") if hidden else ("comes into view", "come into view")
+    cast = [lineup.characters[key] for key in keys]
+    outcome: Outcome[Any] = Outcome(f"{listed(c.name for c in cast)} {many if keys[1:] else one}.")
+    outcome.parts += renamed
+    action.change(lineup.encounter)
+    log: dict[str, Any] = {"fight": lineup.encounter.begun, "audience": _audience(lineup, keys[0])}
+    record(action, lineup, Kind.FIGHT, outcome, cast, **log)
+
+
+def hidden_by(entry: Entry) -> dict[tuple[str, str], bool]:
+    """Whom `set_hidden` hid or showed in this entry, by the keys of the fight and the combatant."""
+    found = {}
+    for change in changes_by(entry):
+        match change.path:
+            case ("status",):
+                return {}  # A fight's start hides only those who were hidden already.
+            case ("data", "combatants", key, "hidden"):
+                found[change.key, key] = change.after is True
+    return found
+
+
+@receiver(undone)
+def _hide_again(action: Action, entries: list[Entry], **kwargs: Any) -> None:
+    """An undo that only takes a hiding along with it shows nobody."""
+    latest = {who: hidden for entry in entries[1:] for who, hidden in hidden_by(entry).items()}
+    if not any(latest.values()):
+        return
+    action.save()
+    for encounter in action.campaign.encounters.unfinished():
+        shown = (key for key, each in encounter.fight.combatants.items() if not each.hidden)
+        if keys := [key for key in shown if latest.get((encounter.key, key))]:
+            set_hidden(action, Lineup.load(encounter), *keys, hidden=True)
 
 
 def _arrive(
@@ -210,12 +250,9 @@ def _audience(lineup: Lineup, key: str) -> str:
     return Audience.PUBLIC if seen else Audience.SECRET
 
 
-def _log(
-    action: Action, lineup: Lineup, key: str, news: str, *lines: Line, secret: bool = False
-) -> None:
+def _log(action: Action, lineup: Lineup, key: str, news: str, *, secret: bool = False) -> None:
     action.change(lineup.encounter)
     audience = Audience.SECRET if secret else _audience(lineup, key)
     character = lineup.characters[key]
     outcome: Outcome[Any] = Outcome(f"{character.name} {news}.")
-    outcome.parts += lines
     record(action, lineup, Kind.FIGHT, outcome, [character], audience=audience)

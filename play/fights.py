@@ -13,7 +13,7 @@ from play.combatants import done_fighting
 from play.lineup import Lineup
 from play.models import Encounter
 from play.numbering import renumber
-from play.signals import fight_starting, leaving_the_fight
+from play.signals import fight_pausing, fight_starting, leaving_the_fight
 from play.summary import summary
 from play.trade.stash import offer_loot
 from rules import _ticking
@@ -73,8 +73,8 @@ def start(action: Action, lineup: Lineup) -> None:
     muster(lineup)
     resumed = encounter.status == Encounter.Status.PAUSED
     _move_to(action, encounter, Encounter.Status.RUNNING)
-    renumber(action, lineup)
     fight_starting.send(Lineup, action=action, lineup=lineup)
+    renumber(action, lineup)
     in_view = lineup.in_view()
     if resumed:
         action.log(Kind.FIGHT, Report("The fight resumes."), cast=lineup.characters, shown=in_view)
@@ -90,6 +90,7 @@ def start(action: Action, lineup: Lineup) -> None:
 def pause(action: Action, lineup: Lineup) -> None:
     if lineup.encounter.is_running:
         _move_to(action, lineup.encounter, Encounter.Status.PAUSED)
+        fight_pausing.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
         action.log(Kind.FIGHT, Report("The fight is paused."))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Form, ManyChips
+from campaigns.forms import Form, ManyChips, MergingForm
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.table import TableState
@@ -75,25 +75,29 @@ class SpotForm(Form):
 
 
 class TokensForm(SpotForm):
+    """Nothing is ticked to begin with, so nothing comes that was not asked for."""
+
     def __init__(self, viewer: Viewer, scene: Scene, **options: Any) -> None:
         super().__init__(**options)
         table = TableState.of(viewer.campaign)
-        tokens = Board(table, scene).tokens
-        placed = {token.character_id for token in tokens}
-        self.lacking = {c.key: c for c in table.present(viewer) if c.pk not in placed}
-        # Ticked are the party on a scene without tokens, and a fight's people on the table's scene.
-        is_bare = all(token.leads_to for token in tokens)
-        if self.lacking:
+        board = Board(table, scene)
+        placed = {token.character_id for token in board.tokens}
+        lacking = [c for c in table.present(viewer) if c.pk not in placed]
+        self.groups = {character.key: [character] for character in lacking}
+        choices = [(character.key, character.name) for character in lacking]
+        # One whose token was removed comes back only by name.
+        removed = {token.character_id for token in board.by_id.values()}
+        new = [character for character in lacking if character.pk not in removed]
+        for key, label, group in (
+            ("fight", "Everyone in the fight", list(filter(table.is_fighting, new))),
+            ("party", "The whole party", [c for c in new if c.kind == Character.Kind.PLAYER]),
+        ):
+            if len(group) > 1:
+                self.groups[key] = group
+                choices.insert(0, (key, label))
+        if choices:
             self.fields["who"] = forms.MultipleChoiceField(
-                choices=[(key, character.name) for key, character in self.lacking.items()],
-                initial=[
-                    key
-                    for key, character in self.lacking.items()
-                    if (is_bare and character.kind == Character.Kind.PLAYER)
-                    or (scene.is_shown and table.is_fighting(character))
-                ],
-                required=False,
-                widget=ManyChips(),
+                choices=choices, required=False, widget=ManyChips()
             )
         if fights := [each for each in table.encounters if not each.started]:
             self.fields["fight"] = forms.ChoiceField(
@@ -108,12 +112,21 @@ class TokensForm(SpotForm):
             required=False,
             help_text="The name of anything without a sheet: a cart, a brazier, a stranger.",
         )
-        self.fields["hidden"] = forms.BooleanField(label="Hidden from players", required=False)
+        self.fields["hidden"] = forms.BooleanField(
+            label="Hidden from players",
+            required=False,
+            help_text="All that you add here, on the map and in the turn order.",
+        )
 
     def clean(self) -> dict[str, Any]:
         if not (self.errors or any(map(self.cleaned_data.get, ("who", "fight", "label")))):
             raise forms.ValidationError("Choose someone, or name a marker.")
         return self.cleaned_data
+
+    @property
+    def chosen(self) -> list[Character]:
+        ticked = self.cleaned_data.get("who", ())
+        return list(dict.fromkeys(each for key in ticked for each in self.groups[key]))
 
 
 class PinForm(SpotForm):
@@ -132,14 +145,14 @@ class PinForm(SpotForm):
         field.choices = [("", "Choose…"), *(group for group in groups if group[1])]
 
 
-class TokenForm(Form):
+class TokenForm(MergingForm):
     label = forms.CharField(label="Name", max_length=NAME_LENGTH)
     size = forms.TypedChoiceField(label="Squares across", choices=Token.Size.choices, coerce=int)
     borrower = forms.ChoiceField(label="Also moved by", required=False)
     hidden = forms.BooleanField(label="Hidden from players", required=False)
 
-    def __init__(self, viewer: Viewer, token: Token, data: Any) -> None:
-        initial = {"label": token.label, "size": token.size, "hidden": token.hidden}
+    def __init__(self, viewer: Viewer, board: Board, token: Token, data: Any) -> None:
+        initial = {"label": token.label, "size": token.size, "hidden": board.is_concealed(token)}
         super().__init__(data, initial=initial | {"borrower": getattr(token.borrower, "key", "")})
         self.players = {m.key: m for m in viewer.campaign.members.present().filter(is_rm=False)}
         field: Any = self.fields["borrower"]

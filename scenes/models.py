@@ -1,4 +1,4 @@
-"""Scenes are state and not entries: nothing here is in the log, or is reached by its undo."""
+"""Scenes are state and not entries. The log's undo reaches only what a fight did to them."""
 
 from typing import Self
 from uuid import uuid4
@@ -36,6 +36,10 @@ class SceneQuerySet(models.QuerySet["Scene"]):
 
     def briefly(self) -> Self:
         return self.defer("masks", "drawing")
+
+    def carrying(self, fight: str) -> "Scene | None":
+        """The one that this fight brings up."""
+        return self.filter(fights__contains=[fight]).first()
 
 
 class Scene(models.Model):
@@ -124,6 +128,9 @@ class Token(models.Model):
     y = models.PositiveIntegerField()
     size = models.PositiveIntegerField(choices=Size, default=Size.ONE, help_text="In cells.")
     hidden = models.BooleanField(default=False)
+    sneaking = models.BooleanField(
+        default=False, help_text="It was hidden in a fight, so its own player still sees it."
+    )
     removed = models.BooleanField(default=False)
     moves = models.PositiveIntegerField(
         default=0, help_text="Those that everyone saw. It tells a screen which place is newer."
@@ -137,18 +144,58 @@ class Token(models.Model):
         return f"Token {self.key}"
 
     @property
+    def name(self) -> str:
+        """A pin has none of its own."""
+        return self.character.name if self.character else self.label
+
+    @property
     def point(self) -> Point:
         return self.x, self.y
 
 
 class Stroke(models.Model):
-    """What one use of the RM's tools replaced, so that it can be taken back."""
+    """What one of the RM's changes to a map replaced, so that it can be taken back."""
+
+    class Verb(models.TextChoices):
+        REVEAL = "reveal", "revealing an area"
+        COVER = "cover", "covering an area"
+        FOG = "fog", "changing the fog"  # Version 2 did not say which way.
+        DRAW = "draw", "drawing a line"
+        ERASE = "erase", "erasing"
+        GRID = "grid", "changing the grid"
+        ADD = "add", "adding"
+        MOVE = "move", "moving"
+        CHANGE = "change", "changing"
+        HIDE = "hide", "hiding"
+        SHOW = "show", "showing"
+        REMOVE = "remove", "removing"
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="strokes")
+    key = models.CharField(max_length=KEY_LENGTH, default=new_key)
+    by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    verb = models.CharField(max_length=10, choices=Verb, default=Verb.FOG)
     masks = models.JSONField(default=dict, help_text="Those that it changed, as they were.")
     drawn = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="A line's key.")
     erased = models.JSONField(default=list, help_text="Lines.")
-    token = models.ForeignKey(Token, models.CASCADE, null=True, help_text="That it removed.")
+    layout = models.JSONField(default=dict, help_text="The grid that it replaced.")
+    tokens = models.JSONField(default=dict, help_text="A `scenes.history.Before`.")
+    carried = models.JSONField(default=dict, help_text="By fight, the scene that it had before.")
 
     def __str__(self) -> str:
         return f"A stroke on {self.scene}"
+
+
+class Cue(models.Model):
+    """What one entry of a fight replaced on the scenes, so that undoing the entry restores it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cues")
+    entry = models.PositiveIntegerField(help_text="Its number.")
+    tokens = models.JSONField(default=dict, help_text="A `scenes.history.Before`.")
+    shown = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
+    was_known = models.BooleanField(default=False, help_text="Of the scene that it showed.")
+    replaced = models.CharField(
+        max_length=KEY_LENGTH, blank=True, help_text="The scene that was on the table."
+    )
+
+    def __str__(self) -> str:
+        return f"A cue of entry {self.entry}"

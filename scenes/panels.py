@@ -1,4 +1,4 @@
-"""A scene on an open page. It is four panels, so that a change sends only the one that it is in."""
+"""A scene on an open page. It is several panels, so a change sends only the one that it is in."""
 
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from campaigns.viewer import Viewer
 from play import panels
 from play.panels.order import Figure, OrderPanel
 from play.table import TableState
+from scenes import undoing
 from scenes.lines import Path
 from scenes.models import Token
 from scenes.pins import Place
@@ -18,7 +19,7 @@ from scenes.sight import Board, onlooker
 
 
 class MapPanel(Panel, kw_only=True):
-    """The map's place and its tools. The other three panels are inside it."""
+    """The map's place and its tools. The other panels are inside it."""
 
     template = "scenes/map.jinja"
     key: str = ""  # With none, no scene is shown.
@@ -69,6 +70,15 @@ class TokensPanel(Panel, kw_only=True):
     has_begun: bool  # A fight's first round.
 
     id = "scene-tokens"
+
+
+class UndoPanel(Panel, kw_only=True):
+    template = "scenes/undo.jinja"
+    key: str
+    stroke: str = ""  # The key of the one that it would take back.
+    words: str = ""
+
+    id = "scene-undo"
 
 
 @panels.register
@@ -124,7 +134,15 @@ def of_board(viewer: Viewer, board: Board) -> list[Panel]:
             is_rm=viewer.is_rm,
             has_begun=order.round > 0,
         ),
+        *([_undo(viewer, board)] if viewer.is_rm else []),
     ]
+
+
+def _undo(viewer: Viewer, board: Board) -> UndoPanel:
+    offer = {}
+    if stroke := undoing.next_for(viewer, board):
+        offer = {"stroke": stroke.key, "words": undoing.describe(viewer, board, stroke)}
+    return UndoPanel.within(board.table.campaign, key=board.scene.key, **offer)
 
 
 def _board(table: TableState, key: str) -> Board | None:
@@ -151,7 +169,7 @@ def _piece(
     side = "foes" if token.fight else "neither"
     return Piece(
         key=token.key,
-        name=character.name if character else place.name if place else token.label,
+        name=place.name if place else token.name,
         portrait=character.portrait if character else "",
         size=token.size,
         side=figure.side if figure else side,

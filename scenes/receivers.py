@@ -4,37 +4,76 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from campaigns.changes import Change, changes_by
+from campaigns.models import Entry
+from campaigns.undo import undone
 from campaigns.writing import Action
-from characters.models import Character
+from play import combatants, signals
 from play.lineup import Lineup
-from play.signals import fight_starting, leaving_the_fight, reinforced
-from scenes import staging, tiles, tokens
+from play.models import Encounter
+from scenes import cues, hiding, tiles, tokens
 from scenes.models import Scene, Token
 
 
-@receiver(fight_starting)
+@receiver(signals.fight_starting)
 def set_the_scene(action: Action, lineup: Lineup, **kwargs: Any) -> None:
-    if own := _carried_by(lineup):
-        staging.show(action, own)
+    if own := action.campaign.scenes.carrying(lineup.encounter.key):
+        cues.show(action, own)
     if scene := own or _shown(action):
-        tokens.muster(action, scene, lineup, lineup.characters)
+        for key in hiding.hidden_among(lineup.encounter, lineup.characters):
+            lineup.fight = lineup.fight.changing(key, hidden=True)
+        with cues.recording(action, scene.tokens.all()):
+            tokens.muster(action, scene, lineup, lineup.characters)
 
 
-@receiver(reinforced)
+@receiver(signals.joining)
+def hidden_already(lineup: Lineup, keys: list[str], **kwargs: Any) -> set[str]:
+    return hiding.hidden_among(lineup.encounter, keys)
+
+
+@receiver(signals.reinforced)
 def place_newcomers(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    if scene := _carried_by(lineup) or (lineup.encounter.is_running and _shown(action)):
-        tokens.muster(action, scene, lineup, keys)
+    own = action.campaign.scenes.carrying(lineup.encounter.key)
+    if scene := own or (lineup.encounter.is_running and _shown(action)):
+        with cues.recording(action, scene.tokens.all()):
+            tokens.muster(action, scene, lineup, keys)
 
 
-@receiver(leaving_the_fight)
+@receiver(signals.hiding)
+def hide_alike(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
+    """Hiding leaves no cue, so that an undo which only takes it along shows no token."""
+    theirs = hiding.standing_for(lineup.encounter, keys)
+    if lineup.is_hidden(keys[0]):
+        hiding.conceal(theirs)
+    else:
+        with cues.recording(action, theirs):
+            hiding.expose(theirs)
+
+
+@receiver([signals.leaving_the_fight, signals.fight_pausing])
 def keep_hidden(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    """An NPC who had a token before the fight, and leaves it unseen, does not come into view."""
-    unseen = [lineup.characters[key] for key in keys if lineup.is_hidden(key)]
-    if npcs := [each for each in unseen if each.kind == Character.Kind.NPC]:
-        Token.objects.filter(character__in=npcs, fight="").update(hidden=True)
+    """Whoever is unseen when the fight lets go of them does not come into view."""
+    if unseen := [lineup.characters[key] for key in keys if lineup.is_hidden(key)]:
+        theirs = Token.objects.filter(character__in=unseen, fight__in=["", lineup.encounter.key])
+        # Players have tokens on scenes that they left long ago, which the fight has not touched.
+        theirs = theirs.filter(Q(scene__key=action.campaign.scene) | ~Q(character__kind="player"))
+        with cues.recording(action, theirs):
+            hiding.conceal(theirs)
+
+
+@receiver(undone)
+def take_back(action: Action, entries: list[Entry], **kwargs: Any) -> None:
+    cues.take_back(action, entries)
+    # Where hiding is the very thing that the RM chose to undo, the token shows too.
+    for (fight, key), hidden in combatants.hidden_by(entries[0]).items():
+        if hidden:
+            hiding.expose(hiding.standing_for(action.campaign.encounters.get(key=fight), [key]))
+    if any(_is_of_sight(change) for entry in entries for change in changes_by(entry)):
+        hiding.hide_combatants(action)
 
 
 @receiver(post_delete, sender=Scene)
@@ -45,9 +84,12 @@ def delete_files(instance: Scene, **kwargs: Any) -> None:
         transaction.on_commit(partial(instance.picture.delete, save=False))
 
 
-def _carried_by(lineup: Lineup) -> Scene | None:
-    encounter = lineup.encounter
-    return encounter.campaign.scenes.filter(fights__contains=[encounter.key]).first()
+def _is_of_sight(change: Change) -> bool:
+    """Whether it changed which fight is on, who is in one, or who is hidden there."""
+    match change.path:
+        case ("status",) | ("data", "combatants", _) | ("data", "combatants", _, "hidden"):
+            return change.model == Encounter._meta.label_lower
+    return False
 
 
 def _shown(action: Action) -> Scene | None:

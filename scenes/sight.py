@@ -1,5 +1,7 @@
 """Who sees a token, and who may move it. Every such decision is made here."""
 
+from collections import defaultdict
+
 from django.db.models import Q
 from django.utils.functional import cached_property
 
@@ -9,7 +11,7 @@ from play.models import Encounter
 from play.table import TableState
 from rules.turns import Fight
 from scenes import pins
-from scenes.models import Scene, Token
+from scenes.models import Scene, Stroke, Token
 
 UNUSED = ("character__data", "character__notes", "character__choices")
 
@@ -22,22 +24,39 @@ class Board:
 
     @cached_property
     def tokens(self) -> list[Token]:
+        return [token for token in self.by_id.values() if not token.removed]
+
+    @cached_property
+    def by_id(self) -> dict[int, Token]:
+        """With those that the RM has removed."""
         rows = self.scene.tokens.filter(Q(fight="") | Q(fight__in=list(self._fights)))
         rows = rows.select_related("character").defer(*UNUSED)
-        return list(filter(self.holds, rows))
+        return {token.pk: token for token in rows if self._has_place_for(token)}
+
+    @cached_property
+    def strokes(self) -> list[Stroke]:
+        """Newest first."""
+        rows = self.scene.strokes.select_related("by").defer("masks", "erased")
+        return list(rows.order_by("-pk"))
 
     def holds(self, token: Token) -> bool:
-        """A fight's own tokens go with the fight, and so come back if its end is undone."""
-        if token.removed or (token.character and token.character.void):
-            return False
-        if token.fight and token.character:
-            return token.character.key in self._fights.get(token.fight, Fight()).combatants
-        return True
+        return not token.removed and self._has_place_for(token)
+
+    def hiding_in(self, token: Token) -> list[Encounter]:
+        """The fights in which a hidden combatant hides this token. One that is on has the say."""
+        key = token.character.key if token.character else ""
+        running, fights = self._fights.get(self.table.campaign.fight), self._lurking.get(key, [])
+        if running and key in running.combatants:
+            return [each for each in fights if each.is_running]
+        return [e for e in fights if e.begun or e.key in (token.fight, *self.scene.fights)]
+
+    def is_concealed(self, token: Token) -> bool:
+        """Whether the RM has hidden it, as a token or as a combatant."""
+        return token.hidden or bool(self.hiding_in(token))
 
     def is_hidden(self, token: Token) -> bool:
-        if token.hidden or token.fight not in ("", self.table.campaign.fight):
-            return True
-        return token.character is not None and token.character.key in self._lurking
+        """A fight's own tokens also wait unseen while it is not on."""
+        return token.fight not in ("", self.table.campaign.fight) or self.is_concealed(token)
 
     def is_in_plain_sight(self, token: Token) -> bool:
         return self.fog.shows(token.point) and not self.is_hidden(token)
@@ -54,10 +73,18 @@ class Board:
         places = pins.places(viewer, {token.leads_to for token in tokens})
         return [(t, places.get(t.leads_to)) for t in tokens if t.leads_to in ("", *places)]
 
+    def _has_place_for(self, token: Token) -> bool:
+        """A fight's own tokens go with the fight, and so come back if its end is undone."""
+        if token.character and token.character.void:
+            return False
+        if token.fight and token.character:
+            return token.character.key in self._fights.get(token.fight, Fight()).combatants
+        return True
+
     def _is_theirs(self, viewer: Viewer, token: Token) -> bool:
         """A player's character who hides in a fight hides only from the others."""
         if token.character and token.character.is_played_by(viewer.member):
-            return not token.hidden
+            return token.sneaking or not token.hidden
         return token.borrower_id == viewer.member.pk and not self.is_hidden(token)
 
     @cached_property
@@ -65,10 +92,14 @@ class Board:
         return {encounter.key: encounter.fight for encounter in self.table.encounters}
 
     @cached_property
-    def _lurking(self) -> set[str]:
-        begun = (e.key for e in self.table.encounters if e.status != Encounter.Status.PREPARED)
-        combatants = (pair for key in begun for pair in self._fights[key].combatants.items())
-        return {key for key, combatant in combatants if combatant.hidden}
+    def _lurking(self) -> dict[str, list[Encounter]]:
+        """By character, the fights in which they are hidden."""
+        found = defaultdict(list)
+        for encounter in self.table.encounters:
+            for key, combatant in self._fights[encounter.key].combatants.items():
+                if combatant.hidden:
+                    found[key].append(encounter)
+        return found
 
 
 def onlooker(campaign: Campaign) -> Viewer:

@@ -1,16 +1,27 @@
-"""The RM's tools: fog and lines, and taking back the last thing done with them."""
+"""The RM's changes to a map, each kept as a stroke that the map's Undo can take back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from campaigns import notify
 from campaigns.changes import as_json
-from campaigns.models import new_key
+from campaigns.models import Member, new_key
 from campaigns.writing import Action
+from play import combatants
+from play.lineup import Lineup
 from rules.refusal import Refusal
+from scenes import hiding, history, staging, tokens
 from scenes.fog import Shape
+from scenes.grid import Grid
 from scenes.lines import LONGEST, MOST_LINES, Colour, Line, Path
-from scenes.models import Scene, Token
+from scenes.models import Scene, Stroke, Token
+from scenes.pyramid import Point
+from scenes.sight import Board
 
-STROKES_KEPT = 50
+STROKES_KEPT = 100
+
+Verb = Stroke.Verb
 
 
 def paint(action: Action, scene: Scene, shape: Shape, *, revealing: bool) -> None:
@@ -18,7 +29,7 @@ def paint(action: Action, scene: Scene, shape: Shape, *, revealing: bool) -> Non
     scene.fog = was.painted(shape, revealing=revealing)
     if patch := scene.fog.patch_to(was):
         scene.save(update_fields=["masks"])
-        _remember(scene, masks=patch)
+        _remember(action.member, scene, Verb.REVEAL if revealing else Verb.COVER, masks=patch)
 
 
 def draw(action: Action, scene: Scene, points: Path, colour: Colour) -> None:
@@ -29,7 +40,7 @@ def draw(action: Action, scene: Scene, points: Path, colour: Colour) -> None:
         raise Refusal("That line is too long. Draw it in parts.")
     scene.lines = [*scene.lines, line]
     scene.save(update_fields=["drawing"])
-    _remember(scene, drawn=line.key)
+    _remember(action.member, scene, Verb.DRAW, drawn=line.key)
 
 
 def erase(action: Action, scene: Scene, keys: list[str]) -> None:
@@ -37,27 +48,63 @@ def erase(action: Action, scene: Scene, keys: list[str]) -> None:
     if erased := [line for line in lines if line.key in keys]:
         scene.lines = [line for line in lines if line.key not in keys]
         scene.save(update_fields=["drawing"])
-        _remember(scene, erased=as_json(erased))
+        _remember(action.member, scene, Verb.ERASE, erased=as_json(erased))
+
+
+def line_up(action: Action, scene: Scene, grid: Grid) -> None:
+    was = as_json(scene.grid)
+    staging.line_up(action, scene, grid)
+    if scene.layout != was:
+        _remember(action.member, scene, Verb.GRID, layout=was)
+
+
+def move(member: Member, board: Board, token: Token, point: Point) -> None:
+    """A player's moves are their own, and the RM's Undo leaves them alone."""
+    x, y = token.point
+    tokens.move(board, token, point)
+    if member.is_rm and token.point != (x, y):
+        _remember(member, board.scene, Verb.MOVE, tokens={token.pk: {"x": x, "y": y}})
+        notify.campaign_changed(member.campaign_id)  # So that Undo names it without delay.
+
+
+@contextmanager
+def adding(
+    action: Action, scene: Scene, near: Point, fight: Lineup | None = None, *, hidden: bool = False
+) -> Iterator[None]:
+    """One stroke for the tokens that the block adds, and those of a prepared `fight`."""
+    carried = {}
+    with history.watching(scene.tokens.all()) as before:
+        yield
+        if fight:
+            key = fight.encounter.key
+            if key not in scene.fights:
+                former = action.campaign.scenes.carrying(key)
+                carried[key] = former.key if former else ""
+            if hidden and (in_view := fight.in_view()):
+                combatants.set_hidden(action, fight, *in_view, hidden=True)
+            tokens.carry(action, fight, scene, near, even_removed=True)
+    if before:
+        _remember(action.member, scene, Verb.ADD, tokens=before, carried=carried)
+    hiding.hide_combatants(action)
+
+
+def edit(action: Action, token: Token, *, hidden: bool | None = None, **changes: Any) -> None:
+    with history.watching(Token.objects.filter(pk=token.pk)) as before:
+        tokens.edit(action, token, **changes)
+    if before:
+        _remember(action.member, token.scene, Verb.CHANGE, tokens=before)
+    if hidden is not None:
+        hiding.set_hidden(action, token, hidden=hidden)
+        verb = Verb.HIDE if hidden else Verb.SHOW
+        _remember(action.member, token.scene, verb, tokens={token.pk: {}})
 
 
 def remove(action: Action, token: Token) -> None:
     token.removed = True
     token.save(update_fields=["removed"])
-    _remember(token.scene, token=token)
+    _remember(action.member, token.scene, Verb.REMOVE, tokens={token.pk: {"removed": False}})
 
 
-def undo(action: Action, scene: Scene) -> None:
-    if (stroke := scene.strokes.last()) is None:
-        raise Refusal("There is nothing to undo on this scene.")
-    scene.fog = scene.fog.patched(stroke.masks)
-    scene.drawing = [*scene.drawing, *stroke.erased]
-    scene.lines = [line for line in scene.lines if line.key != stroke.drawn]
-    scene.save(update_fields=["masks", "drawing"])
-    if stroke.token_id:
-        scene.tokens.filter(pk=stroke.token_id).update(removed=False)
-    stroke.delete()
-
-
-def _remember(scene: Scene, **replaced: Any) -> None:
-    scene.strokes.create(**replaced)
+def _remember(member: Member, scene: Scene, verb: str, **replaced: Any) -> None:
+    scene.strokes.create(by=member, verb=verb, **replaced)
     scene.strokes.filter(pk__in=scene.strokes.order_by("-pk")[STROKES_KEPT:]).delete()

@@ -1,12 +1,12 @@
 """Putting tokens on a scene, and moving them."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import dist
 from statistics import median_low
+from typing import Any
 
 from campaigns import notify, sql
-from campaigns.models import Member
 from campaigns.writing import Action
 from characters.models import Character
 from play.lineup import Lineup
@@ -65,11 +65,20 @@ def add_characters(
 
 
 def muster(
-    action: Action, scene: Scene, lineup: Lineup, who: Container[str], near: Point | None = None
+    action: Action,
+    scene: Scene,
+    lineup: Lineup,
+    who: Iterable[str],
+    near: Point | None = None,
+    *,
+    even_removed: bool = False,
 ) -> None:
     """Give a token to each of these who lacks one: the party together, and its foes apart."""
     board, fight = _board(action, scene), lineup.encounter.key
     standing = {token.character.key: token for token in board.tokens if token.character}
+    removed = (t for t in board.by_id.values() if t.removed and t.fight in ("", fight))
+    left_off = {t.character.key for t in removed if t.character and not even_removed}
+    wanted = set(who) - standing.keys() - left_off
     # An NPC may have been waiting here for another fight.
     borrowed = [t.pk for key, t in standing.items() if key in lineup.characters and t.fight]
     if lineup.encounter.is_running:
@@ -81,16 +90,21 @@ def muster(
         keys = [key for key in lineup.fight.order if lineup.fight.combatants[key].side == side]
         around = near or _middle([standing[key].point for key in keys if key in standing])
         # The hidden go last, so that no gap in the ranks gives one away.
-        lacking = sorted(
-            (key for key in keys if key in who and key not in standing), key=lineup.is_hidden
-        )
+        lacking = sorted((key for key in keys if key in wanted), key=lineup.is_hidden)
         for key, cell in zip(lacking, _free_cells(board, around or otherwise), strict=False):
             character = lineup.characters[key]
             bound = "" if character.kind == Character.Kind.PLAYER else fight
             board.tokens.append(_put(scene, character, cell, bound))
 
 
-def carry(action: Action, lineup: Lineup, scene: Scene | None, near: Point | None = None) -> None:
+def carry(
+    action: Action,
+    lineup: Lineup,
+    scene: Scene | None,
+    near: Point | None = None,
+    *,
+    even_removed: bool = False,
+) -> None:
     """Have a fight bring up this scene when it starts, or none."""
     fight = lineup.encounter.key
     for former in action.campaign.scenes.briefly().filter(fights__contains=[fight]):
@@ -102,24 +116,24 @@ def carry(action: Action, lineup: Lineup, scene: Scene | None, near: Point | Non
     if scene:
         scene.fights = sorted({*scene.fights, fight})
         scene.save(update_fields=["fights"])
-        muster(action, scene, lineup, lineup.characters, near)
+        muster(action, scene, lineup, lineup.characters, near, even_removed=even_removed)
 
 
-def edit(
-    action: Action, token: Token, *, label: str, size: int, hidden: bool, borrower: Member | None
-) -> None:
-    resized = size != token.size
-    token.label, token.size, token.hidden, token.borrower = label, size, hidden, borrower
-    if resized:
+def edit(action: Action, token: Token, **changes: Any) -> None:
+    """Its `label`, `size` or `borrower`."""
+    for name, value in changes.items():
+        setattr(token, name, value)
+    if "size" in changes:
         token.x, token.y = _settled(token.scene, token.point, token)
-    token.save()
+    token.save(update_fields=[*changes, "x", "y"])
 
 
 def _put(
     scene: Scene, character: Character, cell: Point, fight: str, *, hidden: bool = False
 ) -> Token:
     """A character has one row on a scene, so undoing its removal cannot make a second token."""
-    values = {"x": cell[0], "y": cell[1], "fight": fight, "hidden": hidden, "removed": False}
+    values = {"x": cell[0], "y": cell[1], "fight": fight, "hidden": hidden}
+    values |= {"sneaking": False, "removed": False}
     return scene.tokens.update_or_create(character=character, defaults=values)[0]
 
 

@@ -13,7 +13,7 @@ register = template.Library()
 @register.inclusion_tag("scenes/of_fight.html")
 def scene_of(encounter: Encounter) -> dict[str, Any]:
     scenes = encounter.campaign.scenes.existing().briefly()
-    carried = scenes.filter(fights__contains=[encounter.key]).first()
+    carried = scenes.carrying(encounter.key)
     return {"encounter": encounter, "scene": carried, "any": carried or scenes.exists()}
 
 

@@ -17,7 +17,7 @@ from campaigns.viewer import Viewer
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes import panels, staging, tiles, tokens
+from scenes import hiding, panels, staging, tiles, tokens
 from scenes.access import scene_for
 from scenes.forms import FightSceneForm, NewSceneForm, SceneForm
 from scenes.models import Scene
@@ -88,6 +88,7 @@ def scene(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     with acting(request, viewer) as action:
         staging.show(action, found := scene_for(viewer, key))
+        hiding.hide_combatants(action)
     if request.POST.get("then") == "table":
         return go(request, viewer.campaign.get_absolute_url())
     return done(request, viewer, f"“{found}” is on the table.")
@@ -149,5 +150,6 @@ def of_fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if form.is_valid():
         with acting(request, viewer, form) as action:
             tokens.carry(action, lineup, scenes.filter(key=form.cleaned_data["scene"]).first())
+            hiding.hide_combatants(action)
             return done(request, viewer, back=lineup.encounter.get_absolute_url())
     return dialog(request, viewer, form, "Where it is fought", "Save")

@@ -25,7 +25,7 @@ def move(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResp
     insist_unarchived(viewer)
     if not (form := PointForm(request.POST)).is_valid():
         return problem(request, viewer, form, "Move a token")
-    tokens.move(board, moved, form.point)
+    strokes.move(viewer.member, board, moved, form.point)
     return done(request, viewer, back=board.scene.get_absolute_url())
 
 
@@ -36,12 +36,12 @@ def add(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if form.is_valid():
         with acting(request, viewer, form) as action:
             data, spot = form.cleaned_data, form.spot(scene)
-            chosen = [form.lacking[each] for each in data.get("who", ())]
-            tokens.add_characters(action, scene, chosen, spot, hidden=data["hidden"])
-            if data.get("fight"):
-                tokens.carry(action, lineup_of(viewer, data["fight"]), scene, spot)
-            if data["label"]:
-                tokens.add_marker(action, scene, data["label"], spot, hidden=data["hidden"])
+            hidden, fight = data["hidden"], data.get("fight")
+            lineup = lineup_of(viewer, fight) if fight else None
+            with strokes.adding(action, scene, spot, lineup, hidden=hidden):
+                tokens.add_characters(action, scene, form.chosen, spot, hidden=hidden)
+                if data["label"]:
+                    tokens.add_marker(action, scene, data["label"], spot, hidden=hidden)
             return done(request, viewer, back=scene.get_absolute_url())
     return dialog(request, viewer, form, "Add tokens", "Add")
 
@@ -52,8 +52,9 @@ def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form = PinForm(viewer, data=posted(request), initial=request.GET.dict())
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            tokens.add_pin(action, scene, data["leads_to"], form.spot(scene), hidden=data["hidden"])
+            data, spot = form.cleaned_data, form.spot(scene)
+            with strokes.adding(action, scene, spot):
+                tokens.add_pin(action, scene, data["leads_to"], spot, hidden=data["hidden"])
             return done(request, viewer, back=scene.get_absolute_url())
     return dialog(request, viewer, form, "Add a pin", "Add")
 
@@ -61,24 +62,18 @@ def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResponse:
     board, found = _find(viewer, key, token)
-    form, back = TokenForm(viewer, found, posted(request)), board.scene.get_absolute_url()
+    form, back = TokenForm(viewer, board, found, posted(request)), board.scene.get_absolute_url()
     if removing(request):
         with acting(request, viewer) as action:
             strokes.remove(action, found)
         return done(request, viewer, "Removed. The map's Undo brings it back.", back)
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            tokens.edit(
-                action,
-                found,
-                label=data.get("label", found.label),
-                size=data.get("size", found.size),
-                hidden=data["hidden"],
-                borrower=form.players.get(data.get("borrower", "")),
-            )
+            if "borrower" in (changes := form.changes):
+                changes["borrower"] = form.players.get(changes["borrower"])
+            strokes.edit(action, found, **changes)
             return done(request, viewer, back=back)
-    title = found.character.name if found.character else found.label or "A pin"
+    title = found.name or "A pin"
     return dialog(request, viewer, form, title, "Save", removable=True, grid=True)
 
 

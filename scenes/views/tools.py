@@ -10,11 +10,13 @@ from campaigns.access import acting, member_view, rm_view
 from campaigns.responses import done, problem
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
+from play.table import TableState
 from rules.refusal import Refusal
-from scenes import staging, strokes
+from scenes import staging, strokes, undoing
 from scenes.access import scene_for
 from scenes.grid import Grid
 from scenes.models import Scene
+from scenes.sight import Board
 from scenes.tool_forms import FogForm, GridForm, LineForm, LookForm, PointForm
 
 
@@ -49,8 +51,9 @@ def erase(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def undo(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene = scene_for(viewer, key)
-    return _use(request, viewer, scene, forms.Form({}), lambda action: strokes.undo(action, scene))
+    scene, offered = scene_for(viewer, key), request.POST.get("stroke", "")
+    board = Board(TableState.of(viewer.campaign), scene)
+    return _use(request, viewer, scene, forms.Form({}), lambda a: undoing.undo(a, board, offered))
 
 
 @rm_view
@@ -58,7 +61,7 @@ def undo(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def grid(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     scene, form = scene_for(viewer, key), GridForm(request.POST)
     return _use(
-        request, viewer, scene, form, lambda a: staging.line_up(a, scene, Grid(**form.cleaned_data))
+        request, viewer, scene, form, lambda a: strokes.line_up(a, scene, Grid(**form.cleaned_data))
     )
 
 

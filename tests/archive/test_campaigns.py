@@ -15,7 +15,7 @@ from nights import planning
 from nights.models import Feed
 from notices.models import Bookmark
 from samples.making import make_sample
-from scenes.models import Stroke
+from scenes.models import Cue, Stroke
 from tests.archive.files import (
     exported,
     fixture,
@@ -89,8 +89,8 @@ def test_every_model_of_a_campaign_is_in_the_archive():
     )
     models = {model for config in configs for model in config.get_models(include_auto_created=True)}
 
-    # A feed is one account's secret address on this site, and a stroke is only there to be undone.
-    assert models - {Receipt, Feed, Stroke} | {Bookmark} == {table.model for table in TABLES}
+    # A feed is one account's secret address here. Strokes and cues are only there to be undone.
+    assert models - {Receipt, Feed, Stroke, Cue} | {Bookmark} == {table.model for table in TABLES}
 
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)

@@ -122,7 +122,7 @@ def test_an_rm_and_a_player_on_a_phone_explore_a_fogged_map_and_fight_on_it(cast
     tool(rm, "Brush")
     drag(rm, at(rm, 1050, 735), at(rm, 1450, 735))
     wait_until(lambda: shows(ana, TOMB), "the tomb")
-    press(rm, "Undo the last stroke")
+    press(rm, "Undo revealing an area")
     wait_until(lambda: not shows(ana, TOMB), "the fog to close")
     tool(rm, "Polygon")
     for corner in ((1000, 450), (1550, 450), (1550, 1000), (1000, 1000)):
@@ -167,7 +167,7 @@ def test_a_keyboard_moves_a_token_and_a_move_outlasts_a_lost_connection(cast, se
     wait_until(lambda: Sent(cast.ben).places["Brann"] == (175, 105), "the arrows")
 
     ana.context.set_offline(True)
-    ana.get_by_label("Tap where it goes, or type").fill("d 7")
+    ana.get_by_label("Move it to").fill("d 7")
     ana.keyboard.press("Enter")
     cast.rm.does("token-move", scene, cart, x=245, y=35)
     ana.context.set_offline(False)
@@ -213,6 +213,52 @@ def test_the_rm_lines_up_a_grid_draws_and_points(cast, seats):
     token(ana, "The well").tap()
     follow(ana, "Open The well")
     expect(dialog(ana)).to_contain_text("It is dry.")
+
+
+def test_a_click_moves_only_what_has_just_been_picked_up_and_undo_says_what_it_takes(cast, seats):
+    scene = make(cast.rm)
+    reveal(cast.rm, scene, 0, 0, 1000, 1400)
+    cast.rm.does("scene-show", scene)
+    put(cast.rm, scene, 1600, 300, leads_to=f"page:{write(cast.rm, 'The well', 'It is dry.').key}")
+    put(cast.rm, scene, 1645, 665, label="A wight")
+    rm = seats.at_table(cast.rm, reduced_motion="reduce")
+    ana = seats.at_table(cast.ana, PHONE, **TOUCH)
+    undo, before = rm.locator("#scene-undo button"), Sent(cast.rm).places
+
+    def click_the_hall():
+        token(rm, "A wight").hover()  # It waits for the map to stop panning.
+        rm.mouse.click(*at(rm, 900, 600))
+
+    token(rm, "The well").click()
+    follow(rm, "Open The well")
+    expect(rm.get_by_text("It is dry.")).to_be_visible()
+    rm.keyboard.press("Escape")
+    click_the_hall()
+    token(rm, "The well").click()
+    click_the_hall()
+    token(rm, "A wight").click()
+    follow(rm, "Change the token of A wight")
+    submit(rm, "Save")
+    click_the_hall()
+    token(rm, "A wight").click()
+    rm.locator("#say textarea").click()
+    click_the_hall()
+    expect(undo).to_have_accessible_name("Undo moving A wight")
+    assert Sent(cast.rm).places == before
+
+    token(rm, "The well").click()
+    press(rm, "Move The well")
+    click_the_hall()
+    expect(token(ana, "The well")).to_be_attached()
+    press(rm, "Undo moving The well")
+    expect(ana.locator(".token")).to_have_count(0)
+    assert Sent(cast.rm).places == before
+    assert Sent(cast.ana).ground["fog"]
+
+    tool(rm, "Reveal")
+    rm.mouse.click(*at(rm, 1200, 900))
+    press(rm, "Undo the unfinished shape")
+    expect(undo).to_have_accessible_name("Undo moving A wight")
 
 
 def test_on_a_large_map_the_rm_starts_where_the_party_is(cast, seats):

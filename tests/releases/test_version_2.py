@@ -6,6 +6,7 @@ from archive.importing import import_campaign
 from tests.cast import Person
 from tests.releases.conftest import VERSION_2
 from tests.releases.test_every_release import every_game
+from tests.scenes.maps import Sent
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,10 @@ def test_the_scene_is_still_on_the_table_and_partly_fogged(resumed, game):
     tiles = [person.get("scene-tile", scene, 0, 0, 0) for person in (cast.rm, cast.ana)]
     assert [tile.status_code for tile in tiles] == [200, 200]
     assert tiles[0].getvalue() != tiles[1].getvalue()
+    words, stroke = Sent(cast.rm).undo
+    assert words == "Undo changing the fog"
+    cast.rm.does("scene-undo", scene, stroke=stroke)
+    assert not Sent(cast.ana).ground["fog"]
 
 
 def hides_old_tom(rm, player):

@@ -5,9 +5,11 @@ import re
 from io import BytesIO
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import strip_tags
 from PIL import Image
 
 from scenes.models import Scene
+from tests.security.filling import Filled
 
 TILE = 512
 
@@ -41,6 +43,11 @@ def put(rm, scene, x, y, **what):
     token = scene.tokens.latest("id")
     rm.does("token-move", scene, token, x=x, y=y)
     return token
+
+
+def change(person, route, *args, **typed):
+    """Send a form as it opens, but for what is `typed`."""
+    person.does(route, *args, **Filled(person.get(route, *args).text).values | typed)
 
 
 def levels(size):
@@ -99,6 +106,13 @@ class Sent:
         named = re.findall(r'data-key="(\w+)" data-name="(.*?)"', self._tokens)
         assert places.keys() == dict(named).keys()
         return {name: tuple(places[key][:2]) for key, name in named}
+
+    @property
+    def undo(self):
+        """What the map's Undo says, and the stroke that pressing it names."""
+        button = self.panels["scene-undo"]
+        words = re.search(r'"unless-sketching">(.*?)</span>', button)[1]
+        return strip_tags(words), re.search(r'data-stroke="(\w*)"', button)[1]
 
     @property
     def _tokens(self):

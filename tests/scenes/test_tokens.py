@@ -9,12 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.game import GAMES
 from tests.journal.desk import Editor, write
 from tests.play.games import CASTS
-from tests.scenes.maps import Sent, lit, make, put, reveal
-from tests.security.filling import Filled
-
-
-def change(person, route, *args, **typed):
-    person.does(route, *args, **Filled(person.get(route, *args).text).values | typed)
+from tests.scenes.maps import Sent, change, lit, make, put, reveal
 
 
 def test_a_move_lands_on_a_square_and_stays_out_of_the_log(cast):
@@ -151,7 +146,7 @@ def test_an_npc_who_hides_through_a_fight_is_not_given_away_by_its_end(cast):
 def test_a_token_tells_each_viewer_what_the_turn_order_does(skirmish):
     cast, [goblin, _] = skirmish, skirmish.goblins
     scene = lit(cast.rm)
-    change(cast.rm, "token-new", scene)
+    change(cast.rm, "token-new", scene, who="fight")
     cast.rm.does("talishar-wound", goblin, attribute="physical", levels=1)
     change(cast.rm, "combatant", cast.fight, goblin, conditions="prone")
     cast.rm.does("effects", who=goblin.key, effect="bleeding")
@@ -235,18 +230,3 @@ def test_queries_do_not_grow_with_tokens(cast):
     few = counts()
     cast.rm.does("fight-add", cast.fight, creature="wolf", number=12)
     assert counts() == few
-
-
-def test_adding_a_marker_brings_nobody_with_it(cast):
-    def ticked(scene):
-        return set(Filled(cast.rm.get("token-new", scene).text).values["who"])
-
-    shown, later = lit(cast.rm), make(cast.rm, name="The country")
-    party = ticked(shown)
-    assert cast.fighter.key in party
-    put(cast.rm, shown, 35, 35, label="A cart")
-    assert not ticked(shown)
-
-    cast.rm.does("fight-new", name="The tomb", creature="goblin", number=2)
-    cast.rm.does("fight-start", cast.campaign.encounters.get())
-    assert ticked(later) == party

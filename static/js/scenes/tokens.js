@@ -4,6 +4,8 @@
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   // How long a move that was accepted may wait to be heard of, before another's is believed.
   const ECHO_MS = 2500;
+  // How long a chosen token waits to be told where to go. A later tap is likelier to be a slip.
+  const ARMED_MS = 20_000;
 
   class Token {
     place = null; // Where the server last said it was,
@@ -15,7 +17,10 @@
       this.marker = L.marker([0, 0], { icon: L.divIcon({ className: "token", iconSize: null }), keyboard: false }).addTo(view.map);
       this.element = this.marker.getElement();
       this.element.ariaHidden = true;
-      this.marker.on("dragstart", () => (this.origin = this.point));
+      this.marker.on("dragstart", () => {
+        this.origin = this.point;
+        view.tokens.choose(null);
+      });
       this.marker.on("drag", () => view.measure(this.origin, this.settled(pointOf(this.marker.getLatLng()))));
       this.marker.on("dragend", () => {
         this.origin = null;
@@ -59,6 +64,7 @@
     }
 
     async move(point) {
+      this.view.tokens.arm(false);
       const wish = (this.wish = this.settled(point));
       const forget = () => {
         if (this.wish === wish) this.wish = null;
@@ -80,13 +86,15 @@
   Scenes.Tokens = class {
     all = new Map();
     chosen = null;
+    armed = false; // Whether a tap on the ground moves the chosen one.
 
     constructor(view) {
       this.view = view;
       this.list = view.find(".scene-list");
       this.list.addEventListener("click", ({ target }) => {
-        const token = target.closest(".who") && this.all.get(target.closest("li").dataset.key);
+        const token = target.closest(".who, [data-arm]") && this.all.get(target.closest("li").dataset.key);
         if (!token) return;
+        if (target.closest("[data-arm]")) return this.choose(token, true);
         this.choose(token === this.chosen ? null : token);
         view.map.panTo(latLng(token.point));
       });
@@ -115,7 +123,8 @@
         token.dress(row);
         token.hear(places[key]);
       }
-      this.choose(this.all.get(this.chosen?.key));
+      if (this.chosen && !this.all.has(this.chosen.key)) this.choose(null);
+      else this.mark();
     }
 
     add(key) {
@@ -141,7 +150,7 @@
 
     tappedGround(point) {
       if (!this.chosen) return this.view.map.panTo(latLng(point));
-      if (this.chosen.movable) this.chosen.move(point);
+      if (this.armed && this.chosen.movable) this.chosen.move(point);
       this.choose(null);
     }
 
@@ -154,8 +163,22 @@
       this.view.map.panInside(latLng(this.chosen.point), { padding: [60, 60] });
     }
 
-    choose(chosen) {
-      this.chosen = chosen ?? null;
+    // A pin is chosen in order to be read, so it has a button for moving it.
+    choose(chosen, armed = !chosen?.isPin) {
+      this.chosen = chosen;
+      this.arm(Boolean(armed && chosen?.movable));
+      this.mark();
+    }
+
+    arm(armed) {
+      this.armed = armed;
+      this.view.map.getContainer().classList.toggle("armed", armed);
+      clearTimeout(this.disarming);
+      if (armed) this.disarming = setTimeout(() => this.arm(false), ARMED_MS);
+    }
+
+    mark() {
+      const { chosen } = this;
       for (const token of this.all.values()) {
         token.element.classList.toggle("chosen", token === chosen);
         token.row.classList.toggle("chosen", token === chosen);

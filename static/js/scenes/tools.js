@@ -153,6 +153,7 @@
 
     sketch(points) {
       this.sketches.clearLayers();
+      this.view.map.getContainer().classList.toggle("sketching", this.tapped.length > 0);
       for (const point of this.tapped) L.circleMarker(latLng(point), { ...SKETCH, radius: 4 }).addTo(this.sketches);
       this.view.find("[data-do=finish]")?.toggleAttribute("hidden", !(this.tapped.length >= this.tool?.least));
       if (points.length) this.tool.sketch?.(points)?.addTo(this.sketches);

@@ -18,6 +18,7 @@
   Scenes.View = class {
     sending = Promise.resolve();
     versions = {};
+    removal = new AbortController();
 
     constructor(frame) {
       this.frame = frame;
@@ -35,6 +36,10 @@
       this.tools = new Scenes.Tools(this);
       frame.addEventListener("click", ({ target }) => this.clicked(target));
       for (const use of ["pointerdown", "wheel", "keydown"]) frame.addEventListener(use, () => (this.used = true), { capture: true, passive: true });
+      // Whoever turns to something else has finished with what they had picked up.
+      const options = { capture: true, signal: this.removal.signal };
+      for (const turn of ["pointerdown", "focusin"]) document.addEventListener(turn, ({ target }) => frame.contains(target) || this.putDown(), options);
+      document.addEventListener("visibilitychange", () => this.putDown(), options);
       this.watcher = new ResizeObserver(() => this.resized());
       this.watcher.observe(this.map.getContainer());
     }
@@ -48,8 +53,14 @@
     }
 
     remove() {
+      this.removal.abort();
       this.watcher.disconnect();
       this.map.stop().remove();
+    }
+
+    putDown() {
+      if (this.tokens.chosen) this.tokens.choose(null);
+      if (this.tools.tapped.length) this.tools.abandon();
     }
 
     // Drawing
@@ -208,6 +219,7 @@
       const [[x, y], { map }] = [this.within(pointOf(this.map.getCenter())), this];
       const link = target.closest("[data-at-centre]");
       if (link) link.search = new URLSearchParams({ x, y });
+      if (target.closest("a, summary, [data-do=undo]")) this.tokens.choose(null);
       if (!target.closest("summary")) this.find(".scene-menu")?.removeAttribute("open");
       const buttons = {
         closer: () => map.zoomIn(),
@@ -215,7 +227,7 @@
         fit: () => this.fit(),
         finish: () => this.tools.finish(),
         all: () => this.send(`${this.value("tool")}/`, { shape: "all" }),
-        undo: () => (this.tools.tapped.length ? this.tools.abandon() : this.send("undo/", {})),
+        undo: () => (this.tools.tapped.length ? this.tools.abandon() : this.send("undo/", { stroke: this.find("[data-stroke]").dataset.stroke || "none" })),
         gather: () => this.send("look/", { x, y, span: this.inPicture(Math.min(map.getSize().x, map.getSize().y)) }),
       };
       buttons[target.closest("[data-do]")?.dataset.do]?.();

@@ -1,0 +1,57 @@
+"""What an entry of a fight does to the scenes, kept so that undoing the entry takes it back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaigns.models import Entry
+from campaigns.writing import Action
+from scenes import history, staging
+from scenes.models import Cue, Scene, Token
+
+# Marks an entry that has cues, so that undoing any other asks nothing of the database.
+ASPECT = "scenes"
+
+
+@contextmanager
+def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
+    """What the block does to these tokens belongs to the next entry."""
+    with history.watching(tokens) as before:
+        yield
+    if before:
+        _keep(action, tokens=before)
+
+
+def show(action: Action, scene: Scene) -> None:
+    if not scene.is_shown:
+        _keep(action, shown=scene, was_known=scene.known, replaced=action.campaign.scene)
+    staging.show(action, scene)
+
+
+def take_back(action: Action, entries: list[Entry]) -> None:
+    mark = action.campaign.mark(ASPECT)
+    cues = action.campaign.cues.filter(entry__in=[e.number for e in entries if mark in e.affects])
+    for cue in cues.order_by("-pk"):
+        history.restore(cue.tokens)
+        if cue.shown:
+            _unshow(action, cue.shown, cue)
+        cue.delete()
+
+
+def _unshow(action: Action, scene: Scene, cue: Cue) -> None:
+    """A scene that the RM has shown since stays up, and one hidden since does not come back."""
+    if action.campaign.scene == scene.key:
+        if former := action.campaign.scenes.filter(key=cue.replaced, known=True).first():
+            staging.show(action, former)
+        else:
+            staging.put_away(action)
+    if not cue.was_known:
+        scene.known = False
+        scene.save(update_fields=["known"])
+
+
+def _keep(action: Action, **replaced: Any) -> None:
+    action.campaign.cues.create(entry=action.campaign.length + 1, **replaced)
+    action.affect(action.campaign, ASPECT)

@@ -1,0 +1,64 @@
+"""Keeping a token and its combatant hidden alike. Where the two differ, hidden wins.
+
+A hidden combatant's token needs nothing done to it, since `Board.is_concealed` looks at both.
+"""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from campaigns.writing import Action
+from play import combatants
+from play.lineup import Lineup
+from play.models import Encounter
+from play.table import TableState
+from scenes.models import Token
+from scenes.sight import Board
+
+
+def standing_for(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
+    """These characters' tokens where this fight is fought. Those on other scenes are apart."""
+    campaign = encounter.campaign
+    here = Q(fight=encounter.key) | Q(scene__fights__contains=[encounter.key])
+    if encounter.is_running:
+        here |= Q(scene__key=campaign.scene)
+    rows = Token.objects.filter(scene__campaign=campaign, scene__deleted=False)
+    return rows.filter(here, character__key__in=list(keys))
+
+
+def hidden_among(encounter: Encounter, keys: Iterable[str]) -> set[str]:
+    """Those of these characters whose token there is hidden."""
+    unfinished = encounter.campaign.encounters.unfinished().values("key")
+    tokens = standing_for(encounter, keys).filter(Q(fight="") | Q(fight__in=unfinished))
+    return set(tokens.filter(hidden=True, removed=False).values_list("character__key", flat=True))
+
+
+def conceal(tokens: QuerySet[Token]) -> None:
+    """As their combatants are, so that they stay hidden whatever becomes of the fight."""
+    tokens.filter(hidden=False).update(hidden=True, sneaking=True)
+
+
+def expose(tokens: QuerySet[Token]) -> None:
+    tokens.update(hidden=False, sneaking=False)
+
+
+def set_hidden(action: Action, token: Token, *, hidden: bool) -> None:
+    """And its combatant with it."""
+    Token.objects.filter(pk=token.pk).update(hidden=hidden, sneaking=False)
+    if hidden:
+        hide_combatants(action)
+    elif character := token.character:
+        for encounter in Board(TableState(action.campaign), token.scene).hiding_in(token):
+            combatants.set_hidden(action, Lineup.load(encounter), character.key, hidden=False)
+
+
+def hide_combatants(action: Action) -> None:
+    """Hide any whose token is hidden. Call it after whatever may have brought the two together."""
+    hidden = Token.objects.filter(scene__campaign=action.campaign, hidden=True, removed=False)
+    if not (keys := set(hidden.exclude(character=None).values_list("character__key", flat=True))):
+        return
+    action.save()
+    for encounter in action.campaign.encounters.unfinished():
+        seen = [key for key, each in encounter.fight.combatants.items() if not each.hidden]
+        if found := hidden_among(encounter, keys.intersection(seen)):
+            combatants.set_hidden(action, Lineup.load(encounter), *sorted(found), hidden=True)

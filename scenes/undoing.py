@@ -1,0 +1,75 @@
+"""The map's Undo: which stroke it would take back, what that is called, and doing so."""
+
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from play.lineup import Lineup
+from rules.refusal import Refusal
+from scenes import hiding, history, pins, tokens
+from scenes.models import Stroke, Token
+from scenes.sight import Board
+
+Verb = Stroke.Verb
+FOG = (Verb.REVEAL, Verb.COVER, Verb.FOG)
+
+
+def next_for(viewer: Viewer, board: Board) -> Stroke | None:
+    """Their own last, passing over those whose tokens have gone with a fight.
+
+    Each stroke of fog is kept as a change to the one before, so another RM's later one goes first.
+    """
+    own = (each for each in board.strokes if each.by_id in (None, viewer.member.pk))
+    stroke = next((each for each in own if not each.tokens or _tokens(board, each)), None)
+    if stroke and stroke.verb in FOG:
+        return next(each for each in board.strokes if each.verb in FOG)
+    return stroke
+
+
+def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
+    """To follow the word Undo."""
+    words = [stroke.get_verb_display()]
+    if touched := _tokens(board, stroke):
+        words.append(f"{len(touched)} tokens" if touched[1:] else _name(viewer, touched[0]))
+    if stroke.by and stroke.by_id != viewer.member.pk:
+        words.append(f"by {stroke.by.name}")
+    return " ".join(words)
+
+
+def undo(action: Action, board: Board, offered: str = "") -> None:
+    """`offered` is the key of the stroke that their button named. No other is taken instead."""
+    if (stroke := next_for(action.viewer, board)) is None:
+        raise Refusal("There is nothing to undo on this scene.")
+    if offered not in ("", stroke.key):
+        now = describe(action.viewer, board, stroke)
+        raise Refusal(f"The map has just changed. Press again to undo {now}.")
+    scene = board.scene
+    scene.fog = scene.fog.patched(stroke.masks)
+    scene.drawing = [*scene.drawing, *stroke.erased]
+    scene.lines = [line for line in scene.lines if line.key != stroke.drawn]
+    scene.layout = stroke.layout or scene.layout
+    scene.save(update_fields=["masks", "drawing", "layout"])
+    if stroke.verb in (Verb.HIDE, Verb.SHOW):
+        hiding.set_hidden(action, _tokens(board, stroke)[0], hidden=stroke.verb == Verb.SHOW)
+    else:
+        history.restore(stroke.tokens)
+        _carry_back(action, board, stroke)
+        hiding.hide_combatants(action)
+    stroke.delete()
+
+
+def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:
+    for encounter in board.table.encounters:
+        if encounter.key in stroke.carried and encounter.key in board.scene.fights:
+            scenes = action.campaign.scenes.existing()
+            former = scenes.filter(key=stroke.carried[encounter.key]).first()
+            tokens.carry(action, Lineup.load(encounter), former)
+
+
+def _tokens(board: Board, stroke: Stroke) -> list[Token]:
+    """Those of its tokens on which undoing it would show."""
+    found = (board.by_id[pk] for pk in map(int, stroke.tokens) if pk in board.by_id)
+    return [token for token in found if token.removed == (stroke.verb == Verb.REMOVE)]
+
+
+def _name(viewer: Viewer, token: Token) -> str:
+    place = pins.places(viewer, [token.leads_to]).get(token.leads_to)
+    return token.name or (place.name if place else "a pin")
