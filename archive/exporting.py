@@ -77,8 +77,13 @@ def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
 def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
     """Without the words that were withdrawn, or the means of overruling a result."""
     withdrawals = campaign.entries.filter(kind=Kind.WITHDRAWAL)
-    withdrawn = set(withdrawals.values_list("about__key", flat=True))
+    remains = dict(withdrawals.values_list("about__key", "result"))
     for entry in entries:
+        if entry["key"] in remains:
+            left = remains[entry["key"]] or WITHDRAWN
+            entry.update(facts=left, result=entry["result"] and left)
+            if entry["event"]["type"] != "ruled":
+                entry["event"] = {"type": "noted"}
         if entry["number"] % BATCH == 0:
             child.report("Exporting", entry["number"] / campaign.length)
         for report in filter(None, [entry["facts"], entry["result"]]):
@@ -86,11 +91,7 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
             report.pop("steps", None)
         if name := REFERENTS.get(entry["event"]["type"]):
             entry["facts"]["basis"] = {name: entry["event"][name]}
-        yield (
-            entry | {"facts": WITHDRAWN, "event": {"type": "noted"}}
-            if entry["key"] in withdrawn
-            else entry
-        )
+        yield entry
 
 
 def _add_rows(archive: ZipFile, table: RowFile, rows: Iterator[Row]) -> int:

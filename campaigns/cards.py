@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from msgspec import convert
+
 from campaigns import glossary
-from campaigns.events import ROLLS, Event, Kind, Noted, Ruled
+from campaigns.events import ROLLS, Event, Kind, Noted, Ruled, Said
 from campaigns.models import Audience, Entry
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
+from campaigns.wording import has_words
 from rules.report import Heading, Line, Part, Report, Roll
 
 # A longer card shows its steps' headings and folds the rest away.
@@ -43,6 +46,7 @@ class Card(Panel, kw_only=True):
     revealed: bool
     revealable: bool
     withdrawable: bool
+    worded: bool  # It is a roll, and has words that revealing or withdrawing it would concern.
     overrulable: bool
     undoable: bool
     event: Event = Noted()  # Given only to a kind's own card, since it may name the unseen.
@@ -117,7 +121,7 @@ def sequels_to(entries: Iterable[Entry]) -> Sequels:
     """For each entry's id, its standing sequels, oldest first."""
     sequels: Sequels = defaultdict(list)
     found = Entry.objects.filter(about__in=[entry.pk for entry in entries]).standing()
-    for sequel in sorted(found.defer("result", "changes"), key=lambda each: each.number):
+    for sequel in sorted(found.defer("changes"), key=lambda each: each.number):
         sequels[sequel.about_id].append(sequel)
     return sequels
 
@@ -131,6 +135,7 @@ def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
 def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
     kinds = {sequel.kind for sequel in sequels}
     withdrawn, undone, revealed = (k in kinds for k in (Kind.WITHDRAWAL, Kind.UNDO, Kind.REVEAL))
+    report = next((_left_by(s) for s in sequels if s.kind == Kind.WITHDRAWAL), entry.report)
     rulings = [
         _ruling(viewer, entry, s) for s in sequels if s.kind == Kind.RULING and s.visible_to(viewer)
     ]
@@ -146,7 +151,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         clock=entry.clock,
         author=entry.author.name,
         audience=entry.audience,
-        report=Report("A message was withdrawn.") if withdrawn else viewer.reading(entry),
+        report=viewer.seeing(report),
         referee=viewer.campaign.system.referee,
         imported=entry.imported,
         undone=undone,
@@ -155,6 +160,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         revealed=revealed,
         revealable=may_reveal(viewer, entry) and not (undone or revealed),
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
+        worded=_is_worded(entry) and not withdrawn,
         overrulable=may_overrule(viewer, entry) and not (undone or revealed or settled),
         undoable=may_undo(viewer, entry) and not undone,
         event=entry.happened if own else Noted(),
@@ -191,7 +197,17 @@ def may_undo(viewer: Viewer, entry: Entry) -> bool:
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:
     is_own = viewer.is_rm or entry.author_id == viewer.member.pk
-    return is_own and entry.kind in (Kind.CHAT, Kind.HANDOUT, Kind.NARRATION)
+    return is_own and (entry.kind in (Kind.CHAT, Kind.HANDOUT, Kind.NARRATION) or _is_worded(entry))
+
+
+def _is_worded(entry: Entry) -> bool:
+    if entry.kind == Kind.REVEAL and isinstance(said := entry.happened, Said):
+        return said.whisper or bool(said.spans)
+    return has_words(entry)
+
+
+def _left_by(withdrawal: Entry) -> Report:
+    return convert(withdrawal.result, Report) if withdrawal.result else withdrawal.report
 
 
 def _ruling(viewer: Viewer, entry: Entry, ruling: Entry) -> Ruling:

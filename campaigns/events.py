@@ -53,7 +53,7 @@ class Kind(models.TextChoices):
 
 
 ROLLS = (Kind.CHECK, Kind.DICE)
-# These show only in the card of the message that they are about.
+# These show only in the card of the entry that they are about.
 AMENDMENTS = (Kind.WITHDRAWAL, Kind.CORRECTION)
 # While they are secret and outside any fight, these are an RM getting ready.
 PREPARATIONS = (Kind.CHARACTER, Kind.EDIT, Kind.FIGHT, Kind.GIFT, Kind.MONEY, Kind.NOTES)
@@ -86,11 +86,13 @@ class Span(Struct, frozen=True, omit_defaults=True):
 class Said(Fact, frozen=True):
     to: Key | None = None  # The member whispered to.
     manner: Literal["", "speech", "deed"] = ""  # With neither, it is out of character.
+    name: str = ""  # The speaker's, at the time.
     speaker: Key | None = None  # The character, if it is more than a name.
     portrait: Key | None = None
     spans: tuple[Span, ...] = ()
     hails: tuple[Key, ...] = ()  # The members who are mentioned or answered.
     answers: Key | None = None  # The entry that it quotes.
+    whisper: bool = False  # Of hidden dice: they are told to their reader, not merely hidden.
 
 
 class Acted(Fact, frozen=True):

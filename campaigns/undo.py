@@ -9,7 +9,9 @@ from campaigns.cards import may_undo
 from campaigns.changes import CREATION, Change, changes_by
 from campaigns.events import Kind
 from campaigns.models import Campaign, Entry, Undoable
+from campaigns.models.entry import EntryQuerySet
 from campaigns.viewer import Viewer
+from campaigns.wording import dice_alone, has_words, title_about
 from campaigns.writing import Action
 from rules.refusal import Refusal
 from rules.report import Award, Report
@@ -51,12 +53,12 @@ class Foundation:
 
 
 def latest(campaign: Campaign) -> Entry | None:
-    return campaign.entries.filter(undoable=True).standing().order_by("-number").first()
+    return _undoable(campaign.pk).order_by("-number").first()
 
 
 def chain(*first: Entry) -> list[Entry]:
     """These entries, and each later one that builds on any of them, oldest first."""
-    standing = Entry.objects.filter(campaign_id=first[0].campaign_id, undoable=True).standing()
+    standing = _undoable(first[0].campaign_id)
     if not standing.filter(pk=first[0].pk).exists():
         raise Refusal(
             "That has been undone already." if first[0].undoable else "That cannot be undone."
@@ -104,9 +106,10 @@ def undo(action: Action, entries: list[Entry]) -> None:
             row.insist_possible()
             action.change(row)
         awards = tuple(Award(a.character, a.track, -a.amount) for a in entry.report.awards)
+        told = dice_alone(entry.report, entry.author.name) if has_words(entry) else entry.report
         action.log(
             Kind.UNDO,
-            Report(f"Undone: {entry.report.title}", awards=awards),
+            Report(title_about(Kind.UNDO, told.title, action.system.referee), awards=awards),
             audience=entry.audience,
             readers=entry.readers,
             cast=entry.cast,
@@ -139,6 +142,10 @@ def redo(action: Action, entries: list[Entry]) -> None:
             rollers=entry.rollers,
             fight=entry.fight,
         )
+
+
+def _undoable(campaign_id: int) -> EntryQuerySet:
+    return Entry.objects.filter(campaign_id=campaign_id, undoable=True).standing().reworded()
 
 
 def _rows(action: Action, changes: list[Change]) -> dict[tuple[str, str], Undoable]:

@@ -100,9 +100,10 @@ class Source:
     """One viewer's log, a batch at a time, with the names that its rows need."""
 
     def __init__(self, viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> None:
+        """`entries` must start from `history.filters.readable`."""
         self.viewer, self.zone, campaign = viewer, zone, viewer.campaign
         # Decoded straight from its text, a report takes a third of the time.
-        texts = {"text": Cast("facts", TextField()), "amended": _amended()}
+        texts = {"text": Cast("told", TextField()), "amended": _amended()}
         self._entries: Any = entries.order_by("number").annotate(**texts)
         self._players = dict(campaign.members.values_list("pk", "name"))
         nights = campaign.nights.begun().order_by("first_entry")
@@ -164,7 +165,8 @@ class Source:
         visible = Entry.objects.visible_to(self.viewer)
         span = visible.filter(number__gt=start, number__lte=start + BATCH)
         sequels = list(span.exclude(about=None).only("about", "event"))
-        self._abouts = visible.defer("changes", "words").in_bulk({e.about_id for e in sequels})
+        abouts = visible.reworded().defer("changes", "words")
+        self._abouts = abouts.in_bulk({e.about_id for e in sequels})
         self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
 
     def _subject(self, entry: Stored) -> Row:

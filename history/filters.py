@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
+from django.db.models import BooleanField, Exists, F, Func, Q
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce
 
 from campaigns.events import Kind
 from campaigns.forms import Form
 from campaigns.game import GAMES, SKILL
 from campaigns.models import Entry
-from campaigns.models.entry import EntryQuerySet
+from campaigns.models.entry import EntryQuerySet, restated, withdrawals
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.models import Character
@@ -43,11 +44,10 @@ Test = tuple[str, Any]
 
 
 def readable(viewer: Viewer) -> EntryQuerySet:
-    """All that the viewer may see, less the messages that were withdrawn."""
-    withdrawals = Entry.objects.filter(about=OuterRef("pk"), kind=Kind.WITHDRAWAL)
-    return (
-        Entry.objects.visible_to(viewer).exclude(kind=Kind.WITHDRAWAL).filter(~Exists(withdrawals))
-    )
+    """All that the viewer may see, less what was withdrawn. Read each one's facts as `told`."""
+    entries = Entry.objects.visible_to(viewer).exclude(kind=Kind.WITHDRAWAL)
+    gone = Exists(withdrawals().filter(result__isnull=True))
+    return entries.filter(~gone).alias(told=Coalesce(restated(), "facts"))
 
 
 def part_is_seen(viewer: Viewer) -> Test:
@@ -57,7 +57,7 @@ def part_is_seen(viewer: Viewer) -> Test:
     return "coalesce(part->>'seen_by', '') = ANY(%s)", [EVERYONE, *sorted(viewer.keys)]
 
 
-def has_part(viewer: Viewer, *tests: Test, report: str = "facts") -> Q:
+def has_part(viewer: Viewer, *tests: Test, report: str = "told") -> Q:
     """Entries with one part that the viewer may see and that passes every test."""
     conditions, values = zip(part_is_seen(viewer), *tests, strict=True)
     found = Func(
@@ -153,11 +153,11 @@ class FilterForm(Form):
 
     def _has_word(self, word: str) -> Q:
         found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
-        as_typed = Q(words__icontains=word) | has_part(self.viewer, found)
-        if not (fold(word).replace("'", "").isalpha() and (sought := terms.attempts(word))):
-            return as_typed
-        folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought[0]))
-        return Q(pk__in=folded.values("pk")) | as_typed
+        as_logged = Q(words__icontains=word)
+        if fold(word).replace("'", "").isalpha() and (sought := terms.attempts(word)):
+            folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought[0]))
+            as_logged = Q(pk__in=folded.values("pk")) | as_logged
+        return (as_logged & ~Exists(withdrawals())) | has_part(self.viewer, found)
 
     def _concerns(self, character: Character) -> Q:
         in_cast = Q(cast__contains=[character.key])
@@ -167,7 +167,7 @@ class FilterForm(Form):
 
     def _went(self, character: str, skill: str, result: str) -> list[Q]:
         """Character, skill and result describe one roll. A result alone is the card's verdict."""
-        has = partial(has_part, self.viewer, report="stands" if result else "facts")
+        has = partial(has_part, self.viewer, report="stands" if result else "told")
         tests: list[Q] = []
         of_roll: list[Test] = []
         if skill:

@@ -10,10 +10,11 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from campaigns.cards import Card, cards
-from campaigns.events import BLOWS, ROLLS, Kind, NightEnded, NightPlanned, NightsProposed
+from campaigns.events import BLOWS, ROLLS, Kind, NightEnded, NightPlanned, NightsProposed, Said
 from campaigns.models import Audience, Entry, Member
 from campaigns.models.entry import EntryQuerySet
 from campaigns.viewer import Viewer
+from campaigns.wording import dice_alone
 from characters.models import Character
 from journal import markup
 from journal.links import Links
@@ -99,8 +100,13 @@ class Herald:
                 return f"{title} Say when you can play: {self._link('nights')}"
             case NightEnded(night=key) if entry.kind == Kind.NIGHT:
                 return self._recap(key)
+            case Said(spans=spans) if spans and Topic.CHAT not in self.webhook.topics:
+                if roll := next(card.report.rolls, None):
+                    report = dice_alone(card.report, roll.name)
+                    return literal(f"{report.title}: {report.verdict}")
         if isinstance(card, MessageCard):
-            return f"**{literal(card.speaker, 200)}**: {literal(card.text)}"
+            said = f"**{literal(card.speaker, 200)}**: {literal(card.text)}"
+            return said if card.is_sentence else literal(card.summary)
         told = (
             ": ".join(filter(None, [part.text, getattr(part, "verdict", "")]))
             for part in card.report.parts

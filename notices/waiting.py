@@ -101,10 +101,12 @@ def _messages(viewer: Viewer) -> Iterator[Wait]:
     key = viewer.member.key
     whispered = Q(kind__in=SPOKEN, event__to=key)
     if viewer.is_rm:
-        whispered |= Q(kind=Kind.CHAT, audience=Audience.PRIVATE, event__to__isnull=True)
+        # Version 2 marked no dice as a whisper, but those in a sentence have spans.
+        worded = Q(kind=Kind.CHAT) | Q(kind=Kind.DICE, event__has_any_keys=["whisper", "spans"])
+        whispered |= worded & Q(event__to__isnull=True) & ~Q(audience=Audience.PUBLIC)
     hailed = Q(event__hails__contains=[key])
     newly_hailed = hailed & (Q(about=None) | ~Q(about__event__contains={"hails": [key]}))
-    found = reading.unread_entries(viewer).filter(whispered | newly_hailed)
+    found = reading.unread_entries(viewer).unwithdrawn().filter(whispered | newly_hailed)
     newest = found.select_related("author", "about__author").order_by("-number")[:MOST_MESSAGES]
     # A correction stands for the message that it corrects.
     messages = list(dict.fromkeys(entry.about or entry for entry in reversed(newest)))
@@ -116,7 +118,7 @@ def _messages(viewer: Viewer) -> Iterator[Wait]:
             replied = said_in(entry).answers and not named
             reason, did = Reason.MENTION, "replied" if replied else "mentioned you"
         url = f"{viewer.campaign.get_absolute_url()}#{card.id}"
-        text, words = f"{entry.author.name} {did}", getattr(card, "text", card.summary)
+        text, words = f"{entry.author.name} {did}", getattr(card, "text", "") or card.summary
         yield Wait(reason, entry.key, text, url, f"{text}: {words}")
 
 

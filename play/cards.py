@@ -8,10 +8,12 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from campaigns import snapshots
 from campaigns.cards import DRAWN_AS, Card
 from campaigns.events import Kind, Said, Span
-from campaigns.models import Audience, Entry
+from campaigns.models import Audience, Entry, Member
 from campaigns.viewer import Viewer
+from campaigns.wording import has_words
 from play import marking, talk
 
 # Stands for a span while the rest is read as Markdown, which takes it for a letter.
@@ -28,7 +30,8 @@ class MessageCard(Card, kw_only=True):
     template = "play/message.jinja"
     event: Said
     speaker: str
-    text: str
+    reader: str  # Of whispered dice. Other whispers have theirs in the title.
+    text: str  # Blank for dice whose title says all.
     spans: tuple[Span, ...]
     leading: list[int]  # The spans that are links which lead somewhere for the viewer.
     edited: bool
@@ -38,9 +41,11 @@ class MessageCard(Card, kw_only=True):
 
     @classmethod
     def draws(cls, entry: Entry) -> bool:
-        """Dice outside a sentence are a roll like any other."""
-        said = entry.happened
-        return isinstance(said, Said) and (entry.kind == Kind.CHAT or bool(said.spans))
+        """Dice that say nothing, and to nobody, are a roll like any other."""
+        if not isinstance(said := entry.happened, Said):
+            return False
+        addressed = bool(said.to or said.whisper or said.answers)
+        return entry.kind == Kind.CHAT or addressed or has_words(entry)
 
     @classmethod
     def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
@@ -48,6 +53,7 @@ class MessageCard(Card, kw_only=True):
         said, roll = talk.said_in(latest), next(entry.report.rolls, None)
         return {
             "speaker": roll.name if roll else entry.report.title,
+            "reader": _reader(viewer, entry) if roll else "",
             "text": talk.text_of(latest),
             "spans": said.spans,
             "leading": _leading(viewer, talk.text_of(latest), said.spans),
@@ -58,8 +64,19 @@ class MessageCard(Card, kw_only=True):
         }
 
     @property
+    def heading(self) -> str:
+        return talk.addressed(self.speaker, self.reader)
+
+    @property
+    def is_sentence(self) -> bool:
+        """Its text tells all, with the total of any dice."""
+        return self.kind == Kind.CHAT or any(span.kind == "roll" for span in self.spans)
+
+    @property
     def summary(self) -> str:
-        return self.text if self.event.manner == "deed" else f"{self.speaker}: {self.text}"
+        if not self.is_sentence:
+            return super().summary
+        return self.text if self.event.manner == "deed" else f"{self.heading}: {self.text}"
 
     @property
     def is_slight(self) -> bool:
@@ -96,12 +113,27 @@ def _leading(viewer: Viewer, text: str, spans: Sequence[Span]) -> list[int]:
     return [number for number, place in zip(links, places, strict=True) if place]
 
 
-def _whisper_back(viewer: Viewer, entry: Entry) -> str:
+def _reader(viewer: Viewer, entry: Entry) -> str:
     if entry.audience == Audience.PUBLIC:
         return ""
-    if entry.author_id != viewer.member.pk:
-        return Audience.PRIVATE if entry.author.is_rm else entry.author.key
-    return talk.said_in(entry).to or Audience.PRIVATE
+    return talk.reader(viewer.campaign, _whispered_to(viewer, entry))
+
+
+def _whisper_back(viewer: Viewer, entry: Entry) -> str:
+    """The choice beside the viewer's box that reaches the other end of a whisper."""
+    if entry.audience == Audience.PUBLIC:
+        return ""
+    is_own = entry.author_id == viewer.member.pk
+    other = _whispered_to(viewer, entry) if is_own else entry.author
+    if other and other != viewer.member and (viewer.is_rm or not other.is_rm):
+        return other.key
+    return Audience.SECRET if viewer.is_rm else Audience.PRIVATE
+
+
+def _whispered_to(viewer: Viewer, entry: Entry) -> Member | None:
+    if not (key := talk.said_in(entry).to):
+        return None
+    return next((seat for seat in snapshots.SEATS.of(viewer.campaign) if seat.key == key), None)
 
 
 DRAWN_AS.update(dict.fromkeys(talk.SPOKEN, MessageCard))

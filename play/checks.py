@@ -9,7 +9,8 @@ from campaigns import version1
 from campaigns.events import Acted, Kind
 from campaigns.game import GAMES
 from campaigns.models import Audience, Entry
-from campaigns.writing import Action
+from campaigns.wording import dice_alone, title_about
+from campaigns.writing import NOTED, Action
 from characters.models import Character
 from characters.outcomes import record
 from play.table import TableState
@@ -58,16 +59,23 @@ def withhold(outcome: Outcome[Any], told: Container[str]) -> tuple[Award, ...]:
     return held
 
 
-def reveal(action: Action, entry: Entry) -> Entry:
-    """Show everyone the result that stands, and give any held XP to the sheet as it is now."""
+def reveal(action: Action, entry: Entry, *, words: bool = True) -> Entry:
+    """Show everyone the result that stands, and give any held XP to the sheet as it is now.
+
+    Without `words`, free dice are shown without whatever was said with them.
+    """
     if (standing := action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()) is None:
         raise Refusal("That roll has been undone.")
     for sequel in entry.sequels.standing():
         if sequel.kind == Kind.REVEAL:
             raise Refusal("That roll has been revealed already.")
+        words &= sequel.kind != Kind.WITHDRAWAL
         action.follow(sequel)
-    report = standing.amounts_to
-    outcome: Outcome[Any] = Outcome(f"Revealed: {report.title}", report.verdict, report.tone)
+    report, event = standing.amounts_to, entry.happened
+    if entry.kind == Kind.DICE and not words:
+        report, event = dice_alone(report, entry.author.name), NOTED
+    title = title_about(Kind.REVEAL, report.title, action.system.referee)
+    outcome: Outcome[Any] = Outcome(title, report.verdict, report.tone)
     secret = entry.audience == Audience.SECRET
     outcome.parts = [part for part in report.parts if not (secret and _says_xp_waits(part))]
     outcome.basis, outcome.steps, outcome.side = dict(report.basis), list(report.steps), report.side
@@ -84,7 +92,7 @@ def reveal(action: Action, entry: Entry) -> Entry:
         "rollers": entry.rollers,
         "result": whole,
     }
-    return record(action, Kind.REVEAL, outcome, cast, entry.happened, **log)
+    return record(action, Kind.REVEAL, outcome, cast, event, **log)
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:

@@ -50,6 +50,8 @@ class Message(NamedTuple):
     dice: Request | None = None
     character: Character | None = None  # Who speaks, where that is more than a name.
     deed: bool = False  # It tells what the speaker does.
+    whispered: bool = False  # By a command, and not only by the choice beside the box.
+    verbatim: bool = False  # Its writer has said that no part of it is meant to be hidden.
 
 
 def understand(viewer: Viewer, typed: Message) -> Message:
@@ -57,27 +59,29 @@ def understand(viewer: Viewer, typed: Message) -> Message:
     if typed.to:
         typed = typed._replace(audience=Audience.PRIVATE)
     message = _commanded(viewer, typed)
+    if message.verbatim:
+        return message
     if message.audience == Audience.PUBLIC:
-        _insist_public(plain(typed.text))
+        _insist_nothing_hidden(plain(typed.text), "everyone")
+    elif message.to and not message.to.is_rm:
+        _insist_nothing_hidden(plain(message.text), message.to.name)
     return message
 
 
-def _insist_public(text: str) -> None:
-    """Refuse what was likely meant for fewer than everyone."""
+def _insist_nothing_hidden(text: str, readers: str) -> None:
+    """Refuse a message of which a part was likely not meant for its `readers`."""
     command = COMMAND.match(text)
-    if command and command[2].lower() == "say":
-        return
     # Within a line of plain talk, “/w” is as likely to mean “with”.
     strays = [STRAY.search(text)] if command else map(STRAY.match, map(str.strip, text.split("\n")))
     if stray := next(filter(None, strays), None):
         raise Refusal(
             f"{stray[0]} works only at the very start, so nothing was sent. Move it there, or put "
-            "/say first to say this to everyone."
+            f"/say before the words to say them to {readers}."
         )
     if COMMENT.search(text):
         raise Refusal(
-            "A message cannot hide a comment, so nothing was sent. Take it out, or put /say first "
-            "to say this to everyone."
+            "A message cannot hide a comment, so nothing was sent. Take it out, or put /say "
+            f"before the words to say them to {readers}."
         )
 
 
@@ -96,12 +100,13 @@ def _commanded(viewer: Viewer, typed: Message) -> Message:
         return typed._replace(audience=audience, to=None, dice=parse(rest))
     if word in WHISPER | REFEREE:
         to, rest = _addressed(viewer, rest) if word in WHISPER else (None, rest)
-        whisper = typed._replace(text=_words(word, rest), audience=Audience.PRIVATE, to=to)
+        rest = _words(word, rest)
+        whisper = typed._replace(text=rest, audience=Audience.PRIVATE, to=to, whispered=True)
         if (inner := COMMAND.match(rest)) and inner[2].lower() in ROLL | VOICING:
             return _commanded(viewer, whisper)
         return whisper._replace(dice=spot(rest))
     if word == "say":
-        return typed._replace(text=_words(word, rest))
+        return typed._replace(text=_words(word, rest), verbatim=True)
     if word in SAY | EMOTE:
         text, voiced = _words(word, rest), _voiced(viewer, typed, word)
         if word in EMOTE:

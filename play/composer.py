@@ -16,6 +16,7 @@ from rules._notation_faces import matched
 from rules._notation_formula import roll
 from rules.dice import TypedDice
 from rules.notation import parse_faces
+from rules.words import listed
 
 GONE = "Whoever this was for can no longer be whispered to. Choose who sees it."
 
@@ -105,12 +106,19 @@ def foretell(
 
 
 def _readers(viewer: Viewer, message: Message) -> str:
-    referee = f"the {viewer.campaign.system.referee}"
+    """Every RM reads every whisper, so where there are several they are named."""
     if message.audience == Audience.PUBLIC:
         return "everyone"
-    if message.to:
-        overheard = not (viewer.is_rm or message.to.is_rm)
-        return f"{message.to.name} and {referee}" if overheard else message.to.name
+    to, referee = message.to, viewer.campaign.system.referee
+    rms = list(viewer.campaign.members.present().filter(is_rm=True))
+    others = [rm.name for rm in rms if rm not in (viewer.member, to)]
+    them = f"the {referee}"
+    if len(rms) > 1:
+        plural = "s" if len(others) > 1 else ""
+        other = "other " if len(others) < len(rms) else ""
+        them = f"the {other}{referee}{plural} ({listed(others)})"
+    if to:
+        return f"{to.name} and {them}" if others else to.name
     if message.dice and message.audience == Audience.PRIVATE and not viewer.is_rm:
-        return f"you and {referee}"
-    return f"{referee} alone"
+        return f"you and {them}"
+    return f"{them} alone"

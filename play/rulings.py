@@ -11,6 +11,7 @@ from campaigns.changes import changes_by
 from campaigns.events import Decided, Kind, Ruled
 from campaigns.game import GAMES
 from campaigns.models import Audience, Entry
+from campaigns.wording import title_about
 from campaigns.writing import Action
 from characters.outcomes import record
 from play.checks import XP_TOPICS, actors_in, withhold
@@ -114,7 +115,7 @@ def overrule(
         for earlier in entry.sequels.filter(kind=Kind.RULING, result__isnull=False).standing():
             action.follow(earlier)
     outcome.basis, outcome.steps, outcome.side = {}, [], ruled_on.side
-    outcome.title = f"The {action.system.referee} rules on “{ruled_on.title}”"
+    outcome.title = title_about(Kind.RULING, ruled_on.title, action.system.referee)
     if words:
         outcome.note(words, "ruling")
     log: dict[str, Any] = {

@@ -1,22 +1,22 @@
 """Chat, whispers and free dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from django.db.models import Q
 from msgspec import structs
 
 from campaigns.events import BLOWS, ROLLS, Event, Kind, Said
-from campaigns.models import Audience, Entry, Member
+from campaigns.models import Audience, Campaign, Entry, Member
 from campaigns.models.entry import EntryQuerySet
 from campaigns.viewer import Viewer
-from campaigns.writing import NOTED, Action
+from campaigns.writing import Action
 from characters.models import Character
 from play.commands import Message, understand
-from play.marking import mark
-from play.signals import withdrawn
+from play.marking import Marked, mark
 from play.table import TableState
 from rules._names import fold
-from rules._notation_formula import roll
+from rules._notation_formula import Request, roll
 from rules._notation_spotting import in_sentence
 from rules.refusal import Refusal
 from rules.report import Line, Report
@@ -42,25 +42,36 @@ def say(
 ) -> Entry:
     """Roll `text` if it is dice, and otherwise say it. `to` makes either a whisper."""
     typed = Message(text, audience, to, speaker, character=character)
-    message = prepare(action.viewer, typed, answering)
-    name, to, audience = message.speaker or action.member.name, message.to, message.audience
-    readers = [member.key for member in (action.member, to) if member]
+    return send(action, prepare(action.viewer, typed, answering), answering)
+
+
+def send(
+    action: Action, message: Message, answering: Entry | None, held: Mapping[str, str] | None = None
+) -> Entry:
+    """Log what `prepare` has read. Links whose words are in `held` keep those targets."""
+    name, audience = message.speaker or action.member.name, message.audience
+    readers = [member.key for member in (action.member, message.to) if member]
     if message.dice:
-        report = roll(message.dice, action.referee.own_dice, name).report()
-        said = Said(to.key if to else None)
-        if message.dice == in_sentence(message.text):
-            line, said = _worded(action, message, answering, report.verdict.split(", "))
-            report = structs.replace(report, parts=(*report.parts, line))
+        report, said = _rolled(action, message, message.dice, answering)
         return action.log(Kind.DICE, report, said, audience=audience, readers=readers)
     if action.referee.typed_dice:
         raise Refusal("Physical dice need a roll to go with them, such as 2d6.")
     if audience != Audience.PUBLIC:
         # Nobody needs their own words kept from them.
         audience = Audience.PRIVATE
-        name += f", to {to.name if to else 'the ' + action.system.referee}"
-    line, said = _worded(action, message, answering)
-    report = Report(name, parts=(line,))
+        name = addressed(name, reader(action.campaign, message.to))
+    marked = mark(action.viewer, message.text, held=held)
+    report = Report(name, parts=(Line(marked.text),))
+    said = _said(action, message, marked, answering)
     return action.log(Kind.CHAT, report, said, audience=audience, readers=readers, undoable=False)
+
+
+def reader(campaign: Campaign, to: Member | None) -> str:
+    return to.name if to else f"the {campaign.system.referee}"
+
+
+def addressed(speaker: str, reader: str) -> str:
+    return f"{speaker}, to {reader}" if reader else speaker
 
 
 def prepare(viewer: Viewer, typed: Message, answering: Entry | None = None) -> Message:
@@ -84,38 +95,12 @@ def voices(viewer: Viewer) -> list[Character]:
 
 
 def quotable(viewer: Viewer) -> EntryQuerySet:
-    entries = Entry.objects.visible_to(viewer).standing().select_related("author")
+    entries = Entry.objects.visible_to(viewer).standing().unwithdrawn().select_related("author")
     return entries.filter(kind__in=SPOKEN)
 
 
 def may_correct(viewer: Viewer, entry: Entry) -> bool:
     return entry.kind == Kind.CHAT and entry.author_id == viewer.member.pk
-
-
-def correct(action: Action, message: Entry, text: str) -> None:
-    """Only its words change. Who speaks and who reads stay as they were."""
-    sequels = list(message.sequels.order_by("number"))
-    if any(sequel.kind == Kind.WITHDRAWAL for sequel in sequels):
-        raise Refusal("That message has been withdrawn.")
-    if in_sentence(text):
-        raise Refusal("Dice cannot be added to a message. Roll them in a new one.")
-    last = latest(message, sequels)
-    was, said = text_of(last), said_in(last)
-    held = {was[span.start : span.stop]: span.target for span in said.spans}
-    marked = mark(action.viewer, text, held=held)
-    if (marked.text, marked.spans) != (was, said.spans):
-        hails = tuple(sorted(marked.hails - {action.member.key} | set(said.hails)))
-        report = Report(f"{message.report.title} (edited)", parts=(Line(marked.text),))
-        _amend(action, Kind.CORRECTION, report, message, Said(spans=marked.spans, hails=hails))
-
-
-def withdraw(action: Action, message: Entry) -> None:
-    """With every correction of it."""
-    sequels = list(message.sequels.all())
-    if not any(sequel.kind == Kind.WITHDRAWAL for sequel in sequels):
-        for entry in [*(each for each in sequels if each.kind == Kind.CORRECTION), message]:
-            _amend(action, Kind.WITHDRAWAL, Report("A message was withdrawn."), entry, NOTED)
-        withdrawn.send(Entry, action=action, entry=message)
 
 
 def latest(message: Entry, sequels: Iterable[Entry]) -> Entry:
@@ -131,31 +116,72 @@ def said_in(entry: Entry) -> Said:
     return entry.happened if isinstance(entry.happened, Said) else Said()
 
 
-def _worded(
-    action: Action, message: Message, answering: Entry | None, totals: Iterable[str] = ()
-) -> tuple[Line, Said]:
-    text, spans, hails = mark(action.viewer, message.text, totals)
-    if answering:
-        hails.add(answering.author.key)
-    character = message.character
-    return Line(text), Said(
-        to=message.to.key if message.to else None,
-        manner="deed" if message.deed else "speech" if message.speaker else "",
-        speaker=character.key if character else None,
-        portrait=(character.portrait or None) if character else None,
-        spans=spans,
-        hails=tuple(sorted(hails - {action.member.key})),
-        answers=answering.key if answering else None,
-    )
-
-
-def _amend(action: Action, kind: Kind, report: Report, message: Entry, event: Event) -> None:
+def amend(
+    action: Action,
+    kind: Kind,
+    report: Report,
+    entry: Entry,
+    event: Event,
+    result: Report | None = None,
+) -> None:
+    """Log a correction or a withdrawal, for those who could read the entry."""
     action.log(
         kind,
         report,
         event,
-        audience=message.audience,
-        readers=message.readers,
-        about=message,
+        audience=entry.audience,
+        readers=entry.readers,
+        about=entry,
+        result=result,
         undoable=False,
+    )
+
+
+def _rolled(
+    action: Action, message: Message, dice: Request, answering: Entry | None
+) -> tuple[Report, Said]:
+    """Its words are the sentence that the dice are in, or else their labels."""
+    viewer, name = action.viewer, message.speaker or action.member.name
+    is_sentence = _is_sentence(message)
+    shown = dice if is_sentence else _as_read(viewer, dice)
+    report = roll(shown, action.referee.own_dice, name).report()
+    if is_sentence:
+        thrown = zip(dice.throws, report.rolls, strict=True)
+        marked = mark(viewer, message.text, (t.verdict(r.numbers["total"]) for t, r in thrown))
+    else:
+        labels = dict.fromkeys([*(throw.label for throw in dice.throws), dice.label])
+        marked = mark(viewer, "; ".join(filter(None, labels)))
+    if marked.spans:  # A plain label is told in full by the title.
+        report = structs.replace(report, parts=(*report.parts, Line(marked.text)))
+    if not marked.text:  # Bare dice are no part of the story, whoever rolls them.
+        message = message._replace(speaker="", character=None)
+    told = bool(marked.text or message.whispered or message.to or answering)
+    said = _said(action, message, marked, answering)
+    return report, structs.replace(said, whisper=told and message.audience != Audience.PUBLIC)
+
+
+def _is_sentence(message: Message) -> bool:
+    with suppress(Refusal):
+        return message.dice == in_sentence(message.text)
+    return False
+
+
+def _as_read(viewer: Viewer, dice: Request) -> Request:
+    """With each link in a label as its words, since the name behind them may be hidden."""
+    throws = (throw._replace(label=mark(viewer, throw.label).text) for throw in dice.throws)
+    return Request(tuple(throws), mark(viewer, dice.label).text)
+
+
+def _said(action: Action, message: Message, marked: Marked, answering: Entry | None) -> Said:
+    hails = marked.hails | ({answering.author.key} if answering else set())
+    character = message.character
+    return Said(
+        to=message.to.key if message.to else None,
+        manner="deed" if message.deed else "speech" if message.speaker else "",
+        name=message.speaker,
+        speaker=character.key if character else None,
+        portrait=(character.portrait or None) if character else None,
+        spans=marked.spans,
+        hails=tuple(sorted(hails - {action.member.key})),
+        answers=answering.key if answering else None,
     )

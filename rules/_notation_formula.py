@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -87,6 +87,11 @@ class Throw(NamedTuple):
     def __str__(self) -> str:
         return f"{self.formula} {self.label}".strip()
 
+    def verdict(self, total: int) -> str:
+        if not next(handfuls(self.formula)).target:
+            return minus(total)
+        return f"{minus(total)} success" if total == 1 else f"{minus(total)} successes"
+
 
 class Request(NamedTuple):
     throws: tuple[Throw, ...]
@@ -97,10 +102,31 @@ class Request(NamedTuple):
         return [each for throw in self.throws for each in handfuls(throw.formula)]
 
     def __str__(self) -> str:
-        throws = ", ".join(map(str, self.throws))
-        if len(self.throws) > 1 and len(set(self.throws)) == 1:
-            throws = f"{self.throws[0]}, {len(self.throws)} times"
-        return f"{throws}: {self.label}" if self.label else throws
+        return _spelled(self.throws, self.label)
+
+
+def title_of(name: str, throws: Sequence[Throw | str], label: str = "") -> str:
+    return f"{name} rolls {_spelled(throws, label)}"
+
+
+def _spelled(throws: Sequence[Throw | str], label: str) -> str:
+    listed = ", ".join(map(str, throws))
+    if len(throws) > 1 and len(set(throws)) == 1:
+        listed = f"{throws[0]}, {len(throws)} times"
+    return f"{listed}: {label}" if label else listed
+
+
+def untagged(formula: Formula) -> Formula:
+    match formula:
+        case Tagged(inner):
+            return untagged(inner)
+        case Negative(inner):
+            return Negative(untagged(inner))
+        case Operation(left, sign, right):
+            return Operation(untagged(left), sign, untagged(right))
+        case Group(members, select, function):
+            return Group(tuple(map(untagged, members)), select, function)
+    return formula
 
 
 def handfuls(formula: Formula) -> Iterator[Handful]:
@@ -118,7 +144,7 @@ def handfuls(formula: Formula) -> Iterator[Handful]:
 
 
 def roll(request: Request, dice: Dice, name: str) -> Outcome[Any]:
-    outcome: Outcome[Any] = Outcome(f"{name} rolls {request}")
+    outcome: Outcome[Any] = Outcome(title_of(name, request.throws, request.label))
     verdicts = []
     for throw in request.throws:
         fallen: list[Die] = []
@@ -126,9 +152,7 @@ def roll(request: Request, dice: Dice, name: str) -> Outcome[Any]:
         if abs(value) > MOST_TOTAL:
             raise Refusal(f"A roll can come to {MOST_TOTAL:,} at most.")
         total = math.floor(value)
-        verdict = minus(total)
-        if next(handfuls(throw.formula)).target:
-            verdict += " success" if total == 1 else " successes"
+        verdict = throw.verdict(total)
         arithmetic = verdict if working == minus(total) else f"{working} = {verdict}"
         if total != value:
             arithmetic += ", rounded down"

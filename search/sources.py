@@ -128,7 +128,7 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
         return []
     later = Entry.objects.filter(kind=Kind.CORRECTION, number__gt=OuterRef("number"))
     corrected = Exists(later.filter(about=Coalesce(OuterRef("about"), OuterRef("pk"))))
-    found = Entry.objects.filter(~IS_TALK | ~corrected, pk__in=ids).standing()
+    found = Entry.objects.filter(~IS_TALK | ~corrected, pk__in=ids).standing().unwithdrawn()
     found = found.select_related("about").only(*SHOWN, "about__key")
     return [_entry(viewer, entry, sought) for entry in _in_order(found)[:most]]
 

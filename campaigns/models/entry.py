@@ -7,7 +7,7 @@ import msgspec
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Case, Exists, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -50,15 +50,25 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.exclude(prepared, audience=Audience.SECRET)
 
     def standing(self) -> "EntryQuerySet":
-        """Neither undone nor withdrawn."""
-        cancelled = [Kind.UNDO, Kind.WITHDRAWAL]
-        return self.filter(~Exists(Entry.objects.filter(about=OuterRef("pk"), kind__in=cancelled)))
+        """Neither undone nor withdrawn. A roll stands though its words are withdrawn."""
+        cancels = Q(kind=Kind.UNDO) | Q(kind=Kind.WITHDRAWAL, result__isnull=True)
+        return self.filter(~Exists(Entry.objects.filter(cancels, about=OuterRef("pk"))))
+
+    def unwithdrawn(self) -> "EntryQuerySet":
+        """Those whose own `facts`, `words` and `event` may still be shown."""
+        return self.filter(~Exists(withdrawals()))
+
+    def reworded(self) -> "EntryQuerySet":
+        """Each with a `report` that lacks any words which were withdrawn from a roll."""
+        return self.annotate(restated=restated())
 
     def as_they_stand(self) -> "EntryQuerySet":
         """Those that stand, each with what it now `amounts_to`. Every figure starts here."""
-        rulings = Entry.objects.filter(about=OuterRef("pk"), kind=Kind.RULING, result__isnull=False)
-        ruled = Subquery(rulings.standing().order_by("-number").values("result")[:1])
-        return self.standing().annotate(stands=Coalesce(ruled, "result", "facts"))
+        amending = Entry.objects.filter(
+            about=OuterRef("pk"), kind__in=[Kind.RULING, Kind.WITHDRAWAL], result__isnull=False
+        )
+        amended = Subquery(amending.standing().order_by("-number").values("result")[:1])
+        return self.standing().annotate(stands=Coalesce(amended, "result", "facts"))
 
     def counted(self) -> "EntryQuerySet":
         """Each thing that happened, once. A reveal takes the place of the roll that it shows."""
@@ -72,6 +82,17 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         kinds, kind = self.order_by("kind").values_list("kind", flat=True), ""
         while kind := kinds.filter(kind__gt=kind).first() or "":
             yield kind
+
+
+def withdrawals() -> EntryQuerySet:
+    """Of the entry in an outer query. One of a roll's words has what remains as its `result`."""
+    return Entry.objects.filter(about=OuterRef("pk"), kind=Kind.WITHDRAWAL)
+
+
+def restated() -> Case:
+    """What remains of an entry's facts, or null if no words were withdrawn from it."""
+    # Postgres answers the test from one hash for the whole log, and seldom needs the subquery.
+    return Case(When(Exists(withdrawals()), then=Subquery(withdrawals().values("result")[:1])))
 
 
 def kind_choices() -> dict[str, str]:
@@ -150,7 +171,7 @@ class Entry(models.Model):
     @cached_property
     def report(self) -> Report:
         """All of it, secrets included. `Viewer.reading` gives what one person may see."""
-        return msgspec.convert(self.facts, Report)
+        return msgspec.convert(vars(self).get("restated") or self.facts, Report)
 
     @cached_property
     def happened(self) -> Event:

@@ -33,6 +33,7 @@ class ComposerPanel(Panel, kw_only=True):
     name: str
     voices: list[Named]  # A player's characters.
     others: list[Named]
+    has_co_rm: bool
     referee: str
     is_rm: bool
     may_type_dice: bool
@@ -41,15 +42,14 @@ class ComposerPanel(Panel, kw_only=True):
 
     @classmethod
     def of(cls, viewer: Viewer, table: TableState) -> Self:
+        others = [member for member in table.members if member != viewer.member]
         return cls.within(
             table.campaign,
             name=viewer.member.name,
             voices=[Named(c.key, c.name) for c in table.party if c.is_played_by(viewer.member)],
-            others=[
-                Named(m.key, m.name)
-                for m in table.members
-                if not m.is_rm and m.key != viewer.member.key
-            ],
+            # A player reaches every RM with one choice.
+            others=[Named(m.key, m.name) for m in others if viewer.is_rm or not m.is_rm],
+            has_co_rm=any(m.is_rm for m in others) and viewer.is_rm,
             referee=table.campaign.system.referee,
             is_rm=viewer.is_rm,
             may_type_dice=viewer.may_type_dice,

@@ -13,7 +13,7 @@ from campaigns.forms import Form, posted, previewed, submitted
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from play import checks, rulings, talk
+from play import checks, rulings, withdrawing
 from play.forms import RulingForm
 from rules.refusal import Refusal
 
@@ -29,21 +29,25 @@ def rolled(request: HttpRequest, viewer: Viewer, entry: Entry) -> HttpResponse:
 def withdraw(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     entry = _entry(viewer, key)
     if not cards.may_withdraw(viewer, entry):
-        raise PermissionDenied("Only a message can be withdrawn, and only your own.")
+        raise PermissionDenied("Only words can be withdrawn, and only your own.")
     with acting(request, viewer) as action:
-        talk.withdraw(action, entry)
+        withdrawing.withdraw(action, entry)
     return done(request, viewer)
 
 
 @member_view
-@require_POST
 def reveal(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    """Dice with typed words open this dialog first. Any other roll is revealed with one tap."""
     entry = _entry(viewer, key)
     if not cards.may_reveal(viewer, entry):
         raise PermissionDenied("Only a hidden roll can be revealed, and only your own.")
-    with acting(request, viewer) as action:
-        checks.reveal(action, entry)
-    return done(request, viewer)
+    form = Form(posted(request))
+    if form.is_valid():
+        with acting(request, viewer) as action:
+            checks.reveal(action, entry, words=request.POST.get("verb") != "dice")
+        return done(request, viewer)
+    said = cards.cards(viewer, [entry])[0].summary
+    return dialog(request, viewer, form, "Reveal to everyone", "", "play/reveal.html", said=said)
 
 
 @member_view

@@ -11,7 +11,7 @@ from campaigns.forms import posted
 from campaigns.models import Entry
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
-from play import marking, talk
+from play import editing, marking, talk
 from play.commands import NARRATOR
 from play.composer import CorrectionForm, SayForm, foretell
 from play.views.log import rolled
@@ -64,16 +64,18 @@ def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    message, latest = _message(viewer, key)
+    message, _ = _message(viewer, key)
     if not talk.may_correct(viewer, message):
         raise PermissionDenied("Only your own messages can be edited, and never a roll.")
-    typed = marking.as_typed(talk.text_of(latest), talk.said_in(latest).spans)
-    form = CorrectionForm(posted(request), initial={"text": typed})
+    form = CorrectionForm(posted(request), initial={"text": editing.as_typed(viewer, message)})
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            talk.correct(action, message, form.cleaned_data["text"])
+            editing.correct(action, message, form.cleaned_data["text"])
             return done(request, viewer)
-    lead = "It will be marked as edited, and the history keeps what it said before."
+    lead = (
+        "It will be marked as edited, and the history keeps what it said before. If a command "
+        "such as /w changes who reads or speaks it, it is withdrawn and sent anew."
+    )
     return dialog(request, viewer, form, "Edit your message", "Save", lead=lead)
 
 

@@ -5,9 +5,9 @@
   const form = document.querySelector("#say");
   const output = form.querySelector("output");
   const replying = form.querySelector("#replying");
-  const { text, reply } = form.elements;
+  const { text, reply, usual } = form.elements;
   const VOICE = `voice ${document.body.dataset.account} ${form.dataset.preview}`;
-  let waiting, asking, sent;
+  let waiting, asking, sent, answered;
 
   const changed = () => form.dispatchEvent(new Event("input", { bubbles: true }));
 
@@ -36,25 +36,52 @@
     // The box grows with what is typed, and shows what that answers.
     text.rows = 1;
     while (text.rows < MOST_ROWS && text.scrollHeight > text.clientHeight + 1 && text.value) text.rows++;
-    replying.hidden = !reply.value;
-    const quoted = document.querySelector(`#entry-${CSS.escape(reply.value)} .words`);
-    replying.querySelector("span").textContent = quoted?.textContent ?? "An earlier message";
+    showQuote();
     previewSoon();
   });
-  // Whoever a whisper is for may have left.
+  // What was said of other readers must not stand until the server has answered.
+  form.addEventListener("change", ({ target }) => target.name === "to" && forget());
+  // Whoever a whisper is for may have left, and what it answers may have been withdrawn.
   document.querySelector(".table").addEventListener("live:update", ({ detail }) => {
-    if (detail.panels?.some(({ id }) => id === "composer")) previewSoon();
+    const revised = reply.value && detail.cards?.some((card) => card.revised);
+    if (revised) queueMicrotask(showQuote);
+    if (revised || detail.panels?.some(({ id }) => id === "composer")) previewSoon();
   });
 
-  form.addEventListener("htmx:beforeRequest", () => (sent = text.value));
+  function forget() {
+    asking?.abort();
+    show({});
+  }
+
+  function showQuote() {
+    replying.hidden = !reply.value;
+    const card = document.getElementById(`entry-${reply.value}`);
+    const quoted = card?.querySelector(".words") ?? card?.querySelector(".title");
+    replying.querySelector("span").textContent = quoted?.textContent ?? "An earlier message";
+  }
+
+  // A reply chooses its reader, and `usual` keeps the writer's own choice until it is over.
+  // If the reader has gone, nothing is chosen, and the server refuses to send.
+  function answer(key, to) {
+    const choices = [...form.querySelectorAll("[name=to]")];
+    if (key && !reply.value) usual.value = choices.find(({ checked }) => checked)?.value ?? "";
+    if (key || reply.value) {
+      for (const choice of choices) choice.checked = choice.value === (key ? to : usual.value);
+      form.querySelector("details").open = Boolean(form.querySelector("details :checked") || form.elements.faces?.value);
+    }
+    reply.value = key;
+    forget();
+    changed();
+  }
+
+  form.addEventListener("htmx:beforeRequest", () => ([sent, answered] = [text.value, reply.value]));
   form.addEventListener("htmx:afterRequest", previewSoon);
   // Whatever has been typed since sending stays in the box.
   form.addEventListener("done", () => {
     if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length);
     if (form.elements.faces) form.elements.faces.value = "";
-    reply.value = "";
-    show({});
-    changed();
+    if (reply.value === answered) answer("");
+    else changed();
   });
 
   text.addEventListener("keydown", (event) => {
@@ -72,13 +99,8 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-reply], #replying button");
     if (!button) return;
-    const { reply: key = "", to } = button.dataset;
-    reply.value = key;
-    // An answer to a whisper starts as one. With no such button, nothing is chosen.
-    if (to) for (const choice of form.elements.to) choice.checked = choice.value === to;
-    if (form.querySelector("details :checked")) form.querySelector("details").open = true;
+    answer(button.dataset.reply ?? "", button.dataset.to);
     text.focus();
-    changed();
   });
 
   // Whoever plays by post speaks as their character next time too.

@@ -76,6 +76,8 @@
     if (subject) document.title = `${subject.textContent} · ${document.querySelector(".campaign-name").textContent}`;
     root.dataset.cursor = update.cursor ?? root.dataset.cursor;
     root.dispatchEvent(new CustomEvent("live:update", { detail: update }));
+    // What was just announced may have been withdrawn.
+    if (update.cards?.some((card) => card.revised)) for (const id of ["peek", "announcer"]) document.getElementById(id).replaceChildren();
     announce((update.cards ?? []).filter((card) => card.summary));
     if (panels.some(({ fresh }) => !fresh)) wake();
   }

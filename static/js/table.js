@@ -43,7 +43,7 @@
       else if (!card.revised) entries.append(element);
       element.classList.toggle("fresh", !shown);
       htmx.process(element);
-      if (shown) for (const quote of entries.querySelectorAll(`[data-quotes=${element.id}]`)) htmx.trigger(quote, "quote:changed");
+      if (shown || card.revised) for (const quote of entries.querySelectorAll(`[data-quotes=${element.id}]`)) htmx.trigger(quote, "quote:changed");
     }
     while (entries.childElementCount > MOST_ENTRIES * (following ? 1 : 5)) {
       entries.firstElementChild.remove();

@@ -148,7 +148,7 @@ PLAY = [
     page("message-quote", MEMBERS, "{message}", unknown=200),  # "A message that has gone".
     page("message-link", MEMBERS, "{message} 0"),
     button("withdraw", OWNER, "{message}"),
-    button("reveal", OWNER, "{private_roll}"),
+    form("reveal", OWNER, "{private_roll}"),
     form("undo", RM, "{check}"),
     form("overrule", RM, "{check}", data={"words": "The rope holds."}),
     form("clock", RM, data={"amount": "2"}),
