@@ -1,18 +1,23 @@
 """A campaign's Discord channel, and what it has yet to be told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from itertools import zip_longest
+from typing import Annotated
 
+from django.db import IntegrityError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from msgspec import json
+from msgspec import DecodeError, Meta, Struct, json
 
 from campaigns.events import Kind
+from campaigns.models.entry import EntryQuerySet
 from campaigns.writing import Action
 from nights.schedule import Schedule
 from notices import announcing, waiting
-from notices.models import Topic, Webhook
+from notices.models import Post, Topic, Webhook
 from notices.wire import Letter
 from rules.words import listed
 
@@ -20,6 +25,13 @@ LONGEST_POST = 2000
 ENTRIES_AT_ONCE = 100
 STALE = timedelta(days=3)
 NO_PREVIEWS = 1 << 2
+WORDED = (Kind.CHAT, Kind.DICE, Kind.REVEAL, Kind.RULING)
+
+
+class Receipt(Struct):
+    """What Discord answers to a post."""
+
+    id: Annotated[str, Meta(pattern=r"^[0-9]{1,20}\Z")]
 
 
 def connect(action: Action, address: str, site: str, topics: Sequence[str]) -> None:
@@ -66,15 +78,16 @@ def letters(webhook: Webhook) -> Iterator[Letter]:
         return
     herald, schedule = announcing.Herald(webhook), Schedule(campaign)
     number = min(campaign.length, webhook.number + ENTRIES_AT_ONCE)
-    entries = campaign.entries.filter(
-        number__gt=webhook.number, number__lte=number, at__gt=timezone.now() - STALE
-    )
+    entries = campaign.entries.filter(number__gt=webhook.number, number__lte=number)
+    yield from _retractions(herald, entries)
     lines: list[str] = []
-    for entry, line in herald.of_entries(entries):
+    keys: list[str] = []
+    for entry, line in herald.of_entries(entries.filter(at__gt=timezone.now() - STALE)):
         if not _fits([*lines, line]):
             number = entry.number - 1
             break
         lines.append(line)
+        keys.append(entry.key if entry.kind in WORDED else "")
     told, again = webhook.told, webhook.again
     if number == campaign.length:
         told, moments = [], [waiting.next_reminder(schedule)]
@@ -89,16 +102,43 @@ def letters(webhook: Webhook) -> Iterator[Letter]:
         again = min(filter(None, moments), default=None)
     done = partial(stored.update, number=number, told=told, again=again)
     if lines:
-        yield _letter(lines, done)
+        keep = partial(_keep, webhook, lines, keys) if any(keys) else None
+        yield _letter(lines, done)._replace(answered=keep)
     else:
         done()
+
+
+def _keep(webhook: Webhook, lines: list[str], keys: list[str], answer: bytes) -> None:
+    with suppress(DecodeError, IntegrityError):  # The channel may have been changed meanwhile.
+        message = json.decode(answer, type=Receipt).id
+        webhook.posts.create(message=message, lines=lines, keys=keys)
+
+
+def _retractions(herald: announcing.Herald, entries: EntryQuerySet) -> Iterator[Letter]:
+    """Each post that has words which these entries withdraw is edited, or else deleted."""
+    withdrawn = list(entries.filter(kind=Kind.WITHDRAWAL).values_list("about__key", flat=True))
+    if not withdrawn:
+        return
+    remaining = herald.of_entries(herald.campaign.entries.filter(key__in=withdrawn))
+    now = dict.fromkeys(withdrawn, "") | {entry.key: line for entry, line in remaining}
+    for post in herald.webhook.posts.filter(keys__overlap=withdrawn).order_by("pk"):
+        lines = [now.get(k, line) for k, line in zip_longest(post.keys, post.lines, fillvalue="")]
+        if not _fits(lines):  # A bare roll can be longer than the sentence that it was in.
+            lines = ["" if k in now else line for k, line in zip_longest(post.keys, lines)]
+        keys = ["" if key in now else key for key in post.keys]
+        stored, path = Post.objects.filter(pk=post.pk), f"/messages/{post.message}"
+        if any(lines):
+            done = partial(stored.update, lines=lines, keys=keys)
+            yield _letter([*filter(None, lines)], done)._replace(method="PATCH", path=path)
+        else:
+            yield Letter({}, b"", stored.delete, "DELETE", path)
 
 
 def _fits(lines: Sequence[str]) -> bool:
     return announcing.length("\n".join(lines)) <= LONGEST_POST
 
 
-def _letter(lines: Sequence[str], done: "partial[int]") -> Letter:
+def _letter(lines: Sequence[str], done: Callable[[], object]) -> Letter:
     post = {"content": "\n".join(lines), "allowed_mentions": {"parse": []}, "flags": NO_PREVIEWS}
     return Letter({"Content-Type": "application/json"}, json.encode(post), done)
 

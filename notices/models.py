@@ -138,6 +138,18 @@ class Webhook(Destination, Cursor):
         return f"Webhook {self.pk}"
 
 
+class Post(models.Model):
+    """One that has words from the log, kept so that they can be withdrawn from Discord too."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
+    message = models.CharField(max_length=20, help_text="Its id on Discord.")
+    lines = ArrayField(models.TextField())
+    keys = ArrayField(models.TextField(), help_text="For each line, its entry's, if it has one.")
+
+    def __str__(self) -> str:
+        return f"Post {self.pk}"
+
+
 class PushKey(models.Model):
     """What this site signs its pushes with. It is a row so that backups have it."""
 

@@ -58,6 +58,8 @@ def deliver(service: Service, pk: int) -> None:
         reply = wire.send(service.hosts, destination.address, letter)
         if reply.fate in (Fate.DELIVERED, Fate.REFUSED):
             letter.done()
+        if reply.fate == Fate.DELIVERED and letter.answered:
+            letter.answered(reply.body)
         pause = _take_note(row, destination, reply)
         if pause or destination.is_stopped or not row.update(held_until=timezone.now() + LEASE):
             break

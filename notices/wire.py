@@ -15,6 +15,7 @@ from django.conf import settings
 from django.utils import timezone
 
 TIMEOUT_SECONDS = 10
+LONGEST_ANSWER = 2**16
 LONGEST_PAUSE = timedelta(days=1)
 PUSH_HOSTS = re.compile(
     r"fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
@@ -27,6 +28,9 @@ class Letter(NamedTuple):
     headers: dict[str, str]
     body: bytes
     done: Callable[[], object]  # Takes it out of the outbox.
+    method: str = "POST"
+    path: str = ""  # Beneath the destination's address.
+    answered: Callable[[bytes], object] | None = None  # Is given the answer, once it is delivered.
 
 
 class Fate(Enum):
@@ -41,6 +45,7 @@ class Reply(NamedTuple):
     fate: Fate
     trouble: str = ""  # In our own words, since a service's or a library's may hold the address.
     pause: timedelta = timedelta(0)  # That the service asks for.
+    body: bytes = b""  # If the letter wants it.
 
 
 def is_at(hosts: re.Pattern[str], address: str) -> bool:
@@ -57,18 +62,35 @@ def send(hosts: re.Pattern[str], address: str, letter: Letter) -> Reply:
         return Reply(Fate.FAILED, "This site’s host has switched notices off.")
     if not is_at(hosts, address):
         return Reply(Fate.DEAD, "Its address is not that of a known service.")
+    url = httpx.URL(address)
+    url = url.copy_with(path=url.path + letter.path) if letter.path else url
     try:
         with (
             _client() as client,
-            client.stream("POST", address, headers=letter.headers, content=letter.body) as answer,
+            client.stream(
+                letter.method, url, headers=letter.headers, content=letter.body
+            ) as answer,
         ):
-            return _read(answer)  # Its body could be of any length, and is never fetched.
+            if letter.path and answer.status_code == httpx.codes.NOT_FOUND:
+                return Reply(Fate.DELIVERED)  # What it would change has been deleted over there.
+            reply = _read(answer)
+            return reply._replace(body=_opening(answer)) if letter.answered else reply
     except httpx.HTTPError:
         return Reply(Fate.FAILED, "The service could not be reached.")
 
 
+def _opening(answer: httpx.Response) -> bytes:
+    """A body could be of any length. Losing it must not have its letter sent again."""
+    with suppress(httpx.HTTPError):
+        return next(answer.iter_raw(LONGEST_ANSWER), b"")
+    return b""
+
+
 def _client() -> httpx.Client:
-    return httpx.Client(verify=_trust(), timeout=TIMEOUT_SECONDS, follow_redirects=False)
+    plainly = {"Accept-Encoding": "identity"}
+    return httpx.Client(
+        headers=plainly, verify=_trust(), timeout=TIMEOUT_SECONDS, follow_redirects=False
+    )
 
 
 @cache

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 from collections import deque
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from secrets import token_hex
 from threading import Event, Thread
@@ -26,12 +27,13 @@ class Request(NamedTuple):
     url: str  # As it was meant.
     headers: dict
     body: bytes
+    method: str
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        server, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
-        server.requests.append(Request(self.headers["Meant-For"], self.headers, body))
+        server, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        server.requests.append(Request(self.headers["Meant-For"], self.headers, body, self.command))
         answer = server.answers.popleft() if server.answers else (200, {})
         if answer == HANG:
             server.released.wait()
@@ -40,6 +42,10 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in answer[1].items():
             self.send_header(name, value)
         self.end_headers()
+        with suppress(ConnectionError):  # Only some senders wait for it.
+            self.wfile.write(json.dumps({"id": str(len(server.requests))}).encode())
+
+    do_PATCH = do_DELETE = do_POST  # noqa: N815
 
     def log_message(self, *args):
         pass

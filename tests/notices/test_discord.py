@@ -155,3 +155,38 @@ def test_it_stops_when_whoever_set_it_up_no_longer_runs_the_campaign(cast, posts
     cast.ana.does("say", text="Now that she has gone.")
     assert posts() == ""
     assert "Rae set it up" in cast.ana.read("discord")
+
+
+def test_withdrawn_words_are_taken_out_of_the_channel(cast, services, posts, faces):
+    faces(13)
+    cast.ana.does("say", text="Zpoison [[d20]]")
+    roll = cast.last
+    cast.ben.does("say", text="Cheers.")
+    assert "Zpoison" in posts()
+    cast.ana.does("say", text="Zoops")
+    slip = cast.last
+    assert "Zoops" in posts()
+    cast.ana.does("withdraw", roll)
+    cast.ana.does("message-edit", slip, text="/w gm Zoops")
+    edit, deletion = services.send()
+    hook = f"https://discord.com/api/v10/webhooks/123/{TOKEN}"
+    assert (edit.method, edit.url) == ("PATCH", f"{hook}/messages/1?wait=true")
+    assert json.loads(edit.body)["content"] == "Ana rolls 1d20: 13\n**Ben**: Cheers."
+    assert (deletion.method, deletion.url) == ("DELETE", f"{hook}/messages/2?wait=true")
+    assert services.send() == []
+
+
+def test_a_post_that_was_deleted_on_discord_does_not_stop_the_channel(cast, services, posts):
+    cast.ana.does("say", text="Zoops")
+    assert "Zoops" in posts()
+    cast.ana.does("withdraw", cast.last)
+    cast.ana.does("say", text="Onward.")
+    services.will_answer(404)
+    assert [request.method for request in services.send()] == ["DELETE", "POST"]
+
+
+def test_without_chat_a_roll_goes_without_its_sentence(cast, services, faces):
+    cast.rm.does("discord", address=WEBHOOK, topics=["rolls"])
+    faces(13)
+    cast.ana.does("say", text="Zpoison [[d20]]")
+    assert services.posts() == ["Ana rolls 1d20: 13"]
