@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from journal import merging
 from journal.markdown import hiding, source
@@ -15,7 +15,7 @@ from journal.markdown.splicing import Splice, Spliced
 from rules.refusal import Refusal
 
 LINE, WORD = re.compile(r".*\n"), re.compile(r"\w+|[\s\S]")
-QUOTES = re.compile(r"[ \t>]*")
+WORDS = re.compile(r"\S")
 PARAGRAPH = re.compile(r"(?<=\n\n)(?=\S)")
 TRIES = 4
 
@@ -23,7 +23,7 @@ TRIES = 4
 def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
     """Each is where it was, hides just what it did, and leaves the editor's own as they are."""
     text, seen = f"{edited.rstrip()}\n", source.without(stored, withheld).text
-    moves, page = _Moves(f"{seen.rstrip()}\n", text), _Page(text)
+    moves, page = _Moves(seen.rstrip(" ") + "\n", text), _Page(text)
     cut = accumulate((len(aside.text) for aside in withheld), initial=0)
     places, end = {}, len(seen.rstrip())
     for aside, removed in zip(withheld, cut, strict=False):
@@ -39,10 +39,10 @@ def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
             # The form takes the spaces off the end of a text.
             lost = " " if at > end and seen[at - 1] == " " and place.text == aside.closed else ""
             places[aside] = place._replace(text=lost + place.text)
-    wanted = Counter(aside.mark for aside in (*withheld, *page.own))
+    wanted = Counter(aside.mark for aside in (*withheld, *hiding.asides(text.rstrip())))
     last = withheld[-1]
     for attempt in range(TRIES + 1):
-        result = Spliced(text, sorted(places.values(), key=lambda each: each.start)).text.rstrip()
+        result = Spliced(text, _in_order(places)).text.rstrip()
         found = Counter(aside.mark for aside in hiding.asides(result))
         if found == wanted:
             return _reopened(result, last)
@@ -51,6 +51,22 @@ def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
         for aside in astray[: 1 if not attempt else None] if astray and attempt < 2 else withheld:
             places[aside] = page.apart(aside, places[aside].start, earlier=attempt == TRIES - 1)
     raise Refusal("That cannot be saved as it is. Close each comment and block of code in it.")
+
+
+def _in_order(places: dict[Aside, Splice]) -> Iterator[Splice]:
+    """With a blank line after a callout that would otherwise take in the next aside."""
+    ordered = sorted(places.items(), key=lambda each: each[1].start)
+    for (aside, place), (_, following) in pairwise(ordered):
+        gap = _gap(aside, following.text) if following.start == place.start else ""
+        yield place._replace(text=place.text + gap * (not place.text.endswith(f"\n{gap}")))
+    yield ordered[-1][1]
+
+
+def _gap(aside: Aside, following: str) -> str:
+    """What keeps the text that follows a callout from being read as more of it."""
+    if not aside.is_callout or hiding.asides(aside.closed + following)[0].text == aside.closed:
+        return ""
+    return ">" * max(0, min(_depth(aside.text) - 1, _depth(following))) + "\n"
 
 
 def _reopened(text: str, last: Aside) -> str:
@@ -64,7 +80,7 @@ class _Page:
     """The edited text, and where in it an aside can stand."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.own = text, hiding.asides(text.rstrip())
+        self.text, self.own = text, hiding.asides(text)
         self.top = max((aside.stop for aside in self.own if aside.is_front_matter), default=0)
         own = (range(a.start, len(text) + 1 if a.closer else a.stop) for a in self.own)
         self._closed = sorted([*hiding.literals(text), *own], key=lambda each: each.start)
@@ -80,23 +96,17 @@ class _Page:
             at, alone = free, alone or free == self._line_start(free)
         if alone:
             text = text.rstrip("\n") + "\n"
-        if aside.is_callout:
-            text += self._gap_after(aside, at)
+        if following := LINE.match(self.text, at):
+            text += _gap(aside, following[0])
         return Splice(at, at, "\n" * (at in self._box_ends) + text)
 
     def apart(self, aside: Aside, at: int, *, earlier: bool) -> Splice:
         if aside.is_front_matter:
             return Splice(0, 0, aside.closed)
-        at = self._paragraphs[0 if earlier else max(0, bisect_right(self._paragraphs, at) - 1)]
+        words = WORDS.search(self.text, at)
+        nearest = bisect_right(self._paragraphs, words.start() if words else len(self.text))
+        at = self._paragraphs[0 if earlier else max(0, nearest - 1)]
         return Splice(at, at, aside.closed.rstrip("\n") + "\n\n")
-
-    def _gap_after(self, aside: Aside, at: int) -> str:
-        """What keeps the next line from being read as more of the callout."""
-        following = LINE.match(self.text, at)
-        if not following or hiding.asides(aside.closed + following[0])[0].text == aside.closed:
-            return ""
-        depth = min(_depth(aside.text) - 1, _depth(following[0]))
-        return ">" * max(0, depth) + "\n"
 
     def _outside(self, at: int) -> int:
         index = bisect_right(self._starts, at) - 1
@@ -107,7 +117,7 @@ class _Page:
 
 
 def _depth(line: str) -> int:
-    return QUOTES.match(line)[0].count(">")  # type: ignore[index]
+    return line.removesuffix(line.lstrip(" \t>")).count(">")
 
 
 class _Moves:
@@ -150,11 +160,11 @@ class _Moves:
             place = self.kept[before] + 1
         else:
             place = bisect_right(self.new_starts, self.within_line(self.starts[before + 1] - 1))
-        is_set_off = before < line - 1 or at > self.starts[-1]
-        if is_set_off:
-            with suppress(IndexError):
-                while self.new[place].strip() and self.new[place] not in self._old_lines:
-                    place += 1
+        blanks = line - before - 1
+        with suppress(IndexError):
+            while blanks and self.new[place].strip() and self.new[place] not in self._old_lines:
+                place += 1
+            for _ in range(blanks):
                 place += not self.new[place].strip()
         return self.new_starts[min(place, len(self.new))]
 

@@ -148,7 +148,7 @@ class _Scan:
             position = inner.end()
             if inner.lastgroup in ("spoiler", "bars"):
                 position = inner.start() + 2
-            elif inner.lastgroup in BOXES and inner.start() < measured:
+            elif inner.lastgroup in BOXES and (inner.start() < measured or _nests(opening, inner)):
                 continue
             elif further := self._reach(inner):
                 if inner.lastgroup in BOXES:
@@ -157,6 +157,11 @@ class _Scan:
                     position = further.stop
                 stop, closer = max(stop, further.stop), further.closer + closer
         return veils.Reach(stop, closer)
+
+
+def _nests(outer: re.Match[str], inner: re.Match[str]) -> bool:
+    """Fences of one kind are counted together."""
+    return bool(outer["fence"] and inner["fence"] and outer["fence"][0] == inner["fence"][0])
 
 
 def _whole(text: str, start: int, reach: veils.Reach) -> Aside:
