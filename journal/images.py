@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import IO
+from urllib.parse import unquote
 
 from django.core.files.base import ContentFile
 from django.db.models import Q, QuerySet, Sum
@@ -11,6 +12,7 @@ from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from heavy import jobs, lanes, pictures, scratch
 from journal import locking
+from journal.markdown import source
 from journal.markup import IMAGE
 from journal.models import Image, Link, Page, Revision
 from play import talk
@@ -74,13 +76,15 @@ def may_see(viewer: Viewer, image: Image) -> bool:
     campaign = viewer.campaign
     if viewer.is_rm or image.uploader_id == viewer.member.pk:
         return True
-    showing = campaign.links.filter(target=str(image), part=Link.Part.BODY).values("source")
+    links, pages = campaign.links.filter(part=Link.Part.BODY), Page.objects.visible_to(viewer)
+    showing = links.filter(target=str(image)).values("source")
+    # A link that gives the key need hold nothing. One that only an aside has does not count.
+    naming = links.filter(name=str(image)).values("source")
     if (
-        Page.objects.visible_to(viewer).filter(key__in=showing).exists()
+        pages.filter(Q(key__in=showing) | Q(key__in=naming, body__contains=str(image))).exists()
         or campaign.characters.known_to(viewer).filter(portrait=image.key).exists()
-        or Page.objects.visible_to(viewer).filter(body__contains=str(image)).exists()
         or talk.quotable(viewer).filter(event__portrait=image.key).exists()
-        or campaign.nights.filter(recap__contains=str(image)).exists()
+        or campaign.nights.filter(key__in=naming, recap__contains=str(image)).exists()
     ):
         return True
     lineup = TableState(campaign).lineup
@@ -88,12 +92,23 @@ def may_see(viewer: Viewer, image: Image) -> bool:
     return any(c.portrait == image.key for c in fighting) or shows_portrait(viewer, image.key)
 
 
-def insist_seen(viewer: Viewer, text: str, was: str) -> None:
+def insist_seen(viewer: Viewer, text: str, *earlier: str) -> None:
     """Or a player could open a hidden picture by naming it in a page of their own."""
-    added = set(IMAGE.findall(text)) - set(IMAGE.findall(was))
+    added = set().union(
+        *(named(text).difference(*map(named, earlier)) for named in (_written, _shown))
+    )
     images = viewer.campaign.images.filter(key__in=added)
     if missing := added - {image.key for image in images if may_see(viewer, image)}:
         raise Refusal(f"There is no picture “image:{min(missing)}”. Take it out, or add it again.")
+
+
+def _written(text: str) -> set[str]:
+    return set(IMAGE.findall(unquote(text)))
+
+
+def _shown(text: str) -> set[str]:
+    """However their addresses are spelled, and not those that only an aside has."""
+    return set(IMAGE.findall(" ".join(each.target for each in source.references(text))))
 
 
 def _stored(campaign: Campaign) -> int:

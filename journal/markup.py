@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 
 from campaigns.models.tracked import KEY_LENGTH
 from journal.links import Links
+from journal.markdown import source
 from journal.markdown.digest import digest
 from journal.rendering import Rendering
 
@@ -21,6 +22,8 @@ def render(text: str, links: Links) -> SafeString:
 
 def opening(text: str, length: int) -> str:
     """Its first words. A long text is cut first, since lists show many of these."""
+    # Or the cut could part a spoiler from its end.
+    text = source.without(text, source.asides(text)).text
     start, rest = text[: 10 * length], text[10 * length :]
     return Truncator(digest(start + rest.partition("\n\n")[0]).opening).chars(length)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
-from urllib.parse import unquote
 
 from django.db.models import Q
 from django.utils import timezone
@@ -39,8 +38,8 @@ def save(
     locking.begin_edit(action.campaign)
     if page.pk is None:
         insist_room(action.campaign, 1)
-    was_seen = page.body + (restoring.body if restoring else "")
-    images.insist_seen(action.viewer, unquote(changes.get("body", page.body)), unquote(was_seen))
+    earlier = [each.body for each in (page, restoring) if each]
+    images.insist_seen(action.viewer, changes.get("body", page.body), *earlier)
     return store(action.viewer, page, changes, restoring)
 
 

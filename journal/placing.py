@@ -126,18 +126,20 @@ class _Moves:
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = LINE.findall(old), LINE.findall(new)
         self.starts, self.new_starts = _starts(self.old), _starts(self.new)
-        self.kept = dict(_moved_lines(self.old, self.new))
+        bare = ([line.strip() for line in lines] for lines in (self.old, self.new))
+        self.kept = dict(_moved_lines(*bare))
         self.changes = [span[1:] for span in merging.opcodes(self.old, self.new)]
         for a, b, c, d in self.changes:
             if self.old[a:b] == self.new[c:d]:
-                self.kept = dict(zip(range(a, b), range(c, d), strict=True)) | self.kept
+                same = zip(range(a, b), range(c, d), strict=True)
+                self.kept |= {was: now for was, now in same if was not in self.kept}
         self._old_lines = set(self.old)
         self._by_words = cache(self._compare)
 
     def within_line(self, at: int) -> int:
         at = min(at, self.starts[-1] - 1)
         line = bisect_right(self.starts, at) - 1
-        if line in self.kept:
+        if line in self.kept and self.old[line] == self.new[self.kept[line]]:
             return self.new_starts[self.kept[line]] + at - self.starts[line]
         a, b, c, d = next(span for span in self.changes if line < span[1])
         at -= self.starts[a]
@@ -155,7 +157,7 @@ class _Moves:
         while before >= 0 and not self.old[before].strip():
             before -= 1
         if before < 0:
-            return self.new_starts[self.kept.get(line, 0)] if line else 0
+            return 0
         if before in self.kept:
             place = self.kept[before] + 1
         else:
@@ -182,7 +184,7 @@ def _moved_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     was, now = Counter(old), Counter(new)
     places = {line: number for number, line in enumerate(new) if now[line] == 1}
     for number, line in enumerate(old):
-        if was[line] == 1 and line in places and line.strip():
+        if was[line] == 1 and line in places and line:
             yield number, places[line]
 
 

@@ -20,7 +20,6 @@ from journal.links import Links
 from journal.links.finding import Found, is_alias
 from journal.links.kinds import Target
 from journal.links.targets import Pages, Pictures
-from journal.markdown import source
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
 from journal.markdown.headings import Place, anchor, distinct, is_plain
@@ -61,7 +60,7 @@ class Rendering:
         within: "Rendering | None" = None,
     ) -> None:
         self.links, self.viewer, self.page = links, links.viewer, page
-        self.text, self.shown, self.within = text, shown, within
+        self.shown, self.within = shown, within
         self.depth: int = within.depth + 1 if within else 0
         self.allowance: Allowance = within.allowance if within else Allowance()
         self.document, self.heading = self._parsed(links.key, links.part, text), ""
@@ -79,7 +78,7 @@ class Rendering:
 
     def _unclosed(self) -> str:
         """Tells its writer of a mark that hides all the rest, which is seldom what they meant."""
-        unclosed = self.own(each for each in source.asides(self.text) if each.closer)
+        unclosed = self.own(self.document.unclosed)
         if self.shown or not unclosed:
             return ""
         return render_to_string("journal/parts.html#unclosed", {"aside": unclosed[0]})

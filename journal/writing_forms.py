@@ -1,5 +1,6 @@
 """Forms for Markdown, which two people may be editing at once."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -113,21 +114,22 @@ class WritingForm(MergingForm):
 
 
 def _swallowing(old: str, new: str) -> Aside | None:
-    """The aside by which a new unclosed mark hides lines that readers have now.
+    """The aside by which a new unclosed mark hides words that readers have now.
 
     It may be an earlier one than the last, since a stray mark pairs with the next comment's.
     """
     was, now = source.asides(old), source.asides(new)
     if not (now and now[-1].closer):
         return None
-    shown, still_shown = (
-        Counter(source.without(text, hidden).text.splitlines())
-        for text, hidden in ((old, was), (new, now))
-    )
-    lost = {line for line in shown - still_shown if line.strip()}
+    lost = _words(source.without(old, was).text) - _words(source.without(new, now).text)
+    lost &= _words(*(each.text for each in now)) - _words(*(each.text for each in was))
     marks = {aside.mark for aside in was}
     hiding = (each for each in now if each.mark not in marks)
-    return next((each for each in hiding if lost & {*each.text.splitlines()[1:]}), None)
+    return next((each for each in hiding if lost.keys() & _words(each.text)), None)
+
+
+def _words(*texts: str) -> Counter[str]:
+    return Counter(word for text in texts for word in re.findall(r"\w+", text))
 
 
 def _names(text: str) -> set[str]:

@@ -43,6 +43,7 @@ class Document:
         budget = budget or Budget()
         text = text.replace(SLOT, "\ufffd")
         self.asides = hiding.asides(text, unveiled=unveiled)
+        self.unclosed = [aside for aside in hiding.asides(text) if aside.closer]
         self._shown = source.without(text, self.asides)
         links, are_all = linking.find(self._shown.text, budget.steps)
         self._set_apart(links)

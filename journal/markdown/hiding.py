@@ -60,9 +60,14 @@ class Aside:
         return {each.mark for each in (self, *asides(inside), *asides(inside, unveiled=True))}
 
 
-@lru_cache(maxsize=8)
 def asides(text: str, *, unveiled: bool = False) -> tuple[Aside, ...]:
     """`unveiled`, a secret callout is text like any other, as it is to the RM."""
+    every = _asides(text, False)
+    return _asides(text, True) if unveiled and any(each.is_callout for each in every) else every
+
+
+@lru_cache(maxsize=8)
+def _asides(text: str, unveiled: bool) -> tuple[Aside, ...]:
     return tuple(each for each in _Scan(text, unveiled) if isinstance(each, Aside))
 
 
@@ -102,7 +107,8 @@ class _Scan:
 
     def _at_the_top(self) -> Iterator[Aside]:
         """Front matter, and the comments that stand over it."""
-        text, position, comments = self.text, 0, []
+        text, position = self.text, 0
+        comments: list[Aside] = []
         while True:
             start = front_matter.start_of(text, position)
             if stop := front_matter.stop_of(text, position):

@@ -104,13 +104,13 @@ def _img(state: StateInline, silent: bool) -> bool:
     if not (src := attributes.get("src")):
         return False
     value = {name: unescape(each[each.lastindex or 0]) for name, each in attributes.items()}
-    options = (value[name] for name in ("alt", "width", "align") if name in value)
+    options = (value.get("alt"), value.get("width", "").removesuffix("px"), value.get("align"))
     offset, (start, stop) = state.env["offset"], src.span(src.lastindex or 0)
     picture = Reference(
         offset + tag.start(),
         offset + tag.end(),
         _target(value["src"]),
-        "|".join(options),
+        "|".join(filter(None, options)),
         embeds=True,
         form=Form.HTML,
         address=(offset + start, offset + stop),

@@ -1,12 +1,13 @@
 """A short text is parsed on the spot, and a long one away from the tables."""
 
+import re
 from functools import lru_cache
 from threading import Lock
 
 from django.db import connection
 
 from heavy import child, jobs, lanes
-from journal.markdown import hiding
+from journal.markdown import veils
 from journal.markdown.budget import Budget
 from journal.markdown.document import Document
 
@@ -18,7 +19,7 @@ _one_at_a_time = Lock()
 
 def parsed(text: str, *, unveiled: bool = False) -> Document:
     """Never alter it: a long one is shared. `unveiled`, it has its secret callouts."""
-    unveiled = unveiled and any(aside.is_callout for aside in hiding.asides(text))
+    unveiled = unveiled and bool(re.search(veils.BLOCK, text))
     is_short = len(text) <= LONGEST_ON_THE_SPOT
     if is_short and (short := Document(text, Budget(ON_THE_SPOT), unveiled)).whole:
         return short

@@ -1,10 +1,13 @@
 """What its writer meant to hide is hidden, and stays where it was."""
 
+import re
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from journal import placing, rereading
+from journal import markup, placing, rereading
 from journal.markdown import source
 from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.document import Document
@@ -113,6 +116,11 @@ def test_what_only_looks_like_one_is_shown(text):
     assert source.asides(text) == []
 
 
+def test_the_opening_of_a_recap_has_none_of_a_long_spoiler():
+    text = f"Rain. [spoiler]{MARKER} " + "word\n\n" * 900 + "[/spoiler]"
+    assert markup.opening(text, 100) == "Rain."
+
+
 def test_the_rm_reads_every_kind_of_box_in_place(cast):
     text = "```ad-secret\n2d6 *rats*\n```\n\n:::gm\nB\n:::\n\n!!! spoiler\n    C"
     text += "\n\n:::tip Hint\nD\n:::"
@@ -185,6 +193,7 @@ def put_back(stored, edited):
         ("A\n\n> [!gm] s", "A\n\n## New", "A\n\n> [!gm] s\n## New"),
         ("> A\n> > [!gm] s\n>\n> B", "> A\n> new\n> B", "> A\n> > [!gm] s\n>\n> new\n> B"),
         ("A\n\nB %%s%% C", "A\n\n```\nB  C\n```", "A\n\n%%s%%\n```\nB  C\n```"),
+        ("A\n\n> [!gm] s\n\n> [!gm] t\n\nB", "A\nB", "A\n> [!gm] s\n\n> [!gm] t\n\nB"),
         ("A %%s%%", "A\n\nB", "A %%s%%\n\nB"),
         ("# A\n%%s%%\n\n# B\nb", "# B\nb\n\n# A", "# B\nb\n\n# A\n%%s%%"),
         ("A\n\nB 50%% each", "Z\n\nA\n\nB 50", "Z\n\nA\n\nB 50%% each"),
@@ -217,18 +226,14 @@ class TestUnclosedMarks:
             assert MARKER not in html
 
     @pytest.mark.parametrize("mark", ["50%% each", "<!-- hm", ":::secret", "<div hidden>"])
-    @pytest.mark.parametrize("rest", ["Ale", "Ale\n\nBeds %%mine%%"])
+    @pytest.mark.parametrize("rest", ["\n\nAle", " Ale", "\n\nAle\n\nBeds %%mine%%"])
     def test_it_cannot_hide_what_was_there(self, cast, mark, rest):
         page = write(cast.rm, "Inn", "Rope\n\nAle", shared="on")
         editor = Editor(cast.ana, page)
-        assert not editor.save(body=(typed := f"Rope\n{mark}\n\n{rest}"))
+        assert not editor.save(body=(typed := f"Rope\n{mark}{rest}"))
         assert "is not closed" in editor.html
         assert editor.text() == typed
-        assert editor.save(
-            body=typed.replace(mark, mark.replace("%%", "\\%%", 1))
-            if "%" in mark
-            else typed.replace(mark, f"\\{mark}")
-        )
+        assert editor.save(body=re.sub("[%<:]", r"\\\g<0>", typed, count=1))
         assert "Ale" in cast.ben.read("page", page)
 
 
@@ -292,10 +297,37 @@ def test_no_edit_shows_a_player_a_hidden_line_or_loses_one(front, parts, sitting
         withheld = [aside for aside in source.asides(stored) if aside.mark in secrets]
         if not withheld:
             return
-        typed = edited_by(source.without(stored, withheld).text.strip(), edits, 100 * number)
+        seen = source.without(stored, withheld).text.strip()
+        if not number and not withheld[-1].closer:
+            # Adding to the end moves nothing.
+            longer = placing.put_back(stored, withheld, f"{seen}\n\nMore")
+            assert longer.split() == [*stored.split(), "More"]
+        typed = edited_by(seen, edits, 100 * number)
         stored = placing.put_back(stored, withheld, typed)
         hidden = source.asides(stored)
         # Every secret is whole and hidden, and all that the player typed comes back to them.
         assert secrets.keys() <= {aside.mark for aside in hidden}
         seen = source.without(stored, (aside for aside in hidden if aside.mark in secrets)).text
         assert "".join(seen.replace(">", "").split()) == "".join(typed.replace(">", "").split())
+
+
+def test_random_edits_in_the_editor_show_no_secret_and_lose_none(cast):
+    random = Random(3)
+    marks = [random.choice(FRONT_MATTER), *random.sample([*BLOCKS, *INLINE], 20)]
+    body = numbered("\n\nShown\n\n".join(marks), "Hidden")
+    page, secrets = write(cast.rm, "Inn", body, shared="on"), re.findall(r"Hidden\d+z", body)
+    for sitting in range(12):
+        editor = Editor(random.choice([cast.ana, cast.ben]), page)
+        edits = [
+            (random.choice(["insert", "type", "drop", "move"]), random.randrange(99), typed)
+            for typed in random.sample([*SHAPES, *STRAYS], 3)
+        ]
+        typed = edited_by(editor.text(), edits, 100 * sitting)
+        if not editor.save(body=typed):
+            assert "is not closed" in editor.html
+            continue
+        assert sorted(re.findall(r"Hidden\d+z", page.body)) == sorted(secrets)
+        assert {*re.findall(r"P\d+z", typed)} <= {*re.findall(r"P\d+z", page.body)}
+        for route in ("page", "page-edit", "page-revisions"):
+            assert not re.search(r"Hidden\d", editor.person.read(route, page))
+    assert page.revisions.count() > 6

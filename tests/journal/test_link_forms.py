@@ -89,6 +89,17 @@ def test_a_picture_shows_from_a_definition_or_a_tag_and_data_is_never_printed(ca
         assert "QUJD" not in shown(cast.ana, text)
 
 
+def test_a_picture_that_only_a_secret_shows_cannot_be_had_by_its_key(cast):
+    key = upload(cast.rm)
+    inn = write(cast.rm, "Inn", f"Beds\n\n> [!gm] ![][map]\n\n[map]: image:{key}", shared="on")
+    editor = Editor(cast.ana, inn)
+    seen = editor.text()
+    for typed in ("![][map]", f"![](image&#58;{key})", f"![](image:%%a%%{key})"):
+        assert not editor.save(body=f"{typed}\n{seen}")
+    assert editor.save(body=f"Warm\n{seen}")
+    assert cast.ana.get("image", Image.objects.get()).status_code == 404
+
+
 def test_links_in_asides_hold_are_exported_and_keep_their_pictures(cast):
     front = '---\nimage: "[[tom.png]]"\nbanner: Art/quay.png\nhome: "[[Quay]]"\n---'
     files = {"Tom.md": f"{front}\nNets. %%[[Quay]]%%", "Quay.md": "Wet."}

@@ -34,6 +34,11 @@ def test_each_mark_is_laid_out(cast):
         "Said. ^a1": '<p id="at-a1">Said.</p>',
         "See https://example.com/a or Notes.md": "example.com/a</a> or Notes.md",
         "---\nA rule, and no front matter\n\n---": "<hr> <p>A rule, and no front matter</p> <hr>",
+        "#हिन्दी #தமிழ்.": "#தமிழ்</a>.",
+        "- [-] Off\n- [/] Half": 'cancelled"><input type="checkbox" aria-label="Off"',
+        "<aside>\n💡 *Mind*\n\n</aside>\nOn": 'note"> <p>💡 <em>Mind</em></p> </div> <p>On</p>',
+        "<aside>Mind</aside>": '<div class="callout tone-note"> <p>Mind</p> </div>',
+        "```ad-tip\ntitle: Hint\nUp\n```": 'good"> <p class="callout-title">Hint</p> <p>Up</p>',
         "[[Nowhere|*so* far]]": "<p><em>so</em> far</p>",
     }.items():
         assert html in shown(cast.ana, text)
@@ -238,3 +243,17 @@ def test_a_step_is_ticked_by_whoever_may_edit_it(cast):
     assert quest.body == body.replace("[ ] Ask", "[x] Ask")
     assert Editor(cast.rm, quest).save(state="done")
     assert "Done</span>" in cast.ben.read("page", quest)
+
+
+def test_any_sign_makes_a_step_and_a_cancelled_one_is_not_counted(cast):
+    body = "- [x] Go\n- [-] Swim\n- [/] Ask\n- [>] Pay\n- [1] A source"
+    quest = write(cast.rm, "Quest", body, kind="quest")
+    assert "Open, 1 of 3" in cast.ana.read("journal")
+    cast.rm.does("page-tick", quest, part="body", number=2, words="Ask", done="on")
+    quest.refresh_from_db()
+    assert quest.body == body.replace("[/]", "[x]")
+
+
+def test_a_tag_with_combining_marks_finds_its_page(cast):
+    write(cast.rm, "Inn", "#हिन्दी")
+    assert "Inn" in cast.ana.read("journal", tag="हिन्दी")
