@@ -33,6 +33,7 @@ from scenes.grid import Grid
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
 from scenes.staging import MAX_SCENES
+from vaults.models import Version
 
 MANIFEST = "manifest.json"
 
@@ -107,6 +108,7 @@ TABLES = (
         ),
     ),
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign", since=2),
+    RowFile("versions", Version, 1_000_000, since=3),
     RowFile("reminders", Reminder, 100_000, since=2),
     RowFile("links", Link, 2_000_000, since=2),
     RowFile(
@@ -157,6 +159,7 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
             "choices": dict[str, str],
         },
         Page: {"aside_writers": dict[str, Key]},
+        Version: {"page": Key, "links": dict[str, TargetId]},
         Reminder: {"page": KeyIfAny},
         Revision: {"links": dict[str, dict[str, TargetId]], "readers": list[Key]},
         Night: {"answers": dict[Key, tuple[Literal["yes", "maybe", "no"], int]]},
@@ -186,7 +189,7 @@ def _type_of(field: "models.Field[Any, Any]") -> Any:
         case _ if field.is_relation or field.name == "key":
             kind = Key
         case _ if field.choices:
-            kind = Literal[tuple(value for value, _ in field.flatchoices)]
+            kind = Literal[(*[""] * field.blank, *(value for value, _ in field.flatchoices))]
         case ArrayField():
             kind = list[Key]
         case models.BooleanField():

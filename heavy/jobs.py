@@ -48,9 +48,17 @@ def run_with_django(lane: Lane, function: Callable[P, T], *args: P.args, **kwarg
     return result
 
 
+def run_apart(lane: Lane, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For a part of a job that may pass its limits without ending the rest."""
+    result: T = _in_turn(lane, partial(function, *args, **kwargs), None)
+    return result
+
+
 def _run(lane: Lane, job: Callable[[], Any], database: str | None) -> Any:
-    if child.is_here():
-        return job()
+    return job() if child.is_here() else _in_turn(lane, job, database)
+
+
+def _in_turn(lane: Lane, job: Callable[[], Any], database: str | None) -> Any:
     if shares.in_a_transaction():
         raise RuntimeError("Heavy work may wait, so it cannot be in a request's transaction.")
     if not connection.in_atomic_block:

@@ -18,19 +18,42 @@ for _loader in LOADERS:
     pyvips.operation_block_set(f"VipsForeignLoad{_loader}", False)
 
 
+class NotAPicture(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That is not a JPEG, PNG, WebP or GIF picture, or it is damaged.")
+
+
+class TooManyPixels(Refusal):
+    def __init__(self) -> None:
+        limit = MAX_PIXELS // 10**6
+        super().__init__(f"That picture is over {limit} megapixels. Make it smaller first.")
+
+
+def pixels_in(path: Path) -> int:
+    """By its header, which is quick to read. Too many are refused."""
+    path.open("rb").close()  # libvips has one error for a disk that fails and for a bad picture.
+    try:
+        header = _header(path)
+    except pyvips.Error:
+        raise NotAPicture from None
+    if (pixels := int(header.width * header.height)) > MAX_PIXELS:
+        raise TooManyPixels
+    return pixels
+
+
 @contextmanager
 def opened(path: Path, side: int) -> Iterator[pyvips.Image]:
     """Upright, in sRGB, and at most `side` pixels either way. Read it once, from the top down.
 
     Nothing is decoded until its pixels are asked for, so ask inside the block.
     """
-    path.open("rb").close()  # libvips has one error for a disk that fails and for a bad picture.
+    pixels_in(path)
     try:
         yield _decoding(path, side)
     except pyvips.Error:
         if _decodes(path, side):
             raise  # It was what the block did with it that failed.
-        raise Refusal("That is not a JPEG, PNG, WebP or GIF picture, or it is damaged.") from None
+        raise NotAPicture from None
 
 
 def shrunk(path: Path, side: int) -> bytes:
@@ -53,12 +76,12 @@ def as_webp(picture: pyvips.Image) -> bytes:
     return bytes(picture.webpsave_buffer(Q=85, effort=2, keep="none"))
 
 
+def _header(path: Path) -> pyvips.Image:
+    return pyvips.Image.new_from_source(_source(path), "")
+
+
 def _decoding(path: Path, side: int) -> pyvips.Image:
-    header = pyvips.Image.new_from_source(_source(path), "")
-    if header.width * header.height > MAX_PIXELS:
-        limit = MAX_PIXELS // 10**6
-        raise Refusal(f"That picture is over {limit} megapixels. Make it smaller first.")
-    managed = {"output_profile": "srgb"} if header.get_typeof("icc-profile-data") else {}
+    managed = {"output_profile": "srgb"} if _header(path).get_typeof("icc-profile-data") else {}
     picture = pyvips.Image.thumbnail_source(
         _source(path), side, size="down", option_string="fail_on=truncated", **managed
     )

@@ -6,10 +6,12 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.core.files.storage import default_storage
-from msgspec import convert, json
+from django.db import transaction
+from msgspec import convert, json, structs
 
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
+from campaigns.writing import lock
 from heavy.child import report
 from journal.links import Links
 from journal.links.finding import Finder
@@ -21,10 +23,11 @@ from journal.markdown.references import Reference
 from journal.models import Link, Page
 from journal.models.image import PDF, WEBP
 from vaults import layout
-from vaults.layout import SIDECAR, Facts, Shelf, Sidecar
+from vaults.layout import PICTURES, SIDECAR, Facts, Shelf, Sidecar
+from vaults.models import Version
+from vaults.text import Text, parted
 
 BATCH = 100
-PICTURES = "Pictures"  # For those that never had a folder.
 
 
 def export_journal(rm_id: int, file: Path) -> int:
@@ -36,10 +39,14 @@ def export_journal(rm_id: int, file: Path) -> int:
         for start in range(0, len(keys), BATCH):
             report("Writing pages", start / len(keys))
             pages = Page.objects.visible_to(viewer).filter(key__in=keys[start : start + BATCH])
+            versions = []
             for page in pages.order_by("pk"):
-                path = exporter.path_of(page)
-                archive.writestr(path, exporter.text_of(page))
-                sidecar.pages[path] = convert(page, Facts, from_attributes=True)
+                path, written = exporter.path_of(page), str(exporter.text_of(page))
+                archive.writestr(path, written)
+                versions.append(Version.of(page, path, parted(written), exported=True))
+                facts = convert(page, Facts, from_attributes=True)
+                sidecar.pages[path] = structs.replace(facts, version=versions[-1].checksum)
+            _remember(viewer.campaign, versions)
         for image in viewer.campaign.images.order_by("pk"):
             wanted = image.path or str(image) in exporter.shown
             if wanted and default_storage.exists(str(image.file)) and str(image) in exporter.files:
@@ -50,6 +57,15 @@ def export_journal(rm_id: int, file: Path) -> int:
         sidecar.pictures.sort()
         archive.writestr(SIDECAR, json.format(json.encode(sidecar)))
     return len(sidecar.pages)
+
+
+@transaction.atomic
+def _remember(campaign: Campaign, versions: list[Version]) -> None:
+    """Those that are new, so that an import can tell what was changed in the vault."""
+    lock(campaign.pk)
+    had = Version.objects.filter(campaign=campaign, page__in=[v.page for v in versions], clash="")
+    known = set(had.values_list("page", "path", "checksum"))
+    Version.objects.bulk_create(v for v in versions if (v.page, v.path, v.checksum) not in known)
 
 
 class Exporter:
@@ -70,8 +86,8 @@ class Exporter:
     def path_of(self, page: Page) -> str:
         return f"{self.files[f'{Pages.slug}:{page.key}'].path}.md"
 
-    def text_of(self, page: Page) -> str:
-        return layout.joined(*(self._part(page, part) for part in Link.Part.values))
+    def text_of(self, page: Page) -> Text:
+        return Text(*(self._part(page, part) for part in Link.Part.values))
 
     def _part(self, page: Page, part: str) -> str:
         if not (references := source.references(text := getattr(page, part), unveiled=True)):

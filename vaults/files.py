@@ -22,7 +22,17 @@ LARGEST_UNPACKED = 2000 * MB
 # Prose packs to about a third. A small zip may unpack to `ALWAYS_ALLOWED` regardless.
 TIGHTEST, ALWAYS_ALLOWED = 200, 50 * MB
 CLIMBS_OUT = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
+SETTINGS = ".obsidian"
+LOOSE = b"loose files"  # The comment of a zip in which we put several uploads.
 CLUTTER = {"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"}
+
+
+class Unfit(Exception):
+    """Why one file is skipped."""
+
+
+class Unreadable(Refusal):
+    pass
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class File:
 
     def read(self) -> bytes:
         """No more than its stated size, which is for the caller to check."""
-        refusal = Refusal(f"{self.path} cannot be read: it is damaged, or has a password.")
+        refusal = Unreadable(f"{self.path} cannot be read: it is damaged, or has a password.")
         with zips.if_broken(refusal), self.opened() as content:
             return content.read(self.size)
 
@@ -47,6 +57,12 @@ class Vault:
     files: list[File] = field(default_factory=list)
     sidecar: File | None = None
     passed_over: set[str] = field(default_factory=set)  # Settings and other clutter.
+    is_loose: bool = False  # Its files were picked one by one, and say nothing of their folders.
+
+    @property
+    def is_whole(self) -> bool:
+        """It has what only the top folder of a vault has."""
+        return self.sidecar is not None or SETTINGS in self.passed_over
 
     def add(self, file: File) -> None:
         if file.path == SIDECAR:
@@ -65,7 +81,7 @@ def opened(path: Path, name: str, known: Container[str]) -> Iterator[Vault]:
     if path.is_dir():
         yield _from_folder(path)
     elif path.suffix.lower() == ".md":
-        yield Vault([File.at(path, _composed(path.name))])
+        yield Vault([File.at(path, _composed(path.name))], is_loose=True)
     else:
         with path.open("rb") as file, _zip(file) as archive:
             yield _from_zip(archive, path.stat().st_size, _composed(Path(name or path).stem), known)
@@ -74,10 +90,13 @@ def opened(path: Path, name: str, known: Container[str]) -> Iterator[Vault]:
 def _zip(file: IO[bytes]) -> ZipFile:
     with zips.if_broken(Refusal("That is not a zip file or a .md file, or it is damaged.")):
         try:
-            # macOS writes names in UTF-8 without saying so, and Windows in its old code page.
             return ZipFile(file, metadata_encoding="utf-8")
         except UnicodeDecodeError:
-            return ZipFile(file, metadata_encoding="cp850")
+            raise Refusal(
+                "The names in that zip are not in UTF-8, so their letters cannot be known. "
+                "Zip the folder again with a program that writes UTF-8, such as 7-Zip "
+                "with the parameter cu=on."
+            ) from None
 
 
 def _from_zip(archive: ZipFile, size: int, name: str, known: Container[str]) -> Vault:
@@ -90,7 +109,7 @@ def _from_zip(archive: ZipFile, size: int, name: str, known: Container[str]) -> 
             f"That zip unpacks to over {most // MB:,} MB, which is too much for its size."
         )
     files = {re.sub(r"(?<![^/])\.?/", "", p): part for p, part in parts.items() if p[-1:] != "/"}
-    vault, root = Vault(), _wrapper(list(files), name, known)
+    vault, root = Vault(is_loose=archive.comment == LOOSE), _wrapper(list(files), name, known)
     for path in sorted(files):
         part = files[path]
         vault.add(File(path.removeprefix(root), part.file_size, partial(archive.open, part)))
@@ -117,7 +136,7 @@ def _wrapper(paths: list[str], name: str, known: Container[str]) -> str:
         return ""
     if any(path.removeprefix(root) in known for path in paths):
         return root
-    has_settings = any(path.startswith((f"{root}.obsidian/", root + SIDECAR)) for path in paths)
+    has_settings = any(path.startswith((f"{root}{SETTINGS}/", root + SIDECAR)) for path in paths)
     return root if has_settings or name.startswith(root[:-1]) else ""
 
 

@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 
 from campaigns.forms import Form
+from journal.writing_forms import MarkdownField
 from vaults.files import MB
+from vaults.merging import Merge
 from vaults.pictures import EXTENSIONS
 
 LARGEST_UPLOAD = 200 * MB
@@ -28,10 +30,32 @@ class UploadForm(Form):
     )
 
 
+class PathsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> frozenset[str]:
+        return frozenset(value or ())
+
+
 class ConfirmForm(Form):
     upload = forms.SlugField(max_length=20, widget=forms.HiddenInput)
     name = forms.CharField(required=False, widget=forms.HiddenInput)
     replace = forms.BooleanField(
-        label="Replace the text of the pages written here instead, keeping it as a revision",
+        label="Replace the text of the hidden pages written here, keeping it as a revision",
         required=False,
     )
+    leave_out = PathsField(required=False)
+    bring_back = PathsField(required=False)
+
+
+class ClashForm(Form):
+    """It starts with both versions of each clash, for the RM to make one text of."""
+
+    body = MarkdownField("Text")
+    secret = MarkdownField("The hidden part", 5)
+
+    def __init__(self, merge: Merge, data: Any) -> None:
+        parts = merge._asdict().items()
+        super().__init__(
+            data, initial={n: part.marked("The file", "The page") for n, part in parts}
+        )

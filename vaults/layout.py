@@ -1,4 +1,4 @@
-"""How a journal lies in a vault: its files' names, its RM's parts, and what Markdown cannot say."""
+"""How a journal lies in a vault: its files' names, and what Markdown cannot say."""
 
 import posixpath
 import re
@@ -17,8 +17,7 @@ from rules._names import fold
 
 # Obsidian shows nothing of a folder whose name starts with a dot.
 SIDECAR = ".talishar/journal.json"
-SECRET_MARK = "%%players never see what follows%%"
-SECRET_HEADING = f"## For the RM only {SECRET_MARK}"
+PICTURES = "Pictures"  # For those that never had a folder.
 # What Windows forbids in a name, and what Obsidian cannot link to.
 UNFIT = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]|^[._]+(?=MACOSX)|^\.|[. ]$')
 DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d|node_modules")
@@ -33,25 +32,12 @@ class Facts(Struct):
     folder: Annotated[str, Meta(max_length=FOLDER_LENGTH, pattern=r"^[^\x00-\x1f]*\Z")]
     kind: Literal["note", "place", "person", "quest"]
     state: Literal["open", "done", "failed"]
+    version: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}\Z")] = ""  # Its file's checksum.
 
 
 class Sidecar(Struct):
     pages: dict[str, Facts] = {}  # By path, oldest first.
     pictures: list[str] = []  # The checksums of those that are as we stored them.
-
-
-def joined(body: str, secret: str) -> str:
-    parts = (body, SECRET_HEADING, secret) if secret else (body,)
-    return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def parted(text: str) -> tuple[str, str | None]:
-    """The text, and the RM's part if it has one."""
-    before, mark, secret = text.partition(SECRET_MARK)
-    if not mark:
-        return _trimmed(text), None
-    body, _, line = before.rpartition("\n")
-    return _trimmed(body if line.startswith("#") else before), _trimmed(secret.lstrip(" "))
 
 
 class Shelf:
@@ -70,12 +56,12 @@ class Shelf:
 
     def place(self, target: Target, extension: str = "") -> Target:
         """Add it under a path that any system allows, and that no other has."""
-        folder = "/".join(_fit(name) for name in target.folder.split("/") if name)
-        placed = target._replace(name=_fit(target.name) + extension, folder=folder, aliases=())
+        folder = fit_folder(target.folder)
+        placed = target._replace(name=fit(target.name) + extension, folder=folder, aliases=())
         number = 1
         while fold(placed.path) in self._taken:
             number += 1
-            placed = placed._replace(name=f"{_fit(target.name)} {number}{extension}")
+            placed = placed._replace(name=f"{fit(target.name)} {number}{extension}")
         self.add(placed)
         return placed
 
@@ -91,10 +77,11 @@ def relative(path: str, folder: str) -> str:
     return steps if steps.startswith("../") or not folder else f"./{steps}"
 
 
-def _fit(name: str) -> str:
+def fit_folder(folder: str) -> str:
+    return "/".join(fit(name) for name in folder.split("/") if name)
+
+
+def fit(name: str) -> str:
+    """As a file can be called."""
     name = UNFIT.sub("-", name.encode()[:LONGEST_NAME].decode(errors="ignore")) or "-"
     return f"{name}-" if DEVICES.fullmatch(name) else name
-
-
-def _trimmed(text: str) -> str:
-    return text.lstrip("\n").rstrip()

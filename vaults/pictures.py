@@ -1,5 +1,7 @@
-"""A vault's pictures and PDFs: which are new, and storing those."""
+"""A vault's pictures and PDFs: which are new, and storing those. One that fails is skipped."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -8,17 +10,19 @@ import PIL.Image
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from campaigns.models import Member, new_key
-from heavy import pictures
+from campaigns.models import Audience, Member, new_key
+from heavy import jobs, lanes, pictures
+from heavy.child import report as progress
 from journal import images
-from journal.models import Image
+from journal.models import Image, Link
 from journal.models.image import PDF, PDF_MARK, WEBP
-from rules.refusal import Refusal
-from vaults.files import MB, File
-from vaults.notes import Unfit
+from vaults.files import MB, File, Unfit, Unreadable, Vault
+from vaults.report import Item, Report
 
 EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".gif", PDF)
 LARGEST, LONGEST_PATH = 50 * MB, 500
+# A larger one may be held whole while it is decoded, and so use up the import's memory.
+MOST_PIXELS_IN_PLACE = 20_000_000
 
 
 @dataclass
@@ -26,63 +30,152 @@ class Picture:
     path: str
     key: str
     checksum: str
-    file: Path | None  # None if the campaign has it already.
+    file: Path | None = None  # None if the campaign has it already.
+    has_moved: bool = False
 
 
-class Pictures:
-    """`ours` are the checksums of pictures that we exported, which need no second shrinking."""
+def is_picture(file: File) -> bool:
+    return file.path.isprintable() and file.path.lower().endswith(EXTENSIONS)
 
-    def __init__(self, rm: Member, ours: list[str], scratch: Path, *, shrink: bool) -> None:
-        self.rm, self.ours, self.scratch, self.shrink = rm, set(ours), scratch, shrink
-        self.stored: list[Image] = []
-        self._had = list(rm.campaign.images.order_by("pk"))
-        self._size = 0
 
-    def read(self, file: File) -> Picture:
+class Shrinker:
+    """Makes each file that is to be stored once, in `scratch`. In a preview they are empty.
+
+    `ours` are the checksums of pictures that we exported, which need no second shrinking.
+    """
+
+    def __init__(self, scratch: Path, ours: list[str], *, preview: bool) -> None:
+        self.scratch, self.ours, self.preview = scratch, set(ours), preview
+        self._failed: dict[Path, Unfit] = {}
+
+    def stored_form(self, content: bytes, checksum: str, ending: str) -> Path:
         """Raises `Unfit`."""
-        if file.size > LARGEST or len(file.path) > LONGEST_PATH:
-            raise Unfit(f"it is over {LARGEST // MB} MB, or its path is too long")
-        content = file.read()
-        checksum = sha256(content).hexdigest()
-        if had := next((each for each in self._had if _is(each, file, content, checksum)), None):
-            return Picture(file.path, had.key, checksum, None)
-        (place := self.scratch / (key := new_key())).write_bytes(content)
-        stored = _pdf(content) if _ending(file.path) == PDF else self._webp(place, checksum)
-        place.write_bytes(stored)
-        self._size += len(stored)
-        if self._size > images.MAX_STORED:
-            limit = images.MAX_STORED // MB
-            raise Refusal(f"Its pictures come to over {limit} MB once shrunk. Leave some out.")
-        return Picture(file.path, key, checksum, place)
+        place = self.scratch / f"{checksum}{ending}"
+        if not place.exists():
+            place.write_bytes(content)
+            try:
+                place.write_bytes(_pdf(content) if ending == PDF else self._webp(place, checksum))
+            except Unfit as why:
+                self._failed[place] = why
+        if place in self._failed:
+            raise self._failed[place]
+        return place
 
     def _webp(self, place: Path, checksum: str) -> bytes:
         try:
-            with pictures.opened(place, images.LONGEST_SIDE) as picture:
-                if checksum in self.ours and _is_small_webp(place):
-                    return place.read_bytes()
-                return pictures.as_webp(picture) if self.shrink else b""
-        except Refusal as refusal:
-            raise Unfit(str(refusal).replace("That", "it", 1).removesuffix(".")) from None
+            pixels = pictures.pixels_in(place)
+            if checksum in self.ours and _is_small_webp(place):
+                return place.read_bytes()
+            if self.preview:
+                return b""
+            if pixels <= MOST_PIXELS_IN_PLACE:
+                with pictures.opened(place, images.LONGEST_SIDE) as picture:
+                    return pictures.as_webp(picture)
+            return jobs.run_apart(lanes.PICTURES, pictures.shrunk, place, images.LONGEST_SIDE)
+        except pictures.NotAPicture:
+            raise Unfit("it is not a JPEG, PNG, WebP or GIF picture, or it is damaged") from None
+        except pictures.TooManyPixels:
+            raise Unfit(f"it is over {pictures.MAX_PIXELS // 10**6} megapixels") from None
+        except (jobs.TooHeavy, lanes.Busy):
+            raise Unfit("the server could not shrink it. Make it smaller") from None
 
-    def store(self, new: list[Picture]) -> None:
+
+class Pictures:
+    def __init__(
+        self, rm: Member, shrinker: Shrinker, report: Report, leave_out: Collection[str]
+    ) -> None:
+        self.rm, self.shrinker, self.report, self.leave_out = rm, shrinker, report, leave_out
+        self.found: list[Picture] = []
+        self._stored: list[Image] = []
+        self._room = images.room(rm.campaign)
+        self._embedded: set[str] = set()
+        self._at: dict[str, Image] = {}
+        self._made_from: dict[str, list[Image]] = defaultdict(list)
+        self._of_size: dict[int, list[Image]] = defaultdict(list)
+        for image in rm.campaign.images.order_by("pk"):
+            self._at[image.path] = image
+            self._made_from[image.checksum].append(image)
+            self._of_size[image.size].append(image)
+
+    def take_from(self, vault: Vault, prefix: str) -> None:
+        files = list(filter(is_picture, vault.files))
+        present = {prefix + file.path for file in files}
+        for number, file in enumerate(files):
+            progress("Reading pictures", number / len(files))
+            try:
+                self._take(file, prefix + file.path, present, is_loose=vault.is_loose)
+            except Unfit as why:
+                self.report.skip(file.path, why)
+            except Unreadable:
+                self.report.skip(file.path, "it is damaged, or has a password")
+
+    def take_embedded(self, note: File, file: File) -> None:
+        if file.path not in self._embedded:
+            self._embedded.add(file.path)
+            try:
+                self._take(file, file.path, (), is_loose=True)
+            except Unfit as why:
+                self.report.skip(f"A picture in {note.path}", why)
+
+    def store(self) -> None:
         """One that has the path of an older picture takes its place in every page."""
         campaign = self.rm.campaign
-        for picture in new:
-            assert picture.file is not None
+        for picture in self.found:
+            if picture.has_moved:
+                campaign.images.filter(key=picture.key).update(path=picture.path)
+            if not picture.file:
+                continue
             content = picture.file.read_bytes()
             image = Image(campaign=campaign, uploader=self.rm, key=picture.key, size=len(content))
             image.path, image.checksum = picture.path, picture.checksum
             image.file.save(f"imported{_ending(picture.path)}", ContentFile(content), save=False)
-            self.stored.append(image)
-            for old in (each for each in self._had if each.path == picture.path):
+            self._stored.append(image)
+            if old := self._at.get(picture.path):
                 by_name = campaign.links.filter(target=str(old)).exclude(name=str(old))
                 by_name.update(target=str(image))
-                campaign.images.filter(pk=old.pk).update(path="")
-        Image.objects.bulk_create(self.stored)
+                campaign.images.filter(pk=old.pk, path=picture.path).update(path="")
+        Image.objects.bulk_create(self._stored)
 
     def discard(self) -> None:
-        for image in self.stored:
+        for image in self._stored:
             image.file.delete(save=False)
+
+    def _take(self, file: File, path: str, present: Collection[str], *, is_loose: bool) -> None:
+        if file.size > LARGEST or len(path) > LONGEST_PATH:
+            raise Unfit(f"it is over {LARGEST // MB} MB, or its path is too long")
+        content = file.read()
+        checksum, old = sha256(content).hexdigest(), self._at.get(path)
+        alike = self._made_from[checksum]
+        if old and (file.path in self.leave_out or any(e.path in ("", path) for e in alike)):
+            # It may be an older picture at this path, which an old copy of the vault still has.
+            self.found.append(Picture(path, old.key, checksum))
+        elif moved := next((each for each in alike if each.path not in present), None):
+            self.found.append(Picture(path, moved.key, checksum, has_moved=not is_loose))
+            self.report.has_work |= not is_loose
+        elif exported := next((e for e in self._of_size[len(content)] if _holds(e, content)), None):
+            self.found.append(Picture(path, exported.key, checksum))
+        else:
+            self._take_new(Picture(path, new_key(), checksum), content)
+            if old:
+                remarks = ("Players can see the old one.",) * self._is_shown(old)
+                self.report.redrawn.add(Item(path, file.path, remarks))
+
+    def _take_new(self, picture: Picture, content: bytes) -> None:
+        ending = _ending(picture.path)
+        picture.file = self.shrinker.stored_form(content, picture.checksum, ending)
+        if (size := picture.file.stat().st_size) > self._room:
+            raise Unfit(f"the campaign's pictures have reached {images.MAX_STORED // MB} MB")
+        self._room -= size
+        self.found.append(picture)
+        self.report.has_work = True
+        self.report.pdfs += ending == PDF
+        self.report.pictures += ending != PDF
+
+    def _is_shown(self, image: Image) -> bool:
+        campaign = self.rm.campaign
+        showing = campaign.links.filter(target=str(image), part=Link.Part.BODY).values("source")
+        known = campaign.pages.filter(deleted=None).exclude(audience=Audience.SECRET)
+        return known.filter(key__in=showing).exists()
 
 
 def _ending(path: str) -> str:
@@ -95,16 +188,16 @@ def _pdf(content: bytes) -> bytes:
     return content
 
 
-def _is(image: Image, file: File, content: bytes, checksum: str) -> bool:
-    """The file that it was made from, or that it was exported as."""
-    if image.checksum == checksum and image.path == file.path:
-        return True
-    if image.size != len(content) or not default_storage.exists(str(image.file)):
+def _holds(image: Image, content: bytes) -> bool:
+    if not default_storage.exists(str(image.file)):
         return False
     with default_storage.open(str(image.file)) as stored:
         return bool(stored.read() == content)
 
 
 def _is_small_webp(path: Path) -> bool:
-    with PIL.Image.open(path) as picture:
-        return picture.format == "WEBP" and max(picture.size) <= images.LONGEST_SIDE
+    try:
+        with PIL.Image.open(path, formats=["WEBP"]) as picture:
+            return max(picture.size) <= images.LONGEST_SIDE
+    except OSError:
+        return False

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from campaigns.models import Member, new_key
 from heavy import scratch
+from vaults.files import LOOSE
 
 
 def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
@@ -19,6 +20,7 @@ def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
             shutil.copyfileobj(uploads[0], kept)
             return key
         with ZipFile(kept, "w") as archive:
+            archive.comment = LOOSE
             for name, upload in {str(each.name): each for each in uploads}.items():
                 with archive.open(name, "w") as part:
                     shutil.copyfileobj(upload, part)

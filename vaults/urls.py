@@ -1,8 +1,12 @@
-from django.urls import path
+from django.urls import include, path
 
-from vaults import views
+from vaults.views import clashes, transfer
 
-urlpatterns = [
-    path("campaigns/<int:campaign_id>/journal/import/", views.bring, name="journal-import"),
-    path("campaigns/<int:campaign_id>/journal/export/", views.export, name="journal-export"),
+in_journal = [
+    path("import/", transfer.bring, name="journal-import"),
+    path("export/", transfer.export, name="journal-export"),
+    path("clashes/", clashes.index, name="clashes"),
+    path("clashes/<slug:key>/", clashes.settle, name="clash"),
 ]
+
+urlpatterns = [path("campaigns/<int:campaign_id>/journal/", include(in_journal))]

@@ -13,7 +13,7 @@ from campaigns.writing import write
 from play import talk
 from talishar_site.benchmark import seeding
 from talishar_site.benchmark.seeding import Seeded
-from vaults.layout import joined
+from vaults.text import Text
 
 _SYLLABLES = ["".join(each) for each in product("bdfghklmnprstv", "aeiou")]
 # The commonest first.
@@ -43,7 +43,7 @@ def vault(pages: int, pictures: int) -> bytes:
                 for _ in range(PARAGRAPHS)
             ]
             paragraphs += [f"![[{number}.jpg|300]]"] * (number <= pictures)
-            text = joined("\n\n".join(paragraphs), _prose(chance, WORDS_IN_PARAGRAPH))
+            text = str(Text("\n\n".join(paragraphs), _prose(chance, WORDS_IN_PARAGRAPH)))
             folder = f"{KNOWN if number % 2 else HIDDEN}/{WORDS[number % 30]}"
             archive.writestr(f"{folder}/{title(number)}.md", text)
         for number in range(1, pictures + 1):

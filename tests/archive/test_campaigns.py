@@ -45,6 +45,7 @@ def lived_in(cast):
     rm.does("undo", campaign.entries.latest("number"))
     rm.does("page-new", title="The ford", kind="place", body="Deep.", audience="public")
     rm.does("page-show", campaign.pages.latest("pk"))
+    rm.get("journal-export")
     rm.does("reminders", text="The tide turns.", amount=400)
     with write(rm.member) as action:
         planning.add(action, planning.When(campaign.created, "Europe/London"), "monthly")

@@ -1,5 +1,7 @@
 """What version 2 left under way carries on."""
 
+from zipfile import ZipFile
+
 import pytest
 
 from archive.importing import import_campaign
@@ -7,6 +9,7 @@ from tests.cast import Person
 from tests.releases.conftest import VERSION_2
 from tests.releases.test_every_release import every_game
 from tests.scenes.maps import Sent
+from tests.vaults.carrying import bring, zipped
 
 
 @pytest.fixture(scope="module")
@@ -60,3 +63,37 @@ def test_it_is_hidden_in_an_imported_archive_too(resumed):
         campaign = import_campaign(file, cast.rm.member.user)
     campaign.members.filter(key=cast.ana.member.key).update(user=cast.ana.member.user)
     hides_old_tom(*(Person(campaign.members.get(key=p.member.key)) for p in (cast.rm, cast.ana)))
+
+
+def files_of(name):
+    with ZipFile(VERSION_2 / name) as archive:
+        return {path: archive.read(path) for path in archive.namelist()}
+
+
+def texts(cast):
+    return list(
+        cast.campaign.pages.order_by("pk").values_list("title", "body", "secret", "deleted")
+    )
+
+
+@pytest.mark.parametrize("name", ["vault.zip", "talishar-journal.zip"])
+def test_its_vault_and_its_export_change_nothing_and_then_merge(resumed, name):
+    cast, vault, tom = resumed("talishar"), files_of(name), "People/Old Tom.md"
+    before = texts(cast)
+    assert "clash" not in bring(cast.rm, zipped(vault))
+    assert texts(cast) == before
+    bring(cast.rm, zipped(vault | {tom: vault[tom].replace(b"nets", b"sails")}))
+    read = cast.ana.read("page", cast.campaign.pages.get(title="Old Tom"))
+    assert "He mends sails" in read
+    assert "He is the lich" not in read
+
+
+def test_a_file_that_was_edited_since_is_a_clash_unless_its_page_never_was(resumed):
+    cast, vault = resumed("talishar"), files_of("vault.zip")
+    vault = {
+        path: text.replace(b"nets", b"sails").replace(b"door", b"lid")
+        for path, text in vault.items()
+    }
+    assert "1 page with a clash" in bring(cast.rm, zipped(vault))
+    assert "nets" in cast.campaign.pages.get(title="Old Tom").body
+    assert cast.campaign.pages.get(title="The crypt").secret == "The lid is trapped."

@@ -235,6 +235,8 @@ JOURNAL = [
     page("page-links", MEMBERS, query="q=ford"),
     form("journal-import", RM),
     page("journal-export", RM),
+    page("clashes", RM),
+    form("clash", RM, "{clash}"),
     page("journal-deleted", MEMBERS),
     form("folder-reveal", RM, query="folder=Places"),
     form("folder-hide", RM, query="folder=Places"),

@@ -19,6 +19,8 @@ from tests.nights import PLANNED
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from tests.security.filling import Filled
+from vaults.models import Version
+from vaults.text import Text
 
 UNKNOWN = "zzzzzzzzzz"
 HTMX = {"HX-Request": "true"}
@@ -151,6 +153,9 @@ class World:
         self.keys["reminder"] = self.cast.campaign.reminders.get().key
         self.keys |= {"page": ford.key, "revision": ford.revisions.get().key}
         self.keys["image"] = upload(self.ana)
+        clash = Version.of(ford, "The ford.md", Text("It is dry."), clash=Version.Clash.BASE)
+        clash.save()
+        self.keys["clash"] = clash.key
 
     def _on_a_scene(self):
         for name in ("scene", "unshown"):
@@ -187,7 +192,8 @@ class Database:
 
     def __init__(self):
         # Postgres stores each new version of a row at a new `ctid`.
-        tables = connection.introspection.table_names()
+        # An export is a download, and yet it notes what went out.
+        tables = set(connection.introspection.table_names()) - {Version._meta.db_table}
         rows = (f"(SELECT md5(array_agg(ctid ORDER BY ctid)::text) FROM {t})" for t in tables)
         self._query = f"SELECT {', '.join(rows)}"
         self._before = self._now()

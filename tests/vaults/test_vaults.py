@@ -5,7 +5,7 @@ import re
 import stat
 import unicodedata
 from io import BytesIO, StringIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,8 +15,9 @@ from archive.exporting import export_campaign
 from archive.importing import import_campaign
 from heavy import scratch
 from journal.models import Image, Link, Page
-from tests.cast import Cast, text_of
+from tests.cast import Cast
 from tests.journal.desk import Editor, links_in, picture, upload, write
+from tests.vaults.carrying import bring, exported, paths, previewed, zipped
 
 MARKER = "Xyzzy"
 VAULT = {
@@ -31,32 +32,6 @@ VAULT = {
     "Plan.docx": "{}",
     "Old.md": "Déjà".encode("cp1252"),
 }
-
-
-def zipped(files, name="notes.zip"):
-    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return SimpleUploadedFile(name, file.getvalue())
-
-
-def previewed(rm, *files):
-    return text_of(rm.post("journal-import", file=list(files)))
-
-
-def bring(rm, *files, **options):
-    """The report."""
-    hidden = re.findall(r'name="(upload|name)" value="([^"]*)"', previewed(rm, *files))
-    return text_of(rm.post("journal-import", **dict(hidden), **options))
-
-
-def exported(rm):
-    with ZipFile(BytesIO(rm.get("journal-export").getvalue())) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def paths(campaign):
-    return sorted(f"{page.folder}/{page.title}" for page in campaign.pages.all())
 
 
 def test_a_vault_is_previewed_and_then_arrives_hidden_with_its_links_and_pictures(cast):
@@ -136,8 +111,9 @@ def test_a_page_written_here_is_replaced_only_if_the_rm_says_so(cast):
     assert links_in(cast.ana, diary) == [("Harbour", harbour.get_absolute_url())]
     assert links_in(cast.rm, Page.objects.get(title="Map"))[0][1] == theirs.get_absolute_url()
 
-    bring(cast.rm, SimpleUploadedFile("Diary.md", b"New"), replace="on")
-    assert [revision.body for revision in diary.revisions.all()] == ["New", "[[Harbour]]"]
+    plans = write(cast.rm, "Plans", "Old", audience="secret")
+    bring(cast.rm, SimpleUploadedFile("Plans.md", b"New"), replace="on")
+    assert [revision.body for revision in plans.revisions.all()] == ["New", "Old"]
 
 
 def test_out_in_and_out_again_gives_the_same_files(cast):
@@ -176,7 +152,7 @@ def test_out_in_and_out_again_gives_the_same_files(cast):
     "name",
     [
         unicodedata.normalize("NFD", "Vault/Là/Café.md").encode(),
-        "Vault\\Là\\Café.md".encode("cp850"),
+        "Vault\\Là\\Café.md".encode(),
     ],
 )
 def test_zips_from_macos_and_windows(cast, name):

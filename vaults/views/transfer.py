@@ -17,6 +17,7 @@ from vaults import uploads
 from vaults.exporting import export_journal
 from vaults.forms import LARGEST_UPLOAD, ConfirmForm, UploadForm
 from vaults.importing import import_journal
+from vaults.planning import Choices
 
 CHUNK = 2**18
 
@@ -67,12 +68,12 @@ def _previewed(rm: Member, files: list[Any]) -> dict[str, Any]:
     return {"report": report, "confirm": ConfirmForm(initial={"upload": key, "name": name})}
 
 
-def _imported(rm: Member, upload: str, name: str, replace: bool) -> dict[str, Any]:
+def _imported(rm: Member, upload: str, name: str, **choices: Any) -> dict[str, Any]:
     if not (path := uploads.path_of(rm, upload)).exists():
         raise Refusal("That upload has been imported already, or is gone. Choose it again.")
     try:
         report = jobs.run_with_django(
-            lanes.FILES, import_journal, rm.pk, path, name, replace=replace
+            lanes.FILES, import_journal, rm.pk, path, name, Choices(**choices)
         )
     finally:
         uploads.drop(rm)
