@@ -10,9 +10,9 @@ from django.urls import reverse
 
 from accounts.models import Site, User
 from campaigns.game import GAMES
-from journal.markdown.dice import tables
 from journal.markdown.document import Document
 from journal.markdown.passages import passages
+from journal.markdown.tables import tables
 from tests.cast import PASSWORD
 from tests.journal.desk import picture, upload, write
 from tests.nights import PLANNED
