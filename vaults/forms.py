@@ -52,10 +52,10 @@ class ClashForm(Form):
     """It starts with both versions of each clash, for the RM to make one text of."""
 
     body = MarkdownField("Text")
-    secret = MarkdownField("The hidden part", 5)
 
-    def __init__(self, merge: Merge, data: Any) -> None:
+    def __init__(self, merge: Merge, referee: str, data: Any) -> None:
         parts = merge._asdict().items()
         super().__init__(
             data, initial={n: part.marked("The file", "The page") for n, part in parts}
         )
+        self.fields["secret"] = MarkdownField(f"For the {referee} only", 5)

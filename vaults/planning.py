@@ -17,7 +17,7 @@ from journal.markdown.references import Reference
 from journal.models import Link, Page
 from rules._names import fold
 from rules.refusal import Refusal
-from vaults import ancestry, known, merging, notes, pictures, updates
+from vaults import ancestry, clashes, known, merging, notes, pictures, updates
 from vaults.files import Unfit, Vault
 from vaults.known import Known
 from vaults.layout import Sidecar
@@ -282,6 +282,6 @@ class Plan:
         item = Item(
             place, note.file.path, (clash.get_clash_display(),), url=page.get_absolute_url()
         )
-        file = merging.merge(None, clash.text, now).text
+        file = clashes.merged(clash, page).text
         difference = Difference.between(now, file, has_readers=False)
         self.report.add_difference(self.report.clashes, item, difference)

@@ -33,7 +33,8 @@ def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return redirect("clashes", viewer.campaign.pk)
     page, choice = clashes.page_of(clash), verb(request)
     now, merge = updates.text_of(page), clashes.merged(clash, page)
-    form = ClashForm(merge, request.POST if choice == "merge" else None)
+    referee = viewer.campaign.system.referee
+    form = ClashForm(merge, referee, request.POST if choice == "merge" else None)
     sent = form if form.is_bound else Form(request.POST)
     if choice and sent.is_valid():
         with acting(request, viewer, sent) as action:
