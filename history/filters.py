@@ -154,8 +154,9 @@ class FilterForm(Form):
     def _has_word(self, word: str) -> Q:
         found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
         as_logged = Q(words__icontains=word)
-        if fold(word).replace("'", "").isalpha() and (sought := terms.attempts(word)):
-            folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought[0]))
+        sought = next(terms.attempts(word), None)
+        if sought and fold(word).replace("'", "").isalpha():
+            folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought))
             as_logged = Q(pk__in=folded.values("pk")) | as_logged
         return (as_logged & ~Exists(withdrawals())) | has_part(self.viewer, found)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchRank
@@ -9,7 +10,7 @@ from django.db.models import Case, Count, F, Func, Q, QuerySet, TextField, When
 from django.utils.text import Truncator
 
 from campaigns.viewer import Viewer
-from journal import terms
+from journal import terms, vocabulary
 from journal.models import Page
 from journal.models.page import PageQuerySet
 from journal.terms import Excerpt, Has, Terms
@@ -33,7 +34,7 @@ class Row(NamedTuple):
 
 def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySet, Terms | None]:
     """Those that have every word, best first, and what found them."""
-    for sought in terms.attempts(query):
+    for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
         if (found := matching(viewer, pages, sought)).exists():
             return found, sought
     return pages.none(), None
@@ -49,7 +50,7 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
         have_words = have_words.union(named.order_by().values("pk"), all=True)
     if sought.forgiving:
         return _titled_first(pages, have_words, sought)
-    in_title = Q(*(("order__contains", in_order(word)) for word, _ in sought.spellings))
+    in_title = Q(*(("order__contains", in_order(word)) for word in sought.typed))
     rank = SearchRank(F(column), sought, normalization=BY_LENGTH)
     found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title)
     by_rank = [] if sought.are_barely_begun else [rank.desc()]
@@ -58,9 +59,8 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
 
 def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) -> PageQuerySet:
     """Ranking each page against a typo's hundreds of spellings would take too long."""
-    wanted = [{word, *others} for word, others in sought.spellings]
     ranked = sorted(
-        (any(each.isdisjoint(title.split()) for each in wanted), title, pk)
+        (not sought.are_in(title), title, pk)
         for pk, title in pages.filter(pk__in=ids).order_by().values_list("pk", "order")
     )[:MOST_GUESSED]
     titled = When(pk__in=[pk for untitled, _, pk in ranked if not untitled], then=0)

@@ -1,9 +1,9 @@
 """Text as the words that Postgres indexes, and a query as the words to look for."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from string import ascii_lowercase
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchQuery, SearchVectorField
@@ -12,6 +12,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from django.utils.text import Truncator
 
+from journal import spellings
 from rules._names import fold
 
 # Chinese, Japanese and Thai put no space between words, so each of their letters counts as one.
@@ -23,8 +24,6 @@ LAST_POSITION, MOST_POSITIONS = 16_383, 8
 MOST_WORDS = 20_000
 MOST_SOUGHT, MOST_FORGIVEN = 10, 4  # Words in a query.
 AT_ONCE = 25  # Spellings.
-FORGIVEN_LENGTHS = range(4, 21)
-ALPHABETS = (ascii_lowercase, "абвгдежзиіклмнопрстуфхцчшщъыьэєюя", "αβγδεζηθικλμνξοπρστυφχψω")
 EXCERPT, WORDS_BEFORE = 100, 6
 
 
@@ -50,56 +49,83 @@ def vector(title: str, names: str, text: str) -> Cast:
     return Cast(Value(" ".join(written)), SearchVectorField())
 
 
+class Word:
+    """One word of a query, or a longer one that starts with it, or one of its other spellings."""
+
+    def __init__(self, word: str, others: Sequence[str] = ()) -> None:
+        self.word, self.others, self._spellings = word, others, set(others)
+        self._after = defaultdict(list)  # For a spelling of several words: the rest, by the first.
+        for first, *rest in (each.split() for each in others if " " in each):
+            self._after[first].append(rest)
+
+    def either(self, mark: str) -> list[str]:
+        others = (f"'{mark}{each}'".replace(" ", f"'&'{mark}") for each in self.others)
+        return [f"'{mark}{self.word}':*", *others]
+
+    def is_among(self, words: set[str]) -> bool:
+        if any(each.startswith(self.word) or each in self._spellings for each in words):
+            return True
+        return any(words.issuperset(rest) for each in words for rest in self._after.get(each, ()))
+
+    def traces_in(self, folded: str) -> Iterator[str]:
+        """What may be it in that text, the likeliest first. Of several words, the longest."""
+        yield from (each for each in (self.word, *self.others) if each in folded)
+        for first, rests in self._after.items():
+            phrases = ([first, *rest] for rest in rests if first in folded)
+            yield from (max(p, key=len) for p in phrases if all(each in folded for each in p))
+
+
 class Terms(SearchQuery):
-    """Every word, or a longer one that starts with it. `forgiving` allows each a typo."""
+    """Every word of any one of its `readings`, the first of which is as it was typed."""
 
     template = "%(expressions)s::tsquery"
 
-    def __init__(self, words: Iterable[str], *, forgiving: bool = False, mark: str = "") -> None:
-        self.forgiving = forgiving
-        self.spellings = [(word, slips(word) if forgiving else []) for word in words]
-        self._either = [
-            [f"'{mark}{word}':*", *(f"'{mark}{slip}'" for slip in others)]
-            for word, others in self.spellings
-        ]
-        self._whole = "&".join(f"({'|'.join(each)})" for each in self._either)
-        super().__init__(self._whole, search_type="raw")
+    def __init__(self, *readings: list[Word], mark: str = "") -> None:
+        self.readings, self.typed = readings, [each.word for each in readings[0]]
+        self.forgiving = len(readings) > 1 or any(each.others for each in readings[0])
+        self._either = [[each.either(mark) for each in reading] for reading in readings]
+        super().__init__("|".join(map(_every, self._either)), search_type="raw")
 
     @property
     def are_barely_begun(self) -> bool:
         """A letter or two, as while someone is still typing, which nearly every text matches."""
-        return all(len(word) < 3 and word.isascii() for word, _ in self.spellings)
+        return all(len(word) < 3 and word.isascii() for word in self.typed)
 
     def marked(self, mark: str) -> "Terms":
         """For an index that has this before each word."""
-        return Terms((word for word, _ in self.spellings), forgiving=self.forgiving, mark=mark)
+        return Terms(*self.readings, mark=mark)
 
     def in_parts(self) -> list[str]:
         """Queries of which a text must match any one. An index takes much longer over one that
         has hundreds of spellings than over a score that have a few each.
         """
-        first, *rest = self._either
-        starts = range(0, len(first), AT_ONCE)
-        return [self._whole] if rest else ["|".join(first[at : at + AT_ONCE]) for at in starts]
+        return [
+            part
+            for reading in self._either
+            for part in ([_every(reading)] if len(reading) > 1 else _few_at_once(reading[0]))
+        ]
+
+    def roughly(self) -> list[str]:
+        """Likewise, but quicker: a text that has only one of the words may match too."""
+        if not self.forgiving:
+            return self.in_parts()
+        return [part for reading in self._either for part in _few_at_once(max(reading, key=len))]
 
     def distance(self, name: str) -> int:
         """0 if the name is just these words, 1 if it has them all, and otherwise 2."""
-        if words_in(name) == [word for word, _ in self.spellings]:
+        if words_in(name) == self.typed:
             return 0
         return 1 if self.are_in(name) else 2
 
     def are_in(self, text: str) -> bool:
         words = set(words_in(text))
-        return all(
-            not words.isdisjoint(others) or any(each.startswith(word) for each in words)
-            for word, others in self.spellings
-        )
+        return any(all(each.is_among(words) for each in reading) for reading in self.readings)
 
     def excerpt(self, text: str) -> Excerpt | None:
         """The words round the first that was searched for."""
         folded, typed = fold(text), text.split()
-        for word, others in self.spellings:
-            present = (each for each in (word, *others) if each in folded)
+        for word in chain(*self.readings):
+            present = word.traces_in(folded)
             starts = (
                 re.search(rf"(?<![^\W{UNSPACED}]){re.escape(each)}", folded) for each in present
             )
@@ -122,34 +148,48 @@ class Has(Func):
         super().__init__(words, parts)
 
 
-def attempts(query: str) -> list[Terms]:
-    """What to look for: as it was typed, and failing that with a typo allowed."""
-    words = list(dict.fromkeys(words_in(query)))[:MOST_SOUGHT]
-    # The s of "widow's" would only match nearly everything.
-    words = [
-        word for word in words if len(word) > 1 or not word.isascii() or word.isdigit()
-    ] or words
-    if not words:
-        return []
-    forgivable = len(words) <= MOST_FORGIVEN and any(map(slips, words))
-    return [Terms(words), *[Terms(words, forgiving=True)] * forgivable]
+def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
+    """What to look for: as it was typed, then spelled otherwise, and at last with two slips.
 
-
-@lru_cache(maxsize=16)
-def slips(word: str) -> list[str]:
-    """Each spelling with one letter more, less, changed or swapped.
-
-    Asking the index for all of these needs no extension, and no list of the campaign's words
-    that could tell of hidden ones.
+    Those are too many to ask an index for, so they are picked from the words that are `known`.
     """
-    if len(word) not in FORGIVEN_LENGTHS or not word.isalpha():
-        return []
-    letters = next((each for each in ALPHABETS if word[0] in each), word)
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    spellings = {start + rest[1:] for start, rest in cuts}
-    spellings |= {start + rest[1::-1] + rest[2:] for start, rest in cuts}
-    spellings |= {a + letter + b[skip:] for a, b in cuts for letter in letters for skip in (0, 1)}
-    return sorted(spellings - {word})
+    typed = words_in(query)
+    if not (words := _telling(typed)[:MOST_SOUGHT]):
+        return
+    yield Terms(list(map(Word, words)))
+    if len(words) > MOST_FORGIVEN or len(typed) > MOST_FORGIVEN + 1:
+        return
+    respelled = [Word(word, spellings.of(word)) for word in words]
+    rejoined = [
+        [Word(word, spellings.alike(word)), *map(Word, filter(_tells, [*before, *after]))]
+        for before, word, after in spellings.joined(typed)
+        if word.isalpha() and WORD.fullmatch(word)
+    ]
+    if (forgiving := Terms(respelled, *rejoined)).forgiving:
+        yield forgiving
+    if any(len(word) >= spellings.LONG for word in words):
+        vocabulary = known()
+        near = {word: spellings.near(word, vocabulary) for word in words}
+        if any(near.values()):
+            yield Terms([Word(each.word, near[each.word] or each.others) for each in respelled])
+
+
+def _telling(words: list[str]) -> list[str]:
+    words = list(dict.fromkeys(words))
+    return list(filter(_tells, words)) or words
+
+
+def _tells(word: str) -> bool:
+    """The s of "widow's" would only match nearly everything."""
+    return len(word) > 1 or not word.isascii() or word.isdigit()
+
+
+def _few_at_once(either: list[str]) -> list[str]:
+    return ["|".join(either[at : at + AT_ONCE]) for at in range(0, len(either), AT_ONCE)]
+
+
+def _every(words: list[list[str]]) -> str:
+    return "&".join(f"({'|'.join(each)})" for each in words)
 
 
 def _round(words: list[str], at: int, sought: str) -> Excerpt:

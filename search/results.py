@@ -1,12 +1,13 @@
 """One query, put to every source."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from campaigns.viewer import Viewer
 from journal import terms
 from journal.terms import Excerpt, Terms
-from search import sifting, sources
+from search import sifting, sources, vocabulary
 from search.sources import SOURCES, Hit, Source
 
 LOG = "log"
@@ -28,13 +29,13 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     typos there.
     """
     groups: dict[str, Group] = {}
-    for attempt, sought in enumerate(terms.attempts(query)):
-        if groups.keys() - {LOG}:
-            break
+    for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
         passed = groups.keys() | sifting.barren(viewer.campaign, sought)
         for slug in slugs:
             if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
-                groups[slug] = _group(slug, sought, hits, most)._replace(is_forgiven=attempt > 0)
+                groups[slug] = _group(slug, sought, hits, most)
+        if groups.keys() - {LOG}:
+            break
     return sorted(groups.values(), key=lambda g: (g.is_forgiven, g.slug == LOG, g.distance))
 
 
@@ -47,4 +48,4 @@ def latest(viewer: Viewer, most: int) -> list[Group]:
 def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> Group:
     marked = [(hit, sought.excerpt(hit.title) or Excerpt(hit.title)) for hit in hits[:most]]
     closest = min(sought.distance(hit.title) for hit in hits)
-    return Group(slug, SOURCES[slug], marked, len(hits) > most, distance=closest)
+    return Group(slug, SOURCES[slug], marked, len(hits) > most, sought.forgiving, closest)

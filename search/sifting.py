@@ -32,7 +32,7 @@ MATCHES = {
 def barren(campaign: Campaign, sought: Terms) -> set[str]:
     """The sources that have no match for anyone."""
     statement, parameters = _compiled()
-    values = sql.bound(parameters, campaign=campaign.pk, sought=sought.in_parts())
+    values = sql.bound(parameters, campaign=campaign.pk, sought=sought.roughly())
     [row] = sql.fetch(statement, values)
     return {slug for slug, has in zip(MATCHES, row, strict=True) if not has}
 

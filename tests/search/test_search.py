@@ -8,7 +8,7 @@ from django.db import connection
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
-from journal.terms import Terms, words_in
+from journal.terms import attempts, words_in
 from nights.models import Night
 from search import indexes, sources
 from tests.cast import text_of
@@ -58,6 +58,53 @@ def test_with_a_typo_the_page_of_that_name_still_comes_first(cast):
     write(cast.rm, "An inn", "On the road to Harrowgate.")
     write(cast.rm, "Old Harrowgate")
     assert titles(cast.ana, "harowgate") == ["Old Harrowgate", "An inn"]
+
+
+RESPELLED = {
+    "Mirabel": ("Mirabelle", "Mirrabell", "Myrabelle"),
+    "Annabelle": ("Anabel",),
+    "Brannoc": ("Branock", "Branok"),
+    "Philippa": ("Filipa",),
+    "Khayrin": ("Kairin",),
+    "Al-Rashid": ("alrashid", "Alrasheed"),
+    "O'Dwyer": ("odwyer",),
+    "Widow’s Walk": ("widowswalk",),
+    "Ra's al Ghul": ("rasalghul",),
+    "Kelthuzad": ("Kel'Thuzad", "kel thuzad"),
+    "Dartagnan": ("d'Artagnan",),
+    "Blackwater Keep": ("black-water keep", "blakwatter keep"),
+}
+
+
+def test_a_name_is_found_however_it_is_spelled_and_wherever_it_is(cast):
+    npc = cast.add(cast.rm, "Osk", cast.fighter.sheet, npc=True)
+    said = f"They know {', '.join(RESPELLED)}."
+    cast.rm.does("sheet-notes", npc, notes=said)
+    cast.ana.does("say", text=said)
+    write(cast.rm, "Rumours", said)
+    for query in (query for queries in RESPELLED.values() for query in queries):
+        found = results(cast.rm, query)
+        assert (query, found.count("<mark>")) == (query, 3)
+    assert "Rumours" in cast.ana.read("journal", q="alrashid")
+
+
+def test_a_long_word_is_found_with_any_two_slips(cast):
+    write(cast.rm, "The ford", "A necromancer waits.")
+    cast.rm.does("scene-new", name="Thessalony", columns=4, rows=4)
+    for query in ("nceromanxer", "ecromacer", "nexcromancerr waits"):
+        assert titles(cast.ana, query) == ["The ford"]
+    assert "The ford" in cast.ana.read("journal", q="nceromanxer")
+    assert titles(cast.rm, "Tgessalomy") == ["Thessalony"]
+    assert titles(cast.ana, "Tgessalomy") == titles(cast.rm, "nxcrxmxncer") == []
+
+
+def test_a_hidden_word_does_not_help_a_player_to_spell(cast):
+    cast.ana.does("say", text="Is it Thessalony?")
+    page = write(cast.rm, "Inn", "%%Thessalony%%", secret="Thessalony")
+    cast.add(cast.rm, "Thessalony", cast.fighter.sheet, npc=True)
+    assert titles(cast.ana, "Tgessalomy") == []
+    assert Editor(cast.rm, page).save(body="Thessalony")
+    assert titles(cast.ana, "Tgessalomy") == ["Inn", "Ana"]
 
 
 def test_nothing_hidden_changes_a_players_results(cast):
@@ -143,7 +190,7 @@ def test_a_query_is_only_words(cast, query):
 
 
 def test_each_condition_is_spelled_as_its_index_is(cast):
-    sought = Terms(["basilisk"], forgiving=True)
+    _, sought = attempts("basilisk")
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
     plans = [
