@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from django.utils.text import Truncator
 from markdown_it.token import Token
 
+from campaigns.models import Audience
 from campaigns.writing import Action
-from journal import revisions
+from journal import browsing, revisions
 from journal.links import Links
 from journal.links.finding import Finder
 from journal.links.targets import Pages
@@ -15,7 +16,7 @@ from journal.markdown.dice import dice_in, request_of
 from journal.markdown.document import Document
 from journal.markdown.parsing import parsed
 from journal.markdown.references import Reference
-from journal.markdown.rollers import Roller
+from journal.markdown.rollers import Roller, tag_in
 from journal.markdown.runs import Run, dice_in_code, text
 from journal.markdown.tables import Cell, Table, choices_in, tables
 from journal.models import Page
@@ -49,12 +50,13 @@ class Reached(NamedTuple):
 class Draw:
     """It reads other pages only as its roller may."""
 
-    def __init__(self, action: Action, title: str = "") -> None:
-        self.action, self.outcome = action, Outcome[Any](title)
+    def __init__(self, action: Action, *, openly: bool = False) -> None:
+        self.action, self.openly, self.outcome = action, openly, Outcome[Any]("")
         self.pages: list[Page] = []  # Those that it drew from.
         self.is_cut_short = False
         self._rolls, self._unread = 0, MOST_READ
         self._finder = Finder(action.viewer)
+        self._tagged: dict[str, list[Page]] = {}
         self._read: dict[str, list[Source]] = {}
         self._links: dict[tuple[str, str], Links] = {}
         self._reached: dict[tuple[str, str, bool], Reached | None] = {}
@@ -104,6 +106,19 @@ class Draw:
             else:
                 rows.append(f"(no row for {minus(total)})")
         return ", ".join(rows) or NOT_ROLLED
+
+    def page_tagged(self, tag: str) -> str:
+        """Its title. One that is to be told `openly` is never a hidden page's."""
+        if tag not in self._tagged:
+            pages = Page.objects.visible_to(self.action.viewer)
+            pages = pages.filter(audience=Audience.PUBLIC) if self.openly else pages
+            found = browsing.tagged(self.action.viewer, pages, fold(tag))
+            self._tagged[tag] = list(found.only("title", "audience").order_by("order", "pk"))
+        if not (tagged := self._tagged[tag]):
+            self._rolls += 1
+            return f"(no page has #{tag})"
+        self.pages.append(page := tagged[self._one_of(len(tagged)) - 1])
+        return page.title
 
     def with_code_rolled(self, source: Source, block: Token) -> str:
         """A passage's words, with a result for each roller and each formula in code."""
@@ -162,6 +177,8 @@ class Draw:
         return run.changed(results)
 
     def _in_place_of(self, source: Source, token: Token, depth: int) -> Token:
+        if tag := tag_in(token):
+            return text(self.page_tagged(tag) if self._may_go_on() else NOT_ROLLED)
         reference = source.document.reference(token) if token.type == "reference" else None
         if not reference or not reference.roller:
             return token

@@ -16,7 +16,7 @@ from journal.markdown.dice import Written, dice_in
 from journal.markdown.passages import passages
 from journal.markdown.plugins import block_at
 from journal.markdown.references import Reference
-from journal.markdown.rollers import table_name
+from journal.markdown.rollers import table_name, tag_in
 from journal.markdown.runs import Change, Run
 from journal.markdown.table_faults import faults
 from journal.markdown.tables import Table, mark_of, tables
@@ -83,13 +83,19 @@ class Rollable(Proofread):
         return start, stop, raw(_button("dice", attrs, escape(dice)))
 
     def _rollers(self, run: Run) -> Iterator[Change]:
-        for at, token, reference in self._references(run):
-            if reference.roller and (name := self._table_named(reference)):
-                mark, times = mark_of(self.document, [token]), reference.roller.times
-                attrs = self._rolling("page-table", part=self.links.part, mark=mark)
-                attrs["aria-label"] = f"Roll on {name}"
-                label = escape(name if times == "1" else f"{times} × {name}")
-                yield at, at + 1, raw(_button("roller", attrs, f"{icon('dices')} {label}"))
+        for at, token in run.placed():
+            reference = self.document.reference(token) if token.type == "reference" else None
+            if tag := tag_in(token):
+                yield at, at + 1, self._roller_button(token, f"#{tag}", "1")
+            elif reference and reference.roller and (name := self._table_named(reference)):
+                yield at, at + 1, self._roller_button(token, name, reference.roller.times)
+
+    def _roller_button(self, token: Token, name: str, times: str) -> Token:
+        mark = mark_of(self.document, [token])
+        attrs = self._rolling("page-table", part=self.links.part, mark=mark)
+        attrs["aria-label"] = f"Roll on {name}"
+        label = escape(name if times == "1" else f"{times} × {name}")
+        return raw(_button("roller", attrs, f"{icon('dices')} {label}"))
 
     def _table_named(self, reference: Reference) -> str:
         """Empty if its page is not there for this reader."""
@@ -97,11 +103,6 @@ class Rollable(Proofread):
             is_page = isinstance(found.target.kind, Pages)
             return table_name(found.target.name, found.heading) if is_page else ""
         return table_name("", reference.target[1:]) if reference.target.startswith("#") else ""
-
-    def _references(self, run: Run) -> Iterator[tuple[int, Token, Reference]]:
-        for at, token in run.placed():
-            if token.type == "reference":
-                yield at, token, self.document.reference(token)
 
     def _rolling(self, route: str, **values: str) -> dict[str, str]:
         return self._posting(route, self.links.key, **values)
@@ -138,7 +139,9 @@ class Runnable(Rollable):
 
     def _linked_checks(self, run: Run, text: str) -> Iterator[Change]:
         """`[[Climbing]] at 2` holds the skill's key, where plain words go by its name."""
-        for at, _, reference in self._references(run):
+        links = ((at, token) for at, token in run.placed() if token.type == "reference")
+        for at, token in links:
+            reference = self.document.reference(token)
             found = None if reference.roller else self.links.follow(reference)
             if found and isinstance(found.target.kind, Skills):
                 terms = TERMS.match(text, at + 1)

@@ -9,10 +9,10 @@ from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from journal.draws import LONGEST_ROW, Draw, Source
 from journal.markdown.dice import request_of
-from journal.markdown.document import Document, walk
+from journal.markdown.document import walk
 from journal.markdown.parsing import parsed
 from journal.markdown.passages import passages, told
-from journal.markdown.references import Reference
+from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
 from journal.models import Page
 from rules._notation_formula import roll
@@ -34,18 +34,14 @@ def roll_dice(action: Action, page: Page, dice: str, *, openly: bool = False) ->
 def roll_table(action: Action, page: Page, part: str, mark: str, *, openly: bool = False) -> Entry:
     """The mark is that of a table, or of a roller that names one."""
     document = parsed(getattr(page, part), unveiled=action.viewer.is_rm)
-    source, draw = Source(page, part, document), Draw(action)
+    source, draw = Source(page, part, document), Draw(action, openly=openly)
     outcome, found = draw.outcome, (t for _, t in tables(document, document.tokens))
     if table := next((each for each in found if each.mark == mark), None):
-        outcome.verdict = minus(draw.on(source, table))
-    elif (reference := _marked(document, mark)) and reference.roller:
-        if not (reached := draw.reached_by(source, reference)):
-            raise Refusal("That page has no table or list of that name.")
-        table, words = reached.table, draw.drawn(reached, reference.roller)
-        outcome.parts.insert(0, Line(Truncator(words).chars(LONGEST_ROW)))
+        name, outcome.verdict = table.name, minus(draw.on(source, table))
     else:
-        raise Refusal(CHANGED)
-    outcome.title = f"{action.member.name} rolls on {table.name or 'a table'}"
+        name, words = _from_roller(draw, source, mark)
+        outcome.parts.insert(0, Line(Truncator(words).chars(LONGEST_ROW)))
+    outcome.title = f"{action.member.name} rolls on {name or 'a table'}"
     if draw.is_cut_short:
         outcome.note("That leads on to more tables, which were not rolled.")
     return _log(action, outcome, [page, *draw.pages], openly)
@@ -57,7 +53,7 @@ def read_aloud(action: Action, page: Page, part: str, mark: str) -> Entry:
     found = (each for each in passages(document, document.tokens) if each.mark == mark)
     if not (passage := next(found, None)):
         raise Refusal(CHANGED)
-    source, draw = Source(page, part, document), Draw(action)
+    source, draw = Source(page, part, document), Draw(action, openly=True)
     blocks = told(document.tokens[passage.start : passage.stop])
     paragraphs = [words for each in blocks if (words := draw.with_code_rolled(source, each))]
     if sum(map(len, paragraphs)) > LONGEST_PASSAGE:
@@ -66,9 +62,18 @@ def read_aloud(action: Action, page: Page, part: str, mark: str) -> Entry:
     return action.log(Kind.NARRATION, report, undoable=False)
 
 
-def _marked(document: Document, mark: str) -> Reference | None:
-    links = (token for token in walk(document.tokens) if token.type == "reference")
-    return next((document.reference(t) for t in links if mark_of(document, [t]) == mark), None)
+def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
+    """The name of what it rolls on, and the words that come up."""
+    document = source.document
+    for token in walk(document.tokens):
+        reference = document.reference(token) if token.type == "reference" else None
+        if (tag := tag_in(token)) and mark_of(document, [token]) == mark:
+            return f"#{tag}", draw.page_tagged(tag)
+        if reference and reference.roller and mark_of(document, [token]) == mark:
+            if not (reached := draw.reached_by(source, reference)):
+                raise Refusal("That page has no table or list of that name.")
+            return reached.table.name, draw.drawn(reached, reference.roller)
+    raise Refusal(CHANGED)
 
 
 def _log(action: Action, outcome: Outcome[Any], pages: list[Page], openly: bool) -> Entry:

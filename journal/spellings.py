@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, islice, product
 from math import prod
-from os.path import commonprefix
 from string import ascii_lowercase
 
 LENGTHS = range(4, 21)
@@ -104,8 +103,8 @@ def _changed(sounds: list[str], others: list[list[str]], places: Sequence[int]) 
 
 
 def _is_within(slips: int, a: str, b: str) -> bool:
-    shared = len(commonprefix([a, b]))
-    a, b = a[shared:], b[shared:]
+    while a and a[0] == b[:1]:
+        a, b = a[1:], b[1:]
     if a == b or not slips or abs(len(a) - len(b)) > slips:
         return a == b
     mended = ((a[1:], b[1:]), (a[1:], b), (a, b[1:]), (a[1::-1] + a[2:], b))

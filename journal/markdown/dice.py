@@ -17,8 +17,8 @@ NEARBY = 60  # Characters on either side of a formula that can show it to be par
 
 _GAP = r"[^\S\n]{0,3}+"
 _DASH = "[-‐‑‒–—−]"  # noqa: RUF001
-_TIMES = r"(?:[*×✕⋅∗÷^±]|//|[xX](?![a-ce-zA-Z]|d[a-z]))"  # noqa: RUF001
-_SIGN = rf"(?:\+|{_DASH}|{_TIMES}|/)"
+_TIMES = r"(?:[*×✕⋅∗÷^±]|(?<=\d)·|(?<= )%|//|[xX](?![a-ce-zA-Z]|d[a-z]))"  # noqa: RUF001
+_SIGN = rf"(?:[+＋]|{_DASH}|{_TIMES}|/)"  # noqa: RUF001
 _DIE = r"(?:\d++ (?=d\d)|\d*+)[dD](?:\d|%|[fF](?![a-z]{3}))"
 _MODIFIERS = (
     r"(?>(?:(?![xX] ?[\d(])[a-zA-Z\d!]|=(?=\d)| ?(?:[<>]=?|[≥≤]) ?(?=\d)"
@@ -44,12 +44,13 @@ _QUANTITY = (
     r"|protection|toughness|strength|dexterity|constitution|intelligence|wisdom|charisma|agility"
     r"|speed|physical|mental|perception|will ?power|luck|str|dex|con|int|wis|cha)s?|[A-Z]{2,3})\b"
 )
-_SOME = rf"(?:(?i:your|their|his|her|its|the) )?(?:[\w'’]+ )?{_QUANTITY}"
+_SOME = rf"\(?(?:(?i:your|their|his|her|its|the) )?(?:[\w'’]+ )?{_QUANTITY}"
 GOES_ON = re.compile(
     rf"(?!(?:[cegps]p|hp|xp|ft|k?m|lbs?)\b)[a-zA-Z_%½¼¾²³]|[.,]\d(?!\d*[dD]\d)"
     rf"|{_GAP}\+(?! ?{_AVERAGE})|{_GAP}(?:−|{_TIMES}){_GAP}[\w(½\ufffc]"
     rf"|[-‐‑–]\w|{_GAP}(?:{_DASH}{{1,2}}|/){_GAP}(?:{_SOME}|(?!{_DIE}|{_AVERAGE})[\d½])"  # noqa: RUF001
-    rf"|{_GAP}\( ?(?:\+|{_DASH}|{_TIMES}) ?\d| (?:plus|minus|times|divided by) {_SOME}"
+    rf"|\] ?{_SIGN} ?\d|{_GAP}\( ?(?:\+|{_DASH}|{_TIMES}) ?\d"
+    rf"| (?:plus|minus|times|divided by) {_SOME}"
 )
 # "1d6 - Climbing" subtracts, and "1d6 - they flee" does not.
 LESS_A_WORD = re.compile(rf" {_DASH} [\w\ufffc]+ ?(?:[).,;\n]|$)")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
@@ -73,10 +72,6 @@ class Document:
         """What any reader of it sees, as plain text."""
         every = walk(self.tokens if tokens is None else tokens)
         return " ".join("".join(map(self._words, every)).split())
-
-    def mark(self, tokens: Iterable[Token]) -> str:
-        """Names a block for as long as it reads the same, wherever an edit moves it."""
-        return sha256(self.words(tokens).encode()).hexdigest()[:12]
 
     def prose(self) -> str:
         """Without headings and code, which read badly when run together with the rest."""

@@ -3,12 +3,15 @@
 import re
 from typing import NamedTuple
 
+from markdown_it.token import Token
+
 # One with a comment's mark in it is left as code, where that mark hides nothing.
 ROLLER = (
     r"(?<!`)(?P<before>`(?i:dice)(?:-mod|[-+])?:(?![^`\n]{0,1100}(?:%%|<|\{>>))[^`\[\]\n]{0,40}+)"
     r"\[\[(?P<table>[^`\[\]\n]{1,800}+)\]\](?P<after>[^`\n]{0,200}+`)(?!`)"
 )
 BARE_BLOCK = re.compile(r"(?<!#)\^")
+BY_TAG = re.compile(r"(?i)dice: *#([\w/-]{1,100}) *(?:\\?\|.*)?")
 
 
 class Roller(NamedTuple):
@@ -31,6 +34,12 @@ class Roller(NamedTuple):
 def target_in(inside: str) -> str:
     """The plugin takes `Page^block` for `Page#^block`."""
     return BARE_BLOCK.sub("#^", re.split(r"\\?\|", inside)[0].strip(), count=1)
+
+
+def tag_in(token: Token) -> str:
+    """`dice: #npc|link` picks one of the pages that have that tag."""
+    found = BY_TAG.fullmatch(token.content) if token.type == "code_inline" else None
+    return found[1] if found else ""
 
 
 def table_name(title: str, heading: str) -> str:

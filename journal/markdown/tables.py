@@ -17,6 +17,7 @@ from rules._notation_totals import Totals, totals
 
 LONGEST_HEADER = 100
 DIGIT_DICE = re.compile(r"1?[dD](([468])\2{1,2})")
+ONE_SIDED = re.compile(r"(?i)(?:dice: *)?1?d1")  # It heads a table of one row, and is no die.
 
 
 class Cell(NamedTuple):
@@ -69,8 +70,10 @@ def choices_in(document: Document, heading: str) -> Table | None:
     tokens = _named(document, heading)
     first = next((i for i, token in enumerate(tokens) if token.type == "table_open"), None)
     if first is not None:
-        block = block_at(tokens, first)
-        return _with_die(document, block, "") or _evenly(_cells(document, _grid(block)))
+        grid = _grid(block := block_at(tokens, first))
+        if len(grid[0]) > 1 and ONE_SIDED.fullmatch(document.words(grid[0][:1])):
+            grid = [cells[1:] for cells in grid]
+        return _with_die(document, block, "") or _evenly(_cells(document, grid))
     if items := [each for each in tokens if each.type == "list_item_open"]:
         starts = (i for i, t in enumerate(tokens) if t.type == "list_item_open")
         texts = [tokens[i + 2 : i + 3] for i in starts if tokens[i].level == items[0].level]

@@ -19,7 +19,16 @@ WHOLE = [
     *("1d6 - 1", "1d6 – 1", "1d6 − 1", "1d6-1", "1d6 -1", "2d6 + 1d4 - 2", "(1d6+1) x 10"),
     *("4d6kh3", "4d6 kh3", "1d6/2", "1d6 ÷ 2", "1d6!", "4dF", "4dF + 2", "2 + 1d6", "10-1d6"),
     *("2 × (1d6 + 1)", "3d6x10", "2d6 x 1,000", "floor(1d6/2)", "max(1, 1d4 - 1)", "5d6 >= 4"),
-    *("2d6ro1", "1d6 * 1.5", "-1d4", "1d6 + (1d4 - 1) * 2", "2d6[fire] + 3", "1d4 x 1d6"),
+    *(
+        "2d6ro1",
+        "1d6 * 1.5",
+        "-1d4",
+        "1d6 + (1d4 - 1) * 2",
+        "2d6[fire] + 3",
+        "1d4 x 1d6",
+        "1d6·10",
+        "1d6 % 2",
+    ),
 ]
 
 
@@ -46,7 +55,14 @@ def test_a_formula_is_offered_whole_wherever_it_stands(dice):
         *("1d6 − cunning points", "(1d6 - Climbing)", "1d6 x level", "1d6/level", "level x 1d6"),
         *("2d6 + 1 + STR", "(1d6 + Dex) x 10", "4d6, drop the lowest", "d20 with advantage"),
         *("1d6 plus 2", "2d6 (+3)", "1d6 + 10%", "1d6^2", "1d6r1", "1d4d6", "1d6 + 1d1", "1d6/0x"),
-        *("Room 3 - 1d6 rats", "1d6 - 1-3 rain, 4-6 sun", "1d6+½", "1d6" + "+1" * 200),
+        *(
+            "Room 3 - 1d6 rats",
+            "1d6 - 1-3 rain, 4-6 sun",
+            "1d6+½",
+            "[1d6]+2",
+            "1d6 - (level)",
+            "1d6" + "+1" * 200,
+        ),
     ],
 )
 def test_no_part_of_a_formula_is_offered_alone(text):

@@ -27,6 +27,11 @@ LOOT = """| dice: 1d4 | Gem |
 - Glad of a `dice: [[#^gems]]`
 ^moods
 
+|dice: 1d1|Fate|
+|-|-|
+|1|Doom|
+^fate
+
 # Coins
 
 1. 1d6 pence
@@ -66,6 +71,8 @@ def loot(cast):
         ("[[Loot#^folk]]\\|xy", [2, 1], "Bo"),
         ("[[Loot#^moods]]", [2, 3], "Glad of a Ruby"),
         ("[[Loot#Coins]]", [1, 5], "5 (1d6) pence"),
+        ("[[Loot#^fate]]", [], "Doom"),
+        ("#npc\\|link", [], "(no page has #npc)"),
         ("[[Loot#^none]]", [], "(not rolled)"),
     ],
 )
@@ -107,6 +114,18 @@ def test_a_player_neither_rolls_nor_learns_the_name_of_a_hidden_table(cast, face
     faces(1, 1)
     Taps(cast.rm, page).press("Roll d2 on Met")
     assert lines(cast.last) == ["Opal Xyzzy Xyzzy"]
+
+
+def test_a_tag_picks_a_page_that_those_who_are_told_may_read(cast, faces):
+    write(cast.rm, "Osk", "#npc/ferry")
+    write(cast.rm, "Xyzzy", "#npc", "secret")
+    page = write(cast.rm, "Road", "You meet `dice: #NPC|link`.")
+    for person, more in ((cast.ana, {}), (cast.rm, {"openly": "on"})):
+        Taps(person, page).press("Roll on #NPC", **more)
+        assert (lines(cast.last), list(cast.last.report.rolls)) == (["Osk"], [])
+    faces(2)
+    Taps(cast.rm, page).press("Roll on #NPC")
+    assert lines(cast.last) == ["Xyzzy"]
 
 
 def test_a_roller_that_leads_to_itself_comes_to_an_end(cast):
