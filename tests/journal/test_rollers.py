@@ -88,7 +88,7 @@ def test_in_a_passage_it_is_tapped_or_read_aloud_through_a_rename_and_exports(ca
     page = write(cast.rm, "Road", "You find `dice: 1d4` of `dice: [[Loot^gems]]`.")
     assert Editor(cast.rm, loot).save(title="Hoard")
     assert "`dice: [[Hoard#^gems]]`" in Editor(cast.rm, page).text()
-    assert "`dice: [[Hoard#^gems]]`" in Exporter(Viewer(cast.rm.member)).text_of(page)
+    assert "`dice: [[Hoard#^gems]]`" in Exporter(Viewer(cast.rm.member)).text_of(page).body
     faces(1)
     told = Taps(cast.ana, page).press("Roll on Hoard › gems")
     assert "Ana rolls on Gem: Opal" in told["HX-Trigger"]
