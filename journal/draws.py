@@ -116,7 +116,7 @@ class Draw:
             self._tagged[tag] = list(found.only("title", "audience").order_by("order", "pk"))
         if not (tagged := self._tagged[tag]):
             self._rolls += 1
-            return f"(no page has #{tag})"
+            return f"(no {'revealed ' * self.openly}page has #{tag})"
         self.pages.append(page := tagged[self._one_of(len(tagged)) - 1])
         return page.title
 

@@ -1,5 +1,6 @@
 """Two people's edits to one text, made into one that loses neither."""
 
+import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from itertools import chain, takewhile
@@ -7,6 +8,7 @@ from operator import eq
 from typing import NamedTuple
 
 MOST_COMPARED = 1500  # Lines, from the first that differs to the last.
+STEP = re.compile(r"[ \t>]*+(?:[-*+]|\d+[.)]) \[.\]")
 END = "⟦ End of both versions ⟧"
 
 
@@ -67,7 +69,7 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
             # Both added something in one place, as two people taking notes do.
             merged += their + my
         else:
-            merged.append(Clash(my, their))
+            merged += _with_ticks(lines[start:stop], my, their) or [Clash(my, their)]
     return Merged([*merged, *lines[done:]])
 
 
@@ -98,6 +100,24 @@ def opcodes(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, in
 def alike(old: Sequence[str], new: Sequence[str]) -> int:
     """How much of their starts they have in common."""
     return sum(1 for _ in takewhile(bool, map(eq, old, new)))
+
+
+def _with_ticks(base: list[str], mine: list[str], theirs: list[str]) -> list[str] | None:
+    """A step's box and its words are merged apart, so that a tick survives a rewording."""
+    if not len(base) == len(mine) == len(theirs):
+        return None
+    merged = []
+    for versions in zip(base, mine, theirs, strict=True):
+        parts = list(zip(*map(_box_and_words, versions), strict=True))
+        if any(len(set(part)) == 3 for part in parts) or not all(parts[0]):
+            return None
+        merged.append("".join(their if my == was else my for was, my, their in parts))
+    return merged
+
+
+def _box_and_words(line: str) -> tuple[str, str]:
+    box = STEP.match(line)
+    return (box[0], line[box.end() :]) if box else ("", line)
 
 
 def _lines(text: str) -> list[str]:

@@ -21,9 +21,7 @@ EDITED = 0.7
 MOST_EDITED = 200  # Lines of each text that are compared in that way.
 
 
-def bases(
-    text: Text, versions: Sequence[Version], stamp: str = "", *, is_no_export: bool = False
-) -> list[Version]:
+def bases(text: Text, versions: Sequence[Version], stamp: str = "") -> list[Version]:
     """Each that it may have grown from, or none if one of those has been superseded.
 
     `versions` are the page's, oldest first. `stamp` is the checksum that the file had when its
@@ -46,7 +44,8 @@ def bases(
         return of_one or not (of_other or _has_more(lines[one], lines[other]))
 
     left = {b for b in recent if not any(rules_out(a, b) for a in recent if a != b)}
-    if is_no_export:
+    if not stamp:
+        # With no sign of an export in it or round it, it is from the vault that came in.
         exports = {checksum for checksum, each in recent.items() if each.exported}
         left = {each for each in left if exports.isdisjoint({each, *ancestors[each]})} or left
     if not left.isdisjoint(each.grew_from for each in versions):

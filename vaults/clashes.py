@@ -62,5 +62,8 @@ def keep_both(action: Action, clash: Version) -> Page:
 
 
 def _close(clash: Version, outcome: str = "") -> None:
+    """Earlier clashes of that file go with it. One that is brought again is a clash again."""
+    earlier = Version.objects.clashes(clash.campaign).filter(path=clash.path, pk__lt=clash.pk)
+    earlier.delete()
     clash.clash, clash.links = outcome, {}
     clash.save()

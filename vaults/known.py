@@ -28,6 +28,10 @@ class Known:
         return reverse("page", args=[self.campaign.pk, self.key])
 
     @property
+    def revisions_url(self) -> str:
+        return reverse("page-revisions", args=[self.campaign.pk, self.key])
+
+    @property
     def paths(self) -> list[str]:
         """Every place where its file has been, the present one first."""
         every = [self.origin, *(each.path for each in reversed(self.merged))]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 WORD = re.compile(r"[^\W_]+")
+TICK = re.compile(r"\[x\]")
 SAMPLE = 64  # Phrases that stand for a whole text, where thousands of texts are compared.
 
 Phrases = frozenset[int]
@@ -14,7 +15,8 @@ Phrases = frozenset[int]
 
 def wordings(text: str) -> Iterator[str]:
     """Each line that has any words, as just those words."""
-    return filter(None, (" ".join(WORD.findall(line)) for line in text.casefold().split("\n")))
+    lines = TICK.sub("", text.casefold()).split("\n")
+    return filter(None, (" ".join(WORD.findall(line)) for line in lines))
 
 
 def phrases(text: str) -> Phrases:

@@ -28,7 +28,7 @@ from vaults.notes import Note
 from vaults.pictures import Pictures, Shrinker
 from vaults.report import Difference, Item, Report
 from vaults.text import Text
-from vaults.updates import Provenance, Update
+from vaults.updates import Update
 
 TOLD_EVERY = 25  # Files.
 
@@ -177,6 +177,8 @@ class Plan:
         is_old = any(each.checksum == note.checksum for each in known.merged)
         if is_old and not (moved or step.revives):
             self.report.unchanged += 1
+            if any(each.grew_from == note.checksum for each in known.merged):
+                self.report.stale.add(Item(note.path, url=known.revisions_url))
             return step
         page = self.viewer.campaign.pages.get(key=known.key)
         if clash := next((each for each in known.clashes if each.checksum == note.checksum), None):
@@ -189,7 +191,8 @@ class Plan:
             step.update = Update(Version.of(page, note.path, text))
         else:
             notes.insist_fits(text)
-            step.update = updates.update(page, known, note.path, text, self._provenance(match))
+            stamp = self._stamp(known)
+            step.update = updates.update(page, known, note.path, text, stamp, is_sure=match.is_sure)
         if step.update.version.clash:
             self._report_clash(note, page, step.update.version)
             return step
@@ -199,13 +202,9 @@ class Plan:
         self._report_change(note, page, step, has_readers=known.has_readers)
         return step
 
-    def _provenance(self, match: Match) -> Provenance:
-        facts = self._matching.facts_of(match.page)
-        return Provenance(
-            stamp=facts.version or ancestry.UNSTAMPED if facts else "",
-            is_no_export=self.vault.is_whole and not self.vault.sidecar,
-            is_sure=match.is_sure,
-        )
+    def _stamp(self, page: Known) -> str:
+        facts = self._matching.facts_of(page)
+        return (facts.version or ancestry.UNSTAMPED) if facts else ""
 
     def _new(self, note: Note, text: Text) -> Step:
         notes.insist_fits(text)

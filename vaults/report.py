@@ -74,6 +74,7 @@ class Report:
     twins: Listing = field(default_factory=Listing)
     redrawn: Listing = field(default_factory=Listing)
     deleted: Listing = field(default_factory=Listing)
+    stale: Listing = field(default_factory=Listing)
     gone: Listing = field(default_factory=Listing)
     skipped: Listing = field(default_factory=Listing)
     dead_ends: Listing = field(default_factory=Listing)
@@ -117,6 +118,7 @@ class Report:
             Section("Pictures that replace older ones", self.redrawn, True, "leave_out"),
             Section("A page written here has the same name, and both are kept", self.twins, True),
             Section("Pages deleted here, which stay deleted", self.deleted, True, "bring_back"),
+            Section("Older texts, which only Revisions can bring back", self.stale, True),
             Section("Pages whose files have gone, which stay", self.gone, True),
             Section("Skipped", self.skipped, False),
             Section("Links that lead nowhere", self.dead_ends, False),

@@ -1,10 +1,13 @@
 """A page's two parts as one file, in which a heading sets off the RM's."""
 
+import re
 from hashlib import sha256
 from typing import NamedTuple, Self
 
 SECRET_MARK = "%%players never see what follows%%"
 SECRET_HEADING = f"## For the RM only {SECRET_MARK}"
+# As Obsidian shows it, and so as people copy it.
+BARE_HEADING = re.compile(r"(?im)^#{1,6} +For the [RGD]M only *$")
 
 
 class Text(NamedTuple):
@@ -30,6 +33,8 @@ class Text(NamedTuple):
 
 def parted(text: str) -> Text:
     before, mark, secret = text.partition(SECRET_MARK)
+    if not mark and (heading := BARE_HEADING.search(text)):
+        return Text.trimmed(text[: heading.start()], text[heading.end() :])
     if not mark:
         return Text.trimmed(text)
     body, _, line = before.rpartition("\n")

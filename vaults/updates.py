@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
 
 from campaigns.viewer import Viewer
 from journal import pages
@@ -27,26 +26,18 @@ class Update:
     settles: list[int] = field(default_factory=list)  # The ids of clashes that it supersedes.
 
 
-class Provenance(NamedTuple):
-    """What the vault says of the file, beside its text."""
-
-    stamp: str = ""  # See `ancestry.bases`.
-    is_no_export: bool = False
-    is_sure: bool = True  # That it is this page's file.
-
-
 def text_of(page: Page) -> Text:
     return Text.trimmed(page.body, page.secret)
 
 
-def update(page: Page, known: Known, path: str, file: Text, provenance: Provenance) -> Update:
-    """For a file that equals none of the page's versions."""
-    now, version = text_of(page), Version.of(page, path, file, grew_from=provenance.stamp)
+def update(page: Page, known: Known, path: str, file: Text, stamp: str, *, is_sure: bool) -> Update:
+    """For a file that equals none of the page's versions, and `is_sure` or not to be its own."""
+    now, version = text_of(page), Version.of(page, path, file, grew_from=stamp)
     result = Update(version)
     if clashes := known.clashes:
         before = [now, *(each.text for each in known.merged[-ancestry.MOST_COMPARED :])]
         result.settles = [each.pk for each in clashes if ancestry.carries(file, each.text, before)]
-    bases = _bases(page, known, file, provenance)
+    bases = _bases(page, known, file, stamp)
     merges = [merging.merge(base.text, file, now) for base in bases]
     is_known = len({(each.text, each.clashed) for each in merges}) == 1
     if is_remembered := is_known and bool(known.merged):
@@ -54,7 +45,7 @@ def update(page: Page, known: Known, path: str, file: Text, provenance: Provenan
     if (not is_remembered or merges[0].clashed) and _was_ever(page, file):
         return result
     is_stranger = _is_unrelated(file, known.texts())
-    if known.has_readers and (is_stranger or not provenance.is_sure):
+    if known.has_readers and (is_stranger or not is_sure):
         version.clash = Version.Clash.STRANGER
     elif is_stranger or not is_known:
         version.clash = Version.Clash.BASE
@@ -96,9 +87,8 @@ def following(page: Page, former_paths: list[str], path: str) -> dict[str, str]:
     return changes
 
 
-def _bases(page: Page, known: Known, file: Text, provenance: Provenance) -> list[Version]:
-    stamp, is_no_export, _ = provenance
-    bases = ancestry.bases(file, known.merged, stamp, is_no_export=is_no_export)
+def _bases(page: Page, known: Known, file: Text, stamp: str) -> list[Version]:
+    bases = ancestry.bases(file, known.merged, stamp)
     if not known.merged and page.revisions.count() <= 1:
         # It has only ever had one text.
         bases = [Version.of(page, "", text_of(page))]

@@ -19,6 +19,13 @@ MARK = re.compile(
     r"|(?P<bars>\|\|))"
 )
 BARS = re.compile(veils.BARS)
+LABEL = re.compile(r"\[([^\[\]\n]{1,200}+)\](?!:)")
+DEFINITION = re.compile(
+    r"(?m)^ {0,3}\[(?:(?P<footnote>\^[^\[\]\n]{1,200}+)\]:.*+"
+    # A footnote goes on through its paragraph, and through those that are indented under it.
+    r"(?>(?:\n(?! {0,3}\[[^\]\n]{1,200}+\]:)[ \t]*+\S.*+|\n\s*?\n(?: {4}|\t).*+)*)"
+    r"|(?P<link>[^\[\]\n]{1,200}+)\]:.*+)"
+)
 QUOTED = 40  # Characters, to tell its writer which aside is meant.
 BOXES = ("callout", "fenced", "admonition")
 # From the line over a row of dashes to the next blank one, or a line that starts as a row does.
@@ -68,7 +75,26 @@ def asides(text: str, *, unveiled: bool = False) -> tuple[Aside, ...]:
 
 @lru_cache(maxsize=8)
 def _asides(text: str, unveiled: bool) -> tuple[Aside, ...]:
-    return tuple(each for each in _Scan(text, unveiled) if isinstance(each, Aside))
+    marked = [each for each in _Scan(text, unveiled) if isinstance(each, Aside)]
+    if not (marked and "]:" in text):
+        return tuple(marked)
+    return tuple(sorted([*marked, *_definitions(text, marked)], key=lambda each: each.start))
+
+
+def _definitions(text: str, marked: list[Aside]) -> Iterator[Aside]:
+    """The footnotes of hidden text, and the addresses that only its links use.
+
+    A footnote stays hidden though open text uses it too, since anyone can type `[^1]`.
+    """
+    hidden = {label.casefold() for each in marked for label in LABEL.findall(each.text)}
+    starts, stops = [0, *(each.stop for each in marked)], [each.start for each in marked]
+    gaps = list(zip(starts, [*stops, len(text)], strict=True))
+    shown = {label.casefold() for gap in gaps for label in LABEL.findall(text, *gap)}
+    for gap in gaps:
+        for found in DEFINITION.finditer(text, *gap):
+            label = (found["footnote"] or found["link"]).casefold()
+            if label in hidden and (found["footnote"] or label not in shown):
+                yield _whole(text, found.start(), veils.Reach(found.end()))
 
 
 def literals(text: str) -> list[range]:

@@ -17,7 +17,8 @@ SLOT = "\ufffc"
 SLOTS = re.compile(rf"{SLOT}(\d+){SLOT}")
 TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(])")
 HIGHLIGHT = re.compile(r"==(?=[^\s=])(?>(?:[^=]|=(?!=))+)(?<=\S)==")
-TAG = re.compile(r"(?<!\S)#(\S{1,100})")
+# Not a colour, as in `style="color: #c0392b"`.
+TAG = re.compile(r"(?<!\S)(?!(?<=: )#[0-9a-fA-F]{3,8}[;\"'])#(\S{1,100})")
 STEP = re.compile(r"\[([^\d\[\]\n])\][ \t]\s*+")
 # The only HTML that counts, since Markdown has no spelling for these.
 HTML = re.compile(r"<br ?/?>|</?(?:u|sub|sup)>", re.IGNORECASE)

@@ -257,3 +257,22 @@ def test_any_sign_makes_a_step_and_a_cancelled_one_is_not_counted(cast):
 def test_a_tag_with_combining_marks_finds_its_page(cast):
     write(cast.rm, "Inn", "#हिन्दी")
     assert "Inn" in cast.ana.read("journal", tag="हिन्दी")
+
+
+def test_the_footnotes_and_addresses_of_a_secret_are_secret(cast):
+    body = (
+        "A fisherman.[^1] %%See [the deed][d]%%\n\n> [!secret]\n> The heir[^heir]\n\n"
+        "[^1]: Of the quay.\n[^heir]: Xyzzy,\nand Xyzzy.\n\n    Xyzzy too.\n\n[d]: https://x.test/Xyzzy"
+    )
+    editor = Editor(cast.ana, page := write(cast.rm, "Tom", body, shared="on"))
+    assert editor.save(body=f"Mine[^heir]. {editor.text()}")
+    for route in ("page", "page-edit"):
+        assert "Of the quay" in cast.ana.read(route, page)
+        assert "Xyzzy" not in cast.ana.read(route, page)
+    assert page.body.count("Xyzzy") == 4
+
+
+def test_a_colour_is_no_tag(cast):
+    assert write(cast.rm, "Tom", '<span style="color: #c0392b">Red</span> Tags: #bad').tags == [
+        "bad"
+    ]

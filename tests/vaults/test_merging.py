@@ -148,7 +148,7 @@ def test_an_older_export_merges_from_what_it_held(cast):
 def test_an_export_kept_as_a_backup_does_not_confuse_the_rms_own_vault(cast):
     edit(cast.ana, "Bell", "Who pays?", "Who pays?\n\nAna's note")
     exported(cast.rm)
-    bring(cast.rm, zipped(changed("Bell.md", "gone", "stolen") | {".obsidian/app.json": "{}"}))
+    bring(cast.rm, zipped(changed("Bell.md", "gone", "stolen")))
     assert page("Bell").body == VAULT["Bell.md"].replace("gone", "stolen") + "\n\nAna's note"
 
 
@@ -171,6 +171,22 @@ def test_a_players_guess_at_a_pictures_name_gains_nothing_by_a_round_trip(cast):
     later = changed("Bell.md", "gone", "stolen", exported(cast.rm)) | {"map.png": picture().read()}
     assert "1 changed" in bring(cast.rm, zipped(later))
     assert cast.ana.get("image", Image.objects.get()).status_code == 404
+
+
+def test_a_tick_survives_the_rewording_of_its_step(cast):
+    cast.ana.does("page-tick", page("Bell"), part="body", number=0, words="Ask at the quay", done=1)
+    bring(cast.rm, zipped(changed("Bell.md", "quay", "pier")))
+    assert "- [x] Ask at the pier" in page("Bell").body
+
+
+def test_a_file_that_has_gone_back_to_an_older_text_is_named(cast):
+    bring(cast.rm, zipped(changed("Bell.md", "gone", "stolen")))
+    assert cast.rm.url("page-revisions", page("Bell")) in previewed(cast.rm, zipped(VAULT))
+
+
+def test_the_rms_heading_counts_without_its_comment(cast):
+    bring(cast.rm, zipped(changed("Bell.md", "pays?", "pays?\n\n## For the RM only\nXyzzy")))
+    assert (page("Bell").body, page("Bell").secret) == (VAULT["Bell.md"], "Xyzzy")
 
 
 # Clashes
@@ -232,6 +248,10 @@ def test_a_later_edit_of_the_file_takes_the_place_of_its_clash(cast, clash):
     bring(cast.rm, zipped(changed("Bell.md", "harbour", "river", clash.vault)))
     [later] = clashes(cast)
     assert "river" in later.body
+    bring(cast.rm, zipped(changed("Bell.md", "Who pays?", "The king, who can afford it.")))
+    _, latest = sorted(clashes(cast), key=lambda each: each.pk)
+    settle(cast, latest, "page")
+    assert clashes(cast) == []
 
 
 # Whose file it is

@@ -21,7 +21,9 @@ from vaults.text import Text
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     waiting = Version.objects.clashes(viewer.campaign).defer("body", "secret", "links")
-    return responses.page(request, viewer, "vaults/clashes.html", clashes=waiting.order_by("path"))
+    return responses.page(
+        request, viewer, "vaults/clashes.html", clashes=waiting.order_by("path", "-pk")
+    )
 
 
 @rm_view
@@ -53,6 +55,7 @@ def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "vaults/clash.html",
         clash=clash,
         page=page,
+        later=waiting.filter(path=clash.path, pk__gt=clash.pk).order_by("pk").last(),
         seen=now.checksum,
         difference=Difference.between(
             now, merge.text, has_readers=page.audience != Audience.SECRET
