@@ -5,7 +5,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 
-class Link(str):
+class AbsoluteUrl(str):
     @property
     def is_local(self) -> bool:
         """Whether only this machine can open it."""
@@ -17,9 +17,9 @@ class Link(str):
         return address.is_loopback or address.is_unspecified
 
 
-def absolute(request: HttpRequest, path: str) -> Link:
+def absolute(request: HttpRequest, path: str) -> AbsoluteUrl:
     """The URL of `path` that will work on a friend's device, if any will."""
     if settings.PUBLIC_URL:
-        return Link(f"{settings.PUBLIC_URL}{path}")
-    own = Link(request.build_absolute_uri(path))
-    return Link(f"{settings.LAN_URL}{path}") if own.is_local and settings.LAN_URL else own
+        return AbsoluteUrl(f"{settings.PUBLIC_URL}{path}")
+    own = AbsoluteUrl(request.build_absolute_uri(path))
+    return AbsoluteUrl(f"{settings.LAN_URL}{path}") if own.is_local and settings.LAN_URL else own

@@ -13,11 +13,12 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import once, picking, rehearsal, responses, savepoints, snapshots
+from campaigns import idempotency, rehearsal, responses, snapshots
 from campaigns.models import Campaign, Member
-from campaigns.sql import Lookup, given
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
+from common import pickers, savepoints
+from common.sql import Lookup, given
 from rules import notation
 from rules.dice import Dice, TypedDice
 from rules.refusal import Objection, Refusal
@@ -46,10 +47,10 @@ def member_view(view: View) -> View:
         viewer = None
         try:
             with (
-                transaction.atomic() if writing else picking.answering(request),
+                transaction.atomic() if writing else pickers.answering(request),
                 _seated(request, campaign_id, game, locked=writing) as viewer,
             ):
-                return once.under_lock(request, partial(view, request, viewer, **kwargs))
+                return idempotency.under_lock(request, partial(view, request, viewer, **kwargs))
         except rehearsal.Rehearsed as rehearsed:
             return JsonResponse({"says": str(rehearsed)})
         except Refusal as refusal:
@@ -129,8 +130,8 @@ def acting(
     if not even_archived:
         insist_unarchived(viewer)
     action = Action(viewer, Dice())
-    action.referee.overruling = viewer.is_rm and "overrule" in request.POST
-    action.referee.typed_dice = _typed_dice(request, viewer)
+    action.context.overruling = viewer.is_rm and "overrule" in request.POST
+    action.context.typed_dice = _typed_dice(request, viewer)
     try:
         # With no form, a refusal leaves the view, and the whole transaction rolls back.
         with savepoints.taken_back_on(Refusal) if form else transaction.atomic(savepoint=False):

@@ -11,11 +11,11 @@ from urllib.parse import urlencode
 from django import forms
 
 from campaigns.panels import Panel
-from rules._things import MARK, Thing
 from rules.fields import Record
-from rules.outcome import Actor, HouseT, Outcome, Referee, SheetT
+from rules.outcome import Actor, HouseT, Outcome, RuleContext, SheetT
 from rules.report import Report
 from rules.system import System
+from rules.things import MARK, Thing
 from rules.turns import Fight
 
 CREATURE, SKILL = "creature", "skill"
@@ -26,7 +26,7 @@ Shelves = Mapping[str, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
-class Kind:
+class CatalogueList:
     """One list in the catalogue."""
 
     slug: str
@@ -111,19 +111,19 @@ class Game(Generic[SheetT, HouseT]):
     terms: Sequence[Term] = ()
 
     # The catalogue and the sheet.
-    kinds: Sequence[Kind]
+    kinds: Sequence[CatalogueList]
     starter: Sequence[Any]
     sections: Sequence[Section]
     panel: Callable[..., Panel]  # Of a viewer and a character.
     # From the sheet before a hand edit and after it, one that is within the rules.
-    settle: Callable[[Referee[HouseT], SheetT, SheetT], SheetT]
+    settle: Callable[[RuleContext[HouseT], SheetT, SheetT], SheetT]
     # The sheet with a catalogue record added.
     receive: Callable[[SheetT, Any, Shelves], SheetT]
     # A sheet for a record of the kind CREATURE.
     spawn: Callable[[Any, Shelves], SheetT]
     # What later actions rest on, beyond its vitals and condition, so that undo can tell. A roll
     # reads "abilities" and its own track, a blow "arms", passing time "dates", and all "state".
-    footing: Callable[[SheetT], Mapping[str, object]] = lambda sheet: {}
+    undo_dependencies: Callable[[SheetT], Mapping[str, object]] = lambda sheet: {}
     # Why the rules could not play an imported sheet, where its type cannot say so.
     flaw: Callable[[SheetT], str] = lambda sheet: ""
     # Gives skills new keys wherever the sheet holds one bare, as in a course.
@@ -135,8 +135,10 @@ class Game(Generic[SheetT, HouseT]):
     # Their last argument is the opponent, if the ask has one.
     ask: type[Record]
     call_form: Callable[..., forms.Form]  # A `play.forms.CallForm`.
-    prospect: Callable[[Referee[HouseT], Actor[SheetT], Any, Actor[SheetT] | None], Prospect]
-    answer: Callable[[Referee[HouseT], Actor[SheetT], Any, Actor[SheetT] | None], Outcome[SheetT]]
+    prospect: Callable[[RuleContext[HouseT], Actor[SheetT], Any, Actor[SheetT] | None], Prospect]
+    answer: Callable[
+        [RuleContext[HouseT], Actor[SheetT], Any, Actor[SheetT] | None], Outcome[SheetT]
+    ]
     particulars: Callable[[Any], Particulars] = lambda ask: Particulars()
 
     # Fights. What a sheet can declare, by action.
@@ -149,19 +151,22 @@ class Game(Generic[SheetT, HouseT]):
     repeatable: Callable[[HouseT, SheetT, str, int | None], int]
     powers: Callable[[SheetT], Sequence[Power]] = lambda sheet: ()
     # Objects unless they are in a state to do anything at all.
-    insist_able: Callable[[Referee[HouseT], Actor[SheetT]], None] = lambda referee, actor: None
+    insist_able: Callable[[RuleContext[HouseT], Actor[SheetT]], None] = lambda context, actor: None
     # Whether a blow that waits for the RM could fell them, and letting all that waits land.
     reeling: Callable[[SheetT], bool] = lambda sheet: False
-    land: Callable[[Referee[HouseT], Actor[SheetT]], Outcome[SheetT]] = lambda r, a: Outcome("")
+    land: Callable[[RuleContext[HouseT], Actor[SheetT]], Outcome[SheetT]] = lambda r, a: Outcome("")
     take_turn: Callable[
-        [Referee[HouseT], Fight, Mapping[str, Actor[SheetT]], str], tuple[Fight, Outcome[SheetT]]
+        [RuleContext[HouseT], Fight, Mapping[str, Actor[SheetT]], str],
+        tuple[Fight, Outcome[SheetT]],
     ]
     end_fight: Callable[[Sequence[Actor[SheetT]]], Outcome[SheetT]] = lambda actors: Outcome("")
 
     # The RM's say. The other ways that a result could be ruled, by value, and ruling one of them.
     questions: Callable[[SheetT], Sequence[Question]] = lambda sheet: ()
     alternatives: Callable[[Report], dict[str, str]]
-    overrule: Callable[[Report, Mapping[str, Actor[SheetT]], str, Referee[HouseT]], Outcome[SheetT]]
+    overrule: Callable[
+        [Report, Mapping[str, Actor[SheetT]], str, RuleContext[HouseT]], Outcome[SheetT]
+    ]
     # Whether what the RM has since decided about someone must be undone for that result.
     in_the_way: Callable[[Report, str, Actor[SheetT]], bool] = lambda report, result, actor: True
 
@@ -173,10 +178,10 @@ class Game(Generic[SheetT, HouseT]):
     # can lay, to run in a process.
     forecast: Callable[[HouseT, Fight, Mapping[str, Actor[SheetT]], Any], object] | None = None
 
-    def kind(self, slug: str) -> Kind | None:
+    def kind(self, slug: str) -> CatalogueList | None:
         return next((kind for kind in self.kinds if kind.slug == slug), None)
 
-    def kind_of(self, record: Thing) -> Kind:
+    def kind_of(self, record: Thing) -> CatalogueList:
         return next(kind for kind in self.kinds if type(record) is kind.record)
 
     def section_for(self, kind: str) -> Section | None:

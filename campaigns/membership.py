@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from campaigns import notify
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Campaign, Member
 from campaigns.models.campaign import new_invitation
 from campaigns.viewer import Viewer
@@ -27,7 +27,7 @@ def join(campaign: Campaign, user: User) -> Member:
         member.name, member.removed, member.is_rm = user.username, False, False
         member.save()
         action = Action(Viewer(member))
-        action.note(Kind.MEMBERSHIP, f"{member.name} joins the table.")
+        action.note(EntryKind.MEMBERSHIP, f"{member.name} joins the table.")
         action.save()
     return member
 
@@ -46,7 +46,7 @@ def claim(campaign: Campaign, user: User, key: str) -> Member:
         member.save()
         action = Action(Viewer(member))
         action.note(
-            Kind.MEMBERSHIP, f"{member.name} joins the table, in the seat that was {was}'s."
+            EntryKind.MEMBERSHIP, f"{member.name} joins the table, in the seat that was {was}'s."
         )
         action.save()
     return member
@@ -58,7 +58,7 @@ def free(action: Action, member: Member) -> None:
     notify.access_ended(member.user_id)
     member.user, member.name = None, member.claimed_from or member.name
     member.save(update_fields=["user", "name"])
-    action.note(Kind.MEMBERSHIP, f"{member.name}'s seat is free to be claimed again.")
+    action.note(EntryKind.MEMBERSHIP, f"{member.name}'s seat is free to be claimed again.")
 
 
 def remove(action: Action, member: Member) -> None:
@@ -70,7 +70,7 @@ def remove(action: Action, member: Member) -> None:
     if member != action.member and action.campaign.invitation:
         invite(action.campaign)
     news = "leaves the table" if member == action.member else "is removed from the table"
-    action.note(Kind.MEMBERSHIP, f"{member.name} {news}.")
+    action.note(EntryKind.MEMBERSHIP, f"{member.name} {news}.")
 
 
 def set_rm(action: Action, member: Member, *, is_rm: bool) -> None:
@@ -80,7 +80,7 @@ def set_rm(action: Action, member: Member, *, is_rm: bool) -> None:
     member.is_rm = is_rm
     member.save(update_fields=["is_rm"])
     role = f"a co-{action.system.referee}" if is_rm else "a player"
-    action.note(Kind.MEMBERSHIP, f"{member.name} is now {role}.")
+    action.note(EntryKind.MEMBERSHIP, f"{member.name} is now {role}.")
 
 
 def invite(campaign: Campaign, *, revoke: bool = False) -> None:

@@ -24,15 +24,15 @@ PLAYERS = {
 }
 
 
-class Link(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     url: str
     current: bool
 
 
 class Navigation(NamedTuple):
-    sections: list[Link]
-    places: list[Link]  # Of the present section, if it has several.
+    sections: list[MenuItem]
+    places: list[MenuItem]  # Of the present section, if it has several.
 
 
 def navigation(viewer: Viewer, path: str) -> Navigation:
@@ -47,9 +47,9 @@ def navigation(viewer: Viewer, path: str) -> Navigation:
     }
     urls = (url for places in sections.values() for url in places.values())
     here = max((url for url in urls if path.startswith(url)), key=len, default="")
-    links, beside = [Link("Table", table, path == table)], []
+    links, beside = [MenuItem("Table", table, path == table)], []
     for section, places in sections.items():
-        links.append(Link(section, next(iter(places.values())), here in places.values()))
+        links.append(MenuItem(section, next(iter(places.values())), here in places.values()))
         if here in places.values() and len(places) > 1:
-            beside = [Link(label, url, url == here) for label, url in places.items()]
+            beside = [MenuItem(label, url, url == here) for label, url in places.items()]
     return Navigation(links, beside)

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from campaigns import sql
+from common import sql
 
 CHANNEL = "talishar"
 CAMPAIGN, USER, FLASH = "campaign", "user", "flash"

@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Campaign
-from campaigns.record_forms import differences, spelled
 from campaigns.writing import Action
+from common.record_forms import differences, spelled
 from rules.fields import Record
 from rules.report import Line, Report
 
@@ -25,7 +25,7 @@ def change(action: Action, values: Mapping[str, Any]) -> None:
         setattr(campaign, name, value)
     if lines:
         campaign.save(update_fields=list(values))
-        action.note(Kind.SETTINGS, f"{action.member.name} changes the settings", *lines)
+        action.note(EntryKind.SETTINGS, f"{action.member.name} changes the settings", *lines)
 
 
 def adopt(action: Action, house: Record) -> None:
@@ -35,7 +35,7 @@ def adopt(action: Action, house: Record) -> None:
         campaign.house_rules = {k: v for k, v in structs.asdict(house).items() if v != defaults[k]}
         action.change(campaign)
         title = f"{action.member.name} changes the house rules"
-        action.log(Kind.SETTINGS, Report(title, parts=tuple(map(Line, lines))))
+        action.log(EntryKind.SETTINGS, Report(title, parts=tuple(map(Line, lines))))
 
 
 def set_archived(action: Action, *, archived: bool) -> None:
@@ -43,4 +43,6 @@ def set_archived(action: Action, *, archived: bool) -> None:
     if campaign.archived != archived:
         campaign.archived = archived
         campaign.save(update_fields=["archived"])
-        action.note(Kind.SETTINGS, f"The campaign is {'archived' if archived else 'back in play'}.")
+        action.note(
+            EntryKind.SETTINGS, f"The campaign is {'archived' if archived else 'back in play'}."
+        )

@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
-from campaigns import drawing, sections
+from common import jinja, sections
 
 MOST_KEPT = 2**20  # Characters of pieces, in each process.
 
@@ -67,7 +67,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
 
 @lru_cache(maxsize=256)
 def _render(panel: Panel) -> SafeString:
-    return drawing.draw(panel.template.format(game=panel.game), panel=panel)
+    return jinja.draw(panel.template.format(game=panel.game), panel=panel)
 
 
 @lru_cache(maxsize=16)

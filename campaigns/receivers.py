@@ -7,10 +7,10 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.ordering import InOrder
 from accounts.signals import Vacancy, access_ended, account_deleting, finding_vacancies
 from campaigns import membership, notify
 from campaigns.writing import write
+from common.ordering import InOrder
 
 
 @receiver(post_save, sender=User)

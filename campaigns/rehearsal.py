@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 
 from campaigns.writing import Action
-from rules._notation_faces import matched
+from rules.notation.faces import matched
 
 
 class Rehearsed(Exception):

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
-from campaigns.cards import may_undo
+from campaigns.log.cards import may_undo
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from rules.refusal import Objection, Refusal

@@ -16,9 +16,10 @@ from cachetools import LRUCache
 from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
 from django.db.models.expressions import RawSQL
 
-from campaigns import notify, revisions, sql
+from campaigns import notify, revisions
 from campaigns.models import Campaign, Entry, Member
-from rules._names import in_order
+from common import sql
+from rules.names import in_order
 
 # Of rows as JSON, in each process. They take about six times as many bytes of memory.
 MOST_CHARACTERS = 2 * 2**20

@@ -10,20 +10,21 @@ from django.dispatch import Signal
 from django.utils.functional import cached_property
 from msgspec import structs
 
-from campaigns import snapshots, sql
-from campaigns.changes import Change, as_json, changes_to
-from campaigns.events import Event, Kind, Noted
+from campaigns import snapshots
+from campaigns.log.changes import Change, as_json, changes_to
+from campaigns.log.events import EntryKind, Event, Noted
 from campaigns.models import Audience, Campaign, Entry, Member, Tracked, Undoable
 from campaigns.viewer import Viewer
+from common import sql
 from rules.dice import Dice, TypedDice
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.report import RM, Heading, Line, Report, Roll
 
 RowT = TypeVar("RowT", bound=Tracked)
 ModelT = TypeVar("ModelT", bound=models.Model)
 NOTED = Noted()
 
-# With `action`, whose referee a higher app tells what the rules may look up.
+# With `action`, whose context a higher app tells what the rules may look up.
 briefing = Signal()
 
 
@@ -33,7 +34,7 @@ class Action:
     def __init__(self, viewer: Viewer, dice: Dice | None = None) -> None:
         self.viewer, self.member, self.campaign = viewer, viewer.member, viewer.campaign
         self.system = self.campaign.system
-        self.referee: Referee[Any] = Referee(
+        self.context: RuleContext[Any] = RuleContext(
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
@@ -81,7 +82,7 @@ class Action:
 
     def log(
         self,
-        kind: Kind,
+        kind: EntryKind,
         report: Report,
         event: Event = NOTED,
         *,
@@ -96,8 +97,8 @@ class Action:
         undoable: bool = True,
     ) -> Entry:
         """Unless told otherwise, all of its `cast` is `shown`, and `fight` is the one on now."""
-        if isinstance(self.referee.typed_dice, TypedDice):
-            self.referee.typed_dice.check_all_used()
+        if isinstance(self.context.typed_dice, TypedDice):
+            self.context.typed_dice.check_all_used()
         report, cast = self._completed(report), list(dict.fromkeys(cast))
         if rollers is None:
             rollers = {"": self.member.key} if any(report.rolls) else {}
@@ -129,7 +130,9 @@ class Action:
         self.entries.append(entry)
         return entry
 
-    def note(self, kind: Kind, text: str, *lines: str, audience: str = Audience.PUBLIC) -> Entry:
+    def note(
+        self, kind: EntryKind, text: str, *lines: str, audience: str = Audience.PUBLIC
+    ) -> Entry:
         """Log something that is outside the game, and so is never undone."""
         report = Report(text, parts=tuple(Line(line) for line in lines))
         return self.log(kind, report, audience=audience, undoable=False)
@@ -152,9 +155,9 @@ class Action:
         """With the refusals that were overruled, and the house rules that the dice fell under."""
         overruled = tuple(
             Line(f"Overruled by the {self.system.referee}: {reason}", "ruling")
-            for reason in self.referee.overruled
+            for reason in self.context.overruled
         )
-        self.referee.overruled.clear()
+        self.context.overruled.clear()
         in_force = self.campaign.house_rules if any(report.rolls) else {}
         return structs.replace(
             report, parts=report.parts + overruled, house_rules=report.house_rules or in_force

@@ -8,15 +8,15 @@ import msgspec
 from django.dispatch import receiver
 
 from campaigns import snapshots
-from campaigns.changes import as_json
 from campaigns.game import CREATURE, GAMES, Shelves
+from campaigns.log.changes import as_json
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
-from rules import _things
-from rules._works import EFFECT
+from rules import things
 from rules.fields import Record
+from rules.results import EFFECT
 
 MAX_ITEMS = 5000
 
@@ -40,7 +40,7 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
         items = Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found))
         stored = items.values_list("kind", "data")
         records = ((kind, _record(game, kind, data)) for kind, data in stored)
-        return [(kind, _things.key_of(record), record) for kind, record in records]
+        return [(kind, things.key_of(record), record) for kind, record in records]
 
     for kind, key, record in snapshots.derived(viewer.campaign, Item, (viewer.is_rm, kinds), load):
         found[kind][key] = record
@@ -67,7 +67,7 @@ class Effects(Mapping[str, Any]):
     def _loaded(self) -> dict[str, Any]:
         items = self._campaign.items.filter(kind=EFFECT)
         records = (record_of(self._campaign.game, item) for item in items)
-        return {_things.key_of(record): record for record in records}
+        return {things.key_of(record): record for record in records}
 
     def __getitem__(self, key: str) -> Any:
         return self._loaded[key]
@@ -81,4 +81,4 @@ class Effects(Mapping[str, Any]):
 
 @receiver(briefing)
 def _brief(action: Action, **kwargs: Any) -> None:
-    action.referee.effects = Effects(action.campaign)
+    action.context.effects = Effects(action.campaign)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from campaigns.viewer import Viewer
 from characters.models import Character
-from rules import _effects
+from rules.effects import marked
 
 
 class Chip(NamedTuple):
@@ -21,7 +21,7 @@ def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[C
     """`conditions` are those that it has been marked with in a fight."""
     if not (conditions or character.borne):
         return ()
-    effects, held = {**character.borne, **_effects.marked(conditions)}, character.is_held_by(viewer)
+    effects, held = {**character.borne, **marked(conditions)}, character.is_held_by(viewer)
     return tuple(
         Chip(
             key,

@@ -11,17 +11,17 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from msgspec import structs
 
-from campaigns import picking
-from campaigns.forms import Form, ManyChips, TextField
 from campaigns.game import SKILL, Shelves
 from campaigns.viewer import Viewer
 from characters.forms import BeginForm, ByKey, names_of
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory
-from rules import _things
-from rules._names import fold
+from common import pickers
+from common.forms import Form, ManyChips, TextField
+from rules import things
 from rules.fields import key_for
-from rules.outcome import Referee
+from rules.names import fold
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 
 OWN_SKILLS = 3
@@ -36,7 +36,7 @@ def number_field(label: str, most: int, least: int = 0, **kwargs: Any) -> forms.
     return forms.IntegerField(label=label, min_value=least, max_value=most, **kwargs)
 
 
-def field_name(prefix: str, skill: _things.Thing) -> str:
+def field_name(prefix: str, skill: things.Thing) -> str:
     return f"{prefix}-{key_for(skill.name).replace(' ', '_')}"
 
 
@@ -82,13 +82,13 @@ class SkillsForm(Form):
             self.fields[f"own-{n}-level"] = number_field(self.unit.capitalize(), most)
 
     @cached_property
-    def skill_list(self) -> picking.Shortlist[Any]:
+    def skill_list(self) -> pickers.Shortlist[Any]:
         """The skills that the page has a row for."""
         rows = {field_name("level", kind): kind for kind in self.skills.values()}
-        if len(rows) <= picking.SHORT:
-            return picking.Shortlist("skills", list(rows.values()), searches=False)
+        if len(rows) <= pickers.SHORT:
+            return pickers.Shortlist("skills", list(rows.values()), searches=False)
         held = (name for name in rows if self[name].value() not in (None, "") or self[name].errors)
-        return picking.shortlist("skills", rows, lambda kind: kind.name, held)
+        return pickers.shortlist("skills", rows, lambda kind: kind.name, held)
 
     def own_skill(self, name: str, row: int) -> Any:
         """The record for a skill that was typed in."""
@@ -98,7 +98,7 @@ class SkillsForm(Form):
         """The catalogue's skill of the name in this row, or else a new one."""
         name = self.cleaned_data[f"own-{row}"]
         key = self._directory.key_for(name, SKILL)
-        return self.skills.get(key) or _things.keyed(self.own_skill(name, row), key)
+        return self.skills.get(key) or things.keyed(self.own_skill(name, row), key)
 
     def own_rows(self) -> list[list[BoundField]]:
         return [[self[f"own-{n}{part}"] for part in self.own_parts] for n in self.own]
@@ -159,11 +159,11 @@ class PaperForm(BeginForm):
         for line in self.cleaned_data["other_gear"]:
             name, quantity = _counted(line, listed)
             key = directory.key_for(name, "gear")
-            record = self.shelves["gear"].get(key) or _things.keyed(gear(name=name), key)
+            record = self.shelves["gear"].get(key) or things.keyed(gear(name=name), key)
             # The catalogue's quantity is that of a bundle in a shop.
             yield structs.replace(record, quantity=quantity)
 
-    def sheet(self, referee: Referee[Any]) -> Any:
+    def sheet(self, context: RuleContext[Any]) -> Any:
         raise NotImplementedError
 
 

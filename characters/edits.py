@@ -5,18 +5,18 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns.events import Kind
 from campaigns.game import GAMES, Section
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience
-from campaigns.record_forms import differences
 from campaigns.writing import Action
 from characters import catalogue, limits
 from characters.models import Character
 from characters.references import Directory, rekeyed
 from characters.signals import renaming
-from rules import _things
-from rules._names import fold
+from common.record_forms import differences
+from rules import things
 from rules.fields import Record
+from rules.names import fold
 from rules.refusal import Refusal
 from rules.report import Line, Report
 from rules.words import listed
@@ -31,11 +31,11 @@ def put(action: Action, character: Character, section: Section, key: str, record
     if section.kind:
         sheet, key = _filed(action, character, section, key, record)
     else:
-        if _things.pointers(section.record):
+        if things.pointers(section.record):
             shelves = catalogue.shelves(action.viewer)
             record = Directory.for_sheet(game, sheet, shelves).resolved(record, before)
         sheet = structs.replace(sheet, **{section.field: held | {key: record} if key else record})
-    character.sheet = game.settle(action.referee, character.sheet, sheet)
+    character.sheet = game.settle(action.context, character.sheet, sheet)
     if game.system.vitals(character.sheet) != game.system.vitals(was):
         action.read(character, "state", "abilities")
     settled = getattr(character.sheet, section.field)
@@ -46,7 +46,7 @@ def put(action: Action, character: Character, section: Section, key: str, record
 
 def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[str]) -> None:
     if sheet != character.sheet:
-        character.sheet = GAMES[action.campaign.game].settle(action.referee, character.sheet, sheet)
+        character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, sheet)
         _log(action, character, what, lines)
 
 
@@ -64,7 +64,7 @@ def take(action: Action, character: Character, record: Any) -> None:
         limits.insist_allowed(action.viewer, section, None, record)
     before = character.sheet
     _receive(action, [character], record)
-    character.sheet = game.settle(action.referee, before, character.sheet)
+    character.sheet = game.settle(action.context, before, character.sheet)
     _log(action, character, record.name, [f"Added: {_described(record)}"])
 
 
@@ -87,7 +87,7 @@ def give(
     what = record.name + (f" × {number}" if number != 1 else "")
     verb = "receives" if len(characters) == 1 else "each receive"
     action.log(
-        Kind.GIFT,
+        EntryKind.GIFT,
         Report(f"{listed(character.name for character in characters)} {verb} {what}."),
         audience=audience,
         readers=keys,
@@ -105,7 +105,7 @@ def write_notes(action: Action, character: Character, notes: str) -> None:
     was, character.notes = character.notes, notes
     character.save(update_fields=["notes"])
     lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
-    _log(action, character, "Notes", lines, kind=Kind.NOTES, undoable=False)
+    _log(action, character, "Notes", lines, kind=EntryKind.NOTES, undoable=False)
 
 
 def _filed(
@@ -118,17 +118,17 @@ def _filed(
     thing = directory.identified(kind, thing, before)
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
-        namesake = _things.index(held).named(thing.name)
+        namesake = things.index(held).named(thing.name)
         _, listed_as = Directory(shelves).named(thing.name, kind) or ("", "")
         if twin := held.get(namesake) or (listed_as != key and held.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
         if before and listed_as and key not in shelves[kind]:
             # One of their own that takes a listed name, as when a typo is mended, becomes that one.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
-            held, thing = getattr(sheet, section.field), _things.keyed(thing, listed_as)
+            held, thing = getattr(sheet, section.field), things.keyed(thing, listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)
     if not before:
-        key = _things.free_key(_things.key_of(thing), held)
+        key = things.free_key(things.key_of(thing), held)
     sheet = structs.replace(sheet, **{section.field: held | {key: thing}})
     if section.one_each and before:
         sheet = directory.following(sheet, kind, key, thing.name)
@@ -150,7 +150,7 @@ def _receive(
 
 def _settle(action: Action, character: Character, section: Section, value: Any) -> None:
     edited = structs.replace(character.sheet, **{section.field: value})
-    character.sheet = GAMES[action.campaign.game].settle(action.referee, character.sheet, edited)
+    character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, edited)
 
 
 def _without(held: dict[str, Any], key: str) -> dict[str, Any]:
@@ -171,7 +171,7 @@ def _log(
     character: Character,
     what: str,
     lines: list[str],
-    kind: Kind = Kind.EDIT,
+    kind: EntryKind = EntryKind.EDIT,
     undoable: bool = True,
 ) -> None:
     if lines:

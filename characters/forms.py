@@ -4,15 +4,15 @@ from typing import Any
 from django import forms
 from django.utils.choices import normalize_choices
 
-from campaigns import picking
-from campaigns.forms import LIMITS, Chips, Form, ManyChips, MergingForm, TextField
 from campaigns.game import GAMES, systems
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
-from rules import _things
-from rules._notation_faces import ORDER
+from common import pickers
+from common.forms import LIMITS, Chips, Form, ManyChips, MergingForm, TextField
+from rules import things
+from rules.notation.faces import ORDER
 
 
 class ByKey(forms.ChoiceField):
@@ -24,12 +24,12 @@ class ByKey(forms.ChoiceField):
     default_error_messages = {"invalid_choice": "That is no longer among the choices."}
 
     def __init__(self, *, names: Mapping[str, str], choices: Any, **kwargs: Any) -> None:
-        self.index = _things.Index(names)
+        self.index = things.Index(names)
         self._offered = _keys_in(choices)
-        is_long = len(self._offered) > picking.SHORT
-        if is_long and not isinstance(kwargs.get("widget"), picking.Picker):
+        is_long = len(self._offered) > pickers.SHORT
+        if is_long and not isinstance(kwargs.get("widget"), pickers.Picker):
             several = isinstance(self, forms.MultipleChoiceField)
-            kwargs["widget"] = picking.ManyPicker if several else picking.Picker
+            kwargs["widget"] = pickers.ManyPicker if several else pickers.Picker
         # Only a page needs them, and most forms are sent and never shown again.
         super().__init__(choices=lambda: self._handles(normalize_choices(choices)), **kwargs)
 
@@ -37,7 +37,7 @@ class ByKey(forms.ChoiceField):
         return self.key(value) in self._offered
 
     def key(self, sent: Any) -> str:
-        return self.index.find(str(sent)) or str(sent).removesuffix(_things.MARK)
+        return self.index.find(str(sent)) or str(sent).removesuffix(things.MARK)
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
@@ -102,7 +102,7 @@ class CountedField(ByKey, forms.MultipleChoiceField):
         kwargs.setdefault("choices", {key: thing.name for key, thing in things.items()})
         kwargs.setdefault("names", names_of(things))
         kwargs.setdefault("error_messages", {"required": "Choose at least one."})
-        super().__init__(widget=picking.CountingPicker(), **kwargs)
+        super().__init__(widget=pickers.CountingPicker(), **kwargs)
         self.things = things
         self.count = forms.IntegerField(min_value=1, max_value=most, error_messages=LIMITS)
 
@@ -135,14 +135,14 @@ def action_names(labels: Mapping[str, str]) -> dict[str, str]:
     return {key: f"{key.partition(':')[0]}:{label}" for key, label in labels.items()}
 
 
-class CrowdPicker(picking.ManyPicker, picking.ChipPicker):
+class CrowdPicker(pickers.ManyPicker, pickers.ChipPicker):
     """Several, from more names than a dialog has room for."""
 
 
 class CharactersField(forms.TypedMultipleChoiceField):
     def __init__(self, characters: Iterable[Character], **kwargs: Any) -> None:
         by_key = {character.key: character for character in characters}
-        kwargs.setdefault("widget", CrowdPicker if len(by_key) > picking.SHOWN else ManyChips)
+        kwargs.setdefault("widget", CrowdPicker if len(by_key) > pickers.SHOWN else ManyChips)
         usual = {"required": "Choose at least one.", "invalid_choice": "They are no longer here."}
         kwargs["error_messages"] = usual | kwargs.get("error_messages", {})
         super().__init__(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaigns.events import Kind, Passage
+from campaigns.log.events import EntryKind, Passage
 from campaigns.models import Audience, Member
 from campaigns.writing import Action
 from characters.models import Character
@@ -49,7 +49,7 @@ def draft_of(member: Member) -> Character | None:
 
 
 def log_rolls(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
-    record(action, Kind.CHARACTER, outcome, [draft], audience=audience_for(draft))
+    record(action, EntryKind.CHARACTER, outcome, [draft], audience=audience_for(draft))
 
 
 def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
@@ -58,7 +58,7 @@ def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
         draft.sheet = sheet
         action.change(draft)
         report, keys = Report(f"{draft.name}: {news}."), [draft.key]
-        action.log(Kind.CHARACTER, report, audience=Audience.PRIVATE, readers=keys, cast=keys)
+        action.log(EntryKind.CHARACTER, report, audience=Audience.PRIVATE, readers=keys, cast=keys)
 
 
 def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
@@ -66,7 +66,7 @@ def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None
     draft.status = Character.Status.ACTIVE
     action.change(draft)
     joined = Passage(draft.key, "active")
-    record(action, Kind.CHARACTER, outcome, [draft], joined, audience=audience_for(draft))
+    record(action, EntryKind.CHARACTER, outcome, [draft], joined, audience=audience_for(draft))
 
 
 def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
@@ -110,7 +110,7 @@ def _log(action: Action, character: Character, text: str, parts: tuple[Part, ...
     to: Any = "discarded" if character.void else character.status
     passage = Passage(character.key, to)
     action.log(
-        Kind.CHARACTER,
+        EntryKind.CHARACTER,
         Report(text, parts=parts),
         passage,
         audience=audience_for(character),
@@ -121,4 +121,4 @@ def _log(action: Action, character: Character, text: str, parts: tuple[Part, ...
 def _log_holders(action: Action, character: Character, news: str) -> None:
     character.save(update_fields=["player", "borrower"])
     report = Report(f"{character.name} {news}.")
-    action.log(Kind.MEMBERSHIP, report, cast=[character.key], undoable=False)
+    action.log(EntryKind.MEMBERSHIP, report, cast=[character.key], undoable=False)

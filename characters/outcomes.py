@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns.events import BLOWS, Event, Kind
+from campaigns.log.events import BLOWS, EntryKind, Event
 from campaigns.models import Entry
 from campaigns.writing import NOTED, Action
 from characters.models import Character
@@ -13,17 +13,20 @@ from rules.outcome import Outcome
 from rules.report import Award
 
 # What each kind of entry reads of everyone in it, where that is not just their "state".
-READS: dict[Kind, list[str]] = {
+READS: dict[EntryKind, list[str]] = {
     **{kind: ["state", "abilities", "arms"] for kind in BLOWS},
-    **{kind: ["state", "abilities"] for kind in (Kind.WOUND, Kind.DEATH, Kind.REST)},
-    **{kind: [] for kind in (Kind.CHARACTER, Kind.GIFT, Kind.MONEY, Kind.REVEAL)},
-    Kind.RULING: ["abilities"],
+    **{kind: ["state", "abilities"] for kind in (EntryKind.WOUND, EntryKind.DEATH, EntryKind.REST)},
+    **{
+        kind: []
+        for kind in (EntryKind.CHARACTER, EntryKind.GIFT, EntryKind.MONEY, EntryKind.REVEAL)
+    },
+    EntryKind.RULING: ["abilities"],
 }
 
 
 def record(
     action: Action,
-    kind: Kind,
+    kind: EntryKind,
     outcome: Outcome[Any],
     cast: Iterable[Character],
     event: Event = NOTED,
@@ -49,15 +52,15 @@ def record(
 
 
 def _note_what_it_read(
-    action: Action, kind: Kind, outcome: Outcome[Any], cast: dict[str, Character]
+    action: Action, kind: EntryKind, outcome: Outcome[Any], cast: dict[str, Character]
 ) -> None:
     for character in cast.values():
         action.read(character, *READS.get(kind, ["state"]))
-    if kind not in (Kind.REVEAL, Kind.CHARACTER):
+    if kind not in (EntryKind.REVEAL, EntryKind.CHARACTER):
         for roll in outcome.report().rolls:
             if roller := cast.get(roll.character):
                 action.read(roller, "abilities", *filter(None, [roll.track]))
-    if kind == Kind.TRAINING:
+    if kind == EntryKind.TRAINING:
         action.read(action.campaign, "clock")
 
 

@@ -9,8 +9,8 @@ from campaigns.viewer import Viewer
 from characters import limits
 from characters.chips import Chip, chips
 from characters.models import Character
-from rules import _effects
-from rules._belongings import SHELVES, Lot
+from rules import effects
+from rules.belongings import SHELVES, Lot
 from rules.clock import day_of
 from rules.system import Condition
 
@@ -43,7 +43,7 @@ class SheetPanel(Panel, kw_only=True):
             status=character.status,
             portrait=character.portrait,
             notes=character.notes,
-            sheet=character.sheet if viewer.is_rm else _effects.in_the_open(character.sheet),
+            sheet=character.sheet if viewer.is_rm else effects.in_the_open(character.sheet),
             effects=chips(viewer, character),
             house=campaign.house,
             day=day_of(campaign.clock),

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import structs
 
 from campaigns.game import SKILL, Game, Shelves
-from rules import _things
-from rules._names import fold
-from rules._things import Pointer, Thing, ThingT
+from rules import things
 from rules.fields import key_for
+from rules.names import fold
 from rules.refusal import Refusal
+from rules.things import Pointer, Thing, ThingT
 
 
 class Directory:
@@ -19,7 +19,7 @@ class Directory:
 
     def __init__(self, shelves: Shelves, behind: "Directory | None" = None) -> None:
         self.shelves, self._behind = shelves, behind
-        self._indexes = {kind: _things.index(shelf) for kind, shelf in shelves.items()}
+        self._indexes = {kind: things.index(shelf) for kind, shelf in shelves.items()}
         # One field can point into several lists, so a renamed thing holds its key in them all.
         self._renamed = {key for shelf in shelves.values() for key, t in shelf.items() if t.key}
 
@@ -41,22 +41,22 @@ class Directory:
         """Of the thing so named or, if there is none, the key that a new one would get."""
         if found := self.named(name, *kinds):
             return found[1]
-        return _things.free_key(key_for(name), self._renamed)
+        return things.free_key(key_for(name), self._renamed)
 
     def identified(self, kind: str, thing: ThingT, before: Thing | None = None) -> ThingT:
         """As it was typed, given its own key and those of whatever it names."""
-        key = _things.key_of(before) if before else self.key_for(thing.name, kind)
-        return _things.keyed(self.resolved(thing, before), key)
+        key = things.key_of(before) if before else self.key_for(thing.name, kind)
+        return things.keyed(self.resolved(thing, before), key)
 
-    def resolved(self, record: _things.RecordT, before: Any = None) -> _things.RecordT:
+    def resolved(self, record: things.RecordT, before: Any = None) -> things.RecordT:
         """A name that was there `before` keeps its key, whatever has that name now."""
-        for pointer in _things.pointers(type(record)):
-            kept = dict(_things.pointed(before, pointer.field)) if before else {}
+        for pointer in things.pointers(type(record)):
+            kept = dict(things.pointed(before, pointer.field)) if before else {}
             targets = [
                 (name, kept[name]) if name in kept else self._target(pointer, name)
-                for name, _ in _things.pointed(record, pointer.field)
+                for name, _ in things.pointed(record, pointer.field)
             ]
-            record = _things.pointing(record, pointer.field, targets)
+            record = things.pointing(record, pointer.field, targets)
         return record
 
     def users(self, kind: str, key: str) -> Iterator[Thing]:
@@ -64,8 +64,8 @@ class Directory:
             for record in shelf.values():
                 if any(
                     held == key and self._list_with(pointer, key) == kind
-                    for pointer in _things.pointers(type(record))
-                    for _, held in _things.pointed(record, pointer.field)
+                    for pointer in things.pointers(type(record))
+                    for _, held in things.pointed(record, pointer.field)
                 ):
                     yield record
 
@@ -73,14 +73,14 @@ class Directory:
         """A record or a sheet, with this name wherever it points at that thing."""
 
         def follow(record: Any) -> Any:
-            for pointer in _things.pointers(type(record)):
+            for pointer in things.pointers(type(record)):
                 if self._list_with(pointer, key) == kind:
-                    targets = _things.pointed(record, pointer.field)
+                    targets = things.pointed(record, pointer.field)
                     named = [(name if held == key else was, held) for was, held in targets]
-                    record = _things.pointing(record, pointer.field, named)
+                    record = things.pointing(record, pointer.field, named)
             return record
 
-        return _things.throughout(value, follow)
+        return things.throughout(value, follow)
 
     def _list_with(self, pointer: Pointer, key: str) -> str | None:
         return next((kind for kind in pointer.kinds if key in self.shelves[kind]), None)
@@ -106,11 +106,11 @@ def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
             keys: dict[str, str] = {}
             for key, thing in _of_kind(game, sheet, section.kind).items():
                 wanted = catalogue.key_for(thing.name, section.kind)
-                keys[key] = _things.free_key(wanted, set(keys.values()))
+                keys[key] = things.free_key(wanted, set(keys.values()))
             sheet = rekeyed(game, sheet, section.kind, keys)
         elif section.kind:
             held = {
-                key: _things.keyed(thing, catalogue.key_for(thing.name, section.kind))
+                key: things.keyed(thing, catalogue.key_for(thing.name, section.kind))
                 for key, thing in getattr(sheet, section.field).items()
             }
             sheet = structs.replace(sheet, **{section.field: held})
@@ -118,15 +118,15 @@ def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
     carried = {key for s in game.sections if s.one_each for key in getattr(sheet, s.field)}
 
     def point(record: Any) -> Any:
-        for pointer in _things.pointers(type(record)):
+        for pointer in things.pointers(type(record)):
             targets = [
                 (name, key if key in carried else own.key_for(name, *pointer.kinds))
-                for name, key in _things.pointed(record, pointer.field)
+                for name, key in things.pointed(record, pointer.field)
             ]
-            record = _things.pointing(record, pointer.field, targets)
+            record = things.pointing(record, pointer.field, targets)
         return record
 
-    return _things.throughout(sheet, point)
+    return things.throughout(sheet, point)
 
 
 def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]) -> Any:
@@ -136,16 +136,16 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
     assert section is not None
 
     def move(record: Any) -> Any:
-        for pointer in _things.pointers(type(record)):
+        for pointer in things.pointers(type(record)):
             if kind in pointer.kinds:
-                targets = _things.pointed(record, pointer.field)
+                targets = things.pointed(record, pointer.field)
                 moved = [(name, keys.get(key, key)) for name, key in targets]
-                record = _things.pointing(record, pointer.field, moved)
-        if isinstance(record, listed.record) and _things.key_of(record) in keys:
-            return _things.keyed(record, keys[_things.key_of(record)])
+                record = things.pointing(record, pointer.field, moved)
+        if isinstance(record, listed.record) and things.key_of(record) in keys:
+            return things.keyed(record, keys[things.key_of(record)])
         return record
 
-    sheet = _things.throughout(sheet, move)
+    sheet = things.throughout(sheet, move)
     held = {keys.get(key, key): thing for key, thing in getattr(sheet, section.field).items()}
     sheet = structs.replace(sheet, **{section.field: held})
     return game.rekey(sheet, keys) if kind == SKILL else sheet
@@ -158,8 +158,8 @@ def _of_kind(game: Game[Any, Any], sheet: Any, kind: str) -> dict[str, Thing]:
 
     def collect(record: Any) -> Any:
         if isinstance(record, listed.record):
-            found[_things.key_of(record)] = record
+            found[things.key_of(record)] = record
         return record
 
-    _things.throughout(sheet, collect)
+    things.throughout(sheet, collect)
     return found

@@ -14,7 +14,7 @@ from journal import terms, vocabulary
 from journal.models import Page
 from journal.models.page import PageQuerySet
 from journal.terms import Excerpt, Has, Terms
-from rules._names import in_order
+from rules.names import in_order
 
 OPENING = 140
 MOST_GUESSED = 200  # Pages found through a typo.

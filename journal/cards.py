@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from campaigns.cards import DRAWN_AS, Card
-from campaigns.events import Kind, Shown
+from campaigns.log.cards import DRAWN_AS, Card
+from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from journal import notebook
@@ -44,5 +44,5 @@ class NarrationCard(Card, kw_only=True):
         return " ".join(line.text for line in self.lines)
 
 
-DRAWN_AS[Kind.NARRATION] = NarrationCard
-DRAWN_AS[Kind.HANDOUT] = HandoutCard
+DRAWN_AS[EntryKind.NARRATION] = NarrationCard
+DRAWN_AS[EntryKind.HANDOUT] = HandoutCard

@@ -12,7 +12,7 @@ from campaigns.game import GAMES
 from campaigns.viewer import Viewer
 from play.forms import CallForm
 from play.table import TableState
-from rules._names import fold
+from rules.names import fold
 
 _NOUN = r"(?:check|roll|test|save)s?\b"
 _SCALE = r"(?:task level|difficulty)"

@@ -20,9 +20,9 @@ from journal.markdown.rollers import Roller, tag_in
 from journal.markdown.runs import Run, dice_in_code, text
 from journal.markdown.tables import Cell, Table, choices_in, tables
 from journal.models import Page
-from rules._names import fold
-from rules._notation_formula import Request, Throw, roll
-from rules._notation_handful import Handful
+from rules.names import fold
+from rules.notation.formula import Request, Throw, roll
+from rules.notation.handful import Handful
 from rules.outcome import Outcome
 from rules.report import Heading, Line, Roll
 from rules.words import minus
@@ -143,7 +143,7 @@ class Draw:
 
     def _roll(self, request: Request) -> int:
         self._rolls += 1
-        [rolled] = roll(request, self.action.referee.own_dice, self.action.member.name).parts
+        [rolled] = roll(request, self.action.context.own_dice, self.action.member.name).parts
         assert isinstance(rolled, Roll)
         self.outcome.parts.append(rolled)
         return rolled.numbers["total"]

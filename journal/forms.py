@@ -1,6 +1,6 @@
 from django import forms
 
-from campaigns.forms import Form
+from common.forms import Form
 from journal import images
 from rules.refusal import Refusal
 

@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
-from heavy import jobs, lanes, pictures, scratch
+from common.heavy import jobs, pictures, queues, scratch
 from journal import locking
 from journal.markdown import source
 from journal.markup import IMAGE
 from journal.models import Image, Link, Page, Revision
-from play import talk
+from play.chat import talk
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes.sight import shows_portrait
@@ -35,7 +35,7 @@ def shrunk(upload: IO[bytes], *, portrait: bool = False) -> bytes:
     draw, side = (pictures.square, PORTRAIT_SIDE) if portrait else (pictures.shrunk, LONGEST_SIDE)
     try:
         with scratch.on_disk(upload) as path:
-            return jobs.run(lanes.PICTURES, draw, path, side)
+            return jobs.run(queues.PICTURES, draw, path, side)
     except jobs.TooHeavy as refusal:
         raise Refusal(f"{refusal} Make the picture smaller, or save it as a plain JPEG.") from None
 

@@ -5,7 +5,7 @@ from typing import Any
 from journal import terms
 from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.references import leaf
-from rules._names import in_order
+from rules.names import in_order
 
 # Raise it, in a release that has a migration, whenever these columns or a text's links would come
 # out differently. `journal.rereading` then brings stored pages up to date.

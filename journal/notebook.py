@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 from django.db.models.fields.json import KT
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Campaign, Entry, new_key
 from campaigns.viewer import Viewer
 from journal.models import Page, Reminder
@@ -61,7 +61,7 @@ def reads(viewer: Viewer, pages: Page | Circle) -> bool:
 
 @lru_cache(maxsize=500)
 def _shown(campaign_id: int, edition: str) -> dict[str, Page]:
-    entries = Entry.objects.filter(campaign_id=campaign_id, kind=Kind.HANDOUT)
+    entries = Entry.objects.filter(campaign_id=campaign_id, kind=EntryKind.HANDOUT)
     pages = Page.objects.existing().filter(
         campaign_id=campaign_id, key__in=entries.values_list(KT("event__page"))
     )

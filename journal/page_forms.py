@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Chips, Form, ManyChips
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
+from common.forms import Chips, Form, ManyChips
 from journal import asides
 from journal.links import Links
 from journal.markdown.references import is_linkable

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from campaigns.events import Kind, Shown
+from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -168,7 +168,7 @@ def show(action: Action, page: Page) -> Entry:
         save(action, page, {"audience": Audience.PUBLIC})
     notebook.changed(action.campaign)
     return action.log(
-        Kind.HANDOUT,
+        EntryKind.HANDOUT,
         Report(page.title),
         Shown(page.key, was),
         audience=page.audience,

@@ -5,7 +5,7 @@ from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from journal import notebook
 from journal.models import Page, Reminder
-from play.panels import register
+from play.live.panels import register
 from play.table import TableState
 
 QUESTS_LISTED = 8

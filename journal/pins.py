@@ -4,5 +4,5 @@ from journal.models import Page
 from scenes import pins
 
 pins.register(
-    pins.Kind("page", "Pages", "feather", Page.objects.visible_to, "handout", "title", "dialog")
+    pins.PinKind("page", "Pages", "feather", Page.objects.visible_to, "handout", "title", "dialog")
 )

@@ -8,7 +8,7 @@ from django.utils.functional import cached_property
 from django.utils.html import escape, format_html_join
 from markdown_it.token import Token
 
-from campaigns.glyphs import icon
+from common.glyphs import icon
 from journal.checks import TERMS, Checks
 from journal.links.finding import Found
 from journal.links.targets import Characters, Pages, Skills
@@ -28,7 +28,7 @@ TO_FIRST_HEADER = 4  # Tokens, from the opening of a table.
 class Proofread(Rendering):
     """Whoever may edit it is told what is wrong with each of its tables."""
 
-    def _written(self, tokens: list[Token]) -> str:
+    def written(self, tokens: list[Token]) -> str:
         tokens, notes = list(tokens), []
         is_editor = not self.page or self.page.is_editable_by(self.viewer)
         for index, table in list(tables(self.document, tokens)):
@@ -39,7 +39,7 @@ class Proofread(Rendering):
                 notes.append((index + len(block_at(tokens, index)), _note(found)))
         for index, note in reversed(notes):
             tokens.insert(index, raw(note))
-        return super()._written(tokens)
+        return super().written(tokens)
 
     def _header(self, cell: Token, table: Table) -> Token:
         return cell
@@ -115,7 +115,7 @@ class Runnable(Rollable):
     def checks(self) -> Checks:
         return self.within.checks if isinstance(self.within, Runnable) else Checks(self.viewer)
 
-    def _written(self, tokens: list[Token]) -> str:
+    def written(self, tokens: list[Token]) -> str:
         framed: list[Token] = []
         done = 0
         for start, stop, mark, paragraphs in passages(self.document, tokens):
@@ -125,7 +125,7 @@ class Runnable(Rollable):
             framed += [*tokens[done:start], raw('<div class="passage">'), *tokens[start:stop]]
             framed.append(raw(f"{_aloud(paragraphs[0], attrs)}</div>"))
             done = stop
-        return super()._written([*framed, *tokens[done:]])
+        return super().written([*framed, *tokens[done:]])
 
     def _taps(self, run: Run) -> Iterator[Change]:
         """Checks come first, and nothing else is sought in their words."""

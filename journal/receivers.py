@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_delete, post_migrate, pre_delete, pre_save
 from django.dispatch import receiver
 
-from campaigns.events import Shown
+from campaigns.log.events import Shown
 from campaigns.models import Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item

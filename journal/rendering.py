@@ -13,8 +13,8 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from campaigns.glyphs import icon
 from campaigns.models import Audience
+from common.glyphs import icon
 from journal import asides, revisions
 from journal.links import Links
 from journal.links.finding import Found, is_alias
@@ -29,7 +29,7 @@ from journal.markdown.references import FILE, HEADING, Reference
 from journal.markdown.steps import steps
 from journal.models import Link, Page
 from journal.models.page import TEXT_LENGTH
-from rules._names import fold
+from rules.names import fold
 
 DEEPEST_EMBED, MOST_EMBEDS, MOST_BUTTONS = 4, 60, 1000
 STEPS_IN_LABEL = 100
@@ -67,7 +67,7 @@ class Rendering:
         links.load(self.document.references)
 
     def html(self) -> SafeString:
-        return SafeString(_cleaner.clean(self._written(self.document.tokens)) + self._unclosed())
+        return SafeString(_cleaner.clean(self.written(self.document.tokens)) + self._unclosed())
 
     def own(self, hidden: Iterable[Aside]) -> list[Aside]:
         """Those that its reader may read, as their editor would have them."""
@@ -121,7 +121,7 @@ class Rendering:
         every = self._places(self.page).items()
         return {own[place]: name for (part, place), name in every if part == Link.Part.SECRET}
 
-    def _written(self, tokens: list[Token]) -> str:
+    def written(self, tokens: list[Token]) -> str:
         env = {"docId": f"{self.links.key}{self.links.part}"}
         return str(markdown.renderer.render(list(self._blocks(tokens)), markdown.options, env))
 
@@ -287,7 +287,7 @@ class Rendering:
         page = Page.objects.visible_to(self.viewer).get(key=found.target.key)
         if self.shown and self.viewer.is_rm and page.audience != Audience.PUBLIC:
             return ""
-        if self._is_inside(page, found.heading):
+        if self.is_inside(page, found.heading):
             return link
         parts = [self._part(page, Link.Part.BODY, found.heading)]
         if self.viewer.is_rm and not self.shown:
@@ -303,13 +303,13 @@ class Rendering:
         inner = type(self)(text, links, page, shown=self.shown, within=self)
         inner.heading = heading
         tokens = inner.document.section(heading) if heading else inner.document.tokens
-        html = inner._written(tokens)
+        html = inner.written(tokens)
         self.allowance.characters -= len(html) // 2
         return html
 
-    def _is_inside(self, page: Page, heading: str) -> bool:
+    def is_inside(self, page: Page, heading: str) -> bool:
         here = (self.page, self.heading) == (page, heading)
-        return here or bool(self.within and self.within._is_inside(page, heading))
+        return here or bool(self.within and self.within.is_inside(page, heading))
 
     def _url(self, route: str, **query: str) -> str:
         return reverse(route, args=[self.viewer.campaign.pk], query=query)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from journal.draws import LONGEST_ROW, Draw, Source
@@ -15,7 +15,7 @@ from journal.markdown.passages import passages, told
 from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
 from journal.models import Page
-from rules._notation_formula import roll
+from rules.notation.formula import roll
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import Line, Report
@@ -28,7 +28,7 @@ CHANGED = "That part of the page has been edited meanwhile. Open the page again.
 def roll_dice(action: Action, page: Page, dice: str, *, openly: bool = False) -> Entry:
     if not (request := request_of(dice)):
         raise Refusal(f"“{dice}” is not dice.")
-    return _log(action, roll(request, action.referee.own_dice, action.member.name), [page], openly)
+    return _log(action, roll(request, action.context.own_dice, action.member.name), [page], openly)
 
 
 def roll_table(action: Action, page: Page, part: str, mark: str, *, openly: bool = False) -> Entry:
@@ -59,7 +59,7 @@ def read_aloud(action: Action, page: Page, part: str, mark: str) -> Entry:
     if sum(map(len, paragraphs)) > LONGEST_PASSAGE:
         raise Refusal(f"That is over {LONGEST_PASSAGE:,} characters. Show the page instead.")
     report = Report(f"The {action.system.referee} reads aloud", parts=tuple(map(Line, paragraphs)))
-    return action.log(Kind.NARRATION, report, undoable=False)
+    return action.log(EntryKind.NARRATION, report, undoable=False)
 
 
 def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
@@ -83,4 +83,6 @@ def _log(action: Action, outcome: Outcome[Any], pages: list[Page], openly: bool)
     else:
         is_open = all(page.audience == Audience.PUBLIC for page in pages)
         audience = Audience.PUBLIC if is_open else Audience.PRIVATE
-    return action.log(Kind.DICE, outcome.report(), audience=audience, readers=[action.member.key])
+    return action.log(
+        EntryKind.DICE, outcome.report(), audience=audience, readers=[action.member.key]
+    )

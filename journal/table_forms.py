@@ -4,8 +4,8 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Form
 from campaigns.viewer import Viewer
+from common.forms import Form
 from journal import revisions
 from play.forms import LONGEST_WAIT, ClockForm
 from rules.clock import DAY, HOUR, MINUTE, START

@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from django.utils.text import Truncator
 
 from journal import spellings
-from rules._names import fold
+from rules.names import fold
 
 # Chinese, Japanese and Thai put no space between words, so each of their letters counts as one.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

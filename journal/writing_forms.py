@@ -8,7 +8,7 @@ from django import forms
 from django.forms.boundfield import BoundField
 from django.utils.text import normalize_newlines
 
-from campaigns.forms import MergingForm, TextField
+from common.forms import MergingForm, TextField
 from journal import merging
 from journal.links import Links
 from journal.markdown import source

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from django.utils import timezone
 
-from campaigns.events import Event, Kind, NightEnded
+from campaigns.log.events import EntryKind, Event, NightEnded
 from campaigns.models import Entry
 from campaigns.writing import NOTED, Action
 from journal.links import Links
@@ -60,4 +60,4 @@ def who_acted(night: Night) -> list[str]:
 
 def _log(action: Action, night: Night, news: str, event: Event = NOTED) -> Entry:
     action.change(night)
-    return action.log(Kind.NIGHT, Report(f"Night {night.number} {news}"), event)
+    return action.log(EntryKind.NIGHT, Report(f"Night {night.number} {news}"), event)

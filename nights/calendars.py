@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from django.db.models import Q
 from icalendar import Calendar, Event
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Campaign
 from nights.models import Night
 
@@ -51,7 +51,7 @@ def _changes(campaign: Campaign) -> dict[str, list[datetime]]:
     """When each night changed. The log only grows, so an undo raises the sequence too."""
     changed: dict[str, list[datetime]] = defaultdict(list)
     entries = campaign.entries.filter(
-        Q(kind=Kind.NIGHT) | Q(kind=Kind.UNDO, about__kind=Kind.NIGHT)
+        Q(kind=EntryKind.NIGHT) | Q(kind=EntryKind.UNDO, about__kind=EntryKind.NIGHT)
     )
     for at, affects in entries.order_by("number").values_list("at", "affects"):
         marks = (mark.partition(":") for mark in affects)

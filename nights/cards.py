@@ -1,7 +1,7 @@
 """How the log draws a night's entries."""
 
-from campaigns.cards import DRAWN_AS, Card
-from campaigns.events import Kind, NightPlanned, NightsProposed
+from campaigns.log.cards import DRAWN_AS, Card
+from campaigns.log.events import EntryKind, NightPlanned, NightsProposed
 
 
 class NightCard(Card, kw_only=True):
@@ -23,4 +23,4 @@ class NightCard(Card, kw_only=True):
         return self.report.title
 
 
-DRAWN_AS[Kind.NIGHT] = NightCard
+DRAWN_AS[EntryKind.NIGHT] = NightCard

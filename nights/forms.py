@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from campaigns.forms import Chips, Form, ManyChips
 from campaigns.viewer import Viewer
+from common.forms import Chips, Form, ManyChips
 from journal.links import Links
 from journal.writing_forms import MarkdownField, WritingForm
 from nights.models import RECAP_LENGTH, USUAL_MINUTES, Night

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from campaigns.events import Event, Kind, NightPlanned, NightsProposed
+from campaigns.log.events import EntryKind, Event, NightPlanned, NightsProposed
 from campaigns.writing import NOTED, Action
 from nights.models import USUAL_MINUTES, Night
 from nights.repeating import Repeats, occurrence, spelled
@@ -159,4 +159,4 @@ def _log_date(action: Action, lead: str, night: Night, *, off: bool = False) -> 
 
 
 def _log(action: Action, title: str, event: Event = NOTED) -> None:
-    action.log(Kind.NIGHT, Report(title), event)
+    action.log(EntryKind.NIGHT, Report(title), event)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from campaigns.cards import Card, cards
-from campaigns.events import AMENDMENTS, FightBegan, FightEnded, Kind, Passage, Shown
+from campaigns.log.cards import Card, cards
+from campaigns.log.events import AMENDMENTS, EntryKind, FightBegan, FightEnded, Passage, Shown
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
 from characters.models import Character
@@ -16,9 +16,9 @@ from journal.markdown import source
 from journal.markup import literal
 from journal.models import Page
 from nights.models import Night
+from play.combat.summary import fates
 from play.rulings import RULED
-from play.summary import fates
-from rules._names import fold
+from rules.names import fold
 from rules.report import EVERYONE, Line, Roll
 from rules.words import count, listed, percent
 
@@ -115,8 +115,8 @@ def personal(viewer: Viewer, night: Night) -> Personal:
         if rolled[character.key] or xp[character.key]
     ]
     theirs = (
-        Q(kind=Kind.HANDOUT)
-        | Q(kind=Kind.GIFT, cast__overlap=keys)
+        Q(kind=EntryKind.HANDOUT)
+        | Q(kind=EntryKind.GIFT, cast__overlap=keys)
         | (Q(audience=Audience.PRIVATE) & ~Q(author=viewer.member))
     )
     told = entries.standing().filter(theirs).exclude(kind__in=AMENDMENTS).select_related("author")
@@ -127,7 +127,7 @@ def personal(viewer: Viewer, night: Night) -> Personal:
 
 def _put_away(viewer: Viewer, night: Night) -> dict[Entry, str]:
     """The night's handouts that the viewer cannot now read, each with its page's key."""
-    entries = night.campaign.entries.filter(night.span, kind=Kind.HANDOUT)
+    entries = night.campaign.entries.filter(night.span, kind=EntryKind.HANDOUT)
     shown = {each: each.happened.page for each in entries if isinstance(each.happened, Shown)}
     readable = Page.objects.visible_to(viewer).filter(key__in=shown.values())
     keys = set(readable.values_list("key", flat=True))

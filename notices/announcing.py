@@ -9,12 +9,20 @@ from typing import NamedTuple
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from campaigns.cards import Card, cards
-from campaigns.events import BLOWS, ROLLS, Kind, NightEnded, NightPlanned, NightsProposed, Said
+from campaigns.log.cards import Card, cards
+from campaigns.log.events import (
+    BLOWS,
+    ROLLS,
+    EntryKind,
+    NightEnded,
+    NightPlanned,
+    NightsProposed,
+    Said,
+)
+from campaigns.log.wording import dice_alone
 from campaigns.models import Audience, Entry, Member
 from campaigns.models.entry import EntryQuerySet
 from campaigns.viewer import Viewer
-from campaigns.wording import dice_alone
 from characters.models import Character
 from journal import markup
 from journal.links import Links
@@ -23,13 +31,21 @@ from nights.schedule import Schedule
 from notices import reading, waiting
 from notices.models import Topic, Webhook
 from play import calls
-from play.cards import MessageCard
+from play.chat.cards import MessageCard
 from play.table import TableState
 from rules.report import Heading, Line
 
 LONGEST_TEXT = 1500  # Which leaves room in a post for a title and a link.
 SPECIAL = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=\S)|^[-+]|(?<=\d)\.(?=\s)", re.MULTILINE)
-ANNOUNCED = (Kind.NIGHT, Kind.UNDO, Kind.CHAT, Kind.REVEAL, Kind.RULING, *ROLLS, *BLOWS)
+ANNOUNCED = (
+    EntryKind.NIGHT,
+    EntryKind.UNDO,
+    EntryKind.CHAT,
+    EntryKind.REVEAL,
+    EntryKind.RULING,
+    *ROLLS,
+    *BLOWS,
+)
 
 
 class Summons(NamedTuple):
@@ -76,13 +92,15 @@ class Herald:
             yield from self._players_awaited(TableState(self.campaign))
 
     def _topic(self, entry: Entry) -> Topic | None:
-        if entry.kind == Kind.UNDO:
+        if entry.kind == EntryKind.UNDO:
             # A date that was posted must not be left to stand.
             undone = entry.about
-            posted = undone and undone.kind == Kind.NIGHT and undone.number <= self.webhook.number
+            posted = (
+                undone and undone.kind == EntryKind.NIGHT and undone.number <= self.webhook.number
+            )
             return self._topic(undone) if undone and posted else None
-        if entry.kind != Kind.NIGHT:
-            spoken = entry.kind == Kind.CHAT or (
+        if entry.kind != EntryKind.NIGHT:
+            spoken = entry.kind == EntryKind.CHAT or (
                 MessageCard.draws(entry) and Topic.CHAT in self.webhook.topics
             )
             return Topic.CHAT if spoken else Topic.ROLLS
@@ -92,13 +110,13 @@ class Herald:
 
     def _line(self, entry: Entry, card: Card) -> str:
         title = literal(card.report.title, 200)
-        match (entry.about if entry.kind == Kind.UNDO and entry.about else entry).happened:
+        match (entry.about if entry.kind == EntryKind.UNDO and entry.about else entry).happened:
             case NightPlanned(date=date, lead=lead):
-                undone = "Undone: " if entry.kind == Kind.UNDO else ""
+                undone = "Undone: " if entry.kind == EntryKind.UNDO else ""
                 return f"{undone}{literal(lead)} {_moment(date)}. {self._link('nights')}"
-            case NightsProposed() if entry.kind == Kind.NIGHT:
+            case NightsProposed() if entry.kind == EntryKind.NIGHT:
                 return f"{title} Say when you can play: {self._link('nights')}"
-            case NightEnded(night=key) if entry.kind == Kind.NIGHT:
+            case NightEnded(night=key) if entry.kind == EntryKind.NIGHT:
                 return self._recap(key)
             case Said(spans=spans) if spans and Topic.CHAT not in self.webhook.topics:
                 if roll := next(card.report.rolls, None):

@@ -12,7 +12,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from msgspec import DecodeError, Meta, Struct, json
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models.entry import EntryQuerySet
 from campaigns.writing import Action
 from nights.schedule import Schedule
@@ -25,7 +25,7 @@ LONGEST_POST = 2000
 ENTRIES_AT_ONCE = 100
 STALE = timedelta(days=3)
 NO_PREVIEWS = 1 << 2
-WORDED = (Kind.CHAT, Kind.DICE, Kind.REVEAL, Kind.RULING)
+WORDED = (EntryKind.CHAT, EntryKind.DICE, EntryKind.REVEAL, EntryKind.RULING)
 
 
 class Receipt(Struct):
@@ -116,7 +116,7 @@ def _keep(webhook: Webhook, lines: list[str], keys: list[str], answer: bytes) ->
 
 def _retractions(herald: announcing.Herald, entries: EntryQuerySet) -> Iterator[Letter]:
     """Each post that has words which these entries withdraw is edited, or else deleted."""
-    withdrawn = list(entries.filter(kind=Kind.WITHDRAWAL).values_list("about__key", flat=True))
+    withdrawn = list(entries.filter(kind=EntryKind.WITHDRAWAL).values_list("about__key", flat=True))
     if not withdrawn:
         return
     remaining = herald.of_entries(herald.campaign.entries.filter(key__in=withdrawn))
@@ -146,4 +146,4 @@ def _letter(lines: Sequence[str], done: Callable[[], object]) -> Letter:
 def _tell_the_table(action: Action, topics: Sequence[str]) -> None:
     """Players should know when their words go elsewhere."""
     what = listed(topic for topic in Topic.values if topic in topics) if topics else "nothing"
-    action.note(Kind.SETTINGS, f"From now on, this campaign posts {what} to Discord.")
+    action.note(EntryKind.SETTINGS, f"From now on, this campaign posts {what} to Discord.")

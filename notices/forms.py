@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.utils.http import urlsafe_base64_decode
 
-from campaigns.forms import Form
+from common.forms import Form
 from notices import wire
 from notices.models import Reason, Topic
 

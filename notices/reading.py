@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
-from campaigns import history
-from campaigns.events import AMENDMENTS, Kind
+from campaigns.log import paging
+from campaigns.log.events import AMENDMENTS, EntryKind
 from campaigns.models import Audience, Campaign, Entry, Member
 from campaigns.models.entry import EntryQuerySet
 from campaigns.viewer import Viewer
@@ -48,7 +48,7 @@ def unread_entries(viewer: Viewer) -> EntryQuerySet:
 
 
 def unread(viewer: Viewer) -> Unread:
-    entries = unread_entries(viewer).exclude(kind__in=[*AMENDMENTS, Kind.UNDO])
+    entries = unread_entries(viewer).exclude(kind__in=[*AMENDMENTS, EntryKind.UNDO])
     keys = list(entries.order_by("number").values_list("key", flat=True)[:MOST_COUNTED])
     return Unread(len(keys), keys[0] if keys else "")
 
@@ -89,8 +89,8 @@ def company(member: Member) -> list[Seat]:
 
 def _read_up_to(viewer: Viewer, key: str) -> int:
     """Whoever has read the last that they may see has read past any secrets after it."""
-    number = history.number_of(viewer, key) or 0
-    if 0 < number < viewer.campaign.length and key == history.latest_key(viewer):
+    number = paging.number_of(viewer, key) or 0
+    if 0 < number < viewer.campaign.length and key == paging.latest_key(viewer):
         return viewer.campaign.length
     return number
 

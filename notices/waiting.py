@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.cards import cards
-from campaigns.events import Kind, NightPlanned
+from campaigns.log.cards import cards
+from campaigns.log.events import EntryKind, NightPlanned
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from nights.models import Answer, Night
@@ -17,9 +17,9 @@ from nights.repeating import spelled
 from nights.schedule import Schedule
 from notices import reading
 from notices.models import Reason
-from play.panels.prompts import PromptsPanel
+from play.chat.talk import SPOKEN, said_in
+from play.live.panels.prompts import PromptsPanel
 from play.table import TableState
-from play.talk import SPOKEN, said_in
 
 FOREWARNING = timedelta(hours=24)
 MOST_MESSAGES = 20
@@ -102,7 +102,9 @@ def _messages(viewer: Viewer) -> Iterator[Wait]:
     whispered = Q(kind__in=SPOKEN, event__to=key)
     if viewer.is_rm:
         # Version 2 marked no dice as a whisper, but those in a sentence have spans.
-        worded = Q(kind=Kind.CHAT) | Q(kind=Kind.DICE, event__has_any_keys=["whisper", "spans"])
+        worded = Q(kind=EntryKind.CHAT) | Q(
+            kind=EntryKind.DICE, event__has_any_keys=["whisper", "spans"]
+        )
         whispered |= worded & Q(event__to__isnull=True) & ~Q(audience=Audience.PUBLIC)
     hailed = Q(event__hails__contains=[key])
     newly_hailed = hailed & (Q(about=None) | ~Q(about__event__contains={"hails": [key]}))
@@ -139,7 +141,7 @@ def _poll(viewer: Viewer, schedule: Schedule) -> Iterator[Wait]:
 
 def _dates(viewer: Viewer, zone: tzinfo) -> Iterator[Wait]:
     """The last change alone, since the page of nights has the rest."""
-    changes = reading.unread_entries(viewer).filter(kind=Kind.NIGHT, event__has_key="date")
+    changes = reading.unread_entries(viewer).filter(kind=EntryKind.NIGHT, event__has_key="date")
     entry = changes.order_by("number").last()
     if entry and isinstance(news := entry.happened, NightPlanned) and news.date > timezone.now():
         text = "A night is called off" if news.off else "A night has a new date"

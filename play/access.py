@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from campaigns.viewer import Viewer
 from characters.access import held
 from characters.models import Character
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from play.table import TableState
 
 

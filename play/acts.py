@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from campaigns.events import Acted, Decided, Kind
+from campaigns.log.events import Acted, Decided, EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
-from play import rounds
 from play.checks import log_check
+from play.combat import rounds
 from play.table import TableState
 from rules.outcome import Actor, Outcome
 
@@ -19,7 +19,7 @@ Aimed = Callable[[Actor[Any], Actors], Outcome[Any]]
 
 
 def on_one(
-    action: Action, kind: Kind, character: Character, rule: OnOne, *, private: bool = False
+    action: Action, kind: EntryKind, character: Character, rule: OnOne, *, private: bool = False
 ) -> Entry:
     """For those who can see the character or, if `private`, for its player and the RM."""
     table = TableState.of(action.campaign)
@@ -31,7 +31,7 @@ def on_one(
     )
 
 
-def decide(action: Action, kind: Kind, character: Character, rule: OnOne) -> Entry:
+def decide(action: Action, kind: EntryKind, character: Character, rule: OnOne) -> Entry:
     """The RM settles what a result left open. A ruling on that result takes this back."""
     table = TableState.of(action.campaign)
     character = table.own(character)
@@ -42,7 +42,7 @@ def decide(action: Action, kind: Kind, character: Character, rule: OnOne) -> Ent
 
 
 def on_several(
-    action: Action, kind: Kind, characters: Sequence[Character], rule: OnSeveral, **log: Any
+    action: Action, kind: EntryKind, characters: Sequence[Character], rule: OnSeveral, **log: Any
 ) -> Entry:
     table = TableState.of(action.campaign)
     rows = {character.key: table.own(character) for character in characters}
@@ -52,7 +52,7 @@ def on_several(
 
 def on_others(
     action: Action,
-    kind: Kind,
+    kind: EntryKind,
     character: Character,
     others: Sequence[Character],
     rule: Aimed,
@@ -80,7 +80,7 @@ def check(
 
 def take_turn(
     action: Action,
-    kind: Kind,
+    kind: EntryKind,
     character: Character,
     targets: Sequence[Character],
     rule: Aimed,
@@ -104,7 +104,12 @@ def take_turn(
 
 
 def aim(
-    action: Action, kind: Kind, character: Character, target: Character, rule: Aimed, **log: Any
+    action: Action,
+    kind: EntryKind,
+    character: Character,
+    target: Character,
+    rule: Aimed,
+    **log: Any,
 ) -> Entry:
     """On oneself or another. In a fight it takes the turn."""
     table = TableState.of(action.campaign)
@@ -119,5 +124,5 @@ def aim(
 def rest(action: Action, characters: Sequence[Character], rule: OnSeveral) -> Entry:
     action.read(action.campaign, "fight")
     if action.campaign.fight:
-        action.referee.object("Nobody can rest during a fight. End it or pause it first.")
-    return on_several(action, Kind.REST, characters, rule)
+        action.context.object("Nobody can rest during a fight. End it or pause it first.")
+    return on_several(action, EntryKind.REST, characters, rule)

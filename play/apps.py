@@ -7,5 +7,5 @@ class PlayConfig(AppConfig):
     name = "play"
 
     def ready(self) -> None:
-        import_module("play.cards")
-        import_module("play.parts")
+        import_module("play.chat.cards")
+        import_module("play.snapshot_parts")

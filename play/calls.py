@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from campaigns.changes import as_json
-from campaigns.events import Kind
 from campaigns.game import GAMES, Particulars, Prospect
+from campaigns.log.changes import as_json
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, new_key
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -19,7 +19,7 @@ from play.checks import log_check
 from play.models import Call
 from play.table import TableState
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Objection, Refusal
 from rules.report import Line, Report
 from rules.words import listed
@@ -40,11 +40,11 @@ def prospect(
 ) -> Prospect:
     """With no chance, and the reason for its terms, if the character cannot make the roll."""
     campaign = table.campaign
-    referee = Referee(Dice(budget=0), campaign.house, campaign.clock, overruling=overruled)
+    context = RuleContext(Dice(budget=0), campaign.house, campaign.clock, overruling=overruled)
     if (opponent := _opponent(table, ask)) and viewer.is_rm:
         opponent = structs.replace(opponent, hidden=False)
     try:
-        return GAMES[campaign.game].prospect(referee, character.actor(), ask, opponent)
+        return GAMES[campaign.game].prospect(context, character.actor(), ask, opponent)
     except Refusal as refusal:
         return Prospect(str(refusal), "")
 
@@ -88,20 +88,20 @@ def roll_in_secret(
     """One entry each, so that they can be revealed one at a time."""
     asked, excuses = _sort_out(action, table, ask, characters)
     for character in asked:
-        _roll(action, action.referee, table, character, ask, Audience.SECRET, why)
+        _roll(action, action.context, table, character, ask, Audience.SECRET, why)
     for excuse in excuses:
-        action.note(Kind.CALL, excuse.text, audience=Audience.SECRET)
+        action.note(EntryKind.CALL, excuse.text, audience=Audience.SECRET)
 
 
 def answer(action: Action, table: TableState, call: Call, audience: str = Audience.PUBLIC) -> None:
     character = table.characters[call.character.key]
-    referee = replace(action.referee, overruling=action.referee.overruling or call.overruled)
+    context = replace(action.context, overruling=action.context.overruling or call.overruled)
     if audience == Audience.PUBLIC:
         audience = particulars(call).audience
     call.settled = True
     action.change(call)
     action.read(call, "ask")
-    _roll(action, referee, table, character, ask_of(call), audience, call.why)
+    _roll(action, context, table, character, ask_of(call), audience, call.why)
 
 
 def answer_all(
@@ -110,11 +110,11 @@ def answer_all(
     """One who cannot roll does not hold up the rest. It gives back why each such still waits."""
     campaign, excuses = action.campaign, []
     for call in calls:
-        referee = Referee(Dice(budget=0), campaign.house, campaign.clock)
-        referee.overruling = action.referee.overruling or call.overruled
+        context = RuleContext(Dice(budget=0), campaign.house, campaign.clock)
+        context.overruling = action.context.overruling or call.overruled
         ask, actor = ask_of(call), table.actor(table.characters[call.character.key])
         try:
-            GAMES[campaign.game].prospect(referee, actor, ask, _opponent(table, ask))
+            GAMES[campaign.game].prospect(context, actor, ask, _opponent(table, ask))
         except Refusal as refusal:
             excuses.append(refusal)
         else:
@@ -135,7 +135,7 @@ def cancel(action: Action, calls: Sequence[Call]) -> None:
 def _add(action: Action, ask: Any, characters: Sequence[Character], why: str = "") -> list[Call]:
     if action.campaign.calls.waiting().count() + len(characters) > MAX_WAITING:
         raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
-    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": action.referee.overruling}
+    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": action.context.overruling}
     calls = [Call(character=character, why=why, **shared) for character in characters]
     action.add(*calls)
     return calls
@@ -149,12 +149,12 @@ def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
     keys, about = [call.character.key for call in calls], particulars(calls[0])
     audience = Audience.PUBLIC if about.audience == Audience.PUBLIC else Audience.PRIVATE
     cast = filter(None, [*keys, about.opponent])
-    action.log(Kind.CALL, report, audience=audience, readers=keys, cast=cast, shown=keys)
+    action.log(EntryKind.CALL, report, audience=audience, readers=keys, cast=cast, shown=keys)
 
 
 def _roll(
     action: Action,
-    referee: Referee[Any],
+    context: RuleContext[Any],
     table: TableState,
     character: Character,
     ask: Any,
@@ -162,7 +162,7 @@ def _roll(
     why: str,
 ) -> None:
     game = GAMES[action.campaign.game]
-    outcome = game.answer(referee, table.actor(character), ask, _opponent(table, ask))
+    outcome = game.answer(context, table.actor(character), ask, _opponent(table, ask))
     if why:
         outcome.parts.insert(0, Line(why))
     log_check(action, table, outcome, [character], audience)
@@ -185,7 +185,7 @@ def _sort_out(
     asked, excuses, overrulable, opponent = [], [], False, _opponent(table, ask)
     for character in characters:
         try:
-            GAMES[action.campaign.game].prospect(action.referee, character.actor(), ask, opponent)
+            GAMES[action.campaign.game].prospect(action.context, character.actor(), ask, opponent)
         except Refusal as refusal:
             overrulable |= isinstance(refusal, Objection)
             excuses.append(Line(str(refusal), seen_by=character.key))

@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns import version1
-from campaigns.events import Acted, Kind
 from campaigns.game import GAMES
+from campaigns.log.events import Acted, EntryKind
+from campaigns.log.wording import dice_alone, title_about
 from campaigns.models import Audience, Entry
-from campaigns.wording import dice_alone, title_about
 from campaigns.writing import NOTED, Action
 from characters.models import Character
 from characters.outcomes import record
@@ -19,6 +18,8 @@ from rules.refusal import Refusal
 from rules.report import Award, Line, Part
 
 XP_TOPICS = ("xp", "level")
+
+WAITING = "The XP waits until this is revealed."
 
 
 def log_check(
@@ -36,7 +37,7 @@ def log_check(
         outcome.note("The XP waits until this is revealed.", "xp")
     return table.record(
         action,
-        Kind.CHECK,
+        EntryKind.CHECK,
         outcome,
         cast,
         Acted(keys[0], tuple(keys[1:])),
@@ -67,14 +68,14 @@ def reveal(action: Action, entry: Entry, *, words: bool = True) -> Entry:
     if (standing := action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()) is None:
         raise Refusal("That roll has been undone.")
     for sequel in entry.sequels.standing():
-        if sequel.kind == Kind.REVEAL:
+        if sequel.kind == EntryKind.REVEAL:
             raise Refusal("That roll has been revealed already.")
-        words &= sequel.kind != Kind.WITHDRAWAL
+        words &= sequel.kind != EntryKind.WITHDRAWAL
         action.follow(sequel)
     report, event = standing.amounts_to, entry.happened
-    if entry.kind == Kind.DICE and not words:
+    if entry.kind == EntryKind.DICE and not words:
         report, event = dice_alone(report, entry.author.name), NOTED
-    title = title_about(Kind.REVEAL, report.title, action.system.referee)
+    title = title_about(EntryKind.REVEAL, report.title, action.system.referee)
     outcome: Outcome[Any] = Outcome(title, report.verdict, report.tone)
     secret = entry.audience == Audience.SECRET
     outcome.parts = [part for part in report.parts if not (secret and _says_xp_waits(part))]
@@ -92,7 +93,7 @@ def reveal(action: Action, entry: Entry, *, words: bool = True) -> Entry:
         "rollers": entry.rollers,
         "result": whole,
     }
-    return record(action, Kind.REVEAL, outcome, cast, event, **log)
+    return record(action, EntryKind.REVEAL, outcome, cast, event, **log)
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:
@@ -108,4 +109,4 @@ def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[s
 
 def _says_xp_waits(part: Part) -> bool:
     """A secret roll has no other line about XP."""
-    return isinstance(part, Line) and (part.topic == "xp" or part.text == version1.WAITING)
+    return isinstance(part, Line) and (part.topic == "xp" or part.text == WAITING)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.writing import Action
 from play.timekeeping import record
@@ -14,4 +14,4 @@ def pass_time(action: Action, seconds: int) -> Entry:
     then = clock.date(action.campaign.clock + seconds)
     outcome: Outcome[Any] = Outcome(f"The clock moves on {clock.span(seconds)}, to {then}")
     outcome.seconds = seconds
-    return record(action, None, Kind.TIME, outcome, [])
+    return record(action, None, EntryKind.TIME, outcome, [])

@@ -5,19 +5,20 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns.events import Kind
 from campaigns.game import GAMES
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
-from play import acts, combatants
+from play import acts
+from play.combat import combatants
 from play.table import TableState
-from rules import _belongings, _effects, _things, _works
-from rules._effects import Body, Effect
-from rules._works import EFFECT
+from rules import belongings, effects, results, things
+from rules.effects import Body, Effect
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
+from rules.results import EFFECT
 from rules.words import listed
 
 
@@ -38,23 +39,23 @@ def lay(
         outcome: Outcome[Any] = Outcome(f"{effect.name} is laid on {named}")
         for actor, character in zip(actors, bearers, strict=True):
             if body_of(action).gone(actor.sheet):
-                action.referee.object(f"{actor.name} is past being affected.")
+                action.context.object(f"{actor.name} is past being affected.")
             bearer = structs.replace(actor, hidden=bool(seen) and character not in seen)
-            _effects.lay(
-                outcome, bearer, effect, action.referee.clock, source, hidden=hidden, told=True
+            effects.lay(
+                outcome, bearer, effect, action.context.clock, source, hidden=hidden, told=True
             )
         return outcome
 
-    if effect.lasts in _effects.SECONDS or effect.every in _effects.SECONDS:
+    if effect.lasts in effects.SECONDS or effect.every in effects.SECONDS:
         action.read(action.campaign, "clock")
     audience = Audience.PUBLIC if seen else Audience.SECRET
     shown = [each.key for each in seen]
-    return acts.on_several(action, Kind.EFFECT, bearers, rule, audience=audience, shown=shown)
+    return acts.on_several(action, EntryKind.EFFECT, bearers, rule, audience=audience, shown=shown)
 
 
 def lift(action: Action, bearer: Character, key: str) -> None:
     table, body = TableState.of(action.campaign), body_of(action)
-    marks = _effects.marked(table.conditions(bearer))
+    marks = effects.marked(table.conditions(bearer))
     if marks.pop(key, None):
         rest = ", ".join(each.effect.name for each in marks.values())
         combatants.mark(action, table.fighting(), bearer.key, rest)
@@ -68,7 +69,7 @@ def lift(action: Action, bearer: Character, key: str) -> None:
         return outcome
 
     audience = Audience.SECRET if lifted.hidden else table.audience_for(bearer)
-    acts.on_several(action, Kind.EFFECT, [bearer], rule, audience=audience)
+    acts.on_several(action, EntryKind.EFFECT, [bearer], rule, audience=audience)
 
 
 def stock_the_usual(action: Action) -> None:
@@ -76,11 +77,11 @@ def stock_the_usual(action: Action) -> None:
     game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
     empty, usual = {kind for kind, shelf in shelves.items() if not shelf}, []
     keys = {kind: set(shelf) for kind, shelf in shelves.items()}
-    names = {kind: _things.index(shelf) for kind, shelf in shelves.items()}
+    names = {kind: things.index(shelf) for kind, shelf in shelves.items()}
     # Whatever points at a thing comes after it.
     for record in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
-        kind, key = game.kind_of(record).slug, _things.key_of(record)
-        wanted = kind in empty or getattr(record, "healing", False) or _works.terms(record)
+        kind, key = game.kind_of(record).slug, things.key_of(record)
+        wanted = kind in empty or getattr(record, "healing", False) or results.terms(record)
         new = key not in keys[kind] and not names[kind].named(record.name)
         if wanted and new and _finds_all(record, keys):
             keys[kind].add(key)
@@ -91,14 +92,16 @@ def stock_the_usual(action: Action) -> None:
         raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS:,} items at most.")
     catalogue.stock(action.campaign, usual)
     added = listed(each.name for each in usual)
-    action.note(Kind.CATALOGUE, "The usual effects are added.", added, audience=Audience.SECRET)
+    action.note(
+        EntryKind.CATALOGUE, "The usual effects are added.", added, audience=Audience.SECRET
+    )
 
 
 def _finds_all(record: Any, keys: Mapping[str, set[str]]) -> bool:
     return all(
         pointer.loose or any(key in keys[kind] for kind in pointer.kinds)
-        for pointer in _things.pointers(type(record))
-        for _, key in _things.pointed(record, pointer.field)
+        for pointer in things.pointers(type(record))
+        for _, key in things.pointed(record, pointer.field)
     )
 
 
@@ -108,7 +111,7 @@ def use(
     """One from a stack of gear. In a fight it takes the turn."""
 
     def rule(actor: Actor[Any], targets: acts.Actors) -> Outcome[Any]:
-        GAMES[action.campaign.game].insist_able(action.referee, actor)
-        return _belongings.use(body_of(action), action.referee, actor, place, targets[0], where)
+        GAMES[action.campaign.game].insist_able(action.context, actor)
+        return belongings.use(body_of(action), action.context, actor, place, targets[0], where)
 
-    return acts.aim(action, Kind.ITEM, user, target or user, rule)
+    return acts.aim(action, EntryKind.ITEM, user, target or user, rule)

@@ -4,19 +4,20 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Chips, Form, MergingForm, TextField
 from campaigns.game import CREATURE
 from campaigns.models import Audience
-from campaigns.picking import ChipPicker
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import CharactersField, KeyField, PickField, RollForm, action_names
 from characters.models import Character
+from common.forms import Chips, Form, MergingForm, TextField
+from common.pickers import ChipPicker
 from play.models import WHY_LENGTH
 from play.table import TableState
-from rules import _ticking, clock
-from rules._things import MARK
+from rules import clock
 from rules.report import Report
+from rules.things import MARK
+from rules.ticking import ticking as still_ticking
 from rules.turns import MAX_COMBATANTS
 from rules.words import listed
 
@@ -233,7 +234,7 @@ class EndingForm(Form):
                 help_text=" ".join(
                     f"{c.name}: {each.effect.name}, {each.effect.terms}, for {each.left(0)}."
                     for c in ticking
-                    for each in _ticking.ticking(c.sheet)
+                    for each in still_ticking(c.sheet)
                 ),
                 initial="run",
                 required=False,

@@ -5,11 +5,11 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
-from campaigns.changes import as_json
+from campaigns.log.changes import as_json
 from campaigns.models import Campaign, Tracked
 from campaigns.models.tracked import KEY_LENGTH
 from characters.models import Character
-from rules._shops import Shop
+from rules.shops import Shop
 from rules.turns import Fight
 
 WHY_LENGTH = 120

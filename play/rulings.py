@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns import undo
-from campaigns.changes import changes_by
-from campaigns.events import Decided, Kind, Ruled
 from campaigns.game import GAMES
+from campaigns.log import undo
+from campaigns.log.changes import changes_by
+from campaigns.log.events import Decided, EntryKind, Ruled
+from campaigns.log.wording import title_about
 from campaigns.models import Audience, Entry
-from campaigns.wording import title_about
 from campaigns.writing import Action
 from characters.outcomes import record
 from play.checks import XP_TOPICS, actors_in, withhold
@@ -25,7 +25,7 @@ RULED = {"ruled": 1}  # The basis of a result that has had its ruling.
 
 def as_it_stands(entry: Entry) -> Entry:
     """With what it `amounts_to`. Once a roll is revealed, rulings are on the reveal."""
-    revealed = entry.sequels.filter(kind=Kind.REVEAL).as_they_stand().first()
+    revealed = entry.sequels.filter(kind=EntryKind.REVEAL).as_they_stand().first()
     if found := revealed or Entry.objects.as_they_stand().filter(pk=entry.pk).first():
         return found
     raise Refusal("That roll has been undone.")
@@ -79,7 +79,7 @@ def _in_the_way(decisions: list[Entry], report: Report, result: str) -> list[Ent
 def take_back(action: Action, chain: list[Entry]) -> None:
     """Undo a chain. If it begins with a ruling, the decisions which that undid stand again."""
     undo.undo(action, chain)
-    if chain[0].kind == Kind.RULING:
+    if chain[0].kind == EntryKind.RULING:
         action.save()
         decisions = action.campaign.entries.filter(key__in=chain[0].reads, event__type="decided")
         undo.redo(action, list(decisions.order_by("number")))
@@ -108,14 +108,14 @@ def overrule(
     outcome: Outcome[Any] = Outcome("")
     after = None
     if result:
-        outcome = game.overrule(ruled_on, actors_in(action, entry, cast), result, action.referee)
+        outcome = game.overrule(ruled_on, actors_in(action, entry, cast), result, action.context)
         held = withhold(outcome, readers) if entry.audience == Audience.PRIVATE else ()
         conditions = {key: game.system.condition(a.sheet) for key, a in outcome.actors.items()}
         after = structs.replace(_amended(before, step, outcome, words, conditions), held=held)
-        for earlier in entry.sequels.filter(kind=Kind.RULING, result__isnull=False).standing():
+        for earlier in entry.sequels.filter(kind=EntryKind.RULING, result__isnull=False).standing():
             action.follow(earlier)
     outcome.basis, outcome.steps, outcome.side = {}, [], ruled_on.side
-    outcome.title = title_about(Kind.RULING, ruled_on.title, action.system.referee)
+    outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
     if words:
         outcome.note(words, "ruling")
     log: dict[str, Any] = {
@@ -124,7 +124,7 @@ def overrule(
         "readers": readers,
         "shown": entry.shown,
     }
-    return record(action, Kind.RULING, outcome, cast, Ruled(step, result), result=after, **log)
+    return record(action, EntryKind.RULING, outcome, cast, Ruled(step, result), result=after, **log)
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:

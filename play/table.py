@@ -6,18 +6,19 @@ from typing import Any
 from django.utils.functional import cached_property
 from msgspec import structs
 
-from campaigns import snapshots, undo
-from campaigns.events import Event, Kind
+from campaigns import snapshots
+from campaigns.log import undo
+from campaigns.log.events import EntryKind, Event
 from campaigns.models import Audience, Campaign, Entry, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
 from characters.lifecycle import audience_for
 from characters.models import Character
-from play import parts, timekeeping
-from play.lineup import Lineup
+from play import snapshot_parts, timekeeping
+from play.combat.lineup import Lineup
 from play.models import Call, Encounter, Store
-from rules import _effects
-from rules._names import in_order
+from rules import effects
+from rules.names import in_order
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 
@@ -49,7 +50,7 @@ class TableState:
 
     @cached_property
     def encounters(self) -> list[Encounter]:
-        return parts.ENCOUNTERS.of(self.campaign)
+        return snapshot_parts.ENCOUNTERS.of(self.campaign)
 
     @cached_property
     def _running(self) -> Encounter | None:
@@ -60,7 +61,9 @@ class TableState:
     @cached_property
     def characters(self) -> dict[str, Character]:
         """Every player's character, and everyone in the fight."""
-        return parts.characters(self.campaign, self._running.fight.order if self._running else ())
+        return snapshot_parts.characters(
+            self.campaign, self._running.fight.order if self._running else ()
+        )
 
     @cached_property
     def lineup(self) -> Lineup | None:
@@ -78,12 +81,12 @@ class TableState:
 
     @cached_property
     def calls(self) -> list[Call]:
-        return parts.CALLS.of(self.campaign)
+        return snapshot_parts.CALLS.of(self.campaign)
 
     @cached_property
     def stores(self) -> list[Store]:
         """The shops that are open, and loot that waits for the RM."""
-        return parts.STORES.of(self.campaign)
+        return snapshot_parts.STORES.of(self.campaign)
 
     @cached_property
     def last_action(self) -> Entry | None:
@@ -135,7 +138,7 @@ class TableState:
     def record(
         self,
         action: Action,
-        kind: Kind,
+        kind: EntryKind,
         outcome: Outcome[Any],
         cast: Sequence[Character],
         event: Event = NOTED,
@@ -150,7 +153,7 @@ class TableState:
         if self.lineup is None or self.lineup.characters.keys().isdisjoint(outcome.actors):
             return False
         key = self.lineup.current(self.lineup.able(outcome.actors))
-        stopped = key in outcome.actors and _effects.stopped_by(outcome.actors[key].sheet)
+        stopped = key in outcome.actors and effects.stopped_by(outcome.actors[key].sheet)
         return bool(stopped) or key != self.lineup.current()
 
     def present(self, viewer: Viewer) -> list[Character]:

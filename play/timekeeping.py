@@ -8,15 +8,15 @@ from typing import Any
 
 from django.db.models import Q
 
-from campaigns.events import Event, Kind
+from campaigns.log.events import EntryKind, Event
 from campaigns.models import Audience, Entry
 from campaigns.writing import NOTED, Action
 from characters import outcomes
 from characters.models import Character
 from characters.signals import time_passed
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from play.models import Encounter
-from rules import _ticking
+from rules import ticking
 from rules.outcome import Outcome
 from rules.report import RM
 
@@ -24,7 +24,7 @@ from rules.report import RM
 def record(
     action: Action,
     lineup: Lineup | None,
-    kind: Kind,
+    kind: EntryKind,
     outcome: Outcome[Any],
     cast: Iterable[Character],
     event: Event = NOTED,
@@ -46,7 +46,7 @@ def record(
     ticks.title = "The turn passes"
     told = any(part.seen_by != RM for part in ticks.parts)
     audience = Audience.PUBLIC if told else Audience.SECRET
-    outcomes.record(action, Kind.TURN, ticks, [], others=rows, audience=audience)
+    outcomes.record(action, EntryKind.TURN, ticks, [], others=rows, audience=audience)
     return entry
 
 
@@ -57,7 +57,7 @@ def turn_moves(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome
     actors = {
         key: actor.having(outcome.latest(actor).sheet) for key, actor in lineup.actors().items()
     }
-    fight, ticks = _ticking.turn_moves(action.system, lineup.fight, actors, lineup.lurking())
+    fight, ticks = ticking.turn_moves(action.system, lineup.fight, actors, lineup.lurking())
     if fight != lineup.fight:
         lineup.fight = fight
         action.change(lineup.encounter)
@@ -66,7 +66,7 @@ def turn_moves(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome
 
 def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]) -> None:
     """For everyone in play, and for the creatures of any fight that is not over."""
-    campaign, referee = action.campaign, action.referee
+    campaign, context = action.campaign, action.context
     begun = campaign.encounters.unfinished().exclude(status=Encounter.Status.PREPARED)
     orders = {encounter.key: encounter.fight.order for encounter in begun}
     in_play = ~Q(kind=Character.Kind.CREATURE) & Q(status=Character.Status.ACTIVE)
@@ -81,8 +81,8 @@ def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]
     counting = list(rows) if a_round else orders.get(campaign.fight, ())
     for players in (True, False):
         group = [actor for actor in actors if (actor.kind == "player") == players]
-        step = _ticking.pass_time(action.system, referee, group, outcome.seconds, counting)
+        step = ticking.pass_time(action.system, context, group, outcome.seconds, counting)
         outcome.absorb(step if players else step.for_rm_alone())
-    campaign.clock = referee.clock = referee.clock + outcome.seconds
+    campaign.clock = context.clock = context.clock + outcome.seconds
     action.change(campaign)
     time_passed.send(Action, action=action, outcome=outcome)

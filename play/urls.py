@@ -1,8 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from play.chat import views
+from play.combat.views import combatants, fights, rounds
 from play.trade import shop_views
 from play.trade import views as trade
-from play.views import calls, clock, combatants, effects, fights, log, rounds, table, talk
+from play.views import calls, clock, effects, log, table
 
 of_fight = [
     path("", fights.fight, name="fight"),
@@ -23,12 +25,12 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
     path("updates/", table.updates, name="updates"),
     path("older/", table.older, name="older"),
-    path("say/", talk.say, name="say"),
-    path("say/preview/", talk.preview, name="say-preview"),
-    path("say/voices/", talk.voices, name="say-voices"),
-    path("entries/<slug:key>/edit/", talk.correct, name="message-edit"),
-    path("entries/<slug:key>/quote/", talk.quote, name="message-quote"),
-    path("entries/<slug:key>/links/<int:number>/", talk.link, name="message-link"),
+    path("say/", views.say, name="say"),
+    path("say/preview/", views.preview, name="say-preview"),
+    path("say/voices/", views.voices, name="say-voices"),
+    path("entries/<slug:key>/edit/", views.correct, name="message-edit"),
+    path("entries/<slug:key>/quote/", views.quote, name="message-quote"),
+    path("entries/<slug:key>/links/<int:number>/", views.link, name="message-link"),
     path("entries/<slug:key>/withdraw/", log.withdraw, name="withdraw"),
     path("entries/<slug:key>/reveal/", log.reveal, name="reveal"),
     path("entries/<slug:key>/undo/", log.undo_entry, name="undo"),

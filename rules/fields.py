@@ -31,4 +31,4 @@ def explained(title: str, description: str = "", options: Mapping[Any, str] | No
 
 
 # A day or a second of game time. It is below 0 for what happened before the campaign began.
-_Moment = Annotated[int, Meta(ge=-(10**15), le=10**15)]
+Moment = Annotated[int, Meta(ge=-(10**15), le=10**15)]

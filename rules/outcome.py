@@ -8,7 +8,19 @@ from msgspec import Struct, structs
 
 from rules.dice import Dice
 from rules.refusal import Objection
-from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll, Tone, Topic, _Side
+from rules.report import (
+    EVERYONE,
+    RM,
+    Allegiance,
+    Award,
+    Heading,
+    Line,
+    Part,
+    Report,
+    Roll,
+    Tone,
+    Topic,
+)
 
 SheetT = TypeVar("SheetT")
 HouseT = TypeVar("HouseT")
@@ -25,7 +37,7 @@ class Actor(Struct, Generic[SheetT], frozen=True):
     kind: Literal["player", "npc", "creature"] = "player"
     hidden: bool = False
     dice_hidden: bool = False
-    side: _Side = ""
+    side: Allegiance = ""
 
     @property
     def name(self) -> str:
@@ -37,7 +49,7 @@ class Actor(Struct, Generic[SheetT], frozen=True):
 
 
 @dataclass
-class Referee(Generic[HouseT]):
+class RuleContext(Generic[HouseT]):
     """The circumstances of one action: its dice, the house rules, the time and the RM's say."""
 
     dice: Dice
@@ -74,7 +86,7 @@ class Outcome(Generic[SheetT]):
     basis: dict[str, str | int] = field(default_factory=dict)
     seconds: int = 0  # Game time that it took.
     steps: list[Report] = field(default_factory=list)
-    side: _Side | None = None  # That of the first whom it mentions.
+    side: Allegiance | None = None  # That of the first whom it mentions.
 
     def conclude(self, verdict: str, tone: Tone) -> None:
         self.verdict, self.tone = verdict, tone
@@ -109,17 +121,17 @@ class Outcome(Generic[SheetT]):
     def absorb(self, step: "Outcome[SheetT]") -> None:
         """Take in one step of a long action, under its own heading."""
         heading = Heading(step.title, step.verdict, step.tone, side=step.side or "")
-        self._take(replace(step, parts=[heading, *step.parts] if step.title else step.parts))
+        self.include(replace(step, parts=[heading, *step.parts] if step.title else step.parts))
 
     def _about(self, actor: Actor[SheetT], line: Line) -> None:
         self._mention(actor.side)
         self.parts.append(structs.replace(line, about=actor.key, side=actor.side))
 
-    def _mention(self, side: _Side | None) -> None:
+    def _mention(self, side: Allegiance | None) -> None:
         if self.side is None:
             self.side = side
 
-    def _take(self, step: "Outcome[SheetT]", seen_by: str = EVERYONE) -> None:
+    def include(self, step: "Outcome[SheetT]", seen_by: str = EVERYONE) -> None:
         """With no heading. If it has a basis, it can be ruled on apart from the rest."""
         self._mention(step.side)
         own = 0

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 Tone = Literal["", "good", "mixed", "bad"]
 # A tone is good or bad for whoever it is about. This says if that is the party, which is "".
-_Side = Literal["", "foes", "neither"]
+Allegiance = Literal["", "foes", "neither"]
 Topic = Literal["", "xp", "level", "harm", "healing", "fall", "death", "ruling", "effect"]
 
 # A part's `seen_by` is one of these two, or the key of the character whose player may see it.
@@ -55,7 +55,7 @@ class Line(Fact, frozen=True, tag="line"):
     seen_by: str = EVERYONE
     about: str = ""  # The key of the character whom it befell.
     step: int = 0
-    side: _Side = ""
+    side: Allegiance = ""
 
 
 class Heading(Fact, frozen=True, tag="heading"):
@@ -66,7 +66,7 @@ class Heading(Fact, frozen=True, tag="heading"):
     tone: Tone = ""
     seen_by: str = EVERYONE
     step: int = 0
-    side: _Side = ""
+    side: Allegiance = ""
 
 
 Part = Roll | Line | Heading
@@ -92,7 +92,7 @@ class Report(Fact, frozen=True):
     # Results within it that can be ruled on by themselves. A part's `step` counts them from 1.
     steps: tuple["Report", ...] = ()
     seen_by: str = EVERYONE  # Of a step.
-    side: _Side = ""
+    side: Allegiance = ""
 
     @property
     def rolls(self) -> Iterator[Roll]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
-from rules._belongings import Trade
-from rules._effects import Body
-from rules.outcome import Actor, HouseT, Outcome, Referee, SheetT
+from rules.belongings import Trade
+from rules.effects import Body
+from rules.outcome import Actor, HouseT, Outcome, RuleContext, SheetT
 from rules.report import Award
 
 
@@ -49,8 +49,8 @@ class System(Generic[SheetT, HouseT]):
     tracks: Callable[[SheetT], dict[str, Track]]
     # Gives XP that a secret roll held back, to the sheet as it is now.
     award: Callable[[Outcome[SheetT], Actor[SheetT], Award], object]
-    # Settles what falls due between the referee's clock and that many seconds later.
-    pass_time: Callable[[Referee[HouseT], Sequence[Actor[SheetT]], int], Outcome[SheetT]]
+    # Settles what falls due between the context's clock and that many seconds later.
+    pass_time: Callable[[RuleContext[HouseT], Sequence[Actor[SheetT]], int], Outcome[SheetT]]
     # The initiative modifier for a declared action, whose meaning is the game's own.
     initiative: Callable[[SheetT, str], int]
     initiative_die: int | None

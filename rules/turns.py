@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from msgspec import structs
 
-from rules import _effects
+from rules.effects import adjustment
 from rules.fields import Record, Words
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import EVERYONE, RM, Die, Roll
 from rules.system import System
 from rules.words import minus, term
@@ -97,11 +97,14 @@ def able(system: System[Any, Any], actors: Mapping[str, Actor[Any]]) -> set[str]
 
 
 def new_round(
-    system: System[Any, Any], referee: Referee[Any], fight: Fight, actors: Mapping[str, Actor[Any]]
+    system: System[Any, Any],
+    context: RuleContext[Any],
+    fight: Fight,
+    actors: Mapping[str, Actor[Any]],
 ) -> tuple[Fight, Outcome[Any]]:
     outcome: Outcome[Any] = Outcome(f"Round {fight.round + 1}")
     outcome.seconds = system.round_seconds if fight.round else 0
-    rolling = not fight.round or system.initiative_each_round(referee.house)
+    rolling = not fight.round or system.initiative_each_round(context.house)
     fight = structs.replace(
         fight,
         round=fight.round + 1,
@@ -118,7 +121,7 @@ def new_round(
     for key in fight.order:
         combatant = fight.combatants[key]
         if key in standing:
-            combatants[key], rolls[key] = _roll_initiative(system, referee, combatant, actors[key])
+            combatants[key], rolls[key] = _roll_initiative(system, context, combatant, actors[key])
         else:
             combatants[key] = structs.replace(combatant, initiative=None)
     fight = structs.replace(fight, combatants=combatants)
@@ -127,7 +130,7 @@ def new_round(
     order: list[str] = []
     ranked = sorted(rolls, key=lambda key: _rank(fight, key), reverse=True)
     for _, tied in groupby(ranked, key=lambda key: _rank(fight, key)):
-        order += _roll_off(referee, [actors[key] for key in tied], roll_offs)
+        order += _roll_off(context, [actors[key] for key in tied], roll_offs)
     for key in order:
         outcome.show(actors[key], rolls[key])
     outcome.absorb(roll_offs)
@@ -137,7 +140,7 @@ def new_round(
 
 def arrive(
     system: System[Any, Any],
-    referee: Referee[Any],
+    context: RuleContext[Any],
     fight: Fight,
     actors: Mapping[str, Actor[Any]],
     key: str,
@@ -155,7 +158,7 @@ def arrive(
         and (actors[other].kind == "player" or not actors[other].hidden)
     }
     current = others.current(waited_for)
-    rolled, roll = _roll_initiative(system, referee, fight.combatants[key], actors[key])
+    rolled, roll = _roll_initiative(system, context, fight.combatants[key], actors[key])
     fight = fight.changing(key, initiative=rolled.initiative, modifier=rolled.modifier)
     outcome.show(actors[key], roll)
 
@@ -163,7 +166,7 @@ def arrive(
         if fight.combatants[other].initiative is None:
             return True
         if _rank(fight, key) == _rank(fight, other):
-            return _roll_off(referee, [actors[other], actors[key]], outcome)[0] == key
+            return _roll_off(context, [actors[other], actors[key]], outcome)[0] == key
         return _rank(fight, key) > _rank(fight, other)
 
     position = next((i for i, o in enumerate(others.order) if goes_before(o)), len(others.order))
@@ -176,12 +179,12 @@ def _rank(fight: Fight, key: str) -> tuple[int, int]:
 
 
 def _roll_initiative(
-    system: System[Any, Any], referee: Referee[Any], combatant: Combatant, actor: Actor[Any]
+    system: System[Any, Any], context: RuleContext[Any], combatant: Combatant, actor: Actor[Any]
 ) -> tuple[Combatant, Roll]:
-    effects = _effects.sway(actor.sheet, "initiative")
+    effects = adjustment(actor.sheet, "initiative")
     modifier = system.initiative(actor.sheet, combatant.action) + effects.total
     sides = system.initiative_die
-    dice = (Die(sides, (referee.dice.roll(sides),)),) if sides else ()
+    dice = (Die(sides, (context.dice.roll(sides),)),) if sides else ()
     total = sum(die.total for die in dice) + modifier
     arithmetic = minus(total)
     if dice and modifier:
@@ -193,13 +196,13 @@ def _roll_initiative(
 
 
 def _roll_off(
-    referee: Referee[Any], tied: Sequence[Actor[Any]], outcome: Outcome[Any]
+    context: RuleContext[Any], tied: Sequence[Actor[Any]], outcome: Outcome[Any]
 ) -> list[str]:
     if len(tied) == 1:
         return [tied[0].key]
     # A roll-off against nobody would give a hidden combatant away, and so would a tie without one.
     seen_by = EVERYONE if sum(not actor.hidden for actor in tied) > 1 else RM
-    faces = {actor.key: referee.dice.roll(ROLL_OFF_DIE) for actor in tied}
+    faces = {actor.key: context.dice.roll(ROLL_OFF_DIE) for actor in tied}
     for actor in tied:
         die = Die(ROLL_OFF_DIE, (faces[actor.key],))
         outcome.show(actor, Roll(actor.name, "Roll-off", (die,), seen_by=seen_by))
@@ -207,5 +210,5 @@ def _roll_off(
     return [
         key
         for _, still_tied in groupby(ranked, key=lambda actor: faces[actor.key])
-        for key in _roll_off(referee, list(still_tied), outcome)
+        for key in _roll_off(context, list(still_tied), outcome)
     ]

@@ -8,7 +8,7 @@ from random import Random
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from play.models import Encounter
 from samples.stage import Stage
 from scenes import staging, strokes, tokens

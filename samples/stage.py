@@ -11,9 +11,11 @@ from campaigns.writing import Action, write
 from characters import catalogue
 from characters.founding import found_campaign
 from characters.models import Character
-from play import calls, combatants, effects, fights, rounds, talk
-from play.commands import NARRATOR
-from play.lineup import Lineup
+from play import calls, effects
+from play.chat import talk
+from play.chat.slash_commands import NARRATOR
+from play.combat import combatants, fights, rounds
+from play.combat.lineup import Lineup
 from play.table import TableState
 from play.trade import shops, stash
 from rules.dice import Dice
@@ -136,7 +138,7 @@ class Stage:
         with self.playing(player) as (action, table, character):
             lineup, take_turn = table.fighting(), GAMES[action.campaign.game].take_turn
             lineup.fight, blow = take_turn(
-                action.referee, lineup.fight, lineup.actors(), character.key
+                action.context, lineup.fight, lineup.actors(), character.key
             )
             aimed_at = lineup.fight.combatants[character.key].targets
             rounds.act(

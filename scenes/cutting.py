@@ -11,8 +11,8 @@ from pathlib import Path
 import pyvips
 from PIL import Image
 
-from heavy import pictures
-from heavy.child import report
+from common.heavy import pictures
+from common.heavy.child import report
 from rules.refusal import Refusal
 from scenes.pyramid import DARK, LONGEST_SIDE, TILE, Pyramid, Tile
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Form, ManyChips, MergingForm
 from campaigns.viewer import Viewer
 from characters.models import Character
+from common.forms import Form, ManyChips, MergingForm
 from play.table import TableState
 from scenes import pins, staging
 from scenes.models import NAME_LENGTH, Scene, Token

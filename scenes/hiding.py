@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 from campaigns.writing import Action
-from play import combatants
-from play.lineup import Lineup
+from play.combat import combatants
+from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.table import TableState
 from scenes.models import Token

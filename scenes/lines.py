@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from campaigns.events import Key
+from campaigns.log.events import Key
 from scenes.fog import OPEN, Fog
 from scenes.pyramid import LONGEST_SIDE, Box, Point, Pyramid
 

@@ -8,12 +8,12 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
-from accounts.ordering import InOrder
-from campaigns.changes import as_json
+from campaigns.log.changes import as_json
 from campaigns.models import Campaign, Member, new_key
 from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from characters.models import Character
+from common.ordering import InOrder
 from scenes.fog import Fog
 from scenes.grid import Grid
 from scenes.lines import Line

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from play import panels
-from play.panels.order import Figure, OrderPanel
+from play.live import panels
+from play.live.panels.order import Figure, OrderPanel
 from play.table import TableState
 from scenes import undoing
 from scenes.lines import Path

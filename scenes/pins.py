@@ -19,7 +19,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kind:
+class PinKind:
     slug: str
     heading: str
     icon: str
@@ -38,10 +38,10 @@ class Kind:
         }
 
 
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, PinKind] = {}
 
 
-def register(kind: Kind) -> None:
+def register(kind: PinKind) -> None:
     KINDS[kind.slug] = kind
 
 
@@ -54,4 +54,4 @@ def places(viewer: Viewer, ids: Iterable[str]) -> dict[str, Place]:
     return found
 
 
-register(Kind("scene", "Scenes", "map", Scene.objects.visible_to, "scene"))
+register(PinKind("scene", "Scenes", "map", Scene.objects.visible_to, "scene"))

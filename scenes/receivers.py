@@ -8,12 +8,13 @@ from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from campaigns.changes import Change, changes_by
+from campaigns.log.changes import Change, changes_by
+from campaigns.log.undo import undone
 from campaigns.models import Entry
-from campaigns.undo import undone
 from campaigns.writing import Action
-from play import combatants, signals
-from play.lineup import Lineup
+from play import signals
+from play.combat import combatants
+from play.combat.lineup import Lineup
 from play.models import Encounter
 from scenes import cues, hiding, tiles, tokens
 from scenes.models import Scene, Token

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from campaigns import notify
-from campaigns.changes import as_json
+from campaigns.log.changes import as_json
 from campaigns.models import Member, new_key
 from campaigns.writing import Action
-from play import combatants
-from play.lineup import Lineup
+from play.combat import combatants
+from play.combat.lineup import Lineup
 from rules.refusal import Refusal
 from scenes import hiding, history, staging, tokens
 from scenes.fog import Shape

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 from django.conf import settings
 from PIL import Image, ImageChops
 
-from heavy import jobs, lanes, scratch
+from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
 from scenes import cutting, fog
 from scenes.models import Scene
@@ -40,7 +40,7 @@ def cut(upload: IO[bytes]) -> Iterator[Cut]:
     with scratch.on_disk(upload) as source, scratch.folder() as place:
         (folder := place / "tiles").mkdir()
         try:
-            pyramid = jobs.run(lanes.PICTURES, cutting.cut, source, folder)
+            pyramid = jobs.run(queues.PICTURES, cutting.cut, source, folder)
         except jobs.TooHeavy as refusal:
             raise Refusal(f"{refusal} Make the map smaller, or save it as a plain JPEG.") from None
         yield Cut(pyramid, folder)
@@ -98,7 +98,7 @@ def _ready(scene: Scene) -> Path:
         _make_room()
         with scratch.folder() as place:
             source = Path(scene.picture.path)
-            jobs.run(lanes.PICTURES, cutting.cut_unless_there, source, place, folder)
+            jobs.run(queues.PICTURES, cutting.cut_unless_there, source, place, folder)
     os.utime(folder)
     return folder
 

@@ -6,10 +6,11 @@ from math import dist
 from statistics import median_low
 from typing import Any
 
-from campaigns import notify, sql
+from campaigns import notify
 from campaigns.writing import Action
 from characters.models import Character
-from play.lineup import Lineup
+from common import sql
+from play.combat.lineup import Lineup
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes.models import Scene, Token

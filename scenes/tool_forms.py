@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from django import forms
 
-from campaigns.forms import Form
+from common.forms import Form
 from scenes import grid, lines
 from scenes.fog import Shape
 from scenes.lines import Path

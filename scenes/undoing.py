@@ -2,7 +2,7 @@
 
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from rules.refusal import Refusal
 from scenes import hiding, history, pins, tokens
 from scenes.models import Stroke, Token

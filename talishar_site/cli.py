@@ -20,11 +20,12 @@ from django.db import connection
 from django.utils.timesince import timesince
 
 from rules.refusal import Refusal
-from talishar_site import autobackups, backups, database, disk, environment, presence, server
+from talishar_site import environment
 from talishar_site.benchmark.scratch import scratch_site
-from talishar_site.postgres import client
-from talishar_site.postgres.cluster import Cluster
-from talishar_site.postgres.programs import NotInstalled, PostgresError
+from talishar_site.hosting import autobackups, backups, database, disk, presence, server
+from talishar_site.hosting.postgres import client
+from talishar_site.hosting.postgres.cluster import Cluster
+from talishar_site.hosting.postgres.programs import NotInstalled, PostgresError
 
 HELP = {"help", "--help", "-h", "version", "--version"}
 NO_DATABASE = {"collectstatic", "diffsettings", "findstatic"}

@@ -12,7 +12,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from talishar_site import locks
+from talishar_site.hosting import locks
 
 env = environ.Env()
 SYSTEM_DATA_DIR = Path("/var/lib/talishar")

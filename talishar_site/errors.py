@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from campaigns.models import Campaign, Member
-from talishar_site import outage
+from talishar_site.hosting import outage
 
 TEXT = "text/plain; charset=utf-8"
 

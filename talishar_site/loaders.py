@@ -1,7 +1,7 @@
 from django.template import Origin
 from django.template.loaders import cached
 
-from campaigns.drawing import INDENT
+from common.jinja import INDENT
 
 
 class Loader(cached.Loader):

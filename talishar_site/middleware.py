@@ -10,7 +10,8 @@ from django.utils.deprecation import MiddlewareMixin
 from servestatic.middleware import ServeStaticMiddleware
 
 from campaigns.models import Campaign
-from talishar_site import errors, outage
+from talishar_site import errors
+from talishar_site.hosting import outage
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 

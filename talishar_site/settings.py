@@ -8,7 +8,7 @@ from django.http.request import split_domain_port
 import games
 from talishar_site import environment
 from talishar_site.environment import env
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres.cluster import Cluster
 
 DEBUG = env.bool("TALISHAR_DEBUG", default=False)
 DATA_DIR = environment.data_dir()
@@ -20,11 +20,11 @@ LAN_URL = os.environ.get("TALISHAR_LAN_URL", "")
 INSTALLED_APPS = [
     "talishar_site",
     *(f"games.{game.name}" for game in iter_modules(games.__path__)),
-    "archive",
-    "vaults",
+    "transfer.archive",
+    "transfer.vaults",
     "notices",
-    "history",
-    "search",
+    "journal.history",
+    "journal.search",
     "nights",
     "journal",
     "scenes",
@@ -52,20 +52,20 @@ MIDDLEWARE = [
     "talishar_site.middleware.GZipTextMiddleware",
     "talishar_site.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "heavy.turns.middleware",
-    "heavy.progress.middleware",
-    "heavy.shares.ShareMiddleware",
+    "common.heavy.scheduler.middleware",
+    "common.heavy.progress.middleware",
+    "common.heavy.fair_share.ShareMiddleware",
     "talishar_site.middleware.DeletedCampaignMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "campaigns.sessions.AuthenticationMiddleware",
+    "accounts.sessions.AuthenticationMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
     "talishar_site.limits.RateLimitMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "talishar_site.middleware.NulMiddleware",
-    "campaigns.once.OnceMiddleware",
+    "campaigns.idempotency.OnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "talishar_site.urls"
@@ -83,7 +83,7 @@ DATABASES = {"default": environment.database(Cluster(DATA_DIR).url())}
 # Set by `database.check`, for the processes that this one starts.
 BEHIND_POOLER = "TALISHAR_BEHIND_POOLER" in os.environ
 DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = BEHIND_POOLER
-DATABASES["default"]["ENGINE"] = "talishar_site.postgres"
+DATABASES["default"]["ENGINE"] = "talishar_site.hosting.postgres"
 DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 5)
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 2,
@@ -143,12 +143,12 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
-PASSWORD_HASHERS = ["heavy.passwords.Hasher"]
+PASSWORD_HASHERS = ["common.heavy.passwords.Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-SESSION_ENGINE = "campaigns.sessions"
+SESSION_ENGINE = "accounts.sessions"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -196,7 +196,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"outage": {"()": "talishar_site.outage.OneLine"}},
+    "filters": {"outage": {"()": "talishar_site.hosting.outage.OneLine"}},
     "handlers": {
         "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outage"]}
     },

@@ -4,7 +4,7 @@ from importlib import import_module
 from django.urls import URLResolver, include, path
 
 from campaigns.game import GAMES
-from heavy import progress
+from common.heavy import progress
 from samples.views import sample
 from talishar_site import errors, views
 
@@ -26,14 +26,14 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     path("", include("campaigns.urls")),
     path("", include("characters.urls")),
-    path("", include("vaults.urls")),
+    path("", include("transfer.vaults.urls")),
     path("", include("scenes.urls")),
     path("", include("journal.urls")),
     path("", include("nights.urls")),
     path("", include("notices.urls")),
-    path("", include("history.urls")),
-    path("", include("search.urls")),
-    path("", include("archive.urls")),
+    path("", include("journal.history.urls")),
+    path("", include("journal.search.urls")),
+    path("", include("transfer.archive.urls")),
 ]
 
 handler400 = errors.bad_request

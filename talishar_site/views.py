@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from talishar_site import disk, errors
+from talishar_site import errors
+from talishar_site.hosting import disk
 
 
 @login_not_required

@@ -14,7 +14,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres.cluster import Cluster
 
 ROOT = Path(__file__).resolve().parent.parent
 # Chromium finds this name on loopback, but trusts it no more than any address on the Wi-Fi.

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 from accounts import actions, links
 from accounts.forms import ConfirmForm
 from accounts.models import Site, User
-from accounts.ordering import InOrder
 from accounts.views.entry import form_page
 from accounts.views.own import confirm_deletion
+from common.ordering import InOrder
 
 
 def require_host(request: HttpRequest) -> None:

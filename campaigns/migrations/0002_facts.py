@@ -4,12 +4,12 @@ import django.contrib.postgres.fields
 import django.utils.timezone
 from django.db import migrations, models
 
-import accounts.ordering
 import campaigns.models.entry
-from campaigns import version1
+import common.ordering
+from transfer.upgrades import entries_v1
 
 BATCH = 500
-FILLED = (*version1.COLUMNS, "secret_words")
+FILLED = (*entries_v1.COLUMNS, "secret_words")
 
 
 def read_version_1(apps: Any, schema_editor: Any) -> None:
@@ -21,7 +21,7 @@ def read_version_1(apps: Any, schema_editor: Any) -> None:
         people = campaign.characters.values_list("key", "name", "player__key")
         members = dict(campaign.members.values_list("pk", "key"))
         rms = set(campaign.members.filter(is_rm=True).values_list("key", flat=True))
-        reader = version1.Reader({key: version1.Person(*rest) for key, *rest in people}, rms)
+        reader = entries_v1.Reader({key: entries_v1.Person(*rest) for key, *rest in people}, rms)
         pending: list[Any] = []
         for entry in campaign.entries.order_by("number").iterator(BATCH):
             about = None
@@ -29,7 +29,7 @@ def read_version_1(apps: Any, schema_editor: Any) -> None:
                 entries.bulk_update(pending, FILLED)
                 pending = []
             if entry.about_id:
-                about = entries.values("facts", *version1.COLUMNS).get(pk=entry.about_id)
+                about = entries.values("facts", *entries_v1.COLUMNS).get(pk=entry.about_id)
             row = vars(entry) | {"author": members[entry.author_id]}
             vars(entry).update(reader.read(row, about))
             secret = (part for part in entry.facts.get("parts", ()) if part.get("seen_by") == "rm")
@@ -53,7 +53,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterModelOptions(
             name="member",
-            options={"ordering": ["-is_rm", accounts.ordering.InOrder("name")]},
+            options={"ordering": ["-is_rm", common.ordering.InOrder("name")]},
         ),
         migrations.AddField(
             model_name="campaign",

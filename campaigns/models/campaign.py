@@ -7,9 +7,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.ordering import InOrder
 from campaigns.game import GAMES, systems
 from campaigns.models.tracked import KEY_LENGTH, Undoable, new_key
+from common.ordering import InOrder
 from rules import clock
 from rules.system import System
 

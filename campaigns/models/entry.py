@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from campaigns.events import PREPARATIONS, Event, Kind
+from campaigns.log.events import PREPARATIONS, EntryKind, Event
 from campaigns.models.campaign import Campaign, Member
 from campaigns.models.tracked import KEY_LENGTH, new_key
 from rules.report import Report
@@ -46,12 +46,12 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def of_play(self) -> "EntryQuerySet":
         """What the table's log shows. Preparation is in the history alone."""
-        prepared = Q(kind=Kind.CATALOGUE) | Q(kind__in=PREPARATIONS, fight="")
+        prepared = Q(kind=EntryKind.CATALOGUE) | Q(kind__in=PREPARATIONS, fight="")
         return self.exclude(prepared, audience=Audience.SECRET)
 
     def standing(self) -> "EntryQuerySet":
         """Neither undone nor withdrawn. A roll stands though its words are withdrawn."""
-        cancels = Q(kind=Kind.UNDO) | Q(kind=Kind.WITHDRAWAL, result__isnull=True)
+        cancels = Q(kind=EntryKind.UNDO) | Q(kind=EntryKind.WITHDRAWAL, result__isnull=True)
         return self.filter(~Exists(Entry.objects.filter(cancels, about=OuterRef("pk"))))
 
     def unwithdrawn(self) -> "EntryQuerySet":
@@ -65,15 +65,17 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def as_they_stand(self) -> "EntryQuerySet":
         """Those that stand, each with what it now `amounts_to`. Every figure starts here."""
         amending = Entry.objects.filter(
-            about=OuterRef("pk"), kind__in=[Kind.RULING, Kind.WITHDRAWAL], result__isnull=False
+            about=OuterRef("pk"),
+            kind__in=[EntryKind.RULING, EntryKind.WITHDRAWAL],
+            result__isnull=False,
         )
         amended = Subquery(amending.standing().order_by("-number").values("result")[:1])
         return self.standing().annotate(stands=Coalesce(amended, "result", "facts"))
 
     def counted(self) -> "EntryQuerySet":
         """Each thing that happened, once. A reveal takes the place of the roll that it shows."""
-        reveals = Entry.objects.filter(about=OuterRef("pk"), kind=Kind.REVEAL).standing()
-        said_elsewhere = [Kind.UNDO, Kind.WITHDRAWAL, Kind.RULING]
+        reveals = Entry.objects.filter(about=OuterRef("pk"), kind=EntryKind.REVEAL).standing()
+        said_elsewhere = [EntryKind.UNDO, EntryKind.WITHDRAWAL, EntryKind.RULING]
         entries = self.exclude(kind__in=said_elsewhere).filter(~Exists(reveals)).as_they_stand()
         return entries.defer("facts", "result", "changes", "words").order_by("number")
 
@@ -86,7 +88,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 def withdrawals() -> EntryQuerySet:
     """Of the entry in an outer query. One of a roll's words has what remains as its `result`."""
-    return Entry.objects.filter(about=OuterRef("pk"), kind=Kind.WITHDRAWAL)
+    return Entry.objects.filter(about=OuterRef("pk"), kind=EntryKind.WITHDRAWAL)
 
 
 def restated() -> Case:
@@ -97,7 +99,7 @@ def restated() -> Case:
 
 def kind_choices() -> dict[str, str]:
     """A function, so that a new kind needs no migration."""
-    return dict(Kind.choices)
+    return dict(EntryKind.choices)
 
 
 def _marks() -> "ArrayField[list[str], list[str]]":
@@ -161,7 +163,7 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=["campaign", "number"], name="entry_number"),
             models.UniqueConstraint(fields=["campaign", "key"], name="entry_key"),
             models.UniqueConstraint(
-                fields=["about"], condition=Q(kind=Kind.UNDO), name="entry_undone_once"
+                fields=["about"], condition=Q(kind=EntryKind.UNDO), name="entry_undone_once"
             ),
         ]
 
@@ -185,7 +187,9 @@ class Entry(models.Model):
 
     @property
     def is_preparation(self) -> bool:
-        prepared = self.kind == Kind.CATALOGUE or (self.kind in PREPARATIONS and not self.fight)
+        prepared = self.kind == EntryKind.CATALOGUE or (
+            self.kind in PREPARATIONS and not self.fight
+        )
         return prepared and self.audience == Audience.SECRET
 
     def visible_to(self, viewer: Reader) -> bool:

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class Receipt(models.Model):
-    """The answer to a POST, kept so that sending it again changes nothing. See `campaigns.once`."""
+    """The answer to a POST, kept so that sending it again changes nothing."""
 
     digest = models.CharField(max_length=40, primary_key=True)
     at = models.DateTimeField(default=timezone.now)

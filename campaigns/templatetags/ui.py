@@ -10,17 +10,18 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns import drawing, glossary, glyphs
+from campaigns import glossary
 from campaigns.navigation import navigation
 from campaigns.panels import Panel
-from campaigns.picking import Shortlist
+from common import glyphs, jinja
+from common.pickers import Shortlist
 
 register = template.Library()
 
-for name, function in drawing.FILTERS.items():
+for name, function in jinja.FILTERS.items():
     register.filter(name, function)
 register.filter("explained", glossary.explained)
-for tag in (drawing.macro, glyphs.bar, glyphs.icon, navigation):
+for tag in (jinja.macro, glyphs.bar, glyphs.icon, navigation):
     register.simple_tag(tag)
 
 

@@ -10,8 +10,8 @@ from accounts.forms import SignUpForm
 from accounts.models import User
 from accounts.signin import sign_in
 from campaigns import membership
-from campaigns.forms import Form, posted
 from campaigns.models import Campaign
+from common.forms import Form, posted
 from rules.refusal import Refusal
 from rules.words import listed
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.links import absolute
 from campaigns import membership
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted
 from campaigns.responses import dialog, go, page
 from campaigns.viewer import Viewer
+from common.forms import Form, posted
 
 
 @member_view

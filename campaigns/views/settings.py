@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from campaigns import notify, options
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, MergingForm, posted
 from campaigns.models import Campaign
 from campaigns.options import OPTIONS
-from campaigns.record_forms import RecordForm, spelled
 from campaigns.responses import dialog, go, page, undoable
 from campaigns.viewer import Viewer
-from rules._names import fold
+from common.forms import Form, MergingForm, posted
+from common.record_forms import RecordForm, spelled
+from rules.names import fold
 
 
 class SettingsForm(MergingForm):

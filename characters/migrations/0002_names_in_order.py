@@ -1,7 +1,7 @@
 from django.db import migrations, models
 from django.db.models.functions import Lower
 
-import accounts.ordering
+import common.ordering
 
 
 class Migration(migrations.Migration):
@@ -12,11 +12,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AlterModelOptions(
             name="character",
-            options={"ordering": [accounts.ordering.InOrder("name"), "id"]},
+            options={"ordering": [common.ordering.InOrder("name"), "id"]},
         ),
         migrations.AlterModelOptions(
             name="item",
-            options={"ordering": [accounts.ordering.InOrder("name")]},
+            options={"ordering": [common.ordering.InOrder("name")]},
         ),
         migrations.AddField("item", "void", models.BooleanField(default=False)),
         migrations.RemoveConstraint("item", "item_name"),

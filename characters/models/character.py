@@ -7,18 +7,18 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from accounts.ordering import InOrder
-from campaigns.changes import as_json
 from campaigns.game import GAMES
+from campaigns.log.changes import as_json
 from campaigns.models import Entry, Member, Tracked
 from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
+from common.ordering import InOrder
 from rules.outcome import Actor
 from rules.refusal import Refusal
-from rules.report import _Side
+from rules.report import Allegiance
 from rules.system import Condition, System, Track, Vital
 
-USUAL_SIDES: dict[str, _Side] = {"player": "", "npc": "neither", "creature": "foes"}
+USUAL_SIDES: dict[str, Allegiance] = {"player": "", "npc": "neither", "creature": "foes"}
 NOTES_LENGTH = 20_000
 MAX_IN_SECTION = 200
 
@@ -143,7 +143,7 @@ class Character(Tracked):
     def dice_hidden(self) -> bool:
         return self.campaign.hide_creature_dice and self.kind != self.Kind.PLAYER
 
-    def actor(self, *, hidden: bool = False, side: _Side | None = None) -> Actor[Any]:
+    def actor(self, *, hidden: bool = False, side: Allegiance | None = None) -> Actor[Any]:
         kind: Any = self.kind
         side = USUAL_SIDES[kind] if side is None else side
         return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden, side)
@@ -201,7 +201,7 @@ class Character(Tracked):
 
     def _footing(self, state: dict[str, Any]) -> dict[str, object]:
         game, sheet = GAMES[self.campaign.game], self._sheet_in(state)
-        own, condition = game.footing(sheet), game.system.condition(sheet)
+        own, condition = game.undo_dependencies(sheet), game.system.condition(sheet)
         return {
             **own,
             "state": (state["status"], condition.able, condition.gone, own.get("state")),

@@ -3,11 +3,11 @@ from typing import Self
 from django.db import models
 from django.db.models.functions import Lower
 
-from accounts.ordering import InOrder
 from campaigns.models import Campaign, Tracked
 from campaigns.viewer import Viewer
-from rules._names import fold
+from common.ordering import InOrder
 from rules.fields import key_for
+from rules.names import fold
 from rules.refusal import Refusal
 
 
@@ -54,9 +54,9 @@ class Item(Tracked):
         if self.void:
             return
         for other in self.campaign.items.filter(kind=self.kind).exclude(pk=self.pk):
-            if fold(other.name) == fold(self.name) or other._thing == self._thing:
+            if fold(other.name) == fold(self.name) or other.thing == self.thing:
                 raise Refusal(f"The catalogue has {other.name} in its place. Remove that first.")
 
     @property
-    def _thing(self) -> str:
+    def thing(self) -> str:
         return str(self.data.get("key") or key_for(self.name))

@@ -7,10 +7,10 @@ from typing import Any
 
 from django import forms
 
-from campaigns.game import CREATURE, Kind
-from campaigns.record_forms import OptionField, RecordForm
+from campaigns.game import CREATURE, CatalogueList
 from characters.spreadsheets.writing import as_typed
-from rules._names import fold
+from common.record_forms import OptionField, RecordForm
+from rules.names import fold
 
 SECRET = "secret"
 TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓"], True) | dict.fromkeys(
@@ -32,7 +32,7 @@ DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d|\d+:\d\d|\d+[- ]{MONTH}|{MONTH}[-
 
 
 class Columns:
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: CatalogueList) -> None:
         self.fields = RecordForm(kind.record).fields
         if kind.slug != CREATURE:
             self.fields[SECRET] = forms.BooleanField(label="Secret", required=False, initial=False)

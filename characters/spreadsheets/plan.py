@@ -7,16 +7,16 @@ from django.forms import ValidationError
 from django.utils.text import Truncator
 from openpyxl.utils import get_column_letter
 
-from campaigns.game import CREATURE, Kind
-from campaigns.record_forms import spelled
+from campaigns.game import CREATURE, CatalogueList
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters import catalogue, curating
+from characters import catalogue, catalogue_edits
 from characters.models import Item
 from characters.references import Directory
 from characters.spreadsheets.columns import SECRET, Columns
 from characters.spreadsheets.reading import Grid, Row
-from rules._names import fold
+from common.record_forms import spelled
+from rules.names import fold
 from rules.refusal import Refusal
 
 MOST_LOGGED = 50
@@ -39,7 +39,7 @@ class Change(NamedTuple):
 class Plan:
     """A row whose name is in the list changes that item, in the columns that the file has."""
 
-    def __init__(self, viewer: Viewer, kind: Kind, grid: Grid) -> None:
+    def __init__(self, viewer: Viewer, kind: CatalogueList, grid: Grid) -> None:
         self.campaign, self.kind, self.columns = viewer.campaign, kind, Columns(kind)
         self.sheet = grid.sheet
         self.problems: list[Problem] = []
@@ -73,7 +73,7 @@ class Plan:
         if len(self.changes) > MOST_LOGGED:
             lines.append(f"And {len(self.changes) - MOST_LOGGED} more.")
         title = f"{self.kind.plural} from a spreadsheet: {self.summary}"
-        curating.save_list(action, [change.item for change in self.changes], title, lines)
+        catalogue_edits.save_list(action, [change.item for change in self.changes], title, lines)
 
     def _values(self, row: Row) -> tuple[dict[str, Any], set[str]] | None:
         """What a row says, and which of that is only the default of an empty cell."""

@@ -15,7 +15,7 @@ import openpyxl
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
 from characters.spreadsheets.doubts import doubts
-from rules._names import fold
+from rules.names import fold
 from rules.refusal import Refusal
 
 MB = 2**20
@@ -100,7 +100,7 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
         named = [name for name in names if fold(name) == fold(title)]
         best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
         grid = _grid(rows(best), columns, _header(rows(best), columns))
-        with book[best]._get_source() as source:  # type: ignore[attr-defined]
+        with book[best]._get_source() as source:  # type: ignore[attr-defined]  # noqa: SLF001
             grid = _doubted(grid, source)
     return grid._replace(sheet=best if len(names) > 1 else "")
 

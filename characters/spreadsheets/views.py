@@ -6,8 +6,7 @@ from django.views.decorators.http import require_safe
 from msgspec import convert, structs
 
 from campaigns.access import acting, heavy_view, rm_view, takes_files
-from campaigns.forms import Form
-from campaigns.game import GAMES, Kind
+from campaigns.game import GAMES, CatalogueList
 from campaigns.responses import done, page
 from campaigns.viewer import Viewer
 from characters import catalogue
@@ -15,7 +14,9 @@ from characters.spreadsheets import reading, writing
 from characters.spreadsheets.columns import SECRET, Columns
 from characters.spreadsheets.plan import Plan
 from characters.views.catalogue import kind_or_404
-from heavy import jobs, lanes
+from common.downloads import attachment
+from common.forms import Form
+from common.heavy import jobs, queues
 from rules.refusal import Refusal
 
 MOST_SHOWN = 200
@@ -34,7 +35,7 @@ class UploadForm(Form):
     previewed = forms.CharField(required=False)
     plan: Plan | None = None
 
-    def __init__(self, viewer: Viewer, kind: Kind, request: HttpRequest) -> None:
+    def __init__(self, viewer: Viewer, kind: CatalogueList, request: HttpRequest) -> None:
         super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
         self.viewer, self.kind = viewer, kind
 
@@ -53,7 +54,7 @@ class UploadForm(Form):
         if file := self.cleaned_data["file"]:
             content = file.read(reading.LARGEST + 1)
             game = self.viewer.campaign.game
-            return jobs.run_with_django(lanes.FILES, _read, content, game, self.kind.slug)
+            return jobs.run_with_django(queues.FILES, _read, content, game, self.kind.slug)
         try:
             return convert(
                 signing.loads(self.cleaned_data["previewed"], salt=__name__), reading.Grid
@@ -75,7 +76,7 @@ def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
     return HttpResponse(
         writing.BYTE_ORDER_MARK + writing.csv_text(rows),
         writing.CONTENT_TYPE,
-        headers=writing.attachment(f"{viewer.campaign.name} {shown.plural}", "csv"),
+        headers=attachment(f"{viewer.campaign.name} {shown.plural}", "csv"),
     )
 
 

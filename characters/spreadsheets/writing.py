@@ -5,9 +5,6 @@ import io
 import re
 from collections.abc import Iterable
 
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
-
 CONTENT_TYPE = "text/csv; charset=utf-8"
 # Without it, Excel reads the file in the computer's own code page.
 BYTE_ORDER_MARK = "\ufeff"
@@ -28,12 +25,6 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 def as_typed(cell: str) -> str:
     """Without the apostrophe that kept it from being a formula."""
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
-
-
-def attachment(name: str, extension: str) -> dict[str, str]:
-    """The header that has a browser save a response, under a name that any system allows."""
-    stem = slugify(name, allow_unicode=True) or "talishar"
-    return {"Content-Disposition": content_disposition_header(True, f"{stem}.{extension}") or ""}
 
 
 def _cell(value: object) -> object:

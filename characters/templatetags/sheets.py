@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 
 from characters import catalogue
-from rules._things import target
-from rules._works import EFFECT
+from rules.results import EFFECT
+from rules.things import target
 
 register = template.Library()
 

@@ -8,18 +8,18 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import acting, rm_view
-from campaigns.forms import Form, posted, removing
-from campaigns.game import CREATURE, GAMES, Kind
-from campaigns.record_forms import RecordForm, spelled
+from campaigns.game import CREATURE, GAMES, CatalogueList
 from campaigns.responses import dialog, done, page, undoable
-from campaigns.sifting import sift
 from campaigns.viewer import Viewer
-from characters import catalogue, curating, edits
+from characters import catalogue, catalogue_edits, edits
 from characters.forms import CharactersField, CountedField
 from characters.models import Character, Item
-from rules._belongings import SHELVES
-from rules._names import in_order
-from rules._things import key_of
+from common.forms import Form, posted, removing
+from common.list_filters import sift
+from common.record_forms import RecordForm, spelled
+from rules.belongings import SHELVES
+from rules.names import in_order
+from rules.things import key_of
 from rules.words import listed
 
 MOST_GIVEN = 99
@@ -74,14 +74,14 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
     item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
     if item and removing(request):
         with acting(request, viewer) as action:
-            curating.remove(action, item)
+            catalogue_edits.remove(action, item)
         return undoable(request, action, back=back)
     form = _item_form(request, viewer, shown, item)
     if form.is_valid():
         with acting(request, viewer, form) as action:
             secret = kind == CREATURE or form.cleaned_data["secret"]
             copies = form.cleaned_data.get("copies", False)
-            curating.save(action, item, form.record, secret=secret, copies=copies)
+            catalogue_edits.save(action, item, form.record, secret=secret, copies=copies)
             return done(request, viewer, back=back)
     title = item.name if item else f"New {kind}"
     context: dict[str, Any] = {"removable": item is not None, "grid": True}
@@ -122,14 +122,16 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return dialog(request, viewer, form, "Give something", "Give")
 
 
-def kind_or_404(viewer: Viewer, slug: str) -> Kind:
+def kind_or_404(viewer: Viewer, slug: str) -> CatalogueList:
     kind = GAMES[viewer.campaign.game].kind(slug)
     if kind is None:
         raise Http404
     return kind
 
 
-def _item_form(request: HttpRequest, viewer: Viewer, kind: Kind, item: Item | None) -> RecordForm:
+def _item_form(
+    request: HttpRequest, viewer: Viewer, kind: CatalogueList, item: Item | None
+) -> RecordForm:
     initial: dict[str, Any] = {"secret": item.secret} if item else request.GET.dict()
     record = catalogue.record_of(viewer.campaign.game, item) if item else None
     form = RecordForm(kind.record, posted(request), instance=record, initial=initial)

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.access import acting, member_view
-from campaigns.forms import FormT, posted
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
@@ -22,8 +21,9 @@ from characters.access import held
 from characters.creation_forms import PaperForm
 from characters.forms import BeginForm
 from characters.models import Character
-from rules import _things
-from rules.outcome import Actor, Outcome, Referee
+from common.forms import FormT, posted
+from rules import things
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 
 CHOICE_LENGTH = 200
@@ -44,7 +44,7 @@ def begin(
     request: HttpRequest,
     viewer: Viewer,
     blank: Any,
-    roll: Callable[[Referee[Any], Actor[Any]], Outcome[Any]] | None = None,
+    roll: Callable[[RuleContext[Any], Actor[Any]], Outcome[Any]] | None = None,
 ) -> HttpResponse:
     """Ask for a name, make the opening rolls if there are any, and go on to the draft."""
     if not viewer.is_rm and (unfinished := lifecycle.draft_of(viewer.member)):
@@ -54,7 +54,7 @@ def begin(
         with acting(request, viewer, form) as action:
             new = lifecycle.begin(action, form.cleaned_data["name"], blank, npc=form.npc)
             begun: Outcome[Any] = Outcome(f"{new.name} is being made.")
-            lifecycle.log_rolls(action, new, roll(action.referee, new.actor()) if roll else begun)
+            lifecycle.log_rolls(action, new, roll(action.context, new.actor()) if roll else begun)
             return redirect(new)
     template = f"games/{viewer.campaign.game}/create.html"
     return page(request, viewer, template, form=form, rolls=roll is not None)
@@ -67,7 +67,7 @@ def from_paper(request: HttpRequest, viewer: Viewer, form_class: type[PaperForm]
     form = form_class(viewer, catalogue.shelves(viewer), posted(request))
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            data, sheet = form.cleaned_data, form.sheet(action.referee)
+            data, sheet = form.cleaned_data, form.sheet(action.context)
             new = lifecycle.begin(action, data["name"], sheet, npc=form.npc, notes=data["notes"])
             lifecycle.finish(action, new, sheet, "typed in from paper")
             return redirect(new)
@@ -97,7 +97,7 @@ def remembered(
 def concept_asked(request: HttpRequest, viewer: Viewer, concepts: Mapping[str, Any]) -> str:
     """The key of the one whose button was pressed, if any."""
     asked = "" if viewer.campaign.archived else request.POST.get("concept", "")
-    return _things.find(concepts, asked)
+    return things.find(concepts, asked)
 
 
 def start_from(

@@ -8,17 +8,17 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, removing
 from campaigns.game import GAMES, Section
 from campaigns.models import new_key
-from campaigns.record_forms import RecordForm
 from campaigns.responses import dialog, done, go, offer_undo, undoable
 from campaigns.viewer import Viewer
 from characters import catalogue, edits, lifecycle, limits
 from characters.access import held
 from characters.forms import HoldersForm, NameForm, NotesForm, PickField
 from characters.models import Character
-from rules import _things
+from common.forms import Form, posted, removing
+from common.record_forms import RecordForm
+from rules import things
 from rules.refusal import Refusal
 
 
@@ -135,8 +135,8 @@ def discard(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 def _item_in(section: Section, held: dict[str, Any], asked: str) -> str:
     if section.kind:
-        return _things.find(held, asked)
-    return key if (key := asked.removesuffix(_things.MARK)) in held else ""
+        return things.find(held, asked)
+    return key if (key := asked.removesuffix(things.MARK)) in held else ""
 
 
 def _editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:

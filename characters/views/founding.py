@@ -3,9 +3,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from campaigns.forms import posted
 from characters.forms import CampaignForm
 from characters.founding import found_campaign
+from common.forms import posted
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

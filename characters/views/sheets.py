@@ -5,14 +5,14 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import member_view
 from campaigns.game import GAMES
-from campaigns.history import latest_key, page_of
+from campaigns.log.paging import latest_key, page_of
 from campaigns.models import Entry
 from campaigns.responses import page
-from campaigns.sifting import BY_NAME_OR_NEWEST, sift
 from campaigns.viewer import Viewer
 from characters import growth
 from characters.access import held
 from characters.models import Character
+from common.list_filters import BY_NAME_OR_NEWEST, sift
 from rules.system import Track
 
 XP_PAGE = 100

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
@@ -22,7 +22,7 @@ def check(action: Action, character: Character, ask: Ask, audience: str = Audien
     def rule(actor: Actor[Sheet], _: acts.Actors) -> Outcome[Sheet]:
         subject, called = ask.subject(actor.sheet), action.viewer.is_rm
         task = ask.task.faced_by(subject)
-        return checks.check(action.referee, actor, subject, task, ask.modifier, called=called)
+        return checks.check(action.context, actor, subject, task, ask.modifier, called=called)
 
     return acts.check(action, character, [], rule, audience)
 
@@ -37,7 +37,7 @@ def oppose(
 ) -> Entry:
     def rule(actor: Actor[Sheet], rivals: acts.Actors) -> Outcome[Sheet]:
         sides = actor, ask.subject(actor.sheet), rivals[0], theirs.subject(rivals[0].sheet)
-        return checks.opposed(action.referee, *sides, ask.modifier, called=action.viewer.is_rm)
+        return checks.opposed(action.context, *sides, ask.modifier, called=action.viewer.is_rm)
 
     return acts.check(action, character, [rival], rule, audience)
 
@@ -55,11 +55,11 @@ def attack(
 
     def rule(actor: Actor[Sheet], aimed_at: acts.Actors) -> Outcome[Sheet]:
         blow = arms.strike(actor.sheet, means, level)
-        return combat.attack(action.referee, actor, blow, aimed_at, situation, cover)
+        return combat.attack(action.context, actor, blow, aimed_at, situation, cover)
 
     own = arms.strike(attacker.sheet, means)
     lower = level if own.power and level and level < own.level else None
-    return acts.take_turn(action, Kind.ATTACK, attacker, targets, rule, means, level=lower)
+    return acts.take_turn(action, EntryKind.ATTACK, attacker, targets, rule, means, level=lower)
 
 
 def use_power(
@@ -78,40 +78,40 @@ def use_power(
         if casting.power and not fighting:
             faced = (task or Task()).faced_by(powers.school_trait(actor.sheet, casting.power))
         called = action.viewer.is_rm
-        return powers.use(action.referee, actor, casting, aimed_at, task=faced, called=called)
+        return powers.use(action.context, actor, casting, aimed_at, task=faced, called=called)
 
     if fighting:
-        return acts.take_turn(action, Kind.POWER, caster, targets, rule, means=means)
-    return acts.on_others(action, Kind.POWER, caster, targets, rule)
+        return acts.take_turn(action, EntryKind.POWER, caster, targets, rule, means=means)
+    return acts.on_others(action, EntryKind.POWER, caster, targets, rule)
 
 
 def damage(action: Action, character: Character, attribute: AttributeName, levels: int) -> Entry:
     return acts.on_one(
-        action, Kind.WOUND, character, lambda actor: wounds.damage(actor, attribute, levels)
+        action, EntryKind.WOUND, character, lambda actor: wounds.damage(actor, attribute, levels)
     )
 
 
 def heal(action: Action, character: Character, attribute: AttributeName, levels: int) -> Entry:
     return acts.on_one(
-        action, Kind.WOUND, character, lambda actor: wounds.heal(actor, attribute, levels)
+        action, EntryKind.WOUND, character, lambda actor: wounds.heal(actor, attribute, levels)
     )
 
 
 def confirm_death(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.DEATH, character, wounds.confirm_death)
+    return acts.decide(action, EntryKind.DEATH, character, wounds.confirm_death)
 
 
 def spare(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.DEATH, character, wounds.spare)
+    return acts.decide(action, EntryKind.DEATH, character, wounds.spare)
 
 
 def raise_dead(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.DEATH, character, wounds.raise_dead)
+    return acts.decide(action, EntryKind.DEATH, character, wounds.raise_dead)
 
 
 def rest(action: Action, characters: Sequence[Character], *, until_healed: bool = False) -> Entry:
     rule = resting.rest_until_healed if until_healed else resting.rest
-    return acts.rest(action, characters, partial(rule, action.referee))
+    return acts.rest(action, characters, partial(rule, action.context))
 
 
 def interrupted_rest(action: Action, characters: Sequence[Character], hours: int) -> Entry:
@@ -121,22 +121,28 @@ def interrupted_rest(action: Action, characters: Sequence[Character], hours: int
 def ask_to_train(action: Action, character: Character, ask: Ask) -> Entry:
     def rule(actor: Actor[Sheet]) -> Outcome[Sheet]:
         new_skill = None if on_sheet(actor.sheet, ask.track) else ask.skill
-        return training.ask(action.referee, actor, ask.subject(actor.sheet), new_skill)
+        return training.ask(action.context, actor, ask.subject(actor.sheet), new_skill)
 
-    return acts.on_one(action, Kind.TRAINING, character, rule)
+    return acts.on_one(action, EntryKind.TRAINING, character, rule)
 
 
 def begin_training(action: Action, character: Character, price: int) -> Entry:
     return acts.on_one(
-        action, Kind.TRAINING, character, lambda actor: training.begin(action.referee, actor, price)
+        action,
+        EntryKind.TRAINING,
+        character,
+        lambda actor: training.begin(action.context, actor, price),
     )
 
 
 def miss_training(action: Action, character: Character, days: int) -> Entry:
     return acts.on_one(
-        action, Kind.TRAINING, character, lambda actor: training.miss(action.referee, actor, days)
+        action,
+        EntryKind.TRAINING,
+        character,
+        lambda actor: training.miss(action.context, actor, days),
     )
 
 
 def abandon_training(action: Action, character: Character) -> Entry:
-    return acts.on_one(action, Kind.TRAINING, character, training.abandon)
+    return acts.on_one(action, EntryKind.TRAINING, character, training.abandon)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaigns.game import CREATURE, GEAR_WORDS, Kind, Section, Shelves
+from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section, Shelves
 from rules.talishar import creation
 from rules.talishar.items import (
     Armour,
@@ -12,8 +12,8 @@ from rules.talishar.items import (
     Power,
     Race,
     SkillKind,
+    TalisharEffect,
     Weapon,
-    _Effect,
 )
 from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, Skill
 
@@ -26,15 +26,21 @@ def receive(sheet: Sheet, record: Any, shelves: Shelves) -> Sheet:
 
 
 KINDS = [
-    Kind("skill", "Skills", SkillKind, ("attribute", "role", "trained_only", "cap"), True),
-    Kind("race", "Races", Race, ("physical", "mental", "perception")),
-    Kind("weapon", "Weapons", Weapon, ("skill", "level", "damage", "attack_type", "price"), True),
-    Kind("armour", "Armour", Armour, ("level", "protection", "against", "price"), True),
-    Kind("gear", "Gear", Gear, ("quantity", "price"), True),
-    Kind("power", "Powers", Power, ("school", "effect", "base_level", "growth"), True),
-    Kind("effect", "Effects", _Effect, ("lasts", "length", "checks", "attack", "damage")),
-    Kind(CREATURE, "Creatures", Creature, ("physical", "melee", "defense", "damage", "powers")),
-    Kind("kit", "Kits", Kit, ("items", "coins"), True),
+    CatalogueList("skill", "Skills", SkillKind, ("attribute", "role", "trained_only", "cap"), True),
+    CatalogueList("race", "Races", Race, ("physical", "mental", "perception")),
+    CatalogueList(
+        "weapon", "Weapons", Weapon, ("skill", "level", "damage", "attack_type", "price"), True
+    ),
+    CatalogueList("armour", "Armour", Armour, ("level", "protection", "against", "price"), True),
+    CatalogueList("gear", "Gear", Gear, ("quantity", "price"), True),
+    CatalogueList("power", "Powers", Power, ("school", "effect", "base_level", "growth"), True),
+    CatalogueList(
+        "effect", "Effects", TalisharEffect, ("lasts", "length", "checks", "attack", "damage")
+    ),
+    CatalogueList(
+        CREATURE, "Creatures", Creature, ("physical", "melee", "defense", "damage", "powers")
+    ),
+    CatalogueList("kit", "Kits", Kit, ("items", "coins"), True),
 ]
 
 SECTIONS = [

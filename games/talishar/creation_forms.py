@@ -12,9 +12,9 @@ from campaigns.viewer import Viewer
 from characters.creation_forms import PaperForm, SkillsForm, field_name, number_field, option
 from characters.forms import PickField
 from games.talishar.catalogue import receive
-from rules import _things
-from rules.outcome import Referee
-from rules.talishar import _concepts, creation, editing
+from rules import things
+from rules.outcome import RuleContext
+from rules.talishar import concepts, creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, AttributeName, Gear, Kit, Race, SkillKind
 from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, learned
@@ -118,7 +118,7 @@ class DraftForm(LevelsForm):
         )
         kit = data.get("kit") or max(
             self.shelves["kit"].values(),
-            key=lambda each: _concepts.suits(sheet, self.skills_for(each)),
+            key=lambda each: concepts.suits(sheet, self.skills_for(each)),
             default=None,
         )
         return receive(sheet, kit, self.shelves) if kit else sheet
@@ -129,17 +129,15 @@ class DraftForm(LevelsForm):
 
     def skills_for(self, kit: Kit) -> list[SkillKind]:
         things = {**self.shelves["power"], **self.shelves["weapon"]}
-        return _concepts.skills_for(kit, self.skills, things)
+        return concepts.skills_for(kit, self.skills, things)
 
     def choices_of(self, kit: Kit) -> dict[str, str]:
         """For a character who makes the most of it, as a draft keeps what was typed."""
         wanted = self.skills_for(kit) or [self.defence]
-        choices = {"kit": _things.key_of(kit) + _things.MARK}
+        choices = {"kit": things.key_of(kit) + things.MARK}
         if melee := next((kind for kind in wanted if kind.role == "melee"), None):
-            choices["melee"] = _things.key_of(melee) + _things.MARK
-        for kind, level in _concepts.spend(
-            self.rolled.free_levels, wanted[0], self.defence
-        ).items():
+            choices["melee"] = things.key_of(melee) + things.MARK
+        for kind, level in concepts.spend(self.rolled.free_levels, wanted[0], self.defence).items():
             choices[field_name("level", kind)] = str(level)
         if self.house.creation == "arranged":
             order = dict.fromkeys((wanted[0].attribute, *ATTRIBUTES))
@@ -184,7 +182,7 @@ class TalisharPaper(LevelsForm, PaperForm):
     def attribute_rows(self) -> list[list[BoundField]]:
         return [[self[name + part] for part in ("", "-current", "-xp")] for name in ATTRIBUTES]
 
-    def sheet(self, referee: Referee[House]) -> Sheet:
+    def sheet(self, context: RuleContext[House]) -> Sheet:
         data = self.cleaned_data
         attributes = {}
         for name in ATTRIBUTES:
@@ -196,7 +194,7 @@ class TalisharPaper(LevelsForm, PaperForm):
             lineage=Lineage(race=data["race"]),
             attributes=attributes,
             skills={
-                _things.key_of(kind): learned(kind, level, self._xp(kind))
+                things.key_of(kind): learned(kind, level, self._xp(kind))
                 for kind, level in self.levels().items()
             },
             purse=Purse(coins=data["coins"] or 0),
@@ -205,4 +203,4 @@ class TalisharPaper(LevelsForm, PaperForm):
             sheet = creation.receive(sheet, record)
         # Checked as an edit to an unwounded sheet of the same levels, with no XP and no skills.
         fresh = {n: Attribute(full=a.full, current=a.full) for n, a in attributes.items()}
-        return editing.settle(referee, structs.replace(sheet, attributes=fresh, skills={}), sheet)
+        return editing.settle(context, structs.replace(sheet, attributes=fresh, skills={}), sheet)

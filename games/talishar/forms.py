@@ -4,14 +4,14 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Chips, Form
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import KeyField, PickField, RollForm, names_of
 from characters.models import Character
+from common.forms import Chips, Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules import _things
+from rules import things
 from rules.talishar import arms
 from rules.talishar.asks import Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, SkillKind
@@ -48,7 +48,7 @@ def skills_known_to(viewer: Viewer, sheets: Iterable[Sheet] = ()) -> dict[str, S
                 name: getattr(sheet.skills[key], name) for name in SkillKind.__struct_fields__
             }
             skills[key] = SkillKind(**fields)
-    return dict(_things.by_name(skills))
+    return dict(things.by_name(skills))
 
 
 def track_names(skills: dict[str, SkillKind]) -> dict[str, str]:
@@ -188,7 +188,7 @@ class AttackForm(StrikeForm):
         **kwargs: Any,
     ) -> None:
         blows = arms.attacks(character.sheet)
-        usable = {blow.action for blow in blows if arms._loaded(character.sheet, blow)}
+        usable = {blow.action for blow in blows if arms.is_loaded(character.sheet, blow)}
         usual = arms.declared(character.sheet, last if last in usable else "")
         super().__init__(viewer, character, blows, targets, usual=usual, **kwargs)
         self.fields["situation"] = NumberField("Added to the damage")

@@ -4,15 +4,15 @@ from games.talishar.forms import TalisharCallForm
 from games.talishar.panel import TalisharSheet
 from games.talishar.reference import reference_context
 from games.talishar.terms import TERMS
-from rules import _effects, _things
-from rules.outcome import Actor, Outcome, Referee
+from rules import effects, things
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.talishar import (
-    _moving,
     arms,
     checks,
     creation,
     editing,
     forecast,
+    importing,
     powers,
     rulings,
     tactics,
@@ -28,24 +28,24 @@ from rules.talishar.traits import traits
 from rules.words import count, listed, percent
 
 
-def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
+def prospect(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
     subject = ask.subject(actor.sheet)
-    checks.insist_able(referee, actor, subject)
+    checks.insist_able(context, actor, subject)
     task = ask.task.faced_by(subject)
-    test = checks.challenge(referee.house, actor.sheet, subject, task, ask.modifier)
+    test = checks.challenge(context.house, actor.sheet, subject, task, ask.modifier)
     untrained = "Untrained: " if subject.is_skill and not subject.level else ""
     return Prospect(untrained + test.terms, percent(test.chance), odds=test.chance)
 
 
-def answer(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Outcome[Sheet]:
+def answer(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: object) -> Outcome[Sheet]:
     subject = ask.subject(actor.sheet)
     task = ask.task.faced_by(subject)
-    return checks.check(referee, actor, subject, task, ask.modifier, called=True)
+    return checks.check(context, actor, subject, task, ask.modifier, called=True)
 
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:
     strikes = (arms.strike(sheet, action) for action in arms.actions(sheet))
-    usable = (s for s in strikes if (s.skill_level if s.power else arms._loaded(sheet, s)))
+    usable = (s for s in strikes if (s.skill_level if s.power else arms.is_loaded(sheet, s)))
     named = {strike.action: strike.name for strike in usable}
     return named | {arms.OTHER: "Something else"}
 
@@ -62,7 +62,7 @@ def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> in
 def other_powers(sheet: Sheet) -> list[Power]:
     return [
         Power(action, power.name, "talishar-power", "action", action)
-        for key, power in _things.by_name(sheet.powers)
+        for key, power in things.by_name(sheet.powers)
         if (action := arms.POWER + key)
         and power.effect != "attack"
         and sheet.level_in(power.school)
@@ -82,14 +82,14 @@ def questions(sheet: Sheet) -> list[Question]:
     return found
 
 
-def footing(sheet: Sheet) -> dict[str, object]:
+def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
         "abilities": (
             [attribute.full for _, attribute in sorted(sheet.attributes.items())],
-            _effects.footing(sheet),
+            effects.undo_dependencies(sheet),
         ),
         "arms": (sheet.weapons, sheet.armour, sheet.wards, sheet.powers),
-        "dates": (sheet.course, _effects.dates(sheet)),
+        "dates": (sheet.course, effects.dates(sheet)),
         **{each.track: each.current for each in traits(sheet)},
     }
 
@@ -118,9 +118,9 @@ GAME = Game(
     receive=catalogue.receive,
     spawn=lambda creature, shelves: creation.spawn(creature, shelves["power"]),
     flaw=flaw,
-    footing=footing,
-    rekey=_moving.rekey,
-    retime=_moving.retime,
+    undo_dependencies=undo_dependencies,
+    rekey=importing.rekey,
+    retime=importing.retime,
     ask=Ask,
     call_form=TalisharCallForm,
     prospect=prospect,

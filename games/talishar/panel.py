@@ -3,13 +3,13 @@ from typing import NamedTuple
 from msgspec import structs
 
 from characters.panels import SheetPanel
-from rules._things import by_name
 from rules.talishar import arms, powers, strain, training
 from rules.talishar.arms import Guard, Strike
 from rules.talishar.items import ATTRIBUTES, Armour, School
 from rules.talishar.power_level import PowerLevel, power_level
 from rules.talishar.sheet import Attribute, Sheet
 from rules.talishar.traits import SKILL, Trait, trait
+from rules.things import by_name
 
 SCHOOLS: tuple[School, ...] = ("magic", "psionic")
 
@@ -55,7 +55,7 @@ class TalisharSheet(SheetPanel, kw_only=True):
     def powers(self) -> list[tuple[str, Strike, str]]:
         """Each with what it does."""
         return [
-            (key, arms.strike(self.sheet, arms.POWER + key), powers._terms(power))
+            (key, arms.strike(self.sheet, arms.POWER + key), powers.terms_of(power))
             for key, power in by_name(self.sheet.powers)
         ]
 

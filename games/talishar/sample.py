@@ -46,7 +46,7 @@ PARTY = [
 
 def play(stage: Stage) -> None:
     for player, hero in zip(stage.players, PARTY, strict=True):
-        _create(stage, player, hero)
+        create_hero(stage, player, hero)
     _, mage, scout, _ = stage.players
 
     stage.say(stage.rm, "The last salt wagon never reached Harrowgate. Its tracks leave the road.")
@@ -77,7 +77,7 @@ def play(stage: Stage) -> None:
     stage.lay("Bleeding", scout)
 
 
-def _create(stage: Stage, player: Member, hero: Hero) -> None:
+def create_hero(stage: Stage, player: Member, hero: Hero) -> None:
     with stage.acting(player) as (action, _):
         shelves = catalogue.shelves(action.viewer)
         levels = {shelves["skill"][key_for(name)]: level for name, level in hero.skills.items()}

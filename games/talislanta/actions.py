@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
@@ -12,13 +12,13 @@ from play import acts, calls
 from play.checks import log_check
 from play.models import Call
 from play.table import TableState
-from rules._things import MARK
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
-from rules.talislanta import _spells, combat, experience, rolls, wounds
+from rules.talislanta import combat, experience, rolls, spells, wounds
 from rules.talislanta.asks import Ask, Terms
 from rules.talislanta.items import SkillKind
 from rules.talislanta.sheet import Sheet
+from rules.things import MARK
 
 
 def roll(action: Action, character: Character, ask: Ask, audience: str = Audience.PUBLIC) -> Entry:
@@ -26,7 +26,7 @@ def roll(action: Action, character: Character, ask: Ask, audience: str = Audienc
     table = TableState.of(action.campaign)
     character, rival = table.own(character), calls.opponent_of(table, ask)
     against = table.opponent(rival) if rival else None
-    outcome = rolls.roll(action.referee, table.actor(character), ask, against)
+    outcome = rolls.roll(action.context, table.actor(character), ask, against)
     cast = [character, rival] if rival and against and not against.hidden else [character]
     return log_check(action, table, outcome, cast, audience)
 
@@ -36,7 +36,7 @@ def state_intent(action: Action, character: Character, intent: Ask) -> Call:
     if character not in table.party:
         raise Refusal("Only the party states intents. Make a quick roll instead.")
     character, intent = table.own(character), structs.replace(intent, proposed=True)
-    stated = rolls.state_intent(action.referee, table.actor(character), intent)
+    stated = rolls.state_intent(action.context, table.actor(character), intent)
     return calls.propose(action, character, intent, stated)
 
 
@@ -56,16 +56,16 @@ def attack(
     """`means` is one of the sheet's `combat.arms`."""
 
     def rule(actor: Actor[Sheet], targets: acts.Actors) -> Outcome[Sheet]:
-        return combat.attack(action.referee, actor, targets[0], means, terms)
+        return combat.attack(action.context, actor, targets[0], means, terms)
 
-    return acts.take_turn(action, Kind.ATTACK, attacker, [target], rule, means)
+    return acts.take_turn(action, EntryKind.ATTACK, attacker, [target], rule, means)
 
 
 def cast(action: Action, caster: Character, spell: str, target: Character | None = None) -> Entry:
     def rule(actor: Actor[Sheet], targets: acts.Actors) -> Outcome[Sheet]:
-        return _spells.cast(action.referee, actor, spell, targets[0])
+        return spells.cast(action.context, actor, spell, targets[0])
 
-    return acts.aim(action, Kind.SPELL, caster, target or caster, rule)
+    return acts.aim(action, EntryKind.SPELL, caster, target or caster, rule)
 
 
 def rule_on_damage(
@@ -82,54 +82,56 @@ def rule_on_damage(
             wounds.suggest(outcome, outcome.latest(actor), since)
         return outcome
 
-    return acts.decide(action, Kind.WOUND, character, rule)
+    return acts.decide(action, EntryKind.WOUND, character, rule)
 
 
 def damage(action: Action, character: Character, points: int) -> Entry:
-    return acts.on_one(action, Kind.WOUND, character, lambda actor: wounds.damage(actor, points))
+    return acts.on_one(
+        action, EntryKind.WOUND, character, lambda actor: wounds.damage(actor, points)
+    )
 
 
 def heal(action: Action, character: Character, points: int) -> Entry:
-    return acts.on_one(action, Kind.WOUND, character, lambda actor: wounds.heal(actor, points))
+    return acts.on_one(action, EntryKind.WOUND, character, lambda actor: wounds.heal(actor, points))
 
 
 def declare_dead(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, wounds.declare_dead)
+    return acts.decide(action, EntryKind.WOUND, character, wounds.declare_dead)
 
 
 def revive(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, wounds.revive)
+    return acts.decide(action, EntryKind.WOUND, character, wounds.revive)
 
 
 def rest(action: Action, characters: Sequence[Character], points: int | None = None) -> Entry:
-    return acts.rest(action, characters, lambda actors: wounds.rest(action.referee, actors, points))
+    return acts.rest(action, characters, lambda actors: wounds.rest(action.context, actors, points))
 
 
 def award_xp(action: Action, characters: Sequence[Character], amount: int, reason: str) -> Entry:
     return acts.on_several(
-        action, Kind.XP, characters, lambda actors: experience.award(actors, amount, reason)
+        action, EntryKind.XP, characters, lambda actors: experience.award(actors, amount, reason)
     )
 
 
 def improve(action: Action, character: Character, skill: str) -> Entry:
     return acts.on_one(
         action,
-        Kind.TRAINING,
+        EntryKind.TRAINING,
         character,
-        lambda actor: experience.improve(action.referee, actor, skill + MARK),
+        lambda actor: experience.improve(action.context, actor, skill + MARK),
     )
 
 
 def learn(action: Action, character: Character, skill: SkillKind) -> Entry:
     return acts.on_one(
         action,
-        Kind.TRAINING,
+        EntryKind.TRAINING,
         character,
-        lambda actor: experience.learn(action.referee, actor, skill),
+        lambda actor: experience.learn(action.context, actor, skill),
     )
 
 
 def abandon(action: Action, character: Character, skill: str) -> Entry:
     return acts.on_one(
-        action, Kind.TRAINING, character, lambda actor: experience.abandon(actor, skill + MARK)
+        action, EntryKind.TRAINING, character, lambda actor: experience.abandon(actor, skill + MARK)
     )

@@ -1,7 +1,8 @@
 """The lists in Talislanta's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, GEAR_WORDS, Kind, Section
+from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
 from rules.talislanta.items import (
+    Archetype,
     Armour,
     Attributes,
     Creature,
@@ -9,24 +10,29 @@ from rules.talislanta.items import (
     Path,
     Race,
     SkillKind,
+    Spell,
+    TalislantaEffect,
     Weapon,
-    _Archetype,
-    _Effect,
-    _Spell,
 )
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Purse, Skill
 
 KINDS = [
-    Kind("skill", "Skills", SkillKind, ("category", "attribute", "weeks", "trained_only"), True),
-    Kind("race", "Races", Race, ("skills",)),
-    Kind("path", "Paths", Path, ("skills", "gear")),
-    Kind("weapon", "Weapons", Weapon, ("skill", "damage", "price"), True),
-    Kind("armour", "Armour", Armour, ("protection", "price"), True),
-    Kind("gear", "Gear", Gear, ("quantity", "price"), True),
-    Kind("spell", "Spells", _Spell, ("skill", "difficulty", "damage", "healing", "lays"), True),
-    Kind("effect", "Effects", _Effect, ("lasts", "length", "checks", "attack", "damage")),
-    Kind("archetype", "Archetypes", _Archetype, ("race", "paths")),
-    Kind(CREATURE, "Creatures", Creature, ("hit_points", "attack", "defence", "damage")),
+    CatalogueList(
+        "skill", "Skills", SkillKind, ("category", "attribute", "weeks", "trained_only"), True
+    ),
+    CatalogueList("race", "Races", Race, ("skills",)),
+    CatalogueList("path", "Paths", Path, ("skills", "gear")),
+    CatalogueList("weapon", "Weapons", Weapon, ("skill", "damage", "price"), True),
+    CatalogueList("armour", "Armour", Armour, ("protection", "price"), True),
+    CatalogueList("gear", "Gear", Gear, ("quantity", "price"), True),
+    CatalogueList(
+        "spell", "Spells", Spell, ("skill", "difficulty", "damage", "healing", "lays"), True
+    ),
+    CatalogueList(
+        "effect", "Effects", TalislantaEffect, ("lasts", "length", "checks", "attack", "damage")
+    ),
+    CatalogueList("archetype", "Archetypes", Archetype, ("race", "paths")),
+    CatalogueList(CREATURE, "Creatures", Creature, ("hit_points", "attack", "defence", "damage")),
 ]
 
 SECTIONS = [
@@ -36,7 +42,7 @@ SECTIONS = [
     Section("hit_points", "Hit points", HitPoints),
     Section("experience", "Experience", Experience),
     Section("skills", "Skill", Skill, "skill", one_each=True),
-    Section("spells", "Spell", _Spell, "spell"),
+    Section("spells", "Spell", Spell, "spell"),
     Section("weapons", "Weapon", Weapon, "weapon"),
     Section("armour", "Armour", Armour, "armour"),
     Section("gear", "Gear", Gear, "gear", words=GEAR_WORDS),

@@ -7,7 +7,6 @@ from django.forms.boundfield import BoundField
 from msgspec import structs
 
 from campaigns.game import Shelves
-from campaigns.record_forms import RecordForm
 from campaigns.viewer import Viewer
 from characters.creation_forms import (
     ManyField,
@@ -18,8 +17,9 @@ from characters.creation_forms import (
     option,
 )
 from characters.forms import PickField
-from rules import _things
-from rules.outcome import Referee
+from common.record_forms import RecordForm
+from rules import things
+from rules.outcome import RuleContext
 from rules.talislanta import creation
 from rules.talislanta.house import House
 from rules.talislanta.items import (
@@ -27,12 +27,12 @@ from rules.talislanta.items import (
     CATEGORIES,
     MAX_LEVEL,
     MAX_POINTS,
+    Archetype,
     Attributes,
     Gear,
     Path,
     Race,
     SkillKind,
-    _Archetype,
 )
 from rules.talislanta.sheet import MAX_COINS, MAX_XP, Experience, HitPoints, Purse, Sheet
 
@@ -97,11 +97,11 @@ class DraftForm(CharacterForm):
         super().__init__(data)
         self.add_character_fields(shelves)
 
-    def choices_of(self, archetype: _Archetype) -> dict[str, str]:
+    def choices_of(self, archetype: Archetype) -> dict[str, str]:
         """As a draft keeps what was typed."""
 
         def keys(field: str) -> str:
-            return "\n".join(key + _things.MARK for _, key in _things.pointed(archetype, field))
+            return "\n".join(key + things.MARK for _, key in things.pointed(archetype, field))
 
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
         for key, level in archetype.levels.items():
@@ -129,7 +129,7 @@ class TalislantaPaper(CharacterForm, PaperForm):
             raise forms.ValidationError({"current": "That is more than the full hit points."})
         return data
 
-    def sheet(self, referee: Referee[House]) -> Sheet:
+    def sheet(self, context: RuleContext[House]) -> Sheet:
         data, sheet = self.cleaned_data, self.character(equipped=False)
         if data["current"] is not None:
             sheet = sheet.with_hit_points(data["current"])

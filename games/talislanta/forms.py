@@ -4,17 +4,17 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
-from campaigns.forms import Form
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import KeyField, PickField, RollForm, names_of
 from characters.models import Character
+from common.forms import Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules import _things
+from rules import things
 from rules.talislanta import combat, experience, rolls, tactics
-from rules.talislanta.asks import MAX_TERM, Ask, Terms, _opposed_with, _TermsT, ask_for
+from rules.talislanta.asks import MAX_TERM, Ask, Terms, TermsT, ask_for, opposed_with
 from rules.talislanta.items import ATTRIBUTES, MAX_POINTS, AttributeName, SkillKind
 from rules.talislanta.sheet import Sheet
 from rules.words import count, signed
@@ -41,10 +41,10 @@ class AbilityField(KeyField):
         if sheet and sheet.skills:
             groups["Known"] = {
                 SKILL + key: f"{skill.name} {signed(sheet.rating(skill))}"
-                for key, skill in _things.by_name(sheet.skills)
+                for key, skill in things.by_name(sheet.skills)
             }
         groups["Attributes, doubled"] = {name: name for name in ATTRIBUTES}
-        for key, kind in sorted(_things.by_name(skills), key=lambda pair: pair[1].category):
+        for key, kind in sorted(things.by_name(skills), key=lambda pair: pair[1].category):
             if not (sheet and key in sheet.skills):
                 groups.setdefault(kind.category, {})[SKILL + key] = kind.name
         super().__init__(
@@ -60,7 +60,7 @@ class TermsForm(Form):
     """What can bear on a roll by one of some characters. A subclass adds the fields it offers."""
 
     def add_terms(self, viewer: Viewer, characters: Iterable[Character]) -> None:
-        known = {key: s for c in characters for key, s in _things.by_name(c.sheet.skills)}
+        known = {key: s for c in characters for key, s in things.by_name(c.sheet.skills)}
         self.skills = {**catalogue.shelves(viewer, "skill")["skill"], **known}
         self.fields["bonus"] = NumberField("Bonus", 0, MAX_TERM)
         self.fields["penalty"] = NumberField("Penalty", 0, MAX_TERM)
@@ -82,10 +82,10 @@ class TermsForm(Form):
         }
         self.fields["opposing"] = AbilityField(theirs | self.skills, blank="The same", label="With")
 
-    def adjusted(self, terms: _TermsT) -> _TermsT:
+    def adjusted(self, terms: TermsT) -> TermsT:
         data = self.cleaned_data
         numbers = {name: data[name] for name in (*ADJUSTMENTS, "substitution")}
-        return _things.aimed(structs.replace(terms, **numbers), "stand_in", data["stand_in"])
+        return things.aimed(structs.replace(terms, **numbers), "stand_in", data["stand_in"])
 
     def with_terms(self, ask: Ask) -> Ask:
         data = self.cleaned_data
@@ -93,8 +93,8 @@ class TermsForm(Form):
         if not data["opponent"]:
             return ask
         same: SkillKind | AttributeName = ask.attribute
-        if key := _things.target(ask, "skill"):
-            same = _things.keyed(SkillKind(name=ask.skill, attribute=ask.attribute), key)
+        if key := things.target(ask, "skill"):
+            same = things.keyed(SkillKind(name=ask.skill, attribute=ask.attribute), key)
         return ask.against(data["opponent"].key, data["opposing"] or same)
 
 
@@ -155,11 +155,11 @@ class AnswerForm(TermsForm):
         self, viewer: Viewer, table: TableState, character: Character, intent: Ask, **kwargs: Any
     ) -> None:
         proposed = {name: getattr(intent, name) or None for name in (*ADJUSTMENTS, "substitution")}
-        stand_in = (key := _things.target(intent, "stand_in")) and key + _things.MARK
+        stand_in = (key := things.target(intent, "stand_in")) and key + things.MARK
         opposing: str = intent.opposing_attribute or ""
-        if key := _things.target(intent, "opposing_skill"):
+        if key := things.target(intent, "opposing_skill"):
             # "The same" needs no entry in the list.
-            opposing = "" if key == _things.target(intent, "skill") else SKILL + key + _things.MARK
+            opposing = "" if key == things.target(intent, "skill") else SKILL + key + things.MARK
         initial = {**proposed, "stand_in": stand_in, "difficulty": intent.difficulty or None}
         initial |= {"opponent": intent.opponent, "opposing": opposing}
         super().__init__(initial=initial, **kwargs)
@@ -192,7 +192,7 @@ class AttackForm(TermsForm, AimForm):
     ) -> None:
         arms = combat.arms(character.sheet)
         weapons = {action: weapon.name for action, weapon in arms.items()}
-        usable = [action for action in arms if tactics._usable(character.sheet, arms[action])]
+        usable = [action for action in arms if tactics.is_usable(character.sheet, arms[action])]
         usual = last if last in usable else usable[0]
         super().__init__(viewer, character, weapons, targets, usual=usual, **kwargs)
         self.add_terms(viewer, [character])
@@ -210,7 +210,7 @@ class AttackForm(TermsForm, AimForm):
 
     def attack_terms(self) -> Terms:
         terms, ability = self.adjusted(Terms()), self.cleaned_data.get("opposing")
-        return _opposed_with(terms, ability) if ability else terms
+        return opposed_with(terms, ability) if ability else terms
 
 
 class PointsForm(Form):
@@ -231,7 +231,7 @@ class LearningForm(Form):
         for key, kind in skills.items():
             if key not in sheet.skills and key not in sheet.studies:
                 cost = f"{experience.cost_to_learn(sheet, kind)} XP, {count(kind.weeks, 'week')}"
-                (preferred if sheet.prefers(key + _things.MARK) else others)[key] = (
+                (preferred if sheet.prefers(key + things.MARK) else others)[key] = (
                     f"{kind.name}: {cost}"
                 )
         self.fields["skill"] = KeyField(

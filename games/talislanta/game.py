@@ -5,16 +5,15 @@ from games.talislanta.forms import TalislantaCallForm
 from games.talislanta.panel import TalislantaSheet
 from games.talislanta.reference import reference_context
 from games.talislanta.terms import TERMS
-from rules import _effects
-from rules.outcome import Actor, Referee
+from rules import effects
+from rules.outcome import Actor, RuleContext
 from rules.talislanta import (
-    _forecast,
-    _moving,
-    _spells,
     action_table,
     combat,
     creation,
     editing,
+    forecast,
+    importing,
     rolls,
     rulings,
     tactics,
@@ -23,6 +22,7 @@ from rules.talislanta import (
 from rules.talislanta.asks import Ask
 from rules.talislanta.house import House
 from rules.talislanta.sheet import Sheet
+from rules.talislanta.spells import castable
 from rules.talislanta.starter import STARTER
 from rules.talislanta.system import SYSTEM
 from rules.words import percent
@@ -40,13 +40,13 @@ def odds(house: House, attempt: rolls.Attempt, intent: str = "") -> Prospect:
 
 
 def prospect(
-    referee: Referee[House], actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None
+    context: RuleContext[House], actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None
 ) -> Prospect:
-    rolls.insist_able(referee, actor, ask)
+    rolls.insist_able(context, actor, ask)
     attempt = rolls.attempt(actor, ask, opponent)
     if opponent and opponent.hidden:
         return Prospect(f"{attempt.rating}, opposed by someone unseen", "")
-    return odds(referee.house, attempt, ask.intent)
+    return odds(context.house, attempt, ask.intent)
 
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:
@@ -56,13 +56,13 @@ def actions(house: House, sheet: Sheet) -> dict[str, str]:
 
 def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> int:
     weapon = combat.arms(sheet).get(action)
-    return int(weapon is not None and tactics._usable(sheet, weapon))
+    return int(weapon is not None and tactics.is_usable(sheet, weapon))
 
 
 def spells(sheet: Sheet) -> list[Power]:
     return [
         Power(f"spell:{key}", spell.name, "talislanta-cast", "spell", key)
-        for key, spell in _spells.castable(sheet).items()
+        for key, spell in castable(sheet).items()
     ]
 
 
@@ -73,11 +73,11 @@ def particulars(ask: Ask) -> Particulars:
     return Particulars(ask.ready, ask.opponent, audience)
 
 
-def footing(sheet: Sheet) -> dict[str, object]:
+def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
-        "abilities": (sheet.attributes, sheet.hit_points.full, _effects.footing(sheet)),
+        "abilities": (sheet.attributes, sheet.hit_points.full, effects.undo_dependencies(sheet)),
         "arms": (sheet.weapons, sheet.armour, sheet.spells, combat.best_defence(sheet)),
-        "dates": (sheet.studies, _effects.dates(sheet)),
+        "dates": (sheet.studies, effects.dates(sheet)),
         **{f"skill:{key}": sheet.rating(skill) for key, skill in sheet.skills.items()},
     }
 
@@ -101,9 +101,9 @@ GAME = Game(
     settle=editing.settle,
     receive=lambda sheet, record, shelves: creation.receive(sheet, record),
     spawn=lambda creature, shelves: creation.spawn(creature, shelves["skill"], shelves["spell"]),
-    footing=footing,
-    rekey=_moving.rekey,
-    retime=_moving.retime,
+    undo_dependencies=undo_dependencies,
+    rekey=importing.rekey,
+    retime=importing.retime,
     ask=Ask,
     call_form=TalislantaCallForm,
     prospect=prospect,
@@ -112,13 +112,13 @@ GAME = Game(
     actions=actions,
     repeatable=repeatable,
     powers=spells,
-    insist_able=lambda referee, actor: rolls.insist_able(referee, actor, Ask()),
-    reeling=wounds._reeling,
-    land=_forecast.land,
+    insist_able=lambda context, actor: rolls.insist_able(context, actor, Ask()),
+    reeling=wounds.is_reeling,
+    land=forecast.land,
     take_turn=tactics.take_turn,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,
-    forecast=_forecast.forecast,
+    forecast=forecast.forecast,
 )
 register(GAME)

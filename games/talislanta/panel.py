@@ -1,7 +1,7 @@
 from typing import NamedTuple
 
 from characters.panels import SheetPanel
-from rules import _things
+from rules import things
 from rules.talislanta import combat, experience, rolls
 from rules.talislanta.items import ATTRIBUTES, Category, Weapon
 from rules.talislanta.rolls import Rating
@@ -19,7 +19,7 @@ class SkillRow(NamedTuple):
 def skill_rows(sheet: Sheet) -> list[tuple[Category, list[SkillRow]]]:
     def row(skill: Skill) -> SkillRow:
         score, cost = sheet.attributes.of(skill.attribute), experience.cost_to_improve(skill)
-        return SkillRow(_things.key_of(skill), skill, sheet.rating(skill), score, cost)
+        return SkillRow(things.key_of(skill), skill, sheet.rating(skill), score, cost)
 
     return [(name, list(map(row, skills))) for name, skills in sheet.skills_by_category().items()]
 
@@ -38,8 +38,14 @@ class TalislantaSheet(SheetPanel, kw_only=True):
     @property
     def weapons(self) -> list[tuple[str, Weapon, Rating]]:
         return [
-            (key, w, rolls._rating(self.sheet, rolls._known(self.sheet, w), w.skill, w.attribute))
-            for key, w in _things.by_name(self.sheet.weapons)
+            (
+                key,
+                w,
+                rolls.skill_rating(
+                    self.sheet, rolls.known_skill(self.sheet, w), w.skill, w.attribute
+                ),
+            )
+            for key, w in things.by_name(self.sheet.weapons)
         ]
 
     @property
@@ -51,4 +57,4 @@ class TalislantaSheet(SheetPanel, kw_only=True):
         best = combat.best_defence(self.sheet)
         if isinstance(best, str):
             return rolls.rating(self.sheet, "", best)
-        return rolls.rating(self.sheet, _things.key_of(best) + _things.MARK, best.attribute)
+        return rolls.rating(self.sheet, things.key_of(best) + things.MARK, best.attribute)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
 from play import acts
 from play.table import TableState
-from rules._things import MARK
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.terrisi import checks, combat, experience, fate, magic, money, wounds
@@ -18,11 +17,12 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import Coins
 from rules.terrisi.items import Location, Spell, Ware
 from rules.terrisi.sheet import Sheet
+from rules.things import MARK
 
 
 def check(action: Action, character: Character, ask: Ask, audience: str = Audience.PUBLIC) -> Entry:
     return acts.check(
-        action, character, [], lambda actor, _: checks.check(action.referee, actor, ask), audience
+        action, character, [], lambda actor, _: checks.check(action.context, actor, ask), audience
     )
 
 
@@ -37,11 +37,11 @@ def cast(
     """In a fight, it takes the caster's turn."""
 
     def rule(actor: Actor[Sheet], targets: acts.Actors) -> Outcome[Sheet]:
-        return magic.cast(action.referee, actor, spell + MARK, next(iter(targets), None), location)
+        return magic.cast(action.context, actor, spell + MARK, next(iter(targets), None), location)
 
     known = caster.sheet.spells.get(spell)
-    if TableState.of(action.campaign).is_fighting(caster) or (known and known._terms):
-        return acts.aim(action, Kind.SPELL, caster, target or caster, rule, audience=audience)
+    if TableState.of(action.campaign).is_fighting(caster) or (known and known.terms):
+        return acts.aim(action, EntryKind.SPELL, caster, target or caster, rule, audience=audience)
     # One that changes no sheet is a check like any other, and can be revealed later.
     action.read(caster, "arms")
     return acts.check(action, caster, [], rule, audience)
@@ -49,12 +49,12 @@ def cast(
 
 def learn(action: Action, character: Character, spell: Spell) -> Entry:
     return acts.on_one(
-        action, Kind.SPELL, character, lambda actor: magic.learn(action.referee, actor, spell)
+        action, EntryKind.SPELL, character, lambda actor: magic.learn(action.context, actor, spell)
     )
 
 
 def allow_spells(action: Action, character: Character) -> Entry:
-    return acts.on_one(action, Kind.SPELL, character, magic.allow_spells)
+    return acts.on_one(action, EntryKind.SPELL, character, magic.allow_spells)
 
 
 def attack(
@@ -68,55 +68,58 @@ def attack(
     """`means` is one of the sheet's `arms.weapons`."""
 
     def rule(actor: Actor[Sheet], aimed_at: acts.Actors) -> Outcome[Sheet]:
-        return combat.attack(action.referee, actor, means, aimed_at, shots, modifier)
+        return combat.attack(action.context, actor, means, aimed_at, shots, modifier)
 
-    return acts.take_turn(action, Kind.ATTACK, attacker, targets, rule, means)
+    return acts.take_turn(action, EntryKind.ATTACK, attacker, targets, rule, means)
 
 
 def place_hit(
     action: Action, character: Character, location: Location, number: int | None = None
 ) -> Entry:
     return acts.decide(
-        action, Kind.WOUND, character, lambda actor: combat.place(actor, location, number)
+        action, EntryKind.WOUND, character, lambda actor: combat.place(actor, location, number)
     )
 
 
 def place_hits_by_dice(action: Action, character: Character) -> Entry:
     return acts.decide(
-        action, Kind.WOUND, character, lambda actor: combat.place_by_dice(action.referee, actor)
+        action,
+        EntryKind.WOUND,
+        character,
+        lambda actor: combat.place_by_dice(action.context, actor),
     )
 
 
 def dismiss_hits(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, combat.dismiss)
+    return acts.decide(action, EntryKind.WOUND, character, combat.dismiss)
 
 
 def wound(action: Action, character: Character, location: Location, number: int) -> Entry:
     return acts.on_one(
-        action, Kind.WOUND, character, lambda actor: wounds.wound(actor, location, number)
+        action, EntryKind.WOUND, character, lambda actor: wounds.wound(actor, location, number)
     )
 
 
 def heal(action: Action, character: Character, location: Location | None, number: int) -> Entry:
     return acts.on_one(
-        action, Kind.WOUND, character, lambda actor: wounds.heal(actor, location, number)
+        action, EntryKind.WOUND, character, lambda actor: wounds.heal(actor, location, number)
     )
 
 
 def confirm_death(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, wounds.confirm_death)
+    return acts.decide(action, EntryKind.WOUND, character, wounds.confirm_death)
 
 
 def spare(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, wounds.spare)
+    return acts.decide(action, EntryKind.WOUND, character, wounds.spare)
 
 
 def raise_dead(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.WOUND, character, wounds.raise_dead)
+    return acts.decide(action, EntryKind.WOUND, character, wounds.raise_dead)
 
 
 def rest(action: Action, characters: Sequence[Character], number: int = 0) -> Entry:
-    return acts.rest(action, characters, lambda actors: wounds.rest(action.referee, actors, number))
+    return acts.rest(action, characters, lambda actors: wounds.rest(action.context, actors, number))
 
 
 def deed(
@@ -132,58 +135,58 @@ def deed(
         if kind == "good":
             return fate.good_deed(actor, words, points)
         weigh = fate.evil_deed if kind == "evil" else fate.risk_life
-        return weigh(action.referee, actor, points, words)
+        return weigh(action.context, actor, points, words)
 
-    return acts.on_one(action, Kind.FATE, character, rule, private=private)
+    return acts.on_one(action, EntryKind.FATE, character, rule, private=private)
 
 
 def use_cursed(action: Action, character: Character, item: str) -> Entry:
     action.read(character, "arms")
     return acts.on_one(
         action,
-        Kind.FATE,
+        EntryKind.FATE,
         character,
-        lambda actor: fate.use_cursed(action.referee, actor, item + MARK),
+        lambda actor: fate.use_cursed(action.context, actor, item + MARK),
     )
 
 
 def fate_roll(action: Action, character: Character) -> Entry:
     """Private, as the offer is: even the title would tell the table who has turned evil."""
-    rule = partial(fate.fate_roll, action.referee)
-    return acts.on_one(action, Kind.FATE, character, rule, private=True)
+    rule = partial(fate.fate_roll, action.context)
+    return acts.on_one(action, EntryKind.FATE, character, rule, private=True)
 
 
 def offer_fate_roll(action: Action, character: Character) -> Entry:
-    return acts.on_one(action, Kind.FATE, character, fate.offer_roll, private=True)
+    return acts.on_one(action, EntryKind.FATE, character, fate.offer_roll, private=True)
 
 
 def reprieve(action: Action, character: Character) -> Entry:
-    return acts.decide(action, Kind.FATE, character, fate.reprieve)
+    return acts.decide(action, EntryKind.FATE, character, fate.reprieve)
 
 
 def confirm_demon_spawn(action: Action, character: Character) -> Entry:
     character = TableState.of(action.campaign).own(character)
     character.status = Character.Status.RETIRED
-    return acts.decide(action, Kind.FATE, character, fate.confirm_demon_spawn)
+    return acts.decide(action, EntryKind.FATE, character, fate.confirm_demon_spawn)
 
 
 def award_xp(action: Action, characters: Sequence[Character], amount: int, reason: str) -> Entry:
     """The card names nobody, so that the evil are passed over unnoticed."""
-    rule = partial(experience.award_xp, action.referee, amount=amount, reason=reason)
-    return acts.on_several(action, Kind.XP, characters, rule, shown=())
+    rule = partial(experience.award_xp, action.context, amount=amount, reason=reason)
+    return acts.on_several(action, EntryKind.XP, characters, rule, shown=())
 
 
 def buy(
     action: Action, character: Character, ware: Ware, number: int = 1, price: Coins | None = None
 ) -> Entry:
     return acts.on_one(
-        action, Kind.MONEY, character, lambda actor: money.buy(actor, ware, number, price)
+        action, EntryKind.MONEY, character, lambda actor: money.buy(actor, ware, number, price)
     )
 
 
 def spend(action: Action, character: Character, coins: Coins, reason: str = "") -> Entry:
     return acts.on_one(
-        action, Kind.MONEY, character, lambda actor: money.spend(actor, coins, reason)
+        action, EntryKind.MONEY, character, lambda actor: money.spend(actor, coins, reason)
     )
 
 
@@ -191,7 +194,7 @@ def gain(action: Action, character: Character, coins: Coins, reason: str = "") -
     if not action.viewer.may_edit_numbers:
         raise Refusal("In this campaign the GM hands out the coins.")
     return acts.on_one(
-        action, Kind.MONEY, character, lambda actor: money.gain(actor, coins, reason)
+        action, EntryKind.MONEY, character, lambda actor: money.gain(actor, coins, reason)
     )
 
 
@@ -200,7 +203,7 @@ def pay(
 ) -> Entry:
     return acts.on_others(
         action,
-        Kind.MONEY,
+        EntryKind.MONEY,
         payer,
         [payee],
         lambda one, other: money.pay(one, other[0], coins, reason),
@@ -211,5 +214,5 @@ def reward(
     action: Action, characters: Sequence[Character], coins: Coins, reason: str = ""
 ) -> Entry:
     return acts.on_several(
-        action, Kind.MONEY, characters, lambda actors: money.reward(actors, coins, reason)
+        action, EntryKind.MONEY, characters, lambda actors: money.reward(actors, coins, reason)
     )

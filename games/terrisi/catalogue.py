@@ -1,6 +1,6 @@
 """The lists in Terrisi's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, GEAR_WORDS, Kind, Section
+from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.items import (
     Armour,
@@ -8,23 +8,29 @@ from rules.terrisi.items import (
     Gear,
     SkillKind,
     Spell,
+    TerrisiEffect,
     Weapon,
     WeaponSkill,
-    _Effect,
 )
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
 
 PRICE = ("price", "coin")
 
 KINDS = [
-    Kind("skill", "Skills", SkillKind, (), True),
-    Kind("weapon-skill", "Weapon skills", WeaponSkill, (), True),
-    Kind("weapon", "Weapons", Weapon, ("skill", "style", "damage", "curse", *PRICE), True),
-    Kind("armour", "Armour", Armour, ("protection", *PRICE), True),
-    Kind("gear", "Gear", Gear, ("quantity", "curse", *PRICE), True),
-    Kind("spell", "Spells", Spell, ("target", "damage", "healing", "lays", "fate", "guild"), True),
-    Kind("effect", "Effects", _Effect, ("lasts", "length", "checks", "attack", "damage")),
-    Kind(CREATURE, "Creatures", Creature, ("weapon_skill", "toughness", "damage", "armour")),
+    CatalogueList("skill", "Skills", SkillKind, (), True),
+    CatalogueList("weapon-skill", "Weapon skills", WeaponSkill, (), True),
+    CatalogueList("weapon", "Weapons", Weapon, ("skill", "style", "damage", "curse", *PRICE), True),
+    CatalogueList("armour", "Armour", Armour, ("protection", *PRICE), True),
+    CatalogueList("gear", "Gear", Gear, ("quantity", "curse", *PRICE), True),
+    CatalogueList(
+        "spell", "Spells", Spell, ("target", "damage", "healing", "lays", "fate", "guild"), True
+    ),
+    CatalogueList(
+        "effect", "Effects", TerrisiEffect, ("lasts", "length", "checks", "attack", "damage")
+    ),
+    CatalogueList(
+        CREATURE, "Creatures", Creature, ("weapon_skill", "toughness", "damage", "armour")
+    ),
 ]
 
 SECTIONS = [

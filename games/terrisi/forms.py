@@ -3,15 +3,15 @@ from typing import Any, cast
 
 from django import forms
 
-from campaigns.forms import Chips, Form
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.creation_forms import number_field
 from characters.forms import KeyField, PickField, RollForm, action_names, names_of
 from characters.models import Character
+from common.forms import Chips, Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules import _things
+from rules import things
 from rules.terrisi import arms, tables
 from rules.terrisi.attributes import TITLES
 from rules.terrisi.checks import Ask
@@ -33,7 +33,7 @@ class AskForm(Form):
         skills = dict(catalogue.shelves(viewer, "skill")["skill"])
         for sheet in sheets:
             skills |= sheet.skills
-        self.kinds = {SKILL + key: skill for key, skill in _things.by_name(skills)}
+        self.kinds = {SKILL + key: skill for key, skill in things.by_name(skills)}
         self.skills = {key: skill.name for key, skill in self.kinds.items()}
         self.fields["what"] = KeyField(
             names=names_of(skills, SKILL),
@@ -61,7 +61,7 @@ class AskForm(Form):
             return Ask(kind="fate")
         if what in self.skills:
             ask = Ask(kind="skill", skill=self.skills[what], modifier=data["modifier"])
-            return _things.aimed(ask, "skill", self.kinds[what])
+            return things.aimed(ask, "skill", self.kinds[what])
         return Ask(
             attribute=what, target=data["target"] or Ask().target, needed=data["needed"] or 1
         )
@@ -98,7 +98,7 @@ class CheckForm(AskForm, RollForm):
         self.add_ask_fields(viewer, [self.sheet])
 
     def choices(self) -> dict[str, Any]:
-        scores, skills = self.sheet.attributes, _things.by_name(self.sheet.skills)
+        scores, skills = self.sheet.attributes, things.by_name(self.sheet.skills)
         known = {SKILL + key: f"{skill.name} {skill.percent}%" for key, skill in skills}
         return {
             "Attributes": {name: f"{title} {scores.of(name)}" for name, title in TITLES.items()},

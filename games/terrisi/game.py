@@ -4,16 +4,16 @@ from games.terrisi.forms import TerrisiCallForm
 from games.terrisi.panel import TerrisiSheet
 from games.terrisi.reference import reference_context
 from games.terrisi.terms import TERMS
-from rules import _effects, _things
-from rules.outcome import Actor, Referee
+from rules import effects, things
+from rules.outcome import Actor, RuleContext
 from rules.terrisi import (
-    _forecast,
     arms,
     belongings,
     checks,
     combat,
     editing,
     fate,
+    forecast,
     rulings,
     tactics,
     wounds,
@@ -32,11 +32,11 @@ def odds(roll: Pool | Percentile) -> Prospect:
     return Prospect(terms, percent(roll.chance), odds=roll.chance)
 
 
-def prospect(referee: Referee[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
+def prospect(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
     if ask.kind == "fate":
         fate.insist_has_fate(actor)
     else:
-        wounds.insist_able(referee, actor)
+        wounds.insist_able(context, actor)
     return odds(checks.challenge(actor.sheet, ask))
 
 
@@ -55,15 +55,15 @@ def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> in
 def spells(sheet: Sheet) -> list[Power]:
     return [
         Power(f"spell:{key}", spell.name, "terrisi-cast", "spell", key)
-        for key, spell in _things.by_name(sheet.spells)
+        for key, spell in things.by_name(sheet.spells)
     ]
 
 
-def footing(sheet: Sheet) -> dict[str, object]:
+def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
         "state": sheet.fate.evil,
-        "abilities": (sheet.attributes, _effects.footing(sheet)),
-        "dates": _effects.dates(sheet),
+        "abilities": (sheet.attributes, effects.undo_dependencies(sheet)),
+        "dates": effects.dates(sheet),
         "arms": (
             *(sheet.weapons, sheet.weapon_skills, sheet.armour, sheet.spells),
             *(sheet.caster, sheet.working_arms, fate.cursed_items(sheet)),
@@ -93,23 +93,23 @@ GAME = Game(
     settle=editing.settle,
     receive=lambda sheet, record, shelves: belongings.receive(sheet, record),
     spawn=lambda creature, shelves: belongings.spawn(creature, shelves["spell"]),
-    footing=footing,
+    undo_dependencies=undo_dependencies,
     ask=Ask,
     call_form=TerrisiCallForm,
     prospect=prospect,
-    answer=lambda referee, actor, ask, _: checks.check(referee, actor, ask, called=True),
-    revealed=fate._revealed,
+    answer=lambda context, actor, ask, _: checks.check(context, actor, ask, called=True),
+    revealed=fate.apply_revealed,
     actions=actions,
     repeatable=repeatable,
     powers=spells,
     insist_able=wounds.insist_able,
-    reeling=combat._reeling,
-    land=_forecast.land,
+    reeling=combat.is_reeling,
+    land=forecast.land,
     take_turn=tactics.take_turn,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,
-    in_the_way=rulings._in_the_way,
-    forecast=_forecast.forecast,
+    in_the_way=rulings.is_in_the_way,
+    forecast=forecast.forecast,
 )
 register(GAME)

@@ -1,11 +1,11 @@
 from typing import NamedTuple
 
 from characters.panels import SheetPanel
-from rules._things import by_name
 from rules.terrisi import arms, fate, wounds
 from rules.terrisi.attributes import ATTRIBUTES, SHORT, TITLES, Attributes
 from rules.terrisi.items import PLACES, Armour, Gear, Weapon
 from rules.terrisi.sheet import DEEDS_PER_POINT, FULL_FATE, Sheet
+from rules.things import by_name
 
 
 class Score(NamedTuple):

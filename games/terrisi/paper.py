@@ -7,12 +7,12 @@ from django.forms.boundfield import BoundField
 from msgspec import structs
 
 from campaigns.game import Shelves
-from campaigns.record_forms import RecordForm
 from campaigns.viewer import Viewer
 from characters.creation_forms import ManyField, PaperForm
+from common.record_forms import RecordForm
 from games.terrisi.steps import PercentagesForm
 from rules.fields import Record
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import belongings, editing
 from rules.terrisi.attributes import Attributes
@@ -48,7 +48,7 @@ class TerrisiPaper(PercentagesForm, PaperForm):
     def groups(self) -> dict[str, list[BoundField]]:
         return {r.__name__.lower(): [self[name] for name in r.__struct_fields__] for r in RECORDS}
 
-    def sheet(self, referee: Referee[House]) -> Sheet:
+    def sheet(self, context: RuleContext[House]) -> Sheet:
         identity, spells = self._record(Identity), self.cleaned_data["spells"]
         sheet = Sheet(
             identity=identity,
@@ -72,7 +72,7 @@ class TerrisiPaper(PercentagesForm, PaperForm):
             sheet = belongings.receive(sheet, thing)
         # Checked as an edit to an unwounded sheet with no class. Its spells are already paid for.
         before = structs.replace(sheet, identity=Identity(), injuries=Injuries())
-        return editing.settle(referee, before, sheet)
+        return editing.settle(context, before, sheet)
 
     def _record(self, record: type[Record]) -> Any:
         typed = {name: self.cleaned_data[name] for name in record.__struct_fields__}

@@ -9,9 +9,7 @@ from django import forms
 from django.forms.boundfield import BoundField
 from msgspec import structs
 
-from campaigns.forms import Form
 from campaigns.game import Shelves
-from campaigns.record_forms import NamesField
 from characters.creation_forms import (
     OWN_SKILLS,
     ManyField,
@@ -22,7 +20,9 @@ from characters.creation_forms import (
 )
 from characters.forms import PickField
 from characters.references import Directory
-from rules.outcome import Referee
+from common.forms import Form
+from common.record_forms import NamesField
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import creation, tables
 from rules.terrisi.attributes import ATTRIBUTES, TITLES, Attributes
@@ -44,7 +44,7 @@ class StepForm(Form):
     def add_fields(self) -> None:
         pass
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         """The draft with this step as it is now filled in."""
         return self.before
 
@@ -69,10 +69,10 @@ class AttributesStep(StepForm):
                 )
             )
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         if not self.fields:
             return self.before
-        return creation.set_attributes(referee, self.before, Attributes(**self.cleaned_data))
+        return creation.set_attributes(context, self.before, Attributes(**self.cleaned_data))
 
 
 class RaceStep(StepForm):
@@ -84,7 +84,7 @@ class RaceStep(StepForm):
             initial=self.draft.race,
         )
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         race = self.cleaned_data["race"]
         return creation.choose_race(self.before, race.key if race else "")
 
@@ -110,7 +110,7 @@ class ClassStep(StepForm):
             help_text=f"With none, you start {-creation.IDLE_GOLD} gold poorer.",
         )
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         data = self.cleaned_data
         key = data["class"].key if data["class"] else ""
         sheet = creation.choose_class(self.before, key, data.get("guild", ""))
@@ -144,7 +144,7 @@ class SkillsStep(PercentagesForm, StepForm):
             self.fields[f"own-{row}"].initial = skill.name
             self.fields[f"own-{row}-level"].initial = skill.percent
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         return creation.choose_skills(self.before, self.chosen_skills())
 
 
@@ -160,7 +160,7 @@ class WeaponSkillsStep(StepForm):
             initial=", ".join(skill.name for key, skill in known.items() if key not in listed),
         )
 
-    def apply(self, referee: Referee[House]) -> Sheet:
+    def apply(self, context: RuleContext[House]) -> Sheet:
         data = self.cleaned_data
         if any(len(name) > NAME_LENGTH for name in data["others"]):
             raise Refusal(f"A weapon skill's name has {NAME_LENGTH} characters at most.")
@@ -178,8 +178,8 @@ class SpellsStep(StepForm):
                 spells, described_spell, initial=list(self.before.spells)
             )
 
-    def apply(self, referee: Referee[House]) -> Sheet:
-        return creation.choose_spells(referee, self.before, self.cleaned_data.get("spells", ()))
+    def apply(self, context: RuleContext[House]) -> Sheet:
+        return creation.choose_spells(context, self.before, self.cleaned_data.get("spells", ()))
 
 
 # The last step, cash, has nothing to choose.

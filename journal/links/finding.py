@@ -13,7 +13,7 @@ from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from journal.links.kinds import KINDS, Target
 from journal.markdown.references import HEADING, is_linkable, leaf
-from rules._names import fold
+from rules.names import fold
 
 BY_KEY = re.compile(rf"([a-z]+:[a-z0-9]{{{KEY_LENGTH}}})(?:#.*)?")
 

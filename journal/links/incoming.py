@@ -14,7 +14,7 @@ from journal.links.targets import Pictures
 from journal.markdown.references import leaf
 from journal.models import Link, Page
 from journal.models.page import PageQuerySet
-from rules._names import fold
+from rules.names import fold
 
 
 def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
@@ -39,12 +39,12 @@ def settle(campaign: Campaign, *names: str) -> None:
     locking.insist_free(campaign)
     members = list(campaign.members.present())
     finders = {member.key: Finder(Viewer(member)) for member in members}
-    referee = next(finders[member.key] for member in members if member.is_rm)
+    rm = next(finders[member.key] for member in members if member.is_rm)
     settled = defaultdict(list)
-    for same, name, folder, writer in _loose(links, referee, names):
+    for same, name, folder, writer in _loose(links, rm, names):
         # What its writer can see comes first. Failing that, it may be revealed to them one day.
-        seen = finders.get(writer, referee).find(name, folder)
-        target = seen or referee.find(name, folder)
+        seen = finders.get(writer, rm).find(name, folder)
+        target = seen or rm.find(name, folder)
         if target and (seen or not isinstance(target.kind, Pictures)):
             settled[held_id(name, folder, target)].append(same)
     for target_id, conditions in settled.items():

@@ -12,7 +12,7 @@ from journal.markdown.references import leaf
 
 
 class Target(NamedTuple):
-    kind: "Kind"
+    kind: "TargetKind"
     key: str
     name: str
     folder: str = ""
@@ -29,7 +29,7 @@ class Target(NamedTuple):
         return f"{self.folder}/{self.name}" if self.folder else self.name
 
 
-class Kind:
+class TargetKind:
     """Its rows have a `campaign`, a `key` and a name. Only the RM's links lead to them."""
 
     slug: ClassVar[str]  # Tells it from others of its name: `[[fight:Ambush]]`.
@@ -69,10 +69,10 @@ class Kind:
         return self.url(viewer, target)
 
 
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, TargetKind] = {}
 
 
-def register(kind: type[Kind]) -> type[Kind]:
+def register(kind: type[TargetKind]) -> type[TargetKind]:
     """Of several things with one name, a link means the one whose kind was registered first."""
     KINDS[kind.slug] = kind()
     return kind

@@ -7,7 +7,7 @@ from journal.links.finding import Finder, held_id
 from journal.links.kinds import Target
 from journal.links.targets import InCatalogue, Pages, Pictures, Shops
 from journal.markdown.references import LINK, Reference
-from play.marking import Place, Registry
+from play.chat.spans import Place, Registry
 
 
 class MessageLinks:

@@ -6,7 +6,7 @@ from campaigns.viewer import Viewer
 from journal.links.finding import Finder
 from journal.links.kinds import KINDS, Target
 from journal.links.targets import Pictures
-from rules._names import fold, in_order
+from rules.names import fold, in_order
 
 MOST = 12
 

@@ -11,16 +11,16 @@ from campaigns.game import CREATURE, GAMES, SKILL
 from campaigns.models import Audience, Campaign
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
-from journal.links.kinds import KINDS, Kind, Target, register
+from journal.links.kinds import KINDS, Target, TargetKind, register
 from journal.models import Image, Page
 from journal.models.image import PDF
 from play.models import Encounter, Store
-from rules._works import EFFECT
+from rules.results import EFFECT
 from scenes.models import Scene
 
 
 @register
-class Pages(Kind):
+class Pages(TargetKind):
     slug, icon, model, route = "page", "feather", Page, "page"
     columns = ("title", "folder", "known_as", "audience")
 
@@ -39,7 +39,7 @@ class Pages(Kind):
 
 
 @register
-class Characters(Kind):
+class Characters(TargetKind):
     slug, icon, model, route = "character", "user", Character, "profile"
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
@@ -50,7 +50,7 @@ class Characters(Kind):
 
 
 @register
-class Fights(Kind):
+class Fights(TargetKind):
     slug, icon, model, route = "fight", "swords", Encounter, "fight"
     verb, deed_route = "Start", "fight-start"
 
@@ -67,7 +67,7 @@ class Fights(Kind):
 
 
 @register
-class Scenes(Kind):
+class Scenes(TargetKind):
     """A player's link opens one that has been shown."""
 
     slug, icon, model, route = "scene", "map", Scene, "scene"
@@ -81,7 +81,7 @@ class Scenes(Kind):
 
 
 @register
-class Shops(Kind):
+class Shops(TargetKind):
     """A player's link leads to one while it is open."""
 
     slug, icon, model, route = "shop", "store", Store, "shop"
@@ -103,7 +103,7 @@ class Shops(Kind):
         return target.audience == Audience.PUBLIC
 
 
-class InCatalogue(Kind):
+class InCatalogue(TargetKind):
     """Its list stands as its folder: `[[weapon/Sword]]`."""
 
     model, route, columns = Item, "item-edit", ("name", "kind")
@@ -161,7 +161,7 @@ class OtherLists(InCatalogue):
 
 
 @register
-class Pictures(Kind):
+class Pictures(TargetKind):
     """Only the RM finds one by its file's name. Whoever reads a text sees those that it holds."""
 
     slug, icon, model, route = "image", "image", Image, "image"

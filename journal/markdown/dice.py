@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules._notation_formula import FUNCTIONS, Request
-from rules._notation_reading import parse, speaks_of_the_roll
+from rules.notation.formula import FUNCTIONS, Request
+from rules.notation.parser import parse, speaks_of_the_roll
 from rules.refusal import Refusal
 
 NEARBY = 60  # Characters on either side of a formula that can show it to be part of a longer one.

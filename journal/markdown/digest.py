@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from journal.markdown import front_matter
 from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
-from rules._names import fold
+from rules.names import fold
 
 OPENING = 220
 MOST_NAMES, LONGEST_NAME = 100, 100

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from journal.markdown.references import HEADING
-from rules._names import fold
+from rules.names import fold
 
 JOINERS = re.compile("[\ufe0e\ufe0f\u200d]")
 DEEPEST = 7  # Six ranks of heading, and a block.

@@ -6,7 +6,7 @@ from threading import Lock
 
 from django.db import connection
 
-from heavy import child, jobs, lanes
+from common.heavy import child, jobs, queues
 from journal.markdown import veils
 from journal.markdown.budget import Budget
 from journal.markdown.document import Document
@@ -36,4 +36,4 @@ def _long(text: str, unveiled: bool) -> Document:
     if connection.in_atomic_block:
         # Waiting for a turn would hold the campaign's lock for longer than the budget can.
         return Document(text, None, unveiled)
-    return jobs.run(lanes.SUMS, Document, text, None, unveiled)
+    return jobs.run(queues.SUMS, Document, text, None, unveiled)

@@ -2,8 +2,8 @@
 
 import re
 
-from rules._notation_formula import MOST_TOTAL
-from rules._notation_text import plain
+from rules.notation.formula import MOST_TOTAL
+from rules.notation.scanner import plain
 
 LONGEST = 100
 LEAST, BEYOND = -MOST_TOTAL, MOST_TOTAL + 1

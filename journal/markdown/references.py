@@ -7,7 +7,7 @@ from typing import Self
 from urllib.parse import quote
 
 from journal.markdown.rollers import Roller, target_in
-from rules._names import fold
+from rules.names import fold
 
 # In a table the bar is written `\|`.
 BAR = re.compile(r"\\?\|")

@@ -13,7 +13,7 @@ from journal.markdown.dice import Written, dice_in, request_of
 from journal.markdown.document import Document, walk
 from journal.markdown.plugins import block_at
 from journal.markdown.runs import Run
-from rules._notation_totals import Totals, totals
+from rules.notation.totals import Totals, totals
 
 LONGEST_HEADER = 100
 DIGIT_DICE = re.compile(r"1?[dD](([468])\2{1,2})")

@@ -8,7 +8,7 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import campaigns.models.tracked
-from upgrades.pages_v2 import indexing
+from transfer.upgrades.pages_v2 import indexing
 
 
 def index_what_is_written(apps: Any, schema_editor: Any) -> None:

@@ -23,11 +23,11 @@ class PageQuerySet(models.QuerySet["Page"]):
 
     def visible_to(self, viewer: Viewer) -> Self:
         """A player may read all of these but for their `secret` and other people's asides."""
-        return (self.existing() if viewer.is_rm else self.filter(deleted=None))._open_to(viewer)
+        return (self.existing() if viewer.is_rm else self.filter(deleted=None)).open_to(viewer)
 
     def binned_for(self, viewer: Viewer) -> Self:
         """The deleted pages that they can bring back."""
-        pages = self.exclude(deleted=None)._open_to(viewer)
+        pages = self.exclude(deleted=None).open_to(viewer)
         return pages.filter(kept=False) if viewer.is_rm else pages.filter(author=viewer.member)
 
     def in_folder(self, folder: str) -> Self:
@@ -39,7 +39,7 @@ class PageQuerySet(models.QuerySet["Page"]):
         """Without their long columns."""
         return self.defer("body", "secret", *INDEXED)
 
-    def _open_to(self, viewer: Viewer) -> Self:
+    def open_to(self, viewer: Viewer) -> Self:
         pages = self.filter(campaign=viewer.campaign).defer(*INDEXED)
         if viewer.is_rm:
             return pages

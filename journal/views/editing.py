@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
 from campaigns.access import acting, heavy_view, member_view
-from campaigns.forms import posted
 from campaigns.models import Audience, Member
 from campaigns.viewer import Viewer
+from common.forms import posted
 from journal import outlines, pages, revisions
 from journal.links import Links, offers
 from journal.models import Link, Page
@@ -22,7 +22,7 @@ from journal.page_forms import PageForm, PreviewForm, SearchForm, StepForm
 from journal.playable import Proofread
 from journal.views.pages import editable, owned
 from journal.writing_forms import MarkdownField
-from rules._names import in_order
+from rules.names import in_order
 
 MOST_FOLDERS = 200
 

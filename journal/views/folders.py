@@ -6,9 +6,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns import responses
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
+from common.forms import posted
 from journal import folders, pages
 from journal.page_forms import FolderForm, SearchForm
 from rules.words import count

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
 from campaigns.access import View, acting, heavy_view, member_view, revalidated, takes_files
-from campaigns.forms import posted, removing
 from campaigns.viewer import Viewer
 from characters.access import held
-from characters.spreadsheets.writing import attachment
+from common.downloads import attachment
+from common.forms import posted, removing
 from journal import images
 from journal.forms import PictureForm, PortraitForm
 from journal.models.image import PDF

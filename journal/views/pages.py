@@ -21,7 +21,7 @@ from journal.links.targets import Characters, Pages
 from journal.models import Page
 from journal.page_forms import SearchForm
 from journal.playable import Rollable
-from rules._names import fold
+from rules.names import fold
 
 PER_PAGE, RECENT, MOST_TAGS, MOST_BACK_LINKS = 48, 6, 30, 40
 

@@ -5,8 +5,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns import responses
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted
 from campaigns.viewer import Viewer
+from common.forms import posted
 from journal import reminders
 from journal.models import Page, Reminder
 from journal.table_forms import ReminderForm

@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.events import Kind
-from campaigns.forms import posted
+from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.responses import dialog, done, page
 from campaigns.viewer import Viewer
+from common.forms import posted
 from journal import markup
 from journal.links import Links
 from nights import actions, recaps
@@ -119,4 +119,4 @@ def _just_done(viewer: Viewer) -> Entry | None:
     """So that an RM can take it back without going to the table."""
     since = timezone.now() - FRESH
     own = viewer.member.entries.filter(number=viewer.campaign.length, at__gt=since)
-    return own.filter(kind=Kind.NIGHT, undoable=True).first() if viewer.is_rm else None
+    return own.filter(kind=EntryKind.NIGHT, undoable=True).first() if viewer.is_rm else None

@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, removing
 from campaigns.responses import dialog, done, page
 from campaigns.viewer import Viewer
-from campaigns.zones import zone_of
+from common.forms import posted, removing
+from common.time_zones import zone_of
 from nights import planning, tallies
 from nights.forms import DateForm, PollForm, on_whose_clock
 from nights.models import Answer, Night

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.links import absolute
 from accounts.models import User
-from campaigns.forms import removing
 from campaigns.responses import UNPROCESSABLE
-from campaigns.zones import zone_of
+from common.forms import removing
+from common.time_zones import zone_of
 from notices import push
 from notices.forms import DeviceForm, SubscriptionForm
 from notices.models import Device, Reason

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from accounts.ordering import InOrder
 from campaigns.game import systems
 from campaigns.models import Member
-from campaigns.zones import zone_of
 from characters.models import Character
+from common.ordering import InOrder
+from common.time_zones import zone_of
 from nights.models import Night
 from nights.schedule import Schedule
 from notices import reading, waiting

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from campaigns.models import Member
 from campaigns.viewer import Viewer
-from campaigns.zones import zone_of
+from common.time_zones import zone_of
 from nights.schedule import Schedule
 from notices import reading, waiting
 

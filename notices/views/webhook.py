@@ -7,9 +7,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.links import absolute
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted, removing
 from campaigns.responses import go, page
 from campaigns.viewer import Viewer
+from common.forms import posted, removing
 from notices import discord
 from notices.forms import WebhookForm
 from notices.models import Webhook

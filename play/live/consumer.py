@@ -11,8 +11,8 @@ from django.db import Error as DatabaseFailure
 from django.http import QueryDict, parse_cookie
 from django.urls import Resolver404, resolve
 
-from campaigns import sessions
-from heavy import turns
+from accounts import sessions
+from common.heavy import scheduler
 from play.live.batches import Batches
 from play.live.hub import hub
 from play.live.screens import Screen
@@ -26,7 +26,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 CLOSE = {"type": "websocket.close"}
 
-_signed_in = Batches(partial(turns.play.run, "arrivals", sessions.users_of), asyncio.Lock())
+_signed_in = Batches(partial(scheduler.play.run, "arrivals", sessions.users_of), asyncio.Lock())
 
 
 class Socket:

@@ -13,8 +13,8 @@ from typing import Any, Protocol
 import psycopg
 
 from campaigns import notify
-from heavy import turns
-from play.live import hearing
+from common.heavy import scheduler
+from play.live import listen_check
 from play.live.batches import Batches
 from play.live.screens import Screen, Update, encode, updates
 
@@ -153,7 +153,7 @@ class Hub:
             room.task = None
 
     async def _listen(self) -> None:
-        settings = hearing.parameters()
+        settings = listen_check.parameters()
         settings["application_name"] = "talishar listener"
         while True:
             try:
@@ -173,9 +173,9 @@ class Hub:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _wait_until_not_deaf(self) -> None:
-        while await asyncio.to_thread(hearing.is_deaf):
+        while await asyncio.to_thread(listen_check.is_deaf):
             if not self._deaf:
-                logger.warning(hearing.DEAF)
+                logger.warning(listen_check.DEAF)
             self._deaf = True
             await asyncio.sleep(DEAF_RETRY_SECONDS)
         self._deaf = False
@@ -201,7 +201,7 @@ async def _updates(
     campaign_id: int, sockets: list[Socket], heard: int | None = None
 ) -> list[Update | None]:
     screens = [socket.screen for socket in sockets]
-    return await turns.play.run(campaign_id, updates, campaign_id, screens, heard)
+    return await scheduler.play.run(campaign_id, updates, campaign_id, screens, heard)
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":

@@ -8,15 +8,15 @@ from django.db.models import Q, QuerySet
 from msgspec import Struct, json
 
 from campaigns import snapshots
-from campaigns.cards import Card, Sequels, card, sequels_to
-from campaigns.events import AMENDMENTS
 from campaigns.game import GAMES
-from campaigns.history import number_of, page_of
+from campaigns.log.cards import Card, Sequels, card, sequels_to
+from campaigns.log.events import AMENDMENTS
+from campaigns.log.paging import number_of, page_of
 from campaigns.models import Campaign, Entry
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from characters.models import Character
-from play.panels import panels_for, panels_of_page
+from play.live.panels import panels_for, panels_of_page
 from play.table import TableState
 
 # A screen that is further behind than this starts again from the newest page.

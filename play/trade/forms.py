@@ -3,15 +3,15 @@ from typing import Any
 
 from django import forms
 
-from campaigns.forms import Chips, Form, ManyChips
-from campaigns.picking import ManyPicker
 from characters.creation_forms import number_field
 from characters.forms import PickField
+from common.forms import Chips, Form, ManyChips
+from common.pickers import ManyPicker
 from play.forms import NumberField
 from play.models import Store
 from play.trade.stash import Holder
-from rules._belongings import MAX_QUANTITY, Lot, Trade
-from rules._shops import MAX_MARKUP
+from rules.belongings import MAX_QUANTITY, Lot, Trade
+from rules.shops import MAX_MARKUP
 
 STASH = "stash"
 

@@ -7,21 +7,22 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, removing, verb
-from campaigns.picking import LONGEST_SEARCH, SHOWN
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from common.forms import posted, removing, verb
+from common.pickers import LONGEST_SEARCH, SHOWN
 from play.models import Store
 from play.trade import shops
 from play.trade.forms import DealForm, NewShopForm, StockForm
 from play.trade.views import customers, trade_or_404
 from play.trade.wares import wares_of
-from rules import _belongings, _shops
-from rules._belongings import Lot, Trade
-from rules._names import fold
+from rules import belongings
+from rules.belongings import Lot, Trade
+from rules.names import fold
 from rules.refusal import Refusal
+from rules.shops import Wares, asking, offering, sold_at_once
 
 
 class Offer(NamedTuple):
@@ -122,14 +123,14 @@ def _deal(
     store: Store,
     customer: Character | None,
     data: dict[str, Any],
-    wares: _shops.Wares,
+    wares: Wares,
 ) -> str:
     if customer is None:
         raise Refusal("Make a character first.")
     if not data["sell"]:
         return shops.buy(action, store, customer, data["buy"]).report.title
-    lot = _belongings.lots(customer.sheet).get(data["sell"])
-    number = data["number"] or (lot and _shops.sold_at_once(wares, lot).quantity)
+    lot = belongings.lots(customer.sheet).get(data["sell"])
+    number = data["number"] or (lot and sold_at_once(wares, lot).quantity)
     return shops.sell(action, store, customer, data["sell"], number).report.title
 
 
@@ -138,23 +139,21 @@ def _shop(viewer: Viewer, key: str) -> Store:
     return get_object_or_404(viewer.campaign.stores.shops(), key=key)
 
 
-def _for_sale(
-    trade: Trade, store: Store, wares: _shops.Wares, customer: Character | None
-) -> list[Offer]:
+def _for_sale(trade: Trade, store: Store, wares: Wares, customer: Character | None) -> list[Offer]:
     shop, coins = store.goods, trade.coins(customer.sheet) if customer else -1
     offers = []
     for place, ware in wares.items():
         if place in shop.stock:
-            price, left = _shops.asking(trade, shop, ware), shop.stock[place]
+            price, left = asking(trade, shop, ware), shop.stock[place]
             offers.append(Offer(ware, trade.spelled(price), left, left != 0 and price <= coins))
     return offers
 
 
-def _wanted(trade: Trade, wares: _shops.Wares, customer: Character) -> list[Offer]:
-    held = _belongings.lots(customer.sheet).values()
-    lots = ((_shops.sold_at_once(wares, lot), lot.quantity) for lot in held)
+def _wanted(trade: Trade, wares: Wares, customer: Character) -> list[Offer]:
+    held = belongings.lots(customer.sheet).values()
+    lots = ((sold_at_once(wares, lot), lot.quantity) for lot in held)
     return [
         Offer(lot, trade.spelled(price), has)
         for lot, has in lots
-        if (price := _shops.offering(trade, wares, lot))
+        if (price := offering(trade, wares, lot))
     ]

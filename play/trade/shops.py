@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from campaigns.events import Acted, Kind
+from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
@@ -14,11 +14,11 @@ from play.models import Store
 from play.table import TableState
 from play.trade.stash import insist_awake, trade_of
 from play.trade.wares import secrets_of, wares_of
-from rules import _shops
-from rules._shops import MAX_WARES, Shop
+from rules import shops
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.report import Report
+from rules.shops import MAX_WARES, Shop
 
 MAX_SHOPS = 100
 
@@ -70,7 +70,7 @@ def buy(action: Action, store: Store, buyer: Character, place: str) -> Entry:
         action,
         store,
         buyer,
-        lambda a: _shops.buy(trade, store.goods, listed, a, place),
+        lambda a: shops.buy(trade, store.goods, listed, a, place),
         secret=place in wares_of(action.campaign, secret=True),
     )
 
@@ -83,7 +83,7 @@ def sell(
         action,
         store,
         seller,
-        lambda a: _shops.sell(trade, store.goods, listed, a, place, number),
+        lambda a: shops.sell(trade, store.goods, listed, a, place, number),
         secret=place in secrets_of(action.campaign, seller.sheet),
     )
 
@@ -101,7 +101,7 @@ def _deal(
     if not store.is_open:
         raise Refusal(f"{store.name} is closed.")
     if table.is_fighting(customer):
-        action.referee.object("Nobody shops in the middle of a fight.")
+        action.context.object("Nobody shops in the middle of a fight.")
     insist_awake(action, actor := table.actor(customer))
     store.goods, outcome = rule(actor)
     action.change(store)
@@ -110,7 +110,7 @@ def _deal(
     log: dict[str, Any] = {"audience": table.audience_for(customer)}
     if secret:
         log = {"audience": Audience.PRIVATE, "readers": [customer.key]}
-    return table.record(action, Kind.MONEY, outcome, [customer], Acted(customer.key), **log)
+    return table.record(action, EntryKind.MONEY, outcome, [customer], Acted(customer.key), **log)
 
 
 def _within_limit(shop: Shop) -> Shop:
@@ -123,4 +123,4 @@ def _log(action: Action, store: Store, news: str, *, public: bool = False) -> No
     if store.state() != store.logged:
         action.change(store)
         audience = Audience.PUBLIC if public else Audience.SECRET
-        action.log(Kind.MONEY, Report(f"{store.name} {news}."), audience=audience)
+        action.log(EntryKind.MONEY, Report(f"{store.name} {news}."), audience=audience)

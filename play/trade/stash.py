@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from campaigns.events import Acted, Kind
 from campaigns.game import GAMES
+from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from play.models import Store
 from play.table import TableState
 from play.trade.wares import secrets_of, without_secrets
-from rules import _belongings, purse
-from rules._belongings import Trade
+from rules import belongings, purse
+from rules.belongings import Trade
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.report import RM, Report
@@ -56,14 +56,14 @@ def give(
         for actor, holder in zip(actors, (giver, taker), strict=True):
             if isinstance(holder, Character) and (holder is giver or isinstance(giver, Store)):
                 insist_awake(action, actor)
-        return _belongings.give(trade, actors[0], actors[1], place, number, coins)
+        return belongings.give(trade, actors[0], actors[1], place, number, coins)
 
     return _deal(action, [giver, taker], rule, secret=place in secrets_of(action.campaign, has))
 
 
 def split(action: Action, among: Sequence[Character]) -> Entry:
     trade, stash = trade_of(action.campaign), stash_of(action.campaign)
-    return _deal(action, [stash, *among], lambda all: _belongings.split(trade, all[0], all[1:]))
+    return _deal(action, [stash, *among], lambda all: belongings.split(trade, all[0], all[1:]))
 
 
 def share_coins(
@@ -89,8 +89,8 @@ def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
     for key, character in lineup.characters.items():
         foe = lineup.fight.combatants[key].side == "foes"
         if foe and character.kind == Character.Kind.CREATURE and not character.condition.able:
-            pile = _belongings.pooled(trade, pile, character.sheet)
-    if found := _belongings.contents(trade, pile):
+            pile = belongings.pooled(trade, pile, character.sheet)
+    if found := belongings.contents(trade, pile):
         loot = Store(campaign=action.campaign, status=Store.Status.LOOT)
         loot.goods = pile
         action.add(loot)
@@ -99,20 +99,22 @@ def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
 
 def settle_loot(action: Action, loot: Store, *, taken: bool) -> Entry:
     trade = trade_of(action.campaign)
-    found = _belongings.contents(trade, loot.goods)
+    found = belongings.contents(trade, loot.goods)
     loot.void = True
     action.change(loot)
     if not taken:
-        return action.log(Kind.GIFT, Report(f"Left behind: {found}."), audience=Audience.SECRET)
+        return action.log(
+            EntryKind.GIFT, Report(f"Left behind: {found}."), audience=Audience.SECRET
+        )
 
-    shown = _belongings.contents(trade, without_secrets(action.campaign, loot.goods))
+    shown = belongings.contents(trade, without_secrets(action.campaign, loot.goods))
 
     def rule(actors: Sequence[Actor[Any]]) -> Outcome[Any]:
         outcome: Outcome[Any] = Outcome(f"Loot goes into the stash: {shown or found}.")
         if secrets := secrets_of(action.campaign, loot.goods):
             names = listed(map(str, secrets.values()))
             outcome.note(f"Secret, and in the stash for you alone to hand out: {names}.", "", RM)
-        outcome.update(actors[0], _belongings.pooled(trade, actors[0].sheet, loot.goods))
+        outcome.update(actors[0], belongings.pooled(trade, actors[0].sheet, loot.goods))
         return outcome
 
     return _deal(action, [stash_of(action.campaign)], rule, secret=not shown)
@@ -120,7 +122,7 @@ def settle_loot(action: Action, loot: Store, *, taken: bool) -> Entry:
 
 def insist_awake(action: Action, actor: Actor[Any]) -> None:
     if not (condition := GAMES[action.campaign.game].system.condition(actor.sheet)).able:
-        action.referee.object(f"{actor.name} is {condition.word}.")
+        action.context.object(f"{actor.name} is {condition.word}.")
 
 
 def _deal(
@@ -148,4 +150,4 @@ def _deal(
     log: dict[str, Any] = {"audience": Audience.PUBLIC if seen else Audience.PRIVATE}
     if len(holders) == 2 and cast:
         log["event"] = Acted(keys[0], tuple(keys[1:]))
-    return table.record(action, Kind.GIFT, outcome, cast, readers=keys, **log)
+    return table.record(action, EntryKind.GIFT, outcome, cast, readers=keys, **log)

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, verb
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.models import Character
+from common.forms import Form, posted, verb
 from play.access import playing
 from play.forms import party_field
 from play.models import Store
@@ -19,8 +19,8 @@ from play.table import TableState
 from play.trade import stash
 from play.trade.forms import GivingForm
 from play.trade.wares import secrets_of, without_secrets
-from rules import _belongings
-from rules._belongings import Trade
+from rules import belongings
+from rules.belongings import Trade
 from rules.refusal import Refusal
 
 
@@ -69,7 +69,7 @@ def contents(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "Split the coins" if coins else "",
         "play/trade/stash.html",
         coins=trade.spelled(coins) if coins else "",
-        lots=_belongings.lots(goods).values(),
+        lots=belongings.lots(goods).values(),
         secrets=secrets_of(viewer.campaign, goods),
     )
 
@@ -111,9 +111,9 @@ def _give(
 ) -> HttpResponse:
     """The query's `thing` or, with none, coins."""
     trade, place = trade_or_404(viewer), request.GET.get("thing", "")
-    if place and place not in _belongings.lots(has):
+    if place and place not in belongings.lots(has):
         raise Refusal("That is no longer there. Someone may have taken it first.")
-    lot = _belongings.lots(has).get(place)
+    lot = belongings.lots(has).get(place)
     form = GivingForm(trade, lot, takers, data=posted(request))
     if form.is_valid():
         with acting(request, viewer, form) as action:

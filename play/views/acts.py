@@ -7,12 +7,12 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting
-from campaigns.forms import Form, posted, previewed, submitted
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from common.forms import Form, posted, previewed, submitted
 from play.access import playing
 from play.forms import AimForm, party_field
 from play.table import TableState

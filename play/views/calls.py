@@ -5,12 +5,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, previewed, submitted, verb
 from campaigns.game import GAMES
 from campaigns.models import Audience
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.forms import RollForm
+from common.forms import posted, previewed, submitted, verb
 from play import calls
 from play.forms import DEGREES, CallForm
 from play.models import Call

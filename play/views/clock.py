@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, rm_view
-from campaigns.forms import posted
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
+from common.forms import posted
 from play.clock import pass_time
 from play.forms import ClockForm
 from rules.clock import DAY, START

@@ -11,21 +11,21 @@ from django.views.decorators.http import require_POST
 from msgspec import structs
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Chips, Form, previewed, submitted
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.chips import chips
 from characters.forms import CharactersField, PickField
+from common.forms import Chips, Form, previewed, submitted
 from play import effects
 from play.access import playing
 from play.forms import TargetForm
 from play.table import TableState
-from rules import _belongings, _things
-from rules._effects import LASTS, MAX_LENGTH, Body
-from rules._things import MARK
-from rules._works import EFFECT
+from rules import belongings, things
+from rules.effects import LASTS, MAX_LENGTH, Body
 from rules.refusal import Refusal
+from rules.results import EFFECT
+from rules.things import MARK
 
 
 class LayingForm(Form):
@@ -60,7 +60,7 @@ class LayingForm(Form):
             # Words are filed apart, so that they never replace an effect that does something.
             lasts: Any = "rounds" if data.get("length") else "removed"
             effect = self.body.effect(name=words, lasts=lasts)
-            effect = _things.keyed(effect, _things.key_of(effect) + MARK + "words")
+            effect = things.keyed(effect, things.key_of(effect) + MARK + "words")
         if effect:
             changes = {name: data[name] for name in ("lasts", "length") if data.get(name)}
             data["effect"] = structs.replace(effect, **changes)
@@ -118,7 +118,7 @@ def usual(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     table, character = playing(viewer, key)
     _body(viewer)
-    lot = _belongings.lots(character.sheet).get(request.GET.get("thing", ""))
+    lot = belongings.lots(character.sheet).get(request.GET.get("thing", ""))
     if lot is None or lot.kind != "gear":
         raise Refusal(f"{character.name} no longer has that.")
     data = request.POST if request.method == "POST" else None
@@ -147,7 +147,7 @@ def _asked(request: HttpRequest, viewer: Viewer) -> str:
     """The key of the effect that a link in a page leads to."""
     key = request.GET.get("item", "")
     item = key.isalnum() and viewer.campaign.items.filter(kind=EFFECT, key=key).first()
-    return _things.key_of(catalogue.record_of(viewer.campaign.game, item)) if item else ""
+    return things.key_of(catalogue.record_of(viewer.campaign.game, item)) if item else ""
 
 
 def _body(viewer: Viewer) -> Body[Any]:

@@ -7,13 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from campaigns import cards, undo
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, previewed, submitted
+from campaigns.log import cards, undo
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from play import checks, rulings, withdrawing
+from common.forms import Form, posted, previewed, submitted
+from play import checks, rulings
+from play.chat import withdrawing
 from play.forms import RulingForm
 from rules.refusal import Refusal
 

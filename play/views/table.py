@@ -3,14 +3,14 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import member_view, through_eyes_of
-from campaigns.history import page_of
+from campaigns.log.paging import page_of
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
+from play.chat.talk import STRANDS
 from play.live import screens
-from play.panels import panels_for
+from play.live.panels import panels_for
 from play.table import TableState
-from play.talk import STRANDS
 
 
 @member_view

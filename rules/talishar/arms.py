@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rules import _belongings, _effects, _things
+from rules import belongings, things
+from rules.effects import NO_ADJUSTMENT, Adjustment, adjustment
 from rules.refusal import Refusal
 from rules.talishar.checks import any_success, successes
 from rules.talishar.house import House
@@ -34,7 +35,7 @@ class Strike(NamedTuple):
     damage_type: DamageType
     power: Power | None = None
     weapon: Weapon | None = None
-    effects: _effects.Sway = _effects.NO_SWAY
+    effects: Adjustment = NO_ADJUSTMENT
 
     @property
     def dice(self) -> int:
@@ -57,7 +58,7 @@ class Guard(NamedTuple):
     dice: int
     protection: int
     modifier: int
-    effects: _effects.Sway = _effects.NO_SWAY  # Part of `modifier`.
+    effects: Adjustment = NO_ADJUSTMENT  # Part of `modifier`.
 
     def stopped(self, hits: int, situation: int = 0) -> int:
         return max(0, self.protection * hits + self.modifier + situation) if hits else 0
@@ -81,7 +82,7 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
         skill_name, level = power.school.title(), level or sheet.level_of(power)
     else:
         item = _weapon(sheet, action)
-        key = _things.target(item, "skill") or sheet.best_skill("melee")
+        key = things.target(item, "skill") or sheet.best_skill("melee")
         skill_name, level, item_modifier = item.skill or "Melee", item.level, item.modifier
     skill = sheet.skills.get(key or "")
     attribute = skill.attribute if skill else "mental" if power else "physical"
@@ -99,7 +100,7 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
         damage_type=item.damage_type,
         power=power,
         weapon=item if isinstance(item, Weapon) else None,
-        effects=_effects.sway(sheet, "attack"),
+        effects=adjustment(sheet, "attack"),
     )
 
 
@@ -112,8 +113,8 @@ def _weapon(sheet: Sheet, action: str) -> Weapon:
 
 
 def actions(sheet: Sheet) -> list[str]:
-    weapons = (WEAPON + key for key, _ in _things.by_name(sheet.weapons))
-    return [*weapons, UNARMED, *(POWER + key for key, _ in _things.by_name(sheet.powers))]
+    weapons = (WEAPON + key for key, _ in things.by_name(sheet.weapons))
+    return [*weapons, UNARMED, *(POWER + key for key, _ in things.by_name(sheet.powers))]
 
 
 def offers(sheet: Sheet, action: str) -> bool:
@@ -138,11 +139,11 @@ def declared(sheet: Sheet, action: str) -> str:
     """The action, if the sheet still offers it. If not, the strongest attack."""
     if action == OTHER or offers(sheet, action):
         return action
-    return max((blow for blow in attacks(sheet) if _loaded(sheet, blow)), key=might).action
+    return max((blow for blow in attacks(sheet) if is_loaded(sheet, blow)), key=might).action
 
 
-def _loaded(sheet: Sheet, blow: Strike) -> bool:
-    return blow.weapon is None or _belongings.shots(sheet, blow.weapon) != 0
+def is_loaded(sheet: Sheet, blow: Strike) -> bool:
+    return blow.weapon is None or belongings.shots(sheet, blow.weapon) != 0
 
 
 def initiative(sheet: Sheet, action: str) -> int:
@@ -166,7 +167,7 @@ def guard(house: House, sheet: Sheet, against: AttackType) -> Guard | None:
             items.append(
                 Armour(name=each.name, level=dice, protection=protection, against=against_what)
             )
-    effects = _effects.sway(sheet, "defence")
+    effects = adjustment(sheet, "defence")
     if house.innate_protection:
         items.append(Armour(name="Innate protection", level=max(1, level), against=against))
     guards = [

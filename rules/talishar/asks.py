@@ -1,6 +1,6 @@
 """A check that has been asked for, of anyone."""
 
-from rules import _things
+from rules import things
 from rules.fields import Record
 from rules.talishar.items import SkillKind
 from rules.talishar.sheet import Sheet
@@ -36,5 +36,5 @@ class Ask(Record, frozen=True, kw_only=True):
 
     def subject(self, sheet: Sheet) -> Trait:
         return trait(
-            sheet, self.track, {_things.key_of(self.skill): self.skill} if self.skill else {}
+            sheet, self.track, {things.key_of(self.skill): self.skill} if self.skill else {}
         )

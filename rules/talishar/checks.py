@@ -4,11 +4,11 @@ from math import comb, expm1, log1p, nextafter
 
 from msgspec import structs
 
-from rules import _effects
+from rules import effects
 from rules.clock import day_of
 from rules.dice import Dice
 from rules.fields import Record
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award, Die, Roll
 from rules.talishar.house import House
@@ -103,37 +103,37 @@ def challenge(
         modifier = int(modifier / 3)
     elif house.skill_modifier == "none":
         modifier = 0
-    effects = _effects.sway(sheet, "checks", subject.track.removeprefix(SKILL))
+    bonus = effects.adjustment(sheet, "checks", subject.track.removeprefix(SKILL))
     return Challenge(
         level=max(0, subject.current),
         task=task,
-        modifier=modifier + situation + effects.total,
-        effects=effects.words,
+        modifier=modifier + situation + bonus.total,
+        effects=bonus.words,
         as_written=house.skill_modifier == "as written",
     )
 
 
-def insist_free(referee: Referee[House], actor: Actor[Sheet]) -> None:
+def insist_free(context: RuleContext[House], actor: Actor[Sheet]) -> None:
     """Object unless `actor` is in a state to do anything."""
     sheet = actor.sheet
     if not sheet.conscious:
-        referee.object(f"{actor.name} is {'dead' if sheet.dead else 'unconscious'}.")
-    _effects.insist_free(referee, actor)
+        context.object(f"{actor.name} is {'dead' if sheet.dead else 'unconscious'}.")
+    effects.insist_free(context, actor)
     course = sheet.course
-    if course and course.ends is not None and course.excused_through < day_of(referee.clock):
-        referee.object(f"{actor.name} is in training, and today is not marked as missed.")
+    if course and course.ends is not None and course.excused_through < day_of(context.clock):
+        context.object(f"{actor.name} is in training, and today is not marked as missed.")
 
 
-def insist_able(referee: Referee[House], actor: Actor[Sheet], subject: Trait) -> None:
-    insist_free(referee, actor)
+def insist_able(context: RuleContext[House], actor: Actor[Sheet], subject: Trait) -> None:
+    insist_free(context, actor)
     if unperceiving(actor.sheet, subject):
-        referee.object(f"{actor.name} has Perception 0, and so cannot roll {subject.name}.")
+        context.object(f"{actor.name} has Perception 0, and so cannot roll {subject.name}.")
     if subject.trained_only and subject.level == 0:
-        referee.object(f"{subject.name} takes training, which {actor.name} lacks.")
+        context.object(f"{subject.name} takes training, which {actor.name} lacks.")
 
 
 def check(
-    referee: Referee[House],
+    context: RuleContext[House],
     actor: Actor[Sheet],
     subject: Trait,
     task: int,
@@ -141,12 +141,12 @@ def check(
     *,
     called: bool = False,
 ) -> Outcome[Sheet]:
-    insist_able(referee, actor, subject)
-    test = challenge(referee.house, actor.sheet, subject, task, situation)
+    insist_able(context, actor, subject)
+    test = challenge(context.house, actor.sheet, subject, task, situation)
     untrained = ", untrained" if subject.is_skill and subject.level == 0 else ""
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject.name}{untrained}")
-    xp = test.xp if _earns_xp(referee.house, called=called) else 0
-    roll = test.roll(referee.own_dice, subject.name)
+    xp = test.xp if _earns_xp(context.house, called=called) else 0
+    roll = test.roll(context.own_dice, subject.name)
     outcome.show(
         actor,
         structs.replace(roll, numbers=roll.numbers | {"XP at stake": xp}, track=subject.track),
@@ -165,7 +165,7 @@ def opposed_challenge(house: House, sheet: Sheet, subject: Trait, situation: int
 
 
 def opposed(
-    referee: Referee[House],
+    context: RuleContext[House],
     actor: Actor[Sheet],
     subject: Trait,
     rival: Actor[Sheet],
@@ -176,22 +176,22 @@ def opposed(
 ) -> Outcome[Sheet]:
     if actor.key == rival.key:
         raise Refusal("An opposed check takes two characters.")
-    insist_able(referee, actor, subject)
-    insist_able(referee, rival, rival_subject)
+    insist_able(context, actor, subject)
+    insist_able(context, rival, rival_subject)
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name}'s {subject.name} against {rival.name}'s {rival_subject.name}"
     )
     results = []
     for who, what, modifier, dice in (
-        (actor, subject, situation, referee.own_dice),
-        (rival, rival_subject, 0, referee.dice),
+        (actor, subject, situation, context.own_dice),
+        (rival, rival_subject, 0, context.dice),
     ):
-        test = opposed_challenge(referee.house, who.sheet, what, modifier)
+        test = opposed_challenge(context.house, who.sheet, what, modifier)
         roll = test.roll(dice, what.name)
         hits = roll.numbers["successes"]
         arithmetic = f"{test.terms}: {count(hits, 'success', 'successes')}"
         outcome.show(who, structs.replace(roll, arithmetic=arithmetic, track=what.track))
-        xp = test.xp if _earns_xp(referee.house, called=called) else 0
+        xp = test.xp if _earns_xp(context.house, called=called) else 0
         outcome.basis |= _basis(who, what, xp)
         results.append((hits, who, Award(who.key, what.track, xp)))
 
@@ -228,7 +228,7 @@ def _basis(actor: Actor[Sheet], subject: Trait, xp: int) -> dict[str, str | int]
     return {f"name {key}": actor.name, f"track {key}": subject.track, f"xp {key}": xp}
 
 
-def _side_check(
+def side_check(
     actor: Actor[Sheet], title: str, roll: Roll, track: str, xp: int, **basis: str | int
 ) -> Outcome[Sheet]:
     """A check that is part of a larger action. `basis` is what else hangs on it."""

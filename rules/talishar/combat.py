@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules import _belongings, _effects, _works
+from rules import belongings, effects, results
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import RM, Award, Die, Roll
 from rules.talishar import arms
@@ -14,7 +14,7 @@ from rules.talishar.house import House
 from rules.talishar.sheet import Sheet
 from rules.talishar.strain import insist_can_use, pay
 from rules.talishar.traits import award
-from rules.talishar.wounds import _BODY, shift
+from rules.talishar.wounds import BODY, shift
 from rules.words import count, listed, term
 
 COMBAT_XP = 10
@@ -28,7 +28,7 @@ def pool(house: House, dice: Dice, size: int) -> tuple[tuple[Die, ...], int]:
 
 
 def attack(
-    referee: Referee[House],
+    context: RuleContext[House],
     attacker: Actor[Sheet],
     blow: Strike,
     targets: Sequence[Actor[Sheet]],
@@ -37,8 +37,8 @@ def attack(
 ) -> Outcome[Sheet]:
     """`situation` modifies the damage, and `cover` each target's protection."""
     targets = list({target.key: target for target in targets}.values())
-    _insist_legal(referee, attacker, blow, targets)
-    house, before = referee.house, attacker.sheet
+    _insist_legal(context, attacker, blow, targets)
+    house, before = context.house, attacker.sheet
     means = "" if attacker.hidden else _means(blow)
     outcome: Outcome[Sheet] = Outcome(
         f"{attacker.name} attacks {listed(target.name for target in targets)}{means}"
@@ -46,7 +46,7 @@ def attack(
     if attacker.hidden:
         outcome.note(f"It is {attacker.true_name},{_means(blow)}.", "", RM)
 
-    dice, hits = pool(house, referee.own_dice, blow.dice)
+    dice, hits = pool(house, context.own_dice, blow.dice)
     dealt = blow.dealt(house, hits, situation)
     modifier = blow.modifier + situation
     outcome.show(
@@ -60,7 +60,7 @@ def attack(
             passed=hits > 0,
             chance=arms.hit_chance(house, blow.dice),
             numbers={"CN": house.combat_face, "successes": hits, "damage": dealt},
-            typed=referee.own_dice.typed,
+            typed=context.own_dice.typed,
             track=blow.track,
         ),
     )
@@ -68,7 +68,7 @@ def attack(
     aftermath: Outcome[Sheet] = Outcome("")
     losses = []
     for target in targets:
-        stopped = _defend(referee, outcome, aftermath, target, blow, hits, cover)
+        stopped = _defend(context, outcome, aftermath, target, blow, hits, cover)
         losses.append(loss := max(0, dealt - stopped))
         outcome.basis |= {"lost": blow.damage_type, f"loss {target.key}": loss}
         if not hits:
@@ -81,11 +81,11 @@ def attack(
         attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
     outcome.absorb(aftermath)
     if thing := blow.power or blow.weapon:
-        works = _works.of(thing, _effects.SOMETHING if attacker.hidden else blow.name)
+        works = results.of(thing, effects.SOMETHING if attacker.hidden else blow.name)
         for target, loss in zip(targets, losses, strict=True):
-            _works.attempt(_BODY, referee, outcome, target, works, succeeds=loss > 0)
+            results.attempt(BODY, context, outcome, target, works, succeeds=loss > 0)
     if blow.weapon:
-        _belongings.shoot(outcome, attacker, blow.weapon)
+        belongings.shoot(outcome, attacker, blow.weapon)
 
     if not hits:
         outcome.conclude("Miss", "bad")
@@ -95,12 +95,15 @@ def attack(
         in_all = " in all" if sum(map(bool, losses)) > 1 else ""
         outcome.conclude(f"{sum(losses)} {blow.damage_type.title()}{in_all}", "good")
     if blow.power:
-        pay(referee, outcome, attacker, before, blow.power.school, blow.level)
+        pay(context, outcome, attacker, before, blow.power.school, blow.level)
     return outcome
 
 
 def _insist_legal(
-    referee: Referee[House], attacker: Actor[Sheet], blow: Strike, targets: Sequence[Actor[Sheet]]
+    context: RuleContext[House],
+    attacker: Actor[Sheet],
+    blow: Strike,
+    targets: Sequence[Actor[Sheet]],
 ) -> None:
     if not targets:
         raise Refusal("Choose a target.")
@@ -108,21 +111,21 @@ def _insist_legal(
         raise Refusal("Choose a target other than the attacker.")
     if blow.power and blow.power.effect != "attack":
         raise Refusal("That power is not an attack.")
-    insist_free(referee, attacker)
+    insist_free(context, attacker)
     if blow.power:
-        insist_can_use(referee, attacker, blow.power, blow.level)
+        insist_can_use(context, attacker, blow.power, blow.level)
     if blow.weapon:
-        _belongings.insist_loaded(referee, attacker, blow.weapon)
+        belongings.insist_loaded(context, attacker, blow.weapon)
     most = blow.power.targets if blow.power else 1
     if len(targets) > most:
-        referee.object(f"That attack reaches {count(most, 'target')} at most.")
+        context.object(f"That attack reaches {count(most, 'target')} at most.")
     for target in targets:
         if target.sheet.dead:
-            referee.object(f"{target.name} is already dead.")
+            context.object(f"{target.name} is already dead.")
 
 
 def _defend(
-    referee: Referee[House],
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     aftermath: Outcome[Sheet],
     target: Actor[Sheet],
@@ -130,13 +133,13 @@ def _defend(
     attack_hits: int,
     cover: int,
 ) -> int:
-    house = referee.house
+    house = context.house
     defence = arms.guard(house, target.sheet, blow.attack_type)
     if defence is None:
         if attack_hits:
             outcome.tell(target, _undefended(target, blow))
         return 0
-    dice, hits = pool(house, referee.dice, defence.dice)
+    dice, hits = pool(house, context.dice, defence.dice)
     stopped = defence.stopped(hits, cover)
     modifier = defence.modifier + cover
     outcome.show(

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import _things
+from rules import things
 from rules.fields import Record, key_for
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Die, Roll
 from rules.talishar.house import House
@@ -43,20 +43,20 @@ def blank() -> Sheet:
     return Sheet(attributes=dict.fromkeys(ATTRIBUTES, Attribute()))
 
 
-def roll_up(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+def roll_up(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     """Roll the attributes, unless they are to be typed in, and then the free levels."""
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} is rolled up")
-    dice, sheet = referee.own_dice, blank()
+    dice, sheet = context.own_dice, blank()
 
     def rolled(subject: str, sides: int) -> int:
         face = dice.roll(sides)
         outcome.show(actor, Roll(actor.name, subject, (Die(sides, (face,)),), typed=dice.typed))
         return face
 
-    if referee.house.creation != "typed":
+    if context.house.creation != "typed":
         for name in ATTRIBUTES:
             level = rolled(
-                name.title() if referee.house.creation == "in order" else "Attribute", 20
+                name.title() if context.house.creation == "in order" else "Attribute", 20
             )
             sheet = sheet.with_attribute(name, full=level, current=level)
     outcome.update(actor, structs.replace(sheet, free_levels=rolled("Free levels", 6)))
@@ -82,9 +82,9 @@ def starting_attributes(
 
 def starting_skills(given: Iterable[SkillKind], spent: Mapping[SkillKind, int]) -> dict[str, Skill]:
     """A level in each of the `given` skills, and then the free levels."""
-    skills = {_things.key_of(kind): learned(kind, 1) for kind in given}
+    skills = {things.key_of(kind): learned(kind, 1) for kind in given}
     for kind, levels in spent.items():
-        key = _things.key_of(kind)
+        key = things.key_of(kind)
         level = levels + (skills[key].level if key in skills else 0)
         if level > (kind.cap or MAX_LEVEL):
             raise Refusal(f"{kind.name} has a cap of {kind.cap}.")
@@ -112,21 +112,21 @@ def character(
 def receive(sheet: Sheet, item: Any) -> Sheet:
     """Add a catalogue item beside any that is there. Gear stacks; a skill starts at level 1."""
     if isinstance(item, SkillKind):
-        skill = {_things.key_of(item): learned(item, 1)}
+        skill = {things.key_of(item): learned(item, 1)}
         return structs.replace(sheet, skills=skill | sheet.skills)
     if isinstance(item, Gear):
-        return structs.replace(sheet, gear=_things.with_stack(sheet.gear, item, MAX_QUANTITY))
+        return structs.replace(sheet, gear=things.with_stack(sheet.gear, item, MAX_QUANTITY))
     shelf = SHELVES[type(item)]
-    add = _things.with_one if isinstance(item, Power) else _things.with_another
+    add = things.with_one if isinstance(item, Power) else things.with_another
     return structs.replace(sheet, **{shelf: add(getattr(sheet, shelf), item)})
 
 
 def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Sheet:
     """What the catalogue does not define is plain gear."""
-    for name, key in _things.pointed(kit, "items"):
+    for name, key in things.pointed(kit, "items"):
         item = catalogue.get(key)
         sheet = receive(
-            sheet, item if type(item) in SHELVES else _things.keyed(Gear(name=name), key)
+            sheet, item if type(item) in SHELVES else things.keyed(Gear(name=name), key)
         )
     coins = sheet.purse.coins + kit.coins
     if coins > MAX_COINS:
@@ -167,11 +167,11 @@ def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
         attack_type=creature.attack_type,
         damage_type=creature.damage_type,
     )
-    sheet = receive(sheet, _things.pointing(weapon, "lays", [*_things.pointed(creature, "lays")]))
+    sheet = receive(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
     if creature.protection:
         hide = Armour(name="Armour", level=max(1, creature.defense), protection=creature.protection)
         sheet = receive(sheet, hide)
-    for name, key in _things.pointed(creature, "powers"):
+    for name, key in things.pointed(creature, "powers"):
         if key not in powers:
             raise Refusal(
                 f"{creature.name} uses {name}, which is not among the catalogue's powers."

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES
@@ -10,7 +10,7 @@ from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL, carried_over, on_sheet, set_level, trait, traits
 
 
-def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
+def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
     for name in ATTRIBUTES:
         was, now = before.attributes[name], sheet.attributes[name]
         if name != "perception" and now.full < 1:
@@ -21,12 +21,12 @@ def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
         elif now.current > now.full:
             raise Refusal(f"{name.title()} cannot be above its full level of {now.full}.")
     if before.attributes["perception"].full == 0 < sheet.attributes["perception"].full:
-        referee.object("Only magic can raise Perception from 0.")
+        context.object("Only magic can raise Perception from 0.")
     for subject in traits(sheet):
         if on_sheet(before, subject.track) and trait(before, subject.track) == subject:
             continue
         if subject.cap and subject.level > subject.cap:
-            referee.object(f"{subject.name} has a cap of {subject.cap}.")
+            context.object(f"{subject.name} has a cap of {subject.cap}.")
         sheet = set_level(sheet, subject, *carried_over(subject, subject.xp))
     if (course := sheet.course) and course.track.startswith(SKILL):
         skill = sheet.skills.get(course.track.removeprefix(SKILL)) or course.new_skill or course

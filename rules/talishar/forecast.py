@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from rules import _forecast
-from rules._forecast import BUDGET, MAX_ROUNDS, STEP, Estimate, Risk, estimate
+from rules import forecasting
+from rules.forecasting import BUDGET, MAX_ROUNDS, STEP, Estimate, Risk, estimate
 from rules.outcome import Actor
 from rules.talishar import tactics
 from rules.talishar.house import House
-from rules.talishar.items import _Effect
+from rules.talishar.items import TalisharEffect
 from rules.talishar.sheet import Sheet
 from rules.talishar.system import SYSTEM
 from rules.turns import Fight
@@ -26,7 +26,7 @@ __all__ = [
     "forecast",
 ]
 
-TACTICS = _forecast.assumed(
+TACTICS = forecasting.assumed(
     "Everyone uses the attack that they declared, or else their strongest, on an opponent picked "
     "at random, and keeps at that opponent until one of them falls. Powers are used only within "
     "the day's allowance.",
@@ -34,11 +34,11 @@ TACTICS = _forecast.assumed(
 )
 
 
-class Forecast(_forecast.Forecast, frozen=True):
+class Forecast(forecasting.Forecast, frozen=True):
     tactics: str = TACTICS
 
 
-_PLAYED = _forecast.Tactics(
+_PLAYED = forecasting.Tactics(
     system=SYSTEM,
     take_turn=tactics.take_turn,
     words=TACTICS,
@@ -51,13 +51,13 @@ def forecast(
     house: House,
     fight: Fight,
     actors: Mapping[str, Actor[Sheet]],
-    effects: Mapping[str, _Effect] | None = None,
+    effects: Mapping[str, TalisharEffect] | None = None,
     *,
     fights: int = 1000,
     seed: int = 0,
 ) -> Forecast:
     """Refuses unless someone stands on each side."""
-    played = _forecast.forecast(
+    played = forecasting.forecast(
         _PLAYED, house, fight, actors, effects, fights=fights, seed=seed, budget=BUDGET
     )
     return Forecast(**structs.asdict(played))

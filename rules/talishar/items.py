@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rules import _belongings, _effects, _things, _works
+from rules import belongings, effects, results, things
 from rules.fields import Names, Remark, Words, explained
 
 # The game has no cap. This one keeps a pool of dice drawable, and no campaign comes near it.
@@ -38,14 +38,14 @@ Coins = Annotated[int, Meta(ge=0, le=MAX_COINS)]
 Cap = Annotated[ItemLevel | None, explained("Cap", "The highest level it can reach, if any.")]
 
 
-class SkillKind(_things.Thing, frozen=True, kw_only=True):
+class SkillKind(things.Thing, frozen=True, kw_only=True):
     attribute: AttributeName = "physical"
     role: Annotated[Role, explained("Role", "What the rules use it for.")] = "other"
     cap: Cap = None
     trained_only: bool = False
 
 
-class Race(_things.Thing, frozen=True, kw_only=True):
+class Race(things.Thing, frozen=True, kw_only=True):
     physical: Modifier = 0
     mental: Modifier = 0
     perception: Modifier = 0
@@ -55,7 +55,7 @@ class Race(_things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
 
 
-class _Effect(_effects.Effect, frozen=True, kw_only=True):
+class TalisharEffect(effects.Effect, frozen=True, kw_only=True):
     attribute: Annotated[DamageType, explained("Hurts or heals")] = "physical"
     against: Annotated[AttackType, explained("Protects against")] = "physical"
 
@@ -64,45 +64,45 @@ class _Effect(_effects.Effect, frozen=True, kw_only=True):
         return self.attribute
 
 
-class Weapon(_things.Thing, frozen=True, kw_only=True):
+class Weapon(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
         Words,
         explained("Skill", "Leave it empty for the best melee skill."),
-        _things.points_at("skill"),
+        things.points_at("skill"),
     ] = ""
     level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
     damage: Annotated[Points, explained("Damage", "For each success.")] = 1
     modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit.")] = 0
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: _works.Lays = ""
-    ammunition: _belongings.Ammunition = ""
-    price: _belongings.Price = 0
+    lays: results.Lays = ""
+    ammunition: belongings.Ammunition = ""
+    price: belongings.Price = 0
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-class Armour(_things.Thing, frozen=True, kw_only=True):
+class Armour(things.Thing, frozen=True, kw_only=True):
     level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
     protection: Annotated[Points, explained("Protection", "For each success.")] = 1
     modifier: Annotated[Modifier, explained("Modifier", "Added once, given a success.")] = 0
     against: AttackType = "physical"
-    price: _belongings.Price = 0
+    price: belongings.Price = 0
     description: Remark = ""
 
 
-class Gear(_things.Thing, frozen=True, kw_only=True):
+class Gear(things.Thing, frozen=True, kw_only=True):
     quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
     description: Remark = ""
-    price: _belongings.Price = 0
+    price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
     heals: DamageType = "physical"
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
-    links: _things.Links = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
+    links: things.Links = ()
 
 
-class Power(_things.Thing, frozen=True, kw_only=True):
+class Power(things.Thing, frozen=True, kw_only=True):
     """A spell or a psionic ability."""
 
     school: School = "magic"
@@ -120,9 +120,9 @@ class Power(_things.Thing, frozen=True, kw_only=True):
     targets: Annotated[int, Meta(ge=1, le=20), explained("Most targets")] = 1
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "For each success, of its damage type.")] = 0
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
-    links: _things.Links = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
+    links: things.Links = ()
 
     def __post_init__(self) -> None:
         foreign = "psionic" if self.school == "magic" else "magical"
@@ -132,7 +132,7 @@ class Power(_things.Thing, frozen=True, kw_only=True):
             )
 
 
-class Creature(_things.Thing, frozen=True, kw_only=True):
+class Creature(things.Thing, frozen=True, kw_only=True):
     """Flat, so that it fits one short form and one row of a spreadsheet."""
 
     physical: ItemLevel = 10
@@ -148,24 +148,24 @@ class Creature(_things.Thing, frozen=True, kw_only=True):
     powers: Annotated[
         Names,
         explained("Powers", "From the catalogue, with commas between."),
-        _things.points_at("power"),
+        things.points_at("power"),
     ] = ()
     description: Remark = ""
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: _works.Lays = ""
-    loot: _belongings.Loot = ()
+    lays: results.Lays = ""
+    loot: belongings.Loot = ()
     coins: Coins = 0
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-class Kit(_things.Thing, frozen=True, kw_only=True):
+class Kit(things.Thing, frozen=True, kw_only=True):
     items: Annotated[
         Names,
         explained("Items", "Weapons, armour, gear or powers, with commas between."),
-        _things.points_at("weapon", "armour", "power", "gear", loose=True),
+        things.points_at("weapon", "armour", "power", "gear", loose=True),
     ] = ()
     coins: Coins = 0
     calling: Annotated[Words, explained("Calling", "Who starts with it, such as Archer.")] = ""
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()

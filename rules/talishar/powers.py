@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import json, structs
 
-from rules import _effects, _things, _works
-from rules.outcome import Actor, Outcome, Referee
+from rules import effects, results, things
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import RM, Roll
 from rules.talishar import arms, checks
@@ -16,7 +16,7 @@ from rules.talishar.items import Power, SkillKind
 from rules.talishar.sheet import Sheet, Ward
 from rules.talishar.strain import insist_can_use, pay
 from rules.talishar.traits import SKILL, Trait, trait
-from rules.talishar.wounds import _BODY
+from rules.talishar.wounds import BODY
 from rules.words import count, listed, term
 
 
@@ -26,7 +26,7 @@ def school_trait(sheet: Sheet, power: Power) -> Trait:
 
 
 def use(
-    referee: Referee[House],
+    context: RuleContext[House],
     actor: Actor[Sheet],
     casting: Strike,
     targets: Sequence[Actor[Sheet]] = (),
@@ -39,20 +39,20 @@ def use(
     if power is None:
         raise Refusal("That is a weapon, not a power.")
     targets = list({target.key: target for target in targets}.values())
-    checks.insist_free(referee, actor)
-    insist_can_use(referee, actor, power, casting.level)
+    checks.insist_free(context, actor)
+    insist_can_use(context, actor, power, casting.level)
     if len(targets) > power.targets:
-        referee.object(f"That power reaches {count(power.targets, 'target')} at most.")
+        context.object(f"That power reaches {count(power.targets, 'target')} at most.")
 
     outcome: Outcome[Sheet]
     if task is not None and power.effect != "heal":
         outcome = checks.check(
-            referee, actor, school_trait(actor.sheet, power), task, called=called
+            context, actor, school_trait(actor.sheet, power), task, called=called
         )
     elif power.effect == "protect":
         outcome = Outcome("", "In force", "good")
     else:
-        outcome = _in_combat(referee, actor, casting)
+        outcome = _in_combat(context, actor, casting)
     what = "a power" if actor.hidden else f"{power.name} at level {casting.level}"
     on = f" on {listed(target.name for target in targets)}" if targets else ""
     outcome.title = f"{actor.name} uses {what}{on}"
@@ -67,19 +67,19 @@ def use(
             if task is not None:
                 outcome.basis[f"ward {target.key}"] = json.encode(ward).decode()
             if outcome.tone == "good":
-                _protect(outcome, outcome.latest(target), ward)
+                protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
-        cause = _effects.SOMETHING if actor.hidden else power.name
-        works = _works.of(power, cause, _healing(outcome, actor, power), power.damage_type)
+        cause = effects.SOMETHING if actor.hidden else power.name
+        works = results.of(power, cause, _healing(outcome, actor, power), power.damage_type)
         for target in targets or [actor]:
-            _works.attempt(_BODY, referee, outcome, target, works, succeeds=outcome.tone == "good")
+            results.attempt(BODY, context, outcome, target, works, succeeds=outcome.tone == "good")
     if power.effect == "narrated" and power.description and outcome.tone == "good":
         outcome.tell(actor, power.description)
-    pay(referee, outcome, actor, actor.sheet, power.school, casting.level)
+    pay(context, outcome, actor, actor.sheet, power.school, casting.level)
     return outcome
 
 
-def _terms(power: Power) -> str:
+def terms_of(power: Power) -> str:
     """What it does, in a line."""
     struck, kind = power.damage_type.title(), power.attack_type.title()
     does = {
@@ -87,10 +87,10 @@ def _terms(power: Power) -> str:
         "protect": f"stops {power.protection} {kind} a success",
         "heal": f"heals {power.healing} {struck} a success",
     }
-    return _works.terms(power, does.get(power.effect, ""))
+    return results.terms(power, does.get(power.effect, ""))
 
 
-def _restored(sheet: Sheet, power: Power, hits: int) -> int:
+def restored_by(sheet: Sheet, power: Power, hits: int) -> int:
     return max(1, power.healing * hits + sheet.attributes["mental"].modifier)
 
 
@@ -101,7 +101,7 @@ def _healing(outcome: Outcome[Sheet], caster: Actor[Sheet], power: Power) -> int
     roll = outcome.parts[0]
     assert isinstance(roll, Roll)
     hits = roll.numbers["successes"]
-    levels = _restored(caster.sheet, power, max(1, hits))
+    levels = restored_by(caster.sheet, power, max(1, hits))
     if hits:
         modifier = caster.sheet.attributes["mental"].modifier
         sign = "=" if levels == power.healing * hits + modifier else "→"
@@ -119,11 +119,11 @@ def _ward(caster: Actor[Sheet], target: Actor[Sheet], power: Power, level: int) 
         protection=power.protection,
         against=power.attack_type,
     )
-    return ward if unseen else _things.keyed(ward, _things.key_of(power))
+    return ward if unseen else things.keyed(ward, things.key_of(power))
 
 
-def _protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
-    wards = target.sheet.wards | {_things.key_of(ward): ward}
+def protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
+    wards = target.sheet.wards | {things.key_of(ward): ward}
     outcome.update(target, structs.replace(target.sheet, wards=wards))
     outcome.tell(
         target,
@@ -132,8 +132,8 @@ def _protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
     )
 
 
-def _in_combat(referee: Referee[House], actor: Actor[Sheet], casting: Strike) -> Outcome[Sheet]:
-    dice, hits = pool(referee.house, referee.own_dice, casting.dice)
+def _in_combat(context: RuleContext[House], actor: Actor[Sheet], casting: Strike) -> Outcome[Sheet]:
+    dice, hits = pool(context.house, context.own_dice, casting.dice)
     outcome: Outcome[Sheet] = Outcome("", *(("Success", "good") if hits else ("Failure", "bad")))
     outcome.show(
         actor,
@@ -143,9 +143,9 @@ def _in_combat(referee: Referee[House], actor: Actor[Sheet], casting: Strike) ->
             dice=dice,
             arithmetic=count(hits, "success", "successes"),
             passed=hits > 0,
-            chance=arms.hit_chance(referee.house, casting.dice),
-            numbers={"CN": referee.house.combat_face, "successes": hits},
-            typed=referee.own_dice.typed,
+            chance=arms.hit_chance(context.house, casting.dice),
+            numbers={"CN": context.house.combat_face, "successes": hits},
+            typed=context.own_dice.typed,
             track=casting.track,
         ),
     )

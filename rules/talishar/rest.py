@@ -5,44 +5,46 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from rules import _ticking
+from rules import ticking
 from rules.clock import HOUR, span
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
-from rules.talishar.checks import _side_check, challenge
+from rules.talishar.checks import challenge, side_check
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, AttributeName
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import award, trait
-from rules.talishar.wounds import _BODY, shift
+from rules.talishar.wounds import BODY, shift
 from rules.words import listed
 
 REST = 8 * HOUR
 MAX_RESTS = 45
 
 
-def rest(referee: Referee[House], actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
+def rest(context: RuleContext[House], actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
     for actor in actors:
         if actor.sheet.dying:
-            referee.object(f"{actor.name} has a mortal wound, on which the RM must rule first.")
+            context.object(f"{actor.name} has a mortal wound, on which the RM must rule first.")
     verb = "rests" if len(actors) == 1 else "rest"
     outcome: Outcome[Sheet] = Outcome(f"{listed(a.name for a in actors)} {verb}", span(REST))
     outcome.seconds = REST
-    _ticking.sleep(_BODY, outcome, actors, referee.clock + REST)
+    ticking.sleep(BODY, outcome, actors, context.clock + REST)
     for actor in actors:
         woke = outcome.latest(actor).sheet
         if woke.dead or (woke.dying and not actor.sheet.dying):
             continue
         for name in ATTRIBUTES:
             if woke.attributes[name].current < woke.attributes[name].full:
-                _recover(referee, outcome, outcome.latest(actor), name)
+                _recover(context, outcome, outcome.latest(actor), name)
     if not outcome.parts:
         outcome.note("Nobody has anything to heal.")
     return outcome
 
 
-def rest_until_healed(referee: Referee[House], actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
+def rest_until_healed(
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]]
+) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome("")
 
     def mending() -> list[Actor[Sheet]]:
@@ -52,7 +54,7 @@ def rest_until_healed(referee: Referee[House], actors: Sequence[Actor[Sheet]]) -
         raise Refusal("Nobody has anything to heal.")
     for number in range(1, MAX_RESTS + 1):
         resting = mending()
-        step = rest(replace(referee, clock=referee.clock + outcome.seconds), resting)
+        step = rest(replace(context, clock=context.clock + outcome.seconds), resting)
         step.title, step.verdict = f"Rest {number}", ""
         # Each rest's dice follow from the one before, so none can be ruled on alone.
         step.parts, step.steps = [structs.replace(part, step=0) for part in step.parts], []
@@ -75,23 +77,23 @@ def interrupted(actors: Sequence[Actor[Sheet]], hours: int) -> Outcome[Sheet]:
 
 
 def _recover(
-    referee: Referee[House], outcome: Outcome[Sheet], actor: Actor[Sheet], name: AttributeName
+    context: RuleContext[House], outcome: Outcome[Sheet], actor: Actor[Sheet], name: AttributeName
 ) -> None:
     attribute = actor.sheet.attributes[name]
     least, most = (
         min(attribute.full - attribute.current, max(1, levels + attribute.modifier))
-        for levels in (1, attribute.full // referee.house.rest_divisor)
+        for levels in (1, attribute.full // context.house.rest_divisor)
     )
     if attribute.current <= 0:
         outcome.tell(actor, f"{actor.true_name} is too weak to roll {name.title()}, but mends.")
         shift(outcome, actor, name, least)
         return
-    test = challenge(referee.house, actor.sheet, trait(actor.sheet, name), attribute.full)
-    roll = test.roll(referee.dice, name.title())
+    test = challenge(context.house, actor.sheet, trait(actor.sheet, name), attribute.full)
+    roll = test.roll(context.dice, name.title())
     verdict = "success" if roll.passed else "failure, which heals only the minimum"
     roll = structs.replace(roll, arithmetic=f"{test.terms}: {verdict}")
     title = f"{actor.name} mends {name.title()}"
-    step = _side_check(actor, title, roll, name, test.xp, swing=most - least)
+    step = side_check(actor, title, roll, name, test.xp, swing=most - least)
     actor = shift(step, actor, name, most if roll.passed else least)
     award(step, actor, Award(actor.key, name, test.xp if roll.passed else 0))
-    outcome._take(step)
+    outcome.include(step)

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 
 from msgspec import json, structs
 
-from rules import _things, _works
-from rules.outcome import Actor, Outcome, Referee
+from rules import results, things
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, AttributeName
-from rules.talishar.powers import _protect
+from rules.talishar.powers import protect
 from rules.talishar.sheet import Course, Sheet, Ward
-from rules.talishar.training import _graduate
+from rules.talishar.training import graduate
 from rules.talishar.traits import award, carried_over, on_sheet, set_level, take_back, trait
-from rules.talishar.wounds import _BODY, shift
+from rules.talishar.wounds import BODY, shift
 
 NOBODY = "nobody"
 SHARES = {
@@ -47,15 +47,15 @@ def alternatives(report: Report) -> dict[str, str]:
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, referee: Referee[House] | None = None
+    report: Report, actors: _Actors, result: str, context: RuleContext[House] | None = None
 ) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome("", alternatives(report)[result])
     if "lost" in report.basis:
         hurt = _attack(outcome, report, actors, result)
-        _works.overrule(_BODY, referee, outcome, report.basis, actors, hurt.__contains__)
+        results.overrule(BODY, context, outcome, report.basis, actors, hurt.__contains__)
     else:
         _check(outcome, report, actors, result)
-        _works.overrule(_BODY, referee, outcome, report.basis, actors, lambda _: result != NOBODY)
+        results.overrule(BODY, context, outcome, report.basis, actors, lambda _: result != NOBODY)
     return outcome
 
 
@@ -127,7 +127,7 @@ def _course(
     outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course, report: Report, *, passed: bool
 ) -> None:
     if passed:
-        _graduate(outcome, actor, course)
+        graduate(outcome, actor, course)
     elif on_sheet(actor.sheet, course.track):
         subject = trait(actor.sheet, course.track)
         before = structs.replace(subject, level=min(subject.level, course.level - 1))
@@ -138,9 +138,9 @@ def _course(
 
 def _ward(outcome: Outcome[Sheet], bearer: Actor[Sheet], ward: Ward, *, up: bool) -> None:
     if up:
-        _protect(outcome, bearer, ward)
+        protect(outcome, bearer, ward)
     else:
-        wards = {k: each for k, each in bearer.sheet.wards.items() if k != _things.key_of(ward)}
+        wards = {k: each for k, each in bearer.sheet.wards.items() if k != things.key_of(ward)}
         outcome.update(bearer, structs.replace(bearer.sheet, wards=wards))
 
 

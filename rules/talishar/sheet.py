@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from rules._effects import Borne
-from rules.fields import Name, Record, Words, _Moment, explained
+from rules.effects import Borne
+from rules.fields import Moment, Name, Record, Words, explained
 from rules.talishar.items import (
     Armour,
     AttributeName,
@@ -18,8 +18,8 @@ from rules.talishar.items import (
     Role,
     School,
     SkillKind,
+    TalisharEffect,
     Weapon,
-    _Effect,
 )
 
 LOWEST = -9999
@@ -66,9 +66,9 @@ class Course(Record, frozen=True, kw_only=True):
     name: Name
     level: ItemLevel  # The one wanted, which is also the number of weeks.
     new_skill: SkillKind | None = None
-    ends: _Moment | None = None  # Until the RM has priced it, it has only been asked for.
+    ends: Moment | None = None  # Until the RM has priced it, it has only been asked for.
     missed: int = 0
-    excused_through: _Moment = 0  # The last day marked as missed, on which other tasks are allowed.
+    excused_through: Moment = 0  # The last day marked as missed, on which other tasks are allowed.
 
 
 class Sheet(Record, frozen=True, kw_only=True):
@@ -84,7 +84,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     gear: dict[str, Gear] = {}
     purse: Purse = Purse()
     wards: dict[str, Ward] = {}
-    effects: dict[str, Borne[_Effect]] = {}
+    effects: dict[str, Borne[TalisharEffect]] = {}
     used_today: dict[School, int] = {}
     course: Course | None = None
     dead: bool = False

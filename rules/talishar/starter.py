@@ -13,8 +13,8 @@ from rules.talishar.items import (
     Power,
     Race,
     SkillKind,
+    TalisharEffect,
     Weapon,
-    _Effect,
 )
 
 
@@ -27,7 +27,7 @@ class StarterSet(Record, frozen=True, forbid_unknown_fields=True):
     powers: tuple[Power, ...]
     creatures: tuple[Creature, ...]
     kits: tuple[Kit, ...]
-    effects: tuple[_Effect, ...] = ()
+    effects: tuple[TalisharEffect, ...] = ()
 
 
 _SET = toml.decode(files("rules.talishar").joinpath("starter.toml").read_bytes(), type=StarterSet)

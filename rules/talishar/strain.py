@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Award
-from rules.talishar.checks import Challenge, _side_check, challenge
+from rules.talishar.checks import Challenge, challenge, side_check
 from rules.talishar.house import House
 from rules.talishar.items import AttributeName, Power, School
 from rules.talishar.sheet import Sheet
@@ -44,15 +44,17 @@ def strain(house: House, sheet: Sheet, school: School, level: int) -> Strain | N
     return Strain(subject.attribute, excess, challenge(house, sheet, subject, task))
 
 
-def insist_can_use(referee: Referee[House], actor: Actor[Sheet], power: Power, level: int) -> None:
+def insist_can_use(
+    context: RuleContext[House], actor: Actor[Sheet], power: Power, level: int
+) -> None:
     if actor.sheet.level_in(power.school) < 1:
-        referee.object(f"That takes {power.school.title()} 1, which {actor.name} lacks.")
+        context.object(f"That takes {power.school.title()} 1, which {actor.name} lacks.")
     if level > actor.sheet.level_of(power):
-        referee.object(f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.")
+        context.object(f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.")
 
 
 def pay(
-    referee: Referee[House],
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     actor: Actor[Sheet],
     before: Sheet,
@@ -60,7 +62,7 @@ def pay(
     level: int,
 ) -> None:
     """Spend `level` of the allowance that the sheet had `before` the power earned it any XP."""
-    risk = strain(referee.house, before, school, level)
+    risk = strain(context.house, before, school, level)
     used = before.used_today.get(school, 0) + level
     actor = outcome.latest(actor)
     used_today = actor.sheet.used_today | {school: used}
@@ -68,10 +70,10 @@ def pay(
     outcome.confide(actor, f"{school.title()} used today: {used} of {before.level_in(school)}.")
     if risk is None:
         return
-    roll = risk.test.roll(referee.dice, risk.attribute.title())
+    roll = risk.test.roll(context.dice, risk.attribute.title())
     roll = structs.replace(roll, arithmetic=f"Strain: {risk.test.terms}")
     loss = min(risk.excess, max(0, actor.sheet.attributes[risk.attribute].current))
-    step = _side_check(
+    step = side_check(
         actor, f"{actor.name}'s strain", roll, risk.attribute, risk.test.xp, swing=loss
     )
     if roll.passed:
@@ -81,4 +83,4 @@ def pay(
         cost = f"The strain costs {actor.true_name} {loss} {risk.attribute.title()}."
         step.tell(actor, cost, "harm")
         shift(step, actor, risk.attribute, -loss)
-    outcome._take(step)
+    outcome.include(step)

@@ -1,4 +1,4 @@
-from rules._belongings import Stash, Trade
+from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.talishar import arms, training, traits, wounds
 from rules.talishar.house import PRESETS, House
@@ -21,6 +21,6 @@ SYSTEM = System(
     initiative=arms.initiative,
     initiative_die=20,
     initiative_each_round=lambda house: house.initiative == "every round",
-    body=wounds._BODY,
+    body=wounds.BODY,
     trade=Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear),
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.talishar import arms
 from rules.talishar.arms import Strike
 from rules.talishar.combat import attack
@@ -15,7 +15,7 @@ from rules.turns import Fight
 def affordable(sheet: Sheet, blow: Strike) -> Strike | None:
     """The blow, at a lower level if that avoids strain."""
     if blow.power is None:
-        return blow if arms._loaded(sheet, blow) else None
+        return blow if arms.is_loaded(sheet, blow) else None
     left = allowance_left(sheet, blow.power.school)
     if blow.power.effect != "attack" or left < 1:
         return None
@@ -30,7 +30,7 @@ def choose_attack(sheet: Sheet, action: str = "") -> Strike:
 
 
 def take_turn(
-    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     """Attack the last targets while they stand, and then opponents picked at random."""
     actor, combatant = actors[key], fight.combatants[key]
@@ -50,6 +50,6 @@ def take_turn(
     targets = [other for other in combatant.targets if other in opponents][:most]
     rest = [other for other in opponents if other not in targets]
     while rest and len(targets) < most:
-        targets.append(rest.pop(referee.dice.roll(len(rest)) - 1 if len(rest) > 1 else 0))
-    outcome = attack(referee, actor, blow, [actors[target] for target in targets])
+        targets.append(rest.pop(context.dice.roll(len(rest)) - 1 if len(rest) > 1 else 0))
+    outcome = attack(context, actor, blow, [actors[target] for target in targets])
     return fight.changing(key, action=blow.action, targets=tuple(targets), level=None), outcome

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import json, structs
 
-from rules import _things
+from rules import things
 from rules.clock import DAY, WEEK, date, day_of
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talishar.checks import Challenge, challenge
 from rules.talishar.house import House
@@ -28,7 +28,7 @@ def final_check(house: House, sheet: Sheet, subject: Trait, level: int) -> Chall
 
 
 def ask(
-    referee: Referee[House], actor: Actor[Sheet], subject: Trait, kind: SkillKind | None = None
+    context: RuleContext[House], actor: Actor[Sheet], subject: Trait, kind: SkillKind | None = None
 ) -> Outcome[Sheet]:
     """`kind` describes a skill that is not on the sheet yet."""
     sheet = actor.sheet
@@ -37,9 +37,9 @@ def ask(
     if sheet.dead or subject.level >= MAX_LEVEL:
         raise Refusal(f"{actor.name} is beyond training.")
     if unperceiving(sheet, subject):
-        referee.object(f"{actor.name} has Perception 0, which only magic can raise.")
+        context.object(f"{actor.name} has Perception 0, which only magic can raise.")
     if subject.capped:
-        referee.object(f"{subject.name} is at its cap of {subject.cap}.")
+        context.object(f"{subject.name} is at its cap of {subject.cap}.")
     course = Course(track=subject.track, name=subject.name, level=subject.level + 1, new_skill=kind)
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} asks to train {course.name} to level {course.level}",
@@ -49,13 +49,13 @@ def ask(
     return outcome
 
 
-def begin(referee: Referee[House], actor: Actor[Sheet], price: int) -> Outcome[Sheet]:
+def begin(context: RuleContext[House], actor: Actor[Sheet], price: int) -> Outcome[Sheet]:
     course, coins = _course(actor), actor.sheet.purse.coins
     if course.ends is not None:
         raise Refusal(f"{actor.name}'s training has already begun.")
     if price > coins:
-        referee.object(f"{actor.name} has {count(coins, 'coin')}, and the price is {price}.")
-    ends = referee.clock + course.level * WEEK
+        context.object(f"{actor.name} has {count(coins, 'coin')}, and the price is {price}.")
+    ends = context.clock + course.level * WEEK
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} starts training {course.name}", count(course.level, "week")
     )
@@ -65,17 +65,17 @@ def begin(referee: Referee[House], actor: Actor[Sheet], price: int) -> Outcome[S
     return outcome
 
 
-def miss(referee: Referee[House], actor: Actor[Sheet], days: int) -> Outcome[Sheet]:
+def miss(context: RuleContext[House], actor: Actor[Sheet], days: int) -> Outcome[Sheet]:
     """Mark days as missed, starting with the first from today that is not marked yet."""
     course = _course(actor)
     if course.ends is None:
         raise Refusal(f"{actor.name}'s training has not begun.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} misses {count(days, 'day')} of training")
-    today = day_of(referee.clock)
+    today = day_of(context.clock)
     excused = max(today - 1, course.excused_through) + days
     missed, ends = course.missed + days, course.ends + days * DAY
     if missed >= restart_at(course.level):
-        missed, ends = 0, referee.clock + (excused - today + 1) * DAY + course.level * WEEK
+        missed, ends = 0, context.clock + (excused - today + 1) * DAY + course.level * WEEK
         outcome.conclude("Starts over", "bad")
     outcome.tell(actor, f"The course now ends on {date(ends)}.")
     _enrol(
@@ -93,16 +93,16 @@ def abandon(actor: Actor[Sheet]) -> Outcome[Sheet]:
 
 
 def pass_time(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], seconds: int
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], seconds: int
 ) -> Outcome[Sheet]:
     """Finish the courses that end in this time, earliest first, and renew allowances."""
     outcome: Outcome[Sheet] = Outcome("")
-    until = referee.clock + seconds
+    until = context.clock + seconds
     courses = [(a.sheet.course.ends, a) for a in actors if a.sheet.course and not a.sheet.dead]
     due = [(ends, actor) for ends, actor in courses if ends is not None and ends <= until]
     for ends, actor in sorted(due, key=lambda pair: (pair[0], pair[1].true_name)):
-        outcome.absorb(_finish(referee, actor, ends))
-    if day_of(until) > day_of(referee.clock):
+        outcome.absorb(_finish(context, actor, ends))
+    if day_of(until) > day_of(context.clock):
         for actor in map(outcome.latest, actors):
             if actor.sheet.used_today:
                 outcome.update(actor, structs.replace(actor.sheet, used_today={}))
@@ -110,15 +110,15 @@ def pass_time(
     return outcome
 
 
-def _finish(referee: Referee[House], actor: Actor[Sheet], ends: int) -> Outcome[Sheet]:
+def _finish(context: RuleContext[House], actor: Actor[Sheet], ends: int) -> Outcome[Sheet]:
     course = _course(actor)
     outcome: Outcome[Sheet] = Outcome(f"{date(ends)}: {actor.name} finishes training {course.name}")
     actor = _enrol(outcome, actor, None)
     sheet = _with_subject(actor.sheet, course)
     subject, passed = trait(sheet, course.track), False
     if sheet.conscious:
-        test = final_check(referee.house, sheet, subject, course.level)
-        roll = test.roll(referee.dice, subject.attribute.title())
+        test = final_check(context.house, sheet, subject, course.level)
+        roll = test.roll(context.dice, subject.attribute.title())
         outcome.show(actor, structs.replace(roll, track=subject.attribute))
         passed = bool(roll.passed)
     else:
@@ -127,14 +127,14 @@ def _finish(referee: Referee[House], actor: Actor[Sheet], ends: int) -> Outcome[
     outcome.basis |= {"course": json.encode(course).decode(), "had": subject.xp}
     if passed:
         outcome.conclude("Success", "good")
-        _graduate(outcome, actor, course)
+        graduate(outcome, actor, course)
     else:
         outcome.conclude("Failure", "bad")
         outcome.tell(actor, "The time and the money are gone, but the XP stays.")
     return outcome
 
 
-def _graduate(outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course) -> None:
+def graduate(outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course) -> None:
     sheet = _with_subject(actor.sheet, course)
     subject = trait(sheet, course.track)
     # The level may have moved since the course began, and the RM may have overruled a cap.
@@ -147,7 +147,7 @@ def _with_subject(sheet: Sheet, course: Course) -> Sheet:
     if on_sheet(sheet, course.track):
         return sheet
     key = course.track.removeprefix(SKILL)
-    kind = course.new_skill or _things.keyed(SkillKind(name=course.name), key)
+    kind = course.new_skill or things.keyed(SkillKind(name=course.name), key)
     return structs.replace(sheet, skills=sheet.skills | {key: learned(kind, 0)})
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules import _things
+from rules import things
 from rules.fields import Record
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -73,7 +73,7 @@ def trait(sheet: Sheet, track: str, catalogue: Mapping[str, SkillKind] | None = 
 
 
 def traits(sheet: Sheet) -> list[Trait]:
-    skills = (SKILL + key for key, _ in _things.by_name(sheet.skills))
+    skills = (SKILL + key for key, _ in things.by_name(sheet.skills))
     return [trait(sheet, track) for track in (*ATTRIBUTES, *skills)]
 
 

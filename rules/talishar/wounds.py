@@ -2,11 +2,11 @@
 
 from msgspec import structs
 
-from rules import _effects
+from rules import effects
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
-from rules.talishar.items import ATTRIBUTES, AttributeName, _Effect
+from rules.talishar.items import ATTRIBUTES, AttributeName, TalisharEffect
 from rules.talishar.sheet import LOWEST, Sheet
 from rules.words import minus
 
@@ -123,11 +123,13 @@ def _shift(
     return now - actor.sheet.attributes[name].current, name
 
 
-def _borne(sheet: Sheet) -> dict[str, _effects.Borne[_Effect]]:
+def _borne(sheet: Sheet) -> dict[str, effects.Borne[TalisharEffect]]:
     """A ward is an effect that lasts the fight. It has a field of its own for its level."""
     wards = {
-        _WARD + key: _effects.Borne(
-            effect=_Effect(name=w.name, lasts="fight", protection=w.protection, against=w.against),
+        _WARD + key: effects.Borne(
+            effect=TalisharEffect(
+                name=w.name, lasts="fight", protection=w.protection, against=w.against
+            ),
             until="fight",
         )
         for key, w in sheet.wards.items()
@@ -142,8 +144,8 @@ def _without(sheet: Sheet, key: str) -> Sheet:
     return structs.replace(sheet, wards=wards)
 
 
-_BODY = _effects.Body[Sheet](
-    effect=_Effect,
+BODY = effects.Body[Sheet](
+    effect=TalisharEffect,
     shift=_shift,
     amount=lambda levels, name: f"{levels} {name.title()}",
     gone=lambda sheet: sheet.dead,

@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, structs
 
-from rules import _things
+from rules import things
 from rules.fields import Record, Remark, Words, explained
 from rules.talislanta.items import AttributeName, SkillKind
 from rules.words import minus
@@ -32,10 +32,10 @@ class Terms(Record, frozen=True, kw_only=True):
         AttributeName | None,
         explained("Opposing attribute", "Doubled, unless it is the opposing skill's."),
     ] = None
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-_TermsT = TypeVar("_TermsT", bound=Terms)
+TermsT = TypeVar("TermsT", bound=Terms)
 
 
 class Ask(Terms, frozen=True, kw_only=True):
@@ -72,17 +72,17 @@ class Ask(Terms, frozen=True, kw_only=True):
         return not self.proposed and (self.difficulty is not None or bool(self.opponent))
 
     def against(self, opponent: str, ability: SkillKind | AttributeName) -> "Ask":
-        return structs.replace(_opposed_with(self, ability), difficulty=None, opponent=opponent)
+        return structs.replace(opposed_with(self, ability), difficulty=None, opponent=opponent)
 
 
 def ask_for(ability: SkillKind | AttributeName, **rest: Any) -> Ask:
     if isinstance(ability, str):
         return Ask(attribute=ability, **rest)
     ask = Ask(attribute=ability.attribute, trained_only=ability.trained_only, **rest)
-    return _things.aimed(ask, "skill", ability)
+    return things.aimed(ask, "skill", ability)
 
 
-def _opposed_with(terms: _TermsT, ability: SkillKind | AttributeName) -> _TermsT:
+def opposed_with(terms: TermsT, ability: SkillKind | AttributeName) -> TermsT:
     skill, attribute = (None, ability) if isinstance(ability, str) else (ability, ability.attribute)
     terms = structs.replace(terms, opposing_attribute=attribute)
-    return _things.aimed(terms, "opposing_skill", skill)
+    return things.aimed(terms, "opposing_skill", skill)

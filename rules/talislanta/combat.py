@@ -2,8 +2,9 @@
 
 from msgspec import structs
 
-from rules import _belongings, _effects, _things, _works
-from rules.outcome import Actor, Outcome, Referee
+from rules import belongings, results, things
+from rules.effects import SOMETHING, adjustment
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import RM
 from rules.talislanta import rolls, wounds
@@ -55,7 +56,7 @@ def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) ->
         trained_only=weapon.trained_only,
         attack=True,
     )
-    ask = _things.pointing(ask, "skill", list(_things.pointed(weapon, "skill")))
+    ask = things.pointing(ask, "skill", list(things.pointed(weapon, "skill")))
     if terms.opposing_skill or terms.opposing_attribute:
         return structs.replace(ask, opponent=target.key)
     if not target.sheet.standing:
@@ -64,7 +65,7 @@ def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) ->
 
 
 def attack(
-    referee: Referee[House],
+    context: RuleContext[House],
     attacker: Actor[Sheet],
     target: Actor[Sheet],
     action: str,
@@ -78,31 +79,31 @@ def attack(
     if target.sheet.dead:
         raise Refusal(f"{target.name} is already dead.")
 
-    _belongings.insist_loaded(referee, attacker, weapon)
+    belongings.insist_loaded(context, attacker, weapon)
     means = " unarmed" if action == UNARMED else f" with {weapon.name}"
     outcome: Outcome[Sheet] = Outcome(
         f"{attacker.name} attacks {target.name}{'' if attacker.hidden else means}"
     )
     if attacker.hidden:
         outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
-    result = rolls.resolve(referee, outcome, attacker, ask_to_hit(weapon, target, terms), target)
+    result = rolls.resolve(context, outcome, attacker, ask_to_hit(weapon, target, terms), target)
     outcome.basis = {
         "row": result.name,
         "by": attacker.key,
         "target": target.key,
         "weapon": weapon.damage,
         "armour": target.sheet.protection,
-        "at once": int(referee.house.damage == "at once"),
+        "at once": int(context.house.damage == "at once"),
     }
-    points = _land(referee, outcome, attacker, target, weapon, result) if result.succeeds else 0
-    works = _works.of(weapon, _effects.SOMETHING if attacker.hidden else weapon.name)
-    _works.attempt(wounds._BODY, referee, outcome, target, works, succeeds=points > 0)
-    _belongings.shoot(outcome, attacker, weapon)
+    points = _land(context, outcome, attacker, target, weapon, result) if result.succeeds else 0
+    works = results.of(weapon, SOMETHING if attacker.hidden else weapon.name)
+    results.attempt(wounds.BODY, context, outcome, target, works, succeeds=points > 0)
+    belongings.shoot(outcome, attacker, weapon)
     return outcome
 
 
 def _land(
-    referee: Referee[House],
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     attacker: Actor[Sheet],
     target: Actor[Sheet],
@@ -115,9 +116,9 @@ def _land(
     if result is Result.PARTIAL:
         outcome.confide(attacker, f"Half of {weapon.damage} damage is {dealt}.")
     if protection and dealt:
-        effects = _effects.sway(target.sheet, "protection").aside
+        effects = adjustment(target.sheet, "protection").aside
         outcome.confide(target, f"{target.true_name}'s armour stops {dealt - points}{effects}.")
-    if referee.house.damage == "at once":
+    if context.house.damage == "at once":
         wounds.wound(outcome, target, points)
     elif points:
         wounds.suggest(outcome, target, points)

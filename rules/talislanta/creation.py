@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import structs
 
-from rules import _things
+from rules import things
 from rules.refusal import Refusal
 from rules.talislanta.items import (
     ATTRIBUTES,
@@ -18,8 +18,8 @@ from rules.talislanta.items import (
     Path,
     Race,
     SkillKind,
+    Spell,
     Weapon,
-    _Spell,
 )
 from rules.talislanta.sheet import Heritage, HitPoints, Sheet
 
@@ -46,13 +46,13 @@ def character(
     if race:
         sheet = receive(sheet, race)
         # A name that the catalogue lacks has no attribute to roll, but is still preferred.
-        for _, key in _things.pointed(race, "skills"):
+        for _, key in things.pointed(race, "skills"):
             if key in skills:
                 sheet = receive(sheet, skills[key])
     for path in paths:
         sheet = receive(sheet, path)
-        for name, key in _things.pointed(path, "gear"):
-            sheet = receive(sheet, equipment.get(key) or _things.keyed(Gear(name=name), key))
+        for name, key in things.pointed(path, "gear"):
+            sheet = receive(sheet, equipment.get(key) or things.keyed(Gear(name=name), key))
     for kind, level in levels.items():
         if not 0 <= level <= MAX_LEVEL:
             raise Refusal(f"{kind.name} needs a level from 0 to {MAX_LEVEL}.")
@@ -60,34 +60,34 @@ def character(
     return sheet
 
 
-def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | _Spell) -> Sheet:
+def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -> Sheet:
     """Add a catalogue record beside any that is there. Gear stacks; a skill starts at level 0."""
     match record:
         case SkillKind():
-            return sheet if _things.key_of(record) in sheet.skills else sheet.knowing(record, 0)
+            return sheet if things.key_of(record) in sheet.skills else sheet.knowing(record, 0)
         case Race():
             heritage = Heritage(race=record.name, skills=record.skills, links=record.links)
             return structs.replace(sheet, heritage=heritage)
         case Path():
-            return structs.replace(sheet, paths=_things.with_one(sheet.paths, record))
-        case _Spell():
-            return structs.replace(sheet, spells=_things.with_one(sheet.spells, record))
+            return structs.replace(sheet, paths=things.with_one(sheet.paths, record))
+        case Spell():
+            return structs.replace(sheet, spells=things.with_one(sheet.spells, record))
         case Weapon():
-            return structs.replace(sheet, weapons=_things.with_another(sheet.weapons, record))
+            return structs.replace(sheet, weapons=things.with_another(sheet.weapons, record))
         case Armour():
-            return structs.replace(sheet, armour=_things.with_another(sheet.armour, record))
+            return structs.replace(sheet, armour=things.with_another(sheet.armour, record))
         case Gear():
-            return structs.replace(sheet, gear=_things.with_stack(sheet.gear, record, MAX_QUANTITY))
+            return structs.replace(sheet, gear=things.with_stack(sheet.gear, record, MAX_QUANTITY))
 
 
 def spawn(
-    creature: Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, _Spell] | None = None
+    creature: Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell] | None = None
 ) -> Sheet:
     sheet = Sheet(
         attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
         hit_points=HitPoints(current=creature.hit_points, full=creature.hit_points),
     )
-    for name, key in _things.pointed(creature, "skills"):
+    for name, key in things.pointed(creature, "skills"):
         if key not in skills:
             raise Refusal(f"{creature.name} has {name}, which is not among the catalogue's skills.")
         sheet = sheet.knowing(skills[key], creature.skill_level)
@@ -95,8 +95,8 @@ def spawn(
     weapon = Weapon(
         name=creature.weapon or "Natural weapons", skill=ATTACK.name, damage=creature.damage
     )
-    sheet = receive(sheet, _things.pointing(weapon, "lays", [*_things.pointed(creature, "lays")]))
-    for _, key in _things.pointed(creature, "spells"):
+    sheet = receive(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
+    for _, key in things.pointed(creature, "spells"):
         if spells and key in spells:
             sheet = receive(sheet, spells[key])
     if creature.protection:

@@ -1,12 +1,12 @@
 """Keeping a sheet within the rules after someone has edited it by hand."""
 
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.talislanta.house import House
 from rules.talislanta.sheet import Sheet
 
 
-def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
+def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
     was, now = before.hit_points, sheet.hit_points
     if now.current == was.current:
         # Wounds stay as deep under a new maximum, but it neither fells anyone nor gets them up.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import _things
+from rules import things
 from rules.clock import WEEK, date
 from rules.fields import key_for
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
 from rules.system import Track
@@ -58,11 +58,11 @@ def cost_to_improve(skill: Skill) -> int:
 
 def waits_until(sheet: Sheet, name: str, clock: int) -> int | None:
     """When the skill can next be improved, if that is not now."""
-    last = sheet.improved.get(_things.find(sheet.skills, name) or key_for(name))
+    last = sheet.improved.get(things.find(sheet.skills, name) or key_for(name))
     return last + WEEK if last is not None and clock < last + WEEK else None
 
 
-def improve(referee: Referee[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
+def improve(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
     """One level. The GM waives the wait by overruling."""
     sheet, skill = actor.sheet, actor.sheet.skill(name)
     if skill is None:
@@ -71,26 +71,26 @@ def improve(referee: Referee[House], actor: Actor[Sheet], name: str) -> Outcome[
         raise Refusal(f"A sheet holds levels up to {MAX_LEVEL}.")
     cost = cost_to_improve(skill)
     _insist_can_spend(actor, cost)
-    if until := waits_until(sheet, name, referee.clock):
-        referee.object(f"A skill improves once a week, so {skill.name} waits until {date(until)}.")
+    if until := waits_until(sheet, name, context.clock):
+        context.object(f"A skill improves once a week, so {skill.name} waits until {date(until)}.")
 
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} improves {skill.name}", tone="good")
     level = skill.level + 1
     rating = signed(sheet.rating(skill) + 1)
     outcome.confide(actor, f"{skill.name} is now level {level}, rating {rating}.", "level")
-    improved = sheet.improved | {_things.key_of(skill): referee.clock}
+    improved = sheet.improved | {things.key_of(skill): context.clock}
     sheet = structs.replace(sheet.knowing(skill, level), improved=improved)
     credit(outcome, actor.having(sheet), Award(actor.key, POOL, -cost))
     return outcome
 
 
 def cost_to_learn(sheet: Sheet, kind: SkillKind) -> int:
-    return kind.weeks * (1 if _prefers(sheet, kind) else 2)
+    return kind.weeks * (1 if prefers(sheet, kind) else 2)
 
 
-def learn(referee: Referee[House], actor: Actor[Sheet], kind: SkillKind) -> Outcome[Sheet]:
+def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> Outcome[Sheet]:
     """Pay now, and know the skill once its weeks have passed."""
-    sheet, key = actor.sheet, _things.key_of(kind)
+    sheet, key = actor.sheet, things.key_of(kind)
     if key in sheet.skills:
         raise Refusal(f"{actor.name} already knows {kind.name}. Improve it instead.")
     if key in sheet.studies:
@@ -102,12 +102,12 @@ def learn(referee: Referee[House], actor: Actor[Sheet], kind: SkillKind) -> Outc
     cost = cost_to_learn(sheet, kind)
     _insist_can_spend(actor, cost)
 
-    study = Study(skill=kind, ends=referee.clock + kind.weeks * WEEK)
+    study = Study(skill=kind, ends=context.clock + kind.weeks * WEEK)
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} starts learning {kind.name}", count(kind.weeks, "week")
     )
     outcome.tell(actor, f"It will be learned on {date(study.ends)}.")
-    if not _prefers(sheet, kind):
+    if not prefers(sheet, kind):
         outcome.tell(actor, "It is not a preferred skill: it costs double, and may need a teacher.")
     sheet = structs.replace(sheet, studies=sheet.studies | {key: study})
     credit(outcome, actor.having(sheet), Award(actor.key, POOL, -cost))
@@ -115,7 +115,7 @@ def learn(referee: Referee[House], actor: Actor[Sheet], kind: SkillKind) -> Outc
 
 
 def abandon(actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
-    key = _things.find({key: each.skill for key, each in actor.sheet.studies.items()}, name)
+    key = things.find({key: each.skill for key, each in actor.sheet.studies.items()}, name)
     study = actor.sheet.studies.get(key)
     if study is None:
         raise Refusal(f"{actor.name} is not learning {name}.")
@@ -126,7 +126,7 @@ def abandon(actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
 
 
 def pass_time(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], seconds: int
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], seconds: int
 ) -> Outcome[Sheet]:
     """Finish the studies that end in this time, earliest first."""
     outcome: Outcome[Sheet] = Outcome("")
@@ -134,10 +134,10 @@ def pass_time(
         (study, actor)
         for actor in actors
         for study in actor.sheet.studies.values()
-        if study.ends <= referee.clock + seconds and not actor.sheet.dead
+        if study.ends <= context.clock + seconds and not actor.sheet.dead
     ]
     for study, actor in sorted(due, key=lambda pair: pair[0].ends):
-        name, key = study.skill.name, _things.key_of(study.skill)
+        name, key = study.skill.name, things.key_of(study.skill)
         sheet = _without_study(outcome.latest(actor).sheet, key)
         # A hand edit may have put the skill on the sheet meanwhile, and at a higher level.
         known = sheet.skills.get(key)
@@ -151,8 +151,8 @@ def pass_time(
     return outcome
 
 
-def _prefers(sheet: Sheet, kind: SkillKind) -> bool:
-    return sheet.prefers(_things.key_of(kind) + _things.MARK)
+def prefers(sheet: Sheet, kind: SkillKind) -> bool:
+    return sheet.prefers(things.key_of(kind) + things.MARK)
 
 
 def _insist_can_spend(actor: Actor[Sheet], cost: int) -> None:

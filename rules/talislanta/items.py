@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from rules import _belongings, _effects, _things, _works
+from rules import belongings, effects, results, things
 from rules.fields import Name, Names, Record, Remark, Words, explained
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
@@ -54,7 +54,7 @@ class Attributes(Record, frozen=True, kw_only=True):
         return score
 
 
-class SkillKind(_things.Thing, frozen=True, kw_only=True):
+class SkillKind(things.Thing, frozen=True, kw_only=True):
     category: Category = "Common"
     attribute: AttributeName = "INT"
     weeks: Annotated[int, Meta(ge=1, le=520), explained("Weeks to learn")] = 4
@@ -64,78 +64,78 @@ class SkillKind(_things.Thing, frozen=True, kw_only=True):
     defends: Annotated[bool, explained("Defends", "It can oppose an attack.")] = False
 
 
-class Race(_things.Thing, frozen=True, kw_only=True):
+class Race(things.Thing, frozen=True, kw_only=True):
     skills: Annotated[
         Names,
         explained("Skills", "Known from the start, with commas between."),
-        _things.points_at("skill", loose=True),
+        things.points_at("skill", loose=True),
     ] = ()
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-class Path(_things.Thing, frozen=True, kw_only=True):
+class Path(things.Thing, frozen=True, kw_only=True):
     """A way of life. Its skills are preferred, whether or not they were taken."""
 
     skills: Annotated[
         Names,
         explained("Preferred skills", "With commas between."),
-        _things.points_at("skill", loose=True),
+        things.points_at("skill", loose=True),
     ] = ()
     gear: Annotated[
         Names,
         explained("Starting gear", "Weapons, armour or gear, with commas between."),
-        _things.points_at("weapon", "armour", "gear", loose=True),
+        things.points_at("weapon", "armour", "gear", loose=True),
     ] = ()
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-class Weapon(_things.Thing, frozen=True, kw_only=True):
-    skill: Annotated[Name, _things.points_at("skill")] = "Brawling"
+class Weapon(things.Thing, frozen=True, kw_only=True):
+    skill: Annotated[Name, things.points_at("skill")] = "Brawling"
     damage: Annotated[Points, explained("Damage", "A partial success deals half.")] = 4
     attribute: Annotated[
         AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
     ] = "CR"
     trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
-    lays: _works.Lays = ""
-    ammunition: _belongings.Ammunition = ""
-    price: _belongings.Price = 0
+    lays: results.Lays = ""
+    ammunition: belongings.Ammunition = ""
+    price: belongings.Price = 0
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
-class Armour(_things.Thing, frozen=True, kw_only=True):
+class Armour(things.Thing, frozen=True, kw_only=True):
     protection: Annotated[Points, explained("Protection", "Only the best armour counts.")] = 1
-    price: _belongings.Price = 0
+    price: belongings.Price = 0
     description: Remark = ""
 
 
-class Gear(_things.Thing, frozen=True, kw_only=True):
+class Gear(things.Thing, frozen=True, kw_only=True):
     quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
     description: Remark = ""
-    price: _belongings.Price = 0
+    price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
-    links: _things.Links = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
+    links: things.Links = ()
 
 
-class _Effect(_effects.Effect, frozen=True, kw_only=True):
+class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
     pass
 
 
-class _Spell(_things.Thing, frozen=True, kw_only=True):
+class Spell(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
-        Name, explained("Skill", "Nobody can cast it without."), _things.points_at("skill")
+        Name, explained("Skill", "Nobody can cast it without."), things.points_at("skill")
     ]
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
     damage: Annotated[Points, explained("Damage", "Armour stops none of it.")] = 0
     healing: Points = 0
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
     def __post_init__(self) -> None:
         if self.damage and self.healing:
@@ -144,10 +144,10 @@ class _Spell(_things.Thing, frozen=True, kw_only=True):
     @property
     def terms(self) -> str:
         amount = f"heals {self.healing}" if self.healing else ""
-        return _works.terms(self, f"{self.damage} damage" if self.damage else amount)
+        return results.terms(self, f"{self.damage} damage" if self.damage else amount)
 
 
-class Creature(_things.Thing, frozen=True, kw_only=True):
+class Creature(things.Thing, frozen=True, kw_only=True):
     """Flat, so that it fits one short form and one row of a spreadsheet."""
 
     hit_points: FullPoints = 12
@@ -169,27 +169,27 @@ class Creature(_things.Thing, frozen=True, kw_only=True):
     skills: Annotated[
         Names,
         explained("Other skills", "From the catalogue, with commas between."),
-        _things.points_at("skill"),
+        things.points_at("skill"),
     ] = ()
     skill_level: Annotated[Level, explained("Level in those skills")] = 1
     description: Remark = ""
-    lays: _works.Lays = ""
+    lays: results.Lays = ""
     spells: Annotated[
         Names,
         explained("Spells", "From the catalogue, with commas between."),
-        _things.points_at("spell"),
+        things.points_at("spell"),
     ] = ()
-    loot: _belongings.Loot = ()
-    coins: Annotated[int, Meta(ge=0, le=_belongings.MAX_COINS)] = 0
-    links: _things.Links = ()
+    loot: belongings.Loot = ()
+    coins: Annotated[int, Meta(ge=0, le=belongings.MAX_COINS)] = 0
+    links: things.Links = ()
 
 
-class _Archetype(_things.Thing, frozen=True, kw_only=True):
+class Archetype(things.Thing, frozen=True, kw_only=True):
     """Choices from which a new character can start. All of them can then be changed."""
 
-    race: Annotated[Words, _things.points_at("race")] = ""
+    race: Annotated[Words, things.points_at("race")] = ""
     paths: Annotated[
-        Names, explained("Paths", "With commas between."), _things.points_at("path")
+        Names, explained("Paths", "With commas between."), things.points_at("path")
     ] = ()
     hit_points: FullPoints = 20
     STR: Score = 0
@@ -202,14 +202,14 @@ class _Archetype(_things.Thing, frozen=True, kw_only=True):
     CHA: Score = 0
     CR: Score = 0
     MR: Score = 0
-    strong: Annotated[Names, explained("Skills at level 4"), _things.points_at("skill")] = ()
-    fair: Annotated[Names, explained("Skills at level 2"), _things.points_at("skill")] = ()
-    spells: Annotated[Names, _things.points_at("spell")] = ()
+    strong: Annotated[Names, explained("Skills at level 4"), things.points_at("skill")] = ()
+    fair: Annotated[Names, explained("Skills at level 2"), things.points_at("skill")] = ()
+    spells: Annotated[Names, things.points_at("spell")] = ()
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
     @property
     def levels(self) -> dict[str, int]:
         """By the skill's key."""
         fields = (("fair", 2), ("strong", 4))
-        return {key: level for field, level in fields for _, key in _things.pointed(self, field)}
+        return {key: level for field, level in fields for _, key in things.pointed(self, field)}

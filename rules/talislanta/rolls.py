@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rules import _effects, _things
-from rules.outcome import Actor, Outcome, Referee
+from rules import things
+from rules.effects import NO_ADJUSTMENT, Adjustment, adjustment, insist_free
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import RM, Die, Roll
 from rules.talislanta import action_table
@@ -34,7 +35,7 @@ class Attempt(NamedTuple):
     bonus: int
     penalty: int
     opposition: Rating | None
-    effects: _effects.Sway = _effects.NO_SWAY
+    effects: Adjustment = NO_ADJUSTMENT
 
     @property
     def modifier(self) -> int:
@@ -57,10 +58,10 @@ class Attempt(NamedTuple):
 
 def rating(sheet: Sheet, skill: str, attribute: AttributeName) -> Rating:
     """Of a skill, known or not. Only an attribute that is rolled alone counts twice."""
-    return _rating(sheet, sheet.skill(skill), skill, attribute)
+    return skill_rating(sheet, sheet.skill(skill), skill, attribute)
 
 
-def _rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeName) -> Rating:
+def skill_rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeName) -> Rating:
     if known:
         return Rating(known.name, sheet.rating(known))
     if name:
@@ -68,30 +69,28 @@ def _rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeNa
     return Rating(f"{attribute} doubled", 2 * sheet.attributes.of(attribute))
 
 
-def _known(sheet: Sheet, record: Ask | Weapon, field: str = "skill") -> Skill | None:
-    return sheet.skills.get(_things.target(record, field))
+def known_skill(sheet: Sheet, record: Ask | Weapon, field: str = "skill") -> Skill | None:
+    return sheet.skills.get(things.target(record, field))
 
 
 def lacks(sheet: Sheet, ask: Ask) -> bool:
-    return bool(ask.skill) and _known(sheet, ask) is None
+    return bool(ask.skill) and known_skill(sheet, ask) is None
 
 
 def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None) -> Attempt:
     """What would be rolled, for showing the odds. A difficulty not yet set counts as 0."""
     sheet = actor.sheet
-    own = _rating(sheet, _known(sheet, ask), ask.skill, ask.attribute)
+    own = skill_rating(sheet, known_skill(sheet, ask), ask.skill, ask.attribute)
     if lacks(sheet, ask) and ask.stand_in:
-        related = _known(sheet, ask, "stand_in")
+        related = known_skill(sheet, ask, "stand_in")
         if related is None:
             raise Refusal(f"{actor.name} does not know {ask.stand_in}, so it cannot stand in.")
         own = Rating(f"{related.name} for {ask.skill}", sheet.rating(related))
     opposition = _opposition(actor, ask, opponent) if ask.opponent else None
-    rolled = _things.target(ask, "skill") or ask.attribute.lower()
-    effects = (
-        _effects.sway(sheet, "attack") if ask.attack else _effects.sway(sheet, "checks", rolled)
-    )
+    rolled = things.target(ask, "skill") or ask.attribute.lower()
+    effects = adjustment(sheet, "attack") if ask.attack else adjustment(sheet, "checks", rolled)
     if opposition and opponent and ask.attack:
-        defence = _effects.sway(opponent.sheet, "defence")
+        defence = adjustment(opponent.sheet, "defence")
         opposition = Rating(opposition.source + defence.aside, opposition.value + defence.total)
     return Attempt(
         rating=own,
@@ -104,21 +103,21 @@ def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None)
     )
 
 
-def insist_able(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> None:
+def insist_able(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> None:
     if not actor.sheet.standing:
-        referee.object(f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
-    _effects.insist_free(referee, actor)
+        context.object(f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
+    insist_free(context, actor)
     if ask.trained_only and lacks(actor.sheet, ask):
         # An overruled objection is logged, and what the unseen attempt is not for everyone.
         skill = "That" if actor.hidden else ask.skill
-        referee.object(f"{skill} cannot be attempted without training, which {actor.name} lacks.")
+        context.object(f"{skill} cannot be attempted without training, which {actor.name} lacks.")
 
 
-def state_intent(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:
+def state_intent(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:
     """The first step of the exchange, which refuses now what the roll would refuse later."""
     if not ask.intent.strip():
         raise Refusal("Say what you are trying to do.")
-    insist_able(referee, actor, ask)
+    insist_able(context, actor, ask)
     subject = "act" if actor.hidden else f"use {ask.subject}"
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} means to {subject}")
     outcome.tell(actor, f"Intent: {ask.intent}")
@@ -126,7 +125,7 @@ def state_intent(referee: Referee[House], actor: Actor[Sheet], ask: Ask) -> Outc
 
 
 def roll(
-    referee: Referee[House], actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None
+    context: RuleContext[House], actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None
 ) -> Outcome[Sheet]:
     """Answer an ask, whether the GM has ruled on it or it is a quick roll."""
     ask = _as_known(actor.sheet, ask)
@@ -136,13 +135,13 @@ def roll(
     if ask.opponent and opponent:
         title += f" against {opponent.name}"
     outcome: Outcome[Sheet] = Outcome(title)
-    outcome.basis["result"] = resolve(referee, outcome, actor, ask, opponent).name
+    outcome.basis["result"] = resolve(context, outcome, actor, ask, opponent).name
     outcome.basis["by"] = actor.key
     return outcome
 
 
 def resolve(
-    referee: Referee[House],
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     actor: Actor[Sheet],
     ask: Ask,
@@ -151,12 +150,12 @@ def resolve(
     """Roll on the Action Table, and put the die, its working and its result in `outcome`."""
     if not ask.ready:
         raise Refusal("This roll needs a difficulty or an opponent first.")
-    insist_able(referee, actor, ask)
+    insist_able(context, actor, ask)
     ask = _as_known(actor.sheet, ask)
     tried = attempt(actor, ask, opponent)
-    face = referee.own_dice.roll(SIDES)
+    face = context.own_dice.roll(SIDES)
     total = face + tried.modifier
-    result = action_table.result_of(referee.house, total)
+    result = action_table.result_of(context.house, total)
 
     if ask.intent:
         outcome.tell(actor, f"Intent: {ask.intent}")
@@ -167,11 +166,11 @@ def resolve(
         dice=(Die(SIDES, (face,), "hit" if result.succeeds else "miss"),),
         arithmetic=f"{face}{term(tried.modifier) or ' + 0'} = {minus(total)}{tried.effects.aside}",
         passed=result.succeeds,
-        chance=action_table.chance(referee.house, tried.modifier),
+        chance=action_table.chance(context.house, tried.modifier),
         # An opposed roll's difficulty is a number from someone else's sheet.
         numbers=numbers if tried.opposition else numbers | {"difficulty": tried.difficulty},
-        typed=referee.own_dice.typed,
-        track=f"skill:{key}" if (key := _things.target(ask, "skill")) else ask.attribute,
+        typed=context.own_dice.typed,
+        track=f"skill:{key}" if (key := things.target(ask, "skill")) else ask.attribute,
     )
     if tried.opposition and opponent and opponent.hidden:
         # The sum and the odds would each give away the rating of someone unseen.
@@ -192,14 +191,14 @@ def _opposition(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None) ->
         raise Refusal("The opponent is no longer here. Set a difficulty instead.")
     if opponent.key == actor.key:
         raise Refusal("An opposed roll takes two characters.")
-    if known := _known(opponent.sheet, ask, "opposing_skill"):
+    if known := known_skill(opponent.sheet, ask, "opposing_skill"):
         return Rating(known.name, opponent.sheet.rating(known))
     if ask.opposing_attribute is None:
         raise Refusal(f"Choose an attribute, or one of {opponent.name}'s skills, to oppose it.")
-    return _rating(opponent.sheet, None, ask.opposing_skill, ask.opposing_attribute)
+    return skill_rating(opponent.sheet, None, ask.opposing_skill, ask.opposing_attribute)
 
 
 def _as_known(sheet: Sheet, ask: Ask) -> Ask:
     """With the skill under the name that this sheet gives it."""
-    known = _known(sheet, ask)
-    return _things.aimed(ask, "skill", known) if known else ask
+    known = known_skill(sheet, ask)
+    return things.aimed(ask, "skill", known) if known else ask

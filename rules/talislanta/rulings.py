@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from rules import _works
-from rules.outcome import Actor, Outcome, Referee
+from rules import results
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Report
 from rules.talislanta import combat, wounds
 from rules.talislanta.action_table import Result
@@ -28,23 +28,23 @@ def overrule(
     report: Report,
     actors: Mapping[str, Actor[Sheet]],
     result: str,
-    referee: Referee[House] | None = None,
+    context: RuleContext[House] | None = None,
 ) -> Outcome[Sheet]:
     basis = report.basis
     if result.isdigit():
         outcome = wounds.amend(actors[str(basis["target"])], int(basis["lost"]), int(result))
         outcome.tone = report.tone
-        _works.overrule(wounds._BODY, referee, outcome, basis, actors, lambda _: int(result) > 0)
+        results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: int(result) > 0)
         return outcome
     row = Result[result]
     outcome = Outcome("", row.value, row.tone)
     if "row" in basis:
         hurts = _blow(outcome, actors[str(basis["target"])], report, row) > 0
-        _works.overrule(wounds._BODY, referee, outcome, basis, actors, lambda _: hurts)
+        results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: hurts)
     else:
         halved = row is Result.PARTIAL
-        _works.overrule(
-            wounds._BODY, referee, outcome, basis, actors, lambda _: row.succeeds, halved
+        results.overrule(
+            wounds.BODY, context, outcome, basis, actors, lambda _: row.succeeds, halved
         )
     roller = basis.get("by") or next((roll.character for roll in report.rolls), "")
     outcome.basis = {f"passed {roller}": int(row.succeeds)}

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from rules import _effects, _things
-from rules.fields import Names, Record, Words, _Moment, explained
+from rules import things
+from rules.effects import Borne, adjustment
+from rules.fields import Moment, Names, Record, Words, explained
 from rules.talislanta.items import (
     CATEGORIES,
     Armour,
@@ -17,9 +18,9 @@ from rules.talislanta.items import (
     Path,
     Points,
     SkillKind,
+    Spell,
+    TalislantaEffect,
     Weapon,
-    _Effect,
-    _Spell,
 )
 
 MAX_XP = 999_999
@@ -46,9 +47,9 @@ class Heritage(Record, frozen=True, kw_only=True):
     skills: Annotated[
         Names,
         explained("The race's skills", "These are preferred."),
-        _things.points_at("skill", loose=True),
+        things.points_at("skill", loose=True),
     ] = ()
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
 class Purse(Record, frozen=True, kw_only=True):
@@ -59,7 +60,7 @@ class Study(Record, frozen=True, kw_only=True):
     """A new skill that has been paid for, and waits for the clock."""
 
     skill: SkillKind
-    ends: _Moment
+    ends: Moment
 
 
 class Sheet(Record, frozen=True, kw_only=True):
@@ -76,11 +77,11 @@ class Sheet(Record, frozen=True, kw_only=True):
     armour: dict[str, Armour] = {}
     gear: dict[str, Gear] = {}
     purse: Purse = Purse()
-    spells: dict[str, _Spell] = {}
-    effects: dict[str, _effects.Borne[_Effect]] = {}
+    spells: dict[str, Spell] = {}
+    effects: dict[str, Borne[TalislantaEffect]] = {}
     studies: dict[str, Study] = {}
     learned: tuple[str, ...] = ()  # The keys of the skills acquired in play.
-    improved: dict[str, _Moment] = {}  # The clock when each skill last gained a level.
+    improved: dict[str, Moment] = {}  # The clock when each skill last gained a level.
     suggested_damage: Points = 0  # From blows on which the GM has yet to rule.
     dead: bool = False
 
@@ -91,10 +92,10 @@ class Sheet(Record, frozen=True, kw_only=True):
     @property
     def protection(self) -> int:
         worn = max((armour.protection for armour in self.armour.values()), default=0)
-        return worn + _effects.sway(self, "protection").total
+        return worn + adjustment(self, "protection").total
 
     def skill(self, name: str) -> Skill | None:
-        return self.skills.get(_things.find(self.skills, name))
+        return self.skills.get(things.find(self.skills, name))
 
     def rating(self, skill: Skill) -> int:
         return skill.level + self.attributes.of(skill.attribute)
@@ -102,18 +103,18 @@ class Sheet(Record, frozen=True, kw_only=True):
     def prefers(self, name: str) -> bool:
         names = {key: self.skills[key].name if key in self.skills else key for key in self.learned}
         for source in (self.heritage, *self.paths.values()):
-            names |= {key: label for label, key in _things.pointed(source, "skills")}
-        return _things.Index(names).find(name) is not None
+            names |= {key: label for label, key in things.pointed(source, "skills")}
+        return things.Index(names).find(name) is not None
 
     def skills_by_category(self) -> dict[Category, list[Skill]]:
         """In the rulebook's order, without the categories in which nothing is known."""
-        known = [skill for _, skill in _things.by_name(self.skills)]
+        known = [skill for _, skill in things.by_name(self.skills)]
         groups = {each: [s for s in known if s.category == each] for each in CATEGORIES}
         return {category: skills for category, skills in groups.items() if skills}
 
     def knowing(self, kind: SkillKind, level: int) -> "Sheet":
         skill = structs.replace(Skill(**structs.asdict(kind)), level=level)
-        return structs.replace(self, skills=self.skills | {_things.key_of(kind): skill})
+        return structs.replace(self, skills=self.skills | {things.key_of(kind): skill})
 
     def with_hit_points(self, current: int) -> "Sheet":
         """Never below 0, nor above full."""

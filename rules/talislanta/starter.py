@@ -7,16 +7,16 @@ from msgspec import structs, toml
 
 from rules.fields import Record
 from rules.talislanta.items import (
+    Archetype,
     Armour,
     Creature,
     Gear,
     Path,
     Race,
     SkillKind,
+    Spell,
+    TalislantaEffect,
     Weapon,
-    _Archetype,
-    _Effect,
-    _Spell,
 )
 
 
@@ -28,9 +28,9 @@ class Shelves(Record, frozen=True, forbid_unknown_fields=True):
     armour: tuple[Armour, ...]
     gear: tuple[Gear, ...]
     creatures: tuple[Creature, ...]
-    effects: tuple[_Effect, ...] = ()
-    spells: tuple[_Spell, ...] = ()
-    archetypes: tuple[_Archetype, ...] = ()
+    effects: tuple[TalislantaEffect, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    archetypes: tuple[Archetype, ...] = ()
 
 
 SOURCE = files("rules.talislanta") / "starter.toml"

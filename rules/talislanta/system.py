@@ -1,4 +1,4 @@
-from rules._belongings import Stash, Trade
+from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.talislanta import action_table, combat, experience, wounds
 from rules.talislanta.house import PRESETS, House
@@ -22,6 +22,6 @@ SYSTEM = System(
     initiative_die=action_table.SIDES,
     initiative_each_round=lambda house: house.initiative == "every round",
     round_seconds=combat.ROUND,
-    body=wounds._BODY,
+    body=wounds.BODY,
     trade=Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear),
 )

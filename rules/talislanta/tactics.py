@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from rules import _belongings
-from rules.outcome import Actor, Outcome, Referee
+from rules import belongings
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.talislanta import action_table, rolls
 from rules.talislanta.combat import OTHER, arms, ask_to_hit, attack, blow
 from rules.talislanta.house import House
@@ -17,7 +17,7 @@ def best_action(house: House, attacker: Actor[Sheet], target: Actor[Sheet]) -> s
 
     def expected(weapon: Weapon) -> float:
         ask = ask_to_hit(weapon, target)
-        if not _usable(attacker.sheet, weapon):
+        if not is_usable(attacker.sheet, weapon):
             return -1
         odds = action_table.odds(house, rolls.attempt(attacker, ask, target).modifier)
         return sum(chance * blow(result, weapon) for result, chance in odds.items())
@@ -27,7 +27,7 @@ def best_action(house: House, attacker: Actor[Sheet], target: Actor[Sheet]) -> s
 
 
 def take_turn(
-    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     """Attack the last target while it stands, and otherwise an opponent picked at random."""
     actor, own = actors[key], fight.combatants[key]
@@ -43,17 +43,17 @@ def take_turn(
         outcome.tell(actor, f"{actor.true_name} makes no attack.")
         return fight, outcome
     choices = [other for other in own.targets if other in opponents][:1] or opponents
-    target = actors[choices[referee.dice.roll(len(choices)) - 1 if len(choices) > 1 else 0]]
+    target = actors[choices[context.dice.roll(len(choices)) - 1 if len(choices) > 1 else 0]]
     action = own.action
-    if action not in arms(actor.sheet) or not _usable(actor.sheet, arms(actor.sheet)[action]):
-        action = best_action(referee.house, actor, target)
-    outcome = attack(referee, actor, target, action)
+    if action not in arms(actor.sheet) or not is_usable(actor.sheet, arms(actor.sheet)[action]):
+        action = best_action(context.house, actor, target)
+    outcome = attack(context, actor, target, action)
     return fight.changing(key, action=action, targets=(target.key,)), outcome
 
 
-def _usable(sheet: Sheet, weapon: Weapon) -> bool:
-    untrained = weapon.trained_only and not rolls._known(sheet, weapon)
-    return not untrained and _belongings.shots(sheet, weapon) != 0
+def is_usable(sheet: Sheet, weapon: Weapon) -> bool:
+    untrained = weapon.trained_only and not rolls.known_skill(sheet, weapon)
+    return not untrained and belongings.shots(sheet, weapon) != 0
 
 
 def _worth_a_blow(actor: Actor[Sheet]) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import _effects, _ticking
+from rules import effects, ticking
 from rules.clock import HOUR, span
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
 from rules.talislanta.house import House
-from rules.talislanta.items import MAX_POINTS, _Effect
+from rules.talislanta.items import MAX_POINTS, TalislantaEffect
 from rules.talislanta.sheet import Sheet
 from rules.words import count, listed
 
@@ -102,7 +102,7 @@ def heal(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
 
 
 def rest(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], points: int | None = None
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], points: int | None = None
 ) -> Outcome[Sheet]:
     """A night passes once for all. Each regains the GM's `points`, or what the house rule gives."""
     living = [actor for actor in actors if not actor.sheet.dead]
@@ -111,9 +111,9 @@ def rest(
     insist_points(points or 0)
     title = f"{listed(actor.name for actor in living)} {'rests' if len(living) == 1 else 'rest'}"
     outcome: Outcome[Sheet] = Outcome(title, span(NIGHT), seconds=NIGHT)
-    _ticking.sleep(_BODY, outcome, living, referee.clock + NIGHT)
+    ticking.sleep(BODY, outcome, living, context.clock + NIGHT)
     for actor in map(outcome.latest, living):
-        shift(outcome, actor, nightly(referee.house, actor.sheet) if points is None else points)
+        shift(outcome, actor, nightly(context.house, actor.sheet) if points is None else points)
     return outcome
 
 
@@ -150,13 +150,13 @@ def _insist_alive(actor: Actor[Sheet]) -> None:
         raise Refusal(f"{actor.name} is dead, and must be revived first.")
 
 
-def _reeling(sheet: Sheet) -> bool:
+def is_reeling(sheet: Sheet) -> bool:
     """The damage that waits for the GM would put them down."""
     return sheet.standing and sheet.suggested_damage >= sheet.hit_points.current
 
 
-_BODY = _effects.Body[Sheet](
-    effect=_Effect,
+BODY = effects.Body[Sheet](
+    effect=TalislantaEffect,
     shift=lambda outcome, actor, points, where: (shift(outcome, actor, points), ""),
     amount=lambda points, where: count(points, "hit point"),
     gone=lambda sheet: sheet.dead,

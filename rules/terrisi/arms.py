@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rules import _belongings, _effects
+from rules import belongings
+from rules.effects import adjustment
 from rules.refusal import Refusal
 from rules.terrisi.attributes import AttributeName
 from rules.terrisi.house import House
@@ -39,7 +40,7 @@ class Strike(NamedTuple):
 
     def against(self, target: Sheet, modifier: int = 0) -> Pool:
         """One shot. `modifier` moves the target number, which stays on the die."""
-        defence = _effects.sway(target, "defence")
+        defence = adjustment(target, "defence")
         number = max(2, min(6, target.attributes.target_number + modifier + defence.total))
         effects = " against ".join(filter(None, [self.effects, defence.words]))
         return Pool(
@@ -76,9 +77,9 @@ def strike(house: House, sheet: Sheet, action: str) -> Strike:
             hindrance = "lacks the skill for that weapon"
     if weapon.hands > sheet.working_arms:
         hindrance = "has too few working arms for that weapon"
-    if (loaded := _belongings.shots(sheet, weapon)) == 0:
+    if (loaded := belongings.shots(sheet, weapon)) == 0:
         hindrance = "has no ammunition left for that weapon"
-    allowed, effects = shots.get(weapon.style, 1), _effects.sway(sheet, "attack")
+    allowed, effects = shots.get(weapon.style, 1), adjustment(sheet, "attack")
     return Strike(
         action,
         weapon,

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import _things
+from rules import things
 from rules.fields import Record
 from rules.refusal import Refusal
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
@@ -47,19 +47,19 @@ def receive(sheet: Sheet, thing: Thing) -> Sheet:
     held = getattr(sheet, shelf)
     match thing:
         case Gear():
-            held = _things.with_stack(held, thing, MAX_QUANTITY)
+            held = things.with_stack(held, thing, MAX_QUANTITY)
         case Ware():
-            held = _things.with_another(held, thing)
+            held = things.with_another(held, thing)
         case Spell():
-            held = _things.with_one(held, thing)
+            held = things.with_one(held, thing)
         case _:
-            held = {_things.key_of(thing): thing} | held
+            held = {things.key_of(thing): thing} | held
     return structs.replace(sheet, **{shelf: held})
 
 
 def shelve(sheet: Sheet, thing: Thing) -> Sheet:
     shelf = SHELVES[type(thing)]
-    return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {_things.key_of(thing): thing}})
+    return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {things.key_of(thing): thing}})
 
 
 def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:
@@ -74,11 +74,11 @@ def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:
         # What it fights with hand to hand may as well be teeth.
         hands=0 if creature.style == "hand" else 1 if creature.style == "thrown" else 2,
     )
-    sheet = shelve(sheet, _things.pointing(weapon, "lays", [*_things.pointed(creature, "lays")]))
+    sheet = shelve(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
     if creature.armour:
         everywhere: dict[str, Any] = dict.fromkeys(LOCATIONS, True)
         sheet = shelve(sheet, Armour(name="Armour", protection=creature.armour, **everywhere))
-    for name, key in _things.pointed(creature, "spells"):
+    for name, key in things.pointed(creature, "spells"):
         if key not in spells:
             raise Refusal(f"{creature.name} casts {name}, which the catalogue's spells lack.")
         sheet = shelve(sheet, spells[key])

@@ -4,14 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from rules import _effects, _things
+from rules import things
+from rules.effects import adjustment
 from rules.fields import Record, Words, explained
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.terrisi import fate, tables
 from rules.terrisi.attributes import TITLES, AttributeName
 from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, Target
-from rules.terrisi.rolls import Percentile, Pool, _pool
+from rules.terrisi.rolls import Percentile, Pool, pool_of
 from rules.terrisi.sheet import Sheet
 from rules.terrisi.wounds import insist_able
 from rules.words import count, signed
@@ -34,7 +35,7 @@ class Ask(Record, frozen=True, kw_only=True):
         Meta(ge=-MAX_SKILL, le=MAX_SKILL),
         explained("Modifier", "Percentage points, added to the skill."),
     ] = 0
-    links: _things.Links = ()
+    links: things.Links = ()
 
     def __post_init__(self) -> None:
         if self.kind == "skill" and not self.skill.strip():
@@ -59,28 +60,28 @@ class Ask(Record, frozen=True, kw_only=True):
 def challenge(sheet: Sheet, ask: Ask) -> Pool | Percentile:
     """What this character would roll, with its `chance` and `terms`."""
     if ask.kind == "attribute":
-        return _pool(sheet, ask.attribute, ask.target, ask.needed)
+        return pool_of(sheet, ask.attribute, ask.target, ask.needed)
     if ask.kind == "skill":
-        known = sheet.skills.get(key := _things.target(ask, "skill"))
-        effects = _effects.sway(sheet, "percent", key)
+        known = sheet.skills.get(key := things.target(ask, "skill"))
+        effects = adjustment(sheet, "percent", key)
         threshold = (known.percent if known else 0) + ask.modifier + effects.total
         return Percentile(threshold=threshold, effects=effects.words)
     return fate.temptation(sheet)
 
 
 def check(
-    referee: Referee[House], actor: Actor[Sheet], ask: Ask, *, called: bool = False
+    context: RuleContext[House], actor: Actor[Sheet], ask: Ask, *, called: bool = False
 ) -> Outcome[Sheet]:
     if ask.kind == "fate":
-        return fate.fate_roll(referee, actor, called=called)
-    insist_able(referee, actor)
+        return fate.fate_roll(context, actor, called=called)
+    insist_able(context, actor)
     subject, untrained = ask.subject, ""
     if ask.kind == "skill":
-        known = actor.sheet.skills.get(_things.target(ask, "skill"))
+        known = actor.sheet.skills.get(things.target(ask, "skill"))
         subject, untrained = (known.name, "") if known else (subject, ", untrained")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject}{untrained}")
-    roll = challenge(actor.sheet, ask).roll(referee.own_dice, subject)
-    key = _things.target(ask, "skill")
+    roll = challenge(actor.sheet, ask).roll(context.own_dice, subject)
+    key = things.target(ask, "skill")
     outcome.show(actor, structs.replace(roll, track=f"skill:{key}" if key else ask.attribute))
     outcome.basis = {"roll": "check", "by": actor.key}
     if roll.passed:

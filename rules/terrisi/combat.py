@@ -5,8 +5,8 @@ from itertools import cycle, islice
 
 from msgspec import structs
 
-from rules import _belongings, _effects, _works
-from rules.outcome import Actor, Outcome, Referee
+from rules import belongings, effects, results
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Die, Heading, Roll
 from rules.terrisi import arms, fate
@@ -15,14 +15,14 @@ from rules.terrisi.attributes import TITLES
 from rules.terrisi.house import House
 from rules.terrisi.items import LOCATIONS, PLACES, Location
 from rules.terrisi.sheet import MAX_BLOWS, VITAL, Blow, Sheet
-from rules.terrisi.wounds import _BODY, insist_able, shift
+from rules.terrisi.wounds import BODY, insist_able, shift
 from rules.words import count, listed, term
 
 MAX_SHOTS = 10
 
 
 def attack(
-    referee: Referee[House],
+    context: RuleContext[House],
     attacker: Actor[Sheet],
     action: str,
     targets: Sequence[Actor[Sheet]],
@@ -30,10 +30,10 @@ def attack(
     modifier: int = 0,
 ) -> Outcome[Sheet]:
     """Every shot allowed, unless told fewer, dealt round the targets in turn."""
-    strike = arms.strike(referee.house, attacker.sheet, action)
+    strike = arms.strike(context.house, attacker.sheet, action)
     targets = list({target.key: target for target in targets}.values())
     shots = strike.shots if shots is None else shots
-    _insist_legal(referee, attacker, strike, targets, shots)
+    _insist_legal(context, attacker, strike, targets, shots)
     means = " unarmed" if action == arms.UNARMED else f" with {strike.weapon.name}"
     seen = "" if attacker.hidden else means
     verb = "attacks" if strike.weapon.style in ("hand", "thrown") or attacker.hidden else "shoots"
@@ -47,38 +47,38 @@ def attack(
     for shot, target in enumerate(islice(cycle(targets), shots)):
         outcome.basis[f"shot {shot}"] = target.key
         pool = strike.against(target.sheet, modifier)
-        roll = pool.roll(referee.own_dice, TITLES[strike.attribute])
+        roll = pool.roll(context.own_dice, TITLES[strike.attribute])
         if len(targets) > 1:
             roll = structs.replace(roll, arithmetic=f"At {target.name}: {roll.arithmetic}")
         outcome.show(attacker, roll)
         if roll.passed:
             struck.append((shot, target))
-    outcome.conclude(_verdict(len(struck), shots), "good" if struck else "bad")
+    outcome.conclude(verdict_for(len(struck), shots), "good" if struck else "bad")
 
     blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
     outcome.basis |= {"roll": "attack", "by": attacker.key, "shots": shots, **structs.asdict(blow)}
     for shot, target in struck:
         before = outcome.latest(target)
-        location = _land(referee, outcome, before, blow)
+        location = land_blow(context, outcome, before, blow)
         outcome.basis[f"hit {shot}"] = location or ""
         if location:
             left = outcome.latest(target).sheet.wounds_left(location)
             outcome.basis[f"lost {shot}"] = before.sheet.wounds_left(location) - left
-    works = _works.of(strike.weapon, _effects.SOMETHING if attacker.hidden else strike.weapon.name)
+    works = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
     # A hit that waits for the GM is taken to wound.
     hurt = {target.key for shot, target in struck if outcome.basis.get(f"lost {shot}", 1)}
     for target in targets:
-        _works.attempt(_BODY, referee, outcome, target, works, succeeds=target.key in hurt)
-    _belongings.shoot(outcome, attacker, strike.weapon, shots)
-    if struck and referee.house.wounding == "gm":
+        results.attempt(BODY, context, outcome, target, works, succeeds=target.key in hurt)
+    belongings.shoot(outcome, attacker, strike.weapon, shots)
+    if struck and context.house.wounding == "gm":
         outcome.note("The GM decides where it lands, and how hard.", "ruling")
     if strike.weapon.curse:
         seen_by = RM if attacker.hidden else EVERYONE
         step: Outcome[Sheet] = Outcome("The curse stirs")
         step.parts.append(Heading(step.title, seen_by=seen_by))
-        held = fate.struggle(referee, step, attacker, strike.weapon.curse, referee.dice)
+        held = fate.struggle(context, step, attacker, strike.weapon.curse, context.dice)
         step.tone = "good" if held else "bad"
-        outcome._take(step, seen_by)
+        outcome.include(step, seen_by)
     return outcome
 
 
@@ -99,13 +99,13 @@ def place(target: Actor[Sheet], location: Location, wounds: int | None = None) -
     return outcome
 
 
-def place_by_dice(referee: Referee[House], target: Actor[Sheet]) -> Outcome[Sheet]:
+def place_by_dice(context: RuleContext[House], target: Actor[Sheet]) -> Outcome[Sheet]:
     """The GM leaves every hit that waits to the dice."""
     blows = _waiting(target)
     outcome: Outcome[Sheet] = Outcome(f"{target.name} takes {count(len(blows), 'hit')}")
     outcome.update(target, structs.replace(target.sheet, blows=()))
     for blow in blows:
-        _roll_location(referee, outcome, outcome.latest(target), blow)
+        _roll_location(context, outcome, outcome.latest(target), blow)
     return outcome
 
 
@@ -117,7 +117,7 @@ def dismiss(target: Actor[Sheet]) -> Outcome[Sheet]:
     return outcome
 
 
-def _reeling(sheet: Sheet) -> bool:
+def is_reeling(sheet: Sheet) -> bool:
     """The hits that wait would be mortal, if the GM placed them so."""
     return sheet.able and any(
         sum(suggested(sheet, blow, vital) for blow in sheet.blows) >= sheet.wounds_left(vital)
@@ -125,12 +125,12 @@ def _reeling(sheet: Sheet) -> bool:
     )
 
 
-def _verdict(hits: int, shots: int) -> str:
+def verdict_for(hits: int, shots: int) -> str:
     return "Miss" if not hits else "Hit" if shots == 1 else f"{hits} of {shots} hit"
 
 
 def _insist_legal(
-    referee: Referee[House],
+    context: RuleContext[House],
     attacker: Actor[Sheet],
     strike: Strike,
     targets: Sequence[Actor[Sheet]],
@@ -144,11 +144,11 @@ def _insist_legal(
         raise Refusal(f"Make from 1 to {MAX_SHOTS} attacks at a time.")
     if len(targets) > shots:
         raise Refusal(f"{count(shots, 'attack')} cannot reach {len(targets)} targets.")
-    insist_able(referee, attacker)
+    insist_able(context, attacker)
     if strike.hindrance:
-        referee.object(f"{attacker.name} {strike.hindrance}.")
+        context.object(f"{attacker.name} {strike.hindrance}.")
     if shots > strike.shots:
-        referee.object(f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.")
+        context.object(f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.")
     for target in targets:
         if len(target.sheet.blows) + shots > MAX_BLOWS:
             raise Refusal(f"The GM must first place the hits that {target.name} has taken.")
@@ -156,19 +156,19 @@ def _insist_legal(
             raise Refusal(f"{target.name} is out of the fight for good.")
 
 
-def _land(
-    referee: Referee[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
+def land_blow(
+    context: RuleContext[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
 ) -> Location | None:
-    if referee.house.wounding == "dice":
-        return _roll_location(referee, outcome, target, blow)
+    if context.house.wounding == "dice":
+        return _roll_location(context, outcome, target, blow)
     outcome.update(target, structs.replace(target.sheet, blows=(*target.sheet.blows, blow)))
     return None
 
 
 def _roll_location(
-    referee: Referee[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
+    context: RuleContext[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
 ) -> Location:
-    face = referee.dice.roll(len(LOCATIONS))
+    face = context.dice.roll(len(LOCATIONS))
     location = LOCATIONS[face - 1]
     die = Die(len(LOCATIONS), (face,))
     outcome.show(target, Roll(target.name, "Location", (die,), PLACES[location].capitalize()))
@@ -191,7 +191,7 @@ def _wound(
     armour = target.sheet.protection(location)
     bonus = f"{term(blow.bonus)} for Strength" if blow.bonus else ""
     stops = f", and armour stops {armour}" if armour else ""
-    aside = _effects.sway(target.sheet, "protection").aside
+    aside = effects.adjustment(target.sheet, "protection").aside
     working = f"The blow deals {blow.damage}{bonus}{stops}{aside}."
     if wounds != usual:
         outcome.note(f"{working} The GM chose {wounds} in place of {usual}.", "ruling", RM)

@@ -9,9 +9,8 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import structs
 
-from rules import _things
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Die, Roll
 from rules.terrisi import fate, magic
@@ -21,6 +20,7 @@ from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, Spell, WeaponSkill
 from rules.terrisi.peoples import CLASSES, RACES
 from rules.terrisi.sheet import Draft, Purse, Sheet, Skill
+from rules.things import key_of
 from rules.words import count, term
 
 Step = Literal["attributes", "race", "class", "skills", "weapon skills", "spells", "cash"]
@@ -35,30 +35,30 @@ def blank() -> Sheet:
     return Sheet(draft=Draft())
 
 
-def roll_attributes(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+def roll_attributes(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     if _draft(actor.sheet).rolls:
-        referee.object(
+        context.object(
             f"{actor.name}'s attributes have been rolled. Only the GM allows another go."
         )
-    in_order = referee.house.creation == "in order"
+    in_order = context.house.creation == "in order"
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} is rolled up")
     rolls = {
-        name: _roll_two(outcome, actor, referee.own_dice, 6, TITLES[name] if in_order else "2d6")
+        name: _roll_two(outcome, actor, context.own_dice, 6, TITLES[name] if in_order else "2d6")
         for name in ATTRIBUTES
     }
     scores = Attributes(**rolls) if in_order else None
-    outcome.update(actor, _drafted(actor.sheet, rolls=tuple(rolls.values()), scores=scores))
+    outcome.update(actor, drafted(actor.sheet, rolls=tuple(rolls.values()), scores=scores))
     return outcome
 
 
-def set_attributes(referee: Referee[House], sheet: Sheet, scores: Attributes) -> Sheet:
+def set_attributes(context: RuleContext[House], sheet: Sheet, scores: Attributes) -> Sheet:
     """Arranged or typed, as they are before the race's modifiers."""
     rolls, given = _draft(sheet).rolls, structs.astuple(scores)
-    if referee.house.creation == "in order" and given != rolls:
-        referee.object("Attributes are rolled in order in this campaign.")
-    if referee.house.creation == "arranged" and sorted(given) != sorted(rolls):
-        referee.object("Use each of the eight rolls once.")
-    return _drafted(sheet, scores=scores)
+    if context.house.creation == "in order" and given != rolls:
+        context.object("Attributes are rolled in order in this campaign.")
+    if context.house.creation == "arranged" and sorted(given) != sorted(rolls):
+        context.object("Use each of the eight rolls once.")
+    return drafted(sheet, scores=scores)
 
 
 def choose_race(sheet: Sheet, race: str) -> Sheet:
@@ -66,7 +66,7 @@ def choose_race(sheet: Sheet, race: str) -> Sheet:
         raise Refusal("Choose one of the five races.")
     if sheet.character_class and sheet.character_class.race is not RACES[race]:
         sheet = _identified(sheet, character_class="", guild="")
-    return _drafted(sheet, race=race)
+    return drafted(sheet, race=race)
 
 
 def choose_class(sheet: Sheet, key: str, guild: str = "") -> Sheet:
@@ -94,7 +94,7 @@ def rule_on_class(actor: Actor[Sheet], *, allowed: bool) -> Outcome[Sheet]:
     else:
         outcome.conclude("Declined", "bad")
         outcome.update(
-            actor, _drafted(_identified(sheet, character_class=""), declined=chosen.title)
+            actor, drafted(_identified(sheet, character_class=""), declined=chosen.title)
         )
     return outcome
 
@@ -127,22 +127,22 @@ def choose_weapon_skills(sheet: Sheet, skills: Iterable[WeaponSkill]) -> Sheet:
     return _within_allowance(sheet, "weapon skills")
 
 
-def choose_spells(referee: Referee[House], sheet: Sheet, spells: Iterable[Spell]) -> Sheet:
+def choose_spells(context: RuleContext[House], sheet: Sheet, spells: Iterable[Spell]) -> Sheet:
     """An evil one is paid for at the finish."""
     chosen = _keyed(sheet, spells)
     if chosen and not sheet.caster:
         raise Refusal("This class has no spells unless the GM allows them.")
     for spell in chosen.values():
-        magic.insist_taught(referee, sheet, spell)
+        magic.insist_taught(context, sheet, spell)
     return _within_allowance(structs.replace(sheet, spells=chosen), "spells")
 
 
-def roll_cash(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+def roll_cash(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     if _draft(actor.sheet).gold_roll is not None:
-        referee.object(f"{actor.name}'s cash has been rolled. Only the GM allows another go.")
+        context.object(f"{actor.name}'s cash has been rolled. Only the GM allows another go.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls for starting cash")
-    gold = _roll_two(outcome, actor, referee.own_dice, 10, "Gold crowns")
-    outcome.update(actor, _drafted(actor.sheet, gold_roll=gold))
+    gold = _roll_two(outcome, actor, context.own_dice, 10, "Gold crowns")
+    outcome.update(actor, drafted(actor.sheet, gold_roll=gold))
     return outcome
 
 
@@ -179,7 +179,7 @@ def unfinished(sheet: Sheet) -> dict[Step, str]:
     return lacking
 
 
-def finish(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+def finish(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     """The GM can overrule an allowance or a wait for consent, but not a missing roll or choice."""
     sheet, allowances = actor.sheet, _allowances(actor.sheet)
     lacking = unfinished(sheet)
@@ -187,9 +187,9 @@ def finish(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
         if step not in allowances and not (step == "class" and sheet.awaits_consent):
             raise Refusal(reason)
     for reason in lacking.values():
-        referee.object(reason)
+        context.object(reason)
     for spell in sheet.spells.values():
-        magic.insist_taught(referee, sheet, spell)
+        magic.insist_taught(context, sheet, spell)
 
     assert sheet.character_class is not None
     outcome: Outcome[Sheet] = Outcome(f"{actor.name}, {sheet.character_class.title}, is ready")
@@ -203,7 +203,7 @@ def finish(referee: Referee[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     for spell in sheet.spells.values():
         if spell.fate:
             outcome.confide(actor, f"{spell.name} is an evil spell.")
-            actor = fate.lose(referee.dice, outcome, actor, spell.fate)
+            actor = fate.lose(context.dice, outcome, actor, spell.fate)
     return outcome
 
 
@@ -238,9 +238,9 @@ def _keyed(sheet: Sheet, things: Iterable[Named]) -> dict[str, Named]:
         raise Refusal("Settle attributes and race first: Wisdom sets how much you know.")
     keyed: dict[str, Named] = {}
     for thing in things:
-        if _things.key_of(thing) in keyed:
+        if key_of(thing) in keyed:
             raise Refusal(f"{thing.name} is there twice.")
-        keyed[_things.key_of(thing)] = thing
+        keyed[key_of(thing)] = thing
     return keyed
 
 
@@ -261,7 +261,7 @@ def _draft(sheet: Sheet) -> Draft:
     return sheet.draft
 
 
-def _drafted(sheet: Sheet, **changes: Any) -> Sheet:
+def drafted(sheet: Sheet, **changes: Any) -> Sheet:
     """The attributes are worked out afresh, so a change of race leaves nothing of the last."""
     draft = structs.replace(_draft(sheet), **changes)
     scores = draft.scores or Attributes()

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import magic
 from rules.terrisi.creation import consented
@@ -12,7 +12,7 @@ from rules.terrisi.items import LOCATIONS, PLACES
 from rules.terrisi.sheet import Sheet
 
 
-def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
+def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
     for location in LOCATIONS:
         lost, full = sheet.wounds_lost(location), sheet.full_wounds(location)
         if lost > full and lost != before.wounds_lost(location):
@@ -25,20 +25,20 @@ def settle(referee: Referee[House], before: Sheet, sheet: Sheet) -> Sheet:
         if chosen.guilded and not sheet.identity.guild:
             raise Refusal(f"A {chosen.title} must name a guild.")
         if sheet.awaits_consent:
-            referee.object(f"The {chosen.title} needs the GM's consent.")
+            context.object(f"The {chosen.title} needs the GM's consent.")
             sheet = consented(sheet)
 
     for key in sheet.spells.keys() - before.spells.keys():
-        magic.insist_taught(referee, sheet, sheet.spells[key])
+        magic.insist_taught(context, sheet, sheet.spells[key])
         if sheet.spells[key].fate:
-            referee.object("An evil spell is learned, at its cost in fate, and not written in.")
+            context.object("An evil spell is learned, at its cost in fate, and not written in.")
 
     if sheet.fate != before.fate:
-        referee.object("Fate moves only by deeds and fate rolls.")
+        context.object("Fate moves only by deeds and fate rolls.")
         evil = sheet.fate.evil or not sheet.fate.points
         sheet = sheet.with_fate(evil=evil, offered=sheet.fate.offered and evil)
         if sheet.fate.points:
             sheet = structs.replace(sheet, demon_spawn=False)
     if sheet.fate.evil and sheet.experience.xp > before.experience.xp:
-        referee.object(BAR)
+        context.object(BAR)
     return sheet

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
 from rules.system import Track
@@ -20,7 +20,7 @@ def tracks(sheet: Sheet) -> dict[str, Track]:
 
 
 def award_xp(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], amount: int, reason: str = ""
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], amount: int, reason: str = ""
 ) -> Outcome[Sheet]:
     """The evil are passed over in private, and the title names nobody, so they stay unknown."""
     actors = list({actor.key: actor for actor in actors}.values())
@@ -31,7 +31,7 @@ def award_xp(
     if any(actor.sheet.experience.xp + amount > MAX_XP for actor in actors):
         raise Refusal(f"A sheet holds {MAX_XP:,} XP at most.")
     if all(actor.sheet.fate.evil for actor in actors):
-        referee.object(BAR)
+        context.object(BAR)
         give = _add
     else:
         give = award

@@ -8,14 +8,14 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from rules import _things
+from rules import things
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Heading, Tone
 from rules.terrisi.house import House
 from rules.terrisi.items import GRAVEST, Armour, Gear, Weapon
-from rules.terrisi.rolls import Percentile, Pool, _pool
+from rules.terrisi.rolls import Percentile, Pool, pool_of
 from rules.terrisi.sheet import DEEDS_PER_POINT, FULL_FATE, Sheet
 from rules.terrisi.wounds import insist_able
 from rules.words import count
@@ -30,12 +30,12 @@ def temptation(sheet: Sheet, loss: int = 0) -> Percentile:
 
 
 def evil_deed(
-    referee: Referee[House], actor: Actor[Sheet], points: int, deed: str = ""
+    context: RuleContext[House], actor: Actor[Sheet], points: int, deed: str = ""
 ) -> Outcome[Sheet]:
-    _insist_weight(referee, points, "An evil deed costs")
+    _insist_weight(context, points, "An evil deed costs")
     insist_has_fate(actor)
     outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} does an evil deed", deed))
-    lose(referee.own_dice, outcome, actor, points)
+    lose(context.own_dice, outcome, actor, points)
     return outcome
 
 
@@ -45,25 +45,25 @@ def cursed_items(sheet: Sheet) -> dict[str, Weapon | Armour | Gear]:
     for shelf in shelves:
         for key, item in sorted(shelf.items()):
             if item.curse:
-                cursed[_things.free_key(key, cursed)] = item
+                cursed[things.free_key(key, cursed)] = item
     return cursed
 
 
 def control(sheet: Sheet, curse: int) -> Pool:
     """The Will Power roll that masters a cursed item."""
-    return _pool(sheet, "will_power", curse)
+    return pool_of(sheet, "will_power", curse)
 
 
-def use_cursed(referee: Referee[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
+def use_cursed(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
     cursed = cursed_items(actor.sheet)
-    item = cursed.get(_things.find(cursed, name))
+    item = cursed.get(things.find(cursed, name))
     if item is None or item.curse is None:
         raise Refusal(f"{actor.name} has no cursed item of that name.")
     insist_has_fate(actor)
-    insist_able(referee, actor)
+    insist_able(context, actor)
     what = "a cursed item" if actor.hidden else item.name
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} uses {what}")
-    if struggle(referee, outcome, actor, item.curse, referee.own_dice):
+    if struggle(context, outcome, actor, item.curse, context.own_dice):
         outcome.conclude("In control", "good")
     else:
         outcome.conclude("The curse takes hold", "bad")
@@ -71,14 +71,18 @@ def use_cursed(referee: Referee[House], actor: Actor[Sheet], name: str) -> Outco
 
 
 def struggle(
-    referee: Referee[House], outcome: Outcome[Sheet], actor: Actor[Sheet], curse: int, dice: Dice
+    context: RuleContext[House],
+    outcome: Outcome[Sheet],
+    actor: Actor[Sheet],
+    curse: int,
+    dice: Dice,
 ) -> bool:
     """Whether the curse is mastered. Nobody can type a fate roll that may not be needed."""
     roll = control(actor.sheet, curse).roll(dice, "Will Power")
     outcome.show(actor, roll)
     outcome.basis = {"roll": "curse", **_as_it_was(actor)}
     if not roll.passed:
-        lose(referee.dice, outcome, actor, CURSE_COST)
+        lose(context.dice, outcome, actor, CURSE_COST)
     return bool(roll.passed)
 
 
@@ -86,7 +90,7 @@ def lose(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) 
     """One loss forces one roll, however many points it is."""
     if not actor.sheet.fate.points:
         return actor
-    actor = _move(outcome, actor, -points)
+    actor = move_fate(outcome, actor, -points)
     if actor.sheet.fate.points:
         return _roll(dice, outcome, actor)
     outcome.tell(
@@ -110,9 +114,9 @@ def good_deed(actor: Actor[Sheet], deed: str = "", number: int = 1) -> Outcome[S
 
 
 def risk_life(
-    referee: Referee[House], actor: Actor[Sheet], points: int, deed: str = ""
+    context: RuleContext[House], actor: Actor[Sheet], points: int, deed: str = ""
 ) -> Outcome[Sheet]:
-    _insist_weight(referee, points, "Risking one's life gives")
+    _insist_weight(context, points, "Risking one's life gives")
     insist_has_fate(actor)
     outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} risks their life for another", deed))
     _regain(outcome, actor, points)
@@ -132,14 +136,14 @@ def offer_roll(actor: Actor[Sheet]) -> Outcome[Sheet]:
 
 
 def fate_roll(
-    referee: Referee[House], actor: Actor[Sheet], *, called: bool = False
+    context: RuleContext[House], actor: Actor[Sheet], *, called: bool = False
 ) -> Outcome[Sheet]:
     """With no loss behind it: one that is on offer, or that the GM has called for."""
     insist_has_fate(actor)
     if not (called or actor.sheet.fate.offered):
-        referee.object(f"{actor.name} has no fate roll on offer. Regaining fate brings one.")
+        context.object(f"{actor.name} has no fate roll on offer. Regaining fate brings one.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} makes a fate roll")
-    _roll(referee.own_dice, outcome, actor.having(actor.sheet.with_fate(offered=False)))
+    _roll(context.own_dice, outcome, actor.having(actor.sheet.with_fate(offered=False)))
     return outcome
 
 
@@ -157,7 +161,7 @@ def reprieve(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_doomed(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} holds on", "Reprieved", "mixed")
     outcome.tell(actor, "The GM rules that the dark gods must wait.", "ruling")
-    _move(outcome, actor, 1)
+    move_fate(outcome, actor, 1)
     return outcome
 
 
@@ -171,30 +175,32 @@ def insist_has_fate(actor: Actor[Sheet]) -> None:
 def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[Sheet]:
     roll = temptation(actor.sheet).roll(dice, "Fate")
     evil, passed = actor.sheet.fate.evil, bool(roll.passed)
-    step: Outcome[Sheet] = Outcome(f"{actor.name}'s fate roll", *_verdict(evil=evil, passed=passed))
+    step: Outcome[Sheet] = Outcome(
+        f"{actor.name}'s fate roll", *verdict_for(evil=evil, passed=passed)
+    )
     step.basis = {"roll": "fate", **_as_it_was(actor)}
     step.parts.append(Heading("Fate roll", step.verdict, step.tone, actor.key))
     step.show(actor, structs.replace(roll, seen_by=actor.key))
-    actor = _turn(step, actor, passed=passed)
-    outcome._take(step, seen_by=actor.key)
+    actor = turn_fate(step, actor, passed=passed)
+    outcome.include(step, seen_by=actor.key)
     return actor
 
 
-def _revealed(outcome: Outcome[Sheet], actors: Mapping[str, Actor[Sheet]]) -> None:
+def apply_revealed(outcome: Outcome[Sheet], actors: Mapping[str, Actor[Sheet]]) -> None:
     """A secret fate roll changes nothing until it is shown."""
     for step in outcome.steps:
         if step.basis.get("roll") == "fate":
             actor = outcome.latest(actors[str(step.basis["by"])])
-            _turn(outcome, actor, passed=step.tone == "good")
+            turn_fate(outcome, actor, passed=step.tone == "good")
 
 
-def _verdict(*, evil: bool, passed: bool) -> tuple[str, Tone]:
+def verdict_for(*, evil: bool, passed: bool) -> tuple[str, Tone]:
     if passed:
         return "Turns back from evil" if evil else "Resists", "good"
     return "Stays evil" if evil else "Turns evil", "bad"
 
 
-def _turn(outcome: Outcome[Sheet], actor: Actor[Sheet], *, passed: bool) -> Actor[Sheet]:
+def turn_fate(outcome: Outcome[Sheet], actor: Actor[Sheet], *, passed: bool) -> Actor[Sheet]:
     fate = actor.sheet.fate
     if not passed:
         outcome.confide(actor, f"{actor.true_name} earns no XP until a fate roll succeeds.", "xp")
@@ -208,7 +214,7 @@ def _as_it_was(actor: Actor[Sheet]) -> dict[str, str | int]:
     return {"by": actor.key, "evil": int(actor.sheet.fate.evil)}
 
 
-def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sheet]:
+def move_fate(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sheet]:
     was = actor.sheet.fate.points
     now = max(0, min(FULL_FATE, was + points))
     change = f"{was} → {now}" if now != was else f"stays at {was}"
@@ -219,7 +225,7 @@ def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sh
 
 
 def _regain(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
-    actor = _move(outcome, actor, points)
+    actor = move_fate(outcome, actor, points)
     if actor.sheet.fate.evil:
         _offer(outcome, actor)
 
@@ -229,12 +235,12 @@ def _offer(outcome: Outcome[Sheet], actor: Actor[Sheet]) -> None:
     outcome.update(actor, actor.sheet.with_fate(offered=True))
 
 
-def _insist_weight(referee: Referee[House], points: int, what: str) -> None:
+def _insist_weight(context: RuleContext[House], points: int, what: str) -> None:
     reason = f"{what} from 1 to {GRAVEST} fate points."
     if points < 1:
         raise Refusal(reason)
     if points > GRAVEST:
-        referee.object(reason)
+        context.object(reason)
 
 
 def _insist_doomed(actor: Actor[Sheet]) -> None:

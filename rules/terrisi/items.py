@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from rules import _belongings, _effects, _things, _works
+from rules import belongings, effects, results, things
 from rules.fields import Names, Remark, Words, explained
 from rules.terrisi.attributes import BowSkill, HandSkill, Score, WillPower
 from rules.terrisi.coins import MAX_COPPER, WORTH, Amount, Coin
@@ -31,15 +31,15 @@ Curse = Annotated[
 ]
 
 
-class SkillKind(_things.Thing, frozen=True, kw_only=True):
+class SkillKind(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
 
 
-class WeaponSkill(_things.Thing, frozen=True, kw_only=True):
+class WeaponSkill(things.Thing, frozen=True, kw_only=True):
     """A type of weapon, which one either can or cannot use."""
 
 
-class Ware(_things.Thing, frozen=True, kw_only=True):
+class Ware(things.Thing, frozen=True, kw_only=True):
     price: Amount = 0
     coin: Coin = "gold"
 
@@ -53,16 +53,16 @@ class Weapon(Ware, frozen=True, kw_only=True):
     skill: Annotated[
         Words,
         explained("Weapon skill", "Leave it empty if it needs none."),
-        _things.points_at("weapon-skill"),
+        things.points_at("weapon-skill"),
     ] = ""
     style: Used = "hand"
     damage: Damage = 2
     hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
     curse: Curse = None
-    lays: _works.Lays = ""
-    ammunition: _belongings.Ammunition = ""
+    lays: results.Lays = ""
+    ammunition: belongings.Ammunition = ""
     description: Remark = ""
-    links: _things.Links = ()
+    links: things.Links = ()
 
 
 class Armour(Ware, frozen=True, kw_only=True):
@@ -90,15 +90,15 @@ class Gear(Ware, frozen=True, kw_only=True):
     curse: Curse = None
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "In one location, when one is used.")] = 0
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
-    links: _things.Links = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
+    links: things.Links = ()
 
 
-class _Effect(_effects.Effect, frozen=True, kw_only=True):
+class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
     """Its modifiers to rolls and attacks are dice. That to defence moves what enemies need."""
 
-    percent: Annotated[_effects.Bonus, explained("To skills", "In percentage points.")] = 0
+    percent: Annotated[effects.Bonus, explained("To skills", "In percentage points.")] = 0
     location: Annotated[Location, explained("Hurts or heals", "", PLACES)] = "chest"
 
     @property
@@ -111,7 +111,7 @@ class _Effect(_effects.Effect, frozen=True, kw_only=True):
             yield f"{signed(self.percent)}% to {listed(self.rolls) or 'skills'}"
 
 
-class Spell(_things.Thing, frozen=True, kw_only=True):
+class Spell(things.Thing, frozen=True, kw_only=True):
     target: Annotated[Target, explained("Target", "For the Wisdom roll that casts it.")] = 5
     fate: Annotated[
         int,
@@ -122,24 +122,24 @@ class Spell(_things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     damage: Annotated[Points, explained("Damage", "In one location. Armour stops none.")] = 0
     healing: Annotated[Points, explained("Healing", "In one location.")] = 0
-    lays: _works.Lays = ""
-    lifts: _works.Lifts = ()
+    lays: results.Lays = ""
+    lifts: results.Lifts = ()
     resisted: Annotated[
         bool, explained("Its target resists", "With Will Power, as against any damage.")
     ] = False
-    links: _things.Links = ()
+    links: things.Links = ()
 
     def __post_init__(self) -> None:
         if self.damage and self.healing:
             raise ValueError("A spell deals damage or heals, but not both.")
 
     @property
-    def _terms(self) -> str:
+    def terms(self) -> str:
         amount = f"heals {self.healing}" if self.healing else ""
-        return _works.terms(self, count(self.damage, "wound") if self.damage else amount)
+        return results.terms(self, count(self.damage, "wound") if self.damage else amount)
 
 
-class Creature(_things.Thing, frozen=True, kw_only=True):
+class Creature(things.Thing, frozen=True, kw_only=True):
     """Flat, so that it fits one short form and one row of a spreadsheet."""
 
     strength: Score = 5
@@ -157,10 +157,10 @@ class Creature(_things.Thing, frozen=True, kw_only=True):
     spells: Annotated[
         Names,
         explained("Spells", "From the catalogue, with commas between."),
-        _things.points_at("spell"),
+        things.points_at("spell"),
     ] = ()
     description: Remark = ""
-    lays: _works.Lays = ""
-    loot: _belongings.Loot = ()
+    lays: results.Lays = ""
+    loot: belongings.Loot = ()
     coins: Annotated[int, Meta(ge=0, le=MAX_COPPER), explained("Coins", "In copper.")] = 0
-    links: _things.Links = ()
+    links: things.Links = ()

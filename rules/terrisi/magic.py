@@ -2,17 +2,17 @@
 
 from msgspec import structs
 
-from rules import _effects, _things, _works
-from rules._names import fold
-from rules.outcome import Actor, Outcome, Referee
+from rules import effects, results, things
+from rules.names import fold
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import fate
 from rules.terrisi.belongings import shelve
 from rules.terrisi.house import House
 from rules.terrisi.items import Spell
-from rules.terrisi.rolls import Pool, _pool, _ways
+from rules.terrisi.rolls import Pool, pool_of, ways_of
 from rules.terrisi.sheet import Sheet
-from rules.terrisi.wounds import _BODY, insist_able
+from rules.terrisi.wounds import BODY, insist_able
 from rules.words import count
 
 _RESISTED_ON = 4
@@ -28,77 +28,79 @@ def allow_spells(actor: Actor[Sheet]) -> Outcome[Sheet]:
     return outcome
 
 
-def insist_taught(referee: Referee[House], sheet: Sheet, spell: Spell) -> None:
+def insist_taught(context: RuleContext[House], sheet: Sheet, spell: Spell) -> None:
     if not sheet.caster:
-        referee.object("This class has no spells unless the GM allows them.")
+        context.object("This class has no spells unless the GM allows them.")
     if spell.guild and fold(spell.guild) != fold(sheet.identity.guild):
-        referee.object(f"That spell is taught only by one guild: {spell.guild}.")
+        context.object(f"That spell is taught only by one guild: {spell.guild}.")
 
 
-def learn(referee: Referee[House], actor: Actor[Sheet], spell: Spell) -> Outcome[Sheet]:
-    if _things.key_of(spell) in actor.sheet.spells:
+def learn(context: RuleContext[House], actor: Actor[Sheet], spell: Spell) -> Outcome[Sheet]:
+    if things.key_of(spell) in actor.sheet.spells:
         raise Refusal(f"{actor.name} knows that spell already.")
     fate.insist_has_fate(actor)
-    insist_able(referee, actor)
-    insist_taught(referee, actor.sheet, spell)
+    insist_able(context, actor)
+    insist_taught(context, actor.sheet, spell)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} learns a spell")
     outcome.confide(actor, f"It is {spell.name}{', which is evil' if spell.fate else ''}.")
     actor = outcome.update(actor, shelve(actor.sheet, spell))
     if spell.fate:
-        fate.lose(referee.own_dice, outcome, actor, spell.fate)
+        fate.lose(context.own_dice, outcome, actor, spell.fate)
     return outcome
 
 
 def casting(sheet: Sheet, spell: Spell) -> Pool:
-    return _pool(sheet, "wisdom", spell.target)
+    return pool_of(sheet, "wisdom", spell.target)
 
 
-def _resisting(spell: Spell, caster: Actor[Sheet], target: Actor[Sheet]) -> Pool | None:
+def resisting_pool(spell: Spell, caster: Actor[Sheet], target: Actor[Sheet]) -> Pool | None:
     unwilling = (spell.resisted or spell.damage) and target.key != caster.key
     return (
-        _pool(target.sheet, "will_power", _RESISTED_ON) if unwilling and target.sheet.able else None
+        pool_of(target.sheet, "will_power", _RESISTED_ON)
+        if unwilling and target.sheet.able
+        else None
     )
 
 
-def _chance(ours: Pool, theirs: Pool) -> float:
+def chance_against(ours: Pool, theirs: Pool) -> float:
     """Of more hits."""
-    own, other = (_ways(pool.dice, pool.target, 1) for pool in (ours, theirs))
+    own, other = (ways_of(pool.dice, pool.target, 1) for pool in (ours, theirs))
     wins = sum(ways * sum(other[:hits]) for hits, ways in enumerate(own))
     return wins / (sum(own) * sum(other))
 
 
 def cast(
-    referee: Referee[House],
+    context: RuleContext[House],
     actor: Actor[Sheet],
     name: str,
     target: Actor[Sheet] | None = None,
     location: str = "",
 ) -> Outcome[Sheet]:
     """With no `location`, damage goes to the chest, and healing where it is most needed."""
-    spell = actor.sheet.spells.get(_things.find(actor.sheet.spells, name))
+    spell = actor.sheet.spells.get(things.find(actor.sheet.spells, name))
     if spell is None:
         raise Refusal(f"{actor.name} knows no such spell.")
-    insist_able(referee, actor)
+    insist_able(context, actor)
     target = target or actor
     what = "a spell" if actor.hidden else spell.name
     on = "" if target.key == actor.key else f" on {target.name}"
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} casts {what}{on}")
     pool, resistance = casting(actor.sheet, spell), None
-    if resisting := _resisting(spell, actor, target):
-        resistance = resisting.roll(referee.dice, "Will Power")
+    if resisting := resisting_pool(spell, actor, target):
+        resistance = resisting.roll(context.dice, "Will Power")
         pool = structs.replace(pool, needed=resistance.numbers["successes"] + 1)
-    roll = pool.roll(referee.own_dice, spell.name)
+    roll = pool.roll(context.own_dice, spell.name)
     outcome.show(actor, roll)
     if resistance:
         hits = f"{count(pool.needed - 1, 'hit')} at {_RESISTED_ON}+, to resist"
         outcome.show(target, structs.replace(resistance, arithmetic=hits, passed=None, chance=None))
     outcome.basis = {"roll": "spell", "by": actor.key}
     outcome.conclude(*(("Cast", "good") if roll.passed else ("Fails", "bad")))
-    cause = _effects.SOMETHING if actor.hidden else spell.name
-    works = _works.of(spell, cause, spell.healing - spell.damage, location)
+    cause = effects.SOMETHING if actor.hidden else spell.name
+    works = results.of(spell, cause, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
     # Harm that is aimed at nobody is the GM's to tell.
     if on or not (spell.resisted or spell.damage):
-        _works.attempt(_BODY, referee, outcome, target, works, succeeds=bool(roll.passed))
+        results.attempt(BODY, context, outcome, target, works, succeeds=bool(roll.passed))
     return outcome

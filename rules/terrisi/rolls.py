@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from rules import _effects
 from rules.dice import Dice
+from rules.effects import Adjustment, adjustment
 from rules.fields import Record, key_for
 from rules.report import Die, Roll
 from rules.terrisi.attributes import SHORT, TITLES, AttributeName
@@ -23,12 +23,12 @@ class Pool(Record, frozen=True, kw_only=True):
     @property
     def chance(self) -> float:
         every: int = 6**self.dice
-        return sum(_ways(self.dice, self.target, self.sixes)[self.needed :]) / every
+        return sum(ways_of(self.dice, self.target, self.sixes)[self.needed :]) / every
 
     @property
     def _aside(self) -> str:
         notes = filter(None, ["a 6 counts twice" if self.sixes > 1 else "", self.effects])
-        return _effects.Sway(0, "; ".join(notes)).aside
+        return Adjustment(0, "; ".join(notes)).aside
 
     @property
     def terms(self) -> str:
@@ -64,7 +64,7 @@ class Percentile(Record, frozen=True, kw_only=True):
 
     @property
     def terms(self) -> str:
-        return f"{max(0, self.threshold)} or under{_effects.Sway(0, self.effects).aside}"
+        return f"{max(0, self.threshold)} or under{Adjustment(0, self.effects).aside}"
 
     def roll(self, dice: Dice, subject: str) -> Roll:
         tens, ones = dice.roll(10), dice.roll(10)
@@ -86,10 +86,10 @@ def reading(tens: int, ones: int) -> int:
     return tens % 10 * 10 + ones % 10 or 100
 
 
-def _pool(sheet: Sheet, attribute: AttributeName, target: int, needed: int = 1) -> Pool:
+def pool_of(sheet: Sheet, attribute: AttributeName, target: int, needed: int = 1) -> Pool:
     """An attribute's dice, with those that effects add or take. One always remains."""
     names = map(key_for, (TITLES[attribute], SHORT[attribute]))
-    effects = _effects.sway(sheet, "checks", *names)
+    effects = adjustment(sheet, "checks", *names)
     dice = max(1, sheet.attributes.of(attribute) + effects.total)
     return Pool(dice=dice, target=target, needed=needed, effects=effects.words)
 
@@ -99,7 +99,7 @@ def _worth(face: int, target: int, sixes: int) -> int:
 
 
 @cache
-def _ways(dice: int, target: int, sixes: int) -> tuple[int, ...]:
+def ways_of(dice: int, target: int, sixes: int) -> tuple[int, ...]:
     """In how many ways the dice give each number of hits."""
     ways = [1] + [0] * (dice * sixes)
     for _ in range(dice):

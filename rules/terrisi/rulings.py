@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from msgspec import convert, structs
 
-from rules import _works
+from rules import results
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
 from rules.terrisi.house import House
@@ -29,9 +29,9 @@ def alternatives(report: Report) -> dict[str, str]:
         case "attack":
             shots = int(basis["shots"])
             others = (hits for hits in range(shots + 1) if hits != len(_hits(report)))
-            return {f"hits-{hits}": combat._verdict(hits, shots) for hits in others}
+            return {f"hits-{hits}": combat.verdict_for(hits, shots) for hits in others}
         case "fate":
-            other, _ = fate._verdict(evil=bool(basis["evil"]), passed=passes)
+            other, _ = fate.verdict_for(evil=bool(basis["evil"]), passed=passes)
         case str(roll):
             other = _VERDICTS[roll][passes]
         case _:  # Version 1 kept only the verdict.
@@ -40,34 +40,34 @@ def alternatives(report: Report) -> dict[str, str]:
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, referee: Referee[House] | None = None
+    report: Report, actors: _Actors, result: str, context: RuleContext[House] | None = None
 ) -> Outcome[Sheet]:
-    """`referee` rolls whatever the other result calls for."""
-    referee, basis = referee or Referee(Dice(), House()), report.basis
+    """`context` rolls whatever the other result calls for."""
+    context, basis = context or RuleContext(Dice(), House()), report.basis
     roller = str(basis.get("by") or next((roll.character for roll in report.rolls), ""))
     if basis.get("roll") == "attack":
         hits = int(result.removeprefix("hits-"))
-        outcome = _attack(referee, report, actors, hits)
+        outcome = _attack(context, report, actors, hits)
     else:
         hits = int(report.tone != "good")
         outcome = Outcome("", result, "good" if hits else "bad")
     if basis.get("roll") == "spell":
-        _works.overrule(wounds._BODY, referee, outcome, basis, actors, lambda _: bool(hits))
+        results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: bool(hits))
     elif basis.get("roll") == "fate":
-        fate._turn(outcome, actors[roller], passed=bool(hits))
+        fate.turn_fate(outcome, actors[roller], passed=bool(hits))
     elif basis.get("roll") == "curse" and hits:
-        actor = fate._move(outcome, actors[roller], fate.CURSE_COST)
+        actor = fate.move_fate(outcome, actors[roller], fate.CURSE_COST)
         evil = bool(basis["evil"])
         outcome.update(
             actor, actor.sheet.with_fate(evil=evil, offered=actor.sheet.fate.offered and evil)
         )
     elif basis.get("roll") == "curse":
-        fate.lose(referee.dice, outcome, actors[roller], fate.CURSE_COST)
+        fate.lose(context.dice, outcome, actors[roller], fate.CURSE_COST)
     outcome.basis = {f"passed {roller}": hits}
     return outcome
 
 
-def _in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
+def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
     """Of an attack, only the hits that now miss need be as it left them."""
     basis = report.basis
     if basis.get("roll") != "attack":
@@ -77,10 +77,14 @@ def _in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
     return any(theirs) or actor.sheet.blows.count(convert(basis, Blow)) < len(theirs)
 
 
-def _attack(referee: Referee[House], report: Report, actors: _Actors, hits: int) -> Outcome[Sheet]:
+def _attack(
+    context: RuleContext[House], report: Report, actors: _Actors, hits: int
+) -> Outcome[Sheet]:
     """The last shots that hit now miss, or the first that missed now hit."""
     basis, landed, shots = report.basis, _hits(report), int(report.basis["shots"])
-    outcome: Outcome[Sheet] = Outcome("", combat._verdict(hits, shots), "good" if hits else "bad")
+    outcome: Outcome[Sheet] = Outcome(
+        "", combat.verdict_for(hits, shots), "good" if hits else "bad"
+    )
     blow = convert(basis, Blow)
     for shot in landed[hits:]:
         target = outcome.latest(actors[str(basis[f"shot {shot}"])])
@@ -93,9 +97,9 @@ def _attack(referee: Referee[House], report: Report, actors: _Actors, hits: int)
     for shot in missed[: max(0, hits - len(landed))]:
         target = outcome.latest(actors[str(basis[f"shot {shot}"])])
         if not target.sheet.gone:
-            combat._land(referee, outcome, target, blow)
+            combat.land_blow(context, outcome, target, blow)
     struck = {basis[f"shot {shot}"] for shot in [*landed, *missed][:hits]}
-    _works.overrule(wounds._BODY, referee, outcome, basis, actors, struck.__contains__)
+    results.overrule(wounds.BODY, context, outcome, basis, actors, struck.__contains__)
     return outcome
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
-from rules import _effects, _things
+from rules import things
+from rules.effects import Borne, adjustment
 from rules.fields import Record, Words, explained
 from rules.terrisi import tables
 from rules.terrisi.attributes import Attributes
@@ -16,9 +17,9 @@ from rules.terrisi.items import (
     Location,
     SkillKind,
     Spell,
+    TerrisiEffect,
     Weapon,
     WeaponSkill,
-    _Effect,
 )
 from rules.terrisi.peoples import CLASSES, CharacterClass
 
@@ -133,7 +134,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     armour: dict[str, Armour] = {}
     gear: dict[str, Gear] = {}
     purse: Purse = Purse()
-    effects: dict[str, _effects.Borne[_Effect]] = {}
+    effects: dict[str, Borne[TerrisiEffect]] = {}
     fate: Fate = Fate()
     experience: Experience = Experience()
     dead: bool = False
@@ -193,14 +194,14 @@ class Sheet(Record, frozen=True, kw_only=True):
     def protection(self, location: Location) -> int:
         """Only the best piece on a location counts. Effects add to it."""
         worn = max((a.protection for a in self.armour.values() if location in a.covers), default=0)
-        return worn + _effects.sway(self, "protection").total
+        return worn + adjustment(self, "protection").total
 
     def percent_in(self, skill: str) -> int:
-        known = self.skills.get(_things.find(self.skills, skill))
+        known = self.skills.get(things.find(self.skills, skill))
         return known.percent if known else 0
 
     def knows_how(self, weapon: Weapon) -> bool:
-        return not weapon.skill or _things.target(weapon, "skill") in self.weapon_skills
+        return not weapon.skill or things.target(weapon, "skill") in self.weapon_skills
 
     def with_wounds_left(self, location: Location, left: int) -> "Sheet":
         """Within 0 and full: nothing overflows to another location."""

@@ -12,9 +12,9 @@ from rules.terrisi.items import (
     Gear,
     SkillKind,
     Spell,
+    TerrisiEffect,
     Weapon,
     WeaponSkill,
-    _Effect,
 )
 
 
@@ -26,7 +26,7 @@ class Shelves(Record, frozen=True, forbid_unknown_fields=True):
     gear: tuple[Gear, ...]
     spells: tuple[Spell, ...]
     creatures: tuple[Creature, ...]
-    effects: tuple[_Effect, ...] = ()
+    effects: tuple[TerrisiEffect, ...] = ()
 
 
 SOURCE = files("rules.terrisi") / "starter.toml"

@@ -1,4 +1,4 @@
-from rules._belongings import Stash, Trade
+from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.terrisi import experience, wounds
 from rules.terrisi.coins import MAX_COPPER, WORTH, Coins
@@ -22,7 +22,7 @@ SYSTEM = System(
     initiative=lambda sheet, action: sheet.attributes.dexterity,
     initiative_die=None,
     initiative_each_round=lambda house: False,
-    body=wounds._BODY,
+    body=wounds.BODY,
     trade=Trade(
         stash=Stash[Weapon, Armour, Gear],
         gear=Gear,

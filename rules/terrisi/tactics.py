@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.terrisi import arms
 from rules.terrisi.arms import Strike
 from rules.terrisi.combat import attack
@@ -23,7 +23,7 @@ def choose_attack(house: House, sheet: Sheet, target: Sheet, action: str = "") -
 
 
 def take_turn(
-    referee: Referee[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     actor, own = actors[key], fight.combatants[key]
     enemies = [
@@ -37,8 +37,8 @@ def take_turn(
         return fight, idle
     chosen = [other for other in own.targets if other in enemies]
     if not chosen:
-        chosen = [enemies[referee.dice.roll(len(enemies)) - 1]] if enemies[1:] else enemies
-    strike = choose_attack(referee.house, actor.sheet, actors[chosen[0]].sheet, own.action)
+        chosen = [enemies[context.dice.roll(len(enemies)) - 1]] if enemies[1:] else enemies
+    strike = choose_attack(context.house, actor.sheet, actors[chosen[0]].sheet, own.action)
     chosen = chosen[: strike.shots]
-    outcome = attack(referee, actor, strike.action, [actors[other] for other in chosen])
+    outcome = attack(context, actor, strike.action, [actors[other] for other in chosen])
     return fight.changing(key, action=strike.action, targets=tuple(chosen)), outcome

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rules import _effects, _ticking
+from rules import effects, ticking
 from rules.clock import HOUR, day_of, span
-from rules.outcome import Actor, Outcome, Referee
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
 from rules.terrisi.house import House
-from rules.terrisi.items import LOCATIONS, PLACES, Location, _Effect
+from rules.terrisi.items import LOCATIONS, PLACES, Location, TerrisiEffect
 from rules.terrisi.sheet import VITAL, Sheet
 from rules.words import count, listed
 
@@ -63,11 +63,11 @@ def condition(sheet: Sheet) -> Condition:
     return Condition("hurt" if sheet.hurt else "unhurt", question=question)
 
 
-def insist_able(referee: Referee[House], actor: Actor[Sheet]) -> None:
+def insist_able(context: RuleContext[House], actor: Actor[Sheet]) -> None:
     if not actor.sheet.able:
         word = "a demon spawn" if actor.sheet.demon_spawn else condition(actor.sheet).word
-        referee.object(f"{actor.name} is {word}.")
-    _effects.insist_free(referee, actor)
+        context.object(f"{actor.name} is {word}.")
+    effects.insist_free(context, actor)
 
 
 def shift(
@@ -122,7 +122,7 @@ def heal(actor: Actor[Sheet], location: Location | None, wounds: int) -> Outcome
 
 
 def rest(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], wounds: int = 0
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], wounds: int = 0
 ) -> Outcome[Sheet]:
     """Eight hours, and the wounds that the GM says each location regains."""
     if not actors:
@@ -131,10 +131,10 @@ def rest(
         raise Refusal("A rest cannot take wounds away.")
     for actor in actors:
         if actor.sheet.dying or actor.sheet.blows:
-            referee.object(f"{actor.name} has a wound on which the GM must rule first.")
+            context.object(f"{actor.name} has a wound on which the GM must rule first.")
     verb = "rests" if len(actors) == 1 else "rest"
     outcome: Outcome[Sheet] = Outcome("")
-    _ticking.sleep(_BODY, outcome, actors, referee.clock + REST)
+    ticking.sleep(BODY, outcome, actors, context.clock + REST)
     outcome.absorb(_mend([outcome.latest(actor) for actor in actors], wounds))
     outcome.title = f"{listed(actor.name for actor in actors)} {verb}"
     outcome.verdict, outcome.seconds = span(REST), REST
@@ -142,10 +142,10 @@ def rest(
 
 
 def pass_time(
-    referee: Referee[House], actors: Sequence[Actor[Sheet]], seconds: int
+    context: RuleContext[House], actors: Sequence[Actor[Sheet]], seconds: int
 ) -> Outcome[Sheet]:
-    midnights = day_of(referee.clock + seconds) - day_of(referee.clock)
-    return _mend(actors, midnights if referee.house.healing == "daily" else 0)
+    midnights = day_of(context.clock + seconds) - day_of(context.clock)
+    return _mend(actors, midnights if context.house.healing == "daily" else 0)
 
 
 def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
@@ -208,8 +208,8 @@ def _shift(
     return now - actor.sheet.wounds_left(location), location
 
 
-_BODY = _effects.Body[Sheet](
-    effect=_Effect,
+BODY = effects.Body[Sheet](
+    effect=TerrisiEffect,
     shift=_shift,
     amount=lambda wounds, where: f"{count(wounds, 'wound')} in the {where.replace('_', ' ')}",
     gone=lambda sheet: sheet.gone,

@@ -4,8 +4,8 @@ import django.contrib.postgres.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
-import accounts.ordering
 import campaigns.models.tracked
+import common.ordering
 import scenes.models
 
 
@@ -82,7 +82,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": [accounts.ordering.InOrder("name"), "id"],
+                "ordering": [common.ordering.InOrder("name"), "id"],
             },
         ),
         migrations.CreateModel(

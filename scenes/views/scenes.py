@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view, takes_files
-from campaigns.forms import posted
 from campaigns.models import Entry, Member
 from campaigns.responses import dialog, done, go, page
-from campaigns.sifting import BY_NAME_OR_NEWEST, sift
 from campaigns.viewer import Viewer
+from common.forms import posted
+from common.list_filters import BY_NAME_OR_NEWEST, sift
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal

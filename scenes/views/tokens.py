@@ -3,9 +3,9 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, insist_unarchived, member_view, rm_view
-from campaigns.forms import posted, removing
 from campaigns.responses import dialog, done, problem
 from campaigns.viewer import Viewer
+from common.forms import posted, removing
 from play.access import lineup_of
 from play.table import TableState
 from scenes import strokes, tokens

@@ -1,4 +1,4 @@
-// A list too long to send, with a box that finds its rows. `campaigns/picking.py` is the other half.
+// A list too long to send, with a box that finds its rows. `common/pickers.py` is the other half.
 (() => {
   const PAUSE_MS = 120;
   const RECENT = 6;

@@ -7,13 +7,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pyvips
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Campaign, Entry, Member
 from campaigns.writing import write
-from play import talk
+from play.chat import talk
 from talishar_site.benchmark import seeding
 from talishar_site.benchmark.seeding import Seeded
-from vaults.text import Text
+from transfer.vaults.text import Text
 
 _SYLLABLES = ["".join(each) for each in product("bdfghklmnprstv", "aeiou")]
 # The commonest first.
@@ -71,7 +71,7 @@ def _message(like: Entry, number: int, text: str) -> Entry:
     return Entry(
         campaign_id=like.campaign_id,
         number=number,
-        kind=Kind.CHAT,
+        kind=EntryKind.CHAT,
         clock=like.clock,
         author_id=like.author_id,
         event=like.event,

@@ -60,7 +60,7 @@ def visit(plan: Plan) -> Figures:
     with servers.talishar() as server:
         group, rm = Group(server, played), Group(server, fresh).rm
         run(play_out(group))
-        size = max(_first_visit(screen) for screen in group.screens)
+        size = max(first_visit_bytes(screen) for screen in group.screens)
         forecast = rm.fetch(rm.url("fight-forecast", fresh.fight))
     if b"The party wins" not in forecast.body:
         raise Failure("There was no forecast.")
@@ -74,7 +74,7 @@ async def play_out(group: Group) -> None:
                 await group.make(move)
 
 
-def _first_visit(browser: Browser) -> int:
+def first_visit_bytes(browser: Browser) -> int:
     """The page, and every file that it or those files name. Over plain HTTP there is no Brotli."""
     wanted, sizes = {browser.url("table")}, dict[str, int]()
     while wanted:

@@ -180,4 +180,4 @@ def _first_view(phone: Onlooker, scene: Scene) -> int:
     z = min(1, scene.pyramid.depth)
     wanted = [Tile(z, x, y) for x, y in product((0, 1), repeat=2)]
     tiles = sum(phone.tile(scene, str(tile)) for tile in wanted if scene.pyramid.has(tile))
-    return rolls._first_visit(phone) + phone.fetch(phone.url("updates")).size + tiles
+    return rolls.first_visit_bytes(phone) + phone.fetch(phone.url("updates")).size + tiles

@@ -19,7 +19,8 @@ from accounts.models import User
 from campaigns.models import Campaign, Entry, Member, new_key
 from characters.models import Item
 from games.talishar import sample as talishar
-from play import effects, rounds
+from play import effects
+from play.combat import rounds
 from play.models import Encounter
 from rules.talishar import arms
 from samples.stage import Stage
@@ -60,7 +61,7 @@ def _fighting(party: Sequence[talishar.Hero], foes: dict[str, int], effect: str 
     rm, *players = _users(1 + len(party))
     stage = Stage("talishar", talishar.NAME, rm, players)
     for player, hero in zip(stage.players, party, strict=True):
-        talishar._create(stage, player, hero)
+        talishar.create_hero(stage, player, hero)
     stage.begin("The goblin camp", foes)
     if effect:
         with stage.acting() as (action, table):

@@ -14,8 +14,8 @@ import psutil
 from django.conf import settings
 from django.db import connection
 
-from talishar_site.postgres import postmaster
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres import postmaster
+from talishar_site.hosting.postgres.cluster import Cluster
 
 HOST = "127.0.0.1"
 ROOT = Path(__file__).resolve().parents[2]

@@ -5,7 +5,7 @@ from django import template
 from django.conf import settings
 from django.utils import timezone
 
-from talishar_site import autobackups, disk
+from talishar_site.hosting import autobackups, disk
 
 OVERDUE = timedelta(days=2)
 

@@ -8,10 +8,10 @@ from django.test import Client
 
 from accounts.actions import reset_link
 from accounts.models import Site, User
-from accounts.ordering import InOrder
 from accounts.signals import account_deleting
 from accounts.tokens import reset_tokens
 from characters.founding import found_campaign
+from common.ordering import InOrder
 from rules.refusal import Refusal
 from tests.site.install import PASSWORD
 

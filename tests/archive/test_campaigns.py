@@ -7,7 +7,6 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import Sum
 
-from archive.tables import TABLES
 from campaigns.game import GAMES
 from campaigns.models import Campaign, Entry, Receipt
 from campaigns.writing import write
@@ -27,6 +26,8 @@ from tests.archive.files import (
     upload,
 )
 from tests.cast import Person, text_of
+from transfer.archive.tables import TABLES
+from transfer.vaults.models import Version
 
 FORMATS = Path(__file__).parents[2] / "docs" / "formats.md"
 
@@ -91,7 +92,9 @@ def test_every_model_of_a_campaign_is_in_the_archive():
     models = {model for config in configs for model in config.get_models(include_auto_created=True)}
 
     # A feed is one account's secret address here. Strokes and cues are only there to be undone.
-    assert models - {Receipt, Feed, Stroke, Cue} | {Bookmark} == {table.model for table in TABLES}
+    assert models - {Receipt, Feed, Stroke, Cue} | {Bookmark, Version} == {
+        table.model for table in TABLES
+    }
 
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)

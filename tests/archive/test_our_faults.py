@@ -8,15 +8,15 @@ import pytest
 import pyvips
 from django.templatetags.static import static
 
-from archive.unpacking import Package
 from characters.spreadsheets import reading
-from heavy import pictures
+from common.heavy import pictures
 from rules.refusal import Refusal
 from tests.archive.files import exported, imported, packed, picture, send, upload
 from tests.cast import text_of
 from tests.journal.desk import write
 from tests.scenes.maps import Sent, lit
-from vaults.files import File
+from transfer.archive.unpacking import Package
+from transfer.vaults.files import File
 
 
 def failing(error):
@@ -46,7 +46,7 @@ def test_a_scene_on_the_table_imports_before_static_files_are_collected(
 
 @pytest.mark.parametrize("error", [ValueError, KeyError])
 @pytest.mark.parametrize(
-    "place", ["campaigns.drawing.draw", "journal.indexing.derive", "archive.importing.words_of"]
+    "place", ["common.jinja.draw", "journal.indexing.derive", "transfer.archive.importing.words_of"]
 )
 def test_a_fault_in_importing_a_campaign_is_owned_up_to(cast, monkeypatch, caplog, place, error):
     write(cast.rm, "The well")
@@ -62,7 +62,7 @@ def test_a_fault_in_importing_a_campaign_is_owned_up_to(cast, monkeypatch, caplo
 
 def test_a_fault_in_importing_a_character_is_owned_up_to(cast, monkeypatch):
     file = upload(cast.ana.get("character-export", cast.fighter).content)
-    monkeypatch.setattr("campaigns.drawing.draw", failing(ValueError()))
+    monkeypatch.setattr("common.jinja.draw", failing(ValueError()))
     assert "a fault of its own" in cast.ana.is_refused("character-import", file=file)
 
 

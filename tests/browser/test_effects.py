@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.models import Campaign
 from play.table import TableState
 from tests.browser.seats import (
@@ -162,7 +162,7 @@ def test_poison_a_blessing_healing_and_loot_need_no_sheet_edited(seats, game):
     poison_bless_and_heal(night)
     hand_over_a_potion(night)
     flee_share_and_spend(night)
-    assert not night.cast.campaign.entries.filter(kind=Kind.EDIT)
+    assert not night.cast.campaign.entries.filter(kind=EntryKind.EDIT)
 
 
 @pytest.mark.slow

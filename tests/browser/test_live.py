@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from playwright.sync_api import expect
 
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres.cluster import Cluster
 from tests.browser.seats import follow, newest, press, wait_until_live
 from tests.cast import PASSWORD
 from tests.servers import LAPTOP, healthy, wait_until

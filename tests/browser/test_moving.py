@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.writing import write
-from history.exports import BATCH
+from journal.history.exports import BATCH
 from tests.browser.seats import PHONE, follow, press, scrolls_sideways
 from tests.cast import PASSWORD
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaigns.writing import write
-from play import talk
+from play.chat import talk
 from tests.browser.seats import PHONE, dialog, follow, newest, press
 from tests.cast import Cast
 

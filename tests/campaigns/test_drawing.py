@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from campaigns import drawing
+from common import jinja
 
 
 def drawn(source, **values):
-    return drawing.environment().from_string(source).render(values)
+    return jinja.environment().from_string(source).render(values)
 
 
 @pytest.mark.parametrize("value", ["<b>&amp;", 'O\'Neil "the" Red', "Éowyn", 7, None, ["<i>"]])

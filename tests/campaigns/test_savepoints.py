@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from campaigns import notify
-from campaigns.savepoints import taken_back_on
+from common.savepoints import taken_back_on
 from rules.refusal import Refusal
 
 

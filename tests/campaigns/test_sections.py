@@ -1,4 +1,4 @@
-from campaigns.sections import divided
+from common.sections import divided
 
 LONG = "words " * 40
 

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from accounts.models import User
-from campaigns.sessions import SessionStore
+from accounts.sessions import SessionStore
 
 ENDINGS = {
     "deleted": lambda: Session.objects.all().delete(),

@@ -2,7 +2,7 @@ import pytest
 from django.db.models import Func, TextField
 
 from accounts.models import User
-from campaigns import sql
+from common import sql
 
 
 @pytest.mark.parametrize("name", ["o'neil", "100%s", "$1", "back\\slash", "Zoë"])

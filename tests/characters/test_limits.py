@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from campaigns.game import GAMES
-from campaigns.record_forms import RecordForm
+from common.record_forms import RecordForm
 from tests.play.games import CASTS
 
 

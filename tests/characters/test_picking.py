@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 import pytest
 from django.http import QueryDict
 
-from campaigns.forms import Form
-from campaigns.picking import SHOWN
 from characters.forms import CountedField
+from common.forms import Form
+from common.pickers import SHOWN
 from tests.characters.shelves import multiply
 from tests.play.games import CASTS
 

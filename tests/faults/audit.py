@@ -5,7 +5,7 @@ from functools import reduce
 from django.db.models import Sum
 from msgspec import UNSET
 
-from campaigns.changes import changes_by
+from campaigns.log.changes import changes_by
 from campaigns.models import Campaign
 
 

@@ -8,8 +8,8 @@ import psycopg
 import pytest
 from django.db import connection
 
-from heavy import lanes
-from talishar_site.postgres import client
+from common.heavy import queues
+from talishar_site.hosting.postgres import client
 from tests.cast import Cast
 from tests.journal.desk import picture
 from tests.live.screens import Screen
@@ -60,7 +60,7 @@ def test_a_crowd_at_one_table_leaves_connections_for_the_others(server):
 def test_pictures_that_wait_hold_up_no_play_even_at_their_own_table(server, cast):
     with tab(server, cast.ana) as ana, ThreadPoolExecutor(12) as pool:
         url, files = cast.ana.url("image-new"), {"picture": picture().read()}
-        with lanes.PICTURES.turn():
+        with queues.PICTURES.turn():
             uploads = [pool.submit(ana.post, url, files=files) for _ in range(12)]
             wait_until(lambda: ana.get("/progress/").json(), "the uploads")
             for _ in range(10):

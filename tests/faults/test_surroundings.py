@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from talishar_site.postgres import programs
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres import programs
+from talishar_site.hosting.postgres.cluster import Cluster
 from tests.journal.desk import picture
 from tests.live.screens import Screen
 from tests.servers import ROOT, free_port, healthy, wait_until
@@ -153,7 +153,7 @@ def test_a_full_disk_is_called_that_and_the_site_recovers(small_disk):
 
 @pytest.mark.parametrize("upgrade", ["removed", "replaced"])
 def test_run_rebuilds_an_environment_whose_python_has_changed(tmp_path, upgrade):
-    for name in ("run", "talishar_site/postgres/programs.py"):
+    for name in ("run", "talishar_site/hosting/postgres/programs.py"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
     for name in ("requirements.txt", "requirements-postgres.txt"):

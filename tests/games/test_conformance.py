@@ -16,8 +16,8 @@ from django.test import modify_settings
 from django.urls import clear_url_caches, reverse
 
 from accounts.models import User
-from campaigns import drawing
 from campaigns.game import CREATURE, GAMES, register
+from common import jinja
 from rules.dice import Dice
 from samples.making import make_sample
 from tests.archive.files import exported, imported, open_every_page
@@ -121,7 +121,7 @@ def test_it_has_the_routes_and_templates_that_shared_pages_name(game, db):
     for name in TEMPLATES:
         get_template(f"games/{slug}/{name}.html")
     for name in PANELS:
-        drawing.environment().get_template(f"games/{slug}/{name}.jinja")
+        jinja.environment().get_template(f"games/{slug}/{name}.jinja")
 
 
 def test_anyone_may_read_its_rules(game, client, db):

@@ -6,10 +6,10 @@ from msgspec import structs
 from campaigns.writing import write
 from characters import catalogue
 from rules.dice import TypedDice
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.talishar import arms
 from rules.talishar.house import House
-from rules.terrisi import _concepts, creation
+from rules.terrisi import concepts, creation
 from rules.terrisi.house import House as TerrisiHouse
 from tests.cast import Cast
 from tests.security.filling import Filled
@@ -141,11 +141,11 @@ def test_every_terrisi_concept_leaves_nothing_to_choose_at_any_wisdom(way):
     with write(Cast("terrisi").rm.member) as action:
         shelves = catalogue.shelves(action.viewer)
     lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
-    for concept in _concepts.CONCEPTS.values():
+    for concept in concepts.CONCEPTS.values():
         for face in range(1, 7):
-            referee = Referee(TypedDice([face] * 16), TerrisiHouse(creation=way))
+            context = RuleContext(TypedDice([face] * 16), TerrisiHouse(creation=way))
             sheet = creation.blank()
             if way != "typed":
-                sheet = creation.roll_attributes(referee, Actor("a", "A", sheet)).actors["a"].sheet
-            sheet = _concepts.follow(referee, sheet, concept, *lists)
+                sheet = creation.roll_attributes(context, Actor("a", "A", sheet)).actors["a"].sheet
+            sheet = concepts.follow(context, sheet, concept, *lists)
             assert list(creation.unfinished(sheet)) == ["cash"]

@@ -13,14 +13,14 @@ from django.db import connection, transaction
 from django.test import Client, RequestFactory
 
 from accounts.models import User
-from heavy import jobs, progress, scratch, shares
-from heavy.lanes import PICTURES, Busy, Lane
-from heavy.passwords import Hasher
+from common.heavy import fair_share, jobs, progress, scratch
+from common.heavy.passwords import Hasher
+from common.heavy.queues import PICTURES, Busy, JobQueue
 from scenes import cutting
 from tests.heavy import work
 from tests.servers import ROOT, wait_until
 
-LANE = Lane("tests", at_once=1, seconds=30, megabytes=200)
+LANE = JobQueue("tests", at_once=1, seconds=30, megabytes=200)
 
 
 @pytest.fixture(autouse=True)
@@ -99,7 +99,7 @@ def test_a_job_holds_no_connection_or_lock_and_may_have_its_own(transactional_db
     assert connection.connection is None
     view = transaction.atomic(lambda request: jobs.run(LANE, abs, -2))
     with pytest.raises(RuntimeError):
-        shares.ShareMiddleware(view)(None)
+        fair_share.ShareMiddleware(view)(None)
 
 
 def test_a_killed_server_leaves_no_job_lock_or_file(tmp_path, settings):
@@ -108,7 +108,7 @@ from pathlib import Path
 from heavy import jobs, lanes, scratch
 from tests.heavy import work
 with scratch.folder(prefix="scratch-killed"):
-    jobs.run(lanes.Lane("tests", 1, 30, 200), work.linger, Path({str(tmp_path)!r}))
+    jobs.run(lanes.JobQueue("tests", 1, 30, 200), work.linger, Path({str(tmp_path)!r}))
 """
     env = os.environ | {"DJANGO_SETTINGS_MODULE": "talishar_site.settings"}
     setup = "import django; django.setup()"

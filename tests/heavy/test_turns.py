@@ -6,8 +6,8 @@ import weakref
 
 import pytest
 
-from heavy import turns as module
-from heavy.turns import Turns
+from common.heavy import scheduler as module
+from common.heavy.scheduler import Turns
 from play.live.batches import Batches
 
 NEVER = 60

@@ -3,7 +3,7 @@
 import os
 import time
 
-from heavy.child import report
+from common.heavy.child import report
 from rules.refusal import Refusal
 
 

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from campaigns.writing import write
-from history.exports import BATCH
+from journal.history.exports import BATCH
 
 
 def rows_for(person, **query):

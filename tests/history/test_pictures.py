@@ -3,7 +3,7 @@ import pytest
 from campaigns.writing import write
 from characters import growth
 from characters.outcomes import record
-from history.luck import Luck
+from journal.history.luck import Luck
 from rules.outcome import Outcome
 
 

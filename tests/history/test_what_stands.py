@@ -9,7 +9,7 @@ from accounts.models import User
 from campaigns import membership
 from campaigns.models import Member
 from campaigns.viewer import Viewer
-from history.luck import luck_of_all
+from journal.history.luck import luck_of_all
 from nights import recaps
 from tests.history.test_exports import rows_for
 from tests.history.test_filters import found

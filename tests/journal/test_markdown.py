@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 from markdown_it.parser_inline import ParserInline
 
-from heavy import jobs
+from common.heavy import jobs
 from journal.markdown.document import Document
 from tests.cast import text_of
 from tests.journal.desk import Editor, Taps, links_in, upload, write

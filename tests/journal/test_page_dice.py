@@ -10,8 +10,8 @@ from journal.markdown.dice import dice_in, request_of
 from journal.markdown.document import Document
 from journal.markdown.table_faults import faults
 from journal.markdown.tables import possible, tables
-from rules._notation_formula import roll
 from rules.dice import Dice, TypedDice
+from rules.notation.formula import roll
 from tests.journal.desk import Taps, write
 from tests.journal.test_running import lines
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import connection
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.writing import write
 from play.live.consumer import MOST_SOCKETS_EACH
 from tests.cast import PASSWORD, Cast, Person
@@ -122,7 +122,10 @@ def test_when_the_listener_is_cut_off_screens_are_dropped_and_come_back(cast, lo
 
 @pytest.fixture(scope="module")
 def hasty(django_db_setup):
-    waits = {"play.live.hub.HEARTBEAT_SECONDS": 0.2, "talishar_site.server.STALL_SECONDS": 1}
+    waits = {
+        "play.live.hub.HEARTBEAT_SECONDS": 0.2,
+        "talishar_site.hosting.server.STALL_SECONDS": 1,
+    }
     with running_server(constants=waits) as url:
         yield url
 
@@ -148,7 +151,7 @@ def test_a_client_that_stops_reading_is_cut_off_and_the_rest_play_on(cast, load,
     said = []
     for _ in range(20):
         with write(cast.rm.member) as action:
-            said.append(action.note(Kind.CHAT, "A speech", "words " * 5000).key)
+            said.append(action.note(EntryKind.CHAT, "A speech", "words " * 5000).key)
         reading.read_until(said[-1])
 
     def is_cut_off():

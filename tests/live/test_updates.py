@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from campaigns.history import PAGE
+from campaigns.log.paging import PAGE
 from campaigns.writing import write
-from play import talk
+from play.chat import talk
 from play.live.screens import MOST_BEHIND
 from tests.servers import running_server
 from tests.site.install import Visitor

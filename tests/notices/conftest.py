@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from campaigns.history import latest_key
+from campaigns.log.paging import latest_key
 from campaigns.models import Member
 from campaigns.viewer import Viewer
 

@@ -1,6 +1,6 @@
 """What happens where the players cannot see stays there, as time passes and when it is undone."""
 
-from campaigns.events import Kind
+from campaigns.log.events import EntryKind
 from campaigns.writing import write
 from rules.report import Report
 
@@ -15,7 +15,7 @@ def test_time_tells_players_nothing_of_an_npc(cast):
 
 def test_an_undo_does_not_say_whom_its_entry_secretly_concerned(cast):
     with write(cast.rm.member) as action:
-        action.log(Kind.ITEM, Report("Someone drops a coin"), cast=[cast.mage.key], shown=[])
+        action.log(EntryKind.ITEM, Report("Someone drops a coin"), cast=[cast.mage.key], shown=[])
     cast.rm.does("undo", cast.last)
     assert "Undone: Someone" in cast.rm.read("history", character=cast.mage.key)
     assert "Undone: Someone" not in cast.ana.read("history", character=cast.mage.key)

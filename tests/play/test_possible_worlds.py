@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from campaigns import undo
-from campaigns.cards import may_overrule
 from campaigns.game import GAMES
+from campaigns.log import undo
+from campaigns.log.cards import may_overrule
 from campaigns.viewer import Viewer
 from characters.models import XpEntry
 from play import rulings

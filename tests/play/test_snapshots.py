@@ -14,8 +14,8 @@ from campaigns.models import Campaign, Member
 from campaigns.writing import write
 from characters import catalogue
 from characters.models import Character
-from play import parts
-from play.live import hearing, screens
+from play import snapshot_parts
+from play.live import listen_check, screens
 from rules.dice import Dice
 from rules.refusal import Refusal
 from tests.play.games import CASTS
@@ -25,10 +25,10 @@ from tests.selection import talishar_and
 PARTS = (
     snapshots.SEATS,
     snapshots.LATEST,
-    parts.ENCOUNTERS,
-    parts.CALLS,
-    parts.STORES,
-    parts.CHARACTERS,
+    snapshot_parts.ENCOUNTERS,
+    snapshot_parts.CALLS,
+    snapshot_parts.STORES,
+    snapshot_parts.CHARACTERS,
 )
 
 
@@ -125,9 +125,9 @@ def test_a_deleted_row_leaves_the_snapshot_that_a_writer_trusts(cast):
 
 def test_changing_one_copy_of_a_row_leaves_the_next_as_it_was_stored(cast):
     campaign = snapshots.campaign_now(cast.rm.member.campaign_id)
-    changed = parts.CHARACTERS.of(campaign)[0]
+    changed = snapshot_parts.CHARACTERS.of(campaign)[0]
     changed.sheet = structs.replace(changed.sheet)
-    fresh = parts.CHARACTERS.of(campaign)[0]
+    fresh = snapshot_parts.CHARACTERS.of(campaign)[0]
     assert fresh.logged["data"] is fresh.data
 
 
@@ -135,7 +135,7 @@ def test_the_writers_process_has_the_revision_that_is_announced_and_asks_nothing
     transactional_db, django_assert_num_queries, monkeypatch
 ):
     cast = CASTS["talishar"]()
-    with psycopg.connect(autocommit=True, **hearing.parameters()) as ear:
+    with psycopg.connect(autocommit=True, **listen_check.parameters()) as ear:
         ear.execute(f"LISTEN {notify.CHANNEL}")
         cast.rm.does("settings", name="Renamed", typed_dice="on")
         [notice] = ear.notifies(timeout=60, stop_after=1)

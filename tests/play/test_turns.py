@@ -6,8 +6,8 @@ import pytest
 from msgspec import structs
 
 from campaigns.game import GAMES
-from play import forecasts
-from play.lineup import Lineup
+from play.combat import forecasts
+from play.combat.lineup import Lineup
 from rules.clock import DAY
 from rules.talishar.strain import allowance_left
 from tests.cast import text_of
@@ -132,8 +132,8 @@ def test_ending_a_paused_fight_leaves_the_running_one_untouched(skirmish):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_forecast_counts_the_rounds_still_to_come(db, monkeypatch, game):
-    monkeypatch.setattr("rules._forecast.MAX_ROUNDS", 2)
-    monkeypatch.setattr("rules._forecast.STEP", 10_000)  # So that few fights are played.
+    monkeypatch.setattr("rules.forecasting.MAX_ROUNDS", 2)
+    monkeypatch.setattr("rules.forecasting.STEP", 10_000)  # So that few fights are played.
     cast = CASTS[game]()
     cast.rm.does("fight-new", creature=FOES[game], verb="start")
     cast.rm.does("round-new")

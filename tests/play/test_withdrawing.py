@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from campaigns.events import Kind, Said
+from campaigns.log.events import EntryKind, Said
 from campaigns.writing import write
 from rules.report import Die, Report, Roll
 from tests.archive.files import exported, imported
@@ -115,10 +115,10 @@ def test_a_roll_and_its_undo_as_version_2_wrote_them(cast, subject):
     thrown = Roll("Ana", subject, (Die(20, (13,)),), "13", numbers={"total": 13})
     report = Report(f"Ana rolls 1d20: {MARKER}", "13", parts=(thrown,))
     with write(cast.ana.member) as action:
-        roll = action.log(Kind.DICE, report, Said())
+        roll = action.log(EntryKind.DICE, report, Said())
     with write(cast.rm.member) as action:
         undone = Report(f"Undone: {report.title}")
-        action.log(Kind.UNDO, undone, about=roll, undoable=False)
+        action.log(EntryKind.UNDO, undone, about=roll, undoable=False)
     cast.ana.does("withdraw", roll)
     assert MARKER not in every_road(cast, cast.rm, roll) + str(exported(cast.rm))
     assert "Undone" in cast.ben.read("entry", roll)

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import override_settings
 
 from campaigns.models import Campaign
-from talishar_site import backups
+from talishar_site.hosting import backups
 from tests.cast import Cast, Person
 
 VERSION_1, VERSION_2 = (Path(__file__).parent / number for number in "12")

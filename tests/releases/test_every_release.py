@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from archive.importing import import_campaign
-from campaigns.cards import cards
+from campaigns.log.cards import cards
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from rules.clock import WEEK
 from tests.archive.files import upload
 from tests.cast import Person
 from tests.releases.conftest import VERSION_1, VERSION_2
+from transfer.archive.importing import import_campaign
 
 every_game = pytest.mark.parametrize("game", ["talishar", "talislanta", "terrisi"])
 

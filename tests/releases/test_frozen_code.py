@@ -6,7 +6,7 @@ from django.db import connection
 from psycopg.rows import dict_row
 
 from tests.releases.conftest import VERSION_2, restored
-from upgrades.pages_v2 import indexing
+from transfer.upgrades.pages_v2 import indexing
 
 
 def test_pages_are_indexed_as_version_2_stored_them(django_db_setup, django_db_blocker, tmp_path):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from archive.importing import import_campaign
 from tests.archive.files import exported, unpacked
 from tests.cast import Person
 from tests.journal.desk import Editor, links_in, write
 from tests.releases.conftest import VERSION_1
 from tests.releases.test_every_release import every_game, play_on
+from transfer.archive.importing import import_campaign
 
 
 @pytest.fixture(scope="module")

@@ -4,12 +4,12 @@ from zipfile import ZipFile
 
 import pytest
 
-from archive.importing import import_campaign
 from tests.cast import Person
 from tests.releases.conftest import VERSION_2
 from tests.releases.test_every_release import every_game
 from tests.scenes.maps import Sent
 from tests.vaults.carrying import bring, zipped
+from transfer.archive.importing import import_campaign
 
 
 @pytest.fixture(scope="module")

@@ -5,21 +5,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from rules import _effects, _ticking, turns
+from rules import ticking, turns
 from rules.clock import DAY, HOUR, WEEK
+from rules.effects import adjustment, lay
 from rules.outcome import Outcome
 from rules.refusal import Objection
 from rules.report import Line
 from rules.talishar import arms, checks, combat, forecast, rest
-from rules.talishar.items import Weapon, _Effect
+from rules.talishar.items import TalisharEffect, Weapon
 from rules.talishar.system import SYSTEM
 from rules.talishar.traits import trait
 from rules.talislanta import combat as talislanta_combat
 from rules.talislanta import rolls as talislanta_rolls
-from rules.talislanta.items import _Effect as TalislantaEffect
+from rules.talislanta.items import TalislantaEffect
 from rules.terrisi import arms as terrisi_arms
 from rules.terrisi import checks as terrisi_checks
-from rules.terrisi.items import _Effect as TerrisiEffect
+from rules.terrisi.items import TerrisiEffect
 from rules.terrisi.system import SYSTEM as TERRISI
 from tests.rules.talishar.cast import (
     LEATHER,
@@ -34,16 +35,16 @@ from tests.rules.talishar.cast import (
 from tests.rules.talislanta import cast as talislanta
 from tests.rules.terrisi import cast as terrisi
 
-POISONED = _Effect(name="Poisoned", damage=2)
-STUNNED = _Effect(name="Stunned", length=1, stops=True)
-BLESSED = _Effect(name="Blessed", checks=1)
-FEVERED = _Effect(name="Fevered", lasts="hours", length=6, damage=1, every="hour")
+POISONED = TalisharEffect(name="Poisoned", damage=2)
+STUNNED = TalisharEffect(name="Stunned", length=1, stops=True)
+BLESSED = TalisharEffect(name="Blessed", checks=1)
+FEVERED = TalisharEffect(name="Fevered", lasts="hours", length=6, damage=1, every="hour")
 
 
 def bearing(actor, *effects, clock=0, hidden=False):
     outcome = Outcome("")
     for effect in effects:
-        _effects.lay(outcome, outcome.latest(actor), effect, clock, hidden=hidden)
+        lay(outcome, outcome.latest(actor), effect, clock, hidden=hidden)
     return outcome.latest(actor)
 
 
@@ -57,9 +58,9 @@ class Bout:
         self.turns = []
 
     def round(self, first="a"):
-        self.actors |= _ticking.round_ends(SYSTEM, self.fight, self.actors).actors
-        with rolling(*(20 if key == first else 1 for key in self.fight.order)) as referee:
-            self.fight, _ = turns.new_round(SYSTEM, referee, self.fight, self.actors)
+        self.actors |= ticking.round_ends(SYSTEM, self.fight, self.actors).actors
+        with rolling(*(20 if key == first else 1 for key in self.fight.order)) as context:
+            self.fight, _ = turns.new_round(SYSTEM, context, self.fight, self.actors)
         self.settle()
 
     def turn(self):
@@ -75,7 +76,7 @@ class Bout:
         self.actors[key] = bearing(self.actors[key], effect)
 
     def settle(self):
-        self.fight, outcome = _ticking.turn_moves(SYSTEM, self.fight, self.actors)
+        self.fight, outcome = ticking.turn_moves(SYSTEM, self.fight, self.actors)
         self.actors |= outcome.actors
 
     def lost(self, key):
@@ -135,7 +136,7 @@ def test_every_round_counts_once_in_any_order_even_if_it_is_cut_short(length, ro
 
 def test_hourly_damage_stops_when_its_time_is_up():
     ann = bearing(person(), FEVERED, clock=22 * HOUR)
-    outcome = _ticking.pass_time(SYSTEM, seeded(clock=22 * HOUR), [ann], WEEK)
+    outcome = ticking.pass_time(SYSTEM, seeded(clock=22 * HOUR), [ann], WEEK)
     assert level(outcome, ann) == 4
     assert lines(outcome) == [
         "Ann loses 6 Physical (Fevered).",
@@ -147,7 +148,7 @@ def test_hourly_damage_stops_when_its_time_is_up():
 def test_the_clock_gives_the_same_in_any_steps(steps):
     ann, clock = bearing(person(), FEVERED), 0
     for seconds in steps:
-        ann = _ticking.pass_time(SYSTEM, seeded(clock=clock), [ann], seconds).latest(ann)
+        ann = ticking.pass_time(SYSTEM, seeded(clock=clock), [ann], seconds).latest(ann)
         clock += seconds
     assert ann.sheet.attributes["physical"].current == 10 - min(6, clock // HOUR)
     assert bool(ann.sheet.effects) == (clock < 6 * HOUR)
@@ -155,19 +156,22 @@ def test_the_clock_gives_the_same_in_any_steps(steps):
 
 def test_damage_over_time_stops_at_a_mortal_wound():
     ann = bearing(person(), structs.replace(FEVERED, length=99))
-    outcome = _ticking.pass_time(SYSTEM, seeded(), [ann], WEEK)
+    outcome = ticking.pass_time(SYSTEM, seeded(), [ann], WEEK)
     assert level(outcome, ann) == -5
     assert SYSTEM.condition(outcome.latest(ann).sheet).question
 
 
 def test_rounds_end_unplayed_if_the_clock_moves_first():
     ann = bearing(person(), POISONED)
-    outcome = _ticking.pass_time(SYSTEM, seeded(), [ann], HOUR)
+    outcome = ticking.pass_time(SYSTEM, seeded(), [ann], HOUR)
     assert outcome.latest(ann).sheet == person().sheet
 
 
 def test_a_rest_heals_what_fell_due_in_it_and_ends_what_lasts_until_one():
-    tired, cursed = _Effect(name="Tired", lasts="rest"), _Effect(name="Cursed", lasts="removed")
+    tired, cursed = (
+        TalisharEffect(name="Tired", lasts="rest"),
+        TalisharEffect(name="Cursed", lasts="removed"),
+    )
     ann = bearing(person(), structs.replace(FEVERED, length=1), tired, cursed)
     outcome = rest.rest(seeded(), [ann])
     assert level(outcome, ann) == 10
@@ -176,8 +180,8 @@ def test_a_rest_heals_what_fell_due_in_it_and_ends_what_lasts_until_one():
 
 @pytest.mark.parametrize(("run_out", "left"), [(True, 4), (False, 10)])
 def test_rounds_left_at_the_end_of_a_fight(run_out, left):
-    ann = bearing(person(), POISONED, _Effect(name="Afraid", lasts="fight"), FEVERED)
-    outcome = _ticking.fight_ends(SYSTEM.body, [ann], run_out=run_out)
+    ann = bearing(person(), POISONED, TalisharEffect(name="Afraid", lasts="fight"), FEVERED)
+    outcome = ticking.fight_ends(SYSTEM.body, [ann], run_out=run_out)
     assert level(outcome, ann) == left
     assert list(outcome.latest(ann).sheet.effects) == ["fevered"]
 
@@ -185,13 +189,13 @@ def test_rounds_left_at_the_end_of_a_fight(run_out, left):
 @pytest.mark.parametrize("lengths", [(1, 3), (3, 1)])
 def test_the_same_effect_keeps_the_later_end_and_different_ones_add(lengths):
     blessings = (structs.replace(BLESSED, length=length) for length in lengths)
-    ann = bearing(person(), *blessings, _Effect(name="Inspired", checks=2))
-    assert _effects.sway(ann.sheet, "checks") == (3, "Blessed +1, Inspired +2")
+    ann = bearing(person(), *blessings, TalisharEffect(name="Inspired", checks=2))
+    assert adjustment(ann.sheet, "checks") == (3, "Blessed +1, Inspired +2")
     assert ann.sheet.effects["blessed"].left(0) == "3 rounds"
 
 
 def test_a_modifier_is_on_each_die_of_the_rolls_that_it_names():
-    sure = _Effect(name="Sure-footed", checks=3, rolls=("Climbing",))
+    sure = TalisharEffect(name="Sure-footed", checks=3, rolls=("Climbing",))
     sheet = bearing(person(climbing=1, swords=1), sure).sheet
     chances = [
         checks.challenge(seeded().house, sheet, trait(sheet, track), 1).chance
@@ -201,10 +205,10 @@ def test_a_modifier_is_on_each_die_of_the_rolls_that_it_names():
 
 
 def test_a_blows_arithmetic_names_effects_but_not_hidden_ones():
-    ann = bearing(person("Ann", SWORD, swords=1), _Effect(name="Enraged", attack=2))
-    bob = bearing(person("Bob", LEATHER), _Effect(name="Hexed", defence=-1), hidden=True)
-    with rolling(4, 4) as referee:
-        outcome = combat.attack(referee, ann, arms.strike(ann.sheet, "weapon:sword"), [bob])
+    ann = bearing(person("Ann", SWORD, swords=1), TalisharEffect(name="Enraged", attack=2))
+    bob = bearing(person("Bob", LEATHER), TalisharEffect(name="Hexed", defence=-1), hidden=True)
+    with rolling(4, 4) as context:
+        outcome = combat.attack(context, ann, arms.strike(ann.sheet, "weapon:sword"), [bob])
     assert [roll.arithmetic for roll in outcome.report().rolls] == [
         "5 × 1 success + 2 = 7 damage (Enraged +2)",
         "Leather: 2 × 1 success − 1 = 1 stopped (something −1)",
@@ -214,7 +218,7 @@ def test_a_blows_arithmetic_names_effects_but_not_hidden_ones():
 
 def test_a_hidden_effect_hurts_and_ends_unnamed():
     ann = bearing(person(), FEVERED, hidden=True)
-    seen = _ticking.pass_time(SYSTEM, seeded(), [ann], DAY).report().as_seen_with([ann.key])
+    seen = ticking.pass_time(SYSTEM, seeded(), [ann], DAY).report().as_seen_with([ann.key])
     assert [p.text for p in seen.parts if isinstance(p, Line)] == ["Ann loses 6 Physical."]
 
 
@@ -222,9 +226,9 @@ def test_a_hidden_effect_hurts_and_ends_unnamed():
 def test_a_weapons_effect_lands_only_if_damage_gets_through(defence, laid):
     fang = Weapon(name="Fang", skill="Daggers", damage=2, lays="Poisoned")
     ann, bob = person("Ann", fang, daggers=1), person("Bob", LEATHER)
-    with rolling(4, defence) as referee:
-        referee.effects = {"poisoned": POISONED}
-        outcome = combat.attack(referee, ann, arms.strike(ann.sheet, "weapon:fang"), [bob])
+    with rolling(4, defence) as context:
+        context.effects = {"poisoned": POISONED}
+        outcome = combat.attack(context, ann, arms.strike(ann.sheet, "weapon:fang"), [bob])
     assert list(outcome.latest(bob).sheet.effects) == laid
 
 
@@ -251,8 +255,8 @@ def test_in_talislanta_a_modifier_adds_to_the_total_or_to_protection():
     bob = bearing(bob, talislanta.BOOK["Warded"])
     ask = talislanta_combat.ask_to_hit(talislanta.BOOK["Sabre"], bob)
     assert talislanta_rolls.attempt(ann, ask, bob).modifier == 2 + 2 - 1
-    with talislanta.rolling(8, damage="at once") as referee:
-        outcome = talislanta_combat.attack(referee, ann, bob, "weapon:sabre")
+    with talislanta.rolling(8, damage="at once") as context:
+        outcome = talislanta_combat.attack(context, ann, bob, "weapon:sabre")
     assert talislanta.hp(outcome, bob) == 20 - (8 - 3)
 
 
@@ -270,8 +274,8 @@ def test_in_terrisi_ticks_and_midnights_fall_in_order():
     fever = TerrisiEffect(name="Fever", lasts="hours", length=1, damage=2, every="hour")
     for start, lost in ((DAY - 2 * HOUR, 1), (DAY - HOUR // 2, 2)):
         ann = bearing(terrisi.person(), fever, clock=start)
-        referee = terrisi.at(clock=start, healing="daily")
-        outcome = _ticking.pass_time(TERRISI, referee, [ann], 4 * HOUR)
+        context = terrisi.at(clock=start, healing="daily")
+        outcome = ticking.pass_time(TERRISI, context, [ann], 4 * HOUR)
         assert outcome.latest(ann).sheet.wounds_lost("chest") == lost
 
 

@@ -5,8 +5,8 @@ import pytest
 from rules.refusal import Objection
 from rules.talishar import arms, powers, rulings
 from rules.talishar.items import Power
-from rules.talislanta import _spells
 from rules.talislanta import rulings as talislanta_rulings
+from rules.talislanta import spells
 from rules.terrisi import magic
 from tests.rules.talishar.cast import CATALOGUE, changed, level, lines, person, rolling
 from tests.rules.talislanta import cast as talislanta
@@ -18,8 +18,8 @@ MEND = Power(name="Mend", effect="heal", healing=3, base_level=2, growth=99, lif
 
 def mend(patient, *faces, mental=12):
     healer = person("Ann", MEND, magic=2, mental=mental)
-    with rolling(*faces) as referee:
-        outcome = powers.use(referee, healer, arms.strike(healer.sheet, "power:mend"), [patient])
+    with rolling(*faces) as context:
+        outcome = powers.use(context, healer, arms.strike(healer.sheet, "power:mend"), [patient])
     return healer, outcome
 
 
@@ -52,18 +52,18 @@ def test_a_ruling_takes_back_the_healing_and_puts_back_what_was_lifted():
 
 def test_a_blessing_lands_on_each_target_on_any_success():
     ann, bob = person("Ann", CATALOGUE["blessing"], magic=1), person("Bob")
-    with rolling(4) as referee:
-        referee.effects = CATALOGUE
+    with rolling(4) as context:
+        context.effects = CATALOGUE
         casting = arms.strike(ann.sheet, "power:blessing", 1)
-        outcome = powers.use(referee, ann, casting, [ann, bob])
+        outcome = powers.use(context, ann, casting, [ann, bob])
     assert [list(outcome.latest(each).sheet.effects) for each in (ann, bob)] == [["blessed"]] * 2
 
 
 def in_talislanta(spell, total, target):
     ann = talislanta.person("Ann", spell, emberwork=2, glamours=1)  # Their difficulties.
-    with talislanta.rolling(total) as referee:
-        referee.effects = {"blessed": talislanta.BOOK["Blessed"]}
-        return _spells.cast(referee, ann, spell.lower(), target)
+    with talislanta.rolling(total) as context:
+        context.effects = {"blessed": talislanta.BOOK["Blessed"]}
+        return spells.cast(context, ann, spell.lower(), target)
 
 
 @pytest.mark.parametrize(("total", "healed", "rounds"), [(5, 0, 0), (6, 3, 2), (11, 7, 4)])
@@ -85,21 +85,21 @@ def test_in_talislanta_a_ruling_changes_how_much_was_healed():
 def test_in_talislanta_a_spell_takes_its_skill():
     ann = talislanta.person("Ann", "Hearth touch")
     with pytest.raises(Objection, match="without training"):
-        _spells.cast(talislanta.at(), ann, "hearth touch", ann)
+        spells.cast(talislanta.at(), ann, "hearth touch", ann)
 
 
 @pytest.mark.parametrize(("own", "lost"), [((6, 1), 0), ((6, 6), 4)])
 def test_in_terrisi_a_spell_needs_more_hits_than_an_unwilling_target(own, lost):
     ann = terrisi.person("Ann", "Thunderbolt", calling=terrisi.MAGE, wisdom=2)
     bob = terrisi.person("Bob", will_power=2)
-    with terrisi.rolling(4, 3, *own) as referee:
-        outcome = magic.cast(referee, ann, "Thunderbolt", bob, "left_leg")
+    with terrisi.rolling(4, 3, *own) as context:
+        outcome = magic.cast(context, ann, "Thunderbolt", bob, "left_leg")
     assert outcome.latest(bob).sheet.wounds_lost("left_leg") == lost
 
 
 def test_in_terrisi_healing_is_unresisted_and_goes_to_the_worst_wound():
     ann = terrisi.person("Ann", "Knit flesh", calling=terrisi.MAGE, wisdom=1)
     bob = terrisi.wounded(terrisi.person("Bob"), chest=4, left_arm=0)
-    with terrisi.rolling(5) as referee:
-        sheet = magic.cast(referee, ann, "Knit flesh", bob).latest(bob).sheet
+    with terrisi.rolling(5) as context:
+        sheet = magic.cast(context, ann, "Knit flesh", bob).latest(bob).sheet
     assert (sheet.wounds_left("left_arm"), sheet.wounds_left("chest")) == (3, 4)

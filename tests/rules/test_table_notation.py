@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import notation
-from rules._notation_formula import roll
-from rules._notation_spotting import spot
 from rules.dice import Dice, TypedDice
+from rules.notation.detection import spot
+from rules.notation.formula import roll
 from rules.refusal import Refusal
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from rules import _belongings, _shops, purse
-from rules._belongings import Lot
+from rules import belongings, purse, shops
+from rules.belongings import Lot
 from rules.outcome import Actor
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat
@@ -39,7 +39,7 @@ def stash(coins=0):
 
 
 def held(actor):
-    return [str(lot) for lot in _belongings.lots(actor.sheet).values()]
+    return [str(lot) for lot in belongings.lots(actor.sheet).values()]
 
 
 def test_part_of_a_stack_joins_its_like_but_not_an_edited_copy():
@@ -49,16 +49,16 @@ def test_part_of_a_stack_joins_its_like_but_not_an_edited_copy():
         (torches(1, description="Damp"), ["Torch", "Torch × 2"]),
     ):
         bob = person("Bob", theirs)
-        outcome = _belongings.give(TRADE, ann, bob, "gear:torch", 2)
+        outcome = belongings.give(TRADE, ann, bob, "gear:torch", 2)
         assert (held(outcome.latest(ann)), held(outcome.latest(bob))) == (["Torch × 3"], after)
 
 
 def test_a_cursed_thing_is_neither_given_nor_sold():
     ann, place = terrisi.person("Ann", "Black mirror"), "gear:black mirror"
     with pytest.raises(Refusal, match="cursed"):
-        _belongings.give(TERRISI.trade, ann, terrisi.person("Bob"), place)
+        belongings.give(TERRISI.trade, ann, terrisi.person("Bob"), place)
     with pytest.raises(Refusal, match="nothing"):
-        _shops.sell(TERRISI.trade, _shops.Shop(), _belongings.lots(ann.sheet), ann, place, 1)
+        shops.sell(TERRISI.trade, shops.Shop(), belongings.lots(ann.sheet), ann, place, 1)
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 2, st.integers(-1, 6), st.integers(0, 30))))
@@ -67,7 +67,7 @@ def test_giving_makes_and_loses_nothing(gifts):
     for giver, taker, number, coins in gifts:
         with suppress(Refusal):
             pair = holders[giver], holders[taker]
-            outcome = _belongings.give(TRADE, *pair, "gear:torch", number, coins)
+            outcome = belongings.give(TRADE, *pair, "gear:torch", number, coins)
             holders = [outcome.latest(each) for each in holders]
     quantities = [stack.quantity for each in holders for stack in each.sheet.gear.values()]
     purses = [TRADE.coins(each.sheet) for each in holders]
@@ -76,7 +76,7 @@ def test_giving_makes_and_loses_nothing(gifts):
 
 
 def test_a_split_leaves_the_remainder_in_the_stash():
-    outcome = _belongings.split(TRADE, stash(100), [person(name) for name in "ABC"])
+    outcome = belongings.split(TRADE, stash(100), [person(name) for name in "ABC"])
     coins = {key: TRADE.coins(actor.sheet) for key, actor in outcome.actors.items()}
     assert coins == {"a": 33, "b": 33, "c": 33, "stash": 1}
 
@@ -87,25 +87,25 @@ def test_coins_from_nowhere_are_shared_equally_too():
 
 
 def test_a_mark_up_rounds_up_and_selling_gives_half_rounded_down():
-    ann, shop = rich(person(), 11), _shops.Shop(50, {"gear:torch": 1})
-    shop, bought = _shops.buy(TRADE, shop, WARES, ann, "gear:torch")
+    ann, shop = rich(person(), 11), shops.Shop(50, {"gear:torch": 1})
+    shop, bought = shops.buy(TRADE, shop, WARES, ann, "gear:torch")
     ann = bought.latest(ann)
     assert (ann.sheet.purse.coins, held(ann)) == (0, ["Torch"])
     with pytest.raises(Refusal, match="sold out"):
-        _shops.buy(TRADE, shop, WARES, rich(ann, 99), "gear:torch")
-    shop, sold = _shops.sell(TRADE, shop, WARES, ann, "gear:torch", 1)
+        shops.buy(TRADE, shop, WARES, rich(ann, 99), "gear:torch")
+    shop, sold = shops.sell(TRADE, shop, WARES, ann, "gear:torch", 1)
     assert (sold.latest(ann).sheet.purse.coins, held(sold.latest(ann))) == (3, [])
     with pytest.raises(Refusal, match="8 coins short"):
-        _shops.buy(TRADE, shop, WARES, sold.latest(ann), "gear:torch")
+        shops.buy(TRADE, shop, WARES, sold.latest(ann), "gear:torch")
 
 
 def test_a_price_typed_on_a_sheet_does_not_move_the_shop():
-    assert _shops.offering(TRADE, WARES, Lot("gear", "torch", torches(1, price=900))) == 3
+    assert shops.offering(TRADE, WARES, Lot("gear", "torch", torches(1, price=900))) == 3
 
 
 def test_a_potion_heals_another_and_is_gone():
     ann, bob = person("Ann", CATALOGUE["healing potion"]), person("Bob", physical=(-1, 10))
-    outcome = _belongings.use(SYSTEM.body, seeded(), ann, "gear:healing potion", bob)
+    outcome = belongings.use(SYSTEM.body, seeded(), ann, "gear:healing potion", bob)
     assert (level(outcome, bob), held(outcome.latest(ann))) == (5, [])
 
 
@@ -125,9 +125,9 @@ def test_each_shot_takes_ammunition_if_the_weapon_names_some():
 def test_in_terrisi_there_are_no_more_shots_than_bolts():
     ann = terrisi.person("Ann", "Crossbows", "Hunting crossbow", strength=13, bow_skill=1)
     bolt = structs.replace(terrisi.BOOK["Bolts"], quantity=1)
-    ann = ann.having(_belongings.put(ann.sheet, Lot("gear", "bolts", bolt)))
+    ann = ann.having(belongings.put(ann.sheet, Lot("gear", "bolts", bolt)))
     assert ann.sheet.attributes.crossbow_attacks > 1
-    with terrisi.rolling(1) as referee:
+    with terrisi.rolling(1) as context:
         bob = terrisi.person("Bob")
-        outcome = terrisi_combat.attack(referee, ann, "weapon:hunting crossbow", [bob])
+        outcome = terrisi_combat.attack(context, ann, "weapon:hunting crossbow", [bob])
     assert not outcome.latest(ann).sheet.gear

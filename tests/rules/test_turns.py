@@ -15,8 +15,8 @@ H = structs.replace(person("H"), hidden=True)
 
 def start(actors, *faces, **house):
     fight, cast = fight_between(actors, [])
-    with rolling(*faces, **house) as referee:
-        return (*turns.new_round(SYSTEM, referee, fight, cast), cast)
+    with rolling(*faces, **house) as context:
+        return (*turns.new_round(SYSTEM, context, fight, cast), cast)
 
 
 def abc():
@@ -92,18 +92,18 @@ def test_waking_in_time_keeps_the_turn():
 
 def test_initiative_is_rolled_every_round_or_once_by_house_rule():
     fight, _, cast = start([A, B], 20, 1)
-    with rolling(1, 20) as referee:
-        assert turns.new_round(SYSTEM, referee, fight, cast)[0].order == ("b", "a")
-    with rolling(initiative="once") as referee:
-        second, _ = turns.new_round(SYSTEM, referee, fight.after_turn("a", ALL), cast)
+    with rolling(1, 20) as context:
+        assert turns.new_round(SYSTEM, context, fight, cast)[0].order == ("b", "a")
+    with rolling(initiative="once") as context:
+        second, _ = turns.new_round(SYSTEM, context, fight.after_turn("a", ALL), cast)
     assert (second.round, second.order, second.current(ALL)) == (2, ("a", "b"), "a")
 
 
 def test_with_one_initiative_a_fallen_leader_is_passed_over():
     fight, _, cast = start([A, B], 20, 1)
-    with rolling(initiative="once") as referee:
+    with rolling(initiative="once") as context:
         second, _ = turns.new_round(
-            SYSTEM, referee, fight, cast | {"a": person("A", mental=(0, 9))}
+            SYSTEM, context, fight, cast | {"a": person("A", mental=(0, 9))}
         )
     assert second.current(ALL) == "b"
 
@@ -111,8 +111,8 @@ def test_with_one_initiative_a_fallen_leader_is_passed_over():
 def arriving(*faces):
     fight, _, cast = start([A, B], 15, 5)
     fight = fight.after_turn("a", ALL).joined("c", Combatant())
-    with rolling(*faces) as referee:
-        return turns.arrive(SYSTEM, referee, fight, cast | {"c": C}, "c")[0]
+    with rolling(*faces) as context:
+        return turns.arrive(SYSTEM, context, fight, cast | {"c": C}, "c")[0]
 
 
 def test_a_newcomer_whose_place_has_passed_waits_for_the_next_round():

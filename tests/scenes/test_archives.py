@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from campaigns import membership
-from talishar_site import media
+from talishar_site.hosting import media
 from tests.archive.files import exported, imported, packed, send
 from tests.cast import Person, text_of
 from tests.scenes.maps import Sent, make, put, reveal, saved, tiles_of

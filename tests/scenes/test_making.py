@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from scenes import staging
-from talishar_site import media
+from talishar_site.hosting import media
 from tests.cast import text_of
 from tests.scenes.maps import Sent, decoded, lit, make, reveal, saved, tiles_of
 

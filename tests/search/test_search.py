@@ -8,9 +8,9 @@ from django.db import connection
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
+from journal.search import indexes, sources
 from journal.terms import attempts, words_in
 from nights.models import Night
-from search import indexes, sources
 from tests.cast import text_of
 from tests.journal.desk import Editor, write
 

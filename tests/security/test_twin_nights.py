@@ -63,16 +63,16 @@ class Night:
         """With one stream of dice for all, a hidden combatant's roll would shift the rest."""
         initiative, roll_off = turns._roll_initiative, turns._roll_off
 
-        def rolling(system, referee, combatant, actor):
-            referee.dice = Dice(crc32(f"{self.seed} {actor.true_name}".encode()))
-            return initiative(system, referee, combatant, actor)
+        def rolling(system, context, combatant, actor):
+            context.dice = Dice(crc32(f"{self.seed} {actor.true_name}".encode()))
+            return initiative(system, context, combatant, actor)
 
-        def rolling_off(referee, tied, outcome):
+        def rolling_off(context, tied, outcome):
             in_view = sorted(actor.true_name for actor in tied if not actor.hidden)
             faces = (1 if a.hidden else 20 - in_view.index(a.true_name) for a in tied)
-            referee.dice = ScriptedDice()
-            referee.dice.add([face + n * (face == 1) for n, face in enumerate(faces)])
-            return roll_off(referee, tied, outcome)
+            context.dice = ScriptedDice()
+            context.dice.add([face + n * (face == 1) for n, face in enumerate(faces)])
+            return roll_off(context, tied, outcome)
 
         self.monkeypatch.setattr(turns, "_roll_initiative", rolling)
         self.monkeypatch.setattr(turns, "_roll_off", rolling_off)

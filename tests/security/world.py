@@ -19,8 +19,8 @@ from tests.nights import PLANNED
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from tests.security.filling import Filled
-from vaults.models import Version
-from vaults.text import Text
+from transfer.vaults.models import Version
+from transfer.vaults.text import Text
 
 UNKNOWN = "zzzzzzzzzz"
 HTMX = {"HX-Request": "true"}

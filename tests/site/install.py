@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres.cluster import Cluster
 from tests.live.screens import Screen
 from tests.servers import ROOT, healthy, wait_until
 

@@ -4,8 +4,9 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from accounts.links import absolute
-from talishar_site import addresses, environment
-from talishar_site.guards import is_ours
+from talishar_site import environment
+from talishar_site.hosting import addresses
+from talishar_site.hosting.guards import is_ours
 
 
 @pytest.mark.parametrize(

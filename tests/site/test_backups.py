@@ -12,8 +12,8 @@ import psutil
 import psycopg
 import pytest
 
-from talishar_site import autobackups, backups
-from talishar_site.postgres.programs import PostgresError
+from talishar_site.hosting import autobackups, backups
+from talishar_site.hosting.postgres.programs import PostgresError
 from tests.faults.audit import audited_logs
 from tests.servers import wait_until
 from tests.site.install import COMMAND, PASSWORD, Install, Visitor
@@ -156,9 +156,9 @@ def test_a_backup_is_checked_before_it_replaces_another(db, tmp_path, monkeypatc
             file.write(bytes(100))
 
     if fault == "short dump":
-        monkeypatch.setattr("talishar_site.postgres.client.run", cut_short)
+        monkeypatch.setattr("talishar_site.hosting.postgres.client.run", cut_short)
     else:
-        monkeypatch.setattr("talishar_site.backups._sync", garble)
+        monkeypatch.setattr("talishar_site.hosting.backups._sync", garble)
     (tmp_path / "site.zip").write_text("The good one")
     with pytest.raises((OSError, PostgresError), match=r"before the end|read back damaged"):
         backups.write(tmp_path / "site.zip")

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from axes.models import AccessAttempt
 
-from talishar_site.proxies import Forwarded
+from talishar_site.hosting.proxies import Forwarded
 from tests.servers import ROOT
 from tests.site.install import Visitor
 

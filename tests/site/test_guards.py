@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.urls import reverse
 
-from talishar_site.guards import MB
+from talishar_site.hosting.guards import MB
 from tests.servers import ROOT, running_server
 from tests.site.install import Visitor
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 from django.conf import settings
 
-from talishar_site.postgres import postmaster
-from talishar_site.postgres.cluster import Cluster
+from talishar_site.hosting.postgres import postmaster
+from talishar_site.hosting.postgres.cluster import Cluster
 from tests.servers import healthy, wait_until
 from tests.site.install import Install, Visitor
 

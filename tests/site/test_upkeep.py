@@ -8,8 +8,8 @@ import pytest
 
 from accounts.models import User
 from journal.models import Image
-from talishar_site import autobackups, disk, media
-from talishar_site.postgres.programs import PostgresError
+from talishar_site.hosting import autobackups, disk, media
+from talishar_site.hosting.postgres.programs import PostgresError
 from tests.journal.desk import upload
 
 DAY = 24 * 60 * 60
@@ -44,7 +44,7 @@ def test_the_host_sees_the_last_backups_age(host_page):
 
 def test_the_host_sees_why_a_backup_failed_until_one_works(host_page, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("talishar_site.postgres.dumps.is_complete", lambda dump: False)
+        patch.setattr("talishar_site.hosting.postgres.dumps.is_complete", lambda dump: False)
         with pytest.raises(PostgresError):
             autobackups.daily()
     assert "pg_dump stopped before the end" in host_page()

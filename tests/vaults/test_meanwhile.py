@@ -11,7 +11,7 @@ from rules.refusal import Refusal
 from tests.cast import text_of
 from tests.journal.desk import Editor, picture, write
 from tests.vaults.carrying import bring, zipped
-from vaults import importing
+from transfer.vaults import importing
 
 FIRST = {"Town/Inn.md": "Warm.\n\nRun by [[Brann]].\n\n- [ ] Pay"}
 SECOND = {"Town/Inn.md": FIRST["Town/Inn.md"].replace("Warm", "Burnt"), "Town/Well.md": "Dry."}

@@ -15,10 +15,10 @@ from journal import pages
 from journal.models import Page
 from tests.journal.desk import Editor
 from tests.vaults.carrying import exported, zipped
-from vaults import clashes
-from vaults.importing import import_journal
-from vaults.models import Version
-from vaults.text import Text, parted
+from transfer.vaults import clashes
+from transfer.vaults.importing import import_journal
+from transfer.vaults.models import Version
+from transfer.vaults.text import Text, parted
 
 LINE = re.compile(r"line\d+")
 WORDS = ["the", "old", "bell", "abbot", "drowned", "at", "night", "in", "a", "tower", "owes", "Tom"]

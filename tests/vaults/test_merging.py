@@ -7,14 +7,14 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from archive.exporting import export_campaign
-from archive.importing import import_campaign
 from journal.models import Image, Page
 from tests.cast import Person
 from tests.journal.desk import Editor, links_in, picture, upload, write
 from tests.vaults.carrying import bring, exported, loose, paths, previewed, zipped
-from vaults.models import Version
-from vaults.text import SECRET_HEADING
+from transfer.archive.exporting import export_campaign
+from transfer.archive.importing import import_campaign
+from transfer.vaults.models import Version
+from transfer.vaults.text import SECRET_HEADING
 
 LICH = "He is the lich."
 TOM = (

@@ -9,7 +9,7 @@ import PIL.Image
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from heavy import jobs
+from common.heavy import jobs
 from journal.models import Image, Page
 from tests.journal.desk import links_in, picture
 from tests.vaults.carrying import bring, exported, loose, paths, previewed, zipped

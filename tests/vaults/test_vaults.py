@@ -11,13 +11,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
-from archive.exporting import export_campaign
-from archive.importing import import_campaign
-from heavy import scratch
+from common.heavy import scratch
 from journal.models import Image, Link, Page
 from tests.cast import Cast
 from tests.journal.desk import Editor, links_in, picture, upload, write
 from tests.vaults.carrying import bring, exported, paths, previewed, zipped
+from transfer.archive.exporting import export_campaign
+from transfer.archive.importing import import_campaign
 
 MARKER = "Xyzzy"
 VAULT = {
@@ -209,7 +209,7 @@ def test_a_failed_import_leaves_nothing(cast, monkeypatch, settings, tmp_path):
 
     settings.MEDIA_ROOT = tmp_path / "media"
     (file := tmp_path / "vault.zip").write_bytes(zipped(VAULT).read())
-    monkeypatch.setattr("vaults.importing.incoming.settle", fail)
+    monkeypatch.setattr("transfer.vaults.importing.incoming.settle", fail)
     with pytest.raises(CommandError, match="No space"):
         call_command("import_journal", cast.campaign.pk, file)
     assert [model.objects.count() for model in (Page, Image, Link)] == [0, 0, 0]

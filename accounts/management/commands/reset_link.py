@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts import actions
 from accounts.models import User
-from accounts.ordering import InOrder
+from common.ordering import InOrder
 
 
 class Command(BaseCommand):

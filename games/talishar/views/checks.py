@@ -4,9 +4,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view
-from campaigns.forms import previewed, submitted
 from campaigns.responses import dialog
 from campaigns.viewer import Viewer
+from common.forms import previewed, submitted
 from games.talishar import actions
 from games.talishar.forms import CheckForm, ask_for
 from play.access import playing

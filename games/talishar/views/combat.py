@@ -6,17 +6,17 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view
-from campaigns.forms import previewed, submitted
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.forms import names_of
+from common.forms import previewed, submitted
 from games.talishar import actions
 from games.talishar.forms import AttackForm, PowerForm, StrikeForm
 from play.access import playing
 from play.views import acts
-from rules import _things
+from rules import things
 from rules.refusal import Refusal
 from rules.talishar import arms, checks, powers
 from rules.talishar.strain import allowance_left, strain
@@ -33,11 +33,11 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     sheet, fighting = character.sheet, table.is_fighting(character)
     attacks = {blow.action for blow in arms.attacks(sheet)} if fighting else set()
     if (
-        _things.Index(names_of(sheet.powers, arms.POWER)).find(request.GET.get("action", ""))
+        things.Index(names_of(sheet.powers, arms.POWER)).find(request.GET.get("action", ""))
         in attacks
     ):
         return acts.attack(request, viewer, key, AttackForm, _strike, _odds)
-    usable = [arms.POWER + key for key, _ in _things.by_name(sheet.powers)]
+    usable = [arms.POWER + key for key, _ in things.by_name(sheet.powers)]
     castings = [arms.strike(sheet, action) for action in usable if action not in attacks]
     if not castings:
         raise Refusal(f"{character.name} has no such power.")
@@ -55,8 +55,8 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     context = {} if form.has_field_errors() else _costs(form)
     if context:
         used = context["strike"].power
-        context["does"] = powers._terms(used)
-        context["restores"] = powers._restored(sheet, used, 1)
+        context["does"] = powers.terms_of(used)
+        context["restores"] = powers.restored_by(sheet, used, 1)
     if context and not fighting and used.effect != "heal":
         subject = powers.school_trait(sheet, used)
         context["test"] = checks.challenge(viewer.campaign.house, sheet, subject, _task(form))

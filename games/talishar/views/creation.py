@@ -13,8 +13,8 @@ from characters.access import held
 from characters.models import Character
 from characters.views import creating
 from games.talishar.creation_forms import DraftForm, TalisharPaper
-from rules import _things
-from rules.talishar import _concepts, arms, creation
+from rules import things
+from rules.talishar import arms, concepts, creation
 from rules.talishar.traits import traits
 
 ORDINARY = 10
@@ -59,7 +59,7 @@ def draft(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def reroll(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key, status=Character.Status.DRAFT)
     with acting(request, viewer) as action:
-        outcome = creation.roll_up(action.referee, character.actor())
+        outcome = creation.roll_up(action.context, character.actor())
         outcome.title = f"{character.name} is granted a re-roll"
         lifecycle.log_rolls(action, character, outcome)
         if viewer.campaign.house.creation == "arranged":
@@ -76,7 +76,7 @@ def _offered(form: DraftForm) -> list[creating.Concept]:
     """A kit is a ready character. Those for the better of the rolled attributes come first."""
     rolled, concepts = dict(form.rolled_levels()), []
     best = max(rolled["physical"], rolled["mental"]) if form.house.creation == "in order" else None
-    for key, kit in _things.by_name(form.shelves["kit"])[: creating.MOST_CONCEPTS]:
+    for key, kit in things.by_name(form.shelves["kit"])[: creating.MOST_CONCEPTS]:
         suited = any(rolled[kind.attribute] == best for kind in form.skills_for(kit)[:1])
         about = kit.description or ", ".join(kit.items)
         concepts.append(creating.Concept(key, kit.calling or kit.name, about, suited))
@@ -94,6 +94,6 @@ def _so_far(form: DraftForm) -> dict[str, Any]:
         "preview": sheet,
         "traits": traits(sheet),
         "attacks": [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED],
-        "cautions": list(_concepts.cautions(form.house, sheet)),
+        "cautions": list(concepts.cautions(form.house, sheet)),
         "left": form.rolled.free_levels - sum(form.levels().values()),
     }

@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, previewed, submitted
 from campaigns.game import CREATURE
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
+from common.forms import Form, posted, previewed, submitted
 from games.talishar import actions
 from games.talishar.forms import TrainingForm, ask_for
 from play.access import playing

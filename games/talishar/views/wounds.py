@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, rm_view
-from campaigns.forms import Form, posted, verb
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from common.forms import Form, posted, verb
 from games.talishar import actions
 from games.talishar.forms import WoundForm
 from play.access import playing

@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from msgspec import structs
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import previewed, submitted, verb
 from campaigns.game import Prospect
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.models import Character
+from common.forms import previewed, submitted, verb
 from games.talislanta import actions
 from games.talislanta.forms import AnswerForm, CheckForm
 from play import calls

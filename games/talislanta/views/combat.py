@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 from msgspec import structs
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, verb
 from campaigns.game import Prospect
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
@@ -17,6 +16,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.creation_forms import number_field
 from characters.models import Character
+from common.forms import Form, posted, verb
 from games.talislanta import actions
 from games.talislanta.forms import AttackForm, PointsForm
 from games.talislanta.game import odds

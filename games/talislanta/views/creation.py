@@ -13,7 +13,7 @@ from characters.models import Character
 from characters.views import creating
 from games.talislanta.creation_forms import DraftForm, TalislantaPaper
 from games.talislanta.panel import skill_rows
-from rules import _things
+from rules import things
 from rules.talislanta.sheet import Sheet
 
 
@@ -42,7 +42,7 @@ def draft(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         with acting(request, viewer, form) as action:
             lifecycle.finish(action, character, form.character(equipped=True))
             return creating.finished(viewer, character)
-    offered = _things.by_name(archetypes)[: creating.MOST_CONCEPTS]
+    offered = things.by_name(archetypes)[: creating.MOST_CONCEPTS]
     return page(
         request,
         viewer,

@@ -5,14 +5,14 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, previewed, submitted
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
+from common.forms import Form, posted, previewed, submitted
 from games.talislanta import actions
 from games.talislanta.forms import LearningForm
 from play.access import playing
 from play.views import acts
-from rules import _things
+from rules import things
 from rules.clock import WEEK
 from rules.refusal import Refusal
 from rules.talislanta import experience
@@ -38,7 +38,7 @@ def improve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"That skill is not on {character.name}'s sheet.")
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            actions.improve(action, character, _things.key_of(skill))
+            actions.improve(action, character, things.key_of(skill))
             return done(request, viewer)
     return dialog(
         request,
@@ -69,7 +69,7 @@ def learn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         skill = form.cleaned_data["skill"]
         context["cost"] = experience.cost_to_learn(sheet, skill)
         context["ends"] = viewer.campaign.clock + skill.weeks * WEEK
-        context["preferred"] = experience._prefers(sheet, skill)
+        context["preferred"] = experience.prefers(sheet, skill)
     title, template = f"{character.name} learns a skill", "games/talislanta/learn.html"
     return dialog(
         request, viewer, form, title, "Start learning", template, previews=True, **context
@@ -81,7 +81,7 @@ def abandon(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = Form(posted(request))
     studies = {key: study.skill for key, study in character.sheet.studies.items()}
-    if not (skill := _things.find(studies, request.GET.get("skill", ""))):
+    if not (skill := things.find(studies, request.GET.get("skill", ""))):
         raise Refusal(f"{character.name} is not learning that.")
     if form.is_valid():
         with acting(request, viewer, form) as action:

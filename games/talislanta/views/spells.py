@@ -1,23 +1,23 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view
-from campaigns.forms import posted
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
+from common.forms import posted
 from games.talislanta import actions
 from play import calls
 from play.access import playing
 from play.forms import TargetForm
-from rules import _things
+from rules import things
 from rules.refusal import Refusal
-from rules.talislanta import _spells
+from rules.talislanta import spells
 
 
 @member_view
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """In a fight, it takes the caster's turn."""
     table, character = playing(viewer, key)
-    known = _things.find(character.sheet.spells, request.GET.get("spell", ""))
+    known = things.find(character.sheet.spells, request.GET.get("spell", ""))
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
     aimed, hostile = bool(spell.terms), bool(spell.damage)
@@ -35,5 +35,5 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "games/talislanta/cast.html",
         lead=spell.description,
         spell=spell,
-        prospect=calls.prospect(table, viewer, character, _spells.ask_to_cast(spell)),
+        prospect=calls.prospect(table, viewer, character, spells.ask_to_cast(spell)),
     )

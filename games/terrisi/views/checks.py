@@ -6,7 +6,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view
-from campaigns.forms import previewed, submitted
 from campaigns.game import Prospect
 from campaigns.models import Audience
 from campaigns.responses import dialog, done
@@ -14,6 +13,7 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import PickField, RollForm
 from characters.models import Character
+from common.forms import previewed, submitted
 from games.terrisi import actions
 from games.terrisi.forms import CheckForm
 from games.terrisi.game import odds
@@ -21,7 +21,7 @@ from play import calls
 from play.access import playing
 from play.forms import AudienceField, TargetForm
 from play.views.log import rolled
-from rules import _things
+from rules import things
 from rules.refusal import Refusal
 from rules.terrisi import fate, magic
 from rules.terrisi.items import Spell
@@ -47,7 +47,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """In a fight, it takes the caster's turn."""
     table, character = playing(viewer, key)
-    known = _things.find(character.sheet.spells, request.GET.get("spell", ""))
+    known = things.find(character.sheet.spells, request.GET.get("spell", ""))
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
     hostile, placed = bool(spell.damage or spell.resisted), bool(spell.damage or spell.healing)
@@ -57,7 +57,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             viewer,
             table,
             character,
-            aimed=bool(spell._terms),
+            aimed=bool(spell.terms),
             placed=placed,
             hostile=hostile,
             **kwargs,
@@ -82,7 +82,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         lead=spell.description,
         previews=True,
         spell=spell,
-        terms=spell._terms,
+        terms=spell.terms,
         known=known,
         prospect=None
         if form.has_field_errors()
@@ -93,13 +93,13 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def _casting(viewer: Viewer, caster: Character, spell: Spell, target: Character | None) -> Prospect:
     """A target's Will Power is in the open, as its dice will be, unless those are hidden."""
     pool = magic.casting(caster.sheet, spell)
-    if not (target and (theirs := magic._resisting(spell, caster.actor(), target.actor()))):
+    if not (target and (theirs := magic.resisting_pool(spell, caster.actor(), target.actor()))):
         return odds(pool)
     terms = f"{count(pool.dice, 'die', 'dice')} at {pool.target}+, needing more hits than"
     if target.dice_hidden and not viewer.is_rm:
         return Prospect(f"{terms} a Will Power that you cannot see.", "")
     resisted = f"{target.name}'s {count(theirs.dice, 'die', 'dice')} at {theirs.target}+"
-    return Prospect(f"{terms} {resisted}", percent(magic._chance(pool, theirs)))
+    return Prospect(f"{terms} {resisted}", percent(magic.chance_against(pool, theirs)))
 
 
 @member_view

@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import Form, posted, previewed, submitted, verb
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from common.forms import Form, posted, previewed, submitted, verb
 from games.terrisi import actions
 from games.terrisi.forms import MOST_WOUNDS, AttackForm, HitForm, WoundForm
 from games.terrisi.game import questions

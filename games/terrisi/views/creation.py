@@ -10,7 +10,6 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import verb
 from campaigns.game import Shelves
 from campaigns.responses import OBJECTION, done, page
 from campaigns.viewer import Viewer
@@ -20,13 +19,14 @@ from characters.access import held
 from characters.forms import FacesField
 from characters.models import Character
 from characters.views import creating
+from common.forms import verb
 from games.terrisi.panel import scores
 from games.terrisi.paper import TerrisiPaper
 from games.terrisi.steps import STEPS, StepForm
 from rules.dice import Dice
-from rules.outcome import Referee
+from rules.outcome import RuleContext
 from rules.refusal import Refusal
-from rules.terrisi import _concepts, creation, magic, wounds
+from rules.terrisi import concepts, creation, magic, wounds
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
 from rules.terrisi.coins import GOLD
 from rules.terrisi.creation import Step
@@ -59,9 +59,9 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
     if (step := next((step for step in STEPS if SLUGS[step] == slug), None)) is None:
         raise Http404
     shelves = catalogue.shelves(viewer)
-    if concept := creating.concept_asked(request, viewer, _concepts.CONCEPTS):
+    if concept := creating.concept_asked(request, viewer, concepts.CONCEPTS):
         with acting(request, viewer) as action:
-            _follow(action, character, _concepts.CONCEPTS[concept], shelves)
+            _follow(action, character, concepts.CONCEPTS[concept], shelves)
         return creating.start_from(character, concept, {}, _url(character, "cash"))
     build = partial(STEPS[step], viewer.campaign.house, character.sheet, shelves)
     form = creating.remembered(request, viewer, character, build)
@@ -82,9 +82,7 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         character=character,
         watch=creating.watching(viewer, character),
         step=step,
-        concepts=[
-            creating.Concept(k, c.name, c.description) for k, c in _concepts.CONCEPTS.items()
-        ],
+        concepts=[creating.Concept(k, c.name, c.description) for k, c in concepts.CONCEPTS.items()],
         wares=_shopping(character, shelves),
         steps=[(each, _url(character, each)) for each in _steps_for(viewer, character.sheet)],
         lacking=creation.unfinished(character.sheet),
@@ -107,8 +105,8 @@ def rule(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             case "spells":
                 outcome = magic.allow_spells(character.actor())
             case "reroll":
-                action.referee.overruling = True
-                outcome = creation.roll_attributes(action.referee, character.actor())
+                action.context.overruling = True
+                outcome = creation.roll_attributes(action.context, character.actor())
                 creating.forget(character, ATTRIBUTES)
             case _:
                 raise Refusal("Choose a ruling: allow, decline, spells or reroll.")
@@ -120,12 +118,12 @@ def _press(
     action: Action, button: str, character: Character, step: Step, form: StepForm
 ) -> HttpResponse:
     if button == "finish":
-        outcome = creation.finish(action.referee, character.actor())
-        _concepts.outfit(outcome, character.actor(), _shopping(character, form.shelves))
+        outcome = creation.finish(action.context, character.actor())
+        concepts.outfit(outcome, character.actor(), _shopping(character, form.shelves))
         lifecycle.finish_with(action, character, outcome)
         return creating.finished(action.viewer, character)
     if button == "roll":
-        rolled = creation.roll_cash(action.referee, character.actor())
+        rolled = creation.roll_cash(action.context, character.actor())
         lifecycle.log_rolls(action, character, rolled)
         return redirect(_url(character, "cash"))
     _take(action, character, step, form)
@@ -136,25 +134,25 @@ def _press(
     return redirect(_url(character, later[0] if later else step))
 
 
-def _follow(action: Action, draft: Character, concept: _concepts.Concept, shelves: Shelves) -> None:
+def _follow(action: Action, draft: Character, concept: concepts.Concept, shelves: Shelves) -> None:
     lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
-    sheet = _concepts.follow(action.referee, draft.sheet, concept, *lists)
+    sheet = concepts.follow(action.context, draft.sheet, concept, *lists)
     lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
     if "cash" in creation.unfinished(sheet):
-        lifecycle.log_rolls(action, draft, creation.roll_cash(action.referee, draft.actor()))
+        lifecycle.log_rolls(action, draft, creation.roll_cash(action.context, draft.actor()))
 
 
 def _shopping(draft: Character, shelves: Shelves) -> list[Ware]:
     """What a ready character buys on joining."""
-    if (concept := _concepts.CONCEPTS.get(draft.choices.get("concept", ""))) is None:
+    if (concept := concepts.CONCEPTS.get(draft.choices.get("concept", ""))) is None:
         return []
     copper = creation.starting_gold(draft.sheet) * GOLD
     wares = {**shelves["gear"], **shelves["armour"], **shelves["weapon"]}
-    return _concepts.shopping(draft.sheet, copper, concept, wares)
+    return concepts.shopping(draft.sheet, copper, concept, wares)
 
 
 def _take(action: Action, character: Character, step: Step, form: StepForm) -> None:
-    lifecycle.revise(action, character, form.apply(action.referee), f"{step} chosen")
+    lifecycle.revise(action, character, form.apply(action.context), f"{step} chosen")
     creating.forget(character, form.fields)
 
 
@@ -196,8 +194,8 @@ def _url(character: Character, step: Step) -> str:
 
 def _so_far(viewer: Viewer, step: Step, form: StepForm) -> dict[str, Any]:
     """The draft as this step would leave it or, with the `problem`, as it stands."""
-    referee = Referee(Dice(budget=0), viewer.campaign.house)
-    tried = creating.preview(form, lambda: {"sheet": form.apply(referee)})
+    context = RuleContext(Dice(budget=0), viewer.campaign.house)
+    tried = creating.preview(form, lambda: {"sheet": form.apply(context)})
     sheet: Sheet = tried.get("sheet", form.before)
     return {
         "sheet": sheet,

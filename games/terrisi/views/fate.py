@@ -7,18 +7,18 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, previewed, submitted
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.forms import RollForm
 from characters.models import Character
+from common.forms import posted, previewed, submitted
 from games.terrisi import actions
 from games.terrisi.forms import DeedForm
 from games.terrisi.game import odds
 from play.access import playing
 from play.table import TableState
 from play.views import acts
-from rules import _things
+from rules import things
 from rules.refusal import Refusal
 from rules.terrisi import fate
 from rules.terrisi.sheet import MAX_XP
@@ -51,7 +51,7 @@ def deed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def curse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     cursed = fate.cursed_items(character.sheet)
-    item = cursed.get(found := _things.find(cursed, request.GET.get("item", "")))
+    item = cursed.get(found := things.find(cursed, request.GET.get("item", "")))
     if item is None or item.curse is None:
         raise Refusal(f"{character.name} has no cursed item of that name.")
     form = RollForm(viewer, data=posted(request))

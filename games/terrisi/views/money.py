@@ -7,12 +7,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.forms import posted, previewed, submitted, verb
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from common.forms import posted, previewed, submitted, verb
 from games.terrisi import actions
 from games.terrisi.forms import BuyingForm, PaymentForm
 from play.access import playing

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from talishar_site import backups, media
+from talishar_site.hosting import backups, media
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from talishar_site import environment, server, upkeep
+from talishar_site import environment
 from talishar_site.benchmark import (
     club,
     limits,
@@ -17,6 +17,7 @@ from talishar_site.benchmark import (
 )
 from talishar_site.benchmark.browser import Failure
 from talishar_site.benchmark.plan import Figures, Plan
+from talishar_site.hosting import server, upkeep
 
 PARTS = {
     "roll": rolls.roll,

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from archive.exporting import export_campaign
 from campaigns.models import Member
-from heavy import scratch
+from common.heavy import scratch
+from transfer.archive.exporting import export_campaign
 
 
 class Command(BaseCommand):

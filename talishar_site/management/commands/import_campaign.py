@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.models import User
-from archive.importing import import_campaign
 from rules.refusal import Refusal
+from transfer.archive.importing import import_campaign
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from rules.refusal import Refusal
-from talishar_site import autobackups, backups, database, presence
+from talishar_site.hosting import autobackups, backups, database, presence
 
 
 class Command(BaseCommand):

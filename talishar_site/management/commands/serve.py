@@ -10,8 +10,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from accounts import setup
-from play.live import hearing
-from talishar_site import addresses, database, environment, presence, server, upkeep
+from play.live import listen_check
+from talishar_site import environment
+from talishar_site.hosting import addresses, database, presence, server, upkeep
 
 MOST_WORKERS = 8  # Each may hold 11 of Postgres's 100 connections.
 
@@ -78,7 +79,7 @@ class Command(BaseCommand):
         else:
             lines.append("This machine is on no network, so nobody else can open it yet.")
         if settings.BEHIND_POOLER:
-            lines += ["", hearing.DEAF]
+            lines += ["", listen_check.DEAF]
         if path := setup.new_link():
             link = f"{settings.PUBLIC_URL or local}{path}"
             lines += ["", "Create your account with this link, which works once:", f"  {link}"]

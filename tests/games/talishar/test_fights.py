@@ -1,4 +1,4 @@
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 
 SWORD = "weapon:short sword"
 

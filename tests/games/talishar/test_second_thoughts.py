@@ -1,6 +1,6 @@
 """Undo and rulings leave a world that play could have reached."""
 
-from campaigns import undo
+from campaigns.log import undo
 from rules.clock import DAY, MONTH
 from tests.characters.test_limits import as_typed
 from tests.games.talishar.test_fights import physical, strike, turn

@@ -1,6 +1,6 @@
 """A fight's summary, and its names, come from what stands in the log."""
 
-from play.lineup import Lineup
+from play.combat.lineup import Lineup
 from tests.games.talishar.test_fights import order, strike
 
 

@@ -1,5 +1,5 @@
-from campaigns.forms import Form
 from characters.creation_forms import PaperForm, number_field
+from common.forms import Form
 from play.forms import AimForm, CallForm
 from tests.games.tiny import rules
 
@@ -25,7 +25,7 @@ class WoundForm(Form):
 class TinyPaper(PaperForm):
     carried = {"gear": "Gear"}
 
-    def sheet(self, referee):
+    def sheet(self, context):
         sheet = rules.Sheet()
         for gear in self.belongings(rules.Gear):
             sheet = rules.receive(sheet, gear)

@@ -1,4 +1,4 @@
-from campaigns.game import CREATURE, Game, Kind, Prospect, Sample, Section, register
+from campaigns.game import CREATURE, CatalogueList, Game, Prospect, Sample, Section, register
 from characters.panels import SheetPanel
 from rules.outcome import Outcome
 from rules.words import percent
@@ -9,21 +9,24 @@ GAME = Game(
     system=rules.SYSTEM,
     urls="tests.games.tiny.urls",
     sample=Sample("The Cellar", sample.play),
-    kinds=[Kind("gear", "Gear", Gear, (), True), Kind(CREATURE, "Creatures", Creature, ("grit",))],
+    kinds=[
+        CatalogueList("gear", "Gear", Gear, (), True),
+        CatalogueList(CREATURE, "Creatures", Creature, ("grit",)),
+    ],
     starter=[Gear(name="Candle"), Creature(name="Rat", grit=3)],
     sections=[Section("grit", "Grit", Grit), Section("gear", "Gear", Gear, "gear")],
     panel=SheetPanel.of,
-    settle=lambda referee, before, after: after,
+    settle=lambda context, before, after: after,
     receive=lambda sheet, gear, shelves: rules.receive(sheet, gear),
     spawn=lambda creature, shelves: Sheet(grit=Grit(current=creature.grit, full=creature.grit)),
     ask=rules.Ask,
     call_form=forms.TinyCallForm,
-    prospect=lambda referee, actor, ask, opponent: Prospect(ask.title, percent(rules.chance(ask))),
-    answer=lambda referee, actor, ask, opponent: rules.check(referee, actor, ask),
+    prospect=lambda context, actor, ask, opponent: Prospect(ask.title, percent(rules.chance(ask))),
+    answer=lambda context, actor, ask, opponent: rules.check(context, actor, ask),
     actions=lambda house, sheet: forms.ACTIONS,
     repeatable=lambda house, sheet, action, level: 1,
     take_turn=rules.take_turn,
     alternatives=lambda report: {},
-    overrule=lambda report, actors, result, referee: Outcome(""),
+    overrule=lambda report, actors, result, context: Outcome(""),
 )
 register(GAME)

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from rules._things import Thing, with_one
 from rules.fields import Record, explained
 from rules.outcome import Outcome
 from rules.report import Die, Roll
 from rules.system import Condition, System, Vital
+from rules.things import Thing, with_one
 
 Points = Annotated[int, Meta(ge=0, le=20)]
 
@@ -51,8 +51,8 @@ def chance(ask):
     return (7 - ask.target) / 6
 
 
-def check(referee, actor, ask):
-    face = referee.own_dice.roll(6)
+def check(context, actor, ask):
+    face = context.own_dice.roll(6)
     passed = face >= ask.target
     outcome = Outcome(f"{actor.name} tries for {ask.title}")
     outcome.show(actor, Roll("", ask.title, (Die(6, (face,)),), passed=passed, chance=chance(ask)))
@@ -67,18 +67,18 @@ def wound(outcome, actor, points):
     return outcome
 
 
-def attack(referee, attacker, target):
-    outcome = check(referee, attacker, Ask(target=referee.house.to_hit))
+def attack(context, attacker, target):
+    outcome = check(context, attacker, Ask(target=context.house.to_hit))
     outcome.title = f"{attacker.name} attacks {target.name}"
     return wound(outcome, target, 1) if outcome.tone == "good" else outcome
 
 
-def take_turn(referee, fight, actors, key):
+def take_turn(context, fight, actors, key):
     for other in fight.order:
         them = fight.combatants[other]
         if them.side != fight.combatants[key].side and actors[other].sheet.grit.current:
             aimed = fight.changing(key, action="strike", targets=(other,))
-            return aimed, attack(referee, actors[key], actors[other])
+            return aimed, attack(context, actors[key], actors[other])
     return fight, Outcome("")
 
 
@@ -94,7 +94,7 @@ SYSTEM = System(
     vitals=lambda sheet: [Vital("Grit", sheet.grit.current, sheet.grit.full)],
     tracks=lambda sheet: {},
     award=lambda outcome, actor, award: None,
-    pass_time=lambda referee, actors, seconds: Outcome("", seconds=seconds),
+    pass_time=lambda context, actors, seconds: Outcome("", seconds=seconds),
     initiative=lambda sheet, action: sheet.grit.full,
     initiative_die=None,
     initiative_each_round=lambda house: False,

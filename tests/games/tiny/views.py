@@ -1,13 +1,13 @@
 from django.shortcuts import redirect
 
 from campaigns.access import acting, member_view, rm_view
-from campaigns.events import Kind
-from campaigns.forms import Form, posted
 from campaigns.game import Prospect
+from campaigns.log.events import EntryKind
 from campaigns.responses import dialog, done
 from characters import lifecycle
 from characters.access import held
 from characters.views import creating
+from common.forms import Form, posted
 from play.access import playing
 from play.acts import on_one, take_turn
 from play.views import acts
@@ -42,9 +42,11 @@ def draft(request, viewer, key):
 def attack(request, viewer, key):
     def strike(action, form):
         def rule(attacker, targets):
-            return rules.attack(action.referee, attacker, targets[0])
+            return rules.attack(action.context, attacker, targets[0])
 
-        return take_turn(action, Kind.ATTACK, form.character, form.cleaned_data["targets"], rule)
+        return take_turn(
+            action, EntryKind.ATTACK, form.character, form.cleaned_data["targets"], rule
+        )
 
     def odds(form):
         ask = rules.Ask(target=viewer.campaign.house.to_hit)
@@ -60,6 +62,8 @@ def wound(request, viewer, key):
     if form.is_valid():
         with acting(request, viewer, form) as action:
             hurt, points = Outcome(f"{character.name} is hurt"), form.cleaned_data["points"]
-            on_one(action, Kind.WOUND, character, lambda actor: rules.wound(hurt, actor, points))
+            on_one(
+                action, EntryKind.WOUND, character, lambda actor: rules.wound(hurt, actor, points)
+            )
             return done(request, viewer)
     return dialog(request, viewer, form, character.name, "Damage")

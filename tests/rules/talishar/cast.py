@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import Dice, TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.report import Line
 from rules.talishar import creation
 from rules.talishar.house import House
@@ -59,14 +59,14 @@ def creature(name, key=None):
 
 @contextmanager
 def rolling(*faces, clock=0, overruling=False, **house):
-    """A referee whose dice show these faces, every one of which must be used."""
+    """A context whose dice show these faces, every one of which must be used."""
     dice = TypedDice(faces)
-    yield Referee(dice, House(**house), clock, overruling=overruling)
+    yield RuleContext(dice, House(**house), clock, overruling=overruling)
     dice.check_all_used()
 
 
 def seeded(seed=0, *, clock=0, overruling=False, **house):
-    return Referee(Dice(seed), House(**house), clock, overruling=overruling)
+    return RuleContext(Dice(seed), House(**house), clock, overruling=overruling)
 
 
 def lines(outcome):

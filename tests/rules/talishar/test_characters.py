@@ -19,8 +19,8 @@ def levels(method, chosen=(), race=None):
 
 
 def test_three_d20_in_order_and_then_a_d6():
-    with rolling(2, 19, 1, 3) as referee:
-        outcome = creation.roll_up(referee, person())
+    with rolling(2, 19, 1, 3) as context:
+        outcome = creation.roll_up(context, person())
     assert outcome.actors["ann"].sheet == ROLLED
     assert levels("in order", (20, 20, 20)) == [2, 19, 1]
 
@@ -32,8 +32,8 @@ def test_arranged_rolls_are_each_used_once():
 
 
 def test_typed_attributes_roll_only_the_free_levels():
-    with rolling(4, creation="typed") as referee:
-        assert creation.roll_up(referee, person()).actors["ann"].sheet.free_levels == 4
+    with rolling(4, creation="typed") as context:
+        assert creation.roll_up(context, person()).actors["ann"].sheet.free_levels == 4
     assert levels("typed", (7, 8, 9)) == [7, 8, 9]
 
 

@@ -14,8 +14,8 @@ from tests.rules.talishar.cast import SKILLS, person, rolling, xp
 
 def check(actor, track, task, faces, situation=0, called=False, **house):
     subject = trait(actor.sheet, track, SKILLS)
-    with rolling(*faces, **house) as referee:
-        return checks.check(referee, actor, subject, task, situation, called=called)
+    with rolling(*faces, **house) as context:
+        return checks.check(context, actor, subject, task, situation, called=called)
 
 
 def test_the_rulebooks_table_of_cn_and_xp():
@@ -123,9 +123,9 @@ def test_untrained_is_one_die_and_no_xp():
 def test_the_rules_object_before_rolling_and_the_rm_may_overrule(actor, track, reason):
     with pytest.raises(Objection, match=reason):
         check(actor, track, 1, [])
-    with rolling(2, overruling=True) as referee:
-        checks.check(referee, actor, trait(actor.sheet, track, SKILLS), 1)
-    assert reason in referee.overruled[0]
+    with rolling(2, overruling=True) as context:
+        checks.check(context, actor, trait(actor.sheet, track, SKILLS), 1)
+    assert reason in context.overruled[0]
 
 
 @pytest.mark.parametrize(
@@ -138,17 +138,17 @@ def test_the_rules_object_before_rolling_and_the_rm_may_overrule(actor, track, r
 )
 def test_opposed_checks_compare_successes_at_cn_4(faces, verdict, awards):
     ann, bo = person(stealth=3), person("Bo", searching=2)
-    with rolling(*faces) as referee:
+    with rolling(*faces) as context:
         outcome = checks.opposed(
-            referee, ann, trait(ann.sheet, "skill:stealth"), bo, trait(bo.sheet, "skill:searching")
+            context, ann, trait(ann.sheet, "skill:stealth"), bo, trait(bo.sheet, "skill:searching")
         )
     assert (outcome.verdict, xp(outcome)) == (verdict, awards)
 
 
 def test_nobody_opposes_themselves():
     ann = person()
-    with rolling() as referee, pytest.raises(Refusal, match="two characters"):
-        checks.opposed(referee, ann, trait(ann.sheet, "mental"), ann, trait(ann.sheet, "physical"))
+    with rolling() as context, pytest.raises(Refusal, match="two characters"):
+        checks.opposed(context, ann, trait(ann.sheet, "mental"), ann, trait(ann.sheet, "physical"))
 
 
 def gain(sheet, track, amount, kind="player"):

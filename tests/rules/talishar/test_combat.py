@@ -26,9 +26,9 @@ BLOW, PARRY = [4, 5, 6, 1, 3], [4, 6, 1, 2, 3]
 
 
 def attack(attacker, action, targets, faces, situation=0, cover=0, **house):
-    with rolling(*faces, **house) as referee:
+    with rolling(*faces, **house) as context:
         blow = arms.strike(attacker.sheet, action)
-        return combat.attack(referee, attacker, blow, targets, situation, cover)
+        return combat.attack(context, attacker, blow, targets, situation, cover)
 
 
 def test_the_rulebooks_blow_deals_17_less_4():
@@ -211,9 +211,9 @@ def test_waking_takes_both_attributes_above_0_and_healing_stops_at_full():
 
 def turn(actor, foes, faces, **declared):
     fight, cast = fight_between([actor], foes)
-    with rolling(*faces) as referee:
+    with rolling(*faces) as context:
         fight, outcome = tactics.take_turn(
-            referee, fight.changing(actor.key, **declared), cast, actor.key
+            context, fight.changing(actor.key, **declared), cast, actor.key
         )
     return fight.combatants[actor.key], outcome
 

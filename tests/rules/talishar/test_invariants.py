@@ -80,14 +80,14 @@ def play(random, house):
     """Each of 60 moves, as its actors beforehand, its outcome, and any words of refusal."""
     cast = [ANN, LURKER]
     for _ in range(60):
-        referee = seeded(random.getrandbits(32), overruling=random.random() < 0.3, **house)
+        context = seeded(random.getrandbits(32), overruling=random.random() < 0.3, **house)
         random.shuffle(cast)
         try:
-            outcome = random.choice(MOVES)(referee, *cast, random.randrange(20))
+            outcome = random.choice(MOVES)(context, *cast, random.randrange(20))
         except Refusal as refusal:
             yield cast, Outcome(""), [str(refusal)]
         else:
-            yield cast, outcome, referee.overruled
+            yield cast, outcome, context.overruled
             cast = [outcome.latest(actor) for actor in cast]
 
 

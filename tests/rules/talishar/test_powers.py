@@ -22,8 +22,8 @@ SCHOOLS = [("magic", "physical"), ("psionic", "mental")]
 
 
 def use(actor, action, faces, at=None, targets=(), task=None, **house):
-    with rolling(*faces, **house) as referee:
-        return powers.use(referee, actor, arms.strike(actor.sheet, action, at), targets, task=task)
+    with rolling(*faces, **house) as context:
+        return powers.use(context, actor, arms.strike(actor.sheet, action, at), targets, task=task)
 
 
 def spent(school, attribute, current=12):
@@ -41,9 +41,9 @@ def test_a_power_grows_with_its_school(magic, expected):
 
 def test_a_lower_level_costs_less_and_rolls_fewer_dice_for_the_same_damage():
     mage = person("Ann", BOLT, magic=5)
-    with rolling(4) as referee:
+    with rolling(4) as context:
         blow = arms.strike(mage.sheet, "power:bolt", 1)
-        outcome = combat.attack(referee, mage, blow, [person("Bo")])
+        outcome = combat.attack(context, mage, blow, [person("Bo")])
     assert (outcome.verdict, outcome.latest(mage).sheet.used_today) == ("3 Physical", {"magic": 1})
 
 
@@ -124,6 +124,6 @@ def test_each_school_has_its_own_allowance():
 @pytest.mark.parametrize(("seconds", "left"), [(HOUR - 1, 0), (HOUR, 3)])
 def test_the_allowance_returns_when_the_day_changes(seconds, left):
     actor = spent("magic", "physical")
-    with rolling(clock=DAY - HOUR) as referee:
-        outcome = training.pass_time(referee, [actor], seconds)
+    with rolling(clock=DAY - HOUR) as context:
+        outcome = training.pass_time(context, [actor], seconds)
     assert strain.allowance_left(outcome.latest(actor).sheet, "magic") == left

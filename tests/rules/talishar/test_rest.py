@@ -9,8 +9,8 @@ RAGNOR = person("Ragnor", physical=(4, 12))
 
 
 def sleep(actor, faces, **house):
-    with rolling(*faces, **house) as referee:
-        outcome = rest.rest(referee, [actor])
+    with rolling(*faces, **house) as context:
+        outcome = rest.rest(context, [actor])
     cns = [roll.numbers["CN"] for roll in outcome.report().rolls]
     return outcome.latest(actor), (cns, level(outcome, actor), sum(n for *_, n in xp(outcome)))
 
@@ -49,8 +49,8 @@ def test_a_mortal_wound_waits_for_the_rm():
 
 def test_a_party_takes_eight_hours_and_each_lowered_attribute_rolls():
     party = [person("A", physical=(1, 3), perception=(2, 9)), *map(person, "BCD")]
-    with rolling(2, 2, 2) as referee:
-        outcome = rest.rest(referee, party)
+    with rolling(2, 2, 2) as context:
+        outcome = rest.rest(context, party)
     assert [roll.subject for roll in outcome.report().rolls] == ["Physical", "Perception"]
     assert (outcome.title, outcome.seconds) == ("A, B, C and D rest", 8 * HOUR)
 
@@ -75,6 +75,6 @@ def test_resting_until_healed_has_an_end():
 
 
 def test_a_failed_rest_says_why_it_heals():
-    with rolling(2, 2, 2, 2) as referee:
-        [roll] = rest.rest(referee, [RAGNOR]).report().rolls
+    with rolling(2, 2, 2, 2) as context:
+        [roll] = rest.rest(context, [RAGNOR]).report().rolls
     assert roll.arithmetic.endswith("failure, which heals only the minimum")

@@ -12,15 +12,15 @@ MAGE = changed(person(mental=4, magic=2), purse=Purse(coins=50))
 
 
 def enrolled(actor, track="skill:magic", price=0, **circumstances):
-    referee = seeded(clock=START, **circumstances)
+    context = seeded(clock=START, **circumstances)
     kind = SKILLS.get(track.removeprefix("skill:"))
-    asked = training.ask(referee, actor, trait(actor.sheet, track, SKILLS), kind).latest(actor)
-    return training.begin(referee, asked, price).latest(actor)
+    asked = training.ask(context, actor, trait(actor.sheet, track, SKILLS), kind).latest(actor)
+    return training.begin(context, asked, price).latest(actor)
 
 
 def after(actor, seconds, faces):
-    with rolling(*faces, clock=START) as referee:
-        return training.pass_time(referee, [actor], seconds)
+    with rolling(*faces, clock=START) as context:
+        return training.pass_time(context, [actor], seconds)
 
 
 def missing(actor, days, clock=START):

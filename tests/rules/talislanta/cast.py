@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.report import Line
 from rules.talislanta import creation
 from rules.talislanta.house import House
@@ -40,15 +40,15 @@ def changed(actor, **changes):
 
 @contextmanager
 def rolling(*faces, clock=0, overruling=False, **house):
-    """A referee whose dice show these faces, every one of which must be used."""
+    """A context whose dice show these faces, every one of which must be used."""
     dice = TypedDice(faces)
-    yield Referee(dice, House(**house), clock, overruling=overruling)
+    yield RuleContext(dice, House(**house), clock, overruling=overruling)
     dice.check_all_used()
 
 
 def at(clock=0, *, overruling=False, **house):
-    """A referee with no dice, for what must not roll."""
-    return Referee(TypedDice(()), House(**house), clock, overruling=overruling)
+    """A context with no dice, for what must not roll."""
+    return RuleContext(TypedDice(()), House(**house), clock, overruling=overruling)
 
 
 def read_by(outcome, *actors):

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 from msgspec import structs
 
-from campaigns.record_forms import RecordForm
+from common.record_forms import RecordForm
 from rules.fields import key_for
 from rules.refusal import Refusal
 from rules.talislanta import creation

@@ -17,8 +17,8 @@ DEAD = changed(person("Bob", hp=0), dead=True)
 
 
 def swing(face, target, terms=None):
-    with rolling(face, damage="at once") as referee:
-        return attack(referee, ANN, target, AXE, terms or Terms())
+    with rolling(face, damage="at once") as context:
+        return attack(context, ANN, target, AXE, terms or Terms())
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,9 @@ def test_the_best_defence_opposes_unless_the_gm_picks_one(numbers, terms, modifi
 
 def test_a_related_skill_can_swing_a_stick():
     thief = person("Ann", "Cudgel", small_blades=5)
-    with rolling(8, damage="at once") as referee:
+    with rolling(8, damage="at once") as context:
         terms = Terms(stand_in="Small blades", substitution=2)
-        assert hp(attack(referee, thief, BOB, "weapon:cudgel", terms), BOB) == 15
+        assert hp(attack(context, thief, BOB, "weapon:cudgel", terms), BOB) == 15
 
 
 def test_at_0_a_character_is_down_and_others_read_no_numbers():
@@ -82,9 +82,9 @@ def test_amending_starts_from_what_was_really_lost_each_time():
 
 @pytest.mark.parametrize(("ruled", "left"), [(None, 7), (3, 17), (0, 20)])
 def test_by_default_damage_waits_for_the_gm(ruled, left):
-    with rolling(11, 6) as referee:
-        bob = attack(referee, ANN, BOB, AXE).latest(BOB)
-        bob = attack(referee, ANN, bob, AXE).latest(bob)
+    with rolling(11, 6) as context:
+        bob = attack(context, ANN, BOB, AXE).latest(BOB)
+        bob = attack(context, ANN, bob, AXE).latest(bob)
     assert bob.sheet.hit_points.current == 20
     assert SYSTEM.condition(bob.sheet).question
     assert wounds.rule_on_damage(bob, ruled).latest(bob) == person("Bob", hp=left)
@@ -92,9 +92,9 @@ def test_by_default_damage_waits_for_the_gm(ruled, left):
 
 def test_initiative_is_rolled_once_and_each_round_takes_six_seconds():
     fight, actors = fight_between([ANN, person("Cat", SPD=2)], [person("Bob", SPD=-1)])
-    with rolling(14, 12, 20) as referee:
-        fight, first = turns.new_round(SYSTEM, referee, fight, actors)
-        fight, second = turns.new_round(SYSTEM, referee, fight, actors)
+    with rolling(14, 12, 20) as context:
+        fight, first = turns.new_round(SYSTEM, context, fight, actors)
+        fight, second = turns.new_round(SYSTEM, context, fight, actors)
     assert (fight.order, first.seconds, second.seconds) == (("bob", "cat", "ann"), 0, 6)
 
 
@@ -103,9 +103,9 @@ def test_a_creature_keeps_its_target_until_it_falls_and_cannot_see_the_hidden():
     party = [ANN, person("Bob", hp=10), person("Cat", hidden=True)]
     fight, actors = fight_between(party, [brute])
     titles = []
-    with rolling(2, 11, 11, 11) as referee:
+    with rolling(2, 11, 11, 11) as context:
         for _ in range(3):
-            fight, outcome = take_turn(referee, fight, actors, "brute")
+            fight, outcome = take_turn(context, fight, actors, "brute")
             actors |= outcome.actors
             titles.append(outcome.title)
     assert titles == [f"Brute attacks {name} with War axe" for name in ("Bob", "Bob", "Ann")]

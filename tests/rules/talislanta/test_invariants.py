@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rules import turns
 from rules.clock import WEEK
 from rules.dice import Dice
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import combat, creation, experience, rolls, tactics, wounds
 from rules.talislanta.asks import ask_for
@@ -69,13 +69,13 @@ class CountedDice(Dice):
 def test_sheets_stay_valid_xp_adds_up_and_the_hidden_stay_unnamed(house, moves):
     actors, earned = dict(CAST), dict.fromkeys(CAST, 30)
     for step, (move, (own, other), n, overruling) in enumerate(moves):
-        referee = Referee(CountedDice(step + n), house, step * WEEK // 3, overruling=overruling)
+        context = RuleContext(CountedDice(step + n), house, step * WEEK // 3, overruling=overruling)
         try:
-            outcome = move(referee, actors[own], actors[other], n)
+            outcome = move(context, actors[own], actors[other], n)
         except Refusal:
-            assert referee.dice.rolled == 0
+            assert context.dice.rolled == 0
             continue
-        assert SECRET not in repr((outcome.report().as_seen_with({"1"}), referee.overruled))
+        assert SECRET not in repr((outcome.report().as_seen_with({"1"}), context.overruled))
         actors |= outcome.actors
         for award in outcome.awards:
             earned[award.character] += award.amount
@@ -92,11 +92,11 @@ def test_a_brawl_of_every_starter_creature_is_fought_to_its_end():
         for each in SHELVES.creatures
     ]
     fight, actors = fight_between(beasts[::2], beasts[1::2])
-    referee = Referee(Dice(1), House(damage="at once"))
+    context = RuleContext(Dice(1), House(damage="at once"))
     for _ in range(30):
-        fight, _ = turns.new_round(SYSTEM, referee, fight, actors)
+        fight, _ = turns.new_round(SYSTEM, context, fight, actors)
         while key := fight.current(turns.able(SYSTEM, actors)):
-            fight, outcome = tactics.take_turn(referee, fight, actors, key)
+            fight, outcome = tactics.take_turn(context, fight, actors, key)
             actors |= outcome.actors
             fight = fight.after_turn(key, turns.able(SYSTEM, actors))
     assert len({fight.combatants[key].side for key in turns.able(SYSTEM, actors)}) == 1

@@ -42,8 +42,8 @@ def test_rating_and_modifier(numbers, ability, terms, rating, modifier):
 )
 def test_an_opponent_sets_the_difficulty_and_only_the_actor_rolls(ability, modifier):
     ann, sentry = person(stealth=4, DEX=3), person("Sentry", PER=3, tracking=2)
-    with rolling(8) as referee:
-        outcome = roll(referee, ann, SNEAK.against(sentry.key, ability), sentry)
+    with rolling(8) as context:
+        outcome = roll(context, ann, SNEAK.against(sentry.key, ability), sentry)
     [made] = outcome.report().rolls
     assert made.numbers == {"modifier": modifier, "total": 8 + modifier}
     assert outcome.title == "Ann rolls Stealth against Sentry"
@@ -57,8 +57,8 @@ def test_the_exchange_from_intent_to_result_and_who_reads_what():
         roll(at(), ann, ask)
 
     stored = msgspec.json.encode(ask.against(sentry.key, "PER"))
-    with rolling(8) as referee:
-        outcome = roll(referee, ann, msgspec.json.decode(stored, type=Ask), sentry)
+    with rolling(8) as context:
+        outcome = roll(context, ann, msgspec.json.decode(stored, type=Ask), sentry)
     [made] = outcome.report().rolls
     assert (outcome.verdict, outcome.tone) == ("Partial success", "mixed")
     assert (made.arithmetic, made.passed, made.chance) == ("8 + 1 = 9", True, 0.8)
@@ -76,14 +76,14 @@ def test_the_exchange_from_intent_to_result_and_who_reads_what():
     ],
 )
 def test_only_the_total_and_the_campaigns_bands_decide(face, difficulty, house, verdict):
-    with rolling(face, **house) as referee:
-        assert roll(referee, person(), ask_for("WIL", difficulty=difficulty)).verdict == verdict
+    with rolling(face, **house) as context:
+        assert roll(context, person(), ask_for("WIL", difficulty=difficulty)).verdict == verdict
 
 
 def test_a_typed_die_is_used_and_marked():
-    referee = at()
-    referee.typed_dice = TypedDice([17])
-    outcome = roll(referee, person(), SNEAK)
+    context = at()
+    context.typed_dice = TypedDice([17])
+    outcome = roll(context, person(), SNEAK)
     [made] = outcome.report().rolls
     assert (outcome.title, made.numbers["total"]) == ("Ann rolls Stealth, untrained", 17)
     assert made.typed
@@ -97,11 +97,11 @@ def test_a_trained_only_skill_is_refused_even_with_a_stand_in(step, stand_in):
 
 
 def test_level_0_is_training_enough_and_the_gm_may_overrule():
-    with rolling(11) as referee:
-        assert roll(referee, person(alchemy=0), BREW).verdict == "Full success"
-    with rolling(11, overruling=True) as referee:
-        assert roll(referee, person(), BREW).verdict == "Full success"
-    assert len(referee.overruled) == 1
+    with rolling(11) as context:
+        assert roll(context, person(alchemy=0), BREW).verdict == "Full success"
+    with rolling(11, overruling=True) as context:
+        assert roll(context, person(), BREW).verdict == "Full success"
+    assert len(context.overruled) == 1
 
 
 @pytest.mark.parametrize(

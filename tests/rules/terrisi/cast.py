@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.report import Line
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.belongings import receive
@@ -54,15 +54,15 @@ def percentile(total):
 
 
 def at(*faces, clock=0, overruling=False, **house):
-    return Referee(TypedDice(faces), House(**house), clock, overruling=overruling)
+    return RuleContext(TypedDice(faces), House(**house), clock, overruling=overruling)
 
 
 @contextmanager
 def rolling(*faces, **circumstances):
-    """A referee whose dice show these faces, every one of which must be used."""
-    referee = at(*faces, **circumstances)
-    yield referee
-    referee.dice.check_all_used()
+    """A context whose dice show these faces, every one of which must be used."""
+    context = at(*faces, **circumstances)
+    yield context
+    context.dice.check_all_used()
 
 
 def read_by(outcome, *actors):

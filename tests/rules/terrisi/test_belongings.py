@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from msgspec import structs
 
-from campaigns.record_forms import RecordForm
+from common.record_forms import RecordForm
 from rules.refusal import Objection, Refusal
 from rules.terrisi import arms, money, wounds
 from rules.terrisi.attributes import Attributes

@@ -65,15 +65,15 @@ def test_house_rules_for_a_weapon_without_its_skill(rule, dice):
     ],
 )
 def test_an_attack_rolls_against_the_targets_number(faces, target, modifier, needed, verdict):
-    with rolling(*faces, attack_hits=needed) as referee:
-        outcome = attack(referee, ANN, SWORD, [target], modifier=modifier)
+    with rolling(*faces, attack_hits=needed) as context:
+        outcome = attack(context, ANN, SWORD, [target], modifier=modifier)
     assert outcome.verdict == verdict
     assert len(outcome.latest(target).sheet.blows) == (verdict == "Hit")
 
 
 def test_shots_are_dealt_round_the_targets():
-    with rolling(4, 5, 4) as referee:
-        outcome = attack(referee, ANN, BOW, [BOB, CAT])
+    with rolling(4, 5, 4) as context:
+        outcome = attack(context, ANN, BOW, [BOB, CAT])
     assert (outcome.title, outcome.verdict) == ("Ann shoots Bob and Cat with Longbow", "2 of 3 hit")
     assert SYSTEM.condition(after(outcome).sheet).question == "has 2 hits for you to place"
     assert left(after(outcome)) == left(BOB)
@@ -101,9 +101,9 @@ def test_others_read_the_wound_but_not_the_sheets_numbers():
 
 
 def test_a_die_can_place_the_hit_or_the_gm_dismiss_it():
-    with rolling(6, 6, 3, 5, wounding="dice") as referee:
-        assert left(after(attack(referee, ANN, SWORD, [BOB]))) == [5, 7, 3, 5, 5, 5]
-        assert left(after(combat.place_by_dice(referee, STRUCK))) == [5, 7, 5, 5, 1, 5]
+    with rolling(6, 6, 3, 5, wounding="dice") as context:
+        assert left(after(attack(context, ANN, SWORD, [BOB]))) == [5, 7, 3, 5, 5, 5]
+        assert left(after(combat.place_by_dice(context, STRUCK))) == [5, 7, 5, 5, 1, 5]
     assert after(combat.dismiss(STRUCK)) == BOB
 
 
@@ -153,18 +153,18 @@ def test_midnights_heal_only_by_house_rule_and_never_the_dying(rule, head, secon
 
 def test_order_is_by_dexterity_with_ties_rolled_off_once():
     fight, actors = fight_of([BOB, ANN], [CAT, person("Dov")])
-    with rolling(3, 17) as referee:
+    with rolling(3, 17) as context:
         for _ in range(2):
-            fight, _ = turns.new_round(SYSTEM, referee, fight, actors)
+            fight, _ = turns.new_round(SYSTEM, context, fight, actors)
     assert fight.order == ("cat", "ann", "dov", "bob")
 
 
 def test_a_creature_keeps_its_target_and_leaves_the_hidden_and_its_cursed_weapon_alone():
     brute = person("Brute", "Club", "Longsword", "Whispering blade", "Swords", weapon_skill=1)
     fight, actors = fight_of([ANN, BOB, hidden(CAT)], [brute])
-    with rolling(2, 1, 1) as referee:
+    with rolling(2, 1, 1) as context:
         for _ in range(2):
-            fight, outcome = take_turn(referee, fight, actors, "brute")
+            fight, outcome = take_turn(context, fight, actors, "brute")
             assert outcome.title == "Brute attacks Bob with Longsword"
 
 

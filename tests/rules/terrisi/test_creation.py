@@ -29,8 +29,8 @@ WARLORD = "dal-thri/warlord"
 def rolled(creation_rule="in order", **scores):
     totals = [scores.get(name, 7) for name in ATTRIBUTES]
     faces = [face for total in totals for face in (total // 2, total - total // 2)]
-    with rolling(*faces, creation=creation_rule) as referee:
-        return after(creation.roll_attributes(referee, NEW)).sheet
+    with rolling(*faces, creation=creation_rule) as context:
+        return after(creation.roll_attributes(context, NEW)).sheet
 
 
 def classed(key, **scores):
@@ -51,13 +51,13 @@ def complete(key=KNIGHT, gold=(1, 2), occupation=""):
     sheet = creation.choose_weapon_skills(sheet, weapon_skills)
     if sheet.caster:
         sheet = creation.choose_spells(at(), sheet, SHELVES.spells[: scores.starting_spells])
-    with rolling(*gold) as referee:
-        return after(creation.roll_cash(referee, NEW.having(sheet)))
+    with rolling(*gold) as context:
+        return after(creation.roll_cash(context, NEW.having(sheet)))
 
 
 def test_attributes_are_rolled_in_order_and_logged():
-    with rolling(1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 2, 5, 4, 4, 6, 6) as referee:
-        outcome = creation.roll_attributes(referee, NEW)
+    with rolling(1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 2, 5, 4, 4, 6, 6) as context:
+        outcome = creation.roll_attributes(context, NEW)
     assert structs.astuple(after(outcome).sheet.attributes) == (2, 3, 4, 5, 6, 7, 8, 12)
     log = [(roll.subject, roll.arithmetic) for roll in outcome.report().rolls]
     assert (len(log), log[0], log[5]) == (8, ("Strength", "1 + 1 = 2"), ("Will Power", "2 + 5 = 7"))
@@ -133,10 +133,10 @@ def test_starting_gold(key, dice, occupation, gold):
 
 @pytest.mark.parametrize("key", CLASSES)
 def test_every_class_can_be_finished_and_only_the_starred_need_the_gm(key):
-    referee = at(overruling=True)
-    sheet = after(creation.finish(referee, complete(key))).sheet
+    context = at(overruling=True)
+    sheet = after(creation.finish(context, complete(key))).sheet
     assert (sheet.draft, sheet.awaits_consent, sheet.fate.points) == (None, False, 50)
-    assert len(referee.overruled) == CLASSES[key].starred
+    assert len(context.overruled) == CLASSES[key].starred
     assert bool(sheet.spells) == CLASSES[key].caster
 
 
@@ -174,8 +174,8 @@ def test_each_evil_starting_spell_costs_fate_and_a_roll():
     ann = complete(MAGE)
     chosen = [BOOK[name] for name in ("Kindle", "Wither", "Wake the dead")]
     ann = ann.having(creation.choose_spells(at(), ann.sheet, chosen))
-    with rolling(*percentile(98), *percentile(89)) as referee:
-        fate = after(creation.finish(referee, ann)).sheet.fate
+    with rolling(*percentile(98), *percentile(89)) as context:
+        fate = after(creation.finish(context, ann)).sheet.fate
     assert (fate.points, fate.evil) == (44, True)
 
 

@@ -21,13 +21,13 @@ def standing(outcome):
 def test_a_loss_forces_one_roll_on_twice_what_is_left(total, evil):
     ann = person(fate=43)
     assert fate.temptation(ann.sheet, loss=5).chance == 0.76
-    with rolling(*percentile(total)) as referee:
-        assert standing(fate.evil_deed(referee, ann, 5)) == (38, evil)
+    with rolling(*percentile(total)) as context:
+        assert standing(fate.evil_deed(context, ann, 5)) == (38, evil)
 
 
 def test_turning_evil_is_a_secret():
-    with rolling(*percentile(100)) as referee:
-        outcome = fate.evil_deed(referee, ANN, 1, "Burns the mill")
+    with rolling(*percentile(100)) as context:
+        outcome = fate.evil_deed(context, ANN, 1, "Burns the mill")
     seen = outcome.report().as_seen_with({"bob"})
     assert (seen.title, seen.verdict) == ("Ann does an evil deed: Burns the mill", "")
     assert seen.parts == ()
@@ -36,8 +36,8 @@ def test_turning_evil_is_a_secret():
 
 
 def test_even_the_roll_after_another_loss_can_turn_someone_back():
-    with rolling(*percentile(58)) as referee:
-        assert standing(fate.evil_deed(referee, VILLAIN, 1)) == (29, False)
+    with rolling(*percentile(58)) as context:
+        assert standing(fate.evil_deed(context, VILLAIN, 1)) == (29, False)
 
 
 @pytest.mark.parametrize(
@@ -46,31 +46,31 @@ def test_even_the_roll_after_another_loss_can_turn_someone_back():
 )
 def test_a_cursed_item_costs_1_when_will_power_fails(faces, verdict, points):
     ann = person("Ann", "Black mirror", will_power=2)
-    with rolling(*faces) as referee:
-        outcome = fate.use_cursed(referee, ann, "black MIRROR")
+    with rolling(*faces) as context:
+        outcome = fate.use_cursed(context, ann, "black MIRROR")
     assert (outcome.verdict, outcome.latest(ann).sheet.fate.points) == (verdict, points)
 
 
 def test_attacking_with_a_cursed_weapon_uses_it():
     ann = person("Ann", "Whispering blade", "Swords", weapon_skill=1, will_power=1)
-    with rolling(1, 5, *percentile(99)) as referee:
-        assert standing(combat.attack(referee, ann, "weapon:whispering blade", [BOB])) == (49, True)
+    with rolling(1, 5, *percentile(99)) as context:
+        assert standing(combat.attack(context, ann, "weapon:whispering blade", [BOB])) == (49, True)
 
 
 @pytest.mark.parametrize(
     ("name", "faces", "points"), [("Knit flesh", (), 50), ("Steal breath", percentile(94), 47)]
 )
 def test_only_an_evil_spell_costs_fate_to_learn(name, faces, points):
-    with rolling(*faces) as referee:
-        outcome = magic.learn(referee, WITCH, BOOK[name])
+    with rolling(*faces) as context:
+        outcome = magic.learn(context, WITCH, BOOK[name])
     assert standing(outcome) == (points, False)
     assert list(after(outcome).sheet.spells) == ["kindle", name.lower()]
 
 
 @pytest.mark.parametrize(("faces", "verdict"), [((3, 4), "Cast"), ((3, 3), "Fails")])
 def test_casting_is_a_wisdom_pool_at_the_spells_target(faces, verdict):
-    with rolling(*faces) as referee:
-        assert magic.cast(referee, WITCH, "Kindle").verdict == verdict
+    with rolling(*faces) as context:
+        assert magic.cast(context, WITCH, "Kindle").verdict == verdict
 
 
 def test_each_tenth_good_deed_gives_a_point():
@@ -97,8 +97,8 @@ def test_a_point_that_does_not_fit_is_lost():
 )
 def test_regaining_fate_or_the_gm_offers_one_roll_to_turn_back(offer, threshold):
     ann = after(offer())
-    with rolling(*percentile(threshold), *percentile(threshold + 1)) as referee:
-        redeemed, lost = (after(fate.fate_roll(referee, ann)) for _ in range(2))
+    with rolling(*percentile(threshold), *percentile(threshold + 1)) as context:
+        redeemed, lost = (after(fate.fate_roll(context, ann)) for _ in range(2))
     assert after(award_xp(at(), [redeemed], 5)).sheet.experience.xp == 5
     with pytest.raises(Objection, match="earn no XP"):
         award_xp(at(), [lost], 5)

@@ -8,7 +8,7 @@ import pytest
 from rules import turns
 from rules.clock import DAY
 from rules.dice import Dice
-from rules.outcome import Actor, Referee
+from rules.outcome import Actor, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import checks, combat, experience, fate, magic, money, wounds
 from rules.terrisi.attributes import ATTRIBUTES
@@ -66,13 +66,13 @@ def test_sheets_stay_valid_sums_add_up_and_the_hidden_stay_unnamed(house):
         pick, actors, earned = random.Random(seed), dict(CAST), dict.fromkeys(CAST, 0)
         for step in range(150):
             move, overruling = pick.choice(MOVES), pick.random() < 0.2
-            referee = Referee(Dice(seed * 150 + step), house, overruling=overruling)
+            context = RuleContext(Dice(seed * 150 + step), house, overruling=overruling)
             try:
-                outcome = move(referee, *pick.sample(list(actors.values()), 2), pick.randrange(6))
+                outcome = move(context, *pick.sample(list(actors.values()), 2), pick.randrange(6))
             except Refusal:
                 continue
             played.add(move)
-            assert SECRET not in repr((outcome.report().as_seen_with({"1"}), referee.overruled))
+            assert SECRET not in repr((outcome.report().as_seen_with({"1"}), context.overruled))
             for award in outcome.awards:
                 assert overruling or not actors[award.character].sheet.fate.evil
                 earned[award.character] += award.amount
@@ -95,11 +95,11 @@ def test_a_brawl_of_every_starter_creature_is_fought_to_its_end(seed):
     for n, each in enumerate(SHELVES.creatures):
         actors[each.name] = Actor(each.name, each.name, spawn(each, SPELLS), "creature")
         fight = fight.joined(each.name, Combatant(side="party" if n % 2 else "foes"))
-    referee = Referee(Dice(seed), PRESETS["Hands off"])
+    context = RuleContext(Dice(seed), PRESETS["Hands off"])
     for _ in range(100):
-        fight, _ = turns.new_round(SYSTEM, referee, fight, actors)
+        fight, _ = turns.new_round(SYSTEM, context, fight, actors)
         while key := fight.current(turns.able(SYSTEM, actors)):
-            fight, outcome = take_turn(referee, fight, actors, key)
+            fight, outcome = take_turn(context, fight, actors, key)
             actors |= outcome.actors
             fight = fight.after_turn(key, turns.able(SYSTEM, actors))
     assert len({fight.combatants[key].side for key in turns.able(SYSTEM, actors)}) == 1

@@ -62,8 +62,8 @@ def test_percentile_dice_are_tens_then_ones(faces, words):
 
 @pytest.mark.parametrize(("needed", "verdict"), [(1, "Success"), (2, "Success"), (3, "Failure")])
 def test_an_attribute_rolls_a_die_a_point_and_counts_hits(needed, verdict):
-    with rolling(4, 5, 6) as referee:
-        outcome = check(referee, ANN, Ask(attribute="luck", target=5, needed=needed))
+    with rolling(4, 5, 6) as context:
+        outcome = check(context, ANN, Ask(attribute="luck", target=5, needed=needed))
     [roll] = outcome.report().rolls
     assert (outcome.title, outcome.verdict) == ("Ann rolls Luck", verdict)
     assert [die.mark for die in roll.dice] == ["miss", "hit", "hit"]
@@ -80,8 +80,8 @@ def test_an_attribute_rolls_a_die_a_point_and_counts_hits(needed, verdict):
     ],
 )
 def test_a_skill_passes_at_or_under_its_percentage(skill, modifier, total, title, verdict):
-    with rolling(*percentile(total)) as referee:
-        outcome = check(referee, CLIMBER, Ask(kind="skill", skill=skill, modifier=modifier))
+    with rolling(*percentile(total)) as context:
+        outcome = check(context, CLIMBER, Ask(kind="skill", skill=skill, modifier=modifier))
     assert (outcome.title, outcome.verdict) == (f"Ann rolls {title}", verdict)
 
 
@@ -107,14 +107,14 @@ def test_only_the_gms_call_lets_the_evil_roll_for_fate_unoffered():
     villain = person(fate=30, evil=True)
     with pytest.raises(Objection, match="no fate roll on offer"):
         check(at(), villain, Ask(kind="fate"))
-    with rolling(*percentile(60)) as referee:
-        assert not after(check(referee, villain, Ask(kind="fate"), called=True)).sheet.fate.evil
+    with rolling(*percentile(60)) as context:
+        assert not after(check(context, villain, Ask(kind="fate"), called=True)).sheet.fate.evil
 
 
 def test_typed_dice_are_used_and_marked():
-    referee = at()
-    referee.typed_dice = TypedDice([1, 1, 6])
-    [roll] = check(referee, ANN, Ask(attribute="luck")).report().rolls
+    context = at()
+    context.typed_dice = TypedDice([1, 1, 6])
+    [roll] = check(context, ANN, Ask(attribute="luck")).report().rolls
     assert (roll.typed, roll.passed) == (True, True)
 
 

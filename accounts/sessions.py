@@ -1,0 +1,92 @@
+"""Django's sessions and its check of who is signed in, which every request begins with.
+
+Both still ask the database each time, so signing out ends access at once.
+"""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache
+from django.contrib import auth
+from django.contrib.auth import middleware
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, QuerySet
+from django.db.models.functions import Now
+from django.http import HttpRequest
+from django.utils.crypto import constant_time_compare
+from django.utils.functional import SimpleLazyObject
+
+from accounts.models import User
+from common.sql import Lookup, given
+
+MOST_REMEMBERED = 5000
+
+
+def _live() -> QuerySet[Session]:
+    return Session.objects.filter(pk=given("key"), expire_date__gt=Now())
+
+
+_session = Lookup(_live)
+_user = Lookup(lambda: User.objects.filter(pk=given("pk")))
+_user_if_unchanged = Lookup(
+    lambda: User.objects.filter(Exists(_live().filter(session_data=given("data"))), pk=given("pk"))
+)
+# By key, each session's data and user when it was last read, so that one query can confirm both.
+_last_read: LRUCache[str, tuple[str, int]] = LRUCache(MOST_REMEMBERED)
+_lock = Lock()
+
+
+class SessionStore(db.SessionStore):
+    """Its name is part of the salt with which stored sessions were signed."""
+
+    def __init__(self, session_key: str | None = None, stored: str = "") -> None:
+        super().__init__(session_key)
+        self._stored = stored
+        self.users: dict[int, User] = {}  # Any that were read along with it.
+
+    def load(self) -> dict[str, Any]:
+        if self._stored:
+            return self.decode(self._stored)
+        key = self.session_key or ""
+        with _lock:
+            data, pk = _last_read.get(key, ("", 0))
+        if pk and (user := _user_if_unchanged(key=key, data=data, pk=pk)):
+            self.users = {pk: user}
+            return self.decode(data)
+        if not (key.isalnum() and (found := _session(key=key))):
+            return super().load()
+        session = self.decode(found.session_data)
+        with _lock:
+            _last_read[key] = found.session_data, int(session.get(auth.SESSION_KEY, 0))
+        return session
+
+
+class AuthenticationMiddleware(middleware.AuthenticationMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        super().process_request(request)
+        request.user = SimpleLazyObject(lambda: user_of(request.session))  # type: ignore[arg-type, assignment]
+
+
+def user_of(session: SessionStore) -> Any:
+    """Anything but a session in good order is left to Django."""
+    pk, proof = int(session.get(auth.SESSION_KEY, 0)), session.get(auth.HASH_SESSION_KEY, "")
+    user = pk and (session.users.get(pk) or _user(pk=pk))
+    if user and constant_time_compare(proof, user.get_session_auth_hash()):
+        return user
+    request = HttpRequest()
+    request.session = session
+    return auth.get_user(request)
+
+
+def users_of(keys: Sequence[str]) -> list[int | None]:
+    """Who is signed in with each of a crowd's sessions, in two queries."""
+    stored = Session.objects.filter(pk__in=[*filter(str.isalnum, keys)], expire_date__gt=Now())
+    sessions = {
+        key: SessionStore(key, data) for key, data in stored.values_list("pk", "session_data")
+    }
+    users = User.objects.in_bulk([each.get(auth.SESSION_KEY) for each in sessions.values()])
+    for session in sessions.values():
+        session.users = users
+    return [user_of(sessions[key]).pk if key in sessions else None for key in keys]

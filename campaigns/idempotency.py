@@ -1,0 +1,94 @@
+"""One-time keys: a form that arrives twice acts once, and is given the same answer.
+
+A form's key is its field `once`. Sent again with anything in it changed, it is another request.
+"""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from campaigns.models import Receipt
+from common import sql
+
+KEPT = timedelta(days=2)
+# How long to wait for the first sending's answer, before taking its process for dead.
+PATIENCE, PATIENCE_WITH_FILES = timedelta(seconds=15), timedelta(minutes=3)
+PAUSE_SECONDS = 0.1
+LONGEST_BODY = 2**16
+
+_receipt = sql.Lookup(lambda: Receipt.objects.filter(pk=sql.given("digest")))
+
+
+def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    """For a view that waits its turn in a transaction, so that its receipt commits with it."""
+    if not (digest := _digest(request)):
+        return view()
+    if receipt := _receipt(digest=digest):
+        return _repeated(receipt)
+    response = view()
+    if answer := _answer(response):
+        sql.save(added=[Receipt(pk=digest, **answer)])
+    return response
+
+
+class OnceMiddleware(MiddlewareMixin):
+    """For every view that does not say it `keeps_receipts`."""
+
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
+        if hasattr(view, "keeps_receipts") or not (digest := _digest(request)):
+            return None
+        patience = PATIENCE_WITH_FILES if request.FILES else PATIENCE
+        while True:
+            receipt, ours = Receipt.objects.get_or_create(pk=digest)
+            if receipt.status:
+                return _repeated(receipt)
+            abandoned = Receipt.objects.filter(pk=digest, at__lt=timezone.now() - patience)
+            if ours or abandoned.update(at=timezone.now()):
+                request.META[__name__] = digest
+                return None
+            time.sleep(PAUSE_SECONDS)
+
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        if digest := request.META.get(__name__):
+            claim = Receipt.objects.filter(pk=digest)
+            if answer := _answer(response):
+                claim.update(**answer)
+            else:
+                claim.delete()
+        return response
+
+
+def forget_old() -> None:
+    Receipt.objects.filter(at__lt=timezone.now() - KEPT).delete()
+
+
+def _digest(request: HttpRequest) -> str:
+    """Signing in or up is left out: its answer is a cookie, and a second try harms nothing."""
+    if not (request.method == "POST" and request.POST.get("once") and request.user.pk):
+        return ""
+    fields = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
+    files = [(file.name, file.size) for _, several in request.FILES.lists() for file in several]
+    sent = ascii((request.user.pk, request.get_full_path(), fields, files))
+    return salted_hmac(__name__, sent).hexdigest()
+
+
+def _answer(response: HttpResponseBase) -> dict[str, Any] | None:
+    """Of a request that was carried out. A page is a form again, or a preview, and is not kept."""
+    if not isinstance(response, HttpResponse) or response.status_code >= 400:
+        return None
+    is_page = response.content and response.get("Content-Type", "").startswith("text/html")
+    if is_page or len(response.content) > LONGEST_BODY:
+        return None
+    kept = ("location", "content-type", "hx-")
+    headers = {name: value for name, value in response.items() if name.lower().startswith(kept)}
+    return {"status": response.status_code, "headers": headers, "body": response.content}
+
+
+def _repeated(receipt: Receipt) -> HttpResponse:
+    return HttpResponse(bytes(receipt.body), status=receipt.status, headers=receipt.headers)

@@ -1,0 +1,227 @@
+"""An entry as one viewer sees it now, with whatever later entries have said about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from msgspec import convert
+
+from campaigns import glossary
+from campaigns.log.events import ROLLS, EntryKind, Event, Noted, Ruled, Said
+from campaigns.log.wording import has_words
+from campaigns.models import Audience, Entry
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from rules.report import Heading, Line, Part, Report, Roll
+
+# A longer card shows its steps' headings and folds the rest away.
+MOST_PARTS_UNFOLDED = 14
+HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect")
+
+Sequels = dict[int | None, list[Entry]]
+
+
+class Ruling(NamedTuple):
+    step: int
+    title: str  # Of the step.
+    verdict: str
+    words: str
+
+
+class Card(Panel, kw_only=True):
+    template = "campaigns/card.jinja"
+    key: str
+    kind: str
+    at: datetime
+    clock: int
+    author: str
+    audience: str
+    report: Report
+    referee: str
+    imported: bool
+    undone: bool
+    withdrawn: bool
+    rulings: list[Ruling]
+    revealed: bool
+    revealable: bool
+    withdrawable: bool
+    worded: bool  # It is a roll, and has words that revealing or withdrawing it would concern.
+    overrulable: bool
+    undoable: bool
+    event: Event = Noted()  # Given only to a kind's own card, since it may name the unseen.
+
+    @classmethod
+    def draws(cls, entry: Entry) -> bool:
+        """A kind's own card can leave some of that kind to the plain one."""
+        return True
+
+    @classmethod
+    def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
+        """The values of the fields that a kind's own card adds."""
+        return {}
+
+    def explained(self, text: str) -> str:
+        return glossary.explained(text, self.game)
+
+    @property
+    def id(self) -> str:
+        return f"entry-{self.key}"
+
+    @property
+    def is_slight(self) -> bool:
+        """Nothing but a title, which is drawn as one line and not as a card."""
+        return not (self.report.parts or self.report.verdict)
+
+    @property
+    def overruled(self) -> list[int]:
+        return [ruling.step for ruling in self.rulings if ruling.verdict]
+
+    @property
+    def is_long(self) -> bool:
+        # The turn order already shows what a round's dice came to.
+        return len(self.report.parts) > (0 if self.kind == EntryKind.ROUND else MOST_PARTS_UNFOLDED)
+
+    @property
+    def highlights(self) -> list[Part]:
+        """What a long card shows before it is opened."""
+        return [
+            part
+            for part in self.report.parts
+            if (isinstance(part, Heading) and part.verdict)
+            or (
+                isinstance(part, Line)
+                and (part.topic in HIGHLIGHTED or self.kind == EntryKind.ROUND)
+            )
+        ]
+
+    @property
+    def has_one_roller(self) -> bool:
+        return len({p.name for p in self.report.parts if isinstance(p, Roll)}) == 1
+
+    @property
+    def names_rolls(self) -> bool:
+        """A lone roll needs no label, because the title says who rolled what."""
+        return self.kind not in ROLLS or len(list(self.report.rolls)) > 1
+
+    @property
+    def summary(self) -> str:
+        """What a screen reader says when it arrives."""
+        if self.kind == EntryKind.CHAT and not self.withdrawn:
+            return " ".join([f"{self.report.title}:", *(p.text for p in self.lines)])
+        return ": ".join(filter(None, [self.report.title, self.report.verdict]))
+
+    @property
+    def lines(self) -> list[Line]:
+        return [part for part in self.report.parts if isinstance(part, Line)]
+
+
+# A higher app puts here its own card for a kind of entry.
+DRAWN_AS: dict[str, type[Card]] = {}
+
+
+def sequels_to(entries: Iterable[Entry]) -> Sequels:
+    """For each entry's id, its standing sequels, oldest first."""
+    sequels: Sequels = defaultdict(list)
+    found = Entry.objects.filter(about__in=[entry.pk for entry in entries]).standing()
+    for sequel in sorted(found.defer("changes"), key=lambda each: each.number):
+        sequels[sequel.about_id].append(sequel)
+    return sequels
+
+
+def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
+    """Of entries that the viewer may see, fetched with their authors."""
+    sequels = sequels_to(entries)
+    return [card(viewer, entry, sequels[entry.pk]) for entry in entries]
+
+
+def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
+    kinds = {sequel.kind for sequel in sequels}
+    withdrawn, undone, revealed = (
+        k in kinds for k in (EntryKind.WITHDRAWAL, EntryKind.UNDO, EntryKind.REVEAL)
+    )
+    report = next((_left_by(s) for s in sequels if s.kind == EntryKind.WITHDRAWAL), entry.report)
+    rulings = [
+        _ruling(viewer, entry, s)
+        for s in sequels
+        if s.kind == EntryKind.RULING and s.visible_to(viewer)
+    ]
+    settled = any(ruling.verdict for ruling in rulings) and not entry.report.steps
+    own = DRAWN_AS.get(entry.kind)
+    if withdrawn or (own and not own.draws(entry)):
+        own = None
+    return (own or Card).within(
+        viewer.campaign,
+        key=entry.key,
+        kind=entry.kind,
+        at=entry.at,
+        clock=entry.clock,
+        author=entry.author.name,
+        audience=entry.audience,
+        report=viewer.seeing(report),
+        context=viewer.campaign.system.referee,
+        imported=entry.imported,
+        undone=undone,
+        withdrawn=withdrawn,
+        rulings=rulings,
+        revealed=revealed,
+        revealable=may_reveal(viewer, entry) and not (undone or revealed),
+        withdrawable=may_withdraw(viewer, entry) and not withdrawn,
+        worded=_is_worded(entry) and not withdrawn,
+        overrulable=may_overrule(viewer, entry) and not (undone or revealed or settled),
+        undoable=may_undo(viewer, entry) and not undone,
+        event=entry.happened if own else Noted(),
+        **(own or Card).particulars(viewer, entry, sequels),
+    )
+
+
+def may_reveal(viewer: Viewer, entry: Entry) -> bool:
+    """Rolls alone can be revealed: by the RM, or by whoever rolled in private."""
+    if entry.audience == Audience.PUBLIC or entry.kind not in ROLLS:
+        return False
+    return viewer.is_rm or entry.author_id == viewer.member.pk
+
+
+def may_overrule(viewer: Viewer, entry: Entry) -> bool:
+    """A secret result has had no effect yet, so there is nothing to overrule until it is shown."""
+    if entry.audience == Audience.SECRET or entry.kind == EntryKind.RULING:
+        return False
+    report = entry.report
+    return viewer.is_rm and bool(report.steps or (report.verdict and any(report.rolls)))
+
+
+def may_undo(viewer: Viewer, entry: Entry) -> bool:
+    """A player may take back what they did to a sheet that they hold, if no dice fell."""
+    if viewer.is_rm or not entry.undoable:
+        return entry.undoable
+    return (
+        entry.author_id == viewer.member.pk
+        and entry.kind in (EntryKind.EDIT, EntryKind.TRAINING)
+        and viewer.keys.issuperset(entry.cast)
+        and not any(entry.report.rolls)
+    )
+
+
+def may_withdraw(viewer: Viewer, entry: Entry) -> bool:
+    is_own = viewer.is_rm or entry.author_id == viewer.member.pk
+    return is_own and (
+        entry.kind in (EntryKind.CHAT, EntryKind.HANDOUT, EntryKind.NARRATION) or _is_worded(entry)
+    )
+
+
+def _is_worded(entry: Entry) -> bool:
+    if entry.kind == EntryKind.REVEAL and isinstance(said := entry.happened, Said):
+        return said.whisper or bool(said.spans)
+    return has_words(entry)
+
+
+def _left_by(withdrawal: Entry) -> Report:
+    return convert(withdrawal.result, Report) if withdrawal.result else withdrawal.report
+
+
+def _ruling(viewer: Viewer, entry: Entry, ruling: Entry) -> Ruling:
+    step = ruling.happened.step if isinstance(ruling.happened, Ruled) else 0
+    said = viewer.reading(ruling)
+    words = (p.text for p in said.parts if isinstance(p, Line) and p.topic == "ruling")
+    title = "".join(each.title for each in entry.report.steps[step - 1 : step]) if step else ""
+    return Ruling(step, title, said.verdict, " ".join(words))

@@ -1,0 +1,174 @@
+"""What an entry is, and what happened in it, by key. Its report holds the dice and the words."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from django.db import models
+from msgspec import Meta, Struct
+
+Key = Annotated[str, Meta(pattern=r"^[a-z0-9]{10}\Z")]
+
+
+class EntryKind(models.TextChoices):
+    # Outside the game.
+    CHAT = "chat"
+    HANDOUT = "handout"
+    NARRATION = "narration"
+    NIGHT = "night"
+    MEMBERSHIP = "membership"
+    SETTINGS = "settings"
+    CATALOGUE = "catalogue"
+    NOTES = "notes"
+    # Sheets.
+    CHARACTER = "character"
+    EDIT = "edit"
+    GIFT = "gift"
+    MONEY = "money"
+    TRAINING = "training"
+    XP = "xp", "XP"
+    FATE = "fate"
+    EFFECT = "effect"
+    ITEM = "item"
+    # Rolls and time.
+    DICE = "dice"
+    CALL = "call"
+    CHECK = "check"
+    TIME = "time"
+    REST = "rest"
+    # Fights.
+    FIGHT = "fight"
+    ROUND = "round"
+    TURN = "turn"
+    ATTACK = "attack"
+    POWER = "power"
+    SPELL = "spell"
+    WOUND = "wound"
+    DEATH = "death"
+    # Sequels, which are about an earlier entry.
+    UNDO = "undo"
+    WITHDRAWAL = "withdrawal"
+    CORRECTION = "correction"
+    REVEAL = "reveal"
+    RULING = "ruling"
+
+
+ROLLS = (EntryKind.CHECK, EntryKind.DICE)
+# These show only in the card of the entry that they are about.
+AMENDMENTS = (EntryKind.WITHDRAWAL, EntryKind.CORRECTION)
+# While they are secret and outside any fight, these are an RM getting ready.
+PREPARATIONS = (
+    EntryKind.CHARACTER,
+    EntryKind.EDIT,
+    EntryKind.FIGHT,
+    EntryKind.GIFT,
+    EntryKind.MONEY,
+    EntryKind.NOTES,
+)
+BLOWS = (EntryKind.ATTACK, EntryKind.POWER, EntryKind.SPELL)
+
+
+class Fact(Struct, frozen=True, omit_defaults=True, tag=str.lower):
+    pass
+
+
+class Who(Struct, frozen=True, omit_defaults=True):
+    key: str
+    name: str  # At the time.
+    unseen: bool = False
+
+
+class Noted(Fact, frozen=True):
+    """There is nothing to know beyond its kind, its cast and its report."""
+
+
+class Span(Struct, frozen=True, omit_defaults=True):
+    """Words of a message that are more than words."""
+
+    start: int
+    stop: int
+    kind: Literal["link", "mention", "roll"]
+    target: str = ""  # Of a link, as `kind:key`. While blank, it goes by its words.
+
+
+class Said(Fact, frozen=True):
+    to: Key | None = None  # The member whispered to.
+    manner: Literal["", "speech", "deed"] = ""  # With neither, it is out of character.
+    name: str = ""  # The speaker's, at the time.
+    speaker: Key | None = None  # The character, if it is more than a name.
+    portrait: Key | None = None
+    spans: tuple[Span, ...] = ()
+    hails: tuple[Key, ...] = ()  # The members who are mentioned or answered.
+    answers: Key | None = None  # The entry that it quotes.
+    whisper: bool = False  # Of hidden dice: they are told to their reader, not merely hidden.
+
+
+class Acted(Fact, frozen=True):
+    actor: Key
+    targets: tuple[Key, ...] = ()
+
+
+class Decided(Fact, frozen=True):
+    """The RM's answer to what a result left open: a death, or where a hit lands."""
+
+    character: Key
+
+
+class Passage(Fact, frozen=True):
+    character: Key
+    to: Literal["active", "retired", "discarded"]
+
+
+class FightBegan(Fact, frozen=True):
+    foes: tuple[Who, ...] = ()
+
+
+class Left(Fact, frozen=True):
+    character: Key
+
+
+class FightEnded(Fact, frozen=True):
+    rounds: int
+    fallen: tuple[Who, ...] = ()
+    standing: tuple[Who, ...] = ()
+    left: tuple[Who, ...] = ()
+
+
+class Shown(Fact, frozen=True):
+    page: Key
+    was: Literal["", "secret", "private"] = ""  # Its audience, if this opened it to everyone.
+
+
+class NightPlanned(Fact, frozen=True):
+    date: Annotated[datetime, Meta(tz=True)]
+    off: bool = False  # That date no longer stands.
+    lead: str = ""  # Its title up to the date, for wherever that is given on the reader's clock.
+
+
+class NightsProposed(Fact, frozen=True):
+    pass
+
+
+class NightEnded(Fact, frozen=True):
+    night: Key
+
+
+class Ruled(Fact, frozen=True):
+    step: int = 0
+    result: str = ""  # One of the game's alternatives. With none, the ruling is words alone.
+
+
+Event = (
+    Noted
+    | Said
+    | Acted
+    | Decided
+    | Passage
+    | FightBegan
+    | Left
+    | FightEnded
+    | Shown
+    | NightPlanned
+    | NightsProposed
+    | NightEnded
+    | Ruled
+)

@@ -1,0 +1,162 @@
+"""Undo restores the values that an entry recorded. It neither reverses sums nor replays rules."""
+
+from collections import defaultdict
+
+from django.apps import apps
+from django.dispatch import Signal
+
+from campaigns.log.cards import may_undo
+from campaigns.log.changes import CREATION, Change, changes_by
+from campaigns.log.events import EntryKind
+from campaigns.log.wording import dice_alone, has_words, title_about
+from campaigns.models import Campaign, Entry, Undoable
+from campaigns.models.entry import EntryQuerySet
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from rules.refusal import Refusal
+from rules.report import Award, Report
+
+MOST_AT_ONCE = 100
+
+# With `action` and the `entries`, oldest first, for what they did that the log does not track.
+undone = Signal()
+
+
+class Foundation:
+    """Some entries, and all that they changed."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._marks: set[str] = set()
+        self._changes: dict[str, list[Change]] = defaultdict(list)
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._marks.update([entry.key, *entry.affects])
+        for change in changes_by(entry):
+            self._changes[change.key].append(change)
+
+    def bears(self, later: Entry) -> bool:
+        """Whether it is about one of them, read what they moved, or wrote over what they wrote."""
+        if not self._marks.isdisjoint(later.reads):
+            return True
+        if any(later.about_id == entry.pk for entry in self.entries):
+            return True
+        made = (change for key in later.cast for change in self._changes.get(key, ()))
+        if any(change.path == CREATION for change in made):
+            return True
+        return any(
+            ours.overlaps(theirs)
+            for theirs in changes_by(later)
+            for ours in self._changes.get(theirs.key, ())
+        )
+
+
+def latest(campaign: Campaign) -> Entry | None:
+    return _undoable(campaign.pk).order_by("-number").first()
+
+
+def chain(*first: Entry) -> list[Entry]:
+    """These entries, and each later one that builds on any of them, oldest first."""
+    standing = _undoable(first[0].campaign_id)
+    if not standing.filter(pk=first[0].pk).exists():
+        raise Refusal(
+            "That has been undone already." if first[0].undoable else "That cannot be undone."
+        )
+    foundation = Foundation()
+    for entry in standing.filter(number__gte=first[0].number).order_by("number").iterator(200):
+        if entry in first or foundation.bears(entry):
+            foundation.add(entry)
+        if len(foundation.entries) > MOST_AT_ONCE:
+            raise Refusal(
+                f"More than {MOST_AT_ONCE} later actions build on that one. "
+                "Put things right by hand instead."
+            )
+    return foundation.entries
+
+
+def chain_for(viewer: Viewer, entry: Entry) -> list[Entry]:
+    """What would go if the viewer undid it. A player's undo never takes anything else along."""
+    if viewer.is_rm:
+        return chain(entry)
+    if not may_undo(viewer, entry):
+        viewer.insist_rm()
+    _, *later = chain(entry)
+    # A secret roll that only read the sheet must not be betrayed by a refusal. It stands, as it
+    # would if they put the sheet back by hand.
+    known = any(
+        each.visible_to(viewer) or any(change.key in entry.cast for change in changes_by(each))
+        for each in later
+    )
+    # The settings may have closed what was then theirs to edit.
+    since = Entry.objects.visible_to(viewer).filter(number__gt=entry.number)
+    if known or since.filter(kind=EntryKind.SETTINGS).exists():
+        referee = viewer.campaign.system.referee
+        raise Refusal(f"More has happened since, so only the {referee} can undo that now.")
+    return [entry]
+
+
+def undo(action: Action, entries: list[Entry]) -> None:
+    """Undo a `chain`, newest first, each with an entry for its original's audience."""
+    rows = _rows(action, [change for entry in entries for change in changes_by(entry)])
+    for entry in reversed(entries):
+        for change in changes_by(entry):
+            row = rows[change.model, change.key]
+            change.revert(row)
+            row.insist_possible()
+            action.change(row)
+        awards = tuple(Award(a.character, a.track, -a.amount) for a in entry.report.awards)
+        told = dice_alone(entry.report, entry.author.name) if has_words(entry) else entry.report
+        action.log(
+            EntryKind.UNDO,
+            Report(title_about(EntryKind.UNDO, told.title, action.system.referee), awards=awards),
+            audience=entry.audience,
+            readers=entry.readers,
+            cast=entry.cast,
+            shown=entry.shown,
+            about=entry,
+            undoable=False,
+        )
+    undone.send(Action, action=action, entries=entries)
+
+
+def redo(action: Action, entries: list[Entry]) -> None:
+    """Log undone entries afresh, oldest first, each if all that it changed is as it was then."""
+    rows = _rows(action, [change for entry in entries for change in changes_by(entry)])
+    for entry in entries:
+        changes = [(change, rows[change.model, change.key]) for change in changes_by(entry)]
+        if not all(change.fits(row) for change, row in changes):
+            continue
+        for change, row in changes:
+            change.repeat(row)
+            action.change(row)
+        action.read_as(entry)
+        action.log(
+            EntryKind(entry.kind),
+            entry.report,
+            entry.happened,
+            audience=entry.audience,
+            readers=entry.readers,
+            cast=entry.cast,
+            shown=entry.shown,
+            rollers=entry.rollers,
+            fight=entry.fight,
+        )
+
+
+def _undoable(campaign_id: int) -> EntryQuerySet:
+    return Entry.objects.filter(campaign_id=campaign_id, undoable=True).standing().reworded()
+
+
+def _rows(action: Action, changes: list[Change]) -> dict[tuple[str, str], Undoable]:
+    rows: dict[tuple[str, str], Undoable] = {(Campaign._meta.label_lower, ""): action.campaign}
+    keys = defaultdict(set)
+    for change in changes:
+        if change.key:
+            keys[change.model].add(change.key)
+    for model, wanted in keys.items():
+        found = apps.get_model(model)._base_manager.filter(campaign=action.campaign, key__in=wanted)
+        for row in found:
+            row.campaign = action.campaign
+            rows[model, row.key] = row
+    return rows

@@ -1,0 +1,125 @@
+"""The one way to run heavy work: in its turn, in a process of its own, at low priority."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing.connection import Connection, Pipe
+from subprocess import DEVNULL
+from typing import Any, ParamSpec, TypeVar
+
+import psutil
+from django.conf import settings
+from django.db import connection
+
+from common.heavy import child, fair_share, progress
+from common.heavy.child import Outcome, Progress
+from common.heavy.queues import JobQueue
+from rules.refusal import Refusal
+
+MAIN = "from common.heavy.child import main; main()"
+WATCH_SECONDS = 0.05
+NICENESS = 10
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+class TooHeavy(Refusal):
+    """The job was stopped at its lane's limit of time or memory."""
+
+
+def run(lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Give what the function returns, or raise what it raises, or `Busy` or `TooHeavy`.
+
+    The function and its values must pickle, and its module must import without Django set up.
+    """
+    result: T = _run(lane, partial(function, *args, **kwargs), None)
+    return result
+
+
+def run_with_django(
+    lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+) -> T:
+    """For a job that uses models. It has a connection of its own, and takes a second to start."""
+    result: T = _run(lane, partial(function, *args, **kwargs), connection.settings_dict["NAME"])
+    return result
+
+
+def run_apart(lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For a part of a job that may pass its limits without ending the rest."""
+    result: T = _in_turn(lane, partial(function, *args, **kwargs), None)
+    return result
+
+
+def _run(lane: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+    return job() if child.is_here() else _in_turn(lane, job, database)
+
+
+def _in_turn(lane: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+    if fair_share.in_a_transaction():
+        raise RuntimeError("Heavy work may wait, so it cannot be in a request's transaction.")
+    if not connection.in_atomic_block:
+        connection.close()  # Back to the pool. The next query takes another.
+    with progress.shown() as show:
+        show(progress.WAITING)
+        fair_share.trade_for(lane)
+        with lane.turn():
+            show(Progress("Working"))
+            if not settings.HEAVY_WORK_APART:
+                return job()
+            outcome = _in_a_process(lane, job, database, show)
+    if outcome.error:
+        raise outcome.error
+    return outcome.value
+
+
+def _in_a_process(
+    lane: JobQueue, job: Callable[[], Any], database: str | None, show: Callable[[Progress], None]
+) -> Outcome:
+    ours, theirs = Pipe()
+    with ours, _started(theirs) as process, suppress(ConnectionError, EOFError, psutil.Error):
+        ours.send(database)
+        ours.send(job)
+        while _is_within(lane, process):
+            if ours.poll(WATCH_SECONDS):
+                if isinstance(message := ours.recv(), Outcome):
+                    return message
+                show(message)
+        raise TooHeavy("That takes more memory or time than the server allows for one job.")
+    logger.error("A job among the %s died, with status %s.", lane.name, process.returncode)
+    raise TooHeavy("The server could not finish that. It may have run out of memory.")
+
+
+@contextmanager
+def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
+    env = os.environ | {
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+        # Or libvips starts a thread for each core, and each keeps memory of its own.
+        "VIPS_CONCURRENCY": "1",
+        "MALLOC_ARENA_MAX": "1",
+        # Or glibc keeps a picture's freed buffers, and a job's peak differs by half between runs.
+        "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
+        "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
+    }
+    with line:
+        command = [sys.executable, "-P", "-c", MAIN, str(line.fileno())]
+        process = psutil.Popen(command, stdin=DEVNULL, env=env, pass_fds=[line.fileno()])
+    try:
+        with suppress(psutil.Error):  # From here, since even starting Python takes a while.
+            process.nice(os.nice(0) + NICENESS)
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+        process.wait()
+
+
+def _is_within(lane: JobQueue, process: psutil.Process) -> bool:
+    """By what it really uses. A limit from the kernel would count memory that is only reserved."""
+    times, memory = process.cpu_times(), process.memory_info()
+    return times.user + times.system <= lane.seconds and memory.rss <= lane.megabytes * 2**20

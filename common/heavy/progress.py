@@ -1,0 +1,73 @@
+"""How far a browser's jobs have come. It is kept in files, so any server process can say."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from hashlib import sha256
+
+import msgspec
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from common.heavy import scratch
+from common.heavy.child import Progress
+
+WAITING = Progress("Waiting for a turn")
+
+_request: ContextVar[HttpRequest | None] = ContextVar("request", default=None)
+
+
+def middleware(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """Notes who is waiting, so that a form or an action can start a job without the request."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        token = _request.set(request)
+        try:
+            return get_response(request)
+        finally:
+            _request.reset(token)
+
+    return respond
+
+
+@contextmanager
+def shown() -> Iterator[Callable[[Progress], None]]:
+    """Gives a function that tells the waiting browser. A full disk loses only the telling."""
+    with ExitStack() as stack:
+        place = None
+        if (request := _request.get()) and (prefix := _prefix(request)):
+            with suppress(OSError):
+                place = stack.enter_context(scratch.folder(prefix=prefix))
+
+        def show(progress: Progress) -> None:
+            if place:
+                with suppress(OSError):
+                    (place / "draft").write_bytes(msgspec.json.encode(progress))
+                    (place / "draft").replace(place / "progress")
+
+        yield show
+
+
+@login_not_required
+@require_safe
+@never_cache
+def view(request: HttpRequest) -> HttpResponse:
+    jobs = []
+    if prefix := _prefix(request):
+        scratch.sweep(prefix=prefix)
+        for place in scratch.home().glob(f"{prefix}*"):
+            with suppress(FileNotFoundError):
+                jobs.append(msgspec.json.decode((place / "progress").read_bytes(), type=Progress))
+    first = min(jobs, key=lambda job: job == WAITING, default=None)
+    return JsonResponse(first and first._asdict(), safe=False)
+
+
+def _prefix(request: HttpRequest) -> str:
+    """By a cookie that a browser has before it signs in, and that takes no query to read."""
+    cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    return f"{scratch.PREFIX}{sha256(cookie.encode()).hexdigest()[:32]}-" if cookie else ""

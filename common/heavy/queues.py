@@ -1,0 +1,67 @@
+"""How much heavy work may go on at once. docs/security.md states these figures."""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from threading import Semaphore
+
+from common.heavy import scratch
+from rules.refusal import Refusal
+
+POLL_SECONDS = 0.05
+
+
+class Busy(Refusal):
+    """Nothing was begun, and the same request may well succeed in a minute."""
+
+
+@dataclass
+class JobQueue:
+    """Each kind of work queues by itself, so that nobody waits for an import to sign in."""
+
+    name: str
+    at_once: int  # On the whole site, however many processes serve it.
+    seconds: int  # Of processor time, for one job.
+    megabytes: int
+    waiting: int = 100  # In each server process.
+    patience: float = 60
+
+    def __post_init__(self) -> None:
+        self._places = Semaphore(self.at_once + self.waiting)
+        # This keeps a process's jobs in order, which trying the site's locks would not.
+        self._front = Semaphore(self.at_once)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        deadline = time.monotonic() + self.patience
+        with ExitStack() as held:
+            for queue, seconds in ((self._places, 0), (self._front, self.patience)):
+                if not queue.acquire(timeout=seconds):
+                    raise self._busy()
+                held.callback(queue.release)
+            while not any(self._take(slot, held) for slot in range(self.at_once)):
+                if time.monotonic() > deadline:
+                    raise self._busy()
+                time.sleep(POLL_SECONDS)
+            yield
+
+    def _take(self, slot: int, held: ExitStack) -> bool:
+        lock = (scratch.home() / f"{self.name}-{slot}.lock").open("a")
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.close()
+            return False
+        held.enter_context(lock)
+        return True
+
+    def _busy(self) -> Busy:
+        return Busy(f"The server is busy with other {self.name}. Try again in a minute.")
+
+
+PASSWORDS = JobQueue("passwords", at_once=2, seconds=30, megabytes=100)
+SUMS = JobQueue("calculations", at_once=1, seconds=60, megabytes=250, waiting=20)
+PICTURES = JobQueue("pictures", at_once=1, seconds=120, megabytes=400)
+FILES = JobQueue("imports and exports", at_once=2, seconds=1200, megabytes=500, waiting=10)

@@ -1,0 +1,106 @@
+"""How the event loop starts work in threads: one job at a time, while each is quick.
+
+Threads that all want the interpreter pass it round at every query. With eight, that was a third of
+a worker's time, and seventy that began together held up a roll for seconds.
+"""
+
+import asyncio
+import gc
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponseBase
+
+T = TypeVar("T")
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+MOST_THREADS = 500
+# From a roll to its update.
+GAP_SECONDS = 0.003
+LULL_SECONDS = 2 * GAP_SECONDS
+# The longest that one request stands aside, in all.
+COURTESY_SECONDS = 0.25
+
+_threads = ThreadPoolExecutor(MOST_THREADS)
+_is_playing = ContextVar("is_playing", default=False)
+
+
+class Turns:
+    def __init__(self, seconds: float) -> None:
+        """A job that takes longer, as when it waits for a lock, finishes beside the next."""
+        self._seconds, self._turn = seconds, asyncio.Lock()
+        self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+        self._running, self._last_ended = 0, 0.0
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._running) or time.monotonic() < self._last_ended + GAP_SECONDS
+
+    async def take(self, whose: Hashable, begin: Callable[[], Awaitable[T]]) -> T:
+        """However many jobs someone has, only one of them stands in the queue."""
+        self._running += 1
+        try:
+            async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
+                job = asyncio.ensure_future(begin())
+                await asyncio.wait([job], timeout=self._seconds)
+            return await job
+        finally:
+            self._running, self._last_ended = self._running - 1, time.monotonic()
+            asyncio.get_running_loop().call_later(LULL_SECONDS, _collect_in_a_lull)
+
+    async def run(self, whose: Hashable, function: Callable[..., T], *args: Any) -> T:
+        """In a thread, which holds no connection between jobs."""
+
+        def job() -> T:
+            _is_playing.set(True)
+            try:
+                return function(*args)
+            finally:
+                connection.close()
+
+        context = copy_context()
+        return await self.take(
+            whose, lambda: asyncio.wrap_future(_threads.submit(context.run, job))
+        )
+
+
+# Rolls, and the updates that follow them.
+play = Turns(0.05)
+# Every other request, for long enough to reach its place in `common.heavy.fair_share`.
+pages = Turns(0.01)
+
+
+def _collect_in_a_lull() -> None:
+    """The last request's garbage. Python would otherwise stop for it in every other roll."""
+    if not (play.is_busy or pages.is_busy):
+        # The middle generation as seldom as Python would, since that brings on a full collection.
+        gc.collect(generation=int(gc.get_count()[1] >= gc.get_threshold()[1]))
+
+
+def middleware(get_response: Respond) -> Respond:
+    """A page stands aside for a roll, as it begins and at each query, unless it may hold a lock."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        if _is_playing.get():
+            return get_response(request)
+        pauses = iter(range(round(COURTESY_SECONDS / GAP_SECONDS)))
+
+        def stand_aside() -> None:
+            while play.is_busy and next(pauses, None) is not None:
+                time.sleep(GAP_SECONDS)
+
+        def query(execute: Callable[..., Any], *args: Any) -> Any:
+            if not connection.in_atomic_block:
+                stand_aside()
+            return execute(*args)
+
+        stand_aside()
+        with connection.execute_wrapper(query):
+            return get_response(request)
+
+    return respond

@@ -1,0 +1,43 @@
+"""A long list's filter and order. Both are in its address, and so outlast a reload."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.http import HttpRequest
+
+from common.pickers import LONGEST_SEARCH
+from rules.names import fold, in_order
+
+T = TypeVar("T")
+
+FEW = 12  # A list this short can be taken in at a glance.
+BY_NAME_OR_NEWEST: Mapping[str, Callable[[Any], Any]] = {
+    "name": lambda row: in_order(row.name),
+    "newest": lambda row: -row.pk,
+}
+
+
+class Sifted(NamedTuple, Generic[T]):
+    rows: list[T]
+    total: int
+    typed: str
+    order: str
+    orders: list[str]
+
+    @property
+    def is_long(self) -> bool:
+        return self.total > FEW or bool(self.typed)
+
+
+def sift(
+    request: HttpRequest,
+    rows: Iterable[T],
+    words: Callable[[T], str],
+    orders: Mapping[str, Callable[[T], Any]],
+) -> Sifted[T]:
+    """Those with every word of `q`, in the order named by `sort`, or else in the first."""
+    rows, typed = list(rows), request.GET.get("q", "")[:LONGEST_SEARCH]
+    order = asked if (asked := request.GET.get("sort", "")) in orders else next(iter(orders))
+    wanted = fold(typed).split()
+    found = [row for row in rows if all(word in fold(words(row)) for word in wanted)]
+    return Sifted(sorted(found, key=orders[order]), len(rows), typed, order, list(orders))

@@ -1,0 +1,161 @@
+"""Forms for the rules' records, made from their annotations as a ModelForm is from a model."""
+
+import re
+from collections.abc import Collection, Mapping
+from copy import copy
+from inspect import get_annotations
+from typing import Any
+
+import msgspec
+from django import forms
+from django.core.validators import MaxLengthValidator
+from django.utils.text import capfirst
+from msgspec import inspect, structs
+
+from common.forms import MergingForm
+from rules.fields import Record, key_for
+from rules.words import minus
+
+
+class OptionField(forms.TypedChoiceField):
+    """One of a Literal's values, written in any case."""
+
+    def __init__(
+        self, *, options: Mapping[Any, str], optional: bool = False, **kwargs: Any
+    ) -> None:
+        if optional:
+            options = {None: "None", **options}
+        self._values = {key_for(str(value)): value for value in options if value is not None}
+        self._labels = dict(options)
+        super().__init__(
+            choices=[("" if v is None else str(v), label) for v, label in options.items()],
+            required=not (optional or "" in options),
+            empty_value=None if optional else "",
+            coerce=lambda value: self._values.get(key_for(str(value))),
+            **kwargs,
+        )
+
+    def to_python(self, value: Any) -> str:
+        text = str(super().to_python(value))
+        return str(self._values.get(key_for(text), text))
+
+    def label_for(self, value: Any) -> str:
+        return str(self._labels.get(value, "none"))
+
+
+class NamesField(forms.CharField):
+    """Several names, with commas or semicolons between them."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list | tuple) else value
+
+    def to_python(self, value: Any) -> Any:
+        names = re.split(r"[,;\n]", super().to_python(self.prepare_value(value)) or "")
+        return tuple(filter(None, map(str.strip, names)))
+
+
+class RecordForm(MergingForm):
+    """After validation, `record` is a new `record_type`, or `instance` with the user's changes."""
+
+    record: Any
+
+    def __init__(
+        self,
+        record_type: type[Record],
+        data: Mapping[str, Any] | None = None,
+        *,
+        instance: Record | None = None,
+        exclude: Collection[str] = (),
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(data, **kwargs)
+        self.record_type, self.instance = record_type, instance
+        info = inspect.type_info(record_type)
+        assert isinstance(info, inspect.StructType)
+        self._names = [s.name for s in info.fields if not (s.name in exclude or _is_internal(s))]
+        own = {spec.name: _field(spec) for spec in info.fields if spec.name in self._names}
+        self.fields = own | self.fields
+        if instance is not None:
+            self.initial = structs.asdict(instance) | dict(self.initial)
+            # What a record adds to its base, such as a skill's level, is what gets changed.
+            self.order_fields(["name", *get_annotations(record_type)])
+        if self.is_bound:
+            self._fill_in()
+
+    def _fill_in(self) -> None:
+        """A field that is not sent stays as it is, so a record can gain fields and break no one."""
+        self.data = copy(self.data)
+        for name in self._names:
+            field, key = self.fields[name], self.add_prefix(name)
+            usual = self.get_initial_for_field(field, name)
+            if usual is not None and field.widget.value_omitted_from_data(self.data, {}, key):
+                self.data[key] = usual  # type: ignore[index]
+
+    def clean(self) -> dict[str, Any]:
+        if self.instance is not None:
+            super().clean()
+        if not self.errors:
+            values = self.cleaned_data if self.instance is None else self.changes
+            base = {} if self.instance is None else msgspec.to_builtins(self.instance)
+            values = base | {name: values[name] for name in self._names if name in values}
+            try:
+                self.record = msgspec.convert(values, self.record_type)
+            except msgspec.ValidationError as error:
+                raise forms.ValidationError(str(error)) from None
+        return self.cleaned_data
+
+
+def spelled(field: forms.Field, value: Any) -> str:
+    """A value as the log and the page write it."""
+    if isinstance(field, OptionField):
+        return field.label_for(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return minus(value)
+    return str(field.prepare_value(value) or "none")
+
+
+def differences(before: Record, after: Record) -> list[str]:
+    """'Level: 2 → 3', for each field that differs."""
+    return [
+        f"{field.label}: {spelled(field, getattr(before, name))} → "
+        f"{spelled(field, getattr(after, name))}"
+        for name, field in RecordForm(type(before)).fields.items()
+        if getattr(before, name) != getattr(after, name)
+    ]
+
+
+def _is_internal(spec: inspect.Field) -> bool:
+    return "internal" in (getattr(spec.type, "extra", None) or {})
+
+
+def _field(spec: inspect.Field) -> forms.Field:
+    meta = spec.type if isinstance(spec.type, inspect.Metadata) else inspect.Metadata(spec.type)
+    kind, schema, extra = meta.type, meta.extra_json_schema or {}, meta.extra or {}
+    optional = isinstance(kind, inspect.UnionType) and kind.includes_none
+    if isinstance(kind, inspect.UnionType):
+        kind = next(each for each in kind.types if not isinstance(each, inspect.NoneType))
+    common: dict[str, Any] = {
+        "label": schema.get("title") or capfirst(spec.name.replace("_", " ")),
+        "help_text": schema.get("description", ""),
+        "initial": None if spec.default is msgspec.NODEFAULT else spec.default,
+    }
+    if options := extra.get("options"):
+        return OptionField(options=options, optional=optional, **common)
+    match kind:
+        case inspect.LiteralType(values=values):
+            labels = {value: capfirst(str(value)) or "None" for value in values}
+            return OptionField(options=labels, optional=optional, **common)
+        case inspect.BoolType():
+            return forms.BooleanField(required=False, **common)
+        case inspect.IntType(ge=least, le=most):
+            return forms.IntegerField(
+                min_value=least, max_value=most, required=not optional, **common
+            )
+        case inspect.StrType(min_length=least, max_length=most):
+            return forms.CharField(max_length=most, required=bool(least), **common)
+        case inspect.VarTupleType(max_length=most):
+            too_many = MaxLengthValidator(most or 100, "Give %(limit_value)d names at most.")
+            return NamesField(required=False, validators=[too_many], **common)
+    raise TypeError(f"No form field suits {spec.name}: {kind}")

@@ -1,0 +1,203 @@
+"""Narrowing the log. A filter looks only at what its viewer could read on the card."""
+
+from datetime import datetime, time, tzinfo
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.db.models import BooleanField, Exists, F, Func, Q
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce
+
+from campaigns.game import GAMES, SKILL
+from campaigns.log.events import EntryKind
+from campaigns.models import Entry
+from campaigns.models.entry import EntryQuerySet, restated, withdrawals
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.models import Character
+from common.forms import Form
+from journal import terms
+from journal.search import indexes
+from rules.names import fold
+from rules.report import EVERYONE
+
+MOST_WORDS = 10
+TONES = {"success": "good", "mixed": "mixed", "failure": "bad"}
+TOPICS = {"level": ["level"], "fall": ["fall", "death"]}
+RESULTS = {
+    "": "Any",
+    "success": "Success",
+    "mixed": "In between",
+    "failure": "Failure",
+    "level": "A new level",
+    "fall": "A fall or a death",
+}
+PART_WORDS = "concat_ws(' ', part->>'name', part->>'subject', part->>'text', part->>'verdict')"
+SUBJECT = "lower(part->>'subject')"
+# Version 1 kept no track, and made a skill's key from its name.
+TRACK = f"coalesce(part->>'track', 'skill:' || {SUBJECT})"
+OWN_TRACK = f"concat(part->>'character', ' ', {TRACK})"
+
+# A condition on a `part` of a report, and the value for its placeholder.
+Test = tuple[str, Any]
+
+
+def readable(viewer: Viewer) -> EntryQuerySet:
+    """All that the viewer may see, less what was withdrawn. Read each one's facts as `told`."""
+    entries = Entry.objects.visible_to(viewer).exclude(kind=EntryKind.WITHDRAWAL)
+    gone = Exists(withdrawals().filter(result__isnull=True))
+    return entries.filter(~gone).alias(told=Coalesce(restated(), "facts"))
+
+
+def part_is_seen(viewer: Viewer) -> Test:
+    """`Viewer.reading`, in SQL."""
+    if viewer.is_rm:
+        return "%s", True
+    return "coalesce(part->>'seen_by', '') = ANY(%s)", [EVERYONE, *sorted(viewer.keys)]
+
+
+def has_part(viewer: Viewer, *tests: Test, report: str = "told") -> Q:
+    """Entries with one part that the viewer may see and that passes every test."""
+    conditions, values = zip(part_is_seen(viewer), *tests, strict=True)
+    found = Func(
+        F(report),
+        RawSQL(" AND ".join(conditions), values),
+        template="EXISTS (SELECT FROM jsonb_array_elements(%(expressions)s)",
+        arg_joiner="->'parts') part WHERE ",
+        output_field=BooleanField(),
+    )
+    return Q(found)
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"})
+    # What a date picker sends. 01/02/2027 is not the same day for everyone.
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = {"invalid": "Write the date as year-month-day, such as 2027-01-31."}
+
+
+class FilterForm(Form):
+    q = forms.CharField(
+        label="Search",
+        max_length=200,
+        required=False,
+        widget=forms.SearchInput(attrs={"placeholder": "Any words"}),
+    )
+    character = forms.ChoiceField(required=False)
+    player = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(required=False)
+    skill = forms.CharField(
+        max_length=200, required=False, widget=forms.TextInput(attrs={"list": "skills"})
+    )
+    result = forms.ChoiceField(choices=RESULTS, required=False)
+    night = forms.ChoiceField(label="Game night", required=False)
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
+
+    folded = ("character", "player", "kind", "skill", "result", "night", "since", "until")
+
+    def __init__(self, viewer: Viewer, data: Any, zone: tzinfo) -> None:
+        super().__init__(data)
+        self.zone = zone
+        self.viewer, campaign = viewer, viewer.campaign
+        known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
+        # Creatures are too many to list, but a link from one's sheet may name it.
+        listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=_key(data, "character")))
+        self.characters = {character.key: character for character in listed}
+        self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
+        # A program may ask for a kind of which there is none yet.
+        kinds = sorted(set(EntryKind) & {*readable(viewer).kinds(), data.get("kind")})
+        self._offer("character", "Anyone", self.characters)
+        self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
+        self._offer("kind", "Any", {kind: EntryKind(kind).label for kind in kinds})
+        self._offer("night", "Any", self.nights)
+
+    def _offer(self, name: str, blank: str, options: dict[str, Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [("", blank), *((key, str(each)) for key, each in options.items())]
+        field.error_messages["invalid_choice"] = "The history has no such thing. Choose another."
+
+    def clean_q(self) -> list[str]:
+        words: list[str] = self.cleaned_data["q"].split()
+        if len(words) > MOST_WORDS:
+            raise forms.ValidationError(f"Search for {MOST_WORDS} words at most.")
+        return words
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", "This is before the first date.")
+
+    def entries(self) -> EntryQuerySet:
+        wanted = self.cleaned_data
+        tests = [self._has_word(word) for word in wanted["q"]]
+        if wanted["character"]:
+            tests.append(self._concerns(self.characters[wanted["character"]]))
+        if wanted["player"]:
+            tests.append(Q(author__key=wanted["player"]))
+        if wanted["kind"]:
+            tests.append(Q(kind=wanted["kind"]))
+        if wanted["night"]:
+            tests.append(self.nights[wanted["night"]].span)
+        if wanted["since"]:
+            tests.append(Q(at__gte=datetime.combine(wanted["since"], time.min, self.zone)))
+        if wanted["until"]:
+            tests.append(Q(at__lte=datetime.combine(wanted["until"], time.max, self.zone)))
+        tests += self._went(wanted["character"], wanted["skill"], wanted["result"])
+        entries = readable(self.viewer)
+        if wanted["result"]:  # A ruling's result is found on the roll that it is about.
+            entries = entries.exclude(kind=EntryKind.RULING).as_they_stand()
+        return entries.filter(*tests)
+
+    def _has_word(self, word: str) -> Q:
+        found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
+        as_logged = Q(words__icontains=word)
+        sought = next(terms.attempts(word), None)
+        if sought and fold(word).replace("'", "").isalpha():
+            folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought))
+            as_logged = Q(pk__in=folded.values("pk")) | as_logged
+        return (as_logged & ~Exists(withdrawals())) | has_part(self.viewer, found)
+
+    def _concerns(self, character: Character) -> Q:
+        in_cast = Q(cast__contains=[character.key])
+        if character.is_held_by(self.viewer):
+            return in_cast
+        return in_cast & Q(shown__contains=[character.key])
+
+    def _went(self, character: str, skill: str, result: str) -> list[Q]:
+        """Character, skill and result describe one roll. A result alone is the card's verdict."""
+        has = partial(has_part, self.viewer, report="stands" if result else "told")
+        tests: list[Q] = []
+        of_roll: list[Test] = []
+        if skill:
+            of_roll.append(
+                (f"ARRAY[{SUBJECT}, {TRACK}, {OWN_TRACK}] && %s::text[]", self._meanings(skill))
+            )
+        if result in TOPICS:
+            tests.append(has(("part->>'topic' = ANY(%s)", TOPICS[result])))
+        elif result in ("success", "failure") and (character or skill):
+            of_roll.append(("(part->'passed')::boolean = %s", result == "success"))
+        elif result:
+            # A wound has a tone too, but nobody failed at it.
+            tests += [Q(stands__tone=TONES[result]), has(("part ? %s", "passed"))]
+        if of_roll and character:
+            of_roll.append(("part->>'character' = %s", character))
+        return [*tests, has(*of_roll)] if of_roll else tests
+
+    def _meanings(self, name: str) -> list[str]:
+        """The name itself, and the track of each skill that now has it, whatever it had then."""
+        viewer, skills = self.viewer, catalogue.shelves(self.viewer, SKILL).get(SKILL, {})
+        named = [(f"skill:{key}", skill) for key, skill in skills.items()]
+        if section := GAMES[viewer.campaign.game].section_for(SKILL):
+            for character in viewer.campaign.characters.party().held_by(viewer):
+                own = getattr(character.sheet, section.field)
+                named += [(f"{character.key} skill:{key}", skill) for key, skill in own.items()]
+        tracks = (track for track, skill in named if fold(skill.name) == fold(name))
+        return [" ".join(name.lower().split()), *tracks]
+
+
+def _key(data: Any, name: str) -> str:
+    key: str = data.get(name, "")
+    return key if key.isalnum() else ""

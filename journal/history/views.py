@@ -1,0 +1,107 @@
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from accounts.links import absolute
+from campaigns.access import member_view
+from campaigns.log.cards import cards
+from campaigns.log.paging import LogSpan, page_of
+from campaigns.models import Entry
+from campaigns.responses import page
+from campaigns.viewer import Viewer
+from characters.models import Item
+from characters.spreadsheets.writing import CONTENT_TYPE
+from common.downloads import download
+from common.time_zones import zone_of
+from journal.history import charts, exports
+from journal.history.filters import FilterForm, readable
+from journal.history.luck import SIDES, luck_of_all
+from rules.refusal import Refusal
+
+NEIGHBOURS = 3
+FORMATS = {"csv": (exports.as_csv, CONTENT_TYPE), "json": (exports.as_json, "application/json")}
+
+
+@member_view
+@require_safe
+def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, found = FilterForm(viewer, request.GET, zone_of(request)), LogSpan([], "")
+    if form.is_valid():
+        found = page_of(viewer, form.entries(), before=request.GET.get("before", ""))
+    skills = Item.objects.visible_to(viewer).filter(kind="skill").values_list("name", flat=True)
+    with timezone.override(form.zone):
+        return page(
+            request, viewer, "history/history.html", form=form, history=found, skills=skills
+        )
+
+
+@member_view
+@require_safe
+def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponseBase:
+    if extension not in FORMATS:
+        raise Http404
+    form = FilterForm(viewer, request.GET, zone_of(request))
+    if not form.is_valid():
+        raise Refusal(
+            " ".join(f"{field.label}: {field.errors[0]}" for field in form if field.errors)
+        )
+    write, content_type = FORMATS[extension]
+    name = f"{viewer.campaign.name} history"
+    return download(
+        request, write(viewer, form.entries(), form.zone), name, extension, content_type
+    )
+
+
+@member_view
+@require_safe
+def entry(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    visible = Entry.objects.visible_to(viewer).select_related("author").defer("changes")
+    shown = get_object_or_404(visible, key=key)
+    others = readable(viewer).select_related("author").defer("changes").order_by("number")
+    related = list(others.filter(Q(pk=shown.about_id) | Q(about=shown)))
+    others = others.exclude(pk__in=[each.pk for each in related])
+    around = {
+        "Linked to it": related,
+        "Just before": list(others.filter(number__lt=shown.number).reverse()[:NEIGHBOURS])[::-1],
+        "Just after": list(others.filter(number__gt=shown.number)[:NEIGHBOURS]),
+    }
+    nights = viewer.campaign.nights.filter(first_entry__lte=shown.number)
+    return page(
+        request,
+        viewer,
+        "history/entry.html",
+        card=cards(viewer, [shown])[0],
+        link=absolute(request, request.path),
+        night=nights.exclude(last_entry__lt=shown.number).first(),
+        around={title: cards(viewer, entries) for title, entries in around.items()},
+    )
+
+
+@member_view
+@require_safe
+def luck(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    nights = list(viewer.campaign.nights.begun().defer("recap").reverse())
+    night = next((each for each in nights if each.key == request.GET.get("night")), None)
+    lucks = luck_of_all(viewer, night.span if night else Q())
+    rolled = {
+        sides: dice for sides in SIDES if (dice := sum(each.faces[sides].total() for each in lucks))
+    }
+    commonest = max(rolled, key=rolled.__getitem__, default=0)
+    sides = next((each for each in rolled if str(each) == request.GET.get("die")), commonest)
+    return page(
+        request,
+        viewer,
+        "history/luck.html",
+        nights=nights,
+        night=night,
+        gauges=[charts.gauge(each) for each in lucks if each.tries],
+        dice=list(rolled),
+        sides=sides,
+        fair_mean=(sides + 1) / 2,
+        histograms=[
+            charts.histogram(e.name, sides, e.faces[sides]) for e in lucks if e.faces[sides]
+        ],
+        typed=sum(each.typed for each in lucks),
+    )

@@ -1,0 +1,51 @@
+"""One query, put to every source."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+from campaigns.viewer import Viewer
+from journal import terms
+from journal.search import prefilter, sources, vocabulary
+from journal.search.sources import SOURCES, Hit, Source
+from journal.terms import Excerpt, Terms
+
+LOG = "log"
+
+
+class Group(NamedTuple):
+    slug: str
+    source: Source
+    hits: list[tuple[Hit, Excerpt]]  # Each with its title, marked.
+    has_more: bool = False
+    is_forgiven: bool = False
+    distance: int = 0
+
+
+def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[Group]:
+    """The group with the closest name first.
+
+    A typo is allowed for only if nothing but the log has the words, since people make the same
+    typos there.
+    """
+    groups: dict[str, Group] = {}
+    for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
+        passed = groups.keys() | prefilter.barren(viewer.campaign, sought)
+        for slug in slugs:
+            if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
+                groups[slug] = _group(slug, sought, hits, most)
+        if groups.keys() - {LOG}:
+            break
+    return sorted(groups.values(), key=lambda g: (g.is_forgiven, g.slug == LOG, g.distance))
+
+
+def latest(viewer: Viewer, most: int) -> list[Group]:
+    """What is offered before anything is typed."""
+    hits = [(hit, Excerpt(hit.title)) for hit in sources.pages(viewer, None, most)]
+    return [Group("pages", SOURCES["pages"]._replace(title="Recent pages"), hits)] if hits else []
+
+
+def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> Group:
+    marked = [(hit, sought.excerpt(hit.title) or Excerpt(hit.title)) for hit in hits[:most]]
+    closest = min(sought.distance(hit.title) for hit in hits)
+    return Group(slug, SOURCES[slug], marked, len(hits) > most, sought.forgiving, closest)

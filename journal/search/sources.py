@@ -1,0 +1,193 @@
+"""Where a search looks. Each source reads only what its viewer could open."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from campaigns.log.events import EntryKind
+from campaigns.models import Audience, Entry
+from campaigns.viewer import Viewer
+from characters.catalogue import record_of
+from characters.models import Character, Item
+from journal import browsing
+from journal.markdown.digest import digest
+from journal.models import Page
+from journal.search import indexes
+from journal.terms import Excerpt, Terms
+from nights import recaps
+from rules.belongings import SHELVES, Lot
+from rules.clock import date
+from rules.names import in_order
+from scenes.models import Scene
+
+IS_TALK = Q(kind__in=(EntryKind.CHAT, EntryKind.CORRECTION, EntryKind.NARRATION))
+# Entries. A word that is common in rolls is found among these, and older rolls are not read.
+RECENT = 2000
+RECENT_TALK = 10_000  # Entries likewise, for a letter or two that most messages have.
+CANDIDATES = 200
+SPARE = 20
+OPENING = 120
+SHOWN = ("key", "kind", "clock", "audience", "words", "secret_words")
+
+
+class Hit(NamedTuple):
+    title: str
+    url: str
+    note: str
+    excerpt: Excerpt | None
+    is_hidden: bool = False  # From the players.
+    opens: str = ""  # "dialog", or "sheet" beside the log.
+
+
+def pages(viewer: Viewer, sought: Terms | None, most: int) -> list[Hit]:
+    """With nothing sought, the pinned and the latest."""
+    every = Page.objects.visible_to(viewer).listed()
+    latest = every.order_by(*["-pinned"] * viewer.is_rm, "-edited", "-pk")
+    found = browsing.matching(viewer, every, sought) if sought else latest
+    return [
+        Hit(
+            page.title,
+            page.get_absolute_url(),
+            page.folder.rpartition("/")[2],
+            excerpt,
+            page.audience == Audience.SECRET,
+        )
+        for page, excerpt in browsing.rows(viewer, list(found[:most]), sought)
+    ]
+
+
+def characters(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """Notes are searched for those who hold the sheet."""
+    known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
+    known = known.defer("data", "choices")
+    found = set(known.held_by(viewer).filter(indexes.character_has(sought))[:CANDIDATES])
+    if not viewer.is_rm:
+        found.update(known.filter(indexes.name_has(sought))[:CANDIDATES])
+    hits = []
+    for each in sorted(found, key=lambda each: _by_name(sought, each.name))[:most]:
+        is_held, note = each.is_held_by(viewer), each.get_kind_display()
+        url = reverse("sheet" if is_held else "profile", args=[viewer.campaign.pk, each.key])
+        excerpt = sought.excerpt(each.notes) if is_held else None
+        hits.append(Hit(each.name, url, note, excerpt, opens="sheet" if is_held else ""))
+    return hits
+
+
+def scenes(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    found = Scene.objects.visible_to(viewer).filter(indexes.name_has(sought)).briefly()
+    closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
+    return [Hit(each.name, each.get_absolute_url(), "", None, not each.known) for each in closest]
+
+
+def nights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """The index has all of a recap, so each is then matched as this viewer would read it."""
+    found = viewer.campaign.nights.begun().filter(indexes.night_has(sought)).order_by("-number")
+    read = ((each, digest(recaps.as_read_by(viewer, each)).words) for each in found[:CANDIDATES])
+    hits = (
+        Hit(str(night), night.get_absolute_url(), "", sought.excerpt(words))
+        for night, words in read
+        if sought.are_in(f"{night.title} {words}")
+    )
+    return list(islice(hits, most))
+
+
+def fights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """Their names are the RM's own. One that is over is found in the log."""
+    found = viewer.campaign.encounters.unfinished().filter(indexes.name_has(sought)).defer("data")
+    closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
+    return [Hit(e.name, e.get_absolute_url(), e.get_status_display(), None) for e in closest]
+
+
+def catalogue(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """Players have no page for an item, so theirs lead nowhere, and say what it does."""
+    items = Item.objects.visible_to(viewer).filter(indexes.item_has(sought)).order_by()
+    names = dict(items.values_list("pk", "name"))
+    closest = sorted(names, key=lambda pk: _by_name(sought, names[pk]))[:most]
+    hits = []
+    for item in sorted(Item.objects.filter(pk__in=closest), key=lambda i: closest.index(i.pk)):
+        url = reverse("item-edit", args=[viewer.campaign.pk, item.kind, item.key])
+        said = item.data.get("description", "")
+        if item.kind in SHELVES:
+            said = Lot(item.kind, item.key, record_of(viewer.campaign.game, item)).brief
+        excerpt = sought.excerpt(said) or Excerpt(Truncator(said).chars(OPENING))
+        url, kind = url if viewer.is_rm else "", item.kind.capitalize()
+        hits.append(Hit(item.name, url, kind, excerpt, item.secret, "dialog"))
+    return hits
+
+
+def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
+    """What was said comes before what was rolled, and the newer before the older."""
+    entries = Entry.objects.visible_to(viewer).of_play().filter(indexes.entry_has(viewer, sought))
+    # A handout is found as its page, and so only while that can be read.
+    entries = entries.exclude(kind__in=[EntryKind.UNDO, EntryKind.WITHDRAWAL, EntryKind.HANDOUT])
+    if not (ids := _first(entries, sought, viewer.campaign.length, most + SPARE)):
+        return []
+    later = Entry.objects.filter(kind=EntryKind.CORRECTION, number__gt=OuterRef("number"))
+    corrected = Exists(later.filter(about=Coalesce(OuterRef("about"), OuterRef("pk"))))
+    found = Entry.objects.filter(~IS_TALK | ~corrected, pk__in=ids).standing().unwithdrawn()
+    found = found.select_related("about").only(*SHOWN, "about__key")
+    return [_entry(viewer, entry, sought) for entry in _in_order(found)[:most]]
+
+
+def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) -> list[int]:
+    """Up to twice `enough`, which spares some for any that were undone, withdrawn or corrected."""
+    ids: Any = _in_order(entries).values_list("pk", flat=True)
+    since, most = length - RECENT, 2 * enough
+    if length > RECENT_TALK and sought.are_barely_begun:
+        lately = list(ids.filter(IS_TALK, number__gt=length - RECENT_TALK)[:most])
+        if len(lately) >= enough:
+            return lately
+    first = list(ids.filter(IS_TALK | Q(number__gt=since))[:most])
+    # Near spellings are slow to seek, and an old roll is seldom what a typo was after.
+    if since > 0 and len(first) < enough and not sought.forgiving:
+        first += ids.filter(~IS_TALK, place__lte=since)[:most]
+    return first
+
+
+def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    # A sum, or the planner would walk back through the log in the hope of an early match.
+    return entries.alias(talk=IS_TALK, place=F("number") + 0).order_by("-talk", "-place")
+
+
+def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
+    title, _, words = entry.words.partition("\n")
+    shown = entry.about if entry.about and entry.kind == EntryKind.CORRECTION else entry
+    if viewer.is_rm:
+        words = f"{words} {entry.secret_words}".strip()
+    return Hit(
+        title,
+        reverse("entry", args=[viewer.campaign.pk, shown.key]),
+        date(entry.clock),
+        sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING)),
+        entry.audience == Audience.SECRET,
+    )
+
+
+def _by_name(sought: Terms, name: str) -> tuple[int, int, str]:
+    return sought.distance(name), len(name), in_order(name)
+
+
+class Source(NamedTuple):
+    title: str
+    icon: str
+    find: Callable[[Viewer, Terms, int], list[Hit]]
+    is_the_rms: bool = False
+
+
+SOURCES = {
+    "pages": Source("Pages", "feather", pages),
+    "characters": Source("Characters", "user", characters),
+    "scenes": Source("Scenes", "map", scenes),
+    "nights": Source("Nights", "moon", nights),
+    "fights": Source("Fights", "swords", fights, is_the_rms=True),
+    "catalogue": Source("Catalogue", "backpack", catalogue),
+    "log": Source("Log", "scroll-text", log),
+}
+
+
+def open_to(viewer: Viewer) -> dict[str, Source]:
+    return {slug: each for slug, each in SOURCES.items() if viewer.is_rm or not each.is_the_rms}

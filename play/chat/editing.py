@@ -1,0 +1,73 @@
+"""Editing a message. What is typed is read just as it would be on sending."""
+
+from contextlib import suppress
+
+from campaigns.log.events import EntryKind, Said
+from campaigns.models import Audience, Entry
+from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from play.chat import spans, talk
+from play.chat.slash_commands import NARRATOR, Message
+from play.chat.withdrawing import withdraw
+from rules.refusal import Refusal
+from rules.report import Line, Report
+
+
+def as_typed(viewer: Viewer, message: Entry) -> str:
+    """What to type to say it as it now stands."""
+    latest = _latest(message)
+    text = spans.as_typed(talk.text_of(latest), talk.said_in(latest).spans)
+    sent = _as_sent(message, text)
+    with suppress(Refusal):
+        read = talk.prepare(viewer, sent)
+        if read.text == text and not read.dice:
+            return text
+    return f"/say {text}"
+
+
+def correct(action: Action, message: Entry, text: str) -> None:
+    """An entry's readers and speaker are fixed, so changing either sends a new one instead."""
+    if message.sequels.filter(kind=EntryKind.WITHDRAWAL).exists():
+        raise Refusal("That message has been withdrawn.")
+    sent = _as_sent(message, text)
+    edited = talk.prepare(action.viewer, sent)
+    if edited.dice:
+        raise Refusal(
+            "Dice cannot be added to a message. Roll them in a new one, or put /say first to say "
+            "this as it is."
+        )
+    latest = _latest(message)
+    was, said = talk.text_of(latest), talk.said_in(latest)
+    held = {was[span.start : span.stop]: span.target for span in said.spans}
+    if _envelope(edited) != _envelope(talk.prepare(action.viewer, sent._replace(text="…"))):
+        answered = talk.quotable(action.viewer).filter(key=talk.said_in(message).answers)
+        withdraw(action, message)
+        talk.send(action, edited, answered.first(), held)
+        return
+    marked = spans.mark(action.viewer, edited.text, held=held)
+    if (marked.text, marked.spans) != (was, said.spans):
+        hails = tuple(sorted(marked.hails - {action.member.key} | set(said.hails)))
+        report = Report(f"{message.report.title} (edited)", parts=(Line(marked.text),))
+        talk.amend(
+            action, EntryKind.CORRECTION, report, message, Said(spans=marked.spans, hails=hails)
+        )
+
+
+def _latest(message: Entry) -> Entry:
+    return talk.latest(message, message.sequels.order_by("number"))
+
+
+def _as_sent(message: Entry, text: str) -> Message:
+    """`text`, with the choices that stood beside the box when the message was sent."""
+    said, campaign = talk.said_in(message), message.campaign
+    to = campaign.members.filter(key=said.to).first() if said.to else None
+    character = campaign.characters.filter(key=said.speaker).first() if said.speaker else None
+    # Version 2 kept a speaker's name only in the title, where a whisper has its reader's too.
+    known = message.report.title if message.audience == Audience.PUBLIC else NARRATOR
+    speaker = said.name or (known if said.manner == "speech" else "")
+    deed = said.manner == "deed"
+    return Message(text, message.audience, to, speaker, character=character, deed=deed)
+
+
+def _envelope(message: Message) -> tuple[object, ...]:
+    return message.audience, message.to, message.speaker, message.deed

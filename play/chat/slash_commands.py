@@ -1,0 +1,204 @@
+"""What a typed message means: its command, whom it is for, and whether it is dice.
+
+The commands are those of Roll20, Foundry and Discord's bots. One that is not understood is refused,
+since it may have been meant to keep the message private.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from campaigns.models import Audience, Member
+from campaigns.viewer import Viewer
+from characters.models import Character
+from rules.names import fold, in_order
+from rules.notation.detection import in_sentence, spot
+from rules.notation.formula import Request
+from rules.notation.parser import parse
+from rules.notation.scanner import plain
+from rules.refusal import Refusal
+from rules.words import listed
+
+REPEATED_ROLL = {"rr", "multiroll"}
+ROLL = {"r", "roll", "pr", "publicroll"} | REPEATED_ROLL
+PRIVATE_ROLL = {"gmroll", "gmr", "gr", "rmroll", "selfroll", "sr", "sroll", "proll"}
+BLIND_ROLL = {"blindroll", "broll", "br", "secretroll"}
+WHISPER = {"w", "whisper", "msg", "pm", "tell"}
+REFEREE = {"rm", "gm", "dm"}
+SAY = {"say", "ooc", "ic", "desc"}
+NARRATOR = "Narrator"
+EMOTE = {"me", "em", "emote"}
+# Avrae's, which a sheet does here.
+OF_SHEETS = {"check", "save", "attack", "cast", "init"}
+NARROWING = PRIVATE_ROLL | BLIND_ROLL | WHISPER | REFEREE
+VOICING = SAY | EMOTE | {"as"}
+KNOWN = ROLL | NARROWING | VOICING | OF_SHEETS
+
+COMMAND = re.compile(r"([/\\]+ ?|[!.])([^\W\d_]+?)(?:(?=d[\d%])|(?![^\W\d_]))")
+STRAY = re.compile(rf"(?<!\S)/(?:{'|'.join(sorted(NARROWING))})(?!\S)", re.IGNORECASE)
+COMMENT = re.compile(r"%%.+%%|<!--", re.DOTALL)
+QUOTED = re.compile(r'["“\[](.+?)["”\]][:,]?(.*)', re.DOTALL)
+MOST_WORDS_IN_A_NAME = 12
+SPEAKER_LENGTH = 60
+
+
+class Message(NamedTuple):
+    text: str
+    audience: str = Audience.PUBLIC
+    to: Member | None = None
+    speaker: str = ""
+    dice: Request | None = None
+    character: Character | None = None  # Who speaks, where that is more than a name.
+    deed: bool = False  # It tells what the speaker does.
+    whispered: bool = False  # By a command, and not only by the choice beside the box.
+    verbatim: bool = False  # Its writer has said that no part of it is meant to be hidden.
+
+
+def understand(viewer: Viewer, typed: Message) -> Message:
+    """`typed` has what was chosen beside the box. A command never makes that public."""
+    if typed.to:
+        typed = typed._replace(audience=Audience.PRIVATE)
+    message = _commanded(viewer, typed)
+    if message.verbatim:
+        return message
+    if message.audience == Audience.PUBLIC:
+        _insist_nothing_hidden(plain(typed.text), "everyone")
+    elif message.to and not message.to.is_rm:
+        _insist_nothing_hidden(plain(message.text), message.to.name)
+    return message
+
+
+def _insist_nothing_hidden(text: str, readers: str) -> None:
+    """Refuse a message of which a part was likely not meant for its `readers`."""
+    command = COMMAND.match(text)
+    # Within a line of plain talk, “/w” is as likely to mean “with”.
+    strays = [STRAY.search(text)] if command else map(STRAY.match, map(str.strip, text.split("\n")))
+    if stray := next(filter(None, strays), None):
+        raise Refusal(
+            f"{stray[0]} works only at the very start, so nothing was sent. Move it there, or put "
+            f"/say before the words to say them to {readers}."
+        )
+    if COMMENT.search(text):
+        raise Refusal(
+            "A message cannot hide a comment, so nothing was sent. Take it out, or put /say "
+            f"before the words to say them to {readers}."
+        )
+
+
+def _commanded(viewer: Viewer, typed: Message) -> Message:
+    found = COMMAND.match(plain(typed.text))
+    if not found or (found[1] in "!." and found[2].lower() not in KNOWN):
+        return typed._replace(dice=spot(typed.text))
+    word, rest = found[2].lower(), typed.text[found.end() :].strip()
+    if word in REPEATED_ROLL:
+        return typed._replace(dice=parse(re.sub(r"^(\d+) +(?=[dD])", r"\1#", rest)))
+    if word in ROLL:
+        return typed._replace(dice=parse(rest))
+    if word in PRIVATE_ROLL | BLIND_ROLL:
+        secret = word in BLIND_ROLL or viewer.is_rm
+        audience = Audience.SECRET if secret else Audience.PRIVATE
+        return typed._replace(audience=audience, to=None, dice=parse(rest))
+    if word in WHISPER | REFEREE:
+        to, rest = _addressed(viewer, rest) if word in WHISPER else (None, rest)
+        rest = _words(word, rest)
+        whisper = typed._replace(text=rest, audience=Audience.PRIVATE, to=to, whispered=True)
+        if (inner := COMMAND.match(rest)) and inner[2].lower() in ROLL | VOICING:
+            return _commanded(viewer, whisper)
+        return whisper._replace(dice=spot(rest))
+    if word == "say":
+        return typed._replace(text=_words(word, rest), verbatim=True)
+    if word in SAY | EMOTE:
+        text, voiced = _words(word, rest), _voiced(viewer, typed, word)
+        if word in EMOTE:
+            text = f"{voiced.speaker or viewer.member.name} {text}"
+        return voiced._replace(text=text, deed=word in EMOTE, dice=in_sentence(text))
+    if word == "as" and viewer.is_rm:
+        speaker, rest = next(_openings(rest), ("", ""))
+        rest = _words(word, rest)
+        return typed._replace(
+            text=rest, speaker=speaker[:SPEAKER_LENGTH], character=None, dice=spot(rest)
+        )
+    if word == "d" and (dice := spot(typed.text[1:])):
+        return typed._replace(dice=dice)
+    raise Refusal(
+        f"{found[0][:30]} is not a command here, so nothing was sent. Try /w name, /roll, /gmroll, "
+        "/blindroll or /me, or put /say first to say it as it is."
+    )
+
+
+def people(viewer: Viewer) -> list[tuple[str, Member]]:
+    """Each member under their own name and their characters', folded."""
+    members = {member.pk: member for member in viewer.campaign.members.present()}
+    names = [(_bare(member.name), member) for member in members.values()]
+    played = viewer.campaign.characters.party().filter(player__in=members)
+    plays = played.values_list("name", "player")
+    return names + [(_bare(name), members[pk]) for name, pk in plays]
+
+
+def meant_by(name: str, names: list[tuple[str, Member]]) -> set[Member]:
+    """By the whole of a folded name or, failing that, by its first words."""
+    exact = {member for known, member in names if known == name}
+    return exact or {member for known, member in names if known.startswith(f"{name} ")}
+
+
+def _voiced(viewer: Viewer, typed: Message, command: str) -> Message:
+    if command == "ooc":
+        return typed._replace(speaker="", character=None)
+    if command in ("desc", "ic") and viewer.is_rm and (command == "desc" or not typed.speaker):
+        return typed._replace(speaker=NARRATOR, character=None)
+    if command in ("desc", "ic") and not typed.speaker:
+        own = viewer.campaign.characters.party().filter(player=viewer.member).first()
+        if own is None:
+            raise Refusal("You have no character to speak as yet.")
+        return typed._replace(speaker=own.name, character=own)
+    return typed
+
+
+def _words(command: str, rest: str) -> str:
+    if not rest:
+        raise Refusal(f"Type what to say after /{command}.")
+    return rest
+
+
+def _openings(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to split `text` into a name and the rest, the shortest name first."""
+    if quoted := QUOTED.match(text):
+        yield quoted[1].strip(), quoted[2].strip()
+        return
+    for word in list(re.finditer(r"\S+", text))[:MOST_WORDS_IN_A_NAME]:
+        yield text[: word.end()], text[word.end() :].strip()
+
+
+def _addressed(viewer: Viewer, text: str) -> tuple[Member | None, str]:
+    """Whom a whisper opens with, where None is the RM, and the rest of it."""
+    names = people(viewer)
+    for opening, rest in reversed(list(_openings(text))):
+        name = _bare(opening)
+        meant = meant_by(name, names)
+        if (meant or name in REFEREE) and _names_another(opening, rest, names):
+            raise Refusal(
+                f"A whisper is for one person. If it is for {opening.rstrip(',')} alone, put a "
+                "colon after the name."
+            )
+        if name in REFEREE:
+            return None, rest
+        if len(meant) > 1:
+            either = listed(sorted((member.name for member in meant), key=in_order))
+            raise Refusal(f"“{opening}” fits {either}. Choose whom to whisper to under More.")
+        if meant:
+            return meant.pop(), rest
+    others = dict.fromkeys(member.name for _, member in names if member != viewer.member)
+    raise Refusal(
+        "Name one person after /w, so that nobody else reads it: "
+        f"{', '.join([viewer.campaign.system.referee, *others])}."
+    )
+
+
+def _names_another(opening: str, rest: str, names: list[tuple[str, Member]]) -> bool:
+    first, second, *_ = [*rest.split(maxsplit=2), "", ""]
+    following = first if opening.endswith(",") else second if first in ("and", "&") else ""
+    return not opening.endswith(":") and bool(meant_by(_bare(following), names))
+
+
+def _bare(name: str) -> str:
+    return fold(name).strip("@:,")

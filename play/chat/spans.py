@@ -1,0 +1,108 @@
+"""Finding a message's links, mentions and rolls as it is sent, so that they hold keys."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, Protocol
+
+from campaigns.log.events import Span
+from campaigns.models import Member
+from campaigns.viewer import Viewer
+from play.chat.slash_commands import REFEREE, meant_by, people
+from rules.names import fold
+from rules.notation.detection import brackets
+from rules.notation.parser import parse
+
+EVERYONE = {"all", "everyone", "here"}
+MENTION = re.compile(r"(?<![\w@/])@(?=\w)")
+WORD = re.compile(r"\w+")
+LONGEST_NAME = 80
+
+
+class Place(NamedTuple):
+    url: str
+    dialog: str = ""  # Where it opens without leaving the table, if it can.
+
+
+class Linker(Protocol):
+    def read(self, viewer: Viewer, links: list[str]) -> list[tuple[str, str]]:
+        """For what is between each pair of brackets, its words and its target, if it has one."""
+
+    def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[Place | None]:
+        """Where each leads, by its words and its target.
+
+        None alike for what is hidden from the viewer and for what does not exist.
+        """
+
+
+class Registry:
+    linker: Linker  # The journal's, which this app cannot import.
+
+
+class Marked(NamedTuple):
+    text: str  # As it is read: no link's hidden name is left in it.
+    spans: tuple[Span, ...]
+    hails: set[str]  # Members' keys.
+
+
+def mark(
+    viewer: Viewer, typed: str, totals: Iterable[str] = (), held: Mapping[str, str] | None = None
+) -> Marked:
+    """`totals` are those of its rolls, in order. Words in `held` keep the target that they had."""
+    found = sorted([*_links(viewer, typed, held or {}), *_rolls(typed, list(totals))])
+    hails: set[str] = set()
+    for start, stop, members in _mentions(viewer, typed):
+        if not any(start < other.stop and other.start < stop for other in found):
+            found.append(_Found(start, stop, typed[start:stop], Span(0, 0, "mention")))
+            hails.update(member.key for member in members)
+    text, spans, reached = "", [], 0
+    for start, stop, words, span in sorted(found):
+        text += typed[reached:start]
+        spans.append(Span(len(text), len(text) + len(words), span.kind, span.target))
+        text, reached = text + words, stop
+    return Marked(text + typed[reached:], tuple(spans), hails)
+
+
+def as_typed(text: str, spans: Iterable[Span]) -> str:
+    """With its links in brackets again, for editing."""
+    for span in reversed([each for each in spans if each.kind == "link"]):
+        text = f"{text[: span.start]}[[{text[span.start : span.stop]}]]{text[span.stop :]}"
+    return text
+
+
+class _Found(NamedTuple):
+    start: int
+    stop: int
+    words: str
+    span: Span
+
+
+def _links(viewer: Viewer, typed: str, held: Mapping[str, str]) -> Iterator[_Found]:
+    places = [(start, stop) for start, stop, rolled in brackets(typed) if not rolled]
+    links = [typed[start + 2 : stop - 2] for start, stop in places]
+    read = Registry.linker.read(viewer, links) if links else []
+    for place, link, (words, target) in zip(places, links, read, strict=True):
+        if words:
+            yield _Found(*place, words, Span(0, 0, "link", held.get(link) or target))
+
+
+def _rolls(typed: str, totals: list[str]) -> Iterator[_Found]:
+    for start, stop, rolled in brackets(typed):
+        if rolled and totals:
+            throws = len(parse(typed[start + 2 : stop - 2]).throws)
+            yield _Found(start, stop, ", ".join(totals[:throws]), Span(0, 0, "roll"))
+            del totals[:throws]
+
+
+def _mentions(viewer: Viewer, typed: str) -> Iterator[tuple[int, int, set[Member]]]:
+    """The longest name after each @. One that fits two people hails both."""
+    starts = [found.start() for found in MENTION.finditer(typed)]
+    names = people(viewer) if starts else []
+    members = {member for _, member in names}
+    names += [(word, member) for word in REFEREE for member in members if member.is_rm]
+    names += [(word, member) for word in EVERYONE for member in members]
+    for start, limit in zip(starts, [*starts[1:], len(typed)], strict=False):
+        words = WORD.finditer(typed, start, min(limit, start + 1 + LONGEST_NAME))
+        for stop in reversed([word.end() for word in words]):
+            if meant := meant_by(fold(typed[start + 1 : stop]), names):
+                yield start, stop, meant
+                break

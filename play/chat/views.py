@@ -1,0 +1,109 @@
+"""Saying something, or rolling free dice."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import acting, member_view, rm_view
+from campaigns.log.cards import cards
+from campaigns.models import Entry
+from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
+from campaigns.viewer import Viewer
+from common.forms import posted
+from play.chat import editing, spans, talk
+from play.chat.composer import CorrectionForm, SayForm, foretell
+from play.chat.slash_commands import NARRATOR
+from play.views.log import rolled
+from rules.refusal import Refusal
+
+
+@member_view
+@require_POST
+def say(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = SayForm(viewer, data=request.POST)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            typed = form.message
+            entry = talk.say(
+                action,
+                typed.text,
+                typed.audience,
+                to=typed.to,
+                speaker=typed.speaker,
+                character=typed.character,
+                answering=form.cleaned_data["reply"],
+            )
+            return rolled(request, viewer, entry)
+    return problem(request, viewer, form, "Say something")
+
+
+@member_view
+@require_POST
+def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """It changes nothing, but is a POST so that no whisper ends up in a proxy's log."""
+    form = SayForm(viewer, data=request.POST)
+    if not form.is_valid():
+        reasons = " ".join(str(error) for errors in form.errors.values() for error in errors)
+        return JsonResponse({"says": reasons, "refused": True}, status=UNPROCESSABLE)
+    try:
+        data = form.cleaned_data
+        says = foretell(viewer, form.message, data.get("faces", ""), data["reply"])
+    except Refusal as refusal:
+        return JsonResponse({"says": str(refusal), "refused": True})
+    return JsonResponse({"says": says})
+
+
+@rm_view
+@require_safe
+def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Asked for when it is wanted, so that the composer does not change with every new NPC."""
+    names = dict.fromkeys([NARRATOR, *(each.name for each in talk.voices(viewer))])
+    return render(request, "play/voices.html", {"names": names})
+
+
+@member_view
+def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    message, _ = _message(viewer, key)
+    if not talk.may_correct(viewer, message):
+        raise PermissionDenied("Only your own messages can be edited, and never a roll.")
+    form = CorrectionForm(posted(request), initial={"text": editing.as_typed(viewer, message)})
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            editing.correct(action, message, form.cleaned_data["text"])
+            return done(request, viewer)
+    lead = (
+        "It will be marked as edited, and the history keeps what it said before. If a command "
+        "such as /w changes who reads or speaks it, it is withdrawn and sent anew."
+    )
+    return dialog(request, viewer, form, "Edit your message", "Save", lead=lead)
+
+
+@member_view
+@require_safe
+def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    """A reply holds no copy of what it answers, which may be withdrawn or not its reader's."""
+    quoted = cards(viewer, list(talk.quotable(viewer).filter(key=key)))
+    return render(request, "play/quote.html", {"quoted": next(iter(quoted), None)})
+
+
+@member_view
+@require_safe
+def link(request: HttpRequest, viewer: Viewer, key: str, number: int) -> HttpResponse:
+    _, latest = _message(viewer, key)
+    span = dict(enumerate(talk.said_in(latest).spans)).get(number)
+    if span is None or span.kind != "link":
+        raise Http404
+    words = talk.text_of(latest)[span.start : span.stop]
+    if place := spans.Registry.linker.follow(viewer, [(words, span.target)])[0]:
+        in_dialog = place.dialog and getattr(request, "htmx", False)
+        return redirect(place.dialog) if in_dialog else go(request, place.url)
+    return dialog(
+        request, viewer, None, words, lead="There is no page of that name for you to read."
+    )
+
+
+def _message(viewer: Viewer, key: str) -> tuple[Entry, Entry]:
+    """As it was said, and as it now stands."""
+    message = get_object_or_404(talk.quotable(viewer), key=key)
+    return message, talk.latest(message, message.sequels.order_by("number"))

@@ -1,0 +1,37 @@
+"""Taking words back. The log never changes, so each entry that holds them gets a withdrawal."""
+
+from msgspec import structs
+
+from campaigns.log.events import EntryKind
+from campaigns.log.wording import dice_alone, title_about
+from campaigns.models import Entry
+from campaigns.writing import NOTED, Action
+from play.chat import talk
+from play.signals import withdrawn
+from rules.report import Report
+
+
+def withdraw(action: Action, entry: Entry) -> None:
+    """A message goes with its corrections. A roll stays, and loses its words."""
+    if entry.kind == EntryKind.REVEAL and entry.about:
+        entry = entry.about
+    if entry.sequels.filter(kind=EntryKind.WITHDRAWAL).exists():
+        return
+    if entry.kind == EntryKind.DICE:
+        _restate(action, entry, dice_alone(entry.report, entry.author.name))
+        return
+    for each in [*entry.sequels.filter(kind=EntryKind.CORRECTION), entry]:
+        talk.amend(action, EntryKind.WITHDRAWAL, Report("A message was withdrawn."), each, NOTED)
+    withdrawn.send(Entry, action=action, entry=entry)
+
+
+def _restate(action: Action, entry: Entry, report: Report) -> None:
+    """Have `report` stand for it, and do likewise for each reveal, ruling and undo of it."""
+    note = Report("The words of a roll were withdrawn.")
+    talk.amend(action, EntryKind.WITHDRAWAL, note, entry, NOTED, result=report)
+    for sequel in entry.sequels.order_by("number"):
+        told = sequel.report
+        if sequel.kind == EntryKind.REVEAL:
+            told = dice_alone(told, entry.author.name)
+        title = title_about(sequel.kind, report.title, action.system.referee)
+        _restate(action, sequel, structs.replace(told, title=title))

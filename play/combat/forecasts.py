@@ -1,0 +1,27 @@
+"""Forecasts are heavy work: in a thread, one would slow every table's rolls."""
+
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+from django.core.cache import cache
+
+from campaigns.game import GAMES
+from characters import catalogue
+from common.heavy import jobs, queues
+from play.combat import fights
+from play.combat.lineup import Lineup
+from rules import results
+
+
+def forecast(lineup: Lineup) -> Any:
+    """For the party as it stands. This changes `lineup`, which must not be saved afterwards."""
+    campaign = lineup.encounter.campaign
+    fights.muster(lineup)
+    actors, known = lineup.actors(), catalogue.Effects(campaign)
+    laid = {key for actor in actors.values() for key in results.laid_by(actor.sheet)}
+    effects = {key: known[key] for key in laid if key in known}
+    question = (campaign.house, lineup.fight, actors, effects)
+    key = blake2b(msgspec.json.encode(question, order="deterministic")).hexdigest()
+    simulate: Any = GAMES[campaign.game].forecast
+    return cache.get_or_set(key, lambda: jobs.run(queues.SUMS, simulate, *question))

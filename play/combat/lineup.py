@@ -1,0 +1,80 @@
+from collections.abc import Mapping
+from typing import Any, Self
+
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play.models import Encounter
+from rules import turns
+from rules.names import in_order
+from rules.outcome import Actor
+from rules.turns import Fight
+
+
+class Lineup:
+    """An encounter, with the characters who are in it."""
+
+    def __init__(self, encounter: Encounter, characters: Mapping[str, Character]) -> None:
+        self.encounter, self._fight = encounter, encounter.fight
+        self.characters = {key: characters[key] for key in self._fight.order}
+
+    @classmethod
+    def load(cls, encounter: Encounter) -> Self:
+        rows = encounter.campaign.characters.filter(key__in=encounter.fight.order)
+        return cls(encounter, {character.key: character for character in rows})
+
+    @property
+    def fight(self) -> Fight:
+        return self._fight
+
+    @fight.setter
+    def fight(self, fight: Fight) -> None:
+        self._fight = self.encounter.fight = fight
+
+    def is_hidden(self, key: str) -> bool:
+        return self.fight.combatants[key].hidden
+
+    def in_view(self) -> list[str]:
+        return [key for key in self.fight.order if not self.is_hidden(key)]
+
+    def actor(self, key: str) -> Actor[Any]:
+        is_foe = self.fight.combatants[key].side == "foes"
+        return self.characters[key].actor(hidden=self.is_hidden(key), side="foes" if is_foe else "")
+
+    def actors(self) -> dict[str, Actor[Any]]:
+        return {key: self.actor(key) for key in self.fight.order}
+
+    def able(self, changed: Mapping[str, Actor[Any]] | None = None) -> set[str]:
+        """Those who take turns, counting sheets that have `changed` but are not yet stored."""
+        return turns.able(self.encounter.campaign.system, self.actors() | dict(changed or {}))
+
+    def lurking(self) -> set[str]:
+        """The RM's hidden combatants. The order passes over them, or it would give them away."""
+        rms = (key for key, c in self.characters.items() if c.kind != Character.Kind.PLAYER)
+        return set(filter(self.is_hidden, rms))
+
+    def current(self, able: set[str] | None = None) -> str | None:
+        return self.fight.current((self.able() if able is None else able) - self.lurking())
+
+    def end_turn(self, key: str, able: set[str]) -> None:
+        """Those who lurk keep their turn until the RM plays them."""
+        waiting = [each for each in self.lurking() if not self.fight.combatants[each].acted]
+        fight = self.fight.after_turn(key, able - self.lurking())
+        for each in waiting:
+            fight = fight.changing(each, acted=each == key)
+        self.fight = fight
+
+    def seen_by(self, viewer: Viewer) -> list[Character]:
+        """In turn order. A hidden character is seen by whoever holds its sheet."""
+        return [
+            self.characters[key]
+            for key in self.fight.order
+            if not self.is_hidden(key) or self.characters[key].is_held_by(viewer)
+        ]
+
+    def targets_for(self, viewer: Viewer, key: str) -> list[Character]:
+        """Foes first and then by name, which unlike the turn order stays put. None is dead."""
+        others = [c for c in self.seen_by(viewer) if c.key != key and not c.condition.gone]
+        return sorted(others, key=lambda c: (not self.opposes(key, c.key), in_order(c.name)))
+
+    def opposes(self, key: str, other: str) -> bool:
+        return self.fight.combatants[key].side != self.fight.combatants[other].side

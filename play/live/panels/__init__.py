@@ -1,0 +1,38 @@
+"""The parts of the table that change while it is open."""
+
+from collections.abc import Callable
+
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from play.live.panels.desk import ClockPanel, ComposerPanel, desk
+from play.live.panels.order import OrderPanel
+from play.live.panels.prompts import PromptsPanel
+from play.table import TableState
+
+Builder = Callable[[Viewer, TableState], list[Panel]]
+PageBuilder = Callable[[Viewer, TableState, str], list[Panel]]
+
+_BUILDERS: list[Builder] = []
+_PAGES: dict[str, PageBuilder] = {}
+
+
+def register(build: Builder) -> Builder:
+    """For a higher app that has panels on the table."""
+    _BUILDERS.append(build)
+    return build
+
+
+def register_page(kind: str) -> Callable[[PageBuilder], PageBuilder]:
+    """For one that has a live page, `?page=kind:key`. With no panels, the viewer may not look."""
+    return lambda build: _PAGES.setdefault(kind, build)
+
+
+def panels_of_page(viewer: Viewer, table: TableState, page: str) -> list[Panel]:
+    kind, _, key = page.partition(":")
+    return _PAGES[kind](viewer, table, key) if kind in _PAGES else []
+
+
+def panels_for(viewer: Viewer, table: TableState) -> list[Panel]:
+    builders = (ClockPanel.of, OrderPanel.of, PromptsPanel.of, ComposerPanel.of, desk)
+    others = (panel for build in _BUILDERS for panel in build(viewer, table))
+    return [*(build(viewer, table) for build in builders), *others]

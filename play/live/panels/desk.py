@@ -1,0 +1,108 @@
+"""What a viewer acts with: the clock, the composer, and their own sheets or the RM's tools."""
+
+from typing import NamedTuple, Self
+
+from campaigns.game import GAMES
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play.table import TableState
+
+FIGHTS_LISTED = 5
+
+
+class Named(NamedTuple):
+    key: str
+    name: str
+
+
+class ClockPanel(Panel, kw_only=True):
+    template = "play/clock.jinja"
+    clock: int
+    is_rm: bool
+
+    id = "clock"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: TableState) -> Self:
+        return cls.within(table.campaign, clock=table.campaign.clock, is_rm=viewer.is_rm)
+
+
+class ComposerPanel(Panel, kw_only=True):
+    template = "play/composer.jinja"
+    name: str
+    voices: list[Named]  # A player's characters.
+    others: list[Named]
+    has_co_rm: bool
+    referee: str
+    is_rm: bool
+    may_type_dice: bool
+
+    id = "composer"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: TableState) -> Self:
+        others = [member for member in table.members if member != viewer.member]
+        return cls.within(
+            table.campaign,
+            name=viewer.member.name,
+            voices=[Named(c.key, c.name) for c in table.party if c.is_played_by(viewer.member)],
+            # A player reaches every RM with one choice.
+            others=[Named(m.key, m.name) for m in others if viewer.is_rm or not m.is_rm],
+            has_co_rm=any(m.is_rm for m in others) and viewer.is_rm,
+            context=table.campaign.system.referee,
+            is_rm=viewer.is_rm,
+            may_type_dice=viewer.may_type_dice,
+        )
+
+
+class SheetsPanel(Panel, kw_only=True):
+    template = "play/sheets.jinja"
+    sheets: list[Panel]
+    drafts: list[Named]
+
+    id = "desk"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: TableState) -> Self:
+        sheet, member = GAMES[table.campaign.game].panel, viewer.member
+        own_first = sorted(table.party, key=lambda character: character.player_id != member.pk)
+        drafts = table.players_characters(Character.Status.DRAFT)
+        return cls.within(
+            table.campaign,
+            sheets=[sheet(viewer, c) for c in own_first if c.is_played_by(member)],
+            drafts=[Named(c.key, c.name) for c in drafts if c.is_played_by(member)],
+        )
+
+
+class ToolsPanel(Panel, kw_only=True):
+    template = "play/tools.jinja"
+    last_action: Named | None
+    fight: str  # The key of the one that is on.
+    waiting: list[tuple[Named, str]]  # Other fights, each with its status.
+    party_note: str
+    alone: bool
+    has_effects: bool
+    has_shops: bool
+
+    id = "desk"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: TableState) -> Self:
+        campaign, last = table.campaign, table.last_action
+        note, sheets = GAMES[campaign.game].party_note, [c.sheet for c in table.party]
+        waiting = [(Named(e.key, e.name), e.status) for e in table.encounters if not e.is_running]
+        return cls.within(
+            campaign,
+            last_action=Named(last.key, last.report.title) if last else None,
+            fight=campaign.fight,
+            waiting=waiting[:FIGHTS_LISTED],
+            party_note=note(campaign.house, sheets) if note and sheets else "",
+            alone=len(table.members) == 1,
+            has_effects=campaign.system.body is not None,
+            has_shops=campaign.system.trade is not None,
+        )
+
+
+def desk(viewer: Viewer, table: TableState) -> Panel:
+    return ToolsPanel.of(viewer, table) if viewer.is_rm else SheetsPanel.of(viewer, table)

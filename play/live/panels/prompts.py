@@ -1,0 +1,160 @@
+"""What waits for the viewer: a turn, a declaration, a called roll, a ruling."""
+
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from campaigns import glossary
+from campaigns.game import GAMES, Prospect, Question
+from campaigns.panels import Panel
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play import calls
+from play.combat.lineup import Lineup
+from play.live.panels.desk import Named
+from play.live.panels.order import Figure, fighter
+from play.live.panels.turn import Turn, turn_of
+from play.table import TableState
+from play.trade.stash import trade_of
+from rules import belongings
+
+
+class Declaration(NamedTuple):
+    key: str
+    name: str
+    declared: str
+    actions: dict[str, str]
+    is_made: bool
+
+
+class Asked(NamedTuple):
+    key: str
+    name: str
+    prospect: Prospect
+
+
+class Batch(NamedTuple):
+    key: str
+    title: str
+    asked: list[Asked]
+    ready: bool
+    why: str
+
+
+class PromptsPanel(Panel, kw_only=True):
+    template = "play/prompts.jinja"
+    is_rm: bool
+    referee: str
+    may_type_dice: bool
+    batches: list[Batch]
+    questions: list[tuple[Named, Question]]
+    shops: list[Named]
+    loot: list[Named]  # Each pile, by what is in it.
+    own: list[Figure] = []  # A player's, in the fight.
+    fight: str = ""  # Its key, if one is on.
+    round: int = 0
+    turns: int | None = None  # It counts hidden turns too, so only the RM gets it.
+    decided: bool = False
+    declares: bool = False
+    turn: Turn | None = None
+    waiting_for: str = ""
+    lurking: list[Named] = []  # Hidden, and yet to act this round.
+    declarations: list[Declaration] = []
+    have_declared: list[str] = []  # The players' characters who have, for the RM.
+
+    id = "prompts"
+
+    @classmethod
+    def of(cls, viewer: Viewer, table: TableState) -> Self:
+        panel = cls.within(
+            table.campaign,
+            is_rm=viewer.is_rm,
+            context=table.campaign.system.referee,
+            may_type_dice=viewer.may_type_dice,
+            batches=_batches(viewer, table),
+            questions=_questions(table) if viewer.is_rm else [],
+            shops=[Named(s.key, s.name) for s in table.stores if s.is_open and not table.lineup],
+            loot=_loot(table) if viewer.is_rm and not table.lineup else [],
+        )
+        if table.lineup:
+            panel.follow_fight(viewer, table, table.lineup)
+        return panel
+
+    @property
+    def calls_for(self) -> str:
+        """For the title of a player's tab."""
+        if self.is_rm:
+            return ""
+        called = any(batch.ready for batch in self.batches)
+        return "Your turn" if self.turn else "Your roll" if called else ""
+
+    @property
+    def queued(self) -> int:
+        """How many prompts stand before the turn. Only the first few show, to spare the log."""
+        rolls = sum(1 if self.is_rm else len(batch.asked) for batch in self.batches)
+        return len(self.questions) + rolls + len(self.loot) + len(self.shops)
+
+    def explained(self, text: str) -> str:
+        return glossary.explained(text, self.game)
+
+    def follow_fight(self, viewer: Viewer, table: TableState, lineup: Lineup) -> None:
+        fight, able = lineup.fight, table.able
+        self.fight, self.round = lineup.encounter.key, fight.round
+        self.declares = GAMES[self.game].declares
+        if viewer.is_rm:
+            self.turns = fight.turns
+            ready = lineup.lurking() & able if fight.round else set()
+            self.lurking = [
+                Named(key, character.name)
+                for key, character in lineup.characters.items()
+                if key in ready and not fight.combatants[key].acted
+            ]
+            self.decided = len({fight.combatants[key].side for key in able}) < 2
+        mine = [c for c in lineup.characters.values() if c.is_played_by(viewer.member)]
+        self.own = [fighter(viewer, table, c).likeness for c in mine]
+        if (key := table.current) is None:
+            if self.declares:
+                self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
+            if self.declares and viewer.is_rm:
+                fighting = filter(table.is_fighting, table.party)
+                self.have_declared = [c.name for c in fighting if fight.combatants[c.key].declared]
+        elif lineup.characters[key].is_held_by(viewer):
+            self.turn = turn_of(viewer, lineup, lineup.characters[key])
+        else:
+            name = lineup.characters[key].name
+            self.waiting_for = f"the {self.referee}" if lineup.is_hidden(key) else name
+
+
+def _declaration(lineup: Lineup, character: Character) -> Declaration:
+    game, house = GAMES[character.campaign.game], character.campaign.house
+    combatant = lineup.fight.combatants[character.key]
+    declared = game.declared(house, character.sheet, combatant.action)
+    actions = game.actions(house, character.sheet)
+    return Declaration(character.key, character.name, declared, actions, combatant.declared)
+
+
+def _batches(viewer: Viewer, table: TableState) -> list[Batch]:
+    held = {character.pk: character for character in table.party if character.is_held_by(viewer)}
+    batches = []
+    mine = (call for call in table.calls if call.character_id in held)
+    for key, together in groupby(mine, lambda call: call.batch):
+        asked = []
+        for call in together:
+            ask, character = calls.ask_of(call), held[call.character_id]
+            prospect = calls.prospect(table, viewer, character, ask, overruled=call.overruled)
+            asked.append(Asked(call.key, character.name, prospect))
+        batches.append(Batch(key, ask.title, asked, calls.particulars(call).ready, call.why))
+    return batches
+
+
+def _questions(table: TableState) -> list[tuple[Named, Question]]:
+    return [
+        (Named(character.key, character.name), question)
+        for character in table.characters.values()
+        if character.status != Character.Status.RETIRED
+        for question in GAMES[table.campaign.game].questions(character.sheet)
+    ]
+
+
+def _loot(table: TableState) -> list[Named]:
+    piles = (store for store in table.stores if not store.is_open)
+    return [Named(p.key, belongings.contents(trade_of(table.campaign), p.goods)) for p in piles]

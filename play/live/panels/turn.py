@@ -1,0 +1,67 @@
+"""The turn bar: all that someone can do with their turn, and nothing that would be refused."""
+
+from typing import NamedTuple
+
+from campaigns.game import GAMES, Power
+from campaigns.viewer import Viewer
+from characters.models import Character
+from play.combat import rounds
+from play.combat.lineup import Lineup
+from play.live.panels.desk import Named
+from rules import belongings
+from rules.dice import Dice
+from rules.outcome import RuleContext
+from rules.refusal import Refusal
+
+
+class Repeat(NamedTuple):
+    """The last attack, which can be made again in one click."""
+
+    action: str
+    label: str
+    level: int | None
+    targets: tuple[Named, ...]
+
+
+class Turn(NamedTuple):
+    key: str
+    name: str
+    is_players: bool
+    hindrance: str = ""  # Why they can only pass.
+    foes: tuple[Named, ...] = ()
+    repeat: Repeat | None = None
+    powers: tuple[Power, ...] = ()
+    things: tuple[Named, ...] = ()
+    declared: str = ""  # The label of what they are held to.
+
+
+def turn_of(viewer: Viewer, lineup: Lineup, character: Character) -> Turn:
+    campaign, sheet = viewer.campaign, character.sheet
+    game, house = GAMES[campaign.game], campaign.house
+    turn = Turn(character.key, character.name, character.kind == Character.Kind.PLAYER)
+    try:
+        context = RuleContext(Dice(budget=0), house, campaign.clock)
+        rounds.insist_free(game, context, character.actor())
+    except Refusal as refusal:
+        return turn._replace(hindrance=str(refusal))
+
+    powers, bound = game.powers(sheet), rounds.held_to(lineup, character)
+    attacks = not bound or (bound != "other" and all(p.action != bound for p in powers))
+    foes = {
+        other.key: Named(other.key, other.name)
+        for other in lineup.targets_for(viewer, character.key)
+        if attacks and lineup.opposes(character.key, other.key) and other.condition.able
+    }
+    last, repeat = lineup.fight.combatants[character.key], None
+    targets = tuple(foes[key] for key in last.targets if key in foes)
+    if targets and (reach := game.repeatable(house, sheet, last.action, last.level)):
+        label = game.actions(house, sheet)[last.action]
+        repeat = Repeat(last.action, label, last.level, targets[:reach])
+    things = belongings.usable(sheet) if campaign.system.body else ()
+    return turn._replace(
+        foes=tuple(foes.values()),
+        repeat=repeat,
+        powers=tuple(power for power in powers if bound in ("", power.action)),
+        things=tuple(Named(lot.place, str(lot)) for lot in things if not lot.cursed),
+        declared=game.actions(house, sheet)[bound] if bound else "",
+    )

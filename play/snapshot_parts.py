@@ -1,0 +1,66 @@
+"""Which of the table's rows its snapshot holds."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+import msgspec
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, F, Func, Q, TextField
+
+from campaigns.models import Campaign
+from campaigns.snapshots import CAMPAIGN, part
+from characters.models import Character
+from play.models import Call, Encounter, Store
+from rules.names import in_order
+
+PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
+
+
+def _decode(character: Character) -> None:
+    # A sheet that will not open should break the pages that show it, and not every page.
+    with suppress(msgspec.ValidationError):
+        character.sheet  # noqa: B018
+
+
+_unfinished = Encounter.objects.filter(campaign=CAMPAIGN).unfinished()
+_fighting = _unfinished.filter(status=Encounter.Status.RUNNING).values(
+    each=Func(F("data__order"), function="jsonb_array_elements_text", output_field=TextField())
+)
+# As an array and not with IN, so that years of dead goblins are passed over by the index.
+_is_fighting = Func(
+    F("key"),
+    ArraySubquery(_fighting.order_by()),
+    arg_joiner=" = ANY(",
+    template="%(expressions)s)",
+    output_field=BooleanField(),
+)
+
+ENCOUNTERS = part(_unfinished)
+CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting())
+STORES = part(
+    Store.objects.filter(
+        campaign=CAMPAIGN, void=False, status__in=[Store.Status.OPEN, Store.Status.LOOT]
+    ),
+    order=lambda store: -store.pk,  # A phone shows only the first until it is asked for the rest.
+)
+CHARACTERS = part(
+    Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),
+    order=lambda character: in_order(character.name),
+    left_out=("choices",),
+    decode=_decode,
+)
+
+
+def characters(campaign: Campaign, fighting: Collection[str]) -> dict[str, Character]:
+    """Every player's character, and those who are `fighting`."""
+    wanted = set(fighting)
+    found = {
+        row.key: row
+        for row in CHARACTERS.of(campaign)
+        if row.key in wanted or (row.kind == Character.Kind.PLAYER and not row.void)
+    }
+    if wanted <= found.keys():
+        return found
+    # An action has begun a fight, and has yet to save it.
+    rows = campaign.characters.filter(PLAYERS | Q(key__in=wanted)).defer("choices")
+    return {row.key: row for row in rows}

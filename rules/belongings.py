@@ -1,0 +1,317 @@
+"""Things and coins: using, shooting, giving and splitting them. No rulebook of ours covers it.
+
+A holder is a sheet or the party's `Stash`. Both have `weapons`, `armour`, `gear` and a `purse`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Meta, structs
+
+from rules import effects, results, things
+from rules.effects import Body
+from rules.fields import Names, Record, Words, explained
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.refusal import Refusal
+from rules.words import count, listed
+
+MAX_QUANTITY = 9999
+MAX_COINS = 999_999_999
+# Each list in the catalogue, and the field in which a holder keeps things from it.
+SHELVES = {"weapon": "weapons", "armour": "armour", "gear": "gear"}
+
+Price = Annotated[int, Meta(ge=0, le=MAX_COINS), explained("Price", "In coins. Shops go by it.")]
+Ammunition = Annotated[
+    Words,
+    explained("Ammunition", "Gear of which each shot takes one. Empty if it needs none."),
+    things.points_at("gear"),
+]
+Loot = Annotated[
+    Names,
+    explained("Carries", "Weapons, armour or gear, which are offered as loot."),
+    things.points_at(*SHELVES, loose=True),
+]
+
+WeaponT = TypeVar("WeaponT")
+ArmourT = TypeVar("ArmourT")
+GearT = TypeVar("GearT")
+
+
+class Purse(Record, frozen=True):
+    coins: Annotated[int, Meta(ge=0, le=MAX_COINS)] = 0  # Of the smallest kind.
+
+
+class Stash(Record, Generic[WeaponT, ArmourT, GearT], frozen=True, tag="stash"):
+    weapons: dict[str, WeaponT] = {}
+    armour: dict[str, ArmourT] = {}
+    gear: dict[str, GearT] = {}
+    purse: Purse = Purse()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trade:
+    """A game's things and money. Every sum is in its smallest coin."""
+
+    stash: Any  # `Stash`, of its own records.
+    gear: type[things.Thing]
+    coin: str = "coins"  # The field of a sheet's purse.
+    most: int = MAX_COINS
+    worth: Mapping[str, int] | None = None  # Of each coin, if there are several.
+    spelled: Callable[[int], str] = lambda coins: f"{coins:,} {'coin' if coins == 1 else 'coins'}"
+    cost: Callable[[Any], int] = lambda ware: ware.price
+
+    def coins(self, holder: Any) -> int:
+        coins: int = getattr(holder.purse, self._field(holder))
+        return coins
+
+    def paid(self, holder: Any, coins: int, who: str) -> Any:
+        """Below 0, it pays."""
+        has = self.coins(holder) + coins
+        if has < 0:
+            raise Refusal(f"{who} is {self.spelled(-has)} short.")
+        if has > self.most:
+            raise Refusal(f"A purse holds {self.spelled(self.most)} at most.")
+        purse = structs.replace(holder.purse, **{self._field(holder): has})
+        return structs.replace(holder, purse=purse)
+
+    def _field(self, holder: Any) -> str:
+        return "coins" if isinstance(holder, Stash) else self.coin
+
+
+class Lot(NamedTuple):
+    """One row of a holder's things."""
+
+    kind: str
+    key: str
+    thing: Any
+
+    @property
+    def place(self) -> str:
+        """'gear:rope'."""
+        return f"{self.kind}:{self.key}"
+
+    @property
+    def original(self) -> str:
+        """The place in the catalogue of what it is a copy of."""
+        return f"{self.kind}:{things.key_of(self.thing)}"
+
+    @property
+    def name(self) -> str:
+        return str(self.thing.name)
+
+    @property
+    def quantity(self) -> int:
+        return int(getattr(self.thing, "quantity", 1))
+
+    @property
+    def cursed(self) -> bool:
+        return bool(getattr(self.thing, "curse", None))
+
+    @property
+    def does(self) -> str:
+        healing = getattr(self.thing, "healing", 0)
+        return results.terms(self.thing, f"heals {healing}" if healing else "")
+
+    @property
+    def brief(self) -> str:
+        """What someone would want to know before buying it: 'Bows, level 3, damage 3.'"""
+        numbers = {name: getattr(self.thing, name, 0) for name in ("level", "damage", "protection")}
+        figures = [f"{name} {number}" for name, number in numbers.items() if number]
+        terms = ", ".join(filter(None, [getattr(self.thing, "skill", ""), *figures]))
+        said = [f"{each[0].upper()}{each[1:]}." for each in (terms, self.does) if each]
+        return " ".join(filter(None, [*said, self.thing.description]))
+
+    def part(self, number: int) -> "Lot":
+        if self.kind != "gear":
+            return self
+        return self._replace(thing=structs.replace(self.thing, quantity=number))
+
+    def __str__(self) -> str:
+        return self.name + (f" × {self.quantity}" if self.quantity != 1 else "")
+
+
+def lots(holder: Any) -> dict[str, Lot]:
+    """By place."""
+    found = (
+        Lot(kind, key, thing)
+        for kind, shelf in SHELVES.items()
+        for key, thing in things.by_name(getattr(holder, shelf, {}))
+    )
+    return {lot.place: lot for lot in found if lot.quantity}
+
+
+def usable(sheet: Any) -> Iterator[Lot]:
+    """The gear that does something."""
+    return (lot for lot in lots(sheet).values() if lot.kind == "gear" and lot.does)
+
+
+def put(holder: Any, lot: Lot) -> Any:
+    shelf = SHELVES[lot.kind]
+    held = getattr(holder, shelf)
+    if lot.kind == "gear":
+        return structs.replace(holder, gear=things.with_stack(held, lot.thing, MAX_QUANTITY))
+    return structs.replace(holder, **{shelf: things.with_another(held, lot.thing)})
+
+
+def take(holder: Any, place: str, number: int | None, who: str) -> tuple[Any, Lot]:
+    """The holder without that many, or all, and what was taken."""
+    if (lot := lots(holder).get(place)) is None:
+        raise Refusal(f"{who} no longer has that.")
+    number = lot.quantity if number is None else number
+    if not 1 <= number <= lot.quantity:
+        raise Refusal(f"{who} has only {lot.name} × {lot.quantity}.")
+    held = dict(getattr(holder, SHELVES[lot.kind]))
+    if number < lot.quantity:
+        held[lot.key] = lot.part(lot.quantity - number).thing
+    else:
+        del held[lot.key]
+    return structs.replace(holder, **{SHELVES[lot.kind]: held}), lot.part(number)
+
+
+def shots(sheet: Any, weapon: Any) -> int | None:
+    """How many it has the ammunition for, if it takes any."""
+    if not weapon.ammunition:
+        return None
+    return sum(lot.quantity for lot in _ammunition(sheet, weapon))
+
+
+def insist_loaded(
+    context: RuleContext[Any], actor: Actor[Any], weapon: Any, number: int = 1
+) -> None:
+    if (left := shots(actor.sheet, weapon)) is not None and left < number:
+        what = "ammunition" if actor.hidden else weapon.ammunition
+        context.object(f"{actor.name} has {'too few' if left else 'no'} {what} left.")
+
+
+def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1) -> None:
+    if not weapon.ammunition:
+        return
+    actor = outcome.latest(actor)
+    sheet = actor.sheet
+    for lot in _ammunition(sheet, weapon):
+        if spent := min(number, lot.quantity):
+            sheet, _ = take(sheet, lot.place, spent, actor.name)
+            number -= spent
+    outcome.update(actor, sheet)
+    outcome.confide(actor, f"{weapon.ammunition} left: {shots(sheet, weapon)}.")
+
+
+def _ammunition(sheet: Any, weapon: Any) -> list[Lot]:
+    key = things.target(weapon, "ammunition")
+    gear = (lot for lot in lots(sheet).values() if lot.kind == "gear")
+    return [lot for lot in gear if things.key_of(lot.thing) == key]
+
+
+def use(
+    body: Body[Any],
+    context: RuleContext[Any],
+    actor: Actor[Any],
+    place: str,
+    target: Actor[Any],
+    where: str = "",
+) -> Outcome[Any]:
+    sheet, lot = take(actor.sheet, place, 1, actor.name)
+    if lot.kind != "gear" or lot.cursed:
+        raise Refusal(f"{lot.name} cannot be used up.")
+    if body.gone(target.sheet):
+        context.object(f"{target.name} is past helping.")
+    what = effects.SOMETHING if actor.hidden else lot.name
+    on = "" if target.key == actor.key else f" on {target.name}"
+    outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
+    outcome.update(actor, sheet)
+    where = where or getattr(lot.thing, "heals", "")
+    works = results.of(lot.thing, what, lot.thing.healing, where)
+    results.attempt(body, context, outcome, target, works)
+    left = lots(sheet).get(place)
+    outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
+    outcome.basis = {}  # There was no roll to rule on.
+    return outcome
+
+
+def give(
+    trade: Trade,
+    giver: Actor[Any],
+    taker: Actor[Any],
+    place: str = "",
+    number: int | None = None,
+    coins: int = 0,
+) -> Outcome[Any]:
+    """Either may be the stash, as an actor whose sheet it is."""
+    if giver.key == taker.key:
+        raise Refusal("Choose someone else to give it to.")
+    if not place and coins < 1:
+        raise Refusal("Choose a thing, or name a sum.")
+    ours, theirs, given = giver.sheet, taker.sheet, []
+    if place:
+        ours, lot = take(ours, place, number, _opening(giver.name))
+        if lot.cursed and not isinstance(ours, Stash):
+            raise Refusal(f"{lot.name} is cursed, and will not be parted with.")
+        theirs = put(theirs, lot)
+        given.append(str(lot))
+    if coins > 0:
+        ours = trade.paid(ours, -coins, _opening(giver.name))
+        theirs = trade.paid(theirs, coins, taker.name)
+        given.append(trade.spelled(coins))
+    if isinstance(ours, Stash):
+        title = f"{taker.name} takes {listed(given)} from {giver.name}"
+    elif isinstance(theirs, Stash):
+        title = f"{giver.name} puts {listed(given)} in {taker.name}"
+    else:
+        title = f"{giver.name} gives {listed(given)} to {taker.name}"
+    outcome: Outcome[Any] = Outcome(title)
+    outcome.update(giver, ours)
+    outcome.update(taker, theirs)
+    return outcome
+
+
+def split(trade: Trade, stash: Actor[Any], among: Sequence[Actor[Any]]) -> Outcome[Any]:
+    """Equal shares of the stash's coins. The remainder stays."""
+    if not among:
+        raise Refusal("Choose who shares it.")
+    each, odd = divmod(trade.coins(stash.sheet), len(among))
+    if not each:
+        raise Refusal(f"There is too little to share among {count(len(among), 'character')}.")
+    names = listed(actor.name for actor in among)
+    outcome: Outcome[Any] = Outcome(f"The coins are split: {trade.spelled(each)} each")
+    outcome.note(f"For {names}." + (f" The stash keeps {trade.spelled(odd)}." if odd else ""))
+    outcome.update(stash, trade.paid(stash.sheet, -each * len(among), stash.name))
+    for actor in among:
+        pay(trade, outcome, actor, each)
+    return outcome
+
+
+def pay(trade: Trade, outcome: Outcome[Any], actor: Actor[Any], coins: int) -> None:
+    """To the actor or, below 0, from them."""
+    actor = outcome.latest(actor)
+    sheet = outcome.update(actor, trade.paid(actor.sheet, coins, actor.name)).sheet
+    outcome.confide(actor, f"{actor.true_name} now has {trade.spelled(trade.coins(sheet))}.")
+
+
+def carrying(
+    trade: Trade, sheet: Any, creature: Any, shelves: Mapping[str, Mapping[str, Any]]
+) -> Any:
+    """A creature's sheet, with its loot. What the catalogue does not define is plain gear."""
+    for name, key in things.pointed(creature, "loot"):
+        kind = next((kind for kind in SHELVES if key in shelves[kind]), "gear")
+        thing = shelves[kind].get(key) or things.keyed(trade.gear(name=name), key)
+        sheet = put(sheet, Lot(kind, key, thing))
+    return trade.paid(sheet, creature.coins, creature.name)
+
+
+def pooled(trade: Trade, pile: Any, holder: Any) -> Any:
+    """The pile, with all that the holder has. Teeth and hide have no price, and stay put."""
+    for lot in lots(holder).values():
+        if lot.kind == "gear" or trade.cost(lot.thing) or isinstance(holder, Stash):
+            pile = put(pile, lot)
+    return trade.paid(pile, min(trade.coins(holder), trade.most - trade.coins(pile)), "")
+
+
+def contents(trade: Trade, holder: Any) -> str:
+    """'12 coins, Rope and Torch × 3'."""
+    coins = [trade.spelled(trade.coins(holder))] if trade.coins(holder) else []
+    return listed([*coins, *map(str, lots(holder).values())])
+
+
+def _opening(name: str) -> str:
+    return name[:1].upper() + name[1:]

@@ -1,0 +1,328 @@
+"""Effects that last: what one is, what it adds to a roll, and laying and lifting it.
+
+No rulebook of ours has them. A sheet that can bear them has a field `effects`, of `Borne` by key.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Meta, structs
+
+from rules import things
+from rules.clock import DAY, HOUR, MINUTE
+from rules.fields import Moment, Names, Record, Remark, explained, key_for
+from rules.outcome import Actor, Outcome, RuleContext, SheetT
+from rules.report import RM, Topic
+from rules.words import count, listed, signed
+
+SOMETHING = "something"  # What a hidden effect is called.
+MAX_LENGTH = 999
+
+Lasts = Literal["rounds", "minutes", "hours", "days", "fight", "rest", "removed"]
+LASTS: dict[Lasts, str] = {
+    "rounds": "Rounds",
+    "minutes": "Minutes",
+    "hours": "Hours",
+    "days": "Days",
+    "fight": "Until the fight ends",
+    "rest": "Until a rest",
+    "removed": "Until removed",
+}
+SECONDS = {"minutes": MINUTE, "hours": HOUR, "days": DAY, "hour": HOUR, "day": DAY}
+# From the soonest end to the latest.
+Until = Literal["rounds", "fight", "time", "rest", "removed"]
+_ENDS: tuple[Until, ...] = ("rounds", "fight", "time", "rest", "removed")
+
+Bonus = Annotated[int, Meta(ge=-100, le=100)]
+Amount = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class Effect(things.Thing, frozen=True, kw_only=True):
+    """As the catalogue defines it. Each game's subclass says where its damage and healing go."""
+
+    description: Remark = ""
+    lasts: Annotated[Lasts, explained("Lasts", "", LASTS)] = "rounds"
+    length: Annotated[
+        int, Meta(ge=1, le=MAX_LENGTH), explained("How many", "Rounds, minutes, hours or days.")
+    ] = 3
+    checks: Annotated[Bonus, explained("To rolls", "Added to checks, but not to attacks.")] = 0
+    rolls: Annotated[
+        Names,
+        explained("Which rolls", "Skills or attributes, with commas between. Empty for all."),
+        things.points_at("skill", loose=True),
+    ] = ()
+    attack: Annotated[Bonus, explained("To attacks")] = 0
+    defence: Annotated[Bonus, explained("To defence")] = 0
+    initiative: Annotated[Bonus, explained("To initiative")] = 0
+    protection: Amount = 0
+    damage: Annotated[Amount, explained("Damage", "It ignores protection.")] = 0
+    healing: Amount = 0
+    every: Annotated[
+        Literal["round", "hour", "day"], explained("Every", "How often it hurts or heals.")
+    ] = "round"
+    stops: Annotated[bool, explained("Its bearer cannot act")] = False
+    links: things.Links = ()
+
+    @property
+    def where(self) -> str:
+        return ""
+
+    @property
+    def duration(self) -> str:
+        if self.lasts in ("fight", "rest", "removed"):
+            return LASTS[self.lasts].lower()
+        return count(self.length, self.lasts.removesuffix("s"))
+
+    @property
+    def terms(self) -> str:
+        """'−1 to rolls, 2 damage a round'."""
+        return ", ".join(self._terms())
+
+    def _terms(self) -> Iterator[str]:
+        if self.stops:
+            yield "cannot act"
+        modifiers = [
+            (listed(self.rolls) or "rolls", self.checks),
+            ("attacks", self.attack),
+            ("defence", self.defence),
+            ("initiative", self.initiative),
+        ]
+        yield from (f"{signed(number)} to {what}" for what, number in modifiers if number)
+        if self.protection:
+            yield f"protection {self.protection}"
+        each = "an hour" if self.every == "hour" else f"a {self.every}"
+        if self.damage:
+            yield f"{self.damage} damage {each}"
+        if self.healing:
+            yield f"heals {self.healing} {each}"
+
+
+EffectT = TypeVar("EffectT", bound=Effect)
+
+
+class Borne(Record, Generic[EffectT], frozen=True, kw_only=True):
+    """An effect on someone."""
+
+    effect: EffectT
+    source: Annotated[str, Meta(max_length=200)] = ""  # In words that anyone may read.
+    until: Until = "removed"
+    # The turns that have yet to begin or, for game time, the clock at its end.
+    end: Moment = 0
+    due: Moment | None = None  # The clock at its next hourly or daily tick.
+    hidden: bool = False
+
+    @property
+    def name(self) -> str:
+        """What everyone may read."""
+        return SOMETHING if self.hidden else self.effect.name
+
+    def left(self, clock: int) -> str:
+        """'2 rounds', '5 hours', 'until a rest'. Time is rounded up to its largest unit."""
+        if self.until == "rounds":
+            return count(self.end, "round") if self.end else "this turn"
+        if self.until != "time":
+            return LASTS[self.until].lower()
+        seconds = max(1, self.end - clock)
+        size, unit = next(
+            pair for pair in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
+            if seconds >= pair[0]
+        )  # fmt: skip
+        return count(-(-seconds // size), unit)
+
+
+def borne(sheet: Any) -> Mapping[str, Borne[Any]]:
+    return getattr(sheet, "effects", {})
+
+
+def without(sheet: Any, key: str) -> Any:
+    return bearing(sheet, {other: each for other, each in borne(sheet).items() if other != key})
+
+
+def bearing(sheet: Any, effects: Mapping[str, Borne[Any]]) -> Any:
+    return sheet if effects == borne(sheet) else structs.replace(sheet, effects=dict(effects))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Body(Generic[SheetT]):
+    """How a game's characters are hurt and healed."""
+
+    effect: type[Effect]
+    # Hurts, below 0, or heals one place. It gives back how far that really moved, and the place.
+    shift: Callable[[Outcome[SheetT], Actor[SheetT], int, str], tuple[int, str]]
+    amount: Callable[[int, str], str]  # "3 Physical".
+    gone: Callable[[SheetT], bool]
+    dying: Callable[[SheetT], bool] = lambda sheet: False
+    places: Mapping[str, str] = field(default_factory=dict)  # If a healer chooses among them.
+    # For a game that keeps some effects in a field of their own.
+    borne: Callable[[SheetT], Mapping[str, Borne[Any]]] = borne
+    without: Callable[[SheetT, str], SheetT] = without
+
+
+class Adjustment(NamedTuple):
+    """What effects add to one number."""
+
+    total: int = 0
+    words: str = ""  # "Blessed +1, something −2".
+
+    @property
+    def aside(self) -> str:
+        return f" ({self.words})" if self.words else ""
+
+
+NO_ADJUSTMENT = Adjustment()
+
+
+def adjustment(sheet: Any, number: str, *rolled: str) -> Adjustment:
+    """`number` is a field of an effect. A check gives the keys of what is `rolled`."""
+    if not (effects := borne(sheet)):
+        return NO_ADJUSTMENT
+    terms = [
+        (each.name, value)
+        for _, each in sorted(effects.items())
+        if (value := getattr(each.effect, number)) and _bears_on(each.effect, rolled)
+    ]
+    words = ", ".join(f"{name} {signed(value)}" for name, value in terms)
+    return Adjustment(sum(value for _, value in terms), words)
+
+
+def _bears_on(effect: Effect, rolled: tuple[str, ...]) -> bool:
+    named = {key for _, key in things.pointed(effect, "rolls")}
+    return not (named and rolled) or not named.isdisjoint(rolled)
+
+
+def stopped_by(sheet: Any) -> str:
+    """The name of what keeps them from acting, if anything does."""
+    return next((each.name for each in borne(sheet).values() if each.effect.stops), "")
+
+
+def insist_free(context: RuleContext[Any], actor: Actor[Any]) -> None:
+    if cause := stopped_by(actor.sheet):
+        told = "" if actor.hidden or cause == SOMETHING else f" while {cause}"
+        context.object(f"{actor.name} cannot act{told}.")
+
+
+def undo_dependencies(sheet: Any) -> list[Effect]:
+    """What later rolls rest on: the effects, but not how long they have left."""
+    return [each.effect for _, each in sorted(borne(sheet).items())]
+
+
+def dates(sheet: Any) -> list[str]:
+    """What passing time rests on."""
+    return sorted(borne(sheet))
+
+
+def in_the_open(sheet: Any) -> Any:
+    """As its player may see it."""
+    return bearing(sheet, {key: each for key, each in borne(sheet).items() if not each.hidden})
+
+
+def marked(conditions: str) -> dict[str, Borne[Effect]]:
+    """A combatant's conditions, which are effects of words alone that last the fight."""
+    names = filter(None, map(str.strip, conditions.split(",")))
+    return {
+        f"mark:{key_for(name)}": Borne(effect=Effect(name=name, lasts="fight"), until="fight")
+        for name in names
+    }
+
+
+def lay(
+    outcome: Outcome[SheetT],
+    bearer: Actor[SheetT],
+    effect: Effect,
+    clock: int,
+    source: str = "",
+    *,
+    hidden: bool = False,
+    told: bool = False,
+) -> None:
+    """The same effect again replaces the first, and keeps the later end.
+
+    If the outcome's title has `told` of it, only its details are added.
+    """
+    key, new = things.key_of(effect), _begun(effect, clock, source, hidden=hidden)
+    if old := borne(bearer.sheet).get(key):
+        later = max(old, new, key=lambda each: (_ENDS.index(each.until), each.end))
+        new = structs.replace(
+            new,
+            until=later.until,
+            end=later.end,
+            due=new.due and (old.due or new.due),
+            hidden=old.hidden and hidden,
+        )
+    outcome.update(bearer, bearing(bearer.sheet, {**borne(bearer.sheet), key: new}))
+    details = " · ".join(filter(None, [effect.terms, new.left(clock)]))
+    if new.hidden:
+        outcome.note(f"Unknown to them, {bearer.true_name} bears {effect.name}: {details}.", "", RM)
+        return
+    if not told:
+        outcome.tell(bearer, f"{effect.name} takes hold of {bearer.true_name}.", "effect")
+    outcome.confide(bearer, f"{bearer.true_name}, {effect.name}: {details}.")
+
+
+def _begun(effect: Effect, clock: int, source: str, *, hidden: bool) -> Borne[Effect]:
+    until: Any = "time" if effect.lasts in SECONDS else effect.lasts
+    ends = {"rounds": effect.length, "time": clock + effect.length * SECONDS.get(effect.lasts, 0)}
+    timed = effect.every in SECONDS and (effect.damage or effect.healing)
+    return Borne(
+        effect=effect,
+        source=source,
+        until=until,
+        end=ends.get(until, 0),
+        due=clock + SECONDS[effect.every] if timed else None,
+        hidden=hidden,
+    )
+
+
+def lift(
+    body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], key: str, when: str = ""
+) -> None:
+    bearer = outcome.latest(bearer)
+    lifted = body.borne(bearer.sheet)[key]
+    outcome.update(bearer, body.without(bearer.sheet, key))
+    news = f"{lifted.effect.name} ends for {bearer.true_name}{when and ' on '}{when}."
+    if lifted.hidden or body.gone(bearer.sheet):
+        outcome.note(news, "effect", RM)
+    else:
+        outcome.tell(bearer, news, "effect")
+
+
+def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *ends: Until) -> None:
+    """Lift all that last until one of these."""
+    for key, each in sorted(borne(outcome.latest(bearer).sheet).items()):
+        if each.until in ends:
+            lift(body, outcome, bearer, key)
+
+
+def shift(
+    body: Body[SheetT],
+    outcome: Outcome[SheetT],
+    actor: Actor[SheetT],
+    amount: int,
+    where: str,
+    cause: str,
+) -> tuple[int, str]:
+    """`Body.shift`, told with its cause. It does nothing to the dead, nor harm to the dying."""
+    actor = outcome.latest(actor)
+    if not amount or body.gone(actor.sheet) or (amount < 0 and body.dying(actor.sheet)):
+        return 0, where
+    followed: Outcome[SheetT] = Outcome("")
+    moved, where = body.shift(followed, actor, amount, where)
+    tell_of(body, outcome, actor, moved, where, cause)
+    outcome.absorb(followed)
+    return moved, where
+
+
+def tell_of(
+    body: Body[SheetT],
+    outcome: Outcome[SheetT],
+    actor: Actor[SheetT],
+    moved: int,
+    where: str,
+    cause: str,
+) -> None:
+    if moved:
+        topic: Topic = "healing" if moved > 0 else "harm"
+        verb, amount = "regains" if moved > 0 else "loses", body.amount(abs(moved), where)
+        why = "" if cause == SOMETHING else f" ({cause})"
+        outcome.tell(actor, f"{actor.true_name} {verb} {amount}{why}.", topic)

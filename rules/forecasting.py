@@ -1,0 +1,205 @@
+"""How a fight is likely to go, found by letting a game's real rules play it many times."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from math import sqrt
+from random import Random
+from typing import Any
+
+from msgspec import structs
+
+from rules import effects, ticking, turns
+from rules.dice import Dice
+from rules.fields import Record
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.refusal import Refusal
+from rules.system import System
+from rules.turns import Fight, Side
+
+MAX_ROUNDS = 50
+# Work is counted, not timed, so that a forecast is the same on any machine. A die is one unit.
+BUDGET = 8_000_000
+STEP = 40  # An initiative roll, an attack or a defence, apart from its dice.
+
+
+Actors = Mapping[str, Actor[Any]]
+
+
+WEAPONS_ALONE = (
+    "Everyone uses their last weapon, or else their best, on an opponent picked at random, "
+    "and keeps at that opponent until one of them falls. Nobody casts a spell."
+)
+
+
+def assumed(attacks: str, deaths: str) -> str:
+    return (
+        f"{attacks} Effects tick and end. Nobody flees, heals, protects another or strikes the "
+        f"fallen, and the hidden show themselves at the start. {deaths}, and a fight that "
+        f"outlasts {MAX_ROUNDS} more rounds is undecided. Players who think will do better."
+    )
+
+
+class Estimate(Record, frozen=True):
+    chance: float
+    margin: float  # Either way, 19 times in 20.
+
+
+class Risk(Record, frozen=True):
+    key: str
+    name: str
+    fall: Estimate  # Unconscious or dead.
+    die: Estimate
+
+
+class Forecast(Record, frozen=True):
+    fights: int  # Played, which is fewer than `wanted` if the budget ran out.
+    wanted: int
+    win: Estimate
+    undecided: float
+    rounds: float  # Still to come.
+    risks: tuple[Risk, ...]
+    tactics: str = ""
+
+
+def estimate(times: int, fights: int) -> Estimate:
+    """The margin reaches the far end of Wilson's interval, so that it is not 0 at 0% or 100%."""
+    chance, z2 = times / fights, 1.96**2
+    centre = (times + z2 / 2) / (fights + z2)
+    spread = sqrt(z2 * (times * (1 - chance) + z2 / 4)) / (fights + z2)
+    return Estimate(chance=chance, margin=abs(centre - chance) + spread)
+
+
+class _MeteredDice(Dice):
+    def __init__(self, seed: int) -> None:
+        self._uniform = Random(seed).random
+        self.work = 0
+
+    def roll(self, sides: int) -> int:
+        self.work += 1
+        return int(self._uniform() * sides) + 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tactics:
+    """How a game plays itself."""
+
+    system: System[Any, Any]
+    take_turn: Callable[[RuleContext[Any], Fight, Actors, str], tuple[Fight, Outcome[Any]]]
+    words: str
+    # What each starts from: an action in place of the declared one, and no blow left waiting.
+    opening: Callable[[Any, str], str] = lambda sheet, action: "" if action == "other" else action
+    settled: Callable[[RuleContext[Any], Actor[Any]], Actor[Any]] = lambda context, actor: actor
+    # What the rules look through for one blow.
+    bulk: Callable[[Any], int] = lambda sheet: 3 * STEP + len(sheet.skills) + 8 * len(sheet.armour)
+
+
+def forecast(
+    tactics: Tactics,
+    house: Any,
+    fight: Fight,
+    actors: Actors,
+    effects: Mapping[str, Any] | None = None,
+    *,
+    fights: int = 1000,
+    seed: int = 0,
+    budget: int = BUDGET,
+) -> Forecast:
+    """`effects` are those that anyone in it can lay. Refuses unless someone stands on each side."""
+    system, dice = tactics.system, _MeteredDice(seed)
+    assert system.body is not None
+    cast = {key: structs.replace(actors[key], hidden=False) for key in fight.order}
+    for key, actor in cast.items():
+        action = tactics.opening(actor.sheet, fight.combatants[key].action)
+        fight = fight.changing(key, hidden=False, action=action)
+    if len(_sides(fight, turns.able(system, cast))) < 2:
+        raise Refusal("A forecast needs someone standing on each side.")
+
+    # Whoever is in the fight takes part, even a character who should be in training.
+    context = RuleContext(dice, house, overruling=True, effects=effects or {})
+    over = fight.round - (fight.current(turns.able(system, cast)) is not None)
+    party = [key for key in fight.order if fight.combatants[key].side == "party"]
+    fell: Counter[str] = Counter()
+    died: Counter[str] = Counter()
+    played = won = undecided = rounds = 0
+    while played < max(1, fights) and dice.work < budget:
+        last, left = _Run(tactics, context, dice, fight, cast).play(dice.work + budget // 2)
+        standing = turns.able(system, left)
+        played += 1
+        won += _sides(last, standing) == {"party"}
+        undecided += len(_sides(last, standing)) == 2
+        rounds += last.round - over
+        fell.update(key for key in party if key not in standing)
+        sheets = {key: left[key].sheet for key in party}
+        died.update(k for k, s in sheets.items() if system.body.gone(s) or system.body.dying(s))
+    risks = (
+        Risk(key, cast[key].true_name, estimate(fell[key], played), estimate(died[key], played))
+        for key in party
+    )
+    return Forecast(
+        fights=played,
+        wanted=fights,
+        win=estimate(won, played),
+        undecided=undecided / played,
+        rounds=rounds / played,
+        risks=tuple(risks),
+        tactics=tactics.words,
+    )
+
+
+class _Run:
+    """One fight, played once."""
+
+    def __init__(
+        self,
+        tactics: Tactics,
+        context: RuleContext[Any],
+        dice: _MeteredDice,
+        fight: Fight,
+        cast: Actors,
+    ) -> None:
+        self.tactics, self.system, self.dice, self.fight = tactics, tactics.system, dice, fight
+        self.referee = replace(context, overruled=[])
+        self.actors = {key: tactics.settled(context, actor) for key, actor in cast.items()}
+        self.standing = turns.able(self.system, self.actors)
+        self.ticks = bool(context.effects) or any(effects.borne(a.sheet) for a in cast.values())
+
+    def play(self, limit: int) -> tuple[Fight, Actors]:
+        """It is left undecided if it takes more work than `limit`."""
+        last_round = self.fight.round + MAX_ROUNDS
+        while self.dice.work < limit:
+            if self.ticks:
+                self.fight, ticked = ticking.turn_moves(self.system, self.fight, self.actors)
+                self.dice.work += STEP
+                self.include(ticked)
+            if len(_sides(self.fight, self.standing)) < 2:
+                break
+            if key := self.fight.current(self.standing):
+                self._turn(key)
+            elif self.fight.round < last_round:
+                self.fight, _ = turns.new_round(self.system, self.referee, self.fight, self.actors)
+                self.dice.work += STEP * len(self.actors)
+            else:
+                break
+        return self.fight, self.actors
+
+    def _turn(self, key: str) -> None:
+        fight, outcome = self.tactics.take_turn(self.referee, self.fight, self.actors, key)
+        self.include(outcome)
+        involved = (
+            self.actors[each].sheet
+            for each in (key, *fight.combatants[key].targets)
+            if each in self.actors
+        )
+        self.dice.work += len(self.actors) + sum(map(self.tactics.bulk, involved))
+        self.fight = fight.after_turn(key, self.standing)
+
+    def include(self, outcome: Outcome[Any]) -> None:
+        self.actors |= outcome.actors
+        self.standing = self.standing - outcome.actors.keys() | turns.able(
+            self.system, outcome.actors
+        )
+
+
+def _sides(fight: Fight, standing: set[str]) -> set[Side]:
+    return {fight.combatants[key].side for key in standing}

@@ -1,0 +1,165 @@
+"""What a power, a potion or a weapon's hit does to its target: healing, harm and effects.
+
+It leaves in the outcome's basis "works KEY" for what would befall each target, and "did KEY" for
+what did, so that a ruling can turn the result either way.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+from msgspec import convert, json, structs
+
+from rules import things
+from rules.effects import Body, Borne, Effect, bearing, borne, lay, lift, shift
+from rules.fields import Names, Record, Words, explained
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.words import listed
+
+EFFECT = "effect"  # Its list in the catalogue.
+
+Lays = Annotated[
+    Words, explained("Lays", "An effect from the catalogue."), things.points_at(EFFECT)
+]
+Lifts = Annotated[
+    Names, explained("Lifts", "Effects, with commas between."), things.points_at(EFFECT)
+]
+
+
+class Works(Record, frozen=True, kw_only=True):
+    cause: str  # In words that anyone may read.
+    amount: int = 0  # Healing or, below 0, damage.
+    where: str = ""
+    lays: tuple[tuple[str, str], ...] = ()  # Names, with their keys.
+    lifts: tuple[str, ...] = ()
+    halved: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.amount or self.lays or self.lifts)
+
+
+class _Done(Record, frozen=True):
+    moved: int
+    where: str
+    before: dict[str, Any]  # Each effect that it touched, or None if that was not there.
+
+
+def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Works:
+    lifts = things.pointed(thing, "lifts") if hasattr(thing, "lifts") else ()
+    return Works(
+        cause=cause,
+        amount=amount,
+        where=where,
+        lays=tuple(things.pointed(thing, "lays")),
+        lifts=tuple(key for _, key in lifts),
+    )
+
+
+def terms(thing: Any, *first: str) -> str:
+    """'Heals 5, lays Blessed, lifts Poisoned'."""
+    lays, lifts = getattr(thing, "lays", ""), listed(getattr(thing, "lifts", ()))
+    said = ", ".join(filter(None, [*first, lays and f"lays {lays}", lifts and f"lifts {lifts}"]))
+    return said[:1].upper() + said[1:]
+
+
+def laid_by(sheet: Any) -> set[str]:
+    """The keys of the effects that anything on the sheet lays."""
+    keys = set()
+
+    def collect(record: Any) -> Any:
+        if getattr(record, "lays", ""):
+            keys.add(things.target(record, "lays"))
+        return record
+
+    things.throughout(sheet, collect)
+    return keys
+
+
+def attempt(
+    body: Body[Any],
+    context: RuleContext[Any],
+    outcome: Outcome[Any],
+    target: Actor[Any],
+    works: Works,
+    *,
+    succeeds: bool = True,
+) -> None:
+    if works:
+        outcome.basis[f"works {target.key}"] = json.encode(works).decode()
+        if succeeds:
+            done = _apply(body, context, outcome, outcome.latest(target), works)
+            outcome.basis[f"did {target.key}"] = json.encode(done).decode()
+
+
+def overrule(
+    body: Body[Any],
+    context: RuleContext[Any] | None,
+    outcome: Outcome[Any],
+    basis: Mapping[str, str | int],
+    actors: Mapping[str, Actor[Any]],
+    succeeds: Callable[[str], bool],
+    halved: bool | None = None,
+) -> None:
+    """Make it so for each target by whose key it now `succeeds`, and take it back from the rest."""
+    for key, target in actors.items():
+        if not (stored := basis.get(f"works {key}")):
+            continue
+        was, did = json.decode(str(stored), type=Works), basis.get(f"did {key}")
+        works = was if halved is None else structs.replace(was, halved=halved)
+        if did and succeeds(key) and works == was:
+            continue
+        if did:
+            _take_back(body, outcome, target, json.decode(str(did), type=_Done))
+        if succeeds(key):
+            _apply(body, context, outcome, outcome.latest(target), works)
+
+
+def _apply(
+    body: Body[Any],
+    context: RuleContext[Any] | None,
+    outcome: Outcome[Any],
+    target: Actor[Any],
+    works: Works,
+) -> _Done:
+    had, told = body.borne(target.sheet), len(outcome.parts)
+    amount = _half(works.amount) if works.halved else works.amount
+    moved, where = shift(body, outcome, target, amount, works.where, works.cause)
+    touched = []
+    if not body.gone(outcome.latest(target).sheet):
+        for key in dict.fromkeys(works.lifts):
+            if key in had:
+                lift(body, outcome, target, key)
+                touched.append(key)
+        for name, key in works.lays:
+            effect = _known(body, context, name, key)
+            if works.halved:
+                effect = structs.replace(effect, length=_half(effect.length))
+            clock = context.clock if context else 0
+            lay(outcome, outcome.latest(target), effect, clock, works.cause)
+            touched.append(key)
+    if len(outcome.parts) == told and (works.amount or works.lifts):
+        outcome.tell(target, f"It does nothing for {target.true_name}.")
+    return _Done(moved, where, {key: had.get(key) for key in touched})
+
+
+def _known(body: Body[Any], context: RuleContext[Any] | None, name: str, key: str) -> Effect:
+    """One that the catalogue lacks, as it may for a character from elsewhere, is words alone."""
+    effect: Effect | None = context.effects.get(key) if context else None
+    return effect or things.keyed(body.effect(name=name, lasts="removed"), key)
+
+
+def _take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], done: _Done) -> None:
+    if done.moved:
+        body.shift(outcome, outcome.latest(target), -done.moved, done.where)
+    for key, before in done.before.items():
+        target = outcome.latest(target)
+        effects = borne(target.sheet)
+        if before:
+            restored = convert(before, Borne[body.effect])  # type: ignore[name-defined]
+            outcome.update(target, bearing(target.sheet, {**effects, key: restored}))
+        elif key in effects:
+            lift(body, outcome, target, key)
+
+
+def _half(number: int) -> int:
+    """Rounded down, and at least 1."""
+    return number and max(1, abs(number) // 2) * (1 if number > 0 else -1)

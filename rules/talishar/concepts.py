@@ -1,0 +1,51 @@
+"""Starting from a kit: the skills that it calls for, and whether a sheet can use what it has."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import cycle, islice
+
+from rules.talishar import arms
+from rules.talishar.house import House
+from rules.talishar.items import Kit, Power, SkillKind, Weapon
+from rules.talishar.sheet import Sheet
+from rules.things import key_of, pointed, target
+from rules.words import listed
+
+
+def skills_for(
+    kit: Kit, skills: Mapping[str, SkillKind], things: Mapping[str, Weapon | Power]
+) -> list[SkillKind]:
+    """Those behind its powers, and then its weapons. The first is what it is for."""
+    held = [things[key] for _, key in pointed(kit, "items") if key in things]
+    schools = [thing.school for thing in held if isinstance(thing, Power)]
+    keys = [key for school in schools for key, kind in skills.items() if kind.role == school]
+    keys += [target(thing, "skill") for thing in held if isinstance(thing, Weapon)]
+    return [skills[key] for key in dict.fromkeys(keys) if key in skills]
+
+
+def spend(levels: int, main: SkillKind, defence: SkillKind) -> Counter[SkillKind]:
+    """Two to the main skill for each one to defence."""
+    return Counter(islice(cycle((main, main, defence)), levels))
+
+
+def suits(sheet: Sheet, wanted: list[SkillKind]) -> list[int]:
+    """Greater for the kit that the sheet's skills make more of."""
+    levels = [getattr(sheet.skills.get(key_of(kind)), "level", 0) for kind in wanted]
+    # Anyone has a melee skill, so a level spent on another kind says more of what they want.
+    chosen = bool(wanted and levels[0] and wanted[0].role != "melee")
+    return [chosen, *levels]
+
+
+def cautions(house: House, sheet: Sheet) -> Iterator[str]:
+    for school in ("magic", "psionic"):
+        powers = [power.name for power in sheet.powers.values() if power.school == school]
+        if powers and not sheet.level_in(school):
+            yield f"{listed(powers)} cannot be used without a level in {school.title()}."
+        elif sheet.level_in(school) and not powers:
+            yield f"{school.title()} has no powers to use: this kit brings none."
+    blows = [blow for blow in arms.attacks(sheet) if blow.weapon and blow.action != arms.UNARMED]
+    if blows and not any(b.skill_level for b in arms.attacks(sheet) if b.action != arms.UNARMED):
+        yield f"{blows[0].name} rolls only one die without a level in {blows[0].skill}."
+    attacks = [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED]
+    if harmless := [blow.name for blow in attacks if not blow.dealt(house, blow.dice)]:
+        yield f"{listed(harmless)} will do no damage yet, however well you roll."

@@ -1,0 +1,46 @@
+"""Spells, which are our own addition: a trained-only skill, rolled on the Action Table."""
+
+from msgspec import structs
+
+from rules import effects, results, things
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.refusal import Refusal
+from rules.report import RM
+from rules.talislanta import rolls, wounds
+from rules.talislanta.action_table import Result
+from rules.talislanta.asks import Ask
+from rules.talislanta.house import House
+from rules.talislanta.items import Spell
+from rules.talislanta.sheet import Sheet
+
+
+def ask_to_cast(spell: Spell) -> Ask:
+    ask = Ask(attribute="MR", trained_only=True, difficulty=spell.difficulty)
+    return things.pointing(ask, "skill", [*things.pointed(spell, "skill")])
+
+
+def castable(sheet: Sheet) -> dict[str, Spell]:
+    spells = things.by_name(sheet.spells)
+    return {key: spell for key, spell in spells if not rolls.lacks(sheet, ask_to_cast(spell))}
+
+
+def cast(
+    context: RuleContext[House], caster: Actor[Sheet], key: str, target: Actor[Sheet]
+) -> Outcome[Sheet]:
+    if (spell := caster.sheet.spells.get(key)) is None:
+        raise Refusal(f"{caster.name} knows no such spell.")
+    on = "" if target.key == caster.key else f" on {target.name}"
+    outcome: Outcome[Sheet] = Outcome(
+        f"{caster.name} casts {'a spell' if caster.hidden else spell.name}{on}"
+    )
+    if caster.hidden:
+        outcome.note(f"It is {caster.true_name}, with {spell.name}.", "", RM)
+    result = rolls.resolve(context, outcome, caster, ask_to_cast(spell), None)
+    outcome.basis = {"result": result.name, "by": caster.key}
+    cause = effects.SOMETHING if caster.hidden else spell.name
+    works = results.of(spell, cause, spell.healing - spell.damage)
+    works = structs.replace(works, halved=result is Result.PARTIAL)
+    if result.succeeds and spell.description and not works:
+        outcome.tell(caster, spell.description)
+    results.attempt(wounds.BODY, context, outcome, target, works, succeeds=result.succeeds)
+    return outcome

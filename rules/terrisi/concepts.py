@@ -1,0 +1,160 @@
+"""Ready characters, which make every choice of creation. All of them are our own."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+from msgspec import structs
+
+from rules import things
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.terrisi import creation, money
+from rules.terrisi.attributes import ATTRIBUTES, AttributeName, Attributes
+from rules.terrisi.house import House
+from rules.terrisi.items import MAX_SKILL, SkillKind, Spell, Ware, Weapon, WeaponSkill
+from rules.terrisi.peoples import CLASSES
+from rules.terrisi.sheet import Sheet, Skill
+
+T = TypeVar("T")
+
+# The last is repeated, so the first few skills stand out and the rest are even.
+PERCENTAGES = (80, 70, 70, 60, 60, 50, 50, 40)
+
+
+class Concept(NamedTuple):
+    """Its lists hold keys of the starter set, best first. The catalogue makes up any lack."""
+
+    name: str
+    description: str
+    character_class: str
+    occupation: str
+    best: tuple[AttributeName, ...]
+    skills: tuple[str, ...]
+    weapon_skills: tuple[str, ...]
+    wares: tuple[tuple[str, ...], ...]  # Of each, the first that can be afforded is bought.
+    spells: tuple[str, ...] = ()
+
+
+_SUPPLIES = (("leather jerkin",), ("healing potion",), ("rations",))
+
+CONCEPTS = {
+    "knight": Concept(
+        "Knight",
+        "A Dal-Thri sword, who stands at the front and keeps an old code.",
+        "dal-thri/knight",
+        "Sworn sword",
+        ("weapon_skill", "strength", "toughness"),
+        ("riding", "persuasion", "first aid", "history", "searching"),
+        ("swords", "spears", "daggers"),
+        (("longsword", "short sword", "quarterstaff"), *_SUPPLIES),
+    ),
+    "archer": Concept(
+        "Archer",
+        "An Elashini warrior, who shoots first and from cover.",
+        "elashini/elashini warrior",
+        "Border warden",
+        ("bow_skill", "dexterity", "luck"),
+        ("tracking", "stealth", "hunting", "survival", "climbing"),
+        ("bows", "daggers", "spears"),
+        (("longbow", "short bow", "quarterstaff"), ("arrows",), *_SUPPLIES),
+    ),
+    "mage": Concept(
+        "Mage",
+        "An Elashini caster, who strikes with lightning and closes wounds.",
+        "elashini/elashini mage",
+        "Healer",
+        ("wisdom", "will_power", "dexterity"),
+        ("herb lore", "reading and writing", "rune lore", "history", "first aid"),
+        ("daggers", "bows"),
+        (("quarterstaff",), *_SUPPLIES),
+        ("thunderbolt", "knit flesh", "sun's favour", "grasping roots", "stone skin"),
+    ),
+    "axe": Concept(
+        "Axe-bearer",
+        "A Dalthwin warrior: slow, strong and very hard to put down.",
+        "dalthwin/warrior",
+        "Smith",
+        ("strength", "weapon_skill", "toughness"),
+        ("smithing", "mining", "haggling", "climbing", "searching"),
+        ("axes", "hammers", "crossbows"),
+        (("battle axe", "hand axe"), *_SUPPLIES),
+    ),
+    "sneak": Concept(
+        "Sneak",
+        "A Skilliak soldier, who gets in unseen and opens what is locked.",
+        "skilliak/soldier",
+        "Tunnel scout",
+        ("dexterity", "weapon_skill", "luck"),
+        ("stealth", "lockpicking", "searching", "climbing", "haggling"),
+        ("daggers", "thrown weapons", "swords"),
+        (("dagger",), ("lockpicks",), *_SUPPLIES),
+    ),
+}
+
+
+def follow(
+    context: RuleContext[House],
+    sheet: Sheet,
+    concept: Concept,
+    skills: Mapping[str, SkillKind],
+    weapon_skills: Mapping[str, WeaponSkill],
+    spells: Mapping[str, Spell],
+) -> Sheet:
+    """A draft with every step chosen but its cash."""
+    assert sheet.draft is not None
+    if context.house.creation == "arranged" and sheet.draft.rolls:
+        order = dict.fromkeys((*concept.best, *ATTRIBUTES))
+        scores = dict(zip(order, sorted(sheet.draft.rolls, reverse=True), strict=True))
+        sheet = creation.set_attributes(context, sheet, Attributes(**scores))
+    elif sheet.draft and sheet.draft.scores is None:
+        sheet = creation.drafted(sheet, scores=Attributes(**dict.fromkeys(concept.best, 9)))
+    chosen = CLASSES[concept.character_class]
+    sheet = creation.choose_class(creation.choose_race(sheet, chosen.race.key), chosen.key)
+    sheet = creation.choose_occupation(sheet, concept.occupation)
+
+    gives = sheet.attributes
+    points = gives.character_points * creation.PERCENT_PER_POINT
+    sheet = creation.choose_skills(sheet, _spread(points, _led_by(concept.skills, skills)))
+    known = _led_by(concept.weapon_skills, weapon_skills)[: gives.starting_weapon_skills]
+    sheet = creation.choose_weapon_skills(sheet, known)
+    harmless = [each for each in _led_by(concept.spells, spells) if not (each.fate or each.guild)]
+    return creation.choose_spells(
+        context, sheet, harmless[: gives.starting_spells if sheet.caster else 0]
+    )
+
+
+def shopping(sheet: Sheet, copper: int, concept: Concept, wares: Mapping[str, Ware]) -> list[Ware]:
+    """What this much buys of its wares, leaving out any weapon that the sheet has no skill for."""
+    bought = []
+    for choices in concept.wares:
+        offered = (wares[key] for key in choices if key in wares)
+        if ware := next((w for w in offered if w.cost <= copper and _fits(sheet, w)), None):
+            bought.append(ware)
+            copper -= ware.cost
+    return bought
+
+
+def outfit(outcome: Outcome[Sheet], actor: Actor[Sheet], wares: Iterable[Ware]) -> None:
+    for ware in wares:
+        purchase = money.buy(outcome.latest(actor), ware)
+        outcome.confide(actor, f"{purchase.title}.")
+        outcome.actors |= purchase.actors
+
+
+def _fits(sheet: Sheet, ware: Ware) -> bool:
+    skill = things.target(ware, "skill") if isinstance(ware, Weapon) else ""
+    return not skill or skill in sheet.weapon_skills
+
+
+def _led_by(keys: tuple[str, ...], things: Mapping[str, T]) -> list[T]:
+    return [things[key] for key in dict.fromkeys((*keys, *things)) if key in things]
+
+
+def _spread(points: int, kinds: list[SkillKind]) -> list[Skill]:
+    skills = []
+    for place, kind in enumerate(kinds):
+        # A short list of skills takes more each, so that no points are left over.
+        even = -(-points // (len(kinds) - place))
+        share = min(points, MAX_SKILL, max(even, PERCENTAGES[min(place, len(PERCENTAGES) - 1)]))
+        skills.append(Skill(**structs.asdict(kind), percent=share))
+        points -= share
+    return skills

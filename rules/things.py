@@ -1,0 +1,187 @@
+"""Skills, weapons, creatures and the like: each has a key, and its name is only a label.
+
+A key is made from a thing's first name, and is written down only once the two differ. So whatever
+version 1 stored, or a program builds by name, has its keys already.
+"""
+
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import cache, cached_property
+from itertools import count
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
+
+from msgspec import Meta, inspect, structs
+
+from rules.fields import Name, Record, key_for
+from rules.names import fold, in_order
+from rules.refusal import Refusal
+
+# Ends a key that is sent in place of a name, since one thing's key may be another's name.
+MARK = "~"
+INTERNAL = Meta(extra={"internal": True})  # No form or spreadsheet has the field.
+
+Key = Annotated[str, Meta(max_length=190)]
+
+
+class Thing(Record, frozen=True, kw_only=True):
+    """A copy on a sheet keeps the key of its original. Where it is filed is a key of its own."""
+
+    name: Name
+    key: Annotated[Key, INTERNAL] = ""  # Read it through `key_of`.
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class Link(NamedTuple):
+    """The key behind a name in one field of a record."""
+
+    field: Name
+    name: Name
+    key: Key
+
+
+class Pointer(NamedTuple):
+    """A field that names things in these lists of the catalogue. The first list wins."""
+
+    field: str
+    kinds: tuple[str, ...]
+    loose: bool  # It may also name what the catalogue lacks.
+
+
+Links = Annotated[tuple[Link, ...], Meta(max_length=200), INTERNAL]
+ThingT = TypeVar("ThingT", bound=Thing)
+RecordT = TypeVar("RecordT", bound=Record)
+
+
+def key_of(thing: Thing) -> str:
+    return thing.key or key_for(thing.name)
+
+
+def keyed(thing: ThingT, key: str) -> ThingT:
+    return structs.replace(thing, key="" if key == key_for(thing.name) else key)
+
+
+def free_key(wanted: str, taken: Container[str]) -> str:
+    keys = (wanted if n == 1 else f"{wanted}{MARK}{n}" for n in count(1))
+    return next(key for key in keys if key not in taken)
+
+
+def by_name(held: Mapping[str, ThingT]) -> list[tuple[str, ThingT]]:
+    return sorted(held.items(), key=lambda pair: (in_order(pair[1].name), pair[0]))
+
+
+class Index:
+    """Finds a key from a marked key, a name or a bare key, in that order."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {fold(name): key for key, name in reversed(list(self._names.items()))}
+
+    def find(self, asked: str) -> str | None:
+        if asked.endswith(MARK) and asked[:-1] in self._names:
+            return asked[:-1]
+        key = asked if asked in self._names else key_for(asked)
+        if key not in self._names:
+            return self.named(asked)
+        return key if fold(self._names[key]) == fold(asked) else self.named(asked) or key
+
+    def named(self, name: str) -> str | None:
+        return self._keys.get(fold(name))
+
+    def handle(self, key: str) -> str:
+        """What to send in order to get this key back."""
+        return key + MARK if key in self._names and self.find(key) != key else key
+
+
+def index(things: Mapping[str, Named]) -> Index:
+    return Index({key: thing.name for key, thing in things.items()})
+
+
+def find(things: Mapping[str, Named], asked: str) -> str:
+    """The key, or "" if there is no such thing."""
+    return index(things).find(asked) or ""
+
+
+# Holding
+
+
+def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
+    return held | {free_key(key_of(thing), held): thing}
+
+
+def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
+    """For what there is no use in having twice. A copy that was edited is another thing."""
+    return held if thing in held.values() else with_another(held, thing)
+
+
+def with_stack(held: dict[str, Any], gear: Any, most: int) -> dict[str, Any]:
+    for key, stack in held.items():
+        respelled = structs.replace(stack, name=gear.name, quantity=gear.quantity)
+        if fold(stack.name) == fold(gear.name) and respelled == gear:
+            held = held | {key: structs.replace(stack, quantity=stack.quantity + gear.quantity)}
+            break
+    else:
+        held = with_another(held, gear)
+    if any(stack.quantity > most for stack in held.values()):
+        raise Refusal(f"A sheet holds {most:,} of one thing at most.")
+    return held
+
+
+# Pointing. A record that points has a field `links`.
+
+
+def points_at(*kinds: str, loose: bool = False) -> Meta:
+    return Meta(extra={"points_at": (kinds, loose)})
+
+
+def pointers(record: type) -> list[Pointer]:
+    return _pointers(record)
+
+
+@cache
+def _pointers(record: type) -> list[Pointer]:
+    info = inspect.type_info(record)
+    assert isinstance(info, inspect.StructType)
+    extras = {field.name: getattr(field.type, "extra", None) or {} for field in info.fields}
+    return [Pointer(name, *e["points_at"]) for name, e in extras.items() if "points_at" in e]
+
+
+def pointed(record: Any, field: str) -> Iterator[tuple[str, str]]:
+    """Each name in the field, with its key."""
+    names = getattr(record, field)
+    keys = {link.name: link.key for link in record.links if link.field == field}
+    for name in filter(None, [names] if isinstance(names, str) else names):
+        yield name, keys.get(name) or key_for(name)
+
+
+def target(record: Any, field: str) -> str:
+    """The key behind a field of one name, or "" if it is empty."""
+    return next((key for _, key in pointed(record, field)), "")
+
+
+def pointing(record: RecordT, field: str, targets: list[tuple[str, str]]) -> RecordT:
+    """With these names and keys in the field."""
+    names = tuple(name for name, _ in targets)
+    links = [link for link in getattr(record, "links", ()) if link.field != field]
+    links += {Link(field, name, key) for name, key in targets if key != key_for(name)}
+    value = "".join(names) if isinstance(getattr(record, field), str) else names
+    return structs.replace(record, **{field: value}, links=tuple(sorted(links)))
+
+
+def aimed(record: RecordT, field: str, thing: Thing | None) -> RecordT:
+    return pointing(record, field, [(thing.name, key_of(thing))] if thing else [])
+
+
+def throughout(value: Any, change: Callable[[Any], Any]) -> Any:
+    """With `change` applied to each record in it, however deep."""
+    if isinstance(value, dict):
+        return {key: throughout(each, change) for key, each in value.items()}
+    if isinstance(value, Record):
+        fields = {name: throughout(each, change) for name, each in structs.asdict(value).items()}
+        return change(structs.replace(value, **fields))
+    return value

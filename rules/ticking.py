@@ -1,0 +1,226 @@
+"""Effects as turns and the clock move: each hurts or heals when it is due, and ends by itself."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from msgspec import structs
+
+from rules import effects
+from rules.clock import date
+from rules.effects import SECONDS, SOMETHING, Body, Borne, bearing, borne
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.refusal import Refusal
+from rules.report import Line
+from rules.system import System
+from rules.turns import Fight
+
+# A year of hourly ticks, with some to spare.
+MAX_TICKS = 10_000
+
+Actors = Mapping[str, Actor[Any]]
+
+
+def turn_moves(
+    system: System[Any, Any], fight: Fight, actors: Actors, passed_over: Collection[str] = ()
+) -> tuple[Fight, Outcome[Any]]:
+    """Settle the turns that have ended and begun, and skip those who cannot act.
+
+    Calling it again does nothing. The order does not wait for those `passed_over`.
+    """
+    outcome: Outcome[Any] = Outcome("")
+    if not (fight.round and (body := system.body)):
+        return fight, outcome
+
+    def able(key: str) -> bool:
+        return system.condition(outcome.latest(actors[key]).sheet).able
+
+    ordered = [key for key in fight.order if key not in passed_over]
+    for key in fight.counted:
+        if key in fight.combatants and fight.combatants[key].acted:
+            turn_ends(body, outcome, actors[key])
+    for key in ordered:
+        if fight.combatants[key].acted or not able(key):
+            continue
+        fight = _count(body, outcome, fight, actors[key])
+        cause = effects.stopped_by(outcome.latest(actors[key]).sheet)
+        if able(key) and not cause:
+            return fight, outcome
+        if able(key):
+            why = "" if cause == SOMETHING else f": {cause}"
+            outcome.tell(actors[key], f"{actors[key].true_name} loses the turn{why}.", "effect")
+        fight = fight.changing(key, acted=True, declared=False)
+        turn_ends(body, outcome, actors[key])
+    return _count_the_rest(body, outcome, fight, [actors[key] for key in ordered]), outcome
+
+
+def round_ends(system: System[Any, Any], fight: Fight, actors: Actors) -> Outcome[Any]:
+    """For whoever had no turn in it, or is cut short by the next."""
+    outcome: Outcome[Any] = Outcome("")
+    if fight.round and system.body:
+        _count_the_rest(system.body, outcome, fight, [actors[key] for key in fight.order])
+    return outcome
+
+
+def turn_ends(body: Body[Any], outcome: Outcome[Any], actor: Actor[Any]) -> None:
+    for key, each in sorted(borne(outcome.latest(actor).sheet).items()):
+        if each.until == "rounds" and each.end <= 0:
+            effects.lift(body, outcome, actor, key)
+
+
+def ticking(sheet: Any) -> list[Borne[Any]]:
+    """The effects for which running out their rounds would differ from ending them."""
+    in_rounds = (each for each in borne(sheet).values() if each.until == "rounds")
+    return [each for each in in_rounds if each.end > 0 and _each_round(each)]
+
+
+def fight_ends(body: Body[Any], actors: Sequence[Actor[Any]], *, run_out: bool) -> Outcome[Any]:
+    outcome: Outcome[Any] = Outcome("")
+    ticks = _Ticks(body, outcome)
+    for actor in actors:
+        left = [each for _, each in sorted(borne(actor.sheet).items()) if each.until == "rounds"]
+        for number in range(max((each.end for each in left), default=0) if run_out else 0):
+            for each in left:
+                if number < each.end and _each_round(each):
+                    ticks.tick(actor, each)
+        ticks.tell(actor)
+        if actor.kind != "creature":
+            effects.end(body, outcome, actor, "rounds", "fight")
+    return outcome
+
+
+def pass_time(
+    system: System[Any, Any],
+    context: RuleContext[Any],
+    actors: Sequence[Actor[Any]],
+    seconds: int,
+    counting_rounds: Container[str] = (),
+) -> Outcome[Any]:
+    """The game's own `pass_time`, with ticks and endings among its events in order of time."""
+    outcome: Outcome[Any] = Outcome("")
+    clock = context.clock
+
+    def reach(moment: int) -> None:
+        nonlocal clock
+        if moment > clock:
+            now = [outcome.latest(actor) for actor in actors]
+            outcome.absorb(system.pass_time(replace(context, clock=clock), now, moment - clock))
+            clock = moment
+
+    if system.body:
+        for actor in actors:
+            if actor.key not in counting_rounds:
+                effects.end(system.body, outcome, actor, "rounds")
+        _elapse(system.body, outcome, actors, context.clock + seconds, reach)
+    reach(context.clock + seconds)
+    return outcome
+
+
+def sleep(body: Body[Any], outcome: Outcome[Any], actors: Sequence[Actor[Any]], until: int) -> None:
+    """What falls due during a rest, and so comes before its healing."""
+    for actor in actors:
+        effects.end(body, outcome, actor, "rounds")
+    _elapse(body, outcome, actors, until, lambda moment: None)
+    for actor in actors:
+        effects.end(body, outcome, actor, "rest")
+
+
+def _each_round(each: Borne[Any]) -> bool:
+    return each.effect.every == "round" and bool(each.effect.damage or each.effect.healing)
+
+
+def _count(body: Body[Any], outcome: Outcome[Any], fight: Fight, actor: Actor[Any]) -> Fight:
+    """Begin their turn, unless this round has counted for them already."""
+    if actor.key in fight.counted:
+        return fight
+    for key, each in sorted(borne(outcome.latest(actor).sheet).items()):
+        if each.until == "rounds":
+            if each.end <= 0:  # Its last turn was cut short by the end of another fight.
+                continue
+            _amend(outcome, actor, key, end=each.end - 1)
+        if _each_round(each):
+            for amount in (-each.effect.damage, each.effect.healing):
+                effects.shift(body, outcome, actor, amount, each.effect.where, each.name)
+    return structs.replace(fight, counted=(*fight.counted, actor.key))
+
+
+def _count_the_rest(
+    body: Body[Any], outcome: Outcome[Any], fight: Fight, actors: Sequence[Actor[Any]]
+) -> Fight:
+    for actor in actors:
+        fight = _count(body, outcome, fight, actor)
+        turn_ends(body, outcome, actor)
+    return fight
+
+
+def _amend(outcome: Outcome[Any], actor: Actor[Any], key: str, **changes: int) -> None:
+    actor = outcome.latest(actor)
+    effects = borne(actor.sheet)
+    changed = structs.replace(effects[key], **changes)
+    outcome.update(actor, bearing(actor.sheet, {**effects, key: changed}))
+
+
+def _elapse(
+    body: Body[Any],
+    outcome: Outcome[Any],
+    actors: Sequence[Actor[Any]],
+    until: int,
+    reach: Callable[[int], None],
+) -> None:
+    bearers = {actor.key: actor for actor in actors if borne(outcome.latest(actor).sheet)}
+    ticks = _Ticks(body, outcome)
+    for moment, ending, who, key in sorted(_events(outcome, bearers, until)):
+        reach(moment)
+        actor = outcome.latest(bearers[who])
+        each = borne(actor.sheet)[key]
+        if ending:
+            ticks.tell(actor)
+            effects.lift(body, outcome, actor, key, date(moment))
+        else:
+            ticks.tick(actor, each)
+            _amend(outcome, actor, key, due=moment + SECONDS[each.effect.every])
+    for actor in bearers.values():
+        ticks.tell(actor)
+
+
+def _events(
+    outcome: Outcome[Any], bearers: Actors, until: int
+) -> Iterator[tuple[int, bool, str, str]]:
+    """The moment, whether it is an ending, the bearer and the effect. A last tick comes first."""
+    ticks = 0
+    for who, actor in bearers.items():
+        for key, each in borne(outcome.latest(actor).sheet).items():
+            last = min(until, each.end) if each.until == "time" else until
+            if each.due is not None and each.effect.every in SECONDS:
+                moments = range(each.due, last + 1, SECONDS[each.effect.every])
+                if (ticks := ticks + len(moments)) > MAX_TICKS:
+                    raise Refusal("Too many effects fall due in that time. Take it in steps.")
+                yield from ((moment, False, who, key) for moment in moments)
+            if each.until == "time" and each.end <= until:
+                yield each.end, True, who, key
+
+
+class _Ticks:
+    """Many ticks, told as one line for each effect, and then whatever they led to."""
+
+    def __init__(self, body: Body[Any], outcome: Outcome[Any]) -> None:
+        self.body, self.outcome = body, outcome
+        self.moved: dict[str, Counter[tuple[str, str, bool]]] = {}
+        self.led_to: dict[str, dict[Line, None]] = {}
+
+    def tick(self, actor: Actor[Any], each: Borne[Any]) -> None:
+        for amount in (-each.effect.damage, each.effect.healing):
+            step: Outcome[Any] = Outcome("")
+            latest = self.outcome.latest(actor)
+            moved, where = effects.shift(self.body, step, latest, amount, each.effect.where, "")
+            self.moved.setdefault(actor.key, Counter())[each.name, where, moved > 0] += moved
+            self.outcome.actors |= step.actors
+            # The first line is the tick itself, and a sheet's own numbers are confided.
+            news = (p for p in step.parts[1:] if isinstance(p, Line) and p.seen_by != actor.key)
+            self.led_to.setdefault(actor.key, {}).update(dict.fromkeys(news))
+
+    def tell(self, actor: Actor[Any]) -> None:
+        for (cause, where, _), moved in self.moved.pop(actor.key, Counter()).items():
+            effects.tell_of(self.body, self.outcome, actor, moved, where, cause)
+        self.outcome.parts += self.led_to.pop(actor.key, {})

@@ -1,0 +1,90 @@
+"""One character as a JSON file, to take to another campaign. Its history stays behind."""
+
+from contextlib import suppress
+from typing import Annotated, Any, Generic, TypeVar
+
+from msgspec import Meta
+
+from campaigns.game import GAMES
+from campaigns.writing import Action
+from characters import catalogue, lifecycle
+from characters.models import Character
+from characters.models.character import NOTES_LENGTH
+from characters.references import naturalised
+from journal import images
+from rules import effects
+from rules.refusal import Refusal
+from transfer.archive import checking
+from transfer.archive.faults import Damaged, Invalid, owning_up
+from transfer.archive.manifest import (
+    CHARACTER,
+    VERSION,
+    Label,
+    decode,
+    foreign,
+    indented,
+    insist_readable,
+)
+from transfer.archive.tables import LATEST_CLOCK
+
+LARGEST = 2 * 2**20
+
+SheetT = TypeVar("SheetT")
+
+
+class Traveller(Label, Generic[SheetT]):
+    name: Annotated[str, Meta(min_length=1, max_length=70)]
+    notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
+    sheet: SheetT
+    portrait: bytes = b""  # JSON holds it as base64.
+    clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)] | None = None  # Version 1 has none.
+
+
+def export_character(character: Character) -> bytes:
+    campaign, portrait = character.campaign, b""
+    if image := campaign.images.filter(key=character.portrait).first():
+        with suppress(FileNotFoundError), image.file.open("rb") as file:
+            portrait = file.read()
+    label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
+    # Effects stay behind. They go by this campaign's clock, and some are secret.
+    name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
+    return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))
+
+
+@owning_up()
+def import_character(action: Action, content: bytes, *, npc: bool) -> Character:
+    traveller = _read(content, action.campaign.game)
+    game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
+    try:
+        if not name:
+            raise Invalid("the character has no name")
+        checking.check_sheet(game, name, traveller.sheet)
+        if traveller.portrait:
+            checking.check_picture(traveller.portrait)
+    except Invalid as error:
+        raise Damaged(str(error)) from None
+    sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
+    sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
+    character = lifecycle.begin(action, name, sheet, npc=npc, notes=traveller.notes)
+    character.status = Character.Status.ACTIVE
+    checking.rehearse_sheet(action.viewer, character)
+    action.read(action.campaign, "clock")
+    lifecycle.finish(action, character, sheet, "imported from a file")
+    if traveller.portrait:
+        character.portrait = images.store(action.member, traveller.portrait).key
+        character.save(update_fields=["portrait"])
+    return character
+
+
+def _read(content: bytes, game: str) -> Traveller[Any]:
+    if content.startswith(b"PK"):
+        raise Refusal(f"{foreign(CHARACTER)} Import a campaign from the list of your campaigns.")
+    if len(content) > LARGEST:
+        raise Refusal(f"That file is over {LARGEST // 2**20} MB, which is more than a character.")
+    label = insist_readable(content, CHARACTER)
+    if label.game != game:
+        theirs, ours = GAMES[label.game].system.name, GAMES[game].system.name
+        raise Refusal(f"That character is for {theirs}, and this campaign plays {ours}.")
+    shape: Any = Traveller
+    traveller: Traveller[Any] = decode(content, shape[GAMES[game].system.sheet], "the character")
+    return traveller

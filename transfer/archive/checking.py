@@ -1,0 +1,217 @@
+"""What must hold of imported data beyond its types. Each check raises `Invalid` with a reason.
+
+A rehearsal then does what the pages will do. An error there is ours: see `transfer.archive.faults`.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+import PIL.Image
+from msgspec import inspect
+
+from campaigns.game import GAMES, Game
+from campaigns.log.changes import Change
+from campaigns.log.events import Event, NightPlanned
+from campaigns.membership import MAX_MEMBERS
+from campaigns.models import Audience, Campaign, Entry
+from campaigns.viewer import Viewer
+from characters.lifecycle import MAX_CHARACTERS
+from characters.models import Character, Item
+from characters.models.character import MAX_IN_SECTION
+from journal.images import LONGEST_SIDE
+from journal.models import Reminder
+from journal.models.image import PDF_MARK
+from nights.models import Night
+from play import calls
+from play.combat.fights import MAX_UNFINISHED
+from play.combat.lineup import Lineup
+from play.live.panels import panels_for
+from play.models import Call, Encounter, Store
+from play.table import TableState
+from rules.outcome import Outcome
+from rules.report import Report
+from rules.shops import Shop
+from rules.turns import MAX_COMBATANTS, Fight
+from transfer.archive.faults import Damaged, Invalid
+from transfer.archive.tables import LARGEST_NUMBER, YEARS
+
+# For a number that the rules leave open because play keeps it small. Some are counted out.
+MODEST = 100_000
+LONGEST_TEXT = 2000
+LONGEST_NAME = 190  # Of something on a sheet, as it is filed. The XP log must hold it too.
+# Undoing, and returning to play, can take a campaign past a limit, but not this many times over.
+SLACK = 5
+DEEPEST = 20
+UNDOABLE = {
+    m._meta.label_lower: m.undoable_fields
+    for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder)
+}
+
+
+def within_reason(record: Any) -> None:
+    shape: type = type(record)
+    _walk(record, _type_info(shape), "")
+
+
+def check_sheet(game: Game[Any, Any], name: str, sheet: Any) -> None:
+    within_reason(sheet)
+    if flaw := game.flaw(sheet):
+        raise Invalid(f"{name}'s sheet does not fit the game's rules: {flaw}")
+
+
+def check_goods(game: Game[Any, Any], status: str, goods: Any) -> None:
+    within_reason(goods)
+    is_shop = status in (Store.Status.OPEN, Store.Status.CLOSED)
+    if not game.system.trade or is_shop != isinstance(goods, Shop):
+        raise Invalid("its goods do not fit its status")
+
+
+def check_report(report: Report) -> None:
+    for roll in report.rolls:
+        if not 0 <= (roll.chance or 0) <= 1:
+            raise Invalid(f"a roll has a chance of {roll.chance}")
+        for die in roll.dice:
+            if not (die.faces and 1 <= min(die.faces) <= max(die.faces) <= die.sides <= MODEST):
+                raise Invalid(f"a d{die.sides} shows {list(die.faces)}")
+    if any(abs(award.amount) > LARGEST_NUMBER for award in report.awards + report.held):
+        raise Invalid("an award of XP is too large")
+
+
+def check_event(event: Event) -> None:
+    if isinstance(event, NightPlanned) and event.date.year not in YEARS:
+        raise Invalid("a date is out of range")
+
+
+def check_changes(changes: list[Change]) -> None:
+    for change in changes:
+        if not (change.path and change.path[0] in UNDOABLE.get(change.model, ())):
+            raise Invalid("a change is to something that the log does not track")
+        # Whatever reads them back recurses, and may already be deep in a template.
+        if _is_deeper(change.before, DEEPEST) or _is_deeper(change.after, DEEPEST):
+            raise Invalid("a change is nested too deeply")
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not (value and isinstance(value, (dict, list))):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 1 or any(_is_deeper(each, levels - 1) for each in inner)
+
+
+def check_fight(fight: Fight, characters: dict[str, int]) -> None:
+    if sorted(fight.order) != sorted(fight.combatants) or len(fight.order) > SLACK * MAX_COMBATANTS:
+        raise Invalid("the turn order does not match the combatants")
+    targets = (key for combatant in fight.combatants.values() for key in combatant.targets)
+    if not all(key in characters for key in (*fight.order, *targets)):
+        raise Invalid("a combatant is not among the characters")
+
+
+def check_picture(webp: bytes) -> None:
+    try:
+        with PIL.Image.open(BytesIO(webp), formats=["WEBP"]) as picture:
+            fits = max(picture.size) <= LONGEST_SIDE
+    except (OSError, PIL.Image.DecompressionBombError):
+        fits = False
+    if not fits:
+        raise Invalid(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
+
+
+def check_pdf(content: bytes) -> None:
+    if not content.startswith(PDF_MARK):
+        raise Invalid("a file is not the PDF that it is named as")
+
+
+def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
+    campaign, sheet = viewer.campaign, character.sheet
+    system, game, house = campaign.system, GAMES[campaign.game], campaign.house
+    for ask in (system.condition, system.vitals, system.tracks, game.questions):
+        ask(sheet)
+    for action in game.actions(house, sheet):
+        system.initiative(sheet, action)
+    if draw and character.status != Character.Status.DRAFT:
+        str(game.panel(viewer, character).html)
+
+
+def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
+    """`holding` has the numbers of the entries that hold back XP until they are revealed."""
+    campaign = viewer.campaign
+    _insist_few(campaign)
+    table = TableState(campaign)
+    if [each.key for each in table.encounters if each.is_running] != campaign.fight.split():
+        raise Damaged("the fight that is on is not the one that is running")
+    fighting = {key for encounter in table.encounters for key in encounter.fight.order}
+    for character in campaign.characters.existing().iterator():
+        # Years of dead goblins would take minutes to draw.
+        living = character.kind != Character.Kind.CREATURE or character.key in fighting
+        rehearse_sheet(viewer, character, draw=living)
+    for encounter in table.encounters:
+        _rehearse_fight(encounter)
+    for call in table.calls:
+        if (called := table.characters.get(call.character.key)) is None:
+            raise Damaged("a roll is called for from someone who is not at the table")
+        calls.prospect(table, viewer, called, calls.ask_of(call), overruled=True)
+    hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
+    for entry in hidden.filter(number__in=holding).standing().iterator():
+        _rehearse_reveal(campaign, entry)
+    for member in table.members:
+        for panel in panels_for(table.viewer(member), table):
+            str(panel.html)
+
+
+def _insist_few(campaign: Campaign) -> None:
+    for rows, most in (
+        (campaign.members.present(), MAX_MEMBERS),
+        (campaign.characters.party(), MAX_CHARACTERS),
+        (campaign.encounters.unfinished(), MAX_UNFINISHED),
+        (campaign.calls.waiting(), calls.MAX_WAITING),
+    ):
+        if rows.count() > SLACK * most:
+            raise Damaged(f"it has more {rows.model._meta.verbose_name_plural} than a table can")
+
+
+def _rehearse_fight(encounter: Encounter) -> None:
+    campaign, lineup = encounter.campaign, Lineup.load(encounter)
+    for key, combatant in lineup.fight.combatants.items():
+        sheet = lineup.characters[key].sheet
+        GAMES[campaign.game].declared(campaign.house, sheet, combatant.action)
+        campaign.system.initiative(sheet, combatant.action)
+
+
+def _rehearse_reveal(campaign: Campaign, entry: Entry) -> None:
+    cast = {each.key: each for each in campaign.characters.existing().filter(key__in=entry.cast)}
+    for award in entry.report.held:
+        if award.character not in cast:
+            raise Damaged("a secret roll does not fit the characters who are in it")
+        campaign.system.award(Outcome(""), cast[award.character].actor(), award)
+
+
+@cache
+def _type_info(record: type) -> inspect.Type:
+    return inspect.type_info(record)
+
+
+def _walk(value: Any, kind: inspect.Type, name: str) -> None:
+    match kind, value:
+        case inspect.Metadata(type=inner), _:
+            _walk(value, inner, name)
+        case inspect.UnionType(types=(first, inspect.NoneType())), _ if value is not None:
+            _walk(value, first, name)
+        case inspect.StructType(fields=fields), _:
+            for field in fields:
+                _walk(getattr(value, field.name), field.type, field.name)
+        case inspect.DictType(value_type=inner), dict():
+            if len(value) > SLACK * MAX_IN_SECTION or any(len(k) > LONGEST_NAME for k in value):
+                raise Invalid(f"“{name}” holds too much")
+            for each in value.values():
+                _walk(each, inner, name)
+        case inspect.VarTupleType(item_type=inner), tuple():
+            if len(value) > SLACK * MAX_IN_SECTION:
+                raise Invalid(f"“{name}” holds too much")
+            for each in value:
+                _walk(each, inner, name)
+        case inspect.IntType(le=None), int() if abs(value) > MODEST:
+            raise Invalid(f"“{name}” is too large")
+        case inspect.StrType(), str() if len(value) > LONGEST_TEXT:
+            raise Invalid(f"“{name}” is too long")

@@ -1,0 +1,114 @@
+"""A whole campaign as one zip file. See docs/formats.md."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.models import JSONField, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+from msgspec import json, to_builtins
+
+from campaigns.log.events import EntryKind
+from campaigns.models import Campaign, Entry, Member
+from common.heavy import child
+from journal.models import Image
+from rules.report import Report
+from scenes.models import Scene
+from transfer.archive import scenes
+from transfer.archive.manifest import CAMPAIGN, VERSION, indented
+from transfer.archive.tables import MANIFEST, TABLES, Manifest, RowFile, image_file
+
+# Programs written for version 1 look in an entry's `basis` for these fields of its event.
+REFERENTS = {"shown": "page", "nightplanned": "date", "nightended": "night"}
+BATCH = 500
+WITHDRAWN = to_builtins(Report("A message was withdrawn."))
+
+Row = dict[str, Any]
+
+
+def export_campaign(seat: Member, target: IO[bytes]) -> None:
+    """Whoever imports the file will take this RM's `seat`."""
+    counts = {}
+    with _snapshot(), ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        campaign = Campaign.objects.get(pk=seat.campaign_id)
+        pictures = set(_add_images(campaign, archive))
+        maps = set(scenes.add_pictures(campaign, archive))
+        for table in TABLES:
+            rows = _rows(campaign, table)
+            if table.model is Entry:
+                rows = _as_a_record(campaign, rows)
+            elif table.model is Image:
+                rows = (row for row in rows if row["key"] in pictures)
+            elif table.model is Scene:
+                rows = (row if row["key"] in maps else row | {"size": 0} for row in rows)
+            counts[table.name] = _add_rows(archive, table, rows)
+        label: Row = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
+        manifest = Manifest(timezone.now(), seat.key, counts, **label)
+        archive.writestr(MANIFEST, indented(manifest))
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every table as it was at one moment, while play goes on."""
+    outermost = not connection.in_atomic_block
+    with transaction.atomic(), connection.cursor() as cursor:
+        if outermost:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
+    names = [field.name for field in table.fields]
+    paths = [f"{field.name}__key" if field.is_relation else field.name for field in table.fields]
+    rows = table.model._default_manager.filter(**{table.campaign: campaign.pk})
+    ordered = rows.order_by("number" if table.model is Entry else "pk")
+    in_json = [field.name for field in table.fields if isinstance(field, JSONField)]
+    # msgspec reads JSON several times as fast as Django would.
+    columns = [Cast(path, TextField()) if path in in_json else path for path in paths]
+    for values in ordered.values_list(*columns).iterator(BATCH):
+        row = dict(zip(names, values, strict=True))
+        yield row | {name: json.decode(row[name]) for name in in_json if row[name]}
+
+
+def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
+    """Without the words that were withdrawn, or the means of overruling a result."""
+    withdrawals = campaign.entries.filter(kind=EntryKind.WITHDRAWAL)
+    remains = dict(withdrawals.values_list("about__key", "result"))
+    for entry in entries:
+        if entry["key"] in remains:
+            left = remains[entry["key"]] or WITHDRAWN
+            entry.update(facts=left, result=entry["result"] and left)
+            if entry["event"]["type"] != "ruled":
+                entry["event"] = {"type": "noted"}
+        if entry["number"] % BATCH == 0:
+            child.report("Exporting", entry["number"] / campaign.length)
+        for report in filter(None, [entry["facts"], entry["result"]]):
+            report.pop("basis", None)
+            report.pop("steps", None)
+        if name := REFERENTS.get(entry["event"]["type"]):
+            entry["facts"]["basis"] = {name: entry["event"][name]}
+        yield entry
+
+
+def _add_rows(archive: ZipFile, table: RowFile, rows: Iterator[Row]) -> int:
+    count = 0
+    with archive.open(table.file, "w", force_zip64=True) as lines:
+        for row in rows:
+            lines.write(json.encode(row) + b"\n")
+            count += 1
+    return count
+
+
+def _add_images(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
+    """The keys of those added. One whose file the host has lost is left out."""
+    for image in campaign.images.order_by("pk"):
+        try:
+            with default_storage.open(str(image.file)) as file:
+                archive.writestr(image_file(image.key, image.ending), file.read(), ZIP_STORED)
+        except FileNotFoundError:
+            continue
+        yield image.key

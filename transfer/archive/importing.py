@@ -1,0 +1,326 @@
+"""An archive as a new campaign: all of it, or nothing."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+from typing import IO, Any
+from zoneinfo import available_timezones
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.db import connection, models, transaction
+from django.utils.functional import cached_property
+from msgspec import structs
+
+from accounts.models import User
+from campaigns.game import GAMES
+from campaigns.log.changes import as_json
+from campaigns.log.events import Event
+from campaigns.models import Campaign, Entry, Member
+from campaigns.viewer import Viewer
+from campaigns.writing import secret_words_of, words_of
+from characters.models import Character, Item, XpEntry
+from common import sql
+from common.heavy import child
+from journal import indexing, notebook, rereading
+from journal.images import MAX_STORED, MAX_UPLOAD
+from journal.models import Image, Page
+from journal.models.image import PDF, WEBP
+from nights.models import Night
+from notices.models import Bookmark
+from play.models import Call, Encounter, Store
+from rules.refusal import Refusal
+from rules.report import Report
+from scenes.models import Scene
+from transfer.archive import checking, scenes
+from transfer.archive.faults import Damaged, Invalid, inserting, owning_up
+from transfer.archive.manifest import CAMPAIGN, VERSION, decode, insist_readable
+from transfer.archive.tables import MANIFEST, TABLES, YEARS, Manifest, RowFile, image_file, row_type
+from transfer.archive.unpacking import MB, Package
+from transfer.upgrades import entries_v1
+
+BATCH, BATCH_BYTES = 500, 4 * MB
+COPIED_AT_ONCE = 10_000
+
+Row = dict[str, Any]
+
+_zones = cache(available_timezones)
+
+
+@owning_up()
+def import_campaign(file: IO[bytes], owner: User) -> Campaign:
+    """`owner` becomes its RM. The other seats wait for their players to claim them."""
+    package = Package(file)
+    content = package.read(MANIFEST)
+    insist_readable(content, CAMPAIGN)
+    importer = Importer(package, decode(content, Manifest, MANIFEST))
+    try:
+        with transaction.atomic():
+            _insist_alone(owner)
+            return importer.run(owner)
+    except BaseException:
+        for image in importer.images:
+            image.file.delete(save=False)
+        for scene in importer.maps:
+            scene.picture.delete(save=False)
+        raise
+
+
+def _insist_alone(owner: User) -> None:
+    """A second press of the button must not make a second campaign, or hold a second connection."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_xact_lock(hashtext(%s))", [f"import {owner.pk}"])
+        if not cursor.fetchone()[0]:
+            raise Refusal("You have an import under way. It will appear among your campaigns.")
+
+
+def _as_a_record(report: Report) -> Report:
+    checking.check_report(report)
+    return structs.replace(report, basis={}, steps=()) if report.basis or report.steps else report
+
+
+class Importer:
+    campaign: Campaign
+
+    def __init__(self, package: Package, manifest: Manifest) -> None:
+        self.package, self.manifest = package, manifest
+        self.images: list[Image] = []
+        self.maps: list[Scene] = []
+        self._ids: dict[Any, dict[str, int]] = defaultdict(dict)
+        self._pending: list[Any] = []
+        self._pending_bytes = self._image_bytes = self._rows_read = 0
+        self._holding: list[int] = []
+        self._free_ids: dict[Any, list[int]] = defaultdict(list)
+        self._insert: Callable[[Row], None] | None = None
+        self._stream = ExitStack()
+
+    def run(self, owner: User) -> Campaign:
+        for table in TABLES:
+            if self.manifest.rows.get(table.name, 0) > table.most:
+                raise Refusal(
+                    f"That file is too large: the limit on {table.name} is {table.most:,}."
+                )
+        if self.manifest.rows.get("campaign") != 1:
+            raise Damaged("it has no campaign")
+        for table in TABLES:
+            if table.since <= self.manifest.version:
+                self._load(table)
+        self.campaign.save(update_fields=["length"])
+        notebook.changed(self.campaign)
+        seat = self.campaign.members.present().filter(key=self.manifest.seat, is_rm=True).first()
+        if seat is None:
+            raise Damaged(f"it has no {self.campaign.system.referee}")
+        seat.user, seat.name = owner, owner.username
+        seat.save()
+        if self.manifest.version < VERSION:
+            rereading.journal(self.campaign)
+        checking.rehearse_campaign(Viewer(seat), self._holding)
+        return self.campaign
+
+    def _load(self, table: RowFile) -> None:
+        shape = row_type(table, self.manifest.game, self.manifest.version)
+        expected, number = self.manifest.rows.get(table.name, 0), 0
+        links = [field for field in table.fields if field.is_relation]
+        links = [field for field in links if field.name in shape.__struct_fields__]
+        times = [field.name for field in table.fields if isinstance(field, models.DateTimeField)]
+        keep = self._copy if table.model in (Entry, XpEntry) else self._gather
+        with inserting(table.file), self._stream:
+            for number, line in enumerate(self.package.lines(table.file), 1):
+                if number > expected:
+                    break
+                where = f"{table.file}, line {number}"
+                row = structs.asdict(decode(line, shape, where))
+                try:
+                    for field in links:
+                        row[field.attname] = self._id_of(field, row.pop(field.name))
+                    if any(row.get(name) and row[name].year not in YEARS for name in times):
+                        raise Invalid("a date is out of range")
+                    keep(table, self._prepared(table, row), len(line))
+                except Invalid as error:
+                    raise Damaged(f"{where}: {error}") from None
+                self._rows_read += 1
+                if self._rows_read % BATCH == 0:
+                    child.report("Importing", self._rows_read / sum(self.manifest.rows.values()))
+            if number != expected:
+                raise Damaged(f"{table.file} should have {expected} rows")
+            self._flush()
+
+    def _gather(self, table: RowFile, row: Row, size: int) -> None:
+        self._pending.append(self._build(table, row))
+        self._pending_bytes += size
+        if len(self._pending) >= BATCH or self._pending_bytes >= BATCH_BYTES:
+            self._flush()
+
+    def _copy(self, table: RowFile, row: Row, size: int) -> None:
+        """For the two tables that grow with every roll."""
+        if not (free := self._free_ids[table.model]):
+            self._flush()
+            most = min(COPIED_AT_ONCE, self.manifest.rows[table.name])
+            free += reversed(sql.new_ids(table.model, most))
+        self._insert = self._insert or self._stream.enter_context(sql.copying(table.model))
+        row["id"] = free.pop()
+        self._insert(row)
+        if table.model is Entry:
+            self._ids[Entry][row["key"]] = row["id"]
+
+    def _flush(self) -> None:
+        """All that has been read is then in the database, which may be asked for it."""
+        self._stream.close()
+        rows, self._pending, self._pending_bytes, self._insert = self._pending, [], 0, None
+        if rows:
+            model = type(rows[0])
+            model._base_manager.bulk_create(rows)
+            if model in (Member, Character, Page, Scene):
+                self._ids[model].update((row.key, row.pk) for row in rows)
+
+    def _id_of(self, field: "models.Field[Any, Any]", key: str | None) -> int | None:
+        ids = self._ids[field.related_model]
+        if key and key not in ids:
+            self._flush()
+            if key not in ids:
+                raise Invalid(f"its {field.name} is not in the file")
+        return ids[key] if key else None
+
+    def _prepared(self, table: RowFile, row: Row) -> Row:
+        if table.campaign == "campaign":
+            row["campaign_id"] = self.campaign.pk
+        if prepare := self._PREPARATIONS.get(table.model):
+            row |= prepare(self, row)
+        return row
+
+    def _build(self, table: RowFile, row: Row) -> models.Model:
+        if table.model is Campaign:
+            self.campaign = self._campaign(row)
+            return self.campaign
+        instance = table.model(**row)
+        if isinstance(instance, Image):
+            self._store(instance)
+        elif isinstance(instance, Scene) and instance.size:
+            scenes.store_picture(self.package, instance, sum(each.size for each in self.maps))
+            self.maps.append(instance)
+        elif isinstance(instance, Page) and self.manifest.version == VERSION:
+            indexing.derive(instance)
+        return instance
+
+    def _campaign(self, row: Row) -> Campaign:
+        if not row["name"].strip():
+            raise Invalid("the campaign has no name")
+        house = row.pop("house_rules")
+        defaults = structs.asdict(type(house)())
+        differing = {k: v for k, v in structs.asdict(house).items() if v != defaults[k]}
+        return Campaign(**row, game=self.manifest.game, house_rules=differing)
+
+    def _store(self, image: Image) -> None:
+        ending = PDF if image_file(image.key, PDF) in self.package else WEBP
+        content = self.package.read(image_file(image.key, ending), MAX_UPLOAD)
+        self._image_bytes += len(content)
+        if self._image_bytes > MAX_STORED:
+            raise Refusal(
+                f"That file is too large: the limit on pictures is {MAX_STORED // MB} MB."
+            )
+        (checking.check_pdf if ending == PDF else checking.check_picture)(content)
+        image.size = len(content)
+        image.file.save(f"imported{ending}", ContentFile(content), save=False)
+        self.images.append(image)
+
+    def _item(self, row: Row) -> Row:
+        if (kind := GAMES[self.manifest.game].kind(row["kind"])) is None:
+            raise Invalid(f"the catalogue has no list of “{row['kind']}”")
+        try:
+            record: Any = msgspec.convert(row["data"], kind.record)
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from None
+        return {"data": as_json(record), "name": record.name}
+
+    def _character(self, row: Row) -> Row:
+        checking.check_sheet(GAMES[self.manifest.game], row["name"], row["data"])
+        return {"data": as_json(row["data"])}
+
+    def _encounter(self, row: Row) -> Row:
+        checking.within_reason(row["data"])
+        checking.check_fight(row["data"], self._ids[Character])
+        return {"data": as_json(row["data"])}
+
+    def _goods(self, row: Row) -> Row:
+        checking.check_goods(GAMES[self.manifest.game], row["status"], row["data"])
+        return {"data": as_json(row["data"])}
+
+    def _call(self, row: Row) -> Row:
+        checking.within_reason(row["ask"])
+        return {"ask": as_json(row["ask"])}
+
+    def _entry(self, row: Row) -> Row:
+        """Nothing vouches for its `changes` or `basis`, so no undo or ruling may act on them."""
+        self.campaign.length += 1
+        if row["number"] != self.campaign.length:
+            raise Invalid(f"entry {self.campaign.length} is missing")
+        checking.check_changes(row["changes"])
+        if self.manifest.version == 1:
+            row |= self._read_as_version_1(row)
+        checking.check_event(row["event"])
+        facts, result = _as_a_record(row["facts"]), row["result"] and _as_a_record(row["result"])
+        if facts.held:
+            self._holding.append(row["number"])
+        return {
+            "facts": facts,
+            "result": result,
+            "words": words_of(facts),
+            "secret_words": secret_words_of(facts),
+            "reads": [],
+            "affects": [],
+            "undoable": False,
+            "imported": True,
+        }
+
+    def _read_as_version_1(self, row: Row) -> Row:
+        about = None
+        if row["about_id"]:
+            self._flush()
+            about = Entry.objects.values("facts", *entries_v1.COLUMNS).get(pk=row["about_id"])
+        told = {name: as_json(row[name]) for name in ("facts", "changes")}
+        told["words"] = words_of(row["facts"])
+        author = next(key for key, pk in self._ids[Member].items() if pk == row["author_id"])
+        read = self._reader.read(row | told | {"author": author}, about)
+        return read | {
+            "event": msgspec.convert(read["event"], Event),
+            "result": msgspec.convert(read["result"], Report | None),
+        }
+
+    @cached_property
+    def _reader(self) -> entries_v1.Reader:
+        people = self.campaign.characters.values_list("key", "name", "player__key")
+        rms = self.campaign.members.filter(is_rm=True).values_list("key", flat=True)
+        return entries_v1.Reader({key: entries_v1.Person(*rest) for key, *rest in people}, set(rms))
+
+    def _night(self, row: Row) -> Row:
+        first, last = row["first_entry"], row["last_entry"]
+        times = [bool(row["began"]), bool(row["ended"])]
+        if times != [bool(first), bool(last)] or times == [False, True]:
+            raise Invalid("the night's times do not match its entries")
+        if not (first or 0) <= (last or first or 0) <= self.campaign.length:
+            raise Invalid("the night's entries are not in the file")
+        if row["began"] and row["number"] is None:
+            raise Invalid("a night that has begun has no number")
+        if row.get("zone", "UTC") not in _zones():
+            raise Invalid(f"there is no time zone called “{row['zone']}”")
+        if row.get("minutes", 0) > 24 * 60 or row.get("slot", 0) > 10_000:
+            raise Invalid("the night is too long, or too far into its series")
+        return {}
+
+    def _bookmark(self, row: Row) -> Row:
+        if row["number"] > self.campaign.length:
+            raise Invalid("its entry is not in the file")
+        return {}
+
+    _PREPARATIONS: dict[type[models.Model], Any] = {
+        Item: _item,
+        Character: _character,
+        Encounter: _encounter,
+        Call: _call,
+        Store: _goods,
+        Entry: _entry,
+        Night: _night,
+        Scene: lambda self, row: scenes.checked(row),
+        Bookmark: _bookmark,
+    }

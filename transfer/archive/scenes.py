@@ -1,0 +1,67 @@
+"""Scenes in an archive. A picture goes as it was sent, and is cut again when it is asked for."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from zipfile import ZIP_STORED, ZipFile
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from campaigns.log.changes import as_json
+from campaigns.models import Campaign
+from common.heavy import scratch
+from rules.refusal import Refusal
+from scenes import cutting, fog, lines, staging
+from scenes.models import Scene
+from scenes.pyramid import LONGEST_SIDE, Pyramid, Tile
+from transfer.archive.faults import Invalid
+from transfer.archive.unpacking import MB, Package
+
+TILE_NAME = re.compile(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{1,2}")
+
+Row = dict[str, Any]
+
+
+def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
+    """The keys of the scenes that have one. A scene whose file the host has lost goes as blank."""
+    for key, path in campaign.scenes.exclude(picture="").values_list("key", "picture"):
+        if default_storage.exists(path):
+            archive.write(default_storage.path(path), _file(key), ZIP_STORED)
+            yield key
+
+
+def checked(row: Row) -> Row:
+    pyramid = Pyramid(row["width"], row["height"])
+    if not all(1 <= side <= LONGEST_SIDE for side in pyramid):
+        raise Invalid(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
+    for name, mask in row["masks"].items():
+        if not (TILE_NAME.fullmatch(name) and pyramid.has(Tile.named(name)) and fog.is_mask(mask)):
+            raise Invalid("its fog does not fit the scene")
+    for line in row["drawing"]:
+        if line.length > lines.LONGEST or not all(map(pyramid.holds, line.points)):
+            raise Invalid("a line does not fit the scene")
+    return {"layout": as_json(row["layout"]), "drawing": as_json(row["drawing"])}
+
+
+def store_picture(package: Package, scene: Scene, stored: int) -> None:
+    """`stored` is the bytes of the scenes before it."""
+    content = package.read(_file(scene.key), staging.MAX_UPLOAD)
+    if stored + len(content) > staging.MAX_STORED:
+        raise Refusal(
+            f"That file is too large: the limit on maps is {staging.MAX_STORED // MB} MB."
+        )
+    with scratch.folder() as place:
+        (source := place / "map").write_bytes(content)
+        try:
+            fits = cutting.measure(source) == scene.pyramid
+        except Refusal:
+            fits = False
+    if not fits:
+        raise Invalid("its picture is not one, or is not of the scene's size")
+    scene.size = len(content)
+    scene.picture.save("map", ContentFile(content), save=False)
+
+
+def _file(key: str) -> str:
+    return f"scenes/{key}"

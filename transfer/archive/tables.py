@@ -1,0 +1,211 @@
+"""The tables that make up a campaign, and the shape of a row of each in an archive.
+
+A row has its model's fields, under the model's limits, and names other rows by their keys.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from msgspec import Meta
+
+from campaigns.game import GAMES
+from campaigns.log.changes import Change
+from campaigns.log.events import Event
+from campaigns.models import Campaign, Entry, Member
+from campaigns.models.tracked import KEY_LENGTH
+from characters.catalogue import MAX_ITEMS
+from characters.models import Character, Item, XpEntry
+from journal.indexing import DERIVED
+from journal.models import Image, Link, Page, Reminder, Revision
+from nights.models import Night
+from notices.models import Bookmark
+from play.models import Call, Encounter, Store
+from rules.report import Report
+from rules.shops import Shop
+from rules.turns import Fight
+from scenes.grid import Grid
+from scenes.lines import MOST_LINES, Line
+from scenes.models import Scene, Token
+from scenes.staging import MAX_SCENES
+from transfer.archive.manifest import VERSION, Label
+from transfer.vaults.models import Version
+
+MANIFEST = "manifest.json"
+
+Key = Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
+KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
+TargetId = Annotated[str, Meta(max_length=40)]
+Slug = Annotated[str, Meta(pattern=r"^[-\w]{1,20}\Z")]
+# Each leaves room for a campaign to go on.
+LARGEST_NUMBER, LATEST_CLOCK = 2 * 10**9, 10**15
+YEARS = range(2, 9000)
+
+
+class Manifest(Label):
+    exported: datetime
+    seat: str  # The key of the member whose place the importer takes.
+    rows: dict[str, int]  # In each table, so that a short one is noticed.
+
+
+@dataclass(frozen=True, eq=False)
+class RowFile:
+    name: str
+    model: type[models.Model]
+    most: int
+    left_out: tuple[str, ...] = ()
+    campaign: str = "campaign"  # The path from a row to its campaign.
+    since: int = 1  # The version that brought it.
+    # Fields that came later, each with its version. Older files give them their defaults.
+    added: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.jsonl"
+
+    @property
+    def fields(self) -> list["models.Field[Any, Any]"]:
+        skipped = ("id", "campaign", *self.left_out)
+        return [each for each in self.model._meta.concrete_fields if each.name not in skipped]
+
+
+# A row names only rows that come before it.
+TABLES = (
+    RowFile(
+        "campaign",
+        Campaign,
+        1,
+        ("game", "invitation", "length", "edition", "revision", "revisions"),
+        "pk",
+        added={"scene": 2},
+    ),
+    RowFile("members", Member, 1000, ("user",), added={"claimed_from": 2}),
+    RowFile("images", Image, 20_000, ("file", "size"), added={"path": 2, "checksum": 2}),
+    RowFile("items", Item, MAX_ITEMS, ("void",)),
+    RowFile("characters", Character, 200_000),
+    RowFile("encounters", Encounter, 50_000),
+    RowFile("calls", Call, 1_000_000, added={"why": 2}),
+    RowFile("stores", Store, 50_000, since=2),
+    RowFile(
+        "entries",
+        Entry,
+        1_000_000,
+        ("words", "secret_words", "reads", "affects", "undoable", "imported"),
+        added=dict.fromkeys(["shown", "rollers", "fight", "event", "result"], 2),
+    ),
+    RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
+    RowFile(
+        "pages",
+        Page,
+        20_000,
+        DERIVED,
+        added=dict.fromkeys(
+            ("folder", "state", "aside_writers", "deleted", "kept", "pinned", "origin"), 2
+        ),
+    ),
+    RowFile("revisions", Revision, 1_000_000, campaign="page__campaign", since=2),
+    RowFile("versions", Version, 1_000_000, since=3),
+    RowFile("reminders", Reminder, 100_000, since=2),
+    RowFile("links", Link, 2_000_000, since=2),
+    RowFile(
+        "nights",
+        Night,
+        10_000,
+        added=dict.fromkeys(
+            ("void", "standing", "zone", "minutes", "answers", "repeats", "first", "slot"), 2
+        ),
+    ),
+    RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals"), since=2),
+    RowFile("tokens", Token, 300_000, ("moves",), "scene__campaign", 2, added={"sneaking": 3}),
+    RowFile(
+        "bookmarks", Bookmark, 1000, ("seen", "screens", "looking_until"), "member__campaign", 2
+    ),
+)
+
+
+def image_file(key: str, ending: str) -> str:
+    return f"images/{key}{ending}"
+
+
+@cache
+def row_type(table: RowFile, game: str, version: int = VERSION) -> type[msgspec.Struct]:
+    """Every field is required, but for those that came after the file's version."""
+    particular = _particular(game).get(table.model, {})
+    fields = [
+        (f.name, particular.get(f.name) or _type_of(f))
+        for f in table.fields
+        if table.added.get(f.name, 1) <= version
+    ]
+    return msgspec.defstruct(table.name, fields)
+
+
+def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
+    """What a column's own type does not say."""
+    trade = GAMES[game].system.trade
+    return {
+        Campaign: {
+            "house_rules": GAMES[game].system.house_rules,
+            "fight": KeyIfAny,
+            "scene": KeyIfAny,
+        },
+        Item: {"data": dict[str, Any]},  # Its record depends on its kind.
+        Character: {
+            "data": GAMES[game].system.sheet,
+            "portrait": KeyIfAny,
+            "choices": dict[str, str],
+        },
+        Page: {"aside_writers": dict[str, Key]},
+        Version: {"page": Key, "links": dict[str, TargetId]},
+        Reminder: {"page": KeyIfAny},
+        Revision: {"links": dict[str, dict[str, TargetId]], "readers": list[Key]},
+        Night: {"answers": dict[Key, tuple[Literal["yes", "maybe", "no"], int]]},
+        Scene: {
+            "layout": Grid,
+            "masks": dict[str, str],
+            "drawing": Annotated[list[Line], Meta(max_length=MOST_LINES)],
+        },
+        Token: {"fight": KeyIfAny},
+        Encounter: {"data": Fight},
+        Store: {"data": trade.stash | Shop if trade else Shop},
+        Call: {"ask": GAMES[game].ask, "batch": Key},
+        Entry: {
+            "facts": Report,
+            "result": Report | None,
+            "event": Event,
+            "rollers": dict[KeyIfAny, Key],
+            "fight": KeyIfAny,
+            "changes": list[Change],
+        },
+    }
+
+
+def _type_of(field: "models.Field[Any, Any]") -> Any:
+    kind: Any
+    match field:
+        case _ if field.is_relation or field.name == "key":
+            kind = Key
+        case _ if field.choices:
+            kind = Literal[(*[""] * field.blank, *(value for value, _ in field.flatchoices))]
+        case ArrayField():
+            kind = list[Key]
+        case models.BooleanField():
+            kind = bool
+        case models.DateTimeField():
+            kind = Annotated[datetime, Meta(tz=True)]
+        case models.PositiveBigIntegerField():
+            kind = Annotated[int, Meta(ge=0, le=LATEST_CLOCK)]
+        case models.PositiveIntegerField():
+            kind = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
+        case models.IntegerField():
+            kind = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+        case models.SlugField():
+            kind = Slug
+        case models.CharField() | models.TextField():
+            kind = Annotated[str, Meta(max_length=field.max_length)]
+        case _:
+            raise TypeError(f"An archive has no type for {field}.")
+    return kind | None if field.null else kind

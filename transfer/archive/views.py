@@ -1,0 +1,113 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.models import User
+from campaigns.access import acting, member_view, rm_view, takes_files
+from campaigns.models import Campaign, Member
+from campaigns.responses import UNPROCESSABLE, page
+from campaigns.viewer import Viewer
+from characters.access import held
+from characters.models import Character
+from common.downloads import attachment, download
+from common.forms import Form
+from common.heavy import jobs, queues, scratch
+from rules.refusal import Refusal
+from transfer.archive import characters
+from transfer.archive.exporting import export_campaign
+from transfer.archive.importing import import_campaign
+from transfer.archive.unpacking import MB
+
+CHUNK = 2**18
+
+
+class FileForm(Form):
+    def __init__(self, request: HttpRequest, label: str, accept: str) -> None:
+        super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        self.fields["file"] = forms.FileField(
+            label=label, widget=forms.FileInput({"accept": accept})
+        )
+
+
+@rm_view
+@require_safe
+def campaign_export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
+    # Written whole before it is sent, so that a slow download holds no transaction open.
+    with scratch.folder() as folder:
+        path = folder / "campaign.zip"
+        jobs.run_with_django(queues.FILES, _export, viewer.member.pk, path)
+        size, file = path.stat().st_size, path.open("rb")
+    name = f"{viewer.campaign.name} {timezone.localdate()}"
+    response = download(request, _chunks(file), name, "zip", "application/zip")
+    response["Content-Length"] = size
+    return response
+
+
+@takes_files(1000 * MB)
+@require_http_methods(["GET", "HEAD", "POST"])
+def campaign_import(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    form = FileForm(request, "Exported campaign", ".zip")
+    if form.is_valid():
+        try:
+            with scratch.on_disk(form.cleaned_data["file"]) as path:
+                made = jobs.run_with_django(queues.FILES, _import, path, request.user.pk)
+        except Refusal as refusal:
+            form.add_error("file", str(refusal))
+        else:
+            campaign = Campaign.objects.get(pk=made)
+            messages.success(request, f"{campaign.name} has been imported.")
+            return redirect("members", campaign.pk)
+    status = UNPROCESSABLE if form.errors else 200
+    return render(request, "archive/campaign.html", {"form": form}, status=status)
+
+
+@member_view
+@require_safe
+def character_export(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    character = held(viewer, key)
+    if character.status == Character.Status.DRAFT:
+        raise Http404
+    content = characters.export_character(character)
+    return HttpResponse(content, "application/json", headers=attachment(character.name, "json"))
+
+
+@takes_files(characters.LARGEST)
+@member_view
+def character_import(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if not viewer.may_edit_numbers:
+        referee = viewer.campaign.system.referee
+        raise PermissionDenied(f"Here the {referee} sets a sheet's numbers, so send them the file.")
+    form = FileForm(request, "Exported character", ".json")
+    if viewer.is_rm:
+        form.fields["npc"] = forms.BooleanField(label="As an NPC", required=False)
+    if form.is_valid():
+        with acting(request, viewer, form) as action:
+            content = form.cleaned_data["file"].read(characters.LARGEST + 1)
+            npc = form.cleaned_data.get("npc", False)
+            return redirect(characters.import_character(action, content, npc=npc))
+    return page(request, viewer, "archive/character.html", form=form)
+
+
+def _export(seat_id: int, path: Path) -> None:
+    with path.open("wb") as file:
+        export_campaign(Member.objects.get(pk=seat_id), file)
+
+
+def _import(path: Path, owner_id: int) -> int:
+    with path.open("rb") as file:
+        return import_campaign(file, User.objects.get(pk=owner_id)).pk
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(CHUNK):
+            yield chunk

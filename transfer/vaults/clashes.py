@@ -1,0 +1,69 @@
+"""Settling a clash between a page and its file. Later files then merge from the one settled."""
+
+from campaigns.models import Audience
+from campaigns.writing import Action
+from journal import locking, pages
+from journal.models import Page
+from rules.refusal import Refusal
+from transfer.vaults import merging, notes, updates
+from transfer.vaults.models import Version
+from transfer.vaults.text import Text
+
+
+def page_of(clash: Version) -> Page:
+    return clash.campaign.pages.get(key=clash.page)
+
+
+def merged(clash: Version, page: Page) -> merging.Merge:
+    """As the page now is. If only the RM can tell what is wrong, every difference is a clash."""
+    earlier = Version.objects.filter(campaign=clash.campaign_id, page=clash.page, clash="")
+    base = earlier.filter(checksum=clash.grew_from).first()
+    has_base = base and clash.clash == Version.Clash.LINES
+    return merging.merge(
+        base.text if base and has_base else None, clash.text, updates.text_of(page)
+    )
+
+
+def keep_page(action: Action, clash: Version) -> None:
+    locking.begin_edit(action.campaign)
+    if clash.clash == Version.Clash.STRANGER:
+        # Were it a version of this page, the next import would merge its changes in.
+        _close(clash, Version.Clash.DECLINED)
+    else:
+        _close(clash)
+
+
+def rewrite_page(action: Action, clash: Version, text: Text, seen: str) -> None:
+    """`seen` is the checksum of the page's text as the RM was shown it."""
+    locking.begin_edit(action.campaign)
+    page = page_of(clash)
+    if seen != updates.text_of(page).checksum:
+        raise Refusal("Someone has changed the page meanwhile. Look at the differences again.")
+    changes = updates.changes_to(page, text)
+    if page.origin and clash.clash == Version.Clash.STRANGER:
+        changes["origin"] = clash.path
+    if changes:
+        updates.revise(action.viewer, page, changes, clash.links)
+    _close(clash)
+
+
+def keep_both(action: Action, clash: Version) -> Page:
+    """The file becomes a hidden page, which is the one that it changes from now on."""
+    locking.begin_edit(action.campaign)
+    pages.insist_room(action.campaign, 1)
+    action.campaign.pages.filter(key=clash.page, origin=clash.path).update(origin="")
+    folder, title = notes.titled(clash.path)
+    page = Page(title=title, folder=folder, audience=Audience.SECRET, origin=clash.path)
+    text = {"body": clash.body, "secret": clash.secret}
+    pages.store(action.viewer, page, text, meanings=clash.links)
+    clash.page, clash.grew_from = page.key, ""
+    _close(clash)
+    return page
+
+
+def _close(clash: Version, outcome: str = "") -> None:
+    """Earlier clashes of that file go with it. One that is brought again is a clash again."""
+    earlier = Version.objects.clashes(clash.campaign).filter(path=clash.path, pk__lt=clash.pk)
+    earlier.delete()
+    clash.clash, clash.links = outcome, {}
+    clash.save()

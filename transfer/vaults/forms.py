@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+
+from common.forms import Form
+from journal.writing_forms import MarkdownField
+from transfer.vaults.files import MB
+from transfer.vaults.merging import Merge
+from transfer.vaults.pictures import EXTENSIONS
+
+LARGEST_UPLOAD = 200 * MB
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [forms.FileField.clean(self, each) for each in data or [None]]
+
+
+class UploadForm(Form):
+    file = FilesField(
+        label="A zip of the vault, or loose .md files and pictures",
+        help_text=f"A zip of up to {LARGEST_UPLOAD // MB} MB, or up to 100 loose files.",
+        widget=FilesInput({"accept": ",".join([".zip", ".md", ".canvas", *EXTENSIONS])}),
+        allow_empty_file=True,
+        error_messages={"required": "Choose a zip, or some .md files."},
+    )
+
+
+class PathsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> frozenset[str]:
+        return frozenset(value or ())
+
+
+class ConfirmForm(Form):
+    upload = forms.SlugField(max_length=20, widget=forms.HiddenInput)
+    name = forms.CharField(required=False, widget=forms.HiddenInput)
+    replace = forms.BooleanField(
+        label="Replace the text of the hidden pages written here, keeping it as a revision",
+        required=False,
+    )
+    leave_out = PathsField(required=False)
+    bring_back = PathsField(required=False)
+
+
+class ClashForm(Form):
+    """It starts with both versions of each clash, for the RM to make one text of."""
+
+    body = MarkdownField("Text")
+
+    def __init__(self, merge: Merge, referee: str, data: Any) -> None:
+        parts = merge._asdict().items()
+        super().__init__(
+            data, initial={n: part.marked("The file", "The page") for n, part in parts}
+        )
+        self.fields["secret"] = MarkdownField(f"For the {referee} only", 5)

@@ -1,0 +1,149 @@
+"""A vault into a campaign's journal: all of it, or nothing.
+
+It is planned first, while the journal is still open to others. One transaction then writes it,
+and that does not hold the campaign's lock, so the table plays on.
+"""
+
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from campaigns.models import Audience, Member
+from campaigns.viewer import Viewer
+from common.heavy import scratch
+from common.heavy.child import report as progress
+from journal import images, locking, pages, revisions
+from journal.links import incoming
+from journal.links.finding import held_id
+from journal.markdown.references import leaf
+from journal.models import Link, Page, Revision
+from rules.refusal import Refusal
+from transfer.vaults import files, updates
+from transfer.vaults.files import MB, Vault
+from transfer.vaults.layout import Sidecar
+from transfer.vaults.models import Version
+from transfer.vaults.pictures import Shrinker
+from transfer.vaults.planning import Choices, Plan, Step
+from transfer.vaults.report import Report
+from transfer.vaults.updates import Update
+
+BATCH = 25
+LARGEST_SIDECAR = 20 * MB
+NO_CHOICES = Choices()
+
+
+def import_journal(
+    rm_id: int, path: Path, name: str = "", choices: Choices = NO_CHOICES, *, preview: bool = False
+) -> Report:
+    """From a zip, a folder or one page. A `preview` changes nothing. This is heavy work."""
+    viewer = _seated(rm_id)
+    known = set(viewer.campaign.pages.values_list("origin", flat=True))
+    known.update(Version.objects.filter(campaign=viewer.campaign).values_list("path", flat=True))
+    with files.opened(path, name, known) as vault, scratch.folder() as place:
+        sidecar = _sidecar_of(vault)
+        shrinker = Shrinker(place, sidecar.pictures, preview=preview)
+        planned = partial(
+            Plan,
+            vault=vault,
+            sidecar=sidecar,
+            choices=choices,
+            shrinker=shrinker,
+            spool=place / "s",
+        )
+        plan = planned(viewer)
+        if preview:
+            return plan.report
+        try:
+            with locking.exclusively(viewer.campaign):
+                if (now := _seated(rm_id)).campaign.edition != viewer.campaign.edition:
+                    # Someone wrote in the journal meanwhile, and their work is merged too.
+                    plan = planned(now)
+                _write(plan)
+        except BaseException:
+            plan.pictures.discard()
+            raise
+    plan.report.is_done = True
+    return plan.report
+
+
+def _seated(rm_id: int) -> Viewer:
+    rms = Member.objects.present().filter(is_rm=True).select_related("campaign")
+    if (rm := rms.filter(pk=rm_id).first()) is None:
+        raise Refusal("The campaign has been deleted, or you no longer run it.")
+    if rm.campaign.archived:
+        raise Refusal("This campaign is archived, so nothing in it can change.")
+    return Viewer(rm)
+
+
+def _sidecar_of(vault: Vault) -> Sidecar:
+    if vault.sidecar is None:
+        return Sidecar()
+    try:
+        if vault.sidecar.size <= LARGEST_SIDECAR:
+            return msgspec.json.decode(vault.sidecar.read(), type=Sidecar)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        pass
+    raise Refusal(f"{vault.sidecar.path} is damaged. Take it out, and the pages will still import.")
+
+
+def _write(plan: Plan) -> None:
+    campaign, done = plan.viewer.campaign, 0
+    plan.pictures.store()
+    # New pages first, since the changed ones may link to them.
+    for is_new in (True, False):
+        steps = (step for step in plan.steps() if bool(step.page) == is_new)
+        while batch := list(islice(steps, BATCH)):
+            progress("Writing pages", (done := done + len(batch)) / plan.length)
+            (_create if is_new else _revise)(plan, batch)
+            Version.objects.bulk_create(step.update.version for step in batch if step.update)
+    incoming.settle(campaign, *(each.path for each in plan.pictures.found if each.file))
+    if plan.report.pictures or plan.report.pdfs:
+        images.make_room(campaign, 0)
+
+
+def _create(plan: Plan, steps: list[Step]) -> None:
+    """As `pages.store` would, but many at once."""
+    new = Page.objects.bulk_create(step.page for step in steps if step.page)
+    links, first = [], []
+    for page, step in zip(new, steps, strict=True):
+        held: dict[str, dict[str, str]] = {}
+        for (part, name), each in {(part, r.name): r for part, r in step.references}.items():
+            target = held_id(name, page.folder, plan.linker.target(step.path, each))
+            link = Link(
+                campaign=plan.viewer.campaign,
+                source=page.key,
+                part=part,
+                name=name,
+                leaf=leaf(name),
+                target=target,
+                folder=page.folder,
+                writer=plan.viewer.member.key,
+            )
+            links.append(link)
+            if target and part != Link.VEILED:
+                held.setdefault(part, {})[name] = target
+        first.append(revisions.snapshot(page, plan.viewer.member, held))
+    Link.objects.bulk_create(links, 1000)
+    Revision.objects.bulk_create(first)
+
+
+def _revise(plan: Plan, steps: list[Step]) -> None:
+    every = plan.viewer.campaign.pages
+    for step in steps:
+        if step.revives:
+            pages.insist_room(plan.viewer.campaign, 1)
+            every.filter(key=step.key).update(deleted=None, kept=False, audience=Audience.SECRET)
+        if step.update:
+            _apply(plan, step, step.update)
+
+
+def _apply(plan: Plan, step: Step, update: Update) -> None:
+    meanings = plan.linker.meanings(step.path, (each for _, each in step.references))
+    Version.objects.filter(pk__in=update.settles).delete()
+    if update.version.clash:
+        update.version.links = meanings
+    elif update.changes:
+        page = plan.viewer.campaign.pages.get(key=step.key)
+        updates.revise(plan.viewer, page, update.changes, meanings)

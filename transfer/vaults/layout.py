@@ -1,0 +1,87 @@
+"""How a journal lies in a vault: its files' names, and what Markdown cannot say."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from campaigns.models.tracked import KEY_LENGTH
+from journal.links.finding import paths_to, ranked
+from journal.links.kinds import Target
+from journal.markdown.references import leaf
+from journal.models.page import FOLDER_LENGTH, TITLE_LENGTH
+from rules.names import fold
+
+# Obsidian shows nothing of a folder whose name starts with a dot.
+SIDECAR = ".talishar/journal.json"
+PICTURES = "Pictures"  # For those that never had a folder.
+# What Windows forbids in a name, and what Obsidian cannot link to.
+UNFIT = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]|^[._]+(?=MACOSX)|^\.|[. ]$')
+DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d|node_modules")
+LONGEST_NAME = 200  # In bytes.
+
+
+class Facts(Struct):
+    """Of one page."""
+
+    key: Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
+    title: Annotated[str, Meta(max_length=TITLE_LENGTH, pattern=r"^[^\x00-\x1f]+\Z")]
+    folder: Annotated[str, Meta(max_length=FOLDER_LENGTH, pattern=r"^[^\x00-\x1f]*\Z")]
+    kind: Literal["note", "place", "person", "quest"]
+    state: Literal["open", "done", "failed"]
+    version: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}\Z")] = ""  # Its file's checksum.
+
+
+class Sidecar(Struct):
+    pages: dict[str, Facts] = {}  # By path, oldest first.
+    pictures: list[str] = []  # The checksums of those that are as we stored them.
+
+
+class Shelf:
+    """A vault's files, found by name as Obsidian finds them."""
+
+    def __init__(self, targets: Iterable[Target] = ()) -> None:
+        self._named: dict[str, list[Target]] = defaultdict(list)
+        self._taken: set[str] = set()
+        for target in targets:
+            self.add(target)
+
+    def add(self, target: Target) -> None:
+        self._taken.add(fold(target.path))
+        for name in {*map(leaf, (target.name, *target.aliases))}:
+            self._named[name].append(target)
+
+    def place(self, target: Target, extension: str = "") -> Target:
+        """Add it under a path that any system allows, and that no other has."""
+        folder = fit_folder(target.folder)
+        placed = target._replace(name=fit(target.name) + extension, folder=folder, aliases=())
+        number = 1
+        while fold(placed.path) in self._taken:
+            number += 1
+            placed = placed._replace(name=f"{fit(target.name)} {number}{extension}")
+        self.add(placed)
+        return placed
+
+    def find(self, name: str, folder: str) -> Target | None:
+        return next(iter(ranked(name, folder, self._named.get(leaf(name), ()))), None)
+
+    def spelling(self, target: Target, folder: str) -> str:
+        return next((n for n in paths_to(target) if self.find(n, folder) == target), target.path)
+
+
+def relative(path: str, folder: str) -> str:
+    steps = posixpath.relpath(f"/{path}", f"/{folder}")
+    return steps if steps.startswith("../") or not folder else f"./{steps}"
+
+
+def fit_folder(folder: str) -> str:
+    return "/".join(fit(name) for name in folder.split("/") if name)
+
+
+def fit(name: str) -> str:
+    """As a file can be called."""
+    name = UNFIT.sub("-", name.encode()[:LONGEST_NAME].decode(errors="ignore")) or "-"
+    return f"{name}-" if DEVICES.fullmatch(name) else name

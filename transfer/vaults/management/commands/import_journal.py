@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from rules.refusal import Refusal
+from transfer.vaults.importing import import_journal
+from transfer.vaults.management.seats import rm_of
+from transfer.vaults.planning import Choices
+from transfer.vaults.report import Item
+
+SIGNS = {"added": "+", "removed": "-"}
+
+
+class Command(BaseCommand):
+    help = "Bring a vault of Markdown notes into a campaign's journal, as hidden pages."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("id", type=int, help="the number in the campaign's address")
+        parser.add_argument("path", type=Path, help="a zip, a folder or a .md file")
+        parser.add_argument("--preview", action="store_true", help="only say what would happen")
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="update hidden pages of the same name written here",
+        )
+        for flag, purpose in (
+            ("--leave-out", "do nothing with this file"),
+            ("--bring-back", "import this file, though its page was deleted here"),
+        ):
+            parser.add_argument(flag, action="append", default=[], metavar="FILE", help=purpose)
+
+    def handle(self, *, id: int, path: Path, preview: bool, **options: Any) -> None:
+        choices = Choices(options["replace"], options["leave_out"], options["bring_back"])
+        try:
+            report = import_journal(rm_of(id).pk, Path(path), choices=choices, preview=preview)
+        except OSError as error:
+            raise CommandError(f"Cannot import {path}: {error.strerror}.") from error
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+        for section in report.sections():
+            lines = [line for item in section.listing.listed for line in _lines(item)]
+            if more := section.listing.more:
+                lines.append(f"and {more} more")
+            self.stdout.write("\n  ".join([section.title, *lines]))
+        self.stdout.write(f"{'Would import' if preview else 'Imported'} {report.summary}")
+
+
+def _lines(item: Item) -> Iterator[str]:
+    yield item.words
+    yield from (f"  {remark}" for remark in item.remarks)
+    if not item.difference:
+        return
+    for part, lines in (("", item.difference.body), ("(hidden) ", item.difference.secret)):
+        for change, *words in lines:
+            if change in SIGNS:
+                yield f"  {SIGNS[change]} {part}{''.join(words)}"
+    yield from (f"  Players newly read: {line}" for line in item.difference.newly_read)

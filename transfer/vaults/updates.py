@@ -1,0 +1,118 @@
+"""What a file does to the page that it belongs to."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+
+from campaigns.viewer import Viewer
+from journal import pages
+from journal.models import Page
+from transfer.vaults import ancestry, layout, merging, notes
+from transfer.vaults.files import Unfit
+from transfer.vaults.known import Known
+from transfer.vaults.likeness import kept, phrases
+from transfer.vaults.models import Version
+from transfer.vaults.text import Text
+
+# A text of so many phrases, of which a file keeps so few, is not what that file grew from.
+SUBSTANTIAL, UNRELATED = 30, 0.1
+
+
+@dataclass
+class Update:
+    """With a clash, its version says so and nothing else is to change."""
+
+    version: Version
+    changes: dict[str, str] = field(default_factory=dict)
+    settles: list[int] = field(default_factory=list)  # The ids of clashes that it supersedes.
+
+
+def text_of(page: Page) -> Text:
+    return Text.trimmed(page.body, page.secret)
+
+
+def update(page: Page, known: Known, path: str, file: Text, stamp: str, *, is_sure: bool) -> Update:
+    """For a file that equals none of the page's versions, and `is_sure` or not to be its own."""
+    now, version = text_of(page), Version.of(page, path, file, grew_from=stamp)
+    result = Update(version)
+    if clashes := known.clashes:
+        before = [now, *(each.text for each in known.merged[-ancestry.MOST_COMPARED :])]
+        result.settles = [each.pk for each in clashes if ancestry.carries(file, each.text, before)]
+    bases = _bases(page, known, file, stamp)
+    merges = [merging.merge(base.text, file, now) for base in bases]
+    is_known = len({(each.text, each.clashed) for each in merges}) == 1
+    if is_remembered := is_known and bool(known.merged):
+        version.grew_from = bases[0].checksum
+    if (not is_remembered or merges[0].clashed) and _was_ever(page, file):
+        return result
+    is_stranger = _is_unrelated(file, known.texts())
+    if known.has_readers and (is_stranger or not is_sure):
+        version.clash = Version.Clash.STRANGER
+    elif is_stranger or not is_known:
+        version.clash = Version.Clash.BASE
+    elif merges[0].clashed:
+        version.clash = Version.Clash.LINES
+    elif not _fits(merged := merges[0].text):
+        version.clash = Version.Clash.LENGTH
+    elif merging.exposes(bases[0].text, file, now, merged, has_readers=known.has_readers):
+        version.clash = Version.Clash.HIDDEN
+    else:
+        result.changes = changes_to(page, merged)
+    return result
+
+
+def changes_to(page: Page, text: Text) -> dict[str, str]:
+    parts = zip(Text._fields, text, text_of(page), strict=True)
+    return {name: new for name, new, old in parts if new not in (None, old)}
+
+
+def revise(rm: Viewer, page: Page, changes: dict[str, str], meanings: dict[str, str]) -> None:
+    """`meanings` are the file's. A player's link gets none, or they could guess a hidden name."""
+    players = rm.campaign.members.filter(is_rm=False).values("key")
+    theirs = rm.campaign.links.filter(source=page.key, writer__in=players)
+    names = set(theirs.values_list("name", flat=True))
+    pages.store(rm, page, changes, meanings={n: to for n, to in meanings.items() if n not in names})
+
+
+def following(page: Page, former_paths: list[str], path: str) -> dict[str, str]:
+    """For a page whose file has moved. A title or a folder that was changed here stays."""
+    here = layout.fit_folder(page.folder), layout.fit(page.title)
+    places = [notes.titled(each) for each in former_paths]
+    folder, title = next((place for place in places if place == here), places[0])
+    new_folder, new_title = notes.titled(path)
+    changes = {"origin": path} if page.origin else {}
+    if new_folder != folder and folder in (page.folder, here[0]):
+        changes["folder"] = new_folder
+    if new_title != title and title in (page.title, here[1]):
+        changes["title"] = new_title
+    return changes
+
+
+def _bases(page: Page, known: Known, file: Text, stamp: str) -> list[Version]:
+    bases = ancestry.bases(file, known.merged, stamp)
+    if not known.merged and page.revisions.count() <= 1:
+        # It has only ever had one text.
+        bases = [Version.of(page, "", text_of(page))]
+    return sorted(bases, key=lambda base: base.exported)
+
+
+def _is_unrelated(file: Text, texts: list[Text]) -> bool:
+    """As the note of that name in another vault would be. A short text cannot tell."""
+    new, olds = phrases(str(file)), (phrases(str(each)) for each in texts)
+    return all(len(old) >= SUBSTANTIAL and kept(old, new) < UNRELATED for old in olds)
+
+
+def _was_ever(page: Page, file: Text) -> bool:
+    """Whether the page has or once had that text."""
+    earlier = (
+        Text.trimmed(*row) for row in page.revisions.values_list("body", "secret").iterator(20)
+    )
+    texts, lines = chain([text_of(page)], earlier), file.body.count("\n")
+    return any(each.body.count("\n") == lines and merging.is_same(file, each) for each in texts)
+
+
+def _fits(text: Text) -> bool:
+    try:
+        notes.insist_fits(text)
+    except Unfit:
+        return False
+    return True

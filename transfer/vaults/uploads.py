@@ -1,0 +1,44 @@
+"""An upload waits on disk between its preview and its import: one for each RM."""
+
+import shutil
+from pathlib import Path
+from zipfile import ZipFile
+
+from django.core.files.uploadedfile import UploadedFile
+
+from campaigns.models import Member, new_key
+from common.heavy import scratch
+from transfer.vaults.files import LOOSE
+
+
+def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
+    """Its key. Loose files are put in one zip."""
+    drop(rm)
+    _place(rm).mkdir()
+    with path_of(rm, key := new_key()).open("wb") as kept:
+        if is_zip(uploads):
+            shutil.copyfileobj(uploads[0], kept)
+            return key
+        with ZipFile(kept, "w") as archive:
+            archive.comment = LOOSE
+            for name, upload in {str(each.name): each for each in uploads}.items():
+                with archive.open(name, "w") as part:
+                    shutil.copyfileobj(upload, part)
+    return key
+
+
+def is_zip(uploads: list["UploadedFile[bytes]"]) -> bool:
+    return len(uploads) == 1 and str(uploads[0].name).lower().endswith(".zip")
+
+
+def path_of(rm: Member, key: str) -> Path:
+    return _place(rm) / f"{key}.zip"
+
+
+def drop(rm: Member) -> None:
+    shutil.rmtree(_place(rm), ignore_errors=True)
+
+
+def _place(rm: Member) -> Path:
+    """Named as scratch is, so that one whose import never came is swept away."""
+    return scratch.home() / f"{scratch.PREFIX}vault-{rm.campaign_id}-{rm.key}"

@@ -1,0 +1,65 @@
+"""The files that an import could not merge."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from campaigns import responses
+from campaigns.access import acting, rm_view
+from campaigns.models import Audience
+from campaigns.viewer import Viewer
+from common.forms import Form, verb
+from transfer.vaults import clashes, updates
+from transfer.vaults.forms import ClashForm
+from transfer.vaults.models import Version
+from transfer.vaults.report import Difference
+from transfer.vaults.text import Text
+
+
+@rm_view
+@require_safe
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    waiting = Version.objects.clashes(viewer.campaign).defer("body", "secret", "links")
+    return responses.page(
+        request, viewer, "vaults/clashes.html", clashes=waiting.order_by("path", "-pk")
+    )
+
+
+@rm_view
+def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    clash = get_object_or_404(Version, campaign=viewer.campaign, key=key)
+    waiting = Version.objects.clashes(viewer.campaign)
+    if not waiting.filter(pk=clash.pk).exists():
+        messages.success(request, "That clash has been settled.")
+        return redirect("clashes", viewer.campaign.pk)
+    page, choice = clashes.page_of(clash), verb(request)
+    now, merge = updates.text_of(page), clashes.merged(clash, page)
+    referee = viewer.campaign.system.referee
+    form = ClashForm(merge, referee, request.POST if choice == "merge" else None)
+    sent = form if form.is_bound else Form(request.POST)
+    if choice and sent.is_valid():
+        with acting(request, viewer, sent) as action:
+            if choice == "page":
+                clashes.keep_page(action, clash)
+            elif choice == "both":
+                page = clashes.keep_both(action, clash)
+            else:
+                text = Text(**form.cleaned_data) if form.is_bound else merge.text
+                clashes.rewrite_page(action, clash, text, request.POST.get("seen", ""))
+            messages.success(request, f"{clash.path} is settled.")
+            return redirect("clashes", viewer.campaign.pk) if waiting.exists() else redirect(page)
+    return responses.page(
+        request,
+        viewer,
+        "vaults/clash.html",
+        clash=clash,
+        page=page,
+        later=waiting.filter(path=clash.path, pk__gt=clash.pk).order_by("pk").last(),
+        seen=now.checksum,
+        difference=Difference.between(
+            now, merge.text, has_readers=page.audience != Audience.SECRET
+        ),
+        merging=form,
+        form=sent if choice else None,
+    )
