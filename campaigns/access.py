@@ -13,14 +13,16 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import idempotency, rehearsal, responses, snapshots
+from campaigns import commands, idempotency, responses, snapshots
 from campaigns.models import Campaign, Member
+from campaigns.refusals import Forbidden, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from common import pickers, savepoints
+from common import pickers
 from common.sql import Lookup, given
 from rules import notation
-from rules.dice import Dice, TypedDice
+from rules.dice import TypedDice
+from rules.notation.faces import matched
 from rules.refusal import Objection, Refusal
 
 View = Callable[..., HttpResponseBase]
@@ -28,6 +30,15 @@ View = Callable[..., HttpResponseBase]
 
 class NotBegun(Refusal):
     """Raised on entering `acting`, which cannot skip its block to let the view show the form."""
+
+
+class Rehearsed(Exception):
+    """Says what typed dice were matched to. It leaves the transaction, so nothing is written."""
+
+
+def is_rehearsal(request: HttpRequest) -> bool:
+    """Whether the page asks only what the dice that are being typed would be used for."""
+    return "Rehearsal" in request.headers
 
 
 def member_view(view: View) -> View:
@@ -51,11 +62,13 @@ def member_view(view: View) -> View:
                 _seated(request, campaign_id, game, locked=writing) as viewer,
             ):
                 return idempotency.under_lock(request, partial(view, request, viewer, **kwargs))
-        except rehearsal.Rehearsed as rehearsed:
+        except Rehearsed as rehearsed:
             return JsonResponse({"says": str(rehearsed)})
         except Refusal as refusal:
-            if rehearsal.is_rehearsal(request):
+            if is_rehearsal(request):
                 return JsonResponse({"says": str(refusal), "refused": True})
+            if isinstance(refusal, NotFound | Forbidden):
+                raise
             assert viewer is not None
             if isinstance(refusal, NotBegun) and getattr(request, "htmx", False):
                 # One line, which is shown beside the form and leaves it as it was typed.
@@ -129,21 +142,23 @@ def acting(
         raise RuntimeError("Only a POST holds the campaign's lock.")
     if not even_archived:
         insist_unarchived(viewer)
-    action = Action(viewer, Dice())
-    action.context.overruling = viewer.is_rm and "overrule" in request.POST
+    action = Action(viewer, commands.Dice())  # type: ignore[attr-defined]
+    if viewer.is_rm and "overrule" in request.POST:
+        action.context.waived = request.POST.getlist("waive")
     action.context.typed_dice = _typed_dice(request, viewer)
     try:
         # With no form, a refusal leaves the view, and the whole transaction rolls back.
-        with savepoints.taken_back_on(Refusal) if form else transaction.atomic(savepoint=False):
+        with transaction.atomic(savepoint=form is not None):
             yield action
     except Refusal as refusal:
-        if form is None or rehearsal.is_rehearsal(request):
-            raise
-        code = responses.OBJECTION if isinstance(refusal, Objection) else "refusal"
-        form.add_error(None, forms.ValidationError(str(refusal), code))
+        if isinstance(refusal, Objection) and viewer.is_rm:
+            refusal = responses.Objections([refusal], request.POST.getlist("waive"))
+        if form is None or is_rehearsal(request) or isinstance(refusal, NotFound | Forbidden):
+            raise refusal from None
+        responses.add_refusal(form, refusal)
     else:
-        if rehearsal.is_rehearsal(request):
-            raise rehearsal.conclude(action)
+        if is_rehearsal(request):
+            raise Rehearsed(matched(r for entry in action.entries for r in entry.report.rolls))
         action.save()
 
 
@@ -179,7 +194,7 @@ def _seated(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) 
         seats = (seat for seat in snapshots.SEATS.of(campaign) if not seat.removed)
         if (member := next((seat for seat in seats if seat.user_id == user_id), None)) is None:
             raise Http404
-        yield Viewer(member)
+        yield Viewer(member, holds_lock=locked)
 
 
 def _typed_dice(request: HttpRequest, viewer: Viewer) -> TypedDice | None:

@@ -1,23 +1,43 @@
 """Answers to a campaign's forms, which work as whole pages and, through htmx, as dialogs."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
+from campaigns.commands import Result
 from campaigns.log.cards import may_undo
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from rules.refusal import Objection, Refusal
 
-OBJECTION = "objection"
 UNPROCESSABLE = 422
+
+
+class Objections(Refusal):
+    """All that the RM is asked to overrule at once, with the codes that were `waived` before."""
+
+    def __init__(self, objections: Sequence[Objection], waived: Iterable[str]) -> None:
+        super().__init__(" ".join(dict.fromkeys(map(str, objections))), objections[0].code)
+        self.codes = sorted({*waived, *(each.code for each in objections)})
+
+
+def add_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
+    error = forms.ValidationError("%(reason)s", refusal.code, {"reason": refusal})
+    form.add_error(None, error)
+
+
+def waivable(form: forms.BaseForm | None) -> list[str]:
+    """The codes that its Overrule button sends."""
+    errors = form.non_field_errors().as_data() if form is not None else []
+    reasons = ((error.params or {}).get("reason") for error in errors)
+    return [code for each in reasons if isinstance(each, Objections) for code in each.codes]
 
 
 def page(request: HttpRequest, viewer: Viewer, template: str, **context: Any) -> HttpResponse:
@@ -47,9 +67,8 @@ def dialog(
         form=form,
         title=title,
         submit=submit,
-        objection=form is not None and form.has_error(NON_FIELD_ERRORS, OBJECTION),
         frame="frames/fragment.html" if _is_htmx(request) else "frames/page.html",
-        **context,
+        **{"waivable": waivable(form)} | context,
     )
 
 
@@ -69,14 +88,14 @@ def done(
 
 
 def undoable(
-    request: HttpRequest, action: Action, notice: str = "", back: str = ""
+    request: HttpRequest, action: Action | Result, notice: str = "", back: str = ""
 ) -> HttpResponse:
     """`done`, for an action that destroys something. Its notice has an Undo."""
     offer = _offer(action, notice)
     return done(request, action.viewer, offer["notice"], back, undo=offer["undo"])
 
 
-def offer_undo(request: HttpRequest, action: Action, notice: str = "") -> None:
+def offer_undo(request: HttpRequest, action: Action | Result, notice: str = "") -> None:
     """On the next page."""
     offer = _offer(action, notice)
     if offer["notice"]:
@@ -113,7 +132,7 @@ def refused(request: HttpRequest, viewer: Viewer, refusal: Refusal) -> HttpRespo
         "That cannot be done",
         template="campaigns/refused.html",
         reason=str(refusal),
-        overrulable=isinstance(refusal, Objection) and request.method == "POST",
+        waivable=refusal.codes if isinstance(refusal, Objections) else [],
     )
     response.status_code = UNPROCESSABLE
     return reswap(retarget(response, "#dialog-body"), "innerHTML")
@@ -123,11 +142,11 @@ def _is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def _offer(action: Action, notice: str) -> dict[str, str]:
+def _offer(action: Action | Result, notice: str) -> dict[str, str]:
     if not action.entries:
         return {"notice": notice, "undo": ""}
     entry = action.entries[-1]
-    url = reverse("undo", args=[action.campaign.pk, entry.key])
+    url = reverse("undo", args=[action.viewer.campaign.pk, entry.key])
     return {
         "notice": notice or entry.report.title,
         "undo": url if may_undo(action.viewer, entry) else "",

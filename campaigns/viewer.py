@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable
 
-from django.core.exceptions import PermissionDenied
 from django.utils.functional import cached_property
 
 from campaigns.models import Entry, Member
+from campaigns.refusals import Forbidden
 from rules.report import Report
 
 
 class Viewer:
-    def __init__(self, member: Member, characters: Iterable[str] | None = None) -> None:
+    def __init__(
+        self, member: Member, characters: Iterable[str] | None = None, *, holds_lock: bool = False
+    ) -> None:
         """Pass the keys of their `characters` if they are to hand, to save a query."""
         self.member = member
         self.campaign = member.campaign
         self.is_rm = member.is_rm
+        self.holds_lock = holds_lock  # They were loaded under the campaign's lock.
         if characters is not None:
             self.keys = frozenset({member.key, *characters})
 
@@ -41,4 +44,4 @@ class Viewer:
 
     def insist_rm(self) -> None:
         if not self.is_rm:
-            raise PermissionDenied(f"Only the {self.campaign.system.referee} can do that.")
+            raise Forbidden(f"Only the {self.campaign.system.referee} can do that.")

@@ -14,6 +14,7 @@ from campaigns import snapshots
 from campaigns.log.changes import Change, as_json, changes_to
 from campaigns.log.events import EntryKind, Event, Noted
 from campaigns.models import Audience, Campaign, Entry, Member, Tracked, Undoable
+from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from common import sql
 from rules.dice import Dice, TypedDice
@@ -38,6 +39,7 @@ class Action:
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
+        self._told: set[str] = set()  # The overruled objections that an entry has recorded.
         self._saved = 0
         self._reads: set[str] = set()
         self._affects: set[str] = set()
@@ -156,8 +158,9 @@ class Action:
         overruled = tuple(
             Line(f"Overruled by the {self.system.referee}: {reason}", "ruling")
             for reason in self.context.overruled
+            if reason not in self._told
         )
-        self.context.overruled.clear()
+        self._told.update(self.context.overruled)
         in_force = self.campaign.house_rules if any(report.rolls) else {}
         return structs.replace(
             report, parts=report.parts + overruled, house_rules=report.house_rules or in_force
@@ -192,6 +195,14 @@ def secret_words_of(report: Report) -> str:
 def lock(campaign_id: int) -> Campaign:
     """Wait for the campaign's row. Whatever is read after this stays true until commit."""
     return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def locked(viewer: Viewer) -> Viewer:
+    """The same member under the campaign's lock, as they are once it has been won."""
+    if viewer.holds_lock:
+        return viewer
+    campaign = find(Campaign.objects.select_for_update(no_key=True), pk=viewer.campaign.pk)
+    return Viewer(find(campaign.members.present(), pk=viewer.member.pk), holds_lock=True)
 
 
 @contextmanager

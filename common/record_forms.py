@@ -55,21 +55,27 @@ class NamesField(forms.CharField):
 
 
 class RecordForm(MergingForm):
-    """After validation, `record` is a new `record_type`, or `instance` with the user's changes."""
+    """After validation, `record` is a new `record_type`, or `instance` with the user's changes.
+
+    A command will do as the type. The fields that are `given` are not asked for.
+    """
 
     record: Any
 
     def __init__(
         self,
-        record_type: type[Record],
+        record_type: type[msgspec.Struct],
         data: Mapping[str, Any] | None = None,
         *,
         instance: Record | None = None,
         exclude: Collection[str] = (),
+        given: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(data, **kwargs)
         self.record_type, self.instance = record_type, instance
+        self._given = dict(given or {})
+        exclude = {*exclude, *self._given}
         info = inspect.type_info(record_type)
         assert isinstance(info, inspect.StructType)
         self._names = [s.name for s in info.fields if not (s.name in exclude or _is_internal(s))]
@@ -97,7 +103,9 @@ class RecordForm(MergingForm):
         if not self.errors:
             values = self.cleaned_data if self.instance is None else self.changes
             base = {} if self.instance is None else msgspec.to_builtins(self.instance)
-            values = base | {name: values[name] for name in self._names if name in values}
+            values = (
+                base | self._given | {name: values[name] for name in self._names if name in values}
+            )
             try:
                 self.record = msgspec.convert(values, self.record_type)
             except msgspec.ValidationError as error:

@@ -7,8 +7,8 @@ from django import forms
 from campaigns.viewer import Viewer
 from common.forms import Form
 from journal import revisions
-from play.forms import LONGEST_WAIT, ClockForm
-from rules.clock import DAY, HOUR, MINUTE, START
+from play.forms import ClockForm
+from rules.clock import DAY, HOUR, LONGEST_WAIT, MINUTE, START
 
 
 class RollForm(Form):

@@ -124,5 +124,7 @@ def aim(
 def rest(action: Action, characters: Sequence[Character], rule: OnSeveral) -> Entry:
     action.read(action.campaign, "fight")
     if action.campaign.fight:
-        action.context.object("Nobody can rest during a fight. End it or pause it first.")
+        action.context.object(
+            "in-a-fight", "Nobody can rest during a fight. End it or pause it first."
+        )
     return on_several(action, EntryKind.REST, characters, rule)

@@ -1,6 +1,6 @@
 """Rolls that wait: those that the RM asks for, and intents that wait for the RM's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -19,7 +19,7 @@ from play.checks import log_check
 from play.models import Call
 from play.table import TableState
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
 from rules.refusal import Objection, Refusal
 from rules.report import Line, Report
 from rules.words import listed
@@ -40,7 +40,9 @@ def prospect(
 ) -> Prospect:
     """With no chance, and the reason for its terms, if the character cannot make the roll."""
     campaign = table.campaign
-    context = RuleContext(Dice(budget=0), campaign.house, campaign.clock, overruling=overruled)
+    context = RuleContext(
+        Dice(budget=0), campaign.house, campaign.clock, waived=EVERY_OBJECTION if overruled else ()
+    )
     if (opponent := _opponent(table, ask)) and viewer.is_rm:
         opponent = structs.replace(opponent, hidden=False)
     try:
@@ -95,7 +97,7 @@ def roll_in_secret(
 
 def answer(action: Action, table: TableState, call: Call, audience: str = Audience.PUBLIC) -> None:
     character = table.characters[call.character.key]
-    context = replace(action.context, overruling=action.context.overruling or call.overruled)
+    context = replace(action.context, waived=_waived(action, call))
     if audience == Audience.PUBLIC:
         audience = particulars(call).audience
     call.settled = True
@@ -111,7 +113,7 @@ def answer_all(
     campaign, excuses = action.campaign, []
     for call in calls:
         context = RuleContext(Dice(budget=0), campaign.house, campaign.clock)
-        context.overruling = action.context.overruling or call.overruled
+        context.waived = _waived(action, call)
         ask, actor = ask_of(call), table.actor(table.characters[call.character.key])
         try:
             GAMES[campaign.game].prospect(context, actor, ask, _opponent(table, ask))
@@ -120,7 +122,7 @@ def answer_all(
         else:
             answer(action, table, call, audience)
     if len(excuses) == len(calls):
-        raise type(excuses[0])(" ".join(map(str, excuses)))
+        raise type(excuses[0])(" ".join(map(str, excuses)), excuses[0].code)
     return [str(excuse) for excuse in excuses]
 
 
@@ -132,10 +134,14 @@ def cancel(action: Action, calls: Sequence[Call]) -> None:
     _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
 
 
+def _waived(action: Action, call: Call) -> Container[str]:
+    return EVERY_OBJECTION if call.overruled else action.context.waived
+
+
 def _add(action: Action, ask: Any, characters: Sequence[Character], why: str = "") -> list[Call]:
     if action.campaign.calls.waiting().count() + len(characters) > MAX_WAITING:
         raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
-    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": action.context.overruling}
+    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": bool(action.context.overruled)}
     calls = [Call(character=character, why=why, **shared) for character in characters]
     action.add(*calls)
     return calls
@@ -182,15 +188,17 @@ def _sort_out(
     action: Action, table: TableState, ask: Any, characters: Sequence[Character]
 ) -> tuple[list[Character], tuple[Line, ...]]:
     """Those who can roll, and why the others cannot. One who cannot does not hold up the rest."""
-    asked, excuses, overrulable, opponent = [], [], False, _opponent(table, ask)
+    asked, excuses, overrulable, opponent = [], [], "", _opponent(table, ask)
     for character in characters:
         try:
             GAMES[action.campaign.game].prospect(action.context, character.actor(), ask, opponent)
         except Refusal as refusal:
-            overrulable |= isinstance(refusal, Objection)
+            overrulable = refusal.code if isinstance(refusal, Objection) else overrulable
             excuses.append(Line(str(refusal), seen_by=character.key))
         else:
             asked.append(character)
     if not asked:
-        raise (Objection if overrulable else Refusal)(" ".join(line.text for line in excuses))
+        raise (Objection if overrulable else Refusal)(
+            " ".join(line.text for line in excuses), overrulable
+        )
     return asked, tuple(excuses)

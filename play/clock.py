@@ -1,7 +1,10 @@
 """Moving the campaign's clock."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta
+
+from campaigns.commands import Command
 from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.writing import Action
@@ -10,8 +13,11 @@ from rules import clock
 from rules.outcome import Outcome
 
 
-def pass_time(action: Action, seconds: int) -> Entry:
-    then = clock.date(action.campaign.clock + seconds)
-    outcome: Outcome[Any] = Outcome(f"The clock moves on {clock.span(seconds)}, to {then}")
-    outcome.seconds = seconds
-    return record(action, None, EntryKind.TIME, outcome, [])
+class MoveClock(Command, tag="clock.move"):
+    seconds: Annotated[int, Meta(ge=1, le=clock.LONGEST_WAIT)]
+
+    def run(self, action: Action) -> Entry:
+        then = clock.date(action.campaign.clock + self.seconds)
+        outcome: Outcome[Any] = Outcome(f"The clock moves on {clock.span(self.seconds)}, to {then}")
+        outcome.seconds = self.seconds
+        return record(action, None, EntryKind.TIME, outcome, [])

@@ -39,7 +39,7 @@ def lay(
         outcome: Outcome[Any] = Outcome(f"{effect.name} is laid on {named}")
         for actor, character in zip(actors, bearers, strict=True):
             if body_of(action).gone(actor.sheet):
-                action.context.object(f"{actor.name} is past being affected.")
+                action.context.object("past-helping", f"{actor.name} is past being affected.")
             bearer = structs.replace(actor, hidden=bool(seen) and character not in seen)
             effects.lay(
                 outcome, bearer, effect, action.context.clock, source, hidden=hidden, told=True

@@ -15,6 +15,7 @@ from common.pickers import ChipPicker
 from play.models import WHY_LENGTH
 from play.table import TableState
 from rules import clock
+from rules.clock import LONGEST_WAIT
 from rules.report import Report
 from rules.things import MARK
 from rules.ticking import ticking as still_ticking
@@ -22,7 +23,6 @@ from rules.turns import MAX_COMBATANTS
 from rules.words import listed
 
 MESSAGE_LENGTH = 2000
-LONGEST_WAIT = 10 * 365 * clock.DAY
 SIDES = {"foes": "The foes", "party": "The party"}
 DEGREES = ("easy", "fair", "hard", "severe", "heroic")
 LEFT = "They have left the fight."

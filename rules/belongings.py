@@ -181,7 +181,9 @@ def insist_loaded(
 ) -> None:
     if (left := shots(actor.sheet, weapon)) is not None and left < number:
         what = "ammunition" if actor.hidden else weapon.ammunition
-        context.object(f"{actor.name} has {'too few' if left else 'no'} {what} left.")
+        context.object(
+            "no-ammunition", f"{actor.name} has {'too few' if left else 'no'} {what} left."
+        )
 
 
 def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1) -> None:
@@ -215,7 +217,7 @@ def use(
     if lot.kind != "gear" or lot.cursed:
         raise Refusal(f"{lot.name} cannot be used up.")
     if body.gone(target.sheet):
-        context.object(f"{target.name} is past helping.")
+        context.object("past-helping", f"{target.name} is past helping.")
     what = effects.SOMETHING if actor.hidden else lot.name
     on = "" if target.key == actor.key else f" on {target.name}"
     outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")

@@ -8,6 +8,7 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 MONTH = 30 * DAY
 START = 8 * HOUR
+LONGEST_WAIT = 10 * 365 * DAY  # For one move of the clock.
 
 
 def day_of(clock: int) -> int:

@@ -199,7 +199,7 @@ def stopped_by(sheet: Any) -> str:
 def insist_free(context: RuleContext[Any], actor: Actor[Any]) -> None:
     if cause := stopped_by(actor.sheet):
         told = "" if actor.hidden or cause == SOMETHING else f" while {cause}"
-        context.object(f"{actor.name} cannot act{told}.")
+        context.object("stopped", f"{actor.name} cannot act{told}.")
 
 
 def undo_dependencies(sheet: Any) -> list[Effect]:

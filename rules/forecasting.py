@@ -12,7 +12,7 @@ from msgspec import structs
 from rules import effects, ticking, turns
 from rules.dice import Dice
 from rules.fields import Record
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import System
 from rules.turns import Fight, Side
@@ -116,7 +116,7 @@ def forecast(
         raise Refusal("A forecast needs someone standing on each side.")
 
     # Whoever is in the fight takes part, even a character who should be in training.
-    context = RuleContext(dice, house, overruling=True, effects=effects or {})
+    context = RuleContext(dice, house, waived=EVERY_OBJECTION, effects=effects or {})
     over = fight.round - (fight.current(turns.able(system, cast)) is not None)
     party = [key for key in fight.order if fight.combatants[key].side == "party"]
     fell: Counter[str] = Counter()
@@ -159,7 +159,7 @@ class _Run:
         cast: Actors,
     ) -> None:
         self.tactics, self.system, self.dice, self.fight = tactics, tactics.system, dice, fight
-        self.referee = replace(context, overruled=[])
+        self.referee = replace(context, overruled={})
         self.actors = {key: tactics.settled(context, actor) for key, actor in cast.items()}
         self.standing = turns.able(self.system, self.actors)
         self.ticks = bool(context.effects) or any(effects.borne(a.sheet) for a in cast.values())

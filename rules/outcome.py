@@ -1,6 +1,6 @@
 """What a rule is given, and what it gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar
 
@@ -26,6 +26,14 @@ SheetT = TypeVar("SheetT")
 HouseT = TypeVar("HouseT")
 
 UNSEEN = "Someone unseen"
+
+
+class _EveryObjection:
+    def __contains__(self, code: object) -> bool:
+        return True
+
+
+EVERY_OBJECTION = _EveryObjection()
 
 
 class Actor(Struct, Generic[SheetT], frozen=True):
@@ -56,8 +64,8 @@ class RuleContext(Generic[HouseT]):
     house: HouseT
     clock: int = 0
     typed_dice: Dice | None = None
-    overruling: bool = False
-    overruled: list[str] = field(default_factory=list)
+    waived: Container[str] = ()  # The codes of the objections that the RM overrules.
+    overruled: dict[str, str] = field(default_factory=dict)  # The code of each, by its reason.
     effects: Mapping[str, Any] = field(default_factory=dict)  # The catalogue's, by key.
 
     @property
@@ -65,12 +73,11 @@ class RuleContext(Generic[HouseT]):
         """For the roll that whoever acts makes in person, and so may have typed in."""
         return self.typed_dice or self.dice
 
-    def object(self, reason: str) -> None:
-        """Refuse, unless the RM is overruling. Call it before rolling anything."""
-        if not self.overruling:
-            raise Objection(reason)
-        if reason not in self.overruled:
-            self.overruled.append(reason)
+    def object(self, code: str, reason: str) -> None:
+        """Refuse, unless the RM has waived that code. Call it before rolling anything."""
+        if code not in self.waived:
+            raise Objection(reason, code)
+        self.overruled[reason] = code
 
 
 @dataclass

@@ -15,6 +15,8 @@ from characters.founding import found_campaign
 from tests.games.talishar import cast as talishar
 
 PASSWORD = "salt-and-iron"
+HTMX = {"HX-Request": "true"}
+WAIVE = re.compile(r'name="waive" value="([^"]+)"')
 ERRORS = re.compile(r'(?:errorlist|notice error)"[^>]*>(?:<li>)?([^<]+)')
 
 
@@ -38,7 +40,17 @@ class Person:
 
     def post(self, name, /, *args, query="", **data):
         url = self.url(name, *args) + (query and f"?{query}")
-        return self.client.post(url, data, headers={"HX-Request": "true"})
+        if "overrule" in data and "waive" not in data:
+            return self._overruling(url, data)
+        return self.client.post(url, data, headers=HTMX)
+
+    def _overruling(self, url, data):
+        """Send it, and press Overrule for as long as that is offered with something new."""
+        response, waived = self.client.post(url, data, headers=HTMX), []
+        while response.status_code == 422 and (offered := WAIVE.findall(response.text)) != waived:
+            waived = offered
+            response = self.client.post(url, data | {"waive": waived}, headers=HTMX)
+        return response
 
     def does(self, name, /, *args, **data):
         response = self.post(name, *args, **data)

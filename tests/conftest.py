@@ -40,7 +40,7 @@ def faces(monkeypatch):
     dice = ScriptedDice()
 
     def script(*values):
-        monkeypatch.setattr("campaigns.access.Dice", lambda: dice)
+        monkeypatch.setattr("campaigns.commands.Dice", lambda: dice)
         dice.add(values)
 
     yield script

@@ -68,7 +68,7 @@ def running_server(*, workers=1, env=None, port=None, constants=None):
     """
     port = port or free_port()
     url = f"http://127.0.0.1:{port}"
-    serve = f"from talishar_site.server import run; run('127.0.0.1', {port}, {workers})"
+    serve = f"from talishar_site.hosting.server import run; run('127.0.0.1', {port}, {workers})"
     if constants:
         patches = "".join(f"patch({name!r}, {to!r}).start(); " for name, to in constants.items())
         serve = f"import django; django.setup(); from unittest.mock import patch; {patches}{serve}"

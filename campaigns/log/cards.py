@@ -159,7 +159,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         author=entry.author.name,
         audience=entry.audience,
         report=viewer.seeing(report),
-        context=viewer.campaign.system.referee,
+        referee=viewer.campaign.system.referee,
         imported=entry.imported,
         undone=undone,
         withdrawn=withdrawn,

@@ -67,7 +67,7 @@ def play(stage: Stage) -> None:
         share_coins(action, table.party, 50, split=True)
     stage.trade("The tinker's cart", stage.players[0], scout)
     with stage.acting() as (action, _):
-        clock.pass_time(action, 14 * HOUR)
+        clock.MoveClock(14 * HOUR).run(action)
 
     stage.prepare("The thing in the cellar", {"Ogre": 1, "Goblin": 2})
     stage.say(stage.rm, "The wagon stands in the tower's yard. Something small points at you.")

@@ -74,7 +74,7 @@ def play(stage: Stage) -> None:
     with stage.playing(scout) as (action, table, own):
         actions.learn(action, own, skills["beast handling"])
     with stage.acting() as (action, _):
-        clock.pass_time(action, 3 * DAY)
+        clock.MoveClock(3 * DAY).run(action)
     stage.prepare("What the crate was for", {"Kiln giant": 1, "Cinder adept": 1})
     stage.say(stage.rm, "One crate is missing. The drag marks end in the old tower's yard.")
     stage.say(scholar, "Does anyone else hear chiming?")

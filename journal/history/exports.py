@@ -25,7 +25,7 @@ from rules.report import Award, Die, Heading, Line, Part, Report, Roll, Tone
 
 BATCH = 2000
 COLUMNS = (
-    "Entry", "Time", "Game time", "EntryKind", "Player", "Title", "Verdict", "Step", "Character",
+    "Entry", "Time", "Game time", "Kind", "Player", "Title", "Verdict", "Step", "Character",
     "Skill", "Dice", "Numbers", "Arithmetic", "Passed", "Chance", "Typed", "XP", "Text",
     "Audience", "Undone", "About", "Imported", "Game night", "Stands",
 )  # fmt: skip

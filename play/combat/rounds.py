@@ -36,7 +36,9 @@ def insist_free(game: Game[Any, Any], context: RuleContext[Any], actor: Actor[An
 
 def _insist_unshaken(game: Game[Any, Any], context: RuleContext[Any], actor: Actor[Any]) -> None:
     if game.reeling(actor.sheet):
-        context.object(f"The {game.system.referee} must first rule on the blow to {actor.name}.")
+        context.object(
+            "ruling-due", f"The {game.system.referee} must first rule on the blow to {actor.name}."
+        )
 
 
 def held_to(lineup: Lineup, character: Character) -> str:
@@ -52,18 +54,20 @@ def insist_turn(action: Action, lineup: Lineup, character: Character, means: str
     if character.key not in lineup.characters:
         raise Refusal(f"{character.name} is not in this fight.")
     if not lineup.fight.round:
-        action.context.object("The first round has not begun.")
+        action.context.object("not-begun", "The first round has not begun.")
     elif character.key in lineup.lurking():
         if lineup.fight.combatants[character.key].acted:
-            action.context.object("Someone unseen has acted already this round.")
+            action.context.object("not-your-turn", "Someone unseen has acted already this round.")
     elif lineup.current() != character.key:
-        action.context.object(f"It is not {lineup.actor(character.key).name}'s turn.")
+        action.context.object(
+            "not-your-turn", f"It is not {lineup.actor(character.key).name}'s turn."
+        )
     game, actor = GAMES[action.campaign.game], lineup.actor(character.key)
     insist_free(game, action.context, actor)
     if means and (declared := held_to(lineup, character)) not in ("", means):
         label = game.actions(action.context.house, character.sheet)[declared]
         what = label if character.kind == Character.Kind.PLAYER else "something else"
-        action.context.object(f"{actor.name} declared {what} for this round.")
+        action.context.object("declared-otherwise", f"{actor.name} declared {what} for this round.")
 
 
 def act(

@@ -101,7 +101,7 @@ def _deal(
     if not store.is_open:
         raise Refusal(f"{store.name} is closed.")
     if table.is_fighting(customer):
-        action.context.object("Nobody shops in the middle of a fight.")
+        action.context.object("in-a-fight", "Nobody shops in the middle of a fight.")
     insist_awake(action, actor := table.actor(customer))
     store.goods, outcome = rule(actor)
     action.change(store)

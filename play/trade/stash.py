@@ -122,7 +122,7 @@ def settle_loot(action: Action, loot: Store, *, taken: bool) -> Entry:
 
 def insist_awake(action: Action, actor: Actor[Any]) -> None:
     if not (condition := GAMES[action.campaign.game].system.condition(actor.sheet)).able:
-        action.context.object(f"{actor.name} is {condition.word}.")
+        action.context.object("cannot-act", f"{actor.name} is {condition.word}.")
 
 
 def _deal(

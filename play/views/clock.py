@@ -1,10 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access import acting, rm_view
+from campaigns.access import rm_view
+from campaigns.command_views import submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import posted
-from play.clock import pass_time
+from play.clock import MoveClock
 from play.forms import ClockForm
 from rules.clock import DAY, START
 
@@ -12,10 +13,8 @@ from rules.clock import DAY, START
 @rm_view
 def clock(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = ClockForm(posted(request))
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            pass_time(action, form.cleaned_data["seconds"])
-            return done(request, viewer)
+    if form.is_valid() and submit(request, viewer, form, MoveClock(form.cleaned_data["seconds"])):
+        return done(request, viewer)
     until_morning = (START - viewer.campaign.clock) % DAY or DAY
     presets = [*form.PRESETS.items(), (until_morning, "Until morning")]
     return dialog(

@@ -117,19 +117,23 @@ def insist_free(context: RuleContext[House], actor: Actor[Sheet]) -> None:
     """Object unless `actor` is in a state to do anything."""
     sheet = actor.sheet
     if not sheet.conscious:
-        context.object(f"{actor.name} is {'dead' if sheet.dead else 'unconscious'}.")
+        context.object("cannot-act", f"{actor.name} is {'dead' if sheet.dead else 'unconscious'}.")
     effects.insist_free(context, actor)
     course = sheet.course
     if course and course.ends is not None and course.excused_through < day_of(context.clock):
-        context.object(f"{actor.name} is in training, and today is not marked as missed.")
+        context.object(
+            "in-training", f"{actor.name} is in training, and today is not marked as missed."
+        )
 
 
 def insist_able(context: RuleContext[House], actor: Actor[Sheet], subject: Trait) -> None:
     insist_free(context, actor)
     if unperceiving(actor.sheet, subject):
-        context.object(f"{actor.name} has Perception 0, and so cannot roll {subject.name}.")
+        context.object(
+            "no-perception", f"{actor.name} has Perception 0, and so cannot roll {subject.name}."
+        )
     if subject.trained_only and subject.level == 0:
-        context.object(f"{subject.name} takes training, which {actor.name} lacks.")
+        context.object("untrained", f"{subject.name} takes training, which {actor.name} lacks.")
 
 
 def check(

@@ -118,10 +118,10 @@ def _insist_legal(
         belongings.insist_loaded(context, attacker, blow.weapon)
     most = blow.power.targets if blow.power else 1
     if len(targets) > most:
-        context.object(f"That attack reaches {count(most, 'target')} at most.")
+        context.object("too-many-targets", f"That attack reaches {count(most, 'target')} at most.")
     for target in targets:
         if target.sheet.dead:
-            context.object(f"{target.name} is already dead.")
+            context.object("target-dead", f"{target.name} is already dead.")
 
 
 def _defend(

@@ -21,12 +21,12 @@ def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
         elif now.current > now.full:
             raise Refusal(f"{name.title()} cannot be above its full level of {now.full}.")
     if before.attributes["perception"].full == 0 < sheet.attributes["perception"].full:
-        context.object("Only magic can raise Perception from 0.")
+        context.object("no-perception", "Only magic can raise Perception from 0.")
     for subject in traits(sheet):
         if on_sheet(before, subject.track) and trait(before, subject.track) == subject:
             continue
         if subject.cap and subject.level > subject.cap:
-            context.object(f"{subject.name} has a cap of {subject.cap}.")
+            context.object("at-cap", f"{subject.name} has a cap of {subject.cap}.")
         sheet = set_level(sheet, subject, *carried_over(subject, subject.xp))
     if (course := sheet.course) and course.track.startswith(SKILL):
         skill = sheet.skills.get(course.track.removeprefix(SKILL)) or course.new_skill or course

@@ -42,7 +42,9 @@ def use(
     checks.insist_free(context, actor)
     insist_can_use(context, actor, power, casting.level)
     if len(targets) > power.targets:
-        context.object(f"That power reaches {count(power.targets, 'target')} at most.")
+        context.object(
+            "too-many-targets", f"That power reaches {count(power.targets, 'target')} at most."
+        )
 
     outcome: Outcome[Sheet]
     if task is not None and power.effect != "heal":

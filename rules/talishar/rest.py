@@ -25,7 +25,9 @@ MAX_RESTS = 45
 def rest(context: RuleContext[House], actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
     for actor in actors:
         if actor.sheet.dying:
-            context.object(f"{actor.name} has a mortal wound, on which the RM must rule first.")
+            context.object(
+                "ruling-due", f"{actor.name} has a mortal wound, on which the RM must rule first."
+            )
     verb = "rests" if len(actors) == 1 else "rest"
     outcome: Outcome[Sheet] = Outcome(f"{listed(a.name for a in actors)} {verb}", span(REST))
     outcome.seconds = REST

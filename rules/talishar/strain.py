@@ -48,9 +48,14 @@ def insist_can_use(
     context: RuleContext[House], actor: Actor[Sheet], power: Power, level: int
 ) -> None:
     if actor.sheet.level_in(power.school) < 1:
-        context.object(f"That takes {power.school.title()} 1, which {actor.name} lacks.")
+        context.object(
+            "untrained", f"That takes {power.school.title()} 1, which {actor.name} lacks."
+        )
     if level > actor.sheet.level_of(power):
-        context.object(f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.")
+        context.object(
+            "level-too-high",
+            f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.",
+        )
 
 
 def pay(

@@ -37,9 +37,11 @@ def ask(
     if sheet.dead or subject.level >= MAX_LEVEL:
         raise Refusal(f"{actor.name} is beyond training.")
     if unperceiving(sheet, subject):
-        context.object(f"{actor.name} has Perception 0, which only magic can raise.")
+        context.object(
+            "no-perception", f"{actor.name} has Perception 0, which only magic can raise."
+        )
     if subject.capped:
-        context.object(f"{subject.name} is at its cap of {subject.cap}.")
+        context.object("at-cap", f"{subject.name} is at its cap of {subject.cap}.")
     course = Course(track=subject.track, name=subject.name, level=subject.level + 1, new_skill=kind)
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} asks to train {course.name} to level {course.level}",
@@ -54,7 +56,9 @@ def begin(context: RuleContext[House], actor: Actor[Sheet], price: int) -> Outco
     if course.ends is not None:
         raise Refusal(f"{actor.name}'s training has already begun.")
     if price > coins:
-        context.object(f"{actor.name} has {count(coins, 'coin')}, and the price is {price}.")
+        context.object(
+            "cannot-afford", f"{actor.name} has {count(coins, 'coin')}, and the price is {price}."
+        )
     ends = context.clock + course.level * WEEK
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} starts training {course.name}", count(course.level, "week")

@@ -72,7 +72,9 @@ def improve(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outc
     cost = cost_to_improve(skill)
     _insist_can_spend(actor, cost)
     if until := waits_until(sheet, name, context.clock):
-        context.object(f"A skill improves once a week, so {skill.name} waits until {date(until)}.")
+        context.object(
+            "too-soon", f"A skill improves once a week, so {skill.name} waits until {date(until)}."
+        )
 
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} improves {skill.name}", tone="good")
     level = skill.level + 1

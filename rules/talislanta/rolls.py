@@ -105,12 +105,14 @@ def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None)
 
 def insist_able(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> None:
     if not actor.sheet.standing:
-        context.object(f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
+        context.object("cannot-act", f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
     insist_free(context, actor)
     if ask.trained_only and lacks(actor.sheet, ask):
         # An overruled objection is logged, and what the unseen attempt is not for everyone.
         skill = "That" if actor.hidden else ask.skill
-        context.object(f"{skill} cannot be attempted without training, which {actor.name} lacks.")
+        context.object(
+            "untrained", f"{skill} cannot be attempted without training, which {actor.name} lacks."
+        )
 
 
 def state_intent(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:

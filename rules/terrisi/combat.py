@@ -146,9 +146,12 @@ def _insist_legal(
         raise Refusal(f"{count(shots, 'attack')} cannot reach {len(targets)} targets.")
     insist_able(context, attacker)
     if strike.hindrance:
-        context.object(f"{attacker.name} {strike.hindrance}.")
+        context.object("hindered", f"{attacker.name} {strike.hindrance}.")
     if shots > strike.shots:
-        context.object(f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.")
+        context.object(
+            "too-many-targets",
+            f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.",
+        )
     for target in targets:
         if len(target.sheet.blows) + shots > MAX_BLOWS:
             raise Refusal(f"The GM must first place the hits that {target.name} has taken.")

@@ -38,7 +38,8 @@ def blank() -> Sheet:
 def roll_attributes(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     if _draft(actor.sheet).rolls:
         context.object(
-            f"{actor.name}'s attributes have been rolled. Only the GM allows another go."
+            "already-rolled",
+            f"{actor.name}'s attributes have been rolled. Only the GM allows another go.",
         )
     in_order = context.house.creation == "in order"
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} is rolled up")
@@ -55,9 +56,9 @@ def set_attributes(context: RuleContext[House], sheet: Sheet, scores: Attributes
     """Arranged or typed, as they are before the race's modifiers."""
     rolls, given = _draft(sheet).rolls, structs.astuple(scores)
     if context.house.creation == "in order" and given != rolls:
-        context.object("Attributes are rolled in order in this campaign.")
+        context.object("fixed-order", "Attributes are rolled in order in this campaign.")
     if context.house.creation == "arranged" and sorted(given) != sorted(rolls):
-        context.object("Use each of the eight rolls once.")
+        context.object("rolls-misused", "Use each of the eight rolls once.")
     return drafted(sheet, scores=scores)
 
 
@@ -139,7 +140,9 @@ def choose_spells(context: RuleContext[House], sheet: Sheet, spells: Iterable[Sp
 
 def roll_cash(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     if _draft(actor.sheet).gold_roll is not None:
-        context.object(f"{actor.name}'s cash has been rolled. Only the GM allows another go.")
+        context.object(
+            "already-rolled", f"{actor.name}'s cash has been rolled. Only the GM allows another go."
+        )
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls for starting cash")
     gold = _roll_two(outcome, actor, context.own_dice, 10, "Gold crowns")
     outcome.update(actor, drafted(actor.sheet, gold_roll=gold))
@@ -187,7 +190,7 @@ def finish(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
         if step not in allowances and not (step == "class" and sheet.awaits_consent):
             raise Refusal(reason)
     for reason in lacking.values():
-        context.object(reason)
+        context.object("unfinished", reason)
     for spell in sheet.spells.values():
         magic.insist_taught(context, sheet, spell)
 

@@ -25,20 +25,22 @@ def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
         if chosen.guilded and not sheet.identity.guild:
             raise Refusal(f"A {chosen.title} must name a guild.")
         if sheet.awaits_consent:
-            context.object(f"The {chosen.title} needs the GM's consent.")
+            context.object("needs-consent", f"The {chosen.title} needs the GM's consent.")
             sheet = consented(sheet)
 
     for key in sheet.spells.keys() - before.spells.keys():
         magic.insist_taught(context, sheet, sheet.spells[key])
         if sheet.spells[key].fate:
-            context.object("An evil spell is learned, at its cost in fate, and not written in.")
+            context.object(
+                "evil-spell", "An evil spell is learned, at its cost in fate, and not written in."
+            )
 
     if sheet.fate != before.fate:
-        context.object("Fate moves only by deeds and fate rolls.")
+        context.object("fate-by-hand", "Fate moves only by deeds and fate rolls.")
         evil = sheet.fate.evil or not sheet.fate.points
         sheet = sheet.with_fate(evil=evil, offered=sheet.fate.offered and evil)
         if sheet.fate.points:
             sheet = structs.replace(sheet, demon_spawn=False)
     if sheet.fate.evil and sheet.experience.xp > before.experience.xp:
-        context.object(BAR)
+        context.object("evil-gains-nothing", BAR)
     return sheet

@@ -31,7 +31,7 @@ def award_xp(
     if any(actor.sheet.experience.xp + amount > MAX_XP for actor in actors):
         raise Refusal(f"A sheet holds {MAX_XP:,} XP at most.")
     if all(actor.sheet.fate.evil for actor in actors):
-        context.object(BAR)
+        context.object("evil-gains-nothing", BAR)
         give = _add
     else:
         give = award

@@ -141,7 +141,9 @@ def fate_roll(
     """With no loss behind it: one that is on offer, or that the GM has called for."""
     insist_has_fate(actor)
     if not (called or actor.sheet.fate.offered):
-        context.object(f"{actor.name} has no fate roll on offer. Regaining fate brings one.")
+        context.object(
+            "no-fate-roll", f"{actor.name} has no fate roll on offer. Regaining fate brings one."
+        )
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} makes a fate roll")
     _roll(context.own_dice, outcome, actor.having(actor.sheet.with_fate(offered=False)))
     return outcome
@@ -240,7 +242,7 @@ def _insist_weight(context: RuleContext[House], points: int, what: str) -> None:
     if points < 1:
         raise Refusal(reason)
     if points > GRAVEST:
-        context.object(reason)
+        context.object("too-grave", reason)
 
 
 def _insist_doomed(actor: Actor[Sheet]) -> None:

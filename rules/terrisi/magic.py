@@ -30,9 +30,9 @@ def allow_spells(actor: Actor[Sheet]) -> Outcome[Sheet]:
 
 def insist_taught(context: RuleContext[House], sheet: Sheet, spell: Spell) -> None:
     if not sheet.caster:
-        context.object("This class has no spells unless the GM allows them.")
+        context.object("no-spells", "This class has no spells unless the GM allows them.")
     if spell.guild and fold(spell.guild) != fold(sheet.identity.guild):
-        context.object(f"That spell is taught only by one guild: {spell.guild}.")
+        context.object("guild-spell", f"That spell is taught only by one guild: {spell.guild}.")
 
 
 def learn(context: RuleContext[House], actor: Actor[Sheet], spell: Spell) -> Outcome[Sheet]:

@@ -66,7 +66,7 @@ def condition(sheet: Sheet) -> Condition:
 def insist_able(context: RuleContext[House], actor: Actor[Sheet]) -> None:
     if not actor.sheet.able:
         word = "a demon spawn" if actor.sheet.demon_spawn else condition(actor.sheet).word
-        context.object(f"{actor.name} is {word}.")
+        context.object("cannot-act", f"{actor.name} is {word}.")
     effects.insist_free(context, actor)
 
 
@@ -131,7 +131,9 @@ def rest(
         raise Refusal("A rest cannot take wounds away.")
     for actor in actors:
         if actor.sheet.dying or actor.sheet.blows:
-            context.object(f"{actor.name} has a wound on which the GM must rule first.")
+            context.object(
+                "ruling-due", f"{actor.name} has a wound on which the GM must rule first."
+            )
     verb = "rests" if len(actors) == 1 else "rest"
     outcome: Outcome[Sheet] = Outcome("")
     ticking.sleep(BODY, outcome, actors, context.clock + REST)

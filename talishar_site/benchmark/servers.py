@@ -60,7 +60,7 @@ def _kilobytes(parent: psutil.Process, size: Callable[[psutil.Process], int]) ->
 def talishar(workers: int = 1) -> AbstractContextManager[Server]:
     """As `serve` runs it, less the daily backup."""
     run = f"run({HOST!r}, int(sys.argv[1]), {workers})"
-    return _running("-c", f"import sys; from talishar_site.server import run; {run}")
+    return _running("-c", f"import sys; from talishar_site.hosting.server import run; {run}")
 
 
 def floor() -> AbstractContextManager[Server]:

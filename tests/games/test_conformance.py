@@ -86,7 +86,7 @@ def played(game, django_db_setup, django_db_blocker):
 @pytest.fixture
 def sample(played, db, monkeypatch):
     """It is played once, and each test's changes are rolled back."""
-    monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(1))
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(1))
     return deepcopy(played)
 
 

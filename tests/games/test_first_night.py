@@ -18,7 +18,7 @@ def verdict_classes(person, entry):
 
 
 def test_a_foes_success_is_bad_news_and_a_blow_on_a_friend_is_neither(skirmish, monkeypatch):
-    monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(1))
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(1))
     cast, (goblin, _) = skirmish, skirmish.goblins
 
     def strike(who, target):

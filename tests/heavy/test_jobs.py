@@ -105,10 +105,10 @@ def test_a_job_holds_no_connection_or_lock_and_may_have_its_own(transactional_db
 def test_a_killed_server_leaves_no_job_lock_or_file(tmp_path, settings):
     code = f"""
 from pathlib import Path
-from heavy import jobs, lanes, scratch
+from common.heavy import jobs, queues, scratch
 from tests.heavy import work
 with scratch.folder(prefix="scratch-killed"):
-    jobs.run(lanes.JobQueue("tests", 1, 30, 200), work.linger, Path({str(tmp_path)!r}))
+    jobs.run(queues.JobQueue("tests", 1, 30, 200), work.linger, Path({str(tmp_path)!r}))
 """
     env = os.environ | {"DJANGO_SETTINGS_MODULE": "talishar_site.settings"}
     setup = "import django; django.setup()"

@@ -109,7 +109,7 @@ def test_a_player_neither_rolls_nor_learns_the_name_of_a_hidden_table(cast, face
         assert "Xyzzy" not in cast.ana.read(route, page)
     values = json.loads(Taps(cast.rm, page)["Roll on Xyzzy › gems"]["hx-vals"])
     assert "no table or list" in cast.ana.is_refused("page-table", page, **values)
-    assert Editor(cast.ana, page).save(title="JobQueue")
+    assert Editor(cast.ana, page).save(title="Lane")
     assert row in page.body
     faces(1, 1)
     Taps(cast.rm, page).press("Roll d2 on Met")

@@ -103,7 +103,7 @@ def test_no_undo_or_ruling_leaves_an_impossible_world(db, monkeypatch, game, see
         "campaigns.models.tracked.get_random_string",
         lambda length, letters: "".join(rng.choices(letters, k=length)),
     )
-    monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(rng.getrandbits(32)))
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(rng.getrandbits(32)))
     cast = CASTS[game]()
     start, done = cast.campaign.length, Counter()
     for each in MOVES[game](Moves(cast, rng)):

@@ -72,7 +72,7 @@ def outside_the_game(cast):
 @pytest.mark.parametrize("game", talishar_and(CASTS, pytest.mark.drill))
 def test_a_kept_table_equals_a_fresh_one_after_anything(db, monkeypatch, game):
     rng = random.Random(3)
-    monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(rng.getrandbits(32)))
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(rng.getrandbits(32)))
     cast = CASTS[game]()
     steps = [lambda move=move: make(cast, *move) for move in MOVES[game](Moves(cast, rng))]
     for change in outside_the_game(cast):

@@ -276,7 +276,7 @@ def test_any_action_then_undo_changes_nothing(db, monkeypatch, game, seed):
         "campaigns.models.tracked.get_random_string",
         lambda length, letters: "".join(rng.choices(letters, k=length)),
     )
-    monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(rng.getrandbits(32)))
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(rng.getrandbits(32)))
     cast = CASTS[game]()
     moves = MOVES[game](Moves(cast, rng))
     routes = {name for name, _ in routes_of(game)}

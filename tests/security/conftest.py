@@ -11,7 +11,7 @@ from tests.selection import talishar_and
 def worlds(request, django_db_setup, django_db_blocker):
     """Two campaigns of one game. They are made once, and each test's changes are rolled back."""
     with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("campaigns.access.Dice", lambda: Dice(seed=1))
+        patch.setattr("campaigns.commands.Dice", lambda: Dice(seed=1))
         # The test client copies every template's context, which is slow and not needed here.
         patch.setattr("django.test.client.store_rendered_templates", lambda *args, **kw: None)
         elsewhere = World(request.param)

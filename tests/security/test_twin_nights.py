@@ -80,14 +80,14 @@ class Night:
     def openly(self, person, route, /, *arguments, **data):
         """Each open step has its own dice, so that no secret roll can shift them."""
         seed = self.seed = next(self.steps)
-        self.monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(seed))
+        self.monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(seed))
         answer = person.does(route, *arguments, **data)
         if person is self.cast.ben:
             self.received.append(answer.get("HX-Trigger", ""))
         self.listen()
 
     def secretly(self, *steps):
-        self.monkeypatch.setattr("campaigns.access.Dice", lambda: Dice(99))
+        self.monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(99))
         for step in steps if self.secrets else ():
             step()
             self.listen()

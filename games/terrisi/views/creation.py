@@ -2,7 +2,6 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import acting, member_view, rm_view
 from campaigns.game import Shelves
-from campaigns.responses import OBJECTION, done, page
+from campaigns.responses import done, page, waivable
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
@@ -87,7 +86,7 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         steps=[(each, _url(character, each)) for each in _steps_for(viewer, character.sheet)],
         lacking=creation.unfinished(character.sheet),
         to_do=[(s, _url(character, s), reason) for s, reason in _to_do(character.sheet).items()],
-        objection=form.has_error(NON_FIELD_ERRORS, OBJECTION),
+        waivable=waivable(form),
         **_so_far(viewer, step, form),
     )
 
@@ -105,7 +104,7 @@ def rule(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             case "spells":
                 outcome = magic.allow_spells(character.actor())
             case "reroll":
-                action.context.overruling = True
+                action.context.waived = ["already-rolled"]
                 outcome = creation.roll_attributes(action.context, character.actor())
                 creating.forget(character, ATTRIBUTES)
             case _:

@@ -50,7 +50,7 @@ class ComposerPanel(Panel, kw_only=True):
             # A player reaches every RM with one choice.
             others=[Named(m.key, m.name) for m in others if viewer.is_rm or not m.is_rm],
             has_co_rm=any(m.is_rm for m in others) and viewer.is_rm,
-            context=table.campaign.system.referee,
+            referee=table.campaign.system.referee,
             is_rm=viewer.is_rm,
             may_type_dice=viewer.may_type_dice,
         )

@@ -68,7 +68,7 @@ class PromptsPanel(Panel, kw_only=True):
         panel = cls.within(
             table.campaign,
             is_rm=viewer.is_rm,
-            context=table.campaign.system.referee,
+            referee=table.campaign.system.referee,
             may_type_dice=viewer.may_type_dice,
             batches=_batches(viewer, table),
             questions=_questions(table) if viewer.is_rm else [],

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import Dice, TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.talishar import creation
 from rules.talishar.house import House
@@ -61,12 +61,14 @@ def creature(name, key=None):
 def rolling(*faces, clock=0, overruling=False, **house):
     """A context whose dice show these faces, every one of which must be used."""
     dice = TypedDice(faces)
-    yield RuleContext(dice, House(**house), clock, overruling=overruling)
+    yield RuleContext(dice, House(**house), clock, waived=EVERY_OBJECTION if overruling else ())
     dice.check_all_used()
 
 
 def seeded(seed=0, *, clock=0, overruling=False, **house):
-    return RuleContext(Dice(seed), House(**house), clock, overruling=overruling)
+    return RuleContext(
+        Dice(seed), House(**house), clock, waived=EVERY_OBJECTION if overruling else ()
+    )
 
 
 def lines(outcome):

@@ -125,7 +125,7 @@ def test_the_rules_object_before_rolling_and_the_rm_may_overrule(actor, track, r
         check(actor, track, 1, [])
     with rolling(2, overruling=True) as context:
         checks.check(context, actor, trait(actor.sheet, track, SKILLS), 1)
-    assert reason in context.overruled[0]
+    assert reason in next(iter(context.overruled))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.talislanta import creation
 from rules.talislanta.house import House
@@ -42,13 +42,15 @@ def changed(actor, **changes):
 def rolling(*faces, clock=0, overruling=False, **house):
     """A context whose dice show these faces, every one of which must be used."""
     dice = TypedDice(faces)
-    yield RuleContext(dice, House(**house), clock, overruling=overruling)
+    yield RuleContext(dice, House(**house), clock, waived=EVERY_OBJECTION if overruling else ())
     dice.check_all_used()
 
 
 def at(clock=0, *, overruling=False, **house):
     """A context with no dice, for what must not roll."""
-    return RuleContext(TypedDice(()), House(**house), clock, overruling=overruling)
+    return RuleContext(
+        TypedDice(()), House(**house), clock, waived=EVERY_OBJECTION if overruling else ()
+    )
 
 
 def read_by(outcome, *actors):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rules import turns
 from rules.clock import WEEK
 from rules.dice import Dice
-from rules.outcome import Actor, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import combat, creation, experience, rolls, tactics, wounds
 from rules.talislanta.asks import ask_for
@@ -69,7 +69,12 @@ class CountedDice(Dice):
 def test_sheets_stay_valid_xp_adds_up_and_the_hidden_stay_unnamed(house, moves):
     actors, earned = dict(CAST), dict.fromkeys(CAST, 30)
     for step, (move, (own, other), n, overruling) in enumerate(moves):
-        context = RuleContext(CountedDice(step + n), house, step * WEEK // 3, overruling=overruling)
+        context = RuleContext(
+            CountedDice(step + n),
+            house,
+            step * WEEK // 3,
+            waived=EVERY_OBJECTION if overruling else (),
+        )
         try:
             outcome = move(context, actors[own], actors[other], n)
         except Refusal:

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules.dice import TypedDice
 from rules.fields import key_for
-from rules.outcome import Actor, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.belongings import receive
@@ -54,7 +54,9 @@ def percentile(total):
 
 
 def at(*faces, clock=0, overruling=False, **house):
-    return RuleContext(TypedDice(faces), House(**house), clock, overruling=overruling)
+    return RuleContext(
+        TypedDice(faces), House(**house), clock, waived=EVERY_OBJECTION if overruling else ()
+    )
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import pytest
 from rules import turns
 from rules.clock import DAY
 from rules.dice import Dice
-from rules.outcome import Actor, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import checks, combat, experience, fate, magic, money, wounds
 from rules.terrisi.attributes import ATTRIBUTES
@@ -66,7 +66,9 @@ def test_sheets_stay_valid_sums_add_up_and_the_hidden_stay_unnamed(house):
         pick, actors, earned = random.Random(seed), dict(CAST), dict.fromkeys(CAST, 0)
         for step in range(150):
             move, overruling = pick.choice(MOVES), pick.random() < 0.2
-            context = RuleContext(Dice(seed * 150 + step), house, overruling=overruling)
+            context = RuleContext(
+                Dice(seed * 150 + step), house, waived=EVERY_OBJECTION if overruling else ()
+            )
             try:
                 outcome = move(context, *pick.sample(list(actors.values()), 2), pick.randrange(6))
             except Refusal:

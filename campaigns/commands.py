@@ -1,0 +1,150 @@
+"""The one way to change a campaign: make a `Command`, and `execute` it.
+
+Pages, samples, tests and the benchmark are all callers. So whatever guards a secret or a
+permission belongs in the command, and never in a view or in a form's choices.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import msgspec
+from django.db import InternalError, connection, models, transaction
+from psycopg.errors import ReadOnlySqlTransaction
+
+from campaigns.models import Entry, Member
+from campaigns.refusals import Forbidden, Invalid, find
+from campaigns.viewer import Viewer
+from campaigns.writing import Action, locked
+from rules.dice import Dice, TypedDice
+from rules.outcome import EVERY_OBJECTION
+from rules.refusal import Objection, Refusal
+
+# Of a row, such as a character or a page, or of a thing, such as a skill or a weapon.
+Key = Annotated[str, msgspec.Meta(max_length=250)]
+
+
+class Command(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
+    """Its fields are its arguments, and their annotations are the limits that `execute` checks.
+
+    Give each a `tag`, such as "clock.move".
+    """
+
+    for_players: ClassVar[bool] = False  # Otherwise only an RM may send it.
+    while_archived: ClassVar[bool] = False
+    # It holds what only the server can make, such as a picture that has been checked and shrunk.
+    is_internal: ClassVar[bool] = False
+    game: ClassVar[str] = ""  # The only game in whose campaigns it exists.
+
+    def run(self, action: Action) -> Any:
+        """Look up each key among what `action.viewer` may use, apply the rule, and log.
+
+        One that logs nothing returns the row, or a list of the rows, that it changed.
+        """
+        raise NotImplementedError
+
+    def odds(self, action: Action) -> Mapping[str, Any]:
+        """What its sender may know of how it is likely to go. It rolls and changes nothing."""
+        return {}
+
+
+class Result(NamedTuple):
+    viewer: Viewer
+    entries: list[Entry]
+    value: Any  # Whatever `run` returned.
+
+    @property
+    def changed(self) -> set[tuple[str, str]]:
+        """The model and the key of each row."""
+        logged = {(each["model"], each["key"]) for e in self.entries for each in e.changes}
+        returned = self.value if isinstance(self.value, list) else [self.value]
+        rows = (
+            row for row in returned if isinstance(row, models.Model) and row not in self.entries
+        )
+        return logged | {(row._meta.label_lower, getattr(row, "key", "")) for row in rows}
+
+
+class DryRun(NamedTuple):
+    odds: Mapping[str, Any]
+    objections: list[Objection]
+    refusal: Refusal | None = None  # One that nobody can overrule.
+
+
+def execute(
+    viewer: Viewer,
+    command: Command,
+    *,
+    waive: Container[str] = (),
+    faces: Sequence[int] = (),
+    dice: Dice | None = None,
+) -> Result:
+    """Lock, authorise, run and log. A `Refusal` leaves the database as it was.
+
+    `waive` has the codes of the objections that an RM overrules, and `faces` are physical dice.
+    """
+    with transaction.atomic():
+        viewer = locked(viewer)
+        action = _authorised(viewer, command, dice or Dice())
+        if viewer.is_rm:
+            action.context.waived = waive
+        if faces:
+            if not viewer.may_type_dice:
+                raise Refusal("This campaign rolls its dice on the server.", "typed-dice")
+            action.context.typed_dice = TypedDice(faces)
+        value = command.run(action)
+        action.save()
+    return Result(viewer, action.entries, value)
+
+
+def dry_run(viewer: Viewer, command: Command) -> DryRun:
+    """Its odds, and all that would be objected to before it rolls a die or writes a row.
+
+    It takes no lock, since Postgres is told to allow no writing.
+    """
+    odds: Mapping[str, Any] = {}
+    refusal, objections = None, dict[str, str]()
+    with suppress(_FirstRoll), transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL transaction_read_only = on")
+        try:
+            # Loaded afresh, because a command changes the rows that it is given.
+            seats = Member.objects.present().select_related("campaign")
+            action = _authorised(Viewer(find(seats, pk=viewer.member.pk)), command, _NoDice())
+            action.context.waived, objections = EVERY_OBJECTION, action.context.overruled
+            odds = command.odds(action)
+            command.run(action)
+        except Refusal as refused:
+            refusal = refused
+        except InternalError as error:
+            if not isinstance(error.__cause__, ReadOnlySqlTransaction):
+                raise
+        transaction.set_rollback(True)
+    return DryRun(odds, [Objection(*each) for each in objections.items()], refusal)
+
+
+def insist_may_send(viewer: Viewer, kind: type[Command]) -> None:
+    if not kind.for_players:
+        viewer.insist_rm()
+    if kind.game not in ("", viewer.campaign.game):
+        raise Forbidden("That belongs to another game.")
+
+
+def _authorised(viewer: Viewer, command: Command, dice: Dice) -> Action:
+    insist_may_send(viewer, type(command))
+    if viewer.campaign.archived and not command.while_archived:
+        raise Refusal("This campaign is archived, so nothing in it can change.", "archived")
+    if not command.is_internal:
+        # A struct checks its annotations only when it is decoded.
+        try:
+            msgspec.convert(msgspec.to_builtins(command), type(command))
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from None
+    return Action(viewer, dice)
+
+
+class _FirstRoll(Exception):
+    pass
+
+
+class _NoDice(Dice):
+    def roll(self, sides: int) -> int:
+        raise _FirstRoll

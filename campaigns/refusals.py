@@ -1,0 +1,38 @@
+"""The refusals that any command can meet. Django answers the first two with 404 and 403."""
+
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404
+
+from rules.refusal import Refusal
+
+ModelT = TypeVar("ModelT", bound=Model)
+
+
+class NotFound(Refusal, Http404):
+    """For a key that names nothing, and equally for one that its sender may not see."""
+
+    code = "not-found"
+
+    def __init__(self) -> None:
+        super().__init__("That is no longer there, or is not yours to see.")
+
+
+class Forbidden(Refusal, PermissionDenied):
+    code = "forbidden"
+
+
+class Invalid(Refusal):
+    """An argument is of the wrong type, or past its limits."""
+
+    code = "invalid"
+
+
+def find(rows: QuerySet[ModelT], **filters: Any) -> ModelT:
+    """Give it only the rows that the viewer may use."""
+    try:
+        return rows.get(**filters)
+    except rows.model.DoesNotExist:  # type: ignore[attr-defined]
+        raise NotFound from None
