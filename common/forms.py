@@ -28,8 +28,7 @@ def verb(request: HttpRequest) -> str:
 
 
 def removing(request: HttpRequest) -> bool:
-    """Version 1's button was named `remove`, which in a browser hides the form's own method."""
-    return verb(request) == "remove" or "remove" in request.POST
+    return verb(request) == "remove"
 
 
 def submitted(request: HttpRequest, form: forms.BaseForm) -> bool:
@@ -118,7 +117,7 @@ class MergingForm(Form):
             if not field.has_changed(bound.initial, bound.data):
                 continue
             seen = self.data.get(bound.html_initial_name)
-            if seen is None or not field.has_changed(bound.initial, seen):
+            if not field.has_changed(bound.initial, seen):
                 self.changes[name] = value
             elif field.has_changed(field.to_python(seen), bound.data):
                 self._conflict(bound)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping
-from copy import copy
 from inspect import get_annotations
 from typing import Any
 
@@ -85,17 +84,6 @@ class RecordForm(MergingForm):
             self.initial = structs.asdict(instance) | dict(self.initial)
             # What a record adds to its base, such as a skill's level, is what gets changed.
             self.order_fields(["name", *get_annotations(record_type)])
-        if self.is_bound:
-            self._fill_in()
-
-    def _fill_in(self) -> None:
-        """A field that is not sent stays as it is, so a record can gain fields and break no one."""
-        self.data = copy(self.data)
-        for name in self._names:
-            field, key = self.fields[name], self.add_prefix(name)
-            usual = self.get_initial_for_field(field, name)
-            if usual is not None and field.widget.value_omitted_from_data(self.data, {}, key):
-                self.data[key] = usual  # type: ignore[index]
 
     def clean(self) -> dict[str, Any]:
         if self.instance is not None:

@@ -12,12 +12,19 @@ from campaigns.models import Campaign
 from campaigns.writing import write
 from characters import lifecycle
 from characters.founding import found_campaign
+from common.record_forms import RecordForm
 from tests.games.talishar import cast as talishar
 
 PASSWORD = "salt-and-iron"
 HTMX = {"HX-Request": "true"}
 WAIVE = re.compile(r'name="waive" value="([^"]+)"')
 ERRORS = re.compile(r'(?:errorlist|notice error)"[^>]*>(?:<li>)?([^<]+)')
+# Forms that send defaults, or what their user saw, so they must be opened before they are sent.
+OPENED_FIRST = {
+    *("settings", "house-rules", "item-new", "item-edit", "combatant", "token"),
+    *("sheet-name", "sheet-notes", "sheet-holders", "sheet-edit"),
+    *("page-edit", "reminders", "night-add", "night-plan", "night-move"),
+}
 
 
 class Person:
@@ -40,9 +47,24 @@ class Person:
 
     def post(self, name, /, *args, query="", **data):
         url = self.url(name, *args) + (query and f"?{query}")
+        if name in OPENED_FIRST and not any(field.startswith("initial-") for field in data):
+            data = self._prefilled(url) | data
         if "overrule" in data and "waive" not in data:
             return self._overruling(url, data)
         return self.client.post(url, data, headers=HTMX)
+
+    def _prefilled(self, url):
+        """What the form there sends untouched, but for ticks and optional fields."""
+        context, values = self.client.get(url).context or {}, {}
+        form = context.get("form")
+        for field in form or ():
+            value = "" if field.value() is None else field.value()
+            if field.field.show_hidden_initial:
+                values[field.html_initial_name] = value
+            is_kept = field.field.required or isinstance(form, RecordForm)
+            if is_kept and field.widget_type != "checkbox":
+                values[field.html_name] = value
+        return values
 
     def _overruling(self, url, data):
         """Send it, and press Overrule for as long as that is offered with something new."""

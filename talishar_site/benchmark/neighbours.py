@@ -13,7 +13,7 @@ from django.test.client import MULTIPART_CONTENT
 from talishar_site.benchmark import seeding, servers
 from talishar_site.benchmark.browser import Browser
 from talishar_site.benchmark.group import Group
-from talishar_site.benchmark.noise import Faults, Noise, page_form, write_journal
+from talishar_site.benchmark.noise import Faults, Noise, renaming_form, write_journal
 from talishar_site.benchmark.plan import Figures, Plan, p95, run
 from talishar_site.benchmark.servers import Server
 
@@ -41,7 +41,7 @@ def _journals(plan: Plan, hubs: dict[Browser, str]) -> Figures:
     reading, renaming = ({rm: list[float]() for rm in hubs} for _ in range(2))
     for repeat in range(plan.repeats // 2):
         for rm, page in hubs.items():
-            url, form = rm.url("page-edit", page), page_form(f"Hub {repeat}", "Moved.")
+            url, form = rm.url("page-edit", page), renaming_form(page, f"Hub {repeat}")
             renaming[rm].append(rm.fetch(url, form, Content_Type=MULTIPART_CONTENT).seconds)
             reading[rm].append(rm.fetch(rm.url("page", page)).seconds)
     figures: Figures = {}

@@ -38,6 +38,7 @@ class Noise:
         self.map = _form(picture=ContentFile(_picture(side, side).pngsave_buffer(), "map.png"))
         self.photo = _form(picture=ContentFile(_photo(side // 2, side * 3 // 8), "a.jpg"))
         self.page = write_journal(rm.table.campaign_id, pages)
+        self.renaming = renaming_form(self.page, "Renamed")
         _multiply_catalogue(rm.table.campaign_id)
         hashed = make_password(PASSWORD)
         users = (User(username=new_key(), password=hashed) for _ in range(crowd))
@@ -63,8 +64,7 @@ class Noise:
             forms = {"page-preview": _form(text=text), "page-new": page_form("Costly", text)}
             for route, form in forms.items():
                 faults += self._expect(422, self.rm.url(route), form, saying=b"steps to lay out")
-        renamed = page_form("Renamed", "Moved.")
-        return faults + self._expect(302, self.rm.url("page-edit", self.page), renamed)
+        return faults + self._expect(302, self.rm.url("page-edit", self.page), self.renaming)
 
     def long_lists(self) -> Faults:
         url, hero = self.rm.url, self.rm.table.seats[1].character
@@ -95,7 +95,14 @@ class Noise:
 
 
 def page_form(title: str, body: str) -> bytes:
-    return _form(title=title, body=body, kind="note", audience="public")
+    return _form(title=title, body=body, kind="note", state="open", audience="public")
+
+
+def renaming_form(key: str, title: str) -> bytes:
+    """As the page's editor sends it, with what it showed beside each field."""
+    shown = Page.objects.values("title", "folder", "kind", "state", "body", "audience").get(key=key)
+    seen = {f"initial-{name}": value for name, value in shown.items()}
+    return _form(**shown | seen | {"title": title, "body": "Moved."})
 
 
 def _at_once(calls: Iterable[Callable[[], Faults]]) -> Faults:

@@ -13,6 +13,7 @@ from journal.models import Page
 from talishar_site.benchmark import lore, seeding, servers
 from talishar_site.benchmark.browser import Browser, Failure, Fetched
 from talishar_site.benchmark.group import Group
+from talishar_site.benchmark.noise import renaming_form
 from talishar_site.benchmark.plan import Figures, Plan, run
 from talishar_site.benchmark.rolls import play_out
 from talishar_site.benchmark.seeding import Seeded
@@ -93,13 +94,11 @@ def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
         return group.player.fetch(group.player.url("page", keys[group]))
 
     def rename(group: Group, number: int) -> Fetched:
-        fields = {
-            "title": f"Town {number}",
-            "kind": "place",
-            "audience": "public",
-            "body": "Walls.",
-        }
-        return _post(group.rm, group.rm.url("page-edit", hubs[group]), **fields)
+        url, form = (
+            group.rm.url("page-edit", hubs[group]),
+            renaming_form(hubs[group], f"Town {number}"),
+        )
+        return group.rm.fetch(url, form, Content_Type=MULTIPART_CONTENT)
 
     pages, hubs = ({g: key(g, name) for g in (small, large)} for name in (lore.title(1), lore.HUB))
     return {

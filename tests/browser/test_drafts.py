@@ -137,7 +137,7 @@ def test_an_editor_stays_when_its_row_is_removed(cast, seats):
     follow(ana, "Edit Climbing")
     ana.locator(".editor [name=name]").fill("Scrambling")
     query = ana.locator(".editor form").get_attribute("action").partition("?")[2]
-    cast.rm.does("sheet-edit", cast.fighter, "skills", query=query, remove="yes")
+    cast.rm.does("sheet-edit", cast.fighter, "skills", query=query, verb="remove")
     expect(ana.locator("[data-gone] [name=name]")).to_have_value("Scrambling")
     press(ana, "Save")
     expect(ana.get_by_role("link", name="Edit Scrambling")).to_be_visible()

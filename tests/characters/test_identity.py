@@ -99,7 +99,9 @@ def test_creatures_and_kits_follow_a_rename(cast):
 
 
 def test_what_is_in_use_is_not_removed_and_the_rm_is_told_who_uses_it(cast):
-    told = cast.rm.is_refused("item-edit", "weapon", item(cast, "weapon", "Short sword"), remove=1)
+    told = cast.rm.is_refused(
+        "item-edit", "weapon", item(cast, "weapon", "Short sword"), verb="remove"
+    )
     assert "used by Sword kit" in told
 
 

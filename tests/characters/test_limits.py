@@ -36,7 +36,7 @@ def test_only_sections_of_words_open_and_plain_gear_stays_theirs(db, game):
 
     cast.ana.does("sheet-edit", cast.hero, "gear", name="A feather", quantity=2)
     [key] = cast.sheet(cast.hero).gear.keys() - before.gear.keys()
-    cast.ana.does("sheet-edit", cast.hero, "gear", query=f"item={key}", remove="yes")
+    cast.ana.does("sheet-edit", cast.hero, "gear", query=f"item={key}", verb="remove")
     assert cast.sheet(cast.hero) == before
 
 
@@ -52,7 +52,7 @@ def test_priced_and_cursed_things_are_the_gms(db):
     assert "the GM edits those" in ana.is_refused(
         "sheet-edit", hero, "gear", query=mirror, **cleansed
     )
-    ana.is_refused("sheet-edit", hero, "gear", query=mirror, remove="yes")
+    ana.is_refused("sheet-edit", hero, "gear", query=mirror, verb="remove")
     ana.is_refused("sheet-edit", hero, "gear", query=mirror, name="Black mirror", quantity=0)
     assert cast.sheet(hero) == before
 

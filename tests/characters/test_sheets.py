@@ -42,7 +42,7 @@ def test_edits_to_one_field_conflict_visibly_and_keep_the_text(cast):
 def test_things_are_added_from_the_catalogue_or_made_up_and_removed(cast):
     cast.ana.does("sheet-add", cast.fighter, "weapons", item="longsword")
     cast.ana.does("sheet-edit", cast.fighter, "gear", name="Lucky 1/2 coin", quantity=1)
-    cast.ana.does("sheet-edit", cast.fighter, "weapons", query="item=short sword", remove="yes")
+    cast.ana.does("sheet-edit", cast.fighter, "weapons", query="item=short sword", verb="remove")
     sheet = cast.sheet(cast.fighter)
     assert list(sheet.weapons) == ["longsword"]
     assert "lucky 1/2 coin" in sheet.gear

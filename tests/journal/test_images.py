@@ -100,7 +100,7 @@ def test_a_portrait_is_set_by_whoever_holds_the_sheet_and_seen_by_the_party(cast
     assert fetched(cast.ben, key).size == (400, 400)
     for route in ("table", "roster"):
         assert cast.ben.url("image", key) in cast.ben.read(route)
-    cast.ana.does("portrait", cast.fighter, remove="yes")
+    cast.ana.does("portrait", cast.fighter, verb="remove")
     assert not sees(cast.ben, key)
 
 

@@ -241,7 +241,7 @@ def test_preparation_is_in_the_history_and_in_nobodys_log(cast):
     goblin = cast.campaign.items.get(name="Goblin")
     cast.rm.does("fight-new", name=f"{MARKER} ambush", creature="Goblin", number=2)
     cast.add(cast.rm, f"{MARKER} the spy", cast.fighter.sheet, npc=True)
-    cast.rm.does("item-edit", "creature", goblin, remove="yes")
+    cast.rm.does("item-edit", "creature", goblin, verb="remove")
     cast.rm.does("page-pin", write(cast.rm, MARKER, audience="secret"))
     for person in (cast.rm, cast.ana):
         sent = person.get("updates", after=after).json().get("cards", [])

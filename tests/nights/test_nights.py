@@ -49,7 +49,7 @@ class TestDates:
             cast.rm.does("night-plan", date=f"{YEAR}-03-{day}T19:30", offset=0)
         assert Night.objects.get().date.day == 8
         assert "Night 1 is moved to" in cast.ana.read("table")
-        cast.rm.does("night-plan", remove="yes")
+        cast.rm.does("night-plan", verb="remove")
         assert "No date is set" in cast.ana.read("nights")
 
     @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_tonights_plan_is_the_night_that_begins(cast):
 def test_beginning_ending_and_calling_off_are_undone_and_lose_nothing(cast, hours):
     date = (datetime.now(UTC) + timedelta(hours=hours)).replace(second=0, microsecond=0)
     cast.rm.does("night-plan", date=f"{date:%Y-%m-%dT%H:%M}", offset=0)
-    cast.rm.does("night-plan", remove="yes")
+    cast.rm.does("night-plan", verb="remove")
     cast.rm.does("undo", cast.last)
     cast.rm.does("night-begin")
     begun, night = cast.last, Night.objects.running().get()

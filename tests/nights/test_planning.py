@@ -89,7 +89,7 @@ class TestPoll:
         if closing == "choose":
             cast.rm.does("night-choose", times[0])
         else:
-            cast.rm.does("night-poll", remove="yes")
+            cast.rm.does("night-poll", verb="remove")
         assert "No: Ana" not in cast.ben.read("nights")
         assert cast.rm.url("undo", cast.last) in cast.rm.read("nights")
         cast.rm.does("undo", cast.last)

@@ -208,7 +208,7 @@ def test_notices_end_with_the_sign_in(cast, phone, told, end):
         del client.cookies["sessionid"]
         client.post(reverse("login"), {"username": "Ben", "password": PASSWORD})
     else:
-        client.post(reverse("device", args=[phone.device.key]), {"remove": "yes"})
+        client.post(reverse("device", args=[phone.device.key]), {"verb": "remove"})
     whisper(cast)
     assert told() == []
 

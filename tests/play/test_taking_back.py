@@ -17,7 +17,7 @@ def take_back(person, answer):
 
 
 def remove_climbing(cast):
-    return cast.ana.does("sheet-edit", cast.fighter, "skills", query="item=climbing", remove="yes")
+    return cast.ana.does("sheet-edit", cast.fighter, "skills", query="item=climbing", verb="remove")
 
 
 def test_a_player_takes_back_the_removal_of_a_skill(cast):
@@ -89,9 +89,9 @@ def bolas(cast):
 
 
 def test_a_catalogue_item_comes_back_with_what_it_used(cast, bolas):
-    cast.rm.does("item-edit", "weapon", bolas, remove="yes")
+    cast.rm.does("item-edit", "weapon", bolas, verb="remove")
     removal = cast.last
-    cast.rm.does("item-edit", "skill", cast.campaign.items.get(name="Whirling"), remove="yes")
+    cast.rm.does("item-edit", "skill", cast.campaign.items.get(name="Whirling"), verb="remove")
     assert "Bolas" not in cast.rm.read("catalogue", "weapon")
 
     cast.rm.does("undo", removal, through=cast.last.key)
@@ -100,7 +100,7 @@ def test_a_catalogue_item_comes_back_with_what_it_used(cast, bolas):
 
 
 def test_a_removed_item_does_not_come_back_beside_a_namesake(cast, bolas):
-    cast.rm.does("item-edit", "weapon", bolas, remove="yes")
+    cast.rm.does("item-edit", "weapon", bolas, verb="remove")
     removal = cast.last
     cast.rm.does("item-new", "weapon", **as_typed(Weapon(name="BOLAS")))
 

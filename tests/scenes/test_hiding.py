@@ -67,7 +67,7 @@ def test_a_marker_comes_alone_and_is_all_that_its_tick_hides(table):
     rm.does("fight-start", table.ambush)
     assert seen(table.ana) == {*table.party, table.foe.name}
 
-    rm.does("token", scene, table.foe.tokens.get(), remove="yes")
+    rm.does("token", scene, table.foe.tokens.get(), verb="remove")
     change(rm, "token-new", scene, label="A cart")
     assert seen_on_the_map(table) == {*table.party, "A cart"}
     rm.does("fight-pause", table.ambush)

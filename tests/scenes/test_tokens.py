@@ -199,7 +199,7 @@ def test_a_pin_to_a_scene_appears_once_that_has_been_shown(cast):
 def test_a_removed_token_is_brought_back_by_undo(cast):
     scene = lit(cast.rm)
     token = put(cast.rm, scene, 105, 35, label="A cart")
-    cast.rm.does("token", scene, token, remove="yes")
+    cast.rm.does("token", scene, token, verb="remove")
     assert Sent(cast.ana).places == {}
     cast.rm.does("scene-undo", scene)
     assert Sent(cast.ana).places == {"A cart": (105, 35)}

@@ -33,7 +33,7 @@ def test_it_names_each_change_and_takes_them_back_last_first(cast):
         ),
         "hiding A big cart": lambda: change(rm, "token", scene, cart(), hidden="on"),
         "showing A big cart": lambda: change(rm, "token", scene, cart(), hidden=""),
-        "removing A big cart": lambda: rm.does("token", scene, cart(), remove="yes"),
+        "removing A big cart": lambda: rm.does("token", scene, cart(), verb="remove"),
         "adding The well": lambda: rm.does("pin-new", scene, leads_to=well),
         "adding 4 tokens": lambda: change(rm, "token-new", scene, who="party", fight=fight.key),
         "changing the grid": lambda: rm.does(
