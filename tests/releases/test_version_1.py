@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.archive.files import exported, unpacked
 from tests.cast import Person
 from tests.journal.desk import Editor, links_in, write
 from tests.releases.conftest import VERSION_1
@@ -13,18 +12,6 @@ from transfer.archive.importing import import_campaign
 @pytest.fixture(scope="module")
 def release():
     return VERSION_1
-
-
-def test_an_export_still_has_the_basis_of_a_night_or_a_handout(resumed):
-    cast = resumed("talishar")
-    then = unpacked((VERSION_1 / "talishar-campaign.zip").read_bytes())["entries.jsonl"]
-    page = write(cast.rm, "The warrant")
-    cast.rm.does("page-show", page)
-    *earlier, handout = exported(cast.rm)["entries.jsonl"]
-    assert handout["facts"]["basis"] == {"page": page.key}
-    bases = [[entry["facts"].get("basis") for entry in log[: len(then)]] for log in (then, earlier)]
-    assert any(bases[0])
-    assert bases[0] == bases[1]
 
 
 def test_a_line_for_the_rm_alone_is_found_in_the_database_and_in_an_archive(resumed):

@@ -18,14 +18,15 @@ from transfer.archive import checking
 from transfer.archive.faults import Damaged, Invalid, owning_up
 from transfer.archive.manifest import (
     CHARACTER,
-    VERSION,
     Label,
     decode,
     foreign,
     indented,
     insist_readable,
+    label_of,
 )
 from transfer.archive.tables import LATEST_CLOCK
+from transfer.upgrades import files as upgrades
 
 LARGEST = 2 * 2**20
 
@@ -36,8 +37,8 @@ class Traveller(Label, Generic[SheetT]):
     name: Annotated[str, Meta(min_length=1, max_length=70)]
     notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
     sheet: SheetT
-    portrait: bytes = b""  # JSON holds it as base64.
-    clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)] | None = None  # Version 1 has none.
+    portrait: bytes  # JSON holds it as base64.
+    clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)] | None
 
 
 def export_character(character: Character) -> bytes:
@@ -45,7 +46,7 @@ def export_character(character: Character) -> bytes:
     if image := campaign.images.filter(key=character.portrait).first():
         with suppress(FileNotFoundError), image.file.open("rb") as file:
             portrait = file.read()
-    label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
+    label = label_of(CHARACTER, campaign.game)
     # Effects stay behind. They go by this campaign's clock, and some are secret.
     name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
     return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))
@@ -53,7 +54,7 @@ def export_character(character: Character) -> bytes:
 
 @owning_up()
 def import_character(action: Action, content: bytes, *, npc: bool) -> Character:
-    traveller = _read(content, action.campaign.game)
+    traveller = _read(content, action.campaign.game, action.campaign.clock)
     game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
     try:
         if not name:
@@ -76,7 +77,7 @@ def import_character(action: Action, content: bytes, *, npc: bool) -> Character:
     return character
 
 
-def _read(content: bytes, game: str) -> Traveller[Any]:
+def _read(content: bytes, game: str, clock: int) -> Traveller[Any]:
     if content.startswith(b"PK"):
         raise Refusal(f"{foreign(CHARACTER)} Import a campaign from the list of your campaigns.")
     if len(content) > LARGEST:
@@ -85,6 +86,7 @@ def _read(content: bytes, game: str) -> Traveller[Any]:
     if label.game != game:
         theirs, ours = GAMES[label.game].system.name, GAMES[game].system.name
         raise Refusal(f"That character is for {theirs}, and this campaign plays {ours}.")
+    content = upgrades.character(content, label.version, clock)
     shape: Any = Traveller
     traveller: Traveller[Any] = decode(content, shape[GAMES[game].system.sheet], "the character")
     return traveller

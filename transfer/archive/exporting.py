@@ -15,15 +15,14 @@ from msgspec import json, to_builtins
 from campaigns.log.events import EntryKind
 from campaigns.models import Campaign, Entry, Member
 from common.heavy import child
+from journal.indexing import READER
 from journal.models import Image
 from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import scenes
-from transfer.archive.manifest import CAMPAIGN, VERSION, indented
+from transfer.archive.manifest import CAMPAIGN, indented, label_of
 from transfer.archive.tables import MANIFEST, TABLES, Manifest, RowFile, image_file
 
-# Programs written for version 1 look in an entry's `basis` for these fields of its event.
-REFERENTS = {"shown": "page", "nightplanned": "date", "nightended": "night"}
 BATCH = 500
 WITHDRAWN = to_builtins(Report("A message was withdrawn."))
 
@@ -46,8 +45,8 @@ def export_campaign(seat: Member, target: IO[bytes]) -> None:
             elif table.model is Scene:
                 rows = (row if row["key"] in maps else row | {"size": 0} for row in rows)
             counts[table.name] = _add_rows(archive, table, rows)
-        label: Row = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
-        manifest = Manifest(timezone.now(), seat.key, counts, **label)
+        label = label_of(CAMPAIGN, campaign.game)
+        manifest = Manifest(timezone.now(), seat.key, counts, READER, **label)
         archive.writestr(MANIFEST, indented(manifest))
 
 
@@ -89,8 +88,6 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
         for report in filter(None, [entry["facts"], entry["result"]]):
             report.pop("basis", None)
             report.pop("steps", None)
-        if name := REFERENTS.get(entry["event"]["type"]):
-            entry["facts"]["basis"] = {name: entry["event"][name]}
         yield entry
 
 

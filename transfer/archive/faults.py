@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import DatabaseError, InterfaceError, OperationalError
 
 from rules.refusal import Refusal
+from transfer.upgrades.files import Misshapen
 
 # Postgres's codes for a repeated key, a broken constraint, and a value that its column cannot hold.
 BAD_ROWS = {"23505", "23514", "22001", "22003"}
@@ -40,6 +41,8 @@ def owning_up() -> Iterator[None]:
         yield
     except (Refusal, *MACHINE):
         raise
+    except Misshapen as error:
+        raise Damaged(str(error)) from error
     except Exception as error:
         logger.exception("An import failed.")
         raise OurFault from error

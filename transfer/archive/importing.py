@@ -1,7 +1,7 @@
 """An archive as a new campaign: all of it, or nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache
 from typing import IO, Any
@@ -10,13 +10,11 @@ from zoneinfo import available_timezones
 import msgspec
 from django.core.files.base import ContentFile
 from django.db import connection, models, transaction
-from django.utils.functional import cached_property
 from msgspec import structs
 
 from accounts.models import User
 from campaigns.game import GAMES
 from campaigns.log.changes import as_json
-from campaigns.log.events import Event
 from campaigns.models import Campaign, Entry, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import secret_words_of, words_of
@@ -35,10 +33,10 @@ from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import checking, scenes
 from transfer.archive.faults import Damaged, Invalid, inserting, owning_up
-from transfer.archive.manifest import CAMPAIGN, VERSION, decode, insist_readable
+from transfer.archive.manifest import CAMPAIGN, decode, insist_readable
 from transfer.archive.tables import MANIFEST, TABLES, YEARS, Manifest, RowFile, image_file, row_type
 from transfer.archive.unpacking import MB, Package
-from transfer.upgrades import entries_v1
+from transfer.upgrades import files as upgrades
 
 BATCH, BATCH_BYTES = 500, 4 * MB
 COPIED_AT_ONCE = 10_000
@@ -53,7 +51,7 @@ def import_campaign(file: IO[bytes], owner: User) -> Campaign:
     """`owner` becomes its RM. The other seats wait for their players to claim them."""
     package = Package(file)
     content = package.read(MANIFEST)
-    insist_readable(content, CAMPAIGN)
+    content = upgrades.manifest(content, insist_readable(content, CAMPAIGN).version)
     importer = Importer(package, decode(content, Manifest, MANIFEST))
     try:
         with transaction.atomic():
@@ -85,6 +83,7 @@ class Importer:
 
     def __init__(self, package: Package, manifest: Manifest) -> None:
         self.package, self.manifest = package, manifest
+        self._lines = upgrades.tables(self._stored_lines, manifest.version, manifest.game)
         self.images: list[Image] = []
         self.maps: list[Scene] = []
         self._ids: dict[Any, dict[str, int]] = defaultdict(dict)
@@ -104,8 +103,7 @@ class Importer:
         if self.manifest.rows.get("campaign") != 1:
             raise Damaged("it has no campaign")
         for table in TABLES:
-            if table.since <= self.manifest.version:
-                self._load(table)
+            self._load(table)
         self.campaign.save(update_fields=["length"])
         notebook.changed(self.campaign)
         seat = self.campaign.members.present().filter(key=self.manifest.seat, is_rm=True).first()
@@ -113,28 +111,33 @@ class Importer:
             raise Damaged(f"it has no {self.campaign.system.referee}")
         seat.user, seat.name = owner, owner.username
         seat.save()
-        if self.manifest.version < VERSION:
+        if self.manifest.reader != indexing.READER:
             rereading.journal(self.campaign)
         checking.rehearse_campaign(Viewer(seat), self._holding)
         return self.campaign
 
+    def _stored_lines(self, table: str) -> Iterator[bytes]:
+        file, expected, number = f"{table}.jsonl", self.manifest.rows.get(table, 0), 0
+        for number, line in enumerate(self.package.lines(file), 1):
+            if number > expected:
+                break
+            yield line
+        if number != expected:
+            raise Damaged(f"{file} should have {expected} rows")
+
     def _load(self, table: RowFile) -> None:
-        shape = row_type(table, self.manifest.game, self.manifest.version)
-        expected, number = self.manifest.rows.get(table.name, 0), 0
+        shape = row_type(table, self.manifest.game)
         links = [field for field in table.fields if field.is_relation]
-        links = [field for field in links if field.name in shape.__struct_fields__]
         times = [field.name for field in table.fields if isinstance(field, models.DateTimeField)]
         keep = self._copy if table.model in (Entry, XpEntry) else self._gather
         with inserting(table.file), self._stream:
-            for number, line in enumerate(self.package.lines(table.file), 1):
-                if number > expected:
-                    break
+            for number, line in enumerate(self._lines(table.name), 1):
                 where = f"{table.file}, line {number}"
                 row = structs.asdict(decode(line, shape, where))
                 try:
                     for field in links:
                         row[field.attname] = self._id_of(field, row.pop(field.name))
-                    if any(row.get(name) and row[name].year not in YEARS for name in times):
+                    if any(row[name] and row[name].year not in YEARS for name in times):
                         raise Invalid("a date is out of range")
                     keep(table, self._prepared(table, row), len(line))
                 except Invalid as error:
@@ -142,8 +145,6 @@ class Importer:
                 self._rows_read += 1
                 if self._rows_read % BATCH == 0:
                     child.report("Importing", self._rows_read / sum(self.manifest.rows.values()))
-            if number != expected:
-                raise Damaged(f"{table.file} should have {expected} rows")
             self._flush()
 
     def _gather(self, table: RowFile, row: Row, size: int) -> None:
@@ -199,7 +200,7 @@ class Importer:
         elif isinstance(instance, Scene) and instance.size:
             scenes.store_picture(self.package, instance, sum(each.size for each in self.maps))
             self.maps.append(instance)
-        elif isinstance(instance, Page) and self.manifest.version == VERSION:
+        elif isinstance(instance, Page) and self.manifest.reader == indexing.READER:
             indexing.derive(instance)
         return instance
 
@@ -256,8 +257,6 @@ class Importer:
         if row["number"] != self.campaign.length:
             raise Invalid(f"entry {self.campaign.length} is missing")
         checking.check_changes(row["changes"])
-        if self.manifest.version == 1:
-            row |= self._read_as_version_1(row)
         checking.check_event(row["event"])
         facts, result = _as_a_record(row["facts"]), row["result"] and _as_a_record(row["result"])
         if facts.held:
@@ -273,26 +272,6 @@ class Importer:
             "imported": True,
         }
 
-    def _read_as_version_1(self, row: Row) -> Row:
-        about = None
-        if row["about_id"]:
-            self._flush()
-            about = Entry.objects.values("facts", *entries_v1.COLUMNS).get(pk=row["about_id"])
-        told = {name: as_json(row[name]) for name in ("facts", "changes")}
-        told["words"] = words_of(row["facts"])
-        author = next(key for key, pk in self._ids[Member].items() if pk == row["author_id"])
-        read = self._reader.read(row | told | {"author": author}, about)
-        return read | {
-            "event": msgspec.convert(read["event"], Event),
-            "result": msgspec.convert(read["result"], Report | None),
-        }
-
-    @cached_property
-    def _reader(self) -> entries_v1.Reader:
-        people = self.campaign.characters.values_list("key", "name", "player__key")
-        rms = self.campaign.members.filter(is_rm=True).values_list("key", flat=True)
-        return entries_v1.Reader({key: entries_v1.Person(*rest) for key, *rest in people}, set(rms))
-
     def _night(self, row: Row) -> Row:
         first, last = row["first_entry"], row["last_entry"]
         times = [bool(row["began"]), bool(row["ended"])]
@@ -302,9 +281,9 @@ class Importer:
             raise Invalid("the night's entries are not in the file")
         if row["began"] and row["number"] is None:
             raise Invalid("a night that has begun has no number")
-        if row.get("zone", "UTC") not in _zones():
+        if row["zone"] not in _zones():
             raise Invalid(f"there is no time zone called “{row['zone']}”")
-        if row.get("minutes", 0) > 24 * 60 or row.get("slot", 0) > 10_000:
+        if row["minutes"] > 24 * 60 or row["slot"] > 10_000:
             raise Invalid("the night is too long, or too far into its series")
         return {}
 

@@ -9,8 +9,8 @@ import msgspec
 from campaigns.game import GAMES
 from rules.refusal import Refusal
 from transfer.archive.faults import Damaged
+from transfer.upgrades.files import VERSION
 
-VERSION = 3
 CAMPAIGN, CHARACTER = "talishar-campaign", "talishar-character"
 ELSEWHERE = {
     CAMPAIGN: "That is a whole campaign. Import it from the list of your campaigns.",
@@ -28,6 +28,10 @@ class Label(msgspec.Struct, kw_only=True):
     format: str
     version: int
     game: str
+
+
+def label_of(format: str, game: str) -> dict[str, Any]:
+    return {"format": format, "version": VERSION, "game": game}
 
 
 def foreign(wanted: str) -> Refusal:

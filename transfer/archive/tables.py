@@ -3,7 +3,7 @@
 A row has its model's fields, under the model's limits, and names other rows by their keys.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -32,7 +32,7 @@ from scenes.grid import Grid
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
 from scenes.staging import MAX_SCENES
-from transfer.archive.manifest import VERSION, Label
+from transfer.archive.manifest import Label
 from transfer.vaults.models import Version
 
 MANIFEST = "manifest.json"
@@ -50,6 +50,7 @@ class Manifest(Label):
     exported: datetime
     seat: str  # The key of the member whose place the importer takes.
     rows: dict[str, int]  # In each table, so that a short one is noticed.
+    reader: int  # The `journal.indexing.READER` that made the rows of its links.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,6 @@ class RowFile:
     most: int
     left_out: tuple[str, ...] = ()
     campaign: str = "campaign"  # The path from a row to its campaign.
-    since: int = 1  # The version that brought it.
-    # Fields that came later, each with its version. Older files give them their defaults.
-    added: dict[str, int] = field(default_factory=dict)
 
     @property
     def file(self) -> str:
@@ -81,49 +79,30 @@ TABLES = (
         1,
         ("game", "invitation", "length", "edition", "revision", "revisions"),
         "pk",
-        added={"scene": 2},
     ),
-    RowFile("members", Member, 1000, ("user",), added={"claimed_from": 2}),
-    RowFile("images", Image, 20_000, ("file", "size"), added={"path": 2, "checksum": 2}),
+    RowFile("members", Member, 1000, ("user",)),
+    RowFile("images", Image, 20_000, ("file", "size")),
     RowFile("items", Item, MAX_ITEMS, ("void",)),
     RowFile("characters", Character, 200_000),
     RowFile("encounters", Encounter, 50_000),
-    RowFile("calls", Call, 1_000_000, added={"why": 2}),
-    RowFile("stores", Store, 50_000, since=2),
+    RowFile("calls", Call, 1_000_000),
+    RowFile("stores", Store, 50_000),
     RowFile(
         "entries",
         Entry,
         1_000_000,
         ("words", "secret_words", "reads", "affects", "undoable", "imported"),
-        added=dict.fromkeys(["shown", "rollers", "fight", "event", "result"], 2),
     ),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
-    RowFile(
-        "pages",
-        Page,
-        20_000,
-        DERIVED,
-        added=dict.fromkeys(
-            ("folder", "state", "aside_writers", "deleted", "kept", "pinned", "origin"), 2
-        ),
-    ),
-    RowFile("revisions", Revision, 1_000_000, campaign="page__campaign", since=2),
-    RowFile("versions", Version, 1_000_000, since=3),
-    RowFile("reminders", Reminder, 100_000, since=2),
-    RowFile("links", Link, 2_000_000, since=2),
-    RowFile(
-        "nights",
-        Night,
-        10_000,
-        added=dict.fromkeys(
-            ("void", "standing", "zone", "minutes", "answers", "repeats", "first", "slot"), 2
-        ),
-    ),
-    RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals"), since=2),
-    RowFile("tokens", Token, 300_000, ("moves",), "scene__campaign", 2, added={"sneaking": 3}),
-    RowFile(
-        "bookmarks", Bookmark, 1000, ("seen", "screens", "looking_until"), "member__campaign", 2
-    ),
+    RowFile("pages", Page, 20_000, DERIVED),
+    RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
+    RowFile("versions", Version, 1_000_000),
+    RowFile("reminders", Reminder, 100_000),
+    RowFile("links", Link, 2_000_000),
+    RowFile("nights", Night, 10_000),
+    RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals")),
+    RowFile("tokens", Token, 300_000, ("moves",), "scene__campaign"),
+    RowFile("bookmarks", Bookmark, 1000, ("seen", "screens", "looking_until"), "member__campaign"),
 )
 
 
@@ -132,14 +111,9 @@ def image_file(key: str, ending: str) -> str:
 
 
 @cache
-def row_type(table: RowFile, game: str, version: int = VERSION) -> type[msgspec.Struct]:
-    """Every field is required, but for those that came after the file's version."""
+def row_type(table: RowFile, game: str) -> type[msgspec.Struct]:
     particular = _particular(game).get(table.model, {})
-    fields = [
-        (f.name, particular.get(f.name) or _type_of(f))
-        for f in table.fields
-        if table.added.get(f.name, 1) <= version
-    ]
+    fields = [(f.name, particular.get(f.name) or _type_of(f)) for f in table.fields]
     return msgspec.defstruct(table.name, fields)
 
 
