@@ -36,7 +36,6 @@ class Screen:
     versions: dict[str, str]  # Of its panels, each with those of its sections.
     number: int | None = None  # Of the last entry that has been considered for it.
     page: str = ""  # As `kind:key`, if it is neither the table nor a sheet.
-    mends: bool = False  # It takes a panel less the sections that it has. Version 1's pages do not.
 
     @classmethod
     def asked_for(cls, user_id: int, query: Mapping[str, str]) -> Self:
@@ -45,7 +44,7 @@ class Screen:
         eyes, sheet, after, have, page = (value.replace("\0", "?") for value in asked)
         panels = (each.partition(".") for each in have.split(","))
         versions = {version: sections for version, _, sections in panels}
-        return cls(user_id, eyes, sheet, after, versions, page=page, mends="sections" in query)
+        return cls(user_id, eyes, sheet, after, versions, page=page)
 
 
 class SentCard(Struct, omit_defaults=True):
@@ -179,9 +178,8 @@ def _changed(screen: Screen, panels: Sequence[Panel]) -> list[SentPanel]:
     for panel in panels:
         if panel.version in screen.versions:
             continue
-        screen.versions[panel.version] = panel.divided.versions if screen.mends else ""
-        html = panel.divided.beyond(had) if screen.mends else panel.html
-        sent.append(SentPanel(panel.id, panel.version, html))
+        screen.versions[panel.version] = panel.divided.versions
+        sent.append(SentPanel(panel.id, panel.version, panel.divided.beyond(had)))
     return sent
 
 

@@ -1,10 +1,24 @@
 """Physical dice: the order in which typed faces are used, and what they were matched to."""
 
+import re
 from collections.abc import Iterable
 
+from rules.refusal import Refusal
 from rules.report import Die, Roll
 
+MAX_FACES_LENGTH = 1000
 ORDER = "Type one die at a time. If it rolls on, type what follows before the next die: 6+2, 1, 4."
+
+
+def parse_faces(text: str) -> list[int]:
+    """Physical dice in the order that they fell, such as "6+3, 4 1"."""
+    if len(text) > MAX_FACES_LENGTH:
+        raise Refusal(f"Typed dice can be {MAX_FACES_LENGTH:,} characters long at most.")
+    faces = re.findall(r"[^\s,+;]+", text)
+    for face in faces:
+        if not face.isdecimal():
+            raise Refusal(f"“{face[:20]}” is not a face. Type numbers only, such as 6+3, 4, 1.")
+    return [int(face) for face in faces]
 
 
 def matched(rolls: Iterable[Roll]) -> str:

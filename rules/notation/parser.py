@@ -105,11 +105,6 @@ def request(throws: list[Throw], label: str) -> Request:
     return made
 
 
-def changes_the_roll(label: str) -> bool:
-    """Whether words that were taken for a label have more of the roll in them."""
-    return bool(_ROLLED_IN_PART.search(f" {label}") or _EDGE.search(label))
-
-
 def speaks_of_the_roll(rest: str) -> bool:
     """Whether what follows a formula goes on with it in words: "4d6, drop the lowest"."""
     return bool(_IN_WORDS.match(rest))

@@ -116,7 +116,7 @@ class Browser:
     def _address(self) -> str:
         panels = self.panels.values()
         have = ",".join(".".join([each.version, *SECTION.findall(each.html)]) for each in panels)
-        return f"{self._updates}?after={self.cursor}&have={have}&sections="
+        return f"{self._updates}?after={self.cursor}&have={have}"
 
     async def _read(self) -> None:
         try:

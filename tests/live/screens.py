@@ -41,7 +41,7 @@ class Screen:
     @property
     def address(self):
         have = (".".join([version, *self.sections[id]]) for id, version in self.panels.items())
-        has = {"after": self.cursor, "have": ",".join(have), "sections": ""}
+        has = {"after": self.cursor, "have": ",".join(have)}
         return f"{self.origin}{self.live}&{urlencode(has)}"
 
     def connect(self, **options):

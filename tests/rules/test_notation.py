@@ -1,12 +1,12 @@
-from contextlib import suppress
+import doctest
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rules.dice import Dice, TypedDice
-from rules.notation import looks_like_dice, parse, parse_faces, roll
+from rules.notation import parse, parse_faces, roll
+from rules.notation.detection import spot
 from rules.refusal import Refusal
+from tests.servers import ROOT
 
 
 def rolled(text, *faces):
@@ -72,17 +72,14 @@ def test_counted_dice_are_marked():
 )
 def test_a_label_needs_no_hash_and_is_not_mistaken_for_a_suffix(label):
     mark = " # " if label.startswith("<") else " "
-    expression = parse(f"2d6{mark}{label}")
-    assert (str(expression), expression.label) == ("2d6", label)
+    request = parse(f"2d6{mark}{label}")
+    assert (str(request.throws[0].formula), request.label) == ("2d6", label)
 
 
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
         ("5d6>4", "Write >= or <="),
-        ("5d6cs>4", "Write >= or <="),
-        ("5d6!>4", "Write >= or <="),
-        ("5d6x>=5", "explode only on their highest"),
         ("5d6cs", "give a target"),
         ("d20+5>=15", "straight after its dice"),
         ("4d6+2 kh3", "straight after the dice"),
@@ -90,10 +87,7 @@ def test_a_label_needs_no_hash_and_is_not_mistaken_for_a_suffix(label):
         ("d20 + str", "after the +"),
         ("2d6 3", "Join a number"),
         ("2d6 1d8", "Join dice"),
-        ("4d6d1", "4d6dl1"),
-        ("3d6x10", "not multiplied"),
-        ("3d6*10", "not multiplied"),
-        ("3d6xx", "!! to add"),
+        ("3d6xx", "cannot take !"),
         ("2d6(1d4)", "brackets"),
         ("2d6foo", "“foo” is not dice notation"),
         ("4d6kh3kl1", "cannot take kl1"),
@@ -111,7 +105,6 @@ def test_a_label_needs_no_hash_and_is_not_mistaken_for_a_suffix(label):
     ],
 )
 def test_a_mistake_gets_a_hint(text, hint):
-    assert looks_like_dice(text)
     with pytest.raises(Refusal) as refusal:
         parse(text)
     assert hint in str(refusal.value)
@@ -121,7 +114,7 @@ def test_a_mistake_gets_a_hint(text, hint):
     "text", ["do we rest?", "2 doors", "3d printer", "/rest", "d", "", "I rolled 2d6", "20"]
 )
 def test_chat_is_not_dice(text):
-    assert not looks_like_dice(text)
+    assert spot(text) is None
 
 
 def test_percentile_dice_give_each_of_1_to_100():
@@ -140,18 +133,7 @@ def test_typed_faces_are_numbers_and_few(text):
         parse_faces(text)
 
 
-PIECES = [*"d%!x+-#<>=( 016é٣", "kh", "dl", "cs", ">=", "2d6", "/r", "100"]
-
-
-@settings(derandomize=True, max_examples=400, database=None, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=8))
-def test_any_text_is_refused_or_reads_back_as_itself(pieces):
-    with suppress(Refusal):
-        parse("".join(pieces))
-    try:
-        expression = parse("3d6" + "".join(pieces))
-    except Refusal:
-        return
-    assert parse(str(expression)).terms == expression.terms
-    dice = roll(expression, Dice(0), "Ann").parts[0].dice
-    assert len(dice) >= sum(pool.number for pool in expression.pools)
+def test_the_documented_example_works():
+    failed, tried = doctest.testfile(str(ROOT / "docs/interface.md"), module_relative=False)
+    assert tried
+    assert not failed

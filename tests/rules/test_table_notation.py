@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import notation
 from rules.dice import Dice, TypedDice
 from rules.notation.detection import spot
 from rules.notation.formula import roll
@@ -113,12 +112,6 @@ def test_what_cannot_be_rolled_whole_gets_a_hint(text, hint):
 )
 def test_talk_is_talk(text):
     assert spot(text) is None
-
-
-@pytest.mark.parametrize("text", ["1d8 cut + 2d6 flame", "d20+3, d8+2", "d20 adv", "2d6 ÷ 2"])
-def test_the_plain_parser_rolls_nothing_in_part(text):
-    with pytest.raises(Refusal):
-        notation.parse(text)
 
 
 PIECES = [*"d%!x+-*/#,<>=()[]{} 016éFr", "kh", "dl", "cs", ">=", "2d6", "ro", "adv", "[[", "]]"]
