@@ -15,7 +15,7 @@ from rules.fields import Record
 from rules.outcome import Actor, HouseT, Outcome, RuleContext, SheetT
 from rules.report import Report
 from rules.system import System
-from rules.things import MARK, Thing
+from rules.things import Thing
 from rules.turns import Fight
 
 CREATURE, SKILL = "creature", "skill"
@@ -84,7 +84,7 @@ class Power(NamedTuple):
 
     @property
     def query(self) -> str:
-        return urlencode({self.field: self.key + MARK})
+        return urlencode({self.field: self.key})
 
 
 class Term(NamedTuple):

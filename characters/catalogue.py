@@ -14,7 +14,6 @@ from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
-from rules import things
 from rules.fields import Record
 from rules.results import EFFECT
 
@@ -40,7 +39,7 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
         items = Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found))
         stored = items.values_list("kind", "data")
         records = ((kind, _record(game, kind, data)) for kind, data in stored)
-        return [(kind, things.key_of(record), record) for kind, record in records]
+        return [(kind, record.key, record) for kind, record in records]
 
     for kind, key, record in snapshots.derived(viewer.campaign, Item, (viewer.is_rm, kinds), load):
         found[kind][key] = record
@@ -67,7 +66,7 @@ class Effects(Mapping[str, Any]):
     def _loaded(self) -> dict[str, Any]:
         items = self._campaign.items.filter(kind=EFFECT)
         records = (record_of(self._campaign.game, item) for item in items)
-        return {things.key_of(record): record for record in records}
+        return {record.key: record for record in records}
 
     def __getitem__(self, key: str) -> Any:
         return self._loaded[key]

@@ -77,7 +77,7 @@ def save_list(action: Action, items: Sequence[Item], title: str, lines: Sequence
 
 def remove(action: Action, item: Item) -> None:
     record = catalogue.record_of(action.campaign.game, item)
-    key = things.key_of(record)
+    key = record.key
     users = [
         user.name for user in Directory(catalogue.shelves(action.viewer)).users(item.kind, key)
     ]
@@ -97,7 +97,7 @@ def remove(action: Action, item: Item) -> None:
 
 def _follow(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
     """Whatever in the catalogue points at it takes its new name."""
-    game, key = GAMES[action.campaign.game], things.key_of(renamed)
+    game, key = GAMES[action.campaign.game], renamed.key
     for user in directory.users(kind, key):
         data = as_json(directory.following(user, kind, key, renamed.name))
         action.campaign.items.filter(kind=game.kind_of(user).slug, name=user.name).update(data=data)
@@ -105,15 +105,15 @@ def _follow(action: Action, directory: Directory, kind: str, renamed: Any) -> No
 
 def _update_copies(action: Action, directory: Directory, before: Any, after: Any) -> None:
     """Change on each sheet just the fields that changed, so levels and XP stay."""
-    game, key = GAMES[action.campaign.game], things.key_of(after)
+    game, key = GAMES[action.campaign.game], after.key
     kind = game.kind_of(after).slug
     section = game.section_for(kind)
     changed = {k: v for k, v in structs.asdict(after).items() if v != getattr(before, k)}
     types = (type(after), section and section.record)
 
     def update(record: Any) -> Any:
-        if type(record) in types and things.key_of(record) == key:
-            return things.keyed(structs.replace(record, **changed), key)
+        if type(record) in types and record.key == key:
+            return structs.replace(record, **changed)
         return record
 
     characters = action.campaign.characters.existing().filter(status=Character.Status.ACTIVE)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
+from urllib.parse import quote
 
 from django import forms
 from django.forms.boundfield import BoundField
@@ -13,13 +14,12 @@ from msgspec import structs
 
 from campaigns.game import SKILL, Shelves
 from campaigns.viewer import Viewer
-from characters.forms import BeginForm, ByKey, names_of
+from characters.forms import BeginForm, ByKey
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory
 from common import pickers
 from common.forms import Form, ManyChips, TextField
 from rules import things
-from rules.fields import key_for
 from rules.names import fold
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
@@ -37,7 +37,8 @@ def number_field(label: str, most: int, least: int = 0, **kwargs: Any) -> forms.
 
 
 def field_name(prefix: str, skill: things.Thing) -> str:
-    return f"{prefix}-{key_for(skill.name).replace(' ', '_')}"
+    """Quoted, because a key may hold spaces and an HTML id may not."""
+    return f"{prefix}-{quote(skill.key, safe='')}"
 
 
 def option(name: str, terms: str = "", description: str = "") -> SafeString:
@@ -58,8 +59,7 @@ class ManyField(ByKey, forms.TypedMultipleChoiceField):
     ) -> None:
         super().__init__(
             choices=[(key, describe(t) if describe else t.name) for key, t in things.items()],
-            names=names_of(things),
-            coerce=lambda sent: things[self.key(sent)],
+            coerce=things.get,
             required=False,
             widget=forms.CheckboxSelectMultiple({"class": "options"}) if describe else ManyChips(),
             **kwargs,
@@ -98,7 +98,7 @@ class SkillsForm(Form):
         """The catalogue's skill of the name in this row, or else a new one."""
         name = self.cleaned_data[f"own-{row}"]
         key = self._directory.key_for(name, SKILL)
-        return self.skills.get(key) or things.keyed(self.own_skill(name, row), key)
+        return self.skills.get(key) or structs.replace(self.own_skill(name, row), key=key)
 
     def own_rows(self) -> list[list[BoundField]]:
         return [[self[f"own-{n}{part}"] for part in self.own_parts] for n in self.own]
@@ -159,7 +159,7 @@ class PaperForm(BeginForm):
         for line in self.cleaned_data["other_gear"]:
             name, quantity = _counted(line, listed)
             key = directory.key_for(name, "gear")
-            record = self.shelves["gear"].get(key) or things.keyed(gear(name=name), key)
+            record = self.shelves["gear"].get(key) or gear(key=key, name=name)
             # The catalogue's quantity is that of a bundle in a shop.
             yield structs.replace(record, quantity=quantity)
 

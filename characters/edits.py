@@ -118,17 +118,17 @@ def _filed(
     thing = directory.identified(kind, thing, before)
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
-        namesake = things.index(held).named(thing.name)
+        namesake = things.keys_by_name(held).get(fold(thing.name))
         _, listed_as = Directory(shelves).named(thing.name, kind) or ("", "")
         if twin := held.get(namesake) or (listed_as != key and held.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
         if before and listed_as and key not in shelves[kind]:
             # One of their own that takes a listed name, as when a typo is mended, becomes that one.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
-            held, thing = getattr(sheet, section.field), things.keyed(thing, listed_as)
+            held, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)
     if not before:
-        key = things.free_key(things.key_of(thing), held)
+        key = things.free_key(thing.key, held)
     sheet = structs.replace(sheet, **{section.field: held | {key: thing}})
     if section.one_each and before:
         sheet = directory.following(sheet, kind, key, thing.name)

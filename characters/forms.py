@@ -2,7 +2,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from django import forms
-from django.utils.choices import normalize_choices
 
 from campaigns.game import GAMES, systems
 from campaigns.models import Campaign
@@ -11,52 +10,25 @@ from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from common import pickers
 from common.forms import LIMITS, Chips, Form, ManyChips, MergingForm, TextField
-from rules import things
 from rules.notation.faces import ORDER
 
 
 class ByKey(forms.ChoiceField):
-    """Its choices are keys. It also takes their `names`, which is what version 1's pages sent.
-
-    However it was to be drawn, a list that has grown long is searched.
-    """
+    """Its choices are keys. A long list gets a search box, whatever widget was asked for."""
 
     default_error_messages = {"invalid_choice": "That is no longer among the choices."}
 
-    def __init__(self, *, names: Mapping[str, str], choices: Any, **kwargs: Any) -> None:
-        self.index = things.Index(names)
+    def __init__(self, *, choices: Any, **kwargs: Any) -> None:
         self._offered = _keys_in(choices)
         is_long = len(self._offered) > pickers.SHORT
         if is_long and not isinstance(kwargs.get("widget"), pickers.Picker):
             several = isinstance(self, forms.MultipleChoiceField)
             kwargs["widget"] = pickers.ManyPicker if several else pickers.Picker
-        # Only a page needs them, and most forms are sent and never shown again.
-        super().__init__(choices=lambda: self._handles(normalize_choices(choices)), **kwargs)
+        # A callable puts off Django's work on the choices, which a valid POST never needs.
+        super().__init__(choices=lambda: choices, **kwargs)
 
     def valid_value(self, value: Any) -> bool:
-        return self.key(value) in self._offered
-
-    def key(self, sent: Any) -> str:
-        return self.index.find(str(sent)) or str(sent).removesuffix(things.MARK)
-
-    def prepare_value(self, value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return [self.prepare_value(each) for each in value]
-        return self.index.handle(self.key(value)) if value else value
-
-    def to_python(self, value: Any) -> Any:
-        return self.prepare_value(super().to_python(value))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return bool((self.prepare_value(initial) or "") != (self.prepare_value(data) or ""))
-
-    def _handles(self, choices: Any) -> list[tuple[str, Any]]:
-        return [
-            (key, self._handles(label))
-            if isinstance(label, list)
-            else (self.index.handle(key), label)
-            for key, label in choices
-        ]
+        return value in self._offered
 
 
 def _keys_in(choices: Any) -> set[str]:
@@ -71,10 +43,9 @@ class KeyField(ByKey, forms.TypedChoiceField):
     """Gives the key or, if there are `things` by key, the thing."""
 
     def __init__(self, things: Mapping[str, Any] | None = None, **kwargs: Any) -> None:
-        def coerce(sent: str) -> Any:
-            return self.key(sent) if things is None else things[self.key(sent)]
-
-        super().__init__(coerce=coerce, empty_value="" if things is None else None, **kwargs)
+        if things is not None:
+            kwargs |= {"coerce": things.get, "empty_value": None}
+        super().__init__(**kwargs)
 
 
 class PickField(KeyField):
@@ -92,7 +63,7 @@ class PickField(KeyField):
         if describe:
             kwargs["widget"] = forms.RadioSelect({"class": "options"})
         choices = [("", blank), *choices] if blank else choices
-        super().__init__(things, names=names_of(things), choices=choices, **kwargs)
+        super().__init__(things, choices=choices, **kwargs)
 
 
 class CountedField(ByKey, forms.MultipleChoiceField):
@@ -100,7 +71,6 @@ class CountedField(ByKey, forms.MultipleChoiceField):
 
     def __init__(self, things: Mapping[str, Any], *, most: int, **kwargs: Any) -> None:
         kwargs.setdefault("choices", {key: thing.name for key, thing in things.items()})
-        kwargs.setdefault("names", names_of(things))
         kwargs.setdefault("error_messages", {"required": "Choose at least one."})
         super().__init__(widget=pickers.CountingPicker(), **kwargs)
         self.things = things
@@ -110,29 +80,20 @@ class CountedField(ByKey, forms.MultipleChoiceField):
         """Initial values may be a key, several, or a quantity for each."""
         if not isinstance(value, Mapping):
             value = dict.fromkeys([value] if isinstance(value, str) else value or (), "")
-        return {self.index.handle(self.key(sent)): count for sent, count in value.items() if sent}
+        return {key: count for key, count in value.items() if key}
 
     def to_python(self, value: Any) -> list[str]:
         return list(self.prepare_value(value))
 
     def clean(self, value: Any) -> list[tuple[Any, int]]:
         typed, counted = self.prepare_value(value), []
-        for handle in super().clean(value):
-            thing = self.things[self.key(handle)]
+        for key in super().clean(value):
+            thing = self.things[key]
             try:
-                counted.append((thing, self.count.clean(typed[handle] or 1)))
+                counted.append((thing, self.count.clean(typed[key] or 1)))
             except forms.ValidationError as error:
                 raise forms.ValidationError(f"{thing.name}: {error.messages[0]}") from None
         return counted
-
-
-def names_of(things: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    return {prefix + key: prefix + thing.name for key, thing in things.items()}
-
-
-def action_names(labels: Mapping[str, str]) -> dict[str, str]:
-    """Of a fight's actions. One that uses a thing is a word, a colon and that thing's key."""
-    return {key: f"{key.partition(':')[0]}:{label}" for key, label in labels.items()}
 
 
 class CrowdPicker(pickers.ManyPicker, pickers.ChipPicker):

@@ -19,9 +19,11 @@ class Directory:
 
     def __init__(self, shelves: Shelves, behind: "Directory | None" = None) -> None:
         self.shelves, self._behind = shelves, behind
-        self._indexes = {kind: things.index(shelf) for kind, shelf in shelves.items()}
+        self._keys = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
         # One field can point into several lists, so a renamed thing holds its key in them all.
-        self._renamed = {key for shelf in shelves.values() for key, t in shelf.items() if t.key}
+        self._renamed = {
+            key for shelf in shelves.values() for key, t in shelf.items() if key != key_for(t.name)
+        }
 
     @classmethod
     def for_sheet(cls, game: Game[Any, Any], sheet: Any, shelves: Shelves) -> "Directory":
@@ -33,7 +35,7 @@ class Directory:
     def named(self, name: str, *kinds: str) -> tuple[str, str] | None:
         """The thing's own spelling, and its key."""
         for kind in kinds:
-            if key := self._indexes[kind].named(name):
+            if key := self._keys[kind].get(fold(name)):
                 return self.shelves[kind][key].name, key
         return self._behind.named(name, *kinds) if self._behind else None
 
@@ -45,8 +47,8 @@ class Directory:
 
     def identified(self, kind: str, thing: ThingT, before: Thing | None = None) -> ThingT:
         """As it was typed, given its own key and those of whatever it names."""
-        key = things.key_of(before) if before else self.key_for(thing.name, kind)
-        return things.keyed(self.resolved(thing, before), key)
+        key = before.key if before else self.key_for(thing.name, kind)
+        return structs.replace(self.resolved(thing, before), key=key)
 
     def resolved(self, record: things.RecordT, before: Any = None) -> things.RecordT:
         """A name that was there `before` keeps its key, whatever has that name now."""
@@ -110,7 +112,7 @@ def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
             sheet = rekeyed(game, sheet, section.kind, keys)
         elif section.kind:
             held = {
-                key: things.keyed(thing, catalogue.key_for(thing.name, section.kind))
+                key: structs.replace(thing, key=catalogue.key_for(thing.name, section.kind))
                 for key, thing in getattr(sheet, section.field).items()
             }
             sheet = structs.replace(sheet, **{section.field: held})
@@ -141,8 +143,8 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
                 targets = things.pointed(record, pointer.field)
                 moved = [(name, keys.get(key, key)) for name, key in targets]
                 record = things.pointing(record, pointer.field, moved)
-        if isinstance(record, listed.record) and things.key_of(record) in keys:
-            return things.keyed(record, keys[things.key_of(record)])
+        if isinstance(record, listed.record) and record.key in keys:
+            return structs.replace(record, key=keys[record.key])
         return record
 
     sheet = things.throughout(sheet, move)
@@ -158,7 +160,7 @@ def _of_kind(game: Game[Any, Any], sheet: Any, kind: str) -> dict[str, Thing]:
 
     def collect(record: Any) -> Any:
         if isinstance(record, listed.record):
-            found[things.key_of(record)] = record
+            found[record.key] = record
         return record
 
     things.throughout(sheet, collect)

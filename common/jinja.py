@@ -32,7 +32,6 @@ STAND_IN = "1234567890"
 
 # Both engines have these.
 FILTERS: dict[str, Any] = {
-    "as_key": lambda key: key + things.MARK,  # For a field that would also take a name.
     "by_name": things.by_name,
     "dice": lambda number: words.count(number, "die", "dice"),
     "game_date": clock.date,

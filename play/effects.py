@@ -16,6 +16,7 @@ from play.combat import combatants
 from play.table import TableState
 from rules import belongings, effects, results, things
 from rules.effects import Body, Effect
+from rules.names import fold
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.results import EFFECT
@@ -77,12 +78,12 @@ def stock_the_usual(action: Action) -> None:
     game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
     empty, usual = {kind for kind, shelf in shelves.items() if not shelf}, []
     keys = {kind: set(shelf) for kind, shelf in shelves.items()}
-    names = {kind: things.index(shelf) for kind, shelf in shelves.items()}
+    names = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
     # Whatever points at a thing comes after it.
     for record in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
-        kind, key = game.kind_of(record).slug, things.key_of(record)
+        kind, key = game.kind_of(record).slug, record.key
         wanted = kind in empty or getattr(record, "healing", False) or results.terms(record)
-        new = key not in keys[kind] and not names[kind].named(record.name)
+        new = key not in keys[kind] and fold(record.name) not in names[kind]
         if wanted and new and _finds_all(record, keys):
             keys[kind].add(key)
             usual.append(record)

@@ -8,7 +8,7 @@ from campaigns.game import CREATURE
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import CharactersField, KeyField, PickField, RollForm, action_names
+from characters.forms import CharactersField, KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form, MergingForm, TextField
 from common.pickers import ChipPicker
@@ -17,7 +17,6 @@ from play.table import TableState
 from rules import clock
 from rules.clock import LONGEST_WAIT
 from rules.report import Report
-from rules.things import MARK
 from rules.ticking import ticking as still_ticking
 from rules.turns import MAX_COMBATANTS
 from rules.words import listed
@@ -154,9 +153,8 @@ class AimForm(RollForm):
         self.character = character
         self.fields["action"] = KeyField(
             label="With",
-            names=action_names(actions),
             choices=dict(actions),
-            initial=(usual if usual in actions else next(iter(actions))) + MARK,
+            initial=usual if usual in actions else next(iter(actions)),
             widget=Chips(),
         )
         one: dict[str, Any] = {} if several else {"label": "Target", "widget": Chips()}
@@ -304,9 +302,7 @@ class CombatantForm(MergingForm):
 
     def __init__(self, actions: dict[str, str], *, is_rm: bool, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.fields["action"] = KeyField(
-            label="Declared action", names=action_names(actions), choices=actions, required=False
-        )
+        self.fields["action"] = KeyField(label="Declared action", choices=actions, required=False)
         self.order_fields(["action"])
         if is_rm:
             self.fields["side"] = forms.ChoiceField(label="On the side of", choices=SIDES)

@@ -94,7 +94,7 @@ class Lot(NamedTuple):
     @property
     def original(self) -> str:
         """The place in the catalogue of what it is a copy of."""
-        return f"{self.kind}:{things.key_of(self.thing)}"
+        return f"{self.kind}:{self.thing.key}"
 
     @property
     def name(self) -> str:
@@ -202,7 +202,7 @@ def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1
 def _ammunition(sheet: Any, weapon: Any) -> list[Lot]:
     key = things.target(weapon, "ammunition")
     gear = (lot for lot in lots(sheet).values() if lot.kind == "gear")
-    return [lot for lot in gear if things.key_of(lot.thing) == key]
+    return [lot for lot in gear if lot.thing.key == key]
 
 
 def use(
@@ -296,7 +296,7 @@ def carrying(
     """A creature's sheet, with its loot. What the catalogue does not define is plain gear."""
     for name, key in things.pointed(creature, "loot"):
         kind = next((kind for kind in SHELVES if key in shelves[kind]), "gear")
-        thing = shelves[kind].get(key) or things.keyed(trade.gear(name=name), key)
+        thing = shelves[kind].get(key) or trade.gear(key=key, name=name)
         sheet = put(sheet, Lot(kind, key, thing))
     return trade.paid(sheet, creature.coins, creature.name)
 

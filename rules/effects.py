@@ -240,7 +240,7 @@ def lay(
 
     If the outcome's title has `told` of it, only its details are added.
     """
-    key, new = things.key_of(effect), _begun(effect, clock, source, hidden=hidden)
+    key, new = effect.key, _begun(effect, clock, source, hidden=hidden)
     if old := borne(bearer.sheet).get(key):
         later = max(old, new, key=lambda each: (_ENDS.index(each.until), each.end))
         new = structs.replace(

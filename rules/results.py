@@ -144,7 +144,7 @@ def _apply(
 def _known(body: Body[Any], context: RuleContext[Any] | None, name: str, key: str) -> Effect:
     """One that the catalogue lacks, as it may for a character from elsewhere, is words alone."""
     effect: Effect | None = context.effects.get(key) if context else None
-    return effect or things.keyed(body.effect(name=name, lasts="removed"), key)
+    return effect or body.effect(key=key, name=name, lasts="removed")
 
 
 def _take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], done: _Done) -> None:

@@ -1,13 +1,9 @@
-"""Skills, weapons, creatures and the like: each has a key, and its name is only a label.
-
-A key is made from a thing's first name, and is written down only once the two differ. So whatever
-version 1 stored, or a program builds by name, has its keys already.
-"""
+"""Skills, weapons, creatures and the like. Each has a key, and its name is only a label."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from itertools import count
-from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta, inspect, structs
 
@@ -15,23 +11,20 @@ from rules.fields import Name, Record, key_for
 from rules.names import fold, in_order
 from rules.refusal import Refusal
 
-# Ends a key that is sent in place of a name, since one thing's key may be another's name.
-MARK = "~"
 INTERNAL = Meta(extra={"internal": True})  # No form or spreadsheet has the field.
 
 Key = Annotated[str, Meta(max_length=190)]
 
 
 class Thing(Record, frozen=True, kw_only=True):
-    """A copy on a sheet keeps the key of its original. Where it is filed is a key of its own."""
+    """A new thing's key is made from its name. Renaming keeps the key, and so does copying."""
 
     name: Name
-    key: Annotated[Key, INTERNAL] = ""  # Read it through `key_of`.
+    key: Annotated[Key, INTERNAL] = ""
 
-
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
+    def __post_init__(self) -> None:
+        if not self.key:
+            structs.force_setattr(self, "key", key_for(self.name))
 
 
 class Link(NamedTuple):
@@ -55,16 +48,8 @@ ThingT = TypeVar("ThingT", bound=Thing)
 RecordT = TypeVar("RecordT", bound=Record)
 
 
-def key_of(thing: Thing) -> str:
-    return thing.key or key_for(thing.name)
-
-
-def keyed(thing: ThingT, key: str) -> ThingT:
-    return structs.replace(thing, key="" if key == key_for(thing.name) else key)
-
-
 def free_key(wanted: str, taken: Container[str]) -> str:
-    keys = (wanted if n == 1 else f"{wanted}{MARK}{n}" for n in count(1))
+    keys = (wanted if n == 1 else f"{wanted}~{n}" for n in count(1))
     return next(key for key in keys if key not in taken)
 
 
@@ -72,46 +57,16 @@ def by_name(held: Mapping[str, ThingT]) -> list[tuple[str, ThingT]]:
     return sorted(held.items(), key=lambda pair: (in_order(pair[1].name), pair[0]))
 
 
-class Index:
-    """Finds a key from a marked key, a name or a bare key, in that order."""
-
-    def __init__(self, names: Mapping[str, str]) -> None:
-        self._names = names
-
-    @cached_property
-    def _keys(self) -> dict[str, str]:
-        return {fold(name): key for key, name in reversed(list(self._names.items()))}
-
-    def find(self, asked: str) -> str | None:
-        if asked.endswith(MARK) and asked[:-1] in self._names:
-            return asked[:-1]
-        key = asked if asked in self._names else key_for(asked)
-        if key not in self._names:
-            return self.named(asked)
-        return key if fold(self._names[key]) == fold(asked) else self.named(asked) or key
-
-    def named(self, name: str) -> str | None:
-        return self._keys.get(fold(name))
-
-    def handle(self, key: str) -> str:
-        """What to send in order to get this key back."""
-        return key + MARK if key in self._names and self.find(key) != key else key
-
-
-def index(things: Mapping[str, Named]) -> Index:
-    return Index({key: thing.name for key, thing in things.items()})
-
-
-def find(things: Mapping[str, Named], asked: str) -> str:
-    """The key, or "" if there is no such thing."""
-    return index(things).find(asked) or ""
+def keys_by_name(held: Mapping[str, Thing]) -> dict[str, str]:
+    """For names that people type, folded. Of two things with one name, the first wins."""
+    return {fold(thing.name): key for key, thing in reversed(list(held.items()))}
 
 
 # Holding
 
 
 def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
-    return held | {free_key(key_of(thing), held): thing}
+    return held | {free_key(thing.key, held): thing}
 
 
 def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
@@ -121,8 +76,9 @@ def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
 
 def with_stack(held: dict[str, Any], gear: Any, most: int) -> dict[str, Any]:
     for key, stack in held.items():
-        respelled = structs.replace(stack, name=gear.name, quantity=gear.quantity)
-        if fold(stack.name) == fold(gear.name) and respelled == gear:
+        is_alike = (fold(stack.key), fold(stack.name)) == (fold(gear.key), fold(gear.name))
+        respelled = structs.replace(stack, key=gear.key, name=gear.name, quantity=gear.quantity)
+        if is_alike and respelled == gear:
             held = held | {key: structs.replace(stack, quantity=stack.quantity + gear.quantity)}
             break
     else:
@@ -174,7 +130,7 @@ def pointing(record: RecordT, field: str, targets: list[tuple[str, str]]) -> Rec
 
 
 def aimed(record: RecordT, field: str, thing: Thing | None) -> RecordT:
-    return pointing(record, field, [(thing.name, key_of(thing))] if thing else [])
+    return pointing(record, field, [(thing.name, thing.key)] if thing else [])
 
 
 def throughout(value: Any, change: Callable[[Any], Any]) -> Any:

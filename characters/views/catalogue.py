@@ -19,7 +19,6 @@ from common.list_filters import sift
 from common.record_forms import RecordForm, spelled
 from rules.belongings import SHELVES
 from rules.names import in_order
-from rules.things import key_of
 from rules.words import listed
 
 MOST_GIVEN = 99
@@ -86,8 +85,7 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
     title = item.name if item else f"New {kind}"
     context: dict[str, Any] = {"removable": item is not None, "grid": True}
     if item and kind == CREATURE:
-        creature = key_of(catalogue.record_of(viewer.campaign.game, item))
-        context |= {"template": "characters/creature.html", "creature": creature}
+        context |= {"template": "characters/creature.html", "creature": item.thing}
     return dialog(request, viewer, form, title, "Save", **context)
 
 

@@ -22,7 +22,6 @@ from characters.creation_forms import PaperForm
 from characters.forms import BeginForm
 from characters.models import Character
 from common.forms import FormT, posted
-from rules import things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 
@@ -94,10 +93,10 @@ def remembered(
     return build({field.name: field.initial for field in blank} | typed)
 
 
-def concept_asked(request: HttpRequest, viewer: Viewer, concepts: Mapping[str, Any]) -> str:
+def concept_asked(request: HttpRequest, viewer: Viewer, concepts: Container[str]) -> str:
     """The key of the one whose button was pressed, if any."""
     asked = "" if viewer.campaign.archived else request.POST.get("concept", "")
-    return things.find(concepts, asked)
+    return asked if asked in concepts else ""
 
 
 def start_from(

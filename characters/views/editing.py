@@ -1,7 +1,5 @@
 """Editing a sheet in place."""
 
-from typing import Any
-
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
@@ -18,7 +16,6 @@ from characters.forms import HoldersForm, NameForm, NotesForm, PickField
 from characters.models import Character
 from common.forms import Form, posted, removing
 from common.record_forms import RecordForm
-from rules import things
 from rules.refusal import Refusal
 
 
@@ -30,8 +27,10 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
     if isinstance(record, dict):
         # An editor that outlasted its row has said that saving will add it again.
         adding = "or_add" in request.POST and not removing(request)
-        if item and not (item := _item_in(section, record, item)) and not adding:
-            raise Refusal(f"That is no longer on {character.name}'s sheet.")
+        if item and item not in record:
+            if not adding:
+                raise Refusal(f"That is no longer on {character.name}'s sheet.")
+            item = ""
         if not (item or section.kind):
             raise Http404
         record = record.get(item)
@@ -131,12 +130,6 @@ def discard(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         lifecycle.discard(action, draft)
     offer_undo(request, action)
     return go(request, reverse("roster", args=[viewer.campaign.pk]))
-
-
-def _item_in(section: Section, held: dict[str, Any], asked: str) -> str:
-    if section.kind:
-        return things.find(held, asked)
-    return key if (key := asked.removesuffix(things.MARK)) in held else ""
 
 
 def _editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:

@@ -12,7 +12,6 @@ from campaigns.viewer import Viewer
 from characters.creation_forms import PaperForm, SkillsForm, field_name, number_field, option
 from characters.forms import PickField
 from games.talishar.catalogue import receive
-from rules import things
 from rules.outcome import RuleContext
 from rules.talishar import concepts, creation, editing
 from rules.talishar.house import House
@@ -134,9 +133,9 @@ class DraftForm(LevelsForm):
     def choices_of(self, kit: Kit) -> dict[str, str]:
         """For a character who makes the most of it, as a draft keeps what was typed."""
         wanted = self.skills_for(kit) or [self.defence]
-        choices = {"kit": things.key_of(kit) + things.MARK}
+        choices = {"kit": kit.key}
         if melee := next((kind for kind in wanted if kind.role == "melee"), None):
-            choices["melee"] = things.key_of(melee) + things.MARK
+            choices["melee"] = melee.key
         for kind, level in concepts.spend(self.rolled.free_levels, wanted[0], self.defence).items():
             choices[field_name("level", kind)] = str(level)
         if self.house.creation == "arranged":
@@ -194,7 +193,7 @@ class TalisharPaper(LevelsForm, PaperForm):
             lineage=Lineage(race=data["race"]),
             attributes=attributes,
             skills={
-                things.key_of(kind): learned(kind, level, self._xp(kind))
+                kind.key: learned(kind, level, self._xp(kind))
                 for kind, level in self.levels().items()
             },
             purse=Purse(coins=data["coins"] or 0),

@@ -6,7 +6,7 @@ from django import forms
 
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import KeyField, PickField, RollForm, names_of
+from characters.forms import KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
@@ -70,8 +70,7 @@ class TalisharCallForm(CallForm):
         self.skills = skills_known_to(viewer, (character.sheet for character in table.party))
         self.fields["task"] = TaskField()
         self.fields["modifier"] = NumberField("Modifier")
-        names, choices = names_of(self.skills, SKILL), track_names(self.skills)
-        what = KeyField(label="What", names=names, choices=choices, initial="perception")
+        what = KeyField(label="What", choices=track_names(self.skills), initial="perception")
         self.lead_with(what, "task", "modifier")
 
     def ask(self) -> Ask:
@@ -94,8 +93,6 @@ class TraitForm(RollForm):
         others = {k: name for k, name in track_names(self.skills).items() if k not in own}
         self.fields["track"] = KeyField(
             label="Attribute or skill",
-            # The sheet's own names come first.
-            names=names_of({**self.sheet.skills, **self.skills, **self.sheet.skills}, SKILL),
             choices={"On the sheet": own, "Not yet learned": others},
             initial="physical",
             widget=forms.Select({"class": "long"}),
@@ -128,7 +125,6 @@ class CheckForm(TraitForm):
         )
         self.fields["rival_track"] = KeyField(
             label="Who rolls",
-            names=names_of(self.skills, SKILL),
             choices={"": "The same"} | track_names(self.skills),
             required=False,
         )

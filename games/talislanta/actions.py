@@ -18,7 +18,6 @@ from rules.talislanta import combat, experience, rolls, spells, wounds
 from rules.talislanta.asks import Ask, Terms
 from rules.talislanta.items import SkillKind
 from rules.talislanta.sheet import Sheet
-from rules.things import MARK
 
 
 def roll(action: Action, character: Character, ask: Ask, audience: str = Audience.PUBLIC) -> Entry:
@@ -118,7 +117,7 @@ def improve(action: Action, character: Character, skill: str) -> Entry:
         action,
         EntryKind.TRAINING,
         character,
-        lambda actor: experience.improve(action.context, actor, skill + MARK),
+        lambda actor: experience.improve(action.context, actor, skill),
     )
 
 
@@ -133,5 +132,5 @@ def learn(action: Action, character: Character, skill: SkillKind) -> Entry:
 
 def abandon(action: Action, character: Character, skill: str) -> Entry:
     return acts.on_one(
-        action, EntryKind.TRAINING, character, lambda actor: experience.abandon(actor, skill + MARK)
+        action, EntryKind.TRAINING, character, lambda actor: experience.abandon(actor, skill)
     )

@@ -101,7 +101,7 @@ class DraftForm(CharacterForm):
         """As a draft keeps what was typed."""
 
         def keys(field: str) -> str:
-            return "\n".join(key + things.MARK for _, key in things.pointed(archetype, field))
+            return "\n".join(key for _, key in things.pointed(archetype, field))
 
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
         for key, level in archetype.levels.items():

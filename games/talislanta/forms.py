@@ -7,7 +7,7 @@ from msgspec import structs
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import KeyField, PickField, RollForm, names_of
+from characters.forms import KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
@@ -47,13 +47,7 @@ class AbilityField(KeyField):
         for key, kind in sorted(things.by_name(skills), key=lambda pair: pair[1].category):
             if not (sheet and key in sheet.skills):
                 groups.setdefault(kind.category, {})[SKILL + key] = kind.name
-        super().__init__(
-            abilities,
-            names=names_of(skills, SKILL),
-            choices=groups,
-            required=not blank,
-            **kwargs,
-        )
+        super().__init__(abilities, choices=groups, required=not blank, **kwargs)
 
 
 class TermsForm(Form):
@@ -94,7 +88,7 @@ class TermsForm(Form):
             return ask
         same: SkillKind | AttributeName = ask.attribute
         if key := things.target(ask, "skill"):
-            same = things.keyed(SkillKind(name=ask.skill, attribute=ask.attribute), key)
+            same = SkillKind(key=key, name=ask.skill, attribute=ask.attribute)
         return ask.against(data["opponent"].key, data["opposing"] or same)
 
 
@@ -155,11 +149,11 @@ class AnswerForm(TermsForm):
         self, viewer: Viewer, table: TableState, character: Character, intent: Ask, **kwargs: Any
     ) -> None:
         proposed = {name: getattr(intent, name) or None for name in (*ADJUSTMENTS, "substitution")}
-        stand_in = (key := things.target(intent, "stand_in")) and key + things.MARK
+        stand_in = things.target(intent, "stand_in")
         opposing: str = intent.opposing_attribute or ""
         if key := things.target(intent, "opposing_skill"):
             # "The same" needs no entry in the list.
-            opposing = "" if key == things.target(intent, "skill") else SKILL + key + things.MARK
+            opposing = "" if key == things.target(intent, "skill") else SKILL + key
         initial = {**proposed, "stand_in": stand_in, "difficulty": intent.difficulty or None}
         initial |= {"opponent": intent.opponent, "opposing": opposing}
         super().__init__(initial=initial, **kwargs)
@@ -231,12 +225,9 @@ class LearningForm(Form):
         for key, kind in skills.items():
             if key not in sheet.skills and key not in sheet.studies:
                 cost = f"{experience.cost_to_learn(sheet, kind)} XP, {count(kind.weeks, 'week')}"
-                (preferred if sheet.prefers(key + things.MARK) else others)[key] = (
-                    f"{kind.name}: {cost}"
-                )
+                (preferred if sheet.prefers(key) else others)[key] = f"{kind.name}: {cost}"
         self.fields["skill"] = KeyField(
             skills,
-            names=names_of(skills),
             choices={title: group for title, group in groups.items() if group},
             initial=next(iter(preferred | others), None),
             error_messages={"required": "The catalogue has no skill left to learn."},

@@ -19,7 +19,7 @@ class SkillRow(NamedTuple):
 def skill_rows(sheet: Sheet) -> list[tuple[Category, list[SkillRow]]]:
     def row(skill: Skill) -> SkillRow:
         score, cost = sheet.attributes.of(skill.attribute), experience.cost_to_improve(skill)
-        return SkillRow(things.key_of(skill), skill, sheet.rating(skill), score, cost)
+        return SkillRow(skill.key, skill, sheet.rating(skill), score, cost)
 
     return [(name, list(map(row, skills))) for name, skills in sheet.skills_by_category().items()]
 
@@ -41,9 +41,7 @@ class TalislantaSheet(SheetPanel, kw_only=True):
             (
                 key,
                 w,
-                rolls.skill_rating(
-                    self.sheet, rolls.known_skill(self.sheet, w), w.skill, w.attribute
-                ),
+                rolls.rating(self.sheet, rolls.known_skill(self.sheet, w), w.skill, w.attribute),
             )
             for key, w in things.by_name(self.sheet.weapons)
         ]
@@ -56,5 +54,5 @@ class TalislantaSheet(SheetPanel, kw_only=True):
     def defence(self) -> Rating:
         best = combat.best_defence(self.sheet)
         if isinstance(best, str):
-            return rolls.rating(self.sheet, "", best)
-        return rolls.rating(self.sheet, things.key_of(best) + things.MARK, best.attribute)
+            return rolls.rating(self.sheet, None, "", best)
+        return Rating(best.name, self.sheet.rating(best))

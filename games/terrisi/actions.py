@@ -17,7 +17,6 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import Coins
 from rules.terrisi.items import Location, Spell, Ware
 from rules.terrisi.sheet import Sheet
-from rules.things import MARK
 
 
 def check(action: Action, character: Character, ask: Ask, audience: str = Audience.PUBLIC) -> Entry:
@@ -37,7 +36,7 @@ def cast(
     """In a fight, it takes the caster's turn."""
 
     def rule(actor: Actor[Sheet], targets: acts.Actors) -> Outcome[Sheet]:
-        return magic.cast(action.context, actor, spell + MARK, next(iter(targets), None), location)
+        return magic.cast(action.context, actor, spell, next(iter(targets), None), location)
 
     known = caster.sheet.spells.get(spell)
     if TableState.of(action.campaign).is_fighting(caster) or (known and known.terms):
@@ -146,7 +145,7 @@ def use_cursed(action: Action, character: Character, item: str) -> Entry:
         action,
         EntryKind.FATE,
         character,
-        lambda actor: fate.use_cursed(action.context, actor, item + MARK),
+        lambda actor: fate.use_cursed(action.context, actor, item),
     )
 
 

@@ -6,7 +6,7 @@ from django import forms
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.creation_forms import number_field
-from characters.forms import KeyField, PickField, RollForm, action_names, names_of
+from characters.forms import KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
 from play.forms import AimForm, AudienceField, CallForm, NumberField
@@ -36,7 +36,6 @@ class AskForm(Form):
         self.kinds = {SKILL + key: skill for key, skill in things.by_name(skills)}
         self.skills = {key: skill.name for key, skill in self.kinds.items()}
         self.fields["what"] = KeyField(
-            names=names_of(skills, SKILL),
             choices=self.choices(),
             initial="luck",
             widget=forms.Select({"class": "long"}),
@@ -215,7 +214,6 @@ class BuyingForm(CoinsForm):
         self.fields["ware"] = KeyField(
             wares,
             label="What",
-            names=action_names({key: ware.name for key, ware in wares.items()}),
             choices={
                 title: {f"{kind}:{key}": _priced(ware) for key, ware in shelves[kind].items()}
                 for kind, title in WARES.items()

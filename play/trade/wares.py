@@ -4,7 +4,7 @@ from typing import Any
 
 from campaigns.models import Campaign
 from characters import catalogue
-from rules import belongings, things
+from rules import belongings
 from rules.belongings import SHELVES, Lot
 
 
@@ -12,7 +12,7 @@ def wares_of(campaign: Campaign, **filters: Any) -> dict[str, Lot]:
     """By place, secret or not."""
     items = campaign.items.filter(**{"kind__in": SHELVES} | filters)
     records = ((item.kind, catalogue.record_of(campaign.game, item)) for item in items)
-    lots = (Lot(kind, things.key_of(record), record) for kind, record in records)
+    lots = (Lot(kind, record.key, record) for kind, record in records)
     return {lot.place: lot for lot in lots}
 
 

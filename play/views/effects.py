@@ -21,11 +21,10 @@ from play import effects
 from play.access import playing
 from play.forms import TargetForm
 from play.table import TableState
-from rules import belongings, things
+from rules import belongings
 from rules.effects import LASTS, MAX_LENGTH, Body
 from rules.refusal import Refusal
 from rules.results import EFFECT
-from rules.things import MARK
 
 
 class LayingForm(Form):
@@ -60,7 +59,7 @@ class LayingForm(Form):
             # Words are filed apart, so that they never replace an effect that does something.
             lasts: Any = "rounds" if data.get("length") else "removed"
             effect = self.body.effect(name=words, lasts=lasts)
-            effect = things.keyed(effect, things.key_of(effect) + MARK + "words")
+            effect = structs.replace(effect, key=f"{effect.key}~words")
         if effect:
             changes = {name: data[name] for name in ("lasts", "length") if data.get(name)}
             data["effect"] = structs.replace(effect, **changes)
@@ -147,7 +146,7 @@ def _asked(request: HttpRequest, viewer: Viewer) -> str:
     """The key of the effect that a link in a page leads to."""
     key = request.GET.get("item", "")
     item = key.isalnum() and viewer.campaign.items.filter(kind=EFFECT, key=key).first()
-    return things.key_of(catalogue.record_of(viewer.campaign.game, item)) if item else ""
+    return item.thing if item else ""
 
 
 def _body(viewer: Viewer) -> Body[Any]:

@@ -1,6 +1,5 @@
 """A check that has been asked for, of anyone."""
 
-from rules import things
 from rules.fields import Record
 from rules.talishar.items import SkillKind
 from rules.talishar.sheet import Sheet
@@ -35,6 +34,4 @@ class Ask(Record, frozen=True, kw_only=True):
         return f"{name} at {self.task}" + (f", {signed(self.modifier)}" if self.modifier else "")
 
     def subject(self, sheet: Sheet) -> Trait:
-        return trait(
-            sheet, self.track, {things.key_of(self.skill): self.skill} if self.skill else {}
-        )
+        return trait(sheet, self.track, {self.skill.key: self.skill} if self.skill else {})

@@ -8,7 +8,7 @@ from rules.talishar import arms
 from rules.talishar.house import House
 from rules.talishar.items import Kit, Power, SkillKind, Weapon
 from rules.talishar.sheet import Sheet
-from rules.things import key_of, pointed, target
+from rules.things import pointed, target
 from rules.words import listed
 
 
@@ -30,7 +30,7 @@ def spend(levels: int, main: SkillKind, defence: SkillKind) -> Counter[SkillKind
 
 def suits(sheet: Sheet, wanted: list[SkillKind]) -> list[int]:
     """Greater for the kit that the sheet's skills make more of."""
-    levels = [getattr(sheet.skills.get(key_of(kind)), "level", 0) for kind in wanted]
+    levels = [getattr(sheet.skills.get(kind.key), "level", 0) for kind in wanted]
     # Anyone has a melee skill, so a level spent on another kind says more of what they want.
     chosen = bool(wanted and levels[0] and wanted[0].role != "melee")
     return [chosen, *levels]

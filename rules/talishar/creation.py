@@ -82,9 +82,9 @@ def starting_attributes(
 
 def starting_skills(given: Iterable[SkillKind], spent: Mapping[SkillKind, int]) -> dict[str, Skill]:
     """A level in each of the `given` skills, and then the free levels."""
-    skills = {things.key_of(kind): learned(kind, 1) for kind in given}
+    skills = {kind.key: learned(kind, 1) for kind in given}
     for kind, levels in spent.items():
-        key = things.key_of(kind)
+        key = kind.key
         level = levels + (skills[key].level if key in skills else 0)
         if level > (kind.cap or MAX_LEVEL):
             raise Refusal(f"{kind.name} has a cap of {kind.cap}.")
@@ -112,7 +112,7 @@ def character(
 def receive(sheet: Sheet, item: Any) -> Sheet:
     """Add a catalogue item beside any that is there. Gear stacks; a skill starts at level 1."""
     if isinstance(item, SkillKind):
-        skill = {things.key_of(item): learned(item, 1)}
+        skill = {item.key: learned(item, 1)}
         return structs.replace(sheet, skills=skill | sheet.skills)
     if isinstance(item, Gear):
         return structs.replace(sheet, gear=things.with_stack(sheet.gear, item, MAX_QUANTITY))
@@ -125,9 +125,7 @@ def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Shee
     """What the catalogue does not define is plain gear."""
     for name, key in things.pointed(kit, "items"):
         item = catalogue.get(key)
-        sheet = receive(
-            sheet, item if type(item) in SHELVES else things.keyed(Gear(name=name), key)
-        )
+        sheet = receive(sheet, item if type(item) in SHELVES else Gear(key=key, name=name))
     coins = sheet.purse.coins + kit.coins
     if coins > MAX_COINS:
         raise Refusal(f"A purse holds {MAX_COINS:,} coins at most.")

@@ -125,6 +125,7 @@ class Power(things.Thing, frozen=True, kw_only=True):
     links: things.Links = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         foreign = "psionic" if self.school == "magic" else "magical"
         if self.effect == "attack" and self.attack_type == foreign:
             raise ValueError(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import json, structs
 
-from rules import effects, results, things
+from rules import effects, results
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import RM, Roll
@@ -121,11 +121,11 @@ def _ward(caster: Actor[Sheet], target: Actor[Sheet], power: Power, level: int) 
         protection=power.protection,
         against=power.attack_type,
     )
-    return ward if unseen else things.keyed(ward, things.key_of(power))
+    return ward if unseen else structs.replace(ward, key=power.key)
 
 
 def protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
-    wards = target.sheet.wards | {things.key_of(ward): ward}
+    wards = target.sheet.wards | {ward.key: ward}
     outcome.update(target, structs.replace(target.sheet, wards=wards))
     outcome.tell(
         target,

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from msgspec import json, structs
 
-from rules import results, things
+from rules import results
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.house import House
@@ -140,7 +140,7 @@ def _ward(outcome: Outcome[Sheet], bearer: Actor[Sheet], ward: Ward, *, up: bool
     if up:
         protect(outcome, bearer, ward)
     else:
-        wards = {k: each for k, each in bearer.sheet.wards.items() if k != things.key_of(ward)}
+        wards = {k: each for k, each in bearer.sheet.wards.items() if k != ward.key}
         outcome.update(bearer, structs.replace(bearer.sheet, wards=wards))
 
 

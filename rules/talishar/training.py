@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec import json, structs
 
-from rules import things
 from rules.clock import DAY, WEEK, date, day_of
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -151,7 +150,7 @@ def _with_subject(sheet: Sheet, course: Course) -> Sheet:
     if on_sheet(sheet, course.track):
         return sheet
     key = course.track.removeprefix(SKILL)
-    kind = course.new_skill or things.keyed(SkillKind(name=course.name), key)
+    kind = course.new_skill or SkillKind(key=key, name=course.name)
     return structs.replace(sheet, skills=sheet.skills | {key: learned(kind, 0)})
 
 

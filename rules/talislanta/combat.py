@@ -11,8 +11,8 @@ from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask, Terms
 from rules.talislanta.house import House
-from rules.talislanta.items import AttributeName, SkillKind, Weapon
-from rules.talislanta.sheet import Sheet
+from rules.talislanta.items import AttributeName, Weapon
+from rules.talislanta.sheet import Sheet, Skill
 
 ROUND = 6
 
@@ -34,7 +34,7 @@ def arms(sheet: Sheet) -> dict[str, Weapon]:
     return {WEAPON + key: weapon for key, weapon in sheet.weapons.items()} | {UNARMED: BARE_HANDS}
 
 
-def best_defence(sheet: Sheet) -> SkillKind | AttributeName:
+def best_defence(sheet: Sheet) -> Skill | AttributeName:
     """The highest defending skill, unless plain dodging does better."""
     skills = [skill for skill in sheet.skills.values() if skill.defends]
     best = max(skills, key=sheet.rating, default=None)

@@ -52,7 +52,7 @@ def character(
     for path in paths:
         sheet = receive(sheet, path)
         for name, key in things.pointed(path, "gear"):
-            sheet = receive(sheet, equipment.get(key) or things.keyed(Gear(name=name), key))
+            sheet = receive(sheet, equipment.get(key) or Gear(key=key, name=name))
     for kind, level in levels.items():
         if not 0 <= level <= MAX_LEVEL:
             raise Refusal(f"{kind.name} needs a level from 0 to {MAX_LEVEL}.")
@@ -64,7 +64,7 @@ def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -
     """Add a catalogue record beside any that is there. Gear stacks; a skill starts at level 0."""
     match record:
         case SkillKind():
-            return sheet if things.key_of(record) in sheet.skills else sheet.knowing(record, 0)
+            return sheet if record.key in sheet.skills else sheet.knowing(record, 0)
         case Race():
             heritage = Heritage(race=record.name, skills=record.skills, links=record.links)
             return structs.replace(sheet, heritage=heritage)
@@ -81,7 +81,7 @@ def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -
 
 
 def spawn(
-    creature: Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell] | None = None
+    creature: Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell]
 ) -> Sheet:
     sheet = Sheet(
         attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
@@ -97,7 +97,7 @@ def spawn(
     )
     sheet = receive(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
     for _, key in things.pointed(creature, "spells"):
-        if spells and key in spells:
+        if key in spells:
             sheet = receive(sheet, spells[key])
     if creature.protection:
         sheet = receive(sheet, Armour(name="Armour", protection=creature.protection))

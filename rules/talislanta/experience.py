@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import things
 from rules.clock import WEEK, date
-from rules.fields import key_for
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
@@ -56,22 +54,22 @@ def cost_to_improve(skill: Skill) -> int:
     return 2 * (skill.level + 1)
 
 
-def waits_until(sheet: Sheet, name: str, clock: int) -> int | None:
+def waits_until(sheet: Sheet, key: str, clock: int) -> int | None:
     """When the skill can next be improved, if that is not now."""
-    last = sheet.improved.get(things.find(sheet.skills, name) or key_for(name))
+    last = sheet.improved.get(key)
     return last + WEEK if last is not None and clock < last + WEEK else None
 
 
-def improve(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
+def improve(context: RuleContext[House], actor: Actor[Sheet], key: str) -> Outcome[Sheet]:
     """One level. The GM waives the wait by overruling."""
-    sheet, skill = actor.sheet, actor.sheet.skill(name)
+    sheet, skill = actor.sheet, actor.sheet.skills.get(key)
     if skill is None:
-        raise Refusal(f"{actor.name} must learn {name} before improving it.")
+        raise Refusal(f"{actor.name} must learn that skill before improving it.")
     if skill.level >= MAX_LEVEL:
         raise Refusal(f"A sheet holds levels up to {MAX_LEVEL}.")
     cost = cost_to_improve(skill)
     _insist_can_spend(actor, cost)
-    if until := waits_until(sheet, name, context.clock):
+    if until := waits_until(sheet, key, context.clock):
         context.object(
             "too-soon", f"A skill improves once a week, so {skill.name} waits until {date(until)}."
         )
@@ -80,19 +78,19 @@ def improve(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outc
     level = skill.level + 1
     rating = signed(sheet.rating(skill) + 1)
     outcome.confide(actor, f"{skill.name} is now level {level}, rating {rating}.", "level")
-    improved = sheet.improved | {things.key_of(skill): context.clock}
+    improved = sheet.improved | {skill.key: context.clock}
     sheet = structs.replace(sheet.knowing(skill, level), improved=improved)
     credit(outcome, actor.having(sheet), Award(actor.key, POOL, -cost))
     return outcome
 
 
 def cost_to_learn(sheet: Sheet, kind: SkillKind) -> int:
-    return kind.weeks * (1 if prefers(sheet, kind) else 2)
+    return kind.weeks * (1 if sheet.prefers(kind.key) else 2)
 
 
 def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> Outcome[Sheet]:
     """Pay now, and know the skill once its weeks have passed."""
-    sheet, key = actor.sheet, things.key_of(kind)
+    sheet, key = actor.sheet, kind.key
     if key in sheet.skills:
         raise Refusal(f"{actor.name} already knows {kind.name}. Improve it instead.")
     if key in sheet.studies:
@@ -109,18 +107,17 @@ def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> 
         f"{actor.name} starts learning {kind.name}", count(kind.weeks, "week")
     )
     outcome.tell(actor, f"It will be learned on {date(study.ends)}.")
-    if not prefers(sheet, kind):
+    if not sheet.prefers(kind.key):
         outcome.tell(actor, "It is not a preferred skill: it costs double, and may need a teacher.")
     sheet = structs.replace(sheet, studies=sheet.studies | {key: study})
     credit(outcome, actor.having(sheet), Award(actor.key, POOL, -cost))
     return outcome
 
 
-def abandon(actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
-    key = things.find({key: each.skill for key, each in actor.sheet.studies.items()}, name)
+def abandon(actor: Actor[Sheet], key: str) -> Outcome[Sheet]:
     study = actor.sheet.studies.get(key)
     if study is None:
-        raise Refusal(f"{actor.name} is not learning {name}.")
+        raise Refusal(f"{actor.name} is not learning that.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} gives up learning {study.skill.name}")
     outcome.tell(actor, "The XP stays spent.")
     outcome.update(actor, _without_study(actor.sheet, key))
@@ -139,7 +136,7 @@ def pass_time(
         if study.ends <= context.clock + seconds and not actor.sheet.dead
     ]
     for study, actor in sorted(due, key=lambda pair: pair[0].ends):
-        name, key = study.skill.name, things.key_of(study.skill)
+        name, key = study.skill.name, study.skill.key
         sheet = _without_study(outcome.latest(actor).sheet, key)
         # A hand edit may have put the skill on the sheet meanwhile, and at a higher level.
         known = sheet.skills.get(key)
@@ -151,10 +148,6 @@ def pass_time(
         outcome.update(actor, sheet)
         outcome.tell(actor, f"{date(study.ends)}: {actor.true_name} has learned {name}.", "level")
     return outcome
-
-
-def prefers(sheet: Sheet, kind: SkillKind) -> bool:
-    return sheet.prefers(things.key_of(kind) + things.MARK)
 
 
 def _insist_can_spend(actor: Actor[Sheet], cost: int) -> None:

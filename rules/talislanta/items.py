@@ -138,6 +138,7 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     links: things.Links = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.damage and self.healing:
             raise ValueError("A spell deals damage or heals, but not both.")
 

@@ -56,12 +56,8 @@ class Attempt(NamedTuple):
         return f"{', '.join(steps)}: modifier {signed(self.modifier)}"
 
 
-def rating(sheet: Sheet, skill: str, attribute: AttributeName) -> Rating:
+def rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeName) -> Rating:
     """Of a skill, known or not. Only an attribute that is rolled alone counts twice."""
-    return skill_rating(sheet, sheet.skill(skill), skill, attribute)
-
-
-def skill_rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeName) -> Rating:
     if known:
         return Rating(known.name, sheet.rating(known))
     if name:
@@ -80,7 +76,7 @@ def lacks(sheet: Sheet, ask: Ask) -> bool:
 def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None) -> Attempt:
     """What would be rolled, for showing the odds. A difficulty not yet set counts as 0."""
     sheet = actor.sheet
-    own = skill_rating(sheet, known_skill(sheet, ask), ask.skill, ask.attribute)
+    own = rating(sheet, known_skill(sheet, ask), ask.skill, ask.attribute)
     if lacks(sheet, ask) and ask.stand_in:
         related = known_skill(sheet, ask, "stand_in")
         if related is None:
@@ -197,7 +193,7 @@ def _opposition(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None) ->
         return Rating(known.name, opponent.sheet.rating(known))
     if ask.opposing_attribute is None:
         raise Refusal(f"Choose an attribute, or one of {opponent.name}'s skills, to oppose it.")
-    return skill_rating(opponent.sheet, None, ask.opposing_skill, ask.opposing_attribute)
+    return rating(opponent.sheet, None, ask.opposing_skill, ask.opposing_attribute)
 
 
 def _as_known(sheet: Sheet, ask: Ask) -> Ask:

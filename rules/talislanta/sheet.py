@@ -94,17 +94,13 @@ class Sheet(Record, frozen=True, kw_only=True):
         worn = max((armour.protection for armour in self.armour.values()), default=0)
         return worn + adjustment(self, "protection").total
 
-    def skill(self, name: str) -> Skill | None:
-        return self.skills.get(things.find(self.skills, name))
-
     def rating(self, skill: Skill) -> int:
         return skill.level + self.attributes.of(skill.attribute)
 
-    def prefers(self, name: str) -> bool:
-        names = {key: self.skills[key].name if key in self.skills else key for key in self.learned}
-        for source in (self.heritage, *self.paths.values()):
-            names |= {key: label for label, key in things.pointed(source, "skills")}
-        return things.Index(names).find(name) is not None
+    def prefers(self, key: str) -> bool:
+        sources = (self.heritage, *self.paths.values())
+        listed = (each for source in sources for _, each in things.pointed(source, "skills"))
+        return key in self.learned or key in listed
 
     def skills_by_category(self) -> dict[Category, list[Skill]]:
         """In the rulebook's order, without the categories in which nothing is known."""
@@ -114,7 +110,7 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     def knowing(self, kind: SkillKind, level: int) -> "Sheet":
         skill = structs.replace(Skill(**structs.asdict(kind)), level=level)
-        return structs.replace(self, skills=self.skills | {things.key_of(kind): skill})
+        return structs.replace(self, skills=self.skills | {kind.key: skill})
 
     def with_hit_points(self, current: int) -> "Sheet":
         """Never below 0, nor above full."""

@@ -53,13 +53,13 @@ def receive(sheet: Sheet, thing: Thing) -> Sheet:
         case Spell():
             held = things.with_one(held, thing)
         case _:
-            held = {things.key_of(thing): thing} | held
+            held = {thing.key: thing} | held
     return structs.replace(sheet, **{shelf: held})
 
 
 def shelve(sheet: Sheet, thing: Thing) -> Sheet:
     shelf = SHELVES[type(thing)]
-    return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {things.key_of(thing): thing}})
+    return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {thing.key: thing}})
 
 
 def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:

@@ -20,7 +20,6 @@ from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, Spell, WeaponSkill
 from rules.terrisi.peoples import CLASSES, RACES
 from rules.terrisi.sheet import Draft, Purse, Sheet, Skill
-from rules.things import key_of
 from rules.words import count, term
 
 Step = Literal["attributes", "race", "class", "skills", "weapon skills", "spells", "cash"]
@@ -241,9 +240,9 @@ def _keyed(sheet: Sheet, things: Iterable[Named]) -> dict[str, Named]:
         raise Refusal("Settle attributes and race first: Wisdom sets how much you know.")
     keyed: dict[str, Named] = {}
     for thing in things:
-        if key_of(thing) in keyed:
+        if thing.key in keyed:
             raise Refusal(f"{thing.name} is there twice.")
-        keyed[key_of(thing)] = thing
+        keyed[thing.key] = thing
     return keyed
 
 

@@ -54,11 +54,10 @@ def control(sheet: Sheet, curse: int) -> Pool:
     return pool_of(sheet, "will_power", curse)
 
 
-def use_cursed(context: RuleContext[House], actor: Actor[Sheet], name: str) -> Outcome[Sheet]:
-    cursed = cursed_items(actor.sheet)
-    item = cursed.get(things.find(cursed, name))
+def use_cursed(context: RuleContext[House], actor: Actor[Sheet], key: str) -> Outcome[Sheet]:
+    item = cursed_items(actor.sheet).get(key)
     if item is None or item.curse is None:
-        raise Refusal(f"{actor.name} has no cursed item of that name.")
+        raise Refusal(f"{actor.name} has no such cursed item.")
     insist_has_fate(actor)
     insist_able(context, actor)
     what = "a cursed item" if actor.hidden else item.name

@@ -77,6 +77,7 @@ class Armour(Ware, frozen=True, kw_only=True):
     description: Remark = ""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.covers:
             raise ValueError("Armour must cover at least one location.")
 
@@ -130,6 +131,7 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     links: things.Links = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.damage and self.healing:
             raise ValueError("A spell deals damage or heals, but not both.")
 

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import effects, results, things
+from rules import effects, results
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -36,7 +36,7 @@ def insist_taught(context: RuleContext[House], sheet: Sheet, spell: Spell) -> No
 
 
 def learn(context: RuleContext[House], actor: Actor[Sheet], spell: Spell) -> Outcome[Sheet]:
-    if things.key_of(spell) in actor.sheet.spells:
+    if spell.key in actor.sheet.spells:
         raise Refusal(f"{actor.name} knows that spell already.")
     fate.insist_has_fate(actor)
     insist_able(context, actor)
@@ -72,12 +72,12 @@ def chance_against(ours: Pool, theirs: Pool) -> float:
 def cast(
     context: RuleContext[House],
     actor: Actor[Sheet],
-    name: str,
+    key: str,
     target: Actor[Sheet] | None = None,
     location: str = "",
 ) -> Outcome[Sheet]:
     """With no `location`, damage goes to the chest, and healing where it is most needed."""
-    spell = actor.sheet.spells.get(things.find(actor.sheet.spells, name))
+    spell = actor.sheet.spells.get(key)
     if spell is None:
         raise Refusal(f"{actor.name} knows no such spell.")
     insist_able(context, actor)

@@ -196,10 +196,6 @@ class Sheet(Record, frozen=True, kw_only=True):
         worn = max((a.protection for a in self.armour.values() if location in a.covers), default=0)
         return worn + adjustment(self, "protection").total
 
-    def percent_in(self, skill: str) -> int:
-        known = self.skills.get(things.find(self.skills, skill))
-        return known.percent if known else 0
-
     def knows_how(self, weapon: Weapon) -> bool:
         return not weapon.skill or things.target(weapon, "skill") in self.weapon_skills
 

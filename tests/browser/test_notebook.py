@@ -38,7 +38,7 @@ def cast(transactional_db):
 
 
 def test_a_short_adventure_is_run_from_one_page_without_leaving_the_table(cast, seats):
-    cast.rm.does("fight-new", name="The sleepers", creature="Goblin", number=2)
+    cast.rm.does("fight-new", name="The sleepers", creature="goblin", number=2)
     cast.rm.does("scene-new", name="The long hall", columns=8, rows=4)
     write(cast.rm, "The crypt", "## The lid\n\nIt is warm.", "secret")
     write(cast.rm, "The barrow", BARROW, "secret", secret="The abbot knows.")

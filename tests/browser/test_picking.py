@@ -1,5 +1,7 @@
 """Long lists are searched, by keyboard or by thumb."""
 
+from urllib.parse import quote
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,12 +38,12 @@ def test_what_was_found_for_a_paper_character_outlasts_other_searches_and_a_relo
     for typed, level in (("swords 7", "3"), ("tracking 9", "2")):
         skills.get_by_role("searchbox").fill(typed)
         rm.keyboard.press("Enter")
-        expect(rm.locator(f"[name=level-{typed.replace(' ', '_')}]")).to_be_focused()
+        expect(rm.locator(f"[name='level-{quote(typed)}']")).to_be_focused()
         rm.keyboard.type(level)
     weapons.get_by_role("searchbox").fill("dagger 8")
     weapons.get_by_role("checkbox", name="Dagger 8").first.check()
     rm.reload()
-    expect(rm.locator("[name=level-swords_7]")).to_have_value("3")
+    expect(rm.locator("[name='level-swords%207']")).to_have_value("3")
     assert not scrolls_sideways(rm)
     press(rm, "Create character")
     expect(rm.get_by_role("heading", name="Tam", exact=True)).to_be_visible()

@@ -67,16 +67,15 @@ def test_a_weapon_a_course_and_held_xp_follow_a_renamed_skill(cast, faces, how):
 def test_a_new_thing_may_take_an_old_name_and_each_is_still_reached(cast, faces):
     change_item(cast, "skill", "Swords", name="Blades", copies=1)
     cast.rm.does("item-new", "skill", name="Swords", attribute="mental", role="other")
-    cast.ana.does("sheet-add", cast.fighter, "skills", item="swords")
+    cast.ana.does("sheet-add", cast.fighter, "skills", item="swords~2")
     assert (sword(cast).skill, sword(cast).skill_level) == ("Blades", 3)
-    for sent, name, dice in (
-        ("blades", "Blades", 3),
-        ("swords", "Swords", 1),
-        ("swords~", "Blades", 3),
-    ):
+    for sent, name, dice in (("swords", "Blades", 3), ("swords~2", "Swords", 1)):
         faces(*[1] * dice)
         cast.ana.does("talishar-check", cast.fighter, track=f"skill:{sent}")
         assert cast.last.report.title == f"Brann rolls {name}"
+    assert "no longer among" in cast.ana.is_refused(
+        "talishar-check", cast.fighter, track="skill:blades"
+    )
 
 
 def test_mending_a_typo_makes_a_skill_the_listed_one(cast):
@@ -134,7 +133,7 @@ def test_a_gift_goes_beside_an_edited_copy_and_beside_a_twin(db, game):
 def test_a_character_keeps_its_skills_and_the_time_left_in_another_campaign(cast):
     change_item(cast, "skill", "Swords", name="Blades", copies=1)
     Campaign.objects.update(clock=400 * DAY)
-    cast.ana.does("talishar-train", cast.fighter, track="skill:blades")
+    cast.ana.does("talishar-train", cast.fighter, track="skill:swords")
     cast.rm.does("talishar-course", cast.fighter, price=0)
     cast.rm.does("clock", preset=WEEK)
     file = cast.ana.get("character-export", cast.fighter).content

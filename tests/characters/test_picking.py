@@ -64,9 +64,9 @@ def test_a_player_finds_nothing_that_is_kept_from_them(cast):
 
 def test_a_paper_form_takes_a_skill_that_it_did_not_show_and_keeps_it_on_a_mistake(cast):
     multiply(cast.campaign, 4)
-    typed = {"name": "Tam", "kind": "npc", "physical": 9, "mental": 9, "level-swords_4": 3}
-    assert "level-swords_4" not in cast.rm.read("talishar-paper")
-    assert 'name="level-swords_4" value="3"' in cast.rm.post("talishar-paper", **typed).text
+    typed = {"name": "Tam", "kind": "npc", "physical": 9, "mental": 9, "level-swords%204": 3}
+    assert "level-swords%204" not in cast.rm.read("talishar-paper")
+    assert 'name="level-swords%204" value="3"' in cast.rm.post("talishar-paper", **typed).text
     cast.rm.does("talishar-paper", perception=9, **typed)
     assert cast.named("Tam").sheet.skills["swords 4"].level == 3
 

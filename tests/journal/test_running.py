@@ -239,7 +239,7 @@ def test_a_page_of_nothing_but_dice_has_a_bounded_number_of_buttons(cast):
 def test_preparation_is_in_the_history_and_in_nobodys_log(cast):
     after = cast.last.key
     goblin = cast.campaign.items.get(name="Goblin")
-    cast.rm.does("fight-new", name=f"{MARKER} ambush", creature="Goblin", number=2)
+    cast.rm.does("fight-new", name=f"{MARKER} ambush", creature="goblin", number=2)
     cast.add(cast.rm, f"{MARKER} the spy", cast.fighter.sheet, npc=True)
     cast.rm.does("item-edit", "creature", goblin, verb="remove")
     cast.rm.does("page-pin", write(cast.rm, MARKER, audience="secret"))

@@ -93,7 +93,7 @@ def test_in_terrisi_a_spell_needs_more_hits_than_an_unwilling_target(own, lost):
     ann = terrisi.person("Ann", "Thunderbolt", calling=terrisi.MAGE, wisdom=2)
     bob = terrisi.person("Bob", will_power=2)
     with terrisi.rolling(4, 3, *own) as context:
-        outcome = magic.cast(context, ann, "Thunderbolt", bob, "left_leg")
+        outcome = magic.cast(context, ann, "thunderbolt", bob, "left_leg")
     assert outcome.latest(bob).sheet.wounds_lost("left_leg") == lost
 
 
@@ -101,5 +101,5 @@ def test_in_terrisi_healing_is_unresisted_and_goes_to_the_worst_wound():
     ann = terrisi.person("Ann", "Knit flesh", calling=terrisi.MAGE, wisdom=1)
     bob = terrisi.wounded(terrisi.person("Bob"), chest=4, left_arm=0)
     with terrisi.rolling(5) as context:
-        sheet = magic.cast(context, ann, "Knit flesh", bob).latest(bob).sheet
+        sheet = magic.cast(context, ann, "knit flesh", bob).latest(bob).sheet
     assert (sheet.wounds_left("left_arm"), sheet.wounds_left("chest")) == (3, 4)

@@ -10,7 +10,6 @@ from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters.forms import names_of
 from common.forms import previewed, submitted
 from games.talishar import actions
 from games.talishar.forms import AttackForm, PowerForm, StrikeForm
@@ -32,10 +31,7 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     table, character = playing(viewer, key)
     sheet, fighting = character.sheet, table.is_fighting(character)
     attacks = {blow.action for blow in arms.attacks(sheet)} if fighting else set()
-    if (
-        things.Index(names_of(sheet.powers, arms.POWER)).find(request.GET.get("action", ""))
-        in attacks
-    ):
+    if request.GET.get("action") in attacks:
         return acts.attack(request, viewer, key, AttackForm, _strike, _odds)
     usable = [arms.POWER + key for key, _ in things.by_name(sheet.powers)]
     castings = [arms.strike(sheet, action) for action in usable if action not in attacks]

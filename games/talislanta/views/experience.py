@@ -12,7 +12,6 @@ from games.talislanta import actions
 from games.talislanta.forms import LearningForm
 from play.access import playing
 from play.views import acts
-from rules import things
 from rules.clock import WEEK
 from rules.refusal import Refusal
 from rules.talislanta import experience
@@ -34,11 +33,11 @@ def improve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     sheet, form = character.sheet, Form(posted(request))
     asked = request.GET.get("skill", "")
-    if (skill := sheet.skill(asked)) is None:
+    if (skill := sheet.skills.get(asked)) is None:
         raise Refusal(f"That skill is not on {character.name}'s sheet.")
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            actions.improve(action, character, things.key_of(skill))
+            actions.improve(action, character, skill.key)
             return done(request, viewer)
     return dialog(
         request,
@@ -69,7 +68,7 @@ def learn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         skill = form.cleaned_data["skill"]
         context["cost"] = experience.cost_to_learn(sheet, skill)
         context["ends"] = viewer.campaign.clock + skill.weeks * WEEK
-        context["preferred"] = experience.prefers(sheet, skill)
+        context["preferred"] = sheet.prefers(skill.key)
     title, template = f"{character.name} learns a skill", "games/talislanta/learn.html"
     return dialog(
         request, viewer, form, title, "Start learning", template, previews=True, **context
@@ -80,13 +79,13 @@ def learn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def abandon(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = Form(posted(request))
-    studies = {key: study.skill for key, study in character.sheet.studies.items()}
-    if not (skill := things.find(studies, request.GET.get("skill", ""))):
+    skill = request.GET.get("skill", "")
+    if (study := character.sheet.studies.get(skill)) is None:
         raise Refusal(f"{character.name} is not learning that.")
     if form.is_valid():
         with acting(request, viewer, form) as action:
             actions.abandon(action, character, skill)
             return undoable(request, action)
     lead = "The XP stays spent, and the weeks so far are lost."
-    title = f"{character.name} gives up learning {studies[skill].name}"
+    title = f"{character.name} gives up learning {study.skill.name}"
     return dialog(request, viewer, form, title, "Give it up", lead=lead, danger=True)

@@ -8,7 +8,6 @@ from games.talislanta import actions
 from play import calls
 from play.access import playing
 from play.forms import TargetForm
-from rules import things
 from rules.refusal import Refusal
 from rules.talislanta import spells
 
@@ -17,7 +16,7 @@ from rules.talislanta import spells
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """In a fight, it takes the caster's turn."""
     table, character = playing(viewer, key)
-    known = things.find(character.sheet.spells, request.GET.get("spell", ""))
+    known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
     aimed, hostile = bool(spell.terms), bool(spell.damage)

@@ -21,7 +21,6 @@ from play import calls
 from play.access import playing
 from play.forms import AudienceField, TargetForm
 from play.views.log import rolled
-from rules import things
 from rules.refusal import Refusal
 from rules.terrisi import fate, magic
 from rules.terrisi.items import Spell
@@ -47,7 +46,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """In a fight, it takes the caster's turn."""
     table, character = playing(viewer, key)
-    known = things.find(character.sheet.spells, request.GET.get("spell", ""))
+    known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
     hostile, placed = bool(spell.damage or spell.resisted), bool(spell.damage or spell.healing)

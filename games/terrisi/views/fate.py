@@ -18,7 +18,6 @@ from games.terrisi.game import odds
 from play.access import playing
 from play.table import TableState
 from play.views import acts
-from rules import things
 from rules.refusal import Refusal
 from rules.terrisi import fate
 from rules.terrisi.sheet import MAX_XP
@@ -51,9 +50,9 @@ def deed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def curse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     cursed = fate.cursed_items(character.sheet)
-    item = cursed.get(found := things.find(cursed, request.GET.get("item", "")))
+    item = cursed.get(found := request.GET.get("item", ""))
     if item is None or item.curse is None:
-        raise Refusal(f"{character.name} has no cursed item of that name.")
+        raise Refusal(f"{character.name} has no such cursed item.")
     form = RollForm(viewer, data=posted(request))
     if form.is_valid():
         with acting(request, viewer, form) as action:

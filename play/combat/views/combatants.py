@@ -7,14 +7,12 @@ from campaigns.access import acting, member_view, rm_view
 from campaigns.game import GAMES
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
-from characters.forms import action_names
 from characters.models import Character
 from common.forms import posted
 from play.access import lineup_of
 from play.combat import combatants
 from play.combat.lineup import Lineup
 from play.forms import CombatantForm
-from rules.things import MARK, Index
 
 
 @member_view
@@ -27,7 +25,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpRespon
         is_rm=viewer.is_rm,
         data=posted(request),
         initial={
-            "action": game.declared(house, character.sheet, combatant.action) + MARK,
+            "action": game.declared(house, character.sheet, combatant.action),
             "conditions": combatant.conditions,
             "side": combatant.side,
             "hidden": combatant.hidden,
@@ -63,9 +61,9 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpRespon
 def declare(request: HttpRequest, viewer: Viewer, key: str, who: str) -> HttpResponse:
     lineup, character = _combatant(viewer, key, who)
     offered = GAMES[viewer.campaign.game].actions(viewer.campaign.house, character.sheet)
-    declared = Index(action_names(offered)).find(request.POST.get("action", ""))
+    declared = request.POST.get("action", "")
     with acting(request, viewer) as action:
-        combatants.declare(action, lineup, who, declared or "")
+        combatants.declare(action, lineup, who, declared if declared in offered else "")
     return done(request, viewer)
 
 

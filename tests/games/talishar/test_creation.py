@@ -97,3 +97,24 @@ def test_an_npc_is_kept_from_the_players(cast):
     cast.rm.does("talishar-paper", name="The miller", kind="npc", **numbers)
     assert "The miller" in cast.rm.read("roster")
     assert "miller" not in cast.ana.read("roster") + cast.ana.read("table")
+
+
+def test_a_draft_keeps_its_levels_in_a_skill_that_is_renamed(cast, draft):
+    cast.ana.post("talishar-draft", draft, **CHOICES, **{"level-climbing": "3"})
+    climbing = cast.campaign.items.get(kind="skill", name="Climbing")
+    cast.rm.does("item-edit", "skill", climbing, **climbing.data | {"name": "Scaling", "cap": ""})
+    page = Filled(cast.ana.read("talishar-draft", draft))
+    cast.ana.does("talishar-draft", draft, **page.values | {"finish": "yes"})
+    scaling = cast.sheet(draft).skills["climbing"]
+    assert (scaling.name, scaling.level) == ("Scaling", 3)
+
+
+def test_skills_whose_names_are_nearly_alike_have_a_box_each(cast, draft):
+    for name in ("Sea lore", "Sea_lore"):
+        cast.rm.does("item-new", "skill", name=name, attribute="mental", role="other")
+    levels = {"level-sea%20lore": "1", "level-sea_lore": "2"}
+    page = cast.ana.read("talishar-draft", draft)
+    assert [page.count(f'name="{box}"') for box in levels] == [1, 1]
+    cast.ana.does("talishar-draft", draft, **CHOICES, **levels, finish="yes")
+    skills = cast.sheet(draft).skills
+    assert (skills["sea lore"].level, skills["sea_lore"].level) == (1, 2)

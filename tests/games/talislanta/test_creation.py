@@ -26,7 +26,7 @@ def test_a_draft_keeps_what_was_typed_and_becomes_a_character(cast):
     assert sheet.rating(sheet.skills["tracking"]) == 7
     assert sheet.skills["locks"].level == sheet.skills["foraging"].level == 0
     assert "bows" not in sheet.skills
-    assert sheet.prefers("Bows")
+    assert sheet.prefers("bows")
     assert set(sheet.weapons) == {"hunting bow", "short sword"}
 
 

@@ -50,7 +50,11 @@ def test_step_by_step(cast, draft, faces):
     choose(cast.ana, draft, "cash", verb="finish")
     sheet = cast.sheet(draft)
     assert cast.named("Aelis").status == "active"
-    assert (sheet.purse.coins.gold, sheet.fate.points, sheet.percent_in("juggling")) == (9, 49, 30)
+    assert (sheet.purse.coins.gold, sheet.fate.points, sheet.skills["juggling"].percent) == (
+        9,
+        49,
+        30,
+    )
     assert "Wither" not in cast.ben.read("table")
 
 

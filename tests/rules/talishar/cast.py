@@ -22,7 +22,7 @@ SWORD = Weapon(name="Sword", skill="Swords", level=5, damage=5)
 LEATHER = Armour(name="Leather", level=5, protection=2)
 BOLT = Power(name="Bolt", attack_type="magical", damage=3, base_level=2, growth=99)
 SPIKE = structs.replace(
-    BOLT, name="Spike", school="psionic", attack_type="psionic", damage_type="mental"
+    BOLT, key="spike", name="Spike", school="psionic", attack_type="psionic", damage_type="mental"
 )
 SHIELD = Power(name="Shield", effect="protect", protection=3, base_level=2, growth=99)
 LIGHT = Power(name="Light", effect="narrated", base_level=2, growth=99)

@@ -45,8 +45,8 @@ def test_a_new_character_has_the_races_skills_and_the_paths_gear():
         ("Special Abilities", "Gliding", 2, 5),
     ]
     assert (list(sheet.weapons), sheet.protection) == (["knife"], 1)
-    assert sheet.skill("Locks") is None
-    assert sheet.prefers("Locks")
+    assert sheet.skills.get("locks") is None
+    assert sheet.prefers("locks")
     assert sheet.hit_points == HitPoints(current=18, full=18)
 
 
@@ -62,7 +62,7 @@ def test_receiving_a_known_skill_keeps_its_level():
 
 
 def test_a_creature_becomes_a_sheet():
-    sheet = creation.spawn(BOOK["Robber captain"], SKILLS)
+    sheet = creation.spawn(BOOK["Robber captain"], SKILLS, {})
     ratings = {skill.name: sheet.rating(skill) for skill in sheet.skills.values()}
     assert ratings == {"Attack": 7, "Defence": 6, "Riding": 3, "Haggling": 5}
     assert (sheet.hit_points.full, sheet.protection, sheet.weapons["sabre"].damage) == (24, 3, 8)
@@ -89,7 +89,10 @@ def test_a_new_maximum_keeps_wounds_as_deep(was, current, full, settled):
         (lambda: edited(0, 5, 20, dead=True), "revive"),
         (lambda: create(hit_points=0), "from 1 to"),
         (lambda: create(levels={BOOK["Locks"]: -1}), "Locks needs a level"),
-        (lambda: creation.spawn(Creature(name="Imp", skills=("Spite",)), SKILLS), "Imp has Spite"),
+        (
+            lambda: creation.spawn(Creature(name="Imp", skills=("Spite",)), SKILLS, {}),
+            "Imp has Spite",
+        ),
     ],
 )
 def test_refusals(action, why):

@@ -30,16 +30,16 @@ def test_an_award_goes_whole_to_each_with_its_reason():
 
 def test_improving_costs_twice_the_new_level_once_a_week():
     ann = person(xp=40, arcane_lore=5, INT=3, stealth=0)
-    outcome = improve(at(START), ann, "Arcane lore")
+    outcome = improve(at(START), ann, "arcane lore")
     ann = outcome.latest(ann)
     assert amounts(outcome) == [("ann", -12)]
-    assert (ann.sheet.skill("arcane lore").level, ann.sheet.experience.xp) == (6, 28)
+    assert (ann.sheet.skills.get("arcane lore").level, ann.sheet.experience.xp) == (6, 28)
 
     with pytest.raises(Objection, match="until Day 8, 08:00"):
-        improve(at(START + WEEK - 1), ann, "Arcane lore")
-    assert amounts(improve(at(START + WEEK), ann, "Arcane lore")) == [("ann", -14)]
-    assert amounts(improve(at(START, overruling=True), ann, "Arcane lore")) == [("ann", -14)]
-    assert amounts(improve(at(START), ann, "Stealth")) == [("ann", -2)]
+        improve(at(START + WEEK - 1), ann, "arcane lore")
+    assert amounts(improve(at(START + WEEK), ann, "arcane lore")) == [("ann", -14)]
+    assert amounts(improve(at(START, overruling=True), ann, "arcane lore")) == [("ann", -14)]
+    assert amounts(improve(at(START), ann, "stealth")) == [("ann", -2)]
 
 
 @pytest.mark.parametrize(
@@ -58,12 +58,12 @@ def test_a_races_skills_are_preferred():
 
 def test_a_skill_arrives_at_level_1_and_preferred_when_its_weeks_have_passed():
     ann = studying(person(xp=20), "Tracking")
-    assert not ann.sheet.skill("Tracking")
-    assert not ann.sheet.prefers("Tracking")
+    assert not ann.sheet.skills.get("tracking")
+    assert not ann.sheet.prefers("tracking")
     assert pass_time(at(), [ann], 10 * WEEK - 1).actors == {}
     sheet = pass_time(at(10 * WEEK - 1), [ann], 1).latest(ann).sheet
-    assert (sheet.skill("Tracking").level, sheet.studies) == (1, {})
-    assert sheet.prefers("Tracking")
+    assert (sheet.skills.get("tracking").level, sheet.studies) == (1, {})
+    assert sheet.prefers("tracking")
 
 
 def test_studies_finish_in_order_but_not_for_the_dead():
@@ -95,14 +95,14 @@ def test_giving_up_returns_nothing():
         (lambda: award([person()], 0, "Luck"), "from 1 to"),
         (lambda: award([], 5, "Luck"), "Choose who"),
         (lambda: award([person(xp=MAX_XP)], 1, "Luck"), "cannot hold"),
-        (lambda: improve(at(), person(xp=11, locks=5), "Locks"), "costs 12 XP, and Ann has 11"),
-        (lambda: improve(at(), person(xp=99), "Locks"), "must learn"),
-        (lambda: improve(at(), person(xp=999, locks=200), "Locks"), "up to 200"),
+        (lambda: improve(at(), person(xp=11, locks=5), "locks"), "costs 12 XP, and Ann has 11"),
+        (lambda: improve(at(), person(xp=99), "locks"), "must learn"),
+        (lambda: improve(at(), person(xp=999, locks=200), "locks"), "up to 200"),
         (lambda: learn(at(), person(xp=19), TRACKING), "costs 20 XP"),
         (lambda: learn(at(), person(xp=99, tracking=0), TRACKING), "already knows"),
         (lambda: learn(at(), studying(person(xp=99), "Tracking"), TRACKING), "until Day 71"),
         (lambda: learn(at(), changed(person(xp=99), dead=True), TRACKING), "is dead"),
-        (lambda: abandon(person(), "Tracking"), "not learning"),
+        (lambda: abandon(person(), "tracking"), "not learning"),
     ],
 )
 def test_refusals(action, why):

@@ -30,9 +30,9 @@ MOVES = [
     lambda ref, a, b, n: tactics.take_turn(ref, *fight_between([a], [b]), a.key)[1],
     lambda ref, a, b, n: turns.new_round(SYSTEM, ref, *fight_between([a], [b]))[1],
     lambda ref, a, b, n: experience.award([a, b], n, "Luck"),
-    lambda ref, a, b, n: experience.improve(ref, a, "Climbing"),
+    lambda ref, a, b, n: experience.improve(ref, a, "climbing"),
     lambda ref, a, b, n: experience.learn(ref, a, SKILL[n]),
-    lambda ref, a, b, n: experience.abandon(a, SKILL[n].name),
+    lambda ref, a, b, n: experience.abandon(a, SKILL[n].key),
     lambda ref, a, b, n: experience.pass_time(ref, [a, b], n * WEEK),
     lambda ref, a, b, n: wounds.damage(a, n),
     lambda ref, a, b, n: wounds.amend(a, 5, n),
@@ -93,7 +93,7 @@ def test_sheets_stay_valid_xp_adds_up_and_the_hidden_stay_unnamed(house, moves):
 
 def test_a_brawl_of_every_starter_creature_is_fought_to_its_end():
     beasts = [
-        Actor(each.name, each.name, creation.spawn(each, SKILLS), "creature")
+        Actor(each.name, each.name, creation.spawn(each, SKILLS, {}), "creature")
         for each in SHELVES.creatures
     ]
     fight, actors = fight_between(beasts[::2], beasts[1::2])

@@ -47,7 +47,7 @@ def test_even_the_roll_after_another_loss_can_turn_someone_back():
 def test_a_cursed_item_costs_1_when_will_power_fails(faces, verdict, points):
     ann = person("Ann", "Black mirror", will_power=2)
     with rolling(*faces) as context:
-        outcome = fate.use_cursed(context, ann, "black MIRROR")
+        outcome = fate.use_cursed(context, ann, "black mirror")
     assert (outcome.verdict, outcome.latest(ann).sheet.fate.points) == (verdict, points)
 
 
@@ -70,7 +70,7 @@ def test_only_an_evil_spell_costs_fate_to_learn(name, faces, points):
 @pytest.mark.parametrize(("faces", "verdict"), [((3, 4), "Cast"), ((3, 3), "Fails")])
 def test_casting_is_a_wisdom_pool_at_the_spells_target(faces, verdict):
     with rolling(*faces) as context:
-        assert magic.cast(context, WITCH, "Kindle").verdict == verdict
+        assert magic.cast(context, WITCH, "kindle").verdict == verdict
 
 
 def test_each_tenth_good_deed_gives_a_point():
@@ -136,12 +136,12 @@ def test_fate_stops_at_0_with_no_roll_and_waits_for_the_gm():
         (lambda: fate.good_deed(ANN, number=0), "from 1 to"),
         (lambda: fate.good_deed(DOOMED), "must rule on that first"),
         (lambda: fate.fate_roll(at(), after(fate.good_deed(VILLAIN))), "no fate roll on offer"),
-        (lambda: fate.use_cursed(at(), person("Ann", "Rope"), "Rope"), "no cursed item"),
+        (lambda: fate.use_cursed(at(), person("Ann", "Rope"), "rope"), "no such cursed item"),
         (lambda: fate.offer_roll(ANN), "not turned evil"),
         (lambda: fate.confirm_demon_spawn(VILLAIN), "no lost fate"),
         (lambda: magic.learn(at(), ANN, BOOK["Kindle"]), "no spells"),
         (lambda: magic.learn(at(), WITCH, BOOK["Kindle"]), "already"),
-        (lambda: magic.cast(at(), WITCH, "Wither"), "no such spell"),
+        (lambda: magic.cast(at(), WITCH, "wither"), "no such spell"),
         (lambda: award_xp(at(), [ANN], 0), "at least 1"),
         (lambda: award_xp(at(), [], 1), "Choose who"),
     ],
