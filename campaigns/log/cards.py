@@ -140,7 +140,8 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
     withdrawn, undone, revealed = (
         k in kinds for k in (EntryKind.WITHDRAWAL, EntryKind.UNDO, EntryKind.REVEAL)
     )
-    report = next((_left_by(s) for s in sequels if s.kind == EntryKind.WITHDRAWAL), entry.report)
+    withdrawals = [sequel for sequel in sequels if sequel.kind == EntryKind.WITHDRAWAL]
+    report = _left_by(withdrawals[-1]) if withdrawals else entry.report
     rulings = [
         _ruling(viewer, entry, s)
         for s in sequels

@@ -8,6 +8,7 @@ from django.dispatch import Signal
 from campaigns.log.cards import may_undo
 from campaigns.log.changes import CREATION, Change, changes_by
 from campaigns.log.events import EntryKind
+from campaigns.log.retraction import retract
 from campaigns.log.wording import dice_alone, has_words, title_about
 from campaigns.models import Campaign, Entry, Undoable
 from campaigns.models.entry import EntryQuerySet
@@ -99,6 +100,7 @@ def chain_for(viewer: Viewer, entry: Entry) -> list[Entry]:
 def undo(action: Action, entries: list[Entry]) -> None:
     """Undo a `chain`, newest first, each with an entry for its original's audience."""
     rows = _rows(action, [change for entry in entries for change in changes_by(entry)])
+    retracted = retract(action, entries)
     for entry in reversed(entries):
         for change in changes_by(entry):
             row = rows[change.model, change.key]
@@ -107,6 +109,7 @@ def undo(action: Action, entries: list[Entry]) -> None:
             action.change(row)
         awards = tuple(Award(a.character, a.track, -a.amount) for a in entry.report.awards)
         told = dice_alone(entry.report, entry.author.name) if has_words(entry) else entry.report
+        told = retracted.get(entry.pk, told)
         action.log(
             EntryKind.UNDO,
             Report(title_about(EntryKind.UNDO, told.title, action.system.referee), awards=awards),

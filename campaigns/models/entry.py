@@ -94,7 +94,8 @@ def withdrawals() -> EntryQuerySet:
 def restated() -> Case:
     """What remains of an entry's facts, or null if no words were withdrawn from it."""
     # Postgres answers the test from one hash for the whole log, and seldom needs the subquery.
-    return Case(When(Exists(withdrawals()), then=Subquery(withdrawals().values("result")[:1])))
+    latest = withdrawals().order_by("-number").values("result")[:1]
+    return Case(When(Exists(withdrawals()), then=Subquery(latest)))
 
 
 def kind_choices() -> dict[str, str]:

@@ -29,7 +29,8 @@ def _restate(action: Action, entry: Entry, report: Report) -> None:
     """Have `report` stand for it, and do likewise for each reveal, ruling and undo of it."""
     note = Report("The words of a roll were withdrawn.")
     talk.amend(action, EntryKind.WITHDRAWAL, note, entry, NOTED, result=report)
-    for sequel in entry.sequels.order_by("number"):
+    # A reveal that was undone has lost its words already, and its dice with them.
+    for sequel in entry.sequels.unwithdrawn().order_by("number"):
         told = sequel.report
         if sequel.kind == EntryKind.REVEAL:
             told = dice_alone(told, entry.author.name)

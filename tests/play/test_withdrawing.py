@@ -74,8 +74,8 @@ def test_whatever_is_done_to_the_roll_before_or_after(cast, when):
     for step in steps[when + 1 :]:
         step()
     assert MARKER not in everything(cast.rm) + everything(cast.ben) + str(exported(cast.rm))
-    for said in ("Undone: Revealed: Ana rolls 1d20", "So be it."):
-        assert said in cast.ben.read("table")
+    assert "Undone: A roll was revealed." in cast.ben.read("table")
+    assert "Undone: Ana rolls 1d20" in cast.ana.read("table")
 
 
 def test_they_can_be_withdrawn_from_the_card_that_revealed_them(cast):

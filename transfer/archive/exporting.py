@@ -75,7 +75,7 @@ def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
 
 def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
     """Without the words that were withdrawn, or the means of overruling a result."""
-    withdrawals = campaign.entries.filter(kind=EntryKind.WITHDRAWAL)
+    withdrawals = campaign.entries.filter(kind=EntryKind.WITHDRAWAL).order_by("number")
     remains = dict(withdrawals.values_list("about__key", "result"))
     for entry in entries:
         if entry["key"] in remains:

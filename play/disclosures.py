@@ -1,0 +1,34 @@
+"""Which entries show the players a foe or a shop, and what each reads as once it is undone."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from msgspec import UNSET
+
+from campaigns.log.changes import Change, changes_by
+from campaigns.log.events import FightBegan
+from campaigns.log.retraction import retracting
+from campaigns.models import Entry
+from play.models import Store
+
+
+@receiver(retracting)
+def undisclosed_title(entry: Entry, **kwargs: Any) -> str | None:
+    if isinstance(entry.happened, FightBegan):
+        return entry.report.title if entry.happened.foes else None
+    return next(filter(None, (_title_for(entry, change) for change in changes_by(entry))), None)
+
+
+def _title_for(entry: Entry, change: Change) -> str | None:
+    match change.path:
+        case ("data", "combatants", _, "hidden") if change.before is True:
+            return "Someone comes into view."
+        case ("data", "combatants", key) if change.before is UNSET:
+            is_hero = entry.campaign.characters.filter(key=key, kind="player").exists()
+            return None if is_hero else "Someone joins the fight."
+        case ("status",) if change.after == Store.Status.OPEN:
+            return "A shop opens."
+        case ("void",) if change.before is True and change.model == Store._meta.label_lower:
+            is_shop = entry.campaign.stores.shops().filter(key=change.key).exists()
+            return "A shop opens." if is_shop else None
+    return None
