@@ -72,6 +72,10 @@ class Scene(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.campaign_id, self.key])
 
+    def forget_strokes(self) -> None:
+        """Call it as play begins here. Undoing preparation could show players what it hid."""
+        self.strokes.all().delete()
+
     @property
     def is_shown(self) -> bool:
         return self.campaign.scene == self.key

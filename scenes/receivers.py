@@ -17,13 +17,14 @@ from play.combat import combatants
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from scenes import cues, hiding, tiles, tokens
-from scenes.models import Scene, Token
+from scenes.models import Scene, Stroke, Token
 
 
 @receiver(signals.fight_starting)
 def set_the_scene(action: Action, lineup: Lineup, **kwargs: Any) -> None:
     if own := action.campaign.scenes.carrying(lineup.encounter.key):
         cues.show(action, own)
+    _forget_preparation(action)
     if scene := own or _shown(action):
         for key in hiding.hidden_among(lineup.encounter, lineup.characters):
             lineup.fight = lineup.fight.changing(key, hidden=True)
@@ -75,6 +76,8 @@ def take_back(action: Action, entries: list[Entry], **kwargs: Any) -> None:
             hiding.expose(hiding.standing_for(action.campaign.encounters.get(key=fight), [key]))
     if any(_is_of_sight(change) for entry in entries for change in changes_by(entry)):
         hiding.hide_combatants(action)
+    if action.campaign.fight and any(c.path == ("fight",) for e in entries for c in changes_by(e)):
+        _forget_preparation(action)  # A fight's end or pause was undone, so it is on again.
 
 
 @receiver(post_delete, sender=Scene)
@@ -83,6 +86,12 @@ def delete_files(instance: Scene, **kwargs: Any) -> None:
     if instance.picture:
         transaction.on_commit(partial(tiles.forget, instance))
         transaction.on_commit(partial(instance.picture.delete, save=False))
+
+
+def _forget_preparation(action: Action) -> None:
+    """Hiding is forgotten on every scene, since showing a token anywhere shows its combatant."""
+    strokes = Stroke.objects.filter(scene__campaign=action.campaign)
+    strokes.filter(Q(scene__key=action.campaign.scene) | Q(verb=Stroke.Verb.HIDE)).delete()
 
 
 def _is_of_sight(change: Change) -> bool:

@@ -49,6 +49,7 @@ def blank(action: Action, name: str, columns: int, rows: int) -> Scene:
 def show(action: Action, scene: Scene) -> None:
     scene.known, scene.signals = True, []
     scene.save(update_fields=["known", "signals"])
+    scene.forget_strokes()
     _put_up(action, scene.key)
 
 
@@ -58,6 +59,8 @@ def put_away(action: Action) -> None:
 
 
 def edit(action: Action, scene: Scene, name: str, *, known: bool) -> None:
+    if known and not scene.known:
+        scene.forget_strokes()
     scene.name, scene.known = name, known
     scene.save(update_fields=["name", "known"])
     if scene.is_shown and not known:
