@@ -57,6 +57,7 @@ class Piece(NamedTuple):
     size: int
     side: str
     hidden: bool
+    waiting: bool  # For its fight, whose start shows it unless it is also hidden.
     movable: bool
     figure: Figure | None  # Its row in the turn order or the party, if it has one.
     place: Place | None
@@ -173,7 +174,8 @@ def _piece(
         portrait=character.portrait if character else "",
         size=token.size,
         side=figure.side if figure else side,
-        hidden=board.is_hidden(token),
+        hidden=board.is_concealed(token),
+        waiting=board.is_waiting(token),
         movable=board.may_move(viewer, token),
         figure=figure,
         place=place,

@@ -54,9 +54,12 @@ class Board:
         """Whether the RM has hidden it, as a token or as a combatant."""
         return token.hidden or bool(self.hiding_in(token))
 
+    def is_waiting(self, token: Token) -> bool:
+        """A fight's own tokens are unseen while it is not on."""
+        return token.fight not in ("", self.table.campaign.fight)
+
     def is_hidden(self, token: Token) -> bool:
-        """A fight's own tokens also wait unseen while it is not on."""
-        return token.fight not in ("", self.table.campaign.fight) or self.is_concealed(token)
+        return self.is_waiting(token) or self.is_concealed(token)
 
     def is_in_plain_sight(self, token: Token) -> bool:
         return self.fog.shows(token.point) and not self.is_hidden(token)

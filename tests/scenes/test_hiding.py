@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.game import GAMES
+from common.glyphs import icon
 from tests.play.games import CASTS
 from tests.scenes.maps import Sent, change, lit, make, put, tiles_of
 
@@ -204,3 +205,17 @@ def test_a_hero_who_hides_through_a_fight_is_still_seen_only_by_their_player(cas
     ]
     change(cast.rm, "token", scene, cast.fighter.tokens.get(), hidden="")
     assert "Brann" in Sent(cast.ben).places
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_rm_can_tell_one_who_waits_from_one_who_will_stay_hidden(cast, hidden):
+    rm, scene = cast.rm, lit(cast.rm)
+    rm.does("fight-new", creature="goblin")
+    change(rm, "token-new", scene, fight=cast.campaign.encounters.get().key, hidden="on" * hidden)
+    in_the_list, on_the_map = Sent(rm).rows["Goblin"].split('<span class="face')
+    assert ("Stays hidden when" in in_the_list, "Shows when" in in_the_list) == (hidden, not hidden)
+    for part in (in_the_list, on_the_map):
+        assert (icon("eye-off") in part, icon("hourglass") in part) == (hidden, not hidden)
+    rm.does("fight-start", cast.campaign.encounters.get())
+    assert ("Goblin" in Sent(cast.ana).places) != hidden
+    assert icon("hourglass") not in Sent(rm).rows["Goblin"]
