@@ -44,6 +44,7 @@ class Card(Panel, kw_only=True):
     withdrawn: bool
     rulings: list[Ruling]
     revealed: bool
+    words_kept: bool  # It was revealed without its words.
     revealable: bool
     withdrawable: bool
     worded: bool  # It is a roll, and has words that revealing or withdrawing it would concern.
@@ -166,6 +167,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         withdrawn=withdrawn,
         rulings=rulings,
         revealed=revealed,
+        words_kept=any(_leaves_out_words(entry, sequel) for sequel in sequels),
         revealable=may_reveal(viewer, entry) and not (undone or revealed),
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
         worded=_is_worded(entry) and not withdrawn,
@@ -214,6 +216,11 @@ def _is_worded(entry: Entry) -> bool:
     if entry.kind == EntryKind.REVEAL and isinstance(said := entry.happened, Said):
         return said.whisper or bool(said.spans)
     return has_words(entry)
+
+
+def _leaves_out_words(entry: Entry, sequel: Entry) -> bool:
+    is_bare = sequel.kind == EntryKind.REVEAL and not isinstance(sequel.happened, Said)
+    return is_bare and has_words(entry)
 
 
 def _left_by(withdrawal: Entry) -> Report:

@@ -68,7 +68,10 @@ class TestWithDice:
     def test_the_roll_can_be_revealed_without_the_words(self, cast, faces, verb):
         faces(13)
         cast.ana.does("say", text=f"/w gm {MARKER} [[d20+4]]")
-        cast.ana.does("reveal", cast.last, verb=verb)
+        cast.ana.does("reveal", whisper := cast.last, verb=verb)
+        card = cast.ana.read("entry", whisper)
+        assert ("Only the roll was revealed" in card) == (verb == "dice")
+        assert ("Since revealed" in card) == (verb != "dice")
         assert "13 + 4 = 17" in newest(cast.ben)
         assert (MARKER in everything(cast.ben)) == (verb != "dice")
 
