@@ -36,10 +36,13 @@ KNOWN = ROLL | NARROWING | VOICING | OF_SHEETS
 
 COMMAND = re.compile(r"([/\\]+ ?|[!.])([^\W\d_]+?)(?:(?=d[\d%])|(?![^\W\d_]))")
 STRAY = re.compile(rf"(?<!\S)/(?:{'|'.join(sorted(NARROWING))})(?!\S)", re.IGNORECASE)
+# A first word, with any stray marks before it, and any slash that came after it by mistake.
+FIRST_WORD = re.compile(r"\W*(\w+)( ?[/\\])?(.*)")
 COMMENT = re.compile(r"%%.+%%|<!--", re.DOTALL)
 QUOTED = re.compile(r'["“\[](.+?)["”\]][:,]?(.*)', re.DOTALL)
 MOST_WORDS_IN_A_NAME = 12
 SPEAKER_LENGTH = 60
+JOINERS, ARTICLES = {"and", "&", "+", "/", ""}, {"the", "a", "an"}
 
 
 class Message(NamedTuple):
@@ -63,6 +66,7 @@ def understand(viewer: Viewer, typed: Message) -> Message:
         return message
     if message.audience == Audience.PUBLIC:
         _insist_nothing_hidden(plain(typed.text), "everyone")
+        _insist_no_mistyped_command(viewer, plain(typed.text))
     elif message.to and not message.to.is_rm:
         _insist_nothing_hidden(plain(message.text), message.to.name)
     return message
@@ -83,6 +87,21 @@ def _insist_nothing_hidden(text: str, readers: str) -> None:
             "A message cannot hide a comment, so nothing was sent. Take it out, or put /say "
             f"before the words to say them to {readers}."
         )
+
+
+def _insist_no_mistyped_command(viewer: Viewer, text: str) -> None:
+    """Refuse `w/ Ben …`, `w Ben …` or `gmroll d20`, which would otherwise go to everyone."""
+    openings = filter(None, map(FIRST_WORD.match, text.lower().split("\n")))
+    suspects = [found.groups() for found in openings if found[1] in NARROWING]
+    names = people(viewer) if suspects else []
+    for word, slash, rest in suspects:
+        is_whisper = word in WHISPER and (slash or word != "tell")
+        to_someone = _first_name(rest) in REFEREE or meant_by(_first_name(rest), names)
+        if (slash and not rest[:1].strip()) or (is_whisper and to_someone) or "roll" in word:
+            raise Refusal(
+                f"Did you mean /{word}? Nothing was sent. Start with the slash, or put /say before "
+                "the words to say them to everyone."
+            )
 
 
 def _commanded(viewer: Viewer, typed: Message) -> Message:
@@ -175,11 +194,15 @@ def _addressed(viewer: Viewer, text: str) -> tuple[Member | None, str]:
     for opening, rest in reversed(list(_openings(text))):
         name = _bare(opening)
         meant = meant_by(name, names)
-        if (meant or name in REFEREE) and _names_another(opening, rest, names):
-            raise Refusal(
-                f"A whisper is for one person. If it is for {opening.rstrip(',')} alone, put a "
-                "colon after the name."
-            )
+        has_colon = text.removesuffix(rest).rstrip().endswith(":")
+        if (meant or name in REFEREE) and not has_colon:
+            # The sender and the RMs read it anyway.
+            left_out = meant_by(_first_name(rest), names) - meant - {viewer.member}
+            if any(not member.is_rm for member in left_out):
+                raise Refusal(
+                    f"A whisper is for one person. If it is for {opening.rstrip(',')} alone, put "
+                    "a colon after the name."
+                )
         if name in REFEREE:
             return None, rest
         if len(meant) > 1:
@@ -194,10 +217,11 @@ def _addressed(viewer: Viewer, text: str) -> tuple[Member | None, str]:
     )
 
 
-def _names_another(opening: str, rest: str, names: list[tuple[str, Member]]) -> bool:
-    first, second, *_ = [*rest.split(maxsplit=2), "", ""]
-    following = first if opening.endswith(",") else second if first in ("and", "&") else ""
-    return not opening.endswith(":") and bool(meant_by(_bare(following), names))
+def _first_name(text: str) -> str:
+    """The first word of `text`, if it could be a name, passing over an “and” before it."""
+    words = (_bare(word).strip('"“”[]') for word in text.split(maxsplit=3)[:3])
+    first = next((word for word in words if word not in JOINERS), "")
+    return "" if first in ARTICLES else first
 
 
 def _bare(name: str) -> str:

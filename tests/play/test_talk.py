@@ -159,16 +159,37 @@ def test_the_rm_can_look_as_a_player_and_a_player_cannot(cast):
         ("The door opens. %% It is trapped. %%", "cannot hide a comment"),
         ("/w Brann, Ilva both of you", "for one person"),
         ("/w Ana and Ben listen", "for one person"),
+        ("/w Ana Ben listen", "for one person"),
+        ("/w @Ana + @Ilva listen", "for one person"),
+        ('/w "Ana" "Ben" listen', "for one person"),
+        ("/w gm Ben listen", "for one person"),
+        ("w/ Ana listen", "Did you mean /w?"),
+        ("W/ana listen", "Did you mean /w?"),
+        ("w/ Anna listen", "Did you mean /w?"),
+        ("w Brann listen", "Did you mean /w?"),
+        ("?w gm listen", "Did you mean /w?"),
+        ("The door opens.\nwhisper Ana it is trapped", "Did you mean /whisper?"),
+        ("gm/ listen", "Did you mean /gm?"),
+        ("gmroll d20", "Did you mean /gmroll?"),
     ],
 )
 def test_what_may_be_meant_for_fewer_or_more_is_refused(cast, text, hint):
     assert hint in cast.rm.is_refused("say", text=text)
 
 
-@pytest.mark.parametrize("text", ["I hit it /w my axe", "/say /w Ana is how to whisper"])
+@pytest.mark.parametrize(
+    "text",
+    ["I hit it /w my axe", "/say /w Ana is how", "/say w/ Ana", "w/o a sound", "Tell Ana no"],
+)
 def test_talk_of_whispers_is_talk(cast, text):
     cast.rm.does("say", text=text)
     assert text.removeprefix("/say ") in cast.ben.read("table")
+
+
+@pytest.mark.parametrize("text", ["/w gm Brann hides", "/w Ben Ilva hides", '/w "Rae": Ben hides'])
+def test_a_whisper_can_open_with_the_name_of_one_who_reads_it_or_after_a_colon(cast, text):
+    cast.ana.does("say", text=text)
+    assert cast.last.audience == "private"
 
 
 def test_a_whisper_can_have_a_voice_and_open_with_anothers_name(cast):
