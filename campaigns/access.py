@@ -189,7 +189,7 @@ def _seated(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) 
     campaign = (_locking if locked else _reading)(pk=campaign_id, user=user_id)
     if campaign is None or game not in ("", campaign.game):
         raise Http404
-    with snapshots.trusting(campaign):
+    with snapshots.pinned(campaign, writing=locked):
         # They may have been removed while they waited for the lock.
         seats = (seat for seat in snapshots.SEATS.of(campaign) if not seat.removed)
         if (member := next((seat for seat in seats if seat.user_id == user_id), None)) is None:

@@ -1,7 +1,7 @@
-"""Postgres itself raises a campaign's revision, so no way of writing can forget to.
+"""Triggers that raise a campaign's revision at every write, however the write is made.
 
-A revision is the time in microseconds. A count would use a number again after a rollback or a
-restore, for other rows than a cache may hold under it.
+A revision is the time in microseconds. A counter would repeat a number after a rollback or a
+restore, and a cache might still hold other rows under that number.
 """
 
 from typing import Any
@@ -11,7 +11,9 @@ from django.db import connections, models
 
 from campaigns.models import Campaign, Member, Tracked
 
-FUNCTIONS = """
+# The SQLSTATE of the notice by which the writer's own connection learns of a new revision.
+REVISED = "TL001"
+FUNCTIONS = f"""
 CREATE OR REPLACE FUNCTION revision_after(last bigint) RETURNS bigint LANGUAGE sql AS $$
     SELECT greatest(last + 1, extract(epoch FROM clock_timestamp()) * 1000000)::bigint
 $$;
@@ -19,8 +21,9 @@ $$;
 CREATE OR REPLACE FUNCTION revise() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     NEW.revision := revision_after(OLD.revision);
     IF pg_trigger_depth() = 1 THEN
-        NEW.revisions := coalesce(OLD.revisions, '{}');
+        NEW.revisions := coalesce(OLD.revisions, '{{}}');
     END IF;
+    RAISE INFO 'Campaign % has a new revision', NEW.id USING ERRCODE = '{REVISED}';
     RETURN NEW;
 END $$;
 
@@ -46,7 +49,7 @@ def is_watched(model: type[models.Model]) -> bool:
 
 
 def install(using: str, **kwargs: Any) -> None:
-    """After migrating, so that a new kind of `Tracked` row is watched without being told to."""
+    """Runs after `migrate`, so that a new `Tracked` model gets its triggers automatically."""
     connection = connections[using]
     tables = connection.introspection.table_names()
     if Campaign._meta.db_table not in tables:

@@ -1,34 +1,34 @@
-"""The rows that a table is played with, kept between requests.
+"""A cache, in each process, of the rows that a campaign is played with.
 
 The database is the truth. A snapshot is used only once Postgres has said that its revision is the
 campaign's, so one that is stale or missing costs a query and nothing else.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from threading import Lock
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
+import psycopg
 from cachetools import LRUCache
 from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
 from django.db.models.expressions import RawSQL
 
 from campaigns import notify, revisions
-from campaigns.models import Campaign, Entry, Member
+from campaigns.models import Campaign, Entry, Member, Undoable
 from common import sql
 from rules.names import in_order
 
-# Of rows as JSON, in each process. They take about six times as many bytes of memory.
+# The cache's size, in characters of JSON. Decoded, they take about six times as many bytes.
 MOST_CHARACTERS = 2 * 2**20
 MOST_DERIVED = 20_000
 LATEST_ENTRIES = 3
 CAMPAIGN = sql.given("campaign")
-# Postgres writes each new state of a row to a new place, and marks it with its transaction.
+# These system columns change whenever a row is updated, so together they are its version.
 VERSION = RawSQL("xmin::text || ctid::text", ())
-READING = ("SELECT", "SAVEPOINT", "RELEASE")
 
 ModelT = TypeVar("ModelT", bound=models.Model)
 SizedT = TypeVar("SizedT", bound=Sized)
@@ -36,29 +36,37 @@ SizedT = TypeVar("SizedT", bound=Sized)
 
 @dataclass(frozen=True, eq=False)
 class Part(Generic[ModelT]):
-    """Some of a campaign's rows. Make each as its module is imported, with `part`."""
+    """One queryset that snapshots hold. Declare it at import time, with `part`."""
 
     rows: models.QuerySet[ModelT]
     left_out: tuple[str, ...] = ()
-    decode: Callable[[ModelT], object] = lambda row: None  # Whatever it leaves on a row is kept.
+    decode: Callable[[ModelT], object] = lambda row: None  # Fills a row's cached properties.
     order: Callable[[ModelT], Any] | None = None  # Sorting names is slow in Postgres.
     fields: dict[str, "models.Field[Any, Any]"] = field(default_factory=dict)
 
     def of(self, campaign: Campaign) -> list[ModelT]:
-        """As they are stored now. They are the caller's own, to change and to save."""
+        """Copies of the rows as they are stored now, which the caller may change and save."""
         rows = [_copy(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
         return sorted(rows, key=self.order) if self.order else rows
 
 
-class Kept(NamedTuple):
+class CachedRow(NamedTuple):
     row: Any
     size: int
 
 
 class Snapshot(NamedTuple):
     campaign: Campaign
-    parts: Mapping[Part[Any], Mapping[str, Kept]]  # Each row is under its version.
+    parts: Mapping[Part[Any], Mapping[str, CachedRow]]  # Rows by their version.
     size: int
+
+
+@dataclass
+class Pin:
+    """Ties one `Campaign` instance to the snapshot that it reads its rows from."""
+
+    snapshot: Snapshot | None  # None once the campaign has been written to.
+    must_publish: bool = False
 
 
 _parts: list[Part[Any]] = []
@@ -90,9 +98,9 @@ LATEST = part(
 
 
 def campaign_now(campaign_id: int, heard: int | None = None) -> Campaign | None:
-    """For reading only. All its parts are of this one moment, and take no further query.
+    """A read-only campaign, pinned to a current snapshot so that its parts need no query.
 
-    `heard` is the revision that Postgres has just announced, if that was the last of its news.
+    `heard` is the revision in the latest NOTIFY, if it had one. A snapshot at it needs no check.
     """
     with _lock:
         snapshot = _snapshots.get(campaign_id)
@@ -101,53 +109,56 @@ def campaign_now(campaign_id: int, heard: int | None = None) -> Campaign | None:
             return None
         _keep_on_commit(snapshot)
     campaign = _copy(snapshot.campaign)
-    vars(campaign)["snapshot"] = snapshot
+    campaign.pin = Pin(snapshot)
     return campaign
 
 
 def publish(campaign: Campaign) -> None:
-    """On commit, tell every process to look again, and give this one what it would find."""
-    if "unpublished" in vars(campaign):
-        vars(campaign)["unpublished"] = True
+    """On commit, tell every process that the campaign has changed."""
+    if campaign.pin:
+        campaign.pin.must_publish = True
     else:
         notify.campaign_changed(campaign.pk)
 
 
 @contextmanager
-def trusting(campaign: Campaign) -> Iterator[None]:
-    """For a campaign that has just been read: its revision holds until anything is written."""
+def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
+    """Serve the rows of a campaign that has just been loaded from the snapshot at its revision.
+
+    A block that is `writing` must be in a transaction. It uses the snapshot until Postgres
+    reports a new revision, and reads from the database after that.
+    """
     with _lock:
         snapshot = _snapshots.get(campaign.pk)
     if not snapshot or snapshot.campaign.revision != campaign.revision:
         if not (snapshot := _refreshed(campaign.pk)):
             raise Campaign.DoesNotExist
         _keep(_snapshots, campaign.pk, snapshot)
+    pin = campaign.pin = Pin(snapshot)
 
-    def watch(execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
-        if not str(statement).startswith(READING):
-            vars(campaign).pop("snapshot", None)
-        return execute(statement, *rest)
+    def drop_if_revised(notice: psycopg.errors.Diagnostic) -> None:
+        if notice.sqlstate == revisions.REVISED:
+            pin.snapshot = None
 
-    vars(campaign).update(snapshot=snapshot, unpublished=False)
-    try:
-        with connection.execute_wrapper(watch):
-            yield
-    finally:
-        vars(campaign).pop("snapshot", None)
-        unpublished = vars(campaign).pop("unpublished")
-    # Last, so that it has whatever the view wrote after its action.
-    if unpublished and (snapshot := _refreshed(campaign.pk, announce=True)):
+    with ExitStack() as stack:
+        stack.callback(setattr, campaign, "pin", None)
+        if writing:
+            connection.connection.add_notice_handler(drop_if_revised)
+            stack.callback(connection.connection.remove_notice_handler, drop_if_revised)
+        yield
+    # This comes last so that the new snapshot includes everything that the block wrote.
+    if pin.must_publish and (snapshot := _refreshed(campaign.pk, announce=True)):
         _keep_on_commit(snapshot)
 
 
 def derived(
     campaign: Campaign, model: type[models.Model], name: Hashable, work: Callable[[], SizedT]
 ) -> SizedT:
-    """What follows from the campaign's rows of one model. It is shared: never alter it."""
+    """Cache `work()` until the campaign's rows of `model` change. Never alter the result."""
     assert revisions.is_watched(model)
-    if not (snapshot := vars(campaign).get("snapshot")):
+    if not (snapshot := campaign.pin and campaign.pin.snapshot):
         return work()
-    # Rows that are as version 1 left them have no revision, and a restore can reuse an id.
+    # A table has no revision until it is written to. `created` tells apart campaigns of one id.
     revision = snapshot.campaign.revisions.get(model._meta.db_table) or campaign.created
     key = campaign.pk, model, revision, name
     with _lock:
@@ -158,8 +169,7 @@ def derived(
 
 
 def _current(campaign: Campaign) -> Snapshot:
-    snapshot: Snapshot | None = vars(campaign).get("snapshot")
-    if not snapshot:
+    if not (snapshot := campaign.pin and campaign.pin.snapshot):
         if not (snapshot := _refreshed(campaign.pk)):
             raise Campaign.DoesNotExist
         _keep_on_commit(snapshot)
@@ -177,7 +187,7 @@ def _keep(kept: LRUCache[Any, Any], key: Hashable, value: Any) -> None:
 
 
 def _refreshed(campaign_id: int, *, announce: bool = False) -> Snapshot | None:
-    """One statement, and so one moment. Only the rows that we lack are sent and decoded."""
+    """Load in one statement, so that the parts are consistent. Unchanged rows are reused."""
     with _lock:
         last = _snapshots.get(campaign_id)
     had = [last.parts.get(each, {}) if last else {} for each in _parts]
@@ -186,7 +196,7 @@ def _refreshed(campaign_id: int, *, announce: bool = False) -> Snapshot | None:
     [answers] = sql.fetch(statement, sql.bound(parameters, campaign=campaign_id, **known))
     if not answers[0]:
         return None
-    parts: dict[Part[Any], dict[str, Kept]] = {}
+    parts: dict[Part[Any], dict[str, CachedRow]] = {}
     campaign = None
     for each, old, answer in zip(_parts, had, answers, strict=False):
         rows = parts[each] = {}
@@ -200,7 +210,7 @@ def _refreshed(campaign_id: int, *, announce: bool = False) -> Snapshot | None:
 
 @cache
 def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
-    """Of each part, a line for each row: its version and, unless we have that, its JSON."""
+    """A column for each part, with a line for each row: its version and, if new, its JSON."""
     columns, parameters = [], []
     for place, each in enumerate(parts):
         rows = each.rows.annotate(version=VERSION).values(*each.fields, "version")
@@ -216,23 +226,23 @@ def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
     return f"SELECT {', '.join(columns)}", parameters
 
 
-def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> Kept:
+def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> CachedRow:
     stored = msgspec.json.decode(text)
     values = [each.to_python(stored[name]) for name, each in of.fields.items()]
     row = of.rows.model.from_db(DEFAULT_DB_ALIAS, list(of.fields), values)
     if campaign:
         row.campaign = campaign
     of.decode(row)
-    return Kept(row, len(text))
+    return CachedRow(row, len(text))
 
 
 def _copy(row: ModelT, campaign: Campaign | None = None) -> ModelT:
     """Values are shared, which is safe because JSON is replaced and never altered."""
-    twin = object.__new__(type(row))
-    twin.__dict__ = vars(row).copy()
-    twin._state = state = type(row._state)()
-    state.adding, state.db = False, row._state.db
-    state.fields_cache = {"campaign": campaign} if campaign else {}
-    if "logged" in vars(row):
-        vars(twin)["logged"] = vars(row)["logged"].copy()
-    return twin
+    twin: Any = object.__new__(type(row))
+    vars(twin).update(vars(row), _state=type(row._state)())
+    twin._state.adding, twin._state.db = False, row._state.db
+    if campaign:
+        twin.campaign = campaign
+    if isinstance(row, Undoable):
+        twin.logged = row.logged.copy()
+    return cast(ModelT, twin)

@@ -3,23 +3,22 @@
 Pages and forms, which need a request, are Django templates. They reach a macro with `{% macro %}`.
 """
 
-import html
 import re
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
+from django.apps import apps
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.template import Engine, defaultfilters
-from django.template.utils import get_app_template_dirs
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
-from markupsafe import Markup
 
 from common import glyphs
 from rules import clock, things, words
@@ -28,7 +27,7 @@ INDENT = re.compile(r"^ +", re.MULTILINE)
 LONE_TAG = re.compile(
     r"^({% (?:if|elif|else|endif|for|endfor|set|from) [^%\n]*)(?<!-)%}\n", re.MULTILINE
 )
-STAND_IN = "1234567890"
+PLACEHOLDER = "1234567890"
 
 # Both engines have these.
 FILTERS: dict[str, Any] = {
@@ -43,49 +42,19 @@ FILTERS: dict[str, Any] = {
 
 
 class _Loader(jinja2.BaseLoader):
-    """From Django's own folders."""
+    """Looks in the same folders as Django's engine, and strips indentation."""
 
     def get_source(self, environment: jinja2.Environment, template: str) -> Any:
-        folders = [*Engine.get_default().dirs, *get_app_template_dirs("templates")]
+        of_apps = [Path(app.path, "templates") for app in apps.get_app_configs()]
+        folders = [*Engine.get_default().dirs, *of_apps]
         source, *rest = jinja2.FileSystemLoader(folders).get_source(environment, template)
         # Indentation and blank lines would be a fifth of all that is sent down a socket.
         return LONE_TAG.sub("\\1\n%}", INDENT.sub("", source)), *rest
 
 
-class _Context(jinja2.runtime.Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Nothing of ours asks to be given the context, and looking took a sixth of the time."""
-        kwargs.pop("_block_vars", None)
-        kwargs.pop("_loop_vars", None)
-        return function(*args, **kwargs)
-
-
-class _Template(jinja2.Template):
-    @classmethod
-    def from_code(cls, *args: Any, **kwargs: Any) -> jinja2.Template:
-        template = super().from_code(*args, **kwargs)
-        template.root_render_func.__globals__["escape"] = _escape
-        return template
-
-
-def _escape(value: Any) -> str:
-    """As Django spells it, and without the wrapping that is a sixth of Jinja's time."""
-    if type(value) is str:
-        return value if value.isalnum() else html.escape(value)
-    return value if isinstance(value, (Markup, SafeString)) else html.escape(str(value))
-
-
-class _Environment(jinja2.Environment):
-    context_class, template_class = _Context, _Template
-
-    def make_globals(self, d: Any) -> dict[str, Any]:
-        """Jinja's own would be a ChainMap, which is slow to copy at every import."""
-        return self.globals
-
-
 @cache
 def environment() -> jinja2.Environment:
-    made = _Environment(
+    made = jinja2.Environment(
         loader=_Loader(), autoescape=True, auto_reload=settings.DEBUG, cache_size=-1
     )
     made.globals = {
@@ -127,10 +96,10 @@ def _url(route: str, *keys: object) -> str:
 @cache
 def _pattern(route: str, count: int) -> str:
     """`reverse` is too slow for the hundred addresses in a table's panels."""
-    return reverse(route, args=[STAND_IN] * count).replace(STAND_IN, "{}")
+    return reverse(route, args=[PLACEHOLDER] * count).replace(PLACEHOLDER, "{}")
 
 
 @lru_cache(maxsize=2048)
 def _remembered(imported: Callable[..., str], *args: Hashable) -> str:
-    """For a row that most viewers see alike. An imported macro sees only its arguments."""
+    """Cache a macro's output, which is safe because an imported macro sees only its arguments."""
     return imported(*args)

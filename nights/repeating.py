@@ -1,8 +1,9 @@
-"""When a night that repeats falls. Sums are done on its own clock, so 19:00 stays 19:00."""
+"""The dates of a repeating night, in its own time zone, so that 19:00 stays 19:00."""
 
-from calendar import monthrange
 from datetime import datetime, timedelta
+from typing import cast
 
+from dateutil.relativedelta import relativedelta, weekday
 from django.db import models
 from django.utils import dateformat
 
@@ -20,11 +21,9 @@ def occurrence(first: datetime, repeats: str, slot: int) -> datetime:
     """Monthly means the same weekday of the month, such as its second Friday, or its last."""
     if repeats != Repeats.MONTHLY:
         return first + timedelta(weeks=slot * (1 if repeats == Repeats.WEEKLY else 2))
-    years, month = divmod(first.month - 1 + slot, 12)
-    year, month = first.year + years, month + 1
-    opens_on, length = monthrange(year, month)
-    days = range(1 + (first.weekday() - opens_on) % 7, length + 1, 7)
-    return first.replace(year, month, days[min(_week(first), len(days) - 1)])
+    day, nth = (31, -1) if _week(first) == 4 else (1, _week(first) + 1)
+    step = relativedelta(months=slot, day=day, weekday=weekday(first.weekday(), nth))
+    return cast(datetime, first + step)
 
 
 def described(first: datetime, repeats: str) -> str:

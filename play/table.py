@@ -33,7 +33,8 @@ class TableState:
     @classmethod
     def of(cls, campaign: Campaign) -> "TableState":
         """One for each loading of a campaign, so that a view and its action share their rows."""
-        table: TableState = campaign.__dict__.setdefault("table", cls(campaign))
+        table: TableState = campaign.table_state or cls(campaign)
+        campaign.table_state = table
         return table
 
     def own(self, character: Character) -> Character:

@@ -1,5 +1,5 @@
 import secrets
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.conf import settings
@@ -12,6 +12,9 @@ from campaigns.models.tracked import KEY_LENGTH, Undoable, new_key
 from common.ordering import InOrder
 from rules import clock
 from rules.system import System
+
+if TYPE_CHECKING:
+    from campaigns.snapshots import Pin
 
 
 def new_invitation() -> str:
@@ -62,6 +65,9 @@ class Campaign(Undoable):
 
     undoable_fields = ("clock", "fight", "house_rules")
     key = ""
+    # These two are not stored. They belong to one instance, and so to one request or update.
+    pin: "Pin | None" = None
+    table_state: Any = None  # Set by `play.table.TableState.of`.
 
     def __str__(self) -> str:
         return self.name

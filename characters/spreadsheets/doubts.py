@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import IO
+from urllib.parse import urljoin
+from zipfile import ZipFile
 
+from defusedxml.ElementTree import fromstring, iterparse
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
-from openpyxl.xml.constants import SHEET_MAIN_NS
-from openpyxl.xml.functions import iterparse
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 ROW, CELL, FORMULA, VALUE, MERGE = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "c", "f", "v", "mergeCell")
@@ -18,6 +20,22 @@ UNSAVED = (
     "try again."
 )
 MERGED = "{} is part of the merged cell {}. Unmerge it, and give each cell its own value."
+
+
+def open_sheet(parts: ZipFile, title: str) -> IO[bytes]:
+    """A sheet's XML, which openpyxl has no public way to give."""
+    book = _related(parts, "", "Type", f"{REL_NS}/officeDocument")
+    sheets = fromstring(parts.read(book)).iterfind("{*}sheets/{*}sheet")
+    link = next(sheet.get(f"{{{REL_NS}}}id") for sheet in sheets if sheet.get("name") == title)
+    return parts.open(_related(parts, book, "Id", link))
+
+
+def _related(parts: ZipFile, source: str, attribute: str, value: str) -> str:
+    """The path that one of a part's relationships points at."""
+    folder, slash, name = source.rpartition("/")
+    links = fromstring(parts.read(f"{folder}{slash}_rels/{name}.rels"))
+    target: str = next(link.get("Target") for link in links if link.get(attribute) == value)
+    return urljoin(f"/{source}", target).lstrip("/")
 
 
 def doubts(source: IO[bytes], rows: list[int], width: int) -> Iterator[tuple[int, int, str]]:

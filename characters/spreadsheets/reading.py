@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import IO, NamedTuple
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import openpyxl
 
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
-from characters.spreadsheets.doubts import doubts
+from characters.spreadsheets.doubts import doubts, open_sheet
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -34,7 +34,7 @@ SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx), and try a
 class Row(NamedTuple):
     number: int  # As a spreadsheet shows it.
     cells: list[str]
-    doubts: tuple[tuple[int, str], ...] = ()  # Places that only seem empty, each with its cause.
+    doubts: tuple[tuple[int, str], ...] = ()  # Columns that read as empty but are not, and why.
 
 
 class Grid(NamedTuple):
@@ -100,9 +100,7 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
         named = [name for name in names if fold(name) == fold(title)]
         best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
         grid = _grid(rows(best), columns, _header(rows(best), columns))
-        with book[best]._get_source() as source:  # type: ignore[attr-defined]  # noqa: SLF001
-            grid = _doubted(grid, source)
-    return grid._replace(sheet=best if len(names) > 1 else "")
+    return _doubted(grid, content, best)._replace(sheet=best if len(names) > 1 else "")
 
 
 @contextmanager
@@ -116,10 +114,10 @@ def _parsing() -> Iterator[None]:
         raise Refusal(f"That file is damaged, or is no Excel workbook. {SAVE_AS}") from error
 
 
-def _doubted(grid: Grid, source: IO[bytes]) -> Grid:
+def _doubted(grid: Grid, content: bytes, sheet: str) -> Grid:
     cells, width = {row.number: row.cells for row in grid.rows}, len(grid.headings)
     found: dict[int, dict[int, str]] = defaultdict(dict)
-    with _parsing():
+    with _parsing(), ZipFile(io.BytesIO(content)) as parts, open_sheet(parts, sheet) as source:
         doubted = list(islice(doubts(source, list(cells), width), MOST_DOUBTS + 1))
     if len(doubted) > MOST_DOUBTS:
         raise Refusal(f"That workbook has too many formulas or merged cells. {SAVE_AS}")

@@ -62,14 +62,14 @@ def in_a_transaction() -> bool:
     return share is not None and len(connection.atomic_blocks) > share.depth
 
 
-def trade_for(lane: JobQueue) -> None:
-    """A campaign's heavy work holds up none of its play, and cannot fill the lane by itself.
+def trade_for(queue: JobQueue) -> None:
+    """A campaign's heavy work holds up none of its play, and cannot fill the queue by itself.
 
     An address keeps its share, so guesses at a password are counted as they fail.
     """
     if (share := _share.get()) and share.campaign_id:
         share.held.close()
-        share.held.enter_context(_turn((share.campaign_id, lane.name)))
+        share.held.enter_context(_turn((share.campaign_id, queue.name)))
 
 
 @contextmanager

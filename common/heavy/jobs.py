@@ -30,68 +30,75 @@ logger = logging.getLogger(__name__)
 
 
 class TooHeavy(Refusal):
-    """The job was stopped at its lane's limit of time or memory."""
+    """The job was stopped at its queue's limit of time or memory."""
 
 
-def run(lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def run(queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Give what the function returns, or raise what it raises, or `Busy` or `TooHeavy`.
 
     The function and its values must pickle, and its module must import without Django set up.
     """
-    result: T = _run(lane, partial(function, *args, **kwargs), None)
+    result: T = _run(queue, partial(function, *args, **kwargs), None)
     return result
 
 
 def run_with_django(
-    lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """For a job that uses models. It has a connection of its own, and takes a second to start."""
-    result: T = _run(lane, partial(function, *args, **kwargs), connection.settings_dict["NAME"])
+    result: T = _run(queue, partial(function, *args, **kwargs), connection.settings_dict["NAME"])
     return result
 
 
-def run_apart(lane: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def run_apart(queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a part of a job that may pass its limits without ending the rest."""
-    result: T = _in_turn(lane, partial(function, *args, **kwargs), None)
+    result: T = _in_turn(queue, partial(function, *args, **kwargs), None)
     return result
 
 
-def _run(lane: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
-    return job() if child.is_here() else _in_turn(lane, job, database)
+def _run(queue: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+    return job() if child.is_here() else _in_turn(queue, job, database)
 
 
-def _in_turn(lane: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+@contextmanager
+def turn_in(queue: JobQueue) -> Iterator[Callable[[Progress], None]]:
+    """Wait for a slot, holding no database connection. Gives a function that shows progress."""
     if fair_share.in_a_transaction():
         raise RuntimeError("Heavy work may wait, so it cannot be in a request's transaction.")
     if not connection.in_atomic_block:
         connection.close()  # Back to the pool. The next query takes another.
     with progress.shown() as show:
         show(progress.WAITING)
-        fair_share.trade_for(lane)
-        with lane.turn():
+        fair_share.trade_for(queue)
+        with queue.turn():
             show(Progress("Working"))
-            if not settings.HEAVY_WORK_APART:
-                return job()
-            outcome = _in_a_process(lane, job, database, show)
+            yield show
+
+
+def _in_turn(queue: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+    with turn_in(queue) as show:
+        if not settings.HEAVY_WORK_APART:
+            return job()
+        outcome = _in_a_process(queue, job, database, show)
     if outcome.error:
         raise outcome.error
     return outcome.value
 
 
 def _in_a_process(
-    lane: JobQueue, job: Callable[[], Any], database: str | None, show: Callable[[Progress], None]
+    queue: JobQueue, job: Callable[[], Any], database: str | None, show: Callable[[Progress], None]
 ) -> Outcome:
     ours, theirs = Pipe()
     with ours, _started(theirs) as process, suppress(ConnectionError, EOFError, psutil.Error):
         ours.send(database)
         ours.send(job)
-        while _is_within(lane, process):
+        while _is_within(queue, process):
             if ours.poll(WATCH_SECONDS):
                 if isinstance(message := ours.recv(), Outcome):
                     return message
                 show(message)
         raise TooHeavy("That takes more memory or time than the server allows for one job.")
-    logger.error("A job among the %s died, with status %s.", lane.name, process.returncode)
+    logger.error("A job among the %s died, with status %s.", queue.name, process.returncode)
     raise TooHeavy("The server could not finish that. It may have run out of memory.")
 
 
@@ -119,7 +126,7 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
         process.wait()
 
 
-def _is_within(lane: JobQueue, process: psutil.Process) -> bool:
+def _is_within(queue: JobQueue, process: psutil.Process) -> bool:
     """By what it really uses. A limit from the kernel would count memory that is only reserved."""
     times, memory = process.cpu_times(), process.memory_info()
-    return times.user + times.system <= lane.seconds and memory.rss <= lane.megabytes * 2**20
+    return times.user + times.system <= queue.seconds and memory.rss <= queue.megabytes * 2**20

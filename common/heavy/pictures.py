@@ -1,4 +1,4 @@
-"""Decoding pictures, with libvips, which reads them in strips. Run these in the pictures' lane."""
+"""Decoding pictures, with libvips, which reads them in strips. Run these in the pictures' queue."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

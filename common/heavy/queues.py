@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from math import inf
 from threading import Semaphore
 
 from common.heavy import scratch
@@ -23,8 +24,9 @@ class JobQueue:
 
     name: str
     at_once: int  # On the whole site, however many processes serve it.
-    seconds: int  # Of processor time, for one job.
-    megabytes: int
+    # The processor time and the memory at which a job's process is killed.
+    seconds: float = inf
+    megabytes: float = inf
     waiting: int = 100  # In each server process.
     patience: float = 60
 
@@ -61,7 +63,7 @@ class JobQueue:
         return Busy(f"The server is busy with other {self.name}. Try again in a minute.")
 
 
-PASSWORDS = JobQueue("passwords", at_once=2, seconds=30, megabytes=100)
+PASSWORDS = JobQueue("passwords", at_once=2)
 SUMS = JobQueue("calculations", at_once=1, seconds=60, megabytes=250, waiting=20)
 PICTURES = JobQueue("pictures", at_once=1, seconds=120, megabytes=400)
 FILES = JobQueue("imports and exports", at_once=2, seconds=1200, megabytes=500, waiting=10)

@@ -20,7 +20,7 @@ from scenes import cutting
 from tests.heavy import work
 from tests.servers import ROOT, wait_until
 
-LANE = JobQueue("tests", at_once=1, seconds=30, megabytes=200)
+QUEUE = JobQueue("tests", at_once=1, seconds=30, megabytes=200)
 
 
 @pytest.fixture(autouse=True)
@@ -42,26 +42,26 @@ def lingering(folder, start):
 
 
 def test_a_job_runs_apart_at_low_priority():
-    assert jobs.run(LANE, os.getpid) != os.getpid()
-    assert jobs.run(LANE, os.nice, 0) > os.nice(0)
+    assert jobs.run(QUEUE, os.getpid) != os.getpid()
+    assert jobs.run(QUEUE, os.nice, 0) > os.nice(0)
 
 
 def test_its_refusal_is_the_callers():
     with pytest.raises(work.Wordy) as refusal:
-        jobs.run(LANE, work.refuse)
+        jobs.run(QUEUE, work.refuse)
     assert str(refusal.value) == "No: not today."
 
 
 @pytest.mark.parametrize("job", [(work.hoard, 150), (work.spin,), (os._exit, 1)])
-def test_a_job_past_its_limits_is_stopped_and_frees_its_lane(job):
-    lane = replace(LANE, seconds=1, megabytes=100, waiting=0)
+def test_a_job_past_its_limits_is_stopped_and_frees_its_queue(job):
+    queue = replace(QUEUE, seconds=1, megabytes=100, waiting=0)
     with pytest.raises(jobs.TooHeavy):
-        jobs.run(lane, *job)
-    assert jobs.run(lane, abs, -2) == 2
+        jobs.run(queue, *job)
+    assert jobs.run(queue, abs, -2) == 2
 
 
 @pytest.mark.slow
-def test_the_widest_map_is_cut_within_its_lanes_memory(tmp_path):
+def test_the_widest_map_is_cut_within_its_queues_memory(tmp_path):
     source = tmp_path / "wide.jpg"
     pyvips.Image.black(16_000, 2000, bands=3).jpegsave(str(source))
     assert jobs.run(PICTURES, cutting.cut, source, tmp_path) == (16_000, 2000)
@@ -69,20 +69,20 @@ def test_the_widest_map_is_cut_within_its_lanes_memory(tmp_path):
 
 @pytest.mark.parametrize("limit", [{"waiting": 0}, {"patience": 0.1}])
 def test_past_the_bound_the_answer_is_busy(tmp_path, limit):
-    lane = replace(LANE, **limit)
+    queue = replace(QUEUE, **limit)
     # A copy has its own queue, as another server process has.
-    elsewhere = replace(LANE, patience=0.1)
-    with lingering(tmp_path, lambda: jobs.run(lane, work.linger, tmp_path)):
-        for full in (lane, elsewhere):
+    elsewhere = replace(QUEUE, patience=0.1)
+    with lingering(tmp_path, lambda: jobs.run(queue, work.linger, tmp_path)):
+        for full in (queue, elsewhere):
             with pytest.raises(Busy, match="busy with other tests"):
                 jobs.run(full, abs, -2)
-        assert jobs.run(replace(lane, name="others"), abs, -2) == 2
-    assert jobs.run(lane, abs, -2) == 2
+        assert jobs.run(replace(queue, name="others"), abs, -2) == 2
+    assert jobs.run(queue, abs, -2) == 2
 
 
 def test_progress_is_shown_to_the_browser_that_waits_and_no_other(tmp_path):
     request = RequestFactory().post("/", headers={"Cookie": "csrftoken=mine"})
-    view = progress.middleware(lambda request: jobs.run(LANE, work.linger, tmp_path))
+    view = progress.middleware(lambda request: jobs.run(QUEUE, work.linger, tmp_path))
 
     def seen(cookie):
         return Client().get("/progress/", headers={"Cookie": f"csrftoken={cookie}"}).json()
@@ -95,9 +95,9 @@ def test_progress_is_shown_to_the_browser_that_waits_and_no_other(tmp_path):
 
 def test_a_job_holds_no_connection_or_lock_and_may_have_its_own(transactional_db):
     User.objects.create_user("Ana")
-    assert jobs.run_with_django(LANE, work.names) == ["Ana"]
+    assert jobs.run_with_django(QUEUE, work.names) == ["Ana"]
     assert connection.connection is None
-    view = transaction.atomic(lambda request: jobs.run(LANE, abs, -2))
+    view = transaction.atomic(lambda request: jobs.run(QUEUE, abs, -2))
     with pytest.raises(RuntimeError):
         fair_share.ShareMiddleware(view)(None)
 
@@ -121,7 +121,7 @@ with scratch.folder(prefix="scratch-killed"):
     wait_until(lambda: not job.is_running() or job.status() == psutil.STATUS_ZOMBIE, "its end")
     scratch.sweep()
     assert not list(scratch.home().glob("scratch-killed*"))
-    assert jobs.run(LANE, abs, -2) == 2
+    assert jobs.run(QUEUE, abs, -2) == 2
 
 
 def test_a_password_hashed_apart_is_the_one_that_django_makes():

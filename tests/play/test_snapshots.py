@@ -90,7 +90,7 @@ def test_an_action_that_rolls_back_leaves_nothing_behind(cast, monkeypatch):
             Character.objects.update(name="Never")
             action.note("chat", "Never said")
             action.save()
-            with snapshots.trusting(cast.campaign):
+            with snapshots.pinned(cast.campaign):
                 raise Refusal("No.")
 
     with pytest.raises(Refusal):
@@ -114,13 +114,30 @@ def test_a_table_too_large_to_keep_still_plays(cast, monkeypatch):
 
 def test_a_deleted_row_leaves_the_snapshot_that_a_writer_trusts(cast):
     def seats():
-        with snapshots.trusting(campaign := cast.campaign):
+        with snapshots.pinned(campaign := cast.campaign):
             return [seat.name for seat in snapshots.SEATS.of(campaign)]
 
     guest = Member.objects.create(campaign=cast.campaign, name="Guest")
     assert "Guest" in seats()
     guest.delete()
     assert "Guest" not in seats()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE campaigns_member SET name = 'New'",
+        "SELECT 1; UPDATE campaigns_member SET name = 'New'",
+    ],
+)
+def test_a_writer_reads_its_own_writes_however_it_made_them(
+    cast, django_assert_num_queries, statement
+):
+    with snapshots.pinned(campaign := cast.campaign, writing=True):
+        with django_assert_num_queries(0):
+            assert "Ana" in {seat.name for seat in snapshots.SEATS.of(campaign)}
+        connection.cursor().execute(statement)
+        assert {seat.name for seat in snapshots.SEATS.of(campaign)} == {"New"}
 
 
 def test_changing_one_copy_of_a_row_leaves_the_next_as_it_was_stored(cast):
@@ -156,7 +173,7 @@ def test_two_campaigns_of_one_id_and_no_revisions_share_nothing(cast):
     def derived(created):
         campaign = cast.campaign
         campaign.created, campaign.revisions = created, {}
-        vars(campaign)["snapshot"] = snapshots.Snapshot(campaign, {}, 0)
+        campaign.pin = snapshots.Pin(snapshots.Snapshot(campaign, {}, 0))
         return snapshots.derived(campaign, Character, "founded", lambda: [created])
 
     dates = [cast.campaign.created + timedelta(days) for days in (1, 2)]
