@@ -9,7 +9,8 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import Vacancy, access_ended, account_deleting, finding_vacancies
 from campaigns import membership, notify
-from campaigns.writing import write
+from campaigns.commands import execute
+from campaigns.viewer import Viewer
 from common.ordering import InOrder
 
 
@@ -42,11 +43,8 @@ def give_up_seats(user: User, heirs: Mapping[int, User], **kwargs: Any) -> None:
     # In one order, so that two people leaving the same campaigns cannot deadlock.
     for member in user.memberships.present().order_by("campaign_id"):
         heir = heirs.get(member.campaign_id)
-        seat = membership.join(member.campaign, heir) if heir else None
-        with write(member) as action:
-            if seat:
-                membership.set_rm(action, seat, is_rm=True)
-            membership.remove(action, action.member)
+        successor = membership.join(member.campaign, heir).key if heir else ""
+        execute(Viewer(member), membership.RemoveMember(member.key, successor))
 
 
 @receiver(access_ended)

@@ -1,6 +1,6 @@
 """The refusals that any command can meet. Django answers the first two with 404 and 403."""
 
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
@@ -28,6 +28,32 @@ class Invalid(Refusal):
     """An argument is of the wrong type, or past its limits."""
 
     code = "invalid"
+
+
+class FieldRefusal(Refusal):
+    """One argument is wrong. A form says so beside its field of that name."""
+
+    code = "invalid"
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Unsaved(NamedTuple):
+    reason: str
+    typed: Any  # To edit further. Where two texts clash, it has both.
+    stored: Any  # To send as what was seen.
+
+
+class Conflict(Refusal):
+    """An edit does not go with what is stored. It has what each field needs for another try."""
+
+    code = "conflict"
+
+    def __init__(self, fields: dict[str, Unsaved]) -> None:
+        super().__init__(" ".join(each.reason for each in fields.values()))
+        self.fields = fields
 
 
 def find(rows: QuerySet[ModelT], **filters: Any) -> ModelT:

@@ -13,8 +13,10 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigg
 
 from campaigns.commands import Result
 from campaigns.log.cards import may_undo
+from campaigns.refusals import Conflict, FieldRefusal
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
+from common.forms import EditForm
 from rules.refusal import Objection, Refusal
 
 UNPROCESSABLE = 422
@@ -29,8 +31,13 @@ class Objections(Refusal):
 
 
 def add_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
+    if isinstance(refusal, Conflict) and isinstance(form, EditForm):
+        for name, unsaved in refusal.fields.items():
+            form.reject(name, *unsaved)
+        return
     error = forms.ValidationError("%(reason)s", refusal.code, {"reason": refusal})
-    form.add_error(None, error)
+    field = refusal.field if isinstance(refusal, FieldRefusal) else None
+    form.add_error(field if field in form.fields else None, error)
 
 
 def waivable(form: forms.BaseForm | None) -> list[str]:

@@ -99,16 +99,30 @@ class ManyChips(forms.CheckboxSelectMultiple):
         super().__init__(attrs={"class": "chips"})
 
 
-class MergingForm(Form):
-    """Edits only what its user changed, so that two people's edits to one thing both hold.
-
-    `initial` is what is stored now, and each field also sends what its user saw. Where someone
-    else changed the same field meanwhile, the form says so and keeps what was typed.
-    """
+class EditForm(Form):
+    """Beside each field, it sends what its user saw there."""
 
     def __getitem__(self, name: str) -> BoundField:
         self.fields[name].show_hidden_initial = True
         return super().__getitem__(name)
+
+    def seen(self, name: str) -> Any:
+        return self.fields[name].to_python(self.data.get(self[name].html_initial_name))
+
+    def reject(self, name: str, reason: str, typed: Any, stored: Any) -> None:
+        """Its user has now seen what is `stored`, so saving again replaces that."""
+        self.add_error(name, reason)
+        data = self.data.copy()  # type: ignore[attr-defined]
+        data[self[name].html_name], data[self[name].html_initial_name] = typed, stored
+        self.data = data
+
+
+class MergingForm(EditForm):
+    """Its `changes` are only what its user changed, so two people's edits to one thing both hold.
+
+    `initial` is what is stored now. Where someone else changed the same field meanwhile, the form
+    says so and keeps what was typed.
+    """
 
     def clean(self) -> dict[str, Any]:
         self.changes = {}
@@ -116,21 +130,17 @@ class MergingForm(Form):
             field, bound = self.fields[name], self[name]
             if not field.has_changed(bound.initial, bound.data):
                 continue
-            seen = self.data.get(bound.html_initial_name)
-            if not field.has_changed(bound.initial, seen):
+            if not field.has_changed(bound.initial, self.data.get(bound.html_initial_name)):
                 self.changes[name] = value
-            elif field.has_changed(field.to_python(seen), bound.data):
-                self._conflict(bound)
+            elif field.has_changed(self.seen(name), bound.data):
+                now = field.prepare_value(bound.initial)
+                now = "" if now is None else str(now)
+                self.reject(name, changed_meanwhile(now), bound.data, now)
         return self.cleaned_data
 
-    def _conflict(self, bound: BoundField) -> None:
-        now = bound.field.prepare_value(bound.initial)
-        now = "" if now is None else str(now)
-        self.add_error(
-            bound.name,
-            f"Someone changed this to “{Truncator(now).chars(2000)}” while you were editing. "
-            "Save again to replace that with yours.",
-        )
-        data = self.data.copy()  # type: ignore[attr-defined]
-        data[bound.html_initial_name] = now
-        self.data = data
+
+def changed_meanwhile(now: str) -> str:
+    return (
+        f"Someone changed this to “{Truncator(now).chars(2000)}” while you were editing. "
+        "Save again to replace that with yours."
+    )

@@ -1,31 +1,80 @@
-"""A folder is only a path that its pages have in common. These are the RM's to do."""
+"""A folder is only a path that its pages have in common."""
+
+from typing import Annotated
 
 from django.db.models import Max, Value
 from django.db.models.functions import Concat, Length, Substr
+from django.utils import timezone
+from msgspec import Meta
 
+from campaigns.commands import Command
+from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import locking
+from journal import locking, pages, revisions
 from journal.links import incoming
 from journal.models import Page
 from journal.models.page import FOLDER_LENGTH, PageQuerySet
 from rules.refusal import Refusal
 
-
-def inside(viewer: Viewer, folder: str) -> PageQuerySet:
-    """The whole journal is no folder, so that a lost field cannot reveal or delete it."""
-    pages = Page.objects.visible_to(viewer).listed()
-    return pages.in_folder(folder) if folder else pages.none()
+Path = Annotated[str, Meta(max_length=FOLDER_LENGTH)]
 
 
-def rename(action: Action, folder: str, path: str) -> None:
+def tidied(path: str) -> str:
+    names = (" ".join(name.split()) for name in path.replace("\\", "/").split("/"))
+    return "/".join(name for name in names if name.strip("."))
+
+
+class FolderCommand(Command):
+    folder: Path
+
+    def inside(self, viewer: Viewer) -> PageQuerySet:
+        """No folder means no pages, so that a lost field cannot reveal or delete the journal."""
+        every = Page.objects.visible_to(viewer).listed()
+        return every.in_folder(self.folder) if self.folder else every.none()
+
+
+class RevealFolder(FolderCommand, tag="folder.reveal"):
+    """Its hidden pages, to everyone, with nothing in the log. Private ones stay as they are."""
+
+    def affected(self, viewer: Viewer) -> PageQuerySet:
+        return self.inside(viewer).filter(audience=Audience.SECRET)
+
+    def run(self, action: Action) -> list[Page]:
+        hidden = self.affected(action.viewer)
+        revealed = pages.update(action, hidden, audience=Audience.PUBLIC, edited=timezone.now())
+        revisions.open_to_all([page.pk for page in revealed])
+        return revealed
+
+
+class HideFolder(FolderCommand, tag="folder.hide"):
+    """Takes a reveal back. What players wrote stays theirs."""
+
+    def affected(self, viewer: Viewer) -> PageQuerySet:
+        return self.inside(viewer).filter(audience=Audience.PUBLIC, author__is_rm=True)
+
+    def run(self, action: Action) -> list[Page]:
+        return pages.update(action, self.affected(action.viewer), audience=Audience.SECRET)
+
+
+class DeleteFolder(FolderCommand, tag="folder.delete"):
+    def run(self, action: Action) -> list[Page]:
+        return pages.delete(action, self.inside(action.viewer))
+
+
+class RenameFolder(FolderCommand, tag="folder.rename"):
     """With the folders inside it. It joins one that has that path already."""
-    pages, campaign = inside(action.viewer, folder), action.campaign
-    locking.begin_edit(campaign)
-    longest = pages.aggregate(longest=Max(Length("folder"), default=0))["longest"]
-    if longest - len(folder) + len(path) > FOLDER_LENGTH:
-        raise Refusal(f"That would make a path of over {FOLDER_LENGTH} characters.")
-    incoming.settle(campaign, *pages.values_list("title", flat=True))
-    keys = list(pages.values_list("key", flat=True))
-    pages.update(folder=Concat(Value(path), Substr("folder", len(folder) + (1 if path else 2))))
-    incoming.follow_move(campaign, keys)
+
+    path: Path
+
+    def run(self, action: Action) -> list[Page]:
+        inside, path, length = self.inside(action.viewer), tidied(self.path), len(self.folder)
+        locking.insist_free(action.campaign)
+        longest = inside.aggregate(longest=Max(Length("folder"), default=0))["longest"]
+        if longest - length + len(path) > FOLDER_LENGTH:
+            raise Refusal(f"That would make a path of over {FOLDER_LENGTH} characters.")
+        incoming.settle(action.campaign, *inside.values_list("title", flat=True))
+        rest = Substr("folder", length + (1 if path else 2))
+        moved = pages.update(action, inside, folder=Concat(Value(path), rest))
+        incoming.follow_move(action.campaign, [page.key for page in moved])
+        return moved

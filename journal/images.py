@@ -8,8 +8,12 @@ from django.core.files.base import ContentFile
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
+from campaigns.commands import Command, Key
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
+from campaigns.writing import Action
+from characters.access import held
+from characters.models import Character
 from common.heavy import jobs, pictures, queues, scratch
 from journal import locking
 from journal.markdown import source
@@ -28,6 +32,28 @@ LONGEST_SIDE = 2400
 PORTRAIT_SIDE = 400
 # An unused picture is kept this long, since it may be in a page that is not saved yet.
 GRACE = timedelta(days=2)
+
+
+class AddPicture(Command, tag="picture.add"):
+    webp: bytes
+
+    for_players = is_internal = True
+
+    def run(self, action: Action) -> Image:
+        return store(action.member, self.webp)
+
+
+class SetPortrait(Command, tag="character.set_portrait"):
+    key: Key
+    webp: bytes | None  # None removes it.
+
+    for_players = is_internal = True
+
+    def run(self, action: Action) -> Character:
+        character = held(action.viewer, self.key)
+        character.portrait = store(action.member, self.webp).key if self.webp else ""
+        character.save(update_fields=["portrait"])
+        return character
 
 
 def shrunk(upload: IO[bytes], *, portrait: bool = False) -> bytes:

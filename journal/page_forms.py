@@ -1,16 +1,19 @@
+from functools import partial
 from typing import Any
 
 from django import forms
 
+from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
-from common.forms import Chips, Form, ManyChips
-from journal import asides
-from journal.links import Links
-from journal.markdown.references import is_linkable
+from common.forms import Chips, EditForm, Form, ManyChips
+from journal import editing, folders
+from journal.editing import CreatePage, Draft, EditPage
+from journal.markdown import source
+from journal.markdown.hiding import Aside
 from journal.models import Link, Page
 from journal.models.page import FOLDER_LENGTH, TITLE_LENGTH
-from journal.writing_forms import MarkdownField, WritingForm
+from journal.writing_forms import MarkdownField
 
 
 class FolderField(forms.CharField):
@@ -18,11 +21,10 @@ class FolderField(forms.CharField):
         super().__init__(max_length=FOLDER_LENGTH, required=False, **options)
 
     def to_python(self, value: Any) -> str:
-        names = (" ".join(name.split()) for name in (value or "").replace("\\", "/").split("/"))
-        return "/".join(name for name in names if name.strip("."))
+        return folders.tidied(value or "")
 
 
-class PageForm(WritingForm):
+class PageForm(EditForm):
     title = forms.CharField(max_length=TITLE_LENGTH)
     folder = FolderField(
         widget=forms.TextInput({"list": "folders", "placeholder": "None, or like Places/North"})
@@ -30,76 +32,46 @@ class PageForm(WritingForm):
     kind = forms.ChoiceField(choices=Page.Kind, widget=Chips())
     state = forms.ChoiceField(label="The quest is", choices=Page.State, widget=Chips())
     body = MarkdownField("Text")
+    secret = MarkdownField("", 5, "Players never get this part, whoever can read the page.")
+    audience = forms.ChoiceField(label="Who can read it", widget=Chips())
+    readers = forms.MultipleChoiceField(label="Chosen players", required=False, widget=ManyChips())
+    shared = forms.BooleanField(label="Its readers can edit it", required=False)
 
     def __init__(self, viewer: Viewer, page: Page, data: Any) -> None:
-        self.viewer, self.page = viewer, page
-        self.links = Links(viewer, page.key, Link.Part.BODY, page.folder)
-        initial = forms.model_to_dict(page, [*self.base_fields, "audience", "readers", "shared"])
-        super().__init__(data, initial=initial)
-        for name in ("folder", "state"):
-            if self.is_bound and name not in self.data:
-                del self.fields[name]
-        referee = viewer.campaign.system.referee
-        self.edit_text("body", asides.stripped(viewer, page, page.body), self.links)
-        if viewer.is_rm:
-            help_text = "Players never get this part, whoever can read the page."
-            self.fields["secret"] = MarkdownField(f"For the {referee} only", 5, help_text)
-            links = Links(viewer, page.key, Link.Part.SECRET, page.folder)
-            self.edit_text("secret", page.secret, links)
-        if page.pk is None or page.is_owned_by(viewer):
-            self._ask_who_reads(viewer, referee)
-
-    def _ask_who_reads(self, viewer: Viewer, referee: str) -> None:
+        names, referee = editing.fields_for(viewer, page), viewer.campaign.system.referee
+        # Callables, since a form that is saved is never shown.
+        super().__init__(data, initial={n: partial(editing.shown, viewer, page, n) for n in names})
+        self.page = page
+        fields: dict[str, Any] = self.fields
         audiences = {Audience.PUBLIC: "Everyone", Audience.PRIVATE: "Chosen players"}
         if viewer.is_rm:
             audiences[Audience.SECRET] = f"Only the {referee}"
         else:
             audiences[Audience.PRIVATE] = f"You, the {referee} and whoever you choose"
-        self.fields["audience"] = forms.ChoiceField(
-            label="Who can read it", choices=audiences, widget=Chips()
-        )
         others = viewer.campaign.members.present().filter(is_rm=False).exclude(pk=viewer.member.pk)
-        self.fields["readers"] = forms.MultipleChoiceField(
-            label="Chosen players",
-            choices=[(member.key, member.name) for member in others],
-            required=False,
-            widget=ManyChips(),
-        )
-        self.fields["readers_seen"] = forms.CharField(
-            initial=" ".join(self.page.readers), required=False, widget=forms.HiddenInput
-        )
-        self.fields["shared"] = forms.BooleanField(label="Its readers can edit it", required=False)
-
-    def clean(self) -> dict[str, Any]:
-        """Readers merge by whom each editor added or took away, so they never conflict."""
-        seen = set(self.cleaned_data.pop("readers_seen", "").split())
-        if self.page.pk is None:
-            self.changes = self.cleaned_data
-            return self.cleaned_data
-        chosen = self.cleaned_data.pop("readers", None)
-        super().clean()
-        if chosen is not None:
-            readers = (set(self.page.readers) | (set(chosen) - seen)) - (seen - set(chosen))
-            if readers != set(self.page.readers):
-                self.changes["readers"] = sorted(readers)
-        return self.cleaned_data
-
-    def clean_title(self) -> str:
-        title = " ".join(self.cleaned_data["title"].split())
-        if not is_linkable(title) and title != self.page.title:
-            raise forms.ValidationError(
-                "A title cannot have | or a lone [ or ], because links use them."
+        fields["secret"].label = f"For the {referee} only"
+        fields["audience"].choices = audiences
+        fields["readers"].choices = [(member.key, member.name) for member in others]
+        self.fields = {name: fields[name] for name in names}
+        if "readers" in names:
+            # Django's hidden initial cannot carry an empty list through a refused save.
+            self.fields["readers_seen"] = forms.CharField(
+                initial=" ".join(page.readers), required=False, widget=forms.HiddenInput
             )
-        return title
 
-    def edits(self) -> dict[str, Any]:
-        """With all that its editor was not sent put back."""
-        edits = dict(self.changes)
-        if "body" in edits:
-            seen = asides.stripped(self.viewer, self.page, self.page.body)
-            body = self.links.unmasked(edits["body"], seen)
-            edits["body"] = asides.restored(self.viewer, self.page, body)
-        return edits
+    @property
+    def unclosed(self) -> dict[str, Aside]:
+        """By field, the mark that hides all the rest of the text that is being edited."""
+        found = {n: source.asides(self[n].initial) for n in Link.Part.values if n in self.fields}
+        return {name: every[-1] for name, every in found.items() if every and every[-1].closer}
+
+    def command(self) -> Command:
+        typed = dict(self.cleaned_data)
+        readers = typed.pop("readers_seen", "").split()
+        if not self.page.pk:
+            return CreatePage(Draft(**typed))
+        seen = {name: self.seen(name) for name in typed if name != "readers"}
+        return EditPage(self.page.key, Draft(**seen, readers=readers), Draft(**typed))
 
 
 class FolderForm(Form):
@@ -127,13 +99,3 @@ class SearchForm(Form):
 class PreviewForm(Form):
     text = MarkdownField("Text")
     folder = FolderField()
-
-
-class StepForm(Form):
-    number = forms.IntegerField(min_value=0)
-    words = forms.CharField(required=False)
-    done = forms.BooleanField(required=False)
-
-    def __init__(self, parts: list[str], data: Any) -> None:
-        super().__init__(data)
-        self.fields["part"] = forms.ChoiceField(choices=[(part, part) for part in parts])

@@ -1,20 +1,20 @@
 """Writing, deleting and showing the journal's pages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import asides, images, locking, notebook, revisions
+from journal import access, asides, images, locking, notebook, revisions
 from journal.links import Links, incoming
 from journal.links.finding import Finder
-from journal.markdown import steps
 from journal.models import Link, Page, Revision
 from journal.models.page import PageQuerySet
 from journal.signals import purging
@@ -94,35 +94,32 @@ def insist_room(campaign: Campaign, more: int) -> None:
         raise Refusal(f"A journal holds {MAX_PAGES:,} pages at most. Delete some first.")
 
 
-def restore(action: Action, page: Page, revision: Revision) -> None:
-    """As far as they could by typing: a player brings back nothing that they cannot read."""
-    viewer, changes = action.viewer, {"title": revision.title}
-    for part in revisions.parts_for(viewer):
-        text = asides.stripped(viewer, page, getattr(revision, part))
-        changes[part] = revisions.links_of(viewer, revision, part).respelled(text)
-    changes["body"] = asides.restored(viewer, page, changes["body"])
-    save(action, page, changes, revision)
+class DeletePage(Command, tag="page.delete"):
+    key: Key
+
+    for_players = True
+
+    def run(self, action: Action) -> list[Page]:
+        return delete(action, Page.objects.filter(pk=access.owned(action.viewer, self.key).pk))
 
 
-def tick(action: Action, page: Page, part: str, number: int, words: str, *, done: bool) -> None:
-    """The step of a task list that has this `number` and these `words`."""
-    viewer = action.viewer
-    text = steps.ticked(getattr(page, part), number, words, done=done, unveiled=viewer.is_rm)
-    if text != getattr(page, part):
-        links = Links(viewer, page.key, part, page.folder)
-        text = links.respelled(asides.stripped(viewer, page, text))
-        save(action, page, {part: asides.restored(viewer, page, text)})
+def update(action: Action, pages: PageQuerySet, **values: Any) -> list[Page]:
+    """Set fields that no revision records, and return the pages."""
+    locking.begin_edit(action.campaign)
+    changed = list(pages.only("key"))
+    pages.update(**values)
+    return changed
 
 
-def delete(action: Action, pages: PageQuerySet) -> None:
+def delete(action: Action, pages: PageQuerySet) -> list[Page]:
     """A player who deletes their page leaves the RM's part of it, unaware that it had one."""
     now, campaign = timezone.now(), action.campaign
-    locking.begin_edit(campaign)
-    pages.update(deleted=now, kept=False if action.viewer.is_rm else ~Q(secret=""))
+    gone = update(action, pages, deleted=now, kept=False if action.viewer.is_rm else ~Q(secret=""))
     expired = campaign.pages.filter(deleted__lt=now - KEPT_IN_BIN, kept=False)
     purging.send(Page, campaign=campaign, pages=expired)
     campaign.links.filter(source__in=expired.values("key")).delete()
     expired.only("pk").delete()
+    return gone
 
 
 def deleted_with(viewer: Viewer, page: Page) -> PageQuerySet:
@@ -130,51 +127,60 @@ def deleted_with(viewer: Viewer, page: Page) -> PageQuerySet:
     return Page.objects.binned_for(viewer).filter(deleted=page.deleted)
 
 
-def undelete(action: Action, pages: PageQuerySet) -> None:
-    locking.begin_edit(action.campaign)
-    insist_room(action.campaign, pages.exclude(deleted=None).filter(kept=False).count())
-    pages.update(deleted=None, kept=False)
+class UndeletePage(Command, tag="page.undelete"):
+    key: Key
+    all: bool = False  # With the pages that were deleted with it.
+
+    for_players = True
+
+    def run(self, action: Action) -> list[Page]:
+        viewer = action.viewer
+        binned = Page.objects.binned_for(viewer).filter(key=self.key).first()
+        page = binned or access.owned(viewer, self.key)
+        pages = deleted_with(viewer, page) if self.all else Page.objects.filter(pk=page.pk)
+        insist_room(action.campaign, pages.exclude(deleted=None).filter(kept=False).count())
+        return update(action, pages, deleted=None, kept=False)
 
 
-def pin(action: Action, page: Page, *, pinned: bool) -> None:
-    locking.begin_edit(action.campaign)
-    others = action.campaign.pages.existing().filter(pinned=True).exclude(pk=page.pk)
-    if pinned and others.count() >= notebook.MOST_PINNED:
-        raise Refusal(f"{notebook.MOST_PINNED} pages can be pinned at once. Unpin one first.")
-    page.pinned = pinned
-    page.save(update_fields=["pinned"])
+class PinPage(Command, tag="page.pin"):
+    key: Key
+    unpin: bool = False
+
+    def run(self, action: Action) -> list[Page]:
+        page = access.visible(action.viewer, self.key)
+        others = action.campaign.pages.existing().filter(pinned=True).exclude(pk=page.pk)
+        if not self.unpin and others.count() >= notebook.MOST_PINNED:
+            raise Refusal(f"{notebook.MOST_PINNED} pages can be pinned at once. Unpin one first.")
+        return update(action, Page.objects.filter(pk=page.pk), pinned=not self.unpin)
 
 
-def reveal(action: Action, pages: Iterable[Page]) -> None:
-    """To everyone, without a word in the log."""
-    locking.begin_edit(action.campaign)
-    ids = [page.pk for page in pages]
-    action.campaign.pages.filter(pk__in=ids).update(audience=Audience.PUBLIC, edited=timezone.now())
-    revisions.open_to_all(ids)
-
-
-def hide(action: Action, pages: PageQuerySet) -> None:
-    locking.begin_edit(action.campaign)
-    pages.update(audience=Audience.SECRET)
-
-
-def show(action: Action, page: Page) -> Entry:
+class ShowPage(Command, tag="page.show"):
     """To its readers. A page that has none is opened to everyone."""
-    if page.deleted:
-        raise Refusal(f"{page.author} deleted that page. Bring it back first.")
-    was: Any = ""
-    if page.audience == Audience.SECRET or page.is_private_to_its_writer:
-        was = str(page.audience)
-        save(action, page, {"audience": Audience.PUBLIC})
-    notebook.changed(action.campaign)
-    return action.log(
-        EntryKind.HANDOUT,
-        Report(page.title),
-        Shown(page.key, was),
-        audience=page.audience,
-        readers=[*page.readers, page.author.key],
-        undoable=False,
-    )
+
+    key: Key
+    confirmed: bool = False  # That another's private page is to be opened.
+
+    for_players = True
+
+    def run(self, action: Action) -> Entry:
+        page = access.owned(action.viewer, self.key)
+        was: Any = ""
+        if page.deleted:
+            raise Refusal(f"{page.author} deleted that page. Bring it back first.")
+        if page.is_anothers_private_page(action.viewer) and not self.confirmed:
+            raise Refusal(f"That page is private to {page.author}.", "unconfirmed")
+        if page.audience == Audience.SECRET or page.is_private_to_its_writer:
+            was = str(page.audience)
+            save(action, page, {"audience": Audience.PUBLIC})
+        notebook.changed(action.campaign)
+        return action.log(
+            EntryKind.HANDOUT,
+            Report(page.title),
+            Shown(page.key, was),
+            audience=page.audience,
+            readers=[*page.readers, page.author.key],
+            undoable=False,
+        )
 
 
 def take_back(action: Action, shown: Shown) -> None:

@@ -1,11 +1,15 @@
 """Reminders on the game clock. Nothing is logged until one comes."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta
+
+from campaigns.commands import Command, Key
+from campaigns.refusals import find
 from campaigns.writing import Action
-from journal import notebook
+from journal import access, notebook
 from journal.models import Reminder
-from rules.clock import date
+from rules.clock import LONGEST_WAIT, date
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import RM
@@ -13,23 +17,37 @@ from rules.report import RM
 MOST_WAITING = 200
 
 
-def add(action: Action, text: str, due: int, page: str = "") -> Reminder:
-    campaign = action.campaign
-    if due <= campaign.clock:
-        raise Refusal(f"It is {date(campaign.clock)} already. Choose a later time.")
-    if campaign.reminders.exclude(status=Reminder.Status.DONE).count() >= MOST_WAITING:
-        raise Refusal(f"{MOST_WAITING} reminders can wait at once. Strike some out first.")
-    notebook.changed(campaign)
-    return campaign.reminders.create(text=text, due=due, page=page)
+class SetReminder(Command, tag="reminder.set"):
+    text: Annotated[str, Meta(min_length=1, max_length=200)]
+    due: int
+    page: Key = ""
+
+    def run(self, action: Action) -> Reminder:
+        campaign = action.campaign
+        if self.page:
+            access.visible(action.viewer, self.page)
+        if self.due <= campaign.clock:
+            raise Refusal(f"It is {date(campaign.clock)} already. Choose a later time.")
+        if self.due > campaign.clock + LONGEST_WAIT:
+            raise Refusal("That is over ten years away.")
+        if campaign.reminders.exclude(status=Reminder.Status.DONE).count() >= MOST_WAITING:
+            raise Refusal(f"{MOST_WAITING} reminders can wait at once. Strike some out first.")
+        notebook.changed(campaign)
+        return campaign.reminders.create(text=self.text, due=self.due, page=self.page)
 
 
-def strike_out(action: Action, reminder: Reminder) -> None:
-    _put(action, reminder, Reminder.Status.DONE)
+class StrikeReminder(Command, tag="reminder.strike"):
+    key: Key
+    back: bool = False  # Put it back instead.
 
-
-def put_back(action: Action, reminder: Reminder) -> None:
-    has_come = reminder.due <= action.campaign.clock
-    _put(action, reminder, Reminder.Status.DUE if has_come else Reminder.Status.WAITING)
+    def run(self, action: Action) -> Reminder:
+        reminder = find(action.campaign.reminders.all(), key=self.key)
+        has_come = reminder.due <= action.campaign.clock
+        unstruck = Reminder.Status.DUE if has_come else Reminder.Status.WAITING
+        reminder.status = unstruck if self.back else Reminder.Status.DONE
+        reminder.save(update_fields=["status"])
+        notebook.changed(action.campaign)
+        return reminder
 
 
 def bring(action: Action, outcome: Outcome[Any]) -> None:
@@ -43,9 +61,3 @@ def bring(action: Action, outcome: Outcome[Any]) -> None:
             action.change(reminder)
             outcome.note(f"Reminder, for {date(reminder.due)}: {reminder.text}", seen_by=RM)
         notebook.changed(campaign)
-
-
-def _put(action: Action, reminder: Reminder, status: str) -> None:
-    reminder.status = status
-    reminder.save(update_fields=["status"])
-    notebook.changed(action.campaign)

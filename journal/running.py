@@ -1,12 +1,15 @@
 """Running the night from a page: rolling its dice and its tables, and reading it aloud."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.utils.text import Truncator
+from msgspec import Meta
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
+from journal import access
 from journal.draws import LONGEST_ROW, Draw, Source
 from journal.markdown.dice import request_of
 from journal.markdown.document import walk
@@ -15,6 +18,7 @@ from journal.markdown.passages import passages, told
 from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
 from journal.models import Page
+from journal.models.page import Part
 from rules.notation.formula import roll
 from rules.outcome import Outcome
 from rules.refusal import Refusal
@@ -25,41 +29,65 @@ LONGEST_PASSAGE = 5000
 CHANGED = "That part of the page has been edited meanwhile. Open the page again."
 
 
-def roll_dice(action: Action, page: Page, dice: str, *, openly: bool = False) -> Entry:
-    if not (request := request_of(dice)):
-        raise Refusal(f"“{dice}” is not dice.")
-    return _log(action, roll(request, action.context.own_dice, action.member.name), [page], openly)
+class RollDice(Command, tag="page.roll_dice"):
+    key: Key
+    dice: Annotated[str, Meta(min_length=1, max_length=200)]
+    openly: bool = False
+
+    for_players = True
+
+    def run(self, action: Action) -> Entry:
+        page = access.visible(action.viewer, self.key)
+        if not (request := request_of(self.dice)):
+            raise Refusal(f"“{self.dice}” is not dice.")
+        outcome = roll(request, action.context.own_dice, action.member.name)
+        return _log(action, outcome, [page], self.openly)
 
 
-def roll_table(action: Action, page: Page, part: str, mark: str, *, openly: bool = False) -> Entry:
-    """The mark is that of a table, or of a roller that names one."""
-    document = parsed(getattr(page, part), unveiled=action.viewer.is_rm)
-    source, draw = Source(page, part, document), Draw(action, openly=openly)
-    outcome, found = draw.outcome, (t for _, t in tables(document, document.tokens))
-    if table := next((each for each in found if each.mark == mark), None):
-        name, outcome.verdict = table.name, minus(draw.on(source, table))
-    else:
-        name, words = _from_roller(draw, source, mark)
-        outcome.parts.insert(0, Line(Truncator(words).chars(LONGEST_ROW)))
-    outcome.title = f"{action.member.name} rolls on {name or 'a table'}"
-    if draw.is_cut_short:
-        outcome.note("That leads on to more tables, which were not rolled.")
-    return _log(action, outcome, [page, *draw.pages], openly)
+class RollTable(Command, tag="page.roll_table"):
+    key: Key
+    part: Part
+    mark: Key  # Of a table, or of a roller that names one.
+    openly: bool = False
+
+    for_players = True
+
+    def run(self, action: Action) -> Entry:
+        viewer, page = action.viewer, access.visible(action.viewer, self.key)
+        document = parsed(access.text_of(viewer, page, self.part), unveiled=viewer.is_rm)
+        source, draw = Source(page, self.part, document), Draw(action, openly=self.openly)
+        outcome, found = draw.outcome, (t for _, t in tables(document, document.tokens))
+        if table := next((each for each in found if each.mark == self.mark), None):
+            name, outcome.verdict = table.name, minus(draw.on(source, table))
+        else:
+            name, words = _from_roller(draw, source, self.mark)
+            outcome.parts.insert(0, Line(Truncator(words).chars(LONGEST_ROW)))
+        outcome.title = f"{action.member.name} rolls on {name or 'a table'}"
+        if draw.is_cut_short:
+            outcome.note("That leads on to more tables, which were not rolled.")
+        return _log(action, outcome, [page, *draw.pages], self.openly)
 
 
-def read_aloud(action: Action, page: Page, part: str, mark: str) -> Entry:
-    """To everyone, as plain words: nothing of the page that they come from is told."""
-    document = parsed(getattr(page, part))
-    found = (each for each in passages(document, document.tokens) if each.mark == mark)
-    if not (passage := next(found, None)):
-        raise Refusal(CHANGED)
-    source, draw = Source(page, part, document), Draw(action, openly=True)
-    blocks = told(document.tokens[passage.start : passage.stop])
-    paragraphs = [words for each in blocks if (words := draw.with_code_rolled(source, each))]
-    if sum(map(len, paragraphs)) > LONGEST_PASSAGE:
-        raise Refusal(f"That is over {LONGEST_PASSAGE:,} characters. Show the page instead.")
-    report = Report(f"The {action.system.referee} reads aloud", parts=tuple(map(Line, paragraphs)))
-    return action.log(EntryKind.NARRATION, report, undoable=False)
+class ReadAloud(Command, tag="page.read_aloud"):
+    """A passage goes to everyone as plain words, with nothing about the page that it is from."""
+
+    key: Key
+    part: Part
+    mark: Key
+
+    def run(self, action: Action) -> Entry:
+        page = access.visible(action.viewer, self.key)
+        document = parsed(getattr(page, self.part))
+        found = (each for each in passages(document, document.tokens) if each.mark == self.mark)
+        if not (passage := next(found, None)):
+            raise Refusal(CHANGED)
+        source, draw = Source(page, self.part, document), Draw(action, openly=True)
+        blocks = told(document.tokens[passage.start : passage.stop])
+        lines = [words for each in blocks if (words := draw.with_code_rolled(source, each))]
+        if sum(map(len, lines)) > LONGEST_PASSAGE:
+            raise Refusal(f"That is over {LONGEST_PASSAGE:,} characters. Show the page instead.")
+        report = Report(f"The {action.system.referee} reads aloud", parts=tuple(map(Line, lines)))
+        return action.log(EntryKind.NARRATION, report, undoable=False)
 
 
 def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:

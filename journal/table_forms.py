@@ -1,33 +1,10 @@
-"""What is sent from a page at the table."""
-
 from typing import Any
 
 from django import forms
 
-from campaigns.viewer import Viewer
 from common.forms import Form
-from journal import revisions
 from play.forms import ClockForm
-from rules.clock import DAY, HOUR, LONGEST_WAIT, MINUTE, START
-
-
-class RollForm(Form):
-    openly = forms.BooleanField(required=False)
-
-
-class DiceForm(RollForm):
-    dice = forms.CharField(max_length=200)
-
-
-class BlockForm(RollForm):
-    """A table or a passage, in a part of the page that they may read."""
-
-    mark = forms.SlugField(max_length=40)
-
-    def __init__(self, viewer: Viewer, data: Any) -> None:
-        super().__init__(data)
-        parts = revisions.parts_for(viewer)
-        self.fields["part"] = forms.ChoiceField(choices=[(part, part) for part in parts])
+from rules.clock import DAY, HOUR, MINUTE, START
 
 
 class ReminderForm(Form):
@@ -37,7 +14,6 @@ class ReminderForm(Form):
         choices=ClockForm.base_fields["unit"].choices,  # type: ignore[attr-defined]
         coerce=int,
         initial=DAY,
-        required=False,
     )
     day = forms.IntegerField(label="Or on day", min_value=1, required=False)
     time = forms.TimeField(
@@ -57,10 +33,8 @@ class ReminderForm(Form):
         if bool(amount) == bool(day or time):
             self.add_error("amount", "Say either how long from now, or on what day.")
         elif amount:
-            data["due"] = self.clock + amount * (data["unit"] or DAY)
+            data["due"] = self.clock + amount * data["unit"]
         else:
             midnight = (day - 1 if day else self.clock // DAY) * DAY
             data["due"] = midnight + (time.hour * HOUR + time.minute * MINUTE if time else START)
-        if data.get("due", 0) > self.clock + LONGEST_WAIT:
-            self.add_error("amount" if amount else "day", "That is over ten years away.")
         return data

@@ -1,5 +1,9 @@
 from django.urls import include, path
 
+from campaigns.command_views import button
+from journal.editing import TickStep
+from journal.pages import PinPage
+from journal.running import ReadAloud, RollDice, RollTable
 from journal.views import editing, folders, handouts, images, pages, reminders, revisions, table
 
 in_campaign = [
@@ -16,7 +20,7 @@ in_campaign = [
     path("journal/<slug:key>/edit/", editing.edit, name="page-edit"),
     path("journal/<slug:key>/delete/", editing.delete, name="page-delete"),
     path("journal/<slug:key>/undelete/", editing.undelete, name="page-undelete"),
-    path("journal/<slug:key>/steps/", editing.tick, name="page-tick"),
+    path("journal/<slug:key>/steps/", table.tap, {"kind": TickStep}, name="page-tick"),
     path("journal/<slug:key>/revisions/", revisions.index, name="page-revisions"),
     path("journal/<slug:key>/revisions/<slug:which>/", revisions.compare, name="page-revision"),
     path(
@@ -24,10 +28,10 @@ in_campaign = [
     ),
     path("journal/<slug:key>/show/", handouts.show, name="page-show"),
     path("journal/<slug:key>/beside/", table.beside, name="page-beside"),
-    path("journal/<slug:key>/pin/", table.pin, name="page-pin"),
-    path("journal/<slug:key>/dice/", table.dice, name="page-dice"),
-    path("journal/<slug:key>/table/", table.table, name="page-table"),
-    path("journal/<slug:key>/aloud/", table.aloud, name="page-aloud"),
+    path("journal/<slug:key>/pin/", button(PinPage), name="page-pin"),
+    path("journal/<slug:key>/dice/", table.tap, {"kind": RollDice}, name="page-dice"),
+    path("journal/<slug:key>/table/", table.tap, {"kind": RollTable}, name="page-table"),
+    path("journal/<slug:key>/aloud/", table.tap, {"kind": ReadAloud}, name="page-aloud"),
     path("reminders/", reminders.index, name="reminders"),
     path("reminders/<slug:key>/strike/", reminders.strike, name="reminder-strike"),
     path("handouts/", handouts.choose, name="handouts"),

@@ -1,56 +1,106 @@
 """Playing a game night, from its beginning to its recap."""
 
-from collections.abc import Iterable, Mapping
+from typing import Annotated
 
 from django.utils import timezone
+from msgspec import Meta, Struct, structs
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Event, NightEnded
 from campaigns.models import Entry
+from campaigns.refusals import find
+from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
+from journal import edits
 from journal.links import Links
 from nights import planning
-from nights.models import Night
+from nights.models import RECAP_LENGTH, Night
 from nights.schedule import LEEWAY, Schedule
 from rules.refusal import Refusal
 from rules.report import Report
 
-
-def begin(action: Action) -> Night:
-    schedule = Schedule(action.campaign)
-    if schedule.running:
-        raise Refusal(f"Night {schedule.running.number} has begun already.")
-    if schedule.last:
-        action.read(schedule.last, "ended")
-    night = schedule.next
-    if night is None or night.starts > schedule.now + LEEWAY:
-        # This is an extra night, so the planned one keeps its date and comes after it.
-        action.add(night := Night())
-    for series in schedule.series:
-        planning.extend(action, series[-1])
-    night.number, night.began = schedule.next_number, schedule.now
-    night.first_entry = action.campaign.length + 1
-    _log(action, night, "begins.")
-    return night
+Title = Annotated[str, Meta(max_length=100)]
 
 
-def end(action: Action, night: Night, title: str, recap: str, present: Iterable[str]) -> None:
-    """`present` holds members' keys. The rest will be shown what they missed."""
-    if night.ended:
-        raise Refusal(f"Night {night.number} has ended already. Its own page has its recap.")
-    night.title, night.recap = title, recap
-    night.caught_up = sorted({action.member.key, *present})
-    night.save(update_fields=["title", "recap", "caught_up"])
-    Links(action.viewer, night.key).keep(recap)
-    night.ended, night.last_entry = timezone.now(), action.campaign.length + 1
-    action.read(night, "began")
-    _log(action, night, "ends.", NightEnded(night.key))
+class Recap(Struct):
+    title: Title = ""
+    recap: str = ""
 
 
-def rewrite(action: Action, night: Night, changes: Mapping[str, str]) -> None:
-    """Its title or its recap."""
-    Night.objects.filter(pk=night.pk).update(**changes)
-    if "recap" in changes:
-        Links(action.viewer, night.key).keep(changes["recap"])
+class BeginNight(Command, tag="night.begin"):
+    def run(self, action: Action) -> Night:
+        schedule = Schedule(action.campaign)
+        if schedule.running:
+            raise Refusal(f"Night {schedule.running.number} has begun already.")
+        if schedule.last:
+            action.read(schedule.last, "ended")
+        night = schedule.next
+        if night is None or night.starts > schedule.now + LEEWAY:
+            # This is an extra night, so the planned one keeps its date and comes after it.
+            action.add(night := Night())
+        for series in schedule.series:
+            planning.extend(action, series[-1])
+        night.number, night.began = schedule.next_number, schedule.now
+        night.first_entry = action.campaign.length + 1
+        _log(action, night, "begins.")
+        return night
+
+
+class EndNight(Command, tag="night.end"):
+    key: Key
+    title: Title = ""
+    recap: str = ""
+    present: list[Key] = []  # Members. The rest will be shown what they missed.
+
+    def run(self, action: Action) -> None:
+        night = find(action.campaign.nights.begun(), key=self.key)
+        if night.ended:
+            raise Refusal(f"Night {night.number} has ended already. Its own page has its recap.")
+        edits.insist_fits(self.recap, RECAP_LENGTH)
+        night.title, night.recap = self.title, self.recap
+        night.caught_up = sorted({action.member.key, *self.present} & {*action.seats.values()})
+        night.save(update_fields=["title", "recap", "caught_up"])
+        Links(action.viewer, night.key).keep(self.recap)
+        night.ended, night.last_entry = timezone.now(), action.campaign.length + 1
+        action.read(night, "began")
+        _log(action, night, "ends.", NightEnded(night.key))
+
+
+class EditRecap(Command, tag="night.edit_recap"):
+    """Only what differs from `seen` changes, so two RMs' edits both hold."""
+
+    key: Key
+    seen: Recap
+    typed: Recap
+
+    def run(self, action: Action) -> Night:
+        night = find(action.campaign.nights.exclude(ended=None), key=self.key)
+        links, stored = Links(action.viewer, night.key), as_edited(action.viewer, night)
+        seen, typed = structs.asdict(self.seen), structs.asdict(self.typed)
+        changes = edits.changes(seen, typed, stored, {"recap": links}, RECAP_LENGTH)
+        Night.objects.filter(pk=night.pk).update(**changes)
+        if "recap" in changes:
+            links.keep(changes["recap"])
+        return night
+
+
+class CatchUp(Command, tag="night.catch_up"):
+    """Its sender has read what they missed."""
+
+    key: Key
+
+    for_players = while_archived = True
+
+    def run(self, action: Action) -> Night:
+        night = find(action.campaign.nights.begun(), key=self.key)
+        if night.ended and action.member.key not in night.caught_up:
+            night.caught_up.append(action.member.key)
+            night.save(update_fields=["caught_up"])
+        return night
+
+
+def as_edited(viewer: Viewer, night: Night) -> dict[str, str]:
+    return {"title": night.title, "recap": Links(viewer, night.key).editable(night.recap).strip()}
 
 
 def who_acted(night: Night) -> list[str]:

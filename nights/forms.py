@@ -1,5 +1,4 @@
-from datetime import UTC, datetime, timedelta, tzinfo
-from datetime import timezone as fixed_zone
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from typing import Any
 
@@ -7,23 +6,22 @@ from django import forms
 from django.utils import timezone
 
 from campaigns.viewer import Viewer
-from common.forms import Chips, Form, ManyChips
-from journal.links import Links
-from journal.writing_forms import MarkdownField, WritingForm
+from common.forms import Chips, EditForm, Form, ManyChips
+from journal.writing_forms import MarkdownField
+from nights.actions import EditRecap, Recap
 from nights.models import RECAP_LENGTH, USUAL_MINUTES, Night
 from nights.planning import When
 from nights.repeating import Repeats, place_of
+from rules.refusal import Refusal
 
-MINUTES_IN_DAY = 24 * 60
 
-
-class RecapForm(WritingForm):
+class RecapForm(EditForm):
     title = forms.CharField(label="A title, if you like", max_length=100, required=False)
     recap = MarkdownField("Recap", 10, "Every player can read this. It is Markdown.", RECAP_LENGTH)
 
-    def __init__(self, data: Any, title: str, recap: str, links: Links) -> None:
-        super().__init__(data, initial={"title": title})
-        self.edit_text("recap", recap, links)
+    def command(self, key: str) -> EditRecap:
+        seen = Recap(self.seen("title"), self.seen("recap"))
+        return EditRecap(key, seen, Recap(**self.cleaned_data))
 
 
 class EndForm(Form):
@@ -75,32 +73,25 @@ class TimesForm(Form):
     def suggest(self, name: str, date: datetime) -> None:
         self.initial[name] = date.astimezone(self.zone).replace(tzinfo=None)
 
-    def when(self, name: str, clock: tzinfo | None = None) -> When | None:
+    def when(self, name: str) -> When | None:
         """None if the field is empty, or is given an error."""
         if not (typed := self.cleaned_data.get(name)):
             return None
-        date, now = typed.replace(tzinfo=clock or self.zone), timezone.now()
-        if date < now:
-            self.add_error(name, "That time has passed.")
-        elif date > now + timedelta(days=2 * 365):
-            self.add_error(name, "That is over two years away. Check the year.")
-        else:
-            minutes = round(60 * (self.cleaned_data.get("hours") or 0)) or USUAL_MINUTES
-            return When(date.astimezone(UTC), str(self.zone), minutes)
-        return None
+        minutes = round(60 * (self.cleaned_data.get("hours") or 0)) or USUAL_MINUTES
+        when = When(typed.replace(tzinfo=self.zone), str(self.zone), minutes)
+        try:
+            when.check()
+        except Refusal as refusal:
+            self.add_error(name, str(refusal))
+            return None
+        when.date = when.date.astimezone(UTC)
+        return when
 
 
 class DateForm(TimesForm):
     date = WallClockField(label="When")
     repeats = forms.ChoiceField(
-        label="How often", choices=Repeats, initial=Repeats.NEVER, required=False, widget=Chips()
-    )
-    # Minutes ahead of UTC on that date, for a program that names no zone.
-    offset = forms.IntegerField(
-        min_value=1 - MINUTES_IN_DAY,
-        max_value=MINUTES_IN_DAY - 1,
-        required=False,
-        widget=forms.HiddenInput,
+        label="How often", choices=Repeats, initial=Repeats.NEVER, widget=Chips()
     )
 
     field_order = ["date", "repeats"]
@@ -116,10 +107,7 @@ class DateForm(TimesForm):
                 del self.fields["repeats"]
 
     def clean(self) -> None:
-        offset = self.cleaned_data.get("offset")
-        clock = None if offset is None else fixed_zone(timedelta(minutes=offset))
-        self.cleaned_data["when"] = self.when("date", clock)
-        self.cleaned_data["repeats"] = self.cleaned_data.get("repeats") or Repeats.NEVER
+        self.cleaned_data["when"] = self.when("date")
 
 
 class HourField(WallClockField):

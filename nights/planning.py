@@ -1,16 +1,20 @@
 """Finding a night: dates, repeats, polls and who is coming."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import count, takewhile
-from typing import NamedTuple
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
+from msgspec import Meta, Struct, structs
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Event, NightPlanned, NightsProposed
+from campaigns.models import Campaign
+from campaigns.refusals import Invalid, find
 from campaigns.writing import NOTED, Action
-from nights.models import USUAL_MINUTES, Night
+from common.time_zones import zone_named
+from nights.models import USUAL_MINUTES, Answer, Night
 from nights.repeating import Repeats, occurrence, spelled
 from nights.schedule import Schedule
 from rules import words
@@ -19,55 +23,155 @@ from rules.report import Report
 
 HORIZON = timedelta(days=366)  # How far ahead nights that repeat are set.
 MOST_AHEAD, MOST_PROPOSED = 250, 20
+SET, SKIPPED, PROPOSED = Night.Standing.SET, Night.Standing.SKIPPED, Night.Standing.PROPOSED
 
 
-class When(NamedTuple):
-    date: datetime
-    zone: str = "UTC"
-    minutes: int = USUAL_MINUTES
+class When(Struct):
+    date: Annotated[datetime, Meta(tz=True)]
+    zone: Annotated[str, Meta(max_length=64)] = "UTC"
+    minutes: Annotated[int, Meta(ge=15, le=24 * 60)] = USUAL_MINUTES
+
+    def check(self) -> None:
+        if not zone_named(self.zone):
+            raise Invalid(f"There is no time zone “{self.zone}”.")
+        if self.date < timezone.now():
+            raise Refusal("That time has passed.")
+        if self.date > timezone.now() + timedelta(days=2 * 365):
+            raise Refusal("That is over two years away. Check the year.")
 
 
-def add(action: Action, when: When, repeats: str = Repeats.NEVER) -> Night:
-    _insist_free(action, when.date)
-    action.add(night := Night(**when._asdict()))
-    return _settle(action, night, "is set for", repeats)
+class AddNight(Command, tag="night.add"):
+    when: When
+    repeats: Repeats = Repeats.NEVER
+
+    def run(self, action: Action) -> None:
+        self.when.check()
+        _insist_free(action, self.when.date)
+        action.add(night := Night(**structs.asdict(self.when)))
+        _settle(action, night, "is set for", self.repeats)
 
 
-def move(action: Action, night: Night, when: When, repeats: str = Repeats.NEVER) -> Night:
-    """One that repeats already is moved alone, and keeps to the clock of the rest."""
-    if night.first:
-        when, repeats = when._replace(zone=night.zone), Repeats.NEVER
-    if (night.date, night.minutes, repeats) == (when.date, when.minutes, Repeats.NEVER):
+class MoveNight(Command, tag="night.move"):
+    """One that repeats already is moved alone, and keeps to the time zone of the rest."""
+
+    key: Key
+    when: When
+    repeats: Repeats = Repeats.NEVER
+
+    def run(self, action: Action) -> None:
+        night, when = planned(action.campaign, self.key, SET), self.when
+        when.check()
+        zone, repeats = (night.zone, Repeats.NEVER) if night.first else (when.zone, self.repeats)
+        if (night.date, night.minutes, repeats) != (when.date, when.minutes, Repeats.NEVER):
+            news = "is set for" if night.date == when.date else "is moved to"
+            _insist_free(action, when.date, but=night)
+            night.date, night.zone, night.minutes = when.date, zone, when.minutes
+            _settle(action, night, news, repeats)
+
+
+class CallOffNight(Command, tag="night.call_off"):
+    """Or take a time out of the poll. One that repeats stays listed, so the gap is explained."""
+
+    key: Key
+
+    def run(self, action: Action) -> None:
+        night = planned(action.campaign, self.key, SET, PROPOSED)
+        if night.standing == PROPOSED:
+            night.void = True
+            action.change(night)
+            return _log(action, f"A time is taken out of the poll: {spelled(night.starts)}")
+        name = _name(action, night)
+        if night.first:
+            night.standing = SKIPPED
+        else:
+            night.void = True
+        return _log_date(action, f"{name} is called off:", night, off=True)
+
+
+class PutNightBack(Command, tag="night.put_back"):
+    key: Key
+
+    def run(self, action: Action) -> None:
+        night = planned(action.campaign, self.key, SKIPPED)
+        night.standing = SET
+        _settle(action, night, "is on again, for")
+
+
+class StopRepeating(Command, tag="night.stop_repeating"):
+    key: Key
+
+    def run(self, action: Action) -> None:
+        night = planned(action.campaign, self.key, SET, SKIPPED)
+        for series in Schedule(action.campaign).series:
+            if night in series:
+                for each in series:
+                    each.void = True
+                action.change(*series)
+                lead = f"The {night.repeats} nights are called off, from"
+                _log_date(action, lead, min(series, key=lambda each: each.starts), off=True)
+
+
+class ProposeTimes(Command, tag="poll.propose"):
+    """A poll that is open gains them."""
+
+    times: list[When]
+
+    def run(self, action: Action) -> None:
+        taken = {night.date for night in Schedule(action.campaign).proposed}
+        fresh = {when.date: when for when in self.times if when.date not in taken}.values()
+        if not fresh:
+            raise Refusal("The poll has those times already.")
+        if len(taken) + len(fresh) > MOST_PROPOSED:
+            raise Refusal(f"A poll can have {MOST_PROPOSED} times at most.")
+        for when in fresh:
+            when.check()
+        action.add(*(Night(standing=PROPOSED, **structs.asdict(when)) for when in fresh))
+        news = f"{words.count(len(fresh), 'time')} proposed for a game night."
+        _log(action, news, NightsProposed())
+
+
+class ChooseTime(Command, tag="poll.choose"):
+    """It keeps its answers, which now say who is coming."""
+
+    key: Key
+
+    def run(self, action: Action) -> None:
+        night = planned(action.campaign, self.key, PROPOSED)
+        _insist_free(action, night.starts)
+        _close_poll(action, but=night)
+        night.standing = SET
+        _settle(action, night, "is set for")
+
+
+class ClosePoll(Command, tag="poll.close"):
+    def run(self, action: Action) -> None:
+        if _close_poll(action):
+            _log(action, "The poll for a game night is closed, with no time chosen.")
+
+
+class AnswerNight(Command, tag="night.answer"):
+    """Answers are not logged, and are changed by giving another."""
+
+    key: Key
+    answer: Answer
+    to: int  # The start that its sender saw, as a Unix time.
+
+    for_players = True
+
+    def run(self, action: Action) -> Night:
+        night = planned(action.campaign, self.key, SET, PROPOSED)
+        if self.to != int(night.starts.timestamp()):
+            raise Refusal("That night has been moved. Reload the page, and answer again.")
+        night.answers[action.member.key] = self.answer, self.to
+        night.save(update_fields=["answers"])
         return night
-    news = "is set for" if night.date == when.date else "is moved to"
-    _insist_free(action, when.date, but=night)
-    night.date, night.zone, night.minutes = when
-    return _settle(action, night, news, repeats)
 
 
-def call_off(action: Action, night: Night) -> None:
-    """One that repeats stays in the list, so that the gap is seen to be meant."""
-    name = _name(action, night)
-    if night.first:
-        night.standing = Night.Standing.SKIPPED
-    else:
-        night.void = True
-    _log_date(action, f"{name} is called off:", night, off=True)
-
-
-def put_back(action: Action, night: Night) -> None:
-    night.standing = Night.Standing.SET
-    _settle(action, night, "is on again, for")
-
-
-def stop_repeating(action: Action, night: Night) -> None:
-    for series in Schedule(action.campaign).series:
-        if night in series:
-            for each in series:
-                each.void = True
-            action.change(*series)
-            soonest = min(series, key=lambda each: each.starts)
-            _log_date(action, f"The {night.repeats} nights are called off, from", soonest, off=True)
+def planned(campaign: Campaign, key: str, *standings: str) -> Night:
+    night = find(campaign.nights.all(), key=key)
+    if night.void or night.began or not night.date or night.standing not in standings:
+        raise Refusal("That night has changed since this page was loaded. Reload it.", "stale")
+    return night
 
 
 def extend(action: Action, last: Night) -> None:
@@ -80,45 +184,6 @@ def extend(action: Action, last: Night) -> None:
     ahead = takewhile(lambda each: each[1] < until, dates)
     action.read(last, "void", "first")
     action.add(*(Night(date=date, slot=slot, **alike) for slot, date in ahead))
-
-
-def propose(action: Action, times: Iterable[When]) -> None:
-    """A poll that is open gains them."""
-    taken = {night.date for night in Schedule(action.campaign).proposed}
-    fresh = {when.date: when for when in times if when.date not in taken}
-    if not fresh:
-        raise Refusal("The poll has those times already.")
-    if len(taken) + len(fresh) > MOST_PROPOSED:
-        raise Refusal(f"A poll can have {MOST_PROPOSED} times at most.")
-    action.add(*(Night(standing=Night.Standing.PROPOSED, **w._asdict()) for w in fresh.values()))
-    news = f"{words.count(len(fresh), 'time')} proposed for a game night."
-    _log(action, news, NightsProposed())
-
-
-def choose(action: Action, night: Night) -> None:
-    """It keeps its answers, which now say who is coming."""
-    _insist_free(action, night.starts)
-    _close_poll(action, but=night)
-    night.standing = Night.Standing.SET
-    _settle(action, night, "is set for")
-
-
-def drop_time(action: Action, night: Night) -> None:
-    """The poll's other times keep their answers."""
-    night.void = True
-    action.change(night)
-    _log(action, f"A time is taken out of the poll: {spelled(night.starts)}")
-
-
-def drop_poll(action: Action) -> None:
-    if _close_poll(action):
-        _log(action, "The poll for a game night is closed, with no time chosen.")
-
-
-def answer(action: Action, night: Night, given: str) -> None:
-    """Answers are no part of the log, and are changed by giving another."""
-    night.answers[action.member.key] = given, int(night.starts.timestamp())
-    night.save(update_fields=["answers"])
 
 
 def _close_poll(action: Action, but: Night | None = None) -> bool:
@@ -137,13 +202,12 @@ def _insist_free(action: Action, date: datetime, but: Night | None = None) -> No
         raise Refusal(f"There are {MOST_AHEAD} nights ahead already. Call some off first.")
 
 
-def _settle(action: Action, night: Night, news: str, repeats: str = Repeats.NEVER) -> Night:
+def _settle(action: Action, night: Night, news: str, repeats: str = Repeats.NEVER) -> None:
     title = f"{_name(action, night)} {news}"
     if repeats != Repeats.NEVER:
         night.repeats, night.first, title = repeats, night.date, f"Game nights are {repeats}, from"
         extend(action, night)
     _log_date(action, title, night)
-    return night
 
 
 def _name(action: Action, night: Night) -> str:

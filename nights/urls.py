@@ -1,5 +1,8 @@
 from django.urls import include, path
 
+from campaigns.command_views import button
+from nights.actions import BeginNight
+from nights.planning import CallOffNight, ChooseTime, PutNightBack, StopRepeating
 from nights.views import calendars, nights, planning
 
 in_campaign = [
@@ -11,13 +14,13 @@ in_campaign = [
     path("nights/add/", planning.add, name="night-add"),
     path("nights/poll/", planning.propose, name="night-poll"),
     path("nights/ahead/", planning.watch, name="nights-ahead"),
-    path("nights/begin/", nights.begin, name="night-begin"),
+    path("nights/begin/", button(BeginNight), name="night-begin"),
     path("nights/<slug:key>/", nights.read, name="night"),
     path("nights/<slug:key>/move/", planning.move, name="night-move"),
-    path("nights/<slug:key>/call-off/", planning.call_off, name="night-call-off"),
-    path("nights/<slug:key>/put-back/", planning.put_back, name="night-put-back"),
-    path("nights/<slug:key>/stop-repeating/", planning.stop_repeating, name="night-stop"),
-    path("nights/<slug:key>/choose/", planning.choose, name="night-choose"),
+    path("nights/<slug:key>/call-off/", button(CallOffNight), name="night-call-off"),
+    path("nights/<slug:key>/put-back/", button(PutNightBack), name="night-put-back"),
+    path("nights/<slug:key>/stop-repeating/", button(StopRepeating), name="night-stop"),
+    path("nights/<slug:key>/choose/", button(ChooseTime), name="night-choose"),
     path("nights/<slug:key>/answer/", planning.answer, name="night-answer"),
     path("nights/<slug:key>/end/", nights.end, name="night-end"),
     path("nights/<slug:key>/edit/", nights.edit, name="night-edit"),

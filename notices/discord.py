@@ -14,12 +14,10 @@ from msgspec import DecodeError, Meta, Struct, json
 
 from campaigns.log.events import EntryKind
 from campaigns.models.entry import EntryQuerySet
-from campaigns.writing import Action
 from nights.schedule import Schedule
 from notices import announcing, waiting
-from notices.models import Post, Topic, Webhook
+from notices.models import Post, Webhook
 from notices.wire import Letter
-from rules.words import listed
 
 LONGEST_POST = 2000
 ENTRIES_AT_ONCE = 100
@@ -32,33 +30,6 @@ class Receipt(Struct):
     """What Discord answers to a post."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9]{1,20}\Z")]
-
-
-def connect(action: Action, address: str, site: str, topics: Sequence[str]) -> None:
-    """It is told only of what comes from now on."""
-    campaign = action.campaign
-    Webhook.objects.filter(campaign=campaign).delete()
-    Webhook.objects.create(
-        campaign=campaign,
-        owner=action.member,
-        address=address,
-        site=site,
-        topics=topics,
-        number=campaign.length,
-    )
-    _tell_the_table(action, topics)
-
-
-def choose(action: Action, webhook: Webhook, topics: Sequence[str]) -> None:
-    if set(topics) != set(webhook.topics):
-        webhook.topics = list(topics)
-        webhook.save(update_fields=["topics"])
-        _tell_the_table(action, topics)
-
-
-def disconnect(action: Action, webhook: Webhook) -> None:
-    webhook.delete()
-    _tell_the_table(action, ())
 
 
 def due() -> QuerySet[Webhook]:
@@ -141,9 +112,3 @@ def _fits(lines: Sequence[str]) -> bool:
 def _letter(lines: Sequence[str], done: Callable[[], object]) -> Letter:
     post = {"content": "\n".join(lines), "allowed_mentions": {"parse": []}, "flags": NO_PREVIEWS}
     return Letter({"Content-Type": "application/json"}, json.encode(post), done)
-
-
-def _tell_the_table(action: Action, topics: Sequence[str]) -> None:
-    """Players should know when their words go elsewhere."""
-    what = listed(topic for topic in Topic.values if topic in topics) if topics else "nothing"
-    action.note(EntryKind.SETTINGS, f"From now on, this campaign posts {what} to Discord.")

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -10,11 +9,6 @@ from notices import wire
 from notices.models import Reason, Topic
 
 AUTH_BYTES = 16
-WEBHOOK = re.compile(
-    r"https://(?:(?:ptb|canary|www)\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks"
-    r"/(?P<hook>\d+/[\w-]+)/?(?:\?(?:wait=\w+&?|thread_id=(?P<thread>\d+)&?)*)?",
-    re.ASCII,
-)
 USUAL_TOPICS = [Topic.NIGHTS, Topic.POLLS, Topic.RECAPS, Topic.TURNS]
 
 
@@ -80,14 +74,3 @@ class WebhookForm(Form):
             address = self.fields["address"]
             address.label, address.required = "A new webhook’s address", False
             self.folded, self.fold_label = ("address",), "Change the channel"
-
-    def clean_address(self) -> str:
-        if not (typed := self.cleaned_data["address"].strip("<>")):
-            return ""
-        if not (found := WEBHOOK.fullmatch(typed)):
-            raise forms.ValidationError(
-                "That is not a webhook’s address, which begins https://discord.com/api/webhooks/."
-            )
-        # With no version, a pause comes in milliseconds. With no `wait`, a failure is silent.
-        thread = f"&thread_id={found['thread']}" if found["thread"] else ""
-        return f"https://discord.com/api/v10/webhooks/{found['hook']}?wait=true{thread}"

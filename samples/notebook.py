@@ -6,8 +6,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from campaigns.game import GAMES
 from campaigns.models import Audience, Member
-from journal import images, pages, reminders
+from journal.editing import CreatePage, Draft
+from journal.images import AddPicture
 from journal.models import Page
+from journal.pages import PinPage
+from journal.reminders import SetReminder
 from play.models import Encounter
 from rules.clock import DAY
 from samples.stage import Stage
@@ -56,7 +59,7 @@ def fill(stage: Stage) -> None:
 
 def _what_is_known(stage: Stage) -> None:
     first, second, *_ = stage.campaign.characters.party()
-    sketch = images.store(stage.rm, _map())
+    sketch = stage.send(stage.rm, AddPicture(_map())).value
     _write(
         stage,
         "Places/The way ahead",
@@ -110,26 +113,26 @@ def _what_is_ready(stage: Stage) -> None:
         TONIGHT.format(errand=sample.errand, truth=sample.truth, trouble=trouble),
         audience=Audience.SECRET,
     )
-    with stage.acting() as (action, _):
-        pages.pin(action, tonight, pinned=True)
-        due = action.campaign.clock + DAY
-        reminders.add(action, "Whoever tends the lamp comes back.", due, tonight.key)
+    stage.send(stage.rm, PinPage(tonight.key))
+    due = stage.campaign.clock + DAY
+    stage.send(stage.rm, SetReminder("Whoever tends the lamp comes back.", due, tonight.key))
 
 
 def _write(
     stage: Stage,
     path: str,
-    kind: str,
+    kind: Page.Kind,
     body: str,
     *,
     secret: str = "",
-    audience: str = Audience.PUBLIC,
+    audience: Audience = Audience.PUBLIC,
     author: Member | None = None,
 ) -> Page:
     folder, _, title = path.rpartition("/")
-    page = Page(title=title, folder=folder, kind=kind, audience=audience, shared=author is not None)
-    with stage.acting(author) as (action, _table):
-        return pages.save(action, page, {"body": body, "secret": secret})
+    draft = Draft(title, folder, kind, body=body, secret=secret, audience=audience)
+    draft.shared = author is not None
+    page: Page = stage.send(author or stage.rm, CreatePage(draft)).value
+    return page
 
 
 def _map() -> bytes:

@@ -4,6 +4,7 @@ from typing import Any
 
 from accounts.models import User
 from campaigns import membership
+from campaigns.commands import Command, Result, execute
 from campaigns.game import GAMES
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
@@ -48,6 +49,9 @@ class Stage:
         """One action, by the RM unless another member is given."""
         with write(member or self.rm, self.dice) as action:
             yield action, TableState.of(action.campaign)
+
+    def send(self, member: Member, command: Command) -> Result:
+        return execute(Viewer(member), command, dice=self.dice)
 
     def say(
         self, member: Member, text: str, *, to: Member | None = None, speaker: str = ""

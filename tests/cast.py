@@ -2,12 +2,13 @@
 
 import html
 import re
+from unittest import mock
 
 from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
-from campaigns import membership
+from campaigns import membership, responses
 from campaigns.models import Campaign
 from campaigns.writing import write
 from characters import lifecycle
@@ -55,8 +56,9 @@ class Person:
 
     def _prefilled(self, url):
         """What the form there sends untouched, but for ticks and optional fields."""
-        context, values = self.client.get(url).context or {}, {}
-        form = context.get("form")
+        with mock.patch.object(responses, "render", wraps=responses.render) as render:
+            self.client.get(url)
+        form, values = render.call_args and render.call_args.args[2].get("form"), {}
         for field in form or ():
             value = "" if field.value() is None else field.value()
             if field.field.show_hidden_initial:

@@ -92,6 +92,9 @@ class MemberQuerySet(models.QuerySet["Member"]):
         """Seats that came with an import, and wait for their players."""
         return self.present().filter(user=None)
 
+    def claimed_by_players(self) -> "MemberQuerySet":
+        return self.present().filter(is_rm=False, user__isnull=False)
+
 
 class Member(models.Model):
     """A seat at one campaign's table. It outlives its account, because the log points at it."""

@@ -6,8 +6,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.links import absolute
-from campaigns import membership
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import posted_command, send, submit
+from campaigns.membership import FreeSeat, RemoveMember, ReplaceInvitation, SetRole
 from campaigns.responses import dialog, go, page
 from campaigns.viewer import Viewer
 from common.forms import Form, posted
@@ -36,7 +37,7 @@ def members(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_POST
 def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    membership.invite(viewer.campaign, revoke="revoke" in request.POST)
+    send(request, viewer, ReplaceInvitation(revoke="revoke" in request.POST))
     messages.success(request, "Any earlier link no longer works.")
     return redirect("members", viewer.campaign.pk)
 
@@ -44,9 +45,7 @@ def invitation(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_POST
 def role(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    member = get_object_or_404(viewer.campaign.members.present(), key=key)
-    with acting(request, viewer) as action:
-        membership.set_rm(action, member, is_rm=request.POST.get("role") == "rm")
+    send(request, viewer, posted_command(SetRole, request.POST, key=key))
     return redirect("members", viewer.campaign.pk)
 
 
@@ -57,11 +56,9 @@ def remove(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if not leaving:
         viewer.insist_rm()
     form = Form(posted(request))
-    if form.is_valid():
-        with acting(request, viewer, form, even_archived=True) as action:
-            membership.remove(action, member)
-            back = reverse("home") if leaving else reverse("members", args=[viewer.campaign.pk])
-            return go(request, back)
+    if form.is_valid() and submit(request, viewer, form, RemoveMember(key)):
+        back = reverse("home") if leaving else reverse("members", args=[viewer.campaign.pk])
+        return go(request, back)
     if leaving:
         lead = "Your characters and your part in the history stay with the campaign."
         return dialog(
@@ -73,11 +70,9 @@ def remove(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @rm_view
 def free_seat(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    taken = viewer.campaign.members.present().filter(is_rm=False, user__isnull=False)
-    member, form = get_object_or_404(taken, key=key), Form(posted(request))
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            membership.free(action, member)
-            return go(request, reverse("members", args=[viewer.campaign.pk]))
+    member = get_object_or_404(viewer.campaign.members.claimed_by_players(), key=key)
+    form = Form(posted(request))
+    if form.is_valid() and submit(request, viewer, form, FreeSeat(key)):
+        return go(request, reverse("members", args=[viewer.campaign.pk]))
     lead = "They leave the table. Whoever opens the invitation link can then claim this seat."
     return dialog(request, viewer, form, f"Free {member.name}'s seat?", "Free it", lead=lead)

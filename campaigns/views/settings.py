@@ -6,26 +6,28 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from msgspec import structs
 
-from campaigns import notify, options
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import send, submit
 from campaigns.models import Campaign
-from campaigns.options import OPTIONS
+from campaigns.options import (
+    OPTIONS,
+    ArchiveCampaign,
+    ChangeSettings,
+    DeleteCampaign,
+    SetHouseRules,
+)
 from campaigns.responses import dialog, go, page, undoable
 from campaigns.viewer import Viewer
-from common.forms import Form, MergingForm, posted
+from common.forms import MergingForm, posted
 from common.record_forms import RecordForm, spelled
-from rules.names import fold
 
 
 class SettingsForm(MergingForm):
     def __init__(self, campaign: Campaign, data: Any) -> None:
         super().__init__(data, initial=forms.model_to_dict(campaign, OPTIONS))
         self.fields |= forms.fields_for_model(Campaign, OPTIONS)
-
-
-class DeleteForm(Form):
-    name = forms.CharField(label="Type the campaign's name to confirm")
 
 
 @member_view
@@ -37,11 +39,9 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     elif not viewer.is_rm:
         shown = [(field, spelled(field.field, field.initial)) for field in form]
         return page(request, viewer, "campaigns/settings_read.html", options=shown)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            options.change(action, form.changes)
-            messages.success(request, "Saved.")
-            return redirect("settings", campaign.pk)
+    if form.is_valid() and submit(request, viewer, form, ChangeSettings(**form.changes)):
+        messages.success(request, "Saved.")
+        return redirect("settings", campaign.pk)
     return page(request, viewer, "campaigns/settings.html", form=form)
 
 
@@ -55,10 +55,10 @@ def house_rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         if preset is None:
             form = RecordForm(system.house_rules, request.POST, instance=house)
         if preset is not None or form.is_valid():
-            with acting(request, viewer) as action:
-                options.adopt(action, form.record if preset is None else preset)
+            chosen = structs.asdict(form.record if preset is None else preset)
+            result = send(request, viewer, SetHouseRules(chosen))
             notice = "These house rules apply from the next roll."
-            return undoable(request, action, notice, back=request.path)
+            return undoable(request, result, notice, back=request.path)
     rules = [
         (field, spelled(field, getattr(house, name)), name in viewer.campaign.house_rules)
         for name, field in form.fields.items()
@@ -76,22 +76,17 @@ def house_rules(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_POST
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    with acting(request, viewer, even_archived=True) as action:
-        options.set_archived(action, archived="restore" not in request.POST)
+    send(request, viewer, ArchiveCampaign(restore="restore" in request.POST))
     return redirect("settings", viewer.campaign.pk)
 
 
 @rm_view
 def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    form = DeleteForm(posted(request))
-    if form.is_valid():
-        if fold(form.cleaned_data["name"]) == fold(campaign.name):
-            notify.campaign_changed(campaign.pk)
-            campaign.delete()
-            messages.success(request, f"{campaign.name} has been deleted.")
-            return go(request, reverse("home"))
-        form.add_error("name", f"The name is “{campaign.name}”.")
+    form = RecordForm(DeleteCampaign, posted(request))
+    if form.is_valid() and submit(request, viewer, form, form.record):
+        messages.success(request, f"{campaign.name} has been deleted.")
+        return go(request, reverse("home"))
     lead = "Its characters, history and journal go too, for everyone. This cannot be undone."
     return dialog(
         request, viewer, form, f"Delete {campaign.name}?", "Delete", lead=lead, danger=True

@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -15,6 +15,7 @@ from journal import indexing
 
 TEXT_LENGTH, TITLE_LENGTH, FOLDER_LENGTH = 150_000, 200, 400
 INDEXED = ("terms", "author_terms", "secret_terms", "words", "secret_words")
+Part = Literal["body", "secret"]
 
 
 class PageQuerySet(models.QuerySet["Page"]):
@@ -127,6 +128,9 @@ class Page(models.Model):
     @property
     def is_private_to_its_writer(self) -> bool:
         return self.audience == Audience.PRIVATE and not self.readers
+
+    def is_anothers_private_page(self, viewer: Viewer) -> bool:
+        return self.is_private_to_its_writer and self.author_id != viewer.member.pk
 
     def is_owned_by(self, viewer: Viewer) -> bool:
         """Its owners choose its readers, show it and delete it."""

@@ -11,16 +11,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
-from campaigns.access import acting, heavy_view, member_view
+from campaigns.access import heavy_view, member_view
+from campaigns.command_views import send, submit
 from campaigns.models import Audience, Member
 from campaigns.viewer import Viewer
 from common.forms import posted
-from journal import outlines, pages, revisions
+from journal import outlines, pages
+from journal.access import editable, owned
 from journal.links import Links, offers
 from journal.models import Link, Page
-from journal.page_forms import PageForm, PreviewForm, SearchForm, StepForm
+from journal.page_forms import PageForm, PreviewForm, SearchForm
 from journal.playable import Proofread
-from journal.views.pages import editable, owned
 from journal.writing_forms import MarkdownField
 from rules.names import in_order
 
@@ -28,7 +29,7 @@ MOST_FOLDERS = 200
 
 
 def _parse_ahead(request: HttpRequest, viewer: Viewer, key: str = "") -> dict[str, Any]:
-    """The form finds each text's digest waiting, and says what is wrong with it."""
+    """Parse each text before the lock is taken, so that the form finds its digest cached."""
     for part in Link.Part.values:
         with suppress(ValidationError):
             MarkdownField(part).clean(request.POST.get(part))
@@ -40,10 +41,8 @@ def _parse_ahead(request: HttpRequest, viewer: Viewer, key: str = "") -> dict[st
 def edit(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResponse:
     page = editable(viewer, key) if key else _blank(request, viewer)
     form = PageForm(viewer, page, posted(request))
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            pages.save(action, page, form.edits())
-            return responses.go(request, page.get_absolute_url())
+    if form.is_valid() and (saved := submit(request, viewer, form, form.command())):
+        return responses.go(request, saved.value.get_absolute_url())
     folders = Page.objects.visible_to(viewer).exclude(folder="").order_by("folder").distinct()
     return responses.page(
         request,
@@ -58,8 +57,9 @@ def edit(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResponse:
 
 def _blank(request: HttpRequest, viewer: Viewer) -> Page:
     audience = Audience.SECRET if viewer.is_rm else Audience.PUBLIC
-    page, asked = Page(audience=audience, shared=not viewer.is_rm), SearchForm(request.GET)
+    page = Page(author=viewer.member, audience=audience, shared=not viewer.is_rm)
     if request.method != "POST":
+        asked = SearchForm(request.GET)
         page.title, page.folder = asked.value("title"), asked.value("folder")
         outlines.fill(viewer, page, asked.value("template"))
     return page
@@ -92,22 +92,10 @@ def offer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @member_view
-@require_POST
-def tick(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    page, form = editable(viewer, key), StepForm(revisions.parts_for(viewer), request.POST)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            pages.tick(action, page, **form.cleaned_data)
-            return HttpResponse(status=204)
-    return responses.problem(request, viewer, form, "Tick a step")
-
-
-@member_view
 def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     page = owned(viewer, key)
     if request.method == "POST":
-        with acting(request, viewer) as action:
-            pages.delete(action, Page.objects.filter(pk=page.pk))
+        send(request, viewer, pages.DeletePage(key))
         journal = reverse("journal", args=[viewer.campaign.pk], query={"deleted": page.key})
         return responses.go(request, journal)
     lead = f"It goes for everyone. You can bring it back for {pages.KEPT_IN_BIN.days} days."
@@ -119,12 +107,7 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_POST
 def undelete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """With `all`, the pages that were deleted with it come back too."""
-    page = Page.objects.binned_for(viewer).filter(key=key).first() or owned(viewer, key)
-    wanted, then = Page.objects.filter(pk=page.pk), page.get_absolute_url()
+    send(request, viewer, pages.UndeletePage(key, "all" in request.POST))
     if "all" in request.POST:
-        wanted = pages.deleted_with(viewer, page)
-        then = reverse("journal", args=[viewer.campaign.pk])
-    with acting(request, viewer) as action:
-        pages.undelete(action, wanted)
-    return responses.go(request, then)
+        return responses.go(request, reverse("journal", args=[viewer.campaign.pk]))
+    return responses.go(request, reverse("page", args=[viewer.campaign.pk, key]))

@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns import responses
-from campaigns.access import acting, rm_view
-from campaigns.models import Audience
+from campaigns.access import rm_view
+from campaigns.command_views import send, submit
 from campaigns.viewer import Viewer
 from common.forms import posted
-from journal import folders, pages
+from journal.folders import DeleteFolder, HideFolder, RenameFolder, RevealFolder
 from journal.page_forms import FolderForm, SearchForm
 from rules.words import count
 
@@ -18,13 +18,11 @@ NAMED = 30
 
 @rm_view
 def reveal(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Its hidden pages. Those for chosen players, and players' private ones, stay as they are."""
-    folder = _asked(request)
-    hidden = folders.inside(viewer, folder).filter(audience=Audience.SECRET)
+    command = RevealFolder(folder := _asked(request))
     if request.method == "POST":
-        with acting(request, viewer) as action:
-            pages.reveal(action, hidden)
+        send(request, viewer, command)
         return _to_journal(request, viewer, folder=folder)
+    hidden = command.affected(viewer)
     number = hidden.count()
     return responses.dialog(
         request,
@@ -40,14 +38,11 @@ def reveal(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def hide(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Takes a reveal back. What players wrote stays theirs."""
-    folder = _asked(request)
-    shown = folders.inside(viewer, folder).filter(audience=Audience.PUBLIC, author__is_rm=True)
+    command = HideFolder(folder := _asked(request))
     if request.method == "POST":
-        with acting(request, viewer) as action:
-            pages.hide(action, shown)
+        send(request, viewer, command)
         return _to_journal(request, viewer, folder=folder)
-    number = shown.count()
+    number = command.affected(viewer).count()
     return responses.dialog(
         request,
         viewer,
@@ -64,21 +59,16 @@ def hide(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def rename(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     folder = _asked(request)
     form = FolderForm(posted(request), initial={"path": folder})
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            folders.rename(action, folder, form.cleaned_data["path"])
-            return _to_journal(request, viewer, folder=form.cleaned_data["path"])
+    if form.is_valid() and submit(request, viewer, form, RenameFolder(folder, **form.cleaned_data)):
+        return _to_journal(request, viewer, folder=form.cleaned_data["path"])
     return responses.dialog(request, viewer, form, "Rename or move the folder", "Save")
 
 
 @rm_view
 @require_POST
 def delete(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    doomed = folders.inside(viewer, _asked(request))
-    first = doomed.values_list("key", flat=True).first() or ""
-    with acting(request, viewer) as action:
-        pages.delete(action, doomed)
-    return _to_journal(request, viewer, deleted=first)
+    deleted = send(request, viewer, DeleteFolder(_asked(request))).value
+    return _to_journal(request, viewer, deleted=deleted[0].key if deleted else "")
 
 
 def _asked(request: HttpRequest) -> str:

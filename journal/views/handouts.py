@@ -6,15 +6,16 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import reswap, retarget
 
 from campaigns import responses
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import send
 from campaigns.viewer import Viewer
 from journal import browsing, pages
+from journal.access import owned
 from journal.cards import PUT_AWAY
 from journal.links import Links
 from journal.models import Page
 from journal.page_forms import SearchForm
 from journal.rendering import Rendering
-from journal.views.pages import owned
 
 OFFERED = 30
 
@@ -39,11 +40,9 @@ def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @member_view
 def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """Another's private page is opened to everyone only on a second, `confirmed` request."""
-    page = owned(viewer, key)
-    intrudes = page.is_private_to_its_writer and page.author != viewer.member
-    if request.method == "POST" and ("confirmed" in request.POST or not intrudes):
-        with acting(request, viewer) as action:
-            card = pages.show(action, page)
+    page, confirmed = owned(viewer, key), "confirmed" in request.POST
+    if request.method == "POST" and (confirmed or not page.is_anothers_private_page(viewer)):
+        card = send(request, viewer, pages.ShowPage(key, confirmed)).value
         undo = reverse("withdraw", args=[viewer.campaign.pk, card.key])
         notice = f"“{page.title}” is shown."
         return responses.done(request, viewer, notice, page.get_absolute_url(), undo=undo)

@@ -8,7 +8,8 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
-from campaigns.access import View, acting, heavy_view, member_view, revalidated, takes_files
+from campaigns.access import View, heavy_view, member_view, revalidated, takes_files
+from campaigns.command_views import submit
 from campaigns.viewer import Viewer
 from characters.access import held
 from common.downloads import attachment
@@ -55,9 +56,9 @@ def serve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def upload(request: HttpRequest, viewer: Viewer, form: PictureForm) -> HttpResponse:
     """Answers with what the editor is to put in the text."""
     if form.is_valid():
-        with acting(request, viewer, form):
-            image = images.store(viewer.member, form.cleaned_data["picture"])
-            return HttpResponse(str(image), "text/plain")
+        command = images.AddPicture(form.cleaned_data["picture"])
+        if added := submit(request, viewer, form, command):
+            return HttpResponse(str(added.value), "text/plain")
     return responses.problem(request, viewer, form, "Add a picture")
 
 
@@ -65,10 +66,8 @@ def upload(request: HttpRequest, viewer: Viewer, form: PictureForm) -> HttpRespo
 def portrait(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm) -> HttpResponse:
     character = held(viewer, key)
     if removing(request) or form.is_valid():
-        with acting(request, viewer, form):
-            webp = None if removing(request) else form.cleaned_data["picture"]
-            character.portrait = images.store(viewer.member, webp).key if webp else ""
-            character.save(update_fields=["portrait"])
+        webp = None if removing(request) else form.cleaned_data["picture"]
+        if submit(request, viewer, form, images.SetPortrait(key, webp)):
             return responses.done(request, viewer, back=character.get_absolute_url())
     if "remove" in request.GET:
         title = f"Remove {character.name}'s portrait?"

@@ -5,7 +5,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -15,6 +14,7 @@ from campaigns import responses
 from campaigns.access import member_view
 from campaigns.viewer import Viewer
 from journal import browsing, pages, revisions
+from journal.access import visible
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.links.targets import Characters, Pages
@@ -24,24 +24,6 @@ from journal.playable import Rollable
 from rules.names import fold
 
 PER_PAGE, RECENT, MOST_TAGS, MOST_BACK_LINKS = 48, 6, 30, 40
-
-
-def visible(viewer: Viewer, key: str) -> Page:
-    return get_object_or_404(Page.objects.visible_to(viewer).select_related("author"), key=key)
-
-
-def owned(viewer: Viewer, key: str) -> Page:
-    page = visible(viewer, key)
-    if not page.is_owned_by(viewer):
-        raise PermissionDenied(f"Only its writer or the {viewer.campaign.system.referee} can.")
-    return page
-
-
-def editable(viewer: Viewer, key: str) -> Page:
-    page = visible(viewer, key)
-    if not page.is_editable_by(viewer):
-        raise PermissionDenied("This page's writer has not opened it to editing.")
-    return page
 
 
 @member_view

@@ -1,14 +1,15 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns import responses
-from campaigns.access import acting, rm_view
+from campaigns.access import rm_view
+from campaigns.command_views import send, submit
 from campaigns.viewer import Viewer
 from common.forms import posted
-from journal import reminders
 from journal.models import Page, Reminder
+from journal.reminders import SetReminder, StrikeReminder
 from journal.table_forms import ReminderForm
 from rules.clock import date
 
@@ -26,9 +27,8 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
     form = ReminderForm(campaign.clock, posted(request), {"page": page.key if page else ""})
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            text, due = form.cleaned_data["text"], form.cleaned_data["due"]
-            reminders.add(action, text, due, page.key if page else "")
+        text, due = form.cleaned_data["text"], form.cleaned_data["due"]
+        if submit(request, viewer, form, SetReminder(text, due, page.key if page else "")):
             return responses.done(request, viewer, f"You will be reminded on {date(due)}.")
     struck = campaign.reminders.filter(status=Reminder.Status.DONE)
     return responses.dialog(
@@ -52,10 +52,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_POST
 def strike(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """Or put it `back`."""
-    reminder = get_object_or_404(viewer.campaign.reminders, key=key)
-    with acting(request, viewer) as action:
-        (reminders.put_back if "back" in request.POST else reminders.strike_out)(action, reminder)
+    send(request, viewer, StrikeReminder(key, "back" in request.POST))
     listing = reverse("reminders", args=[viewer.campaign.pk])
     if "listed" in request.POST:
         return redirect(listing)

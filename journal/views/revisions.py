@@ -4,11 +4,13 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
-from campaigns.access import acting, member_view
+from campaigns.access import member_view
+from campaigns.command_views import send
 from campaigns.viewer import Viewer
-from journal import pages, revisions
+from journal import revisions
+from journal.access import visible
+from journal.editing import RestoreRevision
 from journal.models import Page, Revision
-from journal.views.pages import editable, visible
 
 PER_PAGE = 25
 
@@ -32,10 +34,7 @@ def compare(request: HttpRequest, viewer: Viewer, key: str, which: str) -> HttpR
 @member_view
 @require_POST
 def restore(request: HttpRequest, viewer: Viewer, key: str, which: str) -> HttpResponse:
-    page = editable(viewer, key)
-    revision = get_object_or_404(revisions.visible(viewer, page), key=which)
-    with acting(request, viewer) as action:
-        pages.restore(action, page, revision)
+    page = send(request, viewer, RestoreRevision(key, which)).value
     return responses.go(request, page.get_absolute_url())
 
 

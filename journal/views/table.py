@@ -7,13 +7,16 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
-from campaigns.access import acting, member_view, rm_view, through_eyes_of
-from campaigns.models import Audience, Entry
+from campaigns.access import member_view, through_eyes_of
+from campaigns.command_views import submit
+from campaigns.commands import Command, insist_may_send
+from campaigns.log.events import EntryKind
+from campaigns.models import Audience
 from campaigns.viewer import Viewer
-from journal import pages, running
+from common.record_forms import RecordForm
+from journal.access import visible
 from journal.playable import Rollable, Runnable
-from journal.table_forms import BlockForm, DiceForm
-from journal.views.pages import laid_out, visible
+from journal.views.pages import laid_out
 from rules.report import Line
 
 LONGEST_NOTICE = 300
@@ -27,53 +30,20 @@ def beside(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     return responses.page(request, viewer, "journal/beside.html", **context)
 
 
-@rm_view
-@require_POST
-def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    page = visible(viewer, key)
-    with acting(request, viewer) as action:
-        pages.pin(action, page, pinned="unpin" not in request.POST)
-    return responses.done(request, viewer, back=page.get_absolute_url())
-
-
 @member_view
 @require_POST
-def dice(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    page, form = visible(viewer, key), DiceForm(request.POST)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            return _rolled(request, viewer, running.roll_dice(action, page, **form.cleaned_data))
-    return responses.problem(request, viewer, form, "Roll dice")
-
-
-@member_view
-@require_POST
-def table(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    page, form = visible(viewer, key), BlockForm(viewer, request.POST)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            return _rolled(request, viewer, running.roll_table(action, page, **form.cleaned_data))
-    return responses.problem(request, viewer, form, "Roll on a table")
-
-
-@rm_view
-@require_POST
-def aloud(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    page, form = visible(viewer, key), BlockForm(viewer, request.POST)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            running.read_aloud(action, page, form.cleaned_data["part"], form.cleaned_data["mark"])
-            return responses.done(request, viewer)
-    return responses.problem(request, viewer, form, "Read aloud")
-
-
-def _rolled(request: HttpRequest, viewer: Viewer, entry: Entry) -> HttpResponse:
-    """Away from the table there is no card to see, so the result is told."""
-    if (
-        urlsplit(request.headers.get("HX-Current-URL", "")).path
-        == viewer.campaign.get_absolute_url()
-    ):
+def tap(request: HttpRequest, viewer: Viewer, key: str, kind: type[Command]) -> HttpResponse:
+    """A button in a page's text. A refusal is one line, and leaves the page as it is."""
+    insist_may_send(viewer, kind)
+    form = RecordForm(kind, request.POST, given={"key": key})
+    if not (form.is_valid() and (result := submit(request, viewer, form, form.record))):
+        return responses.problem(request, viewer, form, "That cannot be done")
+    if not result.entries:
+        return HttpResponse(status=204)
+    entry, here = result.entries[-1], urlsplit(request.headers.get("HX-Current-URL", "")).path
+    if entry.kind != EntryKind.DICE or here == viewer.campaign.get_absolute_url():
         return responses.done(request, viewer)
+    # Away from the table there is no card to see, so the notice gives the result.
     report = entry.report
     lines = [part.text for part in report.parts if isinstance(part, Line)]
     how = "" if entry.audience == Audience.PUBLIC else f" ({entry.audience})"

@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import send, submit
 from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.responses import dialog, done, page
@@ -15,6 +16,7 @@ from common.forms import posted
 from journal import markup
 from journal.links import Links
 from nights import actions, recaps
+from nights.actions import CatchUp, EndNight
 from nights.forms import EndForm, RecapForm
 from nights.models import Night
 from nights.templatetags.nights import night_tools
@@ -62,25 +64,14 @@ def read(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_POST
 def catch_up(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    missed = Night.objects.missed_by(viewer.member)
-    if night := missed.filter(key=key).first():
-        night.caught_up.append(viewer.member.key)
-        night.save(update_fields=["caught_up"])
-    return redirect(missed.first() or viewer.campaign)
+    send(request, viewer, CatchUp(key))
+    return redirect(Night.objects.missed_by(viewer.member).first() or viewer.campaign)
 
 
 @rm_view
 @require_safe
 def tools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return render(request, "nights/tools.html", night_tools(viewer))
-
-
-@rm_view
-@require_POST
-def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    with acting(request, viewer) as action:
-        actions.begin(action)
-    return done(request, viewer)
 
 
 @rm_view
@@ -91,11 +82,8 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         recap = night.recap or recaps.draft(night)
         initial = {"title": night.title, "recap": recap, "present": actions.who_acted(night)}
     form = EndForm(viewer, posted(request), initial)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            actions.end(action, night, data["title"], data["recap"], data.get("present", ()))
-            return done(request, viewer)
+    if form.is_valid() and submit(request, viewer, form, EndNight(key, **form.cleaned_data)):
+        return done(request, viewer)
     lead = "The recap is drafted from the public log. Add the story, and change what you like."
     return dialog(request, viewer, form, f"End night {night.number}", "End the night", lead=lead)
 
@@ -103,11 +91,9 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     night = get_object_or_404(viewer.campaign.nights.exclude(ended=None), key=key)
-    form = RecapForm(posted(request), night.title, night.recap, Links(viewer, night.key))
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            actions.rewrite(action, night, form.changes)
-            return done(request, viewer, back=night.get_absolute_url())
+    form = RecapForm(posted(request), initial=actions.as_edited(viewer, night))
+    if form.is_valid() and submit(request, viewer, form, form.command(key)):
+        return done(request, viewer, back=night.get_absolute_url())
     return dialog(request, viewer, form, f"Night {night.number}", "Save")
 
 

@@ -6,11 +6,12 @@ from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import posted_command, send, submit
 from campaigns.responses import dialog, done, page
 from campaigns.viewer import Viewer
 from common.forms import posted, removing
@@ -18,12 +19,11 @@ from common.time_zones import zone_of
 from nights import planning, tallies
 from nights.forms import DateForm, PollForm, on_whose_clock
 from nights.models import Answer, Night
+from nights.repeating import Repeats
 from nights.schedule import Schedule
-from rules.refusal import Refusal
 
 WEEK = timedelta(weeks=1)
 SHOWN = 4
-SET, SKIPPED, PROPOSED = Night.Standing.SET, Night.Standing.SKIPPED, Night.Standing.PROPOSED
 
 
 def ahead(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
@@ -64,68 +64,24 @@ def add(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def move(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return _date(request, viewer, _night(viewer, key, SET), "Move this night")
-
-
-@rm_view
-@require_POST
-def call_off(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        night = _night(viewer, key, SET, PROPOSED)
-        if night.standing == PROPOSED:
-            planning.drop_time(action, night)
-        else:
-            planning.call_off(action, night)
-    return _done(request, viewer)
-
-
-@rm_view
-@require_POST
-def put_back(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        planning.put_back(action, _night(viewer, key, SKIPPED))
-    return _done(request, viewer)
-
-
-@rm_view
-@require_POST
-def stop_repeating(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        planning.stop_repeating(action, _night(viewer, key, SET, SKIPPED))
-    return _done(request, viewer)
+    night = planning.planned(viewer.campaign, key, Night.Standing.SET)
+    return _date(request, viewer, night, "Move this night")
 
 
 @rm_view
 def propose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = PollForm(posted(request), zone_of(request))
     if removing(request) or form.is_valid():
-        with acting(request, viewer, form) as action:
-            if removing(request):
-                planning.drop_poll(action)
-            else:
-                planning.propose(action, form.times)
+        command = planning.ClosePoll() if removing(request) else planning.ProposeTimes(form.times)
+        if submit(request, viewer, form, command):
             return _done(request, viewer)
     return dialog(request, viewer, form, "Propose times", "Ask", lead=on_whose_clock(form.zone))
-
-
-@rm_view
-@require_POST
-def choose(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        planning.choose(action, _night(viewer, key, PROPOSED))
-    return _done(request, viewer)
 
 
 @member_view
 @require_POST
 def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    night, given = _night(viewer, key, SET, PROPOSED), request.POST.get("answer", "")
-    if given not in Answer.values:
-        raise Refusal("Answer yes, if need be, or no.")
-    if request.POST.get("to") not in (None, str(int(night.starts.timestamp()))):
-        raise Refusal("That night has been moved. Reload the page, and answer for its new time.")
-    with acting(request, viewer) as action:
-        planning.answer(action, night, given)
+    send(request, viewer, posted_command(planning.AnswerNight, request.POST, key=key))
     if getattr(request, "htmx", False):
         return page(request, viewer, "nights/ahead.html", **ahead(request, viewer))
     return redirect("nights", viewer.campaign.pk)
@@ -139,30 +95,20 @@ def _version(schedule: Schedule) -> str:
 
 def _date(request: HttpRequest, viewer: Viewer, night: Night | None, title: str) -> HttpResponse:
     form = DateForm(posted(request), zone_of(request), night)
-    if removing(request) or form.is_valid():
-        with acting(request, viewer, form) as action:
-            if removing(request):
-                if night:
-                    planning.call_off(action, night)
-            elif night:
-                planning.move(
-                    action, night, form.cleaned_data["when"], form.cleaned_data["repeats"]
-                )
-            else:
-                planning.add(action, form.cleaned_data["when"], form.cleaned_data["repeats"])
+    if removing(request):
+        if night:
+            send(request, viewer, planning.CallOffNight(night.key))
+        return _done(request, viewer)
+    if form.is_valid():
+        terms = form.cleaned_data["when"], form.cleaned_data.get("repeats", Repeats.NEVER)
+        command = planning.MoveNight(night.key, *terms) if night else planning.AddNight(*terms)
+        if submit(request, viewer, form, command):
             return _done(request, viewer)
     schedule = Schedule(viewer.campaign)
     if not night and (last := schedule.last) and last.date:
         weeks = max(1, (schedule.now - last.date) // WEEK + 1)
         form.suggest("date", last.date.astimezone(form.zone) + weeks * WEEK)
     return dialog(request, viewer, form, title, "Save", "nights/date.html", removable=bool(night))
-
-
-def _night(viewer: Viewer, key: str, *standings: str) -> Night:
-    night = get_object_or_404(viewer.campaign.nights, key=key)
-    if night.void or night.began or not night.date or night.standing not in standings:
-        raise Refusal("That night has changed since this page was loaded. Reload it.")
-    return night
 
 
 def _done(request: HttpRequest, viewer: Viewer) -> HttpResponse:

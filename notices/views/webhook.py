@@ -6,14 +6,14 @@ from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.links import absolute
-from campaigns.access import acting, rm_view
+from campaigns.access import rm_view
+from campaigns.command_views import send, submit
 from campaigns.responses import go, page
 from campaigns.viewer import Viewer
 from common.forms import posted, removing
-from notices import discord
 from notices.forms import WebhookForm
 from notices.models import Webhook
-from rules.refusal import Refusal
+from notices.webhooks import RemoveWebhook, SetWebhook, TryWebhook
 
 
 @sensitive_post_parameters()
@@ -24,19 +24,11 @@ def manage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     connected = bool(webhook and not webhook.is_stopped)
     form = WebhookForm(posted(request), webhook.topics if webhook else None, connected=connected)
     if removing(request):
-        if webhook:
-            with acting(request, viewer, even_archived=True) as action:
-                discord.disconnect(action, webhook)
+        send(request, viewer, RemoveWebhook())
         return go(request, here)
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            address, topics = form.cleaned_data["address"], form.cleaned_data["topics"]
-            if not settings.SEND_NOTICES:
-                raise Refusal("This site’s host has switched notices off.")
-            if address:
-                discord.connect(action, address, link, topics)
-            elif webhook:
-                discord.choose(action, webhook, topics)
+        command = SetWebhook(str(link), **form.cleaned_data)
+        if submit(request, viewer, form, command):
             messages.success(request, "Saved.")
             return redirect(here)
     context = {"form": form, "webhook": webhook, "link": link, "sending": settings.SEND_NOTICES}
@@ -46,7 +38,7 @@ def manage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 def test(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """A POST asks for one, and the page then watches for what comes of it."""
-    own = Webhook.objects.filter(campaign=viewer.campaign)
     if request.method == "POST":
-        own.exclude(address="").update(testing=True)
-    return page(request, viewer, "notices/status.html", destination=own.first(), url=request.path)
+        send(request, viewer, TryWebhook())
+    webhook = Webhook.objects.filter(campaign=viewer.campaign).first()
+    return page(request, viewer, "notices/status.html", destination=webhook, url=request.path)

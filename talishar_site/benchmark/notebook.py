@@ -94,11 +94,10 @@ def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
         return group.player.fetch(group.player.url("page", keys[group]))
 
     def rename(group: Group, number: int) -> Fetched:
-        url, form = (
-            group.rm.url("page-edit", hubs[group]),
-            renaming_form(hubs[group], f"Town {number}"),
+        form = renaming_form(hubs[group], f"Town {number}")
+        return group.rm.fetch(
+            group.rm.url("page-edit", hubs[group]), form, Content_Type=MULTIPART_CONTENT
         )
-        return group.rm.fetch(url, form, Content_Type=MULTIPART_CONTENT)
 
     pages, hubs = ({g: key(g, name) for g in (small, large)} for name in (lore.title(1), lore.HUB))
     return {

@@ -9,8 +9,6 @@ from django.db.models import Sum
 
 from campaigns.game import GAMES
 from campaigns.models import Campaign, Entry, Receipt
-from campaigns.writing import write
-from nights import planning
 from nights.models import Feed
 from notices.models import Bookmark
 from samples.making import make_sample
@@ -44,12 +42,14 @@ def lived_in(cast):
     rm.does("portrait", mage, picture=upload(picture()))
     rm.does("say", text="d20")
     rm.does("undo", campaign.entries.latest("number"))
-    rm.does("page-new", title="The ford", kind="place", body="Deep.", audience="public")
+    rm.does(
+        "page-new", title="The ford", kind="place", state="open", body="Deep.", audience="public"
+    )
     rm.does("page-show", campaign.pages.latest("pk"))
     rm.get("journal-export")
     rm.does("reminders", text="The tide turns.", amount=400)
-    with write(rm.member) as action:
-        planning.add(action, planning.When(campaign.created, "Europe/London"), "monthly")
+    date = f"{campaign.created.year + 1}-01-15T19:00"
+    rm.does("night-add", query="zone=Europe/London", date=date, repeats="monthly")
     campaign.refresh_from_db()
     assert campaign.fight
     assert campaign.characters.get(pk=mage.pk).sheet.course.ends

@@ -24,7 +24,7 @@ def test_a_double_tap_founds_one_campaign(cast):
 
 
 def test_a_retry_writes_one_page(cast):
-    form = {"title": "The ford", "kind": "note", "audience": "secret", "once": "a"}
+    form = {"title": "The ford", "kind": "note", "state": "open", "audience": "secret", "once": "a"}
     answers = [cast.rm.does("page-new", **form) for _ in range(2)]
 
     assert len({answer.get("Location") or answer["HX-Redirect"] for answer in answers}) == 1

@@ -13,9 +13,8 @@ from journal.models import Page
 
 
 def write(person, title, body="", audience="public", **more):
-    person.does(
-        "page-new", **{"title": title, "kind": "note", "body": body, **more}, audience=audience
-    )
+    usual = {"kind": "note", "state": "open"}
+    person.does("page-new", title=title, body=body, audience=audience, **usual | more)
     return Page.objects.latest("id")
 
 

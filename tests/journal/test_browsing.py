@@ -48,13 +48,6 @@ def test_pages_are_in_a_persons_order(cast):
     assert places == sorted(places)
 
 
-def test_a_form_from_version_1_leaves_the_folder(cast):
-    page = write(cast.rm, "Inn", folder="Town")
-    cast.rm.does("page-edit", page, title="Inn", kind="place", body="Beds", audience="public")
-    page.refresh_from_db()
-    assert (page.folder, page.body) == ("Town", "Beds")
-
-
 def test_a_new_page_starts_from_a_template(cast):
     assert "What they hide" in cast.rm.read("page-new", template="person")
     assert "What they hide" not in cast.ana.read("page-new", template="person")

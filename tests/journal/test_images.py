@@ -88,7 +88,7 @@ def test_a_browsers_copy_is_checked_each_time(cast):
 def test_naming_a_hidden_picture_does_not_open_it(cast):
     key = upload(cast.rm)
     page = {"title": "Mine", "kind": "note", "audience": "public", "body": f"![](image:{key})"}
-    assert "There is no picture" in cast.ana.is_refused("page-new", **page)
+    assert "There is no picture" in cast.ana.is_refused("page-new", state="open", **page)
     assert not sees(cast.ana, key)
 
 

@@ -62,7 +62,9 @@ def test_a_refused_page_keeps_what_was_typed(cast):
 
 def test_an_archived_campaign_takes_no_pages(cast):
     cast.rm.does("campaign-archive")
-    assert "archived" in cast.rm.is_refused("page-new", title="A", kind="note", audience="public")
+    assert "archived" in cast.rm.is_refused(
+        "page-new", title="A", kind="note", state="open", audience="public"
+    )
 
 
 class TestSecrets:

@@ -93,8 +93,8 @@ class TestRows:
         assert lines(cast.last) == ["Loot"]
         page = write(cast.rm, "Inn", secret=NOISES)
         values = json.loads(Taps(cast.rm, page)["Roll d6 on Noises"]["hx-vals"])
-        for part in ("secret", "body"):
-            cast.ana.is_refused("page-table", page, **values | {"part": part})
+        assert cast.ana.post("page-table", page, **values).status_code == 403
+        cast.ana.is_refused("page-table", page, **values | {"part": "body"})
 
     def test_a_players_roll_on_a_private_page_stays_private(self, cast):
         Taps(cast.ana, write(cast.ana, "Diary", NOISES, "private")).press("Roll d6 on Noises")

@@ -39,14 +39,14 @@ def log(cast, /, *parts, **options):
 
 class TestDates:
     def test_a_date_is_read_in_the_rms_zone_and_sent_as_an_instant(self, cast):
-        cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30", offset=330)
+        cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30", query="zone=Asia/Kolkata")
         instant = f'datetime="{YEAR}-03-01T14:00:00+00:00"'
         assert instant in home(cast.ana)
         assert instant in cast.ana.read("nights")
 
     def test_it_is_moved_and_called_off(self, cast):
         for day in ("01", "08"):
-            cast.rm.does("night-plan", date=f"{YEAR}-03-{day}T19:30", offset=0)
+            cast.rm.does("night-plan", date=f"{YEAR}-03-{day}T19:30", query="zone=UTC")
         assert Night.objects.get().date.day == 8
         assert "Night 1 is moved to" in cast.ana.read("table")
         cast.rm.does("night-plan", verb="remove")
@@ -62,7 +62,7 @@ class TestDates:
         ],
     )
     def test_an_impossible_date_is_refused(self, cast, date, reason):
-        assert reason in cast.rm.is_refused("night-plan", date=date, offset=60)
+        assert reason in cast.rm.is_refused("night-plan", date=date, query="zone=Europe/Paris")
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -85,7 +85,7 @@ def test_a_night_runs_from_its_plan_to_its_recap(db, game):
 
 def test_tonights_plan_is_the_night_that_begins(cast):
     soon = datetime.now(UTC) + timedelta(hours=1)
-    cast.rm.does("night-plan", date=f"{soon:%Y-%m-%dT%H:%M}", offset=0)
+    cast.rm.does("night-plan", date=f"{soon:%Y-%m-%dT%H:%M}", query="zone=UTC")
     cast.rm.does("night-begin")
     assert Night.objects.get() == Night.objects.running().exclude(date=None).get()
 
@@ -93,7 +93,7 @@ def test_tonights_plan_is_the_night_that_begins(cast):
 @pytest.mark.parametrize("hours", [1, 100])
 def test_beginning_ending_and_calling_off_are_undone_and_lose_nothing(cast, hours):
     date = (datetime.now(UTC) + timedelta(hours=hours)).replace(second=0, microsecond=0)
-    cast.rm.does("night-plan", date=f"{date:%Y-%m-%dT%H:%M}", offset=0)
+    cast.rm.does("night-plan", date=f"{date:%Y-%m-%dT%H:%M}", query="zone=UTC")
     cast.rm.does("night-plan", verb="remove")
     cast.rm.does("undo", cast.last)
     cast.rm.does("night-begin")

@@ -43,7 +43,8 @@ def starts(person):
 
 
 def answers(person, night, answer, **data):
-    return person.post("night-answer", night, answer=answer, **data)
+    seen = {"to": int(night.date.timestamp())}
+    return person.post("night-answer", night, answer=answer, **seen | data)
 
 
 @settings(derandomize=True, max_examples=60)

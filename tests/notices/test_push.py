@@ -154,7 +154,7 @@ def test_a_night_is_told_in_the_devices_zone_and_again_the_day_before(cast, serv
     assert notice["body"].startswith("Night 1 is set for")
     assert notice["body"].endswith("at 19:00 JST")
     night = cast.campaign.nights.get()
-    cast.ben.post("night-answer", night, answer="no")
+    cast.ben.post("night-answer", night, answer="no", to=int(night.date.timestamp()))
     leaves(cast.ana)
     later(seconds=night.date.timestamp() - time.time() - 25 * 3600)
     assert services.send() == []
@@ -175,7 +175,8 @@ def test_the_rm_is_told_when_a_poll_has_every_answer(cast, services):
     leaves(cast.rm)
     for person in (cast.ana, cast.ben):
         assert services.send() == []
-        person.post("night-answer", cast.campaign.nights.get(), answer="yes")
+        night = cast.campaign.nights.get()
+        person.post("night-answer", night, answer="yes", to=int(night.date.timestamp()))
     [notice] = phone.reads(services.send())
     assert notice["body"] == "Everyone has answered: choose a night"
 

@@ -103,7 +103,7 @@ def test_a_poll_waits_until_every_time_is_answered(cast):
     cast.rm.does("night-poll", time1=in_days(5), time2=in_days(6))
     for night in cast.campaign.nights.all():
         assert waiting(cast.ana) == ["Say when you can play"]
-        cast.ana.post("night-answer", night, answer="no")
+        cast.ana.post("night-answer", night, answer="no", to=int(night.date.timestamp()))
     assert waiting(cast.ana) == waiting(cast.rm) == []
 
 

@@ -9,7 +9,7 @@ from campaigns.models import Member
 from tests.security.routes import ROUTES, served, share_of
 from tests.security.world import HTMX, UNKNOWN, Database, undone
 
-NOT_KEYS = {"game", "weapon", "study", "table_mark", "passage_mark"}
+NOT_KEYS = {"game", "weapon", "study", "starts", "table_mark", "passage_mark"}
 
 
 def keys_in(*texts):

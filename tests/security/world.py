@@ -102,7 +102,8 @@ class World:
         )
         rm.does("night-call-off", keys["skipped"])
         rm.does("night-poll", time1=f"{year}-01-20T19:00")
-        keys["proposed"] = campaign.nights.get(standing="proposed").key
+        proposed = campaign.nights.get(standing="proposed")
+        keys |= {"proposed": proposed.key, "starts": f"{proposed.date.timestamp():.0f}"}
         self.ben.does("calendar")
         keys["device"] = Browser().subscribe(ana).key
         keys["feed"] = campaign.feeds.get().token

@@ -68,7 +68,7 @@ def test_while_it_writes_the_journal_says_wait_and_play_goes_on(
         assert not editor.save(body=f"{editor.text()} twice")
         assert "Wait a moment" in editor.html
         for response in (
-            rm.post("page-new", title="New", kind="note", audience="secret"),
+            rm.post("page-new", title="New", kind="note", state="open", audience="secret"),
             rm.post("page-tick", inn, part="body", number=0, words="Pay", done="on"),
             rm.post("page-restore", inn, inn.revisions.get()),
             *(rm.post(f"page-{verb}", inn) for verb in ("delete", "pin", "show")),

@@ -10,8 +10,9 @@ from random import Random
 
 import pytest
 
-from campaigns.writing import write
-from journal import pages
+from campaigns.commands import execute
+from campaigns.viewer import Viewer
+from journal.editing import Draft, EditPage
 from journal.models import Page
 from tests.journal.desk import Editor
 from tests.vaults.carrying import exported, zipped
@@ -100,8 +101,8 @@ class Story:
         assert Editor(self.cast.rm, self.page()).save(audience="public", shared="on")
 
     def rename_here(self):
-        with write(self.cast.rm.member) as action:
-            pages.save(action, self.page(), {"title": f"Page {next(self.numbers)}"})
+        page, title = self.page(), f"Page {next(self.numbers)}"
+        execute(Viewer(self.cast.rm.member), EditPage(page.key, Draft(page.title), Draft(title)))
 
     def edit_file(self):
         copy, path = self.file()
@@ -140,8 +141,7 @@ class Story:
     def keep_a_page(self):
         if clash := Version.objects.clashes(self.cast.campaign).order_by("pk").first():
             self.taken_out |= lines_in(clash.body, clash.secret) - self.in_pages()
-            with write(self.cast.rm.member) as action:
-                clashes.keep_page(action, clash)
+            execute(Viewer(self.cast.rm.member), clashes.KeepPage(clash.key))
 
     def in_pages(self):
         return lines_in(*(f"{page.body} {page.secret}" for page in Page.objects.all()))

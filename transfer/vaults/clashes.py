@@ -1,8 +1,10 @@
 """Settling a clash between a page and its file. Later files then merge from the one settled."""
 
+from campaigns.commands import Command, Key
 from campaigns.models import Audience
+from campaigns.refusals import find
 from campaigns.writing import Action
-from journal import locking, pages
+from journal import edits, locking, pages
 from journal.models import Page
 from rules.refusal import Refusal
 from transfer.vaults import merging, notes, updates
@@ -24,41 +26,59 @@ def merged(clash: Version, page: Page) -> merging.Merge:
     )
 
 
-def keep_page(action: Action, clash: Version) -> None:
-    locking.begin_edit(action.campaign)
-    if clash.clash == Version.Clash.STRANGER:
-        # Were it a version of this page, the next import would merge its changes in.
-        _close(clash, Version.Clash.DECLINED)
-    else:
+class KeepPage(Command, tag="clash.keep_page"):
+    key: Key
+
+    def run(self, action: Action) -> Page:
+        clash = _begin(action, self.key)
+        # Were a stranger kept as a version of this page, the next import would merge it in.
+        _close(clash, Version.Clash.DECLINED if clash.clash == Version.Clash.STRANGER else "")
+        return page_of(clash)
+
+
+class RewritePage(Command, tag="clash.rewrite_page"):
+    """With the file's changes, or with a text that the RM has `merged` by hand."""
+
+    key: Key
+    seen: str  # The checksum of the page's text as the RM was shown it.
+    merged: Text | None = None
+
+    def run(self, action: Action) -> Page:
+        page = page_of(clash := _begin(action, self.key))
+        if self.seen != updates.text_of(page).checksum:
+            raise Refusal("Someone has changed the page meanwhile. Look at the differences again.")
+        for part in self.merged or ():
+            edits.insist_fits(part or "")
+        changes = updates.changes_to(page, self.merged or merged(clash, page).text)
+        if page.origin and clash.clash == Version.Clash.STRANGER:
+            changes["origin"] = clash.path
+        if changes:
+            updates.revise(action.viewer, page, changes, clash.links)
         _close(clash)
+        return page
 
 
-def rewrite_page(action: Action, clash: Version, text: Text, seen: str) -> None:
-    """`seen` is the checksum of the page's text as the RM was shown it."""
-    locking.begin_edit(action.campaign)
-    page = page_of(clash)
-    if seen != updates.text_of(page).checksum:
-        raise Refusal("Someone has changed the page meanwhile. Look at the differences again.")
-    changes = updates.changes_to(page, text)
-    if page.origin and clash.clash == Version.Clash.STRANGER:
-        changes["origin"] = clash.path
-    if changes:
-        updates.revise(action.viewer, page, changes, clash.links)
-    _close(clash)
-
-
-def keep_both(action: Action, clash: Version) -> Page:
+class KeepBoth(Command, tag="clash.keep_both"):
     """The file becomes a hidden page, which is the one that it changes from now on."""
+
+    key: Key
+
+    def run(self, action: Action) -> Page:
+        clash = _begin(action, self.key)
+        pages.insist_room(action.campaign, 1)
+        action.campaign.pages.filter(key=clash.page, origin=clash.path).update(origin="")
+        folder, title = notes.titled(clash.path)
+        page = Page(title=title, folder=folder, audience=Audience.SECRET, origin=clash.path)
+        text = {"body": clash.body, "secret": clash.secret}
+        pages.store(action.viewer, page, text, meanings=clash.links)
+        clash.page, clash.grew_from = page.key, ""
+        _close(clash)
+        return page
+
+
+def _begin(action: Action, key: str) -> Version:
     locking.begin_edit(action.campaign)
-    pages.insist_room(action.campaign, 1)
-    action.campaign.pages.filter(key=clash.page, origin=clash.path).update(origin="")
-    folder, title = notes.titled(clash.path)
-    page = Page(title=title, folder=folder, audience=Audience.SECRET, origin=clash.path)
-    text = {"body": clash.body, "secret": clash.secret}
-    pages.store(action.viewer, page, text, meanings=clash.links)
-    clash.page, clash.grew_from = page.key, ""
-    _close(clash)
-    return page
+    return find(Version.objects.clashes(action.campaign), key=key)
 
 
 def _close(clash: Version, outcome: str = "") -> None:

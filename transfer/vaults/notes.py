@@ -13,9 +13,9 @@ from urllib.parse import unquote
 import msgspec
 from django.utils.text import normalize_newlines
 
+from journal.edits import MAX_LINES
 from journal.markdown.digest import digest
 from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
-from journal.writing_forms import MAX_LINES
 from transfer.vaults import canvases, layout
 from transfer.vaults.files import MB, File, Unfit
 from transfer.vaults.text import Text, parted

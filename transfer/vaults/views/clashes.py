@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from campaigns import responses
-from campaigns.access import acting, rm_view
+from campaigns.access import rm_view
+from campaigns.command_views import submit
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from common.forms import Form, verb
@@ -39,14 +40,13 @@ def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form = ClashForm(merge, referee, request.POST if choice == "merge" else None)
     sent = form if form.is_bound else Form(request.POST)
     if choice and sent.is_valid():
-        with acting(request, viewer, sent) as action:
-            if choice == "page":
-                clashes.keep_page(action, clash)
-            elif choice == "both":
-                page = clashes.keep_both(action, clash)
-            else:
-                text = Text(**form.cleaned_data) if form.is_bound else merge.text
-                clashes.rewrite_page(action, clash, text, request.POST.get("seen", ""))
+        by_hand = Text(**form.cleaned_data) if form.is_bound else None
+        rewrite = clashes.RewritePage(key, request.POST.get("seen", ""), by_hand)
+        command = {"page": clashes.KeepPage(key), "both": clashes.KeepBoth(key)}.get(
+            choice, rewrite
+        )
+        if settled := submit(request, viewer, sent, command):
+            page = settled.value
             messages.success(request, f"{clash.path} is settled.")
             return redirect("clashes", viewer.campaign.pk) if waiting.exists() else redirect(page)
     return responses.page(
