@@ -1,4 +1,4 @@
-"""The words of the pages that someone may read, among which a word with two slips is sought."""
+"""The words of the pages that someone may read, to match a query with two typos against."""
 
 from functools import lru_cache
 

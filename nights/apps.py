@@ -8,3 +8,4 @@ class NightsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("nights.cards")
+        import_module("nights.search")

@@ -7,9 +7,11 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 
 from campaigns.viewer import Viewer
+from common import sql
 from journal.terms import Has, Terms
 
 Sought = Terms | RawSQL
+SOUGHT = sql.given("sought")  # A placeholder, in a statement that is compiled once.
 
 
 class Words(Func):
@@ -39,7 +41,3 @@ def name_has(sought: Sought) -> Q:
 def item_has(sought: Sought) -> Q:
     description = Coalesce(KT("data__description"), Value(""), output_field=TextField())
     return Q(Has(Words("name", description), sought))
-
-
-def night_has(sought: Sought) -> Q:
-    return Q(Has(Words("title", "recap"), sought))

@@ -30,7 +30,7 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     """
     groups: dict[str, Group] = {}
     for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
-        passed = groups.keys() | prefilter.barren(viewer.campaign, sought)
+        passed = groups.keys() | prefilter.without_matches(viewer.campaign, sought)
         for slug in slugs:
             if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
                 groups[slug] = _group(slug, sought, hits, most)

@@ -1,7 +1,6 @@
 """Where a search looks. Each source reads only what its viewer could open."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -15,11 +14,10 @@ from campaigns.viewer import Viewer
 from characters.catalogue import record_of
 from characters.models import Character, Item
 from journal import browsing
-from journal.markdown.digest import digest
 from journal.models import Page
 from journal.search import indexes
 from journal.terms import Excerpt, Terms
-from nights import recaps
+from play.models import Encounter
 from rules.belongings import SHELVES, Lot
 from rules.clock import date
 from rules.names import in_order
@@ -81,18 +79,6 @@ def scenes(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     found = Scene.objects.visible_to(viewer).filter(indexes.name_has(sought)).briefly()
     closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
     return [Hit(each.name, each.get_absolute_url(), "", None, not each.known) for each in closest]
-
-
-def nights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    """The index has all of a recap, so each is then matched as this viewer would read it."""
-    found = viewer.campaign.nights.begun().filter(indexes.night_has(sought)).order_by("-number")
-    read = ((each, digest(recaps.as_read_by(viewer, each)).words) for each in found[:CANDIDATES])
-    hits = (
-        Hit(str(night), night.get_absolute_url(), "", sought.excerpt(words))
-        for night, words in read
-        if sought.are_in(f"{night.title} {words}")
-    )
-    return list(islice(hits, most))
 
 
 def fights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
@@ -171,23 +157,63 @@ def _by_name(sought: Terms, name: str) -> tuple[int, int, str]:
     return sought.distance(name), len(name), in_order(name)
 
 
+def _names(rows: QuerySet[Any]) -> QuerySet[Any, str]:
+    return rows.values_list("name", flat=True)
+
+
 class Source(NamedTuple):
     title: str
     icon: str
     find: Callable[[Viewer, Terms, int], list[Hit]]
+    place: int  # Among the others.
     is_the_rms: bool = False
+    # Its rows that have `indexes.SOUGHT`, whoever may see them. Without any, it is skipped.
+    matches: QuerySet[Any] | None = None
+    # The names that a viewer may see, among which a typo's correction is sought.
+    names: Callable[[Viewer], QuerySet[Any, str]] | None = None
 
 
-SOURCES = {
-    "pages": Source("Pages", "feather", pages),
-    "characters": Source("Characters", "user", characters),
-    "scenes": Source("Scenes", "map", scenes),
-    "nights": Source("Nights", "moon", nights),
-    "fights": Source("Fights", "swords", fights, is_the_rms=True),
-    "catalogue": Source("Catalogue", "backpack", catalogue),
-    "log": Source("Log", "scroll-text", log),
+SOURCES = {  # Higher apps add theirs.
+    "pages": Source("Pages", "feather", pages, place=1),
+    "characters": Source(
+        "Characters",
+        "user",
+        characters,
+        place=2,
+        matches=Character.objects.filter(indexes.character_has(indexes.SOUGHT)).exclude(
+            kind=Character.Kind.CREATURE
+        ),
+        names=lambda viewer: _names(viewer.campaign.characters.known_to(viewer)),
+    ),
+    "scenes": Source(
+        "Scenes",
+        "map",
+        scenes,
+        place=3,
+        matches=Scene.objects.filter(indexes.name_has(indexes.SOUGHT)),
+        names=lambda viewer: _names(Scene.objects.visible_to(viewer)),
+    ),
+    "fights": Source(
+        "Fights",
+        "swords",
+        fights,
+        place=5,
+        is_the_rms=True,
+        matches=Encounter.objects.unfinished().filter(indexes.name_has(indexes.SOUGHT)),
+        names=lambda viewer: _names(viewer.campaign.encounters.unfinished()),
+    ),
+    "catalogue": Source(
+        "Catalogue",
+        "backpack",
+        catalogue,
+        place=6,
+        matches=Item.objects.filter(indexes.item_has(indexes.SOUGHT)),
+        names=lambda viewer: _names(Item.objects.visible_to(viewer)),
+    ),
+    "log": Source("Log", "scroll-text", log, place=7),
 }
 
 
 def open_to(viewer: Viewer) -> dict[str, Source]:
-    return {slug: each for slug, each in SOURCES.items() if viewer.is_rm or not each.is_the_rms}
+    ordered = sorted(SOURCES.items(), key=lambda each: each[1].place)
+    return {slug: each for slug, each in ordered if viewer.is_rm or not each.is_the_rms}

@@ -11,6 +11,7 @@ from characters.models import Character, Item
 from journal.search import indexes, sources
 from journal.terms import attempts, words_in
 from nights.models import Night
+from nights.search import night_has
 from tests.cast import text_of
 from tests.journal.desk import Editor, write
 
@@ -199,7 +200,7 @@ def test_each_condition_is_spelled_as_its_index_is(cast):
             (Entry, indexes.entry_has(Viewer(cast.rm.member), sought)),
             (Character, indexes.character_has(sought)),
             (Item, indexes.item_has(sought)),
-            (Night, indexes.night_has(sought)),
+            (Night, night_has(sought)),
         )
     ]
     used = set(re.findall(r"Index Scan on (\w+)", " ".join(plans)))
