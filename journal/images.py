@@ -22,7 +22,7 @@ from journal.models import Image, Link, Page, Revision
 from play.chat import talk
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes.sight import shows_portrait
+from scenes.visibility import shows_portrait
 
 MB = 2**20
 MAX_UPLOAD = 15 * MB

@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from samples.stage import Stage
-from scenes import staging, strokes, tokens
+from scenes import lifecycle, placement, tools
 from scenes.fog import Shape
 from scenes.grid import Grid
 from scenes.models import Scene
 from scenes.pyramid import Point, Pyramid
-from scenes.sight import Board
+from scenes.visibility import Board
 
 CELL, COLUMNS, ROWS = 64, 22, 14
 WALL, FLOOR, WOOD, EARTH, WATER = "#37322c", "#b5ad9c", "#7b5532", "#b39a6b", "#5b8fa3"
@@ -40,17 +40,17 @@ def lay_out(stage: Stage) -> None:
 def _yard(stage: Stage) -> Scene:
     with stage.acting() as (action, table):
         picture = ContentFile(_painted_yard(), f"yard {COLUMNS}x{ROWS}.webp")
-        scene = staging.from_picture(action, "The yard", picture, Pyramid(*_at(COLUMNS, ROWS)))
-        strokes.paint(action, scene, Shape("polygon", tuple(_path(IN_SIGHT))), revealing=True)
-        staging.show(action, scene)
-        tokens.carry(action, lineup := table.fighting(), scene)
+        scene = lifecycle.from_picture(action, "The yard", picture, Pyramid(*_at(COLUMNS, ROWS)))
+        tools.paint(action, scene, Shape("polygon", tuple(_path(IN_SIGHT))), revealing=True)
+        lifecycle.show(action, scene)
+        placement.carry(action, lineup := table.fighting(), scene)
         board, spots = Board(table, scene), {"party": iter(PARTY), "foes": iter(FOES)}
         for token in board.tokens:
             assert token.character
             side = lineup.fight.combatants[token.character.key].side
-            tokens.move(board, token, _at(*next(spots[side])))
+            placement.move(board, token, _at(*next(spots[side])))
         for waiting in action.campaign.encounters.filter(status=Encounter.Status.PREPARED):
-            tokens.carry(action, Lineup.load(waiting), scene, _at(19.5, 4.5))
+            placement.carry(action, Lineup.load(waiting), scene, _at(19.5, 4.5))
     return scene
 
 
@@ -58,16 +58,16 @@ def _country(stage: Stage, yard: Scene) -> None:
     """The journal's own sketch, with a pin for each place that has a page."""
     with stage.acting() as (action, _), action.campaign.images.get().file.open() as sketch:
         picture = ContentFile(sketch.read(), "country.webp")
-        scene = staging.from_picture(
+        scene = lifecycle.from_picture(
             action, "The country", picture, Pyramid(*Image.open(picture).size)
         )
-        staging.line_up(action, scene, Grid("none", scale=2, unit="miles"))
-        strokes.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
-        staging.edit(action, scene, scene.name, known=True)
-        tokens.add_pin(action, scene, f"scene:{yard.key}", (520, 440), hidden=False)
+        lifecycle.line_up(action, scene, Grid("none", scale=2, unit="miles"))
+        tools.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
+        lifecycle.edit(action, scene, scene.name, known=True)
+        placement.add_pin(action, scene, f"scene:{yard.key}", (520, 440), hidden=False)
         places = action.campaign.pages.filter(kind="place").order_by("id")
         for page, spot in zip(places, ((190, 510), (740, 600), (1260, 180)), strict=False):
-            tokens.add_pin(action, scene, f"page:{page.key}", spot, hidden=False)
+            placement.add_pin(action, scene, f"page:{page.key}", spot, hidden=False)
 
 
 @cache

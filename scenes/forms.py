@@ -9,14 +9,14 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import Form, ManyChips, MergingForm
 from play.table import TableState
-from scenes import pins, staging
+from scenes import lifecycle, pins
 from scenes.models import NAME_LENGTH, Scene, Token
 from scenes.pyramid import Point
-from scenes.sight import Board
 from scenes.tool_forms import Coordinate
+from scenes.visibility import Board
 
 MOST_CELLS = 200
-LIMIT = staging.MAX_UPLOAD // staging.MB
+LIMIT = lifecycle.MAX_UPLOAD // lifecycle.MB
 
 
 class NewSceneForm(Form):
@@ -40,7 +40,7 @@ class NewSceneForm(Form):
 
     def clean_picture(self) -> Any:
         upload = self.cleaned_data["picture"]
-        if upload and upload.size > staging.MAX_UPLOAD:
+        if upload and upload.size > lifecycle.MAX_UPLOAD:
             raise forms.ValidationError(f"That picture is over {LIMIT} MB. Make it smaller first.")
         return upload
 

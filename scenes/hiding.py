@@ -13,7 +13,7 @@ from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.table import TableState
 from scenes.models import Token
-from scenes.sight import Board
+from scenes.visibility import Board
 
 
 def standing_for(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:

@@ -182,7 +182,7 @@ class Stroke(models.Model):
     drawn = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="A line's key.")
     erased = models.JSONField(default=list, help_text="Lines.")
     layout = models.JSONField(default=dict, help_text="The grid that it replaced.")
-    tokens = models.JSONField(default=dict, help_text="A `scenes.history.Before`.")
+    tokens = models.JSONField(default=dict, help_text="A `scenes.token_changes.Before`.")
     carried = models.JSONField(default=dict, help_text="By fight, the scene that it had before.")
 
     def __str__(self) -> str:
@@ -194,7 +194,7 @@ class Cue(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cues")
     entry = models.PositiveIntegerField(help_text="Its number.")
-    tokens = models.JSONField(default=dict, help_text="A `scenes.history.Before`.")
+    tokens = models.JSONField(default=dict, help_text="A `scenes.token_changes.Before`.")
     shown = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
     was_known = models.BooleanField(default=False, help_text="Of the scene that it showed.")
     replaced = models.CharField(

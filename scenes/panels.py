@@ -11,11 +11,11 @@ from campaigns.viewer import Viewer
 from play.live import panels
 from play.live.panels.order import Figure, OrderPanel
 from play.table import TableState
-from scenes import undoing
+from scenes import undo
 from scenes.lines import Path
 from scenes.models import Token
 from scenes.pins import Place
-from scenes.sight import Board, onlooker
+from scenes.visibility import Board, onlooker
 
 
 class MapPanel(Panel, kw_only=True):
@@ -141,8 +141,8 @@ def of_board(viewer: Viewer, board: Board) -> list[Panel]:
 
 def _undo(viewer: Viewer, board: Board) -> UndoPanel:
     offer = {}
-    if stroke := undoing.next_for(viewer, board):
-        offer = {"stroke": stroke.key, "words": undoing.describe(viewer, board, stroke)}
+    if stroke := undo.next_for(viewer, board):
+        offer = {"stroke": stroke.key, "words": undo.describe(viewer, board, stroke)}
     return UndoPanel.within(board.table.campaign, key=board.scene.key, **offer)
 
 

@@ -16,20 +16,20 @@ from play import signals
 from play.combat import combatants
 from play.combat.lineup import Lineup
 from play.models import Encounter
-from scenes import cues, hiding, tiles, tokens
+from scenes import fight_undo, hiding, placement, tiles
 from scenes.models import Scene, Stroke, Token
 
 
 @receiver(signals.fight_starting)
 def set_the_scene(action: Action, lineup: Lineup, **kwargs: Any) -> None:
     if own := action.campaign.scenes.carrying(lineup.encounter.key):
-        cues.show(action, own)
+        fight_undo.show(action, own)
     _forget_preparation(action)
     if scene := own or _shown(action):
         for key in hiding.hidden_among(lineup.encounter, lineup.characters):
             lineup.fight = lineup.fight.changing(key, hidden=True)
-        with cues.recording(action, scene.tokens.all()):
-            tokens.muster(action, scene, lineup, lineup.characters)
+        with fight_undo.recording(action, scene.tokens.all()):
+            placement.muster(action, scene, lineup, lineup.characters)
 
 
 @receiver(signals.joining)
@@ -41,8 +41,8 @@ def hidden_already(lineup: Lineup, keys: list[str], **kwargs: Any) -> set[str]:
 def place_newcomers(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
     own = action.campaign.scenes.carrying(lineup.encounter.key)
     if scene := own or (lineup.encounter.is_running and _shown(action)):
-        with cues.recording(action, scene.tokens.all()):
-            tokens.muster(action, scene, lineup, keys)
+        with fight_undo.recording(action, scene.tokens.all()):
+            placement.muster(action, scene, lineup, keys)
 
 
 @receiver(signals.hiding)
@@ -52,7 +52,7 @@ def hide_alike(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -
     if lineup.is_hidden(keys[0]):
         hiding.conceal(theirs)
     else:
-        with cues.recording(action, theirs):
+        with fight_undo.recording(action, theirs):
             hiding.expose(theirs)
 
 
@@ -63,13 +63,13 @@ def keep_hidden(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) 
         theirs = Token.objects.filter(character__in=unseen, fight__in=["", lineup.encounter.key])
         # Players have tokens on scenes that they left long ago, which the fight has not touched.
         theirs = theirs.filter(Q(scene__key=action.campaign.scene) | ~Q(character__kind="player"))
-        with cues.recording(action, theirs):
+        with fight_undo.recording(action, theirs):
             hiding.conceal(theirs)
 
 
 @receiver(undone)
 def take_back(action: Action, entries: list[Entry], **kwargs: Any) -> None:
-    cues.take_back(action, entries)
+    fight_undo.take_back(action, entries)
     # Where hiding is the very thing that the RM chose to undo, the token shows too.
     for (fight, key), hidden in combatants.hidden_by(entries[0]).items():
         if hidden:

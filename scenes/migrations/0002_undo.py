@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="stroke",
             name="tokens",
-            field=models.JSONField(default=dict, help_text="A `scenes.history.Before`."),
+            field=models.JSONField(default=dict, help_text="A `scenes.token_changes.Before`."),
         ),
         migrations.AddField(
             model_name="stroke",
@@ -104,7 +104,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("entry", models.PositiveIntegerField(help_text="Its number.")),
-                ("tokens", models.JSONField(default=dict, help_text="A `scenes.history.Before`.")),
+                (
+                    "tokens",
+                    models.JSONField(default=dict, help_text="A `scenes.token_changes.Before`."),
+                ),
                 (
                     "was_known",
                     models.BooleanField(default=False, help_text="Of the scene that it showed."),

@@ -17,7 +17,7 @@ from common.list_filters import BY_NAME_OR_NEWEST, sift
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes import hiding, panels, staging, tiles, tokens
+from scenes import hiding, lifecycle, panels, placement, tiles
 from scenes.access import scene_for
 from scenes.forms import FightSceneForm, NewSceneForm, SceneForm
 from scenes.models import Scene
@@ -39,7 +39,7 @@ def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return dialog(request, viewer, None, "Show a scene", "", "scenes/choose.html", scenes=scenes)
 
 
-@takes_files(staging.MAX_UPLOAD)
+@takes_files(lifecycle.MAX_UPLOAD)
 def new(request: HttpRequest, campaign_id: int) -> HttpResponseBase:
     """The picture is cut before the campaign's lock is taken, so that no roll waits on it."""
     member = get_object_or_404(Member.objects.present(), campaign=campaign_id, user=request.user)
@@ -64,10 +64,12 @@ def _create(
         with acting(request, viewer, form) as action:
             data = form.cleaned_data
             if picture:
-                made = staging.from_picture(action, data["name"], data["picture"], picture.pyramid)
+                made = lifecycle.from_picture(
+                    action, data["name"], data["picture"], picture.pyramid
+                )
                 tiles.keep(made, picture)
             else:
-                made = staging.blank(action, data["name"], data["columns"], data["rows"])
+                made = lifecycle.blank(action, data["name"], data["columns"], data["rows"])
             return go(request, made.get_absolute_url())
     return dialog(request, viewer, form, "New scene", "Make it", "scenes/new.html")
 
@@ -87,7 +89,7 @@ def scene(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_POST
 def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     with acting(request, viewer) as action:
-        staging.show(action, found := scene_for(viewer, key))
+        lifecycle.show(action, found := scene_for(viewer, key))
         hiding.hide_combatants(action)
     if request.POST.get("then") == "table":
         return go(request, viewer.campaign.get_absolute_url())
@@ -98,7 +100,7 @@ def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_POST
 def put_away(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     with acting(request, viewer) as action:
-        staging.put_away(action)
+        lifecycle.put_away(action)
     return done(request, viewer)
 
 
@@ -108,7 +110,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form = SceneForm(posted(request), initial={"name": found.name, "known": found.known})
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            staging.edit(action, found, **form.cleaned_data)
+            lifecycle.edit(action, found, **form.cleaned_data)
             return done(request, viewer, back=found.get_absolute_url())
     return dialog(request, viewer, form, found.name, "Save", "scenes/edit.html", scene=found)
 
@@ -117,7 +119,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     with acting(request, viewer) as action:
-        staging.delete(action, found := scene_for(viewer, key))
+        lifecycle.delete(action, found := scene_for(viewer, key))
     undo = reverse("scene-restore", args=[viewer.campaign.pk, found.key])
     messages.success(request, f"“{found}” is deleted.", extra_tags=undo)
     return go(request, reverse("scenes", args=[viewer.campaign.pk]))
@@ -127,7 +129,7 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     with acting(request, viewer) as action:
-        staging.restore(action, found := get_object_or_404(viewer.campaign.scenes, key=key))
+        lifecycle.restore(action, found := get_object_or_404(viewer.campaign.scenes, key=key))
     return go(request, found.get_absolute_url())
 
 
@@ -136,7 +138,7 @@ def destroy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found = get_object_or_404(viewer.campaign.scenes, key=key)
     if request.method == "POST":
         with acting(request, viewer) as action:
-            staging.destroy(action, found)
+            lifecycle.destroy(action, found)
         return go(request, reverse("scenes", args=[viewer.campaign.pk]))
     title, lead = f"Delete “{found}” for good?", "Its picture, fog and tokens cannot come back."
     return dialog(request, viewer, None, title, "Delete for good", lead=lead, danger=True)
@@ -149,7 +151,7 @@ def of_fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form = FightSceneForm(viewer, data=posted(request), initial=initial)
     if form.is_valid():
         with acting(request, viewer, form) as action:
-            tokens.carry(action, lineup, scenes.filter(key=form.cleaned_data["scene"]).first())
+            placement.carry(action, lineup, scenes.filter(key=form.cleaned_data["scene"]).first())
             hiding.hide_combatants(action)
             return done(request, viewer, back=lineup.encounter.get_absolute_url())
     return dialog(request, viewer, form, "Where it is fought", "Save")

@@ -8,12 +8,12 @@ from campaigns.viewer import Viewer
 from common.forms import posted, removing
 from play.access import lineup_of
 from play.table import TableState
-from scenes import strokes, tokens
+from scenes import placement, tools
 from scenes.access import scene_for
 from scenes.forms import PinForm, TokenForm, TokensForm
 from scenes.models import Token
-from scenes.sight import UNUSED, Board
 from scenes.tool_forms import PointForm
+from scenes.visibility import UNUSED, Board
 
 
 @member_view
@@ -25,7 +25,7 @@ def move(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResp
     insist_unarchived(viewer)
     if not (form := PointForm(request.POST)).is_valid():
         return problem(request, viewer, form, "Move a token")
-    strokes.move(viewer.member, board, moved, form.point)
+    tools.move(viewer.member, board, moved, form.point)
     return done(request, viewer, back=board.scene.get_absolute_url())
 
 
@@ -38,10 +38,10 @@ def add(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             data, spot = form.cleaned_data, form.spot(scene)
             hidden, fight = data["hidden"], data.get("fight")
             lineup = lineup_of(viewer, fight) if fight else None
-            with strokes.adding(action, scene, spot, lineup, hidden=hidden):
-                tokens.add_characters(action, scene, form.chosen, spot, hidden=hidden)
+            with tools.adding(action, scene, spot, lineup, hidden=hidden):
+                placement.add_characters(action, scene, form.chosen, spot, hidden=hidden)
                 if data["label"]:
-                    tokens.add_marker(action, scene, data["label"], spot, hidden=hidden)
+                    placement.add_marker(action, scene, data["label"], spot, hidden=hidden)
             return done(request, viewer, back=scene.get_absolute_url())
     return dialog(request, viewer, form, "Add tokens", "Add")
 
@@ -53,8 +53,8 @@ def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if form.is_valid():
         with acting(request, viewer, form) as action:
             data, spot = form.cleaned_data, form.spot(scene)
-            with strokes.adding(action, scene, spot):
-                tokens.add_pin(action, scene, data["leads_to"], spot, hidden=data["hidden"])
+            with tools.adding(action, scene, spot):
+                placement.add_pin(action, scene, data["leads_to"], spot, hidden=data["hidden"])
             return done(request, viewer, back=scene.get_absolute_url())
     return dialog(request, viewer, form, "Add a pin", "Add")
 
@@ -65,13 +65,13 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResp
     form, back = TokenForm(viewer, board, found, posted(request)), board.scene.get_absolute_url()
     if removing(request):
         with acting(request, viewer) as action:
-            strokes.remove(action, found)
+            tools.remove(action, found)
         return done(request, viewer, "Removed. The map's Undo brings it back.", back)
     if form.is_valid():
         with acting(request, viewer, form) as action:
             if "borrower" in (changes := form.changes):
                 changes["borrower"] = form.players.get(changes["borrower"])
-            strokes.edit(action, found, **changes)
+            tools.edit(action, found, **changes)
             return done(request, viewer, back=back)
     title = found.name or "A pin"
     return dialog(request, viewer, form, title, "Save", removable=True, grid=True)

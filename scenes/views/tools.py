@@ -12,12 +12,13 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes import staging, strokes, undoing
+from scenes import lifecycle, tools
+from scenes import undo as undoing
 from scenes.access import scene_for
 from scenes.grid import Grid
 from scenes.models import Scene
-from scenes.sight import Board
 from scenes.tool_forms import FogForm, GridForm, LineForm, LookForm, PointForm
+from scenes.visibility import Board
 
 
 @rm_view
@@ -30,7 +31,7 @@ def paint(request: HttpRequest, viewer: Viewer, key: str, revealing: bool) -> Ht
         viewer,
         scene,
         form,
-        lambda action: strokes.paint(action, scene, form.stroke, revealing=revealing),
+        lambda action: tools.paint(action, scene, form.stroke, revealing=revealing),
     )
 
 
@@ -38,14 +39,14 @@ def paint(request: HttpRequest, viewer: Viewer, key: str, revealing: bool) -> Ht
 @require_POST
 def draw(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     scene, form = scene_for(viewer, key), LineForm(request.POST)
-    return _use(request, viewer, scene, form, lambda a: strokes.draw(a, scene, **form.cleaned_data))
+    return _use(request, viewer, scene, form, lambda a: tools.draw(a, scene, **form.cleaned_data))
 
 
 @rm_view
 @require_POST
 def erase(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     scene, keys = scene_for(viewer, key), request.POST.getlist("line")
-    return _use(request, viewer, scene, forms.Form({}), lambda a: strokes.erase(a, scene, keys))
+    return _use(request, viewer, scene, forms.Form({}), lambda a: tools.erase(a, scene, keys))
 
 
 @rm_view
@@ -61,7 +62,7 @@ def undo(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def grid(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     scene, form = scene_for(viewer, key), GridForm(request.POST)
     return _use(
-        request, viewer, scene, form, lambda a: strokes.line_up(a, scene, Grid(**form.cleaned_data))
+        request, viewer, scene, form, lambda a: tools.line_up(a, scene, Grid(**form.cleaned_data))
     )
 
 
@@ -73,7 +74,7 @@ def ping(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     def point_out(action: Action) -> None:
         if not scene.is_shown:
             raise Refusal("That scene is not on the table.")
-        staging.ping(action, scene, form.point)
+        lifecycle.ping(action, scene, form.point)
 
     return _use(request, viewer, scene, form, point_out)
 
@@ -87,7 +88,7 @@ def look(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         viewer,
         scene,
         form,
-        lambda action: staging.ping(action, scene, form.point, form.cleaned_data["span"]),
+        lambda action: lifecycle.ping(action, scene, form.point, form.cleaned_data["span"]),
     )
 
 

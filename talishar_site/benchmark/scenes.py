@@ -18,7 +18,7 @@ from django.urls import reverse
 from campaigns.models import Member
 from campaigns.writing import write
 from play.table import TableState
-from scenes import staging, strokes, tokens
+from scenes import lifecycle, placement, tools
 from scenes.fog import Shape
 from scenes.models import Scene, Token
 from scenes.pyramid import Tile
@@ -110,15 +110,15 @@ def _send(rm: Browser, picture: bytes) -> float:
 
 def _set_up(table: Seeded) -> Scene:
     with write(_rm(table)) as action:
-        staging.show(action, scene := action.campaign.scenes.get())
-        tokens.carry(action, TableState.of(action.campaign).fighting(), scene)
+        lifecycle.show(action, scene := action.campaign.scenes.get())
+        placement.carry(action, TableState.of(action.campaign).fighting(), scene)
     return scene
 
 
 def _reveal_all(table: Seeded, scene: Scene) -> None:
     with write(_rm(table)) as action:
         scene.refresh_from_db()
-        strokes.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
+        tools.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
 
 
 def _rm(table: Seeded) -> Member:

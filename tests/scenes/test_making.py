@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from scenes import staging
+from scenes import lifecycle
 from talishar_site.hosting import media
 from tests.cast import text_of
 from tests.scenes.maps import Sent, decoded, lit, make, reveal, saved, tiles_of
@@ -98,7 +98,7 @@ def test_a_picture_that_will_not_do_is_refused_and_the_name_is_kept(cast, conten
 
 @pytest.mark.parametrize(("limit", "reason"), [("UPLOAD", "is over"), ("STORED", "have reached")])
 def test_a_picture_past_a_limit_of_size_is_refused(cast, monkeypatch, limit, reason):
-    monkeypatch.setattr(staging, f"MAX_{limit}", 100)
+    monkeypatch.setattr(lifecycle, f"MAX_{limit}", 100)
     assert reason in cast.rm.is_refused("scene-new", picture=saved(halves()))
 
 

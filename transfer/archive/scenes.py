@@ -12,7 +12,7 @@ from campaigns.log.changes import as_json
 from campaigns.models import Campaign
 from common.heavy import scratch
 from rules.refusal import Refusal
-from scenes import cutting, fog, lines, staging
+from scenes import cutting, fog, lifecycle, lines
 from scenes.models import Scene
 from scenes.pyramid import LONGEST_SIDE, Pyramid, Tile
 from transfer.archive.faults import Invalid
@@ -46,10 +46,10 @@ def checked(row: Row) -> Row:
 
 def store_picture(package: Package, scene: Scene, stored: int) -> None:
     """`stored` is the bytes of the scenes before it."""
-    content = package.read(_file(scene.key), staging.MAX_UPLOAD)
-    if stored + len(content) > staging.MAX_STORED:
+    content = package.read(_file(scene.key), lifecycle.MAX_UPLOAD)
+    if stored + len(content) > lifecycle.MAX_STORED:
         raise Refusal(
-            f"That file is too large: the limit on maps is {staging.MAX_STORED // MB} MB."
+            f"That file is too large: the limit on maps is {lifecycle.MAX_STORED // MB} MB."
         )
     with scratch.folder() as place:
         (source := place / "map").write_bytes(content)

@@ -29,9 +29,9 @@ from rules.report import Report
 from rules.shops import Shop
 from rules.turns import Fight
 from scenes.grid import Grid
+from scenes.lifecycle import MAX_SCENES
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
-from scenes.staging import MAX_SCENES
 from transfer.archive.manifest import Label
 from transfer.vaults.models import Version
 

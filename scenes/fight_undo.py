@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Entry
 from campaigns.writing import Action
-from scenes import history, staging
+from scenes import lifecycle, token_changes
 from scenes.models import Cue, Scene, Token
 
 # Marks an entry that has cues, so that undoing any other asks nothing of the database.
@@ -18,7 +18,7 @@ ASPECT = "scenes"
 @contextmanager
 def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
     """What the block does to these tokens belongs to the next entry."""
-    with history.watching(tokens) as before:
+    with token_changes.watching(tokens) as before:
         yield
     if before:
         _keep(action, tokens=before)
@@ -27,14 +27,14 @@ def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
 def show(action: Action, scene: Scene) -> None:
     if not scene.is_shown:
         _keep(action, shown=scene, was_known=scene.known, replaced=action.campaign.scene)
-    staging.show(action, scene)
+    lifecycle.show(action, scene)
 
 
 def take_back(action: Action, entries: list[Entry]) -> None:
     mark = action.campaign.mark(ASPECT)
     cues = action.campaign.cues.filter(entry__in=[e.number for e in entries if mark in e.affects])
     for cue in cues.order_by("-pk"):
-        history.restore(cue.tokens)
+        token_changes.restore(cue.tokens)
         if cue.shown:
             _unshow(action, cue.shown, cue)
         cue.delete()
@@ -44,9 +44,9 @@ def _unshow(action: Action, scene: Scene, cue: Cue) -> None:
     """A scene that the RM has shown since stays up, and one hidden since does not come back."""
     if action.campaign.scene == scene.key:
         if former := action.campaign.scenes.filter(key=cue.replaced, known=True).first():
-            staging.show(action, former)
+            lifecycle.show(action, former)
         else:
-            staging.put_away(action)
+            lifecycle.put_away(action)
     if not cue.was_known:
         scene.known = False
         scene.save(update_fields=["known"])

@@ -11,13 +11,13 @@ from campaigns.writing import Action
 from play.combat import combatants
 from play.combat.lineup import Lineup
 from rules.refusal import Refusal
-from scenes import hiding, history, staging, tokens
+from scenes import hiding, lifecycle, placement, token_changes
 from scenes.fog import Shape
 from scenes.grid import Grid
 from scenes.lines import LONGEST, MOST_LINES, Colour, Line, Path
 from scenes.models import Scene, Stroke, Token
 from scenes.pyramid import Point
-from scenes.sight import Board
+from scenes.visibility import Board
 
 STROKES_KEPT = 100
 
@@ -53,7 +53,7 @@ def erase(action: Action, scene: Scene, keys: list[str]) -> None:
 
 def line_up(action: Action, scene: Scene, grid: Grid) -> None:
     was = as_json(scene.grid)
-    staging.line_up(action, scene, grid)
+    lifecycle.line_up(action, scene, grid)
     if scene.layout != was:
         _remember(action.member, scene, Verb.GRID, layout=was)
 
@@ -61,7 +61,7 @@ def line_up(action: Action, scene: Scene, grid: Grid) -> None:
 def move(member: Member, board: Board, token: Token, point: Point) -> None:
     """A player's moves are their own, and the RM's Undo leaves them alone."""
     x, y = token.point
-    tokens.move(board, token, point)
+    placement.move(board, token, point)
     if member.is_rm and token.point != (x, y):
         _remember(member, board.scene, Verb.MOVE, tokens={token.pk: {"x": x, "y": y}})
         notify.campaign_changed(member.campaign_id)  # So that Undo names it without delay.
@@ -73,7 +73,7 @@ def adding(
 ) -> Iterator[None]:
     """One stroke for the tokens that the block adds, and those of a prepared `fight`."""
     carried = {}
-    with history.watching(scene.tokens.all()) as before:
+    with token_changes.watching(scene.tokens.all()) as before:
         yield
         if fight:
             key = fight.encounter.key
@@ -82,15 +82,15 @@ def adding(
                 carried[key] = former.key if former else ""
             if hidden and (in_view := fight.in_view()):
                 combatants.set_hidden(action, fight, *in_view, hidden=True)
-            tokens.carry(action, fight, scene, near, even_removed=True)
+            placement.carry(action, fight, scene, near, even_removed=True)
     if before:
         _remember(action.member, scene, Verb.ADD, tokens=before, carried=carried)
     hiding.hide_combatants(action)
 
 
 def edit(action: Action, token: Token, *, hidden: bool | None = None, **changes: Any) -> None:
-    with history.watching(Token.objects.filter(pk=token.pk)) as before:
-        tokens.edit(action, token, **changes)
+    with token_changes.watching(Token.objects.filter(pk=token.pk)) as before:
+        placement.edit(action, token, **changes)
     if before:
         _remember(action.member, token.scene, Verb.CHANGE, tokens=before)
     if hidden is not None:

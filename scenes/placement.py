@@ -15,7 +15,7 @@ from play.table import TableState
 from rules.refusal import Refusal
 from scenes.models import Scene, Token
 from scenes.pyramid import Point
-from scenes.sight import Board
+from scenes.visibility import Board
 
 MAX_TOKENS = 300
 # How many cells are searched for one that the players can see.

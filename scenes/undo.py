@@ -4,9 +4,9 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.combat.lineup import Lineup
 from rules.refusal import Refusal
-from scenes import hiding, history, pins, tokens
+from scenes import hiding, pins, placement, token_changes
 from scenes.models import Stroke, Token
-from scenes.sight import Board
+from scenes.visibility import Board
 
 Verb = Stroke.Verb
 FOG = (Verb.REVEAL, Verb.COVER, Verb.FOG)
@@ -50,7 +50,7 @@ def undo(action: Action, board: Board, offered: str = "") -> None:
     if stroke.verb in (Verb.HIDE, Verb.SHOW):
         hiding.set_hidden(action, _tokens(board, stroke)[0], hidden=stroke.verb == Verb.SHOW)
     else:
-        history.restore(stroke.tokens)
+        token_changes.restore(stroke.tokens)
         _carry_back(action, board, stroke)
         hiding.hide_combatants(action)
     stroke.delete()
@@ -61,7 +61,7 @@ def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:
         if encounter.key in stroke.carried and encounter.key in board.scene.fights:
             scenes = action.campaign.scenes.existing()
             former = scenes.filter(key=stroke.carried[encounter.key]).first()
-            tokens.carry(action, Lineup.load(encounter), former)
+            placement.carry(action, Lineup.load(encounter), former)
 
 
 def _tokens(board: Board, stroke: Stroke) -> list[Token]:
