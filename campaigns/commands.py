@@ -34,6 +34,8 @@ class Command(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
     while_archived: ClassVar[bool] = False
     # It holds what only the server can make, such as a picture that has been checked and shrunk.
     is_internal: ClassVar[bool] = False
+    # It logs nothing, saves its own rows and tells the screens itself, since that is quicker.
+    publishes_itself: ClassVar[bool] = False
     game: ClassVar[str] = ""  # The only game in whose campaigns it exists.
 
     def run(self, action: Action) -> Any:
@@ -92,7 +94,8 @@ def execute(
                 raise Refusal("This campaign rolls its dice on the server.", "typed-dice")
             action.context.typed_dice = TypedDice(faces)
         value = command.run(action)
-        action.save()
+        if not command.publishes_itself:
+            action.save()
     return Result(viewer, action.entries, value)
 
 

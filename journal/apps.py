@@ -8,7 +8,6 @@ class JournalConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("journal.cards")
-        import_module("journal.links.messages")
         import_module("journal.panels")
         import_module("journal.pins")
         import_module("journal.receivers")

@@ -1,22 +1,21 @@
 """A sample campaign's scenes: the yard in which its fight is on, and a map of the country."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from random import Random
 
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from play.combat.lineup import Lineup
 from play.models import Encounter
 from samples.stage import Stage
-from scenes import lifecycle, placement, tools
-from scenes.fog import Shape
 from scenes.grid import Grid
+from scenes.lifecycle import EditScene, ShowScene, UploadScene
 from scenes.models import Scene
 from scenes.pyramid import Point, Pyramid
-from scenes.visibility import Board
+from scenes.tokens import AddPin, AddTokens, MoveToken, SetFightScene
+from scenes.tools import PaintFog, SetGrid
 
 CELL, COLUMNS, ROWS = 64, 22, 14
 WALL, FLOOR, WOOD, EARTH, WATER = "#37322c", "#b5ad9c", "#7b5532", "#b39a6b", "#5b8fa3"
@@ -38,36 +37,33 @@ def lay_out(stage: Stage) -> None:
 
 
 def _yard(stage: Stage) -> Scene:
-    with stage.acting() as (action, table):
-        picture = ContentFile(_painted_yard(), f"yard {COLUMNS}x{ROWS}.webp")
-        scene = lifecycle.from_picture(action, "The yard", picture, Pyramid(*_at(COLUMNS, ROWS)))
-        tools.paint(action, scene, Shape("polygon", tuple(_path(IN_SIGHT))), revealing=True)
-        lifecycle.show(action, scene)
-        placement.carry(action, lineup := table.fighting(), scene)
-        board, spots = Board(table, scene), {"party": iter(PARTY), "foes": iter(FOES)}
-        for token in board.tokens:
-            assert token.character
-            side = lineup.fight.combatants[token.character.key].side
-            placement.move(board, token, _at(*next(spots[side])))
-        for waiting in action.campaign.encounters.filter(status=Encounter.Status.PREPARED):
-            placement.carry(action, Lineup.load(waiting), scene, _at(19.5, 4.5))
+    send = partial(stage.send, stage.rm)
+    picture = ContentFile(_painted_yard(), f"yard {COLUMNS}x{ROWS}.webp")
+    scene: Scene = send(UploadScene("The yard", picture, Pyramid(*_at(COLUMNS, ROWS)))).value
+    send(PaintFog(scene.key, revealing=True, shape="polygon", points=tuple(_path(IN_SIGHT))))
+    send(SetFightScene(stage.campaign.fight, scene.key))
+    spots = {"player": iter(PARTY), "creature": iter(FOES)}
+    for token, kind in scene.tokens.values_list("key", "character__kind"):
+        send(MoveToken(scene.key, token, *_at(*next(spots[kind]))))
+    for waiting in stage.campaign.encounters.filter(status=Encounter.Status.PREPARED):
+        send(AddTokens(scene.key, *_at(19.5, 4.5), fight=waiting.key))
+    send(ShowScene(scene.key))
     return scene
 
 
 def _country(stage: Stage, yard: Scene) -> None:
     """The journal's own sketch, with a pin for each place that has a page."""
-    with stage.acting() as (action, _), action.campaign.images.get().file.open() as sketch:
+    send = partial(stage.send, stage.rm)
+    with stage.campaign.images.get().file.open() as sketch:
         picture = ContentFile(sketch.read(), "country.webp")
-        scene = lifecycle.from_picture(
-            action, "The country", picture, Pyramid(*Image.open(picture).size)
-        )
-        lifecycle.line_up(action, scene, Grid("none", scale=2, unit="miles"))
-        tools.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
-        lifecycle.edit(action, scene, scene.name, known=True)
-        placement.add_pin(action, scene, f"scene:{yard.key}", (520, 440), hidden=False)
-        places = action.campaign.pages.filter(kind="place").order_by("id")
-        for page, spot in zip(places, ((190, 510), (740, 600), (1260, 180)), strict=False):
-            placement.add_pin(action, scene, f"page:{page.key}", spot, hidden=False)
+    scene = send(UploadScene("The country", picture, Pyramid(*Image.open(picture).size))).value
+    send(SetGrid(scene.key, Grid("none", scale=2, unit="miles")))
+    send(PaintFog(scene.key, revealing=True, shape="all"))
+    send(AddPin(scene.key, 520, 440, f"scene:{yard.key}"))
+    places = stage.campaign.pages.filter(kind="place").order_by("id")
+    for page, spot in zip(places, ((190, 510), (740, 600), (1260, 180)), strict=False):
+        send(AddPin(scene.key, *spot, f"page:{page.key}"))
+    send(EditScene(scene.key, scene.name, known=True))
 
 
 @cache

@@ -13,8 +13,8 @@ from characters import catalogue
 from characters.founding import found_campaign
 from characters.models import Character
 from play import calls, effects
-from play.chat import talk
 from play.chat.slash_commands import NARRATOR
+from play.chat.talk import Say
 from play.combat import combatants, fights, rounds
 from play.combat.lineup import Lineup
 from play.table import TableState
@@ -56,11 +56,10 @@ class Stage:
     def say(
         self, member: Member, text: str, *, to: Member | None = None, speaker: str = ""
     ) -> None:
-        with self.acting(member) as (action, _):
-            # In a sample, everyone speaks in character.
-            character = action.campaign.characters.party().filter(player=member).first()
-            narrator = NARRATOR if member.is_rm and not to else ""
-            talk.say(action, text, to=to, speaker=speaker or narrator, character=character)
+        # In a sample, everyone speaks in character.
+        own = self.campaign.characters.party().filter(player=member).first()
+        speaker = speaker or (NARRATOR if member.is_rm and not to else "")
+        self.send(member, Say(text, to.key if to else "", own.key if own else "", speaker))
 
     @contextmanager
     def playing(self, player: Member) -> Iterator[tuple[Action, TableState, Character]]:

@@ -11,13 +11,13 @@ from campaigns.writing import Action
 from scenes import lifecycle, token_changes
 from scenes.models import Cue, Scene, Token
 
-# Marks an entry that has cues, so that undoing any other asks nothing of the database.
+# Marks an entry that has `Cue` rows, so that undoing any other entry needs no query for them.
 ASPECT = "scenes"
 
 
 @contextmanager
 def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
-    """What the block does to these tokens belongs to the next entry."""
+    """Undoing the next entry will take back what the block does to these tokens."""
     with token_changes.watching(tokens) as before:
         yield
     if before:
@@ -27,7 +27,7 @@ def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
 def show(action: Action, scene: Scene) -> None:
     if not scene.is_shown:
         _keep(action, shown=scene, was_known=scene.known, replaced=action.campaign.scene)
-    lifecycle.show(action, scene)
+    lifecycle.put_on_table(action, scene)
 
 
 def take_back(action: Action, entries: list[Entry]) -> None:
@@ -43,10 +43,8 @@ def take_back(action: Action, entries: list[Entry]) -> None:
 def _unshow(action: Action, scene: Scene, cue: Cue) -> None:
     """A scene that the RM has shown since stays up, and one hidden since does not come back."""
     if action.campaign.scene == scene.key:
-        if former := action.campaign.scenes.filter(key=cue.replaced, known=True).first():
-            lifecycle.show(action, former)
-        else:
-            lifecycle.put_away(action)
+        former = action.campaign.scenes.filter(key=cue.replaced, known=True).first()
+        lifecycle.put_on_table(action, former)
     if not cue.was_known:
         scene.known = False
         scene.save(update_fields=["known"])

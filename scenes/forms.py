@@ -1,5 +1,3 @@
-"""The dialogs. What the map's own tools send is in `tool_forms`."""
-
 from pathlib import PurePath
 from typing import Any
 
@@ -9,13 +7,12 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import Form, ManyChips, MergingForm
 from play.table import TableState
-from scenes import lifecycle, pins
+from scenes import grid, lifecycle, pins
+from scenes.lifecycle import MOST_CELLS
 from scenes.models import NAME_LENGTH, Scene, Token
-from scenes.pyramid import Point
-from scenes.tool_forms import Coordinate
+from scenes.pyramid import LONGEST_SIDE
 from scenes.visibility import Board
 
-MOST_CELLS = 200
 LIMIT = lifecycle.MAX_UPLOAD // lifecycle.MB
 
 
@@ -66,10 +63,10 @@ class SceneForm(Form):
 class SpotForm(Form):
     """For something that will be put where the RM is looking."""
 
-    x = Coordinate(required=False, widget=forms.HiddenInput)
-    y = Coordinate(required=False, widget=forms.HiddenInput)
+    x = forms.FloatField(required=False, widget=forms.HiddenInput)
+    y = forms.FloatField(required=False, widget=forms.HiddenInput)
 
-    def spot(self, scene: Scene) -> Point:
+    def spot(self, scene: Scene) -> tuple[float, float]:
         x, y = self.cleaned_data["x"], self.cleaned_data["y"]
         return (scene.width // 2, scene.height // 2) if x is None or y is None else (x, y)
 
@@ -83,7 +80,7 @@ class TokensForm(SpotForm):
         board = Board(table, scene)
         placed = {token.character_id for token in board.tokens}
         lacking = [c for c in table.present(viewer) if c.pk not in placed]
-        self.groups = {character.key: [character] for character in lacking}
+        self.groups = {character.key: [character.key] for character in lacking}
         choices = [(character.key, character.name) for character in lacking]
         # One whose token was removed comes back only by name.
         removed = {token.character_id for token in board.by_id.values()}
@@ -93,7 +90,7 @@ class TokensForm(SpotForm):
             ("party", "The whole party", [c for c in new if c.kind == Character.Kind.PLAYER]),
         ):
             if len(group) > 1:
-                self.groups[key] = group
+                self.groups[key] = [character.key for character in group]
                 choices.insert(0, (key, label))
         if choices:
             self.fields["who"] = forms.MultipleChoiceField(
@@ -124,9 +121,9 @@ class TokensForm(SpotForm):
         return self.cleaned_data
 
     @property
-    def chosen(self) -> list[Character]:
+    def chosen(self) -> tuple[str, ...]:
         ticked = self.cleaned_data.get("who", ())
-        return list(dict.fromkeys(each for key in ticked for each in self.groups[key]))
+        return tuple(dict.fromkeys(each for key in ticked for each in self.groups[key]))
 
 
 class PinForm(SpotForm):
@@ -154,9 +151,9 @@ class TokenForm(MergingForm):
     def __init__(self, viewer: Viewer, board: Board, token: Token, data: Any) -> None:
         initial = {"label": token.label, "size": token.size, "hidden": board.is_concealed(token)}
         super().__init__(data, initial=initial | {"borrower": getattr(token.borrower, "key", "")})
-        self.players = {m.key: m for m in viewer.campaign.members.present().filter(is_rm=False)}
+        players = viewer.campaign.members.present().filter(is_rm=False)
         field: Any = self.fields["borrower"]
-        field.choices = [("", "Nobody"), *((key, m.name) for key, m in self.players.items())]
+        field.choices = [("", "Nobody"), *players.values_list("key", "name")]
         if not token.label:
             del self.fields["label"]
         if token.leads_to:
@@ -173,3 +170,22 @@ class FightSceneForm(Form):
         field: Any = self.fields["scene"]
         scenes = viewer.campaign.scenes.existing().values_list("key", "name")
         field.choices = [("", "Whichever is on the table"), *scenes]
+
+
+class GridForm(Form):
+    kind = forms.ChoiceField(
+        choices=[(each, each) for each in ("squares", "rows", "columns", "none")]
+    )
+    cell = forms.FloatField(
+        min_value=grid.SMALLEST,
+        max_value=grid.LARGEST,
+        error_messages=dict.fromkeys(
+            ("required", "invalid", "min_value", "max_value"),
+            f"A cell is from {grid.SMALLEST} to {grid.LARGEST:,} pixels across.",
+        ),
+    )
+    x = forms.FloatField(min_value=-LONGEST_SIDE, max_value=LONGEST_SIDE)
+    y = forms.FloatField(min_value=-LONGEST_SIDE, max_value=LONGEST_SIDE)
+    scale = forms.FloatField(min_value=0.001, max_value=grid.LONGEST_SCALE)
+    unit = forms.CharField(max_length=grid.LONGEST_UNIT, required=False)
+    drawn = forms.BooleanField(required=False)

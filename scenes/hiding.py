@@ -17,7 +17,7 @@ from scenes.visibility import Board
 
 
 def standing_for(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
-    """These characters' tokens where this fight is fought. Those on other scenes are apart."""
+    """These characters' tokens where this fight is fought. Those on other scenes are left out."""
     campaign = encounter.campaign
     here = Q(fight=encounter.key) | Q(scene__fights__contains=[encounter.key])
     if encounter.is_running:
@@ -34,7 +34,7 @@ def hidden_among(encounter: Encounter, keys: Iterable[str]) -> set[str]:
 
 
 def conceal(tokens: QuerySet[Token]) -> None:
-    """As their combatants are, so that they stay hidden whatever becomes of the fight."""
+    """Hide the tokens of hidden combatants, so that they stay hidden when the fight is over."""
     tokens.filter(hidden=False).update(hidden=True, sneaking=True)
 
 
@@ -43,7 +43,7 @@ def expose(tokens: QuerySet[Token]) -> None:
 
 
 def set_hidden(action: Action, token: Token, *, hidden: bool) -> None:
-    """And its combatant with it."""
+    """Hide or show a token, and its combatant with it."""
     Token.objects.filter(pk=token.pk).update(hidden=hidden, sneaking=False)
     if hidden:
         hide_combatants(action)

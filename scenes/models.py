@@ -1,6 +1,6 @@
-"""Scenes are state and not entries. The log's undo reaches only what a fight did to them."""
+"""Changes to scenes are not logged, so the log's undo reaches only what a fight did to them."""
 
-from typing import Self
+from typing import Annotated, Any, Self
 from uuid import uuid4
 
 import msgspec
@@ -20,6 +20,9 @@ from scenes.lines import Line
 from scenes.pyramid import Point, Pyramid
 
 NAME_LENGTH = 80
+STROKES_KEPT = 100
+
+Name = Annotated[str, msgspec.Meta(max_length=NAME_LENGTH, pattern=r"\S")]
 
 
 def picture_path(scene: "Scene", filename: str) -> str:
@@ -71,6 +74,10 @@ class Scene(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.campaign_id, self.key])
+
+    def add_stroke(self, by: Member, verb: str, **replaced: Any) -> None:
+        self.strokes.create(by=by, verb=verb, **replaced)
+        self.strokes.filter(pk__in=self.strokes.order_by("-pk")[STROKES_KEPT:]).delete()
 
     def forget_strokes(self) -> None:
         """Call it as play begins here. Undoing preparation could show players what it hid."""

@@ -1,68 +1,20 @@
-"""Putting tokens on a scene, and moving them."""
+"""Finding places for new tokens, and for everyone in a fight."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from math import dist
 from statistics import median_low
-from typing import Any
 
-from campaigns import notify
 from campaigns.writing import Action
 from characters.models import Character
-from common import sql
 from play.combat.lineup import Lineup
 from play.table import TableState
-from rules.refusal import Refusal
 from scenes.models import Scene, Token
 from scenes.pyramid import Point
 from scenes.visibility import Board
 
-MAX_TOKENS = 300
 # How many cells are searched for one that the players can see.
 NEARBY = 200
 CELLS_BETWEEN_SIDES = 4
-
-
-def move(board: Board, token: Token, point: Point) -> None:
-    """Under the campaign's lock, so that two people's moves of one token have an order.
-
-    One that everyone sees goes straight to their screens. For any other, each screen's panels are
-    worked out afresh, as they are after an action.
-    """
-    scene, was_seen = board.scene, board.is_in_plain_sight(token)
-    token.x, token.y = _settled(scene, point, token)
-    public = scene.is_shown and not token.leads_to and was_seen and board.is_in_plain_sight(token)
-    token.moves += public
-    sql.save({token: ["x", "y", "moves"]})
-    if public:
-        notify.flash(scene.campaign_id, {"moved": {token.key: (token.x, token.y, token.moves)}})
-    else:
-        notify.campaign_changed(scene.campaign_id)
-
-
-def add_marker(action: Action, scene: Scene, label: str, near: Point, *, hidden: bool) -> Token:
-    _insist_room(action, scene, 1)
-    x, y = next(_free_cells(_board(action, scene), near))
-    return scene.tokens.create(label=label, x=x, y=y, hidden=hidden)
-
-
-def add_pin(action: Action, scene: Scene, leads_to: str, at: Point, *, hidden: bool) -> Token:
-    """Just there, unless something would cover it."""
-    _insist_room(action, scene, 1)
-    board, (x, y) = _board(action, scene), scene.pyramid.nearest(at)
-    if any(dist(token.point, (x, y)) < scene.grid.cell for token in board.tokens):
-        x, y = next(_free_cells(board, at))
-    return scene.tokens.create(leads_to=leads_to, x=x, y=y, hidden=hidden)
-
-
-def add_characters(
-    action: Action, scene: Scene, characters: Sequence[Character], near: Point, *, hidden: bool
-) -> None:
-    _insist_room(action, scene, len(characters))
-    table = TableState.of(action.campaign)
-    for character, cell in zip(characters, _free_cells(_board(action, scene), near), strict=False):
-        is_foe = table.is_fighting(character) and character.kind != Character.Kind.PLAYER
-        _put(scene, character, cell, action.campaign.fight if is_foe else "", hidden=hidden)
 
 
 def muster(
@@ -75,7 +27,7 @@ def muster(
     even_removed: bool = False,
 ) -> None:
     """Give a token to each of these who lacks one: the party together, and its foes apart."""
-    board, fight = _board(action, scene), lineup.encounter.key
+    board, fight = load_board(action, scene), lineup.encounter.key
     standing = {token.character.key: token for token in board.tokens if token.character}
     removed = (t for t in board.by_id.values() if t.removed and t.fight in ("", fight))
     left_off = {t.character.key for t in removed if t.character and not even_removed}
@@ -92,10 +44,10 @@ def muster(
         around = near or _middle([standing[key].point for key in keys if key in standing])
         # The hidden go last, so that no gap in the ranks gives one away.
         lacking = sorted((key for key in keys if key in wanted), key=lineup.is_hidden)
-        for key, cell in zip(lacking, _free_cells(board, around or otherwise), strict=False):
+        for key, cell in zip(lacking, free_cells(board, around or otherwise), strict=False):
             character = lineup.characters[key]
             bound = "" if character.kind == Character.Kind.PLAYER else fight
-            board.tokens.append(_put(scene, character, cell, bound))
+            board.tokens.append(put(scene, character, cell, bound))
 
 
 def carry(
@@ -120,16 +72,7 @@ def carry(
         muster(action, scene, lineup, lineup.characters, near, even_removed=even_removed)
 
 
-def edit(action: Action, token: Token, **changes: Any) -> None:
-    """Its `label`, `size` or `borrower`."""
-    for name, value in changes.items():
-        setattr(token, name, value)
-    if "size" in changes:
-        token.x, token.y = _settled(token.scene, token.point, token)
-    token.save(update_fields=[*changes, "x", "y"])
-
-
-def _put(
+def put(
     scene: Scene, character: Character, cell: Point, fight: str, *, hidden: bool = False
 ) -> Token:
     """A character has one row on a scene, so undoing its removal cannot make a second token."""
@@ -138,12 +81,7 @@ def _put(
     return scene.tokens.update_or_create(character=character, defaults=values)[0]
 
 
-def _settled(scene: Scene, point: Point, token: Token) -> Point:
-    point = scene.pyramid.nearest(point)
-    return point if token.leads_to else scene.pyramid.nearest(scene.grid.snapped(point, token.size))
-
-
-def _free_cells(board: Board, near: Point) -> Iterator[Point]:
+def free_cells(board: Board, near: Point) -> Iterator[Point]:
     """Nearest first, but those in view before those in fog. With none left, tokens pile up."""
     scene, grid = board.scene, board.scene.grid
     near = scene.pyramid.nearest(near)
@@ -166,11 +104,6 @@ def _centre(scene: Scene) -> Point:
     return (left + right) // 2, (top + bottom) // 2
 
 
-def _board(action: Action, scene: Scene) -> Board:
-    """With the fights as the database has them, since the action's own may be half changed."""
+def load_board(action: Action, scene: Scene) -> Board:
+    """It reads the fights from the database, since the action's own may be half changed."""
     return Board(TableState(action.campaign), scene)
-
-
-def _insist_room(action: Action, scene: Scene, more: int) -> None:
-    if len(_board(action, scene).tokens) + more > MAX_TOKENS:
-        raise Refusal(f"A scene holds {MAX_TOKENS} tokens and pins. Remove some first.")

@@ -63,8 +63,9 @@ class Pyramid(NamedTuple):
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
 
-    def nearest(self, point: Point) -> Point:
-        return min(max(point[0], 0), self.width - 1), min(max(point[1], 0), self.height - 1)
+    def nearest(self, point: tuple[float, float]) -> Point:
+        x, y = map(round, point)
+        return min(max(x, 0), self.width - 1), min(max(y, 0), self.height - 1)
 
     def under(self, box: Box) -> Iterator[Tile]:
         """The deepest tiles that the box touches."""

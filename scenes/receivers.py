@@ -21,7 +21,7 @@ from scenes.models import Scene, Stroke, Token
 
 
 @receiver(signals.fight_starting)
-def set_the_scene(action: Action, lineup: Lineup, **kwargs: Any) -> None:
+def show_scene_and_add_tokens(action: Action, lineup: Lineup, **kwargs: Any) -> None:
     if own := action.campaign.scenes.carrying(lineup.encounter.key):
         fight_undo.show(action, own)
     _forget_preparation(action)
@@ -46,8 +46,8 @@ def place_newcomers(action: Action, lineup: Lineup, keys: list[str], **kwargs: A
 
 
 @receiver(signals.hiding)
-def hide_alike(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    """Hiding leaves no cue, so that an undo which only takes it along shows no token."""
+def hide_tokens_too(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
+    """Hiding is not recorded, or undoing some earlier entry could show the token again."""
     theirs = hiding.standing_for(lineup.encounter, keys)
     if lineup.is_hidden(keys[0]):
         hiding.conceal(theirs)
@@ -58,7 +58,7 @@ def hide_alike(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -
 
 @receiver([signals.leaving_the_fight, signals.fight_pausing])
 def keep_hidden(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    """Whoever is unseen when the fight lets go of them does not come into view."""
+    """A hidden combatant's token stays hidden when they leave, or the fight pauses or ends."""
     if unseen := [lineup.characters[key] for key in keys if lineup.is_hidden(key)]:
         theirs = Token.objects.filter(character__in=unseen, fight__in=["", lineup.encounter.key])
         # Players have tokens on scenes that they left long ago, which the fight has not touched.
@@ -74,7 +74,7 @@ def take_back(action: Action, entries: list[Entry], **kwargs: Any) -> None:
     for (fight, key), hidden in combatants.hidden_by(entries[0]).items():
         if hidden:
             hiding.expose(hiding.standing_for(action.campaign.encounters.get(key=fight), [key]))
-    if any(_is_of_sight(change) for entry in entries for change in changes_by(entry)):
+    if any(_affects_visibility(change) for entry in entries for change in changes_by(entry)):
         hiding.hide_combatants(action)
     if action.campaign.fight and any(c.path == ("fight",) for e in entries for c in changes_by(e)):
         _forget_preparation(action)  # A fight's end or pause was undone, so it is on again.
@@ -94,7 +94,7 @@ def _forget_preparation(action: Action) -> None:
     strokes.filter(Q(scene__key=action.campaign.scene) | Q(verb=Stroke.Verb.HIDE)).delete()
 
 
-def _is_of_sight(change: Change) -> bool:
+def _affects_visibility(change: Change) -> bool:
     """Whether it changed which fight is on, who is in one, or who is hidden there."""
     match change.path:
         case ("status",) | ("data", "combatants", _) | ("data", "combatants", _, "hidden"):

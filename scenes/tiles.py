@@ -23,8 +23,8 @@ from scenes.pyramid import DARK, TILE, Pyramid, Tile
 CACHE_BYTES = 2 * 2**30
 PAPER = (238, 229, 207)
 VEIL, VEIL_OPACITY = (16, 20, 44), 150
-# A table asks for a new tile all at once. The first draws it, and the rest wait for that.
-_EASELS = [Lock() for _ in range(16)]
+# Everyone asks for a new tile at once. One request draws it, and the others wait for the cache.
+_DRAWING_LOCKS = [Lock() for _ in range(16)]
 
 
 class Cut(NamedTuple):
@@ -58,7 +58,7 @@ def forget(scene: Scene) -> None:
 def webp(scene: Scene, tile: Tile, mask: str) -> bytes:
     """The tile, wherever the mask is open."""
     folder = _ready(scene) if scene.picture and mask != fog.SHUT else None
-    with _EASELS[hash((folder, tile)) % len(_EASELS)]:
+    with _DRAWING_LOCKS[hash((folder, tile)) % len(_DRAWING_LOCKS)]:
         return _drawn(folder, scene.pyramid, tile, mask)
 
 

@@ -1,110 +1,165 @@
-"""The RM's changes to a map, each kept as a stroke that the map's Undo can take back."""
+"""The map's tools: fog, lines, the grid and pings. Every place is in the picture's pixels."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from itertools import pairwise
+from math import dist
+from typing import Annotated, Literal
 
-from campaigns import notify
+from msgspec import Meta, structs
+
+from campaigns.commands import Command, Key
 from campaigns.log.changes import as_json
-from campaigns.models import Member, new_key
+from campaigns.models import new_key
 from campaigns.writing import Action
-from play.combat import combatants
-from play.combat.lineup import Lineup
 from rules.refusal import Refusal
-from scenes import hiding, lifecycle, placement, token_changes
+from scenes.access import scene_for
 from scenes.fog import Shape
-from scenes.grid import Grid
-from scenes.lines import LONGEST, MOST_LINES, Colour, Line, Path
-from scenes.models import Scene, Stroke, Token
-from scenes.pyramid import Point
-from scenes.visibility import Board
+from scenes.grid import PITCH, Grid
+from scenes.lines import LONGEST, MOST_LINES, MOST_POINTS, Colour, Line
+from scenes.models import Scene, Stroke
+from scenes.pyramid import LONGEST_SIDE, Pyramid
 
-STROKES_KEPT = 100
+FURTHEST = 4 * LONGEST_SIDE
+WIDEST_BRUSH = 1000
+PINGS_KEPT = 6
 
+# It may be off the picture, since a drag can overshoot.
+Coordinate = Annotated[float, Meta(ge=-FURTHEST, le=FURTHEST)]
+Length = Annotated[float, Meta(ge=1, le=FURTHEST)]
+Points = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=MOST_POINTS)]
 Verb = Stroke.Verb
 
 
-def paint(action: Action, scene: Scene, shape: Shape, *, revealing: bool) -> None:
-    was = scene.fog
-    scene.fog = was.painted(shape, revealing=revealing)
-    if patch := scene.fog.patch_to(was):
-        scene.save(update_fields=["masks"])
-        _remember(action.member, scene, Verb.REVEAL if revealing else Verb.COVER, masks=patch)
+class PaintFog(Command, tag="scene.fog"):
+    scene: Key
+    revealing: bool
+    shape: Literal["box", "polygon", "brush", "all"] = "box"
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    width: Length | None = None
+    height: Length | None = None
+    points: Points = ()
+    radius: Annotated[float, Meta(ge=1, le=WIDEST_BRUSH)] | None = None
+
+    def run(self, action: Action) -> Scene:
+        scene = scene_for(action.viewer, self.scene)
+        was = scene.fog
+        scene.fog = was.painted(self._shape(scene.pyramid), revealing=self.revealing)
+        if patch := scene.fog.patch_to(was):
+            scene.save(update_fields=["masks"])
+            verb = Verb.REVEAL if self.revealing else Verb.COVER
+            scene.add_stroke(action.member, verb, masks=patch)
+        return scene
+
+    def _shape(self, pyramid: Pyramid) -> Shape:
+        points = tuple((round(x), round(y)) for x, y in self.points)
+        match self.shape:
+            case "all":
+                return _box(pyramid, 0, 0, *pyramid)
+            case "polygon":
+                if len(points) < 3:
+                    raise Refusal("A polygon needs three corners.")
+                return Shape("polygon", points)
+            case "brush":
+                if not (points and self.radius):
+                    raise Refusal("A brush stroke needs its points and its radius.")
+                if sum(dist(a, b) for a, b in pairwise(points)) > FURTHEST:
+                    raise Refusal("That stroke is too long. Make it in parts.")
+                return Shape("brush", points, round(self.radius))
+        if self.x is None or self.y is None or self.width is None or self.height is None:
+            raise Refusal("A rectangle needs its x, y, width and height.")
+        return _box(pyramid, *map(round, (self.x, self.y, self.width, self.height)))
 
 
-def draw(action: Action, scene: Scene, points: Path, colour: Colour) -> None:
-    line = Line(new_key(), colour, tuple(map(scene.pyramid.nearest, points)))
-    if len(scene.drawing) >= MOST_LINES:
-        raise Refusal(f"A scene holds {MOST_LINES} lines. Erase some first.")
-    if line.length > LONGEST:
-        raise Refusal("That line is too long. Draw it in parts.")
-    scene.lines = [*scene.lines, line]
-    scene.save(update_fields=["drawing"])
-    _remember(action.member, scene, Verb.DRAW, drawn=line.key)
+class DrawLine(Command, tag="scene.draw"):
+    scene: Key
+    points: Points
+    colour: Colour
 
-
-def erase(action: Action, scene: Scene, keys: list[str]) -> None:
-    lines = scene.lines
-    if erased := [line for line in lines if line.key in keys]:
-        scene.lines = [line for line in lines if line.key not in keys]
+    def run(self, action: Action) -> Scene:
+        scene = scene_for(action.viewer, self.scene)
+        line = Line(new_key(), self.colour, tuple(map(scene.pyramid.nearest, self.points)))
+        if len(line.points) < 2:
+            raise Refusal("A line needs two points.")
+        if len(scene.drawing) >= MOST_LINES:
+            raise Refusal(f"A scene holds {MOST_LINES} lines. Erase some first.")
+        if line.length > LONGEST:
+            raise Refusal("That line is too long. Draw it in parts.")
+        scene.lines = [*scene.lines, line]
         scene.save(update_fields=["drawing"])
-        _remember(action.member, scene, Verb.ERASE, erased=as_json(erased))
+        scene.add_stroke(action.member, Verb.DRAW, drawn=line.key)
+        return scene
 
 
-def line_up(action: Action, scene: Scene, grid: Grid) -> None:
-    was = as_json(scene.grid)
-    lifecycle.line_up(action, scene, grid)
-    if scene.layout != was:
-        _remember(action.member, scene, Verb.GRID, layout=was)
+class EraseLines(Command, tag="scene.erase"):
+    scene: Key
+    lines: Annotated[list[Key], Meta(max_length=MOST_LINES)]
+
+    def run(self, action: Action) -> Scene:
+        scene = scene_for(action.viewer, self.scene)
+        if erased := [line for line in scene.lines if line.key in self.lines]:
+            scene.lines = [line for line in scene.lines if line.key not in self.lines]
+            scene.save(update_fields=["drawing"])
+            scene.add_stroke(action.member, Verb.ERASE, erased=as_json(erased))
+        return scene
 
 
-def move(member: Member, board: Board, token: Token, point: Point) -> None:
-    """A player's moves are their own, and the RM's Undo leaves them alone."""
-    x, y = token.point
-    placement.move(board, token, point)
-    if member.is_rm and token.point != (x, y):
-        _remember(member, board.scene, Verb.MOVE, tokens={token.pk: {"x": x, "y": y}})
-        notify.campaign_changed(member.campaign_id)  # So that Undo names it without delay.
+class SetGrid(Command, tag="scene.grid"):
+    """Tokens stay where they are on the picture, since moving one could bring it out of the fog."""
+
+    scene: Key
+    grid: Grid
+
+    def run(self, action: Action) -> Scene:
+        scene, grid = scene_for(action.viewer, self.scene), self.grid
+        was, period = as_json(scene.grid), 2 * PITCH * grid.cell
+        x = _reduced(grid.x, period if grid.kind == "columns" else grid.cell)
+        y = _reduced(grid.y, period if grid.kind == "rows" else grid.cell)
+        scene.grid = structs.replace(grid, x=x, y=y)
+        if scene.layout != was:
+            scene.save(update_fields=["layout"])
+            scene.add_stroke(action.member, Verb.GRID, layout=was)
+        return scene
 
 
-@contextmanager
-def adding(
-    action: Action, scene: Scene, near: Point, fight: Lineup | None = None, *, hidden: bool = False
-) -> Iterator[None]:
-    """One stroke for the tokens that the block adds, and those of a prepared `fight`."""
-    carried = {}
-    with token_changes.watching(scene.tokens.all()) as before:
-        yield
-        if fight:
-            key = fight.encounter.key
-            if key not in scene.fights:
-                former = action.campaign.scenes.carrying(key)
-                carried[key] = former.key if former else ""
-            if hidden and (in_view := fight.in_view()):
-                combatants.set_hidden(action, fight, *in_view, hidden=True)
-            placement.carry(action, fight, scene, near, even_removed=True)
-    if before:
-        _remember(action.member, scene, Verb.ADD, tokens=before, carried=carried)
-    hiding.hide_combatants(action)
+class Ping(Command, tag="scene.ping"):
+    for_players = True
+    scene: Key
+    x: Coordinate
+    y: Coordinate
+
+    def run(self, action: Action) -> Scene:
+        if not (scene := scene_for(action.viewer, self.scene)).is_shown:
+            raise Refusal("That scene is not on the table.")
+        return _signal(action, scene, self.x, self.y, 0)
 
 
-def edit(action: Action, token: Token, *, hidden: bool | None = None, **changes: Any) -> None:
-    with token_changes.watching(Token.objects.filter(pk=token.pk)) as before:
-        placement.edit(action, token, **changes)
-    if before:
-        _remember(action.member, token.scene, Verb.CHANGE, tokens=before)
-    if hidden is not None:
-        hiding.set_hidden(action, token, hidden=hidden)
-        verb = Verb.HIDE if hidden else Verb.SHOW
-        _remember(action.member, token.scene, verb, tokens={token.pk: {}})
+class BringEveryoneHere(Command, tag="scene.look"):
+    scene: Key
+    x: Coordinate
+    y: Coordinate
+    span: Length  # How many pixels each screen then shows across.
+
+    def run(self, action: Action) -> Scene:
+        return _signal(action, scene_for(action.viewer, self.scene), self.x, self.y, self.span)
 
 
-def remove(action: Action, token: Token) -> None:
-    token.removed = True
-    token.save(update_fields=["removed"])
-    _remember(action.member, token.scene, Verb.REMOVE, tokens={token.pk: {"removed": False}})
+def _signal(action: Action, scene: Scene, x: float, y: float, span: float) -> Scene:
+    x, y = scene.pyramid.nearest((x, y))
+    signal = {"key": new_key(), "by": action.member.name, "x": x, "y": y, "span": round(span)}
+    scene.signals = [*scene.signals, signal][-PINGS_KEPT:]
+    scene.save(update_fields=["signals"])
+    return scene
 
 
-def _remember(member: Member, scene: Scene, verb: str, **replaced: Any) -> None:
-    scene.strokes.create(by=member, verb=verb, **replaced)
-    scene.strokes.filter(pk__in=scene.strokes.order_by("-pk")[STROKES_KEPT:]).delete()
+def _box(pyramid: Pyramid, x: int, y: int, width: int, height: int) -> Shape:
+    if not (-width < x < pyramid.width and -height < y < pyramid.height):
+        raise Refusal("That rectangle is outside the picture.")
+    # One that reaches an edge goes on past it, so that no sliver of a tile needs a mask.
+    right = FURTHEST if x + width >= pyramid.width else x + width - 1
+    bottom = FURTHEST if y + height >= pyramid.height else y + height - 1
+    return Shape("box", ((x, y), (right, bottom)))
+
+
+def _reduced(offset: float, period: float) -> float:
+    """The same grid, with its first cell in the picture's corner."""
+    return round((offset + period / 2) % period - period / 2, 2)

@@ -1,11 +1,14 @@
 """The map's Undo: which stroke it would take back, what that is called, and doing so."""
 
+from campaigns.commands import Command, Key
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.combat.lineup import Lineup
+from play.table import TableState
 from rules.refusal import Refusal
 from scenes import hiding, pins, placement, token_changes
-from scenes.models import Stroke, Token
+from scenes.access import scene_for
+from scenes.models import Scene, Stroke, Token
 from scenes.visibility import Board
 
 Verb = Stroke.Verb
@@ -25,7 +28,7 @@ def next_for(viewer: Viewer, board: Board) -> Stroke | None:
 
 
 def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
-    """To follow the word Undo."""
+    """What its button says after “Undo”."""
     words = [stroke.get_verb_display()]
     if touched := _tokens(board, stroke):
         words.append(f"{len(touched)} tokens" if touched[1:] else _name(viewer, touched[0]))
@@ -34,26 +37,31 @@ def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
     return " ".join(words)
 
 
-def undo(action: Action, board: Board, offered: str = "") -> None:
-    """`offered` is the key of the stroke that their button named. No other is taken instead."""
-    if (stroke := next_for(action.viewer, board)) is None:
-        raise Refusal("There is nothing to undo on this scene.")
-    if offered not in ("", stroke.key):
-        now = describe(action.viewer, board, stroke)
-        raise Refusal(f"The map has just changed. Press again to undo {now}.")
-    scene = board.scene
-    scene.fog = scene.fog.patched(stroke.masks)
-    scene.drawing = [*scene.drawing, *stroke.erased]
-    scene.lines = [line for line in scene.lines if line.key != stroke.drawn]
-    scene.layout = stroke.layout or scene.layout
-    scene.save(update_fields=["masks", "drawing", "layout"])
-    if stroke.verb in (Verb.HIDE, Verb.SHOW):
-        hiding.set_hidden(action, _tokens(board, stroke)[0], hidden=stroke.verb == Verb.SHOW)
-    else:
-        token_changes.restore(stroke.tokens)
-        _carry_back(action, board, stroke)
-        hiding.hide_combatants(action)
-    stroke.delete()
+class UndoStroke(Command, tag="scene.undo"):
+    scene: Key
+    stroke: Key  # The one that the button offered. No other is undone in its place.
+
+    def run(self, action: Action) -> Scene:
+        scene = scene_for(action.viewer, self.scene)
+        board = Board(TableState.of(action.campaign), scene)
+        if (stroke := next_for(action.viewer, board)) is None:
+            raise Refusal("There is nothing to undo on this scene.", "nothing-to-undo")
+        if self.stroke != stroke.key:
+            now = describe(action.viewer, board, stroke)
+            raise Refusal(f"The map has just changed. Press again to undo {now}.", "stale")
+        scene.fog = scene.fog.patched(stroke.masks)
+        scene.drawing = [*scene.drawing, *stroke.erased]
+        scene.lines = [line for line in scene.lines if line.key != stroke.drawn]
+        scene.layout = stroke.layout or scene.layout
+        scene.save(update_fields=["masks", "drawing", "layout"])
+        if stroke.verb in (Verb.HIDE, Verb.SHOW):
+            hiding.set_hidden(action, _tokens(board, stroke)[0], hidden=stroke.verb == Verb.SHOW)
+        else:
+            token_changes.restore(stroke.tokens)
+            _carry_back(action, board, stroke)
+            hiding.hide_combatants(action)
+        stroke.delete()
+        return scene
 
 
 def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:
@@ -65,7 +73,7 @@ def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:
 
 
 def _tokens(board: Board, stroke: Stroke) -> list[Token]:
-    """Those of its tokens on which undoing it would show."""
+    """Those of its tokens that undoing it would visibly change."""
     found = (board.by_id[pk] for pk in map(int, stroke.tokens) if pk in board.by_id)
     return [token for token in found if token.removed == (stroke.verb == Verb.REMOVE)]
 

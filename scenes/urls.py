@@ -1,6 +1,12 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from scenes.views import scenes, tiles, tokens, tools
+from campaigns.command_views import button
+from scenes import tools
+from scenes.lifecycle import PutSceneAway
+from scenes.tokens import MoveToken
+from scenes.undo import UndoStroke
+from scenes.views import scenes, tiles, tokens
+from scenes.views.tools import read_grid, read_lines, read_points, tool
 
 of_scene = [
     path("", scenes.scene, name="scene"),
@@ -11,25 +17,25 @@ of_scene = [
     path("destroy/", scenes.destroy, name="scene-destroy"),
     path("tiles/<int:z>/<int:x>/<int:y>.webp", tiles.picture, name="scene-tile"),
     path("fog/<int:z>/<int:x>/<int:y>.png", tiles.veil, name="scene-veil"),
-    path("reveal/", tools.paint, {"revealing": True}, name="scene-reveal"),
-    path("cover/", tools.paint, {"revealing": False}, name="scene-cover"),
-    path("draw/", tools.draw, name="scene-draw"),
-    path("erase/", tools.erase, name="scene-erase"),
-    path("undo/", tools.undo, name="scene-undo"),
-    path("grid/", tools.grid, name="scene-grid"),
-    path("ping/", tools.ping, name="scene-ping"),
-    path("look/", tools.look, name="scene-look"),
+    path("reveal/", tool(tools.PaintFog, read_points), {"revealing": True}, name="scene-reveal"),
+    path("cover/", tool(tools.PaintFog, read_points), {"revealing": False}, name="scene-cover"),
+    path("draw/", tool(tools.DrawLine, read_points), name="scene-draw"),
+    path("erase/", tool(tools.EraseLines, read_lines), name="scene-erase"),
+    path("undo/", tool(UndoStroke), name="scene-undo"),
+    path("grid/", tool(tools.SetGrid, read_grid), name="scene-grid"),
+    path("ping/", tool(tools.Ping), name="scene-ping"),
+    path("look/", tool(tools.BringEveryoneHere), name="scene-look"),
     path("pins/new/", tokens.pin, name="pin-new"),
     path("tokens/new/", tokens.add, name="token-new"),
     path("tokens/<slug:token>/", tokens.edit, name="token"),
-    path("tokens/<slug:token>/move/", tokens.move, name="token-move"),
+    path("tokens/<slug:token>/move/", tool(MoveToken), name="token-move"),
 ]
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("scenes/", scenes.index, name="scenes"),
     path("scenes/new/", scenes.new, name="scene-new"),
     path("scenes/choose/", scenes.choose, name="scene-choose"),
-    path("scenes/put-away/", scenes.put_away, name="scene-put-away"),
+    path("scenes/put-away/", button(PutSceneAway), name="scene-put-away"),
     path("scenes/<slug:key>/", include(of_scene)),
     path("fights/<slug:key>/scene/", scenes.of_fight, name="fight-scene"),
 ]

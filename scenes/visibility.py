@@ -43,7 +43,7 @@ class Board:
         return not token.removed and self._has_place_for(token)
 
     def hiding_in(self, token: Token) -> list[Encounter]:
-        """The fights in which a hidden combatant hides this token. One that is on has the say."""
+        """The fights in which a hidden combatant hides this token. A running one comes first."""
         key = token.character.key if token.character else ""
         running, fights = self._fights.get(self.table.campaign.fight), self._lurking.get(key, [])
         if running and key in running.combatants:
@@ -68,7 +68,7 @@ class Board:
         return viewer.is_rm or (self.scene.is_shown and self._is_theirs(viewer, token))
 
     def sees(self, viewer: Viewer, token: Token) -> bool:
-        """Their own they see even in the fog, or a step into the dark would lose it."""
+        """Players see their own tokens even in the fog, or they could not move them out again."""
         return viewer.is_rm or self._is_theirs(viewer, token) or self.is_in_plain_sight(token)
 
     def seen_by(self, viewer: Viewer) -> list[tuple[Token, pins.Place | None]]:

@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "talishar_site.urls"
+CHAT_LINKER = "journal.links.messages.MessageLinks"
 
 # Only tests turn this off: another process cannot see into the transaction that each runs in.
 HEAVY_WORK_APART = True

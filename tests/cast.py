@@ -50,6 +50,8 @@ class Person:
         url = self.url(name, *args) + (query and f"?{query}")
         if name in OPENED_FIRST and not any(field.startswith("initial-") for field in data):
             data = self._prefilled(url) | data
+        if name in ("say", "say-preview"):
+            data = {"to": ""} | data  # "Everyone" is ticked to begin with.
         if "overrule" in data and "waive" not in data:
             return self._overruling(url, data)
         return self.client.post(url, data, headers=HTMX)

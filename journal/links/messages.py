@@ -7,7 +7,7 @@ from journal.links.finding import Finder, held_id
 from journal.links.kinds import Target
 from journal.links.targets import InCatalogue, Pages, Pictures, Shops
 from journal.markdown.references import LINK, Reference
-from play.chat.spans import Place, Registry
+from play.chat.spans import Place
 
 
 class MessageLinks:
@@ -45,6 +45,3 @@ def _id(target: Target | None) -> str:
     if target is None or isinstance(target.kind, Pictures) or target.is_spent:
         return ""
     return target.id
-
-
-Registry.linker = MessageLinks()

@@ -15,9 +15,9 @@ from campaigns.log.wording import has_words
 from campaigns.models import Audience, Entry, Member
 from campaigns.viewer import Viewer
 from play.chat import talk
-from play.chat.spans import Registry
+from play.chat.spans import linker
 
-# Stands for a span while the rest is read as Markdown, which takes it for a letter.
+# A placeholder for each span while the rest is rendered as Markdown, which treats it as a letter.
 HELD = "\ue000"
 
 markdown = MarkdownIt("zero", {"breaks": True, "linkify": True}).enable(
@@ -110,7 +110,7 @@ class MessageCard(Card, kw_only=True):
 
 def _leading(viewer: Viewer, text: str, spans: Sequence[Span]) -> list[int]:
     links = {n: (text[s.start : s.stop], s.target) for n, s in enumerate(spans) if s.kind == "link"}
-    places = Registry.linker.follow(viewer, [*links.values()])
+    places = linker().follow(viewer, [*links.values()])
     return [number for number, place in zip(links, places, strict=True) if place]
 
 

@@ -4,10 +4,9 @@ from typing import Any
 
 from django import forms
 
-from campaigns.models import Audience, Entry
+from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters.forms import RollForm
-from characters.models import Character
 from common.forms import Form, TextField
 from play.chat import talk
 from play.chat.slash_commands import SPEAKER_LENGTH, Message
@@ -18,63 +17,29 @@ from rules.notation.faces import matched
 from rules.notation.formula import roll
 from rules.words import listed
 
-GONE = "Whoever this was for can no longer be whispered to. Choose who sees it."
-
 
 class SayForm(RollForm):
     text = TextField(
         max_length=MESSAGE_LENGTH, error_messages={"required": "Type a message, or dice to roll."}
     )
+    to = forms.CharField(required=False)
     voice = forms.CharField(required=False)
     reply = forms.CharField(required=False)
 
     def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
-        self.members = {member.key: member for member in viewer.campaign.members.present()}
-        ways = {"": "Everyone", Audience.PRIVATE: "Private", Audience.SECRET: "Secret"}
-        self.fields["to"] = forms.ChoiceField(
-            choices=ways | {key: member.name for key, member in self.members.items()},
-            required=False,
-            error_messages={"invalid_choice": GONE},
-        )
         if viewer.is_rm:
             self.fields["speaker"] = forms.CharField(max_length=SPEAKER_LENGTH, required=False)
 
     def clean_to(self) -> str:
-        # A chosen button that has left the page sends nothing, which must not mean everyone.
-        if "chooses" in self.data and "to" not in self.data:
-            raise forms.ValidationError(GONE)
+        # If the chosen member has left, so has their button. That must not mean everyone.
+        if "to" not in self.data:
+            raise forms.ValidationError(talk.NO_READER)
         return str(self.cleaned_data["to"])
 
-    def clean_voice(self) -> Character | None:
-        if not (key := self.cleaned_data["voice"]):
-            return None
-        if (
-            character := self.viewer.campaign.characters.held_by(self.viewer)
-            .filter(key=key)
-            .first()
-        ):
-            return character
-        raise forms.ValidationError("That character is no longer yours. Choose who speaks.")
-
-    def clean_reply(self) -> Entry | None:
-        if not (key := self.cleaned_data["reply"]):
-            return None
-        if entry := talk.quotable(self.viewer).filter(key=key).first():
-            return entry
-        raise forms.ValidationError("The message that this answers has gone. Drop the quote.")
-
     @property
-    def message(self) -> Message:
-        text, to = self.cleaned_data["text"], self.cleaned_data["to"]
-        speaker = self.cleaned_data.get("speaker", "")
-        return Message(
-            text,
-            to or Audience.PUBLIC,
-            self.members.get(to),
-            speaker,
-            character=self.cleaned_data["voice"],
-        )
+    def command(self) -> talk.Say:
+        return talk.Say(**{k: v for k, v in self.cleaned_data.items() if k != "faces"})
 
 
 class CorrectionForm(Form):
@@ -85,11 +50,9 @@ class CorrectionForm(Form):
     )
 
 
-def foretell(
-    viewer: Viewer, typed: Message, faces: str = "", answering: Entry | None = None
-) -> str:
+def describe(viewer: Viewer, command: talk.Say, faces: str) -> str:
     """What sending this would do. It is refused as sending it would be."""
-    message = talk.prepare(viewer, typed, answering)
+    message, _ = command.read(viewer)
     if not message.dice:
         verb = "Says it" if message.audience == Audience.PUBLIC else "Whispers it"
         voice = f", as {message.speaker}" if message.speaker else ""

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Said
 from campaigns.models import Audience, Entry
+from campaigns.refusals import Forbidden, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.chat import spans, talk
@@ -25,32 +27,44 @@ def as_typed(viewer: Viewer, message: Entry) -> str:
     return f"/say {text}"
 
 
-def correct(action: Action, message: Entry, text: str) -> None:
+def editable(viewer: Viewer, key: str) -> Entry:
+    message = find(talk.quotable(viewer), key=key)
+    if not talk.may_correct(viewer, message):
+        raise Forbidden("Only your own messages can be edited, and never a roll.")
+    return message
+
+
+class EditMessage(Command, tag="chat.edit"):
     """An entry's readers and speaker are fixed, so changing either sends a new one instead."""
-    if message.sequels.filter(kind=EntryKind.WITHDRAWAL).exists():
-        raise Refusal("That message has been withdrawn.")
-    sent = _as_sent(message, text)
-    edited = talk.prepare(action.viewer, sent)
-    if edited.dice:
-        raise Refusal(
-            "Dice cannot be added to a message. Roll them in a new one, or put /say first to say "
-            "this as it is."
-        )
-    latest = _latest(message)
-    was, said = talk.text_of(latest), talk.said_in(latest)
-    held = {was[span.start : span.stop]: span.target for span in said.spans}
-    if _envelope(edited) != _envelope(talk.prepare(action.viewer, sent._replace(text="…"))):
-        answered = talk.quotable(action.viewer).filter(key=talk.said_in(message).answers)
-        withdraw(action, message)
-        talk.send(action, edited, answered.first(), held)
-        return
-    marked = spans.mark(action.viewer, edited.text, held=held)
-    if (marked.text, marked.spans) != (was, said.spans):
-        hails = tuple(sorted(marked.hails - {action.member.key} | set(said.hails)))
-        report = Report(f"{message.report.title} (edited)", parts=(Line(marked.text),))
-        talk.amend(
-            action, EntryKind.CORRECTION, report, message, Said(spans=marked.spans, hails=hails)
-        )
+
+    for_players = True
+    message: Key
+    text: talk.Text
+
+    def run(self, action: Action) -> None:
+        message = editable(action.viewer, self.message)
+        sent = _as_sent(message, self.text.strip())
+        edited = talk.prepare(action.viewer, sent)
+        if edited.dice:
+            raise Refusal(
+                "Dice cannot be added to a message. Roll them in a new one, or put /say first to "
+                "say this as it is."
+            )
+        latest = _latest(message)
+        was, said = talk.text_of(latest), talk.said_in(latest)
+        held = {was[span.start : span.stop]: span.target for span in said.spans}
+        if _envelope(edited) != _envelope(talk.prepare(action.viewer, sent._replace(text="…"))):
+            answered = talk.quotable(action.viewer).filter(key=talk.said_in(message).answers)
+            withdraw(action, message)
+            talk.send(action, edited, answered.first(), held)
+            return
+        marked = spans.mark(action.viewer, edited.text, held=held)
+        if (marked.text, marked.spans) != (was, said.spans):
+            hails = tuple(sorted(marked.hails - {action.member.key} | set(said.hails)))
+            report = Report(f"{message.report.title} (edited)", parts=(Line(marked.text),))
+            talk.amend(
+                action, EntryKind.CORRECTION, report, message, Said(spans=marked.spans, hails=hails)
+            )
 
 
 def _latest(message: Entry) -> Entry:

@@ -59,8 +59,6 @@ class Message(NamedTuple):
 
 def understand(viewer: Viewer, typed: Message) -> Message:
     """`typed` has what was chosen beside the box. A command never makes that public."""
-    if typed.to:
-        typed = typed._replace(audience=Audience.PRIVATE)
     message = _commanded(viewer, typed)
     if message.verbatim:
         return message

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
+
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from campaigns.log.events import Span
 from campaigns.models import Member
@@ -34,8 +37,9 @@ class Linker(Protocol):
         """
 
 
-class Registry:
-    linker: Linker  # The journal's, which this app cannot import.
+def linker() -> Linker:
+    """A setting names it, since it is the journal's, which this app may not import."""
+    return cast(Linker, import_string(settings.CHAT_LINKER)())
 
 
 class Marked(NamedTuple):
@@ -79,7 +83,7 @@ class _Found(NamedTuple):
 def _links(viewer: Viewer, typed: str, held: Mapping[str, str]) -> Iterator[_Found]:
     places = [(start, stop) for start, stop, rolled in brackets(typed) if not rolled]
     links = [typed[start + 2 : stop - 2] for start, stop in places]
-    read = Registry.linker.read(viewer, links) if links else []
+    read = linker().read(viewer, links) if links else []
     for place, link, (words, target) in zip(places, links, read, strict=True):
         if words:
             yield _Found(*place, words, Span(0, 0, "link", held.get(link) or target))

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import Annotated
 
-from django.db.models import Q
-from msgspec import structs
+from django.db.models import Q, QuerySet
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import BLOWS, ROLLS, EntryKind, Event, Said
 from campaigns.models import Audience, Campaign, Entry, Member
 from campaigns.models.entry import EntryQuerySet
+from campaigns.refusals import ModelT, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
-from play.chat.slash_commands import Message, understand
+from play.chat.slash_commands import SPEAKER_LENGTH, Message, understand
 from play.chat.spans import Marked, mark
+from play.forms import MESSAGE_LENGTH
 from play.table import TableState
 from rules.names import fold
 from rules.notation.detection import in_sentence
@@ -28,21 +32,47 @@ STRANDS = {
     | Q(event__manner__in=["speech", "deed"]),
     "rolls": Q(kind__in=[*ROLLS, *BLOWS, EntryKind.REVEAL]),
 }
+NO_READER = "Whoever this was for can no longer be whispered to. Choose who sees it."
+NO_VOICE = "That character is no longer yours. Choose who speaks."
+NO_QUOTE = "The message that this answers has gone. Drop the quote."
+
+Text = Annotated[str, Meta(max_length=MESSAGE_LENGTH, pattern=r"\S")]
 
 
-def say(
-    action: Action,
-    text: str,
-    audience: str = Audience.PUBLIC,
-    *,
-    to: Member | None = None,
-    speaker: str = "",
-    character: Character | None = None,
-    answering: Entry | None = None,
-) -> Entry:
-    """Roll `text` if it is dice, and otherwise say it. `to` makes either a whisper."""
-    typed = Message(text, audience, to, speaker, character=character)
-    return send(action, prepare(action.viewer, typed, answering), answering)
+class Say(Command, tag="chat.say"):
+    """Roll `text` if it is dice, and otherwise say it. A slash command in it is obeyed."""
+
+    for_players = True
+    text: Text
+    to: Key = ""  # Blank for everyone, "private", "secret", or the key of a member to whisper to.
+    voice: Key = ""  # The character who speaks.
+    speaker: Annotated[str, Meta(max_length=SPEAKER_LENGTH)] = ""  # Any name. It is for an RM.
+    reply: Key = ""  # The entry that it answers.
+
+    def run(self, action: Action) -> Entry:
+        return send(action, *self.read(action.viewer))
+
+    def read(self, viewer: Viewer) -> tuple[Message, Entry | None]:
+        """What it means, and the entry that it answers. A preview needs no more than this."""
+        campaign, to, character, answering = viewer.campaign, None, None, None
+        if self.speaker:
+            viewer.insist_rm()
+        if self.to not in ("", Audience.PRIVATE, Audience.SECRET):
+            to = _chosen(campaign.members.present(), self.to, NO_READER)
+        if self.voice:
+            character = _chosen(campaign.characters.held_by(viewer), self.voice, NO_VOICE)
+        if self.reply:
+            answering = _chosen(quotable(viewer), self.reply, NO_QUOTE)
+        audience = Audience.PRIVATE if to else self.to or Audience.PUBLIC
+        typed = Message(self.text.strip(), audience, to, self.speaker, character=character)
+        return prepare(viewer, typed, answering), answering
+
+
+def _chosen(rows: QuerySet[ModelT], key: str, reason: str) -> ModelT:
+    """Like `find`, but its refusal is shown beside the message box, which keeps its text."""
+    if (row := rows.filter(key=key).first()) is None:
+        raise Refusal(reason, NotFound.code)
+    return row
 
 
 def send(
@@ -57,7 +87,7 @@ def send(
     if action.context.typed_dice:
         raise Refusal("Physical dice need a roll to go with them, such as 2d6.")
     if audience != Audience.PUBLIC:
-        # Nobody needs their own words kept from them.
+        # A blind message makes no sense, so its author may read it too.
         audience = Audience.PRIVATE
         name = addressed(name, reader(action.campaign, message.to))
     marked = mark(action.viewer, message.text, held=held)

@@ -1,18 +1,17 @@
 """Saying something, or rolling free dice."""
 
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import submit
 from campaigns.log.cards import cards
-from campaigns.models import Entry
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
 from common.forms import posted
 from play.chat import editing, spans, talk
-from play.chat.composer import CorrectionForm, SayForm, foretell
+from play.chat.composer import CorrectionForm, SayForm, describe
 from play.chat.slash_commands import NARRATOR
 from play.views.log import rolled
 from rules.refusal import Refusal
@@ -22,19 +21,8 @@ from rules.refusal import Refusal
 @require_POST
 def say(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = SayForm(viewer, data=request.POST)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            typed = form.message
-            entry = talk.say(
-                action,
-                typed.text,
-                typed.audience,
-                to=typed.to,
-                speaker=typed.speaker,
-                character=typed.character,
-                answering=form.cleaned_data["reply"],
-            )
-            return rolled(request, viewer, entry)
+    if form.is_valid() and (said := submit(request, viewer, form, form.command)):
+        return rolled(request, viewer, said.value)
     return problem(request, viewer, form, "Say something")
 
 
@@ -47,8 +35,7 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         reasons = " ".join(str(error) for errors in form.errors.values() for error in errors)
         return JsonResponse({"says": reasons, "refused": True}, status=UNPROCESSABLE)
     try:
-        data = form.cleaned_data
-        says = foretell(viewer, form.message, data.get("faces", ""), data["reply"])
+        says = describe(viewer, form.command, form.cleaned_data.get("faces", ""))
     except Refusal as refusal:
         return JsonResponse({"says": str(refusal), "refused": True})
     return JsonResponse({"says": says})
@@ -64,13 +51,11 @@ def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    message, _ = _message(viewer, key)
-    if not talk.may_correct(viewer, message):
-        raise PermissionDenied("Only your own messages can be edited, and never a roll.")
+    message = editing.editable(viewer, key)
     form = CorrectionForm(posted(request), initial={"text": editing.as_typed(viewer, message)})
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            editing.correct(action, message, form.cleaned_data["text"])
+        command = editing.EditMessage(key, **form.cleaned_data)
+        if submit(request, viewer, form, command):
             return done(request, viewer)
     lead = (
         "It will be marked as edited, and the history keeps what it said before. If a command "
@@ -90,20 +75,15 @@ def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_safe
 def link(request: HttpRequest, viewer: Viewer, key: str, number: int) -> HttpResponse:
-    _, latest = _message(viewer, key)
+    message = get_object_or_404(talk.quotable(viewer), key=key)
+    latest = talk.latest(message, message.sequels.order_by("number"))
     span = dict(enumerate(talk.said_in(latest).spans)).get(number)
     if span is None or span.kind != "link":
         raise Http404
     words = talk.text_of(latest)[span.start : span.stop]
-    if place := spans.Registry.linker.follow(viewer, [(words, span.target)])[0]:
+    if place := spans.linker().follow(viewer, [(words, span.target)])[0]:
         in_dialog = place.dialog and getattr(request, "htmx", False)
         return redirect(place.dialog) if in_dialog else go(request, place.url)
     return dialog(
         request, viewer, None, words, lead="There is no page of that name for you to read."
     )
-
-
-def _message(viewer: Viewer, key: str) -> tuple[Entry, Entry]:
-    """As it was said, and as it now stands."""
-    message = get_object_or_404(talk.quotable(viewer), key=key)
-    return message, talk.latest(message, message.sequels.order_by("number"))

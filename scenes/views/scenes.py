@@ -8,8 +8,10 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import acting, member_view, rm_view, takes_files
-from campaigns.models import Entry, Member
+from campaigns.access import member_view, rm_view, takes_files
+from campaigns.command_views import send, submit
+from campaigns.log.paging import latest_key
+from campaigns.models import Member
 from campaigns.responses import dialog, done, go, page
 from campaigns.viewer import Viewer
 from common.forms import posted
@@ -17,10 +19,11 @@ from common.list_filters import BY_NAME_OR_NEWEST, sift
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes import hiding, lifecycle, panels, placement, tiles
+from scenes import lifecycle, panels, tiles
 from scenes.access import scene_for
 from scenes.forms import FightSceneForm, NewSceneForm, SceneForm
 from scenes.models import Scene
+from scenes.tokens import SetFightScene
 
 
 @member_view
@@ -61,16 +64,16 @@ def _create(
     request: HttpRequest, viewer: Viewer, form: NewSceneForm, picture: tiles.Cut | None
 ) -> HttpResponse:
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            data = form.cleaned_data
+        data = form.cleaned_data
+        command = (
+            lifecycle.UploadScene(data["name"], data["picture"], picture.pyramid)
+            if picture
+            else lifecycle.CreateBlankScene(data["name"], data["columns"], data["rows"])
+        )
+        if made := submit(request, viewer, form, command):
             if picture:
-                made = lifecycle.from_picture(
-                    action, data["name"], data["picture"], picture.pyramid
-                )
-                tiles.keep(made, picture)
-            else:
-                made = lifecycle.blank(action, data["name"], data["columns"], data["rows"])
-            return go(request, made.get_absolute_url())
+                tiles.keep(made.value, picture)
+            return go(request, made.value.get_absolute_url())
     return dialog(request, viewer, form, "New scene", "Make it", "scenes/new.html")
 
 
@@ -80,28 +83,17 @@ def scene(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found, previewing = scene_for(viewer, key), viewer.is_rm and "preview" in request.GET
     build = panels.as_a_player_would if previewing else panels.on_its_page
     map_panel, *_ = build(viewer, TableState.of(viewer.campaign), key)
-    newest = Entry.objects.visible_to(viewer).order_by("-number").values_list("key", flat=True)
     context = {"scene": found, "map_panel": map_panel, "previewing": previewing}
-    return page(request, viewer, "scenes/scene.html", cursor=newest.first() or "", **context)
+    return page(request, viewer, "scenes/scene.html", cursor=latest_key(viewer), **context)
 
 
 @rm_view
 @require_POST
 def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        lifecycle.show(action, found := scene_for(viewer, key))
-        hiding.hide_combatants(action)
+    found = send(request, viewer, lifecycle.ShowScene(key)).value
     if request.POST.get("then") == "table":
         return go(request, viewer.campaign.get_absolute_url())
     return done(request, viewer, f"“{found}” is on the table.")
-
-
-@rm_view
-@require_POST
-def put_away(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    with acting(request, viewer) as action:
-        lifecycle.put_away(action)
-    return done(request, viewer)
 
 
 @rm_view
@@ -109,8 +101,8 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found = scene_for(viewer, key)
     form = SceneForm(posted(request), initial={"name": found.name, "known": found.known})
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            lifecycle.edit(action, found, **form.cleaned_data)
+        command = lifecycle.EditScene(key, **form.cleaned_data)
+        if submit(request, viewer, form, command):
             return done(request, viewer, back=found.get_absolute_url())
     return dialog(request, viewer, form, found.name, "Save", "scenes/edit.html", scene=found)
 
@@ -118,8 +110,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        lifecycle.delete(action, found := scene_for(viewer, key))
+    found = send(request, viewer, lifecycle.DeleteScene(key)).value
     undo = reverse("scene-restore", args=[viewer.campaign.pk, found.key])
     messages.success(request, f"“{found}” is deleted.", extra_tags=undo)
     return go(request, reverse("scenes", args=[viewer.campaign.pk]))
@@ -128,8 +119,7 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        lifecycle.restore(action, found := get_object_or_404(viewer.campaign.scenes, key=key))
+    found = send(request, viewer, lifecycle.RestoreScene(key)).value
     return go(request, found.get_absolute_url())
 
 
@@ -137,8 +127,7 @@ def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def destroy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found = get_object_or_404(viewer.campaign.scenes, key=key)
     if request.method == "POST":
-        with acting(request, viewer) as action:
-            lifecycle.destroy(action, found)
+        send(request, viewer, lifecycle.DestroyScene(key))
         return go(request, reverse("scenes", args=[viewer.campaign.pk]))
     title, lead = f"Delete “{found}” for good?", "Its picture, fog and tokens cannot come back."
     return dialog(request, viewer, None, title, "Delete for good", lead=lead, danger=True)
@@ -149,9 +138,6 @@ def of_fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     lineup, scenes = lineup_of(viewer, key), viewer.campaign.scenes.existing()
     initial = {"scene": scenes.filter(fights__contains=[key]).values_list("key", flat=True).first()}
     form = FightSceneForm(viewer, data=posted(request), initial=initial)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            placement.carry(action, lineup, scenes.filter(key=form.cleaned_data["scene"]).first())
-            hiding.hide_combatants(action)
-            return done(request, viewer, back=lineup.encounter.get_absolute_url())
+    if form.is_valid() and submit(request, viewer, form, SetFightScene(key, **form.cleaned_data)):
+        return done(request, viewer, back=lineup.encounter.get_absolute_url())
     return dialog(request, viewer, form, "Where it is fought", "Save")

@@ -1,106 +1,60 @@
-"""What the map's tools send. Each result comes back as everyone's does, by the live update."""
+"""What the map's script sends. Each result reaches the screen by the live update."""
 
 from collections.abc import Callable
+from typing import Any
 
-from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.access import acting, member_view, rm_view
-from campaigns.responses import done, problem
+from campaigns.access import View, member_view
+from campaigns.command_views import posted_command, send
+from campaigns.commands import Command, insist_may_send
+from campaigns.refusals import Forbidden, Invalid, NotFound
+from campaigns.responses import UNPROCESSABLE, done
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
-from play.table import TableState
 from rules.refusal import Refusal
-from scenes import lifecycle, tools
-from scenes import undo as undoing
-from scenes.access import scene_for
-from scenes.grid import Grid
-from scenes.models import Scene
-from scenes.tool_forms import FogForm, GridForm, LineForm, LookForm, PointForm
-from scenes.visibility import Board
+from scenes.forms import GridForm
+from scenes.lines import MOST_POINTS
+
+Fields = dict[str, Any]
 
 
-@rm_view
-@require_POST
-def paint(request: HttpRequest, viewer: Viewer, key: str, revealing: bool) -> HttpResponse:
-    scene = scene_for(viewer, key)
-    form = FogForm(scene.pyramid, request.POST)
-    return _use(
-        request,
-        viewer,
-        scene,
-        form,
-        lambda action: tools.paint(action, scene, form.stroke, revealing=revealing),
-    )
+def tool(kind: type[Command], read: Callable[[QueryDict], Fields] = lambda data: {}) -> View:
+    """Like `button`, but a refusal is one line of text. `read` gives fields that need parsing."""
+
+    @member_view
+    @require_POST
+    def view(request: HttpRequest, viewer: Viewer, key: str, **given: Any) -> HttpResponse:
+        insist_may_send(viewer, kind)
+        try:
+            given |= read(request.POST)
+            send(request, viewer, posted_command(kind, request.POST, scene=key, **given))
+        except (NotFound, Forbidden):
+            raise
+        except Refusal as refusal:
+            return HttpResponse(str(refusal), "text/plain; charset=utf-8", UNPROCESSABLE)
+        return done(request, viewer, back=reverse("scene", args=[viewer.campaign.pk, key]))
+
+    return view
 
 
-@rm_view
-@require_POST
-def draw(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, form = scene_for(viewer, key), LineForm(request.POST)
-    return _use(request, viewer, scene, form, lambda a: tools.draw(a, scene, **form.cleaned_data))
+def read_points(data: QueryDict) -> Fields:
+    """As in SVG: `10,20 30,40`."""
+    pairs = [pair.split(",") for pair in data.get("points", "").split(None, MOST_POINTS)]
+    if len(pairs) > MOST_POINTS:
+        raise Invalid(f"A stroke has {MOST_POINTS} points at most.")
+    if any(len(pair) != 2 for pair in pairs):
+        raise Invalid("Give each point as x,y.")
+    return {"points": pairs}
 
 
-@rm_view
-@require_POST
-def erase(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, keys = scene_for(viewer, key), request.POST.getlist("line")
-    return _use(request, viewer, scene, forms.Form({}), lambda a: tools.erase(a, scene, keys))
+def read_lines(data: QueryDict) -> Fields:
+    return {"lines": data.getlist("line")}
 
 
-@rm_view
-@require_POST
-def undo(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, offered = scene_for(viewer, key), request.POST.get("stroke", "")
-    board = Board(TableState.of(viewer.campaign), scene)
-    return _use(request, viewer, scene, forms.Form({}), lambda a: undoing.undo(a, board, offered))
-
-
-@rm_view
-@require_POST
-def grid(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, form = scene_for(viewer, key), GridForm(request.POST)
-    return _use(
-        request, viewer, scene, form, lambda a: tools.line_up(a, scene, Grid(**form.cleaned_data))
-    )
-
-
-@member_view
-@require_POST
-def ping(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, form = scene_for(viewer, key), PointForm(request.POST)
-
-    def point_out(action: Action) -> None:
-        if not scene.is_shown:
-            raise Refusal("That scene is not on the table.")
-        lifecycle.ping(action, scene, form.point)
-
-    return _use(request, viewer, scene, form, point_out)
-
-
-@rm_view
-@require_POST
-def look(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    scene, form = scene_for(viewer, key), LookForm(request.POST)
-    return _use(
-        request,
-        viewer,
-        scene,
-        form,
-        lambda action: lifecycle.ping(action, scene, form.point, form.cleaned_data["span"]),
-    )
-
-
-def _use(
-    request: HttpRequest,
-    viewer: Viewer,
-    scene: Scene,
-    form: forms.BaseForm,
-    tool: Callable[[Action], None],
-) -> HttpResponse:
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            tool(action)
-            return done(request, viewer, back=scene.get_absolute_url())
-    return problem(request, viewer, form, scene.name)
+def read_grid(data: QueryDict) -> Fields:
+    """The RM types these, so a form words the errors."""
+    if not (form := GridForm(data)).is_valid():
+        raise Invalid(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return {"grid": form.cleaned_data}

@@ -7,10 +7,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pyvips
 
+from campaigns.commands import execute
 from campaigns.log.events import EntryKind
 from campaigns.models import Campaign, Entry, Member
-from campaigns.writing import write
-from play.chat import talk
+from campaigns.viewer import Viewer
+from play.chat.talk import Say
 from talishar_site.benchmark import seeding
 from talishar_site.benchmark.seeding import Seeded
 from transfer.vaults.text import Text
@@ -54,8 +55,7 @@ def vault(pages: int, pictures: int) -> bytes:
 def talk_and_fight(played: Seeded, table: Seeded, length: int) -> Seeded:
     """Fill a table's log to `length`, a tenth of it with messages that are all different."""
     chance, rm = Random(length), Member.objects.get(campaign=table.campaign_id, is_rm=True)
-    with write(rm) as action:
-        said = talk.say(action, "Listen.")
+    [said] = execute(Viewer(rm), Say("Listen.")).entries
     table = table._replace(length=said.number)
     for spell in range(1, SPELLS + 1):
         numbers = range(table.length + 1, table.length + 1 + length // SPELLS // 10)

@@ -15,13 +15,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 
+from campaigns.commands import execute
 from campaigns.models import Member
-from campaigns.writing import write
-from play.table import TableState
-from scenes import lifecycle, placement, tools
-from scenes.fog import Shape
+from campaigns.viewer import Viewer
+from scenes.lifecycle import ShowScene
 from scenes.models import Scene, Token
 from scenes.pyramid import Tile
+from scenes.tokens import SetFightScene
+from scenes.tools import PaintFog
 from talishar_site.benchmark import rolls, servers
 from talishar_site.benchmark.browser import PATIENCE_SECONDS, Browser, Failure
 from talishar_site.benchmark.group import Group, Move
@@ -109,16 +110,14 @@ def _send(rm: Browser, picture: bytes) -> float:
 
 
 def _set_up(table: Seeded) -> Scene:
-    with write(_rm(table)) as action:
-        lifecycle.show(action, scene := action.campaign.scenes.get())
-        placement.carry(action, TableState.of(action.campaign).fighting(), scene)
+    rm = _rm(table)
+    scene: Scene = execute(Viewer(rm), ShowScene(rm.campaign.scenes.get().key)).value
+    execute(Viewer(rm), SetFightScene(rm.campaign.fight, scene.key))
     return scene
 
 
 def _reveal_all(table: Seeded, scene: Scene) -> None:
-    with write(_rm(table)) as action:
-        scene.refresh_from_db()
-        tools.paint(action, scene, Shape("box", ((0, 0), scene.pyramid)), revealing=True)
+    execute(Viewer(_rm(table)), PaintFog(scene.key, revealing=True, shape="all"))
 
 
 def _rm(table: Seeded) -> Member:

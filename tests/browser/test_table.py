@@ -1,15 +1,15 @@
 from playwright.sync_api import expect
 
-from campaigns.writing import write
-from play.chat import talk
+from campaigns.commands import execute
+from campaigns.viewer import Viewer
+from play.chat.talk import Say
 from tests.browser.seats import PHONE, dialog, follow, newest, press
 from tests.cast import Cast
 
 
 def chatter(cast, lines):
-    with write(cast.ben.member) as action:
-        for line in lines:
-            talk.say(action, f"line {line}")
+    for line in lines:
+        execute(Viewer(cast.ben.member), Say(f"line {line}"))
 
 
 def test_a_live_update_leaves_typing_caret_focus_and_menus_alone(seats):

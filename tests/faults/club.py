@@ -57,7 +57,7 @@ def _action(seat, turn, chance):
         verb = "heal" if turn % 2 else "damage"
         return f"{seat['own']}wound/", {"attribute": "physical", "levels": 1, "verb": verb}
     if chance.random() < 0.2:
-        return f"{seat['table']}say/", {"text": "3d6!"}
+        return f"{seat['table']}say/", {"to": "", "text": "3d6!"}
     track = chance.choice(["mental", "perception", "skill:swords", "skill:climbing"])
     return f"{seat['own']}check/", {"track": track, "audience": "public"}
 

@@ -145,4 +145,4 @@ def test_requests_abandoned_half_way_use_up_nothing(install):
                 time.sleep(n % 40 / 1000)
         assert healthy(server.url)
         with Visitor(server.url, cookies={"sessionid": seat["session"]}) as tab:
-            assert tab.act(f"{seat['table']}say/", text="2d6").status_code == 204
+            assert tab.act(f"{seat['table']}say/", to="", text="2d6").status_code == 204

@@ -48,10 +48,12 @@ def test_a_crowd_at_one_table_leaves_connections_for_the_others(server):
         lock = f"SELECT FROM campaigns_campaign WHERE id = {noisy.campaign.pk} FOR UPDATE"
         with stuck(f"LOCK journal_page; {lock}"), tab(server, quiet.rm) as rm:
             pages = [pool.submit(crowd.get, noisy.ana.url("journal")) for _ in range(CROWD)]
-            says = [pool.submit(crowd.act, noisy.ana.url("say"), text="Hi") for _ in range(CROWD)]
+            says = [
+                pool.submit(crowd.act, noisy.ana.url("say"), to="", text="Hi") for _ in range(CROWD)
+            ]
             wait_until(lambda: blocked() >= 4, "the crowd")
             for _ in range(10):
-                assert rm.act(quiet.rm.url("say"), text="2d6").status_code == 204
+                assert rm.act(quiet.rm.url("say"), to="", text="2d6").status_code == 204
             assert blocked() == 4
         assert {page.result().status_code for page in pages} == {200}
         assert {say.result().status_code for say in says} == {204}
@@ -64,7 +66,7 @@ def test_pictures_that_wait_hold_up_no_play_even_at_their_own_table(server, cast
             uploads = [pool.submit(ana.post, url, files=files) for _ in range(12)]
             wait_until(lambda: ana.get("/progress/").json(), "the uploads")
             for _ in range(10):
-                assert ana.act(cast.ana.url("say"), text="2d6").status_code == 204
+                assert ana.act(cast.ana.url("say"), to="", text="2d6").status_code == 204
             assert not any(upload.done() for upload in uploads)
         assert {upload.result().status_code for upload in uploads} == {200}
 
@@ -91,7 +93,7 @@ def test_those_at_play_are_told_when_their_campaign_is_deleted(server, skirmish)
         with tab(server, cast.ana) as ana:
             while True:
                 last = deleted.is_set()
-                answer = ana.act(url, text="2d6") if "say" in url else ana.get(url)
+                answer = ana.act(url, to="", text="2d6") if "say" in url else ana.get(url)
                 answers.append(answer.status_code)
                 if last:
                     return answer

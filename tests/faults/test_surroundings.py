@@ -107,7 +107,7 @@ def test_behind_pgbouncer_it_says_so_and_pages_poll():
                 screen = Screen(server.url + table, host.cookies["sessionid"])
                 with pytest.raises(InvalidStatus):
                     screen.connect()
-                host.act(f"{table}say/", text="2d6")
+                host.act(f"{table}say/", to="", text="2d6")
                 assert "Éowyn rolls 2d6" in screen.poll()["cards"][0]["summary"]
                 assert "pooler" in host.get("/accounts/host/").text
                 assert "at Postgres itself" in install.run("backup", "site.zip").stderr
@@ -141,7 +141,7 @@ def test_a_full_disk_is_called_that_and_the_site_recovers(small_disk):
                 file.write(bytes(2**20))
         answers = [host.get("/healthz"), upload(picture().read()), host.get(f"{table}export/")]
         answers.append(upload(picture().read() + bytes(3 * 2**20)))
-        said = (host.act(f"{table}say/", text=os.urandom(900).hex()) for _ in range(500))
+        said = (host.act(f"{table}say/", to="", text=os.urandom(900).hex()) for _ in range(500))
         answers.append(next(answer for answer in said if answer.status_code != 204))
         for answer in answers:
             assert (answer.status_code, "disk is full" in answer.text) == (503, True), answer.url

@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from campaigns.commands import execute
 from campaigns.log.paging import PAGE
-from campaigns.writing import write
-from play.chat import talk
+from campaigns.viewer import Viewer
+from play.chat.talk import Say
 from play.live.screens import MOST_BEHIND
 from tests.servers import running_server
 from tests.site.install import Visitor
@@ -23,9 +24,8 @@ def wound(cast):
     return cast.last.key
 
 
-def chatter(cast, times, audience="public"):
-    with write(cast.rm.member) as action:
-        return [talk.say(action, f"Line {n}", audience).key for n in range(times)]
+def chatter(cast, times, to=""):
+    return [execute(Viewer(cast.rm.member), Say(f"Line {n}", to)).value.key for n in range(times)]
 
 
 def test_a_page_that_lacks_nothing_is_sent_nothing(cast, load):
@@ -146,7 +146,7 @@ def test_a_new_name_reaches_the_table(cast, load):
 def test_two_processes_show_one_order(cast, load, server):
     def roll(url, person):
         with Visitor(url, cookies={"sessionid": person.client.cookies["sessionid"].value}) as tab:
-            return [tab.act(person.url("say"), text="2d6").status_code for _ in range(10)]
+            return [tab.act(person.url("say"), to="", text="2d6").status_code for _ in range(10)]
 
     with running_server() as other, ThreadPoolExecutor(2) as pool:
         screens = [load(cast.ana, server=url).connect() for url in (server, other)]

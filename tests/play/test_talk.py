@@ -87,7 +87,8 @@ def test_a_name_that_fits_two_people_is_refused(cast):
 def test_a_whisper_to_someone_who_has_gone_is_refused(cast):
     cast.rm.does("member-remove", cast.ben.member)
     assert "Choose who sees it" in cast.ana.is_refused("say", text="Psst", to=cast.ben.member.key)
-    assert "Choose who sees it" in cast.ana.is_refused("say", text="Psst", chooses="yes")
+    unticked = cast.ana.client.post(cast.ana.url("say"), {"text": "Psst"})
+    assert (unticked.status_code, "Choose who sees it" in unticked.text) == (422, True)
 
 
 @pytest.mark.parametrize(

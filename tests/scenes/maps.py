@@ -120,3 +120,9 @@ class Sent:
 
     def _data(self, panel):
         return json.loads(re.search(r">(.*)</script>", self.panels[panel], re.DOTALL)[1])
+
+
+def press_undo(rm, scene):
+    words, stroke = Sent(rm, page=f"scene:{scene.key}").undo
+    rm.does("scene-undo", scene, stroke=stroke)
+    return words

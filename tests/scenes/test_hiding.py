@@ -5,7 +5,7 @@ import pytest
 from campaigns.game import GAMES
 from common.glyphs import icon
 from tests.play.games import CASTS
-from tests.scenes.maps import Sent, change, lit, make, put, tiles_of
+from tests.scenes.maps import Sent, change, lit, make, press_undo, put, tiles_of
 
 
 @pytest.fixture(params=GAMES)
@@ -103,7 +103,7 @@ def test_a_token_and_its_combatant_are_hidden_and_shown_together(table):
         assert is_hidden()
         change(rm, *show, hidden="")
     change(rm, "token", scene, token, hidden="on")
-    rm.does("scene-undo", scene)
+    press_undo(rm, scene)
     assert not is_hidden()
 
 

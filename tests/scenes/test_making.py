@@ -9,7 +9,7 @@ from PIL import Image
 from scenes import lifecycle
 from talishar_site.hosting import media
 from tests.cast import text_of
-from tests.scenes.maps import Sent, decoded, lit, make, reveal, saved, tiles_of
+from tests.scenes.maps import Sent, decoded, lit, make, press_undo, reveal, saved, tiles_of
 
 RED, BLUE, FOG = (200, 30, 30), (30, 30, 200), (28, 28, 28)
 
@@ -135,9 +135,9 @@ def test_strokes_are_undone_last_first_and_are_not_in_the_log(cast):
         stroke()
         assert Sent(cast.ana).ground != seen[-1]
     for ground in reversed(seen):
-        rm.does("scene-undo", scene)
+        press_undo(rm, scene)
         assert Sent(cast.ana).ground == ground
-    assert "nothing to undo" in rm.is_refused("scene-undo", scene)
+    assert "nothing to undo" in rm.is_refused("scene-undo", scene, stroke="none")
     assert cast.campaign.length == length
 
 
@@ -157,7 +157,7 @@ def test_a_reveal_gives_new_versions_only_to_the_tiles_that_it_touches(cast):
     [
         ({"x": 1, "y": 1}, "needs its x, y, width and height"),
         ({"x": 9000, "y": 1, "width": 5, "height": 5}, "outside the picture"),
-        ({"x": "nan", "y": 1, "width": 5, "height": 5}, "Enter a number"),
+        ({"x": "nan", "y": 1, "width": 5, "height": 5}, "$.x"),
         ({"shape": "polygon", "points": "1,1 9,9"}, "three corners"),
         ({"shape": "polygon", "points": "1,1 " * 501}, "500 points at most"),
         ({"shape": "brush", "points": "1;1", "radius": 9}, "as x,y"),

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from tests.journal.desk import picture, write
-from tests.scenes.maps import Sent, decoded, lit, make, put, reveal, saved, tiles_of
+from tests.scenes.maps import Sent, decoded, lit, make, press_undo, put, reveal, saved, tiles_of
 
 SIZE = (1301, 707)
 MARKER, GRASS = (255, 0, 255), (40, 160, 40)
@@ -25,7 +25,7 @@ def explore(rm, scene):
         rm.does(route, scene, x=left, y=top, width=right - left + 1, height=bottom - top + 1)
         ImageDraw.Draw(known).rectangle((left, top, right, bottom), 255 * (route == "scene-reveal"))
     rm.does("scene-reveal", scene, shape="all")
-    rm.does("scene-undo", scene)
+    press_undo(rm, scene)
     rm.does("scene-show", scene)
     return known
 

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.game import GAMES
 from tests.journal.desk import Editor, write
 from tests.play.games import CASTS
-from tests.scenes.maps import Sent, change, lit, make, put, reveal
+from tests.scenes.maps import Sent, change, lit, make, press_undo, put, reveal
 
 
 def test_a_move_lands_on_a_square_and_stays_out_of_the_log(cast):
@@ -201,7 +201,7 @@ def test_a_removed_token_is_brought_back_by_undo(cast):
     token = put(cast.rm, scene, 105, 35, label="A cart")
     cast.rm.does("token", scene, token, verb="remove")
     assert Sent(cast.ana).places == {}
-    cast.rm.does("scene-undo", scene)
+    press_undo(cast.rm, scene)
     assert Sent(cast.ana).places == {"A cart": (105, 35)}
 
 

@@ -4,13 +4,7 @@ import pytest
 
 from campaigns.models import Member
 from tests.journal.desk import write
-from tests.scenes.maps import Sent, change, lit, make, put, reveal
-
-
-def press_undo(rm, scene):
-    words, stroke = Sent(rm).undo
-    rm.does("scene-undo", scene, stroke=stroke)
-    return words
+from tests.scenes.maps import Sent, change, lit, make, press_undo, put, reveal
 
 
 def test_it_names_each_change_and_takes_them_back_last_first(cast):

@@ -162,9 +162,10 @@ class World:
         for name in ("scene", "unshown"):
             self.rm.does("scene-new", name=name, columns=8, rows=6)
             self.keys[name] = self.cast.campaign.scenes.get(name=name).key
-        self.rm.does("token-new", self.keys["scene"], who=self.hero.key)
         self.rm.does("scene-show", self.keys["scene"])
+        self.rm.does("token-new", self.keys["scene"], who=self.hero.key)
         self.keys["token"] = self.hero.tokens.get().key
+        self.keys["stroke"] = self.hero.tokens.get().scene.strokes.get().key
 
     def _in_a_fight(self):
         self.rm.does("fight-new", name="Later")

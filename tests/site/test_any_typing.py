@@ -43,6 +43,9 @@ def test_a_form_that_is_refused_before_it_begins_is_told_why(cast):
     check = {"track": "physical", "audience": "public"}
     assert "not a face" in cast.rm.is_refused("talishar-check", cast.mage, faces="six", **check)
     assert "on the server" in cast.ben.is_refused("talishar-check", cast.mage, faces="6", **check)
-    without_scripts = cast.rm.client.post(cast.rm.url("say"), {"text": "d6", "faces": "six"})
+    without_scripts = cast.rm.client.post(
+        cast.rm.url("say"), {"to": "", "text": "d6", "faces": "six"}
+    )
     assert without_scripts.status_code == 422
-    assert "Back to the table" in without_scripts.text
+    assert "not a face" in without_scripts.text
+    assert "d6</textarea>" in without_scripts.text

@@ -58,7 +58,7 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
         assert server.setup_link is None
         assert host.sign_in("ÉOWYN")
         with host.screen(old.table) as screen:
-            host.act(f"{old.table}say/", text="2d6")
+            host.act(f"{old.table}say/", to="", text="2d6")
             assert "Éowyn rolls 2d6" in screen.read()["cards"][0]["summary"]
         refused = new.run("restore", "--replace", old.folder / "site.zip")
         assert "Stop it, then restore" in refused.stderr

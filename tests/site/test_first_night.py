@@ -30,7 +30,7 @@ def test_a_host_invites_a_friend_who_signs_in_and_rolls(tmp_path):
         with Visitor(address) as friend:
             assert friend.sign_in("Ana")
             with host.screen(table) as his, friend.screen(table) as hers:
-                assert friend.act(f"{table}say/", text="2d6+3").status_code == 204
+                assert friend.act(f"{table}say/", to="", text="2d6+3").status_code == 204
                 for screen in (his, hers):
                     [card] = screen.read()["cards"]
                     assert 5 <= int(card["summary"].removeprefix("Ana rolls 2d6+3: ")) <= 15

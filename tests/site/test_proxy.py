@@ -66,7 +66,7 @@ def test_forms_links_cookies_and_sockets_work_through_the_proxy(site, transactio
         assert f"{public}/join/{cast.campaign.invitation}/" in members.text
         assert "max-age" in members.headers["Strict-Transport-Security"]
         with rm.screen(cast.rm.url("table"), tls=tls) as screen:
-            assert rm.act(cast.rm.url("say"), text="2d6").status_code == 204
+            assert rm.act(cast.rm.url("say"), to="", text="2d6").status_code == 204
             assert screen.read()["cursor"] == cast.last.key
             assert screen.refusal(origin=public.replace("https", "http")).status_code == 403
 
