@@ -1,25 +1,58 @@
-from django.http import Http404
-from django.shortcuts import get_object_or_404
+"""Looking up keys among what a viewer may use. A hidden key is refused like an unknown one."""
 
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from campaigns.commands import Key
+from campaigns.models import Entry
+from campaigns.refusals import NotFound, find
 from campaigns.viewer import Viewer
-from characters.access import held
 from characters.models import Character
 from play.combat.lineup import Lineup
 from play.table import TableState
+
+Keys = Annotated[Sequence[Key], Meta(max_length=1000)]
+SomeKeys = Annotated[Sequence[Key], Meta(min_length=1, max_length=1000)]
+
+
+def keys_of(characters: Iterable[Character]) -> list[str]:
+    return [character.key for character in characters]
+
+
+def pick(keys: Iterable[str], among: Iterable[Character]) -> list[Character]:
+    """The character for each key, once. Give it only those whom the viewer may use."""
+    by_key = {character.key: character for character in among}
+    try:
+        return [by_key[key] for key in dict.fromkeys(keys)]
+    except KeyError:
+        raise NotFound from None
 
 
 def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
     """The table, and a finished character with whom the viewer may act at it."""
     table = TableState.of(viewer.campaign)
-    character = table.characters.get(key) or held(viewer, key)
+    held = viewer.campaign.characters.held_by
+    character = table.characters.get(key) or find(held(viewer), key=key)
     if not character.is_held_by(viewer) or character.status == Character.Status.DRAFT:
-        raise Http404
+        raise NotFound
     return table, character
 
 
 def lineup_of(viewer: Viewer, key: str) -> Lineup:
     """A fight that is not over. Players reach only the one that is on."""
-    encounters = viewer.campaign.encounters.unfinished()
     if not viewer.is_rm and key != viewer.campaign.fight:
-        raise Http404
-    return Lineup.load(get_object_or_404(encounters, key=key))
+        raise NotFound
+    return Lineup.load(find(viewer.campaign.encounters.unfinished(), key=key))
+
+
+def combatant_of(viewer: Viewer, fight: str, key: str) -> tuple[Lineup, Character]:
+    """A fight, and someone in it whose sheet the viewer holds."""
+    lineup = lineup_of(viewer, fight)
+    [character] = pick([key], (c for c in lineup.characters.values() if c.is_held_by(viewer)))
+    return lineup, character
+
+
+def entry_of(viewer: Viewer, key: str) -> Entry:
+    return find(Entry.objects.visible_to(viewer), key=key)

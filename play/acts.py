@@ -7,8 +7,10 @@ from campaigns.log.events import Acted, Decided, EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
+from play.access import keys_of
 from play.checks import log_check
-from play.combat import rounds
+from play.moves import AttackTurn, Turn, insist_can_rest
+from play.recording import record
 from play.table import TableState
 from rules.outcome import Actor, Outcome
 
@@ -26,7 +28,7 @@ def on_one(
     character = table.own(character)
     audience = Audience.PRIVATE if private else table.audience_for(character)
     outcome, event = rule(table.actor(character)), Acted(character.key)
-    return table.record(
+    return record(
         action, kind, outcome, [character], event, audience=audience, readers=[character.key]
     )
 
@@ -38,7 +40,7 @@ def decide(action: Action, kind: EntryKind, character: Character, rule: OnOne) -
     action.read(character, "vitals")
     outcome, event = rule(table.actor(character)), Decided(character.key)
     audience = table.audience_for(character)
-    return table.record(action, kind, outcome, [character], event, audience=audience)
+    return record(action, kind, outcome, [character], event, audience=audience)
 
 
 def on_several(
@@ -47,7 +49,7 @@ def on_several(
     table = TableState.of(action.campaign)
     rows = {character.key: table.own(character) for character in characters}
     cast = [rows[character.key] for character in characters]
-    return table.record(action, kind, rule([table.actor(each) for each in cast]), cast, **log)
+    return record(action, kind, rule([table.actor(each) for each in cast]), cast, **log)
 
 
 def on_others(
@@ -75,7 +77,7 @@ def check(
     table = TableState.of(action.campaign)
     roller, *rivals = cast = [table.own(each) for each in (character, *others)]
     outcome = rule(table.actor(roller), [table.actor(rival) for rival in rivals])
-    return log_check(action, table, outcome, cast, audience)
+    return log_check(action, outcome, cast, audience)
 
 
 def take_turn(
@@ -94,13 +96,11 @@ def take_turn(
     An attack is `declared`, and is remembered with its `level` to be repeated. A power that is no
     attack gives its `means`. Either must be what they declared for the round.
     """
-    table = TableState.of(action.campaign)
-    lineup, (character, *targets) = table.fighting(), map(table.own, (character, *targets))
-    rounds.insist_turn(action, lineup, character, declared or means)
-    outcome = rule(table.actor(character), [table.actor(target) for target in targets])
-    if declared and not any(lineup.opposes(character.key, target.key) for target in targets):
-        outcome.side = "neither"  # A blow that lands on a friend is nobody's good news.
-    return rounds.act(action, lineup, character, outcome, declared, targets, kind, level)
+    if declared:
+        attack = AttackTurn(action, character.key, keys_of(targets), declared)
+        return attack.log_attack(rule(attack.actor, attack.targets), level)
+    turn = Turn(action, character.key, keys_of(targets), means)
+    return turn.log(kind, rule(turn.actor, turn.targets))
 
 
 def aim(
@@ -122,9 +122,5 @@ def aim(
 
 
 def rest(action: Action, characters: Sequence[Character], rule: OnSeveral) -> Entry:
-    action.read(action.campaign, "fight")
-    if action.campaign.fight:
-        action.context.object(
-            "in-a-fight", "Nobody can rest during a fight. End it or pause it first."
-        )
+    insist_can_rest(action)
     return on_several(action, EntryKind.REST, characters, rule)

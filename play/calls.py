@@ -3,20 +3,24 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import structs
+from django.db.models import Q
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES, Particulars, Prospect
 from campaigns.log.changes import as_json
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, new_key
+from campaigns.refusals import Invalid, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from play.access import SomeKeys, pick
 from play.checks import log_check
-from play.models import Call
+from play.models import WHY_LENGTH, Call
 from play.table import TableState
 from rules.dice import Dice
 from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
@@ -38,7 +42,7 @@ def particulars(call: Call) -> Particulars:
 def prospect(
     table: TableState, viewer: Viewer, character: Character, ask: Any, *, overruled: bool = False
 ) -> Prospect:
-    """With no chance, and the reason for its terms, if the character cannot make the roll."""
+    """The roll's terms and chance. If the character cannot make it, the terms say why."""
     campaign = table.campaign
     context = RuleContext(
         Dice(budget=0), campaign.house, campaign.clock, waived=EVERY_OBJECTION if overruled else ()
@@ -60,13 +64,96 @@ def average_chance(
     return f"{min(max(fmean(known), 0.01), 0.99):.0%}" if known else ""
 
 
-def call_for(
-    action: Action, ask: Any, characters: Sequence[Character], why: str = ""
-) -> list[Call]:
-    asked, excuses = _sort_out(action, TableState.of(action.campaign), ask, characters)
-    calls, reason = _add(action, ask, asked, why), [Line(why)] if why else []
-    _log(action, calls, Report(_calling(action, ask, asked), parts=(*reason, *excuses)))
-    return calls
+def to_ask(action: Action, ask: dict[str, Any]) -> Any:
+    """A command's `ask`, as the game's own record."""
+    try:
+        return msgspec.convert(ask, GAMES[action.campaign.game].ask)
+    except msgspec.ValidationError as error:
+        raise Invalid(str(error)) from None
+
+
+def wanted(viewer: Viewer, key: str) -> list[Call]:
+    """Of the call or the batch with this key, those that are the viewer's and still waiting."""
+    campaign = viewer.campaign
+    named = campaign.calls.filter(Q(key=key) | Q(batch=key)).select_related("character")
+    found = [call for call in named if call.character.is_held_by(viewer)]
+    if not found:
+        raise NotFound
+    for each in found:
+        each.character.campaign = campaign
+    return [call for call in found if not (call.void or call.settled)]
+
+
+class CallForRoll(Command, tag="call.make"):
+    """Ask some of the party for a roll or, if it is `secret`, make it for them at once."""
+
+    ask: dict[str, Any]
+    who: SomeKeys
+    why: Annotated[str, Meta(max_length=WHY_LENGTH)] = ""
+    secret: bool = False
+
+    def run(self, action: Action) -> list[Call]:
+        table, ask = TableState.of(action.campaign), to_ask(action, self.ask)
+        asked, excuses = _sort_out(action, table, ask, pick(self.who, table.party))
+        if self.secret:
+            # One entry each, so that they can be revealed one at a time.
+            for character in asked:
+                _roll(action, action.context, character, ask, Audience.SECRET, self.why)
+            for excuse in excuses:
+                action.note(EntryKind.CALL, excuse.text, audience=Audience.SECRET)
+            return []
+        calls, reason = _add(action, ask, asked, self.why), [Line(self.why)] if self.why else []
+        _log(action, calls, Report(_calling(action, ask, asked), parts=(*reason, *excuses)))
+        return calls
+
+
+class AnswerCall(Command, tag="call.answer"):
+    """Roll a call, or each of a batch. It returns why any of them could not be rolled."""
+
+    for_players = True
+    call: Key
+    secret: bool = False  # Only an RM's is heeded.
+
+    def run(self, action: Action) -> str:
+        table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
+        calls, excuses = wanted(action.viewer, self.call), []
+        secret = self.secret and action.viewer.is_rm
+        for call in calls:
+            character, ask = table.characters[call.character.key], ask_of(call)
+            context = replace(action.context, waived=_waived(action, call))
+            try:
+                trial = replace(context, dice=Dice(budget=0), typed_dice=None, overruled={})
+                game.prospect(trial, table.actor(character), ask, _opponent(table, ask))
+            except Refusal as refusal:
+                excuses.append(refusal)
+                continue
+            call.settled = True
+            action.change(call)
+            action.read(call, "ask")
+            audience = Audience.SECRET if secret else particulars(call).audience
+            _roll(action, context, character, ask, audience, call.why)
+        reasons = " ".join(map(str, excuses))
+        if calls and len(excuses) == len(calls):
+            raise type(excuses[0])(reasons, excuses[0].code)
+        return reasons
+
+
+class CancelCall(Command, tag="call.cancel"):
+    """A player can take back an intent, but not a roll that has been called for."""
+
+    for_players = True
+    call: Key  # Or a batch.
+
+    def run(self, action: Action) -> None:
+        if not (calls := wanted(action.viewer, self.call)):
+            return
+        if particulars(calls[0]).ready:
+            action.viewer.insist_rm()
+        for call in calls:
+            call.settled = True
+        action.change(*calls)
+        who = listed(call.character.name for call in calls)
+        _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
 
 
 def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
@@ -82,56 +169,6 @@ def set_terms(action: Action, table: TableState, call: Call, ask: Any) -> None:
     call.ask = as_json(ask)
     action.change(call)
     _log(action, [call], Report(_calling(action, ask, asked)))
-
-
-def roll_in_secret(
-    action: Action, table: TableState, ask: Any, characters: Sequence[Character], why: str = ""
-) -> None:
-    """One entry each, so that they can be revealed one at a time."""
-    asked, excuses = _sort_out(action, table, ask, characters)
-    for character in asked:
-        _roll(action, action.context, table, character, ask, Audience.SECRET, why)
-    for excuse in excuses:
-        action.note(EntryKind.CALL, excuse.text, audience=Audience.SECRET)
-
-
-def answer(action: Action, table: TableState, call: Call, audience: str = Audience.PUBLIC) -> None:
-    character = table.characters[call.character.key]
-    context = replace(action.context, waived=_waived(action, call))
-    if audience == Audience.PUBLIC:
-        audience = particulars(call).audience
-    call.settled = True
-    action.change(call)
-    action.read(call, "ask")
-    _roll(action, context, table, character, ask_of(call), audience, call.why)
-
-
-def answer_all(
-    action: Action, table: TableState, calls: Sequence[Call], audience: str
-) -> list[str]:
-    """One who cannot roll does not hold up the rest. It gives back why each such still waits."""
-    campaign, excuses = action.campaign, []
-    for call in calls:
-        context = RuleContext(Dice(budget=0), campaign.house, campaign.clock)
-        context.waived = _waived(action, call)
-        ask, actor = ask_of(call), table.actor(table.characters[call.character.key])
-        try:
-            GAMES[campaign.game].prospect(context, actor, ask, _opponent(table, ask))
-        except Refusal as refusal:
-            excuses.append(refusal)
-        else:
-            answer(action, table, call, audience)
-    if len(excuses) == len(calls):
-        raise type(excuses[0])(" ".join(map(str, excuses)), excuses[0].code)
-    return [str(excuse) for excuse in excuses]
-
-
-def cancel(action: Action, calls: Sequence[Call]) -> None:
-    for call in calls:
-        call.settled = True
-    action.change(*calls)
-    who = listed(call.character.name for call in calls)
-    _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
 
 
 def _waived(action: Action, call: Call) -> Container[str]:
@@ -161,17 +198,16 @@ def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
 def _roll(
     action: Action,
     context: RuleContext[Any],
-    table: TableState,
     character: Character,
     ask: Any,
     audience: str,
     why: str,
 ) -> None:
-    game = GAMES[action.campaign.game]
+    table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
     outcome = game.answer(context, table.actor(character), ask, _opponent(table, ask))
     if why:
         outcome.parts.insert(0, Line(why))
-    log_check(action, table, outcome, [character], audience)
+    log_check(action, outcome, [character], audience)
 
 
 def opponent_of(table: TableState, ask: Any) -> Character | None:

@@ -5,13 +5,19 @@ from typing import Any
 
 from msgspec import structs
 
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES
+from campaigns.log.cards import may_reveal
 from campaigns.log.events import Acted, EntryKind
 from campaigns.log.wording import dice_alone, title_about
 from campaigns.models import Audience, Entry
+from campaigns.refusals import Forbidden
+from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
+from characters import outcomes
 from characters.models import Character
-from characters.outcomes import record
+from play.access import entry_of
+from play.recording import record
 from play.table import TableState
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -24,7 +30,6 @@ WAITING = "The XP waits until this is revealed."
 
 def log_check(
     action: Action,
-    table: TableState,
     outcome: Outcome[Any],
     cast: Sequence[Character],
     audience: str = Audience.PUBLIC,
@@ -35,7 +40,7 @@ def log_check(
     held = withhold(outcome, told)
     if held and audience == Audience.SECRET:
         outcome.note("The XP waits until this is revealed.", "xp")
-    return table.record(
+    return record(
         action,
         EntryKind.CHECK,
         outcome,
@@ -60,40 +65,57 @@ def withhold(outcome: Outcome[Any], told: Container[str]) -> tuple[Award, ...]:
     return held
 
 
-def reveal(action: Action, entry: Entry, *, words: bool = True) -> Entry:
-    """Show everyone the result that stands, and give any held XP to the sheet as it is now.
+def revealable(viewer: Viewer, key: str) -> Entry:
+    entry = entry_of(viewer, key)
+    if not may_reveal(viewer, entry):
+        raise Forbidden("Only a hidden roll can be revealed, and only your own.")
+    return entry
 
-    Without `words`, free dice are shown without whatever was said with them.
-    """
-    if (standing := action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()) is None:
-        raise Refusal("That roll has been undone.")
-    for sequel in entry.sequels.standing():
-        if sequel.kind == EntryKind.REVEAL:
-            raise Refusal("That roll has been revealed already.")
-        words &= sequel.kind != EntryKind.WITHDRAWAL
-        action.follow(sequel)
-    report, event = standing.amounts_to, entry.happened
-    if entry.kind == EntryKind.DICE and not words:
-        report, event = dice_alone(report, entry.author.name), NOTED
-    title = title_about(EntryKind.REVEAL, report.title, action.system.referee)
-    outcome: Outcome[Any] = Outcome(title, report.verdict, report.tone)
-    secret = entry.audience == Audience.SECRET
-    outcome.parts = [part for part in report.parts if not (secret and _says_xp_waits(part))]
-    outcome.basis, outcome.steps, outcome.side = dict(report.basis), list(report.steps), report.side
-    cast = list(action.campaign.characters.existing().filter(key__in=entry.cast))
-    actors = actors_in(action, entry, cast)
-    for award in report.held:
-        action.system.award(outcome, outcome.latest(actors[award.character]), award)
-    if secret:
-        GAMES[action.campaign.game].revealed(outcome, actors)
-    whole = structs.replace(outcome.report(), awards=(*report.awards, *outcome.awards))
-    log: dict[str, Any] = {
-        "about": entry,
-        "shown": entry.shown,
-        "rollers": entry.rollers,
-        "result": whole,
-    }
-    return record(action, EntryKind.REVEAL, outcome, cast, event, **log)
+
+class Reveal(Command, tag="entry.reveal"):
+    """Show everyone the result that stands, and give any held XP to the sheet as it is now."""
+
+    for_players = True
+    entry: Key
+    words: bool = True  # If not, dice from the chat are shown without what was typed with them.
+
+    def run(self, action: Action) -> Entry:
+        entry, words = revealable(action.viewer, self.entry), self.words
+        if (
+            standing := action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()
+        ) is None:
+            raise Refusal("That roll has been undone.")
+        for sequel in entry.sequels.standing():
+            if sequel.kind == EntryKind.REVEAL:
+                raise Refusal("That roll has been revealed already.")
+            words &= sequel.kind != EntryKind.WITHDRAWAL
+            action.follow(sequel)
+        report, event = standing.amounts_to, entry.happened
+        if entry.kind == EntryKind.DICE and not words:
+            report, event = dice_alone(report, entry.author.name), NOTED
+        title = title_about(EntryKind.REVEAL, report.title, action.system.referee)
+        outcome: Outcome[Any] = Outcome(title, report.verdict, report.tone)
+        secret = entry.audience == Audience.SECRET
+        outcome.parts = [part for part in report.parts if not (secret and _says_xp_waits(part))]
+        outcome.basis, outcome.steps, outcome.side = (
+            dict(report.basis),
+            list(report.steps),
+            report.side,
+        )
+        cast = list(action.campaign.characters.existing().filter(key__in=entry.cast))
+        actors = actors_in(action, entry, cast)
+        for award in report.held:
+            action.system.award(outcome, outcome.latest(actors[award.character]), award)
+        if secret:
+            GAMES[action.campaign.game].revealed(outcome, actors)
+        whole = structs.replace(outcome.report(), awards=(*report.awards, *outcome.awards))
+        log: dict[str, Any] = {
+            "about": entry,
+            "shown": entry.shown,
+            "rollers": entry.rollers,
+            "result": whole,
+        }
+        return outcomes.record(action, EntryKind.REVEAL, outcome, cast, event, **log)
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:

@@ -8,7 +8,7 @@ from campaigns.commands import Command
 from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.writing import Action
-from play.timekeeping import record
+from play.recording import record
 from rules import clock
 from rules.outcome import Outcome
 
@@ -20,4 +20,4 @@ class MoveClock(Command, tag="clock.move"):
         then = clock.date(action.campaign.clock + self.seconds)
         outcome: Outcome[Any] = Outcome(f"The clock moves on {clock.span(self.seconds)}, to {then}")
         outcome.seconds = self.seconds
-        return record(action, None, EntryKind.TIME, outcome, [])
+        return record(action, EntryKind.TIME, outcome)

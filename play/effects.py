@@ -1,118 +1,163 @@
-"""Effects by the RM's hand, and the using of things."""
+"""Laying and lifting effects, and using items."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from msgspec import structs
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
+from campaigns.refusals import NotFound
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
-from play import acts
+from play.access import SomeKeys, pick, playing
 from play.combat import combatants
+from play.moves import move_or_turn
+from play.recording import record
 from play.table import TableState
 from rules import belongings, effects, results, things
 from rules.effects import Body, Effect
 from rules.names import fold
-from rules.outcome import Actor, Outcome
+from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.results import EFFECT
 from rules.words import listed
 
 
-def body_of(action: Action) -> Body[Any]:
-    if action.system.body is None:
-        raise Refusal(f"{action.system.name} has no effects.")
-    return action.system.body
+def body_of(viewer: Viewer) -> Body[Any]:
+    if (body := viewer.campaign.system.body) is None:
+        raise NotFound
+    return body
 
 
-def lay(
-    action: Action, bearers: Sequence[Character], effect: Effect, *, hidden: bool = False
-) -> Entry:
-    table, source = TableState.of(action.campaign), f"the {action.system.referee}"
-    seen = [c for c in bearers if not hidden and table.audience_for(c) == Audience.PUBLIC]
-    named = listed(each.name for each in seen or bearers)
+def can_bear_effects(viewer: Viewer) -> list[Character]:
+    return [c for c in TableState.of(viewer.campaign).present(viewer) if not c.condition.gone]
 
-    def rule(actors: acts.Actors) -> Outcome[Any]:
+
+class LayEffect(Command, tag="effect.lay"):
+    """An `effect` from the catalogue, or one that is only `words`."""
+
+    who: SomeKeys
+    effect: Key = ""
+    words: Annotated[str, Meta(max_length=60)] = ""
+    lasts: effects.Lasts | None = None
+    length: Annotated[int, Meta(ge=1, le=effects.MAX_LENGTH)] | None = None
+    hidden: bool = False
+
+    def chosen(self, viewer: Viewer) -> Effect | None:
+        """The effect, lasting for as long as was asked."""
+        effect: Effect | None = catalogue.shelves(viewer, EFFECT)[EFFECT].get(self.effect)
+        if self.words:
+            effect = body_of(viewer).effect(
+                name=self.words, lasts="rounds" if self.length else "removed"
+            )
+            # Its key is unlike any in the catalogue, so it never replaces a real effect.
+            effect = structs.replace(effect, key=f"{effect.key}~words")
+        if effect is None:
+            return None
+        return structs.replace(
+            effect, lasts=self.lasts or effect.lasts, length=self.length or effect.length
+        )
+
+    def run(self, action: Action) -> Entry:
+        table, source = TableState.of(action.campaign), f"the {action.system.referee}"
+        body_of(action.viewer)
+        bearers, hidden = pick(self.who, can_bear_effects(action.viewer)), self.hidden
+        if (effect := self.chosen(action.viewer)) is None:
+            raise NotFound
+        seen = [c for c in bearers if not hidden and table.audience_for(c) == Audience.PUBLIC]
+        named = listed(each.name for each in seen or bearers)
         outcome: Outcome[Any] = Outcome(f"{effect.name} is laid on {named}")
-        for actor, character in zip(actors, bearers, strict=True):
-            if body_of(action).gone(actor.sheet):
-                action.context.object("past-helping", f"{actor.name} is past being affected.")
-            bearer = structs.replace(actor, hidden=bool(seen) and character not in seen)
+        for each in bearers:
+            bearer = structs.replace(table.actor(each), hidden=bool(seen) and each not in seen)
             effects.lay(
                 outcome, bearer, effect, action.context.clock, source, hidden=hidden, told=True
             )
-        return outcome
-
-    if effect.lasts in effects.SECONDS or effect.every in effects.SECONDS:
-        action.read(action.campaign, "clock")
-    audience = Audience.PUBLIC if seen else Audience.SECRET
-    shown = [each.key for each in seen]
-    return acts.on_several(action, EntryKind.EFFECT, bearers, rule, audience=audience, shown=shown)
+        if effect.lasts in effects.SECONDS or effect.every in effects.SECONDS:
+            action.read(action.campaign, "clock")
+        audience, shown = Audience.PUBLIC if seen else Audience.SECRET, [c.key for c in seen]
+        return record(action, EntryKind.EFFECT, outcome, bearers, audience=audience, shown=shown)
 
 
-def lift(action: Action, bearer: Character, key: str) -> None:
-    table, body = TableState.of(action.campaign), body_of(action)
-    marks = effects.marked(table.conditions(bearer))
-    if marks.pop(key, None):
-        rest = ", ".join(each.effect.name for each in marks.values())
-        combatants.mark(action, table.fighting(), bearer.key, rest)
-        return
-    if (lifted := body.borne(bearer.sheet).get(key)) is None:
-        raise Refusal(f"{bearer.name} no longer has that effect.")
+class LiftEffect(Command, tag="effect.lift"):
+    """An effect on a sheet, or one of a combatant's conditions."""
 
-    def rule(actors: acts.Actors) -> Outcome[Any]:
+    character: Key
+    lifted: Key
+
+    def run(self, action: Action) -> None:
+        table, bearer = playing(action.viewer, self.character)
+        body, marks = body_of(action.viewer), effects.marked(table.conditions(bearer))
+        if marks.pop(self.lifted, None):
+            rest = ", ".join(each.effect.name for each in marks.values())
+            combatants.set_conditions(action, table.fighting(), bearer.key, rest)
+            return
+        if (lifted := body.borne(bearer.sheet).get(self.lifted)) is None:
+            raise Refusal(f"{bearer.name} no longer has that effect.")
         outcome: Outcome[Any] = Outcome(f"{lifted.effect.name} is lifted from {bearer.name}.")
-        outcome.update(actors[0], body.without(actors[0].sheet, key))
-        return outcome
-
-    audience = Audience.SECRET if lifted.hidden else table.audience_for(bearer)
-    acts.on_several(action, EntryKind.EFFECT, [bearer], rule, audience=audience)
+        outcome.update(table.actor(bearer), body.without(bearer.sheet, self.lifted))
+        audience = Audience.SECRET if lifted.hidden else table.audience_for(bearer)
+        record(action, EntryKind.EFFECT, outcome, [bearer], audience=audience)
 
 
-def stock_the_usual(action: Action) -> None:
-    """For a campaign that began before there were effects, with what heals, lays or lifts them."""
-    game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
-    empty, usual = {kind for kind, shelf in shelves.items() if not shelf}, []
-    keys = {kind: set(shelf) for kind, shelf in shelves.items()}
-    names = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
-    # Whatever points at a thing comes after it.
-    for record in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
-        kind, key = game.kind_of(record).slug, record.key
-        wanted = kind in empty or getattr(record, "healing", False) or results.terms(record)
-        new = key not in keys[kind] and fold(record.name) not in names[kind]
-        if wanted and new and _finds_all(record, keys):
-            keys[kind].add(key)
-            usual.append(record)
-    if not usual:
-        raise Refusal("The catalogue has them all.")
-    if sum(map(len, keys.values())) > catalogue.MAX_ITEMS:
-        raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS:,} items at most.")
-    catalogue.stock(action.campaign, usual)
-    added = listed(each.name for each in usual)
-    action.note(
-        EntryKind.CATALOGUE, "The usual effects are added.", added, audience=Audience.SECRET
-    )
+class UseItem(Command, tag="item.use"):
+    """One from a stack of gear, on its user or a `target`. In a fight it takes the turn."""
+
+    for_players = True
+    character: Key
+    thing: Key
+    target: Key = ""
+    where: Key = ""  # The part of the body to heal, in a game that has them.
+
+    def run(self, action: Action) -> Entry:
+        body = body_of(action.viewer)
+        move = move_or_turn(action, self.character, [self.target or self.character])
+        lot = belongings.lots(move.actor.sheet).get(self.thing)
+        if lot and not lot.does and move.others != [move.character]:
+            raise Refusal(f"{lot.name} cannot be used on someone else.")
+        if self.where and self.where not in body.places:
+            raise NotFound
+        GAMES[action.campaign.game].insist_able(action.context, move.actor)
+        outcome = belongings.use(
+            body, action.context, move.actor, self.thing, move.targets[0], self.where
+        )
+        return move.log(EntryKind.ITEM, outcome)
 
 
-def _finds_all(record: Any, keys: Mapping[str, set[str]]) -> bool:
+class StockUsualEffects(Command, tag="effect.stock-usual"):
+    """Add the game's starter effects, and the things that heal, lay or lift, where missing."""
+
+    def run(self, action: Action) -> None:
+        game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
+        empty, usual = {kind for kind, shelf in shelves.items() if not shelf}, []
+        keys = {kind: set(shelf) for kind, shelf in shelves.items()}
+        names = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
+        # Effects go first, because the other things refer to them.
+        for thing in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
+            kind, key = game.kind_of(thing).slug, thing.key
+            wanted = kind in empty or getattr(thing, "healing", False) or results.terms(thing)
+            new = key not in keys[kind] and fold(thing.name) not in names[kind]
+            if wanted and new and _references_exist(thing, keys):
+                keys[kind].add(key)
+                usual.append(thing)
+        if not usual:
+            raise Refusal("The catalogue has them all.")
+        if sum(map(len, keys.values())) > catalogue.MAX_ITEMS:
+            raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS:,} items at most.")
+        catalogue.stock(action.campaign, usual)
+        added = listed(each.name for each in usual)
+        action.note(
+            EntryKind.CATALOGUE, "The usual effects are added.", added, audience=Audience.SECRET
+        )
+
+
+def _references_exist(thing: Any, keys: Mapping[str, set[str]]) -> bool:
     return all(
         pointer.loose or any(key in keys[kind] for kind in pointer.kinds)
-        for pointer in things.pointers(type(record))
-        for _, key in things.pointed(record, pointer.field)
+        for pointer in things.pointers(type(thing))
+        for _, key in things.pointed(thing, pointer.field)
     )
-
-
-def use(
-    action: Action, user: Character, place: str, target: Character | None = None, where: str = ""
-) -> Entry:
-    """One from a stack of gear. In a fight it takes the turn."""
-
-    def rule(actor: Actor[Any], targets: acts.Actors) -> Outcome[Any]:
-        GAMES[action.campaign.game].insist_able(action.context, actor)
-        return belongings.use(body_of(action), action.context, actor, place, targets[0], where)
-
-    return acts.aim(action, EntryKind.ITEM, user, target or user, rule)

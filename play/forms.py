@@ -4,25 +4,25 @@ from typing import Any
 
 from django import forms
 
-from campaigns.game import CREATURE
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import CharactersField, KeyField, PickField, RollForm
 from characters.models import Character
-from common.forms import Chips, Form, MergingForm, TextField
+from common.forms import Chips, Form, TextField
 from common.pickers import ChipPicker
+from play.access import keys_of
+from play.effects import LayEffect, can_bear_effects
 from play.models import WHY_LENGTH
+from play.rulings import RULING_LENGTH
 from play.table import TableState
 from rules import clock
 from rules.clock import LONGEST_WAIT
+from rules.effects import LASTS, MAX_LENGTH
 from rules.report import Report
-from rules.ticking import ticking as still_ticking
-from rules.turns import MAX_COMBATANTS
-from rules.words import listed
+from rules.results import EFFECT
 
 MESSAGE_LENGTH = 2000
-SIDES = {"foes": "The foes", "party": "The party"}
 DEGREES = ("easy", "fair", "hard", "severe", "heroic")
 LEFT = "They have left the fight."
 
@@ -210,34 +210,41 @@ class TargetForm(RollForm):
         return str(self.cleaned_data.get("where", ""))
 
 
-class EndingForm(Form):
-    """What the end of a fight would leave open, for those who are `reeling` or `ticking`."""
+class LayingForm(Form):
+    folded = ("words", "lasts", "length", "hidden")
+    fold_label = "Your own words, another length, or hidden"
 
-    def __init__(
-        self, reeling: Sequence[Character], ticking: Sequence[Character], **kwargs: Any
-    ) -> None:
+    def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        if reeling:
-            self.fields["blows"] = forms.ChoiceField(
-                label=f"A blow that could fell {listed(c.name for c in reeling)} waits for you",
-                choices={"land": "Let it land", "drop": "Drop it"},
-                initial="land",
-                required=False,
-                widget=Chips(),
-            )
-        if ticking:
-            self.fields["effects"] = forms.ChoiceField(
-                label=f"Effects on {listed(c.name for c in ticking)} have rounds left",
-                choices={"run": "Run them out", "end": "End them now"},
-                help_text=" ".join(
-                    f"{c.name}: {each.effect.name}, {each.effect.terms}, for {each.left(0)}."
-                    for c in ticking
-                    for each in still_ticking(c.sheet)
-                ),
-                initial="run",
-                required=False,
-                widget=Chips(),
-            )
+        known = catalogue.shelves(viewer, EFFECT)[EFFECT]
+        self.fields["who"] = CharactersField(can_bear_effects(viewer), label="On")
+        self.fields["effect"] = PickField(known, required=False, widget=Chips())
+        self.fields["words"] = forms.CharField(
+            label="Or in words alone", max_length=60, required=False, help_text="Such as “Soaked”."
+        )
+        self.fields["lasts"] = forms.ChoiceField(
+            choices=[("", "As usual"), *LASTS.items()], required=False
+        )
+        self.fields["length"] = forms.IntegerField(
+            label="How many", min_value=1, max_value=MAX_LENGTH, required=False
+        )
+        self.fields["hidden"] = forms.BooleanField(
+            label="Hide it from the players, its bearer too", required=False
+        )
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        chosen = data.get("effect") or data.get("words")
+        if not (chosen or "preview" in self.data or "effect" in self.errors):
+            self.add_error("effect", "Choose an effect, or name one of your own.")
+        return data
+
+    def command(self) -> LayEffect:
+        """From whichever fields are valid, so that a half-filled form has a preview."""
+        given = {name: value for name, value in self.cleaned_data.items() if value}
+        given["who"] = keys_of(given.get("who", ()))
+        given["effect"] = given["effect"].key if "effect" in given else ""
+        return LayEffect(**given)
 
 
 class ClockForm(Form):
@@ -275,46 +282,10 @@ class ClockForm(Form):
         return data
 
 
-class ReinforcementsForm(Form):
-    """Copies of a creature, and anyone from among `others`."""
-
-    folded = ("side",)
-
-    def __init__(self, viewer: Viewer, others: Sequence[Character], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        creatures = catalogue.shelves(viewer, CREATURE)[CREATURE]
-        self.fields["creature"] = PickField(creatures, blank="None", required=False)
-        self.fields["number"] = forms.IntegerField(
-            label="How many", min_value=1, max_value=MAX_COMBATANTS, initial=1, required=False
-        )
-        if others:
-            self.fields["others"] = CharactersField(others, label="Characters", required=False)
-        self.fields["hidden"] = forms.BooleanField(label="Hidden from the players", required=False)
-        self.fields["side"] = forms.ChoiceField(
-            label="On the side of", choices=SIDES, initial="foes", required=False, widget=Chips()
-        )
-
-
-class CombatantForm(MergingForm):
-    conditions = forms.CharField(
-        max_length=60, required=False, help_text="Words alone, until the fight ends."
-    )
-
-    def __init__(self, actions: dict[str, str], *, is_rm: bool, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.fields["action"] = KeyField(label="Declared action", choices=actions, required=False)
-        self.order_fields(["action"])
-        if is_rm:
-            self.fields["side"] = forms.ChoiceField(label="On the side of", choices=SIDES)
-            self.fields["hidden"] = forms.BooleanField(
-                label="Hidden from the players", required=False
-            )
-
-
 class RulingForm(Form):
     """After validation, `step` and `result` say which of the `alternatives` was chosen."""
 
-    words = TextField(label="What happens, or why", max_length=MESSAGE_LENGTH, required=False)
+    words = TextField(label="What happens, or why", max_length=RULING_LENGTH, required=False)
 
     def __init__(
         self, report: Report, alternatives: dict[int, dict[str, str]], **kwargs: Any

@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import structs
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES
 from campaigns.log import undo
+from campaigns.log.cards import may_overrule
 from campaigns.log.changes import changes_by
 from campaigns.log.events import Decided, EntryKind, Ruled
 from campaigns.log.wording import title_about
 from campaigns.models import Audience, Entry
+from campaigns.refusals import Forbidden
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.outcomes import record
+from play.access import entry_of
 from play.checks import XP_TOPICS, actors_in, withhold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
@@ -21,18 +26,24 @@ from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll
 from rules.system import Condition
 
 RULED = {"ruled": 1}  # The basis of a result that has had its ruling.
+RULING_LENGTH = 2000
 
 
-def as_it_stands(entry: Entry) -> Entry:
-    """With what it `amounts_to`. Once a roll is revealed, rulings are on the reveal."""
+def open_to_ruling(viewer: Viewer, key: str) -> Entry:
+    """The entry, with what it `amounts_to`. Once a roll is revealed, rulings are on the reveal."""
+    entry = entry_of(viewer, key)
     revealed = entry.sequels.filter(kind=EntryKind.REVEAL).as_they_stand().first()
-    if found := revealed or Entry.objects.as_they_stand().filter(pk=entry.pk).first():
-        return found
-    raise Refusal("That roll has been undone.")
+    if not (found := revealed or Entry.objects.as_they_stand().filter(pk=entry.pk).first()):
+        raise Refusal("That roll has been undone.")
+    if not may_overrule(viewer, found):
+        raise Forbidden("Only the result of a roll that has been shown can be ruled on.")
+    if found.amounts_to.basis == RULED and not alternatives(viewer.campaign.game, found):
+        raise Refusal("That has a ruling already. Undo that one first.")
+    return found
 
 
 def alternatives(game: str, entry: Entry) -> dict[int, dict[str, str]]:
-    """For the whole of an entry `as_it_stands`, as step 0, and for each of its steps."""
+    """The other results that the RM could rule, by step. Step 0 is the entry as a whole."""
     steps = enumerate((entry.amounts_to, *entry.amounts_to.steps))
     found = {n: GAMES[game].alternatives(step) for n, step in steps if step.basis != RULED}
     return {n: results for n, results in found.items() if results}
@@ -76,55 +87,80 @@ def _in_the_way(decisions: list[Entry], report: Report, result: str) -> list[Ent
     return found
 
 
-def take_back(action: Action, chain: list[Entry]) -> None:
-    """Undo a chain. If it begins with a ruling, the decisions which that undid stand again."""
-    undo.undo(action, chain)
-    if chain[0].kind == EntryKind.RULING:
-        action.save()
-        decisions = action.campaign.entries.filter(key__in=chain[0].reads, event__type="decided")
-        undo.redo(action, list(decisions.order_by("number")))
+class Undo(Command, tag="entry.undo"):
+    """Undo an entry and all that builds on it. Undoing a ruling restores what the ruling undid."""
+
+    for_players = True
+    entry: Key
+    through: Key = ""  # The last entry that the sender agreed to lose, if more would go.
+
+    def run(self, action: Action) -> None:
+        chain = undo.chain_for(action.viewer, entry_of(action.viewer, self.entry))
+        if (self.through or self.entry) != chain[-1].key:
+            raise Refusal("More has happened since. This is what would go now.", "undoes-more")
+        undo.undo(action, chain)
+        if chain[0].kind == EntryKind.RULING:
+            action.save()
+            undone = action.campaign.entries.filter(key__in=chain[0].reads, event__type="decided")
+            undo.redo(action, list(undone.order_by("number")))
 
 
-def only_decisions(entries: list[Entry]) -> bool:
-    return all(isinstance(entry.happened, Decided) for entry in entries)
-
-
-def overrule(
-    action: Action, entry: Entry, result: str = "", words: str = "", step: int = 0
-) -> Entry:
+class MakeRuling(Command, tag="entry.rule"):
     """`result` is one of that step's `alternatives`. Without it, the ruling is `words` alone."""
-    entry, game = as_it_stands(entry), GAMES[action.campaign.game]
-    before = entry.amounts_to
-    if result and result not in alternatives(action.campaign.game, entry).get(step, ()):
-        raise Refusal("That has a ruling already. Undo that one first.")
-    if result and (decided := resting_on(entry, step, result)):
-        undo.undo(action, decided)
-        action.save()
-        for undone in decided:
-            action.follow(undone)
-    ruled_on = before.steps[step - 1] if step else before
-    cast = list(action.campaign.characters.filter(key__in=entry.cast))
-    audience, readers = _audience(entry, ruled_on)
-    outcome: Outcome[Any] = Outcome("")
-    after = None
-    if result:
-        outcome = game.overrule(ruled_on, actors_in(action, entry, cast), result, action.context)
-        held = withhold(outcome, readers) if entry.audience == Audience.PRIVATE else ()
-        conditions = {key: game.system.condition(a.sheet) for key, a in outcome.actors.items()}
-        after = structs.replace(_amended(before, step, outcome, words, conditions), held=held)
-        for earlier in entry.sequels.filter(kind=EntryKind.RULING, result__isnull=False).standing():
-            action.follow(earlier)
-    outcome.basis, outcome.steps, outcome.side = {}, [], ruled_on.side
-    outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
-    if words:
-        outcome.note(words, "ruling")
-    log: dict[str, Any] = {
-        "about": entry,
-        "audience": audience,
-        "readers": readers,
-        "shown": entry.shown,
-    }
-    return record(action, EntryKind.RULING, outcome, cast, Ruled(step, result), result=after, **log)
+
+    entry: Key
+    words: Annotated[str, Meta(max_length=RULING_LENGTH)] = ""
+    result: Key = ""
+    step: Annotated[int, Meta(ge=0)] = 0
+    through: Key = ""  # As for `Undo`. It is needed if more than the RM's decisions would go.
+
+    def run(self, action: Action) -> Entry:
+        entry, game = open_to_ruling(action.viewer, self.entry), GAMES[action.campaign.game]
+        before, result, words = entry.amounts_to, self.result, self.words
+        step = self.step if result else 0
+        if not (result or words):
+            raise Refusal("Say what you rule.")
+        if result and result not in alternatives(action.campaign.game, entry).get(step, ()):
+            raise Refusal("That has a ruling already. Undo that one first.")
+        if result and (decided := resting_on(entry, step, result)):
+            only_decisions = all(isinstance(each.happened, Decided) for each in decided)
+            if not only_decisions and self.through != decided[-1].key:
+                raise Refusal(
+                    "More rests on that result. This is what would be undone.", "undoes-more"
+                )
+            undo.undo(action, decided)
+            action.save()
+            for undone in decided:
+                action.follow(undone)
+        ruled_on = before.steps[step - 1] if step else before
+        cast = list(action.campaign.characters.filter(key__in=entry.cast))
+        audience, readers = _audience(entry, ruled_on)
+        outcome: Outcome[Any] = Outcome("")
+        after = None
+        if result:
+            outcome = game.overrule(
+                ruled_on, actors_in(action, entry, cast), result, action.context
+            )
+            held = withhold(outcome, readers) if entry.audience == Audience.PRIVATE else ()
+            conditions = {key: game.system.condition(a.sheet) for key, a in outcome.actors.items()}
+            after = structs.replace(_amended(before, step, outcome, words, conditions), held=held)
+            for earlier in entry.sequels.filter(
+                kind=EntryKind.RULING, result__isnull=False
+            ).standing():
+                action.follow(earlier)
+        outcome.basis, outcome.steps, outcome.side = {}, [], ruled_on.side
+        outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
+        if words:
+            outcome.note(words, "ruling")
+        log: dict[str, Any] = {
+            "about": entry,
+            "audience": audience,
+            "readers": readers,
+            "shown": entry.shown,
+        }
+        return record(
+            action, EntryKind.RULING, outcome, cast, Ruled(step, result), result=after, **log
+        )
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:

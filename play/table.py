@@ -8,13 +8,11 @@ from msgspec import structs
 
 from campaigns import snapshots
 from campaigns.log import undo
-from campaigns.log.events import EntryKind, Event
 from campaigns.models import Audience, Campaign, Entry, Member
 from campaigns.viewer import Viewer
-from campaigns.writing import NOTED, Action
 from characters.lifecycle import audience_for
 from characters.models import Character
-from play import snapshot_parts, timekeeping
+from play import snapshot_parts
 from play.combat.lineup import Lineup
 from play.models import Call, Encounter, Store
 from rules import effects
@@ -32,7 +30,7 @@ class TableState:
 
     @classmethod
     def of(cls, campaign: Campaign) -> "TableState":
-        """One for each loading of a campaign, so that a view and its action share their rows."""
+        """One for each instance of a campaign, so that a view and its command share their rows."""
         table: TableState = campaign.table_state or cls(campaign)
         campaign.table_state = table
         return table
@@ -77,7 +75,7 @@ class TableState:
 
     @cached_property
     def current(self) -> str | None:
-        """Whose turn it is, likewise."""
+        """Whose turn it is, also worked out once for every screen."""
         return self.fighting().current(self.able)
 
     @cached_property
@@ -118,10 +116,13 @@ class TableState:
         return self.fighting().fight.combatants[character.key].conditions
 
     def actor(self, character: Character) -> Actor[Any]:
-        """Unnamed, if it is hiding in the fight."""
+        """The character as the rules take it. One who is hidden in the fight goes unnamed."""
         if not self.is_fighting(character):
             return character.actor()
         return structs.replace(self.fighting().actor(character.key), sheet=character.sheet)
+
+    def actors(self, characters: Sequence[Character]) -> list[Actor[Any]]:
+        return [self.actor(character) for character in characters]
 
     def audience_for(self, character: Character) -> str:
         """For what happens to a character: everyone, if they can see it."""
@@ -130,27 +131,14 @@ class TableState:
         return Audience.SECRET if self.is_hidden(character) else Audience.PUBLIC
 
     def is_hidden(self, character: Character) -> bool:
-        return self.is_fighting(character) and self.fighting().is_hidden(character.key)
+        return self.lineup is not None and self.lineup.is_hidden(character.key)
 
     def opponent(self, character: Character) -> Actor[Any]:
-        """One who rolls nothing is no more known to the players than they were before."""
+        """For someone who is only rolled against: unnamed, unless the players can see them."""
         return character.actor(hidden=self.audience_for(character) != Audience.PUBLIC)
 
-    def record(
-        self,
-        action: Action,
-        kind: EntryKind,
-        outcome: Outcome[Any],
-        cast: Sequence[Character],
-        event: Event = NOTED,
-        **log: Any,
-    ) -> Entry:
-        log.setdefault("shown", [each.key for each in cast if not self.is_hidden(each)])
-        lineup = self.lineup if self._ends_turn(outcome) else None
-        return timekeeping.record(action, lineup, kind, outcome, cast, event, **log)
-
-    def _ends_turn(self, outcome: Outcome[Any]) -> bool:
-        """As when the RM fells, wakes or stuns someone."""
+    def ends_turn(self, outcome: Outcome[Any]) -> bool:
+        """Whether it changes whose turn it is, as when the RM fells, wakes or stuns someone."""
         if self.lineup is None or self.lineup.characters.keys().isdisjoint(outcome.actors):
             return False
         key = self.lineup.current(self.lineup.able(outcome.actors))

@@ -4,8 +4,10 @@ from typing import Any
 
 from accounts.models import User
 from campaigns import membership
-from campaigns.commands import Command, Result, execute
+from campaigns.commands import Command, Key, Result, execute
 from campaigns.game import GAMES
+from campaigns.log.changes import as_json
+from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, write
@@ -13,10 +15,11 @@ from characters import catalogue
 from characters.founding import found_campaign
 from characters.models import Character
 from play import calls, effects
+from play.access import keys_of, playing
 from play.chat.slash_commands import NARRATOR
 from play.chat.talk import Say
 from play.combat import combatants, fights, rounds
-from play.combat.lineup import Lineup
+from play.recording import record
 from play.table import TableState
 from play.trade import shops, stash
 from rules.dice import Dice
@@ -26,6 +29,24 @@ PLAYERS = 4
 SEED = 7
 LONGEST_FIGHT = 100
 POTION = "gear:healing potion"
+
+
+class AutoAttack(Command, tag="sample.auto-attack"):
+    """A player's turn, played as the game would play a creature's."""
+
+    for_players = True
+    is_internal = True
+    character: Key
+
+    def run(self, action: Action) -> None:
+        table, character = playing(action.viewer, self.character)
+        lineup, key = table.fighting(), character.key
+        take_turn = GAMES[action.campaign.game].take_turn
+        lineup.fight, blow = take_turn(action.context, lineup.fight, lineup.actors(), key)
+        targets = lineup.fight.combatants[key].targets
+        lineup.end_turn(key, lineup.able(blow.actors))
+        cast = [lineup.characters[each] for each in (key, *targets)]
+        record(action, EntryKind.ATTACK, blow, cast, Acted(key, targets), lineup=lineup)
 
 
 class Stage:
@@ -43,6 +64,13 @@ class Stage:
     @property
     def campaign(self) -> Campaign:
         return Campaign.objects.get(pk=self.rm.campaign_id)
+
+    @property
+    def party(self) -> list[str]:
+        return keys_of(TableState(self.campaign).party)
+
+    def hero(self, player: Member) -> str:
+        return self.campaign.characters.party().get(player=player).key
 
     @contextmanager
     def acting(self, member: Member | None = None) -> Iterator[tuple[Action, TableState]]:
@@ -73,24 +101,21 @@ class Stage:
 
     def call(self, ask: Any, why: str = "") -> None:
         """The RM asks the party for a roll, and each player answers."""
-        with self.acting() as (action, table):
-            asked = calls.call_for(action, ask, table.party, why)
-        for call in asked:
-            with self.acting(call.character.player) as (action, table):
-                calls.answer(action, table, action.campaign.calls.get(pk=call.pk))
+        for call in self.send(self.rm, calls.CallForRoll(as_json(ask), self.party, why)).value:
+            self.send(call.character.player, calls.AnswerCall(call.key))
 
     def prepare(self, name: str, foes: dict[str, int], hidden: str = "") -> str:
-        with self.acting() as (action, _):
-            lineup = fights.prepare(action, name)
-            for foe, number in (foes | ({hidden: 1} if hidden else {})).items():
-                creature = self.shelves["creature"][key_for(foe)]
-                combatants.reinforce(action, lineup, creature, number, hidden=foe == hidden)
-        return str(lineup.encounter.key)
+        first, *others = (
+            combatants.Reinforcements(key_for(foe), number, hidden=foe == hidden)
+            for foe, number in (foes | ({hidden: 1} if hidden else {})).items()
+        )
+        key: str = self.send(self.rm, fights.PrepareFight(first, name)).value.key
+        for joining in others:
+            self.send(self.rm, combatants.Reinforce(key, joining))
+        return key
 
     def begin(self, name: str, foes: dict[str, int], hidden: str = "") -> None:
-        key = self.prepare(name, foes, hidden)
-        with self.acting() as (action, _):
-            fights.start(action, Lineup.load(action.campaign.encounters.get(key=key)))
+        self.send(self.rm, fights.StartFight(self.prepare(name, foes, hidden)))
 
     def fight(
         self,
@@ -105,45 +130,27 @@ class Stage:
                 lineup = table.fighting()
                 for character in lineup.characters.values():
                     rule_on(action, character)
-                if len({lineup.fight.combatants[key].side for key in lineup.able()}) < 2:
-                    return fights.end(action, lineup)
-                if (key := lineup.current()) is None:
-                    rounds.new_round(action, lineup)
-                    continue
-                if (player := lineup.characters[key].player) is None:
-                    rounds.creatures_act(action, lineup)
-                    continue
-            if step >= steps and player == until:
-                break
-            self._take_turn(player)
-        return None
+            key = lineup.current()
+            if len({lineup.fight.combatants[each].side for each in lineup.able()}) < 2:
+                self.send(self.rm, fights.EndFight(lineup.encounter.key, "drop", "end"))
+                return
+            if key is None:
+                self.send(self.rm, rounds.NewRound())
+            elif (player := lineup.characters[key].player) is None:
+                self.send(self.rm, rounds.CreaturesAct())
+            elif step >= steps and player == until:
+                return
+            else:
+                self.send(player, AutoAttack(key))
 
     def trade(self, shop: str, buyer: Member, friend: Member) -> None:
         """Any loot is shared out. Then one player buys a potion, and hands it to another."""
-        with self.acting() as (action, table):
-            for loot in table.stores:
-                stash.settle_loot(action, loot, taken=True)
-                action.save()
-                stash.split(action, table.party)
-            key = shops.found(action, shop, 5, ["gear"], opened=True).key
-        with self.playing(buyer) as (action, _, own):
-            shops.buy(action, action.campaign.stores.get(key=key), own, POTION)
-        with self.playing(buyer) as (action, table, own):
-            [taker] = (each for each in table.party if each.is_played_by(friend))
-            stash.give(action, own, taker, POTION)
+        for loot in TableState(self.campaign).stores:
+            self.send(self.rm, stash.SettleLoot(loot.key))
+            self.send(self.rm, stash.SplitStash(self.party))
+        store = self.send(self.rm, shops.CreateShop(shop, 5, ["gear"])).value
+        self.send(buyer, shops.Buy(store.key, self.hero(buyer), POTION))
+        self.send(buyer, stash.HandOver(self.hero(buyer), self.hero(friend), POTION))
 
     def lay(self, effect: str, player: Member) -> None:
-        with self.acting() as (action, table):
-            bearers = [each for each in table.party if each.is_played_by(player)]
-            effects.lay(action, bearers, self.shelves["effect"][key_for(effect)])
-
-    def _take_turn(self, player: Member) -> None:
-        with self.playing(player) as (action, table, character):
-            lineup, take_turn = table.fighting(), GAMES[action.campaign.game].take_turn
-            lineup.fight, blow = take_turn(
-                action.context, lineup.fight, lineup.actors(), character.key
-            )
-            aimed_at = lineup.fight.combatants[character.key].targets
-            rounds.act(
-                action, lineup, character, blow, "", [lineup.characters[k] for k in aimed_at]
-            )
+        self.send(self.rm, effects.LayEffect([self.hero(player)], key_for(effect)))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaigns.log.changes import as_json
 from campaigns.models import Member
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
@@ -9,7 +10,7 @@ from characters.models import Character
 from games.talishar import actions
 from games.talishar.catalogue import receive
 from play import calls, clock
-from play.trade.stash import share_coins
+from play.trade.stash import HandOutCoins
 from rules.clock import HOUR
 from rules.fields import key_for
 from rules.talishar import creation
@@ -54,8 +55,8 @@ def play(stage: Stage) -> None:
     climbing = stage.shelves["skill"]["climbing"]
     ask = Ask(track="skill:climbing", skill=climbing, task=Task(2, relative=False))
     stage.call(ask, "To follow the ruts down the bank")
-    with stage.acting() as (action, table):
-        calls.roll_in_secret(action, table, Ask(track="perception"), table.party[:2])
+    perception = as_json(Ask(track="perception"))
+    stage.send(stage.rm, calls.CallForRoll(perception, stage.party[:2], secret=True))
     stage.say(stage.rm, "Paw prints, on top of the wheel ruts. Fresh ones.", to=scout)
 
     stage.begin("Wolves at the ford", {"Wolf": 2})
@@ -63,11 +64,9 @@ def play(stage: Stage) -> None:
     with stage.acting() as (action, table):
         actions.rest(action, table.party)
     stage.say(mage, "2d6+1 what is left in the wagon")
-    with stage.acting() as (action, table):
-        share_coins(action, table.party, 50, split=True)
+    stage.send(stage.rm, HandOutCoins(stage.party, 50, split=True))
     stage.trade("The tinker's cart", stage.players[0], scout)
-    with stage.acting() as (action, _):
-        clock.MoveClock(14 * HOUR).run(action)
+    stage.send(stage.rm, clock.MoveClock(14 * HOUR))
 
     stage.prepare("The thing in the cellar", {"Ogre": 1, "Goblin": 2})
     stage.say(stage.rm, "The wagon stands in the tower's yard. Something small points at you.")

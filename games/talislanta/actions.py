@@ -27,7 +27,7 @@ def roll(action: Action, character: Character, ask: Ask, audience: str = Audienc
     against = table.opponent(rival) if rival else None
     outcome = rolls.roll(action.context, table.actor(character), ask, against)
     cast = [character, rival] if rival and against and not against.hidden else [character]
-    return log_check(action, table, outcome, cast, audience)
+    return log_check(action, outcome, cast, audience)
 
 
 def state_intent(action: Action, character: Character, intent: Ask) -> Call:

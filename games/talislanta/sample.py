@@ -10,7 +10,7 @@ from characters import lifecycle
 from characters.models import Character
 from games.talislanta import actions
 from play import calls, clock, rulings
-from play.trade.stash import share_coins
+from play.trade.stash import HandOutCoins
 from rules.clock import DAY
 from rules.fields import key_for
 from rules.talislanta import creation
@@ -64,8 +64,7 @@ def play(stage: Stage) -> None:
     stage.fight(_accept_damage)
     with stage.acting() as (action, table):
         actions.award_xp(action, table.party, 14, "The road is open again")
-    with stage.acting() as (action, table):
-        share_coins(action, table.party, 90, split=True)
+    stage.send(stage.rm, HandOutCoins(stage.party, 90, split=True))
     stage.trade("The ninth wagon", guard, thief)
     with stage.acting() as (action, table):
         actions.rest(action, table.party, 6)
@@ -73,8 +72,7 @@ def play(stage: Stage) -> None:
         actions.improve(action, own, "long blades")
     with stage.playing(scout) as (action, table, own):
         actions.learn(action, own, skills["beast handling"])
-    with stage.acting() as (action, _):
-        clock.MoveClock(3 * DAY).run(action)
+    stage.send(stage.rm, clock.MoveClock(3 * DAY))
     stage.prepare("What the crate was for", {"Kiln giant": 1, "Cinder adept": 1})
     stage.say(stage.rm, "One crate is missing. The drag marks end in the old tower's yard.")
     stage.say(scholar, "Does anyone else hear chiming?")
@@ -107,14 +105,12 @@ def _pick_the_lock(stage: Stage, thief: Member) -> None:
     intent = ask_for(stage.shelves["skill"]["locks"], intent="Slip the padlock off the chain")
     with stage.playing(thief) as (action, _, own):
         key = actions.state_intent(action, own, intent).key
-    with stage.acting() as (action, table):
+    with stage.acting() as (action, _):
         terms = structs.replace(intent, difficulty=4)
         actions.set_terms(action, action.campaign.calls.get(key=key), terms)
-    with stage.acting(thief) as (action, table):
-        calls.answer(action, table, action.campaign.calls.get(key=key))
-    with stage.acting() as (action, _):
-        words = "The chain is tied to a bell. The toll house door opens."
-        rulings.overrule(action, action.campaign.entries.latest("number"), words=words)
+    [roll] = stage.send(thief, calls.AnswerCall(key)).entries
+    words = "The chain is tied to a bell. The toll house door opens."
+    stage.send(stage.rm, rulings.MakeRuling(roll.key, words))
 
 
 def _accept_damage(action: Action, character: Character) -> None:

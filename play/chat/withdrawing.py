@@ -2,13 +2,28 @@
 
 from msgspec import structs
 
+from campaigns.commands import Command, Key
+from campaigns.log.cards import may_withdraw
 from campaigns.log.events import EntryKind
 from campaigns.log.wording import dice_alone, title_about
 from campaigns.models import Entry
+from campaigns.refusals import Forbidden
 from campaigns.writing import NOTED, Action
+from play.access import entry_of
 from play.chat import talk
 from play.signals import withdrawn
 from rules.report import Report
+
+
+class Withdraw(Command, tag="entry.withdraw"):
+    for_players = True
+    entry: Key
+
+    def run(self, action: Action) -> None:
+        entry = entry_of(action.viewer, self.entry)
+        if not may_withdraw(action.viewer, entry):
+            raise Forbidden("Only words can be withdrawn, and only your own.")
+        withdraw(action, entry)
 
 
 def withdraw(action: Action, entry: Entry) -> None:

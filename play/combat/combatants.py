@@ -2,64 +2,153 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from django.dispatch import receiver
-from msgspec import structs
+from msgspec import Meta, Struct, structs
 
-from campaigns.game import GAMES
+from campaigns.commands import Command, Key
+from campaigns.game import CREATURE, GAMES
 from campaigns.log.changes import changes_by
-from campaigns.log.events import EntryKind, Left
+from campaigns.log.events import EntryKind, Event, Left
 from campaigns.log.undo import undone
 from campaigns.models import Audience, Entry
-from campaigns.writing import Action
+from campaigns.refusals import NotFound
+from campaigns.viewer import Viewer
+from campaigns.writing import NOTED, Action
 from characters import catalogue
 from characters.models import Character
 from characters.signals import retiring
+from play.access import Keys, combatant_of, keys_of, lineup_of, pick
 from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.combat.numbering import renumber
+from play.moves import Turn
+from play.recording import record, turn_moves
 from play.signals import hiding, joining, leaving_the_fight, reinforced
-from play.timekeeping import record, turn_moves
 from rules import belongings, effects, ticking, turns
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.turns import MAX_COMBATANTS, Combatant, Side
 from rules.words import listed
 
+CONDITIONS_LENGTH = 60
 
-def reinforce(
-    action: Action,
-    lineup: Lineup,
-    creature: Any = None,
-    number: int = 1,
-    others: Sequence[Character] = (),
-    *,
-    side: Side = "foes",
-    hidden: bool = False,
-) -> None:
+
+class Reinforcements(Struct, forbid_unknown_fields=True):
     """Copies of a creature from the catalogue, and any `others`."""
-    copies = []
-    if creature:
+
+    creature: Key = ""
+    number: Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] = 1
+    others: Keys = ()
+    side: Side = "foes"
+    hidden: bool = False
+
+    def join(self, action: Action, lineup: Lineup) -> None:
+        others = pick(self.others, able_to_join(action.viewer, lineup)) if self.others else []
+        copies = self._spawn(action) if self.creature else []
+        _add(action, lineup, [*others, *copies], self.side, hidden=self.hidden)
+
+    def _spawn(self, action: Action) -> list[Character]:
         shelves = catalogue.shelves(action.viewer)
+        if (creature := shelves[CREATURE].get(self.creature)) is None:
+            raise NotFound
         sheet = GAMES[action.campaign.game].spawn(creature, shelves)
         if trade := action.system.trade:
             sheet = belongings.carrying(trade, sheet, creature, shelves)
-        for _ in range(number):
-            copy = Character(campaign=action.campaign, name=creature.name, kind="creature")
-            copy.sheet = sheet
-            copies.append(copy)
+        copies = [
+            Character(campaign=action.campaign, name=creature.name, kind="creature", sheet=sheet)
+            for _ in range(self.number)
+        ]
         action.add(*copies)
-    add(action, lineup, [*others, *copies], side=side, hidden=hidden)
+        return copies
 
 
-def add(
-    action: Action,
-    lineup: Lineup,
-    characters: Sequence[Character],
-    *,
-    side: Side = "foes",
-    hidden: bool = False,
+class Reinforce(Command, tag="fight.reinforce"):
+    fight: Key
+    joining: Reinforcements
+
+    def run(self, action: Action) -> None:
+        lineup = lineup_of(action.viewer, self.fight)
+        if not (self.joining.creature or self.joining.others):
+            raise Refusal("Choose a creature or a character.")
+        self.joining.join(action, lineup)
+
+
+class EditCombatant(Command, tag="combatant.edit"):
+    """What is left out stays as it is. Only an RM may change `side` or `hidden`."""
+
+    for_players = True
+    fight: Key
+    who: Key
+    action: Key = ""  # What they declare.
+    conditions: Annotated[str, Meta(max_length=CONDITIONS_LENGTH)] | None = None
+    side: Side | None = None
+    hidden: bool | None = None
+
+    def run(self, action: Action) -> None:
+        lineup, character = combatant_of(action.viewer, self.fight, self.who)
+        if self.side or self.hidden is not None:
+            action.viewer.insist_rm()
+        was = lineup.fight.combatants[self.who]
+        # Hiding comes first, so that the rest is not announced.
+        if self.hidden not in (None, was.hidden):
+            set_hidden(action, lineup, self.who, hidden=not was.hidden)
+        if self.action:
+            _declare(action, lineup, character, self.action)
+        if self.conditions is not None and self.conditions != was.conditions:
+            set_conditions(action, lineup, self.who, self.conditions)
+        if self.side not in (None, was.side):
+            lineup.fight = lineup.fight.changing(self.who, side=self.side, targets=())
+            _announce(action, lineup, self.who, f"sides with the {self.side}")
+
+
+class MoveCombatant(Command, tag="combatant.move"):
+    fight: Key
+    who: Key
+    to: Literal["earlier", "later", "last"]
+
+    def run(self, action: Action) -> None:
+        lineup, _ = combatant_of(action.viewer, self.fight, self.who)
+        order = lineup.fight.order
+        places = {"earlier": -1, "later": 1, "last": len(order)}[self.to]
+        lineup.fight = lineup.fight.placed(self.who, order.index(self.who) + places)
+        if lineup.fight.order != order:
+            way = "later" if places > 0 else "earlier"
+            _announce(action, lineup, self.who, f"moves {way} in the order")
+
+
+class RemoveCombatant(Command, tag="combatant.remove"):
+    fight: Key
+    who: Key
+
+    def run(self, action: Action) -> None:
+        _remove(action, *combatant_of(action.viewer, self.fight, self.who), "leaves")
+
+
+class Flee(Command, tag="combatant.flee"):
+    """It takes the turn, so being brought back gives no second one."""
+
+    for_players = True
+    character: Key
+
+    def run(self, action: Action) -> None:
+        turn = Turn(action, self.character)
+        turn.lineup.end_turn(self.character, turn.lineup.able())
+        action.read(turn.character, "state")
+        _remove(action, turn.lineup, turn.character, "flees")
+
+
+def able_to_join(viewer: Viewer, lineup: Lineup | None) -> list[Character]:
+    """Players' characters only once the fight has begun, since its start brings them in."""
+    begun = lineup is not None and lineup.encounter.started
+    kinds = [Character.Kind.NPC, Character.Kind.PLAYER] if begun else [Character.Kind.NPC]
+    active = viewer.campaign.characters.existing().filter(status=Character.Status.ACTIVE)
+    return list(active.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ()))
+
+
+def _add(
+    action: Action, lineup: Lineup, characters: Sequence[Character], side: Side, *, hidden: bool
 ) -> None:
     """Players' characters join the party's side in the open, whatever the others do.
 
@@ -80,25 +169,16 @@ def add(
         _arrive(action, lineup, group, Combatant(side=its_side, hidden=hides))
 
 
-def remove(action: Action, lineup: Lineup, key: str, how: str = "leaves") -> None:
-    character, audience = lineup.characters[key], _audience(lineup, key)
-    outcome = _leave(action, lineup, key)
+def _remove(action: Action, lineup: Lineup, character: Character, how: str) -> None:
+    audience = _audience(lineup, character.key)
+    outcome = _leave(action, lineup, character.key)
     outcome.title = f"{character.name} {how} the fight."
-    log: dict[str, Any] = {"fight": lineup.encounter.begun, "audience": audience}
-    record(action, lineup, EntryKind.FIGHT, outcome, [character], Left(key), **log)
+    _log(action, lineup, outcome, [character], audience, Left(character.key))
 
 
-def flee(action: Action, lineup: Lineup, character: Character) -> None:
-    """It takes the turn, so being brought back gives no second one."""
-    rounds.insist_turn(action, lineup, character)
-    lineup.end_turn(character.key, lineup.able())
-    action.read(character, "state")
-    remove(action, lineup, character.key, "flees")
-
-
-def done_fighting(action: Action, lineup: Lineup, keys: Iterable[str]) -> list[Actor[Any]]:
+def done_fighting(lineup: Lineup, keys: Iterable[str]) -> list[Actor[Any]]:
     """Of this fight's combatants, those who are not also in another that is on."""
-    campaign = action.campaign
+    campaign = lineup.encounter.campaign
     elsewhere: Container[str] = ()
     if campaign.fight and not lineup.encounter.is_running:
         elsewhere = campaign.encounters.get(key=campaign.fight).fight.combatants
@@ -106,7 +186,7 @@ def done_fighting(action: Action, lineup: Lineup, keys: Iterable[str]) -> list[A
 
 
 def _leave(action: Action, lineup: Lineup, key: str) -> Outcome[Any]:
-    leaving = done_fighting(action, lineup, [key])
+    leaving = done_fighting(lineup, [key])
     outcome = GAMES[action.campaign.game].end_fight(leaving)
     if body := action.system.body:
         for actor in leaving:
@@ -137,15 +217,8 @@ def _retire(action: Action, character: Character, outcome: Outcome[Any], **kwarg
             outcome.parts += left.parts
 
 
-def move(action: Action, lineup: Lineup, key: str, places: int) -> None:
-    order = lineup.fight.order
-    lineup.fight = lineup.fight.placed(key, order.index(key) + places)
-    if lineup.fight.order != order:
-        _log(action, lineup, key, f"moves {'later' if places > 0 else 'earlier'} in the order")
-
-
-def declare(action: Action, lineup: Lineup, key: str, declared: str) -> None:
-    character = lineup.characters[key]
+def _declare(action: Action, lineup: Lineup, character: Character, declared: str) -> None:
+    key = character.key
     label = GAMES[action.campaign.game].actions(action.context.house, character.sheet).get(declared)
     if label is None:
         raise Refusal(f"That is no longer on {character.name}'s sheet.")
@@ -158,18 +231,13 @@ def declare(action: Action, lineup: Lineup, key: str, declared: str) -> None:
         raise Refusal(f"Initiative is rolled, so only the {action.system.referee} can change that.")
     lineup.fight = lineup.fight.changing(key, action=declared, declared=True, level=None)
     secret = character.kind != Character.Kind.PLAYER
-    _log(action, lineup, key, f"declares: {label}", secret=secret)
+    _announce(action, lineup, key, f"declares: {label}", secret=secret)
 
 
-def mark(action: Action, lineup: Lineup, key: str, conditions: str) -> None:
+def set_conditions(action: Action, lineup: Lineup, key: str, conditions: str) -> None:
     was = lineup.fight.combatants[key].conditions
     lineup.fight = lineup.fight.changing(key, conditions=conditions)
-    _log(action, lineup, key, f"is {conditions}" if conditions else f"is no longer {was}")
-
-
-def set_side(action: Action, lineup: Lineup, key: str, side: Side) -> None:
-    lineup.fight = lineup.fight.changing(key, side=side, targets=())
-    _log(action, lineup, key, f"sides with the {side}")
+    _announce(action, lineup, key, f"is {conditions}" if conditions else f"is no longer {was}")
 
 
 def set_hidden(action: Action, lineup: Lineup, *keys: str, hidden: bool) -> None:
@@ -182,9 +250,7 @@ def set_hidden(action: Action, lineup: Lineup, *keys: str, hidden: bool) -> None
     cast = [lineup.characters[key] for key in keys]
     outcome: Outcome[Any] = Outcome(f"{listed(c.name for c in cast)} {many if keys[1:] else one}.")
     outcome.parts += renamed
-    action.change(lineup.encounter)
-    log: dict[str, Any] = {"fight": lineup.encounter.begun, "audience": _audience(lineup, keys[0])}
-    record(action, lineup, EntryKind.FIGHT, outcome, cast, **log)
+    _log(action, lineup, outcome, cast, _audience(lineup, keys[0]))
 
 
 def hidden_by(entry: Entry) -> dict[tuple[str, str], bool]:
@@ -201,7 +267,7 @@ def hidden_by(entry: Entry) -> dict[tuple[str, str], bool]:
 
 @receiver(undone)
 def _hide_again(action: Action, entries: list[Entry], **kwargs: Any) -> None:
-    """An undo that only takes a hiding along with it shows nobody."""
+    """Hide again anyone whose hiding was undone only because it followed the entry undone."""
     latest = {who: hidden for entry in entries[1:] for who, hidden in hidden_by(entry).items()}
     if not any(latest.values()):
         return
@@ -232,17 +298,7 @@ def _arrive(
         outcome.absorb(arrival)
         renamed.pop(character.key, None)
     outcome.parts += renamed.values()
-    action.change(lineup.encounter)
-    audience = _audience(lineup, characters[0].key)
-    record(
-        action,
-        lineup,
-        EntryKind.FIGHT,
-        outcome,
-        characters,
-        fight=lineup.encounter.begun,
-        audience=audience,
-    )
+    _log(action, lineup, outcome, characters, _audience(lineup, characters[0].key))
 
 
 def _audience(lineup: Lineup, key: str) -> str:
@@ -250,9 +306,19 @@ def _audience(lineup: Lineup, key: str) -> str:
     return Audience.PUBLIC if seen else Audience.SECRET
 
 
-def _log(action: Action, lineup: Lineup, key: str, news: str, *, secret: bool = False) -> None:
-    action.change(lineup.encounter)
+def _announce(action: Action, lineup: Lineup, key: str, news: str, *, secret: bool = False) -> None:
     audience = Audience.SECRET if secret else _audience(lineup, key)
     character = lineup.characters[key]
-    outcome: Outcome[Any] = Outcome(f"{character.name} {news}.")
-    record(action, lineup, EntryKind.FIGHT, outcome, [character], audience=audience)
+    _log(action, lineup, Outcome(f"{character.name} {news}."), [character], audience)
+
+
+def _log(
+    action: Action,
+    lineup: Lineup,
+    outcome: Outcome[Any],
+    cast: Sequence[Character],
+    audience: str,
+    event: Event = NOTED,
+) -> None:
+    log = {"audience": audience, "fight": lineup.encounter.begun, "shown": keys_of(cast)}
+    record(action, EntryKind.FIGHT, outcome, cast, event, lineup=lineup, **log)

@@ -1,15 +1,19 @@
 """A fight from its preparation to its summary."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from campaigns.game import GAMES
+from msgspec import Meta
+
+from campaigns.commands import Command, Key
+from campaigns.game import CREATURE, GAMES
 from campaigns.log.events import EntryKind, FightBegan, Who
 from campaigns.models import Audience
 from campaigns.writing import Action
+from characters import catalogue, outcomes
 from characters.models import Character
-from characters.outcomes import record
 from characters.signals import renaming
-from play.combat.combatants import done_fighting
+from play.access import lineup_of
+from play.combat.combatants import Reinforcements, done_fighting
 from play.combat.lineup import Lineup
 from play.combat.numbering import renumber
 from play.combat.summary import summary
@@ -25,35 +29,107 @@ from rules.words import listed
 
 MAX_UNFINISHED = 50
 
-
-def prepare(action: Action, name: str) -> Lineup:
-    if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
-        raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Discard one first.")
-    encounter = Encounter(name=name)
-    encounter.fight = Fight()
-    action.add(encounter)
-    action.log(
-        EntryKind.FIGHT, Report(f"“{name}” is prepared."), audience=Audience.SECRET, fight=""
-    )
-    return Lineup(encounter, {})
+NAME_LENGTH = 60
+LOOSE_ENDS = "loose-ends"
 
 
-def rename(action: Action, encounter: Encounter, name: str) -> None:
-    was, encounter.name = encounter.name, name
-    if name != was:
-        renaming.send(Encounter, row=encounter, was=was)
+class PrepareFight(Command, tag="fight.prepare"):
+    joining: Reinforcements
+    name: Annotated[str, Meta(max_length=NAME_LENGTH)] = ""  # By default, the creature's.
+    start: bool = False
+
+    def run(self, action: Action) -> Encounter:
+        if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
+            raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Discard one first.")
+        creature = catalogue.shelves(action.viewer, CREATURE)[CREATURE].get(self.joining.creature)
+        encounter = Encounter(name=self.name or (creature.name if creature else "A fight"))
+        encounter.fight = Fight()
+        action.add(encounter)
+        _tell_rm(action, f"“{encounter}” is prepared.")
+        lineup = Lineup(encounter, {})
+        self.joining.join(action, lineup)
+        if self.start:
+            _start(action, lineup)
+        return encounter
+
+
+class RenameFight(Command, tag="fight.rename"):
+    fight: Key
+    name: Annotated[str, Meta(min_length=1, max_length=NAME_LENGTH)]
+
+    def run(self, action: Action) -> None:
+        encounter = lineup_of(action.viewer, self.fight).encounter
+        was, encounter.name = encounter.name, self.name
+        if self.name != was:
+            renaming.send(Encounter, row=encounter, was=was)
+            action.change(encounter)
+            _tell_rm(action, f"“{was}” is now “{self.name}”.")
+
+
+class DiscardFight(Command, tag="fight.discard"):
+    fight: Key
+
+    def run(self, action: Action) -> None:
+        encounter = lineup_of(action.viewer, self.fight).encounter
+        if encounter.status != Encounter.Status.PREPARED:
+            raise Refusal("That fight has begun. End it instead.")
+        encounter.void = True
         action.change(encounter)
-        report = Report(f"“{was}” is now “{name}”.")
-        action.log(EntryKind.FIGHT, report, audience=Audience.SECRET, fight="")
+        _tell_rm(action, f"“{encounter}” is discarded.")
 
 
-def discard(action: Action, lineup: Lineup) -> None:
-    if lineup.encounter.status != Encounter.Status.PREPARED:
-        raise Refusal("That fight has begun. End it instead.")
-    lineup.encounter.void = True
-    action.change(lineup.encounter)
-    report = Report(f"“{lineup.encounter}” is discarded.")
-    action.log(EntryKind.FIGHT, report, audience=Audience.SECRET, fight="")
+class StartFight(Command, tag="fight.start"):
+    """Begin a prepared fight, or resume a paused one. It does nothing to the one that is on."""
+
+    fight: Key
+
+    def run(self, action: Action) -> None:
+        lineup = lineup_of(action.viewer, self.fight)
+        if not lineup.encounter.is_running:
+            _start(action, lineup)
+
+
+class PauseFight(Command, tag="fight.pause"):
+    fight: Key
+
+    def run(self, action: Action) -> None:
+        lineup = lineup_of(action.viewer, self.fight)
+        if lineup.encounter.is_running:
+            _move_to(action, lineup.encounter, Encounter.Status.PAUSED)
+            fight_pausing.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
+            action.log(EntryKind.FIGHT, Report("The fight is paused."))
+
+
+class EndFight(Command, tag="fight.end"):
+    """`blows` and `effects` say what becomes of its `loose_ends`, and are needed if it has any."""
+
+    fight: Key
+    blows: Literal["land", "drop"] | None = None
+    effects: Literal["run", "end"] | None = None
+
+    def run(self, action: Action) -> None:
+        lineup = lineup_of(action.viewer, self.fight)
+        if lineup.encounter.status == Encounter.Status.PREPARED:
+            raise Refusal("That fight has not begun.")
+        reeling, affected = loose_ends(lineup)
+        if (reeling and not self.blows) or (affected and not self.effects):
+            raise Refusal("Say what becomes of the blows and effects that are left.", LOOSE_ENDS)
+        landing = reeling if self.blows == "land" else []
+        last = _last_moments(action, lineup, landing, run_out=self.effects == "run")
+        outcome, ended = summary(action, lineup)
+        outcome.parts, outcome.actors = [*last.parts, *outcome.parts], last.actors
+        offer_loot(action, lineup, outcome)
+        _move_to(action, lineup.encounter, Encounter.Status.ENDED)
+        leaving_the_fight.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
+        action.read(lineup.encounter, "data", "blows")
+        for character in (cast := lineup.characters.values()):
+            action.read(character, "vitals")
+        log: dict[str, Any] = {"fight": self.fight, "shown": lineup.in_view()}
+        outcomes.record(action, EntryKind.FIGHT, outcome, cast, ended, **log)
+
+
+def _tell_rm(action: Action, news: str) -> None:
+    action.log(EntryKind.FIGHT, Report(news), audience=Audience.SECRET, fight="")
 
 
 def muster(lineup: Lineup) -> None:
@@ -67,8 +143,7 @@ def muster(lineup: Lineup) -> None:
         raise Refusal(f"With the party, that is over {MAX_COMBATANTS} combatants.")
 
 
-def start(action: Action, lineup: Lineup) -> None:
-    """Begin a prepared fight, or take up a paused one."""
+def _start(action: Action, lineup: Lineup) -> None:
     encounter = lineup.encounter
     if action.campaign.fight:
         raise Refusal("A fight is on already. End it or pause it first.")
@@ -91,47 +166,25 @@ def start(action: Action, lineup: Lineup) -> None:
     action.log(EntryKind.FIGHT, report, FightBegan(foes), cast=lineup.characters, shown=in_view)
 
 
-def pause(action: Action, lineup: Lineup) -> None:
-    if lineup.encounter.is_running:
-        _move_to(action, lineup.encounter, Encounter.Status.PAUSED)
-        fight_pausing.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
-        action.log(EntryKind.FIGHT, Report("The fight is paused."))
-
-
-def loose_ends(action: Action, lineup: Lineup) -> tuple[list[Character], list[Character]]:
-    """The RM's own on whom a blow waits that could fell them, and those with ticks to come."""
-    game, rows = GAMES[action.campaign.game], lineup.characters
-    ending = done_fighting(action, lineup, lineup.fight.order)
+def loose_ends(lineup: Lineup) -> tuple[list[Character], list[Character]]:
+    """The RM's combatants whom a pending blow could fell, and anyone with an effect ticking."""
+    game, rows = GAMES[lineup.encounter.campaign.game], lineup.characters
+    ending = done_fighting(lineup, lineup.fight.order)
     reeling = [rows[a.key] for a in ending if a.kind != "player" and game.reeling(a.sheet)]
     alive = (a for a in ending if a.kind != "creature" or rows[a.key].condition.able)
     return reeling, [rows[a.key] for a in alive if ticking.ticking(a.sheet)]
 
 
-def end(action: Action, lineup: Lineup, *, land: bool = False, run_out: bool = False) -> None:
-    """Of the `loose_ends`, blows `land` or are dropped, and effects `run_out` or are ended."""
-    if lineup.encounter.status == Encounter.Status.PREPARED:
-        raise Refusal("That fight has not begun.")
-    last = _last_moments(action, lineup, land=land, run_out=run_out)
-    outcome, ended = summary(action, lineup)
-    outcome.parts, outcome.actors = [*last.parts, *outcome.parts], last.actors
-    offer_loot(action, lineup, outcome)
-    _move_to(action, lineup.encounter, Encounter.Status.ENDED)
-    leaving_the_fight.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
-    action.read(lineup.encounter, "data", "blows")
-    for character in lineup.characters.values():
-        action.read(character, "vitals")
-    cast, shown = lineup.characters.values(), lineup.in_view()
-    record(action, EntryKind.FIGHT, outcome, cast, ended, fight=lineup.encounter.key, shown=shown)
-
-
-def _last_moments(action: Action, lineup: Lineup, *, land: bool, run_out: bool) -> Outcome[Any]:
-    """It goes onto the sheets at once, for the summary and the loot to go by."""
+def _last_moments(
+    action: Action, lineup: Lineup, landing: list[Character], *, run_out: bool
+) -> Outcome[Any]:
+    """Settle the loose ends on the sheets now, because the summary and the loot read them."""
     game, outcome = GAMES[action.campaign.game], Outcome[Any]("")
-    for character in loose_ends(action, lineup)[0] if land else ():
+    for character in landing:
         landed = game.land(action.context, lineup.actor(character.key))
         outcome.parts += landed.parts
         outcome.actors |= landed.actors
-    ending = done_fighting(action, lineup, lineup.fight.order)
+    ending = done_fighting(lineup, lineup.fight.order)
     outcome.absorb(game.end_fight([outcome.latest(actor) for actor in ending]))
     if body := action.system.body:
         actors = [outcome.latest(actor) for actor in ending]

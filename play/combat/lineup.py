@@ -31,7 +31,7 @@ class Lineup:
         self._fight = self.encounter.fight = fight
 
     def is_hidden(self, key: str) -> bool:
-        return self.fight.combatants[key].hidden
+        return key in self.fight.combatants and self.fight.combatants[key].hidden
 
     def in_view(self) -> list[str]:
         return [key for key in self.fight.order if not self.is_hidden(key)]
@@ -56,7 +56,7 @@ class Lineup:
         return self.fight.current((self.able() if able is None else able) - self.lurking())
 
     def end_turn(self, key: str, able: set[str]) -> None:
-        """Those who lurk keep their turn until the RM plays them."""
+        """Hidden combatants keep their turn until the RM plays them."""
         waiting = [each for each in self.lurking() if not self.fight.combatants[each].acted]
         fight = self.fight.after_turn(key, able - self.lurking())
         for each in waiting:
@@ -72,7 +72,7 @@ class Lineup:
         ]
 
     def targets_for(self, viewer: Viewer, key: str) -> list[Character]:
-        """Foes first and then by name, which unlike the turn order stays put. None is dead."""
+        """The living, foes first. They go by name, since the turn order changes each round."""
         others = [c for c in self.seen_by(viewer) if c.key != key and not c.condition.gone]
         return sorted(others, key=lambda c: (not self.opposes(key, c.key), in_order(c.name)))
 

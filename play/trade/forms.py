@@ -1,32 +1,29 @@
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from typing import Any
 
 from django import forms
 
 from characters.creation_forms import number_field
-from characters.forms import PickField
+from characters.forms import KeyField
 from common.forms import Chips, Form, ManyChips
 from common.pickers import ManyPicker
 from play.forms import NumberField
-from play.models import Store
+from play.trade.shops import Buy, Sell
 from play.trade.stash import Holder
 from rules.belongings import MAX_QUANTITY, Lot, Trade
 from rules.shops import MAX_MARKUP
-
-STASH = "stash"
 
 
 class GivingForm(Form):
     """Part of a `lot` or, with none, coins."""
 
     def __init__(
-        self, trade: Trade, lot: Lot | None, takers: Sequence[Holder], **kwargs: Any
+        self, trade: Trade, lot: Lot | None, takers: Mapping[str, Holder], **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        by_key = {STASH if isinstance(each, Store) else each.key: each for each in takers}
-        self.fields["to"] = PickField(
-            by_key,
-            initial=next(iter(by_key)) if len(by_key) == 1 else None,
+        self.fields["to"] = KeyField(
+            choices={key: taker.name for key, taker in takers.items()},
+            initial=next(iter(takers)) if len(takers) == 1 else None,
             widget=Chips(),
             error_messages={"required": "Choose who gets it."},
         )
@@ -81,3 +78,9 @@ class DealForm(Form):
     buy = forms.CharField(required=False)
     sell = forms.CharField(required=False)
     number = forms.IntegerField(min_value=1, max_value=MAX_QUANTITY, required=False)
+
+    def command(self, shop: str, customer: str) -> Buy | Sell:
+        data = self.cleaned_data
+        if data["sell"]:
+            return Sell(shop, customer, data["sell"], data["number"])
+        return Buy(shop, customer, data["buy"])

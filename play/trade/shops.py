@@ -1,116 +1,165 @@
 """The RM's shops, and buying and selling at them."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
-from msgspec import structs
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Audience, Entry
+from campaigns.refusals import NotFound, find
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
 from characters.signals import renaming
+from play.access import Keys, pick
 from play.models import Store
+from play.recording import record
 from play.table import TableState
-from play.trade.stash import insist_awake, trade_of
+from play.trade.stash import Quantity, customers, insist_awake, trade_of
 from play.trade.wares import secrets_of, wares_of
-from rules import shops
-from rules.outcome import Actor, Outcome
+from rules import belongings, shops
+from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import Report
-from rules.shops import MAX_WARES, Shop
+from rules.shops import MAX_MARKUP, MAX_WARES, Shop
 
 MAX_SHOPS = 100
 
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Markup = Annotated[int, Meta(ge=-100, le=MAX_MARKUP)]
 
-def found(action: Action, name: str, markup: int, kinds: Collection[str], *, opened: bool) -> Store:
-    """With no end of everything of those `kinds` that has a price, and no secret or curse."""
-    campaign, trade = action.campaign, trade_of(action.campaign)
-    if campaign.stores.shops().count() >= MAX_SHOPS:
-        raise Refusal(f"A campaign has {MAX_SHOPS} shops at most. Remove one first.")
-    listed = wares_of(campaign, kind__in=kinds, secret=False).values()
-    stock = dict.fromkeys(lot.place for lot in listed if trade.cost(lot.thing) and not lot.cursed)
-    status = Store.Status.OPEN if opened else Store.Status.CLOSED
-    store = Store(campaign=campaign, name=name, status=status)
-    store.goods = _within_limit(Shop(markup, stock))
-    action.add(store)
-    _log(action, store, "opens" if opened else "is set up", public=opened)
+
+def shop_of(viewer: Viewer, key: str) -> Store:
+    """Players reach only those that are open."""
+    store = find(viewer.campaign.stores.shops(), key=key)
+    if not (store.is_open or viewer.is_rm):
+        raise NotFound
     return store
 
 
-def revise(action: Action, store: Store, name: str, markup: int) -> None:
-    was, store.name, store.goods = store.name, name, structs.replace(store.goods, markup=markup)
-    if name != was:
-        renaming.send(Store, row=store, was=was)
-    _log(action, store, f"has a mark-up of {markup}%")
+class CreateShop(Command, tag="shop.create"):
+    """With unlimited stock of those `kinds`: all that has a price, and is not secret or cursed."""
+
+    name: Name
+    markup: Markup = 0
+    kinds: Sequence[Literal["weapon", "armour", "gear"]] = ()
+    opened: bool = True
+
+    def run(self, action: Action) -> Store:
+        campaign, trade = action.campaign, trade_of(action.campaign)
+        if campaign.stores.shops().count() >= MAX_SHOPS:
+            raise Refusal(f"A campaign has {MAX_SHOPS} shops at most. Remove one first.")
+        lots = wares_of(campaign, kind__in=self.kinds, secret=False).values()
+        stock = dict.fromkeys(lot.place for lot in lots if trade.cost(lot.thing) and not lot.cursed)
+        status = Store.Status.OPEN if self.opened else Store.Status.CLOSED
+        store = Store(campaign=campaign, name=self.name, status=status)
+        store.goods = _within_limit(Shop(self.markup, stock))
+        action.add(store)
+        _log(action, store, "opens" if self.opened else "is set up", public=self.opened)
+        return store
 
 
-def restock(
-    action: Action, store: Store, stock: Mapping[str, int | None], dropped: str = ""
-) -> None:
-    kept = {place: left for place, left in store.goods.stock.items() if place != dropped}
-    store.goods = _within_limit(structs.replace(store.goods, stock=kept | dict(stock)))
-    _log(action, store, "changes its stock")
+class EditShop(Command, tag="shop.edit"):
+    """Stock `count` of each of `wares`, or with None an unlimited number, and `drop` one."""
+
+    shop: Key
+    name: Name
+    markup: Markup
+    wares: Keys = ()
+    count: Annotated[int, Meta(ge=0, le=belongings.MAX_QUANTITY)] | None = None
+    drop: Key = ""
+
+    def run(self, action: Action) -> Store:
+        store = shop_of(action.viewer, self.shop)
+        if self.wares and not wares_of(action.campaign).keys() >= set(self.wares):
+            raise NotFound
+        was, store.name = store.name, self.name
+        store.goods = structs.replace(store.goods, markup=self.markup)
+        if self.name != was:
+            renaming.send(Store, row=store, was=was)
+        _log(action, store, f"has a mark-up of {self.markup}%")
+        stock = {place: left for place, left in store.goods.stock.items() if place != self.drop}
+        stock |= dict.fromkeys(self.wares, self.count)
+        store.goods = _within_limit(Shop(self.markup, stock))
+        _log(action, store, "changes its stock")
+        return store
 
 
-def set_open(action: Action, store: Store, *, opened: bool) -> None:
-    if opened != store.is_open:
-        store.status = Store.Status.OPEN if opened else Store.Status.CLOSED
-        _log(action, store, "opens" if opened else "closes", public=True)
+class OpenOrCloseShop(Command, tag="shop.open-or-close"):
+    shop: Key
+    status: Literal["open", "closed"]
+
+    def run(self, action: Action) -> None:
+        store = shop_of(action.viewer, self.shop)
+        store.status = self.status
+        _log(action, store, "opens" if store.is_open else "closes", public=True)
 
 
-def remove(action: Action, store: Store) -> None:
-    store.void = True
-    _log(action, store, "closes for good", public=store.is_open)
+class RemoveShop(Command, tag="shop.remove"):
+    shop: Key
+
+    def run(self, action: Action) -> None:
+        store = shop_of(action.viewer, self.shop)
+        store.void = True
+        _log(action, store, "closes for good", public=store.is_open)
 
 
-def buy(action: Action, store: Store, buyer: Character, place: str) -> Entry:
-    trade, listed = trade_of(action.campaign), wares_of(action.campaign)
-    return _deal(
-        action,
-        store,
-        buyer,
-        lambda a: shops.buy(trade, store.goods, listed, a, place),
-        secret=place in wares_of(action.campaign, secret=True),
-    )
+class Buy(Command, tag="shop.buy"):
+    for_players = True
+    shop: Key
+    customer: Key
+    thing: Key
+
+    def run(self, action: Action) -> Entry:
+        store, buyer = _enter(action, self.shop, self.customer)
+        campaign, actor = action.campaign, TableState.of(action.campaign).actor(buyer)
+        trade, wares = trade_of(campaign), wares_of(campaign)
+        store.goods, outcome = shops.buy(trade, store.goods, wares, actor, self.thing)
+        secret = self.thing in wares_of(campaign, secret=True)
+        return _log_deal(action, store, buyer, outcome, secret=secret)
 
 
-def sell(
-    action: Action, store: Store, seller: Character, place: str, number: int | None = None
-) -> Entry:
-    trade, listed = trade_of(action.campaign), wares_of(action.campaign)
-    return _deal(
-        action,
-        store,
-        seller,
-        lambda a: shops.sell(trade, store.goods, listed, a, place, number),
-        secret=place in secrets_of(action.campaign, seller.sheet),
-    )
+class Sell(Command, tag="shop.sell"):
+    for_players = True
+    shop: Key
+    customer: Key
+    thing: Key
+    number: Quantity | None = None  # By default, as many as the catalogue prices together.
+
+    def run(self, action: Action) -> Entry:
+        store, seller = _enter(action, self.shop, self.customer)
+        campaign, actor = action.campaign, TableState.of(action.campaign).actor(seller)
+        trade, wares = trade_of(campaign), wares_of(campaign)
+        lot = belongings.lots(seller.sheet).get(self.thing)
+        number = self.number or (shops.sold_at_once(wares, lot).quantity if lot else None)
+        store.goods, outcome = shops.sell(trade, store.goods, wares, actor, self.thing, number)
+        secret = self.thing in secrets_of(campaign, seller.sheet)
+        return _log_deal(action, store, seller, outcome, secret=secret)
 
 
-def _deal(
-    action: Action,
-    store: Store,
-    customer: Character,
-    rule: Callable[[Actor[Any]], tuple[Shop, Outcome[Any]]],
-    *,
-    secret: bool,
-) -> Entry:
-    table = TableState.of(action.campaign)
-    customer = table.own(customer)
+def _enter(action: Action, shop: str, key: str) -> tuple[Store, Character]:
+    table, store = TableState.of(action.campaign), shop_of(action.viewer, shop)
+    [customer] = pick([key], customers(action.viewer))
     if not store.is_open:
-        raise Refusal(f"{store.name} is closed.")
+        raise Refusal(f"{store.name} is closed.", "closed")
     if table.is_fighting(customer):
         action.context.object("in-a-fight", "Nobody shops in the middle of a fight.")
-    insist_awake(action, actor := table.actor(customer))
-    store.goods, outcome = rule(actor)
+    insist_awake(action, table.actor(customer))
+    return store, customer
+
+
+def _log_deal(
+    action: Action, store: Store, customer: Character, outcome: Outcome[Any], *, secret: bool
+) -> Entry:
     action.change(store)
     action.read(store, "status", "void")
     action.read(customer, "state")
-    log: dict[str, Any] = {"audience": table.audience_for(customer)}
+    log: dict[str, Any] = {"audience": TableState.of(action.campaign).audience_for(customer)}
     if secret:
         log = {"audience": Audience.PRIVATE, "readers": [customer.key]}
-    return table.record(action, EntryKind.MONEY, outcome, [customer], Acted(customer.key), **log)
+    return record(action, EntryKind.MONEY, outcome, [customer], Acted(customer.key), **log)
 
 
 def _within_limit(shop: Shop) -> Shop:

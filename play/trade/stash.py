@@ -1,32 +1,42 @@
 """Handing things over, and the party's stash."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from campaigns.game import GAMES
+from msgspec import Meta
+
+from campaigns.commands import Command, Key
 from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Audience, Campaign, Entry
+from campaigns.refusals import Forbidden, NotFound, find
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from play.access import SomeKeys, keys_of, pick, playing
 from play.combat.lineup import Lineup
 from play.models import Store
+from play.recording import record
 from play.table import TableState
 from play.trade.wares import secrets_of, without_secrets
 from rules import belongings, purse
-from rules.belongings import Trade
+from rules.belongings import MAX_QUANTITY, Trade
 from rules.outcome import Actor, Outcome
-from rules.refusal import Refusal
 from rules.report import RM, Report
 from rules.words import listed
 
 NAME = "the stash"
 
+STASH = "stash"  # Stands for it where a character's key could be.
+MOST_COINS = 10**12
+
 Holder = Character | Store
+Quantity = Annotated[int, Meta(ge=1, le=MAX_QUANTITY)]
+Coins = Annotated[int, Meta(ge=0, le=MOST_COINS)]
 
 
 def trade_of(campaign: Campaign) -> Trade:
     if (trade := campaign.system.trade) is None:
-        raise Refusal(f"{campaign.system.name} has no things to trade.")
+        raise NotFound
     return trade
 
 
@@ -40,45 +50,128 @@ def stash_of(campaign: Campaign) -> Store:
     return stash
 
 
-def give(
-    action: Action,
-    giver: Holder,
-    taker: Holder,
-    place: str = "",
-    number: int | None = None,
-    coins: int = 0,
-) -> Entry:
-    """Some of a stack, or all of it, and coins. A secret stays between the two."""
-    trade = trade_of(action.campaign)
-    has = giver.goods if isinstance(giver, Store) else giver.sheet
-
-    def rule(actors: Sequence[Actor[Any]]) -> Outcome[Any]:
-        for actor, holder in zip(actors, (giver, taker), strict=True):
-            if isinstance(holder, Character) and (holder is giver or isinstance(giver, Store)):
-                insist_awake(action, actor)
-        return belongings.give(trade, actors[0], actors[1], place, number, coins)
-
-    return _deal(action, [giver, taker], rule, secret=place in secrets_of(action.campaign, has))
+def goods_seen(viewer: Viewer, store: Store) -> Any:
+    return store.goods if viewer.is_rm else without_secrets(viewer.campaign, store.goods)
 
 
-def split(action: Action, among: Sequence[Character]) -> Entry:
-    trade, stash = trade_of(action.campaign), stash_of(action.campaign)
-    return _deal(action, [stash, *among], lambda all: belongings.split(trade, all[0], all[1:]))
+def customers(viewer: Viewer) -> list[Character]:
+    """The living members of the party whom the viewer holds, their own first."""
+    party = TableState.of(viewer.campaign).party
+    held = [each for each in party if each.is_held_by(viewer) and not each.condition.gone]
+    return sorted(held, key=lambda each: each.player_id != viewer.member.pk)
 
 
-def share_coins(
-    action: Action, characters: Sequence[Character], coins: int, *, split: bool = False
-) -> Entry:
-    """From nowhere. What will not `split` evenly goes to the stash."""
-    odd = coins % len(characters) if split and action.system.trade else 0
+def stash_users(viewer: Viewer) -> list[Character]:
+    if not (held := customers(viewer)):
+        raise Forbidden("The stash is for those who play one of the party.")
+    return held
 
-    def rule(actors: Sequence[Actor[Any]]) -> Outcome[Any]:
-        outcome = purse.share_out(actors[: len(characters)], coins, split=split)
-        if odd:
-            outcome.update(actors[-1], trade_of(action.campaign).paid(actors[-1].sheet, odd, NAME))
-        return outcome
 
-    return _deal(action, [*characters, *([stash_of(action.campaign)] if odd else [])], rule)
+def takers(viewer: Viewer, giver: Character, thing: str) -> dict[str, Holder]:
+    """To whom they may give that thing, by key."""
+    present = TableState.of(viewer.campaign).present(viewer)
+    found: dict[str, Holder] = {c.key: c for c in present if c != giver and not c.condition.gone}
+    # A player who stashed a secret could not see it there to take it back.
+    if viewer.is_rm or thing not in secrets_of(viewer.campaign, giver.sheet):
+        found[STASH] = stash_of(viewer.campaign)
+    return found
+
+
+class HandOver(Command, tag="trade.hand-over"):
+    """Some of a stack, or coins, or both. `to` is a character or `STASH`."""
+
+    for_players = True
+    giver: Key
+    to: Key
+    thing: Key = ""
+    number: Quantity = 1
+    coins: Coins = 0
+
+    def run(self, action: Action) -> Entry:
+        trade, (_, giver) = trade_of(action.campaign), playing(action.viewer, self.giver)
+        if (taker := takers(action.viewer, giver, self.thing).get(self.to)) is None:
+            raise NotFound
+        ours, theirs = _actors(action, [giver, taker])
+        insist_awake(action, ours)
+        outcome = belongings.give(trade, ours, theirs, self.thing, self.number, self.coins)
+        secret = self.thing in secrets_of(action.campaign, giver.sheet)
+        return _log(action, outcome, [giver, taker], secret=secret)
+
+
+class TakeFromStash(Command, tag="stash.take"):
+    for_players = True
+    to: Key
+    thing: Key = ""
+    number: Quantity = 1
+    coins: Coins = 0
+
+    def run(self, action: Action) -> Entry:
+        trade, stash = trade_of(action.campaign), stash_of(action.campaign)
+        [taker] = pick([self.to], stash_users(action.viewer))
+        if self.thing and self.thing not in belongings.lots(goods_seen(action.viewer, stash)):
+            raise NotFound
+        ours, theirs = _actors(action, [stash, taker])
+        insist_awake(action, theirs)
+        outcome = belongings.give(trade, ours, theirs, self.thing, self.number, self.coins)
+        secret = self.thing in secrets_of(action.campaign, stash.goods)
+        return _log(action, outcome, [stash, taker], secret=secret)
+
+
+class SplitStash(Command, tag="stash.split"):
+    """Share its coins among some of the party."""
+
+    for_players = True
+    who: SomeKeys
+
+    def run(self, action: Action) -> Entry:
+        trade, party = trade_of(action.campaign), TableState.of(action.campaign).party
+        stash_users(action.viewer)
+        holders: list[Holder] = [stash_of(action.campaign), *pick(self.who, party)]
+        stash, *among = _actors(action, holders)
+        return _log(action, belongings.split(trade, stash, among), holders)
+
+
+class HandOutCoins(Command, tag="trade.hand-out-coins"):
+    """New coins for some of the party. What will not `split` evenly goes to the stash."""
+
+    who: SomeKeys
+    coins: Annotated[int, Meta(ge=-MOST_COINS, le=MOST_COINS)]  # Below 0, they pay.
+    split: bool = False
+
+    def run(self, action: Action) -> Entry:
+        holders: list[Holder] = [*pick(self.who, TableState.of(action.campaign).party)]
+        outcome = purse.share_out(_actors(action, holders), self.coins, split=self.split)
+        if self.split and (trade := action.system.trade) and (odd := self.coins % len(holders)):
+            holders.append(stash_of(action.campaign))
+            stash = _actors(action, holders)[-1]
+            outcome.update(stash, trade.paid(stash.sheet, odd, NAME))
+        return _log(action, outcome, holders)
+
+
+class SettleLoot(Command, tag="loot.settle"):
+    """Put a fight's loot into the stash, or `leave` it. A second press does nothing."""
+
+    loot: Key
+    leave: bool = False
+
+    def run(self, action: Action) -> None:
+        campaign, trade = action.campaign, trade_of(action.campaign)
+        loot = find(campaign.stores.all(), status=Store.Status.LOOT, key=self.loot)
+        if loot.void:
+            return
+        loot.void, found = True, belongings.contents(trade, loot.goods)
+        action.change(loot)
+        if self.leave:
+            action.log(EntryKind.GIFT, Report(f"Left behind: {found}."), audience=Audience.SECRET)
+            return
+        shown = belongings.contents(trade, without_secrets(campaign, loot.goods))
+        outcome: Outcome[Any] = Outcome(f"Loot goes into the stash: {shown or found}.")
+        if secrets := secrets_of(campaign, loot.goods):
+            names = listed(map(str, secrets.values()))
+            outcome.note(f"Secret, and in the stash for you alone to hand out: {names}.", "", RM)
+        [actor] = _actors(action, [stash := stash_of(campaign)])
+        outcome.update(actor, belongings.pooled(trade, stash.goods, loot.goods))
+        _log(action, outcome, [stash], secret=not shown)
 
 
 def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
@@ -97,57 +190,34 @@ def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
         outcome.note(f"The fallen had {found}.", "", RM)
 
 
-def settle_loot(action: Action, loot: Store, *, taken: bool) -> Entry:
-    trade = trade_of(action.campaign)
-    found = belongings.contents(trade, loot.goods)
-    loot.void = True
-    action.change(loot)
-    if not taken:
-        return action.log(
-            EntryKind.GIFT, Report(f"Left behind: {found}."), audience=Audience.SECRET
-        )
-
-    shown = belongings.contents(trade, without_secrets(action.campaign, loot.goods))
-
-    def rule(actors: Sequence[Actor[Any]]) -> Outcome[Any]:
-        outcome: Outcome[Any] = Outcome(f"Loot goes into the stash: {shown or found}.")
-        if secrets := secrets_of(action.campaign, loot.goods):
-            names = listed(map(str, secrets.values()))
-            outcome.note(f"Secret, and in the stash for you alone to hand out: {names}.", "", RM)
-        outcome.update(actors[0], belongings.pooled(trade, actors[0].sheet, loot.goods))
-        return outcome
-
-    return _deal(action, [stash_of(action.campaign)], rule, secret=not shown)
-
-
 def insist_awake(action: Action, actor: Actor[Any]) -> None:
-    if not (condition := GAMES[action.campaign.game].system.condition(actor.sheet)).able:
+    if not (condition := action.system.condition(actor.sheet)).able:
         action.context.object("cannot-act", f"{actor.name} is {condition.word}.")
 
 
-def _deal(
-    action: Action,
-    holders: Sequence[Holder],
-    rule: Callable[[Sequence[Actor[Any]]], Outcome[Any]],
-    *,
-    secret: bool = False,
-) -> Entry:
+def _actors(action: Action, holders: Sequence[Holder]) -> list[Actor[Any]]:
     """To the rules, the stash is an actor whose sheet is its goods."""
     table = TableState.of(action.campaign)
-    rows = [table.own(each) if isinstance(each, Character) else each for each in holders]
-    outcome = rule(
-        [table.actor(r) if isinstance(r, Character) else Actor(r.key, NAME, r.goods) for r in rows]
-    )
-    for stash in (row for row in rows if isinstance(row, Store)):
+    return [
+        table.actor(h) if isinstance(h, Character) else Actor(h.key, NAME, h.goods) for h in holders
+    ]
+
+
+def _log(
+    action: Action, outcome: Outcome[Any], holders: Sequence[Holder], *, secret: bool = False
+) -> Entry:
+    """A `secret` thing is told only to those who gave and took it."""
+    table = TableState.of(action.campaign)
+    for stash in (row for row in holders if isinstance(row, Store)):
         if stash.pk is None:
             # Outside the log, so that undoing the first deposit does not undo all that followed.
             stash.save()
         stash.goods = outcome.actors.pop(stash.key).sheet
         action.change(stash)
-    cast = [row for row in rows if isinstance(row, Character)]
+    cast = [row for row in holders if isinstance(row, Character)]
     seen = not secret and all(table.audience_for(each) == Audience.PUBLIC for each in cast)
-    keys = [each.key for each in cast]
+    keys = keys_of(cast)
     log: dict[str, Any] = {"audience": Audience.PUBLIC if seen else Audience.PRIVATE}
     if len(holders) == 2 and cast:
         log["event"] = Acted(keys[0], tuple(keys[1:]))
-    return table.record(action, EntryKind.GIFT, outcome, cast, readers=keys, **log)
+    return record(action, EntryKind.GIFT, outcome, cast, readers=keys, **log)

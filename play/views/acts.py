@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
+from campaigns import command_views
 from campaigns.access import acting
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
@@ -13,10 +14,10 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
 from common.forms import Form, posted, previewed, submitted
-from play.access import playing
+from play.access import keys_of, playing
 from play.forms import AimForm, party_field
 from play.table import TableState
-from play.trade.stash import share_coins
+from play.trade.stash import HandOutCoins
 from rules.refusal import Refusal
 
 AimT = TypeVar("AimT", bound=AimForm)
@@ -110,12 +111,13 @@ def coins(request: HttpRequest, viewer: Viewer, most: int) -> HttpResponse:
         widget=forms.NumberInput({"autofocus": True}),
     )
     form.fields["split"] = forms.BooleanField(label="Split it between them", required=False)
-
-    def share(action: Action, who: Sequence[Character]) -> Entry:
+    form.fields["who"] = party_field(TableState.of(viewer.campaign), "To")
+    if form.is_valid():
         data = form.cleaned_data
-        return share_coins(action, who, data["coins"], split=data["split"])
-
-    return hand_out(request, viewer, form, share, "Hand out coins", "Hand out")
+        command = HandOutCoins(keys_of(data["who"]), data["coins"], data["split"])
+        if command_views.submit(request, viewer, form, command):
+            return done(request, viewer)
+    return dialog(request, viewer, form, "Hand out coins", "Hand out")
 
 
 def award_xp(

@@ -22,6 +22,7 @@ from games.talishar import sample as talishar
 from play import effects
 from play.combat import rounds
 from play.models import Encounter
+from play.table import TableState
 from rules.talishar import arms
 from samples.stage import Stage
 
@@ -64,11 +65,9 @@ def _fighting(party: Sequence[talishar.Hero], foes: dict[str, int], effect: str 
         talishar.create_hero(stage, player, hero)
     stage.begin("The goblin camp", foes)
     if effect:
-        with stage.acting() as (action, table):
-            bearers = list(table.fighting().characters.values())
-            effects.lay(action, bearers, stage.shelves["effect"][effect])
-    with stage.acting() as (action, table):
-        rounds.new_round(action, table.fighting())
+        everyone = TableState(stage.campaign).fighting().fight.order
+        stage.send(stage.rm, effects.LayEffect(everyone, effect))
+    stage.send(stage.rm, rounds.NewRound())
     return stage.campaign
 
 

@@ -197,7 +197,7 @@ def test_what_every_game_can_do_is_undone_exactly(game, sample):
         lambda: sample.fills(rm, f"{slug}-attack", hero),
         lambda: sample.fills(rm, f"{slug}-wound", hero),
         lambda: rm.does("round-new"),
-        lambda: rm.does("fight-end", sample.fight),
+        lambda: rm.does("fight-end", sample.fight, blows="drop", effects="end"),
         lambda: rm.does("clock", amount=30),
     ]
     done = []

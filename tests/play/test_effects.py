@@ -97,7 +97,7 @@ def test_a_month_is_one_entry_and_one_undo(cast):
 def test_ending_a_fight_asks_about_the_rounds_that_are_left(skirmish, choice, left):
     cast = skirmish
     cast.rm.does("effects", who=cast.mage.key, effect="poisoned")
-    asked = cast.rm.is_refused("fight-end", cast.fight, verb="ask")
+    asked = cast.rm.is_refused("fight-end", cast.fight)
     assert "Effects on Ilva have rounds left" in asked
     assert "Ilva: Poisoned, 2 damage a round, for 3 rounds." in asked
     cast.rm.does("fight-end", cast.fight, effects=choice)

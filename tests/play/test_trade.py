@@ -71,7 +71,7 @@ def test_what_the_fallen_had_is_offered_to_the_rm_alone_and_once(skirmish, verb,
     assert "3 coins" not in cast.ana.read("table")
     loot = cast.campaign.stores.get(status="loot")
     for _ in range(2):
-        cast.rm.does("loot", loot, verb=verb)
+        cast.rm.does("loot", loot, **({verb: "on"} if verb else {}))
     assert coins(cast) == [15, 10, found]
 
 
@@ -83,7 +83,7 @@ def test_a_shop_asks_its_mark_up_and_pays_half(cast):
     assert "does not sell" in cast.ana.is_refused("shop", shop, buy="gear:rope")
     cast.ana.post("shop", shop, sell="weapon:hand axe")
     assert coins(cast)[0] == 15 - 11 + 3
-    cast.rm.does("shop-door", shop, verb="close")
+    cast.rm.does("shop-door", shop, status="closed")
     assert "closed" in cast.ana.is_refused("shop", shop, sell="weapon:short sword")
 
 

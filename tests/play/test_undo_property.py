@@ -117,7 +117,7 @@ def effects_and_trade(m, looted, *fell):
         move("stash-take", query=potion, to=m.friend.key),
         move("use", m.friend, query=potion, target=m.hero.key),
         move("shop", shop, sell="gear:antidote"),
-        move("shop-door", shop),
+        move("shop-door", shop, status="closed"),
         move("clock", amount=24),
     ]
 

@@ -46,7 +46,7 @@ def play_on(cast):
         assert character.name in rm.read("sheet", character)
     rm.does("round-new")
     rm.does("undo", cast.last)
-    rm.does("fight-end", cast.fight)
+    rm.does("fight-end", cast.fight, blows="drop", effects="end")
     rm.does("clock", preset=10 * WEEK)
 
 

@@ -43,7 +43,7 @@ class Secrets:
         rm.does("round-new")
         rm.does("overrule", blow, words="It glances off.")
         rm.does("undo", self.cast.last)
-        rm.does("fight-end", world.keys["fight"])
+        rm.does("fight-end", world.keys["fight"], blows="drop", effects="end")
         rm.does("clock", amount=2)
         rm.does("night-end", world.keys["night"], recap=self.recap())
         self.keys.pop("foe")  # Its fight is over.

@@ -163,7 +163,7 @@ PLAY = [
     form("fight-add", RM, "{fight}", data={"others": "{npc}"}),
     button("fight-start", RM, "{prepared}"),
     button("fight-pause", RM, "{fight}"),
-    button("fight-end", RM, "{fight}"),
+    button("fight-end", RM, "{fight}", data={"blows": "drop", "effects": "end"}),
     button("fight-discard", RM, "{prepared}"),
     form("combatant", OWNER, "{fight} {hero}", data={"conditions": "prone"}),
     button("combatant-declare", OWNER, "{fight} {hero}", data={"action": "{weapon}"}),
@@ -184,7 +184,7 @@ PLAY = [
     form("shops", RM),
     form("shop", MEMBERS, "{shop}", data={"buy": "gear:rope"}),
     form("shop-edit", RM, "{shop}"),
-    button("shop-door", RM, "{shop}"),
+    button("shop-door", RM, "{shop}", data={"status": "closed"}),
 ]
 
 BOX = {"x": "10", "y": "10", "width": "90", "height": "90"}

@@ -170,7 +170,7 @@ def fight(night):
         lambda: rm.does(f"{night.game}-check", hidden[0], **CHECKS[night.game]),
         lambda: rm.does("combatant-remove", cast.fight, hidden[0]),
     )
-    night.openly(rm, "fight-end", cast.fight)
+    night.openly(rm, "fight-end", cast.fight, blows="drop", effects="end")
     night.openly(rm, "night-end", cast.campaign.nights.get(), recap="It was quiet.")
     night.look_round()
 

@@ -16,7 +16,6 @@ from games.talislanta.forms import AnswerForm, CheckForm
 from play import calls
 from play.access import playing
 from play.table import TableState
-from play.views.calls import wanted
 from play.views.log import rolled
 
 
@@ -49,7 +48,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def terms(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """The GM's difficulty or opposing ability for an intent."""
-    waiting = [call for call in wanted(viewer, key) if not calls.particulars(call).ready]
+    waiting = [call for call in calls.wanted(viewer, key) if not calls.particulars(call).ready]
     if not waiting:
         return done(request, viewer, "That intent has been answered or taken back.")
     table, character, intent = (

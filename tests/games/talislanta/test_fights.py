@@ -86,7 +86,7 @@ def test_down_dead_revived_and_rested(cast):
     assert cast.ana.post("talislanta-wound", cast.guard, points=9, verb="heal").status_code == 403
 
 
-@pytest.mark.parametrize(("choice", "left"), [("land", 0), ("drop", 4), ("", 4)])
+@pytest.mark.parametrize(("choice", "left"), [("land", 0), ("drop", 4)])
 def test_one_whom_a_waiting_blow_would_fell_does_not_act(skirmish, faces, choice, left):
     gm, robber = skirmish.rm, skirmish.robber
     gm.does("talislanta-wound", robber, points=10)
@@ -94,7 +94,7 @@ def test_one_whom_a_waiting_blow_would_fell_does_not_act(skirmish, faces, choice
     strike(skirmish)
     assert "Creatures act" not in gm.read("table")
     assert "must first rule on the blow" in gm.is_refused("round-creatures")
-    assert "could fell Toll robber" in gm.is_refused("fight-end", skirmish.fight, verb="ask")
+    assert "could fell Toll robber" in gm.is_refused("fight-end", skirmish.fight)
     gm.does("fight-end", skirmish.fight, blows=choice)
     assert hit_points(skirmish, robber) == left
     assert "will rule" not in skirmish.ana.read("table")

@@ -1,6 +1,6 @@
-"""Logging an outcome with all that falls due because it moved the clock or the turn.
+"""Logging an outcome at the table, with what falls due because the clock or the turn moved.
 
-It goes into the same entry, so that one undo takes all of it back.
+Both go into one entry, so that one undo takes all of it back.
 """
 
 from collections.abc import Iterable
@@ -16,42 +16,59 @@ from characters.models import Character
 from characters.signals import time_passed
 from play.combat.lineup import Lineup
 from play.models import Encounter
+from play.table import TableState
 from rules import ticking
 from rules.outcome import Outcome
 from rules.report import RM
 
+# These only manage a fight. Any other kind that is logged with a lineup is a combatant's move.
+BOOKKEEPING = (EntryKind.FIGHT, EntryKind.ROUND, EntryKind.TURN)
+
 
 def record(
     action: Action,
-    lineup: Lineup | None,
     kind: EntryKind,
     outcome: Outcome[Any],
-    cast: Iterable[Character],
+    cast: Iterable[Character] = (),
     event: Event = NOTED,
+    *,
+    lineup: Lineup | None = None,
     **log: Any,
 ) -> Entry:
-    """`lineup` is the fight whose turn it may have moved."""
-    cast = list(cast)
+    """Store the sheets that a rule left, and log it. `cast` is whom it concerns.
+
+    Pass the `lineup` of a fight that you have changed. `log` goes on to `Action.log`.
+    """
+    cast, table = list(cast), TableState.of(action.campaign)
+    fight = lineup or table.lineup
+    log.setdefault("shown", [c.key for c in cast if not (fight and fight.is_hidden(c.key))])
+    if lineup:
+        action.change(lineup.encounter)
+        if kind not in BOOKKEEPING:
+            action.read(lineup.encounter, "status", *(each.key for each in cast))
+            action.affect(lineup.encounter, "blows")
+    elif table.ends_turn(outcome):
+        lineup = table.lineup
     rows = (lineup.characters if lineup else {}) | {each.key: each for each in cast}
     if outcome.seconds:
         _pass_time(action, outcome, rows)
     ticks = turn_moves(action, lineup, outcome) if lineup else Outcome("")
-    # What the whole table must hear of cannot go into an entry that is kept from it.
-    apart = ticks.actors or ticks.parts
-    if log.get("audience", Audience.PUBLIC) == Audience.PUBLIC or not apart:
+    # Effects that tick as the turn passes concern everyone, so a hidden entry cannot hold them.
+    apart = (ticks.actors or ticks.parts) and log.get("audience") not in (None, Audience.PUBLIC)
+    if not apart:
         outcome.absorb(ticks)
-        return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
     entry = outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
-    action.follow(entry)
-    ticks.title = "The turn passes"
-    told = any(part.seen_by != RM for part in ticks.parts)
-    audience = Audience.PUBLIC if told else Audience.SECRET
-    outcomes.record(action, EntryKind.TURN, ticks, [], others=rows, audience=audience)
+    if apart:
+        action.follow(entry)
+        ticks.title = "The turn passes"
+        told = any(part.seen_by != RM for part in ticks.parts)
+        audience = Audience.PUBLIC if told else Audience.SECRET
+        outcomes.record(action, EntryKind.TURN, ticks, [], others=rows, audience=audience)
     return entry
 
 
 def turn_moves(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome[Any]:
-    """What ticks and ends, given the sheets as `outcome` leaves them."""
+    """The effects that tick or end as the turn passes, on the sheets that `outcome` leaves."""
     if not lineup.encounter.is_running:
         return Outcome("")
     actors = {
@@ -76,7 +93,7 @@ def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]
     for character in rows.values():
         action.read(character, "dates")
     actors = [outcome.latest(character.actor()) for character in rows.values()]
-    # A round's own seconds end nothing that is waiting to count rounds.
+    # Effects that last for rounds are counted by turns, so a round's seconds must not end them.
     a_round = outcome.seconds <= action.system.round_seconds
     counting = list(rows) if a_round else orders.get(campaign.fight, ())
     for players in (True, False):

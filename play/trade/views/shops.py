@@ -1,22 +1,21 @@
 """Keeping shops, and shopping."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import send, submit
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
 from characters.models import Character
 from common.forms import posted, removing, verb
 from common.pickers import LONGEST_SEARCH, SHOWN
 from play.models import Store
 from play.trade import shops
 from play.trade.forms import DealForm, NewShopForm, StockForm
-from play.trade.views import customers, trade_or_404
+from play.trade.stash import customers, trade_of
 from play.trade.wares import wares_of
 from rules import belongings
 from rules.belongings import Lot, Trade
@@ -38,12 +37,11 @@ class Offer(NamedTuple):
 
 @rm_view
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    trade_or_404(viewer)
+    trade_of(viewer.campaign)
     form = NewShopForm(posted(request))
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            opened = verb(request) != "closed"
-            shops.found(action, **form.cleaned_data, opened=opened)
+        opened = verb(request) != "closed"
+        if submit(request, viewer, form, shops.CreateShop(**form.cleaned_data, opened=opened)):
             return done(request, viewer, back="" if opened else request.path)
     kept = viewer.campaign.stores.shops()
     return dialog(request, viewer, form, "Shops", template="play/trade/shops.html", shops=kept)
@@ -51,41 +49,29 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    store, wares = _shop(viewer, key), wares_of(viewer.campaign)
+    store, wares = shops.shop_of(viewer, key), wares_of(viewer.campaign)
     initial = {"name": store.name, "markup": store.goods.markup}
     secret = wares_of(viewer.campaign, secret=True)
     form = StockForm(wares, secret, data=posted(request), initial=initial)
     if removing(request):
-        with acting(request, viewer) as action:
-            shops.remove(action, store)
-        return undoable(request, action)
+        return undoable(request, send(request, viewer, shops.RemoveShop(key)))
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            data, dropped = form.cleaned_data, request.POST.get("drop", "")
-            shops.revise(action, store, data["name"], data["markup"])
-            shops.restock(action, store, dict.fromkeys(data["wares"], data["count"]), dropped)
-            if not dropped:
+        command = shops.EditShop(key, **form.cleaned_data, drop=request.POST.get("drop", ""))
+        if result := submit(request, viewer, form, command):
+            if not command.drop:
                 return done(request, viewer)
-            form = StockForm(
-                wares, secret, initial={"name": store.name, "markup": store.goods.markup}
-            )
-    stock = _for_sale(trade_or_404(viewer), store, wares, None)
+            store = result.value
+            form = StockForm(wares, secret, initial={"name": store.name, "markup": command.markup})
+    stock = _for_sale(trade_of(viewer.campaign), store, wares, None)
     template = "play/trade/stock.html"
     return dialog(request, viewer, form, store.name, "Save", template, stock=stock, removable=True)
-
-
-@rm_view
-@require_POST
-def door(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    with acting(request, viewer) as action:
-        shops.set_open(action, _shop(viewer, key), opened=verb(request) == "open")
-    return done(request, viewer)
 
 
 @member_view
 def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """It stays open after a deal, and shows the purse and the stock as they then are."""
-    trade, store, held = trade_or_404(viewer), _shop(viewer, key), customers(viewer)
+    trade, held = trade_of(viewer.campaign), customers(viewer)
+    store = get_object_or_404(viewer.campaign.stores.shops(), key=key)
     if not (store.is_open or viewer.is_rm):
         raise Refusal("That shop is closed.")
     asked = request.GET.get("for")
@@ -94,9 +80,12 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Http404
     form, news = DealForm(posted(request)), ""
     wares = wares_of(viewer.campaign)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            news = _deal(action, store, customer, form.cleaned_data, wares)
+    if form.is_valid() and customer is None:
+        form.add_error(None, "Make a character first.")
+    if customer and form.is_valid():
+        command = form.command(key, customer.key)
+        if result := submit(request, viewer, form, command):
+            news, store = result.value.report.title, shops.shop_of(viewer, key)
     typed = request.POST.get("q", request.GET.get("q", ""))[:LONGEST_SEARCH]
     offers, words = _for_sale(trade, store, wares, customer), fold(typed).split()
     return dialog(
@@ -116,27 +105,6 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         wanted=_wanted(trade, wares, customer) if customer else [],
         selling=bool(request.POST.get("sell")),
     )
-
-
-def _deal(
-    action: Action,
-    store: Store,
-    customer: Character | None,
-    data: dict[str, Any],
-    wares: Wares,
-) -> str:
-    if customer is None:
-        raise Refusal("Make a character first.")
-    if not data["sell"]:
-        return shops.buy(action, store, customer, data["buy"]).report.title
-    lot = belongings.lots(customer.sheet).get(data["sell"])
-    number = data["number"] or (lot and sold_at_once(wares, lot).quantity)
-    return shops.sell(action, store, customer, data["sell"], number).report.title
-
-
-def _shop(viewer: Viewer, key: str) -> Store:
-    """Players know of no shop that has never opened, since its key is never sent to them."""
-    return get_object_or_404(viewer.campaign.stores.shops(), key=key)
 
 
 def _for_sale(trade: Trade, store: Store, wares: Wares, customer: Character | None) -> list[Offer]:

@@ -1,0 +1,129 @@
+"""What a game's commands share: looking up who acts and on whom, and logging what came of it.
+
+A command's `run` makes a `Move`, passes its `actor` and `targets` to a rule, and logs the outcome.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from campaigns.game import GAMES
+from campaigns.log.events import Acted, Decided, EntryKind
+from campaigns.models import Audience, Entry
+from campaigns.writing import Action
+from characters.models import Character
+from play.access import keys_of, pick, playing
+from play.checks import log_check
+from play.combat import rounds
+from play.recording import record
+from play.table import TableState
+from rules.outcome import Outcome
+from rules.refusal import Refusal
+
+
+class Move:
+    """By a character whom the viewer holds, on any `targets` whom the viewer can see.
+
+    `character` and `others` are the rows. `actor` and `targets` are the same for the rules.
+    """
+
+    def __init__(self, action: Action, key: str, targets: Sequence[str] = ()) -> None:
+        self.action = action
+        self.table, self.character = playing(action.viewer, key)
+        self.others = pick(targets, self._in_reach()) if targets else []
+        self.actor, self.targets = self.table.actor(self.character), self.table.actors(self.others)
+        self.cast = [self.character, *self.others]
+        self.event = Acted(key, tuple(keys_of(self.others)))
+
+    def _in_reach(self) -> Iterable[Character]:
+        return [*self.table.present(self.action.viewer), self.character]
+
+    def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
+        """With no `audience`, it is public if the players can see anyone in it."""
+        readers = [self.action.member.key, self.character.key]
+        log: dict[str, Any] = {"audience": audience or self._audience(), "readers": readers}
+        return record(self.action, kind, outcome, self.cast, self.event, **log)
+
+    def log_check(self, outcome: Outcome[Any], audience: str = Audience.PUBLIC) -> Entry:
+        """A roll that can be hidden now and revealed later."""
+        return log_check(self.action, outcome, self.cast, audience)
+
+    def log_decision(self, kind: EntryKind, outcome: Outcome[Any]) -> Entry:
+        """The RM settles what a result left open. A ruling on that result takes this back."""
+        self.action.read(self.character, "vitals")
+        event = Decided(self.character.key)
+        return record(self.action, kind, outcome, self.cast, event, audience=self._audience())
+
+    def _audience(self) -> str:
+        each = [self.table.audience_for(character) for character in self.cast]
+        return Audience.PUBLIC if Audience.PUBLIC in each else each[0]
+
+
+class Turn(Move):
+    """A move in the fight that is on. It objects if it is not their turn, or they cannot act.
+
+    `means` is the weapon or power, which must be what they declared for the round.
+    """
+
+    def __init__(
+        self, action: Action, key: str, targets: Sequence[str] = (), means: str = ""
+    ) -> None:
+        super().__init__(action, key, targets)
+        self.lineup, self.means = self.table.fighting(), means
+        if key not in self.lineup.characters:
+            raise Refusal(f"{self.character.name} is not in this fight.", "not-fighting")
+        context, game, name = action.context, GAMES[action.campaign.game], self.actor.name
+        if not self.lineup.fight.round:
+            context.object("not-begun", "The first round has not begun.")
+        elif key in self.lineup.lurking():
+            if self.lineup.fight.combatants[key].acted:
+                context.object("not-your-turn", "Someone unseen has acted already this round.")
+        elif self.lineup.current() != key:
+            context.object("not-your-turn", f"It is not {name}'s turn.")
+        rounds.insist_free(game, context, self.actor)
+        if means and (declared := rounds.held_to(self.lineup, self.character)) not in ("", means):
+            label = game.actions(context.house, self.actor.sheet)[declared]
+            what = label if self.character.kind == Character.Kind.PLAYER else "something else"
+            context.object("declared-otherwise", f"{name} declared {what} for this round.")
+
+    def _in_reach(self) -> Iterable[Character]:
+        return [*self.table.fighting().seen_by(self.action.viewer), self.character]
+
+    def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
+        """A turn is always public. Logging ends it, unless they acted out of turn."""
+        lineup, key = self.lineup, self.character.key
+        if key == lineup.current() or key in lineup.lurking():
+            lineup.end_turn(key, lineup.able(outcome.actors))
+        return record(self.action, kind, outcome, self.cast, self.event, lineup=lineup)
+
+
+class AttackTurn(Turn):
+    """A turn against others who are alive. It is remembered, so that one tap can repeat it."""
+
+    def _in_reach(self) -> Iterable[Character]:
+        if not self.table.is_fighting(self.character):
+            raise Refusal(f"{self.character.name} is not in this fight.", "not-fighting")
+        return self.table.fighting().targets_for(self.action.viewer, self.character.key)
+
+    def log_attack(self, outcome: Outcome[Any], level: int | None = None) -> Entry:
+        """`level` is that of a power which was used below its own."""
+        lineup, key, targets = self.lineup, self.character.key, self.event.targets
+        if not any(lineup.opposes(key, target) for target in targets):
+            outcome.side = "neither"  # So that a hit on a friend is not coloured as a success.
+        lineup.fight = lineup.fight.changing(key, action=self.means, targets=targets, level=level)
+        return self.log(EntryKind.ATTACK, outcome)
+
+
+def move_or_turn(action: Action, key: str, targets: Sequence[str] = (), means: str = "") -> Move:
+    """For what can be done at any time, but takes the turn of someone who is fighting."""
+    lineup = TableState.of(action.campaign).lineup
+    if lineup and key in lineup.characters:
+        return Turn(action, key, targets, means)
+    return Move(action, key, targets)
+
+
+def insist_can_rest(action: Action) -> None:
+    action.read(action.campaign, "fight")
+    if action.campaign.fight:
+        action.context.object(
+            "in-a-fight", "Nobody can rest during a fight. End it or pause it first."
+        )
