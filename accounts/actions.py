@@ -42,7 +42,7 @@ def vacancies(user: User) -> list[Vacancy]:
 
 
 def delete(user: User, heirs: Mapping[int, User] | None = None) -> None:
-    """`heirs` has, by the id of each of its `vacancies`, who is to fill it."""
+    """`heirs` maps the id of each of the user's `vacancies` to whoever is to fill it."""
     user_id = user.pk
     with transaction.atomic():
         hosts = list(User.objects.filter(is_host=True).select_for_update())

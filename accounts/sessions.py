@@ -33,7 +33,7 @@ _user = Lookup(lambda: User.objects.filter(pk=given("pk")))
 _user_if_unchanged = Lookup(
     lambda: User.objects.filter(Exists(_live().filter(session_data=given("data"))), pk=given("pk"))
 )
-# By key, each session's data and user when it was last read, so that one query can confirm both.
+# Each session's data and user id as last read, by key, so that one query can confirm both.
 _last_read: LRUCache[str, tuple[str, int]] = LRUCache(MOST_REMEMBERED)
 _lock = Lock()
 
@@ -70,7 +70,7 @@ class AuthenticationMiddleware(middleware.AuthenticationMiddleware):
 
 
 def user_of(session: SessionStore) -> Any:
-    """Anything but a session in good order is left to Django."""
+    """A fast path for a valid session. Every other case goes to Django's `get_user`."""
     pk, proof = int(session.get(auth.SESSION_KEY, 0)), session.get(auth.HASH_SESSION_KEY, "")
     user = pk and (session.users.get(pk) or _user(pk=pk))
     if user and constant_time_compare(proof, user.get_session_auth_hash()):
@@ -81,7 +81,7 @@ def user_of(session: SessionStore) -> Any:
 
 
 def users_of(keys: Sequence[str]) -> list[int | None]:
-    """Who is signed in with each of a crowd's sessions, in two queries."""
+    """The id of the user of each session key, or None, in two queries."""
     stored = Session.objects.filter(pk__in=[*filter(str.isalnum, keys)], expire_date__gt=Now())
     sessions = {
         key: SessionStore(key, data) for key, data in stored.values_list("pk", "session_data")

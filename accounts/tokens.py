@@ -9,7 +9,7 @@ class ResetTokens(PasswordResetTokenGenerator):
 
     def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
         assert isinstance(user, User)
-        # With none counted, a link from before the count was kept still works.
+        # A count of 0 adds nothing, so that links made before the field existed still work.
         issued = f":{user.reset_links}" if user.reset_links else ""
         return super()._make_hash_value(user, timestamp) + issued
 

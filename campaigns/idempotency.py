@@ -1,4 +1,4 @@
-"""One-time keys: a form that arrives twice acts once, and is given the same answer.
+"""Idempotency keys: a form that arrives twice acts once, and is given the same answer.
 
 A form's key is its field `once`. Sent again with anything in it changed, it is another request.
 """
@@ -17,8 +17,8 @@ from campaigns.models import Receipt
 from common import sql
 
 KEPT = timedelta(days=2)
-# How long to wait for the first sending's answer, before taking its process for dead.
-PATIENCE, PATIENCE_WITH_FILES = timedelta(seconds=15), timedelta(minutes=3)
+# How long a repeat waits for the first request's answer, before assuming that its process died.
+TIMEOUT, TIMEOUT_WITH_FILES = timedelta(seconds=15), timedelta(minutes=3)
 PAUSE_SECONDS = 0.1
 LONGEST_BODY = 2**16
 
@@ -26,7 +26,7 @@ _receipt = sql.Lookup(lambda: Receipt.objects.filter(pk=sql.given("digest")))
 
 
 def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-    """For a view that waits its turn in a transaction, so that its receipt commits with it."""
+    """For a view that holds the campaign's lock. Its receipt commits in the same transaction."""
     if not (digest := _digest(request)):
         return view()
     if receipt := _receipt(digest=digest):
@@ -37,18 +37,21 @@ def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> Ht
     return response
 
 
-class OnceMiddleware(MiddlewareMixin):
-    """For every view that does not say it `keeps_receipts`."""
+class IdempotencyMiddleware(MiddlewareMixin):
+    """For views that do not call `under_lock`, which are marked `keeps_receipts`."""
+
+    # With an inner middleware that is synchronous, Django runs all the outer ones in one thread.
+    async_capable = False
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
         if hasattr(view, "keeps_receipts") or not (digest := _digest(request)):
             return None
-        patience = PATIENCE_WITH_FILES if request.FILES else PATIENCE
+        timeout = TIMEOUT_WITH_FILES if request.FILES else TIMEOUT
         while True:
             receipt, ours = Receipt.objects.get_or_create(pk=digest)
             if receipt.status:
                 return _repeated(receipt)
-            abandoned = Receipt.objects.filter(pk=digest, at__lt=timezone.now() - patience)
+            abandoned = Receipt.objects.filter(pk=digest, at__lt=timezone.now() - timeout)
             if ours or abandoned.update(at=timezone.now()):
                 request.META[__name__] = digest
                 return None
@@ -79,7 +82,7 @@ def _digest(request: HttpRequest) -> str:
 
 
 def _answer(response: HttpResponseBase) -> dict[str, Any] | None:
-    """Of a request that was carried out. A page is a form again, or a preview, and is not kept."""
+    """What to store of a successful response. HTML is a form with errors or a preview: not done."""
     if not isinstance(response, HttpResponse) or response.status_code >= 400:
         return None
     is_page = response.content and response.get("Content-Type", "").startswith("text/html")

@@ -16,8 +16,8 @@ from common import jinja, sections
 MOST_KEPT = 2**20  # Characters of pieces, in each process.
 
 
-class Setting(Protocol):
-    """A campaign. Models know their games, and games their panels, so this names no model."""
+class CampaignLike(Protocol):
+    """Importing `Campaign` would be circular: models import games, which import panels."""
 
     @property
     def pk(self) -> int: ...
@@ -38,7 +38,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     game: str
 
     @classmethod
-    def within(cls, campaign: Setting, **fields: Any) -> Self:
+    def within(cls, campaign: CampaignLike, **fields: Any) -> Self:
         return cls(campaign_id=campaign.pk, game=campaign.game, **fields)
 
     @property
@@ -77,5 +77,5 @@ def _divide(panel: Panel) -> sections.Divided:
 
 @cached(LRUCache(MOST_KEPT, len), key=lambda facts, draw: facts, lock=Lock())
 def piece(facts: bytes, draw: Callable[[], str]) -> str:
-    """Part of a panel, which is drawn again only when its facts are new."""
+    """Cache the HTML of part of a panel, under the `facts` that it shows."""
     return draw()

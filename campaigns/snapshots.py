@@ -97,14 +97,14 @@ LATEST = part(
 )
 
 
-def campaign_now(campaign_id: int, heard: int | None = None) -> Campaign | None:
+def campaign_now(campaign_id: int, announced: int | None = None) -> Campaign | None:
     """A read-only campaign, pinned to a current snapshot so that its parts need no query.
 
-    `heard` is the revision in the latest NOTIFY, if it had one. A snapshot at it needs no check.
+    A snapshot whose revision is the one `announced` in the latest NOTIFY needs no check.
     """
     with _lock:
         snapshot = _snapshots.get(campaign_id)
-    if not snapshot or snapshot.campaign.revision != heard:
+    if not snapshot or snapshot.campaign.revision != announced:
         if not (snapshot := _refreshed(campaign_id)):
             return None
         _keep_on_commit(snapshot)

@@ -19,7 +19,7 @@ def attachment(name: str, extension: str) -> dict[str, str]:
 def download(
     request: HttpRequest, chunks: Iterator[bytes], name: str, extension: str, content_type: str
 ) -> StreamingHttpResponse:
-    # Given the other kind of iterator than its server's, Django would gather it all in a list.
+    # Django buffers a whole sync iterator under ASGI, and a whole async one under WSGI.
     content = _one_by_one(chunks) if isinstance(request, ASGIRequest) else chunks
     return StreamingHttpResponse(content, content_type, headers=attachment(name, extension))
 

@@ -1,4 +1,4 @@
-"""The statements of every roll, move and import, which the ORM is slower to word than to run.
+"""The statements of every roll, move and import, which take the ORM longer to build than to run.
 
 Anything else should use the ORM as usual.
 """
@@ -34,7 +34,7 @@ class _Given(NamedTuple):
 
 
 def given(name: str, sql: str = "%s") -> RawSQL:
-    """Stands in a queryset for a value that comes each time it is run."""
+    """A named placeholder in a queryset, whose value is given each time that it is run."""
     return RawSQL(sql, [_Given(name)] * sql.count("%s"))
 
 
@@ -67,7 +67,7 @@ class Lookup(Generic[ModelT]):
 
 
 def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-    """Postgres keeps the statement's plan, which it never does for Django's own cursors."""
+    """Run it as a prepared statement, which Django's own cursors never do."""
     db = connections[DEFAULT_DB_ALIAS]
     db.ensure_connection()
     # Django could not log the text of a statement that was prepared.
@@ -84,11 +84,11 @@ def _numbered(sql: str, count: int) -> str:
 
 
 def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
-    """A `values_list` of plain columns, as it comes. Nothing else may be asked meanwhile."""
+    """Stream a `values_list` of plain columns. The connection can run nothing else meanwhile."""
     connection.ensure_connection()
     cursor = psycopg.Cursor(connection.connection)
     with cursor, connection.wrap_database_errors, suppress(EmptyResultSet):
-        # With its values apart it would get a generic plan, which sorts every row before the first.
+        # With bound parameters it would get a generic plan, which sorts every row before the first.
         statement = psycopg.ClientCursor(cursor.connection).mogrify(*rows.query.sql_with_params())
         yield from cursor.stream(statement, binary=True, size=STREAMED)
 
@@ -164,7 +164,7 @@ def new_ids(model: type[models.Model], count: int) -> list[int]:
 def copying(model: type[models.Model]) -> Iterator[Callable[[dict[str, Any]], None]]:
     """Gives a function that inserts a row, by its fields' `attname`s and with one of `new_ids`.
 
-    Postgres stores each while the next is made. Nothing else may be asked of it meanwhile.
+    Postgres stores each while the next is made. The connection can run nothing else meanwhile.
     """
     meta = model._meta
     fields = meta.concrete_fields

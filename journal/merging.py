@@ -1,4 +1,4 @@
-"""Two people's edits to one text, made into one that loses neither."""
+"""A three-way merge, by lines, of two people's edits to one text."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -83,7 +83,7 @@ def contrast(mine: str, theirs: str) -> Merged:
 
 
 def opcodes(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
-    """As difflib gives them. Its time grows faster than the lines, so it gets a bounded share."""
+    """difflib's opcodes. It is quadratic, so a very long changed span is one replacement."""
     head = alike(old, new)
     tail = alike(old[head:][::-1], new[head:][::-1])
     a, b = old[head : len(old) - tail], new[head : len(new) - tail]
@@ -98,12 +98,12 @@ def opcodes(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, in
 
 
 def alike(old: Sequence[str], new: Sequence[str]) -> int:
-    """How much of their starts they have in common."""
+    """The length of their common prefix."""
     return sum(1 for _ in takewhile(bool, map(eq, old, new)))
 
 
 def _with_ticks(base: list[str], mine: list[str], theirs: list[str]) -> list[str] | None:
-    """A step's box and its words are merged apart, so that a tick survives a rewording."""
+    """Merge a task's checkbox and its text separately, so that a tick survives a rewording."""
     if not len(base) == len(mine) == len(theirs):
         return None
     merged = []

@@ -122,7 +122,9 @@ class MoveToken(Command, tag="token.move"):
         token.moves += public
         sql.save({token: ["x", "y", "moves"]})
         if public:
-            notify.flash(action.campaign.pk, {"moved": {token.key: (*token.point, token.moves)}})
+            notify.broadcast(
+                action.campaign.pk, {"moved": {token.key: (*token.point, token.moves)}}
+            )
         # The map's Undo leaves players' moves alone.
         if is_undoable := viewer.is_rm and token.point != (x, y):
             board.scene.add_stroke(action.member, Verb.MOVE, tokens={token.pk: {"x": x, "y": y}})

@@ -25,7 +25,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Back often leads here from something just ended or removed, so it offers the way on."""
+    """The Back button often leads here after a deletion, so the page offers a link onwards."""
     match, campaign = request.resolver_match, None
     if match and "campaign_id" in match.kwargs and request.user.is_authenticated:
         seats = Member.objects.present().filter(user=request.user)

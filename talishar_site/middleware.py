@@ -49,7 +49,7 @@ class GZipTextMiddleware(GZipMiddleware):
 
 
 class NulMiddleware(MiddlewareMixin):
-    """Postgres cannot even look for a NUL, so a request that has it do so is a bad one."""
+    """Postgres rejects a NUL even in a lookup. Answer 400 if the request had one, and not 500."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, DataError):

@@ -54,7 +54,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "common.heavy.scheduler.middleware",
     "common.heavy.progress.middleware",
-    "common.heavy.fair_share.ShareMiddleware",
+    "common.heavy.fair_share.FairShareMiddleware",
     "talishar_site.middleware.DeletedCampaignMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -65,7 +65,7 @@ MIDDLEWARE = [
     "talishar_site.limits.RateLimitMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "talishar_site.middleware.NulMiddleware",
-    "campaigns.idempotency.OnceMiddleware",
+    "campaigns.idempotency.IdempotencyMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "talishar_site.urls"
@@ -84,7 +84,6 @@ DATABASES = {"default": environment.database(Cluster(DATA_DIR).url())}
 # Set by `database.check`, for the processes that this one starts.
 BEHIND_POOLER = "TALISHAR_BEHIND_POOLER" in os.environ
 DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = BEHIND_POOLER
-DATABASES["default"]["ENGINE"] = "talishar_site.hosting.postgres"
 DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 5)
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 2,

@@ -47,7 +47,7 @@ def main() -> None:
         if database := _parent.recv():
             _set_up_django(database)
         job = _parent.recv()
-        Thread(target=_follow, args=[_parent], daemon=True).start()
+        Thread(target=_exit_with_parent, args=[_parent], daemon=True).start()
         _parent.send(Outcome(job()))
     except Exception as error:
         error.add_note(f"In the job's own process:\n{traceback.format_exc()}")
@@ -76,7 +76,7 @@ def _set_up_django(database: str) -> None:
     gc.freeze()  # Or each full collection would visit all of Django's objects.
 
 
-def _follow(parent: "Connection[Any, Any]") -> None:
-    """The line closes when the parent dies, however it does, and nobody then wants the result."""
+def _exit_with_parent(parent: "Connection[Any, Any]") -> None:
+    """Exit when the pipe closes, which means that the parent has died."""
     parent.poll(None)
     os._exit(1)

@@ -1,7 +1,7 @@
-"""No campaign, and no address, gets more than a share of a server process.
+"""Limits how many requests of one campaign, or one address, a process runs at once.
 
-A request past its share waits here, holding nothing. Otherwise one crowd would take every pooled
-connection, and other tables' rolls would compete with ten threads for the interpreter.
+The rest wait here, with no database connection. Otherwise one busy campaign would empty the pool,
+and other campaigns' rolls would compete with ten threads for the GIL.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -18,14 +18,14 @@ from django.http import HttpRequest, HttpResponseBase
 from common.heavy.queues import Busy, JobQueue
 
 AT_ONCE = 2
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 @dataclass
 class _Share:
     held: ExitStack = field(default_factory=ExitStack)
     campaign_id: int | None = None
-    # Of the transactions open as the request began, which only a test has.
+    # How many atomic blocks were open as the request began. Only tests have any.
     depth: int = field(default_factory=lambda: len(connection.atomic_blocks))
 
 
@@ -34,7 +34,7 @@ _queues: WeakValueDictionary[Hashable, Semaphore] = WeakValueDictionary()
 _queues_lock = Lock()
 
 
-class ShareMiddleware:
+class FairShareMiddleware:
     """List it before any middleware whose `process_view` uses the database."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
@@ -62,10 +62,10 @@ def in_a_transaction() -> bool:
     return share is not None and len(connection.atomic_blocks) > share.depth
 
 
-def trade_for(queue: JobQueue) -> None:
-    """A campaign's heavy work holds up none of its play, and cannot fill the queue by itself.
+def move_to(queue: JobQueue) -> None:
+    """Swap a campaign's request slot for one in this queue, so that heavy work blocks no play.
 
-    An address keeps its share, so guesses at a password are counted as they fail.
+    An address keeps its slot, so that it cannot queue guesses faster than they are counted.
     """
     if (share := _share.get()) and share.campaign_id:
         share.held.close()
@@ -76,7 +76,7 @@ def trade_for(queue: JobQueue) -> None:
 def _turn(whose: Hashable) -> Iterator[None]:
     with _queues_lock:
         queue = _queues.setdefault(whose, Semaphore(AT_ONCE))
-    if not queue.acquire(timeout=PATIENCE_SECONDS):
+    if not queue.acquire(timeout=TIMEOUT_SECONDS):
         raise Busy("The server is busy. Try again in a minute.")
     try:
         yield

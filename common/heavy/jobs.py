@@ -51,7 +51,7 @@ def run_with_django(
 
 
 def run_apart(queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """For a part of a job that may pass its limits without ending the rest."""
+    """`run`, but in a new process even inside a job, so that a limit ends only this part."""
     result: T = _in_turn(queue, partial(function, *args, **kwargs), None)
     return result
 
@@ -69,7 +69,7 @@ def turn_in(queue: JobQueue) -> Iterator[Callable[[Progress], None]]:
         connection.close()  # Back to the pool. The next query takes another.
     with progress.shown() as show:
         show(progress.WAITING)
-        fair_share.trade_for(queue)
+        fair_share.move_to(queue)
         with queue.turn():
             show(Progress("Working"))
             yield show
@@ -117,7 +117,7 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
         command = [sys.executable, "-P", "-c", MAIN, str(line.fileno())]
         process = psutil.Popen(command, stdin=DEVNULL, env=env, pass_fds=[line.fileno()])
     try:
-        with suppress(psutil.Error):  # From here, since even starting Python takes a while.
+        with suppress(psutil.Error):  # Set by the parent, so that it covers Python's start-up.
             process.nice(os.nice(0) + NICENESS)
         yield process
     finally:
@@ -127,6 +127,6 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
 
 
 def _is_within(queue: JobQueue, process: psutil.Process) -> bool:
-    """By what it really uses. A limit from the kernel would count memory that is only reserved."""
+    """Checks resident memory. An rlimit would count address space that is only reserved."""
     times, memory = process.cpu_times(), process.memory_info()
     return times.user + times.system <= queue.seconds and memory.rss <= queue.megabytes * 2**20

@@ -52,7 +52,7 @@ def opened(path: Path, side: int) -> Iterator[pyvips.Image]:
         yield _decoding(path, side)
     except pyvips.Error:
         if _decodes(path, side):
-            raise  # It was what the block did with it that failed.
+            raise  # The picture is sound, so the fault was in the block.
         raise NotAPicture from None
 
 

@@ -1,4 +1,4 @@
-"""How far a browser's jobs have come. It is kept in files, so any server process can say."""
+"""The progress of a browser's jobs. It is kept in files, so that any process can report it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -37,7 +37,7 @@ def middleware(
 
 @contextmanager
 def shown() -> Iterator[Callable[[Progress], None]]:
-    """Gives a function that tells the waiting browser. A full disk loses only the telling."""
+    """Gives a function that records progress. On a full disk it does nothing."""
     with ExitStack() as stack:
         place = None
         if (request := _request.get()) and (prefix := _prefix(request)):
@@ -68,6 +68,6 @@ def view(request: HttpRequest) -> HttpResponse:
 
 
 def _prefix(request: HttpRequest) -> str:
-    """By a cookie that a browser has before it signs in, and that takes no query to read."""
+    """Identifies a browser by a cookie that it has before signing in, and that needs no query."""
     cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
     return f"{scratch.PREFIX}{sha256(cookie.encode()).hexdigest()[:32]}-" if cookie else ""

@@ -28,18 +28,18 @@ class JobQueue:
     seconds: float = inf
     megabytes: float = inf
     waiting: int = 100  # In each server process.
-    patience: float = 60
+    timeout: float = 60
 
     def __post_init__(self) -> None:
-        self._places = Semaphore(self.at_once + self.waiting)
-        # This keeps a process's jobs in order, which trying the site's locks would not.
-        self._front = Semaphore(self.at_once)
+        self._admitted = Semaphore(self.at_once + self.waiting)
+        # Polling the lock files is not first come, first served, so jobs wait here before that.
+        self._running = Semaphore(self.at_once)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        deadline = time.monotonic() + self.patience
+        deadline = time.monotonic() + self.timeout
         with ExitStack() as held:
-            for queue, seconds in ((self._places, 0), (self._front, self.patience)):
+            for queue, seconds in ((self._admitted, 0), (self._running, self.timeout)):
                 if not queue.acquire(timeout=seconds):
                     raise self._busy()
                 held.callback(queue.release)

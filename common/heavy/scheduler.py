@@ -1,6 +1,6 @@
 """How the event loop starts work in threads: one job at a time, while each is quick.
 
-Threads that all want the interpreter pass it round at every query. With eight, that was a third of
+Threads that compete for the GIL pass it round at every query. With eight, that was a third of
 a worker's time, and seventy that began together held up a roll for seconds.
 """
 
@@ -20,19 +20,19 @@ T = TypeVar("T")
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
 MOST_THREADS = 500
-# From a roll to its update.
+# About the time between a roll and the update that follows it.
 GAP_SECONDS = 0.003
 LULL_SECONDS = 2 * GAP_SECONDS
-# The longest that one request stands aside, in all.
-COURTESY_SECONDS = 0.25
+# The longest that one page waits for rolls, in all.
+LONGEST_YIELD_SECONDS = 0.25
 
 _threads = ThreadPoolExecutor(MOST_THREADS)
 _is_playing = ContextVar("is_playing", default=False)
 
 
-class Turns:
+class Scheduler:
     def __init__(self, seconds: float) -> None:
-        """A job that takes longer, as when it waits for a lock, finishes beside the next."""
+        """After `seconds`, the next job starts even if this one is still running."""
         self._seconds, self._turn = seconds, asyncio.Lock()
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._running, self._last_ended = 0, 0.0
@@ -42,7 +42,7 @@ class Turns:
         return bool(self._running) or time.monotonic() < self._last_ended + GAP_SECONDS
 
     async def take(self, whose: Hashable, begin: Callable[[], Awaitable[T]]) -> T:
-        """However many jobs someone has, only one of them stands in the queue."""
+        """Run a job in its turn. Each `whose` queues one at a time, so none crowds out others."""
         self._running += 1
         try:
             async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:
@@ -70,25 +70,25 @@ class Turns:
 
 
 # Rolls, and the updates that follow them.
-play = Turns(0.05)
+play = Scheduler(0.05)
 # Every other request, for long enough to reach its place in `common.heavy.fair_share`.
-pages = Turns(0.01)
+pages = Scheduler(0.01)
 
 
 def _collect_in_a_lull() -> None:
-    """The last request's garbage. Python would otherwise stop for it in every other roll."""
+    """Collect garbage while idle. Python would otherwise do it during every other roll."""
     if not (play.is_busy or pages.is_busy):
         # The middle generation as seldom as Python would, since that brings on a full collection.
         gc.collect(generation=int(gc.get_count()[1] >= gc.get_threshold()[1]))
 
 
 def middleware(get_response: Respond) -> Respond:
-    """A page stands aside for a roll, as it begins and at each query, unless it may hold a lock."""
+    """Pause a page while a roll runs: at its start, and at each query outside a transaction."""
 
     def respond(request: HttpRequest) -> HttpResponseBase:
         if _is_playing.get():
             return get_response(request)
-        pauses = iter(range(round(COURTESY_SECONDS / GAP_SECONDS)))
+        pauses = iter(range(round(LONGEST_YIELD_SECONDS / GAP_SECONDS)))
 
         def stand_aside() -> None:
             while play.is_busy and next(pauses, None) is not None:

@@ -1,4 +1,4 @@
-"""When a crowd reconnects, one job serves all who are waiting for the same thing."""
+"""Batching, so that when many sockets reconnect at once, one job answers them all."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,7 +9,7 @@ AnswerT = TypeVar("AnswerT")
 
 
 class Batches(Generic[AskedT, AnswerT]):
-    """Each gathers until it has the `gate`, and fails or succeeds as one."""
+    """A batch collects requests while it waits for the `gate`. It fails or succeeds as a whole."""
 
     def __init__(
         self, work: Callable[[list[AskedT]], Awaitable[Sequence[AnswerT]]], gate: asyncio.Lock

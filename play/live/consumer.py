@@ -1,4 +1,4 @@
-"""One socket, as an ASGI application. Updates go down it. Actions are ordinary POSTs."""
+"""One socket, as an ASGI application. It only sends updates: actions are ordinary POSTs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -78,7 +78,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 
 
 async def _admitted(scope: Message, send: Send) -> Socket | None:
-    # Before the session is read, so that a signing-out just after that is heard.
+    # Listen before checking the session, so that a sign-out just after the check is not missed.
     began = await hub.listening()
     campaign_id = _campaign_at(scope["path"])
     user_id = campaign_id and await _signed_in.ask(_session_key(scope))

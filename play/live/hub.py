@@ -1,4 +1,4 @@
-"""One process's open sockets, and the one connection on which it hears that something changed."""
+"""One process's open sockets, and the LISTEN connection that tells it when to update them."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
 DEAF_RETRY_SECONDS = 60
-AFTER_FLASH_SECONDS = 1
+AFTER_BROADCAST_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
@@ -37,15 +37,15 @@ class Socket(Protocol):
 
 @dataclass
 class Room:
-    """One campaign's sockets. A single task updates them, so they all get one order."""
+    """One campaign's sockets. A single task updates them, so all get updates in the same order."""
 
     catching_up: Batches[Socket, Update | None]
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
-    changes: int = 0
-    revision: int | None = None  # After the last of them, if that was announced.
+    changes: int = 0  # How many notifications have come.
+    revision: int | None = None  # The one in the latest notification, if it had one.
     task: "asyncio.Task[None] | None" = None
-    settling: bool = False  # A flash has gone out, and the panels have yet to follow it.
+    update_scheduled: bool = False
 
 
 class Hub:
@@ -53,16 +53,17 @@ class Hub:
         self._rooms: dict[int, Room] = {}
         self._users: dict[int, set[Socket]] = {}
         self._listening = asyncio.Event()
-        self._deaf = False
+        self._deaf = False  # LISTEN does not work, as behind PgBouncer.
         self._listener: asyncio.Task[None] | None = None
-        # When each user's access last ended, and when we last may have missed hearing of that.
-        self._ended: dict[int, float] = {}
-        self._deafened = 0.0
-        # A crowd that reconnects has one place in the queue, so that it does not hold up rolls.
+        # When each user's access last ended, and when the LISTEN connection was last lost. A socket
+        # whose session was checked before either is turned away.
+        self._access_ended_at: dict[int, float] = {}
+        self._connection_lost_at = 0.0
+        # Reconnecting sockets catch up one batch at a time, so that they do not hold up rolls.
         self._catching_up = asyncio.Lock()
 
     async def listening(self) -> float:
-        """A moment from which every change is heard. Raises TimeoutError if none can be."""
+        """Wait until LISTEN is active, and give that time. Raises TimeoutError if it cannot be."""
         self._listener = self._listener or _in_background(self._listen())
         async with asyncio.timeout(0 if self._deaf else PATIENCE_SECONDS):
             await self._listening.wait()
@@ -71,7 +72,7 @@ class Hub:
     async def join(self, socket: Socket, began: float) -> str | None:
         """What the socket has missed, or None if it may not listen. Later news is pushed."""
         user_id = socket.screen.user_id
-        if max(self._deafened, self._ended.get(user_id, 0)) > began:
+        if max(self._connection_lost_at, self._access_ended_at.get(user_id, 0)) > began:
             return None
         if not (room := self._rooms.get(socket.campaign_id)):
             batches = Batches(partial(_updates, socket.campaign_id), self._catching_up)
@@ -109,7 +110,7 @@ class Hub:
             del self._rooms[socket.campaign_id]
 
     def drop(self, sockets: Iterable[Socket]) -> None:
-        """Their pages reconnect if they may, and catch up from what they really have."""
+        """Close them. Their pages then reconnect, if they still have access, and catch up."""
         for socket in list(sockets):
             self.leave(socket)
             socket.hang_up()
@@ -119,23 +120,28 @@ class Hub:
             room.changes, room.revision = room.changes + 1, revision
             room.task = room.task or _in_background(self._update(campaign_id, room))
 
-    def _flash(self, campaign_id: int, text: str) -> None:
-        """The pass that follows serves whoever was arriving, and is one for a run of flashes."""
+    def _broadcast(self, campaign_id: int, text: str) -> None:
+        """Send a message to every socket now, and schedule a full update for a second later.
+
+        That update covers sockets that were still connecting. A burst of messages shares one.
+        """
         if not (room := self._rooms.get(campaign_id)):
             return
         for socket in list(room.sockets):
             socket.push(text)
-        if not room.settling:
-            room.settling = True
+        if not room.update_scheduled:
+            room.update_scheduled = True
             loop = asyncio.get_running_loop()
-            loop.call_later(AFTER_FLASH_SECONDS, self._settle, campaign_id, room)
+            loop.call_later(
+                AFTER_BROADCAST_SECONDS, self._update_after_broadcast, campaign_id, room
+            )
 
-    def _settle(self, campaign_id: int, room: Room) -> None:
-        room.settling = False
+    def _update_after_broadcast(self, campaign_id: int, room: Room) -> None:
+        room.update_scheduled = False
         self._wake(campaign_id)
 
     async def _update(self, campaign_id: int, room: Room) -> None:
-        """Changes that come while it works are gathered into its next pass."""
+        """Update every socket, and repeat if more notifications came meanwhile."""
         handled = None
         try:
             while handled != room.changes and (sockets := list(room.sockets)):
@@ -163,12 +169,12 @@ class Hub:
                     self._listening.set()
                     await self._follow(db)
             except (psycopg.Error, TimeoutError):
-                pass  # An outage, which the requests that it fails will log.
+                pass  # The database is down. Failing requests will log that.
             except Exception:
-                logger.exception("Stopped hearing of changes")
-            # Nobody can be told what is missed meanwhile, a signing-out included.
+                logger.exception("The LISTEN connection failed")
+            # Notifications are lost until we reconnect, sign-outs too, so close every socket.
             self._listening.clear()
-            self._deafened = monotonic()
+            self._connection_lost_at = monotonic()
             self.drop(chain(*self._users.values()))
             await asyncio.sleep(RETRY_SECONDS)
 
@@ -187,10 +193,10 @@ class Hub:
                 subject, number, *news = notice.payload.split(maxsplit=2)
                 if subject == notify.CAMPAIGN:
                     self._wake(int(number), *map(int, news))
-                elif subject == notify.FLASH:
-                    self._flash(int(number), *news)
+                elif subject == notify.BROADCAST:
+                    self._broadcast(int(number), *news)
                 else:
-                    self._ended[int(number)] = monotonic()
+                    self._access_ended_at[int(number)] = monotonic()
                     self.drop(self._users.get(int(number), ()))
             await asyncio.wait_for(db.execute("SELECT 1"), PATIENCE_SECONDS)
             for socket in [s for room in self._rooms.values() for s in room.sockets]:
@@ -198,10 +204,10 @@ class Hub:
 
 
 async def _updates(
-    campaign_id: int, sockets: list[Socket], heard: int | None = None
+    campaign_id: int, sockets: list[Socket], revision: int | None = None
 ) -> list[Update | None]:
     screens = [socket.screen for socket in sockets]
-    return await scheduler.play.run(campaign_id, updates, campaign_id, screens, heard)
+    return await scheduler.play.run(campaign_id, updates, campaign_id, screens, revision)
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":

@@ -22,8 +22,8 @@ def parameters() -> dict[str, Any]:
 def is_deaf() -> bool:
     # Not the real channel, to which a pooler's shared connection would stay subscribed.
     channel = f"echo_{token_hex(8)}"
-    with psycopg.connect(autocommit=True, **parameters()) as ear:
-        ear.execute(f"LISTEN {channel}")
-        with psycopg.connect(autocommit=True, **parameters()) as mouth:
-            mouth.execute(f"NOTIFY {channel}")
-        return not list(ear.notifies(timeout=ECHO_SECONDS, stop_after=1))
+    with psycopg.connect(autocommit=True, **parameters()) as listener:
+        listener.execute(f"LISTEN {channel}")
+        with psycopg.connect(autocommit=True, **parameters()) as sender:
+            sender.execute(f"NOTIFY {channel}")
+        return not list(listener.notifies(timeout=ECHO_SECONDS, stop_after=1))

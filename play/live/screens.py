@@ -1,4 +1,4 @@
-"""What each open page lacks. Sockets and polling both send exactly this."""
+"""Works out the cards and panels that each open page lacks, for sockets and for polling."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,26 +30,26 @@ class Screen:
     """One open page: whose it is, what it shows, and what it already has."""
 
     user_id: int
-    eyes: str  # The key of the player as whom an RM is looking.
+    viewing_as: str  # The key of the player as whom an RM is looking.
     sheet: str  # The key of a character, if the page is that sheet and not the table.
     after: str  # The key of the last entry that it had when it asked.
-    versions: dict[str, str]  # Of its panels, each with those of its sections.
-    number: int | None = None  # Of the last entry that has been considered for it.
+    versions: dict[str, str]  # Each panel's version, mapped to its sections' versions.
+    number: int | None = None  # The last entry that it was sent or, if hidden, not sent.
     page: str = ""  # As `kind:key`, if it is neither the table nor a sheet.
 
     @classmethod
     def asked_for(cls, user_id: int, query: Mapping[str, str]) -> Self:
-        # No key has a NUL, and Postgres would refuse one, for every screen that shares the query.
+        # A NUL would make Postgres reject the query, and so fail every screen in the batch.
         asked = (query.get(name, "") for name in ("as", "sheet", "after", "have", "page"))
-        eyes, sheet, after, have, page = (value.replace("\0", "?") for value in asked)
+        viewing_as, sheet, after, have, page = (value.replace("\0", "?") for value in asked)
         panels = (each.partition(".") for each in have.split(","))
         versions = {version: sections for version, _, sections in panels}
-        return cls(user_id, eyes, sheet, after, versions, page=page)
+        return cls(user_id, viewing_as, sheet, after, versions, page=page)
 
 
 class SentCard(Struct, omit_defaults=True):
     html: str
-    summary: str = ""  # To be announced.
+    summary: str = ""  # For screen readers.
     revised: bool = False  # An older card, to be replaced if the screen shows it.
 
 
@@ -74,13 +74,13 @@ class Update(Struct, omit_defaults=True):
 
 
 def updates(
-    campaign_id: int, screens: Sequence[Screen], heard: int | None = None
+    campaign_id: int, screens: Sequence[Screen], revision: int | None = None
 ) -> list[Update | None]:
     """One for each screen, or None where its user may no longer look. This advances the screens.
 
     The queries are the same for one screen as for fifty.
     """
-    if (campaign := snapshots.campaign_now(campaign_id, heard)) is None:
+    if (campaign := snapshots.campaign_now(campaign_id, revision)) is None:
         return [None] * len(screens)
     table, latest = TableState(campaign), _latest(campaign)
     viewers = [_viewer(table, screen) for screen in screens]
@@ -146,8 +146,10 @@ def _number_of(viewer: Viewer, key: str, latest: list[Entry]) -> int:
 
 def _viewer(table: TableState, screen: Screen) -> Viewer | None:
     member = next((m for m in table.members if m.user_id == screen.user_id), None)
-    if member and screen.eyes:
-        member = next((m for m in table.members if m.key == screen.eyes and member.is_rm), None)
+    if member and screen.viewing_as:
+        member = next(
+            (m for m in table.members if m.key == screen.viewing_as and member.is_rm), None
+        )
     return table.viewer(member) if member else None
 
 
@@ -192,13 +194,13 @@ def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:
     revised = [e for e in news.revised if e.pk in about and e.number <= number]
     cards = [_sent(news.card(viewer, e), revised=True) for e in revised if e.visible_to(viewer)]
     drawn = (e for e in fresh if e.kind not in AMENDMENTS)
-    # Preparation goes as a revision: it joins no log, but still says that a sheet may have changed.
+    # Preparation is not shown in the log. Sent as `revised`, it still says that a sheet may differ.
     cards += [_sent(news.card(viewer, e), revised=e.is_preparation) for e in drawn]
     return Update(cards, cursor=fresh[-1].key)
 
 
 def _from_further_back(viewer: Viewer, number: int) -> Update:
-    """Only what the viewer may see counts as missed, or starting again would betray the rest."""
+    """Only visible entries count as missed, or a reset would reveal that there are hidden ones."""
     length = viewer.campaign.length
     visible = Entry.objects.visible_to(viewer).filter(number__lte=length)
     newest = visible.filter(number__gt=number).order_by("-number")

@@ -1,4 +1,4 @@
-"""Telling dice from talk. What is meant as a roll is rolled or refused, and is never just said."""
+"""Whether a chat message is a roll. A mistyped roll is refused, and never sent as chat."""
 
 from collections.abc import Iterator
 from contextlib import suppress

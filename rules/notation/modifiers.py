@@ -1,7 +1,7 @@
 """Reading one handful.
 
-A spelling that Roll20, Foundry and Avrae give different meanings is refused, with ones that say
-which is meant.
+A spelling that Roll20, Foundry and Avrae give different meanings is refused, and the refusal
+suggests unambiguous ones.
 """
 
 import re
@@ -125,7 +125,7 @@ def _again(again: Again, sides: int) -> Again:
 
 
 def _faces(found: re.Match[str], *, inclusive: bool | None) -> Faces | None:
-    """A bare > or < is `inclusive` in Roll20's modifiers, not in others', and unclear in shared."""
+    """A bare > or < is `inclusive` in Roll20 and not elsewhere, so is refused if both use it."""
     if not found["face"]:
         return None
     how, face = (found["how"] or "=").replace(" ", ""), int(found["face"])

@@ -12,7 +12,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 
 def plain(text: str) -> str:
-    """Letter for letter, with what other keyboards make of digits and signs put back."""
+    """With other keyboards' digits and signs made ASCII. Its length stays the same."""
     return "".join(map(_plain, text)).translate(_SIGNS)
 
 

@@ -1,78 +1,97 @@
-"""Django's ASGI handler, with fewer crossings between threads."""
+"""Hands each HTTP request to Django, in its turn.
+
+Django's ASGI handler switches threads for each middleware hook, which is slow. So htmx forms, and
+with them every roll, go through its WSGI handler, which runs the whole request in one thread.
+"""
 
 import re
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
-from typing import IO, Any
+from io import BytesIO
+from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
-from django.core.exceptions import RequestAborted
+from asgiref.sync import ThreadSensitiveContext
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase
+from django.core.handlers.wsgi import WSGIHandler
 
 from common.heavy import scheduler
-from talishar_site.hosting.guards import header
+from talishar_site.hosting.guards import Message, Receive, Send, header
 
 IDLE_THREADS = 16
 IN_A_CAMPAIGN = re.compile(r"/campaigns/([0-9]+)/")
 
-
-class OneThreadHandler(ASGIHandler):
-    """Run a whole request in one thread, and keep that thread for another.
-
-    Our views are synchronous. Django would start a thread for each, with a new database wrapper,
-    and cross to it and back for every hook of every middleware: some twenty times a request.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._idle: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        campaign = _campaign_at(scope["path"])
-        if campaign and _is_a_button(scope):
-            await self._act(campaign, scope, receive, send)
-        else:
-            address, _ = scope.get("client") or ("", 0)
-            await scheduler.pages.take(
-                campaign or address, partial(self._serve, scope, receive, send)
-            )
-
-    async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
-        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1)
-        async with ThreadSensitiveContext(executor=thread):
-            await super().__call__(scope, receive, send)
-        self._idle.append(thread)
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        super().load_middleware(is_async=False)
-
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
-
-    async def _act(self, campaign: str, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            body = await self.read_body(receive)
-        except RequestAborted:
-            return
-        with body:
-            await self.send_response(
-                await scheduler.play.run(campaign, self._answer, scope, body), send
-            )
-
-    def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        request, refusal = self.create_request(scope, body)
-        response = self.get_response(request) if request else refusal
-        assert response is not None
-        return response
+_asgi, _wsgi = ASGIHandler(), WSGIHandler()
+_idle_threads: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
 
 
-def _is_a_button(scope: Any) -> bool:
-    """Or a dialog's form. Those send no file, and are answered with none."""
+async def application(scope: Message, receive: Receive, send: Send) -> None:
+    campaign = found[1] if (found := IN_A_CAMPAIGN.match(scope["path"])) else ""
+    if not (campaign and _is_htmx_form(scope)):
+        serve = partial(_through_asgi, scope, receive, send)
+        await scheduler.pages.take(campaign or _client(scope), serve)
+    elif (body := await _body(receive)) is not None:
+        for message in await scheduler.play.run(campaign, _through_wsgi, scope, body):
+            await send(message)
+
+
+async def _through_asgi(scope: Any, receive: Receive, send: Any) -> None:
+    """Threads are reused. Django would start one for each request."""
+    thread = _idle_threads.pop() if _idle_threads else ThreadPoolExecutor(1)
+    async with ThreadSensitiveContext(executor=thread):
+        await _asgi(scope, receive, send)
+    _idle_threads.append(thread)
+
+
+def _through_wsgi(scope: Message, body: bytes) -> list[Message]:
+    start: Message = {"type": "http.response.start"}
+
+    def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
+        start["status"] = int(status.split()[0])
+        start["headers"] = [(k.encode(), v.strip().encode("latin-1")) for k, v in headers]
+
+    with closing(_wsgi(_environ(scope, body), start_response)) as response:
+        return [start, {"type": "http.response.body", "body": b"".join(response)}]
+
+
+def _environ(scope: Message, body: bytes) -> dict[str, Any]:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "CONTENT_TYPE": header(scope, b"content-type"),
+        "CONTENT_LENGTH": str(len(body)),
+        "REMOTE_ADDR": _client(scope),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "wsgi.input": BytesIO(body),
+        "wsgi.url_scheme": scope["scheme"],
+    }
+    for name, value in scope["headers"]:
+        if b"_" in name:  # It could pass for a header that only the proxy may set.
+            continue
+        key, text = f"HTTP_{name.decode().upper().replace('-', '_')}", value.decode("latin-1")
+        separator = "; " if name == b"cookie" else ","
+        environ[key] = f"{environ[key]}{separator}{text}" if key in environ else text
+    return environ
+
+
+async def _body(receive: Receive) -> bytes | None:
+    """None if the client disconnects first."""
+    chunks = []
+    while (message := await receive())["type"] == "http.request":
+        chunks.append(message.get("body", b""))
+        if not message.get("more_body"):
+            return b"".join(chunks)
+    return None
+
+
+def _is_htmx_form(scope: Message) -> bool:
+    """These carry no file and are answered with none, so both bodies fit in memory."""
     is_form = header(scope, b"content-type").startswith("application/x-www-form-urlencoded")
     return scope["method"] == "POST" and is_form and bool(header(scope, b"hx-request"))
 
 
-def _campaign_at(path: str) -> str:
-    return found[1] if (found := IN_A_CAMPAIGN.match(path)) else ""
+def _client(scope: Message) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""

@@ -25,5 +25,5 @@ def take_alone(lock: IO[str]) -> bool:
 
 
 def share(lock: IO[str]) -> None:
-    """After `take_alone`, whatever it said: a try that fails gives up the shared lock."""
+    """Make it shared again. Call it even if `take_alone` failed, since that releases the lock."""
     fcntl.flock(lock, fcntl.LOCK_SH)

@@ -33,7 +33,7 @@ def explain(error: BaseException | None) -> str | None:
 
 
 def _answers() -> bool:
-    """The pool times out alike when the database is down and when it has lent all that it has."""
+    """The pool times out alike when the database is down and when every connection is in use."""
     where = client.parameters()
     where["connect_timeout"] = 2
     try:

@@ -1,4 +1,4 @@
-"""Who is really asking, when a proxy stands in between."""
+"""The client's real address, behind a reverse proxy."""
 
 import os
 from ipaddress import IPv6Address, ip_address
@@ -29,7 +29,7 @@ class Forwarded:
 
 
 def plain(address: str) -> str | None:
-    """As Postgres stores it. With `--host ::`, an IPv4 peer arrives dressed as IPv6."""
+    """As Postgres stores it. With `--host ::`, an IPv4 peer has an IPv4-mapped IPv6 address."""
     try:
         parsed = ip_address(address.partition("%")[0])
     except ValueError:

@@ -1,78 +1,64 @@
 """uvicorn, as we run it."""
 
-import asyncio
 import atexit
 import gc
+import multiprocessing
+import os
 import resource
 import signal
 import socket
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from threading import Thread
 
 import uvicorn
 from django.db import connection
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from common.heavy import scratch
-from talishar_site.hosting import usher
 from talishar_site.hosting.proxies import Forwarded
 
 LONGEST_SOCKET_MESSAGE = 64 * 1024
-STALL_SECONDS = 20
+STALL_SECONDS = 60
 OPEN_FILES = 10_240
 COLLECTION_THRESHOLDS = 2000, 10, 100
-THREAD_TURN_SECONDS = 0.0003
+SWITCH_INTERVAL_SECONDS = 0.0003
 
 _until_exit = ExitStack()
 
 
-class ImpatientSocket(WebSocketsSansIOProtocol):
-    """Cuts off a reader who has stalled. Closing would wait for ever for them to take the rest."""
-
-    stalled: asyncio.TimerHandle
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self.transport.set_write_buffer_limits(high=0)
-
-    def pause_writing(self) -> None:
-        super().pause_writing()
-        self.stalled = self.loop.call_later(STALL_SECONDS, self.transport.abort)
-
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        self.stalled.cancel()
-
-
 def listen(host: str, port: int) -> socket.socket:
+    """Accepted connections inherit the options that are set here."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    if sys.platform == "linux":
+        # Cut off a client that has stopped reading. Closing would wait for it to read the rest.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_SECONDS * 1000)
+    return listener
 
 
 def serve(listener: socket.socket, workers: int) -> None:
     """Serve until Ctrl-C or SIGTERM."""
     allow_open_files()
-    config = uvicorn.Config(
+    uvicorn.run(
         "talishar_site.hosting.server:worker",
         factory=True,
+        fd=listener.fileno(),
+        workers=workers,
         lifespan="off",
         log_level="warning",
         server_header=False,
         proxy_headers=False,  # `Forwarded` reads them.
         timeout_graceful_shutdown=5,
-        ws=ImpatientSocket,
+        timeout_worker_healthcheck=60,  # A busy or swapping worker is not a dead one.
+        ws="websockets-sansio",
         ws_max_size=LONGEST_SOCKET_MESSAGE,
         # Compression keeps large buffers for every socket, and our messages are small.
         ws_per_message_deflate=False,
     )
-    with suppress(KeyboardInterrupt):
-        if workers == 1:
-            uvicorn.Server(config).run([listener])
-        else:
-            usher.run(config, listener, workers)
 
 
 def run(host: str, port: int, workers: int) -> None:
@@ -81,18 +67,22 @@ def run(host: str, port: int, workers: int) -> None:
 
 
 def worker() -> object:
+    """Set up one server process, and give its ASGI application."""
     from talishar_site.asgi import application
 
-    # Uploads wait in temporary files, which here cannot outlast a crash.
+    if parent := multiprocessing.parent_process():
+        _stop_after(parent.join)  # An orphaned worker would keep the port.
+
+    # Uploads go to temporary files. In a scratch folder, they are cleared up after a crash.
     tempfile.tempdir = str(_until_exit.enter_context(scratch.folder()))
     atexit.register(_until_exit.close)
 
     # A full collection visits every open socket's objects, and holds up all tables meanwhile.
     gc.freeze()
     gc.set_threshold(*COLLECTION_THRESHOLDS)
-    # A roll gives up the interpreter at every query, and by default would wait 5 ms to get it back
-    # from a thread that is drawing someone's page.
-    sys.setswitchinterval(THREAD_TURN_SECONDS)
+    # A roll releases the GIL at every query, and by default would wait 5 ms to get it back from a
+    # thread that is rendering a page.
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     Thread(target=_sweep_pool, daemon=True).start()
     return Forwarded(application)
 
@@ -117,5 +107,15 @@ def _sweep_pool() -> None:
 def stop_on_signals() -> None:
     """Treat SIGTERM and a closed terminal like Ctrl-C, so that clean-up runs."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
-        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    # Blocked, and not handled, because uvicorn's own handler would restart the workers.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it.
+        _stop_after(lambda: signal.sigwait([signal.SIGHUP]))
+
+
+def _stop_after(wait: Callable[[], object]) -> None:
+    def watch() -> None:
+        wait()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    Thread(target=watch, daemon=True).start()

@@ -67,11 +67,11 @@ def test_the_widest_map_is_cut_within_its_queues_memory(tmp_path):
     assert jobs.run(PICTURES, cutting.cut, source, tmp_path) == (16_000, 2000)
 
 
-@pytest.mark.parametrize("limit", [{"waiting": 0}, {"patience": 0.1}])
+@pytest.mark.parametrize("limit", [{"waiting": 0}, {"timeout": 0.1}])
 def test_past_the_bound_the_answer_is_busy(tmp_path, limit):
     queue = replace(QUEUE, **limit)
     # A copy has its own queue, as another server process has.
-    elsewhere = replace(QUEUE, patience=0.1)
+    elsewhere = replace(QUEUE, timeout=0.1)
     with lingering(tmp_path, lambda: jobs.run(queue, work.linger, tmp_path)):
         for full in (queue, elsewhere):
             with pytest.raises(Busy, match="busy with other tests"):
@@ -99,7 +99,7 @@ def test_a_job_holds_no_connection_or_lock_and_may_have_its_own(transactional_db
     assert connection.connection is None
     view = transaction.atomic(lambda request: jobs.run(QUEUE, abs, -2))
     with pytest.raises(RuntimeError):
-        fair_share.ShareMiddleware(view)(None)
+        fair_share.FairShareMiddleware(view)(None)
 
 
 def test_a_killed_server_leaves_no_job_lock_or_file(tmp_path, settings):

@@ -1,6 +1,7 @@
 """Who may hold a socket, and what ends one."""
 
 import socket
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -156,6 +157,7 @@ def test_a_client_that_stops_reading_is_cut_off_and_the_rest_play_on(cast, load,
 
     def is_cut_off():
         """Found without reading: a connection that the server has let go of answers by a reset."""
+        time.sleep(2)  # Each packet from the client restarts the server's timer.
         try:
             stalled.socket.pong()
         except Exception:

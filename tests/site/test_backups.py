@@ -21,7 +21,11 @@ from tests.site.install import COMMAND, PASSWORD, Install, Visitor
 pytestmark = pytest.mark.slow
 
 IMAGE = bytes(range(256))
-LIST_NAMES = ("shell", "-v0", "-c", "from accounts.models import User; print(*User.objects.all())")
+
+
+def names_in(install):
+    with psycopg.connect(install.cluster.url()) as db:
+        return [name for (name,) in db.execute("SELECT username FROM accounts_user")]
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +51,7 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
     new = Install(tmp_path)
     done = new.run("restore", old.folder / "site.zip")
     assert done.returncode == 0, done.stderr
+    shutil.copytree(old.data / "static", new.data / "static")  # Collecting them takes seconds.
     assert (new.data / "media/portraits/é.webp").read_bytes() == IMAGE
     with new.serving() as server, Visitor(server.url) as host:
         [was], [now] = old.logs, new.call(audited_logs)
@@ -65,13 +70,11 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
         assert wait_until(lambda: list(new.data.glob("backups/daily-*.zip")), "the daily backup")
 
 
-@pytest.mark.drill
 def test_nothing_is_overwritten_unasked(old):
     assert "--replace" in old.run("restore", "site.zip").stderr
     assert "--replace" in old.run("backup", "site.zip").stderr
 
 
-@pytest.mark.drill
 def test_replacing_keeps_a_backup_of_what_was_there(old):
     (old.data / "media/later.webp").write_bytes(IMAGE)
     assert old.run("restore", "--replace", "site.zip").returncode == 0
@@ -80,7 +83,6 @@ def test_replacing_keeps_a_backup_of_what_was_there(old):
         assert kept.read("media/later.webp") == IMAGE
 
 
-@pytest.mark.drill
 @pytest.mark.parametrize(
     ("part", "content", "message"),
     [
@@ -95,15 +97,14 @@ def test_a_bad_backup_changes_nothing(old, part, content, message):
             bad.writestr(name, content if name == part else good.read(name))
     with old.cluster.running():
         assert message in old.run("restore", "--replace", "bad.zip").stderr
-        assert old.run(*LIST_NAMES).stdout == "Éowyn\n"
+        assert names_in(old) == ["Éowyn"]
     assert (old.data / "media/portraits/é.webp").exists()
 
 
-@pytest.mark.drill
 def test_a_migration_is_preceded_by_a_backup(old):
     assert old.run("migrate", "sessions", "zero").returncode == 0
     assert not list(old.data.glob("backups/before-migration-*.zip"))
-    assert old.run(*LIST_NAMES).stdout == "Éowyn\n"
+    assert old.run("reset_link", "Éowyn").returncode == 0
     (backup,) = old.data.glob("backups/before-migration-*.zip")
     with ZipFile(backup) as archive:
         dump = archive.read("database.sql").decode()
@@ -122,7 +123,6 @@ def test_only_the_last_few_of_each_kind_are_kept(transactional_db, settings, tmp
     assert set((tmp_path / "backups").iterdir()) == {*earlier[3:], made, other}
 
 
-@pytest.mark.drill
 def test_no_command_but_those_that_found_a_site_makes_one(old, tmp_path):
     good = (old.folder / "site.zip").read_bytes()
     astray = Install(tmp_path)
@@ -174,11 +174,12 @@ def delete(data):
     shutil.rmtree(move(data), ignore_errors=True)
 
 
-@pytest.mark.drill
 @pytest.mark.parametrize("how", [delete, move])
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has abstract sockets.")
 def test_restore_refuses_while_a_server_runs_on_a_directory_that_has_gone(old, tmp_path, how):
     new = Install(tmp_path)
+    # Quicker than founding a site. Unlike copytree, cp keeps the owner of Postgres's files.
+    subprocess.run(["cp", "-a", old.data, new.data], check=True)
     with new.serving():
         postgres = psutil.Process(new.postgres_pid())
         try:
@@ -190,7 +191,6 @@ def test_restore_refuses_while_a_server_runs_on_a_directory_that_has_gone(old, t
                 postgres.send_signal(signal.SIGQUIT)
 
 
-@pytest.mark.drill
 def test_restore_refuses_while_a_server_elsewhere_uses_the_database(old, tmp_path):
     with old.serving():
         other = Install(tmp_path, DATABASE_URL=old.cluster.url())
@@ -198,20 +198,21 @@ def test_restore_refuses_while_a_server_elsewhere_uses_the_database(old, tmp_pat
     assert "Stop it, then restore" in done.stderr
 
 
-@pytest.mark.drill
 def test_a_dump_by_a_newer_postgres_restores_on_this_one(old, tmp_path):
     """What 17.6 and later write, with a setting that no release knows."""
     with ZipFile(old.folder / "site.zip") as good, ZipFile(tmp_path / "new.zip", "w") as newer:
         sql = re.sub(r"(?m)^\\(un)?restrict .*", "", good.read("database.sql").decode())
         head = "\\restrict abc\nSET transaction_timeout = 0;\nSET some_day = 0;\n"
         newer.writestr("database.sql", f"{head}{sql}\n\\unrestrict abc\n")
-        newer.writestr("talishar-backup.json", good.read("talishar-backup.json"))
-    new = Install(tmp_path)
-    assert new.run("restore", "new.zip").returncode == 0
-    assert new.run(*LIST_NAMES).stdout == "Éowyn\n"
+        for name in set(good.namelist()) - {"database.sql"}:
+            newer.writestr(name, good.read(name))
+    with old.cluster.running():
+        with psycopg.connect(old.cluster.url()) as db:
+            db.execute("UPDATE accounts_user SET username = 'Dernhelm'")
+        assert old.run("restore", "--replace", tmp_path / "new.zip").returncode == 0
+        assert names_in(old) == ["Éowyn"]
 
 
-@pytest.mark.drill
 @pytest.mark.parametrize(
     ("command", "leaves"),
     [

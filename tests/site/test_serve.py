@@ -16,7 +16,7 @@ from talishar_site.hosting.postgres.cluster import Cluster
 from tests.servers import healthy, wait_until
 from tests.site.install import Install, Visitor
 
-pytestmark = pytest.mark.drill
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +24,9 @@ def install(tmp_path_factory):
     return Install(tmp_path_factory.mktemp("serve"))
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize(
-    ("how", "workers"), [(signal.SIGINT, "1"), (signal.SIGTERM, "2"), (signal.SIGHUP, "1")]
+    ("how", "workers"), [(signal.SIGINT, "1"), (signal.SIGTERM, "2"), (signal.SIGHUP, "2")]
 )
 def test_a_signal_stops_everything(install, how, workers):
     if signal.getsignal(how) == signal.SIG_IGN:
@@ -36,6 +37,7 @@ def test_a_signal_stops_everything(install, how, workers):
         assert install.postgres_pid() is None
 
 
+@pytest.mark.drill
 def test_a_command_leaves_the_servers_postgres_running_and_stops_its_own(install):
     with install.serving() as server:
         postgres = install.postgres_pid()
@@ -66,6 +68,7 @@ def test_a_start_after_a_kill_takes_over_port_and_postgres_and_prints_a_new_link
             assert install.postgres_pid() is None
 
 
+@pytest.mark.drill
 def test_a_taken_port_is_named(install):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
@@ -75,6 +78,7 @@ def test_a_taken_port_is_named(install):
     assert install.postgres_pid() is None
 
 
+@pytest.mark.drill
 def test_other_accounts_cannot_read_the_data(install):
     install.run("migrate")
     for path in (install.data / "secret-key", install.cluster.home, install.cluster.log):
@@ -82,6 +86,7 @@ def test_other_accounts_cannot_read_the_data(install):
     assert len((install.data / "secret-key").read_text()) >= 50
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize(
     ("args", "env", "advice"),
     [
@@ -101,6 +106,7 @@ def test_bad_settings_refuse_to_start_and_say_why(install, args, env, advice):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.drill
 def test_the_deploy_checks_pass_with_a_public_url(tmp_path):
     done = Install(tmp_path).run(
         "check", "--deploy", "--fail-level=WARNING", TALISHAR_PUBLIC_URL="https://games.example.org"
@@ -133,6 +139,7 @@ def test_after_a_power_cut_it_starts_and_signals_no_stranger(install, claim, dja
             stranger.kill()
 
 
+@pytest.mark.drill
 @pytest.mark.skipif(sys.platform != "linux", reason="It is systemd that removes these.")
 def test_postgres_has_nothing_that_a_logout_takes_away(install):
     with install.serving() as server:
@@ -144,6 +151,7 @@ def test_postgres_has_nothing_that_a_logout_takes_away(install):
         assert healthy(server.url)
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("lost", ["data/pg_dynshmem/*", ".s.PGSQL.5432"])
 def test_a_postgres_that_will_never_answer_again_is_replaced(install, lost):
     with install.serving() as server:

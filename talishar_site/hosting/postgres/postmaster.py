@@ -1,4 +1,4 @@
-"""Whose the process id in a data folder is. After a power cut it can be anyone's."""
+"""Checks the id in postmaster.pid, which after a power cut may belong to any process."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -18,9 +18,9 @@ def running_on(data: Path) -> psutil.Process | None:
 
 
 def clear_false_claims(data: Path, socket: Path) -> None:
-    """Postgres would take a stranger's id, or a file that was never written out, for a rival.
+    """Remove lock files that are empty or name another program, or Postgres would not start.
 
-    An id that is nobody's is left for Postgres, which checks that its children have gone too.
+    An id that is not in use is left for Postgres, which checks that its children have gone too.
     """
     if running_on(data):
         return

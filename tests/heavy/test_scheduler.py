@@ -7,7 +7,7 @@ import weakref
 import pytest
 
 from common.heavy import scheduler as module
-from common.heavy.scheduler import Turns
+from common.heavy.scheduler import Scheduler
 from play.live.batches import Batches
 
 NEVER = 60
@@ -22,7 +22,7 @@ def test_each_finishes_before_the_next_and_a_crowd_has_one_place_in_the_queue():
         assert order[-1] == name
 
     async def main():
-        turns, names = Turns(NEVER), ["a1", "a2", "a3", "b1"]
+        turns, names = Scheduler(NEVER), ["a1", "a2", "a3", "b1"]
         await asyncio.gather(*(turns.take(name[0], lambda name=name: job(name)) for name in names))
 
     asyncio.run(main())
@@ -31,7 +31,7 @@ def test_each_finishes_before_the_next_and_a_crowd_has_one_place_in_the_queue():
 
 def test_a_job_that_waits_for_the_next_is_not_waited_for():
     async def main():
-        turns, lock = Turns(0.01), asyncio.Event()
+        turns, lock = Scheduler(0.01), asyncio.Event()
 
         async def release():
             lock.set()
@@ -45,7 +45,7 @@ def test_a_job_that_waits_for_the_next_is_not_waited_for():
 
 def test_a_job_that_fails_gives_up_its_turn():
     async def main():
-        turns = Turns(NEVER)
+        turns = Scheduler(NEVER)
         with pytest.raises(ZeroDivisionError):
             await turns.run("a", divmod, 1, 0)
         return await turns.run("a", divmod, 7, 2)
@@ -70,7 +70,7 @@ def test_those_who_wait_together_are_answered_together_each_with_their_own():
 
 def test_a_rolls_garbage_is_collected_once_it_is_over():
     def litter():
-        thing = Turns(NEVER)
+        thing = Scheduler(NEVER)
         thing.itself = thing
         return weakref.ref(thing)
 
