@@ -49,7 +49,10 @@ def is_watched(model: type[models.Model]) -> bool:
 
 
 def install(using: str, **kwargs: Any) -> None:
-    """Runs after `migrate`, so that a new `Tracked` model gets its triggers automatically."""
+    """Runs after `migrate`, so that a new `Tracked` model gets its triggers automatically.
+
+    A site migrates only when it is behind, so release any change to the SQL with a migration.
+    """
     connection = connections[using]
     tables = connection.introspection.table_names()
     if Campaign._meta.db_table not in tables:

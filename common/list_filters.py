@@ -17,7 +17,7 @@ BY_NAME_OR_NEWEST: Mapping[str, Callable[[Any], Any]] = {
 }
 
 
-class Sifted(NamedTuple, Generic[T]):
+class Listing(NamedTuple, Generic[T]):
     rows: list[T]
     total: int
     typed: str
@@ -29,15 +29,15 @@ class Sifted(NamedTuple, Generic[T]):
         return self.total > FEW or bool(self.typed)
 
 
-def sift(
+def filter_and_sort(
     request: HttpRequest,
     rows: Iterable[T],
     words: Callable[[T], str],
     orders: Mapping[str, Callable[[T], Any]],
-) -> Sifted[T]:
+) -> Listing[T]:
     """Those with every word of `q`, in the order named by `sort`, or else in the first."""
     rows, typed = list(rows), request.GET.get("q", "")[:LONGEST_SEARCH]
     order = asked if (asked := request.GET.get("sort", "")) in orders else next(iter(orders))
     wanted = fold(typed).split()
     found = [row for row in rows if all(word in fold(words(row)) for word in wanted)]
-    return Sifted(sorted(found, key=orders[order]), len(rows), typed, order, list(orders))
+    return Listing(sorted(found, key=orders[order]), len(rows), typed, order, list(orders))

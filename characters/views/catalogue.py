@@ -15,7 +15,7 @@ from characters import catalogue, catalogue_edits, edits
 from characters.forms import CharactersField, CountedField
 from characters.models import Character, Item
 from common.forms import Form, posted, removing
-from common.list_filters import sift
+from common.list_filters import filter_and_sort
 from common.record_forms import RecordForm, spelled
 from rules.belongings import SHELVES
 from rules.names import in_order
@@ -61,7 +61,9 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
         kinds=game.kinds,
         kind=shown,
         columns=[fields[column].label for column in shown.columns],
-        sifted=sift(request, rows, Row.words, orders | {"newest": lambda row: -row.item.pk}),
+        listing=filter_and_sort(
+            request, rows, Row.words, orders | {"newest": lambda row: -row.item.pk}
+        ),
     )
 
 

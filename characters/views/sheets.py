@@ -12,7 +12,7 @@ from campaigns.viewer import Viewer
 from characters import growth
 from characters.access import held
 from characters.models import Character
-from common.list_filters import BY_NAME_OR_NEWEST, sift
+from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from rules.system import Track
 
 XP_PAGE = 100
@@ -23,18 +23,18 @@ XP_PAGE = 100
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
     groups: dict[str, list[tuple[Character, bool]]] = {"The party": [], "NPCs": [], "Retired": []}
-    sifted = sift(
+    listing = filter_and_sort(
         request,
         known.select_related("player", "borrower"),
         lambda each: f"{each.name} {each.player or ''} {each.condition.word}",
         BY_NAME_OR_NEWEST,
     )
-    for character in sifted.rows:
+    for character in listing.rows:
         group = "NPCs" if character.kind == Character.Kind.NPC else "The party"
         group = "Retired" if character.status == Character.Status.RETIRED else group
         groups[group].append((character, character.is_held_by(viewer)))
     filled = {title: rows for title, rows in groups.items() if rows}
-    return page(request, viewer, "characters/roster.html", groups=filled, sifted=sifted)
+    return page(request, viewer, "characters/roster.html", groups=filled, listing=listing)
 
 
 @member_view

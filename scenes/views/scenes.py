@@ -15,7 +15,7 @@ from campaigns.models import Member
 from campaigns.responses import dialog, done, go, page
 from campaigns.viewer import Viewer
 from common.forms import posted
-from common.list_filters import BY_NAME_OR_NEWEST, sift
+from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal
@@ -31,8 +31,8 @@ from scenes.tokens import SetFightScene
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     scenes = Scene.objects.visible_to(viewer).briefly()
     deleted = viewer.campaign.scenes.filter(deleted=True).briefly() if viewer.is_rm else ()
-    sifted = sift(request, scenes, lambda scene: scene.name, BY_NAME_OR_NEWEST)
-    return page(request, viewer, "scenes/index.html", sifted=sifted, deleted=deleted)
+    listing = filter_and_sort(request, scenes, lambda scene: scene.name, BY_NAME_OR_NEWEST)
+    return page(request, viewer, "scenes/index.html", listing=listing, deleted=deleted)
 
 
 @rm_view

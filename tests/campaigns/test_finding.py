@@ -27,7 +27,7 @@ def test_a_player_is_offered_only_what_players_need(cast):
 
 
 def listed(person, *route, **query):
-    return person.get(*route, **query).context["sifted"].rows
+    return person.get(*route, **query).context["listing"].rows
 
 
 def test_the_catalogue_filters_on_any_column_and_sorts_numbers_as_numbers(cast):

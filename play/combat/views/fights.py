@@ -10,7 +10,7 @@ from campaigns.game import GAMES
 from campaigns.responses import ask, dialog, done, go, offer_undo, page
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
-from common.list_filters import BY_NAME_OR_NEWEST, sift
+from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from play.access import lineup_of
 from play.combat import fights, forecasts
 from play.combat.combatants import Reinforce
@@ -23,8 +23,10 @@ from rules.refusal import Refusal
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     encounters = viewer.campaign.encounters.unfinished()
-    sifted = sift(request, encounters, lambda each: f"{each.name} {each.status}", BY_NAME_OR_NEWEST)
-    return page(request, viewer, "play/fights.html", sifted=sifted)
+    listing = filter_and_sort(
+        request, encounters, lambda each: f"{each.name} {each.status}", BY_NAME_OR_NEWEST
+    )
+    return page(request, viewer, "play/fights.html", listing=listing)
 
 
 @rm_view
