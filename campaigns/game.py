@@ -129,7 +129,7 @@ class Game(Generic[SheetT, HouseT]):
     # Gives skills new keys wherever the sheet holds one bare, as in a course.
     rekey: Callable[[SheetT, Mapping[str, str]], SheetT] = lambda sheet, skills: sheet
     # Moves the sheet's dates from one clock, if that is known, to another.
-    retime: Callable[[SheetT, int | None, int], SheetT] = lambda sheet, then, now: sheet
+    retime: Callable[[SheetT, int, int], SheetT] = lambda sheet, then, now: sheet
 
     # Called rolls. An ask is a record with a `title`. `prospect` objects if `answer` would.
     # Their last argument is the opponent, if the ask has one.

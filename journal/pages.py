@@ -57,8 +57,6 @@ def store(
     campaign, is_new = viewer.campaign, page.pk is None
     if is_new:
         page.campaign, page.author = campaign, viewer.member
-    else:
-        revisions.begin(page)
     body = changes.get("body", page.body)
     asides.note_writer(viewer, page, body)
     moves = any(

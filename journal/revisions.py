@@ -23,18 +23,6 @@ class Line(NamedTuple):
     after: str = ""
 
 
-def begin(page: Page) -> None:
-    """A page from version 1 has none until it is next saved."""
-    if not page.revisions.exists():
-        first(page).save()
-
-
-def first(page: Page) -> Revision:
-    revision = snapshot(page, page.author, held_by(page))
-    revision.at = page.edited
-    return revision
-
-
 def record(page: Page, editor: Member, *, quiet: bool) -> None:
     snapshot(page, editor, held_by(page), quiet=quiet).save()
     Revision.objects.filter(pk__in=page.revisions.values("pk")[MOST_KEPT:]).only("pk").delete()

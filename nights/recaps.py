@@ -17,7 +17,6 @@ from journal.markup import literal
 from journal.models import Page
 from nights.models import Night
 from play.combat.summary import fates
-from play.rulings import RULED
 from rules.names import fold
 from rules.report import EVERYONE, Line, Roll
 from rules.words import count, listed, percent
@@ -56,7 +55,7 @@ def draft(night: Night) -> str:
         levels += [line.text for line in lines if line.topic == "level"]
         # A creature's death is told with its fight.
         deaths += [line.text for line in lines if line.topic == "death" and line.about in kinds]
-        if entry.amounts_to.basis != RULED:
+        if not entry.amounts_to.ruled:
             rolls += [roll for roll in report.rolls if roll.character in party]
     readable = campaign.pages.filter(key__in=shown, audience=Audience.PUBLIC)
     titles = dict(readable.values_list("key", "title"))

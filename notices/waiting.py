@@ -101,10 +101,7 @@ def _messages(viewer: Viewer) -> Iterator[Wait]:
     key = viewer.member.key
     whispered = Q(kind__in=SPOKEN, event__to=key)
     if viewer.is_rm:
-        # Version 2 marked no dice as a whisper, but those in a sentence have spans.
-        worded = Q(kind=EntryKind.CHAT) | Q(
-            kind=EntryKind.DICE, event__has_any_keys=["whisper", "spans"]
-        )
+        worded = Q(kind=EntryKind.CHAT) | Q(kind=EntryKind.DICE, event__whisper=True)
         whispered |= worded & Q(event__to__isnull=True) & ~Q(audience=Audience.PUBLIC)
     hailed = Q(event__hails__contains=[key])
     newly_hailed = hailed & (Q(about=None) | ~Q(about__event__contains={"hails": [key]}))

@@ -25,8 +25,6 @@ from rules.report import Award, Line, Part
 
 XP_TOPICS = ("xp", "level")
 
-WAITING = "The XP waits until this is revealed."
-
 
 def log_check(
     action: Action,
@@ -97,18 +95,17 @@ class Reveal(Command, tag="entry.reveal"):
         outcome: Outcome[Any] = Outcome(title, report.verdict, report.tone)
         secret = entry.audience == Audience.SECRET
         outcome.parts = [part for part in report.parts if not (secret and _says_xp_waits(part))]
-        outcome.basis, outcome.steps, outcome.side = (
-            dict(report.basis),
-            list(report.steps),
-            report.side,
-        )
+        outcome.steps, outcome.side = list(report.steps), report.side
         cast = list(action.campaign.characters.existing().filter(key__in=entry.cast))
         actors = actors_in(action, entry, cast)
         for award in report.held:
             action.system.award(outcome, outcome.latest(actors[award.character]), award)
         if secret:
             GAMES[action.campaign.game].revealed(outcome, actors)
-        whole = structs.replace(outcome.report(), awards=(*report.awards, *outcome.awards))
+        awards = (*report.awards, *outcome.awards)
+        whole = structs.replace(
+            outcome.report(), awards=awards, basis=report.basis, ruled=report.ruled
+        )
         log: dict[str, Any] = {
             "about": entry,
             "shown": entry.shown,
@@ -131,4 +128,4 @@ def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[s
 
 def _says_xp_waits(part: Part) -> bool:
     """A secret roll has no other line about XP."""
-    return isinstance(part, Line) and (part.topic == "xp" or part.text == WAITING)
+    return isinstance(part, Line) and part.topic == "xp"

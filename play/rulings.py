@@ -25,7 +25,6 @@ from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll
 from rules.system import Condition
 
-RULED = {"ruled": 1}  # The basis of a result that has had its ruling.
 RULING_LENGTH = 2000
 
 
@@ -37,7 +36,7 @@ def open_to_ruling(viewer: Viewer, key: str) -> Entry:
         raise Refusal("That roll has been undone.")
     if not may_overrule(viewer, found):
         raise Forbidden("Only the result of a roll that has been shown can be ruled on.")
-    if found.amounts_to.basis == RULED and not alternatives(viewer.campaign.game, found):
+    if found.amounts_to.ruled and not alternatives(viewer.campaign.game, found):
         raise Refusal("That has a ruling already. Undo that one first.")
     return found
 
@@ -45,7 +44,7 @@ def open_to_ruling(viewer: Viewer, key: str) -> Entry:
 def alternatives(game: str, entry: Entry) -> dict[int, dict[str, str]]:
     """The other results that the RM could rule, by step. Step 0 is the entry as a whole."""
     steps = enumerate((entry.amounts_to, *entry.amounts_to.steps))
-    found = {n: GAMES[game].alternatives(step) for n, step in steps if step.basis != RULED}
+    found = {n: GAMES[game].alternatives(step) for n, step in steps if not step.ruled}
     return {n: results for n, results in found.items() if results}
 
 
@@ -55,12 +54,11 @@ def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
         return []
     foundation = undo.Foundation()
     foundation.add(entry)
-    lines = (p for p in entry.amounts_to.parts if isinstance(p, Line) and p.step == step)
     befell = set(entry.cast)
     if step:
-        befell &= {line.about for line in lines} | {
-            *entry.amounts_to.steps[step - 1].basis.values()
-        }
+        parts = [part for part in entry.amounts_to.parts if part.step == step]
+        rollers = {part.character for part in parts if isinstance(part, Roll)}
+        befell &= rollers | {part.about for part in parts if isinstance(part, Line)}
     later = Entry.objects.filter(
         campaign_id=entry.campaign_id, number__gt=entry.number, cast__overlap=list(befell)
     )
@@ -148,7 +146,7 @@ class MakeRuling(Command, tag="entry.rule"):
                 kind=EntryKind.RULING, result__isnull=False
             ).standing():
                 action.follow(earlier)
-        outcome.basis, outcome.steps, outcome.side = {}, [], ruled_on.side
+        outcome.steps, outcome.side = [], ruled_on.side
         outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
         if words:
             outcome.note(words, "ruling")
@@ -175,10 +173,7 @@ def _amended(
     """The report as it would have been with the ruled result."""
     ruled_on = report.steps[step - 1] if step else report
     lost = {award.character for award in ruling.awards if award.amount < 0}
-    passes = Counter(
-        {key.split()[-1]: int(n) for key, n in ruling.basis.items() if "passed" in key}
-    )
-    rerolled = set(passes)
+    passes = dict(ruling.passes)
 
     def amended(part: Part) -> Iterator[Part]:
         match part:
@@ -186,7 +181,7 @@ def _amended(
                 yield part
             case Heading() if step:
                 yield structs.replace(part, verdict=ruling.verdict, tone=ruling.tone)
-            case Roll(character=key) if key in rerolled and part.passed is not None:
+            case Roll(character=key) if key in passes and part.passed is not None:
                 passes[key] -= 1
                 yield structs.replace(part, passed=passes[key] >= 0)
             case Line(topic=topic, about=key) if topic in XP_TOPICS and key in lost:
@@ -205,7 +200,7 @@ def _amended(
         for part in (*ruling.parts, *([Line(words, "ruling")] if words else []))
         if not (isinstance(part, Line) and part.topic == "xp" and part.about in lost)
     ]
-    changes: dict[str, Any] = {"verdict": ruling.verdict, "tone": ruling.tone, "basis": RULED}
+    changes: dict[str, Any] = {"verdict": ruling.verdict, "tone": ruling.tone, "ruled": True}
     if step:
         steps = list(report.steps)
         steps[step - 1] = structs.replace(ruled_on, **changes)

@@ -227,7 +227,6 @@ def use(
     results.attempt(body, context, outcome, target, works)
     left = lots(sheet).get(place)
     outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
-    outcome.basis = {}  # There was no roll to rule on.
     return outcome
 
 

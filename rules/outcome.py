@@ -4,8 +4,9 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
+from rules.basis import Basis
 from rules.dice import Dice
 from rules.refusal import Objection
 from rules.report import (
@@ -90,7 +91,10 @@ class Outcome(Generic[SheetT]):
     parts: list[Part] = field(default_factory=list)
     awards: list[Award] = field(default_factory=list)
     actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
-    basis: dict[str, str | int] = field(default_factory=dict)
+    basis: Basis | None = None
+    passes: dict[str, int] = field(
+        default_factory=dict
+    )  # Of a ruling: each roller's passing rolls.
     seconds: int = 0  # Game time that it took.
     steps: list[Report] = field(default_factory=list)
     side: Allegiance | None = None  # That of the first whom it mentions.
@@ -165,7 +169,7 @@ class Outcome(Generic[SheetT]):
             self.tone,
             tuple(self.parts),
             tuple(self.awards),
-            basis=self.basis,
+            basis=to_builtins(self.basis),
             steps=tuple(self.steps),
             side=self.side or "",
         )

@@ -1,7 +1,7 @@
 """What happened, as facts that any game can state and that the log stores for good."""
 
 from collections.abc import Container, Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -88,7 +88,8 @@ class Report(Fact, frozen=True):
     awards: tuple[Award, ...] = ()
     held: tuple[Award, ...] = ()  # What a secret roll will give when it is revealed.
     house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
-    basis: dict[str, str | int] = {}  # What the RM needs in order to overrule it later.
+    basis: dict[str, Any] | None = None  # A `Basis` as plain data. The game's `basis_of` reads it.
+    ruled: bool = False  # The RM has overruled it, and this is the result that they gave.
     # Results within it that can be ruled on by themselves. A part's `step` counts them from 1.
     steps: tuple["Report", ...] = ()
     seen_by: str = EVERYONE  # Of a step.

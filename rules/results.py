@@ -1,17 +1,17 @@
 """What a power, a potion or a weapon's hit does to its target: healing, harm and effects.
 
-It leaves in the outcome's basis "works KEY" for what would befall each target, and "did KEY" for
-what did, so that a ruling can turn the result either way.
+The outcome's basis keeps what would befall each target and what did, for a ruling.
 """
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-from msgspec import convert, json, structs
+from msgspec import convert, structs
 
 from rules import things
+from rules.basis import Basis, Done, Works
 from rules.effects import Body, Borne, Effect, bearing, borne, lay, lift, shift
-from rules.fields import Names, Record, Words, explained
+from rules.fields import Names, Words, explained
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.words import listed
 
@@ -23,24 +23,6 @@ Lays = Annotated[
 Lifts = Annotated[
     Names, explained("Lifts", "Effects, with commas between."), things.points_at(EFFECT)
 ]
-
-
-class Works(Record, frozen=True, kw_only=True):
-    cause: str  # In words that anyone may read.
-    amount: int = 0  # Healing or, below 0, damage.
-    where: str = ""
-    lays: tuple[tuple[str, str], ...] = ()  # Names, with their keys.
-    lifts: tuple[str, ...] = ()
-    halved: bool = False
-
-    def __bool__(self) -> bool:
-        return bool(self.amount or self.lays or self.lifts)
-
-
-class _Done(Record, frozen=True):
-    moved: int
-    where: str
-    before: dict[str, Any]  # Each effect that it touched, or None if that was not there.
 
 
 def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Works:
@@ -83,43 +65,44 @@ def attempt(
     *,
     succeeds: bool = True,
 ) -> None:
-    if works:
-        outcome.basis[f"works {target.key}"] = json.encode(works).decode()
-        if succeeds:
-            done = _apply(body, context, outcome, outcome.latest(target), works)
-            outcome.basis[f"did {target.key}"] = json.encode(done).decode()
+    if not works:
+        return
+    basis = outcome.basis or Basis()  # With no roll to rule on, nothing is kept.
+    basis.works[target.key] = works
+    if succeeds:
+        basis.done[target.key] = _apply(body, context, outcome, outcome.latest(target), works)
 
 
 def overrule(
     body: Body[Any],
-    context: RuleContext[Any] | None,
+    context: RuleContext[Any],
     outcome: Outcome[Any],
-    basis: Mapping[str, str | int],
+    basis: Basis,
     actors: Mapping[str, Actor[Any]],
     succeeds: Callable[[str], bool],
     halved: bool | None = None,
 ) -> None:
     """Make it so for each target by whose key it now `succeeds`, and take it back from the rest."""
     for key, target in actors.items():
-        if not (stored := basis.get(f"works {key}")):
+        if not (was := basis.works.get(key)):
             continue
-        was, did = json.decode(str(stored), type=Works), basis.get(f"did {key}")
+        did = basis.done.get(key)
         works = was if halved is None else structs.replace(was, halved=halved)
         if did and succeeds(key) and works == was:
             continue
         if did:
-            _take_back(body, outcome, target, json.decode(str(did), type=_Done))
+            _take_back(body, outcome, target, did)
         if succeeds(key):
             _apply(body, context, outcome, outcome.latest(target), works)
 
 
 def _apply(
     body: Body[Any],
-    context: RuleContext[Any] | None,
+    context: RuleContext[Any],
     outcome: Outcome[Any],
     target: Actor[Any],
     works: Works,
-) -> _Done:
+) -> Done:
     had, told = body.borne(target.sheet), len(outcome.parts)
     amount = _half(works.amount) if works.halved else works.amount
     moved, where = shift(body, outcome, target, amount, works.where, works.cause)
@@ -133,21 +116,20 @@ def _apply(
             effect = _known(body, context, name, key)
             if works.halved:
                 effect = structs.replace(effect, length=_half(effect.length))
-            clock = context.clock if context else 0
-            lay(outcome, outcome.latest(target), effect, clock, works.cause)
+            lay(outcome, outcome.latest(target), effect, context.clock, works.cause)
             touched.append(key)
     if len(outcome.parts) == told and (works.amount or works.lifts):
         outcome.tell(target, f"It does nothing for {target.true_name}.")
-    return _Done(moved, where, {key: had.get(key) for key in touched})
+    return Done(moved, where, {key: had.get(key) for key in touched})
 
 
-def _known(body: Body[Any], context: RuleContext[Any] | None, name: str, key: str) -> Effect:
+def _known(body: Body[Any], context: RuleContext[Any], name: str, key: str) -> Effect:
     """One that the catalogue lacks, as it may for a character from elsewhere, is words alone."""
-    effect: Effect | None = context.effects.get(key) if context else None
+    effect: Effect | None = context.effects.get(key)
     return effect or body.effect(key=key, name=name, lasts="removed")
 
 
-def _take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], done: _Done) -> None:
+def _take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], done: Done) -> None:
     if done.moved:
         body.shift(outcome, outcome.latest(target), -done.moved, done.where)
     for key, before in done.before.items():

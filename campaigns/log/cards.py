@@ -214,7 +214,7 @@ def may_withdraw(viewer: Viewer, entry: Entry) -> bool:
 
 def _is_worded(entry: Entry) -> bool:
     if entry.kind == EntryKind.REVEAL and isinstance(said := entry.happened, Said):
-        return said.whisper or bool(said.spans)
+        return said.whisper
     return has_words(entry)
 
 

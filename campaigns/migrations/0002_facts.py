@@ -18,9 +18,9 @@ def read_version_1(apps: Any, schema_editor: Any) -> None:
     schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
     schema_editor.execute("ALTER TABLE campaigns_entry DISABLE TRIGGER entry_never_changes")
     for campaign in apps.get_model("campaigns", "Campaign").objects.all():
-        people = campaign.characters.values_list("key", "name", "player__key")
-        members = dict(campaign.members.values_list("pk", "key"))
-        rms = set(campaign.members.filter(is_rm=True).values_list("key", flat=True))
+        people = campaign.characters.order_by().values_list("key", "name", "player__key")
+        members = dict(campaign.members.order_by().values_list("pk", "key"))
+        rms = set(campaign.members.order_by().filter(is_rm=True).values_list("key", flat=True))
         reader = entries_v1.Reader({key: entries_v1.Person(*rest) for key, *rest in people}, rms)
         pending: list[Any] = []
         for entry in campaign.entries.order_by("number").iterator(BATCH):

@@ -35,8 +35,7 @@ RESULTS = {
 }
 PART_WORDS = "concat_ws(' ', part->>'name', part->>'subject', part->>'text', part->>'verdict')"
 SUBJECT = "lower(part->>'subject')"
-# Version 1 kept no track, and made a skill's key from its name.
-TRACK = f"coalesce(part->>'track', 'skill:' || {SUBJECT})"
+TRACK = "part->>'track'"
 OWN_TRACK = f"concat(part->>'character', ' ', {TRACK})"
 
 # A condition on a `part` of a report, and the value for its placeholder.

@@ -6,6 +6,7 @@ import django.contrib.postgres.search
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
+from django.utils.crypto import get_random_string
 
 import campaigns.models.tracked
 from transfer.upgrades.pages_v2 import indexing
@@ -18,7 +19,7 @@ def index_what_is_written(apps: Any, schema_editor: Any) -> None:
         each.save()
     indexing.add_links(link, page.objects.all(), night.objects.all())
     written = apps.get_model("campaigns", "Campaign").objects.exclude(pages=None)
-    written.update(edition=campaigns.models.tracked.new_key())
+    written.update(edition=get_random_string(10, "abcdefghijkmnpqrstuvwxyz23456789"))
     # Postgres alters no table that has checks waiting.
     schema_editor.connection.check_constraints()
 

@@ -19,8 +19,8 @@ PER_PAGE = 25
 @require_safe
 def index(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     page = visible(viewer, key)
-    latest = revisions.visible(viewer, page).first()
-    return _compared(request, viewer, page, latest or revisions.first(page))
+    latest = get_object_or_404(revisions.visible(viewer, page)[:1])
+    return _compared(request, viewer, page, latest)
 
 
 @member_view

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Said
-from campaigns.models import Audience, Entry
+from campaigns.models import Entry
 from campaigns.refusals import Forbidden, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.chat import spans, talk
-from play.chat.slash_commands import NARRATOR, Message
+from play.chat.slash_commands import Message
 from play.chat.withdrawing import withdraw
 from rules.refusal import Refusal
 from rules.report import Line, Report
@@ -76,11 +76,8 @@ def _as_sent(message: Entry, text: str) -> Message:
     said, campaign = talk.said_in(message), message.campaign
     to = campaign.members.filter(key=said.to).first() if said.to else None
     character = campaign.characters.filter(key=said.speaker).first() if said.speaker else None
-    # Version 2 kept a speaker's name only in the title, where a whisper has its reader's too.
-    known = message.report.title if message.audience == Audience.PUBLIC else NARRATOR
-    speaker = said.name or (known if said.manner == "speech" else "")
     deed = said.manner == "deed"
-    return Message(text, message.audience, to, speaker, character=character, deed=deed)
+    return Message(text, message.audience, to, said.name, character=character, deed=deed)
 
 
 def _envelope(message: Message) -> tuple[object, ...]:

@@ -11,6 +11,7 @@ from rules.fields import Record
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award, Die, Roll
+from rules.talishar.basis import Check, Roller
 from rules.talishar.house import House
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL, Trait, award, unperceiving
@@ -155,7 +156,7 @@ def check(
         actor,
         structs.replace(roll, numbers=roll.numbers | {"XP at stake": xp}, track=subject.track),
     )
-    outcome.basis = _basis(actor, subject, xp)
+    outcome.basis = Check([Roller(actor.key, subject.track, xp)])
     if roll.passed:
         outcome.conclude("Success", "good")
         award(outcome, actor, Award(actor.key, subject.track, xp))
@@ -185,6 +186,7 @@ def opposed(
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name}'s {subject.name} against {rival.name}'s {rival_subject.name}"
     )
+    outcome.basis = basis = Check([])
     results = []
     for who, what, modifier, dice in (
         (actor, subject, situation, context.own_dice),
@@ -196,7 +198,7 @@ def opposed(
         arithmetic = f"{test.terms}: {count(hits, 'success', 'successes')}"
         outcome.show(who, structs.replace(roll, arithmetic=arithmetic, track=what.track))
         xp = test.xp if _earns_xp(context.house, called=called) else 0
-        outcome.basis |= _basis(who, what, xp)
+        basis.rollers.append(Roller(who.key, what.track, xp, who.name))
         results.append((hits, who, Award(who.key, what.track, xp)))
 
     if results[0][0] == results[1][0]:
@@ -227,20 +229,15 @@ def opposed_odds(ours: Challenge, theirs: Challenge) -> tuple[float, float]:
     return win, tie
 
 
-def _basis(actor: Actor[Sheet], subject: Trait, xp: int) -> dict[str, str | int]:
-    key = actor.key
-    return {f"name {key}": actor.name, f"track {key}": subject.track, f"xp {key}": xp}
-
-
 def side_check(
-    actor: Actor[Sheet], title: str, roll: Roll, track: str, xp: int, **basis: str | int
+    actor: Actor[Sheet], title: str, roll: Roll, track: str, xp: int, swing: int
 ) -> Outcome[Sheet]:
-    """A check that is part of a larger action. `basis` is what else hangs on it."""
+    """A check that is part of a larger action."""
     step: Outcome[Sheet] = Outcome(
         title, *(("Success", "good") if roll.passed else ("Failure", "bad"))
     )
     step.show(actor, structs.replace(roll, track=track))
-    step.basis = {f"track {actor.key}": track, f"xp {actor.key}": xp, **basis}
+    step.basis = Check([Roller(actor.key, track, xp)], swing)
     return step
 
 

@@ -9,6 +9,7 @@ from rules.refusal import Refusal
 from rules.report import RM, Award, Die, Roll
 from rules.talishar import arms
 from rules.talishar.arms import Strike
+from rules.talishar.basis import Attack
 from rules.talishar.checks import insist_free
 from rules.talishar.house import House
 from rules.talishar.sheet import Sheet
@@ -66,17 +67,18 @@ def attack(
     )
     # What followed goes below all the dice, so that the card reads in the order of the arithmetic.
     aftermath: Outcome[Sheet] = Outcome("")
-    losses = []
+    outcome.basis = basis = Attack(
+        attacker.key, blow.track, COMBAT_XP * house.combat_xp, blow.damage_type
+    )
     for target in targets:
         stopped = _defend(context, outcome, aftermath, target, blow, hits, cover)
-        losses.append(loss := max(0, dealt - stopped))
-        outcome.basis |= {"lost": blow.damage_type, f"loss {target.key}": loss}
+        basis.losses[target.key] = loss = max(0, dealt - stopped)
         if not hits:
-            outcome.basis[f"would {target.key}"] = max(0, blow.dealt(house, 1, situation) - stopped)
+            basis.would[target.key] = max(0, blow.dealt(house, 1, situation) - stopped)
         if hits and (stopped or len(targets) > 1):
             aftermath.tell(target, _loss(target, blow, dealt, stopped, attacker), "harm")
         shift(aftermath, aftermath.latest(target), blow.damage_type, -loss)
-    outcome.basis |= {"by": attacker.key, "with": blow.track, "earns": COMBAT_XP * house.combat_xp}
+    losses = basis.losses.values()
     if hits and house.combat_xp:
         attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
     outcome.absorb(aftermath)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from rules.clock import WEEK, day_of
+from rules.clock import day_of
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL
 
@@ -17,13 +17,10 @@ def rekey(sheet: Sheet, skills: Mapping[str, str]) -> Sheet:
     return structs.replace(sheet, course=course)
 
 
-def retime(sheet: Sheet, then: int | None, now: int) -> Sheet:
+def retime(sheet: Sheet, then: int, now: int) -> Sheet:
     if (course := sheet.course) is None or course.ends is None:
         return sheet
-    if then is None:
-        ends, excused = min(course.ends, now + course.level * WEEK), 0
-    else:
-        ends = course.ends + now - then
-        excused = max(0, course.excused_through + day_of(now) - day_of(then))
+    ends = course.ends + now - then
+    excused = max(0, course.excused_through + day_of(now) - day_of(then))
     course = structs.replace(course, ends=ends, excused_through=course.excused_through and excused)
     return structs.replace(sheet, course=course)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import json, structs
+from msgspec import structs
 
 from rules import effects, results
 from rules.outcome import Actor, Outcome, RuleContext
@@ -10,6 +10,7 @@ from rules.refusal import Refusal
 from rules.report import RM, Roll
 from rules.talishar import arms, checks
 from rules.talishar.arms import Strike
+from rules.talishar.basis import Check, Roller
 from rules.talishar.combat import pool
 from rules.talishar.house import House
 from rules.talishar.items import Power, SkillKind
@@ -66,8 +67,8 @@ def use(
     if power.effect == "protect":
         for target in targets or [actor]:
             ward = _ward(actor, target, power, casting.dice)
-            if task is not None:
-                outcome.basis[f"ward {target.key}"] = json.encode(ward).decode()
+            if isinstance(outcome.basis, Check):
+                outcome.basis.wards[target.key] = ward
             if outcome.tone == "good":
                 protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
@@ -151,7 +152,7 @@ def _in_combat(context: RuleContext[House], actor: Actor[Sheet], casting: Strike
             track=casting.track,
         ),
     )
-    outcome.basis = {f"track {actor.key}": casting.track, f"xp {actor.key}": 0}
+    outcome.basis = Check([Roller(actor.key, casting.track)])
     return outcome
 
 

@@ -1,16 +1,13 @@
-"""Overruling a result: what followed from it is taken back, and the other result's is applied.
-
-A check's basis has "track KEY" and "xp KEY" for each roller. An attack's has "loss KEY" for each
-target and, if it missed, "would KEY" for what one success would have cost them.
-"""
+"""Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
 from collections.abc import Mapping
 
-from msgspec import json, structs
+from msgspec import structs
 
 from rules import results
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Award, Report
+from rules.talishar.basis import Attack, Check, basis_of
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, AttributeName
 from rules.talishar.powers import protect
@@ -31,83 +28,77 @@ _Actors = Mapping[str, Actor[Sheet]]
 
 
 def alternatives(report: Report) -> dict[str, str]:
-    if "lost" in report.basis:
-        hurt = any(_by_character(report, "loss").values())
-        shares = {value: label for value, (label, _, _) in SHARES.items() if hurt}
-        if "by" not in report.basis:  # Version 1 kept too little to turn the roll itself.
-            return shares
-        return {_HIT: "Hit"} if _by_character(report, "would") else shares | {_MISS: "Miss"}
-    if not (rollers := _by_character(report, "track")):
-        return {}
-    if len(rollers) == 1:
-        results = {next(iter(rollers)): "Success", NOBODY: "Failure"}
-    else:
-        results = {key: f"{report.basis[f'name {key}']} wins" for key in rollers} | {NOBODY: "Tie"}
-    return {value: label for value, label in results.items() if value != _winner(report)}
+    match basis_of(report):
+        case Attack(would=would) if would:
+            return {_HIT: "Hit"}
+        case Attack(losses=losses):
+            shares = {value: label for value, (label, _, _) in SHARES.items()}
+            return (shares if any(losses.values()) else {}) | {_MISS: "Miss"}
+        case Check(rollers=[roller]):
+            return {NOBODY: "Failure"} if report.tone == "good" else {roller.key: "Success"}
+        case Check(rollers=[first, second]):
+            labels = {each.key: f"{each.name} wins" for each in (first, second)} | {NOBODY: "Tie"}
+            del labels[{"good": first.key, "bad": second.key}.get(report.tone, NOBODY)]
+            return labels
+    return {}
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, context: RuleContext[House] | None = None
+    report: Report, actors: _Actors, result: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome("", alternatives(report)[result])
-    if "lost" in report.basis:
-        hurt = _attack(outcome, report, actors, result)
-        results.overrule(BODY, context, outcome, report.basis, actors, hurt.__contains__)
-    else:
-        _check(outcome, report, actors, result)
-        results.overrule(BODY, context, outcome, report.basis, actors, lambda _: result != NOBODY)
+    match basis := basis_of(report):
+        case Attack():
+            hurt = _attack(outcome, report, basis, actors, result)
+            results.overrule(BODY, context, outcome, basis, actors, hurt.__contains__)
+        case Check():
+            _check(outcome, report, basis, actors, result)
+            results.overrule(BODY, context, outcome, basis, actors, lambda _: result != NOBODY)
     return outcome
 
 
-def _winner(report: Report) -> str:
-    """An opposed check's tone is from the side of whoever rolled first."""
-    rollers = list(_by_character(report, "track"))
-    if len(rollers) > 1 and report.tone != "mixed":
-        first = next(report.rolls).character
-        return next(key for key in rollers if (key == first) == (report.tone == "good"))
-    return rollers[0] if report.tone == "good" else NOBODY
-
-
-def _check(outcome: Outcome[Sheet], report: Report, actors: _Actors, winner: str) -> None:
-    tracks = {key: str(track) for key, track in _by_character(report, "track").items()}
-    first = next((roll.character for roll in report.rolls), next(iter(tracks)))
-    tie = winner == NOBODY and len(tracks) > 1
-    outcome.tone = "good" if winner == first else "mixed" if tie else "bad"
-    outcome.basis = {f"passed {key}": int(key == winner) for key in tracks if not tie}
+def _check(
+    outcome: Outcome[Sheet], report: Report, check: Check, actors: _Actors, winner: str
+) -> None:
+    first, rollers = check.rollers[0], {each.key: each for each in check.rollers}
+    tie = winner == NOBODY and len(rollers) > 1
+    outcome.tone = "good" if winner == first.key else "mixed" if tie else "bad"
+    outcome.passes = {key: int(key == winner) for key in rollers if not tie}
     for earned in report.awards:
-        if tracks.get(earned.character) == earned.track:
+        if earned.character in rollers and rollers[earned.character].track == earned.track:
             take_back(outcome, outcome.latest(actors[earned.character]), earned)
-    passed, roller = winner != NOBODY, outcome.latest(actors[first])
-    if (swing := int(report.basis.get("swing", 0))) and (name := tracks[first]) in ATTRIBUTES:
-        _amend(outcome, roller, name, swing if passed else -swing)
-    if course := report.basis.get("course"):
-        _course(outcome, roller, json.decode(str(course), type=Course), report, passed=passed)
-    for key, ward in _by_character(report, "ward").items():
-        _ward(outcome, outcome.latest(actors[key]), json.decode(str(ward), type=Ward), up=passed)
+    passed, roller = winner != NOBODY, outcome.latest(actors[first.key])
+    if check.swing and (name := first.track) in ATTRIBUTES:
+        _amend(outcome, roller, name, check.swing if passed else -check.swing)
+    if check.course:
+        _course(outcome, roller, check.course, check.had, passed=passed)
+    for key, ward in check.wards.items():
+        _ward(outcome, outcome.latest(actors[key]), ward, up=passed)
     if passed:
-        earned = Award(winner, tracks[winner], int(report.basis[f"xp {winner}"]))
+        earned = Award(winner, rollers[winner].track, rollers[winner].xp)
         award(outcome, outcome.latest(actors[winner]), earned)
 
 
-def _attack(outcome: Outcome[Sheet], report: Report, actors: _Actors, result: str) -> set[str]:
-    """It gives back the keys of those whom the blow now hurts."""
-    lost: AttributeName = "mental" if report.basis["lost"] == "mental" else "physical"
+def _attack(
+    outcome: Outcome[Sheet], report: Report, attack: Attack, actors: _Actors, result: str
+) -> set[str]:
+    """Returns the keys of those whom the blow now hurts."""
     _, times, over = SHARES.get(result, ("", 0, 1))
     total, hurt = 0, set()
-    for key, was in _by_character(report, "loss").items():
-        loss = int(report.basis[f"would {key}"]) if result == _HIT else int(was) * times // over
-        _amend(outcome, actors[key], lost, int(was) - loss)
+    for key, was in attack.losses.items():
+        loss = attack.would[key] if result == _HIT else was * times // over
+        _amend(outcome, actors[key], attack.attribute, was - loss)
         total += loss
         hurt |= {key} if loss else set()
     outcome.tone = "bad" if result == _MISS else "good" if total else "mixed"
     if result in (_HIT, _MISS):
-        attacker, track = actors[str(report.basis["by"])], str(report.basis["with"])
-        outcome.basis[f"passed {attacker.key}"] = int(result == _HIT)
+        attacker = actors[attack.by]
+        outcome.passes = {attack.by: int(result == _HIT)}
         if result == _HIT:
-            outcome.verdict += f": {total} {lost.title()}" if total else ": no damage"
-            award(outcome, attacker, Award(attacker.key, track, int(report.basis["earns"])))
+            outcome.verdict += f": {total} {attack.attribute.title()}" if total else ": no damage"
+            award(outcome, attacker, Award(attack.by, attack.track, attack.earns))
         for earned in report.awards:
-            if (earned.character, earned.track) == (attacker.key, track):
+            if (earned.character, earned.track) == (attack.by, attack.track):
                 take_back(outcome, outcome.latest(attacker), earned)
     return hurt
 
@@ -124,14 +115,14 @@ def _amend(outcome: Outcome[Sheet], target: Actor[Sheet], name: AttributeName, l
 
 
 def _course(
-    outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course, report: Report, *, passed: bool
+    outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course, had: int, *, passed: bool
 ) -> None:
     if passed:
         graduate(outcome, actor, course)
     elif on_sheet(actor.sheet, course.track):
         subject = trait(actor.sheet, course.track)
         before = structs.replace(subject, level=min(subject.level, course.level - 1))
-        level, xp = carried_over(before, subject.xp + int(report.basis["had"]))
+        level, xp = carried_over(before, subject.xp + had)
         outcome.tell(actor, f"{actor.true_name}'s {subject.name} is level {level} again.", "xp")
         outcome.update(actor, set_level(actor.sheet, subject, level, xp))
 
@@ -142,8 +133,3 @@ def _ward(outcome: Outcome[Sheet], bearer: Actor[Sheet], ward: Ward, *, up: bool
     else:
         wards = {k: each for k, each in bearer.sheet.wards.items() if k != ward.key}
         outcome.update(bearer, structs.replace(bearer.sheet, wards=wards))
-
-
-def _by_character(report: Report, what: str) -> dict[str, str | int]:
-    prefix = f"{what} "
-    return {k.removeprefix(prefix): v for k, v in report.basis.items() if k.startswith(prefix)}

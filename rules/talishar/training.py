@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from msgspec import json, structs
+from msgspec import structs
 
 from rules.clock import DAY, WEEK, date, day_of
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
+from rules.talishar.basis import Check, Roller
 from rules.talishar.checks import Challenge, challenge
 from rules.talishar.house import House
 from rules.talishar.items import MAX_LEVEL, SkillKind
@@ -126,8 +127,7 @@ def _finish(context: RuleContext[House], actor: Actor[Sheet], ends: int) -> Outc
         passed = bool(roll.passed)
     else:
         outcome.tell(actor, f"{actor.true_name} is unconscious, and cannot make the final check.")
-    outcome.basis = {f"track {actor.key}": course.track, f"xp {actor.key}": 0}
-    outcome.basis |= {"course": json.encode(course).decode(), "had": subject.xp}
+    outcome.basis = Check([Roller(actor.key, course.track)], course=course, had=subject.xp)
     if passed:
         outcome.conclude("Success", "good")
         graduate(outcome, actor, course)

@@ -10,6 +10,7 @@ from rules.report import RM
 from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask, Terms
+from rules.talislanta.basis import Attack
 from rules.talislanta.house import House
 from rules.talislanta.items import AttributeName, Weapon
 from rules.talislanta.sheet import Sheet, Skill
@@ -87,15 +88,11 @@ def attack(
     if attacker.hidden:
         outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
     result = rolls.resolve(context, outcome, attacker, ask_to_hit(weapon, target, terms), target)
-    outcome.basis = {
-        "row": result.name,
-        "by": attacker.key,
-        "target": target.key,
-        "weapon": weapon.damage,
-        "armour": target.sheet.protection,
-        "at once": int(context.house.damage == "at once"),
-    }
-    points = _land(context, outcome, attacker, target, weapon, result) if result.succeeds else 0
+    at_once = context.house.damage == "at once"
+    outcome.basis = basis = Attack(
+        attacker.key, result.name, target.key, weapon.damage, target.sheet.protection, at_once
+    )
+    points = _land(outcome, basis, attacker, target, weapon, result) if result.succeeds else 0
     works = results.of(weapon, SOMETHING if attacker.hidden else weapon.name)
     results.attempt(wounds.BODY, context, outcome, target, works, succeeds=points > 0)
     belongings.shoot(outcome, attacker, weapon)
@@ -103,8 +100,8 @@ def attack(
 
 
 def _land(
-    context: RuleContext[House],
     outcome: Outcome[Sheet],
+    basis: Attack,
     attacker: Actor[Sheet],
     target: Actor[Sheet],
     weapon: Weapon,
@@ -118,9 +115,9 @@ def _land(
     if protection and dealt:
         effects = adjustment(target.sheet, "protection").aside
         outcome.confide(target, f"{target.true_name}'s armour stops {dealt - points}{effects}.")
-    if context.house.damage == "at once":
-        wounds.wound(outcome, target, points)
+    if basis.at_once:
+        basis.damage, basis.lost = points, -wounds.shift(outcome, target, -points)
     elif points:
         wounds.suggest(outcome, target, points)
-        outcome.basis["suggested"] = points
+        basis.suggested = points
     return points

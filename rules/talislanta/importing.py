@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from rules.clock import WEEK
 from rules.talislanta.sheet import Sheet, Study
 
 
@@ -17,13 +16,10 @@ def rekey(sheet: Sheet, skills: Mapping[str, str]) -> Sheet:
     )
 
 
-def retime(sheet: Sheet, then: int | None, now: int) -> Sheet:
-    def moved(when: int, latest: int) -> int:
-        return min(when, latest) if then is None else when + now - then
-
+def retime(sheet: Sheet, then: int, now: int) -> Sheet:
     studies = {
-        key: Study(skill=study.skill, ends=moved(study.ends, now + study.skill.weeks * WEEK))
+        key: Study(skill=study.skill, ends=study.ends + now - then)
         for key, study in sheet.studies.items()
     }
-    improved = {key: moved(when, now) for key, when in sheet.improved.items()}
+    improved = {key: when + now - then for key, when in sheet.improved.items()}
     return structs.replace(sheet, studies=studies, improved=improved)

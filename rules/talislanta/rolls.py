@@ -12,6 +12,7 @@ from rules.report import RM, Die, Roll
 from rules.talislanta import action_table
 from rules.talislanta.action_table import SIDES, Result
 from rules.talislanta.asks import Ask
+from rules.talislanta.basis import Check
 from rules.talislanta.house import House
 from rules.talislanta.items import AttributeName, Weapon
 from rules.talislanta.sheet import Sheet, Skill
@@ -133,8 +134,7 @@ def roll(
     if ask.opponent and opponent:
         title += f" against {opponent.name}"
     outcome: Outcome[Sheet] = Outcome(title)
-    outcome.basis["result"] = resolve(context, outcome, actor, ask, opponent).name
-    outcome.basis["by"] = actor.key
+    outcome.basis = Check(actor.key, resolve(context, outcome, actor, ask, opponent).name)
     return outcome
 
 

@@ -9,6 +9,7 @@ from rules.report import RM
 from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask
+from rules.talislanta.basis import Check
 from rules.talislanta.house import House
 from rules.talislanta.items import Spell
 from rules.talislanta.sheet import Sheet
@@ -36,7 +37,7 @@ def cast(
     if caster.hidden:
         outcome.note(f"It is {caster.true_name}, with {spell.name}.", "", RM)
     result = rolls.resolve(context, outcome, caster, ask_to_cast(spell), None)
-    outcome.basis = {"result": result.name, "by": caster.key}
+    outcome.basis = Check(caster.key, result.name)
     cause = effects.SOMETHING if caster.hidden else spell.name
     works = results.of(spell, cause, spell.healing - spell.damage)
     works = structs.replace(works, halved=result is Result.PARTIAL)

@@ -51,26 +51,20 @@ def shift(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> int:
     return now - was
 
 
-def wound(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int, returned: int = 0) -> None:
-    """Deal damage, and leave in the outcome's basis what `amend` will need."""
-    lost = returned - shift(outcome, actor, returned - points)
-    outcome.basis |= {"target": actor.key, "damage": points, "lost": lost}
-
-
 def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
     """By hand, so armour takes nothing off."""
     insist_points(points, least=1)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points} damage")
-    wound(outcome, actor, points)
+    shift(outcome, actor, -points)
     return outcome
 
 
 def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
-    """Make a blow deal `points` instead. `lost` is from its basis, or its last amendment's."""
+    """Make a blow deal `points` instead. `lost` is the hit points that it took."""
     insist_points(points)
     _insist_alive(actor)
     outcome: Outcome[Sheet] = Outcome(f"The GM amends a blow to {actor.name}", f"{points} damage")
-    wound(outcome, actor, points, returned=lost)
+    shift(outcome, actor, lost - points)
     return outcome
 
 
@@ -87,7 +81,7 @@ def rule_on_damage(actor: Actor[Sheet], points: int | None = None) -> Outcome[Sh
     points = actor.sheet.suggested_damage if points is None else points
     insist_points(points)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
-    wound(outcome, outcome.update(actor, structs.replace(actor.sheet, suggested_damage=0)), points)
+    shift(outcome, outcome.update(actor, structs.replace(actor.sheet, suggested_damage=0)), -points)
     return outcome
 
 

@@ -10,6 +10,7 @@ from rules.fields import Record, Words, explained
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.terrisi import fate, tables
 from rules.terrisi.attributes import TITLES, AttributeName
+from rules.terrisi.basis import Check
 from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, Target
 from rules.terrisi.rolls import Percentile, Pool, pool_of
@@ -83,7 +84,7 @@ def check(
     roll = challenge(actor.sheet, ask).roll(context.own_dice, subject)
     key = things.target(ask, "skill")
     outcome.show(actor, structs.replace(roll, track=f"skill:{key}" if key else ask.attribute))
-    outcome.basis = {"roll": "check", "by": actor.key}
+    outcome.basis = Check(actor.key)
     if roll.passed:
         outcome.conclude("Success", "good")
     else:

@@ -12,6 +12,7 @@ from rules.report import EVERYONE, RM, Die, Heading, Roll
 from rules.terrisi import arms, fate
 from rules.terrisi.arms import Strike
 from rules.terrisi.attributes import TITLES
+from rules.terrisi.basis import Attack, Shot
 from rules.terrisi.house import House
 from rules.terrisi.items import LOCATIONS, PLACES, Location
 from rules.terrisi.sheet import MAX_BLOWS, VITAL, Blow, Sheet
@@ -43,30 +44,27 @@ def attack(
     if attacker.hidden:
         outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
 
-    struck = []
-    for shot, target in enumerate(islice(cycle(targets), shots)):
-        outcome.basis[f"shot {shot}"] = target.key
+    blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
+    outcome.basis = basis = Attack(attacker.key, blow, [])
+    for target in islice(cycle(targets), shots):
         pool = strike.against(target.sheet, modifier)
         roll = pool.roll(context.own_dice, TITLES[strike.attribute])
         if len(targets) > 1:
             roll = structs.replace(roll, arithmetic=f"At {target.name}: {roll.arithmetic}")
         outcome.show(attacker, roll)
-        if roll.passed:
-            struck.append((shot, target))
+        basis.shots.append(Shot(target.key, bool(roll.passed)))
+    struck = basis.hits
     outcome.conclude(verdict_for(len(struck), shots), "good" if struck else "bad")
 
-    blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
-    outcome.basis |= {"roll": "attack", "by": attacker.key, "shots": shots, **structs.asdict(blow)}
-    for shot, target in struck:
-        before = outcome.latest(target)
-        location = land_blow(context, outcome, before, blow)
-        outcome.basis[f"hit {shot}"] = location or ""
-        if location:
-            left = outcome.latest(target).sheet.wounds_left(location)
-            outcome.basis[f"lost {shot}"] = before.sheet.wounds_left(location) - left
+    for shot in struck:
+        before = outcome.latest(next(each for each in targets if each.key == shot.target))
+        shot.location = land_blow(context, outcome, before, blow)
+        if shot.location:
+            left = outcome.latest(before).sheet.wounds_left(shot.location)
+            shot.lost = before.sheet.wounds_left(shot.location) - left
     works = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
     # A hit that waits for the GM is taken to wound.
-    hurt = {target.key for shot, target in struck if outcome.basis.get(f"lost {shot}", 1)}
+    hurt = {shot.target for shot in struck if shot.lost or not shot.location}
     for target in targets:
         results.attempt(BODY, context, outcome, target, works, succeeds=target.key in hurt)
     belongings.shoot(outcome, attacker, strike.weapon, shots)

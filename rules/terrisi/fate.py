@@ -13,6 +13,7 @@ from rules.dice import Dice
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Heading, Tone
+from rules.terrisi.basis import Curse, FateRoll, basis_of
 from rules.terrisi.house import House
 from rules.terrisi.items import GRAVEST, Armour, Gear, Weapon
 from rules.terrisi.rolls import Percentile, Pool, pool_of
@@ -79,7 +80,7 @@ def struggle(
     """Whether the curse is mastered. Nobody can type a fate roll that may not be needed."""
     roll = control(actor.sheet, curse).roll(dice, "Will Power")
     outcome.show(actor, roll)
-    outcome.basis = {"roll": "curse", **_as_it_was(actor)}
+    outcome.basis = Curse(actor.key, actor.sheet.fate.evil)
     if not roll.passed:
         lose(context.dice, outcome, actor, CURSE_COST)
     return bool(roll.passed)
@@ -179,7 +180,7 @@ def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[She
     step: Outcome[Sheet] = Outcome(
         f"{actor.name}'s fate roll", *verdict_for(evil=evil, passed=passed)
     )
-    step.basis = {"roll": "fate", **_as_it_was(actor)}
+    step.basis = FateRoll(actor.key, evil)
     step.parts.append(Heading("Fate roll", step.verdict, step.tone, actor.key))
     step.show(actor, structs.replace(roll, seen_by=actor.key))
     actor = turn_fate(step, actor, passed=passed)
@@ -190,9 +191,8 @@ def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[She
 def apply_revealed(outcome: Outcome[Sheet], actors: Mapping[str, Actor[Sheet]]) -> None:
     """A secret fate roll changes nothing until it is shown."""
     for step in outcome.steps:
-        if step.basis.get("roll") == "fate":
-            actor = outcome.latest(actors[str(step.basis["by"])])
-            turn_fate(outcome, actor, passed=step.tone == "good")
+        if isinstance(basis := basis_of(step), FateRoll):
+            turn_fate(outcome, outcome.latest(actors[basis.by]), passed=step.tone == "good")
 
 
 def verdict_for(*, evil: bool, passed: bool) -> tuple[str, Tone]:
@@ -209,10 +209,6 @@ def turn_fate(outcome: Outcome[Sheet], actor: Actor[Sheet], *, passed: bool) -> 
         outcome.confide(actor, f"{actor.true_name} can earn XP again.", "xp")
     evil = not passed or not fate.points
     return outcome.update(actor, actor.sheet.with_fate(evil=evil, offered=fate.offered and evil))
-
-
-def _as_it_was(actor: Actor[Sheet]) -> dict[str, str | int]:
-    return {"by": actor.key, "evil": int(actor.sheet.fate.evil)}
 
 
 def move_fate(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> Actor[Sheet]:

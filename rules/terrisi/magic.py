@@ -7,6 +7,7 @@ from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import fate
+from rules.terrisi.basis import Casting
 from rules.terrisi.belongings import shelve
 from rules.terrisi.house import House
 from rules.terrisi.items import Spell
@@ -94,7 +95,7 @@ def cast(
     if resistance:
         hits = f"{count(pool.needed - 1, 'hit')} at {_RESISTED_ON}+, to resist"
         outcome.show(target, structs.replace(resistance, arithmetic=hits, passed=None, chance=None))
-    outcome.basis = {"roll": "spell", "by": actor.key}
+    outcome.basis = Casting(actor.key)
     outcome.conclude(*(("Cast", "good") if roll.passed else ("Fails", "bad")))
     cause = effects.SOMETHING if actor.hidden else spell.name
     works = results.of(spell, cause, spell.healing - spell.damage, location)

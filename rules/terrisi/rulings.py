@@ -2,106 +2,93 @@
 
 from collections.abc import Mapping
 
-from msgspec import convert, structs
+from msgspec import structs
 
 from rules import results
-from rules.dice import Dice
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
+from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, basis_of
 from rules.terrisi.house import House
-from rules.terrisi.items import LOCATIONS
-from rules.terrisi.sheet import Blow, Sheet
+from rules.terrisi.sheet import Sheet
 
-OPPOSITES = {"Success": "Failure", "Failure": "Success", "Cast": "Fails", "Fails": "Cast"}
 _VERDICTS = {
-    "check": ("Failure", "Success"),
-    "spell": ("Fails", "Cast"),
-    "curse": ("The curse takes hold", "In control"),
+    Check: ("Failure", "Success"),
+    Casting: ("Fails", "Cast"),
+    Curse: ("The curse takes hold", "In control"),
 }
 
 _Actors = Mapping[str, Actor[Sheet]]
 
 
 def alternatives(report: Report) -> dict[str, str]:
-    basis, passes = report.basis, report.tone != "good"
-    match basis.get("roll"):
-        case "attack":
-            shots = int(basis["shots"])
-            others = (hits for hits in range(shots + 1) if hits != len(_hits(report)))
+    passes = report.tone != "good"
+    match basis := basis_of(report):
+        case None:
+            return {}
+        case Attack():
+            shots = len(basis.shots)
+            others = (hits for hits in range(shots + 1) if hits != len(basis.hits))
             return {f"hits-{hits}": combat.verdict_for(hits, shots) for hits in others}
-        case "fate":
-            other, _ = fate.verdict_for(evil=bool(basis["evil"]), passed=passes)
-        case str(roll):
-            other = _VERDICTS[roll][passes]
-        case _:  # Version 1 kept only the verdict.
-            other = OPPOSITES.get(report.verdict, "")
-    return {other: other} if other else {}
+        case FateRoll():
+            other, _ = fate.verdict_for(evil=basis.evil, passed=passes)
+        case _:
+            other = _VERDICTS[type(basis)][passes]
+    return {other: other}
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, context: RuleContext[House] | None = None
+    report: Report, actors: _Actors, result: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
     """`context` rolls whatever the other result calls for."""
-    context, basis = context or RuleContext(Dice(), House()), report.basis
-    roller = str(basis.get("by") or next((roll.character for roll in report.rolls), ""))
-    if basis.get("roll") == "attack":
-        hits = int(result.removeprefix("hits-"))
-        outcome = _attack(context, report, actors, hits)
-    else:
-        hits = int(report.tone != "good")
-        outcome = Outcome("", result, "good" if hits else "bad")
-    if basis.get("roll") == "spell":
-        results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: bool(hits))
-    elif basis.get("roll") == "fate":
-        fate.turn_fate(outcome, actors[roller], passed=bool(hits))
-    elif basis.get("roll") == "curse" and hits:
-        actor = fate.move_fate(outcome, actors[roller], fate.CURSE_COST)
-        evil = bool(basis["evil"])
-        outcome.update(
-            actor, actor.sheet.with_fate(evil=evil, offered=actor.sheet.fate.offered and evil)
-        )
-    elif basis.get("roll") == "curse":
-        fate.lose(context.dice, outcome, actors[roller], fate.CURSE_COST)
-    outcome.basis = {f"passed {roller}": hits}
+    basis, passed = basis_of(report), report.tone != "good"
+    assert basis is not None
+    if isinstance(basis, Attack):
+        return _attack(context, basis, actors, int(result.removeprefix("hits-")))
+    outcome: Outcome[Sheet] = Outcome("", result, "good" if passed else "bad")
+    outcome.passes = {basis.by: int(passed)}
+    match basis:
+        case Casting():
+            results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: passed)
+        case FateRoll():
+            fate.turn_fate(outcome, actors[basis.by], passed=passed)
+        case Curse(evil=evil) if passed:
+            actor = fate.move_fate(outcome, actors[basis.by], fate.CURSE_COST)
+            offered = actor.sheet.fate.offered and evil
+            outcome.update(actor, actor.sheet.with_fate(evil=evil, offered=offered))
+        case Curse():
+            fate.lose(context.dice, outcome, actors[basis.by], fate.CURSE_COST)
     return outcome
 
 
 def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
     """Of an attack, only the hits that now miss need be as it left them."""
-    basis = report.basis
-    if basis.get("roll") != "attack":
+    if not isinstance(attack := basis_of(report), Attack):
         return True
-    missing = _hits(report)[int(result.removeprefix("hits-")) :]
-    theirs = [basis[f"hit {shot}"] for shot in missing if basis[f"shot {shot}"] == actor.key]
-    return any(theirs) or actor.sheet.blows.count(convert(basis, Blow)) < len(theirs)
+    missing = attack.hits[int(result.removeprefix("hits-")) :]
+    theirs = [shot.location for shot in missing if shot.target == actor.key]
+    return any(theirs) or actor.sheet.blows.count(attack.blow) < len(theirs)
 
 
 def _attack(
-    context: RuleContext[House], report: Report, actors: _Actors, hits: int
+    context: RuleContext[House], attack: Attack, actors: _Actors, hits: int
 ) -> Outcome[Sheet]:
     """The last shots that hit now miss, or the first that missed now hit."""
-    basis, landed, shots = report.basis, _hits(report), int(report.basis["shots"])
-    outcome: Outcome[Sheet] = Outcome(
-        "", combat.verdict_for(hits, shots), "good" if hits else "bad"
-    )
-    blow = convert(basis, Blow)
+    verdict = combat.verdict_for(hits, len(attack.shots))
+    outcome: Outcome[Sheet] = Outcome("", verdict, "good" if hits else "bad")
+    outcome.passes = {attack.by: hits}
+    landed, missed = attack.hits, [shot for shot in attack.shots if not shot.hit]
     for shot in landed[hits:]:
-        target = outcome.latest(actors[str(basis[f"shot {shot}"])])
-        if (location := basis[f"hit {shot}"]) in LOCATIONS:
-            wounds.shift(outcome, target, location, int(basis[f"lost {shot}"]))
-        elif blow in (waiting := list(target.sheet.blows)):
-            waiting.remove(blow)
+        target = outcome.latest(actors[shot.target])
+        if shot.location:
+            wounds.shift(outcome, target, shot.location, shot.lost)
+        elif attack.blow in (waiting := list(target.sheet.blows)):
+            waiting.remove(attack.blow)
             outcome.update(target, structs.replace(target.sheet, blows=tuple(waiting)))
-    missed = [shot for shot in range(shots) if shot not in landed]
     for shot in missed[: max(0, hits - len(landed))]:
-        target = outcome.latest(actors[str(basis[f"shot {shot}"])])
+        target = outcome.latest(actors[shot.target])
         if not target.sheet.gone:
-            combat.land_blow(context, outcome, target, blow)
-    struck = {basis[f"shot {shot}"] for shot in [*landed, *missed][:hits]}
-    results.overrule(wounds.BODY, context, outcome, basis, actors, struck.__contains__)
+            combat.land_blow(context, outcome, target, attack.blow)
+    struck = {shot.target for shot in [*landed, *missed][:hits]}
+    results.overrule(wounds.BODY, context, outcome, attack, actors, struck.__contains__)
     return outcome
-
-
-def _hits(report: Report) -> list[int]:
-    return [shot for shot in range(int(report.basis["shots"])) if f"hit {shot}" in report.basis]

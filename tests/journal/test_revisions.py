@@ -58,13 +58,6 @@ def test_a_restored_link_leads_where_it_did(cast):
     assert links_in(cast.rm, page) == [("Town", town.get_absolute_url())]
 
 
-def test_a_page_from_version_1_keeps_its_text_when_it_is_first_edited(cast):
-    page = Page.objects.create(campaign=cast.campaign, author=cast.rm.member, title="A", body="Old")
-    assert "<ins>Old</ins>" in cast.rm.read("page-revisions", page)
-    assert Editor(cast.rm, page).save(body="New")
-    assert [revision.body for revision in page.revisions.all()] == ["New", "Old"]
-
-
 def test_a_deletion_is_undone_on_the_spot_or_for_thirty_days(cast):
     page, old = write(cast.ana, "Diary", "Dear diary"), write(cast.ana, "Old")
     cast.ana.does("page-delete", old)

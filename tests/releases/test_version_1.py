@@ -40,9 +40,33 @@ def test_courses_end_and_held_xp_is_given(resumed):
     secret = cast.campaign.entries.get(audience="secret", facts__held__0__track="skill:swords")
     cast.rm.does("reveal", secret)
     assert cast.sheet(cast.fighter).skills["swords"].xp == xp + 10
+    assert "waits" not in cast.ana.read("entry", cast.last)
     play_on(cast)
     assert cast.sheet(cast.fighter).course is None
     assert "finishes training Swords" in cast.ana.read("entry", cast.last)
+
+
+def test_an_attack_takes_a_ruling_in_words_and_an_overruled_check_no_other(resumed):
+    cast = resumed("talishar")
+    attack = cast.campaign.entries.filter(kind="attack", sequels=None).last()
+    cast.rm.does("overrule", attack, words="The blade snaps.")
+    assert "The blade snaps." in cast.ana.read("entry", attack)
+    ruling = cast.campaign.entries.filter(kind="ruling", result__isnull=False).standing().first()
+    assert cast.campaign.entries.as_they_stand().get(pk=ruling.about_id).amounts_to.ruled
+
+
+def test_rolls_have_tracks_and_pages_a_first_revision(resumed):
+    cast = resumed("talishar")
+    with (VERSION_1 / "talishar-campaign.zip").open("rb") as file:
+        copy = import_campaign(file, cast.rm.member.user)
+    for rm in (cast.rm, Person(copy.members.get(is_rm=True))):
+        campaign = rm.member.campaign
+        rolls = [roll for entry in campaign.entries.all() for roll in entry.report.rolls]
+        assert {roll.track for roll in rolls if roll.subject == "Swords"} == {"skill:swords"}
+        page = campaign.pages.get(title="The drowned stair")
+        assert "Steps lead down" in rm.read("page-revisions", page)
+        assert Editor(rm, page).save(body="New")
+        assert [each.body[:10] for each in page.revisions.all()] == ["New", "Steps lead"]
 
 
 def test_a_study_ends(resumed):

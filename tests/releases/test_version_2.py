@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from play import rulings
 from tests.cast import Person
 from tests.releases.conftest import VERSION_2
 from tests.releases.test_every_release import every_game
@@ -38,6 +39,30 @@ def test_the_scene_is_still_on_the_table_and_partly_fogged(resumed, game):
     assert words == "Undo changing the fog"
     cast.rm.does("scene-undo", scene, stroke=stroke)
     assert not Sent(cast.ana).ground["fog"]
+
+
+@every_game
+def test_its_rolls_can_still_be_ruled_on(resumed, game):
+    cast = resumed(game)
+    entries = cast.campaign.entries.as_they_stand().filter(audience="public").order_by("number")
+    attacks = entries.filter(kind="attack")
+    assert all(rulings.alternatives(game, attack) for attack in attacks.filter(sequels=None))
+    for entry in (entries.filter(kind="check", sequels=None).last(), attacks.last()):
+        result, verdict = rulings.alternatives(game, entry)[0].popitem()
+        through = [each.key for each in rulings.resting_on(entry, 0, result)][-1:]
+        cast.rm.does("overrule", entry, result=result, through=through)
+        assert entries.get(pk=entry.pk).amounts_to.verdict.startswith(verdict)
+
+
+def test_a_hit_that_is_ruled_a_miss_gives_back_what_it_took(resumed):
+    cast = resumed("talishar")
+    hit = cast.campaign.entries.filter(kind="attack", facts__tone="good").as_they_stand().last()
+    target = cast.campaign.characters.get(key=hit.cast[1])
+    loss, attribute = hit.report.verdict.lower().split()
+    through = [each.key for each in rulings.resting_on(hit, 0, "miss")][-1:]
+    cast.rm.does("overrule", hit, result="miss", through=through)
+    before, after = (sheet.attributes[attribute] for sheet in (target.sheet, cast.sheet(target)))
+    assert after.current == before.current + int(loss)
 
 
 def hides_old_tom(rm, player):

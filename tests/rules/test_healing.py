@@ -47,7 +47,9 @@ def test_a_ruling_takes_back_the_healing_and_puts_back_what_was_lifted():
     healer, outcome = mend(bob, 4, 5)
     assert not outcome.latest(bob).sheet.effects
     actors = {each.key: outcome.latest(each) for each in (healer, bob)}
-    assert rulings.overrule(outcome.report(), actors, rulings.NOBODY).latest(bob) == bob
+    with rolling() as context:
+        ruled = rulings.overrule(outcome.report(), actors, rulings.NOBODY, context)
+    assert ruled.latest(bob) == bob
 
 
 def test_a_blessing_lands_on_each_target_on_any_success():
@@ -78,7 +80,8 @@ def test_in_talislanta_a_partial_success_gives_half(total, healed, rounds):
 def test_in_talislanta_a_ruling_changes_how_much_was_healed():
     bob = talislanta.person("Bob", hp=10)
     outcome = in_talislanta("Hearth touch", 6, bob)
-    ruled = talislanta_rulings.overrule(outcome.report(), outcome.actors, "FULL")
+    with talislanta.rolling() as context:
+        ruled = talislanta_rulings.overrule(outcome.report(), outcome.actors, "FULL", context)
     assert talislanta.hp(ruled, bob) == 17
 
 

@@ -38,7 +38,7 @@ class Traveller(Label, Generic[SheetT]):
     notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
     sheet: SheetT
     portrait: bytes  # JSON holds it as base64.
-    clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)] | None
+    clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)]
 
 
 def export_character(character: Character) -> bytes:

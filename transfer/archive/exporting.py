@@ -86,8 +86,8 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
         if entry["number"] % BATCH == 0:
             child.report("Exporting", entry["number"] / campaign.length)
         for report in filter(None, [entry["facts"], entry["result"]]):
-            report.pop("basis", None)
-            report.pop("steps", None)
+            for name in ("basis", "ruled", "steps"):
+                report.pop(name, None)
         yield entry
 
 

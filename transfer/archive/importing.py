@@ -75,7 +75,7 @@ def _insist_alone(owner: User) -> None:
 
 def _as_a_record(report: Report) -> Report:
     checking.check_report(report)
-    return structs.replace(report, basis={}, steps=()) if report.basis or report.steps else report
+    return structs.replace(report, basis=None, ruled=False, steps=())
 
 
 class Importer:
@@ -144,7 +144,8 @@ class Importer:
                     raise Damaged(f"{where}: {error}") from None
                 self._rows_read += 1
                 if self._rows_read % BATCH == 0:
-                    child.report("Importing", self._rows_read / sum(self.manifest.rows.values()))
+                    total = sum(self.manifest.rows.values())  # An upgrade may add a few.
+                    child.report("Importing", min(1, self._rows_read / total))
             self._flush()
 
     def _gather(self, table: RowFile, row: Row, size: int) -> None:

@@ -8,6 +8,7 @@ from transfer.upgrades import entries_v1
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 1, afresh at each call.
 
+WEEK = 7 * 24 * 60 * 60
 NEW_TABLES = ("stores", "revisions", "reminders", "links", "scenes", "tokens", "bookmarks")
 NEW_FIELDS: dict[str, Row] = {
     "campaign": {"scene": ""},
@@ -41,7 +42,15 @@ def manifest(manifest: Row) -> Row:
 
 
 def character(character: Row, clock: int) -> Row:
-    return character | {"clock": None}
+    """It has no clock, so it takes its new campaign's. No wait may exceed its full length."""
+    sheet = character["sheet"]
+    if (course := sheet.get("course")) and course.get("ends") is not None:
+        course.update(ends=min(course["ends"], clock + course["level"] * WEEK), excused_through=0)
+    for study in sheet.get("studies", {}).values():
+        study["ends"] = min(study["ends"], clock + study["skill"].get("weeks", 4) * WEEK)
+    for key, when in sheet.get("improved", {}).items():
+        sheet["improved"][key] = min(when, clock)
+    return {"portrait": "", **character, "clock": clock}
 
 
 def table(old: Tables, game: str, name: str) -> Iterable[Row]:

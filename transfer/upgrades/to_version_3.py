@@ -1,7 +1,10 @@
 """Version 2's files, as version 3 writes them."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+from transfer.upgrades import entries_v2, revisions_v2
 
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
@@ -21,4 +24,28 @@ def character(character: Row, clock: int) -> Row:
 def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name in NEW_TABLES:
         return ()
+    if name == "entries":
+        return _entries(old, game)
+    if name == "revisions":
+        return _revisions(old)
     return (row | NEW_FIELDS.get(name, {}) for row in old(name))
+
+
+def _entries(old: Tables, game: str) -> Iterator[Row]:
+    items = ((row["kind"], row["data"]) for row in old("items"))
+    skills = entries_v2.skill_keys(items, (row["data"] for row in old("characters")))
+    return (row | entries_v2.upgraded(row, game, skills) for row in old("entries"))
+
+
+def _revisions(old: Tables) -> Iterator[Row]:
+    lacking = {page["key"] for page in old("pages")}
+    for revision in old("revisions"):
+        lacking.discard(revision["page"])
+        yield revision
+    links = defaultdict(list)
+    for link in old("links") if lacking else ():
+        if link["source"] in lacking:
+            links[link["source"]].append((link["part"], link["name"], link["target"]))
+    for page in old("pages") if lacking else ():
+        if (key := page["key"]) in lacking:
+            yield {"page": key, "editor": page["author"], **revisions_v2.first(page, links[key])}

@@ -71,13 +71,12 @@ def test_at_0_a_character_is_down_and_others_read_no_numbers():
     assert "Bob: 4 → 0 of 20 hit points." in read_by(outcome, bob)
 
 
-def test_amending_starts_from_what_was_really_lost_each_time():
+@pytest.mark.parametrize(("points", "left"), [(1, 3), (30, 0), (0, 4)])
+def test_amending_starts_from_what_was_really_lost(points, left):
     bob = person("Bob", hp=4)
     outcome = swing(15, bob)
-    for points, left in ((1, 3), (30, 0), (0, 4)):
-        bob = outcome.latest(bob)
-        outcome = wounds.amend(bob, outcome.basis["lost"], points)
-        assert hp(outcome, bob) == left
+    bob = outcome.latest(bob)
+    assert hp(wounds.amend(bob, outcome.basis.lost, points), bob) == left
 
 
 @pytest.mark.parametrize(("ruled", "left"), [(None, 7), (3, 17), (0, 20)])
