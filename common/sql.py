@@ -49,20 +49,20 @@ class Lookup(Generic[ModelT]):
         self._queryset = queryset
 
     @cached_property
-    def _compiled(self) -> tuple[type[ModelT], str, Sequence[Any], Any]:
+    def _compiled(self) -> tuple[type[ModelT], str, Sequence[Any]]:
         queryset = self._queryset()
-        compiler = queryset.query.get_compiler(queryset.db)
-        sql, parameters = compiler.as_sql()
-        converters = compiler.get_converters([column for column, *_ in compiler.select])
-        return queryset.model, sql, parameters, converters
+        return queryset.model, *queryset.query.sql_with_params()
 
     def __call__(self, **values: Any) -> ModelT | None:
-        model, sql, parameters, converters = self._compiled
-        if not (row := next(map(list, fetch(sql, bound(parameters, **values))), None)):
+        model, sql, parameters = self._compiled
+        if not (rows := fetch(sql, bound(parameters, **values))):
             return None
-        for place, (functions, column) in converters.items():
-            for convert in functions:
-                row[place] = convert(row[place], column, connection)
+        row = [
+            field.from_db_value(value, None, connection)
+            if hasattr(field, "from_db_value")
+            else value
+            for field, value in zip(model._meta.concrete_fields, rows[0], strict=True)
+        ]
         return model.from_db(connection.alias, (), row)
 
 

@@ -36,7 +36,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
             await send(message)
 
 
-async def _through_asgi(scope: Any, receive: Receive, send: Any) -> None:
+async def _through_asgi(scope: Any, receive: Any, send: Any) -> None:
     """Threads are reused. Django would start one for each request."""
     thread = _idle_threads.pop() if _idle_threads else ThreadPoolExecutor(1)
     async with ThreadSensitiveContext(executor=thread):

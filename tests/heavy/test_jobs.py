@@ -124,6 +124,14 @@ with scratch.folder(prefix="scratch-killed"):
     assert jobs.run(QUEUE, abs, -2) == 2
 
 
-def test_a_password_hashed_apart_is_the_one_that_django_makes():
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux's threads have priorities.")
+def test_a_password_is_hashed_in_this_process_at_low_priority(monkeypatch):
+    monkeypatch.setattr(PBKDF2PasswordHasher, "encode", lambda *_: (os.getpid(), os.nice(0)))
+    ours = os.nice(0)
+    assert Hasher().encode("sésame", "salt") == (os.getpid(), min(19, ours + jobs.NICENESS))
+    assert os.nice(0) == ours
+
+
+def test_a_password_hash_is_the_one_that_django_makes():
     given = ("sésame", "some salt", 1000)
     assert Hasher().encode(*given) == PBKDF2PasswordHasher().encode(*given)
