@@ -21,6 +21,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from common import glyphs
+from common.es_modules import module_urls
 from rules import clock, things, words
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
@@ -60,6 +61,7 @@ def environment() -> jinja2.Environment:
     made.globals = {
         "bar": glyphs.bar,
         "icon": glyphs.icon,
+        "module_urls": module_urls,
         "remembered": _remembered,
         "static": static,
         "url": _url,

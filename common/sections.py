@@ -1,7 +1,7 @@
 """A panel's HTML in sections, so that a screen is sent only those that it lacks.
 
 Any large enough container is a section, and a hash of its HTML is its version. Where a screen has
-one already, it is sent an empty `<template>` of that version, which `live.js` fills from the page.
+one already, it is sent an empty `<template>` of that version, which `updates.js` fills in.
 """
 
 import re

@@ -7,13 +7,14 @@ from django import template
 from django.template import defaulttags
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaigns import glossary
 from campaigns.navigation import navigation
 from campaigns.panels import Panel
 from common import glyphs, jinja
+from common.es_modules import module_urls
 from common.pickers import Shortlist
 
 register = template.Library()
@@ -33,6 +34,14 @@ def nav_link(context: template.Context, label: str, name: str, *args: object) ->
     return format_html(
         '<a href="{}"{}>{}</a>', url, SafeString(' aria-current="page"' if here else ""), label
     )
+
+
+@register.simple_tag
+def module(name: str) -> SafeString:
+    """An ES module's script tag. Its imports are preloaded, to save a round trip for each level."""
+    url, *imported = module_urls(name)
+    links = format_html_join("", '<link rel="modulepreload" href="{}">', zip(imported))
+    return format_html('<script type="module" src="{}"></script>{}', url, links)
 
 
 @register.simple_tag

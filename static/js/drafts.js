@@ -1,173 +1,170 @@
-// Keeps what is typed into any long form in this browser until the server has taken it, and puts it
-// back when the same account opens the same form again. A form need do nothing to take part.
-// `data-draft="name"` keeps a whole form, with no notice, for as long as that field has text.
-(() => {
-  const { account } = document.body.dataset;
-  const PREFIX = "draft ";
-  const SENT = "draft-sent";
-  const KEEP_MS = 30 * 24 * 3600_000;
-  const MANY_FIELDS = 3;
-  const NEVER = ["csrfmiddlewaretoken", "once"];
+// Saves what is typed into any long form in this browser until the server has accepted it, and restores
+// it when the same account opens the same form again. A form needs no markup to take part.
+// `data-draft="name"` saves the whole form, and restores it silently, for as long as that field has text.
+import { find, findAll, fireInput, on } from "./dom.js";
+import { loadRowsFor } from "./picker.js";
+import { account, local, session } from "./storage.js";
 
-  // Storage can be full or forbidden, and forms must work all the same.
-  function attempt(use) {
-    try {
-      return use();
-    } catch {
-      return null;
-    }
+/** @typedef {Record<string, string[]>} Values */
+
+const PREFIX = "draft ";
+const SENT = "draft-sent";
+const KEEP_MS = 30 * 24 * 3600_000;
+const MANY_FIELDS = 3;
+const NEVER = ["csrfmiddlewaretoken", "once"];
+
+/** What each form held when it arrived. @type {WeakMap<Element, Values>} */
+const initial = new WeakMap();
+
+/** @param {unknown} a @param {unknown} b */
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @param {Element} form */
+function keyOf(form) {
+  const url = new URL(form.getAttribute("hx-post") ?? form.getAttribute("action") ?? "", location.href);
+  return `${PREFIX}${account} ${url.pathname}${url.search}`;
+}
+
+/** @param {Element} form */
+const controls = (form) =>
+  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !NEVER.includes(name));
+
+/** The names of its visible fields, or of its hidden ones. @param {Element} form */
+function namesIn(form, hidden = false) {
+  const wanted = controls(form).filter(({ type }) => (type === "hidden") === hidden);
+  return [...new Set(wanted.map(({ name }) => name))];
+}
+
+/** @param {HTMLElement} form */
+function takesPart(form) {
+  if (!account || form.closest("[data-read-only]")) return false;
+  if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
+  if (form.dataset.draft || form.querySelector("textarea")) return true;
+  // Not a roll's form, where an old modifier would go unnoticed.
+  return namesIn(form).length >= MANY_FIELDS && !form.querySelector(".preview");
+}
+
+/** @param {Element} form */
+function valuesOf(form) {
+  const values = /** @type {Values} */ ({});
+  for (const control of controls(form)) {
+    values[control.name] ??= [];
+    if (control.matches(":is([type=checkbox], [type=radio]):not(:checked)")) continue;
+    const chosen = control.matches("select") ? findAll("option:checked", control) : [control];
+    values[control.name].push(...chosen.map(({ value }) => value));
   }
+  return values;
+}
 
-  const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
-  const drop = (key) => attempt(() => localStorage.removeItem(key));
-  const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
-  function keyOf(form) {
-    const url = new URL(form.getAttribute("hx-post") ?? form.getAttribute("action") ?? "", location);
-    return `${PREFIX}${account} ${url.pathname}${url.search}`;
+/** A choice that is no longer offered leaves nothing chosen, not the default. @param {Element} form @param {Values} values */
+function fill(form, values) {
+  const before = valuesOf(form);
+  for (const control of controls(form)) {
+    const wanted = values[control.name];
+    if (!wanted || same(wanted, before[control.name])) continue;
+    if (["checkbox", "radio"].includes(control.type)) control.checked = wanted.includes(control.value);
+    else if (control.multiple)
+      for (const each of findAll("option", control)) each.selected = wanted.includes(each.value);
+    else control.value = wanted[0] ?? "";
+    if (control.type !== "hidden") control.closest("details")?.setAttribute("open", "");
   }
+  fireInput(form);
+}
 
-  // Fields
+/** @param {HTMLElement | null} form */
+function save(form) {
+  const was = form && initial.get(form);
+  if (!was) return;
+  const now = valuesOf(form);
+  const whole = form.dataset.draft;
+  const changed = namesIn(form).filter((name) => whole || !same(now[name], was[name]));
+  if (whole ? !now[whole][0] : !changed.length) return local.remove(keyOf(form));
+  // Hidden fields record the version that was edited, from which the server detects a conflict.
+  const initials = changed.map((name) => `initial-${name}`);
+  const hidden = namesIn(form, true).filter((name) => !name.startsWith("initial-") || initials.includes(name));
+  const values = Object.fromEntries([...changed, ...hidden].map((name) => [name, now[name]]));
+  local.set(keyOf(form), JSON.stringify({ at: Date.now(), changed, values }));
+}
 
-  const controls = (form) => [...form.querySelectorAll("input, select, textarea")]
-    .filter(({ name, type }) => name && type !== "file" && !NEVER.includes(name));
-  const namesOf = (some) => [...new Set(some.map(({ name }) => name))];
-  const typable = (form) => namesOf(controls(form).filter(({ type }) => type !== "hidden"));
-  const isTicked = ({ type }) => type === "checkbox" || type === "radio";
-
-  function isKept(form) {
-    if (!account || form.closest("[data-read-only]")) return false;
-    if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
-    if (form.dataset.draft || form.querySelector("textarea")) return true;
-    // A roll is set up afresh each time, and an old modifier would go unnoticed.
-    return typable(form).length >= MANY_FIELDS && !form.querySelector(".preview");
+/** @param {HTMLFormElement} form @param {boolean} isRejected Whether it has just come back with errors. */
+async function restore(form, isRejected) {
+  if (initial.has(form) || !takesPart(form)) return;
+  /** @type {{changed: string[], values: Values} | null} */
+  const draft = local.json(keyOf(form));
+  if (draft && !isRejected && form.querySelector("[data-picker]")) await loadRowsFor(form, draft.values);
+  if (initial.has(form)) return;
+  // After Back, the browser may have filled the form in already, so read a reset copy.
+  const blank = /** @type {HTMLFormElement} */ (form.cloneNode(true));
+  blank.reset();
+  const fresh = valuesOf(blank);
+  initial.set(form, fresh);
+  if (isRejected) {
+    // The server has echoed these values without storing them, so they still count as changed.
+    for (const name of draft?.changed ?? []) delete fresh[name];
+    return save(form);
   }
+  if (!draft) return;
+  const isSaved = draft.changed.every((name) => !fresh[name] || same(fresh[name], draft.values[name]));
+  if (isSaved) return local.remove(keyOf(form));
+  fill(form, draft.values);
+  if (!form.dataset.draft) offerToDiscard(form, fresh);
+}
 
-  function valuesOf(form) {
-    const values = {};
-    for (const control of controls(form)) {
-      const own = control.options ? [...control.selectedOptions] : isTicked(control) && !control.checked ? [] : [control];
-      (values[control.name] ??= []).push(...own.map(({ value }) => value));
-    }
-    return values;
-  }
-
-  // A choice that is no longer on offer leaves nothing chosen, and never the default.
-  function fill(form, values) {
-    const before = valuesOf(form);
-    for (const control of controls(form)) {
-      const wanted = values[control.name];
-      if (!wanted || same(wanted, before[control.name])) continue;
-      if (isTicked(control)) control.checked = wanted.includes(control.value);
-      else if (control.multiple) for (const option of control.options) option.selected = wanted.includes(option.value);
-      else control.value = wanted[0] ?? "";
-      if (control.type !== "hidden") control.closest("details")?.setAttribute("open", "");
-    }
-    form.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  // Keeping and restoring
-
-  const opened = new WeakMap(); // What each form held when it arrived.
-
-  function keep(form) {
-    const key = keyOf(form);
-    const now = valuesOf(form);
-    const was = opened.get(form);
-    const whole = form.dataset.draft;
-    const changed = typable(form).filter((name) => whole || !same(now[name], was[name]));
-    if (whole ? !now[whole][0] : !changed.length) return drop(key);
-    // Hidden fields say what the writer saw, by which the server notices another's edit since.
-    const hidden = namesOf(controls(form).filter(({ type }) => type === "hidden"))
-      .filter((name) => !name.startsWith("initial-") || changed.includes(name.slice("initial-".length)));
-    const values = Object.fromEntries([...changed, ...hidden].map((name) => [name, now[name]]));
-    attempt(() => localStorage.setItem(key, JSON.stringify({ at: Date.now(), changed, values })));
-  }
-
-  async function open(form, answered) {
-    if (opened.has(form) || !isKept(form)) return;
-    const draft = read(keyOf(form));
-    if (draft && !answered && form.querySelector("[data-picker]")) await bringRows(form, draft.values);
-    if (opened.has(form)) return;
-    // As the server sent it: after Back, the browser may have filled it in already.
-    const blank = form.cloneNode(true);
-    blank.reset();
-    const fresh = valuesOf(blank);
-    if (answered) {
-      // It has come back with errors, so what it holds is as unsaved as it was.
-      opened.set(form, { ...fresh, ...Object.fromEntries((draft?.changed ?? []).map((name) => [name, null])) });
-      return keep(form);
-    }
-    opened.set(form, fresh);
-    if (!draft) return;
-    if (draft.changed.every((name) => !fresh[name] || same(fresh[name], draft.values[name]))) return drop(keyOf(form));
-    fill(form, draft.values);
-    if (!form.dataset.draft) tell(form, () => fill(form, fresh));
-  }
-
-  function tell(form, discard) {
-    const notice = document.querySelector("#restored").content.firstElementChild.cloneNode(true);
-    const button = notice.querySelector("button");
-    let discarded = null;
-    button.addEventListener("click", () => {
-      const typed = valuesOf(form);
-      if (discarded) fill(form, discarded);
-      else discard();
-      discarded = discarded ? null : typed;
-      notice.classList.toggle("discarded", Boolean(discarded));
-    });
-    const heading = form.querySelector("header, h1");
-    if (heading) heading.after(notice);
-    else form.prepend(notice);
-  }
-
-  // After the other listeners, which may set a hidden field from a visible one.
-  addEventListener("input", ({ target }) => {
-    const form = target.closest("form");
-    if (opened.has(form)) keep(form);
+/** @param {Element} form @param {Values} original */
+function offerToDiscard(form, original) {
+  const notice = find("p", document.importNode(find("template#restored").content, true));
+  let typed = original;
+  on(find("button", notice), "click", () => {
+    const isDiscarding = notice.classList.toggle("discarded");
+    if (isDiscarding) typed = valuesOf(form);
+    fill(form, isDiscarding ? original : typed);
   });
+  const heading = form.querySelector("header, h1");
+  if (heading) heading.after(notice);
+  else form.prepend(notice);
+}
 
-  // A form that replaces one which was posted is the answer to it.
-  let answering = "";
-  document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig: { elt, verb }, shouldSwap } }) => {
-    if (verb === "post" && shouldSwap && opened.has(elt)) answering = keyOf(elt);
+// On the window, so that it follows any listener that sets a hidden field from a visible one.
+on(window, "input", ({ target }) => save(target.closest("form")));
+
+// A form that replaces one that was just posted has been rejected.
+let rejected = "";
+on(document, "htmx:beforeSwap", ({ detail: { requestConfig, shouldSwap } }) => {
+  if (requestConfig.verb === "post" && shouldSwap && initial.has(requestConfig.elt))
+    rejected = keyOf(requestConfig.elt);
+});
+on(document, "htmx:afterSettle", () => {
+  for (const form of document.forms) restore(form, keyOf(form) === rejected);
+  rejected = "";
+});
+
+// Drop the draft once the server has stored it.
+on(document, "htmx:beforeSend", ({ detail: { elt: form, xhr, requestConfig } }) => {
+  if (!initial.has(form) || requestConfig.verb !== "post" || form.dataset.draft) return;
+  const key = keyOf(form);
+  const sent = valuesOf(form);
+  on(xhr, "readystatechange", () => {
+    const isAutosaved = "autosave" in form.dataset && [200, 422].includes(xhr.status);
+    if (!(isAutosaved || xhr.status === 204 || xhr.getResponseHeader("HX-Redirect"))) return;
+    initial.set(form, sent);
+    if (isAutosaved) save(form);
+    else local.remove(key);
   });
-  document.addEventListener("htmx:afterSettle", () => {
-    for (const form of document.forms) open(form, keyOf(form) === answering);
-    answering = "";
-  });
+});
 
-  // Letting go, once the server has it
+// Without htmx, the next page tells: it is a redirect if the form was accepted, and otherwise the form again.
+on(window, "submit", ({ target: form, defaultPrevented }) => {
+  if (initial.has(form) && !defaultPrevented) session.set(SENT, keyOf(form));
+});
 
-  document.addEventListener("htmx:beforeSend", ({ detail: { elt: form, xhr, requestConfig } }) => {
-    if (!opened.has(form) || requestConfig.verb !== "post" || form.dataset.draft) return;
-    const key = keyOf(form);
-    const sent = valuesOf(form);
-    xhr.addEventListener("readystatechange", () => {
-      const stored = "autosave" in form.dataset && [200, 422].includes(xhr.status);
-      if (!(stored || xhr.status === 204 || xhr.getResponseHeader("HX-Redirect"))) return;
-      opened.set(form, sent);
-      if (stored) keep(form);
-      else drop(key);
-    });
-  });
-
-  // A plain form is answered by a new page: a redirect if it was taken, and otherwise itself again.
-  addEventListener("submit", ({ target: form, defaultPrevented }) => {
-    if (opened.has(form) && !defaultPrevented) attempt(() => sessionStorage.setItem(SENT, keyOf(form)));
-  });
-
-  function start() {
-    const [{ type, redirectCount }] = performance.getEntriesByType("navigation");
-    const sent = type === "navigate" && attempt(() => sessionStorage.getItem(SENT));
-    attempt(() => sessionStorage.removeItem(SENT));
-    if (sent && account && redirectCount) drop(sent);
-    for (const key of attempt(() => Object.keys(localStorage)) ?? []) {
-      if (key.startsWith(PREFIX) && !(Date.now() - read(key)?.at < KEEP_MS)) drop(key);
-    }
-    for (const form of document.forms) open(form, keyOf(form) === sent && form.querySelector(".error, .errorlist"));
+// By this event every module has run, so each hears of the values that are restored.
+on(document, "DOMContentLoaded", () => {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const sent = navigation.type === "navigate" && session.get(SENT);
+  session.remove(SENT);
+  if (sent && account && navigation.redirectCount) local.remove(sent);
+  for (const key of local.keys()) {
+    if (key.startsWith(PREFIX) && !(Date.now() - local.json(key)?.at < KEEP_MS)) local.remove(key);
   }
-
-  // Once the page's other scripts are listening.
-  document.addEventListener("DOMContentLoaded", start);
-})();
+  for (const form of document.forms) restore(form, keyOf(form) === sent && form.matches(":has(.error, .errorlist)"));
+});

@@ -1,54 +1,55 @@
 // Makes an element's children match new HTML by changing as little as it can, so that focus, typing,
-// scrolling and open menus survive a live update. Whatever has `data-keep` is left alone, and what
-// has gone while it is being edited stays, marked `data-gone`.
-window.morph = (() => {
-  const keyOf = (node) => node.id || node.dataset?.key || "";
-  const isKept = (node) => node.dataset?.keep !== undefined;
-  const isBeingEdited = (node) => Boolean(node.querySelector?.("[data-keep] form"));
-  const alike = (a, b) => a.nodeName === b.nodeName && keyOf(a) === keyOf(b) && isKept(a) === isKept(b);
+// scrolling and open menus survive a live update. An element with `data-keep` is left alone, and one that
+// is deleted while it is being edited stays, marked `data-gone`.
+import { parse } from "./dom.js";
 
-  function copyAttributes(old, fresh) {
-    const theUsers = (name) => name === "open" && old.nodeName === "DETAILS";
-    for (const name of old.getAttributeNames()) {
-      if (!fresh.hasAttribute(name) && !theUsers(name)) old.removeAttribute(name);
-    }
-    for (const { name, value } of fresh.attributes) {
-      if (old.getAttribute(name) !== value && !theUsers(name)) old.setAttribute(name, value);
-    }
+/** @param {Node} node */
+const keyOf = (node) => (node instanceof Element && (node.id || node.getAttribute("data-key"))) || "";
+/** @param {Node} node */
+const isKept = (node) => node instanceof Element && node.hasAttribute("data-keep");
+/** @param {Node} a @param {Node} b */
+const alike = (a, b) => a.nodeName === b.nodeName && keyOf(a) === keyOf(b) && isKept(a) === isKept(b);
+
+/** @param {Element} old @param {Element} fresh */
+function copyAttributes(old, fresh) {
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open" && old.nodeName === "DETAILS") continue; // The user opens and closes it.
+    const value = fresh.getAttribute(name);
+    if (value === null) old.removeAttribute(name);
+    else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
   }
+}
 
-  function morphChildren(parent, fresh) {
-    const unclaimed = [...parent.childNodes];
-    const pairs = [...fresh.childNodes].map((wanted) => {
-      const index = unclaimed.findIndex((old) => alike(old, wanted));
-      return [index < 0 ? null : unclaimed.splice(index, 1)[0], wanted];
-    });
-    for (const old of unclaimed.filter((each) => !isKept(each))) {
-      if (isBeingEdited(old)) old.dataset.gone = "";
-      else old.remove();
-    }
-    const after = ({ nextSibling: node }) => (unclaimed.includes(node) ? after(node) : node);
-
-    // Moving a node would take its focus away, so the one that holds it stays and the rest move.
-    let next = null;
-    for (const [old, wanted] of pairs.reverse()) {
-      const node = old ?? wanted;
-      const placed = old && (after(old) === next || old.contains(document.activeElement));
-      if (!placed) parent.insertBefore(node, next);
-      if (old?.nodeType === Node.TEXT_NODE) {
-        if (old.data !== wanted.data) old.data = wanted.data;
-      } else if (old?.nodeType === Node.ELEMENT_NODE && !isKept(old)) {
-        copyAttributes(old, wanted);
-        morphChildren(old, wanted);
-      }
-      next = node;
-    }
+/** @param {Node} parent @param {Node} fresh */
+function morphChildren(parent, fresh) {
+  const unmatched = [...parent.childNodes];
+  const pairs = [...fresh.childNodes].map((wanted) => {
+    const index = unmatched.findIndex((old) => alike(old, wanted));
+    return { old: index < 0 ? null : unmatched.splice(index, 1)[0], wanted };
+  });
+  for (const old of unmatched.filter((each) => !isKept(each))) {
+    if (old instanceof Element && old.querySelector("[data-keep] form")) old.setAttribute("data-gone", "");
+    else old.remove();
   }
+  /** @type {(node: Node) => Node | null} */
+  const after = ({ nextSibling: node }) => (node && unmatched.includes(node) ? after(node) : node);
 
-  const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  // Moving a node would take its focus away, so the one that holds it stays and the rest move.
+  let next = null;
+  for (const { old, wanted } of pairs.reverse()) {
+    const isPlaced = old && (after(old) === next || old.contains(document.activeElement));
+    if (!isPlaced) parent.insertBefore(old ?? wanted, next);
+    if (old instanceof Text && old.data !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
+    if (old instanceof Element && wanted instanceof Element && !isKept(old)) {
+      copyAttributes(old, wanted);
+      morphChildren(old, wanted);
+    }
+    next = old ?? wanted;
+  }
+}
 
-  return (element, fresh) => {
-    morphChildren(element, typeof fresh === "string" ? parsed(fresh) : fresh);
-    htmx.process(element);
-  };
-})();
+/** @param {Element} element @param {string | DocumentFragment} fresh */
+export function morph(element, fresh) {
+  morphChildren(element, typeof fresh === "string" ? parse(fresh) : fresh);
+  htmx.process(element);
+}

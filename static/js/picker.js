@@ -1,123 +1,112 @@
-// A list too long to send, with a box that finds its rows. `common/pickers.py` is the other half.
-(() => {
-  const PAUSE_MS = 120;
-  const RECENT = 6;
-  const searches = new WeakMap();
+// A list too long to send whole, with a box that searches it. `common/pickers.py` is the server's half.
+import { dataOf, find, findAll, on, onCapture } from "./dom.js";
+import { sleep } from "./http.js";
+import { account, local } from "./storage.js";
 
-  const rowsOf = (picker) => [...picker.querySelectorAll("[data-row]")];
-  const boxOf = (picker) => picker.querySelector("[type=search]");
-  const tickOf = (row) => row.querySelector("[type=radio], [type=checkbox]");
-  // A number that was cleared stays too, or a form that saves itself would never hear of it.
-  const isHeld = (row) => tickOf(row)?.checked ?? ("touched" in row.dataset || [...row.querySelectorAll("input")].some(({ value }) => value));
+const PAUSE_MS = 120;
+const RECENT = 6;
+const campaign = location.pathname.match(/^\/campaigns\/(\d+)/)?.[1];
+/** Each picker's latest search. @type {WeakMap<Element, {pending: AbortController, best: Promise<Element | void>}>} */
+const searches = new WeakMap();
 
-  // Recent choices. Only keys are kept, so the server says what they are called, and if they exist.
+/** @param {ParentNode} picker */
+const rowsOf = (picker) => findAll("[data-row]", picker);
+/** @param {Element} row */
+const tickOf = (row) => row.querySelector("input:is([type=radio], [type=checkbox])");
 
-  function shelfOf(picker) {
-    const campaign = location.pathname.match(/^\/campaigns\/(\d+)/)?.[1];
-    return `picked ${document.body.dataset.account} ${campaign} ${picker.dataset.picker}`;
+/** A row with a cleared number stays too, or autosave would never send the change. @param {HTMLElement} row */
+const mustStay = (row) =>
+  tickOf(row)?.checked ?? ("touched" in row.dataset || findAll("input", row).some(({ value }) => value));
+
+/** @param {HTMLElement} picker */
+const storageKey = (picker) => `picked ${account} ${campaign} ${picker.dataset.picker}`;
+/** Only keys are stored, since a row may be renamed or deleted. @type {(picker: HTMLElement) => string[]} */
+const recent = (picker) => local.json(storageKey(picker)) ?? [];
+
+onCapture(document, "submit", ({ target }) => {
+  for (const picker of findAll("[data-picker]", target)) {
+    const chosen = rowsOf(picker).flatMap((row) => (tickOf(row)?.checked && row.dataset.row) || []);
+    local.set(storageKey(picker), JSON.stringify([...new Set([...chosen, ...recent(picker)])].slice(0, RECENT)));
   }
+});
 
-  function recent(picker) {
-    try {
-      return JSON.parse(localStorage.getItem(shelfOf(picker))) ?? [];
-    } catch {
-      return [];
-    }
-  }
+/** @param {HTMLElement} picker @param {string} q @param {string[]} first @param {AbortSignal} signal */
+async function fetchRows(picker, q, first, signal) {
+  const name = dataOf(picker).picker;
+  const query = new URLSearchParams([["picker", name], ["q", q], ...first.map((key) => ["row", key])]);
+  const headers = { Picking: `${query}`, ...(picker.closest("dialog, .editor") && { "HX-Request": "true" }) };
+  const response = await fetch(picker.closest("form")?.getAttribute("action") ?? location.href, { headers, signal });
+  return find(
+    `[data-picker="${CSS.escape(name)}"]`,
+    new DOMParser().parseFromString(await response.text(), "text/html"),
+  );
+}
 
-  document.addEventListener("submit", ({ target }) => {
-    for (const picker of target.querySelectorAll("[data-picker]")) {
-      const chosen = rowsOf(picker).filter((row) => tickOf(row)?.checked && row.dataset.row).map((row) => row.dataset.row);
-      const keys = [...new Set([...chosen, ...recent(picker)])].slice(0, RECENT);
-      try {
-        localStorage.setItem(shelfOf(picker), JSON.stringify(keys));
-      } catch {
-        // Storage can be full or forbidden.
-      }
-    }
-  }, true);
+/** Returns the best match. @param {Element} picker @param {Element} found @param {string} typed */
+function show(picker, found, typed) {
+  const list = find("[data-rows]", picker);
+  const focused = list.querySelector(":focus");
+  const old = new Map(rowsOf(picker).map((row) => [row.dataset.row, row]));
+  const staying = [...old.values()].filter(mustStay);
+  for (const row of rowsOf(found)) tickOf(row)?.removeAttribute("checked");
+  const rows = rowsOf(found).map((row) => old.get(row.dataset.row) ?? row);
+  const wanted = new Set(typed ? [...rows, ...staying] : [...staying, ...rows]);
+  list.replaceChildren(...findAll(":scope > :not([data-row])", list), ...wanted);
+  list.scrollTop = 0;
+  focused?.focus();
+  find("[role=status]", picker).textContent = find("[role=status]", found).textContent;
+  return rows[0];
+}
 
-  // Searching
-
-  async function fetchRows(picker, q, first, signal) {
-    const form = picker.closest("form");
-    const asked = new URLSearchParams([["picker", picker.dataset.picker], ["q", q], ...first.map((key) => ["row", key])]);
-    const headers = { Picking: asked, ...(form.closest("dialog, .editor") && { "HX-Request": "true" }) };
-    const response = await fetch(form.getAttribute("action") ?? location.href, { headers, signal });
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    return page.querySelector(`[data-picker="${CSS.escape(picker.dataset.picker)}"]`);
-  }
-
-  function show(picker, found, typed) {
-    const list = picker.querySelector("[data-rows]");
-    const focused = document.activeElement;
-    const old = new Map(rowsOf(picker).map((row) => [row.dataset.row, row]));
-    const held = [...old.values()].filter(isHeld);
-    const rows = rowsOf(found).map((row) => {
-      tickOf(row)?.removeAttribute("checked");
-      return old.get(row.dataset.row) ?? row;
+/** @param {HTMLElement} picker */
+function search(picker, { first = recent(picker), pause = 0 } = {}) {
+  searches.get(picker)?.pending.abort();
+  const pending = new AbortController();
+  const typed = find("input[type=search]", picker).value.trim();
+  const best = sleep(pause)
+    .then(async () => show(picker, await fetchRows(picker, typed, first, pending.signal), typed))
+    .catch(() => {
+      if (pending.signal.aborted) return;
+      find("[role=status]", picker).textContent = "The search did not get through. Try again.";
     });
-    picker.best = rows[0];
-    const wanted = new Set(typed ? [...rows, ...held] : [...held, ...rows]);
-    list.replaceChildren(...list.querySelectorAll(":scope > :not([data-row])"), ...wanted);
-    list.scrollTop = 0;
-    if (list.contains(focused)) focused.focus();
-    picker.querySelector("[role=status]").textContent = found.querySelector("[role=status]").textContent;
-  }
+  searches.set(picker, { pending, best });
+  return best;
+}
 
-  function search(picker, { first = recent(picker), pause = 0 } = {}) {
-    searches.get(picker)?.asking.abort();
-    const asking = new AbortController();
-    const typed = boxOf(picker).value.trim();
-    const done = new Promise((resolve) => setTimeout(resolve, pause))
-      .then(() => fetchRows(picker, typed, first, asking.signal))
-      .then((found) => show(picker, found, typed))
-      .catch(() => {
-        picker.best = null;
-        if (!asking.signal.aborted) picker.querySelector("[role=status]").textContent = "The search did not get through. Try again.";
-      });
-    searches.set(picker, { asking, done });
-    return done;
-  }
+// Captured and stopped, so that other modules do not take a search for a change to the form.
+onCapture(window, "input", (event) => {
+  const picker = event.target.closest("[data-picker]");
+  if (!picker) return;
+  if (event.target.type !== "search") return event.target.closest("[data-row]")?.setAttribute("data-touched", "");
+  event.stopImmediatePropagation();
+  search(picker, { pause: PAUSE_MS });
+});
 
-  // Caught on its way down, because a search is no change to the form.
-  addEventListener("input", (event) => {
-    const picker = event.target.closest("[data-picker]");
-    if (!picker) return;
-    if (event.target === boxOf(picker)) {
-      event.stopImmediatePropagation();
-      search(picker, { pause: PAUSE_MS });
-    } else {
-      event.target.closest("[data-row]").dataset.touched = "";
-    }
-  }, true);
+on(document, "keydown", async (event) => {
+  const box = event.target.closest("input[type=search]");
+  const picker = box?.closest("[data-picker]");
+  if (!box || !picker || event.isComposing) return;
+  const isChoosing = event.key === "Enter" && box.value.trim();
+  if (!isChoosing && event.key !== "ArrowDown") return;
+  event.preventDefault();
+  const best = await searches.get(picker)?.best;
+  const control = (isChoosing ? best : rowsOf(picker)[0])?.querySelector("input");
+  if (!control) return;
+  if (isChoosing && !control.checked) control.click();
+  // Where several can be chosen, the next thing typed is the next search.
+  if (isChoosing && control.type === "checkbox") box.select();
+  else control.focus();
+});
 
-  document.addEventListener("keydown", async (event) => {
-    const picker = event.target.closest?.("[data-picker]");
-    if (!picker || event.target !== boxOf(picker) || event.isComposing) return;
-    const choosing = event.key === "Enter" && event.target.value.trim();
-    if (!choosing && event.key !== "ArrowDown") return;
-    event.preventDefault();
-    await searches.get(picker)?.done;
-    const control = (choosing ? picker.best : rowsOf(picker)[0])?.querySelector("input");
-    if (!control) return;
-    if (choosing && !control.checked) control.click();
-    // Among several, the next thing typed is the next search.
-    if (choosing && control.type === "checkbox") event.target.select();
-    else control.focus();
-  });
+function showRecent() {
+  for (const picker of findAll("[data-picker]")) if (!searches.has(picker) && recent(picker).length) search(picker);
+}
+showRecent();
+on(document, "htmx:afterSettle", showRecent);
 
-  function start() {
-    for (const picker of document.querySelectorAll("[data-picker]")) {
-      if (!searches.has(picker) && recent(picker).length) search(picker);
-    }
-  }
-  document.addEventListener("DOMContentLoaded", start);
-  document.addEventListener("htmx:afterSettle", start);
-
-  // For a draft that is about to be restored: fetches the rows that its `values` need.
-  window.bringRows = (form, values) => Promise.all([...form.querySelectorAll("[data-picker]")].map((picker) => {
-    const filled = Object.keys(values).filter((name) => values[name][0]);
-    return search(picker, { first: values[picker.dataset.picker] ?? filled });
-  }));
-})();
+/** Fetches the rows that a draft needs. @param {Element} form @param {Record<string, string[]>} values */
+export function loadRowsFor(form, values) {
+  const filled = Object.keys(values).filter((name) => values[name][0]);
+  const pickers = findAll("[data-picker]", form);
+  return Promise.all(pickers.map((picker) => search(picker, { first: values[dataOf(picker).picker] ?? filled })));
+}

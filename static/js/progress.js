@@ -1,47 +1,42 @@
-// While an answer is slow in coming, say how far the server has got with it.
-(() => {
-  const ASK_MS = 800;
-  const meter = document.querySelector("#progress");
-  const bar = meter.querySelector("progress");
-  const pending = new Set();
-  let timer = null;
+// While a response is slow in coming, shows how far the server has got with it.
+import { dataOf, find, on, onClick } from "./dom.js";
 
-  function show(job) {
-    meter.togglePopover(Boolean(job));
-    if (!job) return;
-    const words = meter.querySelector("span");
-    if (words.textContent !== `${job.doing}…`) words.textContent = `${job.doing}…`;
-    if (job.fraction == null) bar.removeAttribute("value");
-    else bar.value = job.fraction;
-  }
+const POLL_MS = 800;
+const UPLOAD = "form[enctype='multipart/form-data']";
+const meter = find("#progress");
+const bar = find("progress", meter);
+/** The elements whose requests are under way. @type {Set<Element>} */
+const pending = new Set();
+let timer = 0;
 
-  async function ask() {
-    const job = await fetch(meter.dataset.url).then((answer) => answer.json()).catch(() => null);
-    const sending = [...pending].some((source) => source.enctype === "multipart/form-data");
-    show(job ?? (sending ? { doing: "Sending the file" } : null));
-    timer = job || pending.size ? setTimeout(ask, ASK_MS) : null;
-  }
+/** @param {{doing: string, fraction?: number | null} | null} job */
+function show(job) {
+  meter.togglePopover(Boolean(job));
+  if (!job) return;
+  const words = find("span", meter);
+  if (words.textContent !== `${job.doing}…`) words.textContent = `${job.doing}…`;
+  if (typeof job.fraction === "number") bar.value = job.fraction;
+  else bar.removeAttribute("value");
+}
 
-  function watch(source) {
-    if (source) pending.add(source);
-    timer ??= setTimeout(ask, ASK_MS);
-  }
+async function poll() {
+  const response = await fetch(dataOf(meter).url).catch(() => null);
+  const job = await response?.json().catch(() => null);
+  show(job ?? ([...pending].some((source) => source.matches(UPLOAD)) ? { doing: "Sending the file" } : null));
+  timer = job || pending.size ? setTimeout(poll, POLL_MS) : 0;
+}
 
-  function finish(source) {
-    if (pending.delete(source) && !pending.size) show(null);
-  }
+/** @param {Element | null} source */
+function watch(source) {
+  if (source) pending.add(source);
+  if (!timer) timer = setTimeout(poll, POLL_MS);
+}
 
-  // A script that calls fetch itself sends "working" and then "worked" from one element.
-  document.addEventListener("working", ({ target }) => watch(target));
-  document.addEventListener("worked", ({ target }) => finish(target));
-  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
-    watch(elt);
-    xhr.addEventListener("loadend", () => finish(elt));
-  });
-  addEventListener("submit", ({ target, defaultPrevented }) => {
-    // A form with a file always leaves the page. Another may be answered with a download.
-    if (!defaultPrevented) watch(target.enctype === "multipart/form-data" ? target : null);
-  });
-  document.addEventListener("click", ({ target }) => target.closest("a[download]") && watch());
-  addEventListener("pageshow", ({ persisted }) => persisted && pending.clear());
-})();
+on(document, "htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+  watch(elt);
+  on(xhr, "loadend", () => pending.delete(elt) && !pending.size && show(null));
+});
+// An upload always leaves the page. Another form may get a download, whose end cannot be seen.
+on(window, "submit", ({ target, defaultPrevented }) => defaultPrevented || watch(target.closest(UPLOAD)));
+onClick("a[download]", () => watch(null));
+on(window, "pageshow", ({ persisted }) => persisted && pending.clear());

@@ -1,33 +1,31 @@
-// Ctrl+K or ⌘K opens the search from anywhere, and the arrow keys go through what it finds.
-(() => {
-  let entered = false; // Enter opens the first result of what was typed, once that has come.
+// Ctrl+K or ⌘K opens a campaign's search, and the arrow keys move through its results.
+import { find, findAll, on, onClick } from "./dom.js";
 
-  document.addEventListener("keydown", (event) => {
-    const form = event.target.closest("form.search");
-    if (event.key === "k" && (event.ctrlKey || event.metaKey) && !event.altKey) {
-      event.preventDefault();
-      const box = document.querySelector("form.search [name=q]");
-      if (box) box.select();
-      // It would take the place of a dialog that is open, and of what is typed there.
-      else if (!document.querySelector("dialog[open]")) document.querySelector("#find").click();
-    } else if (form && event.target.type !== "radio") {
-      entered = event.key === "Enter" && event.target.name === "q" && Boolean(form.closest("dialog"));
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!step) return;
-      event.preventDefault();
-      const stops = [...form.querySelectorAll("[name=q], a[href], [data-only]")];
-      stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
-    }
-  });
+const opener = document.querySelector("#find");
+let openFirst = false; // Enter opens the first result, once the results have come.
 
-  document.addEventListener("htmx:afterSettle", ({ target }) => {
-    if (target.id !== "found" || !entered) return;
-    entered = false;
-    target.querySelector("a.finding[href]")?.click();
-  });
+on(document, "keydown", (event) => {
+  const form = event.target.closest("form.search");
+  if (opener && event.key === "k" && (event.ctrlKey || event.metaKey) && !event.altKey) {
+    event.preventDefault();
+    const box = document.querySelector("form.search input[name=q]");
+    if (box) box.select();
+    // The search would replace an open dialog, and lose what is typed there.
+    else if (!document.querySelector("dialog[open]")) opener.click();
+  } else if (form && !event.target.matches("[type=radio]")) {
+    openFirst = event.key === "Enter" && event.target.matches("dialog [name=q]");
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const stops = findAll("[name=q], a[href], [data-only]", form);
+    stops.at((stops.indexOf(event.target) + step) % stops.length)?.focus();
+  }
+});
 
-  document.addEventListener("click", ({ target }) => {
-    const slug = target.closest("[data-only]")?.dataset.only;
-    if (slug) target.closest("form").querySelector(`[name=only][value=${slug}]`).click();
-  });
-})();
+on(document, "htmx:afterSettle", ({ target }) => {
+  if (target.id !== "found" || !openFirst) return;
+  openFirst = false;
+  target.querySelector("a.finding[href]")?.click();
+});
+
+onClick("[data-only]", ({ dataset }) => dataset.only && find(`form.search [name=only][value=${dataset.only}]`).click());

@@ -1,42 +1,48 @@
-// Brief notices. One about something destroyed has an Undo, and stays for longer.
-(() => {
-  const toasts = document.querySelector("#toasts");
-  const BRIEF_MS = 5000;
-  const UNDO_MS = 15000;
+// Brief notices. One about a deletion has an Undo button, and stays for longer.
+import { find, findAll, make, on } from "./dom.js";
+import { session } from "./storage.js";
 
-  function expire(note, ms) {
-    setTimeout(() => (note.matches(":hover, :focus-within") ? expire(note, BRIEF_MS) : note.remove()), ms);
-  }
+const BRIEF_MS = 5000;
+const UNDO_MS = 15_000;
+const toasts = find("#toasts");
 
-  function show(note, undo) {
-    toasts.append(note);
-    expire(note, undo ? UNDO_MS : BRIEF_MS);
-    if (!undo) return;
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Undo" });
-    button.setAttribute("hx-post", undo);
-    // If more would go with it, the answer is a dialog that says what.
-    button.setAttribute("hx-target", "#dialog-body");
-    note.append(button);
-    htmx.process(note);
-  }
+/** @param {Element} note @param {number} ms */
+function expire(note, ms) {
+  setTimeout(() => (note.matches(":hover, :focus-within") ? expire(note, BRIEF_MS) : note.remove()), ms);
+}
 
-  // An offer ends once it is answered, whether it was taken here, on its card or among the RM's tools.
-  document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
-    if (requestConfig.verb !== "post" || !xhr.status) return;
-    toasts.querySelector(`[hx-post="${CSS.escape(requestConfig.path)}"]`)?.parentElement.remove();
-  });
+/** @param {Element} note */
+function show(note, undo = "") {
+  toasts.append(note);
+  expire(note, undo ? UNDO_MS : BRIEF_MS);
+  if (!undo) return;
+  const button = note.appendChild(make("button", { type: "button", textContent: "Undo" }));
+  button.setAttribute("hx-post", undo);
+  // If other entries would be undone too, the response is a dialog that lists them.
+  button.setAttribute("hx-target", "#dialog-body");
+  htmx.process(note);
+}
 
-  function made(...content) {
-    const note = Object.assign(document.createElement("p"), { className: "toast" });
-    note.append(...content);
-    return note;
-  }
+/** @param {(string | Node)[]} content */
+export function toast(...content) {
+  const note = make("p", { className: "toast" });
+  note.append(...content);
+  show(note);
+}
 
-  window.toast = (...content) => show(made(...content));
-  window.toast.of = ({ notice, undo }) => notice && show(made(notice), undo);
-  window.toast.afterReload = ({ notice, undo }) => sessionStorage.setItem("toast", JSON.stringify({ notice, undo }));
+/** @param {Toast} result */
+export const toastResult = ({ notice, undo }) =>
+  notice && show(make("p", { className: "toast", textContent: notice }), undo);
 
-  for (const note of [...toasts.children]) show(note, note.dataset.undo);
-  toast.of(JSON.parse(sessionStorage.getItem("toast") ?? "{}"));
-  sessionStorage.removeItem("toast");
-})();
+/** @param {Toast} result */
+export const toastAfterReload = ({ notice, undo }) => session.set("toast", JSON.stringify({ notice, undo }));
+
+// The toast goes once its undo has been sent, whether from here, from a card or from the RM's tools.
+on(document, "htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
+  if (requestConfig.verb !== "post" || !xhr.status) return;
+  toasts.querySelector(`[hx-post="${CSS.escape(requestConfig.path)}"]`)?.parentElement?.remove();
+});
+
+for (const note of findAll(".toast", toasts)) show(note, note.dataset.undo);
+toastResult(session.json("toast") ?? {});
+session.remove("toast");

@@ -1,51 +1,55 @@
-// Fetches the map's code only once there is a scene to draw, and tells the map of each update.
-(() => {
-  const root = document.querySelector("[data-live]");
-  const current = () => document.querySelector(".scene");
-  const tab = (name) => document.querySelector(`[data-show="${name}"]`);
-  const RETRY_MS = 3000;
-  const loaded = new Set();
-  let frame = current();
-  let loading, view;
+// Loads the map's code only once there is a scene to draw, and passes updates on to the map.
+/** @import { View } from "./view.js" */
+import "../live.js";
+import { dataOf, find, on } from "../dom.js";
+import { sleep } from "../http.js";
+import { onUpdate, root } from "../updates.js";
 
-  async function load(urls) {
-    const wanted = urls.filter((src) => !loaded.has(src));
-    for (const src of wanted) document.head.append(Object.assign(document.createElement("link"), { rel: "preload", as: "script", href: src }));
-    for (const src of wanted) {
-      await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
-      loaded.add(src);
-    }
+const RETRY_MS = 3000;
+let frame = document.querySelector(".scene");
+/** @type {Promise<{View: typeof View}> | undefined} */
+let loading;
+/** @type {View | undefined} */
+let view;
+
+// A browser never retries an import that failed, so the files are first fetched into its cache, all at once.
+/** @param {string[]} urls The view's module, and then all that it imports. */
+async function load(urls) {
+  const download = async (/** @type {string} */ url) => {
+    const response = await fetch(url).catch(() => null);
+    if (response?.ok && (await response.blob().catch(() => null))) return;
+    await sleep(RETRY_MS);
+    await download(url);
+  };
+  await Promise.all(urls.map(download));
+  return import(urls[0]);
+}
+
+async function draw() {
+  if (!frame) return;
+  loading ??= load(dataOf(frame).modules.split(" "));
+  const loaded = await loading;
+  if (!frame?.querySelector("#scene-ground > *")) return;
+  view ??= new loaded.View(frame);
+  view.update();
+}
+
+// On a phone, unless the viewer is typing.
+function showMap() {
+  const tab = document.querySelector("[data-show=map]");
+  if (tab?.offsetParent && !document.activeElement?.matches("input, textarea")) tab.click();
+}
+
+onUpdate(({ flash, panels }) => {
+  if (flash) return view?.tokens.moved(flash.moved ?? {});
+  if (frame !== document.querySelector(".scene")) {
+    view?.remove();
+    view = undefined;
+    frame = document.querySelector(".scene");
+    if (frame) showMap();
+    else if (root.dataset.pane === "map") find("[data-show=talk]").click();
   }
-
-  async function draw() {
-    if (!frame) return;
-    try {
-      await (loading ??= load(frame.dataset.scripts.split(" ")));
-    } catch {
-      loading = null;
-      return setTimeout(draw, RETRY_MS);
-    }
-    if (!frame?.querySelector("#scene-ground > *")) return;
-    view ??= new Scenes.View(frame);
-    view.update();
-  }
-
-  // On a phone. Nobody is pulled away from what they are typing.
-  function turnTo(name) {
-    if (tab(name)?.offsetParent && !document.activeElement.matches("input, textarea")) tab(name).click();
-  }
-
-  root.addEventListener("live:update", ({ detail: update }) => {
-    if (update.flash) return view?.tokens.moved(update.flash.moved);
-    if (frame !== current()) {
-      view?.remove();
-      view = null;
-      frame = current();
-      if (frame) turnTo("map");
-      else if (root.dataset.pane === "map") tab("talk").click();
-    }
-    if (update.panels?.some(({ id }) => id.startsWith("scene"))) draw();
-  });
-  root.addEventListener("scene:look", () => turnTo("map"));
-  draw();
-})();
+  if (panels?.some(({ id }) => id.startsWith("scene"))) draw();
+});
+on(root, "scene:look", showMap);
+draw();
