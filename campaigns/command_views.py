@@ -30,7 +30,10 @@ def send(request: HttpRequest, viewer: Viewer, command: Command) -> Result:
         if not viewer.is_rm:
             raise
         # The RM is shown every objection, since Overrule waives only those that were shown.
-        raise Objections([*commands.dry_run(viewer, command).objections, first], waive) from None
+        found = commands.dry_run(viewer, command).objections
+        if all(each.code != first.code for each in found):
+            found.append(first)
+        raise Objections(found, waive) from None
     if is_rehearsal(request):
         raise Rehearsed(matched(roll for entry in result.entries for roll in entry.report.rolls))
     return result

@@ -12,8 +12,9 @@ import msgspec
 from django.db import InternalError, connection, models, transaction
 from psycopg.errors import ReadOnlySqlTransaction
 
-from campaigns.models import Entry, Member
-from campaigns.refusals import Forbidden, Invalid, find
+from campaigns import snapshots
+from campaigns.models import Entry
+from campaigns.refusals import Forbidden, Invalid, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, locked
 from rules.dice import Dice, TypedDice
@@ -109,9 +110,7 @@ def dry_run(viewer: Viewer, command: Command) -> DryRun:
     with suppress(_FirstRoll), transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET LOCAL transaction_read_only = on")
         try:
-            # Loaded afresh, because a command changes the rows that it is given.
-            seats = Member.objects.present().select_related("campaign")
-            action = _authorised(Viewer(find(seats, pk=viewer.member.pk)), command, _NoDice())
+            action = _authorised(_afresh(viewer), command, _NoDice())
             action.context.waived, objections = EVERY_OBJECTION, action.context.overruled
             odds = command.odds(action)
             command.run(action)
@@ -129,6 +128,15 @@ def insist_may_send(viewer: Viewer, kind: type[Command]) -> None:
         viewer.insist_rm()
     if kind.game not in ("", viewer.campaign.game):
         raise Forbidden("That belongs to another game.")
+
+
+def _afresh(viewer: Viewer) -> Viewer:
+    """With rows of its own, because a command changes the rows that it is given."""
+    campaign = snapshots.campaign_now(viewer.campaign.pk)
+    for seat in snapshots.SEATS.of(campaign) if campaign else ():
+        if seat == viewer.member and not seat.removed:
+            return Viewer(seat)
+    raise NotFound
 
 
 def _authorised(viewer: Viewer, command: Command, dice: Dice) -> Action:

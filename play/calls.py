@@ -23,12 +23,15 @@ from play.checks import log_check
 from play.models import WHY_LENGTH, Call
 from play.table import TableState
 from rules.dice import Dice
-from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Objection, Refusal
 from rules.report import Line, Report
 from rules.words import listed
 
 MAX_WAITING = 200
+
+# Those who are asked for a roll, each with the codes of the objections that the RM waived.
+Asked = dict[Character, list[str]]
 
 
 def ask_of(call: Call) -> Any:
@@ -40,13 +43,11 @@ def particulars(call: Call) -> Particulars:
 
 
 def prospect(
-    table: TableState, viewer: Viewer, character: Character, ask: Any, *, overruled: bool = False
+    table: TableState, viewer: Viewer, character: Character, ask: Any, waived: Container[str] = ()
 ) -> Prospect:
     """The roll's terms and chance. If the character cannot make it, the terms say why."""
     campaign = table.campaign
-    context = RuleContext(
-        Dice(budget=0), campaign.house, campaign.clock, waived=EVERY_OBJECTION if overruled else ()
-    )
+    context = RuleContext(Dice(budget=0), campaign.house, campaign.clock, waived=waived)
     if (opponent := _opponent(table, ask)) and viewer.is_rm:
         opponent = structs.replace(opponent, hidden=False)
     try:
@@ -120,7 +121,7 @@ class AnswerCall(Command, tag="call.answer"):
         secret = self.secret and action.viewer.is_rm
         for call in calls:
             character, ask = table.characters[call.character.key], ask_of(call)
-            context = replace(action.context, waived=_waived(action, call))
+            context = replace(action.context, waived_earlier=call.waived)
             try:
                 trial = replace(context, dice=Dice(budget=0), typed_dice=None, overruled={})
                 game.prospect(trial, table.actor(character), ask, _opponent(table, ask))
@@ -158,7 +159,7 @@ class CancelCall(Command, tag="call.cancel"):
 
 def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
     """A player's intent, and the rule's announcement of it."""
-    [call] = _add(action, ask, [character])
+    [call] = _add(action, ask, {character: list(action.context.overruled.values())})
     _log(action, [call], outcome.report())
     return call
 
@@ -171,20 +172,16 @@ def set_terms(action: Action, table: TableState, call: Call, ask: Any) -> None:
     _log(action, [call], Report(_calling(action, ask, asked)))
 
 
-def _waived(action: Action, call: Call) -> Container[str]:
-    return EVERY_OBJECTION if call.overruled else action.context.waived
-
-
-def _add(action: Action, ask: Any, characters: Sequence[Character], why: str = "") -> list[Call]:
-    if action.campaign.calls.waiting().count() + len(characters) > MAX_WAITING:
+def _add(action: Action, ask: Any, asked: Asked, why: str = "") -> list[Call]:
+    if action.campaign.calls.waiting().count() + len(asked) > MAX_WAITING:
         raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
-    shared = {"batch": new_key(), "ask": as_json(ask), "overruled": bool(action.context.overruled)}
-    calls = [Call(character=character, why=why, **shared) for character in characters]
+    shared = {"batch": new_key(), "ask": as_json(ask), "why": why}
+    calls = [Call(character=each, waived=codes, **shared) for each, codes in asked.items()]
     action.add(*calls)
     return calls
 
 
-def _calling(action: Action, ask: Any, asked: Sequence[Character]) -> str:
+def _calling(action: Action, ask: Any, asked: Asked) -> str:
     return f"The {action.system.referee} calls for {ask.title} from {listed(c.name for c in asked)}"
 
 
@@ -222,17 +219,19 @@ def _opponent(table: TableState, ask: Any) -> Actor[Any] | None:
 
 def _sort_out(
     action: Action, table: TableState, ask: Any, characters: Sequence[Character]
-) -> tuple[list[Character], tuple[Line, ...]]:
+) -> tuple[Asked, tuple[Line, ...]]:
     """Those who can roll, and why the others cannot. One who cannot does not hold up the rest."""
-    asked, excuses, overrulable, opponent = [], [], "", _opponent(table, ask)
+    asked, excuses, overrulable, opponent = {}, [], "", _opponent(table, ask)
     for character in characters:
+        context = replace(action.context, overruled={})
         try:
-            GAMES[action.campaign.game].prospect(action.context, character.actor(), ask, opponent)
+            GAMES[action.campaign.game].prospect(context, character.actor(), ask, opponent)
         except Refusal as refusal:
             overrulable = refusal.code if isinstance(refusal, Objection) else overrulable
             excuses.append(Line(str(refusal), seen_by=character.key))
         else:
-            asked.append(character)
+            asked[character] = sorted(set(context.overruled.values()))
+            action.context.overruled.update(context.overruled)
     if not asked:
         raise (Objection if overrulable else Refusal)(
             " ".join(line.text for line in excuses), overrulable

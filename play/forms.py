@@ -1,9 +1,10 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import Any
 
 from django import forms
 
+from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
@@ -138,6 +139,8 @@ class CallForm(Form):
 class AimForm(RollForm):
     """One of a character's actions, on one or `several` of these `targets`."""
 
+    command_type: Callable[..., Command]  # It takes the character's key, and then the fields.
+
     def __init__(
         self,
         viewer: Viewer,
@@ -161,6 +164,11 @@ class AimForm(RollForm):
         self.fields["targets"] = CharactersField(
             targets, error_messages={"required": "Choose a target.", "invalid_choice": LEFT}, **one
         )
+
+    def command(self) -> Command:
+        fields = {name: value for name, value in self.cleaned_data.items() if name != "faces"}
+        fields["targets"] = keys_of(fields["targets"])
+        return self.command_type(self.character.key, **fields)
 
 
 class TargetForm(RollForm):

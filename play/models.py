@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import msgspec
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
@@ -83,7 +84,11 @@ class Call(Tracked):
     batch = models.CharField(max_length=KEY_LENGTH)
     ask: Any = models.JSONField(help_text="The game's record of what is to be rolled.")
     why = models.CharField(max_length=WHY_LENGTH, blank=True, help_text="What the roll is for.")
-    overruled = models.BooleanField(default=False, help_text="Asked though the rules object.")
+    waived = ArrayField(
+        models.CharField(max_length=30),
+        default=list,
+        help_text="The codes of the objections that the RM overruled in asking for it.",
+    )
     settled = models.BooleanField(default=False, help_text="Rolled, or cancelled.")
 
     undoable_fields = ("void", "ask", "settled")

@@ -4,7 +4,9 @@ A command's `run` makes a `Move`, passes its `actor` and `targets` to a rule, an
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from campaigns.game import GAMES
 from campaigns.log.events import Acted, Decided, EntryKind
@@ -18,6 +20,8 @@ from play.recording import record
 from play.table import TableState
 from rules.outcome import Outcome
 from rules.refusal import Refusal
+
+Modifier = Annotated[int, Meta(ge=-100, le=100)]
 
 
 class Move:

@@ -66,6 +66,7 @@ class RuleContext(Generic[HouseT]):
     clock: int = 0
     typed_dice: Dice | None = None
     waived: Container[str] = ()  # The codes of the objections that the RM overrules.
+    waived_earlier: Container[str] = ()  # Those that the RM overruled in calling for this roll.
     overruled: dict[str, str] = field(default_factory=dict)  # The code of each, by its reason.
     effects: Mapping[str, Any] = field(default_factory=dict)  # The catalogue's, by key.
 
@@ -76,7 +77,7 @@ class RuleContext(Generic[HouseT]):
 
     def object(self, code: str, reason: str) -> None:
         """Refuse, unless the RM has waived that code. Call it before rolling anything."""
-        if code not in self.waived:
+        if code not in self.waived and code not in self.waived_earlier:
             raise Objection(reason, code)
         self.overruled[reason] = code
 

@@ -8,11 +8,10 @@ from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
 from play import acts
-from play.table import TableState
 from rules.outcome import Actor, Outcome
-from rules.talishar import arms, checks, combat, powers, training, wounds
+from rules.talishar import checks, training, wounds
 from rules.talishar import rest as resting
-from rules.talishar.asks import Ask, Task
+from rules.talishar.asks import Ask
 from rules.talishar.items import AttributeName
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import on_sheet
@@ -40,49 +39,6 @@ def oppose(
         return checks.opposed(action.context, *sides, ask.modifier, called=action.viewer.is_rm)
 
     return acts.check(action, character, [rival], rule, audience)
-
-
-def attack(
-    action: Action,
-    attacker: Character,
-    targets: Sequence[Character],
-    means: str,
-    level: int | None = None,
-    situation: int = 0,
-    cover: int = 0,
-) -> Entry:
-    """`means` is one of the sheet's `arms.actions`."""
-
-    def rule(actor: Actor[Sheet], aimed_at: acts.Actors) -> Outcome[Sheet]:
-        blow = arms.strike(actor.sheet, means, level)
-        return combat.attack(action.context, actor, blow, aimed_at, situation, cover)
-
-    own = arms.strike(attacker.sheet, means)
-    lower = level if own.power and level and level < own.level else None
-    return acts.take_turn(action, EntryKind.ATTACK, attacker, targets, rule, means, level=lower)
-
-
-def use_power(
-    action: Action,
-    caster: Character,
-    targets: Sequence[Character],
-    means: str,
-    level: int | None = None,
-    task: Task | None = None,
-) -> Entry:
-    """In a fight it takes the turn. Out of one, it takes a check at `task`."""
-    fighting = TableState.of(action.campaign).is_fighting(caster)
-
-    def rule(actor: Actor[Sheet], aimed_at: acts.Actors) -> Outcome[Sheet]:
-        casting, faced = arms.strike(actor.sheet, means, level), None
-        if casting.power and not fighting:
-            faced = (task or Task()).faced_by(powers.school_trait(actor.sheet, casting.power))
-        called = action.viewer.is_rm
-        return powers.use(action.context, actor, casting, aimed_at, task=faced, called=called)
-
-    if fighting:
-        return acts.take_turn(action, EntryKind.POWER, caster, targets, rule, means=means)
-    return acts.on_others(action, EntryKind.POWER, caster, targets, rule)
 
 
 def damage(action: Action, character: Character, attribute: AttributeName, levels: int) -> Entry:

@@ -9,6 +9,7 @@ from characters import catalogue
 from characters.forms import KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
+from games.talishar.combat import MAX_TASK, Attack, UsePower
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
 from rules import things
@@ -17,8 +18,6 @@ from rules.talishar.asks import Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, SkillKind
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL, Trait, trait, traits
-
-MAX_TASK = 999
 
 
 class TaskField(forms.CharField):
@@ -155,7 +154,6 @@ class StrikeForm(AimForm):
         actions = {strike.action: strike.name for strike in strikes}
         several = any(strike.power and strike.power.targets > 1 for strike in strikes)
         super().__init__(viewer, character, actions, targets, several=several, **kwargs)
-        self.sheet: Sheet = character.sheet
         if any(strike.power for strike in strikes):
             self.fields["level"] = forms.IntegerField(
                 label="Power level",
@@ -166,12 +164,9 @@ class StrikeForm(AimForm):
                 widget=forms.NumberInput({"placeholder": "Full"}),
             )
 
-    @property
-    def strike(self) -> arms.Strike:
-        return arms.strike(self.sheet, self.cleaned_data["action"], self.cleaned_data.get("level"))
-
 
 class AttackForm(StrikeForm):
+    command_type = Attack
     folded = ("situation", "cover")
     fold_label = "Modifiers"
 
@@ -193,6 +188,8 @@ class AttackForm(StrikeForm):
 
 class PowerForm(StrikeForm):
     """Out of a fight, a power takes a check."""
+
+    command_type = UsePower
 
     def __init__(self, *args: Any, fighting: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -57,9 +57,11 @@ class Reinforcements(Struct, forbid_unknown_fields=True):
         if trade := action.system.trade:
             sheet = belongings.carrying(trade, sheet, creature, shelves)
         copies = [
-            Character(campaign=action.campaign, name=creature.name, kind="creature", sheet=sheet)
+            Character(campaign=action.campaign, name=creature.name, kind="creature")
             for _ in range(self.number)
         ]
+        for copy in copies:
+            copy.sheet = sheet
         action.add(*copies)
         return copies
 

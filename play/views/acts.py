@@ -13,11 +13,12 @@ from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
-from common.forms import Form, posted, previewed, submitted
+from common.forms import Form, posted, submitted
 from play.access import keys_of, playing
 from play.forms import AimForm, party_field
 from play.table import TableState
 from play.trade.stash import HandOutCoins
+from play.views.moves import attack_form
 from rules.refusal import Refusal
 
 AimT = TypeVar("AimT", bound=AimForm)
@@ -33,25 +34,12 @@ def attack(
     odds: Callable[[AimT], dict[str, Any]],
 ) -> HttpResponse:
     """It opens on the last weapon and the first foe. `odds` is context for the game's template."""
-    table, character = playing(viewer, key)
-    lineup = table.fighting()
-    if not table.is_fighting(character):
-        raise Refusal(f"{character.name} is not in this fight.")
-    others = lineup.targets_for(viewer, character.key)
-    combatant = lineup.fight.combatants[character.key]
-    last = combatant.action
-    initial: dict[str, Any] = {
-        "targets": [other.key for other in others if other.condition.able][:1]
-    }
-    initial["level"] = combatant.level
-    form = previewed(
-        request, lambda **kw: form_class(viewer, character, others, last, initial=initial, **kw)
-    )
+    form = attack_form(request, viewer, key, form_class)
     if submitted(request, form):
         with acting(request, viewer, form) as action:
             act(action, form)
             return done(request, viewer)
-    title, template = f"{character.name} attacks", f"games/{viewer.campaign.game}/strike.html"
+    title, template = f"{form.character.name} attacks", f"games/{viewer.campaign.game}/strike.html"
     context = {} if form.has_field_errors() else odds(form)
     return dialog(request, viewer, form, title, "Attack", template, previews=True, **context)
 

@@ -67,7 +67,7 @@ def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return done(request, viewer, result.value)
     character, ask = waiting[0].character, calls.ask_of(waiting[0])
     prospect = calls.prospect(
-        TableState.of(viewer.campaign), viewer, character, ask, overruled=waiting[0].overruled
+        TableState.of(viewer.campaign), viewer, character, ask, waiting[0].waived
     )
     title = f"{character.name}: {ask.title}"
     return dialog(

@@ -27,7 +27,7 @@ CEILINGS = {
     "edit a sheet": (12, 12, 12),
     "start a fight": (19, 19, 19),
     "new round": (9, 9, 9),
-    "opening an attack": (3, 3, 3),
+    "opening an attack": (8, 3, 3),  # Five are for the dry run that gives the odds.
     "attack": (11, 10, 10),
     "end a turn": (10, 10, 10),
     "creatures act": (9, 9, 9),

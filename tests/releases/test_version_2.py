@@ -11,6 +11,7 @@ from tests.releases.test_every_release import every_game
 from tests.scenes.maps import Sent
 from tests.vaults.carrying import bring, zipped
 from transfer.archive.importing import import_campaign
+from transfer.upgrades import to_version_3
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +64,13 @@ def test_a_hit_that_is_ruled_a_miss_gives_back_what_it_took(resumed):
     cast.rm.does("overrule", hit, result="miss", through=through)
     before, after = (sheet.attributes[attribute] for sheet in (target.sheet, cast.sheet(target)))
     assert after.current == before.current + int(loss)
+
+
+def test_a_call_that_was_overruled_still_waives_whatever_it_meets():
+    stored = [{"overruled": True}, {"overruled": False}]
+    overruled, plain = to_version_3.table(lambda name: stored, "talishar", "calls")
+    assert {"in-training", "cannot-act"} <= set(overruled["waived"])
+    assert plain == {"waived": []}
 
 
 def hides_old_tom(rm, player):

@@ -30,7 +30,7 @@ from play.combat.lineup import Lineup
 from play.live.panels import panels_for
 from play.models import Call, Encounter, Store
 from play.table import TableState
-from rules.outcome import Outcome
+from rules.outcome import EVERY_OBJECTION, Outcome
 from rules.report import Report
 from rules.shops import Shop
 from rules.turns import MAX_COMBATANTS, Fight
@@ -151,7 +151,7 @@ def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
     for call in table.calls:
         if (called := table.characters.get(call.character.key)) is None:
             raise Damaged("a roll is called for from someone who is not at the table")
-        calls.prospect(table, viewer, called, calls.ask_of(call), overruled=True)
+        calls.prospect(table, viewer, called, calls.ask_of(call), EVERY_OBJECTION)
     hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
     for entry in hidden.filter(number__in=holding).standing().iterator():
         _rehearse_reveal(campaign, entry)

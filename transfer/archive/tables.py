@@ -40,6 +40,7 @@ MANIFEST = "manifest.json"
 Key = Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
 KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
 TargetId = Annotated[str, Meta(max_length=40)]
+Code = Annotated[str, Meta(max_length=30)]
 Slug = Annotated[str, Meta(pattern=r"^[-\w]{1,20}\Z")]
 # Each leaves room for a campaign to go on.
 LARGEST_NUMBER, LATEST_CLOCK = 2 * 10**9, 10**15
@@ -145,7 +146,11 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         Token: {"fight": KeyIfAny},
         Encounter: {"data": Fight},
         Store: {"data": trade.stash | Shop if trade else Shop},
-        Call: {"ask": GAMES[game].ask, "batch": Key},
+        Call: {
+            "ask": GAMES[game].ask,
+            "batch": Key,
+            "waived": Annotated[list[Code], Meta(max_length=50)],
+        },
         Entry: {
             "facts": Report,
             "result": Report | None,

@@ -11,6 +11,17 @@ Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at
 
 NEW_TABLES = ("versions",)
 NEW_FIELDS: dict[str, Row] = {"tokens": {"sneaking": False}}
+# A call that was `overruled` waived all objections. These are the ones that a called roll can meet.
+EVERY_CALL_OBJECTION = [
+    "cannot-act",
+    "in-training",
+    "no-fate-roll",
+    "no-perception",
+    "ruling-due",
+    "stopped",
+    "too-grave",
+    "untrained",
+]
 
 
 def manifest(manifest: Row) -> Row:
@@ -24,6 +35,8 @@ def character(character: Row, clock: int) -> Row:
 def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name in NEW_TABLES:
         return ()
+    if name == "calls":
+        return map(_call, old(name))
     if name == "entries":
         return _entries(old, game)
     if name == "revisions":
@@ -49,3 +62,8 @@ def _revisions(old: Tables) -> Iterator[Row]:
     for page in old("pages") if lacking else ():
         if (key := page["key"]) in lacking:
             yield {"page": key, "editor": page["author"], **revisions_v2.first(page, links[key])}
+
+
+def _call(row: Row) -> Row:
+    waived = EVERY_CALL_OBJECTION if row.pop("overruled") else []
+    return row | {"waived": waived}

@@ -71,8 +71,7 @@ def terms(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "games/talislanta/odds.html",
         previews=True,
         grid=True,
-        prospect=ask
-        and calls.prospect(table, viewer, character, ask, overruled=waiting[0].overruled),
+        prospect=ask and calls.prospect(table, viewer, character, ask, waiting[0].waived),
     )
 
 

@@ -140,7 +140,7 @@ def _batches(viewer: Viewer, table: TableState) -> list[Batch]:
         asked = []
         for call in together:
             ask, character = calls.ask_of(call), held[call.character_id]
-            prospect = calls.prospect(table, viewer, character, ask, overruled=call.overruled)
+            prospect = calls.prospect(table, viewer, character, ask, call.waived)
             asked.append(Asked(call.key, character.name, prospect))
         batches.append(Batch(key, ask.title, asked, calls.particulars(call).ready, call.why))
     return batches

@@ -213,3 +213,16 @@ def test_one_who_has_since_gone_into_training_does_not_hold_up_the_rest(cast):
     answer = cast.rm.does("call-answer", cast.campaign.calls.first().batch)
     assert cast.last.report.title == "Ilva rolls Perception"
     assert "Brann is in training" in answer["HX-Trigger"]
+
+
+def test_a_call_waives_only_what_was_overruled_in_making_it(cast):
+    cast.ana.does("talishar-train", cast.fighter, track="skill:swords")
+    cast.rm.does("talishar-course", cast.fighter, price=0)
+    for _ in range(2):
+        cast.rm.does("call", track="physical", who=cast.fighter.key, overrule="")
+    first, second = cast.campaign.calls.all()
+    assert first.waived == ["in-training"]
+    cast.ana.does("call-answer", first)
+    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=99)
+    cast.ana.is_refused("call-answer", second)
+    cast.rm.does("call-answer", second, overrule="")

@@ -1,4 +1,12 @@
+import pytest
+
+from campaigns.commands import dry_run, execute
+from campaigns.viewer import Viewer
+from games.talishar.combat import Attack
 from play.combat.lineup import Lineup
+from rules.refusal import Refusal
+from tests.cast import WAIVE
+from tests.play.test_effects import give
 
 SWORD = "weapon:short sword"
 
@@ -53,6 +61,33 @@ def test_acting_out_of_turn_takes_the_rms_ruling_and_does_not_move_the_turn(skir
     faces(1, 1)
     skirmish.rm.does("talishar-attack", skirmish.mage, overrule="", **blow)
     assert turn(skirmish) == "Brann"
+
+
+def test_overrule_lists_every_objection_and_waives_only_those_named(skirmish, faces):
+    rm, mage = skirmish.rm, skirmish.mage
+    give(skirmish, "Forked lightning", mage)  # So that her dialog lets several be ticked.
+    blow = {"action": "unarmed", "targets": [goblin.key for goblin in skirmish.goblins]}
+    asked = rm.is_refused("talishar-attack", mage, **blow)
+    assert "not Ilva's turn" in asked
+    assert "reaches 1 target at most" in asked
+    both = WAIVE.findall(asked)
+    assert both == ["not-your-turn", "too-many-targets"]
+    half = rm.is_refused("talishar-attack", mage, overrule="", waive="not-your-turn", **blow)
+    assert "reaches 1 target at most" in half
+    faces(1, 1, 1)
+    rm.does("talishar-attack", mage, overrule="", waive=both, **blow)
+    assert skirmish.last.happened.targets == tuple(blow["targets"])
+
+
+def test_a_hidden_target_is_refused_like_an_unknown_one(skirmish):
+    ana, lurker = Viewer(skirmish.ana.member), skirmish.goblins[1]
+    skirmish.rm.does("combatant", skirmish.fight, lurker, side="foes", hidden="on")
+    for key in (lurker.key, "nobody"):
+        attack = Attack(skirmish.fighter.key, SWORD, [key])
+        assert not dry_run(ana, attack).odds
+        with pytest.raises(Refusal) as refused:
+            execute(ana, attack)
+        assert refused.value.code == "not-found"
 
 
 def test_two_presses_from_one_state_move_one_turn(skirmish, faces):

@@ -1,7 +1,6 @@
 from characters.creation_forms import PaperForm, number_field
-from common.forms import Form
 from play.forms import AimForm, CallForm
-from tests.games.tiny import rules
+from tests.games.tiny import commands, rules
 
 ACTIONS = {"strike": "Strike"}
 
@@ -14,12 +13,10 @@ class TinyCallForm(CallForm):
 
 
 class AttackForm(AimForm):
+    command_type = commands.Attack
+
     def __init__(self, viewer, character, targets, last, **kwargs):
         super().__init__(viewer, character, ACTIONS, targets, **kwargs)
-
-
-class WoundForm(Form):
-    points = number_field("Grit lost", 20, 1, required=True)
 
 
 class TinyPaper(PaperForm):

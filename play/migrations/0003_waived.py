@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import migrations, models
+
+from transfer.upgrades.to_version_3 import EVERY_CALL_OBJECTION
+
+
+def waive_all(apps: Any, schema_editor: Any) -> None:
+    apps.get_model("play", "Call").objects.filter(overruled=True).update(
+        waived=EVERY_CALL_OBJECTION
+    )
+    # Postgres alters no table that has checks waiting for the commit.
+    schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("play", "0002_stores")]
+
+    operations = [
+        migrations.AddField(
+            model_name="call",
+            name="waived",
+            field=ArrayField(
+                models.CharField(max_length=30),
+                default=list,
+                help_text="The codes of the objections that the RM overruled in asking for it.",
+            ),
+        ),
+        migrations.RunPython(waive_all, migrations.RunPython.noop),
+        migrations.RemoveField(model_name="call", name="overruled"),
+    ]
