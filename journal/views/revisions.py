@@ -19,7 +19,10 @@ PER_PAGE = 25
 @require_safe
 def index(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     page = visible(viewer, key)
-    latest = get_object_or_404(revisions.visible(viewer, page)[:1])
+    if (latest := revisions.visible(viewer, page).first()) is None:
+        # Only the newest are kept, and they may all be edits that this reader is not told of.
+        latest = revisions.snapshot(page, page.author, revisions.held_by(page))
+        latest.at = page.edited
     return _compared(request, viewer, page, latest)
 
 

@@ -69,3 +69,12 @@ def test_a_deletion_is_undone_on_the_spot_or_for_thirty_days(cast):
     cast.ana.does("page-undelete", page)
     assert "Dear diary" in cast.ben.read("page", page)
     assert list(Page.objects.all()) == [page]
+
+
+def test_a_reader_sees_the_page_though_only_quiet_revisions_are_left(cast, monkeypatch):
+    monkeypatch.setattr("journal.revisions.MOST_KEPT", 1)
+    page = write(cast.rm, "Town", "Quiet streets", audience="public")
+    assert Editor(cast.rm, page).save(secret="A cult")
+    read = cast.ana.read("page-revisions", page)
+    assert "Quiet streets" in read
+    assert "A cult" not in read

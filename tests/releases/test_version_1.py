@@ -1,11 +1,15 @@
 """What version 1 left under way carries on."""
 
+from io import BytesIO
+
 import pytest
 
+from tests.archive.files import packed, unpacked
 from tests.cast import Person
 from tests.journal.desk import Editor, links_in, write
 from tests.releases.conftest import VERSION_1
 from tests.releases.test_every_release import every_game, play_on
+from transfer.archive.faults import Damaged
 from transfer.archive.importing import import_campaign
 
 
@@ -67,6 +71,15 @@ def test_rolls_have_tracks_and_pages_a_first_revision(resumed):
         assert "Steps lead down" in rm.read("page-revisions", page)
         assert Editor(rm, page).save(body="New")
         assert [each.body[:10] for each in page.revisions.all()] == ["New", "Steps lead"]
+
+
+@pytest.mark.parametrize("damage", [{"facts": []}, {"changes": [{}]}, {"about": {}}])
+def test_an_archive_that_cannot_be_upgraded_is_refused_as_damaged(resumed, damage):
+    owner = resumed("talishar").rm.member.user
+    files = unpacked((VERSION_1 / "talishar-campaign.zip").read_bytes())
+    files["entries.jsonl"][3] |= damage
+    with pytest.raises(Damaged, match=r"entries\.jsonl is not as version 1 wrote it"):
+        import_campaign(BytesIO(packed(files)), owner)
 
 
 def test_a_study_ends(resumed):
