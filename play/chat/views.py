@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import submit
 from campaigns.log.cards import cards
+from campaigns.refusals import NotFound
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
 from common.forms import posted
@@ -37,7 +38,9 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     try:
         says = describe(viewer, form.command, form.cleaned_data.get("faces", ""))
     except Refusal as refusal:
-        return JsonResponse({"says": str(refusal), "refused": True})
+        # A slip in the text is an ordinary answer. A key that names nothing is a bad request.
+        status = UNPROCESSABLE if refusal.code == NotFound.code else 200
+        return JsonResponse({"says": str(refusal), "refused": True}, status=status)
     return JsonResponse({"says": says})
 
 
