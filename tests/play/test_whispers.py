@@ -70,7 +70,7 @@ class TestWithDice:
         cast.ana.does("say", text=f"/w gm {MARKER} [[d20+4]]")
         cast.ana.does("reveal", whisper := cast.last, verb=verb)
         card = cast.ana.read("entry", whisper)
-        assert ("Only the roll was revealed" in card) == (verb == "dice")
+        assert ("Words still private" in card) == (verb == "dice")
         assert ("Since revealed" in card) == (verb != "dice")
         assert "13 + 4 = 17" in newest(cast.ben)
         assert (MARKER in everything(cast.ben)) == (verb != "dice")
