@@ -52,6 +52,11 @@ def submit(
     return None
 
 
+def insist_valid(form: forms.BaseForm) -> None:
+    if not form.is_valid():
+        raise Invalid(" ".join(str(error) for errors in form.errors.values() for error in errors))
+
+
 def button(kind: type[Command], *, undoable: bool = False) -> View:
     """The view for a command that needs no form. Its arguments are in its address or its POST.
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from campaigns.models import Entry
 from campaigns.writing import Action
 from scenes import lifecycle, token_changes
-from scenes.models import Cue, Scene, Token
+from scenes.models import Scene, Token
 
 # Marks an entry that has `Cue` rows, so that undoing any other entry needs no query for them.
 ASPECT = "scenes"
@@ -35,19 +35,14 @@ def take_back(action: Action, entries: list[Entry]) -> None:
     cues = action.campaign.cues.filter(entry__in=[e.number for e in entries if mark in e.affects])
     for cue in cues.order_by("-pk"):
         token_changes.restore(cue.tokens)
-        if cue.shown:
-            _unshow(action, cue.shown, cue)
+        # A scene that the RM has shown since stays up, and one hidden since does not come back.
+        if cue.shown and action.campaign.scene == cue.shown.key:
+            former = action.campaign.scenes.filter(key=cue.replaced, known=True).first()
+            lifecycle.put_on_table(action, former)
+        if cue.shown and not cue.was_known:
+            cue.shown.known = False
+            cue.shown.save(update_fields=["known"])
         cue.delete()
-
-
-def _unshow(action: Action, scene: Scene, cue: Cue) -> None:
-    """A scene that the RM has shown since stays up, and one hidden since does not come back."""
-    if action.campaign.scene == scene.key:
-        former = action.campaign.scenes.filter(key=cue.replaced, known=True).first()
-        lifecycle.put_on_table(action, former)
-    if not cue.was_known:
-        scene.known = False
-        scene.save(update_fields=["known"])
 
 
 def _keep(action: Action, **replaced: Any) -> None:

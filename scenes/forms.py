@@ -122,8 +122,7 @@ class TokensForm(SpotForm):
 
     @property
     def chosen(self) -> tuple[str, ...]:
-        ticked = self.cleaned_data.get("who", ())
-        return tuple(dict.fromkeys(each for key in ticked for each in self.groups[key]))
+        return tuple(each for key in self.cleaned_data.get("who", ()) for each in self.groups[key])
 
 
 class PinForm(SpotForm):

@@ -18,19 +18,16 @@ CELLS_BETWEEN_SIDES = 4
 
 
 def muster(
-    action: Action,
-    scene: Scene,
-    lineup: Lineup,
-    who: Iterable[str],
-    near: Point | None = None,
-    *,
-    even_removed: bool = False,
+    action: Action, scene: Scene, lineup: Lineup, who: Iterable[str], near: Point | None = None
 ) -> None:
-    """Give a token to each of these who lacks one: the party together, and its foes apart."""
+    """Give a token to each of these who lacks one: the party together, and its foes apart.
+
+    A token that the RM removed comes back only if they are placing these by hand, `near` a spot.
+    """
     board, fight = load_board(action, scene), lineup.encounter.key
     standing = {token.character.key: token for token in board.tokens if token.character}
     removed = (t for t in board.by_id.values() if t.removed and t.fight in ("", fight))
-    left_off = {t.character.key for t in removed if t.character and not even_removed}
+    left_off = {t.character.key for t in removed if t.character and not near}
     wanted = set(who) - standing.keys() - left_off
     # An NPC may have been waiting here for another fight.
     borrowed = [t.pk for key, t in standing.items() if key in lineup.characters and t.fight]
@@ -50,14 +47,7 @@ def muster(
             board.tokens.append(put(scene, character, cell, bound))
 
 
-def carry(
-    action: Action,
-    lineup: Lineup,
-    scene: Scene | None,
-    near: Point | None = None,
-    *,
-    even_removed: bool = False,
-) -> None:
+def carry(action: Action, lineup: Lineup, scene: Scene | None, near: Point | None = None) -> None:
     """Have a fight bring up this scene when it starts, or none."""
     fight = lineup.encounter.key
     for former in action.campaign.scenes.briefly().filter(fights__contains=[fight]):
@@ -69,7 +59,7 @@ def carry(
     if scene:
         scene.fights = sorted({*scene.fights, fight})
         scene.save(update_fields=["fights"])
-        muster(action, scene, lineup, lineup.characters, near, even_removed=even_removed)
+        muster(action, scene, lineup, lineup.characters, near)
 
 
 def put(

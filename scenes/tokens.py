@@ -39,11 +39,10 @@ class AddTokens(Command, tag="token.add"):
     hidden: bool = False
 
     def run(self, action: Action) -> Scene:
-        scene, carried = scene_for(action.viewer, self.scene), {}
+        scene = scene_for(action.viewer, self.scene)
         with token_changes.watching(scene.tokens.all()) as before:
             self._place(action, scene)
-            if self.fight:
-                carried = self._bring_fight(action, scene, self.fight)
+            carried = self._bring_fight(action, scene, self.fight) if self.fight else {}
         if before:
             scene.add_stroke(action.member, Verb.ADD, tokens=before, carried=carried)
         hiding.hide_combatants(action)
@@ -73,8 +72,7 @@ class AddTokens(Command, tag="token.add"):
             raise Refusal("That fight has begun already.")
         if self.hidden and (in_view := lineup.in_view()):
             combatants.set_hidden(action, lineup, *in_view, hidden=True)
-        near = scene.pyramid.nearest((self.x, self.y))
-        placement.carry(action, lineup, scene, near, even_removed=True)
+        placement.carry(action, lineup, scene, scene.pyramid.nearest((self.x, self.y)))
         return {} if former == scene else {key: former.key if former else ""}
 
 

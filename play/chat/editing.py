@@ -17,7 +17,7 @@ from rules.report import Line, Report
 
 def as_typed(viewer: Viewer, message: Entry) -> str:
     """What to type to say it as it now stands."""
-    latest = _latest(message)
+    latest = talk.latest(message, message.sequels.order_by("number"))
     text = spans.as_typed(talk.text_of(latest), talk.said_in(latest).spans)
     sent = _as_sent(message, text)
     with suppress(Refusal):
@@ -50,7 +50,7 @@ class EditMessage(Command, tag="chat.edit"):
                 "Dice cannot be added to a message. Roll them in a new one, or put /say first to "
                 "say this as it is."
             )
-        latest = _latest(message)
+        latest = talk.latest(message, message.sequels.order_by("number"))
         was, said = talk.text_of(latest), talk.said_in(latest)
         held = {was[span.start : span.stop]: span.target for span in said.spans}
         if _envelope(edited) != _envelope(talk.prepare(action.viewer, sent._replace(text="…"))):
@@ -65,10 +65,6 @@ class EditMessage(Command, tag="chat.edit"):
             talk.amend(
                 action, EntryKind.CORRECTION, report, message, Said(spans=marked.spans, hails=hails)
             )
-
-
-def _latest(message: Entry) -> Entry:
-    return talk.latest(message, message.sequels.order_by("number"))
 
 
 def _as_sent(message: Entry, text: str) -> Message:

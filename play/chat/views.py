@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import member_view, rm_view
-from campaigns.command_views import submit
+from campaigns.command_views import insist_valid, submit
 from campaigns.log.cards import cards
-from campaigns.refusals import NotFound
+from campaigns.refusals import Invalid, NotFound
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
 from common.forms import posted
@@ -32,14 +32,11 @@ def say(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """It changes nothing, but is a POST so that no whisper ends up in a proxy's log."""
     form = SayForm(viewer, data=request.POST)
-    if not form.is_valid():
-        reasons = " ".join(str(error) for errors in form.errors.values() for error in errors)
-        return JsonResponse({"says": reasons, "refused": True}, status=UNPROCESSABLE)
     try:
+        insist_valid(form)
         says = describe(viewer, form.command, form.cleaned_data.get("faces", ""))
     except Refusal as refusal:
-        # A slip in the text is an ordinary answer. A key that names nothing is a bad request.
-        status = UNPROCESSABLE if refusal.code == NotFound.code else 200
+        status = UNPROCESSABLE if refusal.code in (Invalid.code, NotFound.code) else 200
         return JsonResponse({"says": str(refusal), "refused": True}, status=status)
     return JsonResponse({"says": says})
 

@@ -119,8 +119,7 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 @require_POST
 def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    found = send(request, viewer, lifecycle.RestoreScene(key)).value
-    return go(request, found.get_absolute_url())
+    return go(request, send(request, viewer, lifecycle.RestoreScene(key)).value.get_absolute_url())
 
 
 @rm_view

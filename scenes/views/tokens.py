@@ -4,7 +4,7 @@ from campaigns.access import rm_view
 from campaigns.command_views import send, submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from common.forms import posted, verb
+from common.forms import posted, removing
 from scenes.access import scene_for, token_on
 from scenes.forms import PinForm, TokenForm, TokensForm
 from scenes.tokens import AddPin, AddTokens, EditToken, RemoveToken
@@ -39,7 +39,7 @@ def pin(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def edit(request: HttpRequest, viewer: Viewer, key: str, token: str) -> HttpResponse:
     board, found = token_on(viewer, key, token)
     form, back = TokenForm(viewer, board, found, posted(request)), board.scene.get_absolute_url()
-    if verb(request) == "remove":
+    if removing(request):
         send(request, viewer, RemoveToken(key, token))
         return done(request, viewer, "Removed. The map's Undo brings it back.", back)
     if form.is_valid() and submit(request, viewer, form, EditToken(key, token, **form.changes)):

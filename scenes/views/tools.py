@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import View, member_view
-from campaigns.command_views import posted_command, send
+from campaigns.command_views import insist_valid, posted_command, send
 from campaigns.commands import Command, insist_may_send
 from campaigns.refusals import Forbidden, Invalid, NotFound
 from campaigns.responses import UNPROCESSABLE, done
@@ -55,6 +55,5 @@ def read_lines(data: QueryDict) -> Fields:
 
 def read_grid(data: QueryDict) -> Fields:
     """The RM types these, so a form words the errors."""
-    if not (form := GridForm(data)).is_valid():
-        raise Invalid(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    insist_valid(form := GridForm(data))
     return {"grid": form.cleaned_data}
