@@ -34,10 +34,10 @@ def test_a_player_moves_only_their_own_and_learns_nothing_of_the_unseen(cast):
 
 def test_a_move_in_plain_sight_is_sent_alone(cast, monkeypatch):
     token, sent = put(cast.rm, scene := lit(cast.rm), 35, 35, who=cast.fighter.key), []
-    monkeypatch.setattr(notify, "flash", lambda *args: sent.append("flash"))
+    monkeypatch.setattr(notify, "broadcast", lambda *args: sent.append("the move"))
     monkeypatch.setattr(notify, "campaign_changed", lambda *args: sent.append("everything"))
     execute(Viewer(cast.ana.member), MoveToken(scene.key, token.key, 300, 300))
-    assert sent == ["flash"]
+    assert sent == ["the move"]
 
 
 def test_adding_a_token_again_neither_moves_nor_shows_it(cast):
