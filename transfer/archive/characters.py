@@ -16,17 +16,10 @@ from rules import effects
 from rules.refusal import Refusal
 from transfer.archive import checking
 from transfer.archive.faults import Damaged, Invalid, owning_up
-from transfer.archive.manifest import (
-    CHARACTER,
-    Label,
-    decode,
-    foreign,
-    indented,
-    insist_readable,
-    label_of,
-)
+from transfer.archive.manifest import CHARACTER, Label, decode, foreign, indented, insist_readable
 from transfer.archive.tables import LATEST_CLOCK
 from transfer.upgrades import files as upgrades
+from transfer.upgrades.files import VERSION
 
 LARGEST = 2 * 2**20
 
@@ -46,7 +39,7 @@ def export_character(character: Character) -> bytes:
     if image := campaign.images.filter(key=character.portrait).first():
         with suppress(FileNotFoundError), image.file.open("rb") as file:
             portrait = file.read()
-    label = label_of(CHARACTER, campaign.game)
+    label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
     # Effects stay behind. They go by this campaign's clock, and some are secret.
     name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
     return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))

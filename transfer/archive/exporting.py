@@ -20,8 +20,9 @@ from journal.models import Image
 from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import scenes
-from transfer.archive.manifest import CAMPAIGN, indented, label_of
+from transfer.archive.manifest import CAMPAIGN, indented
 from transfer.archive.tables import MANIFEST, TABLES, Manifest, RowFile, image_file
+from transfer.upgrades.files import VERSION
 
 BATCH = 500
 WITHDRAWN = to_builtins(Report("A message was withdrawn."))
@@ -45,7 +46,7 @@ def export_campaign(seat: Member, target: IO[bytes]) -> None:
             elif table.model is Scene:
                 rows = (row if row["key"] in maps else row | {"size": 0} for row in rows)
             counts[table.name] = _add_rows(archive, table, rows)
-        label = label_of(CAMPAIGN, campaign.game)
+        label: Row = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
         manifest = Manifest(timezone.now(), seat.key, counts, READER, **label)
         archive.writestr(MANIFEST, indented(manifest))
 

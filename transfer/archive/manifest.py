@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -26,12 +26,8 @@ class Label(msgspec.Struct, kw_only=True):
     """The fields that every version will keep."""
 
     format: str
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
     game: str
-
-
-def label_of(format: str, game: str) -> dict[str, Any]:
-    return {"format": format, "version": VERSION, "game": game}
 
 
 def foreign(wanted: str) -> Refusal:
@@ -48,8 +44,6 @@ def insist_readable(content: bytes, wanted: str) -> Label:
         raise Refusal(ELSEWHERE[label.format]) if label.format in ELSEWHERE else foreign(wanted)
     if label.version > VERSION:
         raise Refusal("That file is from a newer Talishar. Ask the host to upgrade this one.")
-    if label.version < 1:
-        raise foreign(wanted)
     if label.game not in GAMES:
         raise Refusal(f"That file is for “{label.game[:40]}”, a game that this server lacks.")
     return label
