@@ -13,7 +13,7 @@ from journal.models import Page
 
 
 def readable(viewer: Viewer, page: Page | None) -> Callable[[Aside], bool]:
-    """A text that is no page's is the RM's."""
+    """A test of whether they may read an aside. Outside a page, only the RM may."""
     if viewer.is_rm or page is None:
         return lambda aside: viewer.is_rm
     me, writers = viewer.member.key, page.aside_writers
@@ -22,7 +22,7 @@ def readable(viewer: Viewer, page: Page | None) -> Callable[[Aside], bool]:
     def is_theirs(aside: Aside) -> bool:
         if writers.get(aside.mark, author) != me:
             return False
-        # An older reader may have known only of an aside inside it, which is someone else's.
+        # An older parser may have recorded only an aside nested in it, which is someone else's.
         return aside.mark in writers or not writers or aside.marks.isdisjoint(writers)
 
     return is_theirs

@@ -28,7 +28,7 @@ from rules.report import Heading, Line, Roll
 from rules.words import minus
 
 DEEPEST, MOST_ROLLS = 5, 40
-# Characters of other pages, which are parsed under the campaign's lock.
+# Limits the text of other pages that one roll parses, since it holds the campaign's lock.
 MOST_READ, LEAST_READ = 200_000, 2000
 LONGEST_ROW = 1000
 NOT_ROLLED = "(not rolled)"
@@ -48,7 +48,7 @@ class Reached(NamedTuple):
 
 
 class Draw:
-    """It reads other pages only as its roller may."""
+    """It reads only the pages that the member who rolls may read."""
 
     def __init__(self, action: Action, *, openly: bool = False) -> None:
         self.action, self.openly, self.outcome = action, openly, Outcome[Any]("")
@@ -62,7 +62,7 @@ class Draw:
         self._reached: dict[tuple[str, str, bool], Reached | None] = {}
 
     def on(self, source: Source, table: Table, depth: int = 0) -> int:
-        """Tells the row that comes up, and gives what its die came to."""
+        """Roll on the table, add the row to the outcome, and return the total."""
         total = self._total(source, table)
         if not (row := table.row_for(total)):
             self.outcome.note(f"The table has no row for {minus(total)}.")
@@ -108,7 +108,7 @@ class Draw:
         return ", ".join(rows) or NOT_ROLLED
 
     def page_tagged(self, tag: str) -> str:
-        """Its title. One that is to be told `openly` is never a hidden page's."""
+        """The title of a random page with that tag. An open roll picks only public pages."""
         if tag not in self._tagged:
             pages = Page.objects.visible_to(self.action.viewer)
             pages = pages.filter(audience=Audience.PUBLIC) if self.openly else pages

@@ -25,20 +25,19 @@ def tidied(path: str) -> str:
     return "/".join(name for name in names if name.strip("."))
 
 
-class FolderCommand(Command):
-    folder: Path
-
-    def inside(self, viewer: Viewer) -> PageQuerySet:
-        """No folder means no pages, so that a lost field cannot reveal or delete the journal."""
-        every = Page.objects.visible_to(viewer).listed()
-        return every.in_folder(self.folder) if self.folder else every.none()
+def _inside(viewer: Viewer, folder: str) -> PageQuerySet:
+    """No folder means no pages, so that a lost field cannot reveal or delete the journal."""
+    every = Page.objects.visible_to(viewer).listed()
+    return every.in_folder(folder) if folder else every.none()
 
 
-class RevealFolder(FolderCommand, tag="folder.reveal"):
+class RevealFolder(Command, tag="folder.reveal"):
     """Its hidden pages, to everyone, with nothing in the log. Private ones stay as they are."""
 
+    folder: Path
+
     def affected(self, viewer: Viewer) -> PageQuerySet:
-        return self.inside(viewer).filter(audience=Audience.SECRET)
+        return _inside(viewer, self.folder).filter(audience=Audience.SECRET)
 
     def run(self, action: Action) -> list[Page]:
         hidden = self.affected(action.viewer)
@@ -47,28 +46,34 @@ class RevealFolder(FolderCommand, tag="folder.reveal"):
         return revealed
 
 
-class HideFolder(FolderCommand, tag="folder.hide"):
+class HideFolder(Command, tag="folder.hide"):
     """Takes a reveal back. What players wrote stays theirs."""
 
+    folder: Path
+
     def affected(self, viewer: Viewer) -> PageQuerySet:
-        return self.inside(viewer).filter(audience=Audience.PUBLIC, author__is_rm=True)
+        return _inside(viewer, self.folder).filter(audience=Audience.PUBLIC, author__is_rm=True)
 
     def run(self, action: Action) -> list[Page]:
         return pages.update(action, self.affected(action.viewer), audience=Audience.SECRET)
 
 
-class DeleteFolder(FolderCommand, tag="folder.delete"):
+class DeleteFolder(Command, tag="folder.delete"):
+    folder: Path
+
     def run(self, action: Action) -> list[Page]:
-        return pages.delete(action, self.inside(action.viewer))
+        return pages.delete(action, _inside(action.viewer, self.folder))
 
 
-class RenameFolder(FolderCommand, tag="folder.rename"):
+class RenameFolder(Command, tag="folder.rename"):
     """With the folders inside it. It joins one that has that path already."""
 
+    folder: Path
     path: Path
 
     def run(self, action: Action) -> list[Page]:
-        inside, path, length = self.inside(action.viewer), tidied(self.path), len(self.folder)
+        inside = _inside(action.viewer, self.folder)
+        path, length = tidied(self.path), len(self.folder)
         locking.insist_free(action.campaign)
         longest = inside.aggregate(longest=Max(Length("folder"), default=0))["longest"]
         if longest - length + len(path) > FOLDER_LENGTH:

@@ -73,7 +73,7 @@ def store(member: Member, webp: bytes) -> Image:
 
 
 def make_room(campaign: Campaign, size: int) -> None:
-    """A picture that no page shows, but a vault or a revision has, goes only if it has to."""
+    """Delete unused pictures. Those in a vault or an old revision go only if space is short."""
     locking.insist_free(campaign)
     unused = _unused(campaign)
     revisions = Revision.objects.filter(page__campaign=campaign)
@@ -104,7 +104,7 @@ def may_see(viewer: Viewer, image: Image) -> bool:
         return True
     links, pages = campaign.links.filter(part=Link.Part.BODY), Page.objects.visible_to(viewer)
     showing = links.filter(target=str(image)).values("source")
-    # A link that gives the key need hold nothing. One that only an aside has does not count.
+    # A link that spells out the key may have no stored target. Links in asides do not count.
     naming = links.filter(name=str(image)).values("source")
     if (
         pages.filter(Q(key__in=showing) | Q(key__in=naming, body__contains=str(image))).exists()
@@ -119,7 +119,7 @@ def may_see(viewer: Viewer, image: Image) -> bool:
 
 
 def insist_seen(viewer: Viewer, text: str, *earlier: str) -> None:
-    """Or a player could open a hidden picture by naming it in a page of their own."""
+    """Refuse a newly added picture that they cannot see, since saving it would let them."""
     added = set().union(
         *(named(text).difference(*map(named, earlier)) for named in (_written, _shown))
     )
@@ -133,7 +133,7 @@ def _written(text: str) -> set[str]:
 
 
 def _shown(text: str) -> set[str]:
-    """However their addresses are spelled, and not those that only an aside has."""
+    """The keys of the pictures outside its asides, however their addresses are spelled."""
     return set(IMAGE.findall(" ".join(each.target for each in source.references(text))))
 
 

@@ -1,4 +1,4 @@
-"""An import has the journal to itself while it writes, without holding up the table.
+"""The advisory lock that an import holds on the journal, so that play can go on meanwhile.
 
 Whoever else would write to the journal is refused, and never made to wait: they hold the
 campaign's lock, so every roll would wait behind them.
@@ -43,7 +43,7 @@ def exclusively(campaign: Campaign) -> Iterator[None]:
         yield
         # Checking thousands of foreign keys takes a while, so it is done before the lock.
         connection.check_constraints()
-        # Or a request could read a page before this commit, and write it back afterwards.
+        # Without the lock, a request could read a page before this commit and save it afterwards.
         notebook.changed(writing.lock(campaign.pk))
         notify.campaign_changed(campaign.pk)
 

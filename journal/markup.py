@@ -22,7 +22,7 @@ def render(text: str, links: Links) -> SafeString:
 
 def opening(text: str, length: int) -> str:
     """Its first words. A long text is cut first, since lists show many of these."""
-    # Or the cut could part a spoiler from its end.
+    # Otherwise the cut could drop a spoiler's closing mark.
     text = source.without(text, source.asides(text)).text
     start, rest = text[: 10 * length], text[10 * length :]
     return Truncator(digest(start + rest.partition("\n\n")[0]).opening).chars(length)

@@ -1,4 +1,4 @@
-"""What the table shows of the journal. It is loaded once for each edition of it."""
+"""A cache of what the table shows of the journal, keyed by `Campaign.edition`."""
 
 from datetime import datetime
 from functools import lru_cache
@@ -53,7 +53,7 @@ def handout(viewer: Viewer, key: str) -> Page | None:
 
 
 def reads(viewer: Viewer, pages: Page | Circle) -> bool:
-    """`PageQuerySet.visible_to`, for what is in hand and is not secret."""
+    """`PageQuerySet.visible_to`, in Python, for pages that are not secret."""
     if viewer.is_rm or pages.audience == Audience.PUBLIC:
         return True
     return viewer.member.key in pages.readers or viewer.member.pk == pages.author_id

@@ -31,7 +31,7 @@ def save(
     changes: Mapping[str, Any],
     restoring: Revision | None = None,
 ) -> Page:
-    """Nothing is logged, since the log would tell of pages that are hidden.
+    """Nothing is logged, since the log would give hidden pages away.
 
     A name in its text means what it would if typed today.
     """

@@ -121,7 +121,7 @@ def _depth(line: str) -> int:
 
 
 class _Moves:
-    """Takes a place in one text to the like place in another. Both end in a line break."""
+    """Maps an offset in one text to the matching one in another. Both end in a line break."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = LINE.findall(old), LINE.findall(new)

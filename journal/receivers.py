@@ -45,7 +45,7 @@ def reread(sender: AppConfig, using: str, **kwargs: Any) -> None:
 
 @receiver(renaming)
 def hold_links(row: Character | Encounter | Store, was: str, **kwargs: Any) -> None:
-    """Under both names, since the rename may be undone."""
+    """Point links with either name at the row, since the rename may be undone."""
     kind = next(each for each in (Characters, Fights, Shops) if isinstance(row, each.model))
     incoming.settle(row.campaign, was)
     incoming.claim(row.campaign, row.name, f"{kind.slug}:{row.key}")

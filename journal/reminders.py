@@ -51,7 +51,7 @@ class StrikeReminder(Command, tag="reminder.strike"):
 
 
 def bring(action: Action, outcome: Outcome[Any]) -> None:
-    """Those that the clock has just passed, as part of the entry that moved it."""
+    """Mark those that the clock has just passed as due, in the entry that moved it."""
     campaign = action.campaign
     passed = range(campaign.clock - outcome.seconds + 1, campaign.clock + 1)
     if any(each.due in passed for each in notebook.of(campaign).reminders):

@@ -1,6 +1,6 @@
-"""Reading stored texts again, once the reader has changed.
+"""Indexing stored pages again after the Markdown parser has changed.
 
-A page's derived columns and the rows of its links are a cache of what the reader made of it. A
+A page's derived columns and the rows of its links are a cache of what the parser made of it. A
 migration may import no live code, so they are brought up to date after the migrations.
 """
 

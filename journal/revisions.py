@@ -76,7 +76,7 @@ def visible(viewer: Viewer, page: Page) -> QuerySet[Revision]:
 
 
 def as_read(page: Page) -> tuple[str, list[str]]:
-    """What all its readers have in common."""
+    """The title and lines that every reader sees, to tell whether an edit is visible to all."""
     body = source.spliced(page.body, ((aside, "") for aside in source.asides(page.body)))
     return page.title, [line.rstrip() for line in body.splitlines() if line.strip()]
 

@@ -1,4 +1,4 @@
-"""Running the night from a page: rolling its dice and its tables, and reading it aloud."""
+"""The commands that roll a page's dice and tables, and read it aloud."""
 
 from typing import Annotated, Any
 
@@ -105,7 +105,7 @@ def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
 
 
 def _log(action: Action, outcome: Outcome[Any], pages: list[Page], openly: bool) -> Entry:
-    """The RM's is secret unless they say. A player's reaches nobody who cannot read its pages."""
+    """An RM's roll is secret unless `openly`. A player's is public only if all its pages are."""
     if action.viewer.is_rm:
         audience = Audience.PUBLIC if openly else Audience.SECRET
     else:

@@ -11,7 +11,7 @@ from math import prod
 from string import ascii_lowercase
 
 LENGTHS = range(4, 21)
-LONG = 7  # Letters, from which a word may have two slips.
+LONG = 7  # Letters, from which a word may have two typos.
 MOST_ALIKE, MOST_NEAR = 150, 50
 PARTICLE = 3  # Letters, at most, in the "al" or "van" that a name starts with.
 ALPHABETS = (ascii_lowercase, "абвгдежзиіклмнопрстуфхцчшщъыьэєюя", "αβγδεζηθικλμνξοπρστυφχψω")
@@ -58,7 +58,7 @@ def joined(words: Sequence[str]) -> Iterator[tuple[list[str], str, list[str]]]:
 
 
 def near(word: str, known: str) -> list[str]:
-    """Those of the `known` words, which spaces part, that are two slips away at most."""
+    """The words in `known`, separated by spaces, that are within two typos of it."""
     if not LONG <= len(word) <= LENGTHS[-1] or not word.isalpha():
         return []
     # Only a word with two other letters at most is worth a closer look.

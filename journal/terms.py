@@ -149,7 +149,7 @@ class Has(Func):
 
 
 def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
-    """What to look for: as it was typed, then spelled otherwise, and at last with two slips.
+    """What to look for: as it was typed, then spelled otherwise, and at last with two typos.
 
     Those are too many to ask an index for, so they are picked from the words that are `known`.
     """

@@ -10,7 +10,7 @@ from journal.models import Page
 
 
 def of(viewer: Viewer) -> str:
-    """Parted by spaces. It is read once for each edition of the journal."""
+    """Separated by spaces, and cached until the journal changes."""
     return _read(viewer.member, viewer.is_rm, viewer.campaign.edition)
 
 

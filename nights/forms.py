@@ -111,7 +111,7 @@ class DateForm(TimesForm):
 
 
 class HourField(WallClockField):
-    """A bare day would be taken for its midnight, which is the day before further west."""
+    """It requires a time: a bare date would mean midnight, which is the day before to the west."""
 
     def to_python(self, value: Any) -> datetime | None:
         parsed = super().to_python(value)

@@ -39,7 +39,7 @@ class Night(Tracked):
     """A game night: proposed or set, then running, then ended. Every member may see all of it."""
 
     class Standing(models.TextChoices):
-        PROPOSED = "proposed"  # Those that are make up the campaign's poll.
+        PROPOSED = "proposed"  # The proposed nights make up the campaign's poll.
         SET = "set"
         SKIPPED = "skipped"
 

@@ -211,7 +211,7 @@ def _settle(action: Action, night: Night, news: str, repeats: str = Repeats.NEVE
 
 
 def _name(action: Action, night: Night) -> str:
-    """Only the next one's number is sure."""
+    """Only the next night is named by its number, since later numbers can still change."""
     schedule = Schedule(action.campaign)
     later = any(each != night and each.starts < night.starts for each in schedule.upcoming)
     return "A game night" if later else f"Night {schedule.next_number}"

@@ -47,7 +47,7 @@ class Schedule:
 
     @property
     def series(self) -> list[list[Night]]:
-        """The nights ahead of each that repeats, in their own order."""
+        """The upcoming nights that repeat, grouped by series."""
         grouped = defaultdict(list)
         for night in sorted(self.listed, key=lambda each: each.slot):
             if night.first:

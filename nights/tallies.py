@@ -43,7 +43,7 @@ def tally(night: Night, members: Sequence[Member], viewer: Member) -> Tally:
     names: dict[str, list[str]] = {answer: [] for answer in ("", *Answer.values)}
     for member in members:
         answer = night.answer_of(member)
-        # An RM who says nothing of a time that they chose is not waited for.
+        # The RM chose the times, so they are not listed as yet to answer.
         if answer or not member.is_rm:
             names[answer].append(member.name)
     return Tally(night, night.answer_of(viewer), names)

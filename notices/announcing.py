@@ -93,7 +93,7 @@ class Herald:
 
     def _topic(self, entry: Entry) -> Topic | None:
         if entry.kind == EntryKind.UNDO:
-            # A date that was posted must not be left to stand.
+            # A date that was posted must be corrected if it no longer holds.
             undone = entry.about
             posted = (
                 undone and undone.kind == EntryKind.NIGHT and undone.number <= self.webhook.number

@@ -38,7 +38,7 @@ def due() -> QuerySet[Webhook]:
 
 
 def letters(webhook: Webhook) -> Iterator[Letter]:
-    """One at a time, which holds as much as it can, since Discord takes only a few a second."""
+    """Packs as much as fits into one post, since Discord limits posts to a few a second."""
     stored, campaign = Webhook.objects.filter(pk=webhook.pk), webhook.campaign
     if webhook.owner.removed or not webhook.owner.is_rm:
         stored.stop(f"{webhook.owner.name} set it up, and no longer runs the campaign.")

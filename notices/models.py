@@ -104,7 +104,7 @@ class Device(Destination):
 
 
 class Cursor(models.Model):
-    """How far a destination has been told of a campaign. What lies beyond is its outbox."""
+    """A destination's position in a campaign's log. Later entries have yet to be sent."""
 
     number = models.PositiveIntegerField(default=0, help_text="Of the last entry dealt with.")
     told = ArrayField(models.TextField(), default=list, help_text="The keys of what still waits.")

@@ -1,4 +1,4 @@
-"""Web Push: what each device has yet to be told, sealed so that only it can read that."""
+"""Web Push: the notices that each device has yet to get, encrypted for that device."""
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -43,7 +43,7 @@ class Notice(Struct):
     title: str
     body: str
     url: str
-    tag: str  # A later one with the same takes its place.
+    tag: str  # A later notice with the same tag replaces it.
 
 
 def public_key() -> str:
@@ -85,7 +85,7 @@ def _seats(user: Any) -> QuerySet[Member]:
 
 
 def _behind(user: Any, device: Any) -> QuerySet[Member]:
-    """Whoever is looking at a table stays behind it until they leave."""
+    """The seats that the device has news for. A table that its owner has open is left out."""
     now, length = timezone.now(), OuterRef("campaign__length")
     level = DeviceCursor.objects.filter(device=device, member=OuterRef("pk"), number=length)
     away = _seats(user).exclude(bookmark__looking_until__gt=now)
@@ -104,7 +104,7 @@ def _of_campaign(device: Device, member: Member) -> Iterator[Letter]:
     stored = DeviceCursor.objects.filter(pk=cursor.pk)
     schedule = Schedule(member.campaign)
     waits = _waits(device, member, schedule)
-    # What was on their screen when they left it is no news.
+    # Do not push what was already on their screen when they left.
     seen = reading.has_seen_all(member)
     news = [wait for wait in waits if not (seen and wait.logged)]
     fresh = [wait for wait in news if wait.key not in cursor.told and wait.reason in device.reasons]

@@ -88,7 +88,7 @@ def company(member: Member) -> list[Seat]:
 
 
 def _read_up_to(viewer: Viewer, key: str) -> int:
-    """Whoever has read the last that they may see has read past any secrets after it."""
+    """Having read the last entry that they may see counts as having read any secret ones after."""
     number = paging.number_of(viewer, key) or 0
     if 0 < number < viewer.campaign.length and key == paging.latest_key(viewer):
         return viewer.campaign.length

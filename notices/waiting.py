@@ -64,7 +64,7 @@ def soon(schedule: Schedule) -> list[Night]:
 
 
 def reminder_key(night: Night) -> str:
-    """A night that is moved is due another."""
+    """A night that is moved gets a new reminder."""
     return f"reminder {night.key} {night.starts.timestamp():.0f}"
 
 

@@ -35,7 +35,7 @@ class Letter(NamedTuple):
 
 class Fate(Enum):
     DELIVERED = auto()
-    REFUSED = auto()  # This one letter, which would be again.
+    REFUSED = auto()  # This letter alone, and sending it again would not help.
     THROTTLED = auto()
     FAILED = auto()  # For now.
     DEAD = auto()
@@ -80,7 +80,7 @@ def send(hosts: re.Pattern[str], address: str, letter: Letter) -> Reply:
 
 
 def _opening(answer: httpx.Response) -> bytes:
-    """A body could be of any length. Losing it must not have its letter sent again."""
+    """Read a bounded part of the body. Failing to must not cause the letter to be sent again."""
     with suppress(httpx.HTTPError):
         return next(answer.iter_raw(LONGEST_ANSWER), b"")
     return b""

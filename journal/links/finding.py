@@ -65,7 +65,7 @@ class Finder:
         return self._keyed[target_id]
 
     def is_gone(self, target_id: str) -> bool:
-        """Deleted, as against hidden. Its links are loose until it comes back."""
+        """Whether it is deleted, and not just hidden. Links to it then resolve by name again."""
         self.load_ids([target_id])
         return self._gone[target_id]
 
@@ -137,7 +137,7 @@ def _rank(name: str, folder: str, target: Target) -> tuple[int, ...] | None:
 
 
 def _readings(name: str) -> Iterator[str]:
-    """Whole, and then with less and less that may be a heading."""
+    """The whole name first, and then without each `#` suffix that may be a heading."""
     parts = name.split("#")
     for count in range(min(len(parts), 4), 0, -1):
         if typed := "#".join(parts[:count]).strip():

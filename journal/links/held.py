@@ -148,7 +148,7 @@ class Links:
             return was
         target = self.finder.find(reference.target, self.folder, rather=was)
         if target and isinstance(target.kind, Pictures) and writer != self.viewer.member.key:
-            # Or a player could guess a file's name, and wait for the RM to save the page.
+            # Otherwise a player could guess a file's name, and the RM's next save would show it.
             return was
         return held_id(reference.target, self.folder, target) or was
 

@@ -33,7 +33,7 @@ def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
 
 
 def settle(campaign: Campaign, *names: str) -> None:
-    """Before something loses a name, give its key to the links that were written ahead of it."""
+    """Before a rename, store the target's key in links that were written before it existed."""
     if not (links := campaign.links.filter(leaf__in={leaf(name) for name in names})).exists():
         return
     locking.insist_free(campaign)
@@ -52,13 +52,13 @@ def settle(campaign: Campaign, *names: str) -> None:
 
 
 def claim(campaign: Campaign, name: str, target_id: str) -> None:
-    """For what is about to take a name: the links to it that lead nowhere yet."""
+    """Point the unresolved links with this name at the thing that is about to take it."""
     settle(campaign, name)
     campaign.links.filter(leaf=leaf(name), name=fold(name), target="").update(target=target_id)
 
 
 def follow_move(campaign: Campaign, keys: Iterable[str]) -> None:
-    """What a loose link means depends on the folder that its page is in now."""
+    """Update the folder of moved pages' links, since unresolved names depend on it."""
     folder = campaign.pages.filter(key=OuterRef("source")).values("folder")
     campaign.links.filter(source__in=keys, target="").update(folder=Subquery(folder))
 
@@ -70,7 +70,7 @@ def _names(target: Target) -> list[str]:
 def _loose(
     links: QuerySet[Link], finder: Finder, names: Iterable[str]
 ) -> Iterator[tuple[Q, str, str, str]]:
-    """Each group of like links that hold nothing, with its name, its folder and its writer."""
+    """The unresolved links, grouped by name, folder and writer."""
     fields = ("name", "folder", "writer", "target")
     rows = links.filter(leaf__in={leaf(name) for name in names})
     held = set(rows.exclude(target="").values_list("target", flat=True).distinct())

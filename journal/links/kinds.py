@@ -62,7 +62,7 @@ class TargetKind:
         return reverse(self.route, args=[viewer.campaign.pk, target.key])
 
     def is_done(self, target: Target) -> bool:
-        """Whether its deed would change nothing, so that a tap opens `dialog` instead."""
+        """Whether posting to `deed_route` would change nothing, so a tap opens `dialog` instead."""
         return False
 
     def dialog(self, viewer: Viewer, target: Target) -> str:

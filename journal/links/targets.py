@@ -104,7 +104,7 @@ class Shops(TargetKind):
 
 
 class InCatalogue(TargetKind):
-    """Its list stands as its folder: `[[weapon/Sword]]`."""
+    """Its list in the catalogue acts as its folder: `[[weapon/Sword]]`."""
 
     model, route, columns = Item, "item-edit", ("name", "kind")
 

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from rules.refusal import Refusal
 
-# A step is a mark tried or a piece made. Prose takes one for about every 15 characters.
+# A step is one parser rule tried or one token made. Prose takes one per 15 characters or so.
 MOST_STEPS = 50_000
 CHARACTERS_IN_STEP = 20
 STEPS_IN_LINK = 10

@@ -28,7 +28,7 @@ class Digest:
     steps: tuple[int, int]  # Ticked, of all that are not cancelled.
 
 
-# A text is checked before the campaign's lock is taken, and wanted again under it.
+# Cached, since a text is checked before the campaign's lock is taken and again under it.
 @lru_cache(maxsize=16)
 def digest(text: str) -> Digest:
     document = parsed(text)

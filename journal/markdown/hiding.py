@@ -57,7 +57,7 @@ class Aside:
 
     @property
     def mark(self) -> str:
-        """What it is known by, wherever it moves."""
+        """An id made from its text, so it stays the same when the aside moves."""
         return sha256(self.closed.strip().encode()).hexdigest()[:16]
 
     @property

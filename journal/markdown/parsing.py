@@ -1,4 +1,4 @@
-"""A short text is parsed on the spot, and a long one away from the tables."""
+"""A short text is parsed in the request, and a long one as a heavy job, with a cache."""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,7 @@ def parsed(text: str, *, unveiled: bool = False) -> Document:
     if connection.in_atomic_block or child.is_here():
         return _long(text, unveiled)
     connection.close()
-    # When a whole table opens one page, the rest find what the first has waited for.
+    # When several people open one page at once, the later ones find it cached.
     with _one_at_a_time:
         return _long(text, unveiled)
 
@@ -34,6 +34,6 @@ def parsed(text: str, *, unveiled: bool = False) -> Document:
 @lru_cache(maxsize=4)
 def _long(text: str, unveiled: bool) -> Document:
     if connection.in_atomic_block:
-        # Waiting for a turn would hold the campaign's lock for longer than the budget can.
+        # Queueing would hold the campaign's lock for longer than parsing at once does.
         return Document(text, None, unveiled)
     return jobs.run(queues.SUMS, Document, text, None, unveiled)

@@ -21,7 +21,7 @@ class Passage(NamedTuple):
 
 
 def passages(document: Document, tokens: list[Token]) -> Iterator[Passage]:
-    """A callout's title is a word to the reader, so it is left out. No secret is a passage."""
+    """A callout's title is a note for the RM, so it is left out. Secrets are never passages."""
     for index, token in enumerate(tokens):
         if token.level == 0 and token.type in ("paragraph_open", "blockquote_open"):
             block = block_at(tokens, index)

@@ -25,7 +25,7 @@ class Link(models.Model):
     target = models.CharField(
         max_length=40, blank=True, help_text="As `kind:key`. While blank, it goes by its name."
     )
-    # Where it was written and by whom, which decide what a name that is still loose will mean.
+    # Where it was written and by whom, which decide how a name with no target resolves.
     folder = models.TextField(blank=True)
     writer = models.CharField(max_length=KEY_LENGTH, blank=True)
 

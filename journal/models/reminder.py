@@ -5,7 +5,7 @@ from campaigns.models.tracked import KEY_LENGTH
 
 
 class Reminder(Tracked):
-    """For the RM alone. The entry that brings it records `status`, so undoing that resets it."""
+    """For the RM alone. The entry that passes its time records `status`, so undo resets it."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"

@@ -82,7 +82,7 @@ def scenes(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
 
 
 def fights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    """Their names are the RM's own. One that is over is found in the log."""
+    """Only the RM knows their names. A finished fight is found in the log instead."""
     found = viewer.campaign.encounters.unfinished().filter(indexes.name_has(sought)).defer("data")
     closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
     return [Hit(e.name, e.get_absolute_url(), e.get_status_display(), None) for e in closest]
@@ -135,7 +135,7 @@ def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) ->
 
 
 def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    # A sum, or the planner would walk back through the log in the hope of an early match.
+    # Adding 0 stops the planner from scanning the log by number instead of using the index.
     return entries.alias(talk=IS_TALK, place=F("number") + 0).order_by("-talk", "-place")
 
 

@@ -23,7 +23,7 @@ from notices.receivers import COOKIE, key_of
 from rules.refusal import Refusal
 
 COOKIE_LASTS = timedelta(days=400)  # The most that browsers allow.
-# Each browser claims to be those after it, and so does each system.
+# Order matters: each one's User-Agent also contains the names that follow it.
 BROWSERS = {"Edg": "Edge", "OPR": "Opera", "Firefox": "", "Chrome": "", "Safari": ""}
 SYSTEMS = {"iPhone": "", "iPad": "", "Android": "", "CrOS": "ChromeOS", "Mac": "", "Windows": ""}
 
@@ -48,7 +48,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def worker(request: HttpRequest) -> HttpResponse:
-    """It is no static file, since it can serve only the addresses under its own."""
+    """Not a static file, since a service worker controls only the paths under its own."""
     return render(request, "notices/service-worker.js", content_type="text/javascript")
 
 
