@@ -237,7 +237,7 @@ def test_a_step_is_ticked_by_whoever_may_edit_it(cast):
     step = {"part": "body", "number": 1, "words": "Ask", "done": "on"}
     assert "Open, 1 of 2" in cast.ana.read("journal")
     assert "changed these steps" in cast.ana.is_refused("page-tick", quest, **step | {"number": 0})
-    cast.ana.is_refused("page-tick", quest, **step | {"part": "secret", "number": 0})
+    assert cast.ana.post("page-tick", quest, **step | {"part": "secret"}).status_code == 403
     cast.ana.does("page-tick", quest, **step)
     quest.refresh_from_db()
     assert quest.body == body.replace("[ ] Ask", "[x] Ask")
