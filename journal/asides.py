@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from campaigns.viewer import Viewer
-from journal import placing
+from journal import restoring_asides
 from journal.markdown import source
 from journal.markdown.hiding import Aside
 from journal.markdown.references import FILE, Reference
@@ -35,7 +35,7 @@ def stripped(viewer: Viewer, page: Page, text: str) -> str:
 def restored(viewer: Viewer, page: Page, edited: str) -> str:
     """What they typed, with the asides that they were not sent back in their places."""
     withheld = _withheld(viewer, page, page.body)
-    return placing.put_back(page.body, withheld, edited) if withheld else edited
+    return restoring_asides.put_back(page.body, withheld, edited) if withheld else edited
 
 
 def note_writer(viewer: Viewer, page: Page, text: str) -> None:

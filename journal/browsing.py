@@ -10,10 +10,10 @@ from django.db.models import Case, Count, F, Func, Q, QuerySet, TextField, When
 from django.utils.text import Truncator
 
 from campaigns.viewer import Viewer
-from journal import terms, vocabulary
+from journal import search_terms, vocabulary
 from journal.models import Page
 from journal.models.page import PageQuerySet
-from journal.terms import Excerpt, Has, Terms
+from journal.search_terms import Excerpt, Has, Terms
 from rules.names import in_order
 
 OPENING = 140
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySet, Terms | None]:
     """Those that have every word, best first, and what found them."""
-    for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
+    for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
         if (found := matching(viewer, pages, sought)).exists():
             return found, sought
     return pages.none(), None

@@ -7,7 +7,7 @@ from campaigns.log.cards import DRAWN_AS, Card
 from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
-from journal import notebook
+from journal import table_cache
 
 PUT_AWAY = "Put away"
 
@@ -22,7 +22,7 @@ class HandoutCard(Card, kw_only=True):
     def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
         if not (isinstance(shown := entry.happened, Shown) and shown.page):
             return {"title": entry.report.title}
-        page = notebook.handout(viewer, shown.page)
+        page = table_cache.handout(viewer, shown.page)
         return {"title": page.title if page else PUT_AWAY}
 
     @property

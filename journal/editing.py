@@ -9,7 +9,7 @@ from campaigns.models import Audience
 from campaigns.refusals import FieldRefusal, Forbidden, NotFound, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import access, asides, edits, folders, pages, revisions
+from journal import access, asides, edit_merging, folders, pages, revisions
 from journal.links import Links
 from journal.markdown import steps
 from journal.markdown.references import is_linkable
@@ -40,7 +40,7 @@ class CreatePage(Command, tag="page.create"):
         viewer, page = action.viewer, Page(author=action.member)
         values = _checked(viewer, page, Draft(), self.draft)
         for part in revisions.parts_for(viewer):
-            edits.insist_fits(values[part])
+            edit_merging.insist_fits(values[part])
         return pages.save(action, page, values)
 
 
@@ -60,7 +60,7 @@ class EditPage(Command, tag="page.edit"):
         edited = [name for name in typed if typed[name] != seen[name] and name != "readers"]
         stored = {name: shown(viewer, page, name) for name in edited}
         links = {part: Links(viewer, page.key, part, page.folder) for part in Link.Part.values}
-        changes = edits.changes(seen, typed, stored, links)
+        changes = edit_merging.changes(seen, typed, stored, links)
         if "body" in changes:
             body = links["body"].unmasked(changes["body"], asides.stripped(viewer, page, page.body))
             changes["body"] = asides.restored(viewer, page, body)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from journal import terms
+from journal import search_terms
 from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.references import leaf
 from rules.names import in_order
 
 # Raise it, in a release that has a migration, whenever these columns or a text's links would come
-# out differently. `journal.rereading` then brings stored pages up to date.
+# out differently. `journal.reindexing` then brings stored pages up to date.
 READER = 3
 
 DERIVED = (
@@ -32,9 +32,9 @@ def derive(page: Any) -> None:
     page.steps_done, page.steps = body.steps
     page.words = body.words
     page.secret_words = " ".join(filter(None, (secret.words, body.asides, secret.asides)))
-    page.terms = terms.vector(page.title, " ".join(page.tags), page.words)
+    page.terms = search_terms.vector(page.title, " ".join(page.tags), page.words)
     names = " ".join([*page.author_aliases, *page.author_tags])
-    page.author_terms = terms.vector(page.title if names else "", names, "")
+    page.author_terms = search_terms.vector(page.title if names else "", names, "")
     names = " ".join([*page.aliases, *page.tags, *page.secret_tags])
-    page.secret_terms = terms.vector(page.title, names, f"{page.words} {page.secret_words}")
+    page.secret_terms = search_terms.vector(page.title, names, f"{page.words} {page.secret_words}")
     page.reader = READER

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 
 from campaigns import notify, writing
 from campaigns.models import Campaign
-from journal import notebook
+from journal import table_cache
 from rules.refusal import Refusal
 
 
@@ -32,7 +32,7 @@ def insist_free(campaign: Campaign) -> None:
 def begin_edit(campaign: Campaign) -> None:
     """For a change to pages, which open screens then follow."""
     insist_free(campaign)
-    notebook.changed(campaign)
+    table_cache.changed(campaign)
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def exclusively(campaign: Campaign) -> Iterator[None]:
         # Checking thousands of foreign keys takes a while, so it is done before the lock.
         connection.check_constraints()
         # Without the lock, a request could read a page before this commit and save it afterwards.
-        notebook.changed(writing.lock(campaign.pk))
+        table_cache.changed(writing.lock(campaign.pk))
         notify.campaign_changed(campaign.pk)
 
 

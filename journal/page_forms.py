@@ -9,11 +9,11 @@ from campaigns.viewer import Viewer
 from common.forms import Chips, EditForm, Form, ManyChips
 from journal import editing, folders
 from journal.editing import CreatePage, Draft, EditPage
+from journal.fields import MarkdownField
 from journal.markdown import source
 from journal.markdown.hiding import Aside
 from journal.models import Link, Page
 from journal.models.page import FOLDER_LENGTH, TITLE_LENGTH
-from journal.writing_forms import MarkdownField
 
 
 class FolderField(forms.CharField):

@@ -12,7 +12,7 @@ from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import access, asides, images, locking, notebook, revisions
+from journal import access, asides, images, locking, revisions, table_cache
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.models import Link, Page, Revision
@@ -147,8 +147,10 @@ class PinPage(Command, tag="page.pin"):
     def run(self, action: Action) -> list[Page]:
         page = access.visible(action.viewer, self.key)
         others = action.campaign.pages.existing().filter(pinned=True).exclude(pk=page.pk)
-        if not self.unpin and others.count() >= notebook.MOST_PINNED:
-            raise Refusal(f"{notebook.MOST_PINNED} pages can be pinned at once. Unpin one first.")
+        if not self.unpin and others.count() >= table_cache.MOST_PINNED:
+            raise Refusal(
+                f"{table_cache.MOST_PINNED} pages can be pinned at once. Unpin one first."
+            )
         return update(action, Page.objects.filter(pk=page.pk), pinned=not self.unpin)
 
 
@@ -170,7 +172,7 @@ class ShowPage(Command, tag="page.show"):
         if page.audience == Audience.SECRET or page.is_private_to_its_writer:
             was = str(page.audience)
             save(action, page, {"audience": Audience.PUBLIC})
-        notebook.changed(action.campaign)
+        table_cache.changed(action.campaign)
         return action.log(
             EntryKind.HANDOUT,
             Report(page.title),

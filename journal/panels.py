@@ -3,7 +3,7 @@ from typing import NamedTuple, Self
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from journal import notebook
+from journal import table_cache
 from journal.models import Page, Reminder
 from play.live.panels import register
 from play.table import TableState
@@ -42,7 +42,7 @@ class NotebookPanel(Panel, kw_only=True):
 
     @classmethod
     def of(cls, viewer: Viewer, table: TableState) -> Self:
-        campaign, now = table.campaign, notebook.of(table.campaign)
+        campaign, now = table.campaign, table_cache.of(table.campaign)
         if viewer.is_rm:
             come = (r for r in now.reminders if r.status == Reminder.Status.DUE)
             return cls.within(
@@ -52,9 +52,9 @@ class NotebookPanel(Panel, kw_only=True):
                 pages=[Leaf.of(page) for page in now.pinned],
                 due=[Due(r.key, r.text, r.due, r.page) for r in come if r.due <= campaign.clock],
             )
-        theirs = [circle for circle in now.circles if notebook.reads(viewer, circle)]
+        theirs = [circle for circle in now.circles if table_cache.reads(viewer, circle)]
         seen = max((each.edited for each in theirs), default=0), sum(each.pages for each in theirs)
-        quests = [Leaf.of(page) for page in now.quests if notebook.reads(viewer, page)]
+        quests = [Leaf.of(page) for page in now.quests if table_cache.reads(viewer, page)]
         stamp = blake2b(str(seen).encode(), digest_size=6).hexdigest()
         return cls.within(campaign, is_rm=False, stamp=stamp, pages=quests[:QUESTS_LISTED])
 

@@ -13,7 +13,7 @@ from campaigns.models import Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
 from characters.signals import renaming, time_passed
-from journal import locking, pages, reminders, rereading
+from journal import locking, pages, reindexing, reminders
 from journal.links import incoming
 from journal.links.targets import Characters, Fights, Shops
 from journal.models import Image
@@ -40,7 +40,7 @@ def reread(sender: AppConfig, using: str, **kwargs: Any) -> None:
     if sender.name == "journal":
         executor = MigrationExecutor(connections[using])
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            rereading.stale_journals()
+            reindexing.stale_journals()
 
 
 @receiver(renaming)

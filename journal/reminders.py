@@ -7,7 +7,7 @@ from msgspec import Meta
 from campaigns.commands import Command, Key
 from campaigns.refusals import find
 from campaigns.writing import Action
-from journal import access, notebook
+from journal import access, table_cache
 from journal.models import Reminder
 from rules.clock import LONGEST_WAIT, date
 from rules.outcome import Outcome
@@ -32,7 +32,7 @@ class SetReminder(Command, tag="reminder.set"):
             raise Refusal("That is over ten years away.")
         if campaign.reminders.exclude(status=Reminder.Status.DONE).count() >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} reminders can wait at once. Strike some out first.")
-        notebook.changed(campaign)
+        table_cache.changed(campaign)
         return campaign.reminders.create(text=self.text, due=self.due, page=self.page)
 
 
@@ -46,7 +46,7 @@ class StrikeReminder(Command, tag="reminder.strike"):
         unstruck = Reminder.Status.DUE if has_come else Reminder.Status.WAITING
         reminder.status = unstruck if self.back else Reminder.Status.DONE
         reminder.save(update_fields=["status"])
-        notebook.changed(action.campaign)
+        table_cache.changed(action.campaign)
         return reminder
 
 
@@ -54,10 +54,10 @@ def bring(action: Action, outcome: Outcome[Any]) -> None:
     """Mark those that the clock has just passed as due, in the entry that moved it."""
     campaign = action.campaign
     passed = range(campaign.clock - outcome.seconds + 1, campaign.clock + 1)
-    if any(each.due in passed for each in notebook.of(campaign).reminders):
+    if any(each.due in passed for each in table_cache.of(campaign).reminders):
         waiting = campaign.reminders.filter(status=Reminder.Status.WAITING)
         for reminder in waiting.filter(due__lte=campaign.clock):
             reminder.status = Reminder.Status.DUE
             action.change(reminder)
             outcome.note(f"Reminder, for {date(reminder.due)}: {reminder.text}", seen_by=RM)
-        notebook.changed(campaign)
+        table_cache.changed(campaign)

@@ -3,7 +3,7 @@ from django.urls import include, path
 from campaigns.command_views import button
 from journal.editing import TickStep
 from journal.pages import PinPage
-from journal.running import ReadAloud, RollDice, RollTable
+from journal.play_commands import ReadAloud, RollDice, RollTable
 from journal.views import editing, folders, handouts, images, pages, reminders, revisions, table
 
 in_campaign = [

@@ -11,7 +11,7 @@ from campaigns.models import Entry
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
-from journal import edits
+from journal import edit_merging
 from journal.links import Links
 from nights import planning
 from nights.models import RECAP_LENGTH, Night
@@ -56,7 +56,7 @@ class EndNight(Command, tag="night.end"):
         night = find(action.campaign.nights.begun(), key=self.key)
         if night.ended:
             raise Refusal(f"Night {night.number} has ended already. Its own page has its recap.")
-        edits.insist_fits(self.recap, RECAP_LENGTH)
+        edit_merging.insist_fits(self.recap, RECAP_LENGTH)
         night.title, night.recap = self.title, self.recap
         night.caught_up = sorted({action.member.key, *self.present} & {*action.seats.values()})
         night.save(update_fields=["title", "recap", "caught_up"])
@@ -77,7 +77,7 @@ class EditRecap(Command, tag="night.edit_recap"):
         night = find(action.campaign.nights.exclude(ended=None), key=self.key)
         links, stored = Links(action.viewer, night.key), as_edited(action.viewer, night)
         seen, typed = structs.asdict(self.seen), structs.asdict(self.typed)
-        changes = edits.changes(seen, typed, stored, {"recap": links}, RECAP_LENGTH)
+        changes = edit_merging.changes(seen, typed, stored, {"recap": links}, RECAP_LENGTH)
         Night.objects.filter(pk=night.pk).update(**changes)
         if "recap" in changes:
             links.keep(changes["recap"])

@@ -8,7 +8,7 @@ from campaigns.viewer import Viewer
 from journal.markdown.digest import digest
 from journal.search.indexes import SOUGHT, Sought, Words
 from journal.search.sources import CANDIDATES, SOURCES, Hit, Source
-from journal.terms import Has, Terms
+from journal.search_terms import Has, Terms
 from nights import recaps
 from nights.models import Night
 

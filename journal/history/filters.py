@@ -17,7 +17,7 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.models import Character
 from common.forms import Form
-from journal import terms
+from journal import search_terms
 from journal.search import indexes
 from rules.names import fold
 from rules.report import EVERYONE
@@ -153,7 +153,7 @@ class FilterForm(Form):
     def _has_word(self, word: str) -> Q:
         found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
         as_logged = Q(words__icontains=word)
-        sought = next(terms.attempts(word), None)
+        sought = next(search_terms.attempts(word), None)
         if sought and fold(word).replace("'", "").isalpha():
             folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought))
             as_logged = Q(pk__in=folded.values("pk")) | as_logged

@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from journal.markdown.veils import FENCE, KINDS
+from journal.markdown.hiding_marks import FENCE, KINDS
 
 KIND_AND_TITLE = r"[ \t]*+\{?[ \t]*+\.?(?P<kind>\w[\w-]{0,39})\}?(?P<title>.*)"
 # Of the fences that code has too, only Admonition's and a secret's are boxes.

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 
-from journal.markdown import front_matter, veils
+from journal.markdown import front_matter, hiding_marks
 from journal.markdown.blocks import blocks
 from journal.markdown.budget import Budget, TooIntricate
 
 # No mark counts in these.
 LITERAL = r"\\[^\n]|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)"
 MARK = re.compile(
-    rf"{veils.BLOCK}|(?=[\\`%<{{\[>|])(?:(?P<literal>{LITERAL})|(?P<comment>{veils.COMMENT})"
-    rf"|(?P<remark>{veils.REMARK})|(?P<html>{veils.ELEMENT})|(?P<spoiler>{veils.SPOILER})"
+    rf"{hiding_marks.BLOCK}|(?=[\\`%<{{\[>|])(?:(?P<literal>{LITERAL})"
+    rf"|(?P<comment>{hiding_marks.COMMENT})|(?P<remark>{hiding_marks.REMARK})"
+    rf"|(?P<html>{hiding_marks.ELEMENT})|(?P<spoiler>{hiding_marks.SPOILER})"
     r"|(?P<bars>\|\|))"
 )
-BARS = re.compile(veils.BARS)
+BARS = re.compile(hiding_marks.BARS)
 LABEL = re.compile(r"\[([^\[\]\n]{1,200}+)\](?!:)")
 DEFINITION = re.compile(
     r"(?m)^ {0,3}\[(?:(?P<footnote>\^[^\[\]\n]{1,200}+)\]:.*+"
@@ -94,7 +95,7 @@ def _definitions(text: str, marked: list[Aside]) -> Iterator[Aside]:
         for found in DEFINITION.finditer(text, *gap):
             label = (found["footnote"] or found["link"]).casefold()
             if label in hidden and (found["footnote"] or label not in shown):
-                yield _whole(text, found.start(), veils.Reach(found.end()))
+                yield _whole(text, found.start(), hiding_marks.Reach(found.end()))
 
 
 def literals(text: str) -> list[range]:
@@ -142,7 +143,7 @@ class _Scan:
                 yield Aside(position, stop, text[position:stop], is_front_matter=True)
                 position, comments = stop, []
             elif (match := MARK.match(text, start)) and match["comment"]:
-                comments.append(_whole(text, start, veils.reach(match)))
+                comments.append(_whole(text, start, hiding_marks.reach(match)))
                 position = comments[-1].stop
             else:
                 return
@@ -158,20 +159,20 @@ class _Scan:
             return Aside(match.start(), reach.stop, text, is_callout=True, closer=reach.closer)
         return _whole(self.text, match.start(), reach)
 
-    def _reach(self, match: re.Match[str]) -> veils.Reach | None:
+    def _reach(self, match: re.Match[str]) -> hiding_marks.Reach | None:
         if not match["bars"]:
-            return None if match["literal"] else veils.reach(match)
+            return None if match["literal"] else hiding_marks.reach(match)
         start = match.start()
         table = bisect_right(self.tables, (start, len(self.text)))
         if table and start < self.tables[table - 1][1]:
-            found = veils.BARS_IN_TABLE.match(self.text, start)
+            found = hiding_marks.BARS_IN_TABLE.match(self.text, start)
         else:
             # A stray pair does not reach into the next table.
             limit = self.tables[table][0] if table < len(self.tables) else len(self.text)
             found = BARS.match(self.text, start, limit)
-        return found and veils.Reach(found.end())
+        return found and hiding_marks.Reach(found.end())
 
-    def _outlasted(self, opening: re.Match[str], reach: veils.Reach) -> veils.Reach:
+    def _outlasted(self, opening: re.Match[str], reach: hiding_marks.Reach) -> hiding_marks.Reach:
         """What opens inside it may end after it, and is hidden to its own end."""
         stop, closer = reach
         is_box = opening.lastgroup in BOXES
@@ -188,7 +189,7 @@ class _Scan:
                 else:
                     position = further.stop
                 stop, closer = max(stop, further.stop), further.closer + closer
-        return veils.Reach(stop, closer)
+        return hiding_marks.Reach(stop, closer)
 
 
 def _nests(outer: re.Match[str], inner: re.Match[str]) -> bool:
@@ -196,7 +197,7 @@ def _nests(outer: re.Match[str], inner: re.Match[str]) -> bool:
     return bool(outer["fence"] and inner["fence"] and outer["fence"][0] == inner["fence"][0])
 
 
-def _whole(text: str, start: int, reach: veils.Reach) -> Aside:
+def _whole(text: str, start: int, reach: hiding_marks.Reach) -> Aside:
     """One on lines of its own takes their end too, or it would leave a gap in a list or table."""
     stop = reach.stop
     if (start == 0 or text[start - 1] == "\n") and text.startswith("\n", stop):

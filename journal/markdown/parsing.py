@@ -7,7 +7,7 @@ from threading import Lock
 from django.db import connection
 
 from common.heavy import child, jobs, queues
-from journal.markdown import veils
+from journal.markdown import hiding_marks
 from journal.markdown.budget import Budget
 from journal.markdown.document import Document
 
@@ -19,7 +19,7 @@ _one_at_a_time = Lock()
 
 def parsed(text: str, *, unveiled: bool = False) -> Document:
     """Never alter it: a long one is shared. `unveiled`, it has its secret callouts."""
-    unveiled = unveiled and bool(re.search(veils.BLOCK, text))
+    unveiled = unveiled and bool(re.search(hiding_marks.BLOCK, text))
     is_short = len(text) <= LONGEST_ON_THE_SPOT
     if is_short and (short := Document(text, Budget(ON_THE_SPOT), unveiled)).whole:
         return short

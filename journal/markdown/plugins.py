@@ -10,7 +10,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from journal.markdown import veils
+from journal.markdown import hiding_marks
 
 # Stands where a link was, round its number, so that no bar or bracket in one can be misread.
 SLOT = "\ufffc"
@@ -137,7 +137,7 @@ def _with_callouts(tokens: list[Token]) -> Iterator[Token]:
 def _titled(quote: Token, kind: str, fold: str, title: str) -> Iterator[Token]:
     """Makes a callout of a quotation, and gives the tokens of its title."""
     quote.tag, heading = ("details", "summary") if fold else ("div", "p")
-    is_secret = re.match(veils.CALLOUT, f"> [!{kind}] {title}")
+    is_secret = re.match(hiding_marks.CALLOUT, f"> [!{kind}] {title}")
     kind = kind.partition("|")[0]
     quote.attrs = {"class": f"callout tone-{TONES.get(kind.lower(), 'note')}"}
     if is_secret:

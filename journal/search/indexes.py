@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 
 from campaigns.viewer import Viewer
 from common import sql
-from journal.terms import Has, Terms
+from journal.search_terms import Has, Terms
 
 Sought = Terms | RawSQL
 SOUGHT = sql.given("sought")  # A placeholder, in a statement that is compiled once.

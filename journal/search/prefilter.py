@@ -11,7 +11,7 @@ from django.db.models import Exists
 from campaigns.models import Campaign
 from common import sql
 from journal.search.sources import SOURCES
-from journal.terms import Terms
+from journal.search_terms import Terms
 
 CAMPAIGN = sql.given("campaign")
 

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from campaigns.viewer import Viewer
-from journal import terms
+from journal import search_terms
 from journal.search import prefilter, sources, vocabulary
 from journal.search.sources import SOURCES, Hit, Source
-from journal.terms import Excerpt, Terms
+from journal.search_terms import Excerpt, Terms
 
 LOG = "log"
 
@@ -29,7 +29,7 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     typos there.
     """
     groups: dict[str, Group] = {}
-    for sought in terms.attempts(query, partial(vocabulary.of, viewer)):
+    for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
         passed = groups.keys() | prefilter.without_matches(viewer.campaign, sought)
         for slug in slugs:
             if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):

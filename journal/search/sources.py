@@ -16,7 +16,7 @@ from characters.models import Character, Item
 from journal import browsing
 from journal.models import Page
 from journal.search import indexes
-from journal.terms import Excerpt, Terms
+from journal.search_terms import Excerpt, Terms
 from play.models import Encounter
 from rules.belongings import SHELVES, Lot
 from rules.clock import date

@@ -5,7 +5,7 @@ from itertools import chain
 from campaigns.viewer import Viewer
 from journal import vocabulary
 from journal.search.sources import open_to
-from journal.terms import words_in
+from journal.search_terms import words_in
 
 
 def of(viewer: Viewer) -> str:

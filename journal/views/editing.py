@@ -16,13 +16,13 @@ from campaigns.command_views import send, submit
 from campaigns.models import Audience, Member
 from campaigns.viewer import Viewer
 from common.forms import posted
-from journal import outlines, pages
+from journal import page_templates, pages
 from journal.access import editable, owned
+from journal.fields import MarkdownField
+from journal.interactive_rendering import Proofread
 from journal.links import Links, offers
 from journal.models import Link, Page
 from journal.page_forms import PageForm, PreviewForm, SearchForm
-from journal.playable import Proofread
-from journal.writing_forms import MarkdownField
 from rules.names import in_order
 
 MOST_FOLDERS = 200
@@ -51,7 +51,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str = "") -> HttpResponse:
         form=form,
         page=page,
         folders=sorted(folders.values_list("folder", flat=True)[:MOST_FOLDERS], key=in_order),
-        outlines=() if key else outlines.offered(viewer),
+        outlines=() if key else page_templates.offered(viewer),
     )
 
 
@@ -61,7 +61,7 @@ def _blank(request: HttpRequest, viewer: Viewer) -> Page:
     if request.method != "POST":
         asked = SearchForm(request.GET)
         page.title, page.folder = asked.value("title"), asked.value("folder")
-        outlines.fill(viewer, page, asked.value("template"))
+        page_templates.fill(viewer, page, asked.value("template"))
     return page
 
 

@@ -15,8 +15,8 @@ from characters.access import held
 from common.downloads import attachment
 from common.forms import posted, removing
 from journal import images
-from journal.forms import PictureForm, PortraitForm
 from journal.models.image import PDF
+from journal.picture_forms import PictureForm, PortraitForm
 
 
 def picture_view(form_class: type[PictureForm]) -> Callable[[View], View]:

@@ -15,12 +15,12 @@ from campaigns.access import member_view
 from campaigns.viewer import Viewer
 from journal import browsing, pages, revisions
 from journal.access import visible
+from journal.interactive_rendering import Rollable
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.links.targets import Characters, Pages
 from journal.models import Page
 from journal.page_forms import SearchForm
-from journal.playable import Rollable
 from rules.names import fold
 
 PER_PAGE, RECENT, MOST_TAGS, MOST_BACK_LINKS = 48, 6, 30, 40

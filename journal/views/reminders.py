@@ -9,8 +9,8 @@ from campaigns.command_views import send, submit
 from campaigns.viewer import Viewer
 from common.forms import posted
 from journal.models import Page, Reminder
+from journal.reminder_forms import ReminderForm
 from journal.reminders import SetReminder, StrikeReminder
-from journal.table_forms import ReminderForm
 from rules.clock import date
 
 STRUCK_LISTED = 5

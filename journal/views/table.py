@@ -15,7 +15,7 @@ from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from common.record_forms import RecordForm
 from journal.access import visible
-from journal.playable import Rollable, Runnable
+from journal.interactive_rendering import Rollable, Runnable
 from journal.views.pages import laid_out
 from rules.report import Line
 

@@ -7,7 +7,7 @@ from campaigns.refusals import Conflict
 from campaigns.viewer import Viewer
 from journal.editing import CreatePage, Draft, EditPage, TickStep, shown
 from journal.pages import ShowPage
-from journal.running import RollTable
+from journal.play_commands import RollTable
 from tests.campaigns.test_commands import code_of
 from tests.journal.desk import write
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from journal import markup, placing, rereading
+from journal import markup, reindexing, restoring_asides
 from journal.markdown import source
 from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.document import Document
@@ -181,7 +181,7 @@ class TestFrontMatter:
 
 
 def put_back(stored, edited):
-    return placing.put_back(stored, source.asides(stored), edited)
+    return restoring_asides.put_back(stored, source.asides(stored), edited)
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ class TestUnclosedMarks:
 def test_nothing_stale_costs_one_query(cast, django_assert_num_queries):
     write(cast.rm, "Inn")
     with django_assert_num_queries(1):
-        rereading.stale_journals()
+        reindexing.stale_journals()
 
 
 def test_rereading_gives_what_the_rm_hid_in_a_players_page_to_the_rm(cast):
@@ -248,7 +248,7 @@ def test_rereading_gives_what_the_rm_hid_in_a_players_page_to_the_rm(cast):
     assert Editor(cast.rm, page).save(body=f"Rain ||{MARKER} [[Road]]||")
     Page.objects.update(reader=0, aside_writers={})
     Link.objects.update(part="body")
-    rereading.stale_journals()
+    reindexing.stale_journals()
     assert MARKER not in cast.ana.read("page", page)
     assert list(Link.objects.values_list("part", "target")) == [("veiled", f"page:{road.key}")]
 
@@ -300,10 +300,10 @@ def test_no_edit_shows_a_player_a_hidden_line_or_loses_one(front, parts, sitting
         seen = source.without(stored, withheld).text.strip()
         if not number and not withheld[-1].closer:
             # Adding to the end moves nothing.
-            longer = placing.put_back(stored, withheld, f"{seen}\n\nMore")
+            longer = restoring_asides.put_back(stored, withheld, f"{seen}\n\nMore")
             assert longer.split() == [*stored.split(), "More"]
         typed = edited_by(seen, edits, 100 * number)
-        stored = placing.put_back(stored, withheld, typed)
+        stored = restoring_asides.put_back(stored, withheld, typed)
         hidden = source.asides(stored)
         # Every secret is whole and hidden, and all that the player typed comes back to them.
         assert secrets.keys() <= {aside.mark for aside in hidden}

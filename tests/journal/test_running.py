@@ -108,7 +108,7 @@ class TestRows:
         assert "were not rolled" in lines(cast.last)[-1]
 
     def test_one_roll_reads_only_so_much_of_other_pages(self, cast, monkeypatch):
-        monkeypatch.setattr("journal.draws.MOST_READ", 3000)
+        monkeypatch.setattr("journal.random_tables.MOST_READ", 3000)
         for name in "AB":
             write(cast.rm, name, f"|d2|x|\n|-|-|\n|1-2|From {name}|")
         page = write(cast.rm, "Road", "|d2|Met|\n|-|-|\n|1-2|[[A]] [[A]] [[B]]|")

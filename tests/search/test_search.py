@@ -9,7 +9,7 @@ from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from journal.search import indexes, sources
-from journal.terms import attempts, words_in
+from journal.search_terms import attempts, words_in
 from nights.models import Night
 from nights.search import night_has
 from tests.cast import text_of

@@ -21,7 +21,7 @@ from campaigns.writing import secret_words_of, words_of
 from characters.models import Character, Item, XpEntry
 from common import sql
 from common.heavy import child
-from journal import indexing, notebook, rereading
+from journal import indexing, reindexing, table_cache
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.models import Image, Page
 from journal.models.image import PDF, WEBP
@@ -105,14 +105,14 @@ class Importer:
         for table in TABLES:
             self._load(table)
         self.campaign.save(update_fields=["length"])
-        notebook.changed(self.campaign)
+        table_cache.changed(self.campaign)
         seat = self.campaign.members.present().filter(key=self.manifest.seat, is_rm=True).first()
         if seat is None:
             raise Damaged(f"it has no {self.campaign.system.referee}")
         seat.user, seat.name = owner, owner.username
         seat.save()
         if self.manifest.reader != indexing.READER:
-            rereading.journal(self.campaign)
+            reindexing.journal(self.campaign)
         checking.rehearse_campaign(Viewer(seat), self._holding)
         return self.campaign
 

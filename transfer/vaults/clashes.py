@@ -4,7 +4,7 @@ from campaigns.commands import Command, Key
 from campaigns.models import Audience
 from campaigns.refusals import find
 from campaigns.writing import Action
-from journal import edits, locking, pages
+from journal import edit_merging, locking, pages
 from journal.models import Page
 from rules.refusal import Refusal
 from transfer.vaults import merging, notes, updates
@@ -48,7 +48,7 @@ class RewritePage(Command, tag="clash.rewrite_page"):
         if self.seen != updates.text_of(page).checksum:
             raise Refusal("Someone has changed the page meanwhile. Look at the differences again.")
         for part in self.merged or ():
-            edits.insist_fits(part or "")
+            edit_merging.insist_fits(part or "")
         changes = updates.changes_to(page, self.merged or merged(clash, page).text)
         if page.origin and clash.clash == Version.Clash.STRANGER:
             changes["origin"] = clash.path

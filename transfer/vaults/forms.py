@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from common.forms import Form
-from journal.writing_forms import MarkdownField
+from journal.fields import MarkdownField
 from transfer.vaults.files import MB
 from transfer.vaults.merging import Merge
 from transfer.vaults.pictures import EXTENSIONS

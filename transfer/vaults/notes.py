@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import msgspec
 from django.utils.text import normalize_newlines
 
-from journal.edits import MAX_LINES
+from journal.edit_merging import MAX_LINES
 from journal.markdown.digest import digest
 from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
 from transfer.vaults import canvases, layout

@@ -3,7 +3,7 @@
 from django import forms
 
 from common.forms import TextField
-from journal.edits import insist_fits
+from journal.edit_merging import insist_fits
 from journal.models.page import TEXT_LENGTH
 from rules.refusal import Refusal
 

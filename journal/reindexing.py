@@ -10,7 +10,7 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
-from journal import indexing, notebook
+from journal import indexing, table_cache
 from journal.links.finding import Finder, held_id
 from journal.links.held import with_parts
 from journal.links.targets import Pages
@@ -45,7 +45,7 @@ def journal(campaign: Campaign) -> None:
         rows.renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
     for key, recap in campaign.nights.exclude(recap="").values_list("key", "recap"):
         rows.renew(key, Link.Part.BODY, recap, "", rm)
-    notebook.changed(campaign)
+    table_cache.changed(campaign)
 
 
 def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,6 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from journal import access
-from journal.draws import LONGEST_ROW, Draw, Source
 from journal.markdown.dice import request_of
 from journal.markdown.document import walk
 from journal.markdown.parsing import parsed
@@ -19,6 +18,7 @@ from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
 from journal.models import Page
 from journal.models.page import Part
+from journal.random_tables import LONGEST_ROW, Draw, Source
 from rules.notation.formula import roll
 from rules.outcome import Outcome
 from rules.refusal import Refusal

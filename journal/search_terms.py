@@ -12,7 +12,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from django.utils.text import Truncator
 
-from journal import spellings
+from journal import misspellings
 from rules.names import fold
 
 # Chinese, Japanese and Thai put no space between words, so each of their letters counts as one.
@@ -159,17 +159,17 @@ def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
     yield Terms(list(map(Word, words)))
     if len(words) > MOST_FORGIVEN or len(typed) > MOST_FORGIVEN + 1:
         return
-    respelled = [Word(word, spellings.of(word)) for word in words]
+    respelled = [Word(word, misspellings.of(word)) for word in words]
     rejoined = [
-        [Word(word, spellings.alike(word)), *map(Word, filter(_tells, [*before, *after]))]
-        for before, word, after in spellings.joined(typed)
+        [Word(word, misspellings.alike(word)), *map(Word, filter(_tells, [*before, *after]))]
+        for before, word, after in misspellings.joined(typed)
         if word.isalpha() and WORD.fullmatch(word)
     ]
     if (forgiving := Terms(respelled, *rejoined)).forgiving:
         yield forgiving
-    if any(len(word) >= spellings.LONG for word in words):
+    if any(len(word) >= misspellings.LONG for word in words):
         vocabulary = known()
-        near = {word: spellings.near(word, vocabulary) for word in words}
+        near = {word: misspellings.near(word, vocabulary) for word in words}
         if any(near.values()):
             yield Terms([Word(each.word, near[each.word] or each.others) for each in respelled])
 

@@ -9,7 +9,6 @@ from django.utils.html import escape, format_html_join
 from markdown_it.token import Token
 
 from common.glyphs import icon
-from journal.checks import TERMS, Checks
 from journal.links.finding import Found
 from journal.links.targets import Characters, Pages, Skills
 from journal.markdown.dice import Written, dice_in
@@ -21,6 +20,7 @@ from journal.markdown.runs import Change, Run
 from journal.markdown.table_faults import faults
 from journal.markdown.tables import Table, mark_of, tables
 from journal.rendering import Rendering, raw
+from journal.skill_checks import TERMS, Checks
 
 TO_FIRST_HEADER = 4  # Tokens, from the opening of a table.
 
