@@ -31,6 +31,7 @@ class Route:
     post: frozenset = NOBODY
     query: str = ""
     data: dict = field(default_factory=dict)  # Beside what its form holds.
+    variants: tuple = ()  # Other data, with which it sends another command.
     of_site: bool = False  # It is outside any campaign.
     unknown: int = 404  # Its answer to a key that names nothing.
     only_in: str = ""  # Its game, where its name does not say.

@@ -1,0 +1,77 @@
+"""Every command, sent with no page in between by each kind of stranger.
+
+The walk of the routes supplies a valid example of each. A command that no route sends fails here.
+"""
+
+import re
+
+from django.db import transaction
+
+from campaigns import commands
+from campaigns.commands import Command, execute
+from campaigns.models import Member
+from campaigns.viewer import Viewer
+from rules.outcome import EVERY_OBJECTION
+from rules.refusal import Refusal
+from tests.security.routes import routes_in
+from tests.security.world import HTMX, UNKNOWN, undone
+
+MAIN_GAME = "talishar"  # It also tries the commands that all games share.
+
+
+def kinds(base=Command):
+    for kind in base.__subclasses__():
+        if kind.__subclasses__():
+            yield from kinds(kind)
+        elif not kind.__module__.startswith("tests."):
+            yield kind
+
+
+def answer(member, command, **changed):
+    """The code of its refusal, or None. The member is first `changed`, and nothing is kept."""
+    with transaction.atomic():
+        Member.objects.filter(pk=member.pk).update(**changed or {"name": member.name})
+        try:
+            execute(Viewer(Member.objects.get(pk=member.pk)), command, waive=EVERY_OBJECTION)
+        except Refusal as refusal:
+            return refusal.code
+        finally:
+            transaction.set_rollback(True)
+    return None
+
+
+def faults_in(command, route, world, elsewhere):
+    keys = {key for key in world.keys.values() if re.fullmatch(r"[a-z0-9]{10}", str(key))}
+    rm, is_keyed = world.rm.member, any(key in repr(command) for key in keys - {UNKNOWN})
+    if answer(rm, command, removed=True) != "not-found":
+        yield "someone who was removed"
+    if is_keyed and not answer(elsewhere.rm.member, command):
+        yield "the RM of another campaign"
+    for who in {"ana", "ben"} - route.post:
+        if answer(getattr(world, who).member, command) not in ("forbidden", "not-found"):
+            yield f"the player {who}"
+    if not command.for_players and answer(rm, command, is_rm=False) != "forbidden":
+        yield "an RM who was demoted"
+
+
+def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
+    faults, sent = [], set()
+    mine = {world.game, "" if world.game == MAIN_GAME else world.game}
+
+    def trying_strangers_first(viewer, command, **options):
+        strangers = list(faults_in(command, route, world, elsewhere))
+        result = execute(viewer, command, **options)
+        faults.extend(f"{command!r} was not refused to {who}" for who in strangers)
+        sent.add(type(command))
+        return result
+
+    monkeypatch.setattr(commands, "execute", trying_strangers_first)
+    for route in routes_in(world.game):
+        if route.post and route.game in mine and not route.of_site:
+            data = world.data(route, world.form_of(route))
+            for more in ({}, *route.variants):
+                with undone(client := world.client_for(route.post)):
+                    filled = {name: value.format_map(world.keys) for name, value in more.items()}
+                    client.post(world.url(route), data | filled, headers=HTMX)
+    faults += [f"No route sent {k.__name__}" for k in kinds() if k.game in mine and k not in sent]
+    assert not faults, "\n".join(faults)
