@@ -42,6 +42,7 @@ COMMENT = re.compile(r"%%.+%%|<!--", re.DOTALL)
 QUOTED = re.compile(r'["“\[](.+?)["”\]][:,]?(.*)', re.DOTALL)
 MOST_WORDS_IN_A_NAME = 12
 SPEAKER_LENGTH = 60
+LISTING = re.compile(r'\s*(?:[&+/@"“]|and\s)')
 JOINERS, ARTICLES = {"and", "&", "+", "/", ""}, {"the", "a", "an"}
 
 
@@ -196,7 +197,11 @@ def _addressed(viewer: Viewer, text: str) -> tuple[Member | None, str]:
         if (meant or name in REFEREE) and not has_colon:
             # The sender and the RMs read it anyway.
             left_out = meant_by(_first_name(rest), names) - meant - {viewer.member}
-            if any(not member.is_rm for member in left_out):
+            is_listed = opening.endswith(",") or LISTING.match(rest)
+            # Otherwise the name is only what the whisper is about, as in "/w gm Ben lies".
+            is_account = any(fold(each.name) == _first_name(rest) for each in left_out)
+            is_reader = is_listed or (is_account and any(not each.is_rm for each in meant))
+            if is_reader and any(not member.is_rm for member in left_out):
                 raise Refusal(
                     f"A whisper is for one person. If it is for {opening.rstrip(',')} alone, put "
                     "a colon after the name."

@@ -163,7 +163,6 @@ def test_the_rm_can_look_as_a_player_and_a_player_cannot(cast):
         ("/w Ana Ben listen", "for one person"),
         ("/w @Ana + @Ilva listen", "for one person"),
         ('/w "Ana" "Ben" listen', "for one person"),
-        ("/w gm Ben listen", "for one person"),
         ("w/ Ana listen", "Did you mean /w?"),
         ("W/ana listen", "Did you mean /w?"),
         ("w/ Anna listen", "Did you mean /w?"),
@@ -187,8 +186,8 @@ def test_talk_of_whispers_is_talk(cast, text):
     assert text.removeprefix("/say ") in cast.ben.read("table")
 
 
-@pytest.mark.parametrize("text", ["/w gm Brann hides", "/w Ben Ilva hides", '/w "Rae": Ben hides'])
-def test_a_whisper_can_open_with_the_name_of_one_who_reads_it_or_after_a_colon(cast, text):
+@pytest.mark.parametrize("text", ["/w gm Ben hides", "/w Ben Ilva hides", '/w "Rae": Ben hides'])
+def test_a_whisper_can_open_with_the_name_of_whom_it_is_about(cast, text):
     cast.ana.does("say", text=text)
     assert cast.last.audience == "private"
 
