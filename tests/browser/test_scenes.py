@@ -294,3 +294,11 @@ def test_a_picture_is_pasted_or_dropped(cast, seats, how):
     rm.keyboard.type("A meadow\n")
     expect(rm.get_by_role("heading", name="A meadow", level=2)).to_be_visible()
     assert cast.campaign.scenes.get().pyramid == (90, 60)
+
+
+def test_the_map_appears_after_its_code_failed_to_download(seats, cast):
+    lit(cast.rm)
+    page = seats.signed_in(cast.ana)
+    page.route("**/scenes/grid.js", lambda route: route.abort("internetdisconnected"), times=1)
+    page.goto(cast.ana.url("table"))
+    expect(page.locator("[data-tile]").first).to_be_attached()

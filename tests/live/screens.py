@@ -1,4 +1,4 @@
-"""An open page without the browser: it keeps a log and panels as live.js and table.js do."""
+"""An open page without the browser: it keeps a log and panels as updates.js and log.js do."""
 
 import html
 import json
