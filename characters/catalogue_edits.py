@@ -84,11 +84,10 @@ def remove(action: Action, item: Item) -> None:
     if users:
         named = users if len(users) <= MOST_NAMED else [*users[:MOST_NAMED], "others"]
         raise Refusal(f"{item.name} is used by {listed(named)}. Change that first.")
-    # Bringing it back must bring back whatever it used that has gone since.
+    # Undoing this must also undo any later removal of something that it refers to.
     action.read(action.campaign, f"users of {key}")
-    for pointer in things.pointers(type(record)):
-        for _, used in things.pointed(record, pointer.field):
-            action.affect(action.campaign, f"users of {used}")
+    for _, used in things.references(record):
+        action.affect(action.campaign, f"users of {used.key}")
     item.void = True
     action.change(item)
     report = Report(f"{item.name} is removed from the catalogue.")
@@ -96,7 +95,7 @@ def remove(action: Action, item: Item) -> None:
 
 
 def _follow(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
-    """Whatever in the catalogue points at it takes its new name."""
+    """Put its new name in every catalogue item that refers to it."""
     game, key = GAMES[action.campaign.game], renamed.key
     for user in directory.users(kind, key):
         data = as_json(directory.following(user, kind, key, renamed.name))

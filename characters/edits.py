@@ -119,11 +119,11 @@ def _filed(
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
         namesake = things.keys_by_name(held).get(fold(thing.name))
-        _, listed_as = Directory(shelves).named(thing.name, kind) or ("", "")
+        listed_as = things.key_of(Directory(shelves).named(thing.name, kind))
         if twin := held.get(namesake) or (listed_as != key and held.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
         if before and listed_as and key not in shelves[kind]:
-            # One of their own that takes a listed name, as when a typo is mended, becomes that one.
+            # A custom skill that is renamed to a catalogue skill's name takes that skill's key.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
             held, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)

@@ -9,8 +9,6 @@ from campaigns.game import Section
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
 
-IDENTITY = ("key", "links")
-
 
 def insist_open(viewer: Viewer, section: Section) -> None:
     if not (viewer.may_edit_numbers or section.words):
@@ -41,5 +39,5 @@ def insist_allowed(viewer: Viewer, section: Section, before: Any, after: Any) ->
 
 
 def _differ(section: Section, one: Any, other: Any) -> bool:
-    numbers = structs.asdict(one).keys() - {*section.words, *IDENTITY}
+    numbers = structs.asdict(one).keys() - {*section.words, "key"}
     return any(getattr(one, name) != getattr(other, name) for name in numbers)

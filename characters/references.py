@@ -1,7 +1,8 @@
-"""Typed names become keys here, and names follow the things that they stand for."""
+"""Looking up the keys for typed names, and updating references after a rename or an import."""
 
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from msgspec import structs
@@ -11,87 +12,77 @@ from rules import things
 from rules.fields import key_for
 from rules.names import fold
 from rules.refusal import Refusal
-from rules.things import Pointer, Thing, ThingT
+from rules.things import Pointer, Ref, Thing, ThingT
 
 
 class Directory:
-    """The things that a name could mean."""
+    """Finds things by name. It falls back on the directory `behind` it."""
 
     def __init__(self, shelves: Shelves, behind: "Directory | None" = None) -> None:
         self.shelves, self._behind = shelves, behind
         self._keys = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
-        # One field can point into several lists, so a renamed thing holds its key in them all.
+        # A field can refer to several lists, so a renamed thing's key is reserved in them all.
         self._renamed = {
             key for shelf in shelves.values() for key, t in shelf.items() if key != key_for(t.name)
         }
 
     @classmethod
     def for_sheet(cls, game: Game[Any, Any], sheet: Any, shelves: Shelves) -> "Directory":
-        """What the sheet has comes first, under its own names."""
+        """The sheet's own skills, as it names them, are found before the catalogue's."""
         own = {s.kind: getattr(sheet, s.field) for s in game.sections if s.one_each}
         merged = {k: {**own.get(k, {}), **each, **own.get(k, {})} for k, each in shelves.items()}
         return cls(merged, behind=cls(shelves))
 
-    def named(self, name: str, *kinds: str) -> tuple[str, str] | None:
-        """The thing's own spelling, and its key."""
+    def named(self, name: str, *kinds: str) -> Ref | None:
         for kind in kinds:
             if key := self._keys[kind].get(fold(name)):
-                return self.shelves[kind][key].name, key
+                return Ref(key=key, name=self.shelves[kind][key].name)
         return self._behind.named(name, *kinds) if self._behind else None
 
     def key_for(self, name: str, *kinds: str) -> str:
         """Of the thing so named or, if there is none, the key that a new one would get."""
         if found := self.named(name, *kinds):
-            return found[1]
+            return found.key
         return things.free_key(key_for(name), self._renamed)
 
     def identified(self, kind: str, thing: ThingT, before: Thing | None = None) -> ThingT:
-        """As it was typed, given its own key and those of whatever it names."""
+        """A thing from a form or a spreadsheet, with its key and those of its references."""
         key = before.key if before else self.key_for(thing.name, kind)
         return structs.replace(self.resolved(thing, before), key=key)
 
     def resolved(self, record: things.RecordT, before: Any = None) -> things.RecordT:
         """A name that was there `before` keeps its key, whatever has that name now."""
-        for pointer in things.pointers(type(record)):
-            kept = dict(things.pointed(before, pointer.field)) if before else {}
-            targets = [
-                (name, kept[name]) if name in kept else self._target(pointer, name)
-                for name, _ in things.pointed(record, pointer.field)
-            ]
-            record = things.pointing(record, pointer.field, targets)
-        return record
+        kept = {(p, ref.name): ref for p, ref in things.references(before)} if before else {}
+        return things.map_references(
+            record, lambda p, ref: kept.get((p, ref.name)) or self._target(p, ref.name)
+        )
 
     def users(self, kind: str, key: str) -> Iterator[Thing]:
         for shelf in self.shelves.values():
             for record in shelf.values():
                 if any(
-                    held == key and self._list_with(pointer, key) == kind
-                    for pointer in things.pointers(type(record))
-                    for _, held in things.pointed(record, pointer.field)
+                    ref.key == key and self._list_with(pointer, key) == kind
+                    for pointer, ref in things.references(record)
                 ):
                     yield record
 
     def following(self, value: Any, kind: str, key: str, name: str) -> Any:
-        """A record or a sheet, with this name wherever it points at that thing."""
+        """A record or a sheet, with this name wherever it refers to that thing."""
 
-        def follow(record: Any) -> Any:
-            for pointer in things.pointers(type(record)):
-                if self._list_with(pointer, key) == kind:
-                    targets = things.pointed(record, pointer.field)
-                    named = [(name if held == key else was, held) for was, held in targets]
-                    record = things.pointing(record, pointer.field, named)
-            return record
+        def follow(pointer: Pointer, ref: Ref) -> Ref:
+            is_it = ref.key == key and self._list_with(pointer, key) == kind
+            return Ref(key=key, name=name) if is_it else ref
 
-        return things.throughout(value, follow)
+        return things.throughout(value, partial(things.map_references, change=follow))
 
     def _list_with(self, pointer: Pointer, key: str) -> str | None:
         return next((kind for kind in pointer.kinds if key in self.shelves[kind]), None)
 
-    def _target(self, pointer: Pointer, name: str) -> tuple[str, str]:
+    def _target(self, pointer: Pointer, name: str) -> Ref:
         if found := self.named(name, *pointer.kinds):
             return found
         if pointer.loose:
-            return name, self.key_for(name)
+            return Ref(key=self.key_for(name), name=name)
         known = {
             fold(t.name): t.name for kind in pointer.kinds for t in self.shelves[kind].values()
         }
@@ -101,7 +92,7 @@ class Directory:
 
 
 def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
-    """A sheet from another campaign. Only names mean the same in both."""
+    """A sheet from another campaign, with this campaign's keys, which are matched by name."""
     catalogue = Directory(shelves)
     for section in game.sections:
         if section.one_each:
@@ -119,16 +110,11 @@ def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
     own = Directory.for_sheet(game, sheet, shelves)
     carried = {key for s in game.sections if s.one_each for key in getattr(sheet, s.field)}
 
-    def point(record: Any) -> Any:
-        for pointer in things.pointers(type(record)):
-            targets = [
-                (name, key if key in carried else own.key_for(name, *pointer.kinds))
-                for name, key in things.pointed(record, pointer.field)
-            ]
-            record = things.pointing(record, pointer.field, targets)
-        return record
+    def localise(pointer: Pointer, ref: Ref) -> Ref:
+        key = ref.key if ref.key in carried else own.key_for(ref.name, *pointer.kinds)
+        return Ref(key=key, name=ref.name)
 
-    return things.throughout(sheet, point)
+    return things.throughout(sheet, partial(things.map_references, change=localise))
 
 
 def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]) -> Any:
@@ -137,12 +123,11 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
     assert listed is not None
     assert section is not None
 
+    def follow(pointer: Pointer, ref: Ref) -> Ref:
+        return Ref(key=keys.get(ref.key, ref.key), name=ref.name) if kind in pointer.kinds else ref
+
     def move(record: Any) -> Any:
-        for pointer in things.pointers(type(record)):
-            if kind in pointer.kinds:
-                targets = things.pointed(record, pointer.field)
-                moved = [(name, keys.get(key, key)) for name, key in targets]
-                record = things.pointing(record, pointer.field, moved)
+        record = things.map_references(record, follow)
         if isinstance(record, listed.record) and record.key in keys:
             return structs.replace(record, key=keys[record.key])
         return record
@@ -154,7 +139,7 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
 
 
 def _of_kind(game: Game[Any, Any], sheet: Any, kind: str) -> dict[str, Thing]:
-    """Those that are still being learned included."""
+    """Every thing of that kind on the sheet, including skills that are still being learned."""
     listed, found = game.kind(kind), {}
     assert listed is not None
 

@@ -12,7 +12,8 @@ from django.utils.text import capfirst
 from msgspec import inspect, structs
 
 from common.forms import MergingForm
-from rules.fields import Record, key_for
+from rules.fields import NAME_LENGTH, Record, key_for
+from rules.things import Ref
 from rules.words import minus
 
 
@@ -46,11 +47,33 @@ class NamesField(forms.CharField):
     """Several names, with commas or semicolons between them."""
 
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list | tuple) else value
+        return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
     def to_python(self, value: Any) -> Any:
         names = re.split(r"[,;\n]", super().to_python(self.prepare_value(value)) or "")
         return tuple(filter(None, map(str.strip, names)))
+
+
+class RefField(forms.CharField):
+    """A thing's name, as typed. The catalogue looks up its key when the record is saved."""
+
+    def prepare_value(self, value: Any) -> str:
+        return str(value or "")
+
+    def clean(self, value: Any) -> Ref | None:
+        return Ref(name=name) if (name := super().clean(value)) else None
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+
+class RefsField(NamesField):
+    def clean(self, value: Any) -> tuple[Ref, ...]:
+        each = forms.CharField(max_length=NAME_LENGTH)
+        return tuple(Ref(name=each.clean(name)) for name in super().clean(value))
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.to_python(initial), data)
 
 
 class RecordForm(MergingForm):
@@ -151,7 +174,11 @@ def _field(spec: inspect.Field) -> forms.Field:
             )
         case inspect.StrType(min_length=least, max_length=most):
             return forms.CharField(max_length=most, required=bool(least), **common)
-        case inspect.VarTupleType(max_length=most):
+        case inspect.StructType(cls=cls) if cls is Ref:
+            return RefField(max_length=NAME_LENGTH, required=not optional, **common)
+        case inspect.VarTupleType(item_type=inspect.StructType(cls=cls), max_length=most) if (
+            cls is Ref
+        ):
             too_many = MaxLengthValidator(most or 100, "Give %(limit_value)d names at most.")
-            return NamesField(required=False, validators=[too_many], **common)
+            return RefsField(required=False, validators=[too_many], **common)
     raise TypeError(f"No form field suits {spec.name}: {kind}")

@@ -157,7 +157,6 @@ class StockUsualEffects(Command, tag="effect.stock-usual"):
 
 def _references_exist(thing: Any, keys: Mapping[str, set[str]]) -> bool:
     return all(
-        pointer.loose or any(key in keys[kind] for kind in pointer.kinds)
-        for pointer in things.pointers(type(thing))
-        for _, key in things.pointed(thing, pointer.field)
+        pointer.loose or any(ref.key in keys[kind] for kind in pointer.kinds)
+        for pointer, ref in things.references(thing)
     )

@@ -11,7 +11,7 @@ from msgspec import Meta, structs
 
 from rules import effects, results, things
 from rules.effects import Body
-from rules.fields import Names, Record, Words, explained
+from rules.fields import Record, explained
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.words import count, listed
@@ -23,12 +23,12 @@ SHELVES = {"weapon": "weapons", "armour": "armour", "gear": "gear"}
 
 Price = Annotated[int, Meta(ge=0, le=MAX_COINS), explained("Price", "In coins. Shops go by it.")]
 Ammunition = Annotated[
-    Words,
+    things.Ref | None,
     explained("Ammunition", "Gear of which each shot takes one. Empty if it needs none."),
     things.points_at("gear"),
 ]
 Loot = Annotated[
-    Names,
+    things.Refs,
     explained("Carries", "Weapons, armour or gear, which are offered as loot."),
     things.points_at(*SHELVES, loose=True),
 ]
@@ -118,7 +118,7 @@ class Lot(NamedTuple):
         """What someone would want to know before buying it: 'Bows, level 3, damage 3.'"""
         numbers = {name: getattr(self.thing, name, 0) for name in ("level", "damage", "protection")}
         figures = [f"{name} {number}" for name, number in numbers.items() if number]
-        terms = ", ".join(filter(None, [getattr(self.thing, "skill", ""), *figures]))
+        terms = ", ".join(map(str, filter(None, [getattr(self.thing, "skill", None), *figures])))
         said = [f"{each[0].upper()}{each[1:]}." for each in (terms, self.does) if each]
         return " ".join(filter(None, [*said, self.thing.description]))
 
@@ -200,9 +200,8 @@ def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1
 
 
 def _ammunition(sheet: Any, weapon: Any) -> list[Lot]:
-    key = things.target(weapon, "ammunition")
     gear = (lot for lot in lots(sheet).values() if lot.kind == "gear")
-    return [lot for lot in gear if lot.thing.key == key]
+    return [lot for lot in gear if lot.thing.key == weapon.ammunition.key]
 
 
 def use(
@@ -293,10 +292,10 @@ def carrying(
     trade: Trade, sheet: Any, creature: Any, shelves: Mapping[str, Mapping[str, Any]]
 ) -> Any:
     """A creature's sheet, with its loot. What the catalogue does not define is plain gear."""
-    for name, key in things.pointed(creature, "loot"):
-        kind = next((kind for kind in SHELVES if key in shelves[kind]), "gear")
-        thing = shelves[kind].get(key) or trade.gear(key=key, name=name)
-        sheet = put(sheet, Lot(kind, key, thing))
+    for ref in creature.loot:
+        kind = next((kind for kind in SHELVES if ref.key in shelves[kind]), "gear")
+        thing = shelves[kind].get(ref.key) or trade.gear(key=ref.key, name=ref.name)
+        sheet = put(sheet, Lot(kind, ref.key, thing))
     return trade.paid(sheet, creature.coins, creature.name)
 
 

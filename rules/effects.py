@@ -11,7 +11,7 @@ from msgspec import Meta, structs
 
 from rules import things
 from rules.clock import DAY, HOUR, MINUTE
-from rules.fields import Moment, Names, Record, Remark, explained, key_for
+from rules.fields import Moment, Record, Remark, explained, key_for
 from rules.outcome import Actor, Outcome, RuleContext, SheetT
 from rules.report import RM, Topic
 from rules.words import count, listed, signed
@@ -48,7 +48,7 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     ] = 3
     checks: Annotated[Bonus, explained("To rolls", "Added to checks, but not to attacks.")] = 0
     rolls: Annotated[
-        Names,
+        things.Refs,
         explained("Which rolls", "Skills or attributes, with commas between. Empty for all."),
         things.points_at("skill", loose=True),
     ] = ()
@@ -62,7 +62,6 @@ class Effect(things.Thing, frozen=True, kw_only=True):
         Literal["round", "hour", "day"], explained("Every", "How often it hurts or heals.")
     ] = "round"
     stops: Annotated[bool, explained("Its bearer cannot act")] = False
-    links: things.Links = ()
 
     @property
     def where(self) -> str:
@@ -187,7 +186,7 @@ def adjustment(sheet: Any, number: str, *rolled: str) -> Adjustment:
 
 
 def _bears_on(effect: Effect, rolled: tuple[str, ...]) -> bool:
-    named = {key for _, key in things.pointed(effect, "rolls")}
+    named = {ref.key for ref in effect.rolls}
     return not (named and rolled) or not named.isdisjoint(rolled)
 
 

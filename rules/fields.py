@@ -14,14 +14,15 @@ class Record(Struct, frozen=True, kw_only=True):
     pass
 
 
-Name = Annotated[str, Meta(min_length=1, max_length=60)]
+NAME_LENGTH = 60
+
+Name = Annotated[str, Meta(min_length=1, max_length=NAME_LENGTH)]
 Words = Annotated[str, Meta(max_length=60)]
 Remark = Annotated[str, Meta(max_length=300)]
-Names = Annotated[tuple[Name, ...], Meta(max_length=60)]
 
 
 def key_for(name: str) -> str:
-    """Where a sheet files something of this name: case and spacing make no second entry."""
+    """The key of a new thing with this name. Case and spacing make no difference."""
     return " ".join(name.casefold().split())
 
 

@@ -11,28 +11,27 @@ from msgspec import convert, structs
 from rules import things
 from rules.basis import Basis, Done, Works
 from rules.effects import Body, Borne, Effect, bearing, borne, lay, lift, shift
-from rules.fields import Names, Words, explained
+from rules.fields import explained
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.words import listed
 
 EFFECT = "effect"  # Its list in the catalogue.
 
 Lays = Annotated[
-    Words, explained("Lays", "An effect from the catalogue."), things.points_at(EFFECT)
+    things.Ref | None, explained("Lays", "An effect from the catalogue."), things.points_at(EFFECT)
 ]
 Lifts = Annotated[
-    Names, explained("Lifts", "Effects, with commas between."), things.points_at(EFFECT)
+    things.Refs, explained("Lifts", "Effects, with commas between."), things.points_at(EFFECT)
 ]
 
 
 def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Works:
-    lifts = things.pointed(thing, "lifts") if hasattr(thing, "lifts") else ()
     return Works(
         cause=cause,
         amount=amount,
         where=where,
-        lays=tuple(things.pointed(thing, "lays")),
-        lifts=tuple(key for _, key in lifts),
+        lays=((thing.lays.name, thing.lays.key),) if thing.lays else (),
+        lifts=tuple(ref.key for ref in getattr(thing, "lifts", ())),
     )
 
 
@@ -49,7 +48,7 @@ def laid_by(sheet: Any) -> set[str]:
 
     def collect(record: Any) -> Any:
         if getattr(record, "lays", ""):
-            keys.add(things.target(record, "lays"))
+            keys.add(record.lays.key)
         return record
 
     things.throughout(sheet, collect)

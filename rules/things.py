@@ -26,24 +26,27 @@ class Thing(Record, frozen=True, kw_only=True):
         if not self.key:
             structs.force_setattr(self, "key", key_for(self.name))
 
+    @property
+    def ref(self) -> "Ref":
+        return Ref(key=self.key, name=self.name)
 
-class Link(NamedTuple):
-    """The key behind a name in one field of a record."""
 
-    field: Name
-    name: Name
-    key: Key
+class Ref(Thing, frozen=True, kw_only=True):
+    """How one record refers to a thing. The name is for display, even once the thing is gone."""
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Pointer(NamedTuple):
-    """A field that names things in these lists of the catalogue. The first list wins."""
+    """A field of references into these catalogue lists, which are searched in order."""
 
     field: str
     kinds: tuple[str, ...]
-    loose: bool  # It may also name what the catalogue lacks.
+    loose: bool  # It may also refer to something that the catalogue lacks.
 
 
-Links = Annotated[tuple[Link, ...], Meta(max_length=200), INTERNAL]
+Refs = Annotated[tuple[Ref, ...], Meta(max_length=60)]
 ThingT = TypeVar("ThingT", bound=Thing)
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -62,7 +65,7 @@ def keys_by_name(held: Mapping[str, Thing]) -> dict[str, str]:
     return {fold(thing.name): key for key, thing in reversed(list(held.items()))}
 
 
-# Holding
+# Adding to a sheet's dict. A second copy of a thing is filed under a numbered key.
 
 
 def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
@@ -70,7 +73,7 @@ def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
 
 
 def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
-    """For what there is no use in having twice. A copy that was edited is another thing."""
+    """Add it unless an identical one is there, as with spells. An edited copy does not count."""
     return held if thing in held.values() else with_another(held, thing)
 
 
@@ -88,7 +91,11 @@ def with_stack(held: dict[str, Any], gear: Any, most: int) -> dict[str, Any]:
     return held
 
 
-# Pointing. A record that points has a field `links`.
+# References
+
+
+def key_of(ref: Ref | None) -> str:
+    return ref.key if ref else ""
 
 
 def points_at(*kinds: str, loose: bool = False) -> Meta:
@@ -107,34 +114,25 @@ def _pointers(record: type) -> list[Pointer]:
     return [Pointer(name, *e["points_at"]) for name, e in extras.items() if "points_at" in e]
 
 
-def pointed(record: Any, field: str) -> Iterator[tuple[str, str]]:
-    """Each name in the field, with its key."""
-    names = getattr(record, field)
-    keys = {link.name: link.key for link in record.links if link.field == field}
-    for name in filter(None, [names] if isinstance(names, str) else names):
-        yield name, keys.get(name) or key_for(name)
+def references(record: Record) -> Iterator[tuple[Pointer, Ref]]:
+    for pointer in pointers(type(record)):
+        value = getattr(record, pointer.field) or ()
+        for ref in [value] if isinstance(value, Ref) else value:
+            yield pointer, ref
 
 
-def target(record: Any, field: str) -> str:
-    """The key behind a field of one name, or "" if it is empty."""
-    return next((key for _, key in pointed(record, field)), "")
-
-
-def pointing(record: RecordT, field: str, targets: list[tuple[str, str]]) -> RecordT:
-    """With these names and keys in the field."""
-    names = tuple(name for name, _ in targets)
-    links = [link for link in getattr(record, "links", ()) if link.field != field]
-    links += {Link(field, name, key) for name, key in targets if key != key_for(name)}
-    value = "".join(names) if isinstance(getattr(record, field), str) else names
-    return structs.replace(record, **{field: value}, links=tuple(sorted(links)))
-
-
-def aimed(record: RecordT, field: str, thing: Thing | None) -> RecordT:
-    return pointing(record, field, [(thing.name, thing.key)] if thing else [])
+def map_references(record: RecordT, change: Callable[[Pointer, Ref], Ref]) -> RecordT:
+    changed: dict[str, Any] = {}
+    for pointer in pointers(type(record)):
+        if isinstance(value := getattr(record, pointer.field), Ref):
+            changed[pointer.field] = change(pointer, value)
+        elif value:
+            changed[pointer.field] = tuple(change(pointer, ref) for ref in value)
+    return structs.replace(record, **changed)
 
 
 def throughout(value: Any, change: Callable[[Any], Any]) -> Any:
-    """With `change` applied to each record in it, however deep."""
+    """The value with `change` applied to every record in its fields and dicts, however deep."""
     if isinstance(value, dict):
         return {key: throughout(each, change) for key, each in value.items()}
     if isinstance(value, Record):

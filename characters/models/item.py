@@ -6,7 +6,6 @@ from django.db.models.functions import Lower
 from campaigns.models import Campaign, Tracked
 from campaigns.viewer import Viewer
 from common.ordering import InOrder
-from rules.fields import key_for
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -59,4 +58,4 @@ class Item(Tracked):
 
     @property
     def thing(self) -> str:
-        return str(self.data.get("key") or key_for(self.name))
+        return str(self.data["key"])

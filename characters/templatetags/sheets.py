@@ -4,7 +4,6 @@ from django import template
 
 from characters import catalogue
 from rules.results import EFFECT
-from rules.things import target
 
 register = template.Library()
 
@@ -15,4 +14,4 @@ def laid(context: template.Context, thing: Any) -> dict[str, Any]:
     if not getattr(thing, "lays", ""):
         return {}
     known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT]
-    return {"effect": known.get(target(thing, "lays"))}
+    return {"effect": known.get(thing.lays.key)}

@@ -59,7 +59,7 @@ def _race(race: Race) -> str:
 
 
 def _kit(kit: Kit) -> str:
-    return option(kit.name, description=f"{', '.join(kit.items)}; {kit.coins} coins")
+    return option(kit.name, description=f"{', '.join(map(str, kit.items))}; {kit.coins} coins")
 
 
 class DraftForm(LevelsForm):

@@ -38,7 +38,7 @@ from rules.talislanta.sheet import MAX_COINS, MAX_XP, Experience, HitPoints, Pur
 
 
 def described(choice: Race | Path) -> str:
-    return option(choice.name, ", ".join(choice.skills), choice.description)
+    return option(choice.name, ", ".join(map(str, choice.skills)), choice.description)
 
 
 class CharacterForm(SkillsForm):
@@ -54,7 +54,7 @@ class CharacterForm(SkillsForm):
         self.fields["paths"] = ManyField(shelves["path"], described)
         self.fields["spells"] = ManyField(
             shelves["spell"],
-            lambda spell: option(spell.name, spell.skill, spell.terms or spell.description),
+            lambda spell: option(spell.name, spell.skill.name, spell.terms or spell.description),
         )
         for name, field in RecordForm(Attributes).fields.items():
             field.required, field.initial, field.widget.attrs["placeholder"] = False, None, "0"
@@ -99,15 +99,15 @@ class DraftForm(CharacterForm):
 
     def choices_of(self, archetype: Archetype) -> dict[str, str]:
         """As a draft keeps what was typed."""
-
-        def keys(field: str) -> str:
-            return "\n".join(key for _, key in things.pointed(archetype, field))
-
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
         for key, level in archetype.levels.items():
             if key in self.skills:
                 numbers[field_name("level", self.skills[key])] = level
-        picked = {field: keys(field) for field in ("race", "paths", "spells")}
+        picked = {
+            "race": things.key_of(archetype.race),
+            "paths": "\n".join(path.key for path in archetype.paths),
+            "spells": "\n".join(spell.key for spell in archetype.spells),
+        }
         return picked | {name: str(number) for name, number in numbers.items()}
 
 

@@ -79,7 +79,7 @@ class TermsForm(Form):
     def adjusted(self, terms: TermsT) -> TermsT:
         data = self.cleaned_data
         numbers = {name: data[name] for name in (*ADJUSTMENTS, "substitution")}
-        return things.aimed(structs.replace(terms, **numbers), "stand_in", data["stand_in"])
+        return structs.replace(terms, **numbers, stand_in=data["stand_in"] and data["stand_in"].ref)
 
     def with_terms(self, ask: Ask) -> Ask:
         data = self.cleaned_data
@@ -87,8 +87,8 @@ class TermsForm(Form):
         if not data["opponent"]:
             return ask
         same: SkillKind | AttributeName = ask.attribute
-        if key := things.target(ask, "skill"):
-            same = SkillKind(key=key, name=ask.skill, attribute=ask.attribute)
+        if ask.skill:
+            same = SkillKind(key=ask.skill.key, name=ask.skill.name, attribute=ask.attribute)
         return ask.against(data["opponent"].key, data["opposing"] or same)
 
 
@@ -149,11 +149,11 @@ class AnswerForm(TermsForm):
         self, viewer: Viewer, table: TableState, character: Character, intent: Ask, **kwargs: Any
     ) -> None:
         proposed = {name: getattr(intent, name) or None for name in (*ADJUSTMENTS, "substitution")}
-        stand_in = things.target(intent, "stand_in")
+        stand_in = things.key_of(intent.stand_in)
         opposing: str = intent.opposing_attribute or ""
-        if key := things.target(intent, "opposing_skill"):
+        if key := things.key_of(intent.opposing_skill):
             # "The same" needs no entry in the list.
-            opposing = "" if key == things.target(intent, "skill") else SKILL + key
+            opposing = "" if key == things.key_of(intent.skill) else SKILL + key
         initial = {**proposed, "stand_in": stand_in, "difficulty": intent.difficulty or None}
         initial |= {"opponent": intent.opponent, "opposing": opposing}
         super().__init__(initial=initial, **kwargs)

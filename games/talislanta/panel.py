@@ -41,7 +41,7 @@ class TalislantaSheet(SheetPanel, kw_only=True):
             (
                 key,
                 w,
-                rolls.rating(self.sheet, rolls.known_skill(self.sheet, w), w.skill, w.attribute),
+                rolls.rating(self.sheet, w.skill, w.attribute),
             )
             for key, w in things.by_name(self.sheet.weapons)
         ]
@@ -54,5 +54,5 @@ class TalislantaSheet(SheetPanel, kw_only=True):
     def defence(self) -> Rating:
         best = combat.best_defence(self.sheet)
         if isinstance(best, str):
-            return rolls.rating(self.sheet, None, "", best)
-        return Rating(best.name, self.sheet.rating(best))
+            return rolls.rating(self.sheet, None, best)
+        return rolls.rating(self.sheet, best.ref, best.attribute)

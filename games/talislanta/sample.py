@@ -94,7 +94,7 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
         equipment={**shelves["gear"], **shelves["armour"], **shelves["weapon"]},
     )
     for spell in shelves["spell"].values():
-        if spell.skill in hero.skills:
+        if spell.skill.key in sheet.skills:
             sheet = creation.receive(sheet, spell)
     with stage.acting(player) as (action, _):
         lifecycle.finish(action, lifecycle.begin(action, hero.name, sheet, notes=hero.notes), sheet)

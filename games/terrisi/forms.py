@@ -59,8 +59,7 @@ class AskForm(Form):
         if what == FATE:
             return Ask(kind="fate")
         if what in self.skills:
-            ask = Ask(kind="skill", skill=self.skills[what], modifier=data["modifier"])
-            return things.aimed(ask, "skill", self.kinds[what])
+            return Ask(kind="skill", skill=self.kinds[what].ref, modifier=data["modifier"])
         return Ask(
             attribute=what, target=data["target"] or Ask().target, needed=data["needed"] or 1
         )

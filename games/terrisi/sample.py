@@ -13,6 +13,7 @@ from rules.terrisi.attributes import ATTRIBUTES, Attributes
 from rules.terrisi.checks import Ask
 from rules.terrisi.coins import GOLD, Coins
 from rules.terrisi.sheet import Identity, Purse, Sheet, Skill
+from rules.things import Ref
 from samples.stage import Stage
 
 NAME = "The Warlord's Tithe"
@@ -57,7 +58,9 @@ def play(stage: Stage) -> None:
         _create(stage, player, hero)
     warrior, archer, mage, soldier = stage.players
     stage.say(stage.rm, "The tithe cart left Dunmarrow full and reached the keep empty.")
-    stage.call(Ask(kind="skill", skill="Searching", modifier=10), "To find where the grain went")
+    stage.call(
+        Ask(kind="skill", skill=Ref(name="Searching"), modifier=10), "To find where the grain went"
+    )
     with stage.playing(mage) as (action, _, own):
         actions.cast(action, own, "kindle")
     stage.begin("Ambush at the ford", {"Bandit": 2, "Bandit archer": 1})

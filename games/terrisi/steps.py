@@ -22,6 +22,7 @@ from characters.forms import PickField
 from characters.references import Directory
 from common.forms import Form
 from common.record_forms import NamesField
+from rules.fields import NAME_LENGTH
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import creation, tables
@@ -30,8 +31,6 @@ from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, SkillKind, Spell, WeaponSkill
 from rules.terrisi.peoples import RACES, CharacterClass
 from rules.terrisi.sheet import Draft, Sheet, Skill
-
-NAME_LENGTH = 60
 
 
 class StepForm(Form):

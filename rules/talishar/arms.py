@@ -82,8 +82,8 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
         skill_name, level = power.school.title(), level or sheet.level_of(power)
     else:
         item = _weapon(sheet, action)
-        key = things.target(item, "skill") or sheet.best_skill("melee")
-        skill_name, level, item_modifier = item.skill or "Melee", item.level, item.modifier
+        key = things.key_of(item.skill) or sheet.best_skill("melee")
+        skill_name, level, item_modifier = str(item.skill or "Melee"), item.level, item.modifier
     skill = sheet.skills.get(key or "")
     attribute = skill.attribute if skill else "mental" if power else "physical"
     return Strike(

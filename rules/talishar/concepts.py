@@ -8,7 +8,6 @@ from rules.talishar import arms
 from rules.talishar.house import House
 from rules.talishar.items import Kit, Power, SkillKind, Weapon
 from rules.talishar.sheet import Sheet
-from rules.things import pointed, target
 from rules.words import listed
 
 
@@ -16,10 +15,10 @@ def skills_for(
     kit: Kit, skills: Mapping[str, SkillKind], things: Mapping[str, Weapon | Power]
 ) -> list[SkillKind]:
     """Those behind its powers, and then its weapons. The first is what it is for."""
-    held = [things[key] for _, key in pointed(kit, "items") if key in things]
+    held = [things[ref.key] for ref in kit.items if ref.key in things]
     schools = [thing.school for thing in held if isinstance(thing, Power)]
     keys = [key for school in schools for key, kind in skills.items() if kind.role == school]
-    keys += [target(thing, "skill") for thing in held if isinstance(thing, Weapon)]
+    keys += [thing.skill.key for thing in held if isinstance(thing, Weapon) and thing.skill]
     return [skills[key] for key in dict.fromkeys(keys) if key in skills]
 
 

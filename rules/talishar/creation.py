@@ -123,9 +123,9 @@ def receive(sheet: Sheet, item: Any) -> Sheet:
 
 def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Sheet:
     """What the catalogue does not define is plain gear."""
-    for name, key in things.pointed(kit, "items"):
-        item = catalogue.get(key)
-        sheet = receive(sheet, item if type(item) in SHELVES else Gear(key=key, name=name))
+    for ref in kit.items:
+        item = catalogue.get(ref.key)
+        sheet = receive(sheet, item if type(item) in SHELVES else Gear(key=ref.key, name=ref.name))
     coins = sheet.purse.coins + kit.coins
     if coins > MAX_COINS:
         raise Refusal(f"A purse holds {MAX_COINS:,} coins at most.")
@@ -164,17 +164,16 @@ def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
         damage=creature.damage,
         attack_type=creature.attack_type,
         damage_type=creature.damage_type,
+        lays=creature.lays,
     )
-    sheet = receive(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
+    sheet = receive(sheet, weapon)
     if creature.protection:
         hide = Armour(name="Armour", level=max(1, creature.defense), protection=creature.protection)
         sheet = receive(sheet, hide)
-    for name, key in things.pointed(creature, "powers"):
-        if key not in powers:
-            raise Refusal(
-                f"{creature.name} uses {name}, which is not among the catalogue's powers."
-            )
-        sheet = receive(sheet, powers[key])
+    for ref in creature.powers:
+        if ref.key not in powers:
+            raise Refusal(f"{creature.name} uses {ref}, which is not among the catalogue's powers.")
+        sheet = receive(sheet, powers[ref.key])
     return sheet
 
 

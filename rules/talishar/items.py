@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rules import belongings, effects, results, things
-from rules.fields import Names, Remark, Words, explained
+from rules.fields import Remark, Words, explained
 
 # The game has no cap. This one keeps a pool of dice drawable, and no campaign comes near it.
 MAX_LEVEL = 200
@@ -66,20 +66,19 @@ class TalisharEffect(effects.Effect, frozen=True, kw_only=True):
 
 class Weapon(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
-        Words,
+        things.Ref | None,
         explained("Skill", "Leave it empty for the best melee skill."),
         things.points_at("skill"),
-    ] = ""
+    ] = None
     level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
     damage: Annotated[Points, explained("Damage", "For each success.")] = 1
     modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit.")] = 0
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: results.Lays = ""
-    ammunition: belongings.Ammunition = ""
+    lays: results.Lays = None
+    ammunition: belongings.Ammunition = None
     price: belongings.Price = 0
     description: Remark = ""
-    links: things.Links = ()
 
 
 class Armour(things.Thing, frozen=True, kw_only=True):
@@ -97,9 +96,8 @@ class Gear(things.Thing, frozen=True, kw_only=True):
     price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
     heals: DamageType = "physical"
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
-    links: things.Links = ()
 
 
 class Power(things.Thing, frozen=True, kw_only=True):
@@ -120,9 +118,8 @@ class Power(things.Thing, frozen=True, kw_only=True):
     targets: Annotated[int, Meta(ge=1, le=20), explained("Most targets")] = 1
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "For each success, of its damage type.")] = 0
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
-    links: things.Links = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -147,26 +144,24 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     magic: Level = 0
     psionic: Level = 0
     powers: Annotated[
-        Names,
+        things.Refs,
         explained("Powers", "From the catalogue, with commas between."),
         things.points_at("power"),
     ] = ()
     description: Remark = ""
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: results.Lays = ""
+    lays: results.Lays = None
     loot: belongings.Loot = ()
     coins: Coins = 0
-    links: things.Links = ()
 
 
 class Kit(things.Thing, frozen=True, kw_only=True):
     items: Annotated[
-        Names,
+        things.Refs,
         explained("Items", "Weapons, armour, gear or powers, with commas between."),
         things.points_at("weapon", "armour", "power", "gear", loose=True),
     ] = ()
     coins: Coins = 0
     calling: Annotated[Words, explained("Calling", "Who starts with it, such as Archer.")] = ""
     description: Remark = ""
-    links: things.Links = ()

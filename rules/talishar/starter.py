@@ -1,9 +1,8 @@
 """A new campaign's catalogue. The rulebook lists nothing, so all of it is our own invention."""
 
-from importlib.resources import files
+from msgspec import structs
 
-from msgspec import structs, toml
-
+from rules import starters
 from rules.fields import Record
 from rules.talishar.items import (
     Armour,
@@ -30,6 +29,6 @@ class StarterSet(Record, frozen=True, forbid_unknown_fields=True):
     effects: tuple[TalisharEffect, ...] = ()
 
 
-_SET = toml.decode(files("rules.talishar").joinpath("starter.toml").read_bytes(), type=StarterSet)
+_SET = starters.load("rules.talishar", StarterSet)
 
 STARTER: tuple[Record, ...] = tuple(item for shelf in structs.astuple(_SET) for item in shelf)

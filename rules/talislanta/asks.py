@@ -4,9 +4,9 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, structs
 
-from rules import things
-from rules.fields import Record, Remark, Words, explained
+from rules.fields import Record, Remark, explained
 from rules.talislanta.items import AttributeName, SkillKind
+from rules.things import Ref
 from rules.words import minus
 
 MAX_TERM = 100
@@ -20,19 +20,15 @@ class Terms(Record, frozen=True, kw_only=True):
 
     bonus: Adjustment = 0
     penalty: Adjustment = 0
-    stand_in: Annotated[
-        Words,
-        explained("Related skill", "Stands in for one that is unknown. With none, level 0 does."),
-    ] = ""
+    stand_in: Ref | None = None  # A related skill, for someone who lacks the one asked for.
     substitution: Annotated[
         Adjustment, explained("Substitution penalty", "Only for someone who lacks the skill.")
     ] = 0
-    opposing_skill: Words = ""
+    opposing_skill: Ref | None = None
     opposing_attribute: Annotated[
         AttributeName | None,
         explained("Opposing attribute", "Doubled, unless it is the opposing skill's."),
     ] = None
-    links: things.Links = ()
 
 
 TermsT = TypeVar("TermsT", bound=Terms)
@@ -41,7 +37,7 @@ TermsT = TypeVar("TermsT", bound=Terms)
 class Ask(Terms, frozen=True, kw_only=True):
     """It describes its skill, so that anyone can answer it without the catalogue."""
 
-    skill: Words = ""  # With none, the attribute is rolled alone.
+    skill: Ref | None = None  # With none, the attribute is rolled alone.
     attribute: AttributeName = "INT"
     trained_only: bool = False
     intent: Annotated[Remark, explained("Intent", "What are you trying to do?")] = ""
@@ -56,7 +52,7 @@ class Ask(Terms, frozen=True, kw_only=True):
 
     @property
     def subject(self) -> str:
-        return self.skill or self.attribute
+        return str(self.skill or self.attribute)
 
     @property
     def title(self) -> str:
@@ -78,11 +74,12 @@ class Ask(Terms, frozen=True, kw_only=True):
 def ask_for(ability: SkillKind | AttributeName, **rest: Any) -> Ask:
     if isinstance(ability, str):
         return Ask(attribute=ability, **rest)
-    ask = Ask(attribute=ability.attribute, trained_only=ability.trained_only, **rest)
-    return things.aimed(ask, "skill", ability)
+    return Ask(
+        skill=ability.ref, attribute=ability.attribute, trained_only=ability.trained_only, **rest
+    )
 
 
 def opposed_with(terms: TermsT, ability: SkillKind | AttributeName) -> TermsT:
-    skill, attribute = (None, ability) if isinstance(ability, str) else (ability, ability.attribute)
-    terms = structs.replace(terms, opposing_attribute=attribute)
-    return things.aimed(terms, "opposing_skill", skill)
+    if isinstance(ability, str):
+        return structs.replace(terms, opposing_skill=None, opposing_attribute=ability)
+    return structs.replace(terms, opposing_skill=ability.ref, opposing_attribute=ability.attribute)

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import belongings, results, things
+from rules import belongings, results
 from rules.effects import SOMETHING, adjustment
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -22,7 +22,7 @@ UNARMED = "unarmed"
 OTHER = "other"
 WEAPON = "weapon:"
 
-BARE_HANDS = Weapon(name="Bare hands", skill="Brawling", damage=2)
+BARE_HANDS = Weapon(name="Bare hands", damage=2)
 NO_TERMS = Terms()
 
 
@@ -53,11 +53,11 @@ def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) ->
     """Pass it to `rolls.attempt` for the odds of an attack."""
     ask = Ask(
         **{name: getattr(terms, name) for name in Terms.__struct_fields__},
+        skill=weapon.skill,
         attribute=weapon.attribute,
         trained_only=weapon.trained_only,
         attack=True,
     )
-    ask = things.pointing(ask, "skill", list(things.pointed(weapon, "skill")))
     if terms.opposing_skill or terms.opposing_attribute:
         return structs.replace(ask, opponent=target.key)
     if not target.sheet.standing:

@@ -46,13 +46,13 @@ def character(
     if race:
         sheet = receive(sheet, race)
         # A name that the catalogue lacks has no attribute to roll, but is still preferred.
-        for _, key in things.pointed(race, "skills"):
-            if key in skills:
-                sheet = receive(sheet, skills[key])
+        for ref in race.skills:
+            if ref.key in skills:
+                sheet = receive(sheet, skills[ref.key])
     for path in paths:
         sheet = receive(sheet, path)
-        for name, key in things.pointed(path, "gear"):
-            sheet = receive(sheet, equipment.get(key) or Gear(key=key, name=name))
+        for ref in path.gear:
+            sheet = receive(sheet, equipment.get(ref.key) or Gear(key=ref.key, name=ref.name))
     for kind, level in levels.items():
         if not 0 <= level <= MAX_LEVEL:
             raise Refusal(f"{kind.name} needs a level from 0 to {MAX_LEVEL}.")
@@ -66,7 +66,7 @@ def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -
         case SkillKind():
             return sheet if record.key in sheet.skills else sheet.knowing(record, 0)
         case Race():
-            heritage = Heritage(race=record.name, skills=record.skills, links=record.links)
+            heritage = Heritage(race=record.name, skills=record.skills)
             return structs.replace(sheet, heritage=heritage)
         case Path():
             return structs.replace(sheet, paths=things.with_one(sheet.paths, record))
@@ -87,18 +87,21 @@ def spawn(
         attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
         hit_points=HitPoints(current=creature.hit_points, full=creature.hit_points),
     )
-    for name, key in things.pointed(creature, "skills"):
-        if key not in skills:
-            raise Refusal(f"{creature.name} has {name}, which is not among the catalogue's skills.")
-        sheet = sheet.knowing(skills[key], creature.skill_level)
+    for ref in creature.skills:
+        if ref.key not in skills:
+            raise Refusal(f"{creature.name} has {ref}, which is not among the catalogue's skills.")
+        sheet = sheet.knowing(skills[ref.key], creature.skill_level)
     sheet = sheet.knowing(ATTACK, creature.attack).knowing(DEFENCE, creature.defence)
     weapon = Weapon(
-        name=creature.weapon or "Natural weapons", skill=ATTACK.name, damage=creature.damage
+        name=creature.weapon or "Natural weapons",
+        skill=ATTACK.ref,
+        damage=creature.damage,
+        lays=creature.lays,
     )
-    sheet = receive(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
-    for _, key in things.pointed(creature, "spells"):
-        if key in spells:
-            sheet = receive(sheet, spells[key])
+    sheet = receive(sheet, weapon)
+    for ref in creature.spells:
+        if ref.key in spells:
+            sheet = receive(sheet, spells[ref.key])
     if creature.protection:
         sheet = receive(sheet, Armour(name="Armour", protection=creature.protection))
     return sheet

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from rules import belongings, effects, results, things
-from rules.fields import Name, Names, Record, Remark, Words, explained
+from rules.fields import Record, Remark, Words, explained
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
 MAX_LEVEL = 200
@@ -66,43 +66,40 @@ class SkillKind(things.Thing, frozen=True, kw_only=True):
 
 class Race(things.Thing, frozen=True, kw_only=True):
     skills: Annotated[
-        Names,
+        things.Refs,
         explained("Skills", "Known from the start, with commas between."),
         things.points_at("skill", loose=True),
     ] = ()
     description: Remark = ""
-    links: things.Links = ()
 
 
 class Path(things.Thing, frozen=True, kw_only=True):
     """A way of life. Its skills are preferred, whether or not they were taken."""
 
     skills: Annotated[
-        Names,
+        things.Refs,
         explained("Preferred skills", "With commas between."),
         things.points_at("skill", loose=True),
     ] = ()
     gear: Annotated[
-        Names,
+        things.Refs,
         explained("Starting gear", "Weapons, armour or gear, with commas between."),
         things.points_at("weapon", "armour", "gear", loose=True),
     ] = ()
     description: Remark = ""
-    links: things.Links = ()
 
 
 class Weapon(things.Thing, frozen=True, kw_only=True):
-    skill: Annotated[Name, things.points_at("skill")] = "Brawling"
+    skill: Annotated[things.Ref, things.points_at("skill")] = things.Ref(name="Brawling")
     damage: Annotated[Points, explained("Damage", "A partial success deals half.")] = 4
     attribute: Annotated[
         AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
     ] = "CR"
     trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
-    lays: results.Lays = ""
-    ammunition: belongings.Ammunition = ""
+    lays: results.Lays = None
+    ammunition: belongings.Ammunition = None
     price: belongings.Price = 0
     description: Remark = ""
-    links: things.Links = ()
 
 
 class Armour(things.Thing, frozen=True, kw_only=True):
@@ -116,9 +113,8 @@ class Gear(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
-    links: things.Links = ()
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
@@ -127,15 +123,14 @@ class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
 
 class Spell(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
-        Name, explained("Skill", "Nobody can cast it without."), things.points_at("skill")
+        things.Ref, explained("Skill", "Nobody can cast it without."), things.points_at("skill")
     ]
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
     damage: Annotated[Points, explained("Damage", "Armour stops none of it.")] = 0
     healing: Points = 0
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
     description: Remark = ""
-    links: things.Links = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -168,29 +163,28 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     CR: Score = 0
     MR: Score = 0
     skills: Annotated[
-        Names,
+        things.Refs,
         explained("Other skills", "From the catalogue, with commas between."),
         things.points_at("skill"),
     ] = ()
     skill_level: Annotated[Level, explained("Level in those skills")] = 1
     description: Remark = ""
-    lays: results.Lays = ""
+    lays: results.Lays = None
     spells: Annotated[
-        Names,
+        things.Refs,
         explained("Spells", "From the catalogue, with commas between."),
         things.points_at("spell"),
     ] = ()
     loot: belongings.Loot = ()
     coins: Annotated[int, Meta(ge=0, le=belongings.MAX_COINS)] = 0
-    links: things.Links = ()
 
 
 class Archetype(things.Thing, frozen=True, kw_only=True):
     """Choices from which a new character can start. All of them can then be changed."""
 
-    race: Annotated[Words, things.points_at("race")] = ""
+    race: Annotated[things.Ref | None, things.points_at("race")] = None
     paths: Annotated[
-        Names, explained("Paths", "With commas between."), things.points_at("path")
+        things.Refs, explained("Paths", "With commas between."), things.points_at("path")
     ] = ()
     hit_points: FullPoints = 20
     STR: Score = 0
@@ -203,14 +197,12 @@ class Archetype(things.Thing, frozen=True, kw_only=True):
     CHA: Score = 0
     CR: Score = 0
     MR: Score = 0
-    strong: Annotated[Names, explained("Skills at level 4"), things.points_at("skill")] = ()
-    fair: Annotated[Names, explained("Skills at level 2"), things.points_at("skill")] = ()
-    spells: Annotated[Names, things.points_at("spell")] = ()
+    strong: Annotated[things.Refs, explained("Skills at level 4"), things.points_at("skill")] = ()
+    fair: Annotated[things.Refs, explained("Skills at level 2"), things.points_at("skill")] = ()
+    spells: Annotated[things.Refs, things.points_at("spell")] = ()
     description: Remark = ""
-    links: things.Links = ()
 
     @property
     def levels(self) -> dict[str, int]:
         """By the skill's key."""
-        fields = (("fair", 2), ("strong", 4))
-        return {key: level for field, level in fields for _, key in things.pointed(self, field)}
+        return {ref.key: 2 for ref in self.fair} | {ref.key: 4 for ref in self.strong}

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from rules import things
 from rules.effects import NO_ADJUSTMENT, Adjustment, adjustment, insist_free
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -14,8 +13,9 @@ from rules.talislanta.action_table import SIDES, Result
 from rules.talislanta.asks import Ask
 from rules.talislanta.basis import Check
 from rules.talislanta.house import House
-from rules.talislanta.items import AttributeName, Weapon
+from rules.talislanta.items import AttributeName
 from rules.talislanta.sheet import Sheet, Skill
+from rules.things import Ref
 from rules.words import minus, signed, term
 
 
@@ -57,34 +57,34 @@ class Attempt(NamedTuple):
         return f"{', '.join(steps)}: modifier {signed(self.modifier)}"
 
 
-def rating(sheet: Sheet, known: Skill | None, name: str, attribute: AttributeName) -> Rating:
+def rating(sheet: Sheet, skill: Ref | None, attribute: AttributeName) -> Rating:
     """Of a skill, known or not. Only an attribute that is rolled alone counts twice."""
-    if known:
+    if known := known_skill(sheet, skill):
         return Rating(known.name, sheet.rating(known))
-    if name:
-        return Rating(f"{name} untrained", sheet.attributes.of(attribute))
+    if skill:
+        return Rating(f"{skill} untrained", sheet.attributes.of(attribute))
     return Rating(f"{attribute} doubled", 2 * sheet.attributes.of(attribute))
 
 
-def known_skill(sheet: Sheet, record: Ask | Weapon, field: str = "skill") -> Skill | None:
-    return sheet.skills.get(things.target(record, field))
+def known_skill(sheet: Sheet, skill: Ref | None) -> Skill | None:
+    return sheet.skills.get(skill.key) if skill else None
 
 
 def lacks(sheet: Sheet, ask: Ask) -> bool:
-    return bool(ask.skill) and known_skill(sheet, ask) is None
+    return bool(ask.skill) and known_skill(sheet, ask.skill) is None
 
 
 def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None) -> Attempt:
     """What would be rolled, for showing the odds. A difficulty not yet set counts as 0."""
     sheet = actor.sheet
-    own = rating(sheet, known_skill(sheet, ask), ask.skill, ask.attribute)
+    own = rating(sheet, ask.skill, ask.attribute)
     if lacks(sheet, ask) and ask.stand_in:
-        related = known_skill(sheet, ask, "stand_in")
+        related = known_skill(sheet, ask.stand_in)
         if related is None:
             raise Refusal(f"{actor.name} does not know {ask.stand_in}, so it cannot stand in.")
         own = Rating(f"{related.name} for {ask.skill}", sheet.rating(related))
     opposition = _opposition(actor, ask, opponent) if ask.opponent else None
-    rolled = things.target(ask, "skill") or ask.attribute.lower()
+    rolled = ask.skill.key if ask.skill else ask.attribute.lower()
     effects = adjustment(sheet, "attack") if ask.attack else adjustment(sheet, "checks", rolled)
     if opposition and opponent and ask.attack:
         defence = adjustment(opponent.sheet, "defence")
@@ -168,7 +168,7 @@ def resolve(
         # An opposed roll's difficulty is a number from someone else's sheet.
         numbers=numbers if tried.opposition else numbers | {"difficulty": tried.difficulty},
         typed=context.own_dice.typed,
-        track=f"skill:{key}" if (key := things.target(ask, "skill")) else ask.attribute,
+        track=f"skill:{ask.skill.key}" if ask.skill else ask.attribute,
     )
     if tried.opposition and opponent and opponent.hidden:
         # The sum and the odds would each give away the rating of someone unseen.
@@ -189,14 +189,14 @@ def _opposition(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None) ->
         raise Refusal("The opponent is no longer here. Set a difficulty instead.")
     if opponent.key == actor.key:
         raise Refusal("An opposed roll takes two characters.")
-    if known := known_skill(opponent.sheet, ask, "opposing_skill"):
+    if known := known_skill(opponent.sheet, ask.opposing_skill):
         return Rating(known.name, opponent.sheet.rating(known))
     if ask.opposing_attribute is None:
         raise Refusal(f"Choose an attribute, or one of {opponent.name}'s skills, to oppose it.")
-    return rating(opponent.sheet, None, ask.opposing_skill, ask.opposing_attribute)
+    return rating(opponent.sheet, ask.opposing_skill, ask.opposing_attribute)
 
 
 def _as_known(sheet: Sheet, ask: Ask) -> Ask:
     """With the skill under the name that this sheet gives it."""
-    known = known_skill(sheet, ask)
-    return things.aimed(ask, "skill", known) if known else ask
+    known = known_skill(sheet, ask.skill)
+    return structs.replace(ask, skill=known.ref) if known else ask

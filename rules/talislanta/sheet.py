@@ -6,7 +6,7 @@ from msgspec import Meta, structs
 
 from rules import things
 from rules.effects import Borne, adjustment
-from rules.fields import Moment, Names, Record, Words, explained
+from rules.fields import Moment, Record, Words, explained
 from rules.talislanta.items import (
     CATEGORIES,
     Armour,
@@ -45,11 +45,10 @@ class Experience(Record, frozen=True, kw_only=True):
 class Heritage(Record, frozen=True, kw_only=True):
     race: Words = ""
     skills: Annotated[
-        Names,
+        things.Refs,
         explained("The race's skills", "These are preferred."),
         things.points_at("skill", loose=True),
     ] = ()
-    links: things.Links = ()
 
 
 class Purse(Record, frozen=True, kw_only=True):
@@ -98,9 +97,8 @@ class Sheet(Record, frozen=True, kw_only=True):
         return skill.level + self.attributes.of(skill.attribute)
 
     def prefers(self, key: str) -> bool:
-        sources = (self.heritage, *self.paths.values())
-        listed = (each for source in sources for _, each in things.pointed(source, "skills"))
-        return key in self.learned or key in listed
+        lists = (self.heritage.skills, *(path.skills for path in self.paths.values()))
+        return key in self.learned or any(ref.key == key for refs in lists for ref in refs)
 
     def skills_by_category(self) -> dict[Category, list[Skill]]:
         """In the rulebook's order, without the categories in which nothing is known."""

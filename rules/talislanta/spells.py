@@ -16,8 +16,7 @@ from rules.talislanta.sheet import Sheet
 
 
 def ask_to_cast(spell: Spell) -> Ask:
-    ask = Ask(attribute="MR", trained_only=True, difficulty=spell.difficulty)
-    return things.pointing(ask, "skill", [*things.pointed(spell, "skill")])
+    return Ask(skill=spell.skill, attribute="MR", trained_only=True, difficulty=spell.difficulty)
 
 
 def castable(sheet: Sheet) -> dict[str, Spell]:

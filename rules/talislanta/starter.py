@@ -1,10 +1,10 @@
 """A new campaign's catalogue: our own invention, with nothing from the published setting."""
 
-from importlib.resources import files
 from itertools import chain
 
-from msgspec import structs, toml
+from msgspec import structs
 
+from rules import starters
 from rules.fields import Record
 from rules.talislanta.items import (
     Archetype,
@@ -33,6 +33,5 @@ class Shelves(Record, frozen=True, forbid_unknown_fields=True):
     archetypes: tuple[Archetype, ...] = ()
 
 
-SOURCE = files("rules.talislanta") / "starter.toml"
-SHELVES = toml.decode(SOURCE.read_bytes(), type=Shelves)
+SHELVES = starters.load("rules.talislanta", Shelves)
 STARTER: tuple[Record, ...] = tuple(chain.from_iterable(structs.astuple(SHELVES)))

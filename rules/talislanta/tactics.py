@@ -52,7 +52,7 @@ def take_turn(
 
 
 def is_usable(sheet: Sheet, weapon: Weapon) -> bool:
-    untrained = weapon.trained_only and not rolls.known_skill(sheet, weapon)
+    untrained = weapon.trained_only and not rolls.known_skill(sheet, weapon.skill)
     return not untrained and belongings.shots(sheet, weapon) != 0
 
 

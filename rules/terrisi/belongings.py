@@ -73,13 +73,14 @@ def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:
         damage=creature.damage,
         # What it fights with hand to hand may as well be teeth.
         hands=0 if creature.style == "hand" else 1 if creature.style == "thrown" else 2,
+        lays=creature.lays,
     )
-    sheet = shelve(sheet, things.pointing(weapon, "lays", [*things.pointed(creature, "lays")]))
+    sheet = shelve(sheet, weapon)
     if creature.armour:
         everywhere: dict[str, Any] = dict.fromkeys(LOCATIONS, True)
         sheet = shelve(sheet, Armour(name="Armour", protection=creature.armour, **everywhere))
-    for name, key in things.pointed(creature, "spells"):
-        if key not in spells:
-            raise Refusal(f"{creature.name} casts {name}, which the catalogue's spells lack.")
-        sheet = shelve(sheet, spells[key])
+    for ref in creature.spells:
+        if ref.key not in spells:
+            raise Refusal(f"{creature.name} casts {ref}, which the catalogue's spells lack.")
+        sheet = shelve(sheet, spells[ref.key])
     return sheet

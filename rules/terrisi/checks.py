@@ -6,7 +6,7 @@ from msgspec import Meta, structs
 
 from rules import things
 from rules.effects import adjustment
-from rules.fields import Record, Words, explained
+from rules.fields import Record, explained
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.terrisi import fate, tables
 from rules.terrisi.attributes import TITLES, AttributeName
@@ -30,22 +30,21 @@ class Ask(Record, frozen=True, kw_only=True):
     attribute: Annotated[AttributeName, explained("Attribute", "", TITLES)] = "strength"
     target: Annotated[Target, explained("Target", "A die that shows this or more is a hit.")] = 4
     needed: Annotated[int, Meta(ge=1, le=tables.MOST), explained("Hits needed")] = 1
-    skill: Words = ""
+    skill: things.Ref | None = None
     modifier: Annotated[
         int,
         Meta(ge=-MAX_SKILL, le=MAX_SKILL),
         explained("Modifier", "Percentage points, added to the skill."),
     ] = 0
-    links: things.Links = ()
 
     def __post_init__(self) -> None:
-        if self.kind == "skill" and not self.skill.strip():
+        if self.kind == "skill" and not self.skill:
             raise ValueError("Name the skill to roll.")
 
     @property
     def subject(self) -> str:
         subjects = {"attribute": TITLES[self.attribute], "skill": self.skill, "fate": "Fate"}
-        return subjects[self.kind]
+        return str(subjects[self.kind])
 
     @property
     def title(self) -> str:
@@ -63,7 +62,7 @@ def challenge(sheet: Sheet, ask: Ask) -> Pool | Percentile:
     if ask.kind == "attribute":
         return pool_of(sheet, ask.attribute, ask.target, ask.needed)
     if ask.kind == "skill":
-        known = sheet.skills.get(key := things.target(ask, "skill"))
+        known = sheet.skills.get(key := things.key_of(ask.skill))
         effects = adjustment(sheet, "percent", key)
         threshold = (known.percent if known else 0) + ask.modifier + effects.total
         return Percentile(threshold=threshold, effects=effects.words)
@@ -78,11 +77,11 @@ def check(
     insist_able(context, actor)
     subject, untrained = ask.subject, ""
     if ask.kind == "skill":
-        known = actor.sheet.skills.get(things.target(ask, "skill"))
+        known = actor.sheet.skills.get(things.key_of(ask.skill))
         subject, untrained = (known.name, "") if known else (subject, ", untrained")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject}{untrained}")
     roll = challenge(actor.sheet, ask).roll(context.own_dice, subject)
-    key = things.target(ask, "skill")
+    key = things.key_of(ask.skill)
     outcome.show(actor, structs.replace(roll, track=f"skill:{key}" if key else ask.attribute))
     outcome.basis = Check(actor.key)
     if roll.passed:

@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from rules import things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.terrisi import creation, money
 from rules.terrisi.attributes import ATTRIBUTES, AttributeName, Attributes
@@ -141,8 +140,7 @@ def outfit(outcome: Outcome[Sheet], actor: Actor[Sheet], wares: Iterable[Ware]) 
 
 
 def _fits(sheet: Sheet, ware: Ware) -> bool:
-    skill = things.target(ware, "skill") if isinstance(ware, Weapon) else ""
-    return not skill or skill in sheet.weapon_skills
+    return not isinstance(ware, Weapon) or sheet.knows_how(ware)
 
 
 def _led_by(keys: tuple[str, ...], things: Mapping[str, T]) -> list[T]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from rules import belongings, effects, results, things
-from rules.fields import Names, Remark, Words, explained
+from rules.fields import Remark, Words, explained
 from rules.terrisi.attributes import BowSkill, HandSkill, Score, WillPower
 from rules.terrisi.coins import MAX_COPPER, WORTH, Amount, Coin
 from rules.words import count, listed, signed
@@ -51,18 +51,17 @@ class Ware(things.Thing, frozen=True, kw_only=True):
 
 class Weapon(Ware, frozen=True, kw_only=True):
     skill: Annotated[
-        Words,
+        things.Ref | None,
         explained("Weapon skill", "Leave it empty if it needs none."),
         things.points_at("weapon-skill"),
-    ] = ""
+    ] = None
     style: Used = "hand"
     damage: Damage = 2
     hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
     curse: Curse = None
-    lays: results.Lays = ""
-    ammunition: belongings.Ammunition = ""
+    lays: results.Lays = None
+    ammunition: belongings.Ammunition = None
     description: Remark = ""
-    links: things.Links = ()
 
 
 class Armour(Ware, frozen=True, kw_only=True):
@@ -91,9 +90,8 @@ class Gear(Ware, frozen=True, kw_only=True):
     curse: Curse = None
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "In one location, when one is used.")] = 0
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
-    links: things.Links = ()
 
 
 class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
@@ -123,12 +121,11 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     damage: Annotated[Points, explained("Damage", "In one location. Armour stops none.")] = 0
     healing: Annotated[Points, explained("Healing", "In one location.")] = 0
-    lays: results.Lays = ""
+    lays: results.Lays = None
     lifts: results.Lifts = ()
     resisted: Annotated[
         bool, explained("Its target resists", "With Will Power, as against any damage.")
     ] = False
-    links: things.Links = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -157,12 +154,11 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     damage: Damage = 2
     armour: Annotated[Points, explained("Armour", "Its protection in every location.")] = 0
     spells: Annotated[
-        Names,
+        things.Refs,
         explained("Spells", "From the catalogue, with commas between."),
         things.points_at("spell"),
     ] = ()
     description: Remark = ""
-    lays: results.Lays = ""
+    lays: results.Lays = None
     loot: belongings.Loot = ()
     coins: Annotated[int, Meta(ge=0, le=MAX_COPPER), explained("Coins", "In copper.")] = 0
-    links: things.Links = ()

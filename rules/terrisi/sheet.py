@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
-from rules import things
 from rules.effects import Borne, adjustment
 from rules.fields import Record, Words, explained
 from rules.terrisi import tables
@@ -197,7 +196,7 @@ class Sheet(Record, frozen=True, kw_only=True):
         return worn + adjustment(self, "protection").total
 
     def knows_how(self, weapon: Weapon) -> bool:
-        return not weapon.skill or things.target(weapon, "skill") in self.weapon_skills
+        return not weapon.skill or weapon.skill.key in self.weapon_skills
 
     def with_wounds_left(self, location: Location, left: int) -> "Sheet":
         """Within 0 and full: nothing overflows to another location."""

@@ -1,10 +1,10 @@
 """A new campaign's catalogue. The chapter that we have lists nothing, so we invented it all."""
 
-from importlib.resources import files
 from itertools import chain
 
-from msgspec import structs, toml
+from msgspec import structs
 
+from rules import starters
 from rules.fields import Record
 from rules.terrisi.items import (
     Armour,
@@ -29,6 +29,5 @@ class Shelves(Record, frozen=True, forbid_unknown_fields=True):
     effects: tuple[TerrisiEffect, ...] = ()
 
 
-SOURCE = files("rules.terrisi") / "starter.toml"
-SHELVES = toml.decode(SOURCE.read_bytes(), type=Shelves)
+SHELVES = starters.load("rules.terrisi", Shelves)
 STARTER: tuple[Record, ...] = tuple(chain.from_iterable(structs.astuple(SHELVES)))

@@ -12,6 +12,17 @@ def multiply(campaign, times):
         names = (f"{item.name} {n}" for n in count(2))
         name = next(name for name in names if (item.kind, name) not in taken)
         taken.add((item.kind, name))
-        data = item.data | {"name": name, "key": ""}
+        data = item.data | {"name": name, "key": name.lower()}
         copies.append(Item(campaign=campaign, kind=item.kind, name=name, data=data))
     Item.objects.bulk_create(copies)
+
+
+def as_typed(data):
+    """A stored record, as its form sends it."""
+
+    def text(value):
+        if isinstance(value, list):
+            return ", ".join(map(text, value))
+        return value["name"] if isinstance(value, dict) else value
+
+    return {k: text(v) for k, v in data.items() if v is not None}

@@ -9,6 +9,7 @@ from rules.clock import DAY, WEEK
 from rules.talishar import arms
 from tests.archive.files import upload
 from tests.cast import Cast
+from tests.characters.shelves import as_typed
 from tests.play.games import CASTS
 
 
@@ -26,11 +27,6 @@ def change_row(cast, who, field, called, **changes):
     row = next(row for row in rows if row["name"] == called)
     query = f"item={called.lower()}"
     cast.rm.does("sheet-edit", who, field, query=query, **as_typed(row | changes))
-
-
-def as_typed(data):
-    kept = {k: v for k, v in data.items() if k != "links" and v is not None and v is not False}
-    return {k: ", ".join(v) if isinstance(v, list) else v for k, v in kept.items()}
 
 
 def sword(cast):
@@ -54,7 +50,7 @@ def test_a_weapon_a_course_and_held_xp_follow_a_renamed_skill(cast, faces, how):
 
     RENAMES[how](cast)
     assert (sword(cast).skill, sword(cast).dice) == ("Blades", before.dice)
-    assert cast.sheet(cast.fighter).weapons["short sword"].skill == "Blades"
+    assert cast.sheet(cast.fighter).weapons["short sword"].skill.name == "Blades"
     assert "Training Blades to 4" in cast.ana.read("sheet", cast.fighter)
     cast.rm.does("reveal", secret)
     assert cast.sheet(cast.fighter).skills["swords"].xp == 10
@@ -88,9 +84,9 @@ def test_mending_a_typo_makes_a_skill_the_listed_one(cast):
 
 def test_creatures_and_kits_follow_a_rename(cast):
     [power, *_] = item(cast, "creature", "Goblin shaman").data["powers"]
-    change_item(cast, "power", power, name="Hex")
+    change_item(cast, "power", power["name"], name="Hex")
     change_item(cast, "weapon", "Short sword", name="Gladius")
-    assert "Hex" in item(cast, "creature", "Goblin shaman").data["powers"]
+    assert power | {"name": "Hex"} in item(cast, "creature", "Goblin shaman").data["powers"]
     cast.rm.does("fight-new", creature="goblin shaman")
     assert "Hex" in [each.name for each in cast.named("Goblin shaman").sheet.powers.values()]
     cast.rm.does("give", item=item(cast, "kit", "Sword kit").key, to=cast.mage.key)
@@ -149,5 +145,6 @@ def test_a_character_keeps_its_skills_and_the_time_left_in_another_campaign(cast
     assert arms.strike(sheet, "weapon:short sword").track == "skill:blades"
 
     undated = {k: v for k, v in json.loads(file).items() if k != "clock"} | {"version": 1}
+    undated["sheet"] |= {"weapons": {}, "gear": {}}  # Version 1 wrote these otherwise.
     other.ana.does("character-import", file=upload(json.dumps(undated).encode()))
     assert other.named("Brann").sheet.course.ends == other.campaign.clock + 4 * WEEK

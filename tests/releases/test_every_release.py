@@ -4,9 +4,13 @@ import json
 
 import pytest
 
+from campaigns.log import undo
 from campaigns.log.cards import cards
+from campaigns.log.changes import as_json
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
+from characters.catalogue import record_of
+from play.calls import ask_of
 from rules.clock import WEEK
 from tests.archive.files import upload
 from tests.cast import Person
@@ -85,3 +89,34 @@ def test_a_character_file_opens(resumed, release, game):
         cast.fighter.sheet.skills,
         cast.fighter.sheet.weapons,
     )
+
+
+def assert_every_key_is_stored(campaign):
+    """Where a record lacked its key, opening it would add one."""
+
+    def keys(data):
+        if isinstance(data, dict):
+            yield from [data["key"]] if "key" in data else ()
+            data = list(data.values())
+        for each in data if isinstance(data, list) else ():
+            yield from keys(each)
+
+    opened = [
+        *((item.data, record_of(campaign.game, item)) for item in campaign.items.all()),
+        *((each.data, each.sheet) for each in campaign.characters.all()),
+        *((call.ask, ask_of(call)) for call in campaign.calls.all()),
+    ]
+    for stored, record in opened:
+        assert sorted(keys(stored)) == sorted(keys(as_json(record)))
+
+
+@every_game
+def test_all_that_could_be_undone_still_can(resumed, game):
+    cast = resumed(game)
+    assert_every_key_is_stored(cast.campaign)
+    undone = 0
+    while entry := undo.latest(cast.campaign):
+        cast.rm.does("undo", entry)
+        undone += 1
+    assert undone > 10
+    assert_every_key_is_stored(cast.campaign)

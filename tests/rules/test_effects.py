@@ -22,6 +22,7 @@ from rules.terrisi import arms as terrisi_arms
 from rules.terrisi import checks as terrisi_checks
 from rules.terrisi.items import TerrisiEffect
 from rules.terrisi.system import SYSTEM as TERRISI
+from rules.things import Ref
 from tests.rules.talishar.cast import (
     LEATHER,
     SWORD,
@@ -34,6 +35,7 @@ from tests.rules.talishar.cast import (
 )
 from tests.rules.talislanta import cast as talislanta
 from tests.rules.terrisi import cast as terrisi
+from tests.rules.things import refs
 
 POISONED = TalisharEffect(name="Poisoned", damage=2)
 STUNNED = TalisharEffect(name="Stunned", length=1, stops=True)
@@ -195,7 +197,7 @@ def test_the_same_effect_keeps_the_later_end_and_different_ones_add(lengths):
 
 
 def test_a_modifier_is_on_each_die_of_the_rolls_that_it_names():
-    sure = TalisharEffect(name="Sure-footed", checks=3, rolls=("Climbing",))
+    sure = TalisharEffect(name="Sure-footed", checks=3, rolls=refs("Climbing"))
     sheet = bearing(person(climbing=1, swords=1), sure).sheet
     chances = [
         checks.challenge(seeded().house, sheet, trait(sheet, track), 1).chance
@@ -224,7 +226,7 @@ def test_a_hidden_effect_hurts_and_ends_unnamed():
 
 @pytest.mark.parametrize(("defence", "laid"), [(1, ["poisoned"]), (4, [])])
 def test_a_weapons_effect_lands_only_if_damage_gets_through(defence, laid):
-    fang = Weapon(name="Fang", skill="Daggers", damage=2, lays="Poisoned")
+    fang = Weapon(name="Fang", skill=Ref(name="Daggers"), damage=2, lays=Ref(name="Poisoned"))
     ann, bob = person("Ann", fang, daggers=1), person("Bob", LEATHER)
     with rolling(4, defence) as context:
         context.effects = {"poisoned": POISONED}
@@ -264,7 +266,7 @@ def test_in_terrisi_a_modifier_is_dice_points_or_the_number_that_enemies_need():
     weak = TerrisiEffect(name="Weak", checks=-20, percent=15, defence=9)
     sheet, house = bearing(terrisi.person(), weak).sheet, terrisi.at().house
     assert terrisi_checks.challenge(sheet, terrisi_checks.Ask()).dice == 1
-    climbing = terrisi_checks.Ask(kind="skill", skill="Climbing")
+    climbing = terrisi_checks.Ask(kind="skill", skill=Ref(name="Climbing"))
     assert terrisi_checks.challenge(sheet, climbing).chance == 0.15
     assert terrisi_arms.strike(house, terrisi.person().sheet, "unarmed").against(sheet).target == 6
 

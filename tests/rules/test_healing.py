@@ -12,8 +12,9 @@ from tests.rules.talishar.cast import CATALOGUE, changed, level, lines, person, 
 from tests.rules.talislanta import cast as talislanta
 from tests.rules.terrisi import cast as terrisi
 from tests.rules.test_effects import POISONED, bearing
+from tests.rules.things import refs
 
-MEND = Power(name="Mend", effect="heal", healing=3, base_level=2, growth=99, lifts=("Poisoned",))
+MEND = Power(name="Mend", effect="heal", healing=3, base_level=2, growth=99, lifts=refs("Poisoned"))
 
 
 def mend(patient, *faces, mental=12):

@@ -29,7 +29,7 @@ def imported(cast, content):
     records = (
         catalogue.record_of("talishar", i) for i in cast.campaign.items.filter(starter=False)
     )
-    return {w.name: (w.skill, w.damage, w.modifier, w.attack_type) for w in records}
+    return {w.name: (str(w.skill or ""), w.damage, w.modifier, w.attack_type) for w in records}
 
 
 def workbook(**sheets):
@@ -92,7 +92,7 @@ def test_every_list_comes_back_as_it_went_out(db, game):
 
 
 def test_a_preview_writes_nothing_and_a_change_keeps_the_other_columns(cast):
-    sword = cast.campaign.items.filter(kind="weapon").exclude(data__skill="").first()
+    sword = cast.campaign.items.filter(kind="weapon").filter(data__skill__has_key="key").first()
 
     shown = preview(cast, f"Name,Damage,Weight,Secret\n{sword.name},77,3,x")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from transfer.upgrades import entries_v2, revisions_v2
+from transfer.upgrades import entries_v2, revisions_v2, things_v2
 
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
@@ -22,6 +22,7 @@ EVERY_CALL_OBJECTION = [
     "too-grave",
     "untrained",
 ]
+MODELS = {"characters": "characters.character", "stores": "play.store", "calls": "play.call"}
 
 
 def manifest(manifest: Row) -> Row:
@@ -29,14 +30,20 @@ def manifest(manifest: Row) -> Row:
 
 
 def character(character: Row, clock: int) -> Row:
-    return character
+    return character | {"sheet": things_v2.holder(character["sheet"])}
 
 
 def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name in NEW_TABLES:
         return ()
+    if name == "items":
+        return map(things_v2.item, old(name))
+    if name == "characters":
+        return map(things_v2.Characters(old("items")).upgraded, old(name))
+    if name == "stores":
+        return map(things_v2.store, old(name))
     if name == "calls":
-        return map(_call, old(name))
+        return (things_v2.call(game, _call(row)) for row in old(name))
     if name == "entries":
         return _entries(old, game)
     if name == "revisions":
@@ -47,7 +54,12 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
 def _entries(old: Tables, game: str) -> Iterator[Row]:
     items = ((row["kind"], row["data"]) for row in old("items"))
     skills = entries_v2.skill_keys(items, (row["data"] for row in old("characters")))
-    return (row | entries_v2.upgraded(row, game, skills) for row in old("entries"))
+    log = things_v2.Log(
+        game,
+        ((row["key"], row["changes"]) for row in old("entries")),
+        ((model, row) for name, model in MODELS.items() for row in old(name)),
+    )
+    return (log.entry(row | entries_v2.upgraded(row, game, skills)) for row in old("entries"))
 
 
 def _revisions(old: Tables) -> Iterator[Row]:

@@ -78,7 +78,7 @@ def _offered(form: DraftForm) -> list[creating.Concept]:
     best = max(rolled["physical"], rolled["mental"]) if form.house.creation == "in order" else None
     for key, kit in things.by_name(form.shelves["kit"])[: creating.MOST_CONCEPTS]:
         suited = any(rolled[kind.attribute] == best for kind in form.skills_for(kit)[:1])
-        about = kit.description or ", ".join(kit.items)
+        about = kit.description or ", ".join(map(str, kit.items))
         concepts.append(creating.Concept(key, kit.calling or kit.name, about, suited))
     concepts.sort(key=lambda concept: not concept.suited)
     # A mark on most of them would say nothing, and one for a poor attribute would mislead.

@@ -13,12 +13,13 @@ from rules.talishar.house import House
 from rules.talishar.items import Armour, Power, SkillKind, Weapon
 from rules.talishar.sheet import Attribute, Sheet, learned
 from rules.talishar.starter import STARTER
+from rules.things import Ref
 from rules.turns import Combatant, Fight
 
 CATALOGUE = {key_for(item.name): item for item in STARTER}
 SKILLS = {key: item for key, item in CATALOGUE.items() if isinstance(item, SkillKind)}
 
-SWORD = Weapon(name="Sword", skill="Swords", level=5, damage=5)
+SWORD = Weapon(name="Sword", skill=Ref(name="Swords"), level=5, damage=5)
 LEATHER = Armour(name="Leather", level=5, protection=2)
 BOLT = Power(name="Bolt", attack_type="magical", damage=3, base_level=2, growth=99)
 SPIKE = structs.replace(

@@ -8,6 +8,7 @@ from rules.talishar.items import ATTRIBUTES, Gear, Kit, Race, SkillKind
 from rules.talishar.power_level import party_level, power_level
 from rules.talishar.sheet import Purse
 from tests.rules.talishar.cast import CATALOGUE, SKILLS, SPIKE, changed, person, rolling, seeded
+from tests.rules.things import refs
 
 ROLLED = changed(person(physical=2, mental=19, perception=1), free_levels=3).sheet
 
@@ -61,7 +62,7 @@ def test_free_levels_go_on_top_of_the_starting_skills_and_must_all_be_spent():
 
 
 def test_a_kit_stacks_gear_and_treats_anything_else_as_plain_gear():
-    kit = Kit(name="Odd", items=("Dagger", "Torch", "torch", "Wolf", "Pet rock"), coins=5)
+    kit = Kit(name="Odd", items=refs("Dagger", "Torch", "torch", "Wolf", "Pet rock"), coins=5)
     sheet = creation.receive_kit(person().sheet, kit, CATALOGUE)
     assert (list(sheet.weapons), sheet.purse.coins) == (["dagger"], 5)
     assert {key: g.quantity for key, g in sheet.gear.items()} == {

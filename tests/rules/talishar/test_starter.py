@@ -29,13 +29,13 @@ def test_no_field_is_misspelt_and_so_ignored():
 
 def test_every_role_has_a_skill_and_every_weapon_names_one():
     assert {skill.role for skill in SKILLS.values()} == set(get_args(Role))
-    assert {SKILLS[key_for(weapon.skill)].role for weapon in every(Weapon)} == {"melee", "ranged"}
+    assert {SKILLS[weapon.skill.key].role for weapon in every(Weapon)} == {"melee", "ranged"}
 
 
 def test_kits_hold_only_catalogue_items_and_arm_every_melee_skill():
-    items = [CATALOGUE[key_for(name)] for kit in every(Kit) for name in kit.items]
+    items = [CATALOGUE[ref.key] for kit in every(Kit) for ref in kit.items]
     armed = {item.skill for item in items if isinstance(item, Weapon)}
-    assert {skill.name for skill in SKILLS.values() if skill.role == "melee"} <= armed
+    assert {skill.ref for skill in SKILLS.values() if skill.role == "melee"} <= armed
 
 
 def test_both_schools_have_attacks_protection_and_healing():

@@ -1,9 +1,10 @@
 import tomllib
+from importlib.resources import files
 
-import msgspec
 import pytest
 from msgspec import structs
 
+from campaigns.log.changes import as_json
 from common.record_forms import RecordForm
 from rules.fields import key_for
 from rules.refusal import Refusal
@@ -12,8 +13,10 @@ from rules.talislanta.editing import settle
 from rules.talislanta.house import House
 from rules.talislanta.items import CATEGORIES, Attributes, Creature, Gear, Path, Race
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Purse, Sheet, Skill
-from rules.talislanta.starter import SHELVES, SOURCE, STARTER
+from rules.talislanta.starter import SHELVES, STARTER
+from tests.characters.shelves import as_typed
 from tests.rules.talislanta.cast import BOOK, SKILLS, at, person
+from tests.rules.things import refs
 
 EQUIPMENT = {key_for(i.name): i for i in (*SHELVES.weapons, *SHELVES.armour, *SHELVES.gear)}
 
@@ -51,7 +54,9 @@ def test_a_new_character_has_the_races_skills_and_the_paths_gear():
 
 
 def test_names_that_the_catalogue_lacks_do_not_stop_creation():
-    sheet = create(Race(name="Mole", skills=("Digging",)), [Path(name="Cook", gear=("Pan", "pan"))])
+    sheet = create(
+        Race(name="Mole", skills=refs("Digging")), [Path(name="Cook", gear=refs("Pan", "pan"))]
+    )
     assert (sheet.skills, sheet.gear) == ({}, {"pan": Gear(name="Pan", quantity=2)})
     assert sheet.prefers("digging")
 
@@ -90,7 +95,7 @@ def test_a_new_maximum_keeps_wounds_as_deep(was, current, full, settled):
         (lambda: create(hit_points=0), "from 1 to"),
         (lambda: create(levels={BOOK["Locks"]: -1}), "Locks needs a level"),
         (
-            lambda: creation.spawn(Creature(name="Imp", skills=("Spite",)), SKILLS, {}),
+            lambda: creation.spawn(Creature(name="Imp", skills=refs("Spite")), SKILLS, {}),
             "Imp has Spite",
         ),
     ],
@@ -110,18 +115,20 @@ def test_the_starter_set_covers_every_category_and_bars_the_right_skills():
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
     assert len({key_for(item.name) for item in STARTER}) == len(STARTER)
     for item in (*SHELVES.races, *SHELVES.paths, *SHELVES.creatures):
-        assert set(map(key_for, item.skills)) <= set(SKILLS)
-    assert {key_for(name) for path in SHELVES.paths for name in path.gear} <= set(EQUIPMENT)
+        assert {skill.key for skill in item.skills} <= set(SKILLS)
+    assert {ref.key for path in SHELVES.paths for ref in path.gear} <= set(EQUIPMENT)
     for weapon in SHELVES.weapons:
-        skill = BOOK[weapon.skill]
+        skill = SKILLS[weapon.skill.key]
         assert (weapon.attribute, weapon.trained_only) == (skill.attribute, skill.trained_only)
-    for shelf in tomllib.loads(SOURCE.read_text("utf-8")).values():
+    for shelf in tomllib.loads(
+        (files("rules.talislanta") / "starter.toml").read_text("utf-8")
+    ).values():
         assert all(set(row) <= set(BOOK[row["name"]].__struct_fields__) for row in shelf)
 
 
 def test_every_editable_record_survives_its_generated_form():
     parts = (House(), Attributes(CR=-2), HitPoints(), Experience(), Heritage(), Purse())
     for record in (*STARTER, *parts, Skill(name="Locks", level=3)):
-        form = RecordForm(type(record), msgspec.to_builtins(record))
+        form = RecordForm(type(record), as_typed(as_json(record)))
         assert form.is_valid(), form.errors
         assert form.record == record

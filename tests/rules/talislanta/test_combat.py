@@ -6,8 +6,10 @@ from rules.refusal import Refusal
 from rules.talislanta import wounds
 from rules.talislanta.asks import Terms
 from rules.talislanta.combat import OTHER, UNARMED, attack
+from rules.talislanta.items import Weapon
 from rules.talislanta.system import SYSTEM
-from rules.talislanta.tactics import take_turn
+from rules.talislanta.tactics import is_usable, take_turn
+from rules.things import Ref
 from tests.rules.talislanta.cast import at, changed, fight_between, hp, person, read_by, rolling
 
 AXE = "weapon:war axe"  # Damage 9.
@@ -47,7 +49,7 @@ def test_damage_is_halved_and_then_the_best_armour_comes_off(face, armour, verdi
         ({"DEX": -2}, {}, 4),
         ({"shield": 9, "hp": 0}, {}, 0),
         ({"shield": 9, "SPD": 1}, {"opposing_attribute": "SPD", "bonus": 3}, 1),
-        ({"shield": 9, "bows": 2}, {"opposing_skill": "Bows"}, -2),
+        ({"shield": 9, "bows": 2}, {"opposing_skill": Ref(name="Bows")}, -2),
     ],
 )
 def test_the_best_defence_opposes_unless_the_gm_picks_one(numbers, terms, modifier):
@@ -58,7 +60,7 @@ def test_the_best_defence_opposes_unless_the_gm_picks_one(numbers, terms, modifi
 def test_a_related_skill_can_swing_a_stick():
     thief = person("Ann", "Cudgel", small_blades=5)
     with rolling(8, damage="at once") as context:
-        terms = Terms(stand_in="Small blades", substitution=2)
+        terms = Terms(stand_in=Ref(name="Small blades"), substitution=2)
         assert hp(attack(context, thief, BOB, "weapon:cudgel", terms), BOB) == 15
 
 
@@ -161,3 +163,9 @@ def test_a_night_passes_once_and_heals_the_living(rule, points, expected):
 def test_refusals(action, why):
     with pytest.raises(Refusal, match=why):
         action()
+
+
+def test_a_trained_only_weapon_is_usable_with_its_skill_alone():
+    bow = Weapon(name="Great bow", skill=Ref(name="Bows"), trained_only=True)
+    assert is_usable(person(bows=1).sheet, bow)
+    assert not is_usable(person().sheet, bow)

@@ -6,6 +6,7 @@ from rules.dice import TypedDice
 from rules.refusal import Objection, Refusal
 from rules.talislanta.asks import Ask, ask_for
 from rules.talislanta.rolls import attempt, roll, state_intent
+from rules.things import Ref
 from tests.rules.talislanta.cast import BOOK, at, person, read_by, rolling
 
 SNEAK = ask_for(BOOK["Stealth"], difficulty=0)
@@ -23,13 +24,19 @@ BREW = ask_for(BOOK["Alchemy"], difficulty=0, intent="Brew an antidote")
         (
             {"small_blades": 3, "CR": 2},
             "Hafted weapons",
-            {"stand_in": "small BLADES", "substitution": 2},
+            {"stand_in": Ref(name="small BLADES"), "substitution": 2},
             5,
             3,
         ),
         ({"DEX": 2}, "Stealth", {"substitution": 3}, 2, -1),
         ({"DEX": 2}, "Locks", {"substitution": 10}, 2, -8),
-        ({"locks": 0, "DEX": 2}, "Locks", {"stand_in": "Music", "substitution": 10}, 2, 2),
+        (
+            {"locks": 0, "DEX": 2},
+            "Locks",
+            {"stand_in": Ref(name="Music"), "substitution": 10},
+            2,
+            2,
+        ),
     ],
 )
 def test_rating_and_modifier(numbers, ability, terms, rating, modifier):
@@ -90,7 +97,7 @@ def test_a_typed_die_is_used_and_marked():
 
 
 @pytest.mark.parametrize("step", [state_intent, roll])
-@pytest.mark.parametrize("stand_in", ["", "Medicine"])
+@pytest.mark.parametrize("stand_in", [None, Ref(name="Medicine")])
 def test_a_trained_only_skill_is_refused_even_with_a_stand_in(step, stand_in):
     with pytest.raises(Objection, match="Alchemy cannot be attempted"):
         step(at(), person(medicine=5), structs.replace(BREW, stand_in=stand_in))
@@ -108,7 +115,7 @@ def test_level_0_is_training_enough_and_the_gm_may_overrule():
     ("actor", "ask", "opponent", "why"),
     [
         (person(hp=0), SNEAK, None, "is down"),
-        (person(), structs.replace(SNEAK, stand_in="Music"), None, "does not know Music"),
+        (person(), structs.replace(SNEAK, stand_in=Ref(name="Music")), None, "does not know Music"),
         (person(), SNEAK.against("ann", "PER"), person(), "two characters"),
         (person(), SNEAK.against("bob", "PER"), None, "no longer here"),
         (person(), structs.replace(SNEAK, opponent="bob"), person("Bob"), "Choose an attribute"),

@@ -1,11 +1,12 @@
 """Money, the catalogue, and sheets edited by hand."""
 
 import tomllib
+from importlib.resources import files
 
-import msgspec
 import pytest
 from msgspec import structs
 
+from campaigns.log.changes import as_json
 from common.record_forms import RecordForm
 from rules.refusal import Objection, Refusal
 from rules.terrisi import arms, money, wounds
@@ -17,7 +18,8 @@ from rules.terrisi.editing import settle
 from rules.terrisi.house import PRESETS, House
 from rules.terrisi.items import Armour
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
-from rules.terrisi.starter import SHELVES, SOURCE, STARTER
+from rules.terrisi.starter import SHELVES, STARTER
+from tests.characters.shelves import as_typed
 from tests.rules.terrisi.cast import BOOK, KNIGHT, MAGE, SPELLS, after, at, person, wounded
 
 ANN, BOB = person("Ann", "Dagger", copper=300), person("Bob")
@@ -105,9 +107,11 @@ def test_edits_that_only_the_gm_can_make(actor, changes, why):
 
 
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
-    skills = {skill.name for skill in SHELVES.weapon_skills}
-    assert {weapon.skill for weapon in SHELVES.weapons} == skills | {""}
-    for rows in tomllib.loads(SOURCE.read_text("utf-8")).values():
+    skills = {skill.ref for skill in SHELVES.weapon_skills}
+    assert {weapon.skill for weapon in SHELVES.weapons} == skills | {None}
+    for rows in tomllib.loads(
+        (files("rules.terrisi") / "starter.toml").read_text("utf-8")
+    ).values():
         assert all(set(row) <= set(BOOK[row["name"]].__struct_fields__) for row in rows)
 
 
@@ -115,7 +119,7 @@ def test_every_editable_record_survives_its_generated_form():
     parts = (Attributes(), Identity(character_class=KNIGHT), Injuries(), Purse(), Fate())
     others = (Experience(), Skill(name="Riding"), Coins(silver=3), Ask(), Ask(kind="fate"))
     for record in (*STARTER, *PRESETS.values(), House(missile_bonus=False), *parts, *others):
-        form = RecordForm(type(record), msgspec.to_builtins(record))
+        form = RecordForm(type(record), as_typed(as_json(record)))
         assert form.is_valid(), (record, form.errors)
         assert form.record == record
 

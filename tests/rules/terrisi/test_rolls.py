@@ -12,6 +12,7 @@ from rules.terrisi.checks import Ask, challenge, check
 from rules.terrisi.house import House
 from rules.terrisi.rolls import Percentile, Pool
 from rules.terrisi.sheet import Skill
+from rules.things import Ref
 from tests.rules.terrisi.cast import after, at, percentile, person, rolling, wounded
 
 ANN = person(luck=3)
@@ -81,7 +82,9 @@ def test_an_attribute_rolls_a_die_a_point_and_counts_hits(needed, verdict):
 )
 def test_a_skill_passes_at_or_under_its_percentage(skill, modifier, total, title, verdict):
     with rolling(*percentile(total)) as context:
-        outcome = check(context, CLIMBER, Ask(kind="skill", skill=skill, modifier=modifier))
+        outcome = check(
+            context, CLIMBER, Ask(kind="skill", skill=Ref(name=skill), modifier=modifier)
+        )
     assert (outcome.title, outcome.verdict) == (f"Ann rolls {title}", verdict)
 
 
@@ -89,7 +92,11 @@ def test_a_skill_passes_at_or_under_its_percentage(skill, modifier, total, title
     ("ask", "title", "terms"),
     [
         (Ask(attribute="luck", needed=2), "Luck at 4+, 2 hits", "3 dice at 4+, needing 2 hits"),
-        (Ask(kind="skill", skill="Climbing", modifier=-20), "Climbing −20%", "25 or under"),
+        (
+            Ask(kind="skill", skill=Ref(name="Climbing"), modifier=-20),
+            "Climbing −20%",
+            "25 or under",
+        ),
         (Ask(kind="fate"), "Fate", "100 or under"),
     ],
 )
@@ -100,7 +107,7 @@ def test_a_called_roll_is_stored_and_states_its_terms(ask, title, terms):
 
 def test_a_skill_roll_needs_a_name():
     with pytest.raises(ValueError, match="Name the skill"):
-        Ask(kind="skill", skill=" ")
+        Ask(kind="skill")
 
 
 def test_only_the_gms_call_lets_the_evil_roll_for_fate_unoffered():

@@ -1,0 +1,71 @@
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from django.db import migrations
+
+from transfer.upgrades import things_v2
+
+BATCH = 500
+Row = dict[str, Any]
+
+
+def write_out_keys(apps: Any, schema_editor: Any) -> None:
+    for campaign in apps.get_model("campaigns", "Campaign").objects.all():
+        _upgrade(campaign)
+
+
+def _upgrade(campaign: Any) -> None:
+    listed = campaign.items.filter(void=False).order_by("pk").values("kind", "data")
+    characters = things_v2.Characters(listed)
+    # Nothing vouches for an imported entry, so no undo or ruling ever reads it.
+    entries = campaign.entries.filter(imported=False).order_by("number")
+    log = things_v2.Log(
+        campaign.game,
+        entries.values_list("key", "changes").iterator(BATCH),
+        chain(
+            _labelled(campaign.characters, "data"),
+            _labelled(campaign.stores, "data"),
+            _labelled(campaign.calls, "ask"),
+        ),
+    )
+    _rewrite(entries, log.entry, "key", "changes", "facts", "result")
+    _rewrite(campaign.items, things_v2.item, "kind", "data")
+    _rewrite(campaign.characters, characters.upgraded, "data", "choices")
+    _rewrite(campaign.stores, things_v2.store, "data")
+    _rewrite(campaign.calls, partial(things_v2.call, campaign.game), "ask")
+
+
+def _labelled(rows: Any, field: str) -> Iterator[tuple[str, Row]]:
+    for row in rows.order_by().values("key", field).iterator(BATCH):
+        yield rows.model._meta.label_lower, row
+
+
+def _rewrite(rows: Any, upgraded: Callable[[Row], Row], *fields: str) -> None:
+    for old in rows.order_by().values("pk", *fields).iterator(BATCH):
+        if changed := {name: new for name, new in upgraded(old).items() if new != old[name]}:
+            rows.filter(pk=old["pk"]).update(**changed)
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("campaigns", "0003_one_format"),
+        ("characters", "0002_names_in_order"),
+        ("play", "0002_stores"),
+    ]
+
+    operations = [
+        migrations.RunSQL(
+            [
+                # Postgres alters no table that has deferred checks waiting.
+                "SET CONSTRAINTS ALL IMMEDIATE",
+                "ALTER TABLE campaigns_entry DISABLE TRIGGER USER",
+            ],
+            migrations.RunSQL.noop,
+        ),
+        migrations.RunPython(write_out_keys, migrations.RunPython.noop),
+        migrations.RunSQL(
+            "ALTER TABLE campaigns_entry ENABLE TRIGGER USER", migrations.RunSQL.noop
+        ),
+    ]

@@ -1,0 +1,5 @@
+from rules.things import Ref
+
+
+def refs(*names):
+    return tuple(Ref(name=name) for name in names)
