@@ -21,7 +21,10 @@ from play.table import TableState
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 
+REASON_LENGTH = 150
+
 Modifier = Annotated[int, Meta(ge=-100, le=100)]
+Reason = Annotated[str, Meta(max_length=REASON_LENGTH)]
 
 
 class Move:
@@ -123,6 +126,27 @@ def move_or_turn(action: Action, key: str, targets: Sequence[str] = (), means: s
     if lineup and key in lineup.characters:
         return Turn(action, key, targets, means)
     return Move(action, key, targets)
+
+
+class Group:
+    """Several characters who are given something at once: of the party, unless `among` others."""
+
+    def __init__(
+        self, action: Action, keys: Sequence[str], among: Sequence[Character] = ()
+    ) -> None:
+        table = TableState.of(action.campaign)
+        self.action, self.cast = action, pick(keys, among or table.party)
+        self.actors = table.actors(self.cast)
+
+    def log(self, kind: EntryKind, outcome: Outcome[Any], **log: Any) -> Entry:
+        return record(self.action, kind, outcome, self.cast, **log)
+
+
+def resting(action: Action, keys: Sequence[str]) -> Group:
+    """Anyone present can rest, but it objects during a fight."""
+    group = Group(action, keys, TableState.of(action.campaign).present(action.viewer))
+    insist_can_rest(action)
+    return group
 
 
 def insist_can_rest(action: Action) -> None:

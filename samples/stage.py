@@ -119,17 +119,24 @@ class Stage:
 
     def fight(
         self,
-        rule_on: Callable[[Action, Character], None],
+        rule_on: Callable[..., Command | None],
         *,
         steps: int = LONGEST_FIGHT,
         until: Member | None = None,
     ) -> None:
-        """Play to the end or, after `steps`, to that player's turn. `rule_on` is the RM's say."""
+        """Play to the end or, after `steps`, to that player's turn.
+
+        `rule_on` takes a character and gives the RM's next decision, or None if none is due.
+        """
         for step in range(LONGEST_FIGHT):
-            with self.acting() as (action, table):
-                lineup = table.fighting()
-                for character in lineup.characters.values():
-                    rule_on(action, character)
+            if rule_on.__code__.co_argcount == 2:
+                with self.acting() as (action, table):
+                    for character in table.fighting().characters.values():
+                        rule_on(action, character)
+            else:
+                while decision := next(filter(None, map(rule_on, self._fighters())), None):
+                    self.send(self.rm, decision)
+            lineup = TableState(self.campaign).fighting()
             key = lineup.current()
             if len({lineup.fight.combatants[each].side for each in lineup.able()}) < 2:
                 self.send(self.rm, fights.EndFight(lineup.encounter.key, "drop", "end"))
@@ -142,6 +149,9 @@ class Stage:
                 return
             else:
                 self.send(player, AutoAttack(key))
+
+    def _fighters(self) -> list[Character]:
+        return list(TableState(self.campaign).fighting().characters.values())
 
     def trade(self, shop: str, buyer: Member, friend: Member) -> None:
         """Any loot is shared out. Then one player buys a potion, and hands it to another."""

@@ -1,0 +1,89 @@
+"""The RM's dialogs for several characters at once: rest, coins and XP.
+
+Each adds the field `who` to a game's form, and calls `command_type` with the form's fields by name.
+"""
+
+from collections.abc import Callable
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.command_views import submit
+from campaigns.commands import Command
+from campaigns.responses import dialog, done
+from campaigns.viewer import Viewer
+from common.forms import Form, posted
+from play.access import keys_of
+from play.forms import party_field
+from play.moves import REASON_LENGTH
+from play.table import TableState
+from play.trade.stash import HandOutCoins
+
+CommandType = Callable[..., Command]
+
+
+def rest(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: Form,
+    command_type: CommandType,
+    lead: str = "Eight hours pass for everyone.",
+    template: str = "play/rest.html",
+) -> HttpResponse:
+    table = TableState.of(viewer.campaign)
+    form.fields["who"] = party_field(table, "Who rests", table.present(viewer))
+    form.order_fields(["who"])
+    if form.is_valid() and submit(request, viewer, form, _command(form, command_type)):
+        return done(request, viewer)
+    return dialog(request, viewer, form, "Rest", "Rest", template, lead=lead)
+
+
+def hand_out(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: Form,
+    command_type: CommandType,
+    title: str,
+    label: str,
+) -> HttpResponse:
+    form.fields["who"] = party_field(TableState.of(viewer.campaign), "To")
+    if form.is_valid() and submit(request, viewer, form, _command(form, command_type)):
+        return done(request, viewer)
+    return dialog(request, viewer, form, title, label)
+
+
+def coins(request: HttpRequest, viewer: Viewer, most: int) -> HttpResponse:
+    form = Form(posted(request))
+    form.fields["coins"] = forms.IntegerField(
+        min_value=-most,
+        max_value=most,
+        help_text="Below 0, they pay.",
+        widget=forms.NumberInput({"autofocus": True}),
+    )
+    form.fields["split"] = forms.BooleanField(label="Split it between them", required=False)
+    return hand_out(request, viewer, form, HandOutCoins, "Hand out coins", "Hand out")
+
+
+def award_xp(
+    request: HttpRequest,
+    viewer: Viewer,
+    most: int,
+    command_type: CommandType,
+    *,
+    needs_reason: bool = False,
+) -> HttpResponse:
+    form = Form(posted(request))
+    form.fields["amount"] = forms.IntegerField(
+        label="XP each", min_value=1, max_value=most, widget=forms.NumberInput({"autofocus": True})
+    )
+    form.fields["reason"] = forms.CharField(
+        max_length=REASON_LENGTH,
+        required=needs_reason,
+        help_text="It goes into each XP log.",
+        error_messages={"required": "Give a reason for the award."},
+    )
+    return hand_out(request, viewer, form, command_type, "Award XP", "Award")
+
+
+def _command(form: Form, command_type: CommandType) -> Command:
+    return command_type(**form.cleaned_data | {"who": keys_of(form.cleaned_data["who"])})
