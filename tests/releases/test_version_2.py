@@ -67,10 +67,10 @@ def test_a_hit_that_is_ruled_a_miss_gives_back_what_it_took(resumed):
 
 
 def test_a_call_that_was_overruled_still_waives_whatever_it_meets():
-    stored = [{"overruled": True}, {"overruled": False}]
+    stored = [{"overruled": True, "ask": {}}, {"overruled": False, "ask": {}}]
     overruled, plain = to_version_3.table(lambda name: stored, "talishar", "calls")
     assert {"in-training", "cannot-act"} <= set(overruled["waived"])
-    assert plain == {"waived": []}
+    assert plain == {"waived": [], "ask": {}}
 
 
 def hides_old_tom(rm, player):
