@@ -85,7 +85,7 @@ class Shops(TargetKind):
     """A player's link leads to one while it is open."""
 
     slug, icon, model, route = "shop", "store", Store, "shop"
-    verb, deed_route, deed_values = "Open", "shop-door", {"verb": "open"}
+    verb, deed_route, deed_values = "Open", "shop-door", {"status": "open"}
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
         return campaign.stores.shops()
