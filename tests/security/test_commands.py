@@ -13,6 +13,7 @@ from campaigns.models import Member
 from campaigns.viewer import Viewer
 from rules.outcome import EVERY_OBJECTION
 from rules.refusal import Refusal
+from tests.journal.desk import picture
 from tests.security.routes import routes_in
 from tests.security.world import HTMX, UNKNOWN, undone
 
@@ -23,7 +24,7 @@ def kinds(base=Command):
     for kind in base.__subclasses__():
         if kind.__subclasses__():
             yield from kinds(kind)
-        elif not kind.__module__.startswith("tests."):
+        elif not kind.__module__.startswith(("tests.", "samples.")):
             yield kind
 
 
@@ -54,6 +55,34 @@ def faults_in(command, route, world, elsewhere):
         yield "an RM who was demoted"
 
 
+def play_on(world, does):
+    """For the commands that the world's fight, night and empty stash stand in the way of."""
+    keys, hero, rope = world.keys, world.hero.key, "gear:rope"
+    does("scene-new", picture=picture())
+    does("scene-delete", keys["unshown"])
+    does("scene-destroy", keys["unshown"])
+    does("portrait", hero, picture=picture())
+    does("night-end", keys["night"])
+    does("night-begin")
+    does("effects", who=hero, effect="blessed")
+    does("effect-lift", hero, lifted="blessed")
+    world.cast.campaign.items.filter(kind="effect", name="Prone").delete()
+    does("effects-usual")
+    does("end-turn", hero)
+    does("round-creatures")
+    does("fight-pause", keys["fight"])
+    does("talishar-power", world.other, action="power:barkskin")
+    does("talishar-coins", coins=999, who=[hero, world.other.key], split="on")
+    for _ in range(2):
+        does("shop", keys["shop"], query=f"for={hero}", buy=rope)
+    does("hand-over", hero, query=f"thing={rope}", to="stash")
+    does("stash-take", query=f"thing={rope}", to=hero)
+    does("shop", keys["shop"], query=f"for={hero}", sell=rope)
+    does("stash", who=hero)
+    does("shop-edit", keys["shop"], verb="remove")
+    does("fight-start", keys["prepared"])
+
+
 def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
     faults, sent = [], set()
     mine = {world.game, "" if world.game == MAIN_GAME else world.game}
@@ -65,6 +94,11 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
         sent.add(type(command))
         return result
 
+    def does(name, *args, **data):
+        nonlocal route
+        route = next(each for each in routes_in(world.game) if each.name == name)
+        world.rm.does(name, *args, **data)
+
     monkeypatch.setattr(commands, "execute", trying_strangers_first)
     for route in routes_in(world.game):
         if route.post and route.game in mine and not route.of_site:
@@ -73,5 +107,7 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
                 with undone(client := world.client_for(route.post)):
                     filled = {name: value.format_map(world.keys) for name, value in more.items()}
                     client.post(world.url(route), data | filled, headers=HTMX)
+    if world.game == MAIN_GAME:
+        play_on(world, does)
     faults += [f"No route sent {k.__name__}" for k in kinds() if k.game in mine and k not in sent]
     assert not faults, "\n".join(faults)
