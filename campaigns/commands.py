@@ -144,12 +144,19 @@ def _authorised(viewer: Viewer, command: Command, dice: Dice) -> Action:
     if viewer.campaign.archived and not command.while_archived:
         raise Refusal("This campaign is archived, so nothing in it can change.", "archived")
     if not command.is_internal:
-        # A struct checks its annotations only when it is decoded.
-        try:
-            msgspec.convert(msgspec.to_builtins(command), type(command))
-        except msgspec.ValidationError as error:
-            raise Invalid(str(error)) from None
+        _insist_well_formed(command)
     return Action(viewer, dice)
+
+
+def _insist_well_formed(command: Command) -> None:
+    """A struct checks its annotations only when it is decoded."""
+    try:
+        encoded = msgspec.json.encode(command, enc_hook=str)
+        msgspec.json.decode(encoded, type=type(command))
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Invalid(str(error)) from None
+    if rb"\u0000" in encoded.replace(rb"\\", b""):
+        raise Invalid("Text cannot hold a null character.")
 
 
 class _FirstRoll(Exception):

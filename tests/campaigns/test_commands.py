@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.commands import dry_run, execute
 from campaigns.viewer import Viewer
+from play.chat.talk import Say
 from play.clock import MoveClock
 from rules.clock import HOUR
 from rules.refusal import Refusal
@@ -25,6 +26,7 @@ def test_it_logs_and_says_what_changed(cast):
 def test_each_refusal_has_its_code(cast):
     assert code_of(cast.ana, MoveClock(HOUR)) == "forbidden"
     assert code_of(cast.rm, MoveClock(-HOUR)) == code_of(cast.rm, MoveClock("an hour")) == "invalid"
+    assert code_of(cast.ana, Say(text="\0")) == "invalid"
     cast.rm.does("member-remove", cast.ana.member)
     assert code_of(cast.ana, MoveClock(HOUR)) == "not-found"
     cast.rm.does("campaign-archive")

@@ -66,12 +66,13 @@ def play_on(world, does):
     does("night-begin")
     does("effects", who=hero, effect="blessed")
     does("effect-lift", hero, lifted="blessed")
-    world.cast.campaign.items.filter(kind="effect", name="Prone").delete()
+    world.cast.campaign.items.filter(kind="effect").delete()
     does("effects-usual")
     does("end-turn", hero)
     does("round-creatures")
     does("fight-pause", keys["fight"])
-    does("talishar-power", world.other, action="power:barkskin")
+    does("give", item=world.cast.campaign.items.get(name="Barkskin").key, to=hero)
+    does("talishar-power", hero, action="power:barkskin", overrule="")
     does("talishar-coins", coins=999, who=[hero, world.other.key], split="on")
     for _ in range(2):
         does("shop", keys["shop"], query=f"for={hero}", buy=rope)
@@ -97,7 +98,7 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
     def does(name, *args, **data):
         nonlocal route
         route = next(each for each in routes_in(world.game) if each.name == name)
-        world.rm.does(name, *args, **data)
+        world.rm.post(name, *args, **data)
 
     monkeypatch.setattr(commands, "execute", trying_strangers_first)
     for route in routes_in(world.game):

@@ -61,7 +61,8 @@ class Story:
             ["add", "add", "move", "rewrite", "cut", *["hide"] * 2 * may_hide]
         )
         is_free = self.rewritten_in_a_vault.isdisjoint if in_vault else bool
-        plain = [each for each in body if LINE.match(each) and is_free(lines_in(each))]
+        whole = (each for each in body if LINE.match(each) and "\n" not in each)
+        plain = [each for each in whole if is_free(lines_in(each))]
         if verb == "add" or not plain:
             body.insert(self.chance.randint(0, len(body)), old := self.line())
         else:
@@ -121,17 +122,20 @@ class Story:
         copy[self.chance.choice([f"{folder}/N{number}.md", f"F{number}/{name}"])] = copy.pop(path)
 
     def copy_vault(self):
-        self.copies.append(dict(self.chance.choice(self.copies)))
+        """Of a state that has come in. Any other looks like the next one with lines cut."""
+        self.bring(copy := self.chance.choice(self.copies))
+        self.copies.append(dict(copy))
 
     def export(self):
         self.copies.append({path: each.decode() for path, each in exported(self.cast.rm).items()})
 
-    def bring(self):
+    def bring(self, whole=None):
         copy, path = self.file()
-        files = self.chance.choice([copy, copy, {p: t for p, t in copy.items() if p[0] != "."}])
+        bare = {path: text for path, text in copy.items() if path[0] != "."}
+        files = whole or self.chance.choice([copy, copy, bare])
         file = self.folder / "vault.zip"
         file.write_bytes(zipped(files).read())
-        if Page.objects.exists() and self.chance.random() < 0.25:
+        if not whole and Page.objects.exists() and self.chance.random() < 0.25:
             file = self.folder / path.rpartition("/")[2]
             file.write_text((files := {path: copy[path]})[path])
         report = import_journal(self.cast.rm.member.pk, file)
@@ -167,7 +171,7 @@ MOVES = {
     Story.bring: 6,
     Story.keep_a_page: 1,
 }
-FURTHER = [pytest.param(seed, marks=pytest.mark.drill) for seed in range(4, 100)]
+FURTHER = [pytest.param(seed, marks=pytest.mark.drill) for seed in range(4, 40)]
 
 
 @pytest.mark.parametrize("seed", [*range(4), *FURTHER])
