@@ -8,9 +8,10 @@ import msgspec
 from django.dispatch import receiver
 
 from campaigns import snapshots
-from campaigns.game import CREATURE, GAMES, Shelves
+from campaigns.game import CREATURE, GAMES, CatalogueList, Shelves
 from campaigns.log.changes import as_json
 from campaigns.models import Campaign
+from campaigns.refusals import NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
@@ -28,6 +29,12 @@ def _record(game: str, slug: str, data: Any) -> Any:
     kind = GAMES[game].kind(slug)
     assert kind is not None
     return msgspec.convert(data, kind.record)
+
+
+def list_of(campaign: Campaign, slug: str) -> CatalogueList:
+    if (kind := GAMES[campaign.game].kind(slug)) is None:
+        raise NotFound
+    return kind
 
 
 def shelves(viewer: Viewer, *kinds: str) -> Shelves:
@@ -57,7 +64,7 @@ def stock(campaign: Campaign, records: Iterable[Record]) -> None:
 
 
 class Effects(Mapping[str, Any]):
-    """A campaign's effects by key, secret or not. They are loaded only if a rule lays one."""
+    """A campaign's effects by key, secret or not. They are loaded only if a rule needs one."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign

@@ -7,15 +7,17 @@ from typing import Any
 from django.db import IntegrityError
 from msgspec import structs
 
-from campaigns.game import GAMES
+from campaigns.commands import Command, Key
+from campaigns.game import CREATURE, GAMES
 from campaigns.log.changes import as_json
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience
+from campaigns.refusals import find
 from campaigns.writing import Action
 from characters import catalogue, edits
-from characters.models import Character, Item
+from characters.models import Item
 from characters.references import Directory
-from common.record_forms import differences
+from common.record_forms import differences, revised
 from rules import things
 from rules.names import fold
 from rules.refusal import Refusal
@@ -25,76 +27,80 @@ from rules.words import listed
 MOST_NAMED = 8
 
 
-def save(
-    action: Action, item: Item | None, record: Any, *, secret: bool, copies: bool = False
-) -> Item:
-    """With `copies`, the same change is made on the sheets that have it."""
-    game, campaign = GAMES[action.campaign.game], action.campaign
-    kind, directory = game.kind_of(record).slug, Directory(catalogue.shelves(action.viewer))
-    before = catalogue.record_of(campaign.game, item) if item else None
-    renamed = before is None or fold(before.name) != fold(record.name)
-    if renamed and directory.named(record.name, kind):
-        raise Refusal(f"The catalogue already has {record.name}.")
-    record = directory.identified(kind, record, before)
-    if item is None:
-        if campaign.items.count() >= catalogue.MAX_ITEMS:
-            raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS} items at most.")
-        item = catalogue.item_for(campaign, record, secret=secret)
-        action.note(
-            EntryKind.CATALOGUE,
-            f"{record.name} is added to the catalogue.",
-            audience=Audience.SECRET,
-        )
-    elif before and (lines := differences(before, record)):
-        action.note(
-            EntryKind.CATALOGUE, f"Catalogue: {item.name}", *lines, audience=Audience.SECRET
-        )
-        item.name, item.data, item.starter = record.name, as_json(record), False
-    item.secret = secret
-    with _names_apart():
-        item.save()
-    if before and before.name != record.name:
-        _follow(action, directory, kind, record)
-    if before and copies:
-        _update_copies(action, directory, before, record)
-    return item
+class SaveItem(Command, tag="catalogue.save"):
+    """Change some fields of an item or, with a blank `item`, add one."""
+
+    kind: Key
+    values: dict[str, Any]
+    item: Key = ""
+    secret: bool | None = None  # None leaves it as it is. A creature is always secret.
+    copies: bool = False  # Make the same change on the sheets that have it.
+
+    def run(self, action: Action) -> Item:
+        campaign, kind = action.campaign, self.kind
+        item = find(campaign.items.filter(kind=kind), key=self.item) if self.item else None
+        before = catalogue.record_of(campaign.game, item) if item else None
+        record = revised(catalogue.list_of(campaign, kind).record, before, self.values)
+        directory = Directory(catalogue.shelves(action.viewer))
+        renamed = before is None or fold(before.name) != fold(record.name)
+        if renamed and directory.named(record.name, kind):
+            raise Refusal(f"The catalogue already has {record.name}.")
+        record = directory.identified(kind, record, before)
+        if item is None:
+            item = catalogue.item_for(campaign, record)
+            note(action, f"{record.name} is added to the catalogue.")
+        elif before and (lines := differences(before, record)):
+            note(action, f"Catalogue: {item.name}", *lines)
+            item.name, item.data, item.starter = record.name, as_json(record), False
+        if self.secret is not None and kind != CREATURE:
+            item.secret = self.secret
+        with saving(action, [item]):
+            item.save()
+        if before and before.name != record.name:
+            _rename_references(action, directory, kind, record)
+        if before and self.copies and GAMES[campaign.game].section_for(kind):
+            _update_copies(action, directory, before, record)
+        return item
 
 
-def save_list(action: Action, items: Sequence[Item], title: str, lines: Sequence[str]) -> None:
-    """New and changed items of one list, whose records have been checked."""
-    new = [item for item in items if item.pk is None]
-    if action.campaign.items.count() + len(new) > catalogue.MAX_ITEMS:
+class RemoveItem(Command, tag="catalogue.remove"):
+    item: Key
+
+    def run(self, action: Action) -> None:
+        item = find(action.campaign.items.all(), key=self.item)
+        record = catalogue.record_of(action.campaign.game, item)
+        directory = Directory(catalogue.shelves(action.viewer))
+        if users := [user.name for user in directory.users(item.kind, record.key)]:
+            named = users if len(users) <= MOST_NAMED else [*users[:MOST_NAMED], "others"]
+            raise Refusal(f"{item.name} is used by {listed(named)}. Change that first.")
+        # Undoing this must also undo any later removal of something that it refers to.
+        action.read(action.campaign, f"users of {record.key}")
+        for _, used in things.references(record):
+            action.affect(action.campaign, f"users of {used.key}")
+        item.void = True
+        action.change(item)
+        report = Report(f"{item.name} is removed from the catalogue.")
+        action.log(EntryKind.CATALOGUE, report, audience=Audience.SECRET)
+
+
+@contextmanager
+def saving(action: Action, items: Sequence[Item]) -> Iterator[None]:
+    """Around the saving of these items. It refuses too many, and two with one name."""
+    new = sum(item.pk is None for item in items)
+    if new and action.campaign.items.count() + new > catalogue.MAX_ITEMS:
         raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS} items at most.")
-    with _names_apart():
-        Item.objects.bulk_create(
-            items,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=["name", "data", "secret", "starter"],
-        )
+    try:
+        yield
+    except IntegrityError as error:
+        # Postgres treats a few letters as equal where `fold` does not, such as İ and i.
+        raise Refusal("Two names in that list would differ only in their capitals.") from error
+
+
+def note(action: Action, title: str, *lines: str) -> None:
     action.note(EntryKind.CATALOGUE, title, *lines, audience=Audience.SECRET)
 
 
-def remove(action: Action, item: Item) -> None:
-    record = catalogue.record_of(action.campaign.game, item)
-    key = record.key
-    users = [
-        user.name for user in Directory(catalogue.shelves(action.viewer)).users(item.kind, key)
-    ]
-    if users:
-        named = users if len(users) <= MOST_NAMED else [*users[:MOST_NAMED], "others"]
-        raise Refusal(f"{item.name} is used by {listed(named)}. Change that first.")
-    # Undoing this must also undo any later removal of something that it refers to.
-    action.read(action.campaign, f"users of {key}")
-    for _, used in things.references(record):
-        action.affect(action.campaign, f"users of {used.key}")
-    item.void = True
-    action.change(item)
-    report = Report(f"{item.name} is removed from the catalogue.")
-    action.log(EntryKind.CATALOGUE, report, audience=Audience.SECRET)
-
-
-def _follow(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
+def _rename_references(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
     """Put its new name in every catalogue item that refers to it."""
     game, key = GAMES[action.campaign.game], renamed.key
     for user in directory.users(kind, key):
@@ -115,18 +121,8 @@ def _update_copies(action: Action, directory: Directory, before: Any, after: Any
             return structs.replace(record, **changed)
         return record
 
-    characters = action.campaign.characters.existing().filter(status=Character.Status.ACTIVE)
-    for character in characters.exclude(kind=Character.Kind.CREATURE):
+    for character in action.campaign.characters.in_play():
         sheet = things.throughout(character.sheet, update)
         if "name" in changed:
             sheet = directory.following(sheet, kind, key, after.name)
         edits.revise(action, character, sheet, after.name, differences(before, after))
-
-
-@contextmanager
-def _names_apart() -> Iterator[None]:
-    """Postgres takes a few letters for the same that `key_for` does not, such as İ and i."""
-    try:
-        yield
-    except IntegrityError as error:
-        raise Refusal("Two names in that list would differ only in their capitals.") from error

@@ -1,47 +1,147 @@
-"""Changing a sheet by hand. Each change is logged, for its player and the RM, with from and to."""
+"""Changing a sheet by hand. Its player and the RM see each change's old and new value."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import structs
+from msgspec import Meta, structs
 
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES, Section
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience
+from campaigns.refusals import Conflict, Forbidden, NotFound, Unsaved
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, limits
+from characters.access import held
 from characters.models import Character
+from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
 from characters.signals import renaming
-from common.record_forms import differences
+from common.forms import changed_meanwhile
+from common.record_forms import differences, revised
 from rules import things
-from rules.fields import Record
+from rules.fields import Name
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.report import Line, Report
-from rules.words import listed
 
 
-def put(action: Action, character: Character, section: Section, key: str, record: Any) -> None:
-    """Replace a section's one record, or the one at `key`. In a dict, a blank `key` adds it."""
-    game, sheet = GAMES[action.campaign.game], character.sheet
-    was, held = sheet, getattr(sheet, section.field)
-    before = held.get(key) if isinstance(held, dict) else held
-    limits.insist_allowed(action.viewer, section, before, record)
-    if section.kind:
-        sheet, key = _filed(action, character, section, key, record)
-    else:
-        if things.pointers(section.record):
-            shelves = catalogue.shelves(action.viewer)
-            record = Directory.for_sheet(game, sheet, shelves).resolved(record, before)
-        sheet = structs.replace(sheet, **{section.field: held | {key: record} if key else record})
-    character.sheet = game.settle(action.context, character.sheet, sheet)
-    if game.system.vitals(character.sheet) != game.system.vitals(was):
-        action.read(character, "state", "abilities")
-    settled = getattr(character.sheet, section.field)
-    settled = settled[key] if key else settled
-    lines = differences(before, settled) if before else [f"Added: {_described(settled)}"]
-    _log(action, character, getattr(record, "name", key.title() or section.title), lines)
+class EditSheet(Command, tag="sheet.edit"):
+    """Change some fields of a record. In a list such as gear, a blank `item` adds a new one."""
+
+    for_players = True
+    character: Key
+    section: Key
+    values: dict[str, Any]
+    item: Key = ""
+
+    def run(self, action: Action) -> None:
+        character, section = editable(action.viewer, self.character, self.section)
+        game, sheet = GAMES[action.campaign.game], character.sheet
+        was, records = sheet, getattr(sheet, section.field)
+        key = self.item if isinstance(records, dict) else ""
+        before = record_at(character, section, key)
+        record = revised(section.record, before, self.values)
+        limits.insist_allowed(action.viewer, section, before, record)
+        if section.kind:
+            sheet, key = _with_thing(action, character, section, key, record)
+        else:
+            if things.pointers(section.record):
+                shelves = catalogue.shelves(action.viewer)
+                record = Directory.for_sheet(game, sheet, shelves).resolved(record, before)
+            changed = records | {key: record} if key else record
+            sheet = structs.replace(sheet, **{section.field: changed})
+        character.sheet = game.settle(action.context, was, sheet)
+        if game.system.vitals(character.sheet) != game.system.vitals(was):
+            action.read(character, "state", "abilities")
+        after = record_at(character, section, key)
+        lines = differences(before, after) if before else [f"Added: {_described(after)}"]
+        _log(action, character, getattr(record, "name", key.title() or section.title), lines)
+
+
+class AddToSheet(Command, tag="sheet.add"):
+    for_players = True
+    character: Key
+    section: Key
+    item: Key  # Of a thing in the catalogue.
+
+    def run(self, action: Action) -> None:
+        character, section = editable(action.viewer, self.character, self.section)
+        shelves = catalogue.shelves(action.viewer)
+        if (record := shelves.get(section.kind, {}).get(self.item)) is None:
+            raise NotFound
+        limits.insist_allowed(action.viewer, section, None, record)
+        sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
+        if sheet == character.sheet:
+            raise Refusal(f"{character.name} already has that.")
+        revise(action, character, sheet, record.name, [f"Added: {_described(record)}"])
+
+
+class RemoveFromSheet(Command, tag="sheet.remove"):
+    for_players = True
+    character: Key
+    section: Key
+    item: Key
+
+    def run(self, action: Action) -> None:
+        character, section = editable(action.viewer, self.character, self.section)
+        if not (section.kind and (record := record_at(character, section, self.item))):
+            raise NotFound
+        limits.insist_allowed(action.viewer, section, record, None)
+        kept = dict(getattr(character.sheet, section.field))
+        del kept[self.item]
+        sheet = structs.replace(character.sheet, **{section.field: kept})
+        revise(action, character, sheet, record.name, [f"Removed: {_described(record)}"])
+
+
+class RenameCharacter(Command, tag="character.rename"):
+    for_players = True
+    character: Key
+    name: Annotated[Name, Meta(pattern=r"\S")]
+    seen: str  # The name that its sender means to replace.
+
+    def run(self, action: Action) -> None:
+        character = held(action.viewer, self.character)
+        if _replaces("name", self.name, self.seen, was := character.name):
+            character.name = self.name
+            renaming.send(Character, row=character, was=was)
+            _log(action, character, "Name", [f"{was} → {self.name}"])
+
+
+class WriteNotes(Command, tag="character.write-notes"):
+    for_players = True
+    character: Key
+    notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
+    seen: str  # The notes that its sender means to replace.
+
+    def run(self, action: Action) -> None:
+        character = held(action.viewer, self.character)
+        if _replaces("notes", self.notes, self.seen, was := character.notes):
+            character.notes = self.notes
+            character.save(update_fields=["notes"])
+            lines = [f"From: {was or 'nothing'}", f"To: {self.notes or 'nothing'}"]
+            _log(action, character, "Notes", lines, EntryKind.NOTES)
+
+
+def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
+    character, section = held(viewer, key), GAMES[viewer.campaign.game].section(field)
+    if section is None or character.status == Character.Status.DRAFT:
+        raise NotFound
+    if not (viewer.may_edit_numbers or section.words):
+        raise Forbidden(f"The {viewer.campaign.system.referee} edits the numbers here.")
+    return character, section
+
+
+def record_at(character: Character, section: Section, item: str) -> Any:
+    """The section's only record, or the one with this key. None stands for a new one."""
+    records = getattr(character.sheet, section.field)
+    if not isinstance(records, dict):
+        return records
+    if item and item not in records:
+        raise Refusal(f"That is no longer on {character.name}'s sheet.", "gone")
+    if not (item or section.kind):
+        raise NotFound
+    return records.get(item)
 
 
 def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[str]) -> None:
@@ -50,111 +150,41 @@ def revise(action: Action, character: Character, sheet: Any, what: str, lines: l
         _log(action, character, what, lines)
 
 
-def remove(action: Action, character: Character, section: Section, key: str) -> None:
-    held = getattr(character.sheet, section.field)
-    limits.insist_allowed(action.viewer, section, held[key], None)
-    _settle(action, character, section, _without(held, key))
-    _log(action, character, held[key].name, [f"Removed: {_described(held[key])}"])
+def _replaces(field: str, typed: str, seen: str, stored: str) -> bool:
+    """Whether there is a change to save. It must not overwrite one that its sender has not seen."""
+    if typed in (seen, stored):
+        return False
+    # A form trims what it sends and changes its line endings.
+    if seen.split() != stored.split():
+        raise Conflict({field: Unsaved(changed_meanwhile(stored), typed, stored)})
+    return True
 
 
-def take(action: Action, character: Character, record: Any) -> None:
-    """Add something from the catalogue."""
-    game = GAMES[action.campaign.game]
-    if section := game.section_for(game.kind_of(record).slug):
-        limits.insist_allowed(action.viewer, section, None, record)
-    before = character.sheet
-    _receive(action, [character], record)
-    character.sheet = game.settle(action.context, before, character.sheet)
-    _log(action, character, record.name, [f"Added: {_described(record)}"])
-
-
-def give(
-    action: Action,
-    characters: Sequence[Character],
-    record: Any,
-    times: int = 1,
-    *,
-    secret: bool = False,
-) -> None:
-    """Only those who receive something `secret` are told of it."""
-    _receive(action, characters, record, times)
-    action.change(*characters)
-    keys = [character.key for character in characters]
-    audience = Audience.PRIVATE if secret else Audience.PUBLIC
-    if any(character.kind != Character.Kind.PLAYER for character in characters):
-        audience = Audience.SECRET
-    number = times * getattr(record, "quantity", 1)
-    what = record.name + (f" × {number}" if number != 1 else "")
-    verb = "receives" if len(characters) == 1 else "each receive"
-    action.log(
-        EntryKind.GIFT,
-        Report(f"{listed(character.name for character in characters)} {verb} {what}."),
-        audience=audience,
-        readers=keys,
-        cast=keys,
-    )
-
-
-def rename(action: Action, character: Character, name: str) -> None:
-    was, character.name = character.name, name
-    renaming.send(Character, row=character, was=was)
-    _log(action, character, "Name", [f"{was} → {name}"])
-
-
-def write_notes(action: Action, character: Character, notes: str) -> None:
-    was, character.notes = character.notes, notes
-    character.save(update_fields=["notes"])
-    lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
-    _log(action, character, "Notes", lines, kind=EntryKind.NOTES, undoable=False)
-
-
-def _filed(
+def _with_thing(
     action: Action, character: Character, section: Section, key: str, thing: Any
 ) -> tuple[Any, str]:
-    """The sheet with a thing as it was typed, and the key under which it now is."""
+    """The sheet with this new or edited thing on it, and the thing's key there."""
     game, sheet, kind = GAMES[action.campaign.game], character.sheet, section.kind
-    held, shelves = getattr(sheet, section.field), catalogue.shelves(action.viewer)
-    before, directory = held.get(key), Directory.for_sheet(game, sheet, shelves)
+    own, shelves = getattr(sheet, section.field), catalogue.shelves(action.viewer)
+    before, directory = own.get(key), Directory.for_sheet(game, sheet, shelves)
     thing = directory.identified(kind, thing, before)
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
-        namesake = things.keys_by_name(held).get(fold(thing.name))
+        namesake = things.keys_by_name(own).get(fold(thing.name))
         listed_as = things.key_of(Directory(shelves).named(thing.name, kind))
-        if twin := held.get(namesake) or (listed_as != key and held.get(listed_as)):
+        if twin := own.get(namesake) or (listed_as != key and own.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
         if before and listed_as and key not in shelves[kind]:
             # A custom skill that is renamed to a catalogue skill's name takes that skill's key.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
-            held, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
+            own, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)
     if not before:
-        key = things.free_key(thing.key, held)
-    sheet = structs.replace(sheet, **{section.field: held | {key: thing}})
+        key = things.free_key(thing.key, own)
+    sheet = structs.replace(sheet, **{section.field: own | {key: thing}})
     if section.one_each and before:
         sheet = directory.following(sheet, kind, key, thing.name)
     return sheet, key
-
-
-def _receive(
-    action: Action, characters: Sequence[Character], record: Record, times: int = 1
-) -> None:
-    game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
-    for character in characters:
-        sheet = character.sheet
-        for _ in range(times):
-            sheet = game.receive(sheet, record, shelves)
-        if sheet == character.sheet and len(characters) == 1:
-            raise Refusal(f"{character.name} already has that.")
-        character.sheet = sheet
-
-
-def _settle(action: Action, character: Character, section: Section, value: Any) -> None:
-    edited = structs.replace(character.sheet, **{section.field: value})
-    character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, edited)
-
-
-def _without(held: dict[str, Any], key: str) -> dict[str, Any]:
-    return {other: record for other, record in held.items() if other != key}
 
 
 def _described(record: Any) -> str:
@@ -167,21 +197,16 @@ def _described(record: Any) -> str:
 
 
 def _log(
-    action: Action,
-    character: Character,
-    what: str,
-    lines: list[str],
-    kind: EntryKind = EntryKind.EDIT,
-    undoable: bool = True,
+    action: Action, who: Character, what: str, lines: list[str], kind: EntryKind = EntryKind.EDIT
 ) -> None:
     if lines:
-        action.change(character)
-        is_played = character.kind == Character.Kind.PLAYER or character.borrower_id
+        action.change(who)
+        is_played = who.kind == Character.Kind.PLAYER or who.borrower_id
         action.log(
             kind,
-            Report(f"{character.name}'s sheet: {what}", parts=tuple(map(Line, lines))),
+            Report(f"{who.name}'s sheet: {what}", parts=tuple(map(Line, lines))),
             audience=Audience.PRIVATE if is_played else Audience.SECRET,
-            readers=[character.key],
-            cast=[character.key],
-            undoable=undoable,
+            readers=[who.key],
+            cast=[who.key],
+            undoable=kind != EntryKind.NOTES,
         )

@@ -9,7 +9,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from common import pickers
-from common.forms import LIMITS, Chips, Form, ManyChips, MergingForm, TextField
+from common.forms import LIMITS, Chips, EditForm, Form, ManyChips, MergingForm, TextField
 from rules.notation.faces import ORDER
 
 
@@ -118,7 +118,7 @@ class CharactersField(forms.TypedMultipleChoiceField):
 
 
 class FacesField(forms.CharField):
-    """`acting` reads it, and hands the faces to whichever rule rolls in person."""
+    """`command_views.send` reads it from the request, and uses the faces in place of a roll."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -150,11 +150,11 @@ class CampaignForm(Form):
     )
 
 
-class NameForm(MergingForm):
+class NameForm(EditForm):
     name = forms.CharField(max_length=60)
 
 
-class NotesForm(MergingForm):
+class NotesForm(EditForm):
     notes = TextField(max_length=NOTES_LENGTH, required=False, widget=forms.Textarea({"rows": 8}))
 
 
@@ -180,13 +180,11 @@ class BeginForm(RollForm):
 
 class HoldersForm(MergingForm):
     def __init__(self, viewer: Viewer, character: Character, data: Any) -> None:
-        self.members = {member.key: member for member in viewer.campaign.members.present()}
-        keys = {member.pk: key for key, member in self.members.items()}
-        initial = {"player": character.player_id, "borrower": character.borrower_id}
-        super().__init__(
-            data, initial={name: keys.get(pk or 0, "") for name, pk in initial.items()}
-        )
-        choices = [("", "Nobody"), *((key, member.name) for key, member in self.members.items())]
+        members = viewer.campaign.members.present()
+        keys = {member.pk: member.key for member in members}
+        held_by = {"player": character.player_id, "borrower": character.borrower_id}
+        super().__init__(data, initial={n: keys.get(pk or 0, "") for n, pk in held_by.items()})
+        choices = [("", "Nobody"), *((member.key, member.name) for member in members)]
         self.fields["player"] = forms.ChoiceField(
             choices=choices, required=False, help_text="The sheet and its history go with it."
         )

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Passage
 from campaigns.models import Audience, Member
+from campaigns.refusals import find
 from campaigns.writing import Action
+from characters.access import held, owned
 from characters.models import Character
 from characters.outcomes import record
 from characters.signals import retiring
@@ -75,34 +78,55 @@ def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
     _log(action, draft, f"{draft.name} {joins}{how and ', '}{how}.")
 
 
-def discard(action: Action, draft: Character) -> None:
-    draft.void = True
-    _log(action, draft, f"{draft.name} is discarded unfinished.")
+class DiscardDraft(Command, tag="character.discard"):
+    character: Key
+
+    def run(self, action: Action) -> None:
+        draft = held(action.viewer, self.character, status=Character.Status.DRAFT)
+        draft.void = True
+        _log(action, draft, f"{draft.name} is discarded unfinished.")
 
 
-def set_retired(action: Action, character: Character, *, retired: bool) -> None:
-    status = Character.Status.RETIRED if retired else Character.Status.ACTIVE
-    if character.status not in (status, Character.Status.DRAFT):
-        character.status = status
-        news = f"{character.name} {'retires' if retired else 'returns to play'}."
-        outcome: Outcome[Any] = Outcome(news)
-        if retired:
-            retiring.send(Character, action=action, character=character, outcome=outcome)
-        _log(action, character, news, outcome.report().parts)
+class RetireCharacter(Command, tag="character.retire"):
+    for_players = True
+    character: Key
+    restore: bool = False  # It returns to play instead.
+
+    def run(self, action: Action) -> None:
+        character = owned(action.viewer, self.character)
+        status = Character.Status.ACTIVE if self.restore else Character.Status.RETIRED
+        if character.status not in (status, Character.Status.DRAFT):
+            character.status = status
+            news = f"{character.name} {'returns to play' if self.restore else 'retires'}."
+            outcome: Outcome[Any] = Outcome(news)
+            if not self.restore:
+                retiring.send(Character, action=action, character=character, outcome=outcome)
+            _log(action, character, news, outcome.report().parts)
 
 
-def hand_over(action: Action, character: Character, player: Member | None) -> None:
-    if player != character.player:
-        was, character.player, character.borrower = character.player, player, None
-        _log_holders(action, character, f"passes from {was or 'nobody'} to {player or 'nobody'}")
+class AssignCharacter(Command, tag="character.assign"):
+    """Hand it over, or lend it. A blank key means nobody, and None means no change."""
 
+    for_players = True
+    character: Key
+    player: Key | None = None
+    borrower: Key | None = None
 
-def lend(action: Action, character: Character, borrower: Member | None) -> None:
-    borrower = None if borrower == character.player else borrower
-    if borrower != character.borrower:
-        was, character.borrower = character.borrower, borrower
-        news = f"is lent to {borrower}" if borrower else f"is handed back by {was}"
-        _log_holders(action, character, news)
+    def run(self, action: Action) -> Character:
+        character = owned(action.viewer, self.character, kind=Character.Kind.PLAYER)
+        members = action.campaign.members.present()
+        player = find(members, key=self.player) if self.player else None
+        borrower = find(members, key=self.borrower) if self.borrower else None
+        if self.player is not None and player != character.player:
+            news = f"passes from {character.player or 'nobody'} to {player or 'nobody'}"
+            character.player, character.borrower = player, None
+            _log_holders(action, character, news)
+        borrower = None if borrower == character.player else borrower
+        if self.borrower is not None and borrower != character.borrower:
+            was, character.borrower = character.borrower, borrower
+            news = f"is lent to {borrower}" if borrower else f"is handed back by {was}"
+            _log_holders(action, character, news)
+        return character
 
 
 def _log(action: Action, character: Character, text: str, parts: tuple[Part, ...] = ()) -> None:

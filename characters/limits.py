@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from msgspec import structs
 
 from campaigns.game import Section
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
-
-
-def insist_open(viewer: Viewer, section: Section) -> None:
-    if not (viewer.may_edit_numbers or section.words):
-        raise PermissionDenied(f"The {viewer.campaign.system.referee} edits the numbers here.")
 
 
 def is_open(viewer: Viewer, section: Section, thing: Any) -> bool:
@@ -26,7 +20,6 @@ def is_plain(section: Section, thing: Any) -> bool:
 
 def insist_allowed(viewer: Viewer, section: Section, before: Any, after: Any) -> None:
     """`before` is None for a thing that is added, and `after` for one that is removed."""
-    insist_open(viewer, section)
     referee = viewer.campaign.system.referee
     if section.kind:
         for thing in filter(None, [before, after]):

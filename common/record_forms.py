@@ -13,6 +13,7 @@ from msgspec import inspect, structs
 
 from common.forms import MergingForm
 from rules.fields import NAME_LENGTH, Record, key_for
+from rules.refusal import Refusal
 from rules.things import Ref
 from rules.words import minus
 
@@ -122,6 +123,27 @@ class RecordForm(MergingForm):
             except msgspec.ValidationError as error:
                 raise forms.ValidationError(str(error)) from None
         return self.cleaned_data
+
+    @property
+    def typed(self) -> dict[str, Any]:
+        """What its user changed, as plain values for `revised`."""
+        values = self.cleaned_data if self.instance is None else self.changes
+        return {n: self.fields[n].prepare_value(values[n]) for n in self._names if n in values}
+
+
+def revised(record_type: type[Record], before: Record | None, typed: Mapping[str, Any]) -> Any:
+    """`before`, or a new record, with values that are checked as its form would check them.
+
+    So a command's sender cannot set an internal field, or choose the key of a reference.
+    """
+    fields, values = RecordForm(record_type).fields, msgspec.to_builtins(before) or {}
+    if unknown := typed.keys() - fields.keys():
+        raise Refusal(f"There is no field called “{min(unknown)}”.", "invalid")
+    try:
+        values |= {name: fields[name].clean(value) for name, value in typed.items()}
+        return msgspec.convert(values, record_type)
+    except (forms.ValidationError, msgspec.ValidationError) as error:
+        raise Refusal(getattr(error, "messages", [str(error)])[0], "invalid") from None
 
 
 def spelled(field: forms.Field, value: Any) -> str:

@@ -50,6 +50,11 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def party(self) -> Self:
         return self.existing().filter(kind=Character.Kind.PLAYER, status=Character.Status.ACTIVE)
 
+    def in_play(self) -> Self:
+        """The party and the NPCs, without drafts, the retired or a fight's creatures."""
+        active = self.existing().filter(status=Character.Status.ACTIVE)
+        return active.exclude(kind=Character.Kind.CREATURE)
+
     def held_by(self, viewer: Viewer) -> Self:
         """Those whose sheets the viewer may read, edit and act with."""
         characters = self.existing()

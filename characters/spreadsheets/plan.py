@@ -7,10 +7,13 @@ from django.forms import ValidationError
 from django.utils.text import Truncator
 from openpyxl.utils import get_column_letter
 
+from campaigns.commands import Command, Key
 from campaigns.game import CREATURE, CatalogueList
+from campaigns.refusals import Invalid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters import catalogue, catalogue_edits
+from characters import catalogue
+from characters.catalogue_edits import note, saving
 from characters.models import Item
 from characters.references import Directory
 from characters.spreadsheets.columns import SECRET, Columns
@@ -20,6 +23,7 @@ from rules.names import fold
 from rules.refusal import Refusal
 
 MOST_LOGGED = 50
+IMPORTED = ["name", "data", "secret", "starter"]
 
 
 class Problem(NamedTuple):
@@ -65,18 +69,8 @@ class Plan:
         new = sum(change.is_new for change in self.changes)
         return f"{new} new, {len(self.changes) - new} changed"
 
-    def carry_out(self, action: Action) -> None:
-        lines = [
-            f"{change.item.name}: {'added' if change.is_new else '; '.join(change.lines)}"
-            for change in self.changes[:MOST_LOGGED]
-        ]
-        if len(self.changes) > MOST_LOGGED:
-            lines.append(f"And {len(self.changes) - MOST_LOGGED} more.")
-        title = f"{self.kind.plural} from a spreadsheet: {self.summary}"
-        catalogue_edits.save_list(action, [change.item for change in self.changes], title, lines)
-
     def _values(self, row: Row) -> tuple[dict[str, Any], set[str]] | None:
-        """What a row says, and which of that is only the default of an empty cell."""
+        """A row's values, and which of them are defaults because their cells are empty."""
         values: dict[str, Any] = {}
         empty: dict[str, Any] = {}
         before, doubts = len(self.problems), dict(row.doubts)
@@ -120,7 +114,7 @@ class Plan:
         except (msgspec.ValidationError, Refusal) as error:
             self.problems.append(Problem(row, "", values["name"], str(error)))
             return
-        # As the catalogue spells whatever they name.
+        # References take the catalogue's spelling.
         values |= {name: getattr(record, name) for name in values if name != SECRET}
         secret = values.get(SECRET, old.secret if old else self.kind.slug == CREATURE)
         item = catalogue.item_for(self.campaign, record, secret=secret)
@@ -150,3 +144,27 @@ class Plan:
 
     def _spelled(self, name: str, value: Any) -> str:
         return spelled(self.columns.fields[name], value)
+
+
+class ImportSpreadsheet(Command, tag="catalogue.import"):
+    is_internal = True  # The grid is within its limits because `reading.read` made it.
+    kind: Key
+    grid: Grid
+
+    def run(self, action: Action) -> list[Item]:
+        plan = Plan(action.viewer, catalogue.list_of(action.campaign, self.kind), self.grid)
+        if plan.problems:
+            raise Invalid(f"Row {plan.problems[0].row}: {plan.problems[0].message}")
+        if items := [change.item for change in plan.changes]:
+            lines = [
+                f"{change.item.name}: {'added' if change.is_new else '; '.join(change.lines)}"
+                for change in plan.changes[:MOST_LOGGED]
+            ]
+            if len(items) > MOST_LOGGED:
+                lines.append(f"And {len(items) - MOST_LOGGED} more.")
+            with saving(action, items):
+                Item.objects.bulk_create(
+                    items, update_conflicts=True, unique_fields=["id"], update_fields=IMPORTED
+                )
+            note(action, f"{plan.kind.plural} from a spreadsheet: {plan.summary}", *lines)
+        return items

@@ -5,15 +5,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from msgspec import convert, structs
 
-from campaigns.access import acting, heavy_view, rm_view, takes_files
+from campaigns.access import heavy_view, rm_view, takes_files
+from campaigns.command_views import submit
 from campaigns.game import GAMES, CatalogueList
 from campaigns.responses import done, page
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.spreadsheets import reading, writing
 from characters.spreadsheets.columns import SECRET, Columns
-from characters.spreadsheets.plan import Plan
-from characters.views.catalogue import kind_or_404
+from characters.spreadsheets.plan import ImportSpreadsheet, Plan
 from common.downloads import attachment
 from common.forms import Form
 from common.heavy import jobs, queues
@@ -66,7 +66,7 @@ class UploadForm(Form):
 @rm_view
 @require_safe
 def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
-    shown = kind_or_404(viewer, kind)
+    shown = catalogue.list_of(viewer.campaign, kind)
     columns = Columns(shown)
     rows: list[list[object]] = [list(map(columns.label, columns.fields))]
     for item in viewer.campaign.items.filter(kind=kind):
@@ -87,10 +87,8 @@ def _read(content: bytes, game: str, slug: str) -> reading.Grid:
 
 
 def _preview(request: HttpRequest, viewer: Viewer, kind: str) -> dict[str, UploadForm]:
-    if not request.FILES:
-        return {}
     viewer.insist_rm()
-    form = UploadForm(viewer, kind_or_404(viewer, kind), request)
+    form = UploadForm(viewer, catalogue.list_of(viewer.campaign, kind), request)
     form.is_valid()
     return {"form": form}
 
@@ -98,18 +96,13 @@ def _preview(request: HttpRequest, viewer: Viewer, kind: str) -> dict[str, Uploa
 @takes_files(reading.LARGEST)
 @heavy_view(_preview)
 @rm_view
-def upload(
-    request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm | None = None
-) -> HttpResponse:
-    """A file gets a preview. Sending that preview back carries it out."""
-    shown = kind_or_404(viewer, kind)
-    form = form or UploadForm(viewer, shown, request)
-    plan = form.plan if form.is_valid() else None
-    if plan and plan.changes and not (plan.problems or request.FILES):
-        with acting(request, viewer, form) as action:
-            plan.carry_out(action)
-            back = reverse("catalogue", args=[viewer.campaign.pk, kind])
-            return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
+def upload(request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm) -> HttpResponse:
+    """A file gets a preview. Sending that preview back imports it."""
+    shown, plan = form.kind, form.plan
+    is_confirmed = plan and plan.changes and not (plan.problems or request.FILES)
+    if plan and is_confirmed and submit(request, viewer, form, ImportSpreadsheet(kind, form.grid)):
+        back = reverse("catalogue", args=[viewer.campaign.pk, kind])
+        return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
     columns = Columns(shown)
     return page(
         request,

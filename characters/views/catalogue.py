@@ -2,17 +2,20 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaigns.access import acting, rm_view
+from campaigns.access import rm_view
+from campaigns.command_views import send, submit
 from campaigns.game import CREATURE, GAMES, CatalogueList
 from campaigns.responses import dialog, done, page, undoable
 from campaigns.viewer import Viewer
-from characters import catalogue, catalogue_edits, edits
+from characters import catalogue
+from characters.catalogue_edits import RemoveItem, SaveItem
 from characters.forms import CharactersField, CountedField
+from characters.giving import MOST_GIVEN, GiveItems
 from characters.models import Character, Item
 from common.forms import Form, posted, removing
 from common.list_filters import filter_and_sort
@@ -20,8 +23,6 @@ from common.record_forms import RecordForm, spelled
 from rules.belongings import SHELVES
 from rules.names import in_order
 from rules.words import listed
-
-MOST_GIVEN = 99
 
 
 class Row(NamedTuple):
@@ -44,7 +45,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
     game = GAMES[viewer.campaign.game]
     if not kind:
         return redirect("catalogue", viewer.campaign.pk, game.kinds[0].slug)
-    shown = kind_or_404(viewer, kind)
+    shown = catalogue.list_of(viewer.campaign, kind)
     fields = RecordForm(shown.record).fields
     rows = []
     for item in viewer.campaign.items.filter(kind=kind):
@@ -70,19 +71,15 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> HttpResponse:
     """A new item takes its first values from the query string, if that has any."""
-    shown = kind_or_404(viewer, kind)
+    shown = catalogue.list_of(viewer.campaign, kind)
     back = reverse("catalogue", args=[viewer.campaign.pk, kind])
     item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
     if item and removing(request):
-        with acting(request, viewer) as action:
-            catalogue_edits.remove(action, item)
-        return undoable(request, action, back=back)
+        return undoable(request, send(request, viewer, RemoveItem(key)), back=back)
     form = _item_form(request, viewer, shown, item)
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            secret = kind == CREATURE or form.cleaned_data["secret"]
-            copies = form.cleaned_data.get("copies", False)
-            catalogue_edits.save(action, item, form.record, secret=secret, copies=copies)
+        secret, copies = form.cleaned_data.get("secret"), form.cleaned_data.get("copies", False)
+        if submit(request, viewer, form, SaveItem(kind, form.typed, key, secret, copies)):
             return done(request, viewer, back=back)
     title = item.name if item else f"New {kind}"
     context: dict[str, Any] = {"removable": item is not None, "grid": True}
@@ -97,7 +94,6 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     kinds = [kind for kind in game.kinds if kind.givable]
     kinds.sort(key=lambda kind: (kind.slug != "gear", kind.slug not in SHELVES))
     items = {item.key: item for item in campaign.items.filter(kind__in=[k.slug for k in kinds])}
-    characters = campaign.characters.existing().filter(status=Character.Status.ACTIVE)
     form = Form(posted(request), initial=request.GET.dict())
     form.fields["item"] = CountedField(
         items,
@@ -109,24 +105,13 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         ],
         help_text="If it is marked secret, only those who receive it are told.",
     )
-    takers = characters.exclude(kind=Character.Kind.CREATURE)
-    in_turn = sorted(takers, key=lambda character: character.kind != Character.Kind.PLAYER)
-    only = [in_turn[0].key] if len(in_turn) == 1 else []
-    form.fields["to"] = CharactersField(in_turn, initial=only)
+    takers = sorted(campaign.characters.in_play(), key=lambda c: c.kind != Character.Kind.PLAYER)
+    form.fields["to"] = CharactersField(takers, initial=[takers[0].key] if len(takers) == 1 else [])
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            for item, number in (given := form.cleaned_data["item"]):
-                record = catalogue.record_of(campaign.game, item)
-                edits.give(action, form.cleaned_data["to"], record, number, secret=item.secret)
+        given, to = form.cleaned_data["item"], [each.key for each in form.cleaned_data["to"]]
+        if submit(request, viewer, form, GiveItems({item.key: n for item, n in given}, to)):
             return done(request, viewer, f"{listed(item.name for item, _ in given)} given.")
     return dialog(request, viewer, form, "Give something", "Give")
-
-
-def kind_or_404(viewer: Viewer, slug: str) -> CatalogueList:
-    kind = GAMES[viewer.campaign.game].kind(slug)
-    if kind is None:
-        raise Http404
-    return kind
 
 
 def _item_form(

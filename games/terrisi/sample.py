@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from campaigns.models import Member
 from campaigns.writing import Action
-from characters import edits, lifecycle
+from characters import lifecycle
+from characters.giving import GiveItems
 from characters.models import Character
 from games.terrisi import actions
 from rules.fields import key_for
@@ -98,7 +99,8 @@ def _aftermath(stage: Stage, warrior: Member, soldier: Member) -> None:
         [hero], [villain] = ([c for c in table.party if c.player == m] for m in (warrior, soldier))
         actions.deed(action, hero, "good", 3, "carries the grain back to the village")
         actions.deed(action, villain, "evil", 3, "drowns a bandit who had yielded")
-        edits.give(action, [villain], stage.shelves["weapon"]["whispering blade"])
+    blade = stage.campaign.items.get(data__key="whispering blade")
+    stage.send(stage.rm, GiveItems({blade.key: 1}, [stage.hero(soldier)]))
     with stage.acting() as (action, table):
         actions.reward(action, table.party, Coins(gold=1, silver=15), "the village's thanks")
     with stage.acting() as (action, table):

@@ -1,8 +1,6 @@
 """One of every kind of secret that Ben may not know, each with a marker in it."""
 
 from campaigns.game import GAMES
-from campaigns.writing import write as acting_as
-from characters import edits
 from tests.journal.desk import picture, upload, write
 from tests.security.filling import Filled
 
@@ -88,8 +86,7 @@ class Secrets:
         world.fills(ana, "sheet-edit", world.hero, "gear", name=self.mark("belonging"))
         world.fills(rm, "sheet-edit", world.hero, "skills", name=self.mark("talent"))
         npc = self.cast.add(rm, self.mark("npc"), world.other.sheet, npc=True)
-        with acting_as(rm.member) as action:
-            edits.write_notes(action, npc, self.mark("npc-notes"))
+        rm.does("sheet-notes", npc, notes=self.mark("npc-notes"))
         rm.does("portrait", npc, picture=picture())
         self.keys |= {"hero": npc.key, "portrait": self.cast.named(npc.name).portrait}
         rm.does(f"{self.game}-create", name=self.mark("npc-draft"), kind="npc")

@@ -4,12 +4,15 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from django.contrib.auth.tokens import default_token_generator
+from django.core import signing
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
 from accounts.models import Site, User
 from campaigns.game import GAMES
+from characters.spreadsheets.reading import Grid, Row
 from journal.markdown.document import Document
 from journal.markdown.passages import passages
 from journal.markdown.tables import tables
@@ -19,6 +22,7 @@ from tests.nights import PLANNED
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from tests.security.filling import Filled
+from transfer.archive.characters import export_character
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text
 
@@ -81,6 +85,11 @@ class World:
         given = {name: value.format_map(self.keys | keys) for name, value in route.data.items()}
         if route.name in ("portrait", "image-new"):
             given["picture"] = picture()
+        elif route.name == "character-import":
+            given["file"] = SimpleUploadedFile("hero.json", export_character(self.hero))
+        elif route.name == "catalogue-import":
+            grid = Grid(["Name"], [Row(2, ["A feather"])])
+            given["previewed"] = signing.dumps(grid, salt="characters.spreadsheets.views")
         return filled.values | given
 
     @cached_property

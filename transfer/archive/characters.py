@@ -5,7 +5,10 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
 
+from campaigns.commands import Command
 from campaigns.game import GAMES
+from campaigns.refusals import Forbidden
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
@@ -45,29 +48,43 @@ def export_character(character: Character) -> bytes:
     return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))
 
 
-@owning_up()
-def import_character(action: Action, content: bytes, *, npc: bool) -> Character:
-    traveller = _read(content, action.campaign.game, action.campaign.clock)
-    game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
-    try:
-        if not name:
-            raise Invalid("the character has no name")
-        checking.check_sheet(game, name, traveller.sheet)
+class ImportCharacter(Command, tag="character.import"):
+    for_players = True
+    content: bytes
+    npc: bool = False
+
+    @owning_up()
+    def run(self, action: Action) -> Character:
+        insist_may_import(action.viewer)
+        if self.npc:
+            action.viewer.insist_rm()
+        traveller = _read(self.content, action.campaign.game, action.campaign.clock)
+        game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
+        try:
+            if not name:
+                raise Invalid("the character has no name")
+            checking.check_sheet(game, name, traveller.sheet)
+            if traveller.portrait:
+                checking.check_picture(traveller.portrait)
+        except Invalid as error:
+            raise Damaged(str(error)) from None
+        sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
+        sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
+        character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=traveller.notes)
+        character.status = Character.Status.ACTIVE
+        checking.rehearse_sheet(action.viewer, character)
+        action.read(action.campaign, "clock")
+        lifecycle.finish(action, character, sheet, "imported from a file")
         if traveller.portrait:
-            checking.check_picture(traveller.portrait)
-    except Invalid as error:
-        raise Damaged(str(error)) from None
-    sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
-    sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
-    character = lifecycle.begin(action, name, sheet, npc=npc, notes=traveller.notes)
-    character.status = Character.Status.ACTIVE
-    checking.rehearse_sheet(action.viewer, character)
-    action.read(action.campaign, "clock")
-    lifecycle.finish(action, character, sheet, "imported from a file")
-    if traveller.portrait:
-        character.portrait = images.store(action.member, traveller.portrait).key
-        character.save(update_fields=["portrait"])
-    return character
+            character.portrait = images.store(action.member, traveller.portrait).key
+            character.save(update_fields=["portrait"])
+        return character
+
+
+def insist_may_import(viewer: Viewer) -> None:
+    if not viewer.may_edit_numbers:
+        referee = viewer.campaign.system.referee
+        raise Forbidden(f"Here the {referee} sets a sheet's numbers, so send them the file.")
 
 
 def _read(content: bytes, game: str, clock: int) -> Traveller[Any]:

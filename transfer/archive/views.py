@@ -4,14 +4,14 @@ from typing import IO
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
-from campaigns.access import acting, member_view, rm_view, takes_files
+from campaigns.access import member_view, rm_view, takes_files
+from campaigns.command_views import submit
 from campaigns.models import Campaign, Member
 from campaigns.responses import UNPROCESSABLE, page
 from campaigns.viewer import Viewer
@@ -83,17 +83,15 @@ def character_export(request: HttpRequest, viewer: Viewer, key: str) -> HttpResp
 @takes_files(characters.LARGEST)
 @member_view
 def character_import(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if not viewer.may_edit_numbers:
-        referee = viewer.campaign.system.referee
-        raise PermissionDenied(f"Here the {referee} sets a sheet's numbers, so send them the file.")
+    characters.insist_may_import(viewer)
     form = FileForm(request, "Exported character", ".json")
     if viewer.is_rm:
         form.fields["npc"] = forms.BooleanField(label="As an NPC", required=False)
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            content = form.cleaned_data["file"].read(characters.LARGEST + 1)
-            npc = form.cleaned_data.get("npc", False)
-            return redirect(characters.import_character(action, content, npc=npc))
+        content = form.cleaned_data["file"].read(characters.LARGEST + 1)
+        command = characters.ImportCharacter(content, form.cleaned_data.get("npc", False))
+        if result := submit(request, viewer, form, command):
+            return redirect(result.value)
     return page(request, viewer, "archive/character.html", form=form)
 
 
