@@ -1,5 +1,6 @@
 """The refusals that any command can meet. Django answers the first two with 404 and 403."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import PermissionDenied
@@ -9,6 +10,7 @@ from django.http import Http404
 from rules.refusal import Refusal
 
 ModelT = TypeVar("ModelT", bound=Model)
+T = TypeVar("T")
 
 
 class NotFound(Refusal, Http404):
@@ -62,3 +64,9 @@ def find(rows: QuerySet[ModelT], **filters: Any) -> ModelT:
         return rows.get(**filters)
     except rows.model.DoesNotExist:  # type: ignore[attr-defined]
         raise NotFound from None
+
+
+def find_in(things: Mapping[str, T], key: str) -> T:
+    if key not in things:
+        raise NotFound
+    return things[key]

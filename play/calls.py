@@ -164,9 +164,9 @@ def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any
     return call
 
 
-def set_terms(action: Action, table: TableState, call: Call, ask: Any) -> None:
+def set_terms(action: Action, call: Call, ask: Any) -> None:
     """The RM's answer to an intent: the same ask, now ready to be rolled."""
-    asked, _ = _sort_out(action, table, ask, [call.character])
+    asked, _ = _sort_out(action, TableState.of(action.campaign), ask, [call.character])
     call.ask = as_json(ask)
     action.change(call)
     _log(action, [call], Report(_calling(action, ask, asked)))

@@ -8,7 +8,7 @@ from msgspec import Meta
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
-from campaigns.refusals import Invalid, NotFound
+from campaigns.refusals import NotFound
 from campaigns.writing import Action
 from play.access import Keys, SomeKeys
 from play.moves import AttackTurn, Modifier, Move, Turn, move_or_turn
@@ -19,8 +19,6 @@ from rules.talishar.house import House
 from rules.talishar.items import MAX_LEVEL
 from rules.talishar.sheet import Sheet
 from rules.talishar.strain import allowance_left, strain
-
-MAX_TASK = 999
 
 Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 
@@ -90,8 +88,6 @@ class UsePower(Command, tag="talishar.power"):
 
     def _look_up(self, action: Action) -> tuple[Move, arms.Strike, int | None]:
         """With the task level that the caster faces, which in a fight is None."""
-        if abs(self.task.level) > MAX_TASK:
-            raise Invalid(f"A task level is {MAX_TASK} at most.")
         move = move_or_turn(action, self.caster, self.targets, self.action)
         sheet, fighting = move.actor.sheet, isinstance(move, Turn)
         casting = _one_of(castings(sheet, fighting=fighting), sheet, self.action, self.level)

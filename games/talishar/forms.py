@@ -1,23 +1,23 @@
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
 from campaigns.viewer import Viewer
-from characters import catalogue
-from characters.forms import KeyField, PickField, RollForm
+from characters.forms import KeyField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
-from games.talishar.combat import MAX_TASK, Attack, UsePower
+from games.talishar.checks import MakeCheck, skills_known_to, track_names
+from games.talishar.combat import Attack, UsePower
+from games.talishar.training import AskToTrain
+from games.talishar.wounds import MOST_LEVELS
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules import things
 from rules.talishar import arms
-from rules.talishar.asks import Ask, Task
-from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, SkillKind
-from rules.talishar.sheet import Sheet
-from rules.talishar.traits import SKILL, Trait, trait, traits
+from rules.talishar.asks import MAX_TASK, Ask, Task
+from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
+from rules.talishar.traits import SKILL, traits
 
 
 class TaskField(forms.CharField):
@@ -38,35 +38,13 @@ class TaskField(forms.CharField):
         return Task(int(text or 0), relative=not text.isdigit())
 
 
-def skills_known_to(viewer: Viewer, sheets: Iterable[Sheet] = ()) -> dict[str, SkillKind]:
-    """The catalogue's skills, and any others that are on these sheets."""
-    skills = dict(catalogue.shelves(viewer, "skill")["skill"])
-    for sheet in sheets:
-        for key in sheet.skills.keys() - skills.keys():
-            fields = {
-                name: getattr(sheet.skills[key], name) for name in SkillKind.__struct_fields__
-            }
-            skills[key] = SkillKind(**fields)
-    return dict(things.by_name(skills))
-
-
-def track_names(skills: dict[str, SkillKind]) -> dict[str, str]:
-    attributes: dict[str, str] = {name: name.title() for name in ATTRIBUTES}
-    return attributes | {SKILL + key: kind.name for key, kind in skills.items()}
-
-
-def ask_for(track: str, skills: dict[str, SkillKind], **terms: Any) -> Ask:
-    skill = skills.get(track.removeprefix(SKILL)) if track.startswith(SKILL) else None
-    return Ask(track=track, skill=skill, **terms)
-
-
 class TalisharCallForm(CallForm):
     subject = "track"
     degrees = tuple({"task": Task(above)} for above in (-2, 0, 2, 5, 8))
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.skills = skills_known_to(viewer, (character.sheet for character in table.party))
+        self.skills = skills_known_to(viewer, table.party)
         self.fields["task"] = TaskField()
         self.fields["modifier"] = NumberField("Modifier")
         what = KeyField(label="What", choices=track_names(self.skills), initial="perception")
@@ -74,7 +52,9 @@ class TalisharCallForm(CallForm):
 
     def ask(self) -> Ask:
         data = self.cleaned_data
-        return ask_for(data["track"], self.skills, task=data["task"], modifier=data["modifier"])
+        track = data["track"]
+        skill = self.skills[track.removeprefix(SKILL)] if track.startswith(SKILL) else None
+        return Ask(track=track, skill=skill, task=data["task"], modifier=data["modifier"])
 
     def as_written(self, subject: str, number: str) -> dict[str, str]:
         return {"track": subject, "task": number.rstrip("+%")}
@@ -86,9 +66,8 @@ class TraitForm(RollForm):
     def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
         self.character = character
-        self.sheet: Sheet = character.sheet
-        self.skills = skills_known_to(viewer, [self.sheet])
-        own = {each.track: f"{each.name} {each.current}" for each in traits(self.sheet)}
+        self.skills = skills_known_to(viewer, [character])
+        own = {each.track: f"{each.name} {each.current}" for each in traits(character.sheet)}
         others = {k: name for k, name in track_names(self.skills).items() if k not in own}
         self.fields["track"] = KeyField(
             label="Attribute or skill",
@@ -96,10 +75,6 @@ class TraitForm(RollForm):
             initial="physical",
             widget=forms.Select({"class": "long"}),
         )
-
-    @property
-    def subject(self) -> Trait:
-        return trait(self.sheet, self.cleaned_data["track"], self.skills)
 
 
 class CheckForm(TraitForm):
@@ -111,14 +86,13 @@ class CheckForm(TraitForm):
         super().__init__(viewer, character, **kwargs)
         self.fold_label = "Opposed" + (", or physical dice" if viewer.may_type_dice else "")
         if viewer.is_rm:
-            self.skills = skills_known_to(viewer, (c.sheet for c in [character, *rivals]))
+            self.skills = skills_known_to(viewer, [character, *rivals])
         self.fields["task"] = TaskField()
         self.fields["modifier"] = NumberField("Modifier")
         self.fields["audience"] = AudienceField(viewer, character)
-        self.fields["rival"] = PickField(
-            {rival.key: rival for rival in rivals if rival.key != character.key},
+        self.fields["rival"] = KeyField(
             label="Opposed by",
-            blank="Nobody",
+            choices={"": "Nobody"} | {c.key: c.name for c in rivals if c.key != character.key},
             required=False,
             help_text="Each die needs a 4, and whoever has more successes wins.",
         )
@@ -129,15 +103,17 @@ class CheckForm(TraitForm):
         )
         self.order_fields(["track", "task", "modifier", "audience", "rival", "rival_track"])
 
-    @property
-    def rival_subject(self) -> Trait:
-        data = self.cleaned_data
-        return trait(data["rival"].sheet, data["rival_track"] or data["track"], self.skills)
+    def command(self) -> MakeCheck:
+        fields = {name: value for name, value in self.cleaned_data.items() if name != "faces"}
+        return MakeCheck(self.character.key, **fields)
 
 
 class TrainingForm(TraitForm):
     def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, character, rolls=False, **kwargs)
+
+    def command(self) -> AskToTrain:
+        return AskToTrain(self.character.key, self.cleaned_data["track"])
 
 
 class StrikeForm(AimForm):
@@ -201,7 +177,7 @@ class PowerForm(StrikeForm):
 
 class WoundForm(Form):
     levels = forms.IntegerField(
-        min_value=1, max_value=9999, widget=forms.NumberInput({"autofocus": True})
+        min_value=1, max_value=MOST_LEVELS, widget=forms.NumberInput({"autofocus": True})
     )
     attribute = forms.ChoiceField(
         choices={name: name.title() for name in ATTRIBUTES}, initial="physical", widget=Chips()

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from campaigns.log.changes import as_json
 from campaigns.models import Member
-from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
-from games.talishar import actions
 from games.talishar.catalogue import receive
+from games.talishar.wounds import DecideFate, Rest
 from play import calls, clock
 from play.trade.stash import HandOutCoins
 from rules.clock import HOUR
@@ -61,8 +60,7 @@ def play(stage: Stage) -> None:
 
     stage.begin("Wolves at the ford", {"Wolf": 2})
     stage.fight(_spare)
-    with stage.acting() as (action, table):
-        actions.rest(action, table.party)
+    stage.send(stage.rm, Rest(stage.party))
     stage.say(mage, "2d6+1 what is left in the wagon")
     stage.send(stage.rm, HandOutCoins(stage.party, 50, split=True))
     stage.trade("The tinker's cart", stage.players[0], scout)
@@ -93,6 +91,5 @@ def create_hero(stage: Stage, player: Member, hero: Hero) -> None:
         lifecycle.finish(action, draft, sheet)
 
 
-def _spare(action: Action, character: Character) -> None:
-    if character.sheet.dying:
-        actions.spare(action, character)
+def _spare(character: Character) -> DecideFate | None:
+    return DecideFate(character.key, "unconscious") if character.sheet.dying else None

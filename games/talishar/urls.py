@@ -1,17 +1,22 @@
 from django.urls import include, path
 
+from campaigns.command_views import button
 from games.talishar import reference
+from games.talishar.training import AbandonTraining
 from games.talishar.views import checks, combat, creation, downtime, wounds
+from games.talishar.wounds import DecideFate
 
 of_character = [
     path("check/", checks.check, name="talishar-check"),
     path("attack/", combat.attack, name="talishar-attack"),
     path("power/", combat.power, name="talishar-power"),
     path("wound/", wounds.wound, name="talishar-wound"),
-    path("fate/", wounds.fate, name="talishar-fate"),
     path("train/", downtime.train, name="talishar-train"),
     path("course/", downtime.course, name="talishar-course"),
-    path("course/abandon/", downtime.abandon, name="talishar-abandon"),
+]
+buttons = [
+    path("fate/", button(DecideFate), name="talishar-fate"),
+    path("course/abandon/", button(AbandonTraining, undoable=True), name="talishar-abandon"),
 ]
 
 urlpatterns = [
@@ -20,6 +25,7 @@ urlpatterns = [
     path("create/<slug:key>/", creation.draft, name="talishar-draft"),
     path("create/<slug:key>/reroll/", creation.reroll, name="talishar-reroll"),
     path("characters/<slug:key>/", include(of_character)),
+    path("characters/<slug:character>/", include(buttons)),
     path("rest/", wounds.rest, name="talishar-rest"),
     path("coins/", downtime.coins, name="talishar-coins"),
     path("creature/", downtime.creature, name="talishar-creature"),

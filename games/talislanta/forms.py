@@ -1,25 +1,27 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
-from msgspec import structs
 
-from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import KeyField, PickField, RollForm
+from characters.forms import KeyField, RollForm
 from characters.models import Character
 from common.forms import Form
+from games.talislanta.checks import Attempt, SetTerms, choices_for
+from games.talislanta.choices import SKILL, Choices, ChosenTerms
+from games.talislanta.combat import Attack
+from play import calls
 from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.models import Call
 from play.table import TableState
 from rules import things
 from rules.talislanta import combat, experience, rolls, tactics
-from rules.talislanta.asks import MAX_TERM, Ask, Terms, TermsT, ask_for, opposed_with
-from rules.talislanta.items import ATTRIBUTES, MAX_POINTS, AttributeName, SkillKind
+from rules.talislanta.asks import MAX_TERM, Ask
+from rules.talislanta.items import ATTRIBUTES, MAX_POINTS, SkillKind
 from rules.talislanta.sheet import Sheet
 from rules.words import count, signed
 
-SKILL = "skill:"
 UNKNOWN_SKILL = ("stand_in", "substitution")
 ADJUSTMENTS = ("bonus", "penalty")
 OPPOSITION = ("opponent", "opposing")
@@ -35,8 +37,6 @@ class AbilityField(KeyField):
         blank: str = "",
         **kwargs: Any,
     ) -> None:
-        abilities: dict[str, SkillKind | AttributeName] = {name: name for name in ATTRIBUTES}
-        abilities |= {SKILL + key: kind for key, kind in skills.items()}
         groups: dict[str, Any] = {"": blank} if blank else {}
         if sheet and sheet.skills:
             groups["Known"] = {
@@ -47,49 +47,34 @@ class AbilityField(KeyField):
         for key, kind in sorted(things.by_name(skills), key=lambda pair: pair[1].category):
             if not (sheet and key in sheet.skills):
                 groups.setdefault(kind.category, {})[SKILL + key] = kind.name
-        super().__init__(abilities, choices=groups, required=not blank, **kwargs)
+        super().__init__(choices=groups, required=not blank, **kwargs)
 
 
 class TermsForm(Form):
     """What can bear on a roll by one of some characters. A subclass adds the fields it offers."""
 
-    def add_terms(self, viewer: Viewer, characters: Iterable[Character]) -> None:
-        known = {key: s for c in characters for key, s in things.by_name(c.sheet.skills)}
-        self.skills = {**catalogue.shelves(viewer, "skill")["skill"], **known}
+    def add_terms(self, choices: Choices) -> None:
+        self.choices = choices
         self.fields["bonus"] = NumberField("Bonus", 0, MAX_TERM)
         self.fields["penalty"] = NumberField("Penalty", 0, MAX_TERM)
-        self.fields["stand_in"] = PickField(
-            known, label="If unknown, use", blank="Level 0", required=False
-        )
+        self.fields["stand_in"] = _optional(choices.known, "If unknown, use", "Level 0")
         self.fields["substitution"] = NumberField("At a penalty of", 0, MAX_TERM)
 
-    def add_difficulty(self, viewer: Viewer, opponents: Sequence[Character]) -> None:
+    def add_difficulty(self) -> None:
         self.fields["difficulty"] = NumberField("Difficulty", -MAX_TERM, MAX_TERM)
-        self.fields["opponent"] = PickField(
-            {each.key: each for each in opponents},
-            label="Or opposed by",
-            blank="Nobody",
-            required=False,
+        self.fields["opponent"] = _optional(self.choices.opponents, "Or opposed by", "Nobody")
+        self.fields["opposing"] = AbilityField(
+            self.choices.opposing, blank="The same", label="With"
         )
-        theirs = {
-            k: s for c in opponents if c.is_held_by(viewer) for k, s in c.sheet.skills.items()
-        }
-        self.fields["opposing"] = AbilityField(theirs | self.skills, blank="The same", label="With")
 
-    def adjusted(self, terms: TermsT) -> TermsT:
-        data = self.cleaned_data
-        numbers = {name: data[name] for name in (*ADJUSTMENTS, "substitution")}
-        return structs.replace(terms, **numbers, stand_in=data["stand_in"] and data["stand_in"].ref)
+    def terms(self) -> ChosenTerms:
+        names = self.cleaned_data.keys() & ChosenTerms.__struct_fields__
+        return ChosenTerms(**{name: self.cleaned_data[name] for name in names})
 
-    def with_terms(self, ask: Ask) -> Ask:
-        data = self.cleaned_data
-        ask = structs.replace(self.adjusted(ask), difficulty=data["difficulty"], opponent="")
-        if not data["opponent"]:
-            return ask
-        same: SkillKind | AttributeName = ask.attribute
-        if ask.skill:
-            same = SkillKind(key=ask.skill.key, name=ask.skill.name, attribute=ask.attribute)
-        return ask.against(data["opponent"].key, data["opposing"] or same)
+
+def _optional(named: Mapping[str, Any], label: str, blank: str) -> KeyField:
+    choices = {"": blank} | {key: each.name for key, each in named.items()}
+    return KeyField(label=label, choices=choices, required=False)
 
 
 class TalislantaCallForm(TermsForm, CallForm):
@@ -99,13 +84,13 @@ class TalislantaCallForm(TermsForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.add_terms(viewer, table.party)
-        self.add_difficulty(viewer, table.present(viewer))
-        what = AbilityField(self.skills, label="What", initial="PER")
+        self.add_terms(Choices(viewer, table.party, table.present(viewer)))
+        self.add_difficulty()
+        what = AbilityField(self.choices.skills, label="What", initial="PER")
         self.lead_with(what, "difficulty", *OPPOSITION, *ADJUSTMENTS, *UNKNOWN_SKILL)
 
     def ask(self) -> Ask:
-        return self.with_terms(ask_for(self.cleaned_data["ability"]))
+        return self.choices.ask(self.cleaned_data["ability"], self.terms())
 
     def as_written(self, subject: str, number: str) -> dict[str, str]:
         return {"ability": subject, "difficulty": number.strip("+%")}
@@ -117,14 +102,13 @@ class CheckForm(TermsForm, RollForm):
     folded = (*OPPOSITION, *ADJUSTMENTS, *UNKNOWN_SKILL)
     fold_label = "Opposition and modifiers"
 
-    def __init__(
-        self, viewer: Viewer, character: Character, present: Sequence[Character], **kwargs: Any
-    ) -> None:
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
-        self.add_terms(viewer, [character])
-        self.add_difficulty(viewer, [other for other in present if other.key != character.key])
+        self.character = character
+        self.add_terms(choices_for(viewer, character))
+        self.add_difficulty()
         self.fields["ability"] = AbilityField(
-            self.skills, character.sheet, label="Skill or attribute", initial="PER"
+            self.choices.skills, character.sheet, label="Skill or attribute", initial="PER"
         )
         self.fields["intent"] = forms.CharField(
             max_length=300,
@@ -136,18 +120,17 @@ class CheckForm(TermsForm, RollForm):
         self.fields["audience"] = AudienceField(viewer, character)
         self.order_fields(["ability", "difficulty", "intent", "audience", *self.folded])
 
-    def intent(self) -> Ask:
-        data = self.cleaned_data
-        private, blind = data["audience"] != Audience.PUBLIC, data["audience"] == Audience.SECRET
-        return ask_for(data["ability"], intent=data["intent"], private=private, blind=blind)
+    def command(self, kind: type[Attempt]) -> Attempt:
+        fields = {name: self.cleaned_data[name] for name in ("ability", "intent", "audience")}
+        return kind(self.character.key, terms=self.terms(), **fields)
 
 
 class AnswerForm(TermsForm):
     """The GM's terms for an intent."""
 
-    def __init__(
-        self, viewer: Viewer, table: TableState, character: Character, intent: Ask, **kwargs: Any
-    ) -> None:
+    def __init__(self, viewer: Viewer, call: Call, **kwargs: Any) -> None:
+        self.call, self.intent = call, calls.ask_of(call)
+        character, intent = call.character, self.intent
         proposed = {name: getattr(intent, name) or None for name in (*ADJUSTMENTS, "substitution")}
         stand_in = things.key_of(intent.stand_in)
         opposing: str = intent.opposing_attribute or ""
@@ -157,8 +140,8 @@ class AnswerForm(TermsForm):
         initial = {**proposed, "stand_in": stand_in, "difficulty": intent.difficulty or None}
         initial |= {"opponent": intent.opponent, "opposing": opposing}
         super().__init__(initial=initial, **kwargs)
-        self.add_terms(viewer, [character])
-        self.add_difficulty(viewer, [c for c in table.present(viewer) if c.key != character.key])
+        self.add_terms(choices_for(viewer, character))
+        self.add_difficulty()
         if self.is_bound:
             # A difficulty that is set in one click leaves the rest as the player proposed it.
             sent = {name: self.data[name] for name in self.data}
@@ -170,6 +153,9 @@ class AnswerForm(TermsForm):
         if not rolls.lacks(character.sheet, intent):
             for name in UNKNOWN_SKILL:
                 self.fields[name].widget = forms.HiddenInput()
+
+    def command(self) -> SetTerms:
+        return SetTerms(self.call.key, self.terms())
 
 
 class AttackForm(TermsForm, AimForm):
@@ -189,10 +175,10 @@ class AttackForm(TermsForm, AimForm):
         usable = [action for action in arms if tactics.is_usable(character.sheet, arms[action])]
         usual = last if last in usable else usable[0]
         super().__init__(viewer, character, weapons, targets, usual=usual, **kwargs)
-        self.add_terms(viewer, [character])
+        self.add_terms(Choices(viewer, [character]))
         if viewer.is_rm:
             self.fields["opposing"] = AbilityField(
-                self.skills, blank="Their best defence", label="Opposed with"
+                self.choices.skills, blank="Their best defence", label="Opposed with"
             )
         self.order_fields(["action", "targets", *self.folded])
 
@@ -202,9 +188,9 @@ class AttackForm(TermsForm, AimForm):
             raise forms.ValidationError("An attack has one target.")
         return targets
 
-    def attack_terms(self) -> Terms:
-        terms, ability = self.adjusted(Terms()), self.cleaned_data.get("opposing")
-        return opposed_with(terms, ability) if ability else terms
+    def command(self) -> Attack:
+        [target] = self.cleaned_data["targets"]
+        return Attack(self.character.key, self.cleaned_data["action"], target.key, self.terms())
 
 
 class PointsForm(Form):

@@ -1,6 +1,7 @@
 from campaigns.game import Game, Particulars, Power, Prospect, Question, Sample, register
 from campaigns.models import Audience
 from games.talislanta import catalogue, sample
+from games.talislanta.combat import odds
 from games.talislanta.forms import TalislantaCallForm
 from games.talislanta.panel import TalislantaSheet
 from games.talislanta.reference import reference_context
@@ -8,7 +9,6 @@ from games.talislanta.terms import TERMS
 from rules import effects
 from rules.outcome import Actor, RuleContext
 from rules.talislanta import (
-    action_table,
     combat,
     creation,
     editing,
@@ -25,18 +25,6 @@ from rules.talislanta.sheet import Sheet
 from rules.talislanta.spells import castable
 from rules.talislanta.starter import STARTER
 from rules.talislanta.system import SYSTEM
-from rules.words import percent
-
-
-def odds(house: House, attempt: rolls.Attempt, intent: str = "") -> Prospect:
-    """A d20's chances are whole percentages."""
-    results = action_table.odds(house, attempt.modifier).items()
-    return Prospect(
-        f"“{intent}” · {attempt.working}" if intent else attempt.working,
-        percent(chance := action_table.chance(house, attempt.modifier)),
-        tuple((result.value.removesuffix(" success"), f"{p:.0%}") for result, p in results),
-        chance,
-    )
 
 
 def prospect(

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from msgspec import structs
-
 from campaigns.models import Member
-from campaigns.writing import Action
 from characters import lifecycle
 from characters.models import Character
-from games.talislanta import actions
+from games.talislanta.checks import SetTerms, StateIntent
+from games.talislanta.choices import ChosenTerms
+from games.talislanta.experience import AwardXP, ImproveSkill, LearnSkill
+from games.talislanta.wounds import Decide, Rest
 from play import calls, clock, rulings
 from play.trade.stash import HandOutCoins
 from rules.clock import DAY
@@ -62,16 +62,12 @@ def play(stage: Stage) -> None:
     _pick_the_lock(stage, thief)
     stage.begin("The toll house", {"Toll robber": 3})
     stage.fight(_accept_damage)
-    with stage.acting() as (action, table):
-        actions.award_xp(action, table.party, 14, "The road is open again")
+    stage.send(stage.rm, AwardXP(stage.party, 14, "The road is open again"))
     stage.send(stage.rm, HandOutCoins(stage.party, 90, split=True))
     stage.trade("The ninth wagon", guard, thief)
-    with stage.acting() as (action, table):
-        actions.rest(action, table.party, 6)
-    with stage.playing(guard) as (action, table, own):
-        actions.improve(action, own, "long blades")
-    with stage.playing(scout) as (action, table, own):
-        actions.learn(action, own, skills["beast handling"])
+    stage.send(stage.rm, Rest(stage.party, 6))
+    stage.send(guard, ImproveSkill(stage.hero(guard), "long blades"))
+    stage.send(scout, LearnSkill(stage.hero(scout), "beast handling"))
     stage.send(stage.rm, clock.MoveClock(3 * DAY))
     stage.prepare("What the crate was for", {"Kiln giant": 1, "Cinder adept": 1})
     stage.say(stage.rm, "One crate is missing. The drag marks end in the old tower's yard.")
@@ -102,17 +98,13 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
 
 def _pick_the_lock(stage: Stage, thief: Member) -> None:
     """The whole exchange: intent, difficulty, roll, and what happened."""
-    intent = ask_for(stage.shelves["skill"]["locks"], intent="Slip the padlock off the chain")
-    with stage.playing(thief) as (action, _, own):
-        key = actions.state_intent(action, own, intent).key
-    with stage.acting() as (action, _):
-        terms = structs.replace(intent, difficulty=4)
-        actions.set_terms(action, action.campaign.calls.get(key=key), terms)
+    intent = StateIntent(stage.hero(thief), "skill:locks", "Slip the padlock off the chain")
+    key = stage.send(thief, intent).value.key
+    stage.send(stage.rm, SetTerms(key, ChosenTerms(difficulty=4)))
     [roll] = stage.send(thief, calls.AnswerCall(key)).entries
     words = "The chain is tied to a bell. The toll house door opens."
     stage.send(stage.rm, rulings.MakeRuling(roll.key, words))
 
 
-def _accept_damage(action: Action, character: Character) -> None:
-    if character.sheet.suggested_damage:
-        actions.rule_on_damage(action, character)
+def _accept_damage(character: Character) -> Decide | None:
+    return Decide(character.key, "accept") if character.sheet.suggested_damage else None

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
+from campaigns.command_views import button
 from games.talislanta.views import checks, combat, creation, experience, spells
+from games.talislanta.wounds import Decide
 
 of_character = [
     path("check/", checks.check, name="talislanta-check"),
@@ -8,7 +10,6 @@ of_character = [
     path("cast/", spells.cast, name="talislanta-cast"),
     path("damage/", combat.damage, name="talislanta-damage"),
     path("wound/", combat.wound, name="talislanta-wound"),
-    path("ruling/", combat.ruling, name="talislanta-ruling"),
     path("improve/", experience.improve, name="talislanta-improve"),
     path("learn/", experience.learn, name="talislanta-learn"),
     path("abandon/", experience.abandon, name="talislanta-abandon"),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("create/paper/", creation.paper, name="talislanta-paper"),
     path("create/<slug:key>/", creation.draft, name="talislanta-draft"),
     path("characters/<slug:key>/", include(of_character)),
+    path("characters/<slug:character>/ruling/", button(Decide), name="talislanta-ruling"),
     path("intents/<slug:key>/", checks.terms, name="talislanta-terms"),
     path("rest/", combat.rest, name="talislanta-rest"),
     path("xp/", experience.award, name="talislanta-xp"),

@@ -1,15 +1,15 @@
 """The dialog of a move that is aimed at someone. Its preview is a dry run of its command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.command_views import submit
-from campaigns.commands import dry_run
+from campaigns.commands import Command, dry_run
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from common.forms import previewed, submitted
+from common.forms import Form, previewed, submitted
 from play.access import playing
 from play.forms import AimForm
 from rules.refusal import Refusal
@@ -30,9 +30,14 @@ def aim(
     """The command's odds are the context of the game's `strike.html`."""
     if submitted(request, form) and submit(request, viewer, form, form.command()):
         return done(request, viewer)
-    odds = {} if form.has_field_errors() else dry_run(viewer, form.command()).odds
+    odds = odds_of(viewer, form, form.command)
     template = f"games/{viewer.campaign.game}/strike.html"
     return dialog(request, viewer, form, title, label, template, previews=True, **odds)
+
+
+def odds_of(viewer: Viewer, form: Form, command: Callable[[], Command]) -> Mapping[str, Any]:
+    """For a dialog's preview. `command` is called only if the form's fields are valid."""
+    return {} if form.has_field_errors() else dry_run(viewer, command()).odds
 
 
 def attack_form(

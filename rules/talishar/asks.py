@@ -1,16 +1,22 @@
 """A check that has been asked for, of anyone."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from rules.fields import Record
 from rules.talishar.items import SkillKind
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import Trait, trait
 from rules.words import signed
 
+MAX_TASK = 999
+
 
 class Task(Record, frozen=True):
     """A task level, or its distance from the level of whoever rolls."""
 
-    level: int = 0
+    level: Annotated[int, Meta(ge=-MAX_TASK, le=MAX_TASK)] = 0
     relative: bool = True
 
     def faced_by(self, subject: Trait) -> int:

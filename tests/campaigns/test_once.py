@@ -6,11 +6,11 @@ from pathlib import Path
 from django.conf import settings
 from django.urls import reverse
 
+from campaigns.commands import execute
 from campaigns.models import Campaign
-from campaigns.writing import write
-from games.talishar import actions
+from campaigns.viewer import Viewer
+from games.talishar.checks import MakeCheck
 from rules.dice import TypedDice
-from rules.talishar.asks import Ask
 
 
 def test_a_double_tap_founds_one_campaign(cast):
@@ -57,7 +57,7 @@ def test_every_form_that_posts_by_itself_has_the_tag_that_gives_it_a_key():
 
 
 def test_an_action_needs_no_request(cast):
-    with write(cast.ana.member, TypedDice([5])) as action:
-        entry = actions.check(action, cast.fighter, Ask(track="skill:climbing"))
+    check = MakeCheck(cast.fighter.key, "skill:climbing")
+    [entry] = execute(Viewer(cast.ana.member), check, dice=TypedDice([5])).entries
 
     assert (cast.last, entry.report.verdict) == (entry, "Success")

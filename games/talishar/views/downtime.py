@@ -1,49 +1,40 @@
 """Between adventures: training, coins, and making a creature to measure."""
 
 from functools import partial
-from typing import Any
 
 import msgspec
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import submit
 from campaigns.game import CREATURE
-from campaigns.responses import dialog, done, undoable
+from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, previewed, submitted
-from games.talishar import actions
-from games.talishar.forms import TrainingForm, ask_for
+from games.talishar.forms import TrainingForm
+from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
 from play.access import playing
 from play.forms import NumberField
-from play.views import acts
+from play.views import party
+from play.views.moves import odds_of
 from rules.refusal import Refusal
 from rules.talishar import creation, training
 from rules.talishar.items import MAX_COINS, MAX_LEVEL
 from rules.talishar.power_level import party_level
-
-MOST_DAYS_MISSED = 365
 
 
 @member_view
 def train(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = previewed(request, partial(TrainingForm, viewer, character))
-    if submitted(request, form):
-        with acting(request, viewer, form) as action:
-            actions.ask_to_train(action, character, ask_for(form.subject.track, form.skills))
-            return done(request, viewer)
-    context: dict[str, Any] = {}
-    if not form.has_field_errors():
-        subject, weeks = form.subject, form.subject.level + 1
-        test = training.final_check(viewer.campaign.house, form.sheet, subject, weeks)
-        context = {"subject": subject, "weeks": weeks, "test": test}
-        context["may_miss"] = training.restart_at(weeks) - 1
+    if submitted(request, form) and submit(request, viewer, form, form.command()):
+        return done(request, viewer)
+    odds = odds_of(viewer, form, form.command)
     title, template = f"{character.name} trains", "games/talishar/train.html"
-    return dialog(request, viewer, form, title, "Ask to train", template, previews=True, **context)
+    return dialog(request, viewer, form, title, "Ask to train", template, previews=True, **odds)
 
 
 @member_view
@@ -59,12 +50,9 @@ def course(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         )
     elif viewer.is_rm:
         form.fields["price"] = NumberField("Price in coins", 0, MAX_COINS)
-    if form.is_valid():
-        viewer.insist_rm()
-        with acting(request, viewer, form) as action:
-            act = actions.miss_training if begun else actions.begin_training
-            act(action, character, *form.cleaned_data.values())
-            return done(request, viewer)
+    kind = MissTraining if begun else BeginTraining
+    if form.is_valid() and submit(request, viewer, form, kind(key, **form.cleaned_data)):
+        return done(request, viewer)
     return dialog(
         request,
         viewer,
@@ -78,18 +66,9 @@ def course(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     )
 
 
-@member_view
-@require_POST
-def abandon(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
-    with acting(request, viewer) as action:
-        actions.abandon_training(action, character)
-    return undoable(request, action)
-
-
 @rm_view
 def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return acts.coins(request, viewer, MAX_COINS)
+    return party.coins(request, viewer, MAX_COINS)
 
 
 @rm_view

@@ -4,14 +4,15 @@ from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access import acting, member_view, rm_view
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import submit
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, previewed, submitted
-from games.talislanta import actions
+from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill, LearnSkill
 from games.talislanta.forms import LearningForm
 from play.access import playing
-from play.views import acts
+from play.views import party
 from rules.clock import WEEK
 from rules.refusal import Refusal
 from rules.talislanta import experience
@@ -20,12 +21,12 @@ from rules.talislanta.sheet import MAX_COINS
 
 @rm_view
 def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return acts.award_xp(request, viewer, experience.MAX_AWARD, actions.award_xp, needs_reason=True)
+    return party.award_xp(request, viewer, experience.MAX_AWARD, AwardXP, needs_reason=True)
 
 
 @rm_view
 def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return acts.coins(request, viewer, MAX_COINS)
+    return party.coins(request, viewer, MAX_COINS)
 
 
 @member_view
@@ -35,10 +36,8 @@ def improve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     asked = request.GET.get("skill", "")
     if (skill := sheet.skills.get(asked)) is None:
         raise Refusal(f"That skill is not on {character.name}'s sheet.")
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            actions.improve(action, character, skill.key)
-            return done(request, viewer)
+    if form.is_valid() and submit(request, viewer, form, ImproveSkill(key, asked)):
+        return done(request, viewer)
     return dialog(
         request,
         viewer,
@@ -59,10 +58,10 @@ def learn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     sheet = character.sheet
     form = previewed(request, partial(LearningForm, viewer, sheet))
-    if submitted(request, form):
-        with acting(request, viewer, form) as action:
-            actions.learn(action, character, form.cleaned_data["skill"])
-            return done(request, viewer)
+    if submitted(request, form) and submit(
+        request, viewer, form, LearnSkill(key, form.cleaned_data["skill"].key)
+    ):
+        return done(request, viewer)
     context = {"xp": sheet.experience.xp}
     if not form.has_field_errors():
         skill = form.cleaned_data["skill"]
@@ -82,10 +81,8 @@ def abandon(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     skill = request.GET.get("skill", "")
     if (study := character.sheet.studies.get(skill)) is None:
         raise Refusal(f"{character.name} is not learning that.")
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            actions.abandon(action, character, skill)
-            return undoable(request, action)
+    if form.is_valid() and (result := submit(request, viewer, form, AbandonStudy(key, skill))):
+        return undoable(request, result)
     lead = "The XP stays spent, and the weeks so far are lost."
     title = f"{character.name} gives up learning {study.skill.name}"
     return dialog(request, viewer, form, title, "Give it up", lead=lead, danger=True)

@@ -1,10 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access import acting, member_view
+from campaigns.access import member_view
+from campaigns.command_views import submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import posted
-from games.talislanta import actions
+from games.talislanta.combat import CastSpell
 from play import calls
 from play.access import playing
 from play.forms import TargetForm
@@ -22,8 +23,8 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     aimed, hostile = bool(spell.terms), bool(spell.damage)
     form = TargetForm(viewer, table, character, aimed=aimed, hostile=hostile, data=posted(request))
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            actions.cast(action, character, known, form.target)
+        command = CastSpell(key, known, form.target.key if form.target else "")
+        if submit(request, viewer, form, command):
             return done(request, viewer)
     return dialog(
         request,

@@ -1,0 +1,55 @@
+"""Damage and healing by hand, death, and rest."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from campaigns.commands import Command, Key
+from campaigns.log.events import EntryKind
+from campaigns.models import Entry
+from campaigns.writing import Action
+from play.access import SomeKeys
+from play.moves import Move, resting
+from rules.clock import HOUR
+from rules.talishar import rest, wounds
+from rules.talishar.items import AttributeName
+
+FATES = {"dead": wounds.confirm_death, "unconscious": wounds.spare, "raised": wounds.raise_dead}
+MOST_LEVELS = 9999
+LONGEST_INTERRUPTED = rest.REST // HOUR - 1
+
+
+class Wound(Command, tag="talishar.wound"):
+    game = "talishar"
+    character: Key
+    levels: Annotated[int, Meta(ge=1, le=MOST_LEVELS)]
+    attribute: AttributeName = "physical"
+    heal: bool = False
+
+    def run(self, action: Action) -> Entry:
+        move, rule = Move(action, self.character), wounds.heal if self.heal else wounds.damage
+        return move.log(EntryKind.WOUND, rule(move.actor, self.attribute, self.levels))
+
+
+class DecideFate(Command, tag="talishar.fate"):
+    game = "talishar"
+    character: Key
+    ruling: Literal["dead", "unconscious", "raised"]
+
+    def run(self, action: Action) -> Entry:
+        move = Move(action, self.character)
+        return move.log_decision(EntryKind.DEATH, FATES[self.ruling](move.actor))
+
+
+class Rest(Command, tag="talishar.rest"):
+    game = "talishar"
+    who: SomeKeys
+    interrupted: Annotated[int, Meta(ge=1, le=LONGEST_INTERRUPTED)] | None = None  # In hours.
+    until_healed: bool = False
+
+    def run(self, action: Action) -> Entry:
+        group = resting(action, self.who)
+        if self.interrupted:
+            return group.log(EntryKind.REST, rest.interrupted(group.actors, self.interrupted))
+        rule = rest.rest_until_healed if self.until_healed else rest.rest
+        return group.log(EntryKind.REST, rule(action.context, group.actors))

@@ -1,0 +1,75 @@
+"""Hit points, death and rest."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, structs
+
+from campaigns.commands import Command, Key
+from campaigns.log.events import EntryKind
+from campaigns.models import Entry
+from campaigns.writing import Action
+from play.access import SomeKeys
+from play.moves import Move, resting
+from rules.talislanta import wounds
+from rules.talislanta.items import MAX_POINTS
+
+Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+
+
+class Wound(Command, tag="talislanta.wound"):
+    game = "talislanta"
+    character: Key
+    points: Points
+    heal: bool = False
+
+    def run(self, action: Action) -> Entry:
+        move, rule = Move(action, self.character), wounds.heal if self.heal else wounds.damage
+        return move.log(EntryKind.WOUND, rule(move.actor, self.points))
+
+
+class RuleOnDamage(Command, tag="talislanta.damage"):
+    """Deal `points` in place of the suggestion that the GM has `seen`. Later damage still waits."""
+
+    game = "talislanta"
+    character: Key
+    points: Points
+    seen: Annotated[int, Meta(ge=1)] | None = None
+
+    def run(self, action: Action) -> Entry:
+        move = Move(action, self.character)
+        waiting = move.actor.sheet.suggested_damage
+        since = max(0, waiting - (self.seen or waiting))
+        sheet = structs.replace(move.actor.sheet, suggested_damage=waiting - since)
+        outcome = wounds.rule_on_damage(move.actor.having(sheet), self.points)
+        if since:
+            wounds.suggest(outcome, outcome.latest(move.actor), since)
+        return move.log_decision(EntryKind.WOUND, outcome)
+
+
+class Decide(Command, tag="talislanta.decide"):
+    """Accept the suggested damage, or declare someone dead or revived."""
+
+    game = "talislanta"
+    character: Key
+    ruling: Literal["accept", "dead", "revived"]
+
+    def run(self, action: Action) -> Entry:
+        move = Move(action, self.character)
+        match self.ruling:
+            case "accept":
+                outcome = wounds.rule_on_damage(move.actor)
+            case "dead":
+                outcome = wounds.declare_dead(move.actor)
+            case "revived":
+                outcome = wounds.revive(move.actor)
+        return move.log_decision(EntryKind.WOUND, outcome)
+
+
+class Rest(Command, tag="talislanta.rest"):
+    game = "talislanta"
+    who: SomeKeys
+    points: Points | None = None  # What each regains. By default, what the house rule gives.
+
+    def run(self, action: Action) -> Entry:
+        group = resting(action, self.who)
+        return group.log(EntryKind.REST, wounds.rest(action.context, group.actors, self.points))
