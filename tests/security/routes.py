@@ -18,6 +18,9 @@ SIGNED_IN = MEMBERS | HOST | {"outsider"}
 ANYONE = SIGNED_IN | {"stranger"}
 NOBODY = frozenset()
 
+IN_A_FIGHT = {"overrule": "", "waive": "in-a-fight"}
+INTENT = {"verb": "intent", "intent": "Listen"}
+UNTRAINED = {"overrule": "", "waive": "untrained", "target": "{hero}"}
 NEXT_YEAR = f"{datetime.now(UTC).year + 1}-06-15T12:00"
 
 
@@ -292,10 +295,10 @@ OF_GAMES = [
     *(form(f"{game}-create", MEMBERS) for game in GAMES),
     *(form(f"{game}-paper", MEMBERS) for game in GAMES),
     *(form(f"{game}-draft", OWNER, "{draft}") for game in GAMES),
-    *(form(f"{game}-check", OWNER, "{hero}") for game in GAMES),
+    *(form(f"{game}-check", OWNER, "{hero}", variants=(INTENT,)) for game in GAMES),
     *(form(f"{game}-attack", OWNER, "{hero}", data={"targets": "{foe}"}) for game in GAMES),
     *(form(f"{game}-wound", RM, "{hero}") for game in GAMES),
-    *(form(f"{game}-rest", RM, data={"who": "{hero}"}) for game in GAMES),
+    *(form(f"{game}-rest", RM, data={"who": "{hero}"}, variants=(IN_A_FIGHT,)) for game in GAMES),
     form("talishar-coins", RM, data={"who": "{hero}", "coins": "1"}),
     button("talishar-reroll", RM, "{draft}"),
     form("talishar-power", OWNER, "{hero}"),
@@ -307,7 +310,7 @@ OF_GAMES = [
     form("talislanta-coins", RM, data={"who": "{hero}", "coins": "1"}),
     form("talislanta-xp", RM, data={"who": "{hero}", "reason": "A long road"}),
     form("talislanta-terms", RM, "{intent}"),
-    form("talislanta-cast", OWNER, "{hero}", query="spell=dazzle"),
+    form("talislanta-cast", OWNER, "{hero}", query="spell=dazzle", variants=(UNTRAINED,)),
     form("talislanta-damage", RM, "{hero}"),
     button("talislanta-ruling", RM, "{hero}", data={"ruling": "dead"}),
     form("talislanta-improve", OWNER, "{hero}", query="skill=long blades"),

@@ -81,7 +81,20 @@ def play_on(world, does):
     does("shop", keys["shop"], query=f"for={hero}", sell=rope)
     does("stash", who=hero)
     does("shop-edit", keys["shop"], verb="remove")
+    does("talishar-course", hero)
+    does("talishar-course", hero, days=1)
+    does("talishar-abandon", hero)
+    does("talishar-train", hero, track="mental")
     does("fight-start", keys["prepared"])
+    does("talishar-wound", hero, levels=99, attribute="physical")
+    does("talishar-fate", hero, ruling="dead")
+
+
+def take_a_hit(world, does):
+    """Talislanta's damage can be changed only while a suggestion waits."""
+    hero, foe = world.hero.key, world.keys["foe"]
+    does("talislanta-attack", hero, action=world.keys["weapon"], targets=foe, bonus=100)
+    does("talislanta-damage", foe, points=1)
 
 
 def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
@@ -110,5 +123,7 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
                     client.post(world.url(route), data | filled, headers=HTMX)
     if world.game == MAIN_GAME:
         play_on(world, does)
+    elif world.game == "talislanta":
+        take_a_hit(world, does)
     faults += [f"No route sent {k.__name__}" for k in kinds() if k.game in mine and k not in sent]
     assert not faults, "\n".join(faults)
