@@ -10,7 +10,7 @@ from rules.effects import marked
 class Chip(NamedTuple):
     key: str
     name: str
-    # The rest is for whoever holds the sheet.
+    # The fields below are filled in only for those who may read the sheet.
     left: str = ""
     terms: str = ""
     source: str = ""

@@ -24,7 +24,7 @@ class ByKey(forms.ChoiceField):
         if is_long and not isinstance(kwargs.get("widget"), pickers.Picker):
             several = isinstance(self, forms.MultipleChoiceField)
             kwargs["widget"] = pickers.ManyPicker if several else pickers.Picker
-        # A callable puts off Django's work on the choices, which a valid POST never needs.
+        # A callable stops Django from normalising the choices, which a valid POST never needs.
         super().__init__(choices=lambda: choices, **kwargs)
 
     def valid_value(self, value: Any) -> bool:
@@ -32,7 +32,7 @@ class ByKey(forms.ChoiceField):
 
 
 def _keys_in(choices: Any) -> set[str]:
-    """Of Django's choices: a mapping or pairs, in groups or not."""
+    """Django's choices can be a mapping or pairs, and can be grouped."""
     keys: set[str] = set()
     for key, label in choices.items() if isinstance(choices, Mapping) else choices:
         keys |= _keys_in(label) if isinstance(label, (Mapping, list)) else {key}
@@ -97,7 +97,7 @@ class CountedField(ByKey, forms.MultipleChoiceField):
 
 
 class CrowdPicker(pickers.ManyPicker, pickers.ChipPicker):
-    """Several, from more names than a dialog has room for."""
+    """Picks several characters when there are too many to show as chips."""
 
 
 class CharactersField(forms.TypedMultipleChoiceField):

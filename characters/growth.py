@@ -40,7 +40,7 @@ def moments(rows: QuerySet[XpEntry]) -> list[Moment]:
 
 
 def curve(title: str, values: Sequence[int]) -> Curve:
-    """Steps of equal width, because a week between game nights is no part of the story."""
+    """Steps have equal widths, so the real time between game nights leaves no gaps."""
     highest = max(values)
     top = _round_up(highest)
     width = 100 / len(values)

@@ -12,7 +12,7 @@ from characters.models import Character
 from rules.outcome import Outcome
 from rules.report import Award
 
-# What each kind of entry reads of everyone in it, where that is not just their "state".
+# For undo: the parts of a sheet that each kind of entry depends on. The default is "state".
 READS: dict[EntryKind, list[str]] = {
     **{kind: ["state", "abilities", "arms"] for kind in BLOWS},
     **{kind: ["state", "abilities"] for kind in (EntryKind.WOUND, EntryKind.DEATH, EntryKind.REST)},
@@ -35,7 +35,7 @@ def record(
     others: Mapping[str, Character] | None = None,
     **log: Any,
 ) -> Entry:
-    """`cast` is whom it concerns, and it may change `others`. `log` goes to `Action.log`."""
+    """`cast` is who took part, and `others` may also be changed. `log` goes to `Action.log`."""
     characters = {character.key: character for character in cast}
     keys = list(characters)
     _note_what_it_read(action, kind, outcome, characters)
@@ -65,7 +65,7 @@ def _note_what_it_read(
 
 
 def _rollers(action: Action, characters: list[Character]) -> dict[str, str]:
-    """A roll is its character's player's, whoever pressed the button, unless it was a borrower."""
+    """A roll is credited to the character's player, or to a borrower who made it."""
     me, rollers = action.member, {}
     for character in characters:
         if character.is_played_by(me):

@@ -16,7 +16,7 @@ from rules.system import Condition
 
 
 class SheetPanel(Panel, kw_only=True):
-    """A whole sheet, for someone who holds it. A game's subclass adds what follows from it."""
+    """A whole sheet, for someone who holds it. A game's subclass adds derived values."""
 
     template = "games/{game}/sheet.jinja"
     key: str
@@ -56,7 +56,7 @@ class SheetPanel(Panel, kw_only=True):
         return f"sheet-{self.key}"
 
     def kept(self, *facts: object, caller: Callable[[], str]) -> str:
-        """For `{% call %}`, round what a roll seldom changes. Give it all that it shows."""
+        """Caches a `{% call %}` block. `facts` must include every value that the block shows."""
         whose = self.campaign_id, self.game, self.key, self.status
         seen_as = self.is_rm, self.may_edit_numbers
         return piece(msgspec.json.encode([whose, seen_as, facts]), caller)
@@ -72,7 +72,7 @@ class SheetPanel(Panel, kw_only=True):
 
     @staticmethod
     def place_of(field: str, key: str) -> str:
-        """Of a thing that can be given away."""
+        """How trade commands name this thing, or blank if it cannot be given away."""
         return next((f"{kind}:{key}" for kind, shelf in SHELVES.items() if shelf == field), "")
 
     @staticmethod

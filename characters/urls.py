@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from characters.spreadsheets import views as spreadsheets
 from characters.views import catalogue, creating, editing, founding, sheets
 
 of_character = [
@@ -19,10 +20,11 @@ of_character = [
 in_campaign: list[URLPattern | URLResolver] = [
     path("characters/", sheets.roster, name="roster"),
     path("characters/<slug:key>/", include(of_character)),
-    path("", include("characters.spreadsheets.urls")),
     path("give/", catalogue.give, name="give"),
     path("catalogue/", catalogue.shelf, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.shelf, name="catalogue"),
+    path("catalogue/<slug:kind>/export/", spreadsheets.export, name="catalogue-export"),
+    path("catalogue/<slug:kind>/upload/", spreadsheets.upload, name="catalogue-import"),
     path("catalogue/<slug:kind>/new/", catalogue.edit, name="item-new"),
     path("catalogue/<slug:kind>/<slug:key>/edit/", catalogue.edit, name="item-edit"),
 ]

@@ -125,7 +125,7 @@ class Character(Tracked):
             # A field that came with a later release is no change to a sheet that lacked it.
             self.logged["data"] = as_json(self.sheet)
         try:
-            # Whatever is stored must open again.
+            # Decode it now, so that a sheet that breaks its limits is never stored.
             self.__dict__["opened"] = _Opened(data, self.campaign.system)
         except msgspec.ValidationError as error:
             raise Refusal(f"That is more than {self.name}'s sheet can hold: {error}.") from None
@@ -162,11 +162,11 @@ class Character(Tracked):
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         if before["void"]:
             return ()
-        was, now = self._footing(before), self._footing(self.state())
+        was, now = self._undo_dependencies(before), self._undo_dependencies(self.state())
         return sorted(name for name in was.keys() | now.keys() if was.get(name) != now.get(name))
 
     def ledger(self, entry: Entry, before: dict[str, Any]) -> Iterator["XpEntry"]:
-        """Each award, and then whatever else moved the track, so that the XP log always adds up."""
+        """A row for the XP awarded and one for any other change, so the XP log adds up."""
         if self.kind == self.Kind.CREATURE:
             return
         old, new = self._tracks(before), self._tracks(self.state())
@@ -204,7 +204,7 @@ class Character(Tracked):
             return {}
         return self.campaign.system.tracks(self._sheet_in(state))
 
-    def _footing(self, state: dict[str, Any]) -> dict[str, object]:
+    def _undo_dependencies(self, state: dict[str, Any]) -> dict[str, object]:
         game, sheet = GAMES[self.campaign.game], self._sheet_in(state)
         own, condition = game.undo_dependencies(sheet), game.system.condition(sheet)
         return {

@@ -18,7 +18,7 @@ TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓"], True) | dict.fromk
 )
 PRICE, COIN = "price", "coin"
 NOTHING = {"", "-", "--", "n/a"}
-# The other side of the Atlantic's.
+# British and American spellings match the same heading.
 SPELLINGS = {"defence": "defense", "armour": "armor", "armoured": "armored"}
 WHOLE = re.compile(r"([-+]?\d+)(?:[.,]0{1,2})?")
 # A spreadsheet's arithmetic is exact to 15 digits, and it may write 17.
@@ -63,7 +63,7 @@ class Columns:
         return {name: self._value(name, cell)}
 
     def is_empty(self, name: str, cell: str) -> bool:
-        """A dash stands for nothing, except where it is a no."""
+        """A dash counts as empty, except in a yes-or-no column, where it means no."""
         if isinstance(self.fields[name], forms.BooleanField):
             return not cell
         return name != "name" and fold(cell) in NOTHING

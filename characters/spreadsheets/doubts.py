@@ -41,7 +41,8 @@ def _related(parts: ZipFile, source: str, attribute: str, value: str) -> str:
 def doubts(source: IO[bytes], rows: list[int], width: int) -> Iterator[tuple[int, int, str]]:
     """The row, column and cause of each, from a sheet's XML. Merges count only in these `rows`.
 
-    A streaming openpyxl tells of neither, and a loading one would fill in every merged cell.
+    openpyxl's read-only mode reports neither formulas nor merges. Its normal mode would
+    allocate every merged cell.
     """
     for _, element in iterparse(source):
         if element.tag == CELL and element.find(FORMULA) is not None:

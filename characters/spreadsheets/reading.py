@@ -84,7 +84,7 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
         unpacked = sum(part.file_size for part in parts.infolist())
     if unpacked > LARGEST_UNPACKED:
         raise Refusal("That workbook is too large. Save this list in a file of its own.")
-    # It warns of each feature that it skips, such as a drop-down list.
+    # openpyxl warns of each feature that it skips, such as a drop-down list.
     with warnings.catch_warnings(action="ignore"):
         with _parsing():
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
@@ -148,7 +148,7 @@ def _grid(rows: Iterable[list[str]], columns: Columns, header: tuple[int, int]) 
     found: list[Row] = []
     for number, row in islice(enumerate(rows, 1), header[1] - 1, None):
         cells = _trimmed(row) if any(row) else []
-        # A column of tick boxes runs on below the list.
+        # A column of tick boxes often continues below the last real row.
         if all(cell.lower() in ("", "false") for cell in cells):
             cells = []
         if len(cells) > MOST_COLUMNS:

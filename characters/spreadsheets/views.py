@@ -99,10 +99,10 @@ def _preview(request: HttpRequest, viewer: Viewer, kind: str) -> dict[str, Uploa
 def upload(request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm) -> HttpResponse:
     """A file gets a preview. Sending that preview back imports it."""
     shown, plan = form.kind, form.plan
-    is_confirmed = plan and plan.changes and not (plan.problems or request.FILES)
-    if plan and is_confirmed and submit(request, viewer, form, ImportSpreadsheet(kind, form.grid)):
+    if plan and plan.changes and not (plan.problems or request.FILES):
         back = reverse("catalogue", args=[viewer.campaign.pk, kind])
-        return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
+        if submit(request, viewer, form, ImportSpreadsheet(kind, form.grid)):
+            return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
     columns = Columns(shown)
     return page(
         request,

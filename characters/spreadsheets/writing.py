@@ -8,7 +8,7 @@ from collections.abc import Iterable
 CONTENT_TYPE = "text/csv; charset=utf-8"
 # Without it, Excel reads the file in the computer's own code page.
 BYTE_ORDER_MARK = "\ufeff"
-# Counting apostrophes in keeps `as_typed` exact for text that began with one.
+# Leading apostrophes match too, so `as_typed` can restore text that began with one.
 FORMULA = re.compile(r"[\s']*[-=+@]")
 
 

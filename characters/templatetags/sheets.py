@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.inclusion_tag("characters/laid.html", takes_context=True)
 def laid(context: template.Context, thing: Any) -> dict[str, Any]:
-    """What the effect that a thing lays would do, unless it is a secret."""
+    """Describes the effect that a thing applies, unless that effect is secret."""
     if not getattr(thing, "lays", ""):
         return {}
     known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT]

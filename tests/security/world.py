@@ -116,7 +116,7 @@ class World:
         self.ben.does("calendar")
         keys["device"] = Browser().subscribe(ana).key
         keys["feed"] = campaign.feeds.get().token
-        keys["item"] = campaign.items.filter(kind="gear").first().key
+        keys["item"] = campaign.items.filter(kind="gear").last().key
         keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
         ana.does(f"{game}-create", name="Unfinished")
         keys["draft"] = self.cast.named("Unfinished").key
