@@ -11,7 +11,7 @@ from campaigns.models import Audience
 from campaigns.refusals import Conflict, Forbidden, NotFound, Unsaved
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters import catalogue, limits
+from characters import catalogue, edit_rights
 from characters.access import held
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
@@ -42,7 +42,7 @@ class EditSheet(Command, tag="sheet.edit"):
         key = self.item if isinstance(records, dict) else ""
         before = record_at(character, section, key)
         record = revised(section.record, before, self.values)
-        limits.insist_allowed(action.viewer, section, before, record)
+        edit_rights.insist_allowed(action.viewer, section, before, record)
         if section.kind:
             sheet, key = _with_thing(action, character, section, key, record)
         else:
@@ -70,7 +70,7 @@ class AddToSheet(Command, tag="sheet.add"):
         shelves = catalogue.shelves(action.viewer)
         if (record := shelves.get(section.kind, {}).get(self.item)) is None:
             raise NotFound
-        limits.insist_allowed(action.viewer, section, None, record)
+        edit_rights.insist_allowed(action.viewer, section, None, record)
         sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
         if sheet == character.sheet:
             raise Refusal(f"{character.name} already has that.")
@@ -87,7 +87,7 @@ class RemoveFromSheet(Command, tag="sheet.remove"):
         character, section = editable(action.viewer, self.character, self.section)
         if not (section.kind and (record := record_at(character, section, self.item))):
             raise NotFound
-        limits.insist_allowed(action.viewer, section, record, None)
+        edit_rights.insist_allowed(action.viewer, section, record, None)
         kept = dict(getattr(character.sheet, section.field))
         del kept[self.item]
         sheet = structs.replace(character.sheet, **{section.field: kept})

@@ -6,8 +6,8 @@ import msgspec
 from campaigns.game import GAMES
 from campaigns.panels import Panel, piece
 from campaigns.viewer import Viewer
-from characters import limits
-from characters.chips import Chip, chips
+from characters import edit_rights
+from characters.effect_labels import Chip, chips
 from characters.models import Character
 from rules import effects
 from rules.belongings import SHELVES, Lot
@@ -68,7 +68,7 @@ class SheetPanel(Panel, kw_only=True):
     def is_plain(self, field: str, thing: Any) -> bool:
         """It has no numbers, so its holder may always edit it."""
         section = GAMES[self.game].section(field)
-        return section is not None and limits.is_plain(section, thing)
+        return section is not None and edit_rights.is_plain(section, thing)
 
     @staticmethod
     def place_of(field: str, key: str) -> str:

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from characters.spreadsheets import views as spreadsheets
-from characters.views import catalogue, creating, editing, founding, sheets
+from characters.views import catalogue, creating, editing, new_campaign, sheets
 
 of_character = [
     path("", sheets.sheet, name="sheet"),
@@ -30,6 +30,6 @@ in_campaign: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("campaigns/new/", founding.new_campaign, name="campaign-new"),
+    path("campaigns/new/", new_campaign.create, name="campaign-new"),
     path("campaigns/<int:campaign_id>/", include(in_campaign)),
 ]

@@ -12,8 +12,8 @@ from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, write
 from characters import catalogue
-from characters.founding import found_campaign
 from characters.models import Character
+from characters.new_campaign import found_campaign
 from play import calls, effects
 from play.access import keys_of, playing
 from play.chat.slash_commands import NARRATOR

@@ -12,7 +12,7 @@ from campaigns import membership, responses
 from campaigns.models import Campaign
 from campaigns.writing import write
 from characters import lifecycle
-from characters.founding import found_campaign
+from characters.new_campaign import found_campaign
 from common.record_forms import RecordForm
 from tests.games.talishar import cast as talishar
 

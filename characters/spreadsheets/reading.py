@@ -14,7 +14,7 @@ import openpyxl
 
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
-from characters.spreadsheets.doubts import doubts, open_sheet
+from characters.spreadsheets.unreadable_cells import doubts, open_sheet
 from rules.names import fold
 from rules.refusal import Refusal
 

@@ -10,7 +10,7 @@ from campaigns.command_views import send, submit
 from campaigns.models import new_key
 from campaigns.responses import dialog, done, go, offer_undo, undoable
 from campaigns.viewer import Viewer
-from characters import catalogue, edits, limits
+from characters import catalogue, edit_rights, edits
 from characters.access import held, owned
 from characters.edits import AddToSheet, EditSheet
 from characters.forms import HoldersForm, NameForm, NotesForm, PickField
@@ -36,7 +36,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
         item = ""
     record = edits.record_at(character, section, item)
     if record and request.method != "POST":
-        limits.insist_allowed(viewer, section, record, record)
+        edit_rights.insist_allowed(viewer, section, record, record)
     # If a player sends a field that was not offered, the command must see it to refuse it.
     offered = {*section.words, *request.POST}
     closed = () if viewer.may_edit_numbers else set(section.record.__struct_fields__) - offered
@@ -53,8 +53,8 @@ def add(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpRespo
         raise Http404
     form = Form(posted(request))
     listed = catalogue.shelves(viewer, section.kind)[section.kind]
-    on_offer = {key: each for key, each in listed.items() if limits.is_open(viewer, section, each)}
-    form.fields["item"] = PickField(on_offer, label="From the catalogue", blank="Choose…")
+    offered = {k: each for k, each in listed.items() if edit_rights.is_open(viewer, section, each)}
+    form.fields["item"] = PickField(offered, label="From the catalogue", blank="Choose…")
     if form.is_valid() and submit(request, viewer, form, AddToSheet(key, field, form.data["item"])):
         return done(request, viewer, back=character.get_absolute_url())
     unlisted = reverse("sheet-edit", args=[viewer.campaign.pk, key, field])

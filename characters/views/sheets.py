@@ -9,7 +9,7 @@ from campaigns.log.paging import latest_key, page_of
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
-from characters import growth
+from characters import xp_chart
 from characters.access import held
 from characters.models import Character
 from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
@@ -70,7 +70,7 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     rows = character.xp_log.all()
     if (track := request.GET.get("track", "")) in tracks:
         rows = rows.filter(track=track)
-    moments = growth.moments(rows)
+    moments = xp_chart.moments(rows)
     if track not in tracks:
         moments = [each._replace(level=each.level - moments[0].level) for each in moments]
     rows = rows.select_related("entry").defer("entry__facts", "entry__changes", "entry__words")
@@ -90,11 +90,11 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     )
 
 
-def _curves(moments: list[growth.Moment], track: Track | None) -> list[growth.Curve]:
+def _curves(moments: list[xp_chart.Moment], track: Track | None) -> list[xp_chart.Curve]:
     if len(moments) < 2:
         return []
-    curves = [growth.curve(f"{track.name} XP" if track else "XP held", [m.xp for m in moments])]
+    curves = [xp_chart.curve(f"{track.name} XP" if track else "XP held", [m.xp for m in moments])]
     if any(moment.level for moment in moments):
         title = f"{track.name} level" if track else "Levels gained"
-        curves.append(growth.curve(title, [moment.level for moment in moments]))
+        curves.append(xp_chart.curve(title, [moment.level for moment in moments]))
     return curves

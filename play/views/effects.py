@@ -11,7 +11,7 @@ from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from characters.chips import chips
+from characters.effect_labels import chips
 from common.forms import posted, previewed, submitted
 from play import effects
 from play.access import playing

@@ -10,7 +10,7 @@ from accounts.actions import reset_link
 from accounts.models import Site, User
 from accounts.signals import account_deleting
 from accounts.tokens import reset_tokens
-from characters.founding import found_campaign
+from characters.new_campaign import found_campaign
 from common.ordering import InOrder
 from rules.refusal import Refusal
 from tests.site.install import PASSWORD

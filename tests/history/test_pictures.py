@@ -1,7 +1,7 @@
 import pytest
 
 from campaigns.writing import write
-from characters import growth
+from characters import xp_chart
 from characters.outcomes import record
 from journal.history.luck import Luck
 from rules.outcome import Outcome
@@ -82,10 +82,10 @@ def test_the_xp_charts_end_at_what_the_sheet_holds(cast, climb):
 def test_a_long_xp_log_is_thinned_but_keeps_its_ends(cast, climb, monkeypatch):
     for _ in range(4):
         climb(6)
-    every = growth.moments(cast.fighter.xp_log.all())
-    monkeypatch.setattr(growth, "MOST_STEPS", 3)
+    every = xp_chart.moments(cast.fighter.xp_log.all())
+    monkeypatch.setattr(xp_chart, "MOST_STEPS", 3)
 
-    assert growth.moments(cast.fighter.xp_log.all()) == every[::2]
+    assert xp_chart.moments(cast.fighter.xp_log.all()) == every[::2]
 
 
 def test_the_xp_log_does_not_quote_a_secret_entry(cast):

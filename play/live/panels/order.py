@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from campaigns.game import GAMES
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from characters.chips import Chip, chips
+from characters.effect_labels import Chip, chips
 from characters.models import Character
 from play.table import TableState
 from rules.system import Vital

@@ -4,12 +4,12 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from characters.forms import CampaignForm
-from characters.founding import found_campaign
+from characters.new_campaign import found_campaign
 from common.forms import posted
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def new_campaign(request: HttpRequest) -> HttpResponse:
+def create(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = CampaignForm(posted(request))
     if form.is_valid():
