@@ -95,6 +95,16 @@ class Term(NamedTuple):
     pattern: str = ""  # How cards write it, if not as its name: a regular expression.
 
 
+class Creation(NamedTuple):
+    """How characters are made. The forms extend those in `characters.creation_forms`."""
+
+    blank: Callable[[], Any]  # A new draft's sheet.
+    paper_form: Callable[..., forms.Form]
+    steps: Mapping[Any, Callable[..., forms.Form]]  # By name. A draft on one page has only "".
+    # Given the house rules: the rule that rolls for a new draft, or None if nothing is rolled.
+    opening_roll: Callable[[Any], Callable[..., Outcome[Any]] | None] = lambda house: None
+
+
 class Sample(NamedTuple):
     name: str
     play: Callable[..., None]  # Given a `samples.stage.Stage`. It ends in a fight at the old tower.
@@ -114,6 +124,7 @@ class Game(Generic[SheetT, HouseT]):
     kinds: Sequence[CatalogueList]
     starter: Sequence[Any]
     sections: Sequence[Section]
+    creation: Creation
     panel: Callable[..., Panel]  # Of a viewer and a character.
     # From the sheet before a hand edit and after it, one that is within the rules.
     settle: Callable[[RuleContext[HouseT], SheetT, SheetT], SheetT]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from django import forms
@@ -25,6 +25,7 @@ from rules.outcome import RuleContext
 from rules.refusal import Refusal
 
 OWN_SKILLS = 3
+MOST_CONCEPTS = 24
 COUNTED = [
     re.compile(r"(?P<count>\d{1,4}) ?[x×] (?P<name>.+)", re.IGNORECASE),
     re.compile(r"(?P<name>.+?),? (?:[x×] ?|\([x×]?)(?P<count>\d{1,4})\)?", re.IGNORECASE),
@@ -119,6 +120,49 @@ class SkillsForm(Form):
                 kind = self.own_kind(n)
                 levels[kind] = levels.get(kind, 0) + level
         return levels
+
+
+class Concept(NamedTuple):
+    """A ready character, as a draft's page offers it."""
+
+    key: str
+    name: str
+    description: str
+    suited: bool = False
+
+
+class DraftForm(Form):
+    """One step of a draft, whose sheet so far is `before`."""
+
+    def __init__(self, house: Any, sheet: Any, shelves: Shelves, data: Any) -> None:
+        super().__init__(data)
+        self.house, self.before, self.shelves = house, sheet, shelves
+        self.add_fields()
+
+    def add_fields(self) -> None:
+        pass
+
+
+class OnePageForm(DraftForm):
+    """Every choice of a draft, in a game that has no separate steps."""
+
+    concept_kind: str  # The catalogue list that holds its ready characters.
+
+    def concepts(self) -> list[Concept]:
+        listed = things.by_name(self.shelves[self.concept_kind])[:MOST_CONCEPTS]
+        return [Concept(key, each.name, each.description) for key, each in listed]
+
+    def choices_of(self, concept: Any) -> dict[str, str]:
+        """What to fill in for that ready character, in the form of `Character.choices`."""
+        raise NotImplementedError
+
+    def so_far(self) -> dict[str, Any]:
+        """The template context for a preview of the character."""
+        raise NotImplementedError
+
+    def finished(self) -> Any:
+        """The sheet. It refuses if anything is left to choose."""
+        raise NotImplementedError
 
 
 class PaperForm(BeginForm):

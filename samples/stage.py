@@ -11,7 +11,7 @@ from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, write
-from characters import catalogue
+from characters import catalogue, lifecycle
 from characters.models import Character
 from characters.new_campaign import found_campaign
 from play import calls, effects
@@ -47,6 +47,22 @@ class AutoAttack(Command, tag="sample.auto-attack"):
         lineup.end_turn(key, lineup.able(blow.actors))
         cast = [lineup.characters[each] for each in (key, *targets)]
         record(action, EntryKind.ATTACK, blow, cast, Acted(key, targets), lineup=lineup)
+
+
+class AddCharacter(Command, tag="sample.add-character"):
+    """Its sheet is trusted, so only the server's own scripts may send it."""
+
+    for_players = True
+    is_internal = True
+    name: str
+    sheet: Any
+    notes: str = ""
+    npc: bool = False
+
+    def run(self, action: Action) -> Character:
+        new = lifecycle.begin(action, self.name, self.sheet, npc=self.npc, notes=self.notes)
+        lifecycle.finish(action, new, self.sheet)
+        return new
 
 
 class Stage:

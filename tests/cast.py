@@ -9,11 +9,12 @@ from django.urls import reverse
 
 from accounts.models import User
 from campaigns import membership, responses
+from campaigns.commands import execute
 from campaigns.models import Campaign
-from campaigns.writing import write
-from characters import lifecycle
+from campaigns.viewer import Viewer
 from characters.new_campaign import found_campaign
 from common.record_forms import RecordForm
+from samples.stage import AddCharacter
 from tests.games.talishar import cast as talishar
 
 PASSWORD = "salt-and-iron"
@@ -134,10 +135,7 @@ class Cast:
         return self.campaign.characters.get(pk=character.pk).sheet
 
     def add(self, person, name, sheet, npc=False):
-        with write(person.member) as action:
-            character = lifecycle.begin(action, name, sheet, npc=npc)
-            lifecycle.finish(action, character, sheet)
-        return character
+        return execute(Viewer(person.member), AddCharacter(name, sheet, npc=npc)).value
 
     def talishar_sheet(self, attributes, kit=None, **skills):
         return talishar.sheet(self, attributes, kit, **skills)

@@ -9,17 +9,27 @@ from msgspec import structs
 
 from campaigns.game import Shelves
 from campaigns.viewer import Viewer
-from characters.creation_forms import PaperForm, SkillsForm, field_name, number_field, option
+from characters.creation_forms import (
+    Concept,
+    OnePageForm,
+    PaperForm,
+    SkillsForm,
+    field_name,
+    number_field,
+    option,
+)
 from characters.forms import PickField
 from games.talishar.catalogue import receive
 from rules.outcome import RuleContext
-from rules.talishar import concepts, creation, editing
+from rules.talishar import arms, concepts, creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, AttributeName, Gear, Kit, Race, SkillKind
 from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, learned
+from rules.talishar.traits import traits
 from rules.words import signed
 
 ATTRIBUTE_CHOICES = [(name, name.title()) for name in ATTRIBUTES]
+ORDINARY = 10
 
 
 def level_field(label: str, most: int = MAX_LEVEL, least: int = 0, **kwargs: Any) -> forms.Field:
@@ -62,10 +72,11 @@ def _kit(kit: Kit) -> str:
     return option(kit.name, description=f"{', '.join(map(str, kit.items))}; {kit.coins} coins")
 
 
-class DraftForm(LevelsForm):
-    def __init__(self, house: House, rolled: Sheet, shelves: Shelves, data: Any) -> None:
-        super().__init__(data)
-        self.house, self.rolled, self.shelves = house, rolled, shelves
+class TalisharDraft(LevelsForm, OnePageForm):
+    concept_kind = "kit"
+
+    def add_fields(self) -> None:
+        house, rolled, shelves = self.house, self.before, self.shelves
         for name in ATTRIBUTES if house.creation != "in order" else ():
             level = rolled.attributes[name].full
             self.fields[name] = (
@@ -99,7 +110,7 @@ class DraftForm(LevelsForm):
         return {key: kind for key, kind in self.shelves["skill"].items() if kind.role == role}
 
     def rolled_levels(self) -> list[tuple[AttributeName, int]]:
-        return [(name, self.rolled.attributes[name].full) for name in ATTRIBUTES]
+        return [(name, self.before.attributes[name].full) for name in ATTRIBUTES]
 
     def attribute_fields(self) -> list[BoundField]:
         return [self[name] for name in ATTRIBUTES if name in self.fields]
@@ -111,7 +122,7 @@ class DraftForm(LevelsForm):
         race = data.get("race")
         given = [kind for kind in (data.get("melee"), self.defence, data.get("language")) if kind]
         sheet = creation.character(
-            creation.starting_attributes(self.house, self.rolled, chosen, race),
+            creation.starting_attributes(self.house, self.before, chosen, race),
             creation.starting_skills(given, self.levels()),
             race,
         )
@@ -122,6 +133,35 @@ class DraftForm(LevelsForm):
         )
         return receive(sheet, kit, self.shelves) if kit else sheet
 
+    def finished(self) -> Sheet:
+        creation.insist_all_spent(self.before, self.levels())
+        return self.sheet()
+
+    def so_far(self) -> dict[str, Any]:
+        sheet = self.sheet()
+        return {
+            "preview": sheet,
+            "traits": traits(sheet),
+            "attacks": [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED],
+            "cautions": list(concepts.cautions(self.house, sheet)),
+            "left": self.before.free_levels - sum(self.levels().values()),
+        }
+
+    def concepts(self) -> list[Concept]:
+        """Kits that use the better of the rolled attributes come first."""
+        rolled, offered = dict(self.rolled_levels()), []
+        best = max(rolled["physical"], rolled["mental"]) if self.house.creation == "in order" else 0
+        for key, *_ in super().concepts():
+            kit = self.shelves["kit"][key]
+            suited = any(rolled[kind.attribute] == best for kind in self.skills_for(kit)[:1])
+            about = kit.description or ", ".join(map(str, kit.items))
+            offered.append(Concept(key, kit.calling or kit.name, about, suited))
+        offered.sort(key=lambda concept: not concept.suited)
+        # Marking most of them would say nothing, and marking a poor attribute would mislead.
+        if 2 * sum(concept.suited for concept in offered) > len(offered) or best < ORDINARY:
+            return [concept._replace(suited=False) for concept in offered]
+        return offered
+
     @property
     def defence(self) -> SkillKind:
         return next(iter(self._in_role("defence").values()), creation.DEFENSE)
@@ -131,12 +171,12 @@ class DraftForm(LevelsForm):
         return concepts.skills_for(kit, self.skills, things)
 
     def choices_of(self, kit: Kit) -> dict[str, str]:
-        """For a character who makes the most of it, as a draft keeps what was typed."""
+        """The skills and attributes that make the most of the kit."""
         wanted = self.skills_for(kit) or [self.defence]
         choices = {"kit": kit.key}
         if melee := next((kind for kind in wanted if kind.role == "melee"), None):
             choices["melee"] = melee.key
-        for kind, level in concepts.spend(self.rolled.free_levels, wanted[0], self.defence).items():
+        for kind, level in concepts.spend(self.before.free_levels, wanted[0], self.defence).items():
             choices[field_name("level", kind)] = str(level)
         if self.house.creation == "arranged":
             order = dict.fromkeys((wanted[0].attribute, *ATTRIBUTES))

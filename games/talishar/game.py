@@ -1,5 +1,6 @@
-from campaigns.game import Game, Power, Prospect, Question, Sample, register
+from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.talishar import catalogue, sample
+from games.talishar.creation_forms import TalisharDraft, TalisharPaper
 from games.talishar.forms import TalisharCallForm
 from games.talishar.panel import TalisharSheet
 from games.talishar.reference import reference_context
@@ -113,6 +114,9 @@ GAME = Game(
     kinds=catalogue.KINDS,
     starter=STARTER,
     sections=catalogue.SECTIONS,
+    creation=Creation(
+        creation.blank, TalisharPaper, {"": TalisharDraft}, lambda house: creation.roll_up
+    ),
     panel=TalisharSheet.of,
     settle=editing.settle,
     receive=catalogue.receive,

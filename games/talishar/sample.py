@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from campaigns.log.changes import as_json
 from campaigns.models import Member
-from characters import catalogue, lifecycle
 from characters.models import Character
 from games.talishar.catalogue import receive
 from games.talishar.wounds import DecideFate, Rest
@@ -16,7 +15,7 @@ from rules.talishar import creation
 from rules.talishar.asks import Ask, Task
 from rules.talishar.items import ATTRIBUTES
 from rules.talishar.sheet import Attribute
-from samples.stage import Stage
+from samples.stage import AddCharacter, Stage
 
 NAME = "The Salt Road"
 ERRAND = "The salt factor wants his last wagon back, and its tracks lead there."
@@ -75,20 +74,18 @@ def play(stage: Stage) -> None:
 
 
 def create_hero(stage: Stage, player: Member, hero: Hero) -> None:
-    with stage.acting(player) as (action, _):
-        shelves = catalogue.shelves(action.viewer)
-        levels = {shelves["skill"][key_for(name)]: level for name, level in hero.skills.items()}
-        sheet = creation.character(
-            {
-                name: Attribute(current=level, full=level)
-                for name, level in zip(ATTRIBUTES, hero.attributes, strict=True)
-            },
-            creation.starting_skills([shelves["skill"]["common (spoken)"]], levels),
-            shelves["race"][key_for(hero.race)],
-        )
-        sheet = receive(sheet, shelves["kit"][key_for(hero.kit)], shelves)
-        draft = lifecycle.begin(action, hero.name, sheet, notes=hero.notes)
-        lifecycle.finish(action, draft, sheet)
+    shelves = stage.shelves
+    levels = {shelves["skill"][key_for(name)]: level for name, level in hero.skills.items()}
+    sheet = creation.character(
+        {
+            name: Attribute(current=level, full=level)
+            for name, level in zip(ATTRIBUTES, hero.attributes, strict=True)
+        },
+        creation.starting_skills([shelves["skill"]["common (spoken)"]], levels),
+        shelves["race"][key_for(hero.race)],
+    )
+    sheet = receive(sheet, shelves["kit"][key_for(hero.kit)], shelves)
+    stage.send(player, AddCharacter(hero.name, sheet, hero.notes))
 
 
 def _spare(character: Character) -> DecideFate | None:

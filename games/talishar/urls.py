@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from campaigns.command_views import button
+from characters.views import creating
 from games.talishar import reference
 from games.talishar.training import AbandonTraining
 from games.talishar.views import checks, combat, creation, downtime, wounds
@@ -20,9 +21,9 @@ buttons = [
 ]
 
 urlpatterns = [
-    path("create/", creation.create, name="talishar-create"),
-    path("create/paper/", creation.paper, name="talishar-paper"),
-    path("create/<slug:key>/", creation.draft, name="talishar-draft"),
+    path("create/", creating.begin, name="talishar-create"),
+    path("create/paper/", creating.paper, name="talishar-paper"),
+    path("create/<slug:key>/", creating.one_page, name="talishar-draft"),
     path("create/<slug:key>/reroll/", creation.reroll, name="talishar-reroll"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),

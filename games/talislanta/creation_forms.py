@@ -10,6 +10,7 @@ from campaigns.game import Shelves
 from campaigns.viewer import Viewer
 from characters.creation_forms import (
     ManyField,
+    OnePageForm,
     PaperForm,
     SkillsForm,
     field_name,
@@ -18,6 +19,7 @@ from characters.creation_forms import (
 )
 from characters.forms import PickField
 from common.record_forms import RecordForm
+from games.talislanta.panel import skill_rows
 from rules import things
 from rules.outcome import RuleContext
 from rules.talislanta import creation
@@ -92,13 +94,21 @@ class CharacterForm(SkillsForm):
         return sheet if equipped else structs.replace(sheet, weapons={}, armour={}, gear={})
 
 
-class DraftForm(CharacterForm):
-    def __init__(self, shelves: Shelves, data: Any) -> None:
-        super().__init__(data)
-        self.add_character_fields(shelves)
+class TalislantaDraft(CharacterForm, OnePageForm):
+    concept_kind = "archetype"
+
+    def add_fields(self) -> None:
+        self.add_character_fields(self.shelves)
+
+    def finished(self) -> Sheet:
+        return self.character(equipped=True)
+
+    def so_far(self) -> dict[str, Any]:
+        sheet = self.finished()
+        carried = [*sheet.weapons.values(), *sheet.armour.values(), *sheet.gear.values()]
+        return {"preview": sheet, "categories": skill_rows(sheet), "things": carried}
 
     def choices_of(self, archetype: Archetype) -> dict[str, str]:
-        """As a draft keeps what was typed."""
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
         for key, level in archetype.levels.items():
             if key in self.skills:

@@ -1,7 +1,8 @@
-from campaigns.game import Game, Particulars, Power, Prospect, Question, Sample, register
+from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
 from campaigns.models import Audience
 from games.talislanta import catalogue, sample
 from games.talislanta.combat import odds
+from games.talislanta.creation_forms import TalislantaDraft, TalislantaPaper
 from games.talislanta.forms import TalislantaCallForm
 from games.talislanta.panel import TalislantaSheet
 from games.talislanta.reference import reference_context
@@ -85,6 +86,7 @@ GAME = Game(
     kinds=catalogue.KINDS,
     starter=STARTER,
     sections=catalogue.SECTIONS,
+    creation=Creation(Sheet, TalislantaPaper, {"": TalislantaDraft}),
     panel=TalislantaSheet.of,
     settle=editing.settle,
     receive=lambda sheet, record, shelves: creation.receive(sheet, record),

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from campaigns.models import Member
-from characters import lifecycle
 from characters.models import Character
 from games.talislanta.checks import SetTerms, StateIntent
 from games.talislanta.choices import ChosenTerms
@@ -16,7 +15,7 @@ from rules.fields import key_for
 from rules.talislanta import creation
 from rules.talislanta.asks import ask_for
 from rules.talislanta.items import Attributes
-from samples.stage import Stage
+from samples.stage import AddCharacter, Stage
 
 NAME = "The Glass Caravan"
 ERRAND = "A crate was stolen from the glass caravan, and the thieves went that way."
@@ -92,8 +91,7 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
     for spell in shelves["spell"].values():
         if spell.skill.key in sheet.skills:
             sheet = creation.receive(sheet, spell)
-    with stage.acting(player) as (action, _):
-        lifecycle.finish(action, lifecycle.begin(action, hero.name, sheet, notes=hero.notes), sheet)
+    stage.send(player, AddCharacter(hero.name, sheet, hero.notes))
 
 
 def _pick_the_lock(stage: Stage, thief: Member) -> None:

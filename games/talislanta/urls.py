@@ -1,7 +1,8 @@
 from django.urls import include, path
 
 from campaigns.command_views import button
-from games.talislanta.views import checks, combat, creation, experience, spells
+from characters.views import creating
+from games.talislanta.views import checks, combat, experience, spells
 from games.talislanta.wounds import Decide
 
 of_character = [
@@ -16,9 +17,9 @@ of_character = [
 ]
 
 urlpatterns = [
-    path("create/", creation.create, name="talislanta-create"),
-    path("create/paper/", creation.paper, name="talislanta-paper"),
-    path("create/<slug:key>/", creation.draft, name="talislanta-draft"),
+    path("create/", creating.begin, name="talislanta-create"),
+    path("create/paper/", creating.paper, name="talislanta-paper"),
+    path("create/<slug:key>/", creating.one_page, name="talislanta-draft"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/ruling/", button(Decide), name="talislanta-ruling"),
     path("intents/<slug:key>/", checks.terms, name="talislanta-terms"),

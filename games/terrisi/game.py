@@ -1,8 +1,10 @@
-from campaigns.game import Game, Power, Prospect, Question, Sample, register
+from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.terrisi import catalogue, sample
 from games.terrisi.forms import TerrisiCallForm
 from games.terrisi.panel import TerrisiSheet
+from games.terrisi.paper import TerrisiPaper
 from games.terrisi.reference import reference_context
+from games.terrisi.steps import STEPS
 from games.terrisi.terms import TERMS
 from rules import effects, things
 from rules.outcome import Actor, RuleContext
@@ -11,6 +13,7 @@ from rules.terrisi import (
     belongings,
     checks,
     combat,
+    creation,
     editing,
     fate,
     forecast,
@@ -89,6 +92,12 @@ GAME = Game(
     kinds=catalogue.KINDS,
     starter=STARTER,
     sections=catalogue.SECTIONS,
+    creation=Creation(
+        creation.blank,
+        TerrisiPaper,
+        STEPS,
+        lambda house: None if house.creation == "typed" else creation.roll_attributes,
+    ),
     panel=TerrisiSheet.of,
     settle=editing.settle,
     receive=lambda sheet, record, shelves: belongings.receive(sheet, record),

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from campaigns.models import Member
 from campaigns.writing import Action
-from characters import lifecycle
 from characters.giving import GiveItems
 from characters.models import Character
 from games.terrisi import actions
@@ -15,7 +14,7 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import GOLD, Coins
 from rules.terrisi.sheet import Identity, Purse, Sheet, Skill
 from rules.things import Ref
-from samples.stage import Stage
+from samples.stage import AddCharacter, Stage
 
 NAME = "The Warlord's Tithe"
 ERRAND = "The bandits who took Dunmarrow's tithe were carrying it there."
@@ -87,8 +86,7 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
     )
     for name in hero.learned:
         sheet = belongings.receive(sheet, things[key_for(name)])
-    with stage.acting(player) as (action, _):
-        lifecycle.finish(action, lifecycle.begin(action, hero.name, sheet), sheet)
+    stage.send(player, AddCharacter(hero.name, sheet))
     with stage.playing(player) as (action, _, own):
         for name in hero.shopping:
             actions.buy(action, own, things[key_for(name)])

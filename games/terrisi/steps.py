@@ -3,15 +3,13 @@
 Their fields are optional, because the rules say better than a form can what a step lacks.
 """
 
-from typing import Any
-
 from django import forms
 from django.forms.boundfield import BoundField
 from msgspec import structs
 
-from campaigns.game import Shelves
 from characters.creation_forms import (
     OWN_SKILLS,
+    DraftForm,
     ManyField,
     SkillsForm,
     field_name,
@@ -20,7 +18,6 @@ from characters.creation_forms import (
 )
 from characters.forms import PickField
 from characters.references import Directory
-from common.forms import Form
 from common.record_forms import NamesField
 from rules.fields import NAME_LENGTH
 from rules.outcome import RuleContext
@@ -33,15 +30,12 @@ from rules.terrisi.peoples import RACES, CharacterClass
 from rules.terrisi.sheet import Draft, Sheet, Skill
 
 
-class StepForm(Form):
-    def __init__(self, house: House, sheet: Sheet, shelves: Shelves, data: Any) -> None:
-        super().__init__(data)
-        self.house, self.before, self.shelves = house, sheet, shelves
-        self.draft = sheet.draft or Draft()
-        self.add_fields()
+class StepForm(DraftForm):
+    before: Sheet
 
-    def add_fields(self) -> None:
-        pass
+    @property
+    def draft(self) -> Draft:
+        return self.before.draft or Draft()
 
     def apply(self, context: RuleContext[House]) -> Sheet:
         """The draft with this step as it is now filled in."""

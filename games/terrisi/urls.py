@@ -1,5 +1,8 @@
 from django.urls import include, path
 
+from campaigns.command_views import button
+from characters.views import creating
+from games.terrisi.creation import RuleOnDraft
 from games.terrisi.views import checks, combat, creation, fate, money
 
 of_character = [
@@ -21,10 +24,10 @@ of_character = [
 ]
 
 urlpatterns = [
-    path("create/", creation.create, name="terrisi-create"),
-    path("create/paper/", creation.paper, name="terrisi-paper"),
+    path("create/", creating.begin, name="terrisi-create"),
+    path("create/paper/", creating.paper, name="terrisi-paper"),
     path("create/<slug:key>/", creation.draft, name="terrisi-draft"),
-    path("create/<slug:key>/ruling/", creation.rule, name="terrisi-draft-ruling"),
+    path("create/<slug:character>/ruling/", button(RuleOnDraft), name="terrisi-draft-ruling"),
     path("create/<slug:key>/<slug:slug>/", creation.draft, name="terrisi-draft"),
     path("characters/<slug:key>/", include(of_character)),
     path("rest/", combat.rest, name="terrisi-rest"),

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -6,45 +5,29 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import slugify
-from django.views.decorators.http import require_POST
 
-from campaigns.access import acting, member_view, rm_view
-from campaigns.game import Shelves
-from campaigns.responses import done, page, waivable
+from campaigns.access import member_view
+from campaigns.command_views import send, submit
+from campaigns.responses import page, waivable
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
-from characters import catalogue, lifecycle
 from characters.access import held
+from characters.creation import SaveChoices, draft_form
+from characters.creation_forms import Concept
 from characters.forms import FacesField
 from characters.models import Character
 from characters.views import creating
 from common.forms import verb
+from games.terrisi.creation import FinishSteps, FollowConcept, RollCash, TakeStep, shopping
 from games.terrisi.panel import scores
-from games.terrisi.paper import TerrisiPaper
 from games.terrisi.steps import STEPS, StepForm
 from rules.dice import Dice
 from rules.outcome import RuleContext
-from rules.refusal import Refusal
-from rules.terrisi import concepts, creation, magic, wounds
-from rules.terrisi.attributes import ATTRIBUTES, Attributes
-from rules.terrisi.coins import GOLD
+from rules.terrisi import concepts, creation, wounds
+from rules.terrisi.attributes import Attributes
 from rules.terrisi.creation import Step
-from rules.terrisi.items import Ware
 from rules.terrisi.sheet import Sheet
 
 SLUGS = {step: slugify(step) for step in STEPS}
-
-
-@member_view
-def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    typed = viewer.campaign.house.creation == "typed"
-    roll = None if typed else creation.roll_attributes
-    return creating.begin(request, viewer, creation.blank(), roll)
-
-
-@member_view
-def paper(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return creating.from_paper(request, viewer, TerrisiPaper)
 
 
 @member_view
@@ -57,13 +40,11 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         return redirect(_url(character, _next_step(character.sheet)))
     if (step := next((step for step in STEPS if SLUGS[step] == slug), None)) is None:
         raise Http404
-    shelves = catalogue.shelves(viewer)
-    if concept := creating.concept_asked(request, viewer, concepts.CONCEPTS):
-        with acting(request, viewer) as action:
-            _follow(action, character, concepts.CONCEPTS[concept], shelves)
-        return creating.start_from(character, concept, {}, _url(character, "cash"))
-    build = partial(STEPS[step], viewer.campaign.house, character.sheet, shelves)
-    form = creating.remembered(request, viewer, character, build)
+    if concept := request.POST.get("concept"):
+        send(request, viewer, FollowConcept(key, concept))
+        return redirect(f"{_url(character, 'cash')}#ready")
+    character = creating.autosaved(request, viewer, character, step)
+    form = draft_form(viewer, character, step)
     if step == "cash" and viewer.may_type_dice:
         form.fields["faces"] = FacesField()
     tabs = {_url(character, each) for each in STEPS}
@@ -71,8 +52,9 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         _leave(request, viewer, character, step, form)
         return redirect(then)
     if form.is_valid() and verb(request):
-        with acting(request, viewer, form) as action:
-            return _press(action, verb(request), character, step, form)
+        buttons = {"finish": FinishSteps(key), "roll": RollCash(key)}
+        if submit(request, viewer, form, buttons.get(verb(request), TakeStep(key, step))):
+            return _onward(viewer, held(viewer, key), step)
     return page(
         request,
         viewer,
@@ -81,8 +63,8 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         character=character,
         watch=creating.watching(viewer, character),
         step=step,
-        concepts=[creating.Concept(k, c.name, c.description) for k, c in concepts.CONCEPTS.items()],
-        wares=_shopping(character, shelves),
+        concepts=[Concept(k, c.name, c.description) for k, c in concepts.CONCEPTS.items()],
+        wares=shopping(character, form.shelves),
         steps=[(each, _url(character, each)) for each in _steps_for(viewer, character.sheet)],
         lacking=creation.unfinished(character.sheet),
         to_do=[(s, _url(character, s), reason) for s, reason in _to_do(character.sheet).items()],
@@ -91,68 +73,12 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
     )
 
 
-@rm_view
-@require_POST
-def rule(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """The GM's say on a draft, from its page or from the table."""
-    character = held(viewer, key, status=Character.Status.DRAFT)
-    with acting(request, viewer) as action:
-        match request.POST.get("ruling"):
-            case "allow" | "decline" as answer:
-                outcome = creation.rule_on_class(character.actor(), allowed=answer == "allow")
-                creating.forget(character, ["class"] if answer == "decline" else [])
-            case "spells":
-                outcome = magic.allow_spells(character.actor())
-            case "reroll":
-                action.context.waived = ["already-rolled"]
-                outcome = creation.roll_attributes(action.context, character.actor())
-                creating.forget(character, ATTRIBUTES)
-            case _:
-                raise Refusal("Choose a ruling: allow, decline, spells or reroll.")
-        lifecycle.log_rolls(action, character, outcome)
-    return done(request, viewer, back=character.get_absolute_url())
-
-
-def _press(
-    action: Action, button: str, character: Character, step: Step, form: StepForm
-) -> HttpResponse:
-    if button == "finish":
-        outcome = creation.finish(action.context, character.actor())
-        concepts.outfit(outcome, character.actor(), _shopping(character, form.shelves))
-        lifecycle.finish_with(action, character, outcome)
-        return creating.finished(action.viewer, character)
-    if button == "roll":
-        rolled = creation.roll_cash(action.context, character.actor())
-        lifecycle.log_rolls(action, character, rolled)
-        return redirect(_url(character, "cash"))
-    _take(action, character, step, form)
+def _onward(viewer: Viewer, character: Character, step: Step) -> HttpResponse:
+    if character.status != Character.Status.DRAFT:
+        return creating.finished(viewer, character)
     order = list(STEPS)
-    later = [
-        s for s in _steps_for(action.viewer, character.sheet) if order.index(s) > order.index(step)
-    ]
-    return redirect(_url(character, later[0] if later else step))
-
-
-def _follow(action: Action, draft: Character, concept: concepts.Concept, shelves: Shelves) -> None:
-    lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
-    sheet = concepts.follow(action.context, draft.sheet, concept, *lists)
-    lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
-    if "cash" in creation.unfinished(sheet):
-        lifecycle.log_rolls(action, draft, creation.roll_cash(action.context, draft.actor()))
-
-
-def _shopping(draft: Character, shelves: Shelves) -> list[Ware]:
-    """What a ready character buys on joining."""
-    if (concept := concepts.CONCEPTS.get(draft.choices.get("concept", ""))) is None:
-        return []
-    copper = creation.starting_gold(draft.sheet) * GOLD
-    wares = {**shelves["gear"], **shelves["armour"], **shelves["weapon"]}
-    return concepts.shopping(draft.sheet, copper, concept, wares)
-
-
-def _take(action: Action, character: Character, step: Step, form: StepForm) -> None:
-    lifecycle.revise(action, character, form.apply(action.context), f"{step} chosen")
-    creating.forget(character, form.fields)
+    later = (s for s in _steps_for(viewer, character.sheet) if order.index(s) > order.index(step))
+    return redirect(_url(character, next(later, step)))
 
 
 def _leave(
@@ -160,13 +86,11 @@ def _leave(
 ) -> None:
     """A tab takes a step's changes as Next does. What cannot be taken yet stays as typed."""
     if not form.has_changed():
-        return creating.forget(character, form.fields)
-    if form.is_valid():
-        with acting(request, viewer, form) as action:
-            return _take(action, character, step, form)
-    reason = next(iter(form.errors.values()))[0]
-    messages.warning(request, f"Your {step} step is kept, but does not count yet. {reason}")
-    return None
+        if not viewer.campaign.archived:
+            send(request, viewer, SaveChoices(character.key, None, step))
+    elif not (form.is_valid() and submit(request, viewer, form, TakeStep(character.key, step))):
+        reason = next(iter(form.errors.values()))[0]
+        messages.warning(request, f"Your {step} step is kept, but does not count yet. {reason}")
 
 
 def _steps_for(viewer: Viewer, sheet: Sheet) -> list[Step]:
@@ -175,7 +99,7 @@ def _steps_for(viewer: Viewer, sheet: Sheet) -> list[Step]:
 
 
 def _to_do(sheet: Sheet) -> dict[Step, str]:
-    """What the player can get on with, which waiting for consent is not."""
+    """The unfinished steps, less a class that only waits for the GM's consent."""
     lacking = creation.unfinished(sheet).items()
     return {step: why for step, why in lacking if not (step == "class" and sheet.awaits_consent)}
 

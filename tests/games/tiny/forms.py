@@ -1,4 +1,4 @@
-from characters.creation_forms import PaperForm, number_field
+from characters.creation_forms import OnePageForm, PaperForm, number_field
 from play.forms import AimForm, CallForm
 from tests.games.tiny import commands, rules
 
@@ -17,6 +17,11 @@ class AttackForm(AimForm):
 
     def __init__(self, viewer, character, targets, last, **kwargs):
         super().__init__(viewer, character, ACTIONS, targets, **kwargs)
+
+
+class TinyDraft(OnePageForm):
+    def finished(self):
+        return self.before
 
 
 class TinyPaper(PaperForm):

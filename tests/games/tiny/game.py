@@ -1,4 +1,13 @@
-from campaigns.game import CREATURE, CatalogueList, Game, Prospect, Sample, Section, register
+from campaigns.game import (
+    CREATURE,
+    CatalogueList,
+    Creation,
+    Game,
+    Prospect,
+    Sample,
+    Section,
+    register,
+)
 from characters.panels import SheetPanel
 from rules.outcome import Outcome
 from rules.words import percent
@@ -15,6 +24,7 @@ GAME = Game(
     ],
     starter=[Gear(name="Candle"), Creature(name="Rat", grit=3)],
     sections=[Section("grit", "Grit", Grit), Section("gear", "Gear", Gear, "gear")],
+    creation=Creation(Sheet, forms.TinyPaper, {"": forms.TinyDraft}),
     panel=SheetPanel.of,
     settle=lambda context, before, after: after,
     receive=lambda sheet, gear, shelves: rules.receive(sheet, gear),

@@ -1,11 +1,10 @@
-from characters import lifecycle
+from samples.stage import AddCharacter
 from tests.games.tiny.rules import Ask, Sheet
 
 
 def play(stage):
     for player, name in zip(stage.players, ("Ash", "Birch", "Cedar", "Elm"), strict=True):
-        with stage.acting(player) as (action, _):
-            lifecycle.finish(action, lifecycle.begin(action, name, Sheet()), Sheet())
+        stage.send(player, AddCharacter(name, Sheet()))
     stage.call(Ask())
     stage.begin("Rats", {"Rat": 2})
     stage.fight(lambda action, character: None, steps=3, until=stage.players[0])

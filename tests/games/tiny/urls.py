@@ -1,10 +1,11 @@
 from django.urls import path
 
+from characters.views import creating
 from tests.games.tiny import views
 
 urlpatterns = [
-    path("create/", views.create, name="tiny-create"),
-    path("create/paper/", views.paper, name="tiny-paper"),
+    path("create/", creating.begin, name="tiny-create"),
+    path("create/paper/", creating.paper, name="tiny-paper"),
     path("create/<slug:key>/", views.draft, name="tiny-draft"),
     path("characters/<slug:key>/attack/", views.attack, name="tiny-attack"),
     path("characters/<slug:key>/wound/", views.wound, name="tiny-wound"),
