@@ -31,13 +31,15 @@ Answers = dict[str, list[str]]  # The values of each field of a form.
 class BeginDraft(Command, tag="draft.begin"):
     for_players = True
     name: str
-    kind: str = "player"  # An RM may ask for an "npc".
+    npc: bool = False
 
     def run(self, action: Action) -> Character:
-        form = BeginForm(action.viewer, data={"name": self.name, "kind": self.kind})
+        if self.npc:
+            action.viewer.insist_rm()
+        form = BeginForm(action.viewer, data={"name": self.name, "kind": "player"})
         insist_valid(form)
         creation = GAMES[action.campaign.game].creation
-        draft = lifecycle.begin(action, form.cleaned_data["name"], creation.blank(), npc=form.npc)
+        draft = lifecycle.begin(action, form.cleaned_data["name"], creation.blank(), npc=self.npc)
         roll = creation.opening_roll(action.context.house)
         begun: Outcome[Any] = Outcome(f"{draft.name} is being made.")
         lifecycle.log_rolls(action, draft, roll(action.context, draft.actor()) if roll else begun)

@@ -44,7 +44,7 @@ def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     rolls = GAMES[game].creation.opening_roll(viewer.campaign.house) is not None
     form = BeginForm(viewer, data=posted(request), rolls=rolls)
     if form.is_valid():
-        command = BeginDraft(form.cleaned_data["name"], "npc" if form.npc else "player")
+        command = BeginDraft(form.cleaned_data["name"], form.npc)
         if result := submit(request, viewer, form, command):
             return redirect(result.value)
     return page(request, viewer, f"games/{game}/create.html", form=form, rolls=rolls)

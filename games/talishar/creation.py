@@ -1,7 +1,6 @@
 from campaigns.writing import Action
 from characters import lifecycle
 from characters.creation import DraftCommand, replace_choices
-from characters.models import Character
 from rules.talishar import creation
 
 
@@ -9,11 +8,10 @@ class GrantReroll(DraftCommand, tag="talishar.reroll"):
     game = "talishar"
     for_players = False
 
-    def run(self, action: Action) -> Character:
+    def run(self, action: Action) -> None:
         draft = self.draft(action)
         outcome = creation.roll_up(action.context, draft.actor())
         outcome.title = f"{draft.name} is granted a re-roll"
         lifecycle.log_rolls(action, draft, outcome)
         if action.context.house.creation == "arranged":
             replace_choices(draft, draft.sheet.attributes)
-        return draft

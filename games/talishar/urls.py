@@ -3,8 +3,9 @@ from django.urls import include, path
 from campaigns.command_views import button
 from characters.views import creating
 from games.talishar import reference
+from games.talishar.creation import GrantReroll
 from games.talishar.training import AbandonTraining
-from games.talishar.views import checks, combat, creation, downtime, wounds
+from games.talishar.views import checks, combat, downtime, wounds
 from games.talishar.wounds import DecideFate
 
 of_character = [
@@ -24,7 +25,7 @@ urlpatterns = [
     path("create/", creating.begin, name="talishar-create"),
     path("create/paper/", creating.paper, name="talishar-paper"),
     path("create/<slug:key>/", creating.one_page, name="talishar-draft"),
-    path("create/<slug:key>/reroll/", creation.reroll, name="talishar-reroll"),
+    path("create/<slug:character>/reroll/", button(GrantReroll), name="talishar-reroll"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
     path("rest/", wounds.rest, name="talishar-rest"),

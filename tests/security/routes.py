@@ -291,11 +291,16 @@ JOURNAL = [
     page("luck", MEMBERS),
 ]
 
+DRAFT_BUTTONS = (
+    {"concept": "{concept}"},
+    {"finish": "", "verb": "finish"},
+    {"verb": "roll", "overrule": "roll", "waive": "already-rolled"},
+)
 OF_GAMES = [
     *(form(f"{game}-create", MEMBERS) for game in GAMES),
     *(form(f"{game}-paper", MEMBERS) for game in GAMES),
-    *(form(f"{game}-draft", OWNER, "{draft}") for game in GAMES),
     *(form(f"{game}-check", OWNER, "{hero}", variants=(INTENT,)) for game in GAMES),
+    *(form(f"{game}-draft", OWNER, "{draft}", variants=DRAFT_BUTTONS) for game in GAMES),
     *(form(f"{game}-attack", OWNER, "{hero}", data={"targets": "{foe}"}) for game in GAMES),
     *(form(f"{game}-wound", RM, "{hero}") for game in GAMES),
     *(form(f"{game}-rest", RM, data={"who": "{hero}"}, variants=(IN_A_FIGHT,)) for game in GAMES),
@@ -319,7 +324,9 @@ OF_GAMES = [
     form("terrisi-coins", RM, data={"who": "{hero}", "gold": "1"}),
     form("terrisi-xp", RM, data={"who": "{hero}"}),
     form("terrisi-deed", RM, data={"who": "{hero}"}),
-    form("terrisi-draft", OWNER, "{draft} attributes", data={"verb": "next"}),
+    form(
+        "terrisi-draft", OWNER, "{draft} attributes", data={"verb": "next"}, variants=DRAFT_BUTTONS
+    ),
     button("terrisi-draft-ruling", RM, "{draft}", data={"ruling": "reroll"}),
     form("terrisi-cast", OWNER, "{hero}", query="spell=kindle"),
     form("terrisi-learn", OWNER, "{hero}"),

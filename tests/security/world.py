@@ -120,6 +120,11 @@ class World:
         keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
         ana.does(f"{game}-create", name="Unfinished")
         keys["draft"] = self.cast.named("Unfinished").key
+        # As a ready character, the draft can be finished with one press.
+        ready = campaign.items.filter(kind__in=["kit", "archetype"]).first()
+        keys["concept"] = ready.data["key"] if ready else "archer"
+        step = ["attributes"] if game == "terrisi" else []
+        ana.does(f"{game}-draft", keys["draft"], *step, concept=keys["concept"])
         self.ben.does(f"{game}-create", name="Unbegun")
         self.bens = {"hero": self.other.key, "draft": self.cast.named("Unbegun").key}
         if game == "talishar":
