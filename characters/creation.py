@@ -5,6 +5,7 @@ which offer only what the sender may pick and build the sheet by the rules.
 """
 
 from collections.abc import Container
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -118,13 +119,14 @@ def draft_form(viewer: Viewer, draft: Character, step: str = "") -> Any:
     """The game's form for that step, bound to the draft's saved choices."""
     if (form_class := GAMES[viewer.campaign.game].creation.steps.get(step)) is None:
         raise NotFound
-    form = form_class(viewer.campaign.house, draft.sheet, catalogue.shelves(viewer), {})
-    for field in form:
+    build = partial(form_class, viewer.campaign.house, draft.sheet, catalogue.shelves(viewer))
+    data = {}
+    for field in build(None):
         typed = draft.choices.get(field.name)
         if typed is not None and isinstance(field.field, forms.MultipleChoiceField):
             typed = typed.splitlines()
-        form.data[field.name] = field.initial if typed is None else typed
-    return form
+        data[field.name] = field.initial if typed is None else typed
+    return build(data)
 
 
 def replace_choices(draft: Character, dropped: Container[str], /, **added: str) -> Character:
