@@ -1,4 +1,4 @@
-"""Changes to an account that other apps must hear of."""
+"""Changes to an account that send signals to other apps."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,7 +21,7 @@ from rules.refusal import Refusal
 
 
 def set_password(user: User, password: str) -> None:
-    """This ends every session and reset link that the user has."""
+    """Also invalidates all of the user's sessions and reset links."""
     user.set_password(password)
     user.save(update_fields=["password"])
     attempts.forgive(user)
@@ -30,7 +30,7 @@ def set_password(user: User, password: str) -> None:
 
 
 def reset_link(user: User) -> str:
-    """This ends any earlier link."""
+    """The path of a new link, which invalidates any earlier one."""
     User.objects.filter(pk=user.pk).update(reset_links=F("reset_links") + 1)
     user.refresh_from_db(fields=["reset_links"])
     return reverse("password-reset", args=[user.pk, reset_tokens.make_token(user)])

@@ -64,7 +64,7 @@ class SignUpForm(forms.Form):
         return name
 
     def clean(self) -> None:
-        # Now, since `save` is called in a transaction, where slow work has no place.
+        # Hash here, because hashing is slow and `save` is called inside a transaction.
         if not self.errors:
             self.hashed = make_password(self.cleaned_data["password"])
 

@@ -70,9 +70,6 @@ class Site(models.Model):
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
 
-    def __str__(self) -> str:
-        return "the site"
-
     @classmethod
     def load(cls) -> "Site":
         return cls.objects.first() or cls()

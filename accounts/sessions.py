@@ -1,6 +1,6 @@
-"""Django's sessions and its check of who is signed in, which every request begins with.
+"""Faster versions of Django's session store and authentication, which every request runs.
 
-Both still ask the database each time, so signing out ends access at once.
+Both still query the database each time, so signing out ends access at once.
 """
 
 from collections.abc import Sequence
@@ -39,12 +39,12 @@ _lock = Lock()
 
 
 class SessionStore(db.SessionStore):
-    """Its name is part of the salt with which stored sessions were signed."""
+    """Do not rename this class: its name is in the salt that signs stored sessions."""
 
     def __init__(self, session_key: str | None = None, stored: str = "") -> None:
         super().__init__(session_key)
         self._stored = stored
-        self.users: dict[int, User] = {}  # Any that were read along with it.
+        self.users: dict[int, User] = {}  # By id: users fetched together with the session.
 
     def load(self) -> dict[str, Any]:
         if self._stored:
@@ -90,3 +90,8 @@ def users_of(keys: Sequence[str]) -> list[int | None]:
     for session in sessions.values():
         session.users = users
     return [user_of(sessions[key]).pk if key in sessions else None for key in keys]
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    """Sign in someone who has just proved who they are by other means than the sign-in form."""
+    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")

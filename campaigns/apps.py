@@ -9,6 +9,6 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        import_module("campaigns.receivers")
         post_migrate.connect(import_module("campaigns.revisions").install, sender=self)
-        autodiscover_modules("game")
+        # Any app's modules of these names register things as they are imported.
+        autodiscover_modules("receivers", "cards", "panels", "pins", "search", "game")

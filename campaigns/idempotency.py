@@ -1,6 +1,6 @@
 """Idempotency keys: a form that arrives twice acts once, and is given the same answer.
 
-A form's key is its field `once`. Sent again with anything in it changed, it is another request.
+A form's key is its field `once`. A form resent with any change counts as a new request.
 """
 
 import time
@@ -38,7 +38,7 @@ def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> Ht
 
 
 class IdempotencyMiddleware(MiddlewareMixin):
-    """For views that do not call `under_lock`, which are marked `keeps_receipts`."""
+    """For all views but those marked `keeps_receipts`, which call `under_lock` instead."""
 
     # With an inner middleware that is synchronous, Django runs all the outer ones in one thread.
     async_capable = False
@@ -72,7 +72,7 @@ def forget_old() -> None:
 
 
 def _digest(request: HttpRequest) -> str:
-    """Signing in or up is left out: its answer is a cookie, and a second try harms nothing."""
+    """Blank for signing in or up, whose response sets a cookie and which is safe to repeat."""
     if not (request.method == "POST" and request.POST.get("once") and request.user.pk):
         return ""
     fields = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
@@ -82,7 +82,7 @@ def _digest(request: HttpRequest) -> str:
 
 
 def _answer(response: HttpResponseBase) -> dict[str, Any] | None:
-    """What to store of a successful response. HTML is a form with errors or a preview: not done."""
+    """What to store of a successful response. HTML means form errors or a preview, so None."""
     if not isinstance(response, HttpResponse) or response.status_code >= 400:
         return None
     is_page = response.content and response.get("Content-Type", "").startswith("text/html")

@@ -44,7 +44,7 @@ def claim(campaign: Campaign, user: User, key: str) -> Member:
         return member
     if (member := campaign.members.unclaimed().filter(key=key).first()) is None:
         raise Refusal(SEAT_TAKEN)
-    campaign.members.filter(user=user).update(user=None)  # One from which they were removed.
+    campaign.members.filter(user=user).update(user=None)  # Release any seat they were removed from.
     was = member.claimed_from = member.name
     member.user, member.name, member.is_rm = user, user.username, False
     return _seat(member, f"{member.name} joins the table, in the seat that was {was}'s.")
@@ -65,7 +65,7 @@ class FreeSeat(Command, tag="member.free_seat"):
 
 
 class RemoveMember(Command, tag="member.remove"):
-    """Or leave. Their characters stay with the RM. A `successor` is first made an RM."""
+    """Remove a member, or leave. Their characters stay. A `successor` is first made an RM."""
 
     key: Key
     successor: Key = ""
@@ -83,7 +83,7 @@ class RemoveMember(Command, tag="member.remove"):
         member.save(update_fields=["removed"])
         member.borrowed.update(borrower=None)
         if member != action.member and action.campaign.invitation:
-            ReplaceInvitation().run(action)  # Or the old link would let them back in.
+            ReplaceInvitation().run(action)  # Otherwise the old link would let them back in.
         news = "leaves the table" if member == action.member else "is removed from the table"
         action.note(EntryKind.MEMBERSHIP, f"{member.name} {news}.")
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaigns.viewer import Viewer
 
-# Each section's places, as labels and routes. A page is in the place that its path begins with.
+# Each section's links, as labels and routes. The current one is found by the path's prefix.
 EVERYONES = {
     "Nights": {"Nights": "nights", "History": "history", "Luck": "luck"},
     "Campaign": {"Members": "members", "House rules": "house-rules", "Settings": "settings"},

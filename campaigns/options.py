@@ -17,7 +17,7 @@ from rules.report import Line, Report
 
 
 class ChangeSettings(Command, tag="campaign.change_settings"):
-    """Those that are None stay as they are."""
+    """A setting that is None stays as it is."""
 
     name: Annotated[str, Meta(max_length=80, pattern=r"\S")] | None = None
     players_edit_numbers: bool | None = None

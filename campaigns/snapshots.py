@@ -1,6 +1,6 @@
 """A cache, in each process, of the rows that a campaign is played with.
 
-The database is the truth. A snapshot is used only once Postgres has said that its revision is the
+A snapshot is used only after Postgres has confirmed that its revision is still the
 campaign's, so one that is stale or missing costs a query and nothing else.
 """
 

@@ -13,7 +13,7 @@ class Viewer:
     def __init__(
         self, member: Member, characters: Iterable[str] | None = None, *, holds_lock: bool = False
     ) -> None:
-        """Pass the keys of their `characters` if they are to hand, to save a query."""
+        """Pass the keys of their `characters` if already loaded, to save a query."""
         self.member = member
         self.campaign = member.campaign
         self.is_rm = member.is_rm

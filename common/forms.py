@@ -1,12 +1,16 @@
-"""What the campaign's forms have in common."""
+"""Base forms, shared fields, and helpers for the views that show forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
 from django.forms.boundfield import BoundField
 from django.http import HttpRequest, QueryDict
 from django.utils.text import Truncator, normalize_newlines
+from django.views.decorators.http import require_http_methods
+
+from rules.refusal import Refusal
 
 FormT = TypeVar("FormT", bound=forms.BaseForm)
 
@@ -16,6 +20,17 @@ LIMITS = {
     "max_value": "Give %(limit_value)s or less.",
     "max_length": "That has %(show_value)s characters, and %(limit_value)s is the most.",
 }
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """Catch a refusal, and show it as the form's error."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -100,7 +115,7 @@ class ManyChips(forms.CheckboxSelectMultiple):
 
 
 class EditForm(Form):
-    """Beside each field, it sends what its user saw there."""
+    """Posts each field's initial value too, so that concurrent edits can be detected."""
 
     def __getitem__(self, name: str) -> BoundField:
         self.fields[name].show_hidden_initial = True
@@ -110,7 +125,7 @@ class EditForm(Form):
         return self.fields[name].to_python(self.data.get(self[name].html_initial_name))
 
     def reject(self, name: str, reason: str, typed: Any, stored: Any) -> None:
-        """Its user has now seen what is `stored`, so saving again replaces that."""
+        """Show a conflict. `stored` becomes the initial value, so saving again overwrites it."""
         self.add_error(name, reason)
         data = self.data.copy()  # type: ignore[attr-defined]
         data[self[name].html_name], data[self[name].html_initial_name] = typed, stored

@@ -26,14 +26,14 @@ SPOKEN_MARKS = {"hit": " (success)", "dropped": " (dropped)"}
 
 @cache
 def icon(name: str) -> SafeString:
-    """Only its shapes, since icons are much of what a roll sends. `.icon` has the rest."""
+    """A minimal SVG, since icons are much of each update. The `.icon` class styles it."""
     shapes = re.sub(r"\s*\n\s*", "", lucide(name).partition(">")[2])
     return SafeString(f'<svg viewBox="0 0 24 24" aria-hidden="true" class="icon">{shapes}')
 
 
 @lru_cache(maxsize=1024)
 def bar(value: int, full: int, kind: str = "") -> SafeString:
-    """An SVG, because the content security policy allows no inline width. Say its value in text."""
+    """An SVG, because the content security policy allows no inline width."""
     share = min(1, max(0, value) / full) if full > 0 else 0
     return format_html(
         '<svg class="bar {}" aria-hidden="true"><rect width="{}%"/></svg>',

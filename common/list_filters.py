@@ -1,4 +1,4 @@
-"""A long list's filter and order. Both are in its address, and so outlast a reload."""
+"""A long list's filter and order. Both are in the query string, so they survive a reload."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -35,7 +35,7 @@ def filter_and_sort(
     words: Callable[[T], str],
     orders: Mapping[str, Callable[[T], Any]],
 ) -> Listing[T]:
-    """Those with every word of `q`, in the order named by `sort`, or else in the first."""
+    """The rows with every word of `?q=`, in the order that `?sort=` names, or else the first."""
     rows, typed = list(rows), request.GET.get("q", "")[:LONGEST_SEARCH]
     order = asked if (asked := request.GET.get("sort", "")) in orders else next(iter(orders))
     wanted = fold(typed).split()

@@ -47,10 +47,7 @@ class Shortlist(Generic[T]):
 
 
 def shortlist(
-    name: str,
-    rows: dict[str, T],
-    words: Callable[[T], str],
-    held: Iterable[str] = (),
+    name: str, rows: dict[str, T], words: Callable[[T], str], held: Iterable[str] = ()
 ) -> Shortlist[T]:
     """The rows that are `held` and the first of the rest, or else those that a search asks for."""
     asked = parse_qsl(_asked.get(), keep_blank_values=True)
@@ -67,7 +64,7 @@ def shortlist(
 
 
 def _matching(typed: str, texts: dict[str, str]) -> list[str]:
-    """Those with every word, best first: "sword" finds Sword, Swordfish, Long sword, Broadsword."""
+    """Keys with every word, best first: "sword" finds Sword, Swordfish, Long sword, Broadsword."""
     found = [key for key, text in texts.items() if all(word in text for word in typed.split())]
     tests = (f"{typed} ", typed)
     return sorted(

@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 TAGS = re.compile(r"<(/?)(?:section|header|details|form|ul|ol|li|p)\b[^<>]*>")
-SHORTEST = 150  # A shorter one would not repay its version.
+SHORTEST = 150  # For a shorter section, the version would cost more than it saves.
 
 
 class Section(NamedTuple):
@@ -22,14 +22,14 @@ class Section(NamedTuple):
 
 class Divided(NamedTuple):
     html: str
-    sections: list[Section]  # As they begin.
+    sections: list[Section]  # In order of their start.
 
     @property
     def versions(self) -> str:
         return ".".join(section.version for section in self.sections)
 
     def beyond(self, had: str = "") -> str:
-        """For a screen that `had` some `versions`."""
+        """The HTML, with a placeholder for each section whose version is in `had`."""
         html, known, pieces, done = self.html, set(had.split(".")), [], 0
         for start, opened, end, version in self.sections:
             if start < done:

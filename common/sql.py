@@ -24,7 +24,7 @@ ModelT = TypeVar("ModelT", bound=models.Model)
 # More rows than this are rare, and not worth a prepared statement for each number of them.
 FEW = 8
 STREAMED = 50
-# Postgres stops reading to store each thousand rows, and the next need not wait for that.
+# A COPY's send buffer, so that we carry on while Postgres stores each batch of rows.
 BYTES_AHEAD = 12 * 2**20
 LENGTH = re.compile(r"\([0-9]+\)")  # Of a varchar.
 
@@ -96,7 +96,7 @@ def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
 def save(
     changed: Mapping[ModelT, Iterable[str]] | None = None, added: Sequence[models.Model] = ()
 ) -> None:
-    """Update these fields of some rows, and insert others of one model. A few go at once."""
+    """Update these fields of some rows, and insert others of one model. A few share a query."""
     updates = list((changed or {}).items())
     while len(updates) > FEW or (updates and not 0 < len(added) <= FEW):
         _along_with(updates[:FEW], "SELECT", [])
@@ -121,7 +121,7 @@ def _along_with(
     steps, values = [], []
     for place, (row, names) in enumerate(updates):
         change, fields = _updating(type(row), *sorted(names))
-        # Each waits for the last, since one may free a name that the next takes.
+        # Run the updates in order, since one may free a unique name that the next takes.
         after = f"FROM (SELECT count(*) FROM step{place - 1}) done" if place else ""
         steps.append(f"step{place} AS ({change} {after} WHERE id = %s RETURNING 1)")
         values += _values([row], fields)

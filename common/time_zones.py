@@ -9,7 +9,7 @@ from django.utils import timezone
 
 
 def zone_of(request: HttpRequest) -> tzinfo:
-    """A program names one with `?zone=`. With neither, it is the server's."""
+    """From `?zone=`, or else from the cookie, or else the server's own."""
     name = request.GET.get("zone") or request.COOKIES.get("zone", "")
     return zone_named(name) or timezone.get_default_timezone()
 

@@ -85,7 +85,7 @@ class EditRecap(Command, tag="night.edit_recap"):
 
 
 class CatchUp(Command, tag="night.catch_up"):
-    """Its sender has read what they missed."""
+    """Record that the member has read the recap of a night that they missed."""
 
     key: Key
 

@@ -11,7 +11,7 @@ from campaigns.models import Campaign
 from nights.models import Night
 
 ASK_EVERY = timedelta(hours=6)
-# A zone's rules are given from a year before the first night, so that its clock has a start.
+# A zone's rules are given from a year before the first night, so that one covers that night.
 MARGIN = timedelta(days=366)
 WHAT_A_CALENDAR_SHOWS = ("void", "standing", "date", "minutes")
 

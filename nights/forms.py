@@ -54,7 +54,7 @@ class WallClockField(forms.DateTimeField):
 
 
 class TimesForm(Form):
-    """Its times are typed on the clock of the viewer's `zone`."""
+    """A form whose times are typed in the viewer's time `zone`."""
 
     hours = forms.DecimalField(
         label="For how many hours",

@@ -94,7 +94,7 @@ class Night(Tracked):
 
     @property
     def starts(self) -> datetime:
-        """On its own clock. It must have a date."""
+        """In the night's own time zone. It must have a date."""
         assert self.date
         return self.date.astimezone(ZoneInfo(self.zone))
 
@@ -121,9 +121,6 @@ class Feed(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_feed_each")]
-
-    def __str__(self) -> str:
-        return f"Feed {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("calendar-feed", args=[self.token])

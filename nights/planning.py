@@ -52,7 +52,7 @@ class AddNight(Command, tag="night.add"):
 
 
 class MoveNight(Command, tag="night.move"):
-    """One that repeats already is moved alone, and keeps to the time zone of the rest."""
+    """A night in a series is moved alone, and keeps the series' time zone."""
 
     key: Key
     when: When
@@ -70,7 +70,7 @@ class MoveNight(Command, tag="night.move"):
 
 
 class CallOffNight(Command, tag="night.call_off"):
-    """Or take a time out of the poll. One that repeats stays listed, so the gap is explained."""
+    """Cancel a night or a poll's time. A night in a series stays listed, as skipped."""
 
     key: Key
 
@@ -112,7 +112,7 @@ class StopRepeating(Command, tag="night.stop_repeating"):
 
 
 class ProposeTimes(Command, tag="poll.propose"):
-    """A poll that is open gains them."""
+    """Start a poll, or add times to the open one."""
 
     times: list[When]
 
@@ -131,7 +131,7 @@ class ProposeTimes(Command, tag="poll.propose"):
 
 
 class ChooseTime(Command, tag="poll.choose"):
-    """It keeps its answers, which now say who is coming."""
+    """Make a poll's time the night. Its answers then say who is coming."""
 
     key: Key
 
@@ -175,7 +175,7 @@ def planned(campaign: Campaign, key: str, *standings: str) -> Night:
 
 
 def extend(action: Action, last: Night) -> None:
-    """Have the next entry set the nights that follow the `last` of a series, a year ahead."""
+    """Add the nights after the `last` of a series, up to a year ahead. The caller logs it."""
     assert last.first
     first = last.first.astimezone(ZoneInfo(last.zone))
     until = max(first, timezone.now()) + HORIZON

@@ -1,5 +1,6 @@
-"""What a game night came to: for everyone, from the public log, and for one player."""
+"""A game night's recap: the draft from the public log, and each player's own summary."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from rules.words import count, listed, percent
 LONG_SHOT, SURE_THING = 0.25, 0.85
 NOTABLE_ROLLS = 3
 MOST_LISTED = 40
+LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 
 
 class Personal(NamedTuple):
@@ -74,21 +76,19 @@ def draft(night: Night) -> str:
 
 
 def as_read_by(viewer: Viewer, night: Night) -> str:
-    """Its recap, less any item in a list that only names a handout which is hidden from them."""
-    if viewer.is_rm or "- [[" not in night.recap or not (hidden := _put_away(viewer, night)):
+    """The recap, without list items that only link to a handout hidden from the viewer."""
+    lists_links = any(_list_item(line).startswith("[[") for line in night.recap.split("\n"))
+    if viewer.is_rm or not lists_links or not (hidden := _hidden_handouts(viewer, night)):
         return night.recap
     ids = {f"page:{key}" for key in hidden.values()}
     names = {fold(entry.report.title) for entry in hidden}
     names |= {name for name, to in Links(viewer, night.key).held.items() if to in ids}
-    dropped = {
-        f"- {night.recap[each.start : each.stop]}"
-        for each in source.references(night.recap)
-        if each.name in names
-    }
+    links = (each for each in source.references(night.recap) if each.name in names)
+    dropped = {night.recap[link.start : link.stop] for link in links}
     blocks = []
     for block in night.recap.split("\n\n"):
         lines = block.split("\n")
-        kept = [line for line in lines if line.strip() not in dropped]
+        kept = [line for line in lines if _list_item(line) not in dropped]
         if kept == lines or not all(line.startswith("#") for line in kept):
             blocks.append("\n".join(kept))
     return "\n\n".join(blocks)
@@ -119,18 +119,22 @@ def personal(viewer: Viewer, night: Night) -> Personal:
         | (Q(audience=Audience.PRIVATE) & ~Q(author=viewer.member))
     )
     told = entries.standing().filter(theirs).exclude(kind__in=AMENDMENTS).select_related("author")
-    told = told.exclude(pk__in=[entry.pk for entry in _put_away(viewer, night)])
+    told = told.exclude(pk__in=[entry.pk for entry in _hidden_handouts(viewer, night)])
     told = told.defer("changes").order_by("number")
     return Personal([*lines, *dict.fromkeys(levels)], cards(viewer, list(told)))
 
 
-def _put_away(viewer: Viewer, night: Night) -> dict[Entry, str]:
+def _hidden_handouts(viewer: Viewer, night: Night) -> dict[Entry, str]:
     """The night's handouts that the viewer cannot now read, each with its page's key."""
     entries = night.campaign.entries.filter(night.span, kind=EntryKind.HANDOUT)
     shown = {each: each.happened.page for each in entries if isinstance(each.happened, Shown)}
     readable = Page.objects.visible_to(viewer).filter(key__in=shown.values())
     keys = set(readable.values_list("key", flat=True))
     return {entry: key for entry, key in shown.items() if key not in keys}
+
+
+def _list_item(line: str) -> str:
+    return line[found.end() :].strip() if (found := LIST_MARKER.match(line)) else ""
 
 
 def _link(title: str) -> str:

@@ -31,12 +31,12 @@ class Tally:
 
 @dataclass
 class Series:
-    night: Night  # Any of them.
+    night: Night  # Any night of the series.
     rule: str
-    hour: time  # On its own clock.
+    hour: time  # In the series' time zone.
     place: str
-    usual: time  # On the viewer's, as are the next.
-    unusual: dict[str, datetime]  # By key.
+    usual: time  # In the viewer's time zone.
+    unusual: dict[str, datetime]  # By key, the nights that daylight saving shifts for the viewer.
 
 
 def tally(night: Night, members: Sequence[Member], viewer: Member) -> Tally:

@@ -48,11 +48,11 @@ ANNOUNCED = (
 )
 
 
-class Summons(NamedTuple):
+class Reminder(NamedTuple):
     key: str
     text: str
-    seen: bool = False  # By whom it is for.
-    not_before: datetime | None = None  # They are at the table until then.
+    seen: bool = False  # The player has already seen it at the table.
+    not_before: datetime | None = None  # The player is at the table until then.
 
 
 def literal(text: str, most: int = LONGEST_TEXT) -> str:
@@ -67,11 +67,11 @@ def literal(text: str, most: int = LONGEST_TEXT) -> str:
 
 
 def length(text: str) -> int:
-    """At its longest: counting an emoji as two."""
+    """In UTF-16 units, the strictest count, in which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
-class Herald:
+class Announcer:
     def __init__(self, webhook: Webhook) -> None:
         self.webhook, self.campaign = webhook, webhook.campaign
         self.anyone = Viewer(Member(pk=0, campaign=self.campaign), characters=())
@@ -83,11 +83,11 @@ class Herald:
             if self._topic(entry) in self.webhook.topics:
                 yield entry, self._line(entry, card)
 
-    def summonses(self, schedule: Schedule) -> Iterator[Summons]:
+    def reminders(self, schedule: Schedule) -> Iterator[Reminder]:
         if Topic.NIGHTS in self.webhook.topics:
             for night in waiting.soon(schedule):
                 text = f"Game night is {_moment(night.starts, 'R')}, on {_moment(night.starts)}."
-                yield Summons(waiting.reminder_key(night), f"{text} {self._link('nights')}")
+                yield Reminder(waiting.reminder_key(night), f"{text} {self._link('nights')}")
         if Topic.TURNS in self.webhook.topics:
             yield from self._players_awaited(TableState(self.campaign))
 
@@ -139,7 +139,7 @@ class Herald:
         parts = [f"**{literal(str(night), 200)}**", words, self._link("night", key)]
         return "\n".join(filter(None, parts))
 
-    def _players_awaited(self, table: TableState) -> Iterator[Summons]:
+    def _players_awaited(self, table: TableState) -> Iterator[Reminder]:
         awaited: list[tuple[str, Character, str]] = []
         lineup = table.lineup
         if lineup and (key := lineup.current(table.able)) and not lineup.is_hidden(key):
@@ -158,7 +158,7 @@ class Herald:
                 bookmark = reading.bookmark_of(player)
                 until = bookmark.looking_until if bookmark.is_looking else None
                 seen = reading.has_seen_all(player)
-                yield Summons(key, f"{text} {self._link('table')}", seen, until)
+                yield Reminder(key, f"{text} {self._link('table')}", seen, until)
 
     def _link(self, name: str, *args: str) -> str:
         return f"<{self.webhook.home}{reverse(name, args=[self.campaign.pk, *args])}>"

@@ -1,4 +1,4 @@
-"""A campaign's Discord channel, and what it has yet to be told."""
+"""The posts, edits and deletions that are due in a campaign's Discord channel."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ NO_PREVIEWS = 1 << 2
 WORDED = (EntryKind.CHAT, EntryKind.DICE, EntryKind.REVEAL, EntryKind.RULING)
 
 
-class Receipt(Struct):
+class CreatedMessage(Struct):
     """What Discord answers to a post."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9]{1,20}\Z")]
@@ -47,13 +47,13 @@ def letters(webhook: Webhook) -> Iterator[Letter]:
         text = f"This channel will hear from {announcing.literal(campaign.name)}."
         yield _letter([text], partial(stored.update, testing=False))
         return
-    herald, schedule = announcing.Herald(webhook), Schedule(campaign)
+    announcer, schedule = announcing.Announcer(webhook), Schedule(campaign)
     number = min(campaign.length, webhook.number + ENTRIES_AT_ONCE)
     entries = campaign.entries.filter(number__gt=webhook.number, number__lte=number)
-    yield from _retractions(herald, entries)
+    yield from _retractions(announcer, entries)
     lines: list[str] = []
     keys: list[str] = []
-    for entry, line in herald.of_entries(entries.filter(at__gt=timezone.now() - STALE)):
+    for entry, line in announcer.of_entries(entries.filter(at__gt=timezone.now() - STALE)):
         if not _fits([*lines, line]):
             number = entry.number - 1
             break
@@ -62,14 +62,14 @@ def letters(webhook: Webhook) -> Iterator[Letter]:
     told, again = webhook.told, webhook.again
     if number == campaign.length:
         told, moments = [], [waiting.next_reminder(schedule)]
-        for summons in herald.summonses(schedule):
-            if summons.key in webhook.told or summons.seen:
-                told.append(summons.key)
-            elif summons.not_before or not _fits([*lines, summons.text]):
-                moments.append(summons.not_before or timezone.now())
+        for reminder in announcer.reminders(schedule):
+            if reminder.key in webhook.told or reminder.seen:
+                told.append(reminder.key)
+            elif reminder.not_before or not _fits([*lines, reminder.text]):
+                moments.append(reminder.not_before or timezone.now())
             else:
-                told.append(summons.key)
-                lines.append(summons.text)
+                told.append(reminder.key)
+                lines.append(reminder.text)
         again = min(filter(None, moments), default=None)
     done = partial(stored.update, number=number, told=told, again=again)
     if lines:
@@ -81,18 +81,18 @@ def letters(webhook: Webhook) -> Iterator[Letter]:
 
 def _keep(webhook: Webhook, lines: list[str], keys: list[str], answer: bytes) -> None:
     with suppress(DecodeError, IntegrityError):  # The channel may have been changed meanwhile.
-        message = json.decode(answer, type=Receipt).id
+        message = json.decode(answer, type=CreatedMessage).id
         webhook.posts.create(message=message, lines=lines, keys=keys)
 
 
-def _retractions(herald: announcing.Herald, entries: EntryQuerySet) -> Iterator[Letter]:
+def _retractions(announcer: announcing.Announcer, entries: EntryQuerySet) -> Iterator[Letter]:
     """Each post that has words which these entries withdraw is edited, or else deleted."""
     withdrawn = list(entries.filter(kind=EntryKind.WITHDRAWAL).values_list("about__key", flat=True))
     if not withdrawn:
         return
-    remaining = herald.of_entries(herald.campaign.entries.filter(key__in=withdrawn))
+    remaining = announcer.of_entries(announcer.campaign.entries.filter(key__in=withdrawn))
     now = dict.fromkeys(withdrawn, "") | {entry.key: line for entry, line in remaining}
-    for post in herald.webhook.posts.filter(keys__overlap=withdrawn).order_by("pk"):
+    for post in announcer.webhook.posts.filter(keys__overlap=withdrawn).order_by("pk"):
         lines = [now.get(k, line) for k, line in zip_longest(post.keys, post.lines, fillvalue="")]
         if not _fits(lines):  # A bare roll can be longer than the sentence that it was in.
             lines = ["" if k in now else line for k, line in zip_longest(post.keys, lines)]

@@ -26,7 +26,7 @@ class BytesField(forms.CharField):
 
 
 class SubscriptionForm(Form):
-    """As the browser gives it."""
+    """The fields of a browser's PushSubscription."""
 
     endpoint = forms.CharField(max_length=2000)
     p256dh = BytesField(max_length=100)

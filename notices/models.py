@@ -12,7 +12,7 @@ DestinationT = TypeVar("DestinationT", bound="Destination")
 
 
 class Reason(models.TextChoices):
-    """Why something waits for someone. The most pressing come first."""
+    """The kinds of notice. The most pressing come first."""
 
     RULING = "ruling", "A request, or a death to confirm, in a game that I run"
     TURN = "turn", "My turn in a fight"
@@ -41,9 +41,6 @@ class Bookmark(models.Model):
     screens = models.JSONField(default=dict, help_text="Until when each is taken to be watched.")
     looking_until = models.DateTimeField(null=True, help_text="The latest of those.")
 
-    def __str__(self) -> str:
-        return f"Bookmark {self.pk}"
-
     @property
     def is_looking(self) -> bool:
         return bool(self.looking_until and self.looking_until > timezone.now())
@@ -59,7 +56,7 @@ class DestinationQuerySet(models.QuerySet[DestinationT]):
 
 
 class Destination(models.Model):
-    """Somewhere beyond this server. Whoever has its address can post there, so that is secret."""
+    """A URL that we send notices to. It is secret, since whoever has it can post there."""
 
     address = models.TextField(help_text="Blank once it has been given up on.")
     site = models.TextField(help_text="Our own address, as its owner had it.")
@@ -121,9 +118,6 @@ class DeviceCursor(Cursor):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["device", "member"], name="one_cursor_each")]
 
-    def __str__(self) -> str:
-        return f"Cursor {self.pk}"
-
 
 class Webhook(Destination, Cursor):
     """A Discord channel."""
@@ -134,20 +128,14 @@ class Webhook(Destination, Cursor):
 
     objects = DestinationQuerySet["Webhook"].as_manager()
 
-    def __str__(self) -> str:
-        return f"Webhook {self.pk}"
-
 
 class Post(models.Model):
-    """One that has words from the log, kept so that they can be withdrawn from Discord too."""
+    """A Discord message that quotes the log, kept so that a withdrawal can edit it."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
     message = models.CharField(max_length=20, help_text="Its id on Discord.")
     lines = ArrayField(models.TextField())
     keys = ArrayField(models.TextField(), help_text="For each line, its entry's, if it has one.")
-
-    def __str__(self) -> str:
-        return f"Post {self.pk}"
 
 
 class PushKey(models.Model):
@@ -158,6 +146,3 @@ class PushKey(models.Model):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_push_key")]
-
-    def __str__(self) -> str:
-        return "the push key"

@@ -1,16 +1,17 @@
-"""Sending what is due, away from every request.
+"""Background threads that send notices.
 
-Nothing is queued. A destination has a cursor on the log, and what lies beyond it is put into words
-only as it goes, for whoever may then read it. So the write path does no work for notices.
+Nothing is queued. A destination has a cursor on the log, and later entries are rendered only when
+they are sent, with the permissions of that moment. So commands do no work for notices.
 """
 
 import logging
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
-from threading import Event, Thread
+from functools import partial
+from threading import Event
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -18,6 +19,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from common.threads import in_threads
 from notices import discord, push, wire
 from notices.models import Destination
 from notices.wire import Fate, Letter, Reply
@@ -45,7 +47,7 @@ SERVICES = (
 
 
 def deliver(service: Service, pk: int) -> None:
-    """All that is due at one destination, unless another worker has it."""
+    """Send all that is due at one destination, unless another worker holds its lease."""
     row = service.due().model.objects.filter(pk=pk)
     if not row.ready().update(held_until=timezone.now() + LEASE):
         return
@@ -60,14 +62,14 @@ def deliver(service: Service, pk: int) -> None:
             letter.done()
         if reply.fate == Fate.DELIVERED and letter.answered:
             letter.answered(reply.body)
-        pause = _take_note(row, destination, reply)
+        pause = _record_reply(row, destination, reply)
         if pause or destination.is_stopped or not row.update(held_until=timezone.now() + LEASE):
             break
     row.update(held_until=timezone.now() + pause)
 
 
-def _take_note(row: Any, destination: Destination, reply: Reply) -> timedelta:
-    """Gives how long the destination is to be left alone."""
+def _record_reply(row: Any, destination: Destination, reply: Reply) -> timedelta:
+    """Gives how long to wait before sending to the destination again."""
     if reply.fate == Fate.DELIVERED:
         destination.failures = 0
         row.update(failures=0, trouble="", delivered=timezone.now())
@@ -83,20 +85,9 @@ def _take_note(row: Any, destination: Destination, reply: Reply) -> timedelta:
     return min(FIRST_WAIT * (1 << min(destination.failures - 1, 10)), LONGEST_WAIT)
 
 
-@contextmanager
-def in_background() -> Iterator[None]:
+def in_background() -> AbstractContextManager[None]:
     """Each service has threads of its own, so that one which hangs does not hold up the other."""
-    stopping = Event()
-    services = SERVICES if settings.SEND_NOTICES else ()
-    threads = [Thread(target=_watch, args=(service, stopping)) for service in services]
-    try:
-        for thread in threads:
-            thread.start()
-        yield
-    finally:
-        stopping.set()
-        for thread in filter(Thread.is_alive, threads):
-            thread.join()
+    return in_threads(partial(_watch, service) for service in SERVICES if settings.SEND_NOTICES)
 
 
 def _watch(service: Service, stopping: Event) -> None:
@@ -104,14 +95,14 @@ def _watch(service: Service, stopping: Event) -> None:
     at_work: dict[int, Future[None]] = {}
     while not stopping.wait(TICK_SECONDS):
         at_work = {pk: job for pk, job in at_work.items() if not job.done()}
-        with _carrying_on():
+        with _logging_errors():
             for pk in set(service.due().values_list("pk", flat=True)) - at_work.keys():
-                at_work[pk] = pool.submit(_carrying_on()(deliver), service, pk)
+                at_work[pk] = pool.submit(_logging_errors()(deliver), service, pk)
     pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _carrying_on() -> Iterator[None]:
+def _logging_errors() -> Iterator[None]:
     try:
         yield
     except (OperationalError, InterfaceError):

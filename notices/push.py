@@ -53,7 +53,7 @@ def public_key() -> str:
 
 @transaction.atomic
 def subscribe(device: Device, replacing: str) -> None:
-    """A browser serves one account. It is told only of what comes from now on."""
+    """Replaces any device at the same address. Only later events are pushed to it."""
     User.objects.select_for_update(no_key=True).get(pk=device.user_id)
     Device.objects.filter(Q(address=device.address) | Q(key=replacing)).delete()
     if device.user.devices.count() >= MOST_DEVICES:
@@ -75,7 +75,7 @@ def letters(device: Device) -> Iterator[Letter]:
     if device.testing:
         notice = Notice("Talishar", "Notices reach this device.", reverse("notices"), "test")
         tested = partial(Device.objects.filter(pk=device.pk).update, testing=False)
-        yield Letter(*_sealed(device, notice), tested)
+        yield Letter(*_encrypted(device, notice), tested)
     for member in _behind(device.user_id, device).select_related("campaign", "bookmark"):
         yield from _of_campaign(device, member)
 
@@ -113,7 +113,7 @@ def _of_campaign(device: Device, member: Member) -> Iterator[Letter]:
     for _, group in groupby(fresh, lambda wait: wait.reason):
         alike = list(group)
         told = told + [wait.key for wait in alike]
-        yield Letter(*_sealed(device, _notice(member, alike)), partial(stored.update, told=told))
+        yield Letter(*_encrypted(device, _notice(member, alike)), partial(stored.update, told=told))
     stored.update(number=member.campaign.length, told=told, again=waiting.next_reminder(schedule))
 
 
@@ -125,7 +125,7 @@ def _notice(member: Member, alike: Sequence[Wait]) -> Notice:
     return Notice(member.campaign.name, body, alike[0].url, tag)
 
 
-def _sealed(device: Device, notice: Notice) -> tuple[dict[str, str], bytes]:
+def _encrypted(device: Device, notice: Notice) -> tuple[dict[str, str], bytes]:
     claims = {
         "aud": f"https://{urlsplit(device.address).hostname}",
         "sub": f"https://{urlsplit(device.home).hostname}",
@@ -150,7 +150,7 @@ def _signer() -> Any:
     stored = PushKey.objects.first()
     stored = stored or PushKey.objects.get_or_create(defaults={"pem": _new_pem()})[0]
     signer = Vapid02.from_pem(stored.pem.encode())
-    signer.conf["no-strict"] = True  # Or it refuses a site whose name has no dot.
+    signer.conf["no-strict"] = True  # Otherwise it refuses a site whose name has no dot.
     return signer
 
 

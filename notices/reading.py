@@ -54,7 +54,7 @@ def unread(viewer: Viewer) -> Unread:
 
 
 def report(viewer: Viewer, screen: str, read: str, *, looking: bool) -> bool:
-    """One page says that it has shown the entry `read`. Gives whether they have just arrived."""
+    """Record that a screen has shown the entry `read`. True if the member has just arrived."""
     number, now = _read_up_to(viewer, read), timezone.now()
     with transaction.atomic():
         bookmark, _ = Bookmark.objects.select_for_update().get_or_create(
@@ -73,7 +73,7 @@ def report(viewer: Viewer, screen: str, read: str, *, looking: bool) -> bool:
 
 
 def has_seen_all(member: Member) -> bool:
-    """Ask after reading the table, so that a change made meanwhile is not taken to be seen."""
+    """Call this after loading the table, so that a change made meanwhile counts as unseen."""
     return not Campaign.objects.filter(
         pk=member.campaign_id, length__gt=bookmark_of(member).number
     ).exists()

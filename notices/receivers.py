@@ -1,4 +1,4 @@
-"""What changes elsewhere mean for devices. They get whispers, so they end with a sign-in."""
+"""Signal receivers for devices. Pushes can hold whispers, so they stop when a session ends."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ COOKIE = "device"
 
 
 def key_of(request: HttpRequest) -> str:
-    """Of the device that this browser is, if it is one."""
+    """The key of this browser's `Device`, from its cookie, or blank."""
     key = request.COOKIES.get(COOKIE, "")
     return key if key.isalnum() else ""
 

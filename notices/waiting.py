@@ -1,4 +1,4 @@
-"""What waits for one member. It is worked out from how things stand, so an undo takes it away."""
+"""What needs a member's attention. It is derived from current state, so an undo clears it."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta, tzinfo
@@ -27,7 +27,7 @@ MOST_MESSAGES = 20
 
 class Wait(NamedTuple):
     reason: Reason
-    key: str  # The same for as long as it waits, so that it is told once.
+    key: str  # Stable while it is pending, so that it is sent only once.
     text: str
     url: str
     fully: str = ""  # For a push, if there is more to say.
@@ -39,12 +39,12 @@ def waits(viewer: Viewer, table: TableState, schedule: Schedule, zone: tzinfo) -
 
 
 def beside_play(viewer: Viewer, schedule: Schedule, zone: tzinfo) -> list[Wait]:
-    """Those that the table's prompts do not show."""
+    """The waits that the table's prompts do not show."""
     return [*_messages(viewer), *_poll(viewer, schedule), *_dates(viewer, zone)]
 
 
 def briefly(found: list[Wait]) -> list[Wait]:
-    """Of several that read alike, such as one person's whispers, the first leads to the rest."""
+    """Keep only the first of several with the same text, such as one person's whispers."""
     first: dict[str, Wait] = {}
     for wait in found:
         first.setdefault(wait.text, wait)
@@ -91,13 +91,13 @@ def _in_play(viewer: Viewer, table: TableState) -> Iterator[Wait]:
 
 
 def _has_player(table: TableState, key: str) -> bool:
-    """Other than an RM."""
+    """Whether someone other than an RM plays the character."""
     players = (member for member in table.members if member.user_id and not member.is_rm)
     return any(map(table.characters[key].is_played_by, players))
 
 
 def _messages(viewer: Viewer) -> Iterator[Wait]:
-    """An RM can read every whisper, but is waited for only by those that are meant for them."""
+    """An RM can read every whisper, but is notified only of those meant for them."""
     key = viewer.member.key
     whispered = Q(kind__in=SPOKEN, event__to=key)
     if viewer.is_rm:
@@ -124,7 +124,7 @@ def _messages(viewer: Viewer) -> Iterator[Wait]:
 def _poll(viewer: Viewer, schedule: Schedule) -> Iterator[Wait]:
     if not (times := schedule.proposed):
         return
-    # Counting those that were taken out, so that only a new time is news.
+    # Removed times are included, so that the key changes only when a time is added.
     ever = viewer.campaign.nights.filter(standing=Night.Standing.PROPOSED)
     key = f"poll {ever.values_list('key', flat=True).latest('pk')}"
     if viewer.is_rm:

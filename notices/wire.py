@@ -25,9 +25,11 @@ DISCORD_HOSTS = re.compile(r"discord\.com")
 
 
 class Letter(NamedTuple):
+    """One outgoing HTTP request."""
+
     headers: dict[str, str]
     body: bytes
-    done: Callable[[], object]  # Takes it out of the outbox.
+    done: Callable[[], object]  # Marks it as sent.
     method: str = "POST"
     path: str = ""  # Beneath the destination's address.
     answered: Callable[[bytes], object] | None = None  # Is given the answer, once it is delivered.
@@ -37,8 +39,8 @@ class Fate(Enum):
     DELIVERED = auto()
     REFUSED = auto()  # This letter alone, and sending it again would not help.
     THROTTLED = auto()
-    FAILED = auto()  # For now.
-    DEAD = auto()
+    FAILED = auto()  # Worth trying again later.
+    DEAD = auto()  # The address no longer works.
 
 
 class Reply(NamedTuple):
@@ -49,7 +51,7 @@ class Reply(NamedTuple):
 
 
 def is_at(hosts: re.Pattern[str], address: str) -> bool:
-    """As read by the parser that will send to it."""
+    """Whether it is an HTTPS URL on one of the hosts, as parsed by the client that sends."""
     with suppress(httpx.InvalidURL, UnicodeError):
         url = httpx.URL(address)
         plain = url.scheme == "https" and not (url.port or url.userinfo)
@@ -74,12 +76,12 @@ def send(hosts: re.Pattern[str], address: str, letter: Letter) -> Reply:
             if letter.path and answer.status_code == httpx.codes.NOT_FOUND:
                 return Reply(Fate.DELIVERED)  # What it would change has been deleted over there.
             reply = _read(answer)
-            return reply._replace(body=_opening(answer)) if letter.answered else reply
+            return reply._replace(body=_start_of_body(answer)) if letter.answered else reply
     except httpx.HTTPError:
         return Reply(Fate.FAILED, "The service could not be reached.")
 
 
-def _opening(answer: httpx.Response) -> bytes:
+def _start_of_body(answer: httpx.Response) -> bytes:
     """Read a bounded part of the body. Failing to must not cause the letter to be sent again."""
     with suppress(httpx.HTTPError):
         return next(answer.iter_raw(LONGEST_ANSWER), b"")
@@ -89,12 +91,12 @@ def _opening(answer: httpx.Response) -> bytes:
 def _client() -> httpx.Client:
     plainly = {"Accept-Encoding": "identity"}
     return httpx.Client(
-        headers=plainly, verify=_trust(), timeout=TIMEOUT_SECONDS, follow_redirects=False
+        headers=plainly, verify=_ssl_context(), timeout=TIMEOUT_SECONDS, follow_redirects=False
     )
 
 
 @cache
-def _trust() -> SSLContext:
+def _ssl_context() -> SSLContext:
     return httpx.create_ssl_context()
 
 
@@ -115,7 +117,7 @@ def _read(answer: httpx.Response) -> Reply:
 
 
 def _pause(header: str) -> timedelta:
-    """It gives seconds, or a date."""
+    """Parse a Retry-After header, which is seconds or a date."""
     pause = timedelta(0)
     with suppress(ValueError, OverflowError, TypeError):
         if header[:1].isdigit():

@@ -52,8 +52,8 @@ def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
     """What that result would undo: the RM's decisions that followed, and all built on them."""
     if not entry.undoable:
         return []
-    foundation = undo.Foundation()
-    foundation.add(entry)
+    chained = undo.UndoSet()
+    chained.add(entry)
     befell = set(entry.cast)
     if step:
         parts = [part for part in entry.amounts_to.parts if part.step == step]
@@ -63,7 +63,7 @@ def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
         campaign_id=entry.campaign_id, number__gt=entry.number, cast__overlap=list(befell)
     )
     decisions = later.filter(event__type="decided").standing().order_by("number")
-    found = [decision for decision in decisions if foundation.bears(decision)]
+    found = [decision for decision in decisions if chained.is_needed_by(decision)]
     ruled_on = entry.amounts_to.steps[step - 1] if step else entry.amounts_to
     found = _in_the_way(found, ruled_on, result) if found else []
     return undo.chain(*found) if found else []

@@ -29,8 +29,8 @@ from talishar_site.hosting.postgres.programs import NotInstalled, PostgresError
 
 HELP = {"help", "--help", "-h", "version", "--version"}
 NO_DATABASE = {"collectstatic", "diffsettings", "findstatic"}
-# These can give a site its first data, or are for writing migrations. Any other command on a site
-# that is not there means a mistyped setting or a missing disk.
+# Commands that may create a site's database. For any other, a missing site means a mistyped
+# setting or a missing disk.
 FOUNDING = {
     "benchmark",
     "createsuperuser",
@@ -44,7 +44,7 @@ FOUNDING = {
     "sqlmigrate",
     "squashmigrations",
 }
-# These see to the schema themselves, or must find it as it is.
+# Commands that migrate by themselves, or need the schema left as it is.
 NO_MIGRATING = {
     "backup",
     "check",

@@ -17,7 +17,7 @@ Respond = Callable[[HttpRequest], HttpResponseBase]
 
 
 def static_files(get_response: Respond) -> Respond:
-    """ServeStatic is asynchronous, so only a request for a file is made to cross over to it."""
+    """ServeStatic is asynchronous, so only requests for files pay to switch threads."""
     serve = async_to_sync(ServeStaticMiddleware(sync_to_async(get_response)))
     prefix = str(settings.STATIC_URL)
     return lambda request: (serve if request.path.startswith(prefix) else get_response)(request)

@@ -53,7 +53,6 @@ MIDDLEWARE = [
     "talishar_site.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "common.heavy.scheduler.middleware",
-    "common.heavy.progress.middleware",
     "common.heavy.fair_share.FairShareMiddleware",
     "talishar_site.middleware.DeletedCampaignMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -110,10 +109,7 @@ TEMPLATES = [
         "DIRS": [root / "templates" for root in _CHECKOUT],
         "OPTIONS": {
             "loaders": [("template_partials.loader.Loader", [_LOADER])],
-            "builtins": [
-                "template_partials.templatetags.partials",
-                "campaigns.templatetags.ui",
-            ],
+            "builtins": ["template_partials.templatetags.partials", "campaigns.templatetags.ui"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -151,7 +147,6 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_ENGINE = "accounts.sessions"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "login"
 # Groups meet monthly, and nobody has mail to reset a password with.
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60
 PASSWORD_RESET_TIMEOUT = 3 * 24 * 60 * 60

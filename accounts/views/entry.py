@@ -1,4 +1,4 @@
-"""Getting in and out."""
+"""Signing in, up and out, and the links that create the host or reset a password."""
 
 from datetime import timedelta
 from typing import Any
@@ -13,19 +13,18 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from accounts import actions, setup
 from accounts.forms import ResetPasswordForm, SignInForm, SignUpForm
 from accounts.models import Site, User
+from accounts.sessions import sign_in
 from accounts.signals import access_ended
-from accounts.signin import sign_in
 from accounts.tokens import reset_tokens
+from common.forms import form_page, refusals_on
 from rules.refusal import Refusal
 
 SIGN_UPS_PER_HOUR = 100
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class SignIn(LoginView):
@@ -56,14 +55,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = SignUpForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             recent = User.objects.filter(date_joined__gt=timezone.now() - timedelta(hours=1))
             if recent.count() >= SIGN_UPS_PER_HOUR:
                 raise Refusal("Too many people have signed up in the last hour. Try again later.")
             sign_in(request, form.save())
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("home")
     return render(request, "registration/sign_up.html", {"form": form})
 
@@ -77,14 +73,11 @@ def create_host(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "registration/setup_spent.html", status=404)
     form = SignUpForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             with transaction.atomic():
                 if not setup.use_up(token):
                     return render(request, "registration/setup_spent.html", status=404)
                 sign_in(request, form.save(is_host=True))
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("home")
     return render(request, "registration/setup.html", {"form": form})
 

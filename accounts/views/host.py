@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST
 from accounts import actions, links
 from accounts.forms import ConfirmForm
 from accounts.models import Site, User
-from accounts.views.entry import form_page
 from accounts.views.own import confirm_deletion
+from common.forms import form_page
 from common.ordering import InOrder
 
 
@@ -24,7 +24,7 @@ def require_host(request: HttpRequest) -> None:
 
 
 def get_person(request: HttpRequest, user_id: int) -> User:
-    """Someone else's account. A host's own has the ordinary pages, which ask for the password."""
+    """Someone else's account. Hosts change their own on the pages that ask for a password."""
     require_host(request)
     return get_object_or_404(User.objects.exclude(pk=cast(User, request.user).pk), pk=user_id)
 

@@ -12,8 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from accounts import actions
 from accounts.forms import ChangePasswordForm, DeletionForm, RenameForm
 from accounts.models import User
-from accounts.views.entry import form_page
-from rules.refusal import Refusal
+from common.forms import form_page, refusals_on
 
 
 @form_page
@@ -47,15 +46,12 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 def confirm_deletion(request: HttpRequest, person: User) -> HttpResponse:
     own = person == request.user
-    # People hand over their own campaigns at the table. The host has no seat there.
+    # People hand over their own campaigns first. The host cannot, so names heirs.
     vacancies = [] if own else actions.vacancies(person)
     form = DeletionForm(request, vacancies, request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             actions.delete(person, form.heirs)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
             if own:
                 logout(request)
             messages.success(request, f"{person}’s account is deleted.")

@@ -19,6 +19,7 @@ from rules.report import Heading, Line, Part, Report, Roll
 MOST_PARTS_UNFOLDED = 14
 HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect")
 
+# A sequel is a later entry about an earlier one, such as an undo or a ruling.
 Sequels = dict[int | None, list[Entry]]
 
 
@@ -50,16 +51,16 @@ class Card(Panel, kw_only=True):
     worded: bool  # It is a roll, and has words that revealing or withdrawing it would concern.
     overrulable: bool
     undoable: bool
-    event: Event = Noted()  # Given only to a kind's own card, since it may name the unseen.
+    event: Event = Noted()  # Only subclasses get it, since it may name hidden characters.
 
     @classmethod
     def draws(cls, entry: Entry) -> bool:
-        """A kind's own card can leave some of that kind to the plain one."""
+        """Whether to use this subclass for the entry. If not, it gets a plain `Card`."""
         return True
 
     @classmethod
     def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
-        """The values of the fields that a kind's own card adds."""
+        """The values of the fields that a subclass adds."""
         return {}
 
     def explained(self, text: str) -> str:
@@ -117,7 +118,7 @@ class Card(Panel, kw_only=True):
         return [part for part in self.report.parts if isinstance(part, Line)]
 
 
-# A higher app puts here its own card for a kind of entry.
+# Other apps register a `Card` subclass here for a kind of entry.
 DRAWN_AS: dict[str, type[Card]] = {}
 
 
@@ -131,7 +132,7 @@ def sequels_to(entries: Iterable[Entry]) -> Sequels:
 
 
 def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
-    """Of entries that the viewer may see, fetched with their authors."""
+    """The entries must be visible to the viewer, and fetched with their authors."""
     sequels = sequels_to(entries)
     return [card(viewer, entry, sequels[entry.pk]) for entry in entries]
 
@@ -194,7 +195,7 @@ def may_overrule(viewer: Viewer, entry: Entry) -> bool:
 
 
 def may_undo(viewer: Viewer, entry: Entry) -> bool:
-    """A player may take back what they did to a sheet that they hold, if no dice fell."""
+    """A player may take back what they did to a sheet that they hold, if no dice were rolled."""
     if viewer.is_rm or not entry.undoable:
         return entry.undoable
     return (

@@ -23,7 +23,7 @@ class Change(Struct, frozen=True):
     after: Any = UNSET
 
     def overlaps(self, later: "Change") -> bool:
-        """Whether undoing this change would wipe out, or strand, the `later` one."""
+        """Whether undoing this change would overwrite the `later` one, or void its row."""
         if (self.model, self.key) != (later.model, later.key):
             return False
         shared = min(len(self.path), len(later.path))

@@ -1,4 +1,4 @@
-"""What an entry is, and what happened in it, by key. Its report holds the dice and the words."""
+"""The kinds of log entry, and the structured facts that each stores beside its report."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -55,7 +55,7 @@ class EntryKind(models.TextChoices):
 ROLLS = (EntryKind.CHECK, EntryKind.DICE)
 # These show only in the card of the entry that they are about.
 AMENDMENTS = (EntryKind.WITHDRAWAL, EntryKind.CORRECTION)
-# While they are secret and outside any fight, these are an RM getting ready.
+# Secret entries of these kinds, outside a fight, count as the RM's preparation.
 PREPARATIONS = (
     EntryKind.CHARACTER,
     EntryKind.EDIT,
@@ -82,12 +82,12 @@ class Noted(Fact, frozen=True):
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
-    """Words of a message that are more than words."""
+    """A part of a message's text that is a link, a mention or a roll."""
 
     start: int
     stop: int
     kind: Literal["link", "mention", "roll"]
-    target: str = ""  # Of a link, as `kind:key`. While blank, it goes by its words.
+    target: str = ""  # Of a link, as `kind:key`. If blank, it is looked up by its text.
 
 
 class Said(Fact, frozen=True):
@@ -99,7 +99,7 @@ class Said(Fact, frozen=True):
     spans: tuple[Span, ...] = ()
     hails: tuple[Key, ...] = ()  # The members who are mentioned or answered.
     answers: Key | None = None  # The entry that it quotes.
-    whisper: bool = False  # Of hidden dice: they are told to their reader, not merely hidden.
+    whisper: bool = False  # Hidden dice that are sent to their reader as a message.
 
 
 class Acted(Fact, frozen=True):
@@ -141,7 +141,7 @@ class Shown(Fact, frozen=True):
 class NightPlanned(Fact, frozen=True):
     date: Annotated[datetime, Meta(tz=True)]
     off: bool = False  # That date no longer stands.
-    lead: str = ""  # Its title up to the date, for wherever that is given on the reader's clock.
+    lead: str = ""  # The title before the date, so that the date can be shown in local time.
 
 
 class NightsProposed(Fact, frozen=True):

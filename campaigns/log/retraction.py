@@ -18,7 +18,7 @@ retracting = Signal()
 
 
 def retract(action: Action, entries: list[Entry]) -> dict[int, Report]:
-    """Call it before undoing them. Returns, by id, the new report of each entry that got one."""
+    """Call this before undoing the entries. Returns any replacement reports, by entry id."""
     reports = {}
     for entry in entries:
         if entry.audience == Audience.PUBLIC and (left := _undisclosed(entry)):
@@ -30,7 +30,7 @@ def retract(action: Action, entries: list[Entry]) -> dict[int, Report]:
 
 
 def _undisclosed(entry: Entry) -> Report | None:
-    """It keeps its awards, so that they and the undo's still add up to nothing."""
+    """A report without the disclosure. Awards stay, so that the undo's still cancel them."""
     was = entry.report
     if entry.kind == EntryKind.REVEAL:
         return Report("A roll was revealed.", awards=was.awards)

@@ -19,12 +19,12 @@ from rules.report import Award, Report
 
 MOST_AT_ONCE = 100
 
-# With `action` and the `entries`, oldest first, for what they did that the log does not track.
+# Sent with `action` and `entries`, oldest first, to revert what the log does not track.
 undone = Signal()
 
 
-class Foundation:
-    """Some entries, and all that they changed."""
+class UndoSet:
+    """The entries that are to be undone together, and everything that they changed."""
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
@@ -37,8 +37,8 @@ class Foundation:
         for change in changes_by(entry):
             self._changes[change.key].append(change)
 
-    def bears(self, later: Entry) -> bool:
-        """Whether it is about one of them, read what they moved, or wrote over what they wrote."""
+    def is_needed_by(self, later: Entry) -> bool:
+        """Whether `later` refers to these entries, or read or overwrote what they changed."""
         if not self._marks.isdisjoint(later.reads):
             return True
         if any(later.about_id == entry.pk for entry in self.entries):
@@ -64,20 +64,20 @@ def chain(*first: Entry) -> list[Entry]:
         raise Refusal(
             "That has been undone already." if first[0].undoable else "That cannot be undone."
         )
-    foundation = Foundation()
+    chained = UndoSet()
     for entry in standing.filter(number__gte=first[0].number).order_by("number").iterator(200):
-        if entry in first or foundation.bears(entry):
-            foundation.add(entry)
-        if len(foundation.entries) > MOST_AT_ONCE:
+        if entry in first or chained.is_needed_by(entry):
+            chained.add(entry)
+        if len(chained.entries) > MOST_AT_ONCE:
             raise Refusal(
                 f"More than {MOST_AT_ONCE} later actions build on that one. "
                 "Put things right by hand instead."
             )
-    return foundation.entries
+    return chained.entries
 
 
 def chain_for(viewer: Viewer, entry: Entry) -> list[Entry]:
-    """What would go if the viewer undid it. A player's undo never takes anything else along."""
+    """The entries that the viewer's undo would revert. A player's reverts only this one."""
     if viewer.is_rm:
         return chain(entry)
     if not may_undo(viewer, entry):
@@ -89,7 +89,7 @@ def chain_for(viewer: Viewer, entry: Entry) -> list[Entry]:
         each.visible_to(viewer) or any(change.key in entry.cast for change in changes_by(each))
         for each in later
     )
-    # The settings may have closed what was then theirs to edit.
+    # A change of settings may since have taken away their right to edit it.
     since = Entry.objects.visible_to(viewer).filter(number__gt=entry.number)
     if known or since.filter(kind=EntryKind.SETTINGS).exists():
         referee = viewer.campaign.system.referee
@@ -124,7 +124,7 @@ def undo(action: Action, entries: list[Entry]) -> None:
 
 
 def redo(action: Action, entries: list[Entry]) -> None:
-    """Log undone entries afresh, oldest first, each if all that it changed is as it was then."""
+    """Log undone entries again, oldest first, skipping any whose rows have changed since."""
     rows = _rows(action, [change for entry in entries for change in changes_by(entry)])
     for entry in entries:
         changes = [(change, rows[change.model, change.key]) for change in changes_by(entry)]

@@ -1,4 +1,4 @@
-"""What an entry about a roll says, so that it can be said again without the roller's words."""
+"""Rewording entries: the titles of sequels, and a roll without the text typed with it."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -15,14 +15,14 @@ from rules.words import minus
 
 
 def title_about(kind: str, title: str, referee: str) -> str:
-    """The title of a sequel of this kind, to an entry that has that one."""
+    """The title for a ruling, an undo or a reveal of the entry that has this `title`."""
     if kind == EntryKind.RULING:
         return f"The {referee} rules on “{title}”"
     return f"Undone: {title}" if kind == EntryKind.UNDO else f"Revealed: {title}"
 
 
 def has_words(entry: Entry) -> bool:
-    """Whether it is free dice that came with anything more: a sentence, a label or a tag."""
+    """Whether the entry is a typed roll that came with text: a sentence, a label or a tag."""
     roll = next(entry.report.rolls, None) if entry.kind == EntryKind.DICE else None
     return roll is not None and dice_alone(entry.report, roll.name) != entry.report
 
@@ -48,7 +48,7 @@ def _bare(roll: Roll, roller: str) -> Roll:
 
 @lru_cache(maxsize=1024)
 def _throw(notation: str) -> Throw | None:
-    """None if it cannot be read back as it was written, as may happen in an imported log."""
+    """A typed roll's subject is its dice notation. An imported one may not parse: None."""
     with suppress(Refusal):
         throw = parse(notation).throws[0]
         if notation.startswith(str(throw.formula)):

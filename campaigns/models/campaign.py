@@ -35,15 +35,15 @@ class Campaign(Undoable):
         max_length=32, unique=True, null=True, blank=True, default=new_invitation
     )
     clock = models.PositiveBigIntegerField(default=clock.START)
-    # The key of the fight that is on. Being one field, it lets undo see that two fights clash.
+    # The key of the current fight. As a single field, it lets undo detect conflicting fights.
     fight = models.CharField(max_length=KEY_LENGTH, blank=True)
-    # The key of the scene that is on the table. With it here, a table that has none asks nothing.
+    # The key of the scene on show. Stored here so that a table without one needs no query.
     scene = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The number of its last entry. Sequences commit out of order, so a cursor cannot use ids.
     length = models.PositiveIntegerField(default=0)
-    # Replaced at each change to its journal, so that the table need not ask whether there was one.
+    # A token that changes whenever the journal does, so that the table can tell without a query.
     edition = models.CharField(max_length=KEY_LENGTH, blank=True)
-    # Postgres keeps these two: see `campaigns.revisions`. The second has one for each table.
+    # Set by triggers: see `campaigns.revisions`. `revisions` has one for each database table.
     revision = models.BigIntegerField(default=0, editable=False)
     revisions = models.JSONField(default=dict, editable=False)
     house_rules = models.JSONField(default=dict, help_text="Those that differ from the defaults.")

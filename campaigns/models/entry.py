@@ -59,11 +59,11 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(~Exists(withdrawals()))
 
     def reworded(self) -> "EntryQuerySet":
-        """Each with a `report` that lacks any words which were withdrawn from a roll."""
+        """Annotate each entry so that its `report` leaves out any withdrawn text."""
         return self.annotate(restated=restated())
 
     def as_they_stand(self) -> "EntryQuerySet":
-        """Those that stand, each with what it now `amounts_to`. Every figure starts here."""
+        """Standing entries, annotated for `amounts_to`. All statistics start from this."""
         amending = Entry.objects.filter(
             about=OuterRef("pk"),
             kind__in=[EntryKind.RULING, EntryKind.WITHDRAWAL],
@@ -80,14 +80,14 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return entries.defer("facts", "result", "changes", "words").order_by("number")
 
     def kinds(self) -> Iterator[str]:
-        """Hops along an index from each kind to the next, where DISTINCT would read every row."""
+        """The distinct kinds, by a loose index scan. DISTINCT would read every row."""
         kinds, kind = self.order_by("kind").values_list("kind", flat=True), ""
         while kind := kinds.filter(kind__gt=kind).first() or "":
             yield kind
 
 
 def withdrawals() -> EntryQuerySet:
-    """Of the entry in an outer query. One of a roll's words has what remains as its `result`."""
+    """A subquery for the outer entry's withdrawals. For a roll, `result` has what remains."""
     return Entry.objects.filter(about=OuterRef("pk"), kind=EntryKind.WITHDRAWAL)
 
 
@@ -126,7 +126,7 @@ class Entry(models.Model):
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.PUBLIC)
     readers = _keys()  # Of members, and of characters, whose players may read it.
     cast = _keys()  # Of the characters that it concerns.
-    shown = _keys()  # Of those among them whom its audience knows it to concern.
+    shown = _keys()  # The part of the cast that its audience may know of.
     rollers = models.JSONField(
         default=dict, help_text="By character, the member whose luck it was."
     )
@@ -140,7 +140,7 @@ class Entry(models.Model):
     words = models.TextField(help_text="What all of its audience can read, for searching.")
     secret_words = models.TextField(default="", help_text="What is for the RM alone, likewise.")
     changes = models.JSONField(default=list)
-    # What it rested on, and what it moved that others may rest on: see `Undoable.mark`.
+    # Undo's dependencies: the state that it read, and that it changed. See `Undoable.mark`.
     reads = _marks()
     affects = _marks()
     undoable = models.BooleanField(default=True)
@@ -155,7 +155,7 @@ class Entry(models.Model):
             models.Index(fields=["campaign", "kind"], name="entry_kind"),
             models.Index(fields=["campaign", "fight"], condition=~Q(fight=""), name="entry_fight"),
             models.Index(fields=["about"], condition=Q(about__isnull=False), name="entry_about"),
-            # An imported log has nothing to undo, which would take reading it all to learn.
+            # Without this, finding that an imported log has nothing to undo would scan it all.
             models.Index(
                 fields=["campaign", "number"], condition=Q(undoable=True), name="entry_undoable"
             ),
@@ -194,7 +194,7 @@ class Entry(models.Model):
         return prepared and self.audience == Audience.SECRET
 
     def visible_to(self, viewer: Reader) -> bool:
-        """`EntryQuerySet.visible_to` for an entry in hand, so one query serves a whole table."""
+        """`EntryQuerySet.visible_to` for a loaded entry, so one query serves every viewer."""
         if viewer.is_rm or self.audience == Audience.PUBLIC:
             return True
         return self.audience == Audience.PRIVATE and not viewer.keys.isdisjoint(self.readers)

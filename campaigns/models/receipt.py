@@ -10,6 +10,3 @@ class Receipt(models.Model):
     status = models.PositiveSmallIntegerField(null=True, help_text="Null while it is worked on.")
     headers = models.JSONField(default=dict)
     body = models.BinaryField(default=bytes)
-
-    def __str__(self) -> str:
-        return self.digest

@@ -15,7 +15,7 @@ def new_key() -> str:
 
 
 class Undoable(models.Model):
-    """Remembers its `undoable_fields` as last logged. Replace their JSON; never alter it."""
+    """Remembers its `undoable_fields` as last logged. Replace JSON, never mutate it."""
 
     undoable_fields: ClassVar[tuple[str, ...]]
     logged: dict[str, Any]
@@ -34,7 +34,7 @@ class Undoable(models.Model):
         return {name: self.__dict__[name] for name in self.undoable_fields if name in self.__dict__}
 
     def mark(self, aspect: str) -> str:
-        """Names something about this row. An entry that reads it rests on those that moved it."""
+        """Names one aspect of this row. An entry that reads it depends on those that changed it."""
         return f"{self.key}:{aspect}"
 
     def moved(self, before: dict[str, Any]) -> Iterable[str]:

@@ -4,15 +4,13 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from accounts.forms import SignUpForm
 from accounts.models import User
-from accounts.signin import sign_in
+from accounts.sessions import sign_in
 from campaigns import membership
 from campaigns.models import Campaign
-from common.forms import Form, posted
-from rules.refusal import Refusal
+from common.forms import Form, form_page, posted, refusals_on
 from rules.words import listed
 
 NEW = "new"
@@ -20,7 +18,7 @@ NEW = "new"
 
 @login_not_required
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invitation=token, archived=False).first()
     if campaign is None:
@@ -39,7 +37,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         )
         form.order_fields(["seat"])
     if form.is_valid():
-        try:
+        with refusals_on(form):
             with transaction.atomic():
                 joiner = form.save() if isinstance(form, SignUpForm) else user
                 assert joiner is not None
@@ -47,18 +45,11 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                     membership.join(campaign, joiner)
                 else:
                     membership.claim(campaign, joiner, seat)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
             if user is None:
                 sign_in(request, joiner)
             return redirect(campaign)
     rms = campaign.members.present().filter(is_rm=True, user__isnull=False)
-    context = {
-        "form": form,
-        "invited_to": campaign,
-        "rms": [member.name for member in rms],
-    }
+    context = {"form": form, "invited_to": campaign, "rms": [member.name for member in rms]}
     return render(request, "campaigns/join.html", context)
 
 

@@ -1,4 +1,4 @@
-"""Each game explained, for anyone."""
+"""The public pages of each game's rules and terms."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from rules.system import System
 class Option(NamedTuple):
     label: str
     default: bool
-    presets: list[str]  # Those that choose it instead of the default.
+    presets: list[str]  # The presets that choose this option over the default.
 
 
 class HouseRule(NamedTuple):
@@ -45,7 +45,7 @@ def reference(request: HttpRequest, game: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def terms(request: HttpRequest, game: str) -> HttpResponse:
-    """The game's words, beginning with the one asked `of`."""
+    """The game's glossary, with the term that is named in `?of=` first."""
     if game not in GAMES:
         raise Http404
     system, others = GAMES[game].system, terms_of(game)

@@ -52,12 +52,12 @@ def main() -> None:
     except Exception as error:
         error.add_note(f"In the job's own process:\n{traceback.format_exc()}")
         if isinstance(error, Refusal):
-            copyreg.pickle(type(error), _as_worded)
+            copyreg.pickle(type(error), _reduce_refusal)
         _parent.send(Outcome(error=error))
 
 
-def _as_worded(refusal: Refusal) -> Any:
-    """Unpickling would call its `__init__`, which may put more words round the message."""
+def _reduce_refusal(refusal: Refusal) -> Any:
+    """Unpickling would call its `__init__`, which may wrap the message a second time."""
     return _rebuilt, (type(refusal), refusal.args), vars(refusal)
 
 
@@ -73,7 +73,7 @@ def _set_up_django(database: str) -> None:
     ours["NAME"] = database
     ours["OPTIONS"].pop("pool", None)
     django.setup()
-    gc.freeze()  # Or each full collection would visit all of Django's objects.
+    gc.freeze()  # Otherwise each full collection would visit all of Django's objects.
 
 
 def _exit_with_parent(parent: "Connection[Any, Any]") -> None:

@@ -23,6 +23,7 @@ TIMEOUT_SECONDS = 60
 
 @dataclass
 class _Share:
+    request: HttpRequest
     held: ExitStack = field(default_factory=ExitStack)
     campaign_id: int | None = None
     # How many atomic blocks were open as the request began. Only tests have any.
@@ -41,7 +42,7 @@ class FairShareMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        token = _share.set(share := _Share())
+        token = _share.set(share := _Share(request))
         try:
             with share.held:
                 return self.get_response(request)
@@ -52,9 +53,14 @@ class FairShareMiddleware:
         share = _share.get()
         assert share
         share.campaign_id = kwargs.get("campaign_id")
-        # Reading queues apart from writing, so that a table's pages do not hold up its own rolls.
+        # Reads and writes queue separately, so that a table's pages do not hold up its rolls.
         whose = share.campaign_id or (request.META.get("REMOTE_ADDR"), view)
         share.held.enter_context(_turn((whose, request.method == "POST")))
+
+
+def current_request() -> HttpRequest | None:
+    """So that a form or a command can start a job without being passed the request."""
+    return share.request if (share := _share.get()) else None
 
 
 def in_a_transaction() -> bool:

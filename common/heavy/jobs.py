@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from subprocess import DEVNULL
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import psutil
 from django.conf import settings
@@ -38,25 +38,22 @@ def run(queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kw
 
     The function and its values must pickle, and its module must import without Django set up.
     """
-    result: T = _run(queue, partial(function, *args, **kwargs), None)
-    return result
+    return _run(queue, partial(function, *args, **kwargs), None)
 
 
 def run_with_django(
     queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """For a job that uses models. It has a connection of its own, and takes a second to start."""
-    result: T = _run(queue, partial(function, *args, **kwargs), connection.settings_dict["NAME"])
-    return result
+    return _run(queue, partial(function, *args, **kwargs), connection.settings_dict["NAME"])
 
 
 def run_apart(queue: JobQueue, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """`run`, but in a new process even inside a job, so that a limit ends only this part."""
-    result: T = _in_turn(queue, partial(function, *args, **kwargs), None)
-    return result
+    return _in_turn(queue, partial(function, *args, **kwargs), None)
 
 
-def _run(queue: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+def _run(queue: JobQueue, job: Callable[[], T], database: str | None) -> T:
     return job() if child.is_here() else _in_turn(queue, job, database)
 
 
@@ -75,14 +72,14 @@ def turn_in(queue: JobQueue) -> Iterator[Callable[[Progress], None]]:
             yield show
 
 
-def _in_turn(queue: JobQueue, job: Callable[[], Any], database: str | None) -> Any:
+def _in_turn(queue: JobQueue, job: Callable[[], T], database: str | None) -> T:
     with turn_in(queue) as show:
         if not settings.HEAVY_WORK_APART:
             return job()
         outcome = _in_a_process(queue, job, database, show)
     if outcome.error:
         raise outcome.error
-    return outcome.value
+    return cast(T, outcome.value)
 
 
 def _in_a_process(
@@ -106,10 +103,10 @@ def _in_a_process(
 def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
-        # Or libvips starts a thread for each core, and each keeps memory of its own.
+        # Otherwise libvips starts a thread for each core, and each keeps memory of its own.
         "VIPS_CONCURRENCY": "1",
         "MALLOC_ARENA_MAX": "1",
-        # Or glibc keeps a picture's freed buffers, and a job's peak differs by half between runs.
+        # Otherwise glibc keeps freed buffers, and a job's peak memory varies by half.
         "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
         "MALLOC_TRIM_THRESHOLD_": str(16 * 2**20),
     }

@@ -30,7 +30,7 @@ class TooManyPixels(Refusal):
 
 
 def pixels_in(path: Path) -> int:
-    """By its header, which is quick to read. Too many are refused."""
+    """Reads only the header, which is quick. Refuses a picture with too many pixels."""
     path.open("rb").close()  # libvips has one error for a disk that fails and for a bad picture.
     try:
         header = _header(path)
@@ -72,7 +72,7 @@ def square(path: Path, side: int) -> bytes:
 
 
 def as_webp(picture: pyvips.Image) -> bytes:
-    """Drawn afresh, so nothing but its pixels is kept: no location, and no script."""
+    """Encodes only the pixels, which drops metadata such as a location or a script."""
     return bytes(picture.webpsave_buffer(Q=85, effort=2, keep="none"))
 
 

@@ -2,37 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
 from hashlib import sha256
 
 import msgspec
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from common.heavy import scratch
+from common.heavy import fair_share, scratch
 from common.heavy.child import Progress
 
 WAITING = Progress("Waiting for a turn")
-
-_request: ContextVar[HttpRequest | None] = ContextVar("request", default=None)
-
-
-def middleware(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Notes who is waiting, so that a form or an action can start a job without the request."""
-
-    def respond(request: HttpRequest) -> HttpResponseBase:
-        token = _request.set(request)
-        try:
-            return get_response(request)
-        finally:
-            _request.reset(token)
-
-    return respond
 
 
 @contextmanager
@@ -40,7 +22,7 @@ def shown() -> Iterator[Callable[[Progress], None]]:
     """Gives a function that records progress. On a full disk it does nothing."""
     with ExitStack() as stack:
         place = None
-        if (request := _request.get()) and (prefix := _prefix(request)):
+        if (request := fair_share.current_request()) and (prefix := _prefix(request)):
             with suppress(OSError):
                 place = stack.enter_context(scratch.folder(prefix=prefix))
 

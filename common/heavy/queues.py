@@ -20,7 +20,7 @@ class Busy(Refusal):
 
 @dataclass
 class JobQueue:
-    """Each kind of work queues by itself, so that nobody waits for an import to sign in."""
+    """Each kind of work has its own queue, so that signing in never waits for an import."""
 
     name: str
     at_once: int  # On the whole site, however many processes serve it.

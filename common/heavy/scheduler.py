@@ -42,7 +42,7 @@ class Scheduler:
         return bool(self._running) or time.monotonic() < self._last_ended + GAP_SECONDS
 
     async def take(self, whose: Hashable, begin: Callable[[], Awaitable[T]]) -> T:
-        """Run a job in its turn. Each `whose` queues one at a time, so none crowds out others."""
+        """Run a job in its turn. For fairness, only one job for each `whose` is in line."""
         self._running += 1
         try:
             async with self._queues.setdefault(whose, asyncio.Lock()), self._turn:

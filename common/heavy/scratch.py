@@ -34,6 +34,17 @@ def folder(parent: Path | None = None, prefix: str = PREFIX) -> Iterator[Path]:
 
 
 @contextmanager
+def replacing(target: Path, prefix: str) -> Iterator[Path]:
+    """Gives a private draft beside `target`, which replaces it atomically if the block succeeds."""
+    sweep(target.parent, prefix)
+    with folder(target.parent, prefix) as place:
+        draft = place / "draft"
+        draft.touch(mode=0o600)
+        yield draft
+        draft.replace(target)
+
+
+@contextmanager
 def on_disk(file: IO[bytes]) -> Iterator[Path]:
     """An upload as a path, which another process can open."""
     if hasattr(file, "temporary_file_path"):

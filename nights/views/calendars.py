@@ -27,7 +27,7 @@ def download(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def subscribe(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A POST ends the member's address and, unless it is to `revoke`, makes a new one."""
+    """A POST deletes the member's feed URL and, unless it has `revoke`, makes a new one."""
     assert isinstance(request.user, User)
     own = viewer.campaign.feeds.filter(user=request.user)
     if request.method == "POST":

@@ -102,7 +102,7 @@ def _begun(viewer: Viewer, key: str) -> Night:
 
 
 def _just_done(viewer: Viewer) -> Entry | None:
-    """So that an RM can take it back without going to the table."""
+    """The RM's change of a moment ago, so that this page can offer to undo it."""
     since = timezone.now() - FRESH
     own = viewer.member.entries.filter(number=viewer.campaign.length, at__gt=since)
     return own.filter(kind=EntryKind.NIGHT, undoable=True).first() if viewer.is_rm else None

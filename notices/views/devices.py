@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.links import absolute
 from accounts.models import User
 from campaigns.responses import UNPROCESSABLE
-from common.forms import removing
+from common.forms import form_page, removing
 from common.time_zones import zone_of
 from notices import push
 from notices.forms import DeviceForm, SubscriptionForm
@@ -54,7 +54,7 @@ def worker(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def key(request: HttpRequest) -> HttpResponse:
-    """The site's, which is made for the first who asks."""
+    """The site's public key for Web Push, which is created on first use."""
     return JsonResponse({"key": push.public_key()})
 
 
@@ -105,9 +105,9 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def test(request: HttpRequest, key: str) -> HttpResponse:
-    """A POST asks for one, and the page then watches for what comes of it."""
+    """A POST queues a test notice. The page then polls for its result."""
     own = _own(request).devices.filter(key=key)
     if request.method == "POST":
         own.exclude(address="").update(testing=True)

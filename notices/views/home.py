@@ -75,7 +75,7 @@ def _tile(member: Member, zone: tzinfo) -> Tile:
 
 
 def _errands(member: Member, table: TableState) -> Iterator[Errand]:
-    """Suggestions that hold nobody up."""
+    """Suggested things to do, for which nobody else is waiting."""
     campaign = member.campaign
     if missed := list(Night.objects.missed_by(member).defer("recap")):
         which = missed[0] if len(missed) == 1 else count(len(missed), "night")

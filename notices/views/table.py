@@ -1,4 +1,4 @@
-"""What the table's page asks and says of itself, apart from play."""
+"""The table page's heartbeat: what it has shown, who else is here, and what is unread."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from campaigns.models import Member
 from campaigns.viewer import Viewer
+from common.forms import form_page
 from common.time_zones import zone_of
 from nights.schedule import Schedule
 from notices import reading, waiting
@@ -18,12 +18,12 @@ MOST_LISTED = 3
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def looking(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """A POST says what the page has shown. It is no `member_view`, since it must take no lock."""
+    """A POST says what the page has shown. Not a `member_view`, which would take the lock."""
     seats = Member.objects.present().select_related("campaign", "bookmark")
     viewer = Viewer(get_object_or_404(seats, campaign=campaign_id, user=request.user.pk))
-    # As it was before this report, which is what they have come back to.
+    # Count what is unread before this request marks it as read.
     answer = _news(request, viewer) if "news" in request.GET else {}
     if request.method == "POST":
         screen, read = ascii(request.POST.get("screen", "")[:20]), request.POST.get("read", "")

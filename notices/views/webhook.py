@@ -37,7 +37,7 @@ def manage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def test(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A POST asks for one, and the page then watches for what comes of it."""
+    """A POST queues a test post. The page then polls for its result."""
     if request.method == "POST":
         send(request, viewer, TryWebhook())
     webhook = Webhook.objects.filter(campaign=viewer.campaign).first()

@@ -1,13 +1,15 @@
-"""As much of a browser as a table needs: static/js/live.js, and htmx's POSTs."""
+"""A minimal client that does what static/js/live.js and htmx's POSTs do at a table."""
 
 import asyncio
 import re
+from contextlib import suppress
 from http.client import HTTPConnection
 from time import perf_counter
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import msgspec
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 from websockets.asyncio.client import connect
@@ -34,6 +36,10 @@ class Fetched(NamedTuple):
     status: int
 
 
+def multipart(**fields: object) -> bytes:
+    return encode_multipart(BOUNDARY, fields)
+
+
 class Browser:
     def __init__(self, server: Server, table: Seeded, seat: Seat) -> None:
         self.server, self.table, self.character = server, table, seat.character
@@ -54,7 +60,7 @@ class Browser:
         return reverse(name, args=[self.table.campaign_id, *keys])
 
     def fetch(self, url: str, body: bytes | None = None, **headers: str) -> Fetched:
-        """GET, or POST a `body`. This blocks, so it is for pages and not for timing play."""
+        """GET, or POST a `multipart` body. This blocks, so it cannot be used to time play."""
         fetched = self.ask(url, body, **headers)
         if fetched.status != (302 if body else 200):
             said = b" ".join(ERROR.findall(fetched.body)).decode()
@@ -62,6 +68,7 @@ class Browser:
         return fetched
 
     def ask(self, url: str, body: bytes | None = None, **headers: str) -> Fetched:
+        headers |= {"Content_Type": MULTIPART_CONTENT} if body else {}
         sent = self.headers | {name.replace("_", "-"): value for name, value in headers.items()}
         link = HTTPConnection(HOST, self.server.port, timeout=2 * PATIENCE_SECONDS)
         began = perf_counter()
@@ -74,7 +81,7 @@ class Browser:
         return Fetched(content, size, seconds, response.status)
 
     async def post(self, url: str, form: dict[str, str]) -> float:
-        """Gives the moment at which it was sent. An HTTP library's own time would pad the floor."""
+        """Gives the time of sending. An HTTP library's overhead would inflate the baseline."""
         body = urlencode(form | {"once": get_random_string(20)})
         headers = self.headers | {
             "Host": self.server.host,
@@ -119,11 +126,10 @@ class Browser:
         return f"{self._updates}?after={self.cursor}&have={have}"
 
     async def _read(self) -> None:
-        try:
+        # If the server closed the socket, the missed cards are counted as lost.
+        with suppress(ConnectionClosed):
             async for message in self._socket:
                 self._apply(message)
-        except ConnectionClosed:
-            return  # If that was the server's doing, the cards that it misses will show it.
 
     def _apply(self, message: Any) -> None:
         update = msgspec.json.decode(message, type=Update)

@@ -9,12 +9,13 @@ from random import Random
 from statistics import mean, median
 from time import perf_counter
 
+from uvloop import run
 from websockets.exceptions import WebSocketException
 
 from talishar_site.benchmark import servers
 from talishar_site.benchmark.browser import Failure
 from talishar_site.benchmark.group import Group
-from talishar_site.benchmark.plan import Figures, Plan, p95, run
+from talishar_site.benchmark.plan import Figures, Plan, p95
 from talishar_site.benchmark.seeding import Seeded
 from talishar_site.benchmark.servers import Server
 

@@ -1,4 +1,4 @@
-"""The least that any server could do for a roll: insert a row, notify, and tell the sockets."""
+"""A baseline server that does the minimum: insert a row, notify, and tell the sockets."""
 
 import asyncio
 import os

@@ -9,11 +9,12 @@ from statistics import median
 from time import perf_counter
 
 from django.db import connection
+from uvloop import run
 
 from talishar_site.benchmark import seeding, servers
 from talishar_site.benchmark.club import Club, arrive, play_until
 from talishar_site.benchmark.group import Group
-from talishar_site.benchmark.plan import Figures, Plan, p95, run
+from talishar_site.benchmark.plan import Figures, Plan, p95
 from talishar_site.benchmark.rolls import PAUSE_SECONDS
 from talishar_site.benchmark.servers import Server
 

@@ -8,13 +8,13 @@ from multiprocessing import get_context
 from statistics import median
 from time import monotonic, sleep
 
-from django.test.client import MULTIPART_CONTENT
+from uvloop import run
 
 from talishar_site.benchmark import seeding, servers
 from talishar_site.benchmark.browser import Browser
 from talishar_site.benchmark.group import Group
 from talishar_site.benchmark.noise import Faults, Noise, renaming_form, write_journal
-from talishar_site.benchmark.plan import Figures, Plan, p95, run
+from talishar_site.benchmark.plan import Figures, Plan, p95
 from talishar_site.benchmark.servers import Server
 
 PAUSE_SECONDS = 0.1
@@ -42,7 +42,7 @@ def _journals(plan: Plan, hubs: dict[Browser, str]) -> Figures:
     for repeat in range(plan.repeats // 2):
         for rm, page in hubs.items():
             url, form = rm.url("page-edit", page), renaming_form(page, f"Hub {repeat}")
-            renaming[rm].append(rm.fetch(url, form, Content_Type=MULTIPART_CONTENT).seconds)
+            renaming[rm].append(rm.fetch(url, form).seconds)
             reading[rm].append(rm.fetch(rm.url("page", page)).seconds)
     figures: Figures = {}
     for name, times in {"read": reading, "rename": renaming}.items():

@@ -1,14 +1,12 @@
-"""The heaviest things that one campaign's people can do. Each gives what went wrong."""
+"""The heaviest things that one campaign's people can do. Each method returns its failures."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
 
 import pyvips
 from django.contrib.auth.hashers import make_password
 from django.core.files.base import ContentFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 
 from accounts.models import User
@@ -16,7 +14,7 @@ from campaigns.models import Audience, Member, new_key
 from characters.models import Item
 from journal import indexing
 from journal.models import Link, Page
-from talishar_site.benchmark.browser import Browser
+from talishar_site.benchmark.browser import Browser, multipart
 
 PASSWORD = "a benchmark's own"
 PROSE = "The **salt road** runs north past [[Page {}]], where *nobody* stops for long.\n\n"
@@ -35,8 +33,8 @@ class Noise:
 
     def __init__(self, rm: Browser, *, pages: int, crowd: int, side: int) -> None:
         self.rm, self.crowd = rm, crowd
-        self.map = _form(picture=ContentFile(_picture(side, side).pngsave_buffer(), "map.png"))
-        self.photo = _form(picture=ContentFile(_photo(side // 2, side * 3 // 8), "a.jpg"))
+        self.map = multipart(picture=ContentFile(_picture(side, side).pngsave_buffer(), "map.png"))
+        self.photo = multipart(picture=ContentFile(_photo(side // 2, side * 3 // 8), "a.jpg"))
         self.page = write_journal(rm.table.campaign_id, pages)
         self.renaming = renaming_form(self.page, "Renamed")
         _multiply_catalogue(rm.table.campaign_id)
@@ -54,14 +52,14 @@ class Noise:
     def signing_in(self) -> Faults:
         # With no session, or signing in would end the RM's.
         cookie = f"csrftoken={self.rm.headers['X-CSRFToken']}"
-        forms = (_form(username=name, password=PASSWORD) for name in self.names)
+        forms = (multipart(username=name, password=PASSWORD) for name in self.names)
         sign_in = partial(self._expect, 302, reverse("login"), Cookie=cookie)
         return _at_once(partial(sign_in, form) for form in forms)
 
     def markdown(self) -> Faults:
         faults = []
         for text in COSTLY_TEXTS:
-            forms = {"page-preview": _form(text=text), "page-new": page_form("Costly", text)}
+            forms = {"page-preview": multipart(text=text), "page-new": page_form("Costly", text)}
             for route, form in forms.items():
                 faults += self._expect(422, self.rm.url(route), form, saying=b"steps to lay out")
         return faults + self._expect(302, self.rm.url("page-edit", self.page), self.renaming)
@@ -73,7 +71,7 @@ class Noise:
 
     def archives(self) -> Faults:
         exported = self.rm.ask(self.rm.url("campaign-export"))
-        form = _form(file=ContentFile(exported.body, "campaign.zip"))
+        form = multipart(file=ContentFile(exported.body, "campaign.zip"))
         return self._expect(302, reverse("campaign-import"), form)
 
     def everything(self) -> Faults:
@@ -82,37 +80,33 @@ class Noise:
 
     def slowest_text(self) -> float:
         """Seconds until a costly text that the server has not seen is refused."""
-        url, forms = self.rm.url("page-preview"), (_form(text=f"{t} !") for t in COSTLY_TEXTS)
-        return max(self.rm.ask(url, form, Content_Type=MULTIPART_CONTENT).seconds for form in forms)
+        url, forms = self.rm.url("page-preview"), (multipart(text=f"{t} !") for t in COSTLY_TEXTS)
+        return max(self.rm.ask(url, form).seconds for form in forms)
 
     def _expect(
         self, status: int, url: str, form: bytes | None = None, saying: bytes = b"", **headers: str
     ) -> Faults:
         """Work that was turned away for some other reason would disturb nobody."""
-        answer = self.rm.ask(url, form, Content_Type=MULTIPART_CONTENT, **headers)
+        answer = self.rm.ask(url, form, **headers)
         is_right = answer.status == status and saying in answer.body
         return [] if is_right else [f"{url} answered {answer.status}"]
 
 
 def page_form(title: str, body: str) -> bytes:
-    return _form(title=title, body=body, kind="note", state="open", audience="public")
+    return multipart(title=title, body=body, kind="note", state="open", audience="public")
 
 
 def renaming_form(key: str, title: str) -> bytes:
     """As the page's editor sends it, with what it showed beside each field."""
     shown = Page.objects.values("title", "folder", "kind", "state", "body", "audience").get(key=key)
     seen = {f"initial-{name}": value for name, value in shown.items()}
-    return _form(**shown | seen | {"title": title, "body": "Moved."})
+    return multipart(**shown | seen | {"title": title, "body": "Moved."})
 
 
 def _at_once(calls: Iterable[Callable[[], Faults]]) -> Faults:
     with ThreadPoolExecutor(100) as threads:
         begun = [threads.submit(call) for call in calls]
         return [fault for call in begun for fault in call.result()]
-
-
-def _form(**fields: Any) -> bytes:
-    return encode_multipart(BOUNDARY, fields)
 
 
 def _picture(width: int, height: int) -> pyvips.Image:

@@ -7,14 +7,14 @@ from statistics import median
 from urllib.parse import urlencode
 
 from django.core.files.base import ContentFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from uvloop import run
 
 from journal.models import Page
 from talishar_site.benchmark import lore, seeding, servers
-from talishar_site.benchmark.browser import Browser, Failure, Fetched
+from talishar_site.benchmark.browser import Browser, Failure, Fetched, multipart
 from talishar_site.benchmark.group import Group
 from talishar_site.benchmark.noise import renaming_form
-from talishar_site.benchmark.plan import Figures, Plan, run
+from talishar_site.benchmark.plan import Figures, Plan
 from talishar_site.benchmark.rolls import play_out
 from talishar_site.benchmark.seeding import Seeded
 from talishar_site.benchmark.years import watching
@@ -81,7 +81,7 @@ def _find_ms(plan: Plan, group: Group, query: str) -> float:
 
 
 def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
-    """Of times in the large journal over the small, by turns."""
+    """Times in the large journal divided by those in the small, measured alternately."""
 
     def key(group: Group, title: str) -> str:
         return Page.objects.get(campaign=group.table.campaign_id, title=title).key
@@ -95,9 +95,7 @@ def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
 
     def rename(group: Group, number: int) -> Fetched:
         form = renaming_form(hubs[group], f"Town {number}")
-        return group.rm.fetch(
-            group.rm.url("page-edit", hubs[group]), form, Content_Type=MULTIPART_CONTENT
-        )
+        return group.rm.fetch(group.rm.url("page-edit", hubs[group]), form)
 
     pages, hubs = ({g: key(g, name) for g in (small, large)} for name in (lore.title(1), lore.HUB))
     return {
@@ -108,7 +106,7 @@ def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
 
 
 def _post(screen: Browser, url: str, **fields: object) -> Fetched:
-    answer = screen.ask(url, encode_multipart(BOUNDARY, fields), Content_Type=MULTIPART_CONTENT)
+    answer = screen.ask(url, multipart(**fields))
     if answer.status not in (200, 302):
         raise Failure(f"{url} answered {answer.status}.")
     return answer

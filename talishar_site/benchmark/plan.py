@@ -1,18 +1,13 @@
 import sys
-from collections.abc import Coroutine
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import quantiles
 from time import monotonic
-from typing import Any, TypeVar
-
-import uvloop
 
 from campaigns.models import Campaign
 from talishar_site.benchmark import seeding
 
 Figures = dict[str, float]
-T = TypeVar("T")
 
 
 @dataclass
@@ -44,10 +39,6 @@ class Plan:
     def say(self, doing: str) -> None:
         minutes, seconds = divmod(round(monotonic() - self.began), 60)
         print(f"{minutes}:{seconds:02}  {doing} …", file=sys.stderr)
-
-
-def run(work: Coroutine[Any, Any, T]) -> T:
-    return uvloop.run(work)
 
 
 def p95(times: list[float]) -> float:

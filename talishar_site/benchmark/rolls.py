@@ -6,10 +6,12 @@ import re
 from collections import defaultdict
 from statistics import mean, median
 
+from uvloop import run
+
 from talishar_site.benchmark import servers
 from talishar_site.benchmark.browser import Browser, Failure
 from talishar_site.benchmark.group import Group
-from talishar_site.benchmark.plan import Figures, Plan, run
+from talishar_site.benchmark.plan import Figures, Plan
 from talishar_site.benchmark.seeding import Seeded
 from talishar_site.benchmark.servers import Server
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import pyvips
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
+from uvloop import run
 
 from campaigns.commands import execute
 from campaigns.models import Member
@@ -24,9 +24,9 @@ from scenes.pyramid import Tile
 from scenes.tokens import SetFightScene
 from scenes.tools import PaintFog
 from talishar_site.benchmark import rolls, servers
-from talishar_site.benchmark.browser import PATIENCE_SECONDS, Browser, Failure
+from talishar_site.benchmark.browser import PATIENCE_SECONDS, Browser, Failure, multipart
 from talishar_site.benchmark.group import Group, Move
-from talishar_site.benchmark.plan import Figures, Plan, run
+from talishar_site.benchmark.plan import Figures, Plan
 from talishar_site.benchmark.seeding import Seat, Seeded
 from talishar_site.benchmark.servers import Server
 
@@ -37,7 +37,7 @@ DATA = re.compile(r">(.*)</script>", re.DOTALL)
 
 
 class Onlooker(Browser):
-    """As much as static/js/scenes does with what comes down the socket."""
+    """A client that also follows token moves and fog, as static/js/scenes does."""
 
     def __init__(self, server: Server, table: Seeded, seat: Seat) -> None:
         super().__init__(server, table, seat)
@@ -69,11 +69,13 @@ def scenes(plan: Plan) -> Figures:
     with servers.talishar() as server, servers.floor() as floor:
         screens = [Onlooker(server, table, seat) for seat in table.seats]
         seconds = _send(screens[0], picture)
-        scene = _set_up(table)
+        rm = Viewer(Member.objects.get(campaign=table.campaign_id, is_rm=True))
+        scene: Scene = execute(rm, ShowScene(rm.campaign.scenes.get().key)).value
+        execute(rm, SetFightScene(rm.campaign.fight, scene.key))
         # One of the five players has a second screen.
         players = [Onlooker(server, table, seat) for seat in (*table.seats[1:], table.seats[1])]
         reveals = run(_reveal_rooms(screens[0], players, scene))
-        _reveal_all(table, scene)
+        execute(rm, PaintFog(scene.key, revealing=True, shape="all"))
         own = scene.tokens.get(character__key=table.seats[1].character)
         moves, floors = run(_move(screens, Group(floor, table), own, plan.repeats))
         size = _first_view(screens[1], scene)
@@ -105,23 +107,7 @@ def _battle_map(side: int) -> bytes:
 
 def _send(rm: Browser, picture: bytes) -> float:
     upload = SimpleUploadedFile(f"barrow {SQUARES}x{SQUARES}.jpg", picture)
-    body = encode_multipart(BOUNDARY, {"name": "The barrow", "picture": upload})
-    return rm.fetch(rm.url("scene-new"), body, Content_Type=MULTIPART_CONTENT).seconds
-
-
-def _set_up(table: Seeded) -> Scene:
-    rm = _rm(table)
-    scene: Scene = execute(Viewer(rm), ShowScene(rm.campaign.scenes.get().key)).value
-    execute(Viewer(rm), SetFightScene(rm.campaign.fight, scene.key))
-    return scene
-
-
-def _reveal_all(table: Seeded, scene: Scene) -> None:
-    execute(Viewer(_rm(table)), PaintFog(scene.key, revealing=True, shape="all"))
-
-
-def _rm(table: Seeded) -> Member:
-    return Member.objects.get(campaign=table.campaign_id, is_rm=True)
+    return rm.fetch(rm.url("scene-new"), multipart(name="The barrow", picture=upload)).seconds
 
 
 async def _reveal_rooms(rm: Browser, players: list[Onlooker], scene: Scene) -> list[float]:
@@ -158,7 +144,7 @@ async def _reveal_rooms(rm: Browser, players: list[Onlooker], scene: Scene) -> l
 async def _move(
     screens: list[Onlooker], bare: Group, token: Token, repeats: int
 ) -> tuple[list[float], list[float]]:
-    """A player moves their own, turn about with the floor. The first moves are for warming up."""
+    """Time token moves, alternating with the floor server. The first moves only warm up."""
     by = screens[1]
     url, moves, floors = by.url("token-move", token.scene.key, token.key), [], []
     await asyncio.gather(*(screen.connect() for screen in screens))

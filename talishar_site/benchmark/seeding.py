@@ -1,4 +1,4 @@
-"""Tables to measure. One is played into being, and the rest are copies of its rows."""
+"""Tables to measure. One is set up by commands, and the rest are copies of its rows."""
 
 from collections.abc import Sequence
 from copy import copy

@@ -8,13 +8,13 @@ from functools import partial
 from statistics import median
 
 from django.core.files.base import ContentFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
+from uvloop import run
 
 from talishar_site.benchmark import seeding, servers
-from talishar_site.benchmark.browser import Fetched
+from talishar_site.benchmark.browser import Fetched, multipart
 from talishar_site.benchmark.group import Group
-from talishar_site.benchmark.plan import Figures, Plan, run
+from talishar_site.benchmark.plan import Figures, Plan
 from talishar_site.benchmark.rolls import PAUSE_SECONDS, play_out
 from talishar_site.benchmark.seeding import Seeded
 from talishar_site.benchmark.servers import Server
@@ -76,9 +76,8 @@ def _whole_log(table: Seeded) -> Figures:
         measure("charts", partial(rm.fetch, rm.url("luck")))
         measure("csv", partial(rm.fetch, rm.url("history-export", "csv")))
         archive = measure("export", partial(rm.fetch, rm.url("campaign-export")))
-        form = encode_multipart(BOUNDARY, {"file": ContentFile(archive, "campaign.zip")})
-        url = reverse("campaign-import")
-        measure("import", partial(rm.fetch, url, form, Content_Type=MULTIPART_CONTENT))
+        form = multipart(file=ContentFile(archive, "campaign.zip"))
+        measure("import", partial(rm.fetch, reverse("campaign-import"), form))
     return figures
 
 

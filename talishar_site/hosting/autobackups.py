@@ -23,7 +23,7 @@ def make(reason: str) -> Path:
     folder().mkdir(mode=0o700, exist_ok=True)
     target = folder() / f"{reason}-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
     backups.write(target)
-    # By name it would not be the last, if the clock has been put back.
+    # The new one is excluded, since it may not sort last if the clock was put back.
     earlier = sorted(set(folder().glob(f"{reason}-*.zip")) - {target}, reverse=True)
     for old in earlier[max(settings.BACKUPS_KEPT - 1, 0) :]:
         old.unlink()
@@ -31,7 +31,7 @@ def make(reason: str) -> Path:
 
 
 def daily() -> None:
-    """If one is due. The reason for a failure is kept for the host's page."""
+    """Back up if a day has passed. The reason for a failure is kept for the host's page."""
     last = newest(DAILY)
     if last and abs(timezone.now() - made_at(last)) < timedelta(days=1):
         return

@@ -42,14 +42,12 @@ def write(target: Path) -> None:
     The target is touched only once the new backup is on the disk, and has been read back whole.
     """
     manifest = Manifest(sorted(MigrationRecorder(connection).applied_migrations()))
-    scratch.sweep(target.parent, BACKING_UP)
-    with scratch.folder(target.parent, BACKING_UP) as folder:
-        dump, draft = folder / DUMP, folder / "draft.zip"
+    with scratch.replacing(target, BACKING_UP) as draft:
+        dump = draft.with_name(DUMP)
         options = ["--no-owner", "--no-privileges", "--exclude-table-data=django_session"]
         client.run("pg_dump", *options, "--file", dump)
         if not dumps.is_complete(dump):
             raise PostgresError("pg_dump stopped before the end, so there is no new backup.")
-        draft.touch(mode=0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(MANIFEST, msgspec.json.encode(manifest))
             archive.write(dump, DUMP)
@@ -59,12 +57,11 @@ def write(target: Path) -> None:
                     archive.write(media.root() / name, f"{MEDIA}/{name}", ZIP_STORED)
         _sync(draft)
         _read_back(draft)
-        draft.replace(target)
-        _sync(target.parent)
+    _sync(target.parent)
 
 
 def insist_sound(source: Path) -> None:
-    """This needs no database, so none is made or set aside for the sake of a wrong file."""
+    """Check the file without a database, so that a wrong file never causes one to be made."""
     try:
         with _opened(source) as (archive, _):
             if archive.testzip():

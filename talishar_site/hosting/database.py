@@ -1,4 +1,4 @@
-"""Making the database fit to use."""
+"""Checking the database at start-up, and migrating it."""
 
 import os
 import sys

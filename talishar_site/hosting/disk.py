@@ -17,7 +17,7 @@ def free() -> int:
 
 
 def is_full(after: int = 0) -> bool:
-    """Whether it is, or would be after that many more bytes."""
+    """Whether the disk is full, or would be after that many more bytes."""
     try:
         return free() - after < FULL
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""Telling trouble with the machine from a fault of ours."""
+"""Telling outages, such as a full disk or a stopped database, from bugs."""
 
 import logging
 

@@ -35,12 +35,13 @@ def no_server(data_dir: Path) -> Iterator[bool]:
 
 
 def has_beacon(data_dir: Path) -> bool:
+    """Whether a server has bound the socket that is named after this directory."""
     with _socket() as probe:
         return not probe.connect_ex(_name(data_dir))
 
 
 def _in_the_database() -> bool:
-    """A server with another data directory, or on another machine."""
+    """Whether a server is connected from another data directory or machine."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT FROM pg_stat_activity "

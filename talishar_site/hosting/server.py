@@ -88,7 +88,7 @@ def worker() -> object:
 
 
 def allow_open_files() -> None:
-    """Each socket is one, and a shell usually allows only 256 or 1,024 unless asked."""
+    """Each socket counts as an open file, and the usual soft limit is only 256 or 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < OPEN_FILES:
         most = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)

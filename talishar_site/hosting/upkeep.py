@@ -5,8 +5,9 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
@@ -15,6 +16,7 @@ from django.db import connection
 
 from campaigns import idempotency
 from common.heavy import scratch
+from common.threads import in_threads
 from notices import outbox
 from talishar_site.hosting import autobackups, backups, locks, media
 from talishar_site.hosting.postgres.cluster import Cluster
@@ -65,25 +67,17 @@ def chores() -> None:
 
 @contextmanager
 def in_background() -> Iterator[None]:
-    stopping = Event()
-
-    def repeat(job: Callable[[], None], seconds: float) -> None:
-        while not stopping.is_set():
-            try:
-                job()
-            except Exception as error:
-                log.error("%s failed, and will be tried again: %s", job.__name__, error)
-            stopping.wait(seconds)
-
-    threads = [Thread(target=repeat, args=(chores, 15 * 60))]
+    loops = [partial(_repeat, chores, 15 * 60)]
     if settings.PRIVATE_POSTGRES:
-        threads.append(Thread(target=repeat, args=(revive_postgres, 2)))
-    try:
-        for thread in threads:
-            thread.start()
-        with outbox.in_background():
-            yield
-    finally:
-        stopping.set()
-        for thread in filter(Thread.is_alive, threads):
-            thread.join()
+        loops.append(partial(_repeat, revive_postgres, 2))
+    with in_threads(loops), outbox.in_background():
+        yield
+
+
+def _repeat(job: Callable[[], None], seconds: float, stopping: Event) -> None:
+    while not stopping.is_set():
+        try:
+            job()
+        except Exception as error:
+            log.error("%s failed, and will be tried again: %s", job.__name__, error)
+        stopping.wait(seconds)

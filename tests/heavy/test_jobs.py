@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.test import Client, RequestFactory
 
 from accounts.models import User
-from common.heavy import fair_share, jobs, progress, scratch
+from common.heavy import fair_share, jobs, scratch
 from common.heavy.passwords import Hasher
 from common.heavy.queues import PICTURES, Busy, JobQueue
 from scenes import cutting
@@ -82,7 +82,7 @@ def test_past_the_bound_the_answer_is_busy(tmp_path, limit):
 
 def test_progress_is_shown_to_the_browser_that_waits_and_no_other(tmp_path):
     request = RequestFactory().post("/", headers={"Cookie": "csrftoken=mine"})
-    view = progress.middleware(lambda request: jobs.run(QUEUE, work.linger, tmp_path))
+    view = fair_share.FairShareMiddleware(lambda request: jobs.run(QUEUE, work.linger, tmp_path))
 
     def seen(cookie):
         return Client().get("/progress/", headers={"Cookie": f"csrftoken={cookie}"}).json()

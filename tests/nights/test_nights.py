@@ -179,6 +179,15 @@ class TestRecap:
         assert "Shown" not in read
         assert (MARKER in cast.rm.read("night", night)) != hidden_before_the_end
 
+    @pytest.mark.parametrize("marker", ["*", "1.", "  -"])
+    def test_it_is_left_out_of_any_kind_of_list(self, cast, night, marker):
+        cast.rm.does("page-show", page := write(cast.rm, MARKER))
+        assert Editor(cast.rm, night, "night-end").save(recap=f"We won.\n\n{marker} [[{MARKER}]]")
+        assert Editor(cast.rm, page).save(audience="secret")
+        read = cast.ana.read("night", night)
+        assert "We won." in read
+        assert MARKER not in read
+
     def test_a_name_stays_text(self, cast, night):
         cast.add(cast.ana, "*Star* [x](http://a.b)", cast.fighter.sheet)
         assert Editor(cast.rm, night, "night-end").save()

@@ -136,7 +136,7 @@ def test_no_command_but_those_that_found_a_site_makes_one(old, tmp_path):
     assert "required: file" in astray.run("restore").stderr
     assert not astray.data.exists()
 
-    astray.run("migrate")
+    astray.run("migrate", "accounts")
     assert "no accounts" in astray.run("backup", old.folder / "site.zip", "--replace").stderr
     with old.cluster.running():
         elsewhere = {"DATABASE_URL": old.cluster.url()}

@@ -82,7 +82,7 @@ class Cluster:
                 self.sockets.rmdir()
 
     def answers(self) -> bool:
-        return self._complaint() is None
+        return self._connection_error() is None
 
     @contextmanager
     def begun_again(self) -> Iterator[None]:
@@ -102,7 +102,7 @@ class Cluster:
             raise
         print(f"The old Postgres's data is kept in {aside}.", file=sys.stderr)
 
-    def _complaint(self) -> str | None:
+    def _connection_error(self) -> str | None:
         self._make_private(self.sockets)
         try:
             psycopg.connect(self.url("postgres"), connect_timeout=5).close()
@@ -112,7 +112,7 @@ class Cluster:
 
     def _is_past_help(self) -> bool:
         """Whether it has lost its socket or its shared memory, and will never answer again."""
-        return not self._socket.exists() or "shared memory" in (self._complaint() or "")
+        return not self._socket.exists() or "shared memory" in (self._connection_error() or "")
 
     @property
     def _socket(self) -> Path:
@@ -189,7 +189,7 @@ class Cluster:
         if self._account:
             how = {"user": self._account.pw_uid, "group": self._account.pw_gid, "extra_groups": []}
         self.log.touch(mode=0o600)
-        with self.log.open("ab") as log, self._way_home(how) as home:
+        with self.log.open("ab") as log, self._reachable_home(how) as home:
             return subprocess.Popen(
                 [self._programs / program, *(self._through(home, arg) for arg in args)],
                 stdin=subprocess.DEVNULL,
@@ -203,8 +203,8 @@ class Cluster:
             )
 
     @contextmanager
-    def _way_home(self, how: dict[str, Any]) -> Iterator[Path]:
-        """Hand Postgres its folder ready opened, if it lies inside one that only root may enter."""
+    def _reachable_home(self, how: dict[str, Any]) -> Iterator[Path]:
+        """Postgres's folder, through an open descriptor if only root may enter its parents."""
         if not programs.out_of_reach(self.home):
             yield self.home
             return

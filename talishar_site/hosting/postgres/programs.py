@@ -28,11 +28,11 @@ class PostgresError(Exception):
 
 
 class NoBackups(PostgresError):
-    """None can be made or restored until the host changes how the site is set up."""
+    """No backup can be made or restored until the host changes how the site is set up."""
 
 
 class NotInstalled(PostgresError):
-    """The major version that wrote the data, which no other can read."""
+    """The major version that wrote the data is missing, and no other can read it."""
 
 
 class Programs(NamedTuple):

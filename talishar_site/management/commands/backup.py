@@ -28,7 +28,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Backed up to {file} ({filesizeformat(file.stat().st_size)}).")
 
     def insist_worth_keeping(self, file: Path) -> None:
-        """These are the signs of a wrong setting or a missing disk."""
+        """Refuse to overwrite a backup when a wrong setting or a missing disk seems likely."""
         if not backups.has_data():
             raise CommandError(f"This site has no accounts, so {file} was left as it is.")
         if not media.files() and media.wanted():

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from campaigns.models import Member
 from common.heavy import scratch
 from transfer.archive.exporting import export_campaign
+from transfer.vaults.management.seats import rm_of
 
 
 class Command(BaseCommand):
@@ -18,20 +18,12 @@ class Command(BaseCommand):
         parser.add_argument("--replace", action="store_true", help="overwrite the file")
 
     def handle(self, *, id: int, file: Path, replace: bool, **options: Any) -> None:
-        rms = Member.objects.present().filter(is_rm=True, campaign__pk=id)
-        if (seat := rms.order_by("user", "pk").first()) is None:
-            raise CommandError(f"There is no campaign {id}. Its number follows /campaigns/.")
+        seat = rm_of(id)
         if file.exists() and not replace:
             raise CommandError(f"{file} exists. Choose another name, or add --replace.")
         try:
-            # Beside the target, so that it appears whole or not at all.
-            scratch.sweep(file.parent, ".export-")
-            with scratch.folder(file.parent, ".export-") as folder:
-                draft = folder / "draft.zip"
-                draft.touch(mode=0o600)
-                with draft.open("wb") as target:
-                    export_campaign(seat, target)
-                draft.replace(file)
+            with scratch.replacing(file, ".export-") as draft, draft.open("wb") as target:
+                export_campaign(seat, target)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
         size = filesizeformat(file.stat().st_size)
