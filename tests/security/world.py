@@ -116,7 +116,8 @@ class World:
         self.ben.does("calendar")
         keys["device"] = Browser().subscribe(ana).key
         keys["feed"] = campaign.feeds.get().token
-        keys["item"] = campaign.items.filter(kind="gear").last().key
+        rm.does("item-new", "gear", name="A zither")  # Nothing uses it, so it can be removed.
+        keys["item"] = campaign.items.get(name="A zither").key
         keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
         ana.does(f"{game}-create", name="Unfinished")
         keys["draft"] = self.cast.named("Unfinished").key
