@@ -79,9 +79,8 @@ class Reveal(Command, tag="entry.reveal"):
 
     def run(self, action: Action) -> Entry:
         entry, words = revealable(action.viewer, self.entry), self.words
-        if (
-            standing := action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()
-        ) is None:
+        standing = action.campaign.entries.as_they_stand().filter(pk=entry.pk).first()
+        if standing is None:
             raise Refusal("That roll has been undone.")
         for sequel in entry.sequels.standing():
             if sequel.kind == EntryKind.REVEAL:
@@ -106,13 +105,8 @@ class Reveal(Command, tag="entry.reveal"):
         whole = structs.replace(
             outcome.report(), awards=awards, basis=report.basis, ruled=report.ruled
         )
-        log: dict[str, Any] = {
-            "about": entry,
-            "shown": entry.shown,
-            "rollers": entry.rollers,
-            "result": whole,
-        }
-        return outcomes.record(action, EntryKind.REVEAL, outcome, cast, event, **log)
+        log: dict[str, Any] = {"about": entry, "shown": entry.shown, "rollers": entry.rollers}
+        return outcomes.record(action, EntryKind.REVEAL, outcome, cast, event, result=whole, **log)
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:

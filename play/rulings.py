@@ -142,23 +142,16 @@ class MakeRuling(Command, tag="entry.rule"):
             held = withhold(outcome, readers) if entry.audience == Audience.PRIVATE else ()
             conditions = {key: game.system.condition(a.sheet) for key, a in outcome.actors.items()}
             after = structs.replace(_amended(before, step, outcome, words, conditions), held=held)
-            for earlier in entry.sequels.filter(
-                kind=EntryKind.RULING, result__isnull=False
-            ).standing():
+            rulings = entry.sequels.filter(kind=EntryKind.RULING, result__isnull=False)
+            for earlier in rulings.standing():
                 action.follow(earlier)
         outcome.steps, outcome.side = [], ruled_on.side
         outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
         if words:
             outcome.note(words, "ruling")
-        log: dict[str, Any] = {
-            "about": entry,
-            "audience": audience,
-            "readers": readers,
-            "shown": entry.shown,
-        }
-        return record(
-            action, EntryKind.RULING, outcome, cast, Ruled(step, result), result=after, **log
-        )
+        log: dict[str, Any] = {"audience": audience, "readers": readers, "shown": entry.shown}
+        log |= {"about": entry, "result": after}
+        return record(action, EntryKind.RULING, outcome, cast, Ruled(step, result), **log)
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:

@@ -1,7 +1,9 @@
 """Looking up scenes and tokens by key."""
 
+from campaigns.commands import Command, Key
 from campaigns.refusals import NotFound, find
 from campaigns.viewer import Viewer
+from campaigns.writing import Action
 from play.table import TableState
 from scenes.models import Scene, Token
 from scenes.visibility import UNUSED, Board
@@ -12,6 +14,20 @@ def scene_for(viewer: Viewer, key: str) -> Scene:
     scene = find(Scene.objects.visible_to(viewer), key=key)
     scene.campaign = viewer.campaign
     return scene
+
+
+class SceneCommand(Command):
+    """Looks up a scene, applies `change` to it, and returns it."""
+
+    scene: Key
+
+    def run(self, action: Action) -> Scene:
+        scene = scene_for(action.viewer, self.scene)
+        self.change(action, scene)
+        return scene
+
+    def change(self, action: Action, scene: Scene) -> None:
+        raise NotImplementedError
 
 
 def token_on(viewer: Viewer, scene: str, key: str) -> tuple[Board, Token]:

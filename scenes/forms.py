@@ -51,15 +51,6 @@ class NewSceneForm(Form):
         return data | {name: data.get(name) or self.fields[name].initial for name in self.folded}
 
 
-class SceneForm(Form):
-    name = forms.CharField(max_length=NAME_LENGTH)
-    known = forms.BooleanField(
-        label="Players can open it when it is not on the table",
-        required=False,
-        help_text="Showing a scene turns this on. They see only what is out of the fog.",
-    )
-
-
 class SpotForm(Form):
     """For something that will be put where the RM is looking."""
 
@@ -157,18 +148,6 @@ class TokenForm(MergingForm):
             del self.fields["label"]
         if token.leads_to:
             del self.fields["size"], self.fields["borrower"]
-
-
-class FightSceneForm(Form):
-    scene = forms.ChoiceField(
-        required=False, help_text="Starting the fight shows it, with everyone in place."
-    )
-
-    def __init__(self, viewer: Viewer, **options: Any) -> None:
-        super().__init__(**options)
-        field: Any = self.fields["scene"]
-        scenes = viewer.campaign.scenes.existing().values_list("key", "name")
-        field.choices = [("", "Whichever is on the table"), *scenes]
 
 
 class GridForm(Form):

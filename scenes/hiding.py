@@ -11,7 +11,6 @@ from campaigns.writing import Action
 from play.combat import combatants
 from play.combat.lineup import Lineup
 from play.models import Encounter
-from play.table import TableState
 from scenes.models import Token
 from scenes.visibility import Board
 
@@ -48,7 +47,7 @@ def set_hidden(action: Action, token: Token, *, hidden: bool) -> None:
     if hidden:
         hide_combatants(action)
     elif character := token.character:
-        for encounter in Board(TableState(action.campaign), token.scene).hiding_in(token):
+        for encounter in Board.load(token.scene, action.campaign).hiding_in(token):
             combatants.set_hidden(action, Lineup.load(encounter), character.key, hidden=False)
 
 

@@ -13,7 +13,7 @@ from campaigns.refusals import find
 from campaigns.writing import Action
 from rules.refusal import Refusal
 from scenes import grid, hiding
-from scenes.access import scene_for
+from scenes.access import SceneCommand
 from scenes.grid import Grid
 from scenes.models import Name, Scene
 from scenes.pyramid import Pyramid
@@ -27,6 +27,10 @@ BLANK_CELL = 70
 USUAL_CELLS, MOST_CELLS = 30, 200
 # Map makers put the number of squares in the file's name.
 STATED_SQUARES = re.compile(r"(?<!\d)(\d{1,3}) ?[x×] ?(\d{1,3})(?!\d)", re.IGNORECASE)
+KNOWN = Meta(
+    title="Players can open it when it is not on the table",
+    description="Showing a scene turns this on. They see only what is out of the fog.",
+)
 
 Cells = Annotated[int, Meta(ge=2, le=MOST_CELLS)]
 
@@ -61,13 +65,10 @@ class UploadScene(Command, tag="scene.upload"):
         return scene
 
 
-class ShowScene(Command, tag="scene.show"):
-    scene: Key
-
-    def run(self, action: Action) -> Scene:
-        put_on_table(action, scene := scene_for(action.viewer, self.scene))
+class ShowScene(SceneCommand, tag="scene.show"):
+    def change(self, action: Action, scene: Scene) -> None:
+        put_on_table(action, scene)
         hiding.hide_combatants(action)
-        return scene
 
 
 class PutSceneAway(Command, tag="scene.put-away"):
@@ -78,34 +79,27 @@ class PutSceneAway(Command, tag="scene.put-away"):
         return action.campaign
 
 
-class EditScene(Command, tag="scene.edit"):
-    scene: Key
+class EditScene(SceneCommand, tag="scene.edit"):
     name: Name
-    known: bool
+    known: Annotated[bool, KNOWN]
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         if self.known and not scene.known:
             scene.forget_strokes()
         scene.name, scene.known = self.name, self.known
         scene.save(update_fields=["name", "known"])
         if scene.is_shown and not self.known:
             put_on_table(action, None)
-        return scene
 
 
-class DeleteScene(Command, tag="scene.delete"):
+class DeleteScene(SceneCommand, tag="scene.delete"):
     """It can be restored, and is then unseen until it is shown again."""
 
-    scene: Key
-
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         scene.deleted, scene.known, scene.fights = True, False, []
         scene.save(update_fields=["deleted", "known", "fights"])
         if scene.is_shown:
             put_on_table(action, None)
-        return scene
 
 
 class RestoreScene(Command, tag="scene.restore"):

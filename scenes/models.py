@@ -22,7 +22,7 @@ from scenes.pyramid import Point, Pyramid
 NAME_LENGTH = 80
 STROKES_KEPT = 100
 
-Name = Annotated[str, msgspec.Meta(max_length=NAME_LENGTH, pattern=r"\S")]
+Name = Annotated[str, msgspec.Meta(min_length=1, max_length=NAME_LENGTH, pattern=r"\S")]
 
 
 def picture_path(scene: "Scene", filename: str) -> str:

@@ -7,7 +7,6 @@ from statistics import median_low
 from campaigns.writing import Action
 from characters.models import Character
 from play.combat.lineup import Lineup
-from play.table import TableState
 from scenes.models import Scene, Token
 from scenes.pyramid import Point
 from scenes.visibility import Board
@@ -24,7 +23,7 @@ def muster(
 
     A token that the RM removed comes back only if they are placing these by hand, `near` a spot.
     """
-    board, fight = load_board(action, scene), lineup.encounter.key
+    board, fight = Board.load(scene, action.campaign), lineup.encounter.key
     standing = {token.character.key: token for token in board.tokens if token.character}
     removed = (t for t in board.by_id.values() if t.removed and t.fight in ("", fight))
     left_off = {t.character.key for t in removed if t.character and not near}
@@ -92,8 +91,3 @@ def _middle(points: Sequence[Point]) -> Point | None:
 def _centre(scene: Scene) -> Point:
     left, top, right, bottom = scene.fog.opening() or (0, 0, scene.width, scene.height)
     return (left + right) // 2, (top + bottom) // 2
-
-
-def load_board(action: Action, scene: Scene) -> Board:
-    """It reads the fights from the database, since the action's own may be half changed."""
-    return Board(TableState(action.campaign), scene)

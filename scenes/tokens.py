@@ -16,7 +16,7 @@ from play.combat import combatants
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes import hiding, pins, placement, token_changes
-from scenes.access import scene_for, token_on
+from scenes.access import SceneCommand, scene_for, token_on
 from scenes.models import Name, Scene, Stroke, Token
 from scenes.pyramid import Point
 from scenes.tools import Coordinate
@@ -27,10 +27,9 @@ MAX_TOKENS = 300
 Verb = Stroke.Verb
 
 
-class AddTokens(Command, tag="token.add"):
+class AddTokens(SceneCommand, tag="token.add"):
     """On the free cells nearest to `x` and `y`. Whoever has a token there already keeps it."""
 
-    scene: Key
     x: Coordinate
     y: Coordinate
     characters: Annotated[tuple[Key, ...], Meta(max_length=MAX_TOKENS)] = ()
@@ -38,18 +37,16 @@ class AddTokens(Command, tag="token.add"):
     label: Name | None = None  # Of a plain marker.
     hidden: bool = False
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         with token_changes.watching(scene.tokens.all()) as before:
             self._place(action, scene)
             carried = self._bring_fight(action, scene, self.fight) if self.fight else {}
         if before:
             scene.add_stroke(action.member, Verb.ADD, tokens=before, carried=carried)
         hiding.hide_combatants(action)
-        return scene
 
     def _place(self, action: Action, scene: Scene) -> None:
-        table, board = TableState.of(action.campaign), placement.load_board(action, scene)
+        table, board = TableState.of(action.campaign), Board.load(scene, action.campaign)
         present = {character.key: character for character in table.present(action.viewer)}
         if not present.keys() >= set(self.characters):
             raise NotFound
@@ -89,7 +86,7 @@ class AddPin(Command, tag="pin.add"):
         scene = scene_for(action.viewer, self.scene)
         if not pins.places(action.viewer, [self.leads_to]):
             raise NotFound
-        _insist_room(board := placement.load_board(action, scene), 1)
+        _insist_room(board := Board.load(scene, action.campaign), 1)
         x, y = scene.pyramid.nearest((self.x, self.y))
         if any(dist(token.point, (x, y)) < scene.grid.cell for token in board.tokens):
             x, y = next(placement.free_cells(board, (x, y)))

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from campaigns.commands import Command, Key
+from campaigns.commands import Key
 from campaigns.log.changes import as_json
 from campaigns.models import new_key
 from campaigns.writing import Action
 from rules.refusal import Refusal
-from scenes.access import scene_for
+from scenes.access import SceneCommand
 from scenes.fog import Shape
 from scenes.grid import PITCH, Grid
 from scenes.lines import LONGEST, MOST_LINES, MOST_POINTS, Colour, Line
@@ -29,8 +29,7 @@ Points = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=MO
 Verb = Stroke.Verb
 
 
-class PaintFog(Command, tag="scene.fog"):
-    scene: Key
+class PaintFog(SceneCommand, tag="scene.fog"):
     revealing: bool
     shape: Literal["box", "polygon", "brush", "all"] = "box"
     x: Coordinate | None = None
@@ -40,15 +39,13 @@ class PaintFog(Command, tag="scene.fog"):
     points: Points = ()
     radius: Annotated[float, Meta(ge=1, le=WIDEST_BRUSH)] | None = None
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         was = scene.fog
         scene.fog = was.painted(self._shape(scene.pyramid), revealing=self.revealing)
         if patch := scene.fog.patch_to(was):
             scene.save(update_fields=["masks"])
             verb = Verb.REVEAL if self.revealing else Verb.COVER
             scene.add_stroke(action.member, verb, masks=patch)
-        return scene
 
     def _shape(self, pyramid: Pyramid) -> Shape:
         points = tuple((round(x), round(y)) for x, y in self.points)
@@ -70,13 +67,11 @@ class PaintFog(Command, tag="scene.fog"):
         return _box(pyramid, *map(round, (self.x, self.y, self.width, self.height)))
 
 
-class DrawLine(Command, tag="scene.draw"):
-    scene: Key
+class DrawLine(SceneCommand, tag="scene.draw"):
     points: Points
     colour: Colour
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         line = Line(new_key(), self.colour, tuple(map(scene.pyramid.nearest, self.points)))
         if len(line.points) < 2:
             raise Refusal("A line needs two points.")
@@ -87,30 +82,25 @@ class DrawLine(Command, tag="scene.draw"):
         scene.lines = [*scene.lines, line]
         scene.save(update_fields=["drawing"])
         scene.add_stroke(action.member, Verb.DRAW, drawn=line.key)
-        return scene
 
 
-class EraseLines(Command, tag="scene.erase"):
-    scene: Key
+class EraseLines(SceneCommand, tag="scene.erase"):
     lines: Annotated[list[Key], Meta(max_length=MOST_LINES)]
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         if erased := [line for line in scene.lines if line.key in self.lines]:
             scene.lines = [line for line in scene.lines if line.key not in self.lines]
             scene.save(update_fields=["drawing"])
             scene.add_stroke(action.member, Verb.ERASE, erased=as_json(erased))
-        return scene
 
 
-class SetGrid(Command, tag="scene.grid"):
+class SetGrid(SceneCommand, tag="scene.grid"):
     """Tokens stay where they are on the picture, since moving one could bring it out of the fog."""
 
-    scene: Key
     grid: Grid
 
-    def run(self, action: Action) -> Scene:
-        scene, grid = scene_for(action.viewer, self.scene), self.grid
+    def change(self, action: Action, scene: Scene) -> None:
+        grid = self.grid
         was, period = as_json(scene.grid), 2 * PITCH * grid.cell
         x = _reduced(grid.x, period if grid.kind == "columns" else grid.cell)
         y = _reduced(grid.y, period if grid.kind == "rows" else grid.cell)
@@ -118,37 +108,33 @@ class SetGrid(Command, tag="scene.grid"):
         if scene.layout != was:
             scene.save(update_fields=["layout"])
             scene.add_stroke(action.member, Verb.GRID, layout=was)
-        return scene
 
 
-class Ping(Command, tag="scene.ping"):
+class Ping(SceneCommand, tag="scene.ping"):
     for_players = True
-    scene: Key
     x: Coordinate
     y: Coordinate
 
-    def run(self, action: Action) -> Scene:
-        if not (scene := scene_for(action.viewer, self.scene)).is_shown:
+    def change(self, action: Action, scene: Scene) -> None:
+        if not scene.is_shown:
             raise Refusal("That scene is not on the table.")
-        return _signal(action, scene, self.x, self.y, 0)
+        _signal(action, scene, self.x, self.y, 0)
 
 
-class BringEveryoneHere(Command, tag="scene.look"):
-    scene: Key
+class BringEveryoneHere(SceneCommand, tag="scene.look"):
     x: Coordinate
     y: Coordinate
     span: Length  # How many pixels each screen then shows across.
 
-    def run(self, action: Action) -> Scene:
-        return _signal(action, scene_for(action.viewer, self.scene), self.x, self.y, self.span)
+    def change(self, action: Action, scene: Scene) -> None:
+        _signal(action, scene, self.x, self.y, self.span)
 
 
-def _signal(action: Action, scene: Scene, x: float, y: float, span: float) -> Scene:
+def _signal(action: Action, scene: Scene, x: float, y: float, span: float) -> None:
     x, y = scene.pyramid.nearest((x, y))
     signal = {"key": new_key(), "by": action.member.name, "x": x, "y": y, "span": round(span)}
     scene.signals = [*scene.signals, signal][-PINGS_KEPT:]
     scene.save(update_fields=["signals"])
-    return scene
 
 
 def _box(pyramid: Pyramid, x: int, y: int, width: int, height: int) -> Shape:

@@ -1,13 +1,13 @@
 """The map's Undo: which stroke it would take back, what that is called, and doing so."""
 
-from campaigns.commands import Command, Key
+from campaigns.commands import Key
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.combat.lineup import Lineup
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes import hiding, pins, placement, token_changes
-from scenes.access import scene_for
+from scenes.access import SceneCommand
 from scenes.models import Scene, Stroke, Token
 from scenes.visibility import Board
 
@@ -37,12 +37,10 @@ def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
     return " ".join(words)
 
 
-class UndoStroke(Command, tag="scene.undo"):
-    scene: Key
+class UndoStroke(SceneCommand, tag="scene.undo"):
     stroke: Key  # The one that the button offered. No other is undone in its place.
 
-    def run(self, action: Action) -> Scene:
-        scene = scene_for(action.viewer, self.scene)
+    def change(self, action: Action, scene: Scene) -> None:
         board = Board(TableState.of(action.campaign), scene)
         if (stroke := next_for(action.viewer, board)) is None:
             raise Refusal("There is nothing to undo on this scene.", "nothing-to-undo")
@@ -61,7 +59,6 @@ class UndoStroke(Command, tag="scene.undo"):
             _carry_back(action, board, stroke)
             hiding.hide_combatants(action)
         stroke.delete()
-        return scene
 
 
 def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:

@@ -6,7 +6,7 @@ from scenes.lifecycle import PutSceneAway
 from scenes.tokens import MoveToken
 from scenes.undo import UndoStroke
 from scenes.views import scenes, tiles, tokens
-from scenes.views.tools import read_grid, read_lines, read_points, tool
+from scenes.views.tools import read_grid, read_points, tool
 
 of_scene = [
     path("", scenes.scene, name="scene"),
@@ -20,7 +20,7 @@ of_scene = [
     path("reveal/", tool(tools.PaintFog, read_points), {"revealing": True}, name="scene-reveal"),
     path("cover/", tool(tools.PaintFog, read_points), {"revealing": False}, name="scene-cover"),
     path("draw/", tool(tools.DrawLine, read_points), name="scene-draw"),
-    path("erase/", tool(tools.EraseLines, read_lines), name="scene-erase"),
+    path("erase/", tool(tools.EraseLines), name="scene-erase"),
     path("undo/", tool(UndoStroke), name="scene-undo"),
     path("grid/", tool(tools.SetGrid, read_grid), name="scene-grid"),
     path("ping/", tool(tools.Ping), name="scene-ping"),

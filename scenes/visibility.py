@@ -22,6 +22,11 @@ class Board:
     def __init__(self, table: TableState, scene: Scene) -> None:
         self.table, self.scene, self.fog = table, scene, scene.fog
 
+    @classmethod
+    def load(cls, scene: Scene, campaign: Campaign) -> "Board":
+        """With the fights as they are stored, since a running command may have changed its own."""
+        return cls(TableState(campaign), scene)
+
     @cached_property
     def tokens(self) -> list[Token]:
         return [token for token in self.by_id.values() if not token.removed]

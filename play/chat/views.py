@@ -1,18 +1,19 @@
 """Saying something, or rolling free dice."""
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import insist_valid, submit
 from campaigns.log.cards import cards
-from campaigns.refusals import Invalid, NotFound
+from campaigns.refusals import Invalid, NotFound, find
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
 from common.forms import posted
 from play.chat import editing, spans, talk
 from play.chat.composer import CorrectionForm, SayForm, describe
+from play.chat.editing import EditMessage
 from play.chat.slash_commands import NARRATOR
 from play.views.log import rolled
 from rules.refusal import Refusal
@@ -53,10 +54,8 @@ def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     message = editing.editable(viewer, key)
     form = CorrectionForm(posted(request), initial={"text": editing.as_typed(viewer, message)})
-    if form.is_valid():
-        command = editing.EditMessage(key, **form.cleaned_data)
-        if submit(request, viewer, form, command):
-            return done(request, viewer)
+    if form.is_valid() and submit(request, viewer, form, EditMessage(key, **form.cleaned_data)):
+        return done(request, viewer)
     lead = (
         "It will be marked as edited, and the history keeps what it said before. If a command "
         "such as /w changes who reads or speaks it, it is withdrawn and sent anew."
@@ -75,11 +74,11 @@ def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_safe
 def link(request: HttpRequest, viewer: Viewer, key: str, number: int) -> HttpResponse:
-    message = get_object_or_404(talk.quotable(viewer), key=key)
+    message = find(talk.quotable(viewer), key=key)
     latest = talk.latest(message, message.sequels.order_by("number"))
     span = dict(enumerate(talk.said_in(latest).spans)).get(number)
     if span is None or span.kind != "link":
-        raise Http404
+        raise NotFound
     words = talk.text_of(latest)[span.start : span.stop]
     if place := spans.linker().follow(viewer, [(words, span.target)])[0]:
         in_dialog = place.dialog and getattr(request, "htmx", False)

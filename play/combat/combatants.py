@@ -225,11 +225,8 @@ def _declare(action: Action, lineup: Lineup, character: Character, declared: str
     if label is None:
         raise Refusal(f"That is no longer on {character.name}'s sheet.")
     waits = lineup.current() and not lineup.fight.combatants[key].acted
-    if (
-        waits
-        and not action.viewer.is_rm
-        and rounds.held_to(lineup, character) not in ("", declared)
-    ):
+    is_change = rounds.held_to(lineup, character) not in ("", declared)
+    if waits and is_change and not action.viewer.is_rm:
         raise Refusal(f"Initiative is rolled, so only the {action.system.referee} can change that.")
     lineup.fight = lineup.fight.changing(key, action=declared, declared=True, level=None)
     secret = character.kind != Character.Kind.PLAYER

@@ -28,7 +28,6 @@ from rules.turns import MAX_COMBATANTS, Combatant, Fight
 from rules.words import listed
 
 MAX_UNFINISHED = 50
-
 NAME_LENGTH = 60
 LOOSE_ENDS = "loose-ends"
 
@@ -154,9 +153,8 @@ def _start(action: Action, lineup: Lineup) -> None:
     renumber(action, lineup)
     in_view = lineup.in_view()
     if resumed:
-        action.log(
-            EntryKind.FIGHT, Report("The fight resumes."), cast=lineup.characters, shown=in_view
-        )
+        report = Report("The fight resumes.")
+        action.log(EntryKind.FIGHT, report, cast=lineup.characters, shown=in_view)
         return
     encounter.started = action.campaign.length
     against = (key for key in in_view if lineup.fight.combatants[key].side == "foes")

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from time import monotonic
-from typing import Any, Protocol
+from typing import Any
 
 import psycopg
 
@@ -18,21 +19,50 @@ from play.live import listen_check
 from play.live.batches import Batches
 from play.live.screens import Screen, Update, encode, updates
 
+CLOSE = {"type": "websocket.close"}
+MOST_UNSENT = 50
 HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
 DEAF_RETRY_SECONDS = 60
 AFTER_BROADCAST_SECONDS = 1
 
+Event = Mapping[str, Any]  # Of ASGI.
+Send = Callable[[Event], Awaitable[None]]
+
 logger = logging.getLogger(__name__)
 
 
-class Socket(Protocol):
-    campaign_id: int
-    screen: Screen
+class Socket:
+    def __init__(self, campaign_id: int, screen: Screen, send: Send) -> None:
+        self.campaign_id, self.screen, self._send = campaign_id, screen, send
+        self._unsent: list[Event] = []
+        self._sending: asyncio.Task[None] | None = None
 
-    def push(self, text: str) -> None: ...
-    def hang_up(self) -> None: ...
+    def push(self, text: str) -> None:
+        """Never waits. A page that has stopped reading is dropped, and can catch up later."""
+        if len(self._unsent) < MOST_UNSENT:
+            self.queue({"type": "websocket.send", "text": text})
+        else:
+            hub.drop([self])
+
+    def hang_up(self) -> None:
+        self.queue(CLOSE)
+
+    def queue(self, message: Event) -> None:
+        self._unsent.append(message)
+        self._sending = self._sending or asyncio.create_task(self._send_all())
+
+    async def sent(self) -> None:
+        if self._sending:
+            await self._sending
+
+    async def _send_all(self) -> None:
+        while self._unsent:
+            # The server raises these when the other end has gone.
+            with suppress(OSError, RuntimeError):
+                await self._send(self._unsent.pop(0))
+        self._sending = None
 
 
 @dataclass

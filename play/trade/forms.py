@@ -8,7 +8,6 @@ from characters.forms import KeyField
 from common.forms import Chips, Form, ManyChips
 from common.pickers import ManyPicker
 from play.forms import NumberField
-from play.trade.shops import Buy, Sell
 from play.trade.stash import Holder
 from rules.belongings import MAX_QUANTITY, Lot, Trade
 from rules.shops import MAX_MARKUP
@@ -70,17 +69,3 @@ class StockForm(ShopForm):
         )
         self.fields["count"] = number_field("How many of each", MAX_QUANTITY)
         self.fields["count"].widget.attrs["placeholder"] = "Unlimited"
-
-
-class DealForm(Form):
-    """One of its buttons is pressed."""
-
-    buy = forms.CharField(required=False)
-    sell = forms.CharField(required=False)
-    number = forms.IntegerField(min_value=1, max_value=MAX_QUANTITY, required=False)
-
-    def command(self, shop: str, customer: str) -> Buy | Sell:
-        data = self.cleaned_data
-        if data["sell"]:
-            return Sell(shop, customer, data["sell"], data["number"])
-        return Buy(shop, customer, data["buy"])

@@ -7,11 +7,10 @@ from msgspec import Meta, structs
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import Acted, EntryKind
-from campaigns.models import Audience, Entry
+from campaigns.models import Audience, Campaign, Entry
 from campaigns.refusals import NotFound, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters.models import Character
 from characters.signals import renaming
 from play.access import Keys, pick
 from play.models import Store
@@ -20,7 +19,7 @@ from play.table import TableState
 from play.trade.stash import Quantity, customers, insist_awake, trade_of
 from play.trade.wares import secrets_of, wares_of
 from rules import belongings, shops
-from rules.outcome import Outcome
+from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.report import Report
 from rules.shops import MAX_MARKUP, MAX_WARES, Shop
@@ -29,6 +28,7 @@ MAX_SHOPS = 100
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Markup = Annotated[int, Meta(ge=-100, le=MAX_MARKUP)]
+Exchanged = tuple[Outcome[Any], bool]  # The rule's outcome, and whether the thing is secret.
 
 
 def shop_of(viewer: Viewer, key: str) -> Store:
@@ -106,60 +106,51 @@ class RemoveShop(Command, tag="shop.remove"):
         _log(action, store, "closes for good", public=store.is_open)
 
 
-class Buy(Command, tag="shop.buy"):
+class Deal(Command):
+    """Buying or selling one thing. A deal in a secret thing is logged for the customer alone."""
+
     for_players = True
     shop: Key
     customer: Key
     thing: Key
 
     def run(self, action: Action) -> Entry:
-        store, buyer = _enter(action, self.shop, self.customer)
-        campaign, actor = action.campaign, TableState.of(action.campaign).actor(buyer)
+        table, store = TableState.of(action.campaign), shop_of(action.viewer, self.shop)
+        [customer] = pick([self.customer], customers(action.viewer))
+        if not store.is_open:
+            raise Refusal(f"{store.name} is closed.", "closed")
+        if table.is_fighting(customer):
+            action.context.object("in-a-fight", "Nobody shops in the middle of a fight.")
+        insist_awake(action, actor := table.actor(customer))
+        outcome, is_secret = self.exchange(action.campaign, store, actor)
+        action.change(store)
+        action.read(store, "status", "void")
+        action.read(customer, "state")
+        log: dict[str, Any] = {"audience": table.audience_for(customer)}
+        if is_secret:
+            log = {"audience": Audience.PRIVATE, "readers": [customer.key]}
+        return record(action, EntryKind.MONEY, outcome, [customer], Acted(customer.key), **log)
+
+    def exchange(self, campaign: Campaign, store: Store, actor: Actor[Any]) -> Exchanged:
+        raise NotImplementedError
+
+
+class Buy(Deal, tag="shop.buy"):
+    def exchange(self, campaign: Campaign, store: Store, actor: Actor[Any]) -> Exchanged:
         trade, wares = trade_of(campaign), wares_of(campaign)
         store.goods, outcome = shops.buy(trade, store.goods, wares, actor, self.thing)
-        secret = self.thing in wares_of(campaign, secret=True)
-        return _log_deal(action, store, buyer, outcome, secret=secret)
+        return outcome, self.thing in wares_of(campaign, secret=True)
 
 
-class Sell(Command, tag="shop.sell"):
-    for_players = True
-    shop: Key
-    customer: Key
-    thing: Key
+class Sell(Deal, tag="shop.sell"):
     number: Quantity | None = None  # By default, as many as the catalogue prices together.
 
-    def run(self, action: Action) -> Entry:
-        store, seller = _enter(action, self.shop, self.customer)
-        campaign, actor = action.campaign, TableState.of(action.campaign).actor(seller)
+    def exchange(self, campaign: Campaign, store: Store, actor: Actor[Any]) -> Exchanged:
         trade, wares = trade_of(campaign), wares_of(campaign)
-        lot = belongings.lots(seller.sheet).get(self.thing)
+        lot = belongings.lots(actor.sheet).get(self.thing)
         number = self.number or (shops.sold_at_once(wares, lot).quantity if lot else None)
         store.goods, outcome = shops.sell(trade, store.goods, wares, actor, self.thing, number)
-        secret = self.thing in secrets_of(campaign, seller.sheet)
-        return _log_deal(action, store, seller, outcome, secret=secret)
-
-
-def _enter(action: Action, shop: str, key: str) -> tuple[Store, Character]:
-    table, store = TableState.of(action.campaign), shop_of(action.viewer, shop)
-    [customer] = pick([key], customers(action.viewer))
-    if not store.is_open:
-        raise Refusal(f"{store.name} is closed.", "closed")
-    if table.is_fighting(customer):
-        action.context.object("in-a-fight", "Nobody shops in the middle of a fight.")
-    insist_awake(action, table.actor(customer))
-    return store, customer
-
-
-def _log_deal(
-    action: Action, store: Store, customer: Character, outcome: Outcome[Any], *, secret: bool
-) -> Entry:
-    action.change(store)
-    action.read(store, "status", "void")
-    action.read(customer, "state")
-    log: dict[str, Any] = {"audience": TableState.of(action.campaign).audience_for(customer)}
-    if secret:
-        log = {"audience": Audience.PRIVATE, "readers": [customer.key]}
-    return record(action, EntryKind.MONEY, outcome, [customer], Acted(customer.key), **log)
+        return outcome, self.thing in secrets_of(campaign, actor.sheet)
 
 
 def _within_limit(shop: Shop) -> Shop:

@@ -2,9 +2,9 @@
 
 from contextlib import ExitStack
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,16 +12,18 @@ from campaigns.access import member_view, rm_view, takes_files
 from campaigns.command_views import send, submit
 from campaigns.log.paging import latest_key
 from campaigns.models import Member
+from campaigns.refusals import find
 from campaigns.responses import dialog, done, go, page
 from campaigns.viewer import Viewer
-from common.forms import posted
+from common.forms import Form, posted
 from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
+from common.record_forms import RecordForm
 from play.access import lineup_of
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes import lifecycle, panels, tiles
 from scenes.access import scene_for
-from scenes.forms import FightSceneForm, NewSceneForm, SceneForm
+from scenes.forms import NewSceneForm
 from scenes.models import Scene
 from scenes.tokens import SetFightScene
 
@@ -45,7 +47,7 @@ def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @takes_files(lifecycle.MAX_UPLOAD)
 def new(request: HttpRequest, campaign_id: int) -> HttpResponseBase:
     """The picture is cut before the campaign's lock is taken, so that no roll waits on it."""
-    member = get_object_or_404(Member.objects.present(), campaign=campaign_id, user=request.user)
+    member = find(Member.objects.present(), campaign=campaign_id, user=request.user)
     form, picture = NewSceneForm(posted(request), request.FILES or None), None
     with ExitStack() as stack:
         if member.is_rm and form.is_valid() and (upload := form.cleaned_data["picture"]):
@@ -99,11 +101,10 @@ def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found = scene_for(viewer, key)
-    form = SceneForm(posted(request), initial={"name": found.name, "known": found.known})
-    if form.is_valid():
-        command = lifecycle.EditScene(key, **form.cleaned_data)
-        if submit(request, viewer, form, command):
-            return done(request, viewer, back=found.get_absolute_url())
+    initial = {"name": found.name, "known": found.known}
+    form = RecordForm(lifecycle.EditScene, posted(request), given={"scene": key}, initial=initial)
+    if form.is_valid() and submit(request, viewer, form, form.record):
+        return done(request, viewer, back=found.get_absolute_url())
     return dialog(request, viewer, form, found.name, "Save", "scenes/edit.html", scene=found)
 
 
@@ -124,7 +125,7 @@ def restore(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @rm_view
 def destroy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    found = get_object_or_404(viewer.campaign.scenes, key=key)
+    found = find(viewer.campaign.scenes.all(), key=key)
     if request.method == "POST":
         send(request, viewer, lifecycle.DestroyScene(key))
         return go(request, reverse("scenes", args=[viewer.campaign.pk]))
@@ -136,7 +137,12 @@ def destroy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def of_fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     lineup, scenes = lineup_of(viewer, key), viewer.campaign.scenes.existing()
     initial = {"scene": scenes.filter(fights__contains=[key]).values_list("key", flat=True).first()}
-    form = FightSceneForm(viewer, data=posted(request), initial=initial)
+    form = Form(posted(request), initial=initial)
+    form.fields["scene"] = forms.ChoiceField(
+        choices=[("", "Whichever is on the table"), *scenes.values_list("key", "name")],
+        required=False,
+        help_text="Starting the fight shows it, with everyone in place.",
+    )
     if form.is_valid() and submit(request, viewer, form, SetFightScene(key, **form.cleaned_data)):
         return done(request, viewer, back=lineup.encounter.get_absolute_url())
     return dialog(request, viewer, form, "Where it is fought", "Save")

@@ -49,10 +49,6 @@ def read_points(data: QueryDict) -> Fields:
     return {"points": pairs}
 
 
-def read_lines(data: QueryDict) -> Fields:
-    return {"lines": data.getlist("line")}
-
-
 def read_grid(data: QueryDict) -> Fields:
     """The RM types these, so a form words the errors."""
     insist_valid(form := GridForm(data))

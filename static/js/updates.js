@@ -29,7 +29,7 @@ function versionsIn(panel) {
 // It says what the page already has, so nothing is missed or repeated however often the page reconnects.
 export function updatesUrl() {
   const have = findAll("[data-version]").map(versionsIn).join(",");
-  return withQuery(dataOf(root).live, { after: dataOf(root).cursor, have, sections: "" });
+  return withQuery(dataOf(root).live, { after: dataOf(root).cursor, have });
 }
 
 /** Fills in the sections that the server left out as unchanged. Null if the page lacks one. @param {string} html */

@@ -126,7 +126,7 @@ def test_strokes_are_undone_last_first_and_are_not_in_the_log(cast):
         lambda: reveal(rm, scene, 10, 10, 900, 600),
         lambda: rm.does("scene-cover", scene, shape="brush", points="50,50 600,90", radius=20),
         lambda: rm.does("scene-draw", scene, points="20,300 400,300", colour="red"),
-        lambda: rm.does("scene-erase", scene, line=Sent(rm).ground["lines"][0][0]),
+        lambda: rm.does("scene-erase", scene, lines=Sent(rm).ground["lines"][0][0]),
         lambda: rm.does("scene-reveal", scene, shape="all"),
     ]
     seen = []

@@ -1,5 +1,7 @@
 """One combatant's place in a fight."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view
@@ -31,16 +33,8 @@ def edit(request: HttpRequest, viewer: Viewer, fight: str, who: str) -> HttpResp
     )
     if form.is_valid() and submit(request, viewer, form, EditCombatant(fight, who, **form.changes)):
         return done(request, viewer)
-    return dialog(
-        request,
-        viewer,
-        form,
-        character.name,
-        "Save",
-        "play/combatant.html",
-        character=character,
-        encounter=lineup.encounter,
-    )
+    context: dict[str, Any] = {"character": character, "encounter": lineup.encounter}
+    return dialog(request, viewer, form, character.name, "Save", "play/combatant.html", **context)
 
 
 @member_view

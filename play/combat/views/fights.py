@@ -1,12 +1,13 @@
 """Preparing fights, and starting and stopping them."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import rm_view
 from campaigns.command_views import posted_command, send, submit
 from campaigns.game import GAMES
+from campaigns.refusals import NotFound
 from campaigns.responses import ask, dialog, done, go, offer_undo, page
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
@@ -14,6 +15,7 @@ from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from play.access import lineup_of
 from play.combat import fights, forecasts
 from play.combat.combatants import Reinforce
+from play.combat.fights import RenameFight
 from play.combat.forms import EndingForm, ReinforcementsForm, name_field
 from play.combat.lineup import Lineup
 from rules.refusal import Refusal
@@ -45,19 +47,10 @@ def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_safe
 def fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    lineup, system = lineup_of(viewer, key), viewer.campaign.system
-    rows = [
-        (character, lineup.fight.combatants[character.key], system.vitals(character.sheet))
-        for character in lineup.seen_by(viewer)
-    ]
-    return page(
-        request,
-        viewer,
-        "play/fight.html",
-        encounter=lineup.encounter,
-        rows=rows,
-        forecasts=GAMES[viewer.campaign.game].forecast is not None,
-    )
+    lineup, has_forecast = lineup_of(viewer, key), bool(GAMES[viewer.campaign.game].forecast)
+    rows = [(each, lineup.fight.combatants[each.key]) for each in lineup.seen_by(viewer)]
+    context = {"encounter": lineup.encounter, "rows": rows, "has_forecast": has_forecast}
+    return page(request, viewer, "play/fight.html", **context)
 
 
 @rm_view
@@ -65,9 +58,7 @@ def rename(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     encounter = lineup_of(viewer, key).encounter
     form = Form(posted(request), initial={"name": encounter.name})
     form.fields["name"] = name_field(required=True)
-    if form.is_valid() and submit(
-        request, viewer, form, fights.RenameFight(key, **form.cleaned_data)
-    ):
+    if form.is_valid() and submit(request, viewer, form, RenameFight(key, **form.cleaned_data)):
         return done(request, viewer, back=encounter.get_absolute_url())
     lead = "Links to it still lead to it, and keep their wording."
     return dialog(request, viewer, form, "Rename the fight", "Save", lead=lead)
@@ -78,7 +69,7 @@ def rename(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def forecast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     lineup, game = lineup_of(viewer, key), viewer.campaign.game
     if GAMES[game].forecast is None:
-        raise Http404
+        raise NotFound
     try:
         context = {"forecast": forecasts.forecast(lineup)}
     except Refusal as refusal:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from play.live.panels.desk import ClockPanel, ComposerPanel, desk
+from play.live.panels.desk import ClockPanel, ComposerPanel, SheetsPanel, ToolsPanel
 from play.live.panels.order import OrderPanel
 from play.live.panels.prompts import PromptsPanel
 from play.table import TableState
@@ -33,6 +33,7 @@ def panels_of_page(viewer: Viewer, table: TableState, page: str) -> list[Panel]:
 
 
 def panels_for(viewer: Viewer, table: TableState) -> list[Panel]:
+    desk = ToolsPanel.of if viewer.is_rm else SheetsPanel.of
     builders = (ClockPanel.of, OrderPanel.of, PromptsPanel.of, ComposerPanel.of, desk)
     others = (panel for build in _BUILDERS for panel in build(viewer, table))
     return [*(build(viewer, table) for build in builders), *others]

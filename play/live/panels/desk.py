@@ -102,7 +102,3 @@ class ToolsPanel(Panel, kw_only=True):
             has_effects=campaign.system.body is not None,
             has_shops=campaign.system.trade is not None,
         )
-
-
-def desk(viewer: Viewer, table: TableState) -> Panel:
-    return ToolsPanel.of(viewer, table) if viewer.is_rm else SheetsPanel.of(viewer, table)

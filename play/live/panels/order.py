@@ -125,9 +125,6 @@ def _fighting(viewer: Viewer, table: TableState) -> Iterator[Figure]:
     attacker = current if current and lineup.characters[current].is_held_by(viewer) else ""
     for character in lineup.seen_by(viewer):
         figure = fighter(viewer, table, character)
-        is_foe = attacker and lineup.opposes(attacker, character.key)
-        yield (
-            figure._replace(attacker=attacker)
-            if is_foe and not character.condition.gone
-            else figure
-        )
+        if attacker and lineup.opposes(attacker, character.key) and not character.condition.gone:
+            figure = figure._replace(attacker=attacker)
+        yield figure

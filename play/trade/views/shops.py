@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
+from campaigns.refusals import NotFound, find
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters.models import Character
-from common.forms import posted, removing, verb
+from common.forms import Form, posted, removing, verb
 from common.pickers import LONGEST_SEARCH, SHOWN
 from play.models import Store
 from play.trade import shops
-from play.trade.forms import DealForm, NewShopForm, StockForm
+from play.trade.forms import NewShopForm, StockForm
 from play.trade.stash import customers, trade_of
 from play.trade.wares import wares_of
 from rules import belongings
@@ -71,20 +71,20 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """It stays open after a deal, and shows the purse and the stock as they then are."""
     trade, held = trade_of(viewer.campaign), customers(viewer)
-    store = get_object_or_404(viewer.campaign.stores.shops(), key=key)
+    store = find(viewer.campaign.stores.shops(), key=key)
     if not (store.is_open or viewer.is_rm):
         raise Refusal("That shop is closed.")
     asked = request.GET.get("for")
     customer = next((each for each in held if asked in (None, each.key)), None)
     if asked and customer is None:
-        raise Http404
-    form, news = DealForm(posted(request)), ""
-    wares = wares_of(viewer.campaign)
+        raise NotFound
+    form, news = Form(posted(request)), ""
+    wares, sold = wares_of(viewer.campaign), request.POST.get("sell")
     if form.is_valid() and customer is None:
         form.add_error(None, "Make a character first.")
     if customer and form.is_valid():
-        command = form.command(key, customer.key)
-        if result := submit(request, viewer, form, command):
+        deal, thing = (shops.Sell, sold) if sold else (shops.Buy, request.POST.get("buy", ""))
+        if result := submit(request, viewer, form, deal(key, customer.key, thing)):
             news, store = result.value.report.title, shops.shop_of(viewer, key)
     typed = request.POST.get("q", request.GET.get("q", ""))[:LONGEST_SEARCH]
     offers, words = _for_sale(trade, store, wares, customer), fold(typed).split()
@@ -103,7 +103,7 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         is_long=len(offers) > SHOWN,
         typed=typed,
         wanted=_wanted(trade, wares, customer) if customer else [],
-        selling=bool(request.POST.get("sell")),
+        selling=bool(sold),
     )
 
 

@@ -81,7 +81,7 @@ function toolsOf(view) {
       sketch: (points) => L.polyline(points.map(latLng), SKETCH),
       use(points) {
         const keys = new Set(points.flatMap((point) => view.lines.near(point, view.inPicture(REACH))));
-        const lines = [...keys].map((key) => ["line", key]);
+        const lines = [...keys].map((key) => ["lines", key]);
         return lines.length && view.send("erase/", lines);
       },
     },
