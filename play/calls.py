@@ -1,4 +1,4 @@
-"""Rolls that wait: those that the RM asks for, and intents that wait for the RM's terms."""
+"""Pending rolls: those that the RM calls for, and players' intents that await the RM's terms."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -59,7 +59,7 @@ def prospect(
 def average_chance(
     table: TableState, viewer: Viewer, characters: Sequence[Character], ask: Any
 ) -> str:
-    """Among those who can roll. It is rough, so it never claims a certainty."""
+    """The mean over those who can roll. It is rough, so it is never shown as 0% or 100%."""
     each = [prospect(table, viewer, character, ask).odds for character in characters]
     known = [odds for odds in each if odds is not None]
     return f"{min(max(fmean(known), 0.01), 0.99):.0%}" if known else ""
@@ -74,7 +74,7 @@ def to_ask(action: Action, ask: dict[str, Any]) -> Any:
 
 
 def wanted(viewer: Viewer, key: str) -> list[Call]:
-    """Of the call or the batch with this key, those that are the viewer's and still waiting."""
+    """The viewer's pending calls with this key, which names either one call or a batch."""
     campaign = viewer.campaign
     named = campaign.calls.filter(Q(key=key) | Q(batch=key)).select_related("character")
     found = [call for call in named if call.character.is_held_by(viewer)]
@@ -95,7 +95,7 @@ class CallForRoll(Command, tag="call.make"):
 
     def run(self, action: Action) -> list[Call]:
         table, ask = TableState.of(action.campaign), to_ask(action, self.ask)
-        asked, excuses = _sort_out(action, table, ask, pick(self.who, table.party))
+        asked, excuses = _who_can_roll(action, table, ask, pick(self.who, table.party))
         if self.secret:
             # One entry each, so that they can be revealed one at a time.
             for character in asked:
@@ -113,7 +113,7 @@ class AnswerCall(Command, tag="call.answer"):
 
     for_players = True
     call: Key
-    secret: bool = False  # Only an RM's is heeded.
+    secret: bool = False  # Ignored unless an RM sends it.
 
     def run(self, action: Action) -> str:
         table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
@@ -158,7 +158,7 @@ class CancelCall(Command, tag="call.cancel"):
 
 
 def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
-    """A player's intent, and the rule's announcement of it."""
+    """Store a player's intent, and log the `outcome` that announces it."""
     [call] = _add(action, ask, {character: list(action.context.overruled.values())})
     _log(action, [call], outcome.report())
     return call
@@ -166,7 +166,7 @@ def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any
 
 def set_terms(action: Action, call: Call, ask: Any) -> None:
     """The RM's answer to an intent: the same ask, now ready to be rolled."""
-    asked, _ = _sort_out(action, TableState.of(action.campaign), ask, [call.character])
+    asked, _ = _who_can_roll(action, TableState.of(action.campaign), ask, [call.character])
     call.ask = as_json(ask)
     action.change(call)
     _log(action, [call], Report(_calling(action, ask, asked)))
@@ -217,7 +217,7 @@ def _opponent(table: TableState, ask: Any) -> Actor[Any] | None:
     return table.opponent(found) if (found := opponent_of(table, ask)) else None
 
 
-def _sort_out(
+def _who_can_roll(
     action: Action, table: TableState, ask: Any, characters: Sequence[Character]
 ) -> tuple[Asked, tuple[Line, ...]]:
     """Those who can roll, and why the others cannot. One who cannot does not hold up the rest."""

@@ -51,7 +51,7 @@ def log_check(
 
 
 def withhold(outcome: Outcome[Any], told: Container[str]) -> tuple[Award, ...]:
-    """Leave the sheets of all but those `told` as they were, and give the XP that they are due."""
+    """Drop the outcome's changes to characters who are not `told`, and return their XP."""
     held = tuple(award for award in outcome.awards if award.character not in told)
     outcome.awards = [award for award in outcome.awards if award.character in told]
     outcome.actors = {key: actor for key, actor in outcome.actors.items() if key in told}
@@ -110,7 +110,7 @@ class Reveal(Command, tag="entry.reveal"):
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:
-    """For a sequel to `entry`. An NPC that it left unnamed stays so, even after its fight."""
+    """For a reveal of `entry` or a ruling on it. An NPC that it left unnamed stays unnamed."""
     table = TableState(action.campaign)
     return {
         character.key: table.actor(character)

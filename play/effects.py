@@ -39,7 +39,7 @@ def can_bear_effects(viewer: Viewer) -> list[Character]:
 
 
 class LayEffect(Command, tag="effect.lay"):
-    """An `effect` from the catalogue, or one that is only `words`."""
+    """Lay an `effect` from the catalogue, or a custom one that is only a name, `words`."""
 
     who: SomeKeys
     effect: Key = ""
@@ -84,7 +84,7 @@ class LayEffect(Command, tag="effect.lay"):
 
 
 class LiftEffect(Command, tag="effect.lift"):
-    """An effect on a sheet, or one of a combatant's conditions."""
+    """Remove an effect from a sheet, or a condition from a combatant."""
 
     character: Key
     lifted: Key
@@ -105,7 +105,7 @@ class LiftEffect(Command, tag="effect.lift"):
 
 
 class UseItem(Command, tag="item.use"):
-    """One from a stack of gear, on its user or a `target`. In a fight it takes the turn."""
+    """Use one item of gear, on its owner or a `target`. In a fight this takes the turn."""
 
     for_players = True
     character: Key

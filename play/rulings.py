@@ -1,4 +1,4 @@
-"""The RM's last word on a result. The roll stays in the log, with the ruling beside it."""
+"""Undo, and the RM's rulings. An overruled roll stays in the log, with the ruling beside it."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -70,7 +70,7 @@ def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
 
 
 def _in_the_way(decisions: list[Entry], report: Report, result: str) -> list[Entry]:
-    """Each character's are taken off a copy of their sheet, newest first, while the game asks."""
+    """The decisions that conflict with `result`, found by reverting each on a copy of its sheet."""
     campaign = decisions[0].campaign
     found: list[Entry] = []
     rows = campaign.characters.filter(key__in={each.cast[0] for each in decisions})

@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 
 
 class TableState:
-    """It holds secrets. Panels take from it only what their viewer may see."""
+    """This includes secrets, so panels must take only what their viewer may see."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -36,7 +36,7 @@ class TableState:
         return table
 
     def own(self, character: Character) -> Character:
-        """Its row as this table has it, wherever the one given was loaded."""
+        """This table's instance of the character, wherever the given one was loaded."""
         if character.key in self.characters:
             return self.characters[character.key]
         if character.campaign is self.campaign:
@@ -70,12 +70,12 @@ class TableState:
 
     @cached_property
     def able(self) -> set[str]:
-        """Who takes turns, worked out once for every screen. An action asks its `lineup` afresh."""
+        """Who can take turns, cached for panels. A command must ask `lineup` instead."""
         return self.fighting().able()
 
     @cached_property
     def current(self) -> str | None:
-        """Whose turn it is, also worked out once for every screen."""
+        """Whose turn it is, cached for panels."""
         return self.fighting().current(self.able)
 
     @cached_property
@@ -116,7 +116,7 @@ class TableState:
         return self.fighting().fight.combatants[character.key].conditions
 
     def actor(self, character: Character) -> Actor[Any]:
-        """The character as the rules take it. One who is hidden in the fight goes unnamed."""
+        """The character as an input to the rules. A hidden combatant goes unnamed."""
         if not self.is_fighting(character):
             return character.actor()
         return structs.replace(self.fighting().actor(character.key), sheet=character.sheet)
@@ -125,7 +125,7 @@ class TableState:
         return [self.actor(character) for character in characters]
 
     def audience_for(self, character: Character) -> str:
-        """For what happens to a character: everyone, if they can see it."""
+        """Who is told what happens to a character: everyone, unless the character is hidden."""
         if not self.is_fighting(character):
             return audience_for(character)
         return Audience.SECRET if self.is_hidden(character) else Audience.PUBLIC

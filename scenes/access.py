@@ -6,11 +6,11 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from play.table import TableState
 from scenes.models import Scene, Token
-from scenes.visibility import UNUSED, Board
+from scenes.visibility import DEFERRED_FIELDS, Board
 
 
 def scene_for(viewer: Viewer, key: str) -> Scene:
-    """To a player, one that was never shown is missing."""
+    """A player finds only the scenes that have been shown."""
     scene = find(Scene.objects.visible_to(viewer), key=key)
     scene.campaign = viewer.campaign
     return scene
@@ -31,9 +31,9 @@ class SceneCommand(Command):
 
 
 def token_on(viewer: Viewer, scene: str, key: str) -> tuple[Board, Token]:
-    """Whether or not the viewer sees it. It takes one query, since moves are so frequent."""
+    """The caller must check visibility. This takes one query, since moves are so frequent."""
     rows = Token.objects.filter(scene__campaign=viewer.campaign, scene__deleted=False)
-    rows = rows.select_related("scene", "character").defer("scene__drawing", *UNUSED)
+    rows = rows.select_related("scene", "character").defer("scene__drawing", *DEFERRED_FIELDS)
     token = find(rows, scene__key=scene, key=key)
     token.scene.campaign = viewer.campaign
     board = Board(TableState.of(viewer.campaign), token.scene)

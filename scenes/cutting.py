@@ -17,9 +17,9 @@ from rules.refusal import Refusal
 from scenes.pyramid import DARK, LONGEST_SIDE, TILE, Pyramid, Tile
 
 SHORTEST_SIDE = 32
-# Lines read at once. Each step in libvips keeps a few buffers of that size.
+# Rows of pixels read at once. Each step in libvips keeps a few buffers of that size.
 STRIP = 16
-# The quickest that WebP has. It is still smaller than PNG, and quicker to read.
+# WebP's fastest lossless setting. It is still smaller than PNG, and quicker to read.
 LOSSLESS = {"lossless": True, "quality": 0, "method": 0}
 
 
@@ -48,7 +48,7 @@ def cut(source: Path, folder: Path) -> Pyramid:
 
 
 def cut_unless_there(source: Path, scratch: Path, folder: Path) -> None:
-    """Several requests may have queued for the one picture."""
+    """Several requests may have queued this job for the same picture."""
     if not folder.exists():
         (scratch / "tiles").mkdir()
         cut(source, scratch / "tiles")

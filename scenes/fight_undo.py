@@ -1,4 +1,4 @@
-"""What an entry of a fight does to the scenes, kept so that undoing the entry takes it back."""
+"""Records what a fight's log entries do to scenes, so that undoing an entry reverts that too."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,16 +21,16 @@ def recording(action: Action, tokens: QuerySet[Token]) -> Iterator[None]:
     with token_changes.watching(tokens) as before:
         yield
     if before:
-        _keep(action, tokens=before)
+        _add_cue(action, tokens=before)
 
 
 def show(action: Action, scene: Scene) -> None:
     if not scene.is_shown:
-        _keep(action, shown=scene, was_known=scene.known, replaced=action.campaign.scene)
+        _add_cue(action, shown=scene, was_known=scene.known, replaced=action.campaign.scene)
     lifecycle.put_on_table(action, scene)
 
 
-def take_back(action: Action, entries: list[Entry]) -> None:
+def revert(action: Action, entries: list[Entry]) -> None:
     mark = action.campaign.mark(ASPECT)
     cues = action.campaign.cues.filter(entry__in=[e.number for e in entries if mark in e.affects])
     for cue in cues.order_by("-pk"):
@@ -45,6 +45,6 @@ def take_back(action: Action, entries: list[Entry]) -> None:
         cue.delete()
 
 
-def _keep(action: Action, **replaced: Any) -> None:
+def _add_cue(action: Action, **replaced: Any) -> None:
     action.campaign.cues.create(entry=action.campaign.length + 1, **replaced)
     action.affect(action.campaign, ASPECT)

@@ -22,7 +22,7 @@ SIZE, HALF = (TILE, TILE), TILE // 2
 SHUT, OPEN = "", "open"
 MASK_BYTES = TILE * TILE // 8
 
-Masks = dict[str, str]  # By tile. One that is missing is shut.
+Masks = dict[str, str]  # By tile. A missing tile is fully covered.
 
 
 class Shape(NamedTuple):
@@ -64,7 +64,7 @@ class Fog:
         return bool(_bits(mask)[(y * TILE + x) // 8] & (0x80 >> x % 8))
 
     def painted(self, shape: Shape, *, revealing: bool) -> "Fog":
-        """It costs what the shape covers, however many strokes came before."""
+        """The cost depends on the shape's area, and not on the number of earlier strokes."""
         masks, changed = dict(self.masks), set()
         for tile in self.pyramid.under(shape.box):
             if (was := self.mask(tile)) != (OPEN if revealing else SHUT):
@@ -90,7 +90,7 @@ class Fog:
         return {tile: version(mask) for tile, mask in self.masks.items()}
 
     def opening(self) -> Box | None:
-        """Round all that is revealed, as nearly as the coarsest level that shows any can say."""
+        """The bounding box of the revealed area, at the coarsest level that shows any of it."""
         for z in range(self.pyramid.depth + 1):
             if corners := [each for tile in self._open_at(z) for each in self._corners(tile)]:
                 return Box.around([self.pyramid.nearest(corner) for corner in corners])
@@ -108,12 +108,12 @@ class Fog:
 
 @lru_cache(maxsize=4096)
 def version(mask: str) -> str:
-    """Names a tile as a player gets it. It owes nothing to the picture, and so hides nothing."""
+    """A tile's cache key. It hashes only the mask, so it leaks nothing of the picture."""
     return blake2b(mask.encode(), digest_size=6).hexdigest()
 
 
 def unpacked(mask: str) -> Image.Image:
-    """White where it is open."""
+    """The mask as an image, white where the map is revealed."""
     if mask in (SHUT, OPEN):
         return Image.new("1", SIZE, 255 * (mask == OPEN))
     return Image.frombytes("1", SIZE, _bits(mask))

@@ -63,7 +63,7 @@ class SpotForm(Form):
 
 
 class TokensForm(SpotForm):
-    """Nothing is ticked to begin with, so nothing comes that was not asked for."""
+    """Nothing is ticked at first, so that no token is added by accident."""
 
     def __init__(self, viewer: Viewer, scene: Scene, **options: Any) -> None:
         super().__init__(**options)
@@ -73,7 +73,7 @@ class TokensForm(SpotForm):
         lacking = [c for c in table.present(viewer) if c.pk not in placed]
         self.groups = {character.key: [character.key] for character in lacking}
         choices = [(character.key, character.name) for character in lacking]
-        # One whose token was removed comes back only by name.
+        # The groups leave out characters whose tokens the RM removed.
         removed = {token.character_id for token in board.by_id.values()}
         new = [character for character in lacking if character.pk not in removed]
         for key, label, group in (

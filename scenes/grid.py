@@ -20,7 +20,7 @@ Offset = Annotated[float, Meta(ge=-LONGEST_SIDE, le=LONGEST_SIDE)]
 class Grid(Struct, frozen=True):
     """With no grid, a cell still gives tokens their size and the ruler its scale."""
 
-    kind: Literal["squares", "rows", "columns", "none"] = "squares"  # Hexes lie in either.
+    kind: Literal["squares", "rows", "columns", "none"] = "squares"  # The middle two are hexes.
     cell: Annotated[float, Meta(ge=SMALLEST, le=LARGEST)] = 70  # From centre to centre, in pixels.
     x: Offset = 0
     y: Offset = 0

@@ -1,4 +1,4 @@
-"""Keeping a token and its combatant hidden alike. Where the two differ, hidden wins.
+"""Keeps a token's `hidden` flag in step with its combatant's. If they differ, both are hidden.
 
 A hidden combatant's token needs nothing done to it, since `Board.is_concealed` looks at both.
 """
@@ -15,7 +15,7 @@ from scenes.models import Token
 from scenes.visibility import Board
 
 
-def standing_for(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
+def tokens_of(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
     """These characters' tokens where this fight is fought. Those on other scenes are left out."""
     campaign = encounter.campaign
     here = Q(fight=encounter.key) | Q(scene__fights__contains=[encounter.key])
@@ -26,9 +26,9 @@ def standing_for(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
 
 
 def hidden_among(encounter: Encounter, keys: Iterable[str]) -> set[str]:
-    """Those of these characters whose token there is hidden."""
+    """The keys of these characters whose token is hidden on the fight's scene."""
     unfinished = encounter.campaign.encounters.unfinished().values("key")
-    tokens = standing_for(encounter, keys).filter(Q(fight="") | Q(fight__in=unfinished))
+    tokens = tokens_of(encounter, keys).filter(Q(fight="") | Q(fight__in=unfinished))
     return set(tokens.filter(hidden=True, removed=False).values_list("character__key", flat=True))
 
 
@@ -52,7 +52,7 @@ def set_hidden(action: Action, token: Token, *, hidden: bool) -> None:
 
 
 def hide_combatants(action: Action) -> None:
-    """Hide any whose token is hidden. Call it after whatever may have brought the two together."""
+    """Hide each combatant whose token is hidden. Call it when a fight's scene or tokens change."""
     hidden = Token.objects.filter(scene__campaign=action.campaign, hidden=True, removed=False)
     if not (keys := set(hidden.exclude(character=None).values_list("character__key", flat=True))):
         return

@@ -72,7 +72,7 @@ class ShowScene(SceneCommand, tag="scene.show"):
 
 
 class PutSceneAway(Command, tag="scene.put-away"):
-    """The players can still open it from their list."""
+    """Take the scene off the table. The players can still open it from their list."""
 
     def run(self, action: Action) -> Campaign:
         put_on_table(action, None)
@@ -93,7 +93,7 @@ class EditScene(SceneCommand, tag="scene.edit"):
 
 
 class DeleteScene(SceneCommand, tag="scene.delete"):
-    """It can be restored, and is then unseen until it is shown again."""
+    """A soft delete. A restored scene is hidden from players until it is shown again."""
 
     def change(self, action: Action, scene: Scene) -> None:
         scene.deleted, scene.known, scene.fights = True, False, []

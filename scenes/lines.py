@@ -1,4 +1,4 @@
-"""What the RM draws on a scene, and how much of it is out of the fog."""
+"""Lines that the RM draws on a scene, clipped by the fog for players."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -42,7 +42,7 @@ class Line(Struct, frozen=True):
 
 @lru_cache(maxsize=4 * MOST_LINES)
 def _pieces(points: Path, pyramid: Pyramid, masks: tuple[tuple[str, str], ...]) -> list[Path]:
-    """Kept by the fog near the line, so a stroke elsewhere does not walk it again."""
+    """Cached by the masks near the line, so a change to the fog elsewhere costs nothing."""
     fog, corners, pieces = Fog(pyramid, dict(masks)), set(points), []
     for shown, steps in groupby(_walk(points), fog.shows):
         first, *rest = steps

@@ -1,4 +1,4 @@
-"""Changes to scenes are not logged, so the log's undo reaches only what a fight did to them."""
+"""Scenes and tokens. They are not logged, so `Stroke` and `Cue` store what undo needs."""
 
 from typing import Annotated, Any, Self
 from uuid import uuid4
@@ -37,11 +37,11 @@ class SceneQuerySet(models.QuerySet["Scene"]):
         scenes = self.existing().filter(campaign=viewer.campaign)
         return scenes if viewer.is_rm else scenes.filter(known=True)
 
-    def briefly(self) -> Self:
+    def without_drawing(self) -> Self:
         return self.defer("masks", "drawing")
 
-    def carrying(self, fight: str) -> "Scene | None":
-        """The one that this fight brings up."""
+    def of_fight(self, fight: str) -> "Scene | None":
+        """The scene that is shown when this fight starts."""
         return self.filter(fights__contains=[fight]).first()
 
 
@@ -80,7 +80,7 @@ class Scene(models.Model):
         self.strokes.filter(pk__in=self.strokes.order_by("-pk")[STROKES_KEPT:]).delete()
 
     def forget_strokes(self) -> None:
-        """Call it as play begins here. Undoing preparation could show players what it hid."""
+        """Clear the undo history as play begins, or Undo could reveal what the RM prepared."""
         self.strokes.all().delete()
 
     @property
@@ -156,7 +156,7 @@ class Token(models.Model):
 
     @property
     def name(self) -> str:
-        """A pin has none of its own."""
+        """Blank for a pin, which is named after what it leads to."""
         return self.character.name if self.character else self.label
 
     @property
@@ -165,7 +165,7 @@ class Token(models.Model):
 
 
 class Stroke(models.Model):
-    """What one of the RM's changes to a map replaced, so that it can be taken back."""
+    """One step in a map's undo history: the values that a change by the RM replaced."""
 
     class Verb(models.TextChoices):
         REVEAL = "reveal", "revealing an area"

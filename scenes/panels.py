@@ -1,4 +1,4 @@
-"""A scene on an open page. It is several panels, so a change sends only the one that it is in."""
+"""A scene's live panels. There are several, so that a change resends only what it affects."""
 
 from typing import Any, NamedTuple
 
@@ -14,15 +14,15 @@ from play.table import TableState
 from scenes import undo
 from scenes.lines import Path
 from scenes.models import Token
-from scenes.pins import Place
+from scenes.pins import PinTarget
 from scenes.visibility import Board, onlooker
 
 
 class MapPanel(Panel, kw_only=True):
-    """The map's place and its tools. The other panels are inside it."""
+    """The map's frame and toolbar. The other panels are inside it."""
 
     template = "scenes/map.jinja"
-    key: str = ""  # With none, no scene is shown.
+    key: str = ""  # Blank if no scene is shown.
     name: str = ""
     is_rm: bool = False
     is_shown: bool = False
@@ -32,7 +32,7 @@ class MapPanel(Panel, kw_only=True):
 
 
 class DataPanel(Panel, kw_only=True):
-    """What the map is drawn from."""
+    """JSON for the script that draws the map."""
 
     template = "scenes/data.jinja"
     key: str
@@ -48,8 +48,8 @@ class DataPanel(Panel, kw_only=True):
         return json_script(msgspec.to_builtins(self.data))
 
 
-class Piece(NamedTuple):
-    """A token as the viewer sees it, but for where it stands."""
+class TokenRow(NamedTuple):
+    """A token as the viewer sees it. Its position is sent separately, in a `DataPanel`."""
 
     key: str
     name: str
@@ -57,18 +57,18 @@ class Piece(NamedTuple):
     size: int
     side: str
     hidden: bool
-    waiting: bool  # For its fight, whose start shows it unless it is also hidden.
+    waiting: bool  # Its fight has not started, so players do not see it yet.
     movable: bool
     figure: Figure | None  # Its row in the turn order or the party, if it has one.
-    place: Place | None
+    place: PinTarget | None
 
 
 class TokensPanel(Panel, kw_only=True):
     template = "scenes/tokens.jinja"
     key: str
-    pieces: list[Piece]
+    pieces: list[TokenRow]
     is_rm: bool
-    has_begun: bool  # A fight's first round.
+    has_begun: bool  # The fight has reached its first round.
 
     id = "scene-tokens"
 
@@ -76,7 +76,7 @@ class TokensPanel(Panel, kw_only=True):
 class UndoPanel(Panel, kw_only=True):
     template = "scenes/undo.jinja"
     key: str
-    stroke: str = ""  # The key of the one that it would take back.
+    stroke: str = ""  # The key of the stroke that would be undone.
     words: str = ""
 
     id = "scene-undo"
@@ -96,7 +96,7 @@ def on_its_page(viewer: Viewer, table: TableState, key: str) -> list[Panel]:
 
 
 @panels.register_page("preview")
-def as_a_player_would(viewer: Viewer, table: TableState, key: str) -> list[Panel]:
+def player_preview(viewer: Viewer, table: TableState, key: str) -> list[Panel]:
     board = viewer.is_rm and _board(table, key)
     return of_board(onlooker(table.campaign), board) if board else []
 
@@ -131,7 +131,7 @@ def of_board(viewer: Viewer, board: Board) -> list[Panel]:
         TokensPanel.within(
             campaign,
             key=scene.key,
-            pieces=[_piece(viewer, board, token, place, figures) for token, place in seen],
+            pieces=[_token_row(viewer, board, token, place, figures) for token, place in seen],
             is_rm=viewer.is_rm,
             has_begun=order.round > 0,
         ),
@@ -147,7 +147,7 @@ def _undo(viewer: Viewer, board: Board) -> UndoPanel:
 
 
 def _board(table: TableState, key: str) -> Board | None:
-    """One for each loading of the table, however many screens show it."""
+    """Cached on the table, so that every screen shares one query."""
     boards: dict[str, Board | None] = vars(table).setdefault("boards", {})
     if key not in boards:
         scene = table.campaign.scenes.existing().filter(key=key).first()
@@ -162,13 +162,13 @@ def _lines(viewer: Viewer, board: Board) -> list[tuple[str, str, list[Path]]]:
     return [(line.key, line.colour, pieces) for line, pieces in cut if pieces]
 
 
-def _piece(
-    viewer: Viewer, board: Board, token: Token, place: Place | None, figures: dict[str, Figure]
-) -> Piece:
+def _token_row(
+    viewer: Viewer, board: Board, token: Token, place: PinTarget | None, figures: dict[str, Figure]
+) -> TokenRow:
     character = token.character
     figure = figures.get(character.key) if character else None
     side = "foes" if token.fight else "neither"
-    return Piece(
+    return TokenRow(
         key=token.key,
         name=place.name if place else token.name,
         portrait=character.portrait if character else "",

@@ -1,4 +1,4 @@
-"""Where a pin can lead. An app adds its own kind of place with `register`."""
+"""What a pin can link to. An app adds its own kind of target with `register`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from campaigns.viewer import Viewer
 from scenes.models import Scene
 
 
-class Place(NamedTuple):
+class PinTarget(NamedTuple):
     name: str
     url: str
     icon: str
@@ -23,15 +23,15 @@ class PinKind:
     slug: str
     heading: str
     icon: str
-    visible: Callable[[Viewer], QuerySet[Any]]  # Whoever may not see a place gets no pin to it.
+    visible: Callable[[Viewer], QuerySet[Any]]  # A pin to any other row is hidden.
     route: str  # Takes the campaign and the key.
     name: str = "name"
     opens: str = ""  # The `data-` attribute that keeps its link from leaving the table, if any.
 
-    def places(self, viewer: Viewer, keys: Iterable[str] | None = None) -> dict[str, Place]:
+    def places(self, viewer: Viewer, keys: Iterable[str] | None = None) -> dict[str, PinTarget]:
         rows = self.visible(viewer) if keys is None else self.visible(viewer).filter(key__in=keys)
         return {
-            f"{self.slug}:{key}": Place(
+            f"{self.slug}:{key}": PinTarget(
                 name, reverse(self.route, args=[viewer.campaign.pk, key]), self.icon, self.opens
             )
             for key, name in rows.values_list("key", self.name)
@@ -45,9 +45,9 @@ def register(kind: PinKind) -> None:
     KINDS[kind.slug] = kind
 
 
-def places(viewer: Viewer, ids: Iterable[str]) -> dict[str, Place]:
-    """Those of these that the viewer may see, by `kind:key`."""
-    pairs, found = [each.partition(":") for each in ids], dict[str, Place]()
+def places(viewer: Viewer, ids: Iterable[str]) -> dict[str, PinTarget]:
+    """The targets with these `kind:key` ids that the viewer may see."""
+    pairs, found = [each.partition(":") for each in ids], dict[str, PinTarget]()
     for slug, kind in KINDS.items():
         if keys := [key for of, _, key in pairs if of == slug]:
             found |= kind.places(viewer, keys)

@@ -16,12 +16,12 @@ NEARBY = 200
 CELLS_BETWEEN_SIDES = 4
 
 
-def muster(
+def place_combatants(
     action: Action, scene: Scene, lineup: Lineup, who: Iterable[str], near: Point | None = None
 ) -> None:
-    """Give a token to each of these who lacks one: the party together, and its foes apart.
+    """Give a token to each of `who` that lacks one: the party together, and its foes apart.
 
-    A token that the RM removed comes back only if they are placing these by hand, `near` a spot.
+    A token that the RM removed comes back only if the RM chose the spot, which is `near`.
     """
     board, fight = Board.load(scene, action.campaign), lineup.encounter.key
     standing = {token.character.key: token for token in board.tokens if token.character}
@@ -38,7 +38,7 @@ def muster(
     for side, otherwise in (("party", (x, y)), ("foes", apart)):
         keys = [key for key in lineup.fight.order if lineup.fight.combatants[key].side == side]
         around = near or _middle([standing[key].point for key in keys if key in standing])
-        # The hidden go last, so that no gap in the ranks gives one away.
+        # Hidden combatants are placed last, so that no gap among the others gives one away.
         lacking = sorted((key for key in keys if key in wanted), key=lineup.is_hidden)
         for key, cell in zip(lacking, free_cells(board, around or otherwise), strict=False):
             character = lineup.characters[key]
@@ -46,10 +46,12 @@ def muster(
             board.tokens.append(put(scene, character, cell, bound))
 
 
-def carry(action: Action, lineup: Lineup, scene: Scene | None, near: Point | None = None) -> None:
-    """Have a fight bring up this scene when it starts, or none."""
+def set_fight_scene(
+    action: Action, lineup: Lineup, scene: Scene | None, near: Point | None = None
+) -> None:
+    """Set the scene that is shown when the fight starts, or clear it with None."""
     fight = lineup.encounter.key
-    for former in action.campaign.scenes.briefly().filter(fights__contains=[fight]):
+    for former in action.campaign.scenes.without_drawing().filter(fights__contains=[fight]):
         former.fights.remove(fight)
         former.save(update_fields=["fights"])
     if not lineup.encounter.started:
@@ -58,7 +60,7 @@ def carry(action: Action, lineup: Lineup, scene: Scene | None, near: Point | Non
     if scene:
         scene.fights = sorted({*scene.fights, fight})
         scene.save(update_fields=["fights"])
-        muster(action, scene, lineup, lineup.characters, near)
+        place_combatants(action, scene, lineup, lineup.characters, near)
 
 
 def put(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 TILE = 512
 LONGEST_SIDE = 32 * TILE
-# Of fog, and of what lies beyond the picture. A grey is the same after WebP has rounded it.
+# The colour of fog and of the margins. A pure grey survives WebP's lossy encoding unchanged.
 DARK = (28, 28, 28)
 
 Point = tuple[int, int]

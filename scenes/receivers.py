@@ -1,4 +1,4 @@
-"""What a fight means for the scenes, and what a scene's end means for its files."""
+"""Signal receivers that keep scenes in step with fights, and delete a scene's files."""
 
 from functools import partial
 from typing import Any
@@ -22,14 +22,14 @@ from scenes.models import Scene, Stroke, Token
 
 @receiver(signals.fight_starting)
 def show_scene_and_add_tokens(action: Action, lineup: Lineup, **kwargs: Any) -> None:
-    if own := action.campaign.scenes.carrying(lineup.encounter.key):
+    if own := action.campaign.scenes.of_fight(lineup.encounter.key):
         fight_undo.show(action, own)
     _forget_preparation(action)
     if scene := own or _shown(action):
         for key in hiding.hidden_among(lineup.encounter, lineup.characters):
             lineup.fight = lineup.fight.changing(key, hidden=True)
         with fight_undo.recording(action, scene.tokens.all()):
-            placement.muster(action, scene, lineup, lineup.characters)
+            placement.place_combatants(action, scene, lineup, lineup.characters)
 
 
 @receiver(signals.joining)
@@ -39,16 +39,16 @@ def hidden_already(lineup: Lineup, keys: list[str], **kwargs: Any) -> set[str]:
 
 @receiver(signals.reinforced)
 def place_newcomers(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    own = action.campaign.scenes.carrying(lineup.encounter.key)
+    own = action.campaign.scenes.of_fight(lineup.encounter.key)
     if scene := own or (lineup.encounter.is_running and _shown(action)):
         with fight_undo.recording(action, scene.tokens.all()):
-            placement.muster(action, scene, lineup, keys)
+            placement.place_combatants(action, scene, lineup, keys)
 
 
 @receiver(signals.hiding)
 def hide_tokens_too(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
-    """Hiding is not recorded, or undoing some earlier entry could show the token again."""
-    theirs = hiding.standing_for(lineup.encounter, keys)
+    """Hiding is not recorded for undo, or undoing an earlier entry could reveal the token."""
+    theirs = hiding.tokens_of(lineup.encounter, keys)
     if lineup.is_hidden(keys[0]):
         hiding.conceal(theirs)
     else:
@@ -68,12 +68,12 @@ def keep_hidden(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) 
 
 
 @receiver(undone)
-def take_back(action: Action, entries: list[Entry], **kwargs: Any) -> None:
-    fight_undo.take_back(action, entries)
-    # Where hiding is the very thing that the RM chose to undo, the token shows too.
+def revert(action: Action, entries: list[Entry], **kwargs: Any) -> None:
+    fight_undo.revert(action, entries)
+    # If the entry that the RM chose to undo hid a combatant, show their token too.
     for (fight, key), hidden in combatants.hidden_by(entries[0]).items():
         if hidden:
-            hiding.expose(hiding.standing_for(action.campaign.encounters.get(key=fight), [key]))
+            hiding.expose(hiding.tokens_of(action.campaign.encounters.get(key=fight), [key]))
     if any(_affects_visibility(change) for entry in entries for change in changes_by(entry)):
         hiding.hide_combatants(action)
     if action.campaign.fight and any(c.path == ("fight",) for e in entries for c in changes_by(e)):
@@ -89,7 +89,7 @@ def delete_files(instance: Scene, **kwargs: Any) -> None:
 
 
 def _forget_preparation(action: Action) -> None:
-    """Hiding is forgotten on every scene, since showing a token anywhere shows its combatant."""
+    """Clear the shown scene's undo history, and any step that could unhide a combatant."""
     strokes = Stroke.objects.filter(scene__campaign=action.campaign)
     strokes.filter(Q(scene__key=action.campaign.scene) | Q(verb=Stroke.Verb.HIDE)).delete()
 

@@ -1,4 +1,4 @@
-"""Tiles as they are sent. Those on disk are a cache, and are cut again if they are missing."""
+"""Renders tiles with their fog. The tiles on disk are a cache, and are cut again if missing."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ _DRAWING_LOCKS = [Lock() for _ in range(16)]
 
 
 class Cut(NamedTuple):
-    """A picture that has been sent and cut, and is not yet any scene's."""
+    """An uploaded picture's tiles, before its scene has been created."""
 
     pyramid: Pyramid
     folder: Path
@@ -47,7 +47,7 @@ def cut(upload: IO[bytes]) -> Iterator[Cut]:
 
 
 def keep(scene: Scene, picture: Cut) -> None:
-    _make_room()
+    _trim_cache()
     picture.folder.rename(_folder(scene))
 
 
@@ -56,8 +56,8 @@ def forget(scene: Scene) -> None:
 
 
 def webp(scene: Scene, tile: Tile, mask: str) -> bytes:
-    """The tile, wherever the mask is open."""
-    folder = _ready(scene) if scene.picture and mask != fog.SHUT else None
+    """The tile, with fog wherever the mask is not open."""
+    folder = _cached_folder(scene) if scene.picture and mask != fog.SHUT else None
     with _DRAWING_LOCKS[hash((folder, tile)) % len(_DRAWING_LOCKS)]:
         return _drawn(folder, scene.pyramid, tile, mask)
 
@@ -75,7 +75,7 @@ def veil(scene: Scene, tile: Tile) -> bytes:
 
 @lru_cache(maxsize=128)
 def _drawn(folder: Path | None, pyramid: Pyramid, tile: Tile, mask: str) -> bytes:
-    """Fog goes on before the encoder sees anything, and there is no alpha to hide colour under."""
+    """Fog is applied before encoding, with no alpha channel, so no hidden pixel is in the file."""
     image = Image.new("RGB", fog.SIZE, DARK)
     if folder:
         with Image.open(cutting.path_of(folder, tile)) as picture:
@@ -93,9 +93,9 @@ def _within(pyramid: Pyramid, tile: Tile) -> tuple[int, int, int, int]:
     return 0, 0, min(right, TILE), min(bottom, TILE)
 
 
-def _ready(scene: Scene) -> Path:
+def _cached_folder(scene: Scene) -> Path:
     if not (folder := _folder(scene)).exists():
-        _make_room()
+        _trim_cache()
         with scratch.folder() as place:
             source = Path(scene.picture.path)
             jobs.run(queues.PICTURES, cutting.cut_unless_there, source, place, folder)
@@ -103,12 +103,12 @@ def _ready(scene: Scene) -> Path:
     return folder
 
 
-def _make_room() -> None:
-    _home().mkdir(mode=0o700, exist_ok=True)
+def _trim_cache() -> None:
+    _cache_root().mkdir(mode=0o700, exist_ok=True)
     used = 0
     # Another process may be doing the same.
     with suppress(FileNotFoundError):
-        for folder in sorted(_home().iterdir(), key=lambda each: -each.stat().st_mtime):
+        for folder in sorted(_cache_root().iterdir(), key=lambda each: -each.stat().st_mtime):
             used += sum(file.stat().st_size for file in folder.iterdir())
             if used > CACHE_BYTES:
                 with scratch.folder() as place:
@@ -116,8 +116,8 @@ def _make_room() -> None:
 
 
 def _folder(scene: Scene) -> Path:
-    return _home() / Path(scene.picture.name or "").name
+    return _cache_root() / Path(scene.picture.name or "").name
 
 
-def _home() -> Path:
+def _cache_root() -> Path:
     return Path(settings.DATA_DIR, "tiles")

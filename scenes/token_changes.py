@@ -1,4 +1,4 @@
-"""Noting what a step does to tokens, and putting that back."""
+"""Records changes to tokens, and reverts them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ Before = dict[str, dict[str, Any] | None]
 
 @contextmanager
 def watching(tokens: QuerySet[Token]) -> Iterator[Before]:
-    """What it gives is filled in when the block ends."""
+    """The dict that this yields is filled in when the block ends."""
     before, were = Before(), _states(tokens)
     yield before
     for pk, now in _states(tokens).items():

@@ -28,13 +28,13 @@ Verb = Stroke.Verb
 
 
 class AddTokens(SceneCommand, tag="token.add"):
-    """On the free cells nearest to `x` and `y`. Whoever has a token there already keeps it."""
+    """Fill the free cells nearest to `x` and `y`. A character who has a token is skipped."""
 
     x: Coordinate
     y: Coordinate
     characters: Annotated[tuple[Key, ...], Meta(max_length=MAX_TOKENS)] = ()
-    fight: Key | None = None  # A prepared one, whose start will then show this scene.
-    label: Name | None = None  # Of a plain marker.
+    fight: Key | None = None  # A prepared fight. Starting it will then show this scene.
+    label: Name | None = None  # The name of a plain marker to add.
     hidden: bool = False
 
     def change(self, action: Action, scene: Scene) -> None:
@@ -64,12 +64,12 @@ class AddTokens(SceneCommand, tag="token.add"):
 
     def _bring_fight(self, action: Action, scene: Scene, key: str) -> dict[str, str]:
         """Returns the scene that the fight had before, for `Stroke.carried`."""
-        lineup, former = lineup_of(action.viewer, key), action.campaign.scenes.carrying(key)
+        lineup, former = lineup_of(action.viewer, key), action.campaign.scenes.of_fight(key)
         if lineup.encounter.started:
             raise Refusal("That fight has begun already.")
         if self.hidden and (in_view := lineup.in_view()):
             combatants.set_hidden(action, lineup, *in_view, hidden=True)
-        placement.carry(action, lineup, scene, scene.pyramid.nearest((self.x, self.y)))
+        placement.set_fight_scene(action, lineup, scene, scene.pyramid.nearest((self.x, self.y)))
         return {} if former == scene else {key: former.key if former else ""}
 
 
@@ -129,7 +129,7 @@ class MoveToken(Command, tag="token.move"):
 
 
 class EditToken(Command, tag="token.edit"):
-    """What is not given stays as it is."""
+    """A field that is None is left unchanged."""
 
     scene: Key
     token: Key
@@ -180,7 +180,7 @@ class SetFightScene(Command, tag="fight.scene"):
 
     def run(self, action: Action) -> Scene | None:
         scene = scene_for(action.viewer, self.scene) if self.scene else None
-        placement.carry(action, lineup_of(action.viewer, self.fight), scene)
+        placement.set_fight_scene(action, lineup_of(action.viewer, self.fight), scene)
         hiding.hide_combatants(action)
         return scene
 

@@ -1,4 +1,4 @@
-"""The map's tools: fog, lines, the grid and pings. Every place is in the picture's pixels."""
+"""The map's tools: fog, lines, the grid and pings. Coordinates are in the picture's pixels."""
 
 from itertools import pairwise
 from math import dist
@@ -102,8 +102,8 @@ class SetGrid(SceneCommand, tag="scene.grid"):
     def change(self, action: Action, scene: Scene) -> None:
         grid = self.grid
         was, period = as_json(scene.grid), 2 * PITCH * grid.cell
-        x = _reduced(grid.x, period if grid.kind == "columns" else grid.cell)
-        y = _reduced(grid.y, period if grid.kind == "rows" else grid.cell)
+        x = _smallest_offset(grid.x, period if grid.kind == "columns" else grid.cell)
+        y = _smallest_offset(grid.y, period if grid.kind == "rows" else grid.cell)
         scene.grid = structs.replace(grid, x=x, y=y)
         if scene.layout != was:
             scene.save(update_fields=["layout"])
@@ -140,12 +140,12 @@ def _signal(action: Action, scene: Scene, x: float, y: float, span: float) -> No
 def _box(pyramid: Pyramid, x: int, y: int, width: int, height: int) -> Shape:
     if not (-width < x < pyramid.width and -height < y < pyramid.height):
         raise Refusal("That rectangle is outside the picture.")
-    # One that reaches an edge goes on past it, so that no sliver of a tile needs a mask.
+    # Extend a box that reaches an edge, so that the edge tiles need no partial mask.
     right = FURTHEST if x + width >= pyramid.width else x + width - 1
     bottom = FURTHEST if y + height >= pyramid.height else y + height - 1
     return Shape("box", ((x, y), (right, bottom)))
 
 
-def _reduced(offset: float, period: float) -> float:
-    """The same grid, with its first cell in the picture's corner."""
+def _smallest_offset(offset: float, period: float) -> float:
+    """The equivalent offset that is nearest to zero."""
     return round((offset + period / 2) % period - period / 2, 2)

@@ -16,9 +16,9 @@ FOG = (Verb.REVEAL, Verb.COVER, Verb.FOG)
 
 
 def next_for(viewer: Viewer, board: Board) -> Stroke | None:
-    """Their own last, passing over those whose tokens have gone with a fight.
+    """The viewer's latest stroke, skipping any whose tokens left with a fight.
 
-    Each stroke of fog is kept as a change to the one before, so another RM's later one goes first.
+    Fog strokes are stored as differences, so the newest is undone first, whichever RM made it.
     """
     own = (each for each in board.strokes if each.by_id in (None, viewer.member.pk))
     stroke = next((each for each in own if not each.tokens or _tokens(board, each)), None)
@@ -28,7 +28,7 @@ def next_for(viewer: Viewer, board: Board) -> Stroke | None:
 
 
 def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
-    """What its button says after “Undo”."""
+    """The words after “Undo” on the button."""
     words = [stroke.get_verb_display()]
     if touched := _tokens(board, stroke):
         words.append(f"{len(touched)} tokens" if touched[1:] else _name(viewer, touched[0]))
@@ -38,7 +38,7 @@ def describe(viewer: Viewer, board: Board, stroke: Stroke) -> str:
 
 
 class UndoStroke(SceneCommand, tag="scene.undo"):
-    stroke: Key  # The one that the button offered. No other is undone in its place.
+    stroke: Key  # The stroke that the button named. No other is undone in its place.
 
     def change(self, action: Action, scene: Scene) -> None:
         board = Board(TableState.of(action.campaign), scene)
@@ -56,21 +56,21 @@ class UndoStroke(SceneCommand, tag="scene.undo"):
             hiding.set_hidden(action, _tokens(board, stroke)[0], hidden=stroke.verb == Verb.SHOW)
         else:
             token_changes.restore(stroke.tokens)
-            _carry_back(action, board, stroke)
+            _restore_fight_scenes(action, board, stroke)
             hiding.hide_combatants(action)
         stroke.delete()
 
 
-def _carry_back(action: Action, board: Board, stroke: Stroke) -> None:
+def _restore_fight_scenes(action: Action, board: Board, stroke: Stroke) -> None:
     for encounter in board.table.encounters:
         if encounter.key in stroke.carried and encounter.key in board.scene.fights:
             scenes = action.campaign.scenes.existing()
             former = scenes.filter(key=stroke.carried[encounter.key]).first()
-            placement.carry(action, Lineup.load(encounter), former)
+            placement.set_fight_scene(action, Lineup.load(encounter), former)
 
 
 def _tokens(board: Board, stroke: Stroke) -> list[Token]:
-    """Those of its tokens that undoing it would visibly change."""
+    """The tokens that undoing the stroke would visibly change."""
     found = (board.by_id[pk] for pk in map(int, stroke.tokens) if pk in board.by_id)
     return [token for token in found if token.removed == (stroke.verb == Verb.REMOVE)]
 

@@ -13,7 +13,7 @@ from rules.turns import Fight
 from scenes import pins
 from scenes.models import Scene, Stroke, Token
 
-UNUSED = ("character__data", "character__notes", "character__choices")
+DEFERRED_FIELDS = ("character__data", "character__notes", "character__choices")
 
 
 class Board:
@@ -33,10 +33,10 @@ class Board:
 
     @cached_property
     def by_id(self) -> dict[int, Token]:
-        """With those that the RM has removed."""
+        """Unlike `tokens`, this includes removed tokens."""
         rows = self.scene.tokens.filter(Q(fight="") | Q(fight__in=list(self._fights)))
-        rows = rows.select_related("character").defer(*UNUSED)
-        return {token.pk: token for token in rows if self._has_place_for(token)}
+        rows = rows.select_related("character").defer(*DEFERRED_FIELDS)
+        return {token.pk: token for token in rows if self._is_current(token)}
 
     @cached_property
     def strokes(self) -> list[Stroke]:
@@ -45,22 +45,22 @@ class Board:
         return list(rows.order_by("-pk"))
 
     def holds(self, token: Token) -> bool:
-        return not token.removed and self._has_place_for(token)
+        return not token.removed and self._is_current(token)
 
     def hiding_in(self, token: Token) -> list[Encounter]:
         """The fights in which a hidden combatant hides this token. A running one comes first."""
         key = token.character.key if token.character else ""
-        running, fights = self._fights.get(self.table.campaign.fight), self._lurking.get(key, [])
+        running, fights = self._fights.get(self.table.campaign.fight), self._hidden_in.get(key, [])
         if running and key in running.combatants:
             return [each for each in fights if each.is_running]
         return [e for e in fights if e.begun or e.key in (token.fight, *self.scene.fights)]
 
     def is_concealed(self, token: Token) -> bool:
-        """Whether the RM has hidden it, as a token or as a combatant."""
+        """Whether the RM has hidden the token or its combatant."""
         return token.hidden or bool(self.hiding_in(token))
 
     def is_waiting(self, token: Token) -> bool:
-        """A fight's own tokens are unseen while it is not on."""
+        """A token that belongs to a fight is hidden until that fight is running."""
         return token.fight not in ("", self.table.campaign.fight)
 
     def is_hidden(self, token: Token) -> bool:
@@ -76,13 +76,13 @@ class Board:
         """Players see their own tokens even in the fog, or they could not move them out again."""
         return viewer.is_rm or self._is_theirs(viewer, token) or self.is_in_plain_sight(token)
 
-    def seen_by(self, viewer: Viewer) -> list[tuple[Token, pins.Place | None]]:
+    def seen_by(self, viewer: Viewer) -> list[tuple[Token, pins.PinTarget | None]]:
         tokens = [token for token in self.tokens if self.sees(viewer, token)]
         places = pins.places(viewer, {token.leads_to for token in tokens})
         return [(t, places.get(t.leads_to)) for t in tokens if t.leads_to in ("", *places)]
 
-    def _has_place_for(self, token: Token) -> bool:
-        """A fight's own tokens go with the fight, and so come back if its end is undone."""
+    def _is_current(self, token: Token) -> bool:
+        """A fight's tokens are left out once it ends. Their rows stay, in case that is undone."""
         if token.character and token.character.void:
             return False
         if token.fight and token.character:
@@ -100,7 +100,7 @@ class Board:
         return {encounter.key: encounter.fight for encounter in self.table.encounters}
 
     @cached_property
-    def _lurking(self) -> dict[str, list[Encounter]]:
+    def _hidden_in(self) -> dict[str, list[Encounter]]:
         """By character, the fights in which they are hidden."""
         found = defaultdict(list)
         for encounter in self.table.encounters:

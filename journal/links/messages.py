@@ -7,7 +7,7 @@ from journal.links.finding import Finder, held_id
 from journal.links.kinds import Target
 from journal.links.targets import InCatalogue, Pages, Pictures, Shops
 from journal.markdown.references import LINK, Reference
-from play.chat.spans import Place
+from play.chat.spans import LinkTarget
 
 
 class MessageLinks:
@@ -20,7 +20,7 @@ class MessageLinks:
             (each.words, _held(finder, each.target)) if each else ("", "") for each in references
         ]
 
-    def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[Place | None]:
+    def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[LinkTarget | None]:
         finder = Finder(viewer)
         finder.load_ids(target for _, target in links if target)
         held = {target for _, target in links if target and not finder.is_gone(target)}
@@ -33,11 +33,11 @@ def _held(finder: Finder, name: str) -> str:
     return _id(target := finder.find(name)) and held_id(name, "", target)
 
 
-def _place(viewer: Viewer, target: Target) -> Place:
+def _place(viewer: Viewer, target: Target) -> LinkTarget:
     url = target.kind.url(viewer, target)
     if isinstance(target.kind, Pages):
-        return Place(url, reverse("handout", args=[viewer.campaign.pk, target.key]))
-    return Place(url, url if isinstance(target.kind, InCatalogue | Shops) else "")
+        return LinkTarget(url, reverse("handout", args=[viewer.campaign.pk, target.key]))
+    return LinkTarget(url, url if isinstance(target.kind, InCatalogue | Shops) else "")
 
 
 def _id(target: Target | None) -> str:

@@ -76,7 +76,7 @@ def characters(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
 
 
 def scenes(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    found = Scene.objects.visible_to(viewer).filter(indexes.name_has(sought)).briefly()
+    found = Scene.objects.visible_to(viewer).filter(indexes.name_has(sought)).without_drawing()
     closest = sorted(found, key=lambda each: _by_name(sought, each.name))[:most]
     return [Hit(each.name, each.get_absolute_url(), "", None, not each.known) for each in closest]
 

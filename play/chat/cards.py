@@ -1,4 +1,4 @@
-"""How the log draws what people say."""
+"""The log's card for a chat message."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -31,10 +31,10 @@ class MessageCard(Card, kw_only=True):
     template = "play/message.jinja"
     event: Said
     speaker: str
-    reader: str  # Of whispered dice. Other whispers have theirs in the title.
+    reader: str  # The recipient of whispered dice. Other whispers name theirs in the title.
     text: str  # Blank for dice whose title says all.
     spans: tuple[Span, ...]
-    leading: list[int]  # The spans that are links which lead somewhere for the viewer.
+    leading: list[int]  # The indexes of the link spans that the viewer can follow.
     edited: bool
     editable: bool
     whisper_back: str  # The audience that a reply starts with.
@@ -42,7 +42,7 @@ class MessageCard(Card, kw_only=True):
 
     @classmethod
     def draws(cls, entry: Entry) -> bool:
-        """Dice that say nothing, and to nobody, are a roll like any other."""
+        """Dice with no text and no recipient get an ordinary roll's card."""
         if not isinstance(said := entry.happened, Said):
             return False
         addressed = bool(said.to or said.whisper or said.answers)
@@ -70,7 +70,7 @@ class MessageCard(Card, kw_only=True):
 
     @property
     def is_sentence(self) -> bool:
-        """Its text tells all, with the total of any dice."""
+        """Whether the text is complete in itself, with any dice's totals inline."""
         return self.kind == EntryKind.CHAT or any(span.kind == "roll" for span in self.spans)
 
     @property
@@ -121,7 +121,7 @@ def _reader(viewer: Viewer, entry: Entry) -> str:
 
 
 def _whisper_back(viewer: Viewer, entry: Entry) -> str:
-    """The choice beside the viewer's box that reaches the other end of a whisper."""
+    """The composer's `to` value that replies to the other party of a whisper."""
     if entry.audience == Audience.PUBLIC:
         return ""
     is_own = entry.author_id == viewer.member.pk

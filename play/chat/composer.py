@@ -1,4 +1,4 @@
-"""The message box."""
+"""The message box's forms, and its preview."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class SayForm(RollForm):
             self.fields["speaker"] = forms.CharField(max_length=SPEAKER_LENGTH, required=False)
 
     def clean_to(self) -> str:
-        # If the chosen member has left, so has their button. That must not mean everyone.
+        # If the recipient has left, their radio button is gone. That must not mean everyone.
         if "to" not in self.data:
             raise forms.ValidationError(talk.NO_READER)
         return str(self.cleaned_data["to"])
@@ -51,7 +51,7 @@ class CorrectionForm(Form):
 
 
 def describe(viewer: Viewer, command: talk.Say, faces: str) -> str:
-    """What sending this would do. It is refused as sending it would be."""
+    """Say what sending the message would do, or raise the refusal that it would meet."""
     message, _ = command.read(viewer)
     if not message.dice:
         verb = "Says it" if message.audience == Audience.PUBLIC else "Whispers it"

@@ -16,7 +16,7 @@ from rules.report import Line, Report
 
 
 def as_typed(viewer: Viewer, message: Entry) -> str:
-    """What to type to say it as it now stands."""
+    """The text to put in the edit form, which would send the message unchanged."""
     latest = talk.latest(message, message.sequels.order_by("number"))
     text = spans.as_typed(talk.text_of(latest), talk.said_in(latest).spans)
     sent = _as_sent(message, text)
@@ -68,7 +68,7 @@ class EditMessage(Command, tag="chat.edit"):
 
 
 def _as_sent(message: Entry, text: str) -> Message:
-    """`text`, with the choices that stood beside the box when the message was sent."""
+    """`text`, with the recipient and the speaker that the message was sent with."""
     said, campaign = talk.said_in(message), message.campaign
     to = campaign.members.filter(key=said.to).first() if said.to else None
     character = campaign.characters.filter(key=said.speaker).first() if said.speaker else None

@@ -28,7 +28,7 @@ REFEREE = {"rm", "gm", "dm"}
 SAY = {"say", "ooc", "ic", "desc"}
 NARRATOR = "Narrator"
 EMOTE = {"me", "em", "emote"}
-# Avrae's, which a sheet does here.
+# Avrae's commands. Here, these rolls are made from a sheet.
 OF_SHEETS = {"check", "save", "attack", "cast", "init"}
 NARROWING = PRIVATE_ROLL | BLIND_ROLL | WHISPER | REFEREE
 VOICING = SAY | EMOTE | {"as"}
@@ -52,14 +52,14 @@ class Message(NamedTuple):
     to: Member | None = None
     speaker: str = ""
     dice: Request | None = None
-    character: Character | None = None  # Who speaks, where that is more than a name.
-    deed: bool = False  # It tells what the speaker does.
-    whispered: bool = False  # By a command, and not only by the choice beside the box.
-    verbatim: bool = False  # Its writer has said that no part of it is meant to be hidden.
+    character: Character | None = None  # The speaker, if that is a character and not just a name.
+    deed: bool = False  # An emote, as with /me.
+    whispered: bool = False  # By a slash command, and not only by the composer's `to` field.
+    verbatim: bool = False  # Sent with /say, which skips the checks for mistyped whispers.
 
 
 def understand(viewer: Viewer, typed: Message) -> Message:
-    """`typed` has what was chosen beside the box. A command never makes that public."""
+    """`typed` has the composer's audience. A slash command never makes a private one public."""
     message = _commanded(viewer, typed)
     if message.verbatim:
         return message
@@ -154,7 +154,7 @@ def people(viewer: Viewer) -> list[tuple[str, Member]]:
 
 
 def meant_by(name: str, names: list[tuple[str, Member]]) -> set[Member]:
-    """By the whole of a folded name or, failing that, by its first words."""
+    """The members with exactly this folded name or, failing that, with a name that starts so."""
     exact = {member for known, member in names if known == name}
     return exact or {member for known, member in names if known.startswith(f"{name} ")}
 
@@ -188,7 +188,7 @@ def _openings(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _addressed(viewer: Viewer, text: str) -> tuple[Member | None, str]:
-    """Whom a whisper opens with, where None is the RM, and the rest of it."""
+    """Split a whisper into its recipient and its text. None stands for the RM."""
     names = people(viewer)
     for opening, rest in reversed(list(_openings(text))):
         name = _bare(opening)

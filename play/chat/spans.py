@@ -1,4 +1,4 @@
-"""Finding a message's links, mentions and rolls as it is sent, so that they hold keys."""
+"""Finds a message's links, mentions and rolls when it is sent, so that they are stored by key."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,37 +21,37 @@ WORD = re.compile(r"\w+")
 LONGEST_NAME = 80
 
 
-class Place(NamedTuple):
+class LinkTarget(NamedTuple):
     url: str
-    dialog: str = ""  # Where it opens without leaving the table, if it can.
+    dialog: str = ""  # The URL that shows it in a dialog, if there is one.
 
 
 class Linker(Protocol):
     def read(self, viewer: Viewer, links: list[str]) -> list[tuple[str, str]]:
-        """For what is between each pair of brackets, its words and its target, if it has one."""
+        """For each [[link]], the text to show, and its target if it has one."""
 
-    def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[Place | None]:
-        """Where each leads, by its words and its target.
+    def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[LinkTarget | None]:
+        """Where each link leads, given its text and its target.
 
-        None alike for what is hidden from the viewer and for what does not exist.
+        A hidden target gives None, just as a missing one does.
         """
 
 
 def linker() -> Linker:
-    """A setting names it, since it is the journal's, which this app may not import."""
+    """The class is named in a setting, since this app may not import the journal."""
     return cast(Linker, import_string(settings.CHAT_LINKER)())
 
 
 class Marked(NamedTuple):
-    text: str  # As it is read: no link's hidden name is left in it.
+    text: str  # As readers see it, with each link replaced by its text.
     spans: tuple[Span, ...]
-    hails: set[str]  # Members' keys.
+    hails: set[str]  # The keys of the members who are mentioned.
 
 
 def mark(
     viewer: Viewer, typed: str, totals: Iterable[str] = (), held: Mapping[str, str] | None = None
 ) -> Marked:
-    """`totals` are those of its rolls, in order. Words in `held` keep the target that they had."""
+    """`totals` are the rolls' results, in order. `held` maps links' text to targets to keep."""
     found = sorted([*_links(viewer, typed, held or {}), *_rolls(typed, list(totals))])
     hails: set[str] = set()
     for start, stop, members in _mentions(viewer, typed):
@@ -67,7 +67,7 @@ def mark(
 
 
 def as_typed(text: str, spans: Iterable[Span]) -> str:
-    """With its links in brackets again, for editing."""
+    """The text with its links in brackets again, for editing."""
     for span in reversed([each for each in spans if each.kind == "link"]):
         text = f"{text[: span.start]}[[{text[span.start : span.stop]}]]{text[span.stop :]}"
     return text
@@ -98,7 +98,7 @@ def _rolls(typed: str, totals: list[str]) -> Iterator[_Found]:
 
 
 def _mentions(viewer: Viewer, typed: str) -> Iterator[tuple[int, int, set[Member]]]:
-    """The longest name after each @. One that fits two people hails both."""
+    """The longest name after each @. A name that fits two people mentions both."""
     starts = [found.start() for found in MENTION.finditer(typed)]
     names = people(viewer) if starts else []
     members = {member for _, member in names}

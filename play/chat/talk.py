@@ -26,7 +26,7 @@ from rules.refusal import Refusal
 from rules.report import Line, Report
 
 SPOKEN = (EntryKind.CHAT, EntryKind.DICE)
-# The parts of the log that can be shown alone.
+# The filters above the log.
 STRANDS = {
     "story": Q(kind__in=[EntryKind.HANDOUT, EntryKind.NARRATION, EntryKind.NIGHT])
     | Q(event__manner__in=["speech", "deed"]),
@@ -46,14 +46,14 @@ class Say(Command, tag="chat.say"):
     text: Text
     to: Key = ""  # Blank for everyone, "private", "secret", or the key of a member to whisper to.
     voice: Key = ""  # The character who speaks.
-    speaker: Annotated[str, Meta(max_length=SPEAKER_LENGTH)] = ""  # Any name. It is for an RM.
-    reply: Key = ""  # The entry that it answers.
+    speaker: Annotated[str, Meta(max_length=SPEAKER_LENGTH)] = ""  # Any name. Only for an RM.
+    reply: Key = ""  # The entry that it replies to.
 
     def run(self, action: Action) -> Entry:
         return send(action, *self.read(action.viewer))
 
     def read(self, viewer: Viewer) -> tuple[Message, Entry | None]:
-        """What it means, and the entry that it answers. A preview needs no more than this."""
+        """The parsed message, and the entry that it replies to. The preview uses this too."""
         campaign, to, character, answering = viewer.campaign, None, None, None
         if self.speaker:
             viewer.insist_rm()
@@ -107,7 +107,7 @@ def addressed(speaker: str, reader: str) -> str:
 
 
 def prepare(viewer: Viewer, typed: Message, answering: Entry | None = None) -> Message:
-    """What it means, and who speaks. It is refused here if it would be on sending."""
+    """Parse the message and find its speaker. This raises any refusal that sending would."""
     if typed.character:
         typed = typed._replace(speaker=typed.character.name)
     message = understand(viewer, typed)
@@ -136,7 +136,7 @@ def may_correct(viewer: Viewer, entry: Entry) -> bool:
 
 
 def latest(message: Entry, sequels: Iterable[Entry]) -> Entry:
-    """The entry that has its words as they now stand. `sequels` are oldest first."""
+    """The message's latest correction, or else the message. `sequels` are oldest first."""
     return [message, *(each for each in sequels if each.kind == EntryKind.CORRECTION)][-1]
 
 
@@ -172,7 +172,7 @@ def amend(
 def _rolled(
     action: Action, message: Message, dice: Request, answering: Entry | None
 ) -> tuple[Report, Said]:
-    """Its words are the sentence that the dice are in, or else their labels."""
+    """Roll the dice. The entry's text is the sentence around them, or else their labels."""
     viewer, name = action.viewer, message.speaker or action.member.name
     is_sentence = _is_sentence(message)
     shown = dice if is_sentence else _as_read(viewer, dice)
@@ -199,7 +199,7 @@ def _is_sentence(message: Message) -> bool:
 
 
 def _as_read(viewer: Viewer, dice: Request) -> Request:
-    """With each link in a label as its words, since the name behind them may be hidden."""
+    """Replace each link in a label by its text, since the linked page's name may be secret."""
     throws = (throw._replace(label=mark(viewer, throw.label).text) for throw in dice.throws)
     return Request(tuple(throws), mark(viewer, dice.label).text)
 

@@ -1,4 +1,4 @@
-"""Saying something, or rolling free dice."""
+"""Views for sending, previewing, editing and quoting messages."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -45,7 +45,7 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_safe
 def voices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Asked for when it is wanted, so that the composer does not change with every new NPC."""
+    """Fetched on demand, so that the composer's panel is not resent for every new NPC."""
     names = dict.fromkeys([NARRATOR, *(each.name for each in talk.voices(viewer))])
     return render(request, "play/voices.html", {"names": names})
 
@@ -66,7 +66,7 @@ def correct(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_safe
 def quote(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """A reply holds no copy of what it answers, which may be withdrawn or not its reader's."""
+    """Fetched for each reader, since the quoted message may be withdrawn or hidden from them."""
     quoted = cards(viewer, list(talk.quotable(viewer).filter(key=key)))
     return render(request, "play/quote.html", {"quoted": next(iter(quoted), None)})
 

@@ -1,4 +1,4 @@
-"""Taking words back. The log never changes, so each entry that holds them gets a withdrawal."""
+"""Withdrawing messages. The log is append-only, so a withdrawal is an entry that hides another."""
 
 from msgspec import structs
 
@@ -27,7 +27,7 @@ class Withdraw(Command, tag="entry.withdraw"):
 
 
 def withdraw(action: Action, entry: Entry) -> None:
-    """A message goes with its corrections. A roll stays, and loses its words."""
+    """A message is withdrawn with its corrections. A roll stays, and loses only its text."""
     if entry.kind == EntryKind.REVEAL and entry.about:
         entry = entry.about
     if entry.sequels.filter(kind=EntryKind.WITHDRAWAL).exists():
@@ -41,7 +41,7 @@ def withdraw(action: Action, entry: Entry) -> None:
 
 
 def _restate(action: Action, entry: Entry, report: Report) -> None:
-    """Have `report` stand for it, and do likewise for each reveal, ruling and undo of it."""
+    """Replace the entry's report, and retitle each reveal, ruling and undo of that entry."""
     note = Report("The words of a roll were withdrawn.")
     talk.amend(action, EntryKind.WITHDRAWAL, note, entry, NOTED, result=report)
     # A reveal that was undone has lost its words already, and its dice with them.

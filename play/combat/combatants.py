@@ -78,7 +78,7 @@ class Reinforce(Command, tag="fight.reinforce"):
 
 
 class EditCombatant(Command, tag="combatant.edit"):
-    """What is left out stays as it is. Only an RM may change `side` or `hidden`."""
+    """Omitted fields are left unchanged. Only an RM may change `side` or `hidden`."""
 
     for_players = True
     fight: Key
@@ -129,7 +129,7 @@ class RemoveCombatant(Command, tag="combatant.remove"):
 
 
 class Flee(Command, tag="combatant.flee"):
-    """It takes the turn, so being brought back gives no second one."""
+    """Fleeing uses up the turn, so a combatant who is brought back gets no second one."""
 
     for_players = True
     character: Key
@@ -179,7 +179,7 @@ def _remove(action: Action, lineup: Lineup, character: Character, how: str) -> N
 
 
 def done_fighting(lineup: Lineup, keys: Iterable[str]) -> list[Actor[Any]]:
-    """Of this fight's combatants, those who are not also in another that is on."""
+    """These combatants, except any who are also in another fight that is running."""
     campaign = lineup.encounter.campaign
     elsewhere: Container[str] = ()
     if campaign.fight and not lineup.encounter.is_running:
@@ -210,7 +210,7 @@ def _retire(action: Action, character: Character, outcome: Outcome[Any], **kwarg
             lineup = Lineup.load(encounter)
             lineup.characters[character.key] = character
             rows, left = dict(lineup.characters), _leave(action, lineup, character.key)
-            # An NPC retires in secret, so the next turn's ticks wait for the round's end.
+            # An NPC retires in secret, so effects due on the next turn wait for the round's end.
             if character.kind == Character.Kind.PLAYER:
                 left.absorb(turn_moves(action, lineup, left))
             for key, actor in left.actors.items():

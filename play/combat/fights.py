@@ -1,4 +1,4 @@
-"""A fight from its preparation to its summary."""
+"""Preparing, starting, pausing and ending fights."""
 
 from typing import Annotated, Any, Literal
 
@@ -78,7 +78,7 @@ class DiscardFight(Command, tag="fight.discard"):
 
 
 class StartFight(Command, tag="fight.start"):
-    """Begin a prepared fight, or resume a paused one. It does nothing to the one that is on."""
+    """Begin a prepared fight, or resume a paused one. A running fight is left as it is."""
 
     fight: Key
 
@@ -114,7 +114,7 @@ class EndFight(Command, tag="fight.end"):
         if (reeling and not self.blows) or (affected and not self.effects):
             raise Refusal("Say what becomes of the blows and effects that are left.", LOOSE_ENDS)
         landing = reeling if self.blows == "land" else []
-        last = _last_moments(action, lineup, landing, run_out=self.effects == "run")
+        last = _settle_loose_ends(action, lineup, landing, run_out=self.effects == "run")
         outcome, ended = summary(action, lineup)
         outcome.parts, outcome.actors = [*last.parts, *outcome.parts], last.actors
         offer_loot(action, lineup, outcome)
@@ -131,8 +131,8 @@ def _tell_rm(action: Action, news: str) -> None:
     action.log(EntryKind.FIGHT, Report(news), audience=Audience.SECRET, fight="")
 
 
-def muster(lineup: Lineup) -> None:
-    """Bring in the party as it stands. A fight that is prepared holds only the others."""
+def add_party(lineup: Lineup) -> None:
+    """Add the current party. Until it starts, a prepared fight holds only the others."""
     if lineup.encounter.status == Encounter.Status.PREPARED:
         for character in lineup.encounter.campaign.characters.party():
             if character.key not in lineup.characters and not character.condition.gone:
@@ -146,7 +146,7 @@ def _start(action: Action, lineup: Lineup) -> None:
     encounter = lineup.encounter
     if action.campaign.fight:
         raise Refusal("A fight is on already. End it or pause it first.")
-    muster(lineup)
+    add_party(lineup)
     resumed = encounter.status == Encounter.Status.PAUSED
     _move_to(action, encounter, Encounter.Status.RUNNING)
     fight_starting.send(Lineup, action=action, lineup=lineup)
@@ -173,7 +173,7 @@ def loose_ends(lineup: Lineup) -> tuple[list[Character], list[Character]]:
     return reeling, [rows[a.key] for a in alive if ticking.ticking(a.sheet)]
 
 
-def _last_moments(
+def _settle_loose_ends(
     action: Action, lineup: Lineup, landing: list[Character], *, run_out: bool
 ) -> Outcome[Any]:
     """Settle the loose ends on the sheets now, because the summary and the loot read them."""

@@ -1,4 +1,4 @@
-"""Forecasts are heavy work: in a thread, one would slow every table's rolls."""
+"""Simulates a fight in a child process, since a thread would slow every table's rolls."""
 
 from hashlib import blake2b
 from typing import Any
@@ -15,9 +15,9 @@ from rules import results
 
 
 def forecast(lineup: Lineup) -> Any:
-    """For the party as it stands. This changes `lineup`, which must not be saved afterwards."""
+    """This adds the party to `lineup`, which must not be saved afterwards."""
     campaign = lineup.encounter.campaign
-    fights.muster(lineup)
+    fights.add_party(lineup)
     actors, known = lineup.actors(), catalogue.Effects(campaign)
     laid = {key for actor in actors.values() for key in results.laid_by(actor.sheet)}
     effects = {key: known[key] for key in laid if key in known}

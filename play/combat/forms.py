@@ -74,7 +74,7 @@ class CombatantForm(MergingForm):
 
 
 class EndingForm(Form):
-    """What the end of a fight would leave open, for those who are `reeling` or `ticking`."""
+    """Asks what becomes of pending blows and of effects that have rounds left."""
 
     def __init__(
         self, reeling: Sequence[Character], ticking: Sequence[Character], **kwargs: Any

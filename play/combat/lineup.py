@@ -44,11 +44,11 @@ class Lineup:
         return {key: self.actor(key) for key in self.fight.order}
 
     def able(self, changed: Mapping[str, Actor[Any]] | None = None) -> set[str]:
-        """Those who take turns, counting sheets that have `changed` but are not yet stored."""
+        """Who can take turns, counting sheets that have `changed` but are not yet stored."""
         return turns.able(self.encounter.campaign.system, self.actors() | dict(changed or {}))
 
     def lurking(self) -> set[str]:
-        """The RM's hidden combatants. The order passes over them, or it would give them away."""
+        """The RM's hidden combatants. The turn order skips them, or it would reveal them."""
         rms = (key for key, c in self.characters.items() if c.kind != Character.Kind.PLAYER)
         return set(filter(self.is_hidden, rms))
 

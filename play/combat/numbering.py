@@ -15,9 +15,9 @@ from rules.report import RM, Line
 
 
 def renumber(action: Action, lineup: Lineup) -> dict[str, Line]:
-    """Call it before the entry that shows anyone, and before anyone leaves the players' view.
+    """Call this before logging that anyone appears, and before anyone leaves the players' view.
 
-    Gives, by key, what to tell the RM of each one that it renames.
+    Returns a line for the RM about each renamed creature, by key.
     """
     known, renamed = lineup.fight.seen, {}
     for creature in {each.copy_of for each in lineup.fight.combatants.values()} - {""}:

@@ -50,7 +50,7 @@ class EndTurn(Command, tag="turn.end"):
 
 
 class CreaturesAct(Command, tag="round.creatures"):
-    """Everyone in view whom the RM plays, up to the next player's turn or the round's end."""
+    """Play the RM's visible combatants, up to the next player's turn or the round's end."""
 
     turns: int | None = None  # As for `NewRound`.
 
@@ -89,7 +89,7 @@ class CreaturesAct(Command, tag="round.creatures"):
 
 
 def insist_free(game: Game[Any, Any], context: RuleContext[Any], actor: Actor[Any]) -> None:
-    """Object unless they can do anything with a turn but pass."""
+    """Raise an objection if the actor can only pass their turn."""
     game.insist_able(context, actor)
     _insist_no_ruling_due(game, context, actor)
 
@@ -104,7 +104,7 @@ def _insist_no_ruling_due(
 
 
 def held_to(lineup: Lineup, character: Character) -> str:
-    """What they declared, if that set their initiative and is still on their sheet."""
+    """The declared action, if it set the character's initiative and is still on their sheet."""
     campaign, combatant = lineup.encounter.campaign, lineup.fight.combatants[character.key]
     game, house = GAMES[campaign.game], campaign.house
     if not (combatant.declared and game.declares and game.system.initiative_each_round(house)):

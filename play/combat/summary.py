@@ -1,4 +1,4 @@
-"""What a fight came to, from the entries that stand."""
+"""The summary at a fight's end, from the entries that have not been undone."""
 
 from collections import Counter
 from typing import Any
@@ -24,7 +24,7 @@ def summary(action: Action, lineup: Lineup) -> tuple[Outcome[Any], FightEnded]:
         if isinstance(entry.happened, Left):
             left_unseen[entry.happened.character] = entry.audience != Audience.PUBLIC
         report = entry.amounts_to
-        # Not a fate roll, say, which is for one player alone.
+        # Leave out rolls that only one player saw, such as a fate roll.
         rolls = [r for r in report.rolls if r.passed is not None and r.seen_by in (EVERYONE, RM)]
         rolled.update(roll.character for roll in rolls)
         passed.update(roll.character for roll in rolls if roll.passed)

@@ -26,6 +26,6 @@ class Batches(Generic[AskedT, AnswerT]):
 
     async def _answer(self) -> Sequence[AnswerT]:
         async with self._gate:
-            # Keeping the task would keep its answers, which can be whole pages.
+            # Drop the task, or its results, which can be whole pages, would stay in memory.
             asked, self._asked, self._next = self._asked, [], None
             return await self._work(asked)

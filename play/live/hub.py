@@ -24,7 +24,7 @@ MOST_UNSENT = 50
 HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
-DEAF_RETRY_SECONDS = 60
+BROKEN_RETRY_SECONDS = 60
 AFTER_BROADCAST_SECONDS = 1
 
 Event = Mapping[str, Any]  # Of ASGI.
@@ -40,7 +40,7 @@ class Socket:
         self._sending: asyncio.Task[None] | None = None
 
     def push(self, text: str) -> None:
-        """Never waits. A page that has stopped reading is dropped, and can catch up later."""
+        """Queue an update. A page that has stopped reading is dropped, and can catch up later."""
         if len(self._unsent) < MOST_UNSENT:
             self.queue({"type": "websocket.send", "text": text})
         else:
@@ -73,7 +73,7 @@ class Room:
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
     changes: int = 0  # How many notifications have come.
-    revision: int | None = None  # The one in the latest notification, if it had one.
+    revision: int | None = None  # The campaign's revision, if the latest notification gave it.
     task: "asyncio.Task[None] | None" = None
     update_scheduled: bool = False
 
@@ -83,7 +83,7 @@ class Hub:
         self._rooms: dict[int, Room] = {}
         self._users: dict[int, set[Socket]] = {}
         self._listening = asyncio.Event()
-        self._deaf = False  # LISTEN does not work, as behind PgBouncer.
+        self._listen_is_broken = False  # LISTEN does not work, as behind PgBouncer.
         self._listener: asyncio.Task[None] | None = None
         # When each user's access last ended, and when the LISTEN connection was last lost. A socket
         # whose session was checked before either is turned away.
@@ -95,7 +95,7 @@ class Hub:
     async def listening(self) -> float:
         """Wait until LISTEN is active, and give that time. Raises TimeoutError if it cannot be."""
         self._listener = self._listener or _in_background(self._listen())
-        async with asyncio.timeout(0 if self._deaf else PATIENCE_SECONDS):
+        async with asyncio.timeout(0 if self._listen_is_broken else PATIENCE_SECONDS):
             await self._listening.wait()
         return monotonic()
 
@@ -140,7 +140,7 @@ class Hub:
             del self._rooms[socket.campaign_id]
 
     def drop(self, sockets: Iterable[Socket]) -> None:
-        """Close them. Their pages then reconnect, if they still have access, and catch up."""
+        """Close the sockets. Their pages reconnect, if they still have access, and catch up."""
         for socket in list(sockets):
             self.leave(socket)
             socket.hang_up()
@@ -193,7 +193,7 @@ class Hub:
         settings["application_name"] = "talishar listener"
         while True:
             try:
-                await self._wait_until_not_deaf()
+                await self._wait_until_listen_works()
                 async with await psycopg.AsyncConnection.connect(autocommit=True, **settings) as db:
                     await db.execute(f"LISTEN {notify.CHANNEL}")
                     self._listening.set()
@@ -208,13 +208,13 @@ class Hub:
             self.drop(chain(*self._users.values()))
             await asyncio.sleep(RETRY_SECONDS)
 
-    async def _wait_until_not_deaf(self) -> None:
-        while await asyncio.to_thread(listen_check.is_deaf):
-            if not self._deaf:
-                logger.warning(listen_check.DEAF)
-            self._deaf = True
-            await asyncio.sleep(DEAF_RETRY_SECONDS)
-        self._deaf = False
+    async def _wait_until_listen_works(self) -> None:
+        while await asyncio.to_thread(listen_check.is_broken):
+            if not self._listen_is_broken:
+                logger.warning(listen_check.WARNING)
+            self._listen_is_broken = True
+            await asyncio.sleep(BROKEN_RETRY_SECONDS)
+        self._listen_is_broken = False
 
     async def _follow(self, db: psycopg.AsyncConnection[Any]) -> None:
         heartbeat = encode(Update())
@@ -241,7 +241,7 @@ async def _updates(
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":
-    """In a context of its own, so that it shares no database connection with whoever began it."""
+    """Run it in a new context, so that it does not share the caller's database connection."""
     return asyncio.create_task(work, context=Context())
 
 

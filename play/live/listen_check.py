@@ -7,7 +7,7 @@ import psycopg
 from django.db import connection
 
 ECHO_SECONDS = 2
-DEAF = (
+WARNING = (
     "The database passes on no notifications, as behind PgBouncer in transaction mode, so pages "
     "will ask for news every two seconds. For instant updates, point DATABASE_URL at Postgres "
     "itself or at a pool in session mode."
@@ -19,7 +19,7 @@ def parameters() -> dict[str, Any]:
     return {key: value for key, value in given.items() if key not in ("cursor_factory", "context")}
 
 
-def is_deaf() -> bool:
+def is_broken() -> bool:
     # Not the real channel, to which a pooler's shared connection would stay subscribed.
     channel = f"echo_{token_hex(8)}"
     with psycopg.connect(autocommit=True, **parameters()) as listener:

@@ -21,7 +21,7 @@ from play.table import TableState
 
 # A screen that is further behind than this starts again from the newest page.
 MOST_BEHIND = 100
-# So does one whose last entry is gone, as after a restore, or is no longer its viewer's to see.
+# The position of a screen whose last entry is gone or now hidden. It also starts again.
 LOST = -1
 
 
@@ -34,7 +34,7 @@ class Screen:
     sheet: str  # The key of a character, if the page is that sheet and not the table.
     after: str  # The key of the last entry that it had when it asked.
     versions: dict[str, str]  # Each panel's version, mapped to its sections' versions.
-    number: int | None = None  # The last entry that it was sent or, if hidden, not sent.
+    number: int | None = None  # The last entry that has been considered for it, sent or not.
     page: str = ""  # As `kind:key`, if it is neither the table nor a sheet.
 
     @classmethod
@@ -66,7 +66,7 @@ class Update(Struct, omit_defaults=True):
     reset: bool = False  # These cards replace the log, and `before` leads to older ones.
     before: str = ""
     rm: bool = False  # When this changes, the whole page is out of date.
-    archived: bool = False  # And when this does.
+    archived: bool = False  # The same goes for this.
     name: str = ""  # The campaign's.
 
     def __bool__(self) -> bool:
@@ -76,7 +76,7 @@ class Update(Struct, omit_defaults=True):
 def updates(
     campaign_id: int, screens: Sequence[Screen], revision: int | None = None
 ) -> list[Update | None]:
-    """One for each screen, or None where its user may no longer look. This advances the screens.
+    """An update for each screen, or None if its user has lost access. This advances the screens.
 
     The queries are the same for one screen as for fifty.
     """

@@ -14,7 +14,7 @@ from rules.shops import MAX_MARKUP
 
 
 class GivingForm(Form):
-    """Part of a `lot` or, with none, coins."""
+    """Asks how much of a `lot` to give or, if that is None, how many coins."""
 
     def __init__(
         self, trade: Trade, lot: Lot | None, takers: Mapping[str, Holder], **kwargs: Any

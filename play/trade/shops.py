@@ -32,7 +32,7 @@ Exchanged = tuple[Outcome[Any], bool]  # The rule's outcome, and whether the thi
 
 
 def shop_of(viewer: Viewer, key: str) -> Store:
-    """Players reach only those that are open."""
+    """A player finds only open shops."""
     store = find(viewer.campaign.stores.shops(), key=key)
     if not (store.is_open or viewer.is_rm):
         raise NotFound

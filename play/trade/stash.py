@@ -26,7 +26,7 @@ from rules.words import listed
 
 NAME = "the stash"
 
-STASH = "stash"  # Stands for it where a character's key could be.
+STASH = "stash"  # Names the stash where a character's key could be.
 MOST_COINS = 10**12
 
 Holder = Character | Store
@@ -41,7 +41,7 @@ def trade_of(campaign: Campaign) -> Trade:
 
 
 def stash_of(campaign: Campaign) -> Store:
-    """It has no row until something is put in it."""
+    """The stash is not saved until something is put in it."""
     stash = campaign.stores.filter(status=Store.Status.STASH).first()
     if stash is None:
         stash = Store(campaign=campaign, status=Store.Status.STASH)
@@ -68,7 +68,7 @@ def stash_users(viewer: Viewer) -> list[Character]:
 
 
 def takers(viewer: Viewer, giver: Character, thing: str) -> dict[str, Holder]:
-    """To whom they may give that thing, by key."""
+    """Everyone to whom the giver may hand that thing, by key."""
     present = TableState.of(viewer.campaign).present(viewer)
     found: dict[str, Holder] = {c.key: c for c in present if c != giver and not c.condition.gone}
     # A player who stashed a secret could not see it there to take it back.
@@ -118,7 +118,7 @@ class TakeFromStash(Command, tag="stash.take"):
 
 
 class SplitStash(Command, tag="stash.split"):
-    """Share its coins among some of the party."""
+    """Share the stash's coins among some of the party."""
 
     for_players = True
     who: SomeKeys
@@ -175,7 +175,7 @@ class SettleLoot(Command, tag="loot.settle"):
 
 
 def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
-    """What the fallen creatures among the foes had on them. It waits for the RM."""
+    """Pile up what the fallen enemy creatures carried, for the RM to settle."""
     if (trade := action.system.trade) is None:
         return
     pile = trade.stash()

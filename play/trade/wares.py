@@ -9,7 +9,7 @@ from rules.belongings import SHELVES, Lot
 
 
 def wares_of(campaign: Campaign, **filters: Any) -> dict[str, Lot]:
-    """By place, secret or not."""
+    """The catalogue's goods by `Lot.place`. Secret ones are included unless filtered out."""
     items = campaign.items.filter(**{"kind__in": SHELVES} | filters)
     records = ((item.kind, catalogue.record_of(campaign.game, item)) for item in items)
     lots = (Lot(kind, record.key, record) for kind, record in records)

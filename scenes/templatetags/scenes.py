@@ -1,4 +1,4 @@
-"""A thumbnail's size, and a fight's scene on its page, whose own app cannot import this one."""
+"""Tags for thumbnails, and for a fight's page, since `play` may not import this app."""
 
 from typing import Any
 
@@ -12,13 +12,13 @@ register = template.Library()
 
 @register.inclusion_tag("scenes/of_fight.html")
 def scene_of(encounter: Encounter) -> dict[str, Any]:
-    scenes = encounter.campaign.scenes.existing().briefly()
-    carried = scenes.carrying(encounter.key)
+    scenes = encounter.campaign.scenes.existing().without_drawing()
+    carried = scenes.of_fight(encounter.key)
     return {"encounter": encounter, "scene": carried, "any": carried or scenes.exists()}
 
 
 @register.filter
 def width_to_fill(scene: Scene, side: int) -> int:
-    """How wide to draw its first tile, for the picture to fill a square. A strip fills less."""
+    """The width at which the top tile fills a square. A long, thin picture fills less."""
     pyramid = scene.pyramid
     return -(-side * pyramid.span(0) // max(min(pyramid), max(pyramid) // 2))

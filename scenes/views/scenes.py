@@ -1,4 +1,4 @@
-"""The list of scenes, a scene's own page, and what is done to one as a whole."""
+"""Views that list, create, show, edit and delete scenes."""
 
 from contextlib import ExitStack
 
@@ -31,8 +31,8 @@ from scenes.tokens import SetFightScene
 @member_view
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    scenes = Scene.objects.visible_to(viewer).briefly()
-    deleted = viewer.campaign.scenes.filter(deleted=True).briefly() if viewer.is_rm else ()
+    scenes = Scene.objects.visible_to(viewer).without_drawing()
+    deleted = viewer.campaign.scenes.filter(deleted=True).without_drawing() if viewer.is_rm else ()
     listing = filter_and_sort(request, scenes, lambda scene: scene.name, BY_NAME_OR_NEWEST)
     return page(request, viewer, "scenes/index.html", listing=listing, deleted=deleted)
 
@@ -40,7 +40,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_safe
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    scenes = viewer.campaign.scenes.existing().briefly()
+    scenes = viewer.campaign.scenes.existing().without_drawing()
     return dialog(request, viewer, None, "Show a scene", "", "scenes/choose.html", scenes=scenes)
 
 
@@ -83,7 +83,7 @@ def _create(
 @require_safe
 def scene(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found, previewing = scene_for(viewer, key), viewer.is_rm and "preview" in request.GET
-    build = panels.as_a_player_would if previewing else panels.on_its_page
+    build = panels.player_preview if previewing else panels.on_its_page
     map_panel, *_ = build(viewer, TableState.of(viewer.campaign), key)
     context = {"scene": found, "map_panel": map_panel, "previewing": previewing}
     return page(request, viewer, "scenes/scene.html", cursor=latest_key(viewer), **context)

@@ -1,4 +1,4 @@
-"""The only way by which any of a scene's picture leaves the server, but for the RM's exports."""
+"""Serves tiles. Apart from the RM's exports, no other view sends any of a scene's picture."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ from scenes.pyramid import Tile
 @member_view
 @require_safe
 def picture(request: HttpRequest, viewer: Viewer, key: str, **place: int) -> HttpResponse:
-    """The RM gets it whole, unless they ask for it `fogged`."""
+    """The RM gets the tile without fog, unless the query has `fogged`."""
     scene, tile = _find(viewer, key, Tile(**place))
     mask = fog.OPEN if viewer.is_rm and "fogged" not in request.GET else scene.fog.mask(tile)
     return _answer(request, mask, "image/webp", lambda: tiles.webp(scene, tile, mask))

@@ -1,4 +1,4 @@
-"""What the map's script sends. Each result reaches the screen by the live update."""
+"""Views for the map's script. Each result reaches the screen by the live update."""
 
 from collections.abc import Callable
 from typing import Any
@@ -50,6 +50,6 @@ def read_points(data: QueryDict) -> Fields:
 
 
 def read_grid(data: QueryDict) -> Fields:
-    """The RM types these, so a form words the errors."""
+    """The RM types these values, so a form gives readable errors."""
     insist_valid(form := GridForm(data))
     return {"grid": form.cleaned_data}

@@ -1,6 +1,6 @@
 // Finding, making and listening to elements.
 
-/** Like `querySelector`, for what must be there. @type {<S extends string>(selector: S, root?: ParentNode) => Found<S>} */
+/** Like `querySelector`, but throws if nothing matches. @type {<S extends string>(selector: S, root?: ParentNode) => Found<S>} */
 export const find = (selector, root = document) => {
   const found = root.querySelector(selector);
   if (!found) throw new Error(`Nothing matches ${selector}`);
@@ -16,7 +16,7 @@ export const make = (tag, properties) => /** @type {never} */ (Object.assign(doc
 /** @param {string} innerHTML */
 export const parse = (innerHTML) => make("template", { innerHTML }).content;
 
-/** The `data-` attributes that its template always sets. @param {HTMLElement} element */
+/** `dataset`, typed for attributes that the template always sets. @param {HTMLElement} element */
 export const dataOf = (element) => /** @type {Record<string, string>} */ (element.dataset);
 
 /** @type {(form: HTMLFormElement) => Record<string, HTMLInputElement>} */

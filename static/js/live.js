@@ -33,7 +33,7 @@ function showStatus(text = "") {
   const note = find("#connection");
   if ((note.firstChild?.nodeValue ?? "") === text) return;
   note.textContent = text;
-  // It can open in this tab, since drafts are saved.
+  // The link can open in this tab, since drafts are saved.
   if (text === SIGNED_OUT) note.append(signInLink(""));
 }
 

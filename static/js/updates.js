@@ -26,7 +26,7 @@ function versionsIn(panel) {
   return [panel.dataset.version, ...own.slice(0, MOST_SECTIONS).map((section) => section.dataset.section)].join(".");
 }
 
-// It says what the page already has, so nothing is missed or repeated however often the page reconnects.
+// The URL says what the page already has, so nothing is missed or repeated however often the page reconnects.
 export function updatesUrl() {
   const have = findAll("[data-version]").map(versionsIn).join(",");
   return withQuery(dataOf(root).live, { after: dataOf(root).cursor, have });

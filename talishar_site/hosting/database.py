@@ -22,7 +22,7 @@ def check() -> None:
             version = db.info.server_version // 10_000
             encoding = db.info.parameter_status("server_encoding")
             fit = encoding == "UTF8" and db.execute("SELECT WHERE lower('É') = 'é'").rowcount
-        if not settings.PRIVATE_POSTGRES and listen_check.is_deaf():
+        if not settings.PRIVATE_POSTGRES and listen_check.is_broken():
             _allow_for_a_pooler()
     except psycopg.Error as error:
         raise PostgresError(f"Cannot connect to the database: {error}") from error

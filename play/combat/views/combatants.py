@@ -1,4 +1,4 @@
-"""One combatant's place in a fight."""
+"""Views for editing a combatant, and for fleeing."""
 
 from typing import Any
 

@@ -17,13 +17,13 @@ _PAGES: dict[str, PageBuilder] = {}
 
 
 def register(build: Builder) -> Builder:
-    """For a higher app that has panels on the table."""
+    """Add panels to the table, from an app that `play` may not import."""
     _BUILDERS.append(build)
     return build
 
 
 def register_page(kind: str) -> Callable[[PageBuilder], PageBuilder]:
-    """For one that has a live page, `?page=kind:key`. With no panels, the viewer may not look."""
+    """Add a live page, `?page=kind:key`. Its builder returns no panels to deny access."""
     return lambda build: _PAGES.setdefault(kind, build)
 
 

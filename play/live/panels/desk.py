@@ -1,4 +1,4 @@
-"""What a viewer acts with: the clock, the composer, and their own sheets or the RM's tools."""
+"""Panels for the clock, the composer, and a player's sheets or the RM's tools."""
 
 from typing import NamedTuple, Self
 
@@ -78,7 +78,7 @@ class SheetsPanel(Panel, kw_only=True):
 class ToolsPanel(Panel, kw_only=True):
     template = "play/tools.jinja"
     last_action: Named | None
-    fight: str  # The key of the one that is on.
+    fight: str  # The running fight's key.
     waiting: list[tuple[Named, str]]  # Other fights, each with its status.
     party_note: str
     alone: bool

@@ -1,4 +1,4 @@
-"""The party or, in a fight, the turn order."""
+"""The panel that lists the party or, in a fight, the turn order."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
@@ -13,7 +13,7 @@ from rules.system import Vital
 
 
 class Figure(NamedTuple):
-    """Someone as the viewer sees them. Only whoever holds the sheet gets its numbers."""
+    """A character's row in the list. Only a viewer who holds the sheet gets its numbers."""
 
     key: str
     name: str
@@ -28,17 +28,17 @@ class Figure(NamedTuple):
     initiative: int | None = None
     hidden: bool = False
     current: bool = False
-    fight: str = ""  # Its key, if they are in it.
-    attacker: str = ""  # With whom the viewer would attack them, if anyone.
+    fight: str = ""  # The running fight's key, if they are in it.
+    attacker: str = ""  # The key of the viewer's character who can attack them now, if any.
 
     @property
     def likeness(self) -> "Figure":
-        """Without what changes at every turn."""
+        """Without the fields that change at every turn, so that its panel is not resent."""
         return self._replace(current=False, attacker="")
 
 
 class Basics(NamedTuple):
-    """What every row needs of the panel, and which seldom changes."""
+    """The panel's fields that every row needs. They seldom change, so rows stay cached."""
 
     campaign_id: int
     game: str
@@ -50,7 +50,7 @@ class Basics(NamedTuple):
 class OrderPanel(Panel, kw_only=True):
     template = "play/order.jinja"
     is_rm: bool
-    fight: str  # Its key, if one is on.
+    fight: str  # The running fight's key, if any.
     round: int
     fighting: list[Figure]
     others: list[Figure]
@@ -100,7 +100,7 @@ def figure_of(
 
 
 def fighter(viewer: Viewer, table: TableState, character: Character) -> Figure:
-    """Worked out once for all the screens that see them alike."""
+    """A combatant's row, cached for all the viewers who see the same."""
     seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
     if seen_as not in table.figures:
         lineup = table.fighting()

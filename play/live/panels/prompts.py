@@ -12,7 +12,7 @@ from play import calls
 from play.combat.lineup import Lineup
 from play.live.panels.desk import Named
 from play.live.panels.order import Figure, fighter
-from play.live.panels.turn import Turn, turn_of
+from play.live.panels.turn import TurnBar, turn_of
 from play.table import TableState
 from play.trade.stash import trade_of
 from rules import belongings
@@ -49,17 +49,17 @@ class PromptsPanel(Panel, kw_only=True):
     questions: list[tuple[Named, Question]]
     shops: list[Named]
     loot: list[Named]  # Each pile, by what is in it.
-    own: list[Figure] = []  # A player's, in the fight.
-    fight: str = ""  # Its key, if one is on.
+    own: list[Figure] = []  # The player's own characters in the fight.
+    fight: str = ""  # The running fight's key, if any.
     round: int = 0
     turns: int | None = None  # It counts hidden turns too, so only the RM gets it.
     decided: bool = False
     declares: bool = False
-    turn: Turn | None = None
+    turn: TurnBar | None = None
     waiting_for: str = ""
     lurking: list[Named] = []  # Hidden, and yet to act this round.
     declarations: list[Declaration] = []
-    have_declared: list[str] = []  # The players' characters who have, for the RM.
+    have_declared: list[str] = []  # Players' characters, by name. Only the RM gets it.
 
     id = "prompts"
 
@@ -81,7 +81,7 @@ class PromptsPanel(Panel, kw_only=True):
 
     @property
     def calls_for(self) -> str:
-        """For the title of a player's tab."""
+        """What a player is asked to do, for the title of the browser's tab."""
         if self.is_rm:
             return ""
         called = any(batch.ready for batch in self.batches)

@@ -23,7 +23,7 @@ class Repeat(NamedTuple):
     targets: tuple[Named, ...]
 
 
-class Turn(NamedTuple):
+class TurnBar(NamedTuple):
     key: str
     name: str
     is_players: bool
@@ -32,13 +32,13 @@ class Turn(NamedTuple):
     repeat: Repeat | None = None
     powers: tuple[Power, ...] = ()
     things: tuple[Named, ...] = ()
-    declared: str = ""  # The label of what they are held to.
+    declared: str = ""  # The label of the declared action that they must take.
 
 
-def turn_of(viewer: Viewer, lineup: Lineup, character: Character) -> Turn:
+def turn_of(viewer: Viewer, lineup: Lineup, character: Character) -> TurnBar:
     campaign, sheet = viewer.campaign, character.sheet
     game, house = GAMES[campaign.game], campaign.house
-    turn = Turn(character.key, character.name, character.kind == Character.Kind.PLAYER)
+    turn = TurnBar(character.key, character.name, character.kind == Character.Kind.PLAYER)
     try:
         context = RuleContext(Dice(budget=0), house, campaign.clock)
         rounds.insist_free(game, context, character.actor())

@@ -24,7 +24,7 @@ from rules.refusal import Refusal
 from rules.shops import Wares, asking, offering, sold_at_once
 
 
-class Offer(NamedTuple):
+class Quote(NamedTuple):
     lot: Lot
     price: str
     left: int | None = None
@@ -69,7 +69,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """It stays open after a deal, and shows the purse and the stock as they then are."""
+    """The dialog stays open after a deal, with the purse and the stock updated."""
     trade, held = trade_of(viewer.campaign), customers(viewer)
     store = find(viewer.campaign.stores.shops(), key=key)
     if not (store.is_open or viewer.is_rm):
@@ -107,21 +107,21 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     )
 
 
-def _for_sale(trade: Trade, store: Store, wares: Wares, customer: Character | None) -> list[Offer]:
+def _for_sale(trade: Trade, store: Store, wares: Wares, customer: Character | None) -> list[Quote]:
     shop, coins = store.goods, trade.coins(customer.sheet) if customer else -1
     offers = []
     for place, ware in wares.items():
         if place in shop.stock:
             price, left = asking(trade, shop, ware), shop.stock[place]
-            offers.append(Offer(ware, trade.spelled(price), left, left != 0 and price <= coins))
+            offers.append(Quote(ware, trade.spelled(price), left, left != 0 and price <= coins))
     return offers
 
 
-def _wanted(trade: Trade, wares: Wares, customer: Character) -> list[Offer]:
+def _wanted(trade: Trade, wares: Wares, customer: Character) -> list[Quote]:
     held = belongings.lots(customer.sheet).values()
     lots = ((sold_at_once(wares, lot), lot.quantity) for lot in held)
     return [
-        Offer(lot, trade.spelled(price), has)
+        Quote(lot, trade.spelled(price), has)
         for lot, has in lots
         if (price := offering(trade, wares, lot))
     ]

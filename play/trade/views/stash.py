@@ -39,7 +39,7 @@ def take(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def contents(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A POST splits its coins."""
+    """Show the stash. A POST splits its coins."""
     trade, form = stash.trade_of(viewer.campaign), Form(posted(request))
     goods = stash.goods_seen(viewer, stash.stash_of(viewer.campaign))
     form.fields["who"] = party_field(TableState.of(viewer.campaign), "Split among")
@@ -70,7 +70,7 @@ def _give(
     title: str,
     label: str,
 ) -> HttpResponse:
-    """The query's `thing` or, with none, coins."""
+    """The dialog that gives the query's `thing` or, if there is none, coins."""
     trade, place = stash.trade_of(viewer.campaign), request.GET.get("thing", "")
     if place and place not in belongings.lots(has):
         raise Refusal("That is no longer there. Someone may have taken it first.")

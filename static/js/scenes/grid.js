@@ -57,7 +57,7 @@ export class Grid {
     return this.centre([column + right, row + down]);
   }
 
-  /** A sliver before the first cell shares its name. @param {Point} point */
+  /** A partial cell at the top or left edge shares the first cell's name. @param {Point} point */
   nameOf(point) {
     const [column, row] = this.cellAt(point).map((each) => Math.max(each, 0));
     return lettersOf(column) + (row + 1);
@@ -105,7 +105,7 @@ export class Grid {
       return;
     }
     const [radius, turn] = [this.cell / Math.sqrt(3), this.kind === "rows" ? Math.PI / 6 : 0];
-    // Three sides each: its neighbours have the others.
+    // Each hex draws three sides, and its neighbours draw the others.
     const corners = [1, 2, 3].map((n) => turn + (n * Math.PI) / 3);
     for (let column = first[0] - 1; column <= last[0] + 1; column++) {
       for (let row = first[1] - 1; row <= last[1] + 1; row++) {

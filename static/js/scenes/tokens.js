@@ -66,7 +66,7 @@ class Token {
     this.rank = rank;
   }
 
-  /** A panel may be older than a move that came straight down the socket. @param {number[]} place */
+  /** Ignores a panel that is older than a move which was broadcast. @param {number[]} place */
   setPlace([x, y, moves]) {
     if (moves < this.moves) return;
     Object.assign(this, { place: [x, y], moves });
@@ -113,7 +113,7 @@ export class Tokens {
   /** @type {Token | null} */
   chosen = null;
   disarming = 0;
-  armed = false; // Whether a tap on the ground moves the chosen one.
+  armed = false; // Whether a tap on the ground moves the chosen token.
 
   /** @param {View} view */
   constructor(view) {

@@ -189,7 +189,7 @@ export class View {
     if (this.isRm && opening && isCramped && isAtTable) this.fitTo(cornersOf(opening), { animate: false });
   }
 
-  // The RM's view is of the whole picture. A player's is of what they know.
+  // Fits the RM's view to the whole picture, and a player's to the revealed area and the tokens.
   fit(options = {}) {
     const { opening } = this.ground;
     const known = [...(opening ? cornersOf(opening) : []), ...[...this.tokens.all.values()].map(({ point }) => point)];

@@ -55,7 +55,7 @@ onUpdate(({ reset, before, cards = [] }) => {
   restoreScroll();
 });
 
-/** Null if the filter has changed meanwhile. @param {string} before */
+/** Fetches older cards. Null if the filter has changed meanwhile. @param {string} before */
 async function pageBefore(before) {
   const { strand: show = "" } = log.dataset;
   const page = await jsonOf(await request(withQuery(dataOf(older).url, { before, show })));

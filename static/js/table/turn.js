@@ -16,7 +16,7 @@ function showTurn() {
   document.title = unread + calling + document.title.slice(prefix.length);
   prefix = unread + calling;
 
-  // Only as the turn passes, so that the viewer can scroll away from it.
+  // Scroll only when the turn passes, so that the viewer can scroll away afterwards.
   const current = root.querySelector(".figure[aria-current]");
   if (current?.id !== currentId) current?.scrollIntoView({ block: "nearest" });
   currentId = current?.id;

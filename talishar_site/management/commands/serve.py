@@ -79,7 +79,7 @@ class Command(BaseCommand):
         else:
             lines.append("This machine is on no network, so nobody else can open it yet.")
         if settings.BEHIND_POOLER:
-            lines += ["", listen_check.DEAF]
+            lines += ["", listen_check.WARNING]
         if path := setup.new_link():
             link = f"{settings.PUBLIC_URL or local}{path}"
             lines += ["", "Create your account with this link, which works once:", f"  {link}"]
