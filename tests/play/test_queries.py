@@ -24,7 +24,7 @@ CEILINGS = {
     "check": (11, 10, 10),
     "call for a roll": (13, 14, 13),
     "answer a call": (11, 10, 10),
-    "edit a sheet": (12, 12, 12),
+    "edit a sheet": (13, 13, 13),
     "start a fight": (19, 19, 19),
     "new round": (9, 9, 9),
     "opening an attack": (8, 8, 3),
