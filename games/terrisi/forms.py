@@ -6,10 +6,15 @@ from django import forms
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.creation_forms import number_field
-from characters.forms import KeyField, PickField, RollForm
+from characters.forms import KeyField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
+from games.terrisi.combat import MAX_MODIFIER, Attack
+from games.terrisi.fate import RecordDeed
+from games.terrisi.money import WARES, for_sale
+from games.terrisi.wounds import MOST_WOUNDS
 from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.moves import REASON_LENGTH
 from play.table import TableState
 from rules import things
 from rules.terrisi import arms, tables
@@ -22,8 +27,6 @@ from rules.terrisi.items import MAX_QUANTITY, MAX_SKILL, PLACES, Gear, Ware
 from rules.terrisi.sheet import Sheet
 
 SKILL, FATE = "skill:", "fate"
-MOST_WOUNDS = 99
-WARES = {"weapon": "Weapons", "armour": "Armour", "gear": "Gear"}
 
 
 class AskForm(Form):
@@ -106,6 +109,7 @@ class CheckForm(AskForm, RollForm):
 
 
 class AttackForm(AimForm):
+    command_type = Attack
     folded = ("shots", "modifier")
     fold_label = "Modifiers"
 
@@ -118,7 +122,7 @@ class AttackForm(AimForm):
         **kwargs: Any,
     ) -> None:
         strikes = arms.strikes(viewer.campaign.house, character.sheet)
-        # A cursed weapon is never the one that the dialog opens on unasked.
+        # The first is the default, so cursed and unusable weapons go last.
         strikes.sort(key=lambda strike: (bool(strike.hindrance), bool(strike.weapon.curse)))
         weapons = {strike.action: strike.weapon.name for strike in strikes}
         several = any(strike.shots > 1 for strike in strikes)
@@ -126,7 +130,9 @@ class AttackForm(AimForm):
         super().__init__(viewer, character, weapons, targets, usual=last, several=several, **kwargs)
         self.fields["shots"] = number_field("Attacks", MAX_SHOTS, 1)
         self.fields["shots"].widget.attrs["placeholder"] = "All"
-        self.fields["modifier"] = NumberField("Added to the number needed", -4, 4)
+        self.fields["modifier"] = NumberField(
+            "Added to the number needed", -MAX_MODIFIER, MAX_MODIFIER
+        )
         self.order_fields(["action", "targets", *self.folded])
 
 
@@ -164,14 +170,17 @@ class DeedForm(RollForm):
         initial=1,
         help_text="Good deeds, or else fate points from 1 to 5.",
     )
-    words = forms.CharField(label="What they did", max_length=150, required=False)
+    words = forms.CharField(label="What they did", max_length=REASON_LENGTH, required=False)
     private = forms.BooleanField(label="Only its player and I know of it", required=False)
 
     def __init__(self, viewer: Viewer, among: Sequence[Character], **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
-        who = {character.key: character for character in among}
-        self.fields["who"] = PickField(who, initial=next(iter(who), None), widget=Chips())
+        who = {character.key: character.name for character in among}
+        self.fields["who"] = KeyField(choices=who, initial=among[0].key, widget=Chips())
         self.order_fields(["who"])
+
+    def command(self) -> RecordDeed:
+        return RecordDeed(**{name: v for name, v in self.cleaned_data.items() if name != "faces"})
 
 
 class CoinsForm(Form):
@@ -180,25 +189,32 @@ class CoinsForm(Form):
             self.fields[coin] = number_field(coin.title(), MAX_GOLD)
             self.fields[coin].widget.attrs["class"] = "coin"
 
-    @property
-    def coins(self) -> Coins:
-        return Coins(**{coin: self.cleaned_data[coin] or 0 for coin in WORTH})
+    def pop_coins(self) -> Coins | None:
+        """The three coin fields as one sum, or None if all are empty."""
+        typed = {coin: self.cleaned_data.pop(coin, None) for coin in WORTH}
+        given = {coin: number for coin, number in typed.items() if number is not None}
+        return Coins(**given) if given else None
 
 
 class PaymentForm(CoinsForm):
     def __init__(self, payees: Sequence[Character] = (), **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.add_coin_fields()
-        self.fields["reason"] = forms.CharField(label="For", max_length=150, required=False)
+        self.fields["reason"] = forms.CharField(
+            label="For", max_length=REASON_LENGTH, required=False
+        )
         if payees:
-            self.fields["payee"] = PickField(
-                {payee.key: payee for payee in payees},
+            self.fields["payee"] = KeyField(
+                choices={"": "Someone else"} | {payee.key: payee.name for payee in payees},
                 label="Paid to",
-                blank="Someone else",
                 initial="",
                 required=False,
                 widget=Chips(),
             )
+
+    def clean(self) -> dict[str, Any]:
+        self.cleaned_data["coins"] = self.pop_coins() or Coins()
+        return self.cleaned_data
 
 
 class BuyingForm(CoinsForm):
@@ -207,27 +223,24 @@ class BuyingForm(CoinsForm):
 
     def __init__(self, viewer: Viewer, sheet: Sheet, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        shelves = catalogue.shelves(viewer, *WARES)
-        wares = {f"{kind}:{key}": ware for kind in WARES for key, ware in shelves[kind].items()}
         owned = [*sheet.weapons.values(), *sheet.armour.values()]
         self.fields["ware"] = KeyField(
-            wares,
             label="What",
             choices={
-                title: {f"{kind}:{key}": _priced(ware) for key, ware in shelves[kind].items()}
+                title: {key: _priced(ware) for key, ware in for_sale(viewer, kind).items()}
                 for kind, title in WARES.items()
             },
-            initial=next((key for key, ware in wares.items() if ware not in owned), None),
+            initial=next(
+                (key for key, ware in for_sale(viewer).items() if ware not in owned), None
+            ),
         )
         self.fields["number"] = number_field("How many", MAX_QUANTITY, 1, initial=1)
         if viewer.may_edit_numbers:
             self.add_coin_fields()
 
-    @property
-    def purchase(self) -> tuple[Ware, int, Coins | None]:
-        data = self.cleaned_data
-        haggled = any(data.get(coin) is not None for coin in WORTH)
-        return data["ware"], data["number"] or 1, self.coins if haggled else None
+    def clean(self) -> dict[str, Any]:
+        price = self.pop_coins()
+        return self.cleaned_data | {"price": price, "number": self.cleaned_data.get("number") or 1}
 
 
 def _priced(ware: Ware) -> str:

@@ -1,5 +1,6 @@
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.terrisi import catalogue, sample
+from games.terrisi.checks import prospect_of
 from games.terrisi.forms import TerrisiCallForm
 from games.terrisi.panel import TerrisiSheet
 from games.terrisi.paper import TerrisiPaper
@@ -23,16 +24,9 @@ from rules.terrisi import (
 )
 from rules.terrisi.checks import Ask
 from rules.terrisi.house import House
-from rules.terrisi.rolls import Percentile, Pool
 from rules.terrisi.sheet import Sheet
 from rules.terrisi.starter import STARTER
 from rules.terrisi.system import SYSTEM
-from rules.words import percent
-
-
-def odds(roll: Pool | Percentile) -> Prospect:
-    terms = roll.terms if isinstance(roll, Pool) else f"Percentile dice, {roll.terms}"
-    return Prospect(terms, percent(roll.chance), odds=roll.chance)
 
 
 def prospect(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: object) -> Prospect:
@@ -40,7 +34,7 @@ def prospect(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: obje
         fate.insist_has_fate(actor)
     else:
         wounds.insist_able(context, actor)
-    return odds(checks.challenge(actor.sheet, ask))
+    return prospect_of(checks.challenge(actor.sheet, ask))
 
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:

@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
-from campaigns.models import Member
-from campaigns.writing import Action
+from campaigns.commands import Command
+from campaigns.models import Audience, Member
 from characters.giving import GiveItems
 from characters.models import Character
-from games.terrisi import actions
+from games.terrisi.combat import PlaceHit, PlaceHitsByDice
+from games.terrisi.fate import AwardXP, RecordDeed
+from games.terrisi.money import BuyWare, Reward
+from games.terrisi.spells import CastSpell
+from games.terrisi.wounds import Decide, Rest
 from rules.fields import key_for
 from rules.terrisi import belongings
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
@@ -19,6 +23,7 @@ from samples.stage import AddCharacter, Stage
 NAME = "The Warlord's Tithe"
 ERRAND = "The bandits who took Dunmarrow's tithe were carrying it there."
 TRUTH = "It calls in stolen grain, which a plague caller is spoiling in the cellar."
+JERKIN = "armour:leather jerkin"
 
 
 class Hero(NamedTuple):
@@ -34,22 +39,22 @@ PARTY = [
     Hero("Hrodna", Identity(character_class="dalthwin/warrior", occupation="Tunnel guard"),
          (11, 5, 10, 11, 6, 8, 3, 7),
          {"Mining": 90, "Smithing": 80, "Climbing": 70, "Searching": 60, "Survival": 100},
-         ("Axes",), ("Battle axe", "Iron helm", "Leather jerkin", "Rope")),
+         ("Axes",), ("weapon:battle axe", "armour:iron helm", JERKIN, "gear:rope")),
     Hero("Aelis", Identity(character_class="elashini/elashini warrior", occupation="Fletcher"),
          (5, 11, 6, 7, 11, 7, 5, 8),
          {"Tracking": 90, "Stealth": 85, "Hunting": 95, "Climbing": 80, "Herb lore": 100},
-         ("Bows", "Daggers"), ("Longbow", "Dagger", "Leather jerkin", "Arrows")),
+         ("Bows", "Daggers"), ("weapon:longbow", "weapon:dagger", JERKIN, "gear:arrows")),
     Hero("Corvane", Identity(character_class="dal-thri/mage", guild="The Ninth Lamp",
                              occupation="Scribe"),
          (5, 6, 6, 8, 8, 9, 7, 6),
          {"History": 95, "Reading and writing": 100, "Rune lore": 85, "Persuasion": 80,
           "Searching": 75, "First aid": 65},
          ("Daggers", "Swords", "Crossbows", "Kindle", "Knit flesh", "Thunderbolt"),
-         ("Short sword", "Leather cap", "Lantern")),
+         ("weapon:short sword", "armour:leather cap", "gear:lantern")),
     Hero("Skitch", Identity(character_class="skilliak/soldier", occupation="Sapper"),
          (8, 6, 9, 8, 10, 5, 5, 9),
          {"Lockpicking": 85, "Stealth": 95, "Haggling": 90, "Searching": 80, "Swimming": 100},
-         ("Swords", "Spears"), ("Longsword", "Shield", "Leather jerkin", "Lockpicks")),
+         ("Swords", "Spears"), ("weapon:longsword", "armour:shield", JERKIN, "gear:lockpicks")),
 ]  # fmt: skip
 
 
@@ -61,8 +66,7 @@ def play(stage: Stage) -> None:
     stage.call(
         Ask(kind="skill", skill=Ref(name="Searching"), modifier=10), "To find where the grain went"
     )
-    with stage.playing(mage) as (action, _, own):
-        actions.cast(action, own, "kindle")
+    stage.send(mage, CastSpell(stage.hero(mage), "kindle", Audience.PUBLIC))
     stage.begin("Ambush at the ford", {"Bandit": 2, "Bandit archer": 1})
     stage.fight(_rule_on_wounds)
     _aftermath(stage, warrior, soldier)
@@ -87,32 +91,26 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
     for name in hero.learned:
         sheet = belongings.receive(sheet, things[key_for(name)])
     stage.send(player, AddCharacter(hero.name, sheet))
-    with stage.playing(player) as (action, _, own):
-        for name in hero.shopping:
-            actions.buy(action, own, things[key_for(name)])
+    for ware in hero.shopping:
+        stage.send(player, BuyWare(stage.hero(player), ware))
 
 
 def _aftermath(stage: Stage, warrior: Member, soldier: Member) -> None:
-    with stage.acting() as (action, table):
-        [hero], [villain] = ([c for c in table.party if c.player == m] for m in (warrior, soldier))
-        actions.deed(action, hero, "good", 3, "carries the grain back to the village")
-        actions.deed(action, villain, "evil", 3, "drowns a bandit who had yielded")
+    rm, hero, villain = stage.rm, stage.hero(warrior), stage.hero(soldier)
+    stage.send(rm, RecordDeed(hero, "good", 3, "carries the grain back to the village"))
+    stage.send(rm, RecordDeed(villain, "evil", 3, "drowns a bandit who had yielded"))
     blade = stage.campaign.items.get(data__key="whispering blade")
-    stage.send(stage.rm, GiveItems({blade.key: 1}, [stage.hero(soldier)]))
-    with stage.acting() as (action, table):
-        actions.reward(action, table.party, Coins(gold=1, silver=15), "the village's thanks")
-    with stage.acting() as (action, table):
-        actions.award_xp(action, table.party, 50, "the grain is found")
-    with stage.acting() as (action, table):
-        actions.rest(action, table.party, 1)
+    stage.send(rm, GiveItems({blade.key: 1}, [villain]))
+    stage.send(rm, Reward(stage.party, Coins(gold=1, silver=15), "the village's thanks"))
+    stage.send(rm, AwardXP(stage.party, 50, "the grain is found"))
+    stage.send(rm, Rest(stage.party, 1))
 
 
-def _rule_on_wounds(action: Action, character: Character) -> None:
-    # Creatures take every hit in the chest, which keeps the fights short.
-    while character.kind == Character.Kind.CREATURE and character.sheet.blows:
-        actions.place_hit(action, character, "chest")
+def _rule_on_wounds(character: Character) -> Command | None:
+    key, is_creature = character.key, character.kind == Character.Kind.CREATURE
     if character.sheet.blows:
-        actions.place_hits_by_dice(action, character)
+        # Creatures take every hit in the chest, which keeps the fights short.
+        return PlaceHit(key, "chest") if is_creature else PlaceHitsByDice(key)
     if character.sheet.dying:
-        spared = character.kind == Character.Kind.PLAYER
-        (actions.spare if spared else actions.confirm_death)(action, character)
+        return Decide(key, "dead" if is_creature else "spared")
+    return None

@@ -20,14 +20,14 @@ COLUMNS = ("talishar", "talislanta", "terrisi")
 CEILINGS = {
     "chat": (11, 11, 11),
     "dice in the chat": (10, 10, 10),
-    "opening a check": (9, 9, 4),  # Five are for the dry run that gives the odds.
+    "opening a check": (9, 9, 9),  # Five are for the dry run that gives the odds.
     "check": (11, 10, 10),
     "call for a roll": (13, 14, 13),
     "answer a call": (11, 10, 10),
     "edit a sheet": (13, 13, 13),
     "start a fight": (19, 19, 19),
     "new round": (9, 9, 9),
-    "opening an attack": (8, 8, 3),
+    "opening an attack": (8, 8, 8),
     "attack": (11, 10, 10),
     "end a turn": (10, 10, 10),
     "creatures act": (9, 9, 9),

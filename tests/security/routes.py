@@ -333,11 +333,11 @@ OF_GAMES = [
     form("terrisi-hit", RM, "{hero}"),
     button("terrisi-hit-dice", RM, "{hero}"),
     page("terrisi-body", OWNER, "{hero}", query="location=head"),
-    button("terrisi-ruling", RM, "{hero}", data={"ruling": "spells"}),
+    button("terrisi-ruling", RM, "{hero}", data={"ruling": "harmless"}),
     form("terrisi-curse", OWNER, "{hero}", query="item=black ring"),
     form("terrisi-fate-roll", OWNER, "{hero}"),
     button("terrisi-fate-offer", RM, "{hero}"),
-    button("terrisi-demon", RM, "{hero}"),
+    button("terrisi-allow-spells", RM, "{hero}"),
     form("terrisi-buy", OWNER, "{hero}"),
     form("terrisi-pay", OWNER, "{hero}", data={"copper": "1", "payee": "{foe}"}),
     # Asked about a fight with no foes, it starts no process.

@@ -97,6 +97,30 @@ def take_a_hit(world, does):
     does("talislanta-damage", foe, points=1)
 
 
+def play_on_in_terrisi(world, does):
+    """For the commands that need a hit that waits, a wound, an evil deed or the fight's end."""
+    hero, foe = world.hero.key, world.keys["foe"]
+    for settle, data in (
+        ("terrisi-ruling", {"ruling": "harmless"}),
+        ("terrisi-hit", {"location": "left_leg", "wounds": 0}),
+        ("terrisi-hit-dice", {}),
+    ):
+        blow = {"action": "unarmed", "targets": foe, "faces": "6 6 6"}
+        does("terrisi-attack", hero, **blow, overrule="", waive="not-your-turn")
+        does(settle, foe, **data)
+    does("terrisi-wound", hero, location="left_leg", wounds=1)
+    does("terrisi-wound", hero, location="left_leg", verb="heal all")
+    does("terrisi-pay", hero, gold=9, verb="gain")
+    does("terrisi-buy", hero, ware="gear:rope")
+    does("terrisi-allow-spells", hero)
+    does("terrisi-learn", hero, spell="knit flesh")
+    does("terrisi-deed", who=hero, deed="evil", points=1, faces="0 0")
+    does("terrisi-fate-offer", hero)
+    does("terrisi-fate-roll", hero)
+    does("fight-pause", world.keys["fight"])
+    does("terrisi-rest", who=hero)
+
+
 def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
     faults, sent = [], set()
     mine = {world.game, "" if world.game == MAIN_GAME else world.game}
@@ -125,5 +149,7 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
         play_on(world, does)
     elif world.game == "talislanta":
         take_a_hit(world, does)
+    else:
+        play_on_in_terrisi(world, does)
     faults += [f"No route sent {k.__name__}" for k in kinds() if k.game in mine and k not in sent]
     assert not faults, "\n".join(faults)

@@ -1,41 +1,28 @@
 """Attacks, the GM's placing of hits, wounds by hand, and rest."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from campaigns.access import acting, member_view, rm_view
-from campaigns.models import Entry
+from campaigns.access import member_view, rm_view
+from campaigns.command_views import submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
-from characters.models import Character
 from common.forms import Form, posted, previewed, submitted, verb
-from games.terrisi import actions
-from games.terrisi.forms import MOST_WOUNDS, AttackForm, HitForm, WoundForm
+from games.terrisi.combat import PlaceHit
+from games.terrisi.forms import AttackForm, HitForm, WoundForm
 from games.terrisi.game import questions
+from games.terrisi.wounds import MOST_WOUNDS, Heal, Rest, Wound
 from play.access import playing
 from play.forms import NumberField
-from play.views import acts
+from play.views import moves, party
 from rules.refusal import Refusal
-from rules.terrisi import arms, combat, fate, wounds
+from rules.terrisi import combat, wounds
 from rules.terrisi.sheet import VITAL
-
-RULINGS = {
-    "harmless": actions.dismiss_hits,
-    "dead": actions.confirm_death,
-    "spared": actions.spare,
-    "raised": actions.raise_dead,
-    "reprieved": actions.reprieve,
-    "spells": actions.allow_spells,
-}
 
 
 @member_view
 def attack(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return acts.attack(request, viewer, key, AttackForm, _strike, _odds)
+    return moves.attack(request, viewer, key, AttackForm)
 
 
 @rm_view
@@ -46,11 +33,10 @@ def hit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if not sheet.blows:
         raise Refusal(f"{character.name} has no hit waiting to be placed.")
     form = previewed(request, HitForm)
-    if submitted(request, form):
-        with acting(request, viewer, form) as action:
-            data = form.cleaned_data
-            actions.place_hit(action, character, data["location"], data["wounds"])
-            return done(request, viewer)
+    if submitted(request, form) and submit(
+        request, viewer, form, PlaceHit(key, **form.cleaned_data)
+    ):
+        return done(request, viewer)
     parts, blow = wounds.body(sheet), sheet.blows[0]
     part = next((each for each in parts if each.location == form["location"].value()), None)
     suggested = combat.suggested(sheet, blow, part.location) if part else 0
@@ -75,29 +61,17 @@ def hit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 @rm_view
-@require_POST
-def hits_by_dice(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
-    with acting(request, viewer) as action:
-        actions.place_hits_by_dice(action, character)
-    return done(request, viewer)
-
-
-@rm_view
 def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = WoundForm(posted(request), initial=request.GET.dict())
     form.fields["wounds"].required = verb(request) != "heal all"
     if form.is_valid():
-        with acting(request, viewer, form) as action:
-            location, number = form.cleaned_data["location"], form.cleaned_data["wounds"]
-            number = MOST_WOUNDS if number is None else number
-            if verb(request) in ("heal", "heal all"):
-                actions.heal(
-                    action, character, location if verb(request) == "heal" else None, number
-                )
-            else:
-                actions.wound(action, character, location, number)
+        location, number = form.cleaned_data["location"], form.cleaned_data["wounds"]
+        command = {
+            "heal": Heal(key, location, number),
+            "heal all": Heal(key, None, MOST_WOUNDS if number is None else number),
+        }.get(verb(request)) or Wound(key, location, number)
+        if submit(request, viewer, form, command):
             return done(request, viewer)
     return dialog(
         request,
@@ -132,38 +106,8 @@ def body(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 @rm_view
-@require_POST
-def ruling(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return acts.decide(request, viewer, key, RULINGS)
-
-
-@rm_view
 def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = Form(posted(request))
     form.fields["wounds"] = NumberField("Wounds that each location regains", 0, MOST_WOUNDS)
     form.fields["wounds"].help_text = "Nobody heals unless you give a number."
-
-    def sleep(action: Action, who: Sequence[Character]) -> Entry:
-        return actions.rest(action, who, form.cleaned_data["wounds"])
-
-    return acts.rest(request, viewer, form, sleep)
-
-
-def _strike(action: Action, form: AttackForm) -> Entry:
-    data = form.cleaned_data
-    terms = data["action"], data["shots"], data["modifier"]
-    return actions.attack(action, form.character, data["targets"], *terms)
-
-
-def _odds(form: AttackForm) -> dict[str, Any]:
-    """The number needed follows from Dexterity. The turn order shows that, unless it is hidden."""
-    data, sheet = form.cleaned_data, form.character.sheet
-    strike = arms.strike(form.viewer.campaign.house, sheet, data["action"])
-    strike = strike._replace(shots=data["shots"] or strike.shots)
-    pools = [
-        (target.name, strike.against(target.sheet, data["modifier"]))
-        for target in data["targets"]
-        if target.is_held_by(form.viewer) or not target.actor().dice_hidden
-    ]
-    curse = strike.weapon.curse
-    return {"strike": strike, "pools": pools, "control": curse and fate.control(sheet, curse)}
+    return party.rest(request, viewer, form, Rest)

@@ -64,7 +64,7 @@ def test_with_no_fate_left_the_gm_reprieves_or_retires_a_demon_spawn(cast):
     assert "has no fate left" in cast.rm.read("table")
     cast.rm.does("terrisi-ruling", cast.mystic, ruling="reprieved")
     deed(cast, "evil", 1)
-    cast.rm.does("terrisi-demon", cast.mystic)
+    cast.rm.does("terrisi-ruling", cast.mystic, ruling="demon")
     assert (cast.named("Issik").status, cast.sheet(cast.mystic).demon_spawn) == ("retired", True)
 
 

@@ -56,7 +56,7 @@ def test_casting_and_learning(cast, faces):
     cast.ben.does("terrisi-cast", cast.mystic, query="spell=kindle")
     assert cast.last.report.verdict == "Cast"
     assert "no spells unless" in cast.ana.is_refused("terrisi-learn", cast.warrior, spell="kindle")
-    cast.rm.does("terrisi-ruling", cast.warrior, ruling="spells")
+    cast.rm.does("terrisi-allow-spells", cast.warrior)
     assert "90.0% chance" in cast.ana.read("terrisi-learn", cast.warrior, spell="wake the dead")
     faces(9, 10)
     cast.ana.does("terrisi-learn", cast.warrior, spell="wake the dead")

@@ -1,0 +1,74 @@
+"""Wounds and healing by the GM's hand, the GM's one-click rulings, and rest."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from campaigns.commands import Command, Key
+from campaigns.log.events import EntryKind
+from campaigns.models import Entry
+from campaigns.writing import Action
+from characters.models import Character
+from play.access import SomeKeys
+from play.moves import Move, resting
+from rules.terrisi import combat, fate, wounds
+from rules.terrisi.items import Location
+
+MOST_WOUNDS = 99
+RULINGS = {
+    "harmless": (EntryKind.WOUND, combat.dismiss),
+    "dead": (EntryKind.WOUND, wounds.confirm_death),
+    "spared": (EntryKind.WOUND, wounds.spare),
+    "raised": (EntryKind.WOUND, wounds.raise_dead),
+    "reprieved": (EntryKind.FATE, fate.reprieve),
+    "demon": (EntryKind.FATE, fate.confirm_demon_spawn),
+}
+
+Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
+
+
+class Wound(Command, tag="terrisi.wound"):
+    game = "terrisi"
+    character: Key
+    location: Location
+    wounds: Wounds
+
+    def run(self, action: Action) -> Entry:
+        move = Move(action, self.character)
+        return move.log(EntryKind.WOUND, wounds.wound(move.actor, self.location, self.wounds))
+
+
+class Heal(Command, tag="terrisi.heal"):
+    game = "terrisi"
+    character: Key
+    location: Location | None  # None heals that many in each.
+    wounds: Wounds
+
+    def run(self, action: Action) -> Entry:
+        move = Move(action, self.character)
+        return move.log(EntryKind.WOUND, wounds.heal(move.actor, self.location, self.wounds))
+
+
+class Decide(Command, tag="terrisi.decide"):
+    """What comes of hits that wait, of a mortal wound or a death, or of having no fate left."""
+
+    game = "terrisi"
+    character: Key
+    ruling: Literal["harmless", "dead", "spared", "raised", "reprieved", "demon"]
+
+    def run(self, action: Action) -> Entry:
+        move, (kind, rule) = Move(action, self.character), RULINGS[self.ruling]
+        outcome = rule(move.actor)
+        if self.ruling == "demon":
+            move.character.status = Character.Status.RETIRED
+        return move.log_decision(kind, outcome)
+
+
+class Rest(Command, tag="terrisi.rest"):
+    game = "terrisi"
+    who: SomeKeys
+    wounds: Wounds = 0  # That each location regains.
+
+    def run(self, action: Action) -> Entry:
+        group = resting(action, self.who)
+        return group.log(EntryKind.REST, wounds.rest(action.context, group.actors, self.wounds))
