@@ -73,10 +73,10 @@ class Person:
 
     def _overruling(self, url, data):
         """Send it, and press Overrule for as long as that is offered with something new."""
-        response, waived = self.client.post(url, data, headers=HTMX), []
-        while response.status_code == 422 and (offered := WAIVE.findall(response.text)) != waived:
-            waived = offered
-            response = self.client.post(url, data | {"waive": waived}, headers=HTMX)
+        response, waived = self.client.post(url, data, headers=HTMX), set()
+        while response.status_code == 422 and (new := set(WAIVE.findall(response.text)) - waived):
+            waived |= new
+            response = self.client.post(url, data | {"waive": sorted(waived)}, headers=HTMX)
         return response
 
     def does(self, name, /, *args, **data):
