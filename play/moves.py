@@ -145,13 +145,9 @@ class Group:
 def resting(action: Action, keys: Sequence[str]) -> Group:
     """Anyone present can rest, but it objects during a fight."""
     group = Group(action, keys, TableState.of(action.campaign).present(action.viewer))
-    insist_can_rest(action)
-    return group
-
-
-def insist_can_rest(action: Action) -> None:
     action.read(action.campaign, "fight")
     if action.campaign.fight:
         action.context.object(
             "in-a-fight", "Nobody can rest during a fight. End it or pause it first."
         )
+    return group

@@ -35,14 +35,6 @@ class TableState:
         campaign.table_state = table
         return table
 
-    def own(self, character: Character) -> Character:
-        """This table's instance of the character, wherever the given one was loaded."""
-        if character.key in self.characters:
-            return self.characters[character.key]
-        if character.campaign is self.campaign:
-            return character
-        return self.campaign.characters.get(pk=character.pk)
-
     @cached_property
     def members(self) -> list[Member]:
         return [seat for seat in snapshots.SEATS.of(self.campaign) if not seat.removed]

@@ -1,5 +1,4 @@
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from accounts.models import User
@@ -10,7 +9,7 @@ from campaigns.log.changes import as_json
 from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
-from campaigns.writing import Action, write
+from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
 from characters.new_campaign import found_campaign
@@ -88,12 +87,6 @@ class Stage:
     def hero(self, player: Member) -> str:
         return self.campaign.characters.party().get(player=player).key
 
-    @contextmanager
-    def acting(self, member: Member | None = None) -> Iterator[tuple[Action, TableState]]:
-        """One action, by the RM unless another member is given."""
-        with write(member or self.rm, self.dice) as action:
-            yield action, TableState.of(action.campaign)
-
     def send(self, member: Member, command: Command) -> Result:
         return execute(Viewer(member), command, dice=self.dice)
 
@@ -104,16 +97,6 @@ class Stage:
         own = self.campaign.characters.party().filter(player=member).first()
         speaker = speaker or (NARRATOR if member.is_rm and not to else "")
         self.send(member, Say(text, to.key if to else "", own.key if own else "", speaker))
-
-    @contextmanager
-    def playing(self, player: Member) -> Iterator[tuple[Action, TableState, Character]]:
-        """One action by a player, with their character."""
-        with self.acting(player) as (action, table):
-            yield (
-                action,
-                table,
-                next(c for c in table.characters.values() if c.is_played_by(player)),
-            )
 
     def call(self, ask: Any, why: str = "") -> None:
         """The RM asks the party for a roll, and each player answers."""
@@ -135,7 +118,7 @@ class Stage:
 
     def fight(
         self,
-        rule_on: Callable[..., Command | None],
+        rule_on: Callable[[Character], Command | None],
         *,
         steps: int = LONGEST_FIGHT,
         until: Member | None = None,
@@ -145,13 +128,8 @@ class Stage:
         `rule_on` takes a character and gives the RM's next decision, or None if none is due.
         """
         for step in range(LONGEST_FIGHT):
-            if rule_on.__code__.co_argcount == 2:
-                with self.acting() as (action, table):
-                    for character in table.fighting().characters.values():
-                        rule_on(action, character)
-            else:
-                while decision := next(filter(None, map(rule_on, self._fighters())), None):
-                    self.send(self.rm, decision)
+            while decision := next(filter(None, map(rule_on, self._fighters())), None):
+                self.send(self.rm, decision)
             lineup = TableState(self.campaign).fighting()
             key = lineup.current()
             if len({lineup.fight.combatants[each].side for each in lineup.able()}) < 2:

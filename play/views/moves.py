@@ -1,7 +1,7 @@
 """The dialog of a move that is aimed at someone. Its preview is a dry run of its command."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
@@ -14,14 +14,26 @@ from play.access import playing
 from play.forms import AimForm
 from rules.refusal import Refusal
 
-AimT = TypeVar("AimT", bound=AimForm)
-
 
 def attack(
     request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
 ) -> HttpResponse:
-    form = attack_form(request, viewer, key, form_class)
-    return aim(request, viewer, form, f"{form.character.name} attacks", "Attack")
+    """It opens on the last weapon and the first foe."""
+    table, character = playing(viewer, key)
+    lineup = table.fighting()
+    if not table.is_fighting(character):
+        raise Refusal(f"{character.name} is not in this fight.")
+    others = lineup.targets_for(viewer, character.key)
+    combatant = lineup.fight.combatants[character.key]
+    last = combatant.action
+    initial: dict[str, Any] = {
+        "targets": [other.key for other in others if other.condition.able][:1]
+    }
+    initial["level"] = combatant.level
+    form = previewed(
+        request, lambda **kw: form_class(viewer, character, others, last, initial=initial, **kw)
+    )
+    return aim(request, viewer, form, f"{character.name} attacks", "Attack")
 
 
 def aim(
@@ -38,23 +50,3 @@ def aim(
 def odds_of(viewer: Viewer, form: Form, command: Callable[[], Command]) -> Mapping[str, Any]:
     """For a dialog's preview. `command` is called only if the form's fields are valid."""
     return {} if form.has_field_errors() else dry_run(viewer, command()).odds
-
-
-def attack_form(
-    request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimT]
-) -> AimT:
-    """It opens on the last weapon and the first foe."""
-    table, character = playing(viewer, key)
-    lineup = table.fighting()
-    if not table.is_fighting(character):
-        raise Refusal(f"{character.name} is not in this fight.")
-    others = lineup.targets_for(viewer, character.key)
-    combatant = lineup.fight.combatants[character.key]
-    last = combatant.action
-    initial: dict[str, Any] = {
-        "targets": [other.key for other in others if other.condition.able][:1]
-    }
-    initial["level"] = combatant.level
-    return previewed(
-        request, lambda **kw: form_class(viewer, character, others, last, initial=initial, **kw)
-    )
