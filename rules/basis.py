@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from rules.fields import Record
 
 
-class Works(Record, frozen=True, kw_only=True):
+class Impact(Record, frozen=True, kw_only=True):
     """What a power, a potion or a weapon's hit would do to its target."""
 
     cause: str  # In words that anyone may read.
@@ -21,7 +21,7 @@ class Works(Record, frozen=True, kw_only=True):
         return bool(self.amount or self.lays or self.lifts)
 
 
-class Done(Record, frozen=True):
+class Applied(Record, frozen=True):
     """What they did, so that it can be taken back."""
 
     moved: int
@@ -32,5 +32,6 @@ class Done(Record, frozen=True):
 class Basis(Struct, kw_only=True, omit_defaults=True, tag=str.lower):
     """It is stored with its class's name as its `type`, so a rename needs an upgrade."""
 
-    works: dict[str, Works] = {}  # By target.
-    done: dict[str, Done] = {}  # For those on whom they succeeded.
+    # Both are by target, and keep their stored names.
+    impacts: dict[str, Impact] = field(default_factory=dict, name="works")
+    applied: dict[str, Applied] = field(default_factory=dict, name="done")

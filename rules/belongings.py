@@ -176,14 +176,10 @@ def shots(sheet: Any, weapon: Any) -> int | None:
     return sum(lot.quantity for lot in _ammunition(sheet, weapon))
 
 
-def insist_loaded(
-    context: RuleContext[Any], actor: Actor[Any], weapon: Any, number: int = 1
-) -> None:
-    if (left := shots(actor.sheet, weapon)) is not None and left < number:
+def insist_loaded(context: RuleContext[Any], actor: Actor[Any], weapon: Any) -> None:
+    if shots(actor.sheet, weapon) == 0:
         what = "ammunition" if actor.hidden else weapon.ammunition
-        context.object(
-            "no-ammunition", f"{actor.name} has {'too few' if left else 'no'} {what} left."
-        )
+        context.object("no-ammunition", f"{actor.name} has no {what} left.")
 
 
 def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1) -> None:
@@ -222,8 +218,8 @@ def use(
     outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
     outcome.update(actor, sheet)
     where = where or getattr(lot.thing, "heals", "")
-    works = results.of(lot.thing, what, lot.thing.healing, where)
-    results.attempt(body, context, outcome, target, works)
+    impact = results.of(lot.thing, what, lot.thing.healing, where)
+    results.attempt(body, context, outcome, target, impact)
     left = lots(sheet).get(place)
     outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
     return outcome

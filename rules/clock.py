@@ -8,6 +8,7 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 MONTH = 30 * DAY
 START = 8 * HOUR
+UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
 LONGEST_WAIT = 10 * 365 * DAY  # For one move of the clock.
 
 
@@ -23,7 +24,7 @@ def date(clock: int) -> str:
 def span(seconds: int) -> str:
     """'1 day 8 hours'."""
     words = []
-    for size, unit in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
+    for size, unit in UNITS:
         whole, seconds = divmod(seconds, size)
         if whole:
             words.append(count(whole, unit))

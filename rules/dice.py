@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rules.refusal import Refusal
 
@@ -23,6 +23,10 @@ class Dice:
         if self._left < 0:
             raise Refusal("That takes too many dice. Try it in smaller steps.")
         return self._random.randrange(sides) + 1
+
+    def pick(self, choices: Sequence[str]) -> str:
+        """One at random. No die is rolled for a single choice."""
+        return choices[self.roll(len(choices)) - 1 if len(choices) > 1 else 0]
 
 
 class TypedDice(Dice):

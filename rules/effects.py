@@ -5,12 +5,12 @@ No rulebook of ours has them. A sheet that can bear them has a field `effects`, 
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from msgspec import Meta, structs
 
 from rules import things
-from rules.clock import DAY, HOUR, MINUTE
+from rules.clock import DAY, HOUR, MINUTE, UNITS
 from rules.fields import Moment, Record, Remark, explained, key_for
 from rules.outcome import Actor, Outcome, RuleContext, SheetT
 from rules.report import RM, Topic
@@ -32,7 +32,6 @@ LASTS: dict[Lasts, str] = {
 SECONDS = {"minutes": MINUTE, "hours": HOUR, "days": DAY, "hour": HOUR, "day": DAY}
 # From the soonest end to the latest.
 Until = Literal["rounds", "fight", "time", "rest", "removed"]
-_ENDS: tuple[Until, ...] = ("rounds", "fight", "time", "rest", "removed")
 
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
 Amount = Annotated[int, Meta(ge=0, le=1000)]
@@ -123,10 +122,7 @@ class Borne(Record, Generic[EffectT], frozen=True, kw_only=True):
         if self.until != "time":
             return LASTS[self.until].lower()
         seconds = max(1, self.end - clock)
-        size, unit = next(
-            pair for pair in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
-            if seconds >= pair[0]
-        )  # fmt: skip
+        size, unit = next((size, unit) for size, unit in UNITS if seconds >= size)
         return count(-(-seconds // size), unit)
 
 
@@ -241,7 +237,7 @@ def lay(
     """
     key, new = effect.key, _begun(effect, clock, source, hidden=hidden)
     if old := borne(bearer.sheet).get(key):
-        later = max(old, new, key=lambda each: (_ENDS.index(each.until), each.end))
+        later = max(old, new, key=lambda each: (get_args(Until).index(each.until), each.end))
         new = structs.replace(
             new,
             until=later.until,
@@ -294,18 +290,13 @@ def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *en
 
 
 def shift(
-    body: Body[SheetT],
-    outcome: Outcome[SheetT],
-    actor: Actor[SheetT],
-    amount: int,
-    where: str,
-    cause: str,
+    body: Body[Any], outcome: Outcome[Any], actor: Actor[Any], amount: int, where: str, cause: str
 ) -> tuple[int, str]:
     """`Body.shift`, told with its cause. It does nothing to the dead, nor harm to the dying."""
     actor = outcome.latest(actor)
     if not amount or body.gone(actor.sheet) or (amount < 0 and body.dying(actor.sheet)):
         return 0, where
-    followed: Outcome[SheetT] = Outcome("")
+    followed: Outcome[Any] = Outcome("")
     moved, where = body.shift(followed, actor, amount, where)
     tell_of(body, outcome, actor, moved, where, cause)
     outcome.absorb(followed)
@@ -313,12 +304,7 @@ def shift(
 
 
 def tell_of(
-    body: Body[SheetT],
-    outcome: Outcome[SheetT],
-    actor: Actor[SheetT],
-    moved: int,
-    where: str,
-    cause: str,
+    body: Body[Any], outcome: Outcome[Any], actor: Actor[Any], moved: int, where: str, cause: str
 ) -> None:
     if moved:
         topic: Topic = "healing" if moved > 0 else "harm"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from random import Random
 from typing import Any
@@ -12,7 +12,7 @@ from msgspec import structs
 from rules import effects, ticking, turns
 from rules.dice import Dice
 from rules.fields import Record
-from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
+from rules.outcome import EVERY_OBJECTION, Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import System
 from rules.turns import Fight, Side
@@ -22,8 +22,7 @@ MAX_ROUNDS = 50
 BUDGET = 8_000_000
 STEP = 40  # An initiative roll, an attack or a defence, apart from its dice.
 
-
-Actors = Mapping[str, Actor[Any]]
+Effects = Mapping[str, effects.Effect]  # By key.
 
 
 WEAPONS_ALONE = (
@@ -59,7 +58,7 @@ class Forecast(Record, frozen=True):
     undecided: float
     rounds: float  # Still to come.
     risks: tuple[Risk, ...]
-    tactics: str = ""
+    tactics: str
 
 
 def estimate(times: int, fights: int) -> Estimate:
@@ -85,11 +84,14 @@ class Tactics:
     """How a game plays itself."""
 
     system: System[Any, Any]
-    take_turn: Callable[[RuleContext[Any], Fight, Actors, str], tuple[Fight, Outcome[Any]]]
+    take_turn: Callable[[RuleContext[Any], Fight, Actors[Any], str], tuple[Fight, Outcome[Any]]]
     words: str
-    # What each starts from: an action in place of the declared one, and no blow left waiting.
+    # House rules that a forecast overrides, so that no blow waits for the RM.
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    # The action that a combatant starts with, given the declared one.
     opening: Callable[[Any, str], str] = lambda sheet, action: "" if action == "other" else action
-    settled: Callable[[RuleContext[Any], Actor[Any]], Actor[Any]] = lambda context, actor: actor
+    # Applies the blows that are already waiting for the RM.
+    land: Callable[[RuleContext[Any], Actor[Any]], Outcome[Any]] = lambda *_: Outcome("")
     # What the rules look through for one blow.
     bulk: Callable[[Any], int] = lambda sheet: 3 * STEP + len(sheet.skills) + 8 * len(sheet.armour)
 
@@ -98,12 +100,11 @@ def forecast(
     tactics: Tactics,
     house: Any,
     fight: Fight,
-    actors: Actors,
-    effects: Mapping[str, Any] | None = None,
+    actors: Actors[Any],
+    effects: Effects | None = None,
     *,
     fights: int = 1000,
     seed: int = 0,
-    budget: int = BUDGET,
 ) -> Forecast:
     """`effects` are those that anyone in it can lay. Refuses unless someone stands on each side."""
     system, dice = tactics.system, _MeteredDice(seed)
@@ -116,14 +117,15 @@ def forecast(
         raise Refusal("A forecast needs someone standing on each side.")
 
     # Whoever is in the fight takes part, even a character who should be in training.
+    house = structs.replace(house, **tactics.overrides)
     context = RuleContext(dice, house, waived=EVERY_OBJECTION, effects=effects or {})
     over = fight.round - (fight.current(turns.able(system, cast)) is not None)
     party = [key for key in fight.order if fight.combatants[key].side == "party"]
     fell: Counter[str] = Counter()
     died: Counter[str] = Counter()
     played = won = undecided = rounds = 0
-    while played < max(1, fights) and dice.work < budget:
-        last, left = _Run(tactics, context, dice, fight, cast).play(dice.work + budget // 2)
+    while played < max(1, fights) and dice.work < BUDGET:
+        last, left = _Run(tactics, context, dice, fight, cast).play(dice.work + BUDGET // 2)
         standing = turns.able(system, left)
         played += 1
         won += _sides(last, standing) == {"party"}
@@ -156,15 +158,15 @@ class _Run:
         context: RuleContext[Any],
         dice: _MeteredDice,
         fight: Fight,
-        cast: Actors,
+        cast: Actors[Any],
     ) -> None:
         self.tactics, self.system, self.dice, self.fight = tactics, tactics.system, dice, fight
-        self.referee = replace(context, overruled={})
-        self.actors = {key: tactics.settled(context, actor) for key, actor in cast.items()}
+        self.context = replace(context, overruled={})
+        self.actors = {key: tactics.land(context, a).latest(a) for key, a in cast.items()}
         self.standing = turns.able(self.system, self.actors)
         self.ticks = bool(context.effects) or any(effects.borne(a.sheet) for a in cast.values())
 
-    def play(self, limit: int) -> tuple[Fight, Actors]:
+    def play(self, limit: int) -> tuple[Fight, Actors[Any]]:
         """It is left undecided if it takes more work than `limit`."""
         last_round = self.fight.round + MAX_ROUNDS
         while self.dice.work < limit:
@@ -177,14 +179,14 @@ class _Run:
             if key := self.fight.current(self.standing):
                 self._turn(key)
             elif self.fight.round < last_round:
-                self.fight, _ = turns.new_round(self.system, self.referee, self.fight, self.actors)
+                self.fight, _ = turns.new_round(self.system, self.context, self.fight, self.actors)
                 self.dice.work += STEP * len(self.actors)
             else:
                 break
         return self.fight, self.actors
 
     def _turn(self, key: str) -> None:
-        fight, outcome = self.tactics.take_turn(self.referee, self.fight, self.actors, key)
+        fight, outcome = self.tactics.take_turn(self.context, self.fight, self.actors, key)
         self.include(outcome)
         involved = (
             self.actors[each].sheet
@@ -196,9 +198,8 @@ class _Run:
 
     def include(self, outcome: Outcome[Any]) -> None:
         self.actors |= outcome.actors
-        self.standing = self.standing - outcome.actors.keys() | turns.able(
-            self.system, outcome.actors
-        )
+        self.standing = self.standing - outcome.actors.keys()
+        self.standing |= turns.able(self.system, outcome.actors)
 
 
 def _sides(fight: Fight, standing: set[str]) -> set[Side]:

@@ -57,6 +57,9 @@ class Actor(Struct, Generic[SheetT], frozen=True):
         return structs.replace(self, sheet=sheet)
 
 
+Actors = Mapping[str, Actor[SheetT]]  # By key.
+
+
 @dataclass
 class RuleContext(Generic[HouseT]):
     """The circumstances of one action: its dice, the house rules, the time and the RM's say."""
@@ -93,15 +96,17 @@ class Outcome(Generic[SheetT]):
     awards: list[Award] = field(default_factory=list)
     actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
     basis: Basis | None = None
-    passes: dict[str, int] = field(
-        default_factory=dict
-    )  # Of a ruling: each roller's passing rolls.
+    passes: dict[str, int] = field(default_factory=dict)  # For a ruling: passing rolls by roller.
     seconds: int = 0  # Game time that it took.
     steps: list[Report] = field(default_factory=list)
     side: Allegiance | None = None  # That of the first whom it mentions.
 
     def conclude(self, verdict: str, tone: Tone) -> None:
         self.verdict, self.tone = verdict, tone
+
+    def judge(self, passed: bool | None, good: str = "Success", bad: str = "Failure") -> None:
+        """Conclude a roll that can only pass or fail."""
+        self.conclude(good if passed else bad, "good" if passed else "bad")
 
     def note(self, text: str, topic: Topic = "", seen_by: str = EVERYONE) -> None:
         self.parts.append(Line(text, topic, seen_by))
@@ -113,6 +118,11 @@ class Outcome(Generic[SheetT]):
     def confide(self, actor: Actor[SheetT], text: str, topic: Topic = "") -> None:
         """Note a sheet's numbers, which are for its player and the RM."""
         self._about(actor, Line(text, topic, actor.key))
+
+    def unmask(self, actor: Actor[SheetT], means: str) -> None:
+        """Tell the RM what the title leaves out if `actor` is hidden."""
+        if actor.hidden:
+            self.note(f"It is {actor.true_name},{means}.", "", RM)
 
     def show(self, actor: Actor[SheetT], roll: Roll) -> None:
         """Add a roll that `actor` made."""
@@ -126,6 +136,11 @@ class Outcome(Generic[SheetT]):
         self._mention(actor.side)
         changed = self.actors[actor.key] = actor.having(sheet)
         return changed
+
+    def change(self, actor: Actor[SheetT], **fields: Any) -> Actor[SheetT]:
+        """Replace some fields of `actor`'s sheet."""
+        sheet: Any = actor.sheet
+        return self.update(actor, structs.replace(sheet, **fields))
 
     def latest(self, actor: Actor[SheetT]) -> Actor[SheetT]:
         return self.actors.get(actor.key, actor)

@@ -23,8 +23,7 @@ def share_out(actors: Sequence[Actor[Any]], coins: int, *, split: bool = False) 
         has = had + each if coins > 0 else had - each
         if has < 0:
             raise Refusal(f"{actor.name} has {count(had, 'coin')}, and cannot pay {each}.")
-        purse = structs.replace(actor.sheet.purse, coins=has)
-        outcome.update(actor, structs.replace(actor.sheet, purse=purse))
+        outcome.change(actor, purse=structs.replace(actor.sheet.purse, coins=has))
         outcome.confide(actor, f"{actor.true_name}: {had} → {count(has, 'coin')}.")
     if split and (odd := coins % len(actors)):
         outcome.note(f"That is {each} each, which leaves {odd} over for the stash.")

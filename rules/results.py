@@ -3,16 +3,16 @@
 The outcome's basis keeps what would befall each target and what did, for a ruling.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from msgspec import convert, structs
 
 from rules import things
-from rules.basis import Basis, Done, Works
-from rules.effects import Body, Borne, Effect, bearing, borne, lay, lift, shift
+from rules.basis import Applied, Basis, Impact
+from rules.effects import Body, Borne, bearing, borne, lay, lift, shift
 from rules.fields import explained
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.words import listed
 
 EFFECT = "effect"  # Its list in the catalogue.
@@ -25,8 +25,8 @@ Lifts = Annotated[
 ]
 
 
-def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Works:
-    return Works(
+def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Impact:
+    return Impact(
         cause=cause,
         amount=amount,
         where=where,
@@ -60,16 +60,16 @@ def attempt(
     context: RuleContext[Any],
     outcome: Outcome[Any],
     target: Actor[Any],
-    works: Works,
+    impact: Impact,
     *,
     succeeds: bool = True,
 ) -> None:
-    if not works:
+    if not impact:
         return
     basis = outcome.basis or Basis()  # With no roll to rule on, nothing is kept.
-    basis.works[target.key] = works
+    basis.impacts[target.key] = impact
     if succeeds:
-        basis.done[target.key] = _apply(body, context, outcome, outcome.latest(target), works)
+        basis.applied[target.key] = _apply(body, context, outcome, outcome.latest(target), impact)
 
 
 def overrule(
@@ -77,22 +77,22 @@ def overrule(
     context: RuleContext[Any],
     outcome: Outcome[Any],
     basis: Basis,
-    actors: Mapping[str, Actor[Any]],
+    actors: Actors[Any],
     succeeds: Callable[[str], bool],
     halved: bool | None = None,
 ) -> None:
     """Make it so for each target by whose key it now `succeeds`, and take it back from the rest."""
     for key, target in actors.items():
-        if not (was := basis.works.get(key)):
+        if not (was := basis.impacts.get(key)):
             continue
-        did = basis.done.get(key)
-        works = was if halved is None else structs.replace(was, halved=halved)
-        if did and succeeds(key) and works == was:
+        applied = basis.applied.get(key)
+        impact = was if halved is None else structs.replace(was, halved=halved)
+        if applied and succeeds(key) and impact == was:
             continue
-        if did:
-            _take_back(body, outcome, target, did)
+        if applied:
+            _take_back(body, outcome, target, applied)
         if succeeds(key):
-            _apply(body, context, outcome, outcome.latest(target), works)
+            _apply(body, context, outcome, outcome.latest(target), impact)
 
 
 def _apply(
@@ -100,38 +100,35 @@ def _apply(
     context: RuleContext[Any],
     outcome: Outcome[Any],
     target: Actor[Any],
-    works: Works,
-) -> Done:
+    impact: Impact,
+) -> Applied:
     had, told = body.borne(target.sheet), len(outcome.parts)
-    amount = _half(works.amount) if works.halved else works.amount
-    moved, where = shift(body, outcome, target, amount, works.where, works.cause)
+    amount = _half(impact.amount) if impact.halved else impact.amount
+    moved, where = shift(body, outcome, target, amount, impact.where, impact.cause)
     touched = []
     if not body.gone(outcome.latest(target).sheet):
-        for key in dict.fromkeys(works.lifts):
+        for key in dict.fromkeys(impact.lifts):
             if key in had:
                 lift(body, outcome, target, key)
                 touched.append(key)
-        for name, key in works.lays:
-            effect = _known(body, context, name, key)
-            if works.halved:
+        for name, key in impact.lays:
+            # An imported character may lay an effect that the catalogue lacks. It is only a name.
+            effect = context.effects.get(key) or body.effect(key=key, name=name, lasts="removed")
+            if impact.halved:
                 effect = structs.replace(effect, length=_half(effect.length))
-            lay(outcome, outcome.latest(target), effect, context.clock, works.cause)
+            lay(outcome, outcome.latest(target), effect, context.clock, impact.cause)
             touched.append(key)
-    if len(outcome.parts) == told and (works.amount or works.lifts):
+    if len(outcome.parts) == told and (impact.amount or impact.lifts):
         outcome.tell(target, f"It does nothing for {target.true_name}.")
-    return Done(moved, where, {key: had.get(key) for key in touched})
+    return Applied(moved, where, {key: had.get(key) for key in touched})
 
 
-def _known(body: Body[Any], context: RuleContext[Any], name: str, key: str) -> Effect:
-    """One that the catalogue lacks, as it may for a character from elsewhere, is words alone."""
-    effect: Effect | None = context.effects.get(key)
-    return effect or body.effect(key=key, name=name, lasts="removed")
-
-
-def _take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], done: Done) -> None:
-    if done.moved:
-        body.shift(outcome, outcome.latest(target), -done.moved, done.where)
-    for key, before in done.before.items():
+def _take_back(
+    body: Body[Any], outcome: Outcome[Any], target: Actor[Any], applied: Applied
+) -> None:
+    if applied.moved:
+        body.shift(outcome, outcome.latest(target), -applied.moved, applied.where)
+    for key, before in applied.before.items():
         target = outcome.latest(target)
         effects = borne(target.sheet)
         if before:

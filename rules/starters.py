@@ -2,20 +2,21 @@
 
 from importlib.resources import files
 from itertools import product
-from typing import get_args
 
-from msgspec import convert, structs, toml
+from msgspec import convert, toml
 
-from rules.things import RecordT, pointers
+from rules.things import Thing, pointers
 
 
-def load(package: str, lists: type[RecordT]) -> RecordT:
-    """Each field of `lists` is a tuple of one kind of thing."""
+def load(package: str, **kinds: type[Thing]) -> tuple[Thing, ...]:
+    """Everything in the file. `kinds` gives the class of each of its tables."""
     data = toml.decode(files(package).joinpath("starter.toml").read_bytes())
-    for field in structs.fields(lists):
-        for row, pointer in product(data.get(field.name, ()), pointers(get_args(field.type)[0])):
+    if unknown := data.keys() - kinds.keys():
+        raise ValueError(f"The starter set of {package} has unknown tables: {unknown}")
+    for table, kind in kinds.items():
+        for row, pointer in product(data[table], pointers(kind)):
             if isinstance(names := row.get(pointer.field), str):
                 row[pointer.field] = {"name": names}
             elif names:
                 row[pointer.field] = [{"name": name} for name in names]
-    return convert(data, lists)
+    return tuple(convert(row, kind) for table, kind in kinds.items() for row in data[table])

@@ -1,7 +1,7 @@
 """Effects as turns and the clock move: each hurts or heals when it is due, and ends by itself."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec import structs
 from rules import effects
 from rules.clock import date
 from rules.effects import SECONDS, SOMETHING, Body, Borne, bearing, borne
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Line
 from rules.system import System
@@ -19,11 +19,9 @@ from rules.turns import Fight
 # A year of hourly ticks, with some to spare.
 MAX_TICKS = 10_000
 
-Actors = Mapping[str, Actor[Any]]
-
 
 def turn_moves(
-    system: System[Any, Any], fight: Fight, actors: Actors, passed_over: Collection[str] = ()
+    system: System[Any, Any], fight: Fight, actors: Actors[Any], passed_over: Collection[str] = ()
 ) -> tuple[Fight, Outcome[Any]]:
     """Settle the turns that have ended and begun, and skip those who cannot act.
 
@@ -55,7 +53,7 @@ def turn_moves(
     return _count_the_rest(body, outcome, fight, [actors[key] for key in ordered]), outcome
 
 
-def round_ends(system: System[Any, Any], fight: Fight, actors: Actors) -> Outcome[Any]:
+def round_ends(system: System[Any, Any], fight: Fight, actors: Actors[Any]) -> Outcome[Any]:
     """For whoever had no turn in it, or is cut short by the next."""
     outcome: Outcome[Any] = Outcome("")
     if fight.round and system.body:
@@ -185,7 +183,7 @@ def _elapse(
 
 
 def _events(
-    outcome: Outcome[Any], bearers: Actors, until: int
+    outcome: Outcome[Any], bearers: Actors[Any], until: int
 ) -> Iterator[tuple[int, bool, str, str]]:
     """The moment, whether it is an ending, the bearer and the effect. A last tick comes first."""
     ticks = 0

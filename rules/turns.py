@@ -1,6 +1,6 @@
 """Turn order, which all three games keep alike."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from msgspec import structs
 
 from rules.effects import adjustment
 from rules.fields import Record, Words
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import EVERYONE, RM, Die, Roll
 from rules.system import System
 from rules.words import minus, term
@@ -53,6 +53,12 @@ class Fight(Record, frozen=True):
                     return key
         return None
 
+    def opponents(self, key: str) -> list[str]:
+        """The combatants on the other side who are not hidden, in turn order."""
+        side = self.combatants[key].side
+        seen = (other for other in self.order if not self.combatants[other].hidden)
+        return [other for other in seen if self.combatants[other].side != side]
+
     def changing(self, key: str, **changes: Any) -> "Fight":
         combatant = structs.replace(self.combatants[key], **changes)
         return structs.replace(self, combatants=self.combatants | {key: combatant})
@@ -63,13 +69,12 @@ class Fight(Record, frozen=True):
         )
 
     def without(self, key: str) -> "Fight":
+        acted = key in self.combatants and self.combatants[key].acted
         return structs.replace(
             self,
             order=tuple(other for other in self.order if other != key),
             combatants={other: c for other, c in self.combatants.items() if other != key},
-            spent=(*self.spent, key)
-            if key in self.combatants and self.combatants[key].acted
-            else self.spent,
+            spent=(*self.spent, key) if acted else self.spent,
         )
 
     def placed(self, key: str, position: int) -> "Fight":
@@ -92,15 +97,12 @@ class Fight(Record, frozen=True):
         return fight
 
 
-def able(system: System[Any, Any], actors: Mapping[str, Actor[Any]]) -> set[str]:
+def able(system: System[Any, Any], actors: Actors[Any]) -> set[str]:
     return {key for key, actor in actors.items() if system.condition(actor.sheet).able}
 
 
 def new_round(
-    system: System[Any, Any],
-    context: RuleContext[Any],
-    fight: Fight,
-    actors: Mapping[str, Actor[Any]],
+    system: System[Any, Any], context: RuleContext[Any], fight: Fight, actors: Actors[Any]
 ) -> tuple[Fight, Outcome[Any]]:
     outcome: Outcome[Any] = Outcome(f"Round {fight.round + 1}")
     outcome.seconds = system.round_seconds if fight.round else 0
@@ -139,11 +141,7 @@ def new_round(
 
 
 def arrive(
-    system: System[Any, Any],
-    context: RuleContext[Any],
-    fight: Fight,
-    actors: Mapping[str, Actor[Any]],
-    key: str,
+    system: System[Any, Any], context: RuleContext[Any], fight: Fight, actors: Actors[Any], key: str
 ) -> tuple[Fight, Outcome[Any]]:
     """Place a newcomer by initiative. If that place has passed, they act from the next round."""
     outcome: Outcome[Any] = Outcome("")

@@ -152,16 +152,12 @@ def check(
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject.name}{untrained}")
     xp = test.xp if _earns_xp(context.house, called=called) else 0
     roll = test.roll(context.own_dice, subject.name)
-    outcome.show(
-        actor,
-        structs.replace(roll, numbers=roll.numbers | {"XP at stake": xp}, track=subject.track),
-    )
+    numbers = roll.numbers | {"XP at stake": xp}
+    outcome.show(actor, structs.replace(roll, numbers=numbers, track=subject.track))
     outcome.basis = Check([Roller(actor.key, subject.track, xp)])
+    outcome.judge(roll.passed)
     if roll.passed:
-        outcome.conclude("Success", "good")
         award(outcome, actor, Award(actor.key, subject.track, xp))
-    else:
-        outcome.conclude("Failure", "bad")
     return outcome
 
 
@@ -233,9 +229,8 @@ def side_check(
     actor: Actor[Sheet], title: str, roll: Roll, track: str, xp: int, swing: int
 ) -> Outcome[Sheet]:
     """A check that is part of a larger action."""
-    step: Outcome[Sheet] = Outcome(
-        title, *(("Success", "good") if roll.passed else ("Failure", "bad"))
-    )
+    step: Outcome[Sheet] = Outcome(title)
+    step.judge(roll.passed)
     step.show(actor, structs.replace(roll, track=track))
     step.basis = Check([Roller(actor.key, track, xp)], swing)
     return step

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from rules import belongings, effects, results
 from rules.dice import Dice
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.report import RM, Award, Die, Roll
+from rules.report import Award, Die, Roll
 from rules.talishar import arms
 from rules.talishar.arms import Strike
 from rules.talishar.basis import Attack
@@ -21,11 +23,28 @@ from rules.words import count, listed, term
 COMBAT_XP = 10
 
 
-def pool(house: House, dice: Dice, size: int) -> tuple[tuple[Die, ...], int]:
-    """Combat dice, which take no modifier and do not roll on, and how many succeeded."""
+def combat_roll(house: House, dice: Dice, size: int, skill: str, track: str) -> tuple[Roll, int]:
+    """The roll and its number of successes. Combat dice take no modifier and do not roll on."""
     faces = [dice.roll(6) for _ in range(size)]
-    rolled = tuple(Die(6, (f,), "hit" if f >= house.combat_face else "miss") for f in faces)
-    return rolled, sum(face >= house.combat_face for face in faces)
+    hits = sum(face >= house.combat_face for face in faces)
+    roll = Roll(
+        name="",
+        subject=skill,
+        dice=tuple(Die(6, (f,), "hit" if f >= house.combat_face else "miss") for f in faces),
+        arithmetic=count(hits, "success", "successes"),
+        passed=hits > 0,
+        chance=arms.hit_chance(house, size),
+        numbers={"CN": house.combat_face, "successes": hits},
+        typed=dice.typed,
+        track=track,
+    )
+    return roll, hits
+
+
+def totalled(roll: Roll, each: int, modifier: int, total: int, unit: str) -> str:
+    """'3 × 2 successes + 1 = 7 damage'. An arrow shows that a minimum replaced the sum."""
+    sign = "=" if each * roll.numbers["successes"] + modifier == total else "→"
+    return f"{each} × {roll.arithmetic}{term(modifier)} {sign} {total} {unit}"
 
 
 def attack(
@@ -40,31 +59,17 @@ def attack(
     targets = list({target.key: target for target in targets}.values())
     _insist_legal(context, attacker, blow, targets)
     house, before = context.house, attacker.sheet
-    means = "" if attacker.hidden else _means(blow)
-    outcome: Outcome[Sheet] = Outcome(
-        f"{attacker.name} attacks {listed(target.name for target in targets)}{means}"
-    )
-    if attacker.hidden:
-        outcome.note(f"It is {attacker.true_name},{_means(blow)}.", "", RM)
+    means = " unarmed" if blow.action == arms.UNARMED else f" with {blow.name}"
+    title = f"{attacker.name} attacks {listed(target.name for target in targets)}"
+    outcome: Outcome[Sheet] = Outcome(title if attacker.hidden else title + means)
+    outcome.unmask(attacker, means)
 
-    dice, hits = pool(house, context.own_dice, blow.dice)
+    roll, hits = combat_roll(house, context.own_dice, blow.dice, blow.skill, blow.track)
     dealt = blow.dealt(house, hits, situation)
-    modifier = blow.modifier + situation
-    outcome.show(
-        attacker,
-        Roll(
-            name=attacker.name,
-            subject=blow.skill,
-            dice=dice,
-            arithmetic=_sum(blow.damage, hits, modifier, dealt, "damage")
-            + (blow.effects.aside if hits else ""),
-            passed=hits > 0,
-            chance=arms.hit_chance(house, blow.dice),
-            numbers={"CN": house.combat_face, "successes": hits, "damage": dealt},
-            typed=context.own_dice.typed,
-            track=blow.track,
-        ),
-    )
+    working = totalled(roll, blow.damage, blow.modifier + situation, dealt, "damage")
+    arithmetic = working + blow.effects.aside if hits else "no successes"
+    numbers = roll.numbers | {"damage": dealt}
+    outcome.show(attacker, structs.replace(roll, arithmetic=arithmetic, numbers=numbers))
     # What followed goes below all the dice, so that the card reads in the order of the arithmetic.
     aftermath: Outcome[Sheet] = Outcome("")
     outcome.basis = basis = Attack(
@@ -83,9 +88,9 @@ def attack(
         attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
     outcome.absorb(aftermath)
     if thing := blow.power or blow.weapon:
-        works = results.of(thing, effects.SOMETHING if attacker.hidden else blow.name)
+        impact = results.of(thing, effects.SOMETHING if attacker.hidden else blow.name)
         for target, loss in zip(targets, losses, strict=True):
-            results.attempt(BODY, context, outcome, target, works, succeeds=loss > 0)
+            results.attempt(BODY, context, outcome, target, impact, succeeds=loss > 0)
     if blow.weapon:
         belongings.shoot(outcome, attacker, blow.weapon)
 
@@ -141,38 +146,15 @@ def _defend(
         if attack_hits:
             outcome.tell(target, _undefended(target, blow))
         return 0
-    dice, hits = pool(house, context.dice, defence.dice)
+    roll, hits = combat_roll(house, context.dice, defence.dice, defence.skill, defence.track)
     stopped = defence.stopped(hits, cover)
-    modifier = defence.modifier + cover
-    outcome.show(
-        target,
-        Roll(
-            name=target.name,
-            subject=defence.skill,
-            dice=dice,
-            arithmetic=f"{defence.name}: "
-            + _sum(defence.protection, hits, modifier, stopped, "stopped")
-            + (defence.effects.aside if hits else ""),
-            passed=hits > 0,
-            chance=arms.hit_chance(house, defence.dice),
-            numbers={"CN": house.combat_face, "successes": hits, "stopped": stopped},
-            track=defence.track,
-        ),
-    )
+    working = totalled(roll, defence.protection, defence.modifier + cover, stopped, "stopped")
+    arithmetic = f"{defence.name}: {working + defence.effects.aside if hits else 'no successes'}"
+    numbers = roll.numbers | {"stopped": stopped}
+    outcome.show(target, structs.replace(roll, arithmetic=arithmetic, numbers=numbers))
     if hits and house.combat_xp:
         award(aftermath, target, Award(target.key, defence.track, COMBAT_XP))
     return stopped
-
-
-def _means(blow: Strike) -> str:
-    return " unarmed" if blow.action == arms.UNARMED else f" with {blow.name}"
-
-
-def _sum(each: int, hits: int, modifier: int, total: int, unit: str) -> str:
-    if not hits:
-        return "no successes"
-    sign = "=" if each * hits + modifier == total else "→"
-    return f"{each} × {count(hits, 'success', 'successes')}{term(modifier)} {sign} {total} {unit}"
 
 
 def _loss(

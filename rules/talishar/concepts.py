@@ -42,9 +42,9 @@ def cautions(house: House, sheet: Sheet) -> Iterator[str]:
             yield f"{listed(powers)} cannot be used without a level in {school.title()}."
         elif sheet.level_in(school) and not powers:
             yield f"{school.title()} has no powers to use: this kit brings none."
-    blows = [blow for blow in arms.attacks(sheet) if blow.weapon and blow.action != arms.UNARMED]
-    if blows and not any(b.skill_level for b in arms.attacks(sheet) if b.action != arms.UNARMED):
-        yield f"{blows[0].name} rolls only one die without a level in {blows[0].skill}."
     attacks = [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED]
+    armed = [blow for blow in attacks if blow.weapon]
+    if armed and not any(blow.skill_level for blow in attacks):
+        yield f"{armed[0].name} rolls only one die without a level in {armed[0].skill}."
     if harmless := [blow.name for blow in attacks if not blow.dealt(house, blow.dice)]:
         yield f"{listed(harmless)} will do no damage yet, however well you roll."

@@ -55,9 +55,8 @@ def roll_up(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
 
     if context.house.creation != "typed":
         for name in ATTRIBUTES:
-            level = rolled(
-                name.title() if context.house.creation == "in order" else "Attribute", 20
-            )
+            subject = name.title() if context.house.creation == "in order" else "Attribute"
+            level = rolled(subject, 20)
             sheet = sheet.with_attribute(name, full=level, current=level)
     outcome.update(actor, structs.replace(sheet, free_levels=rolled("Free levels", 6)))
     return outcome
@@ -84,12 +83,11 @@ def starting_skills(given: Iterable[SkillKind], spent: Mapping[SkillKind, int]) 
     """A level in each of the `given` skills, and then the free levels."""
     skills = {kind.key: learned(kind, 1) for kind in given}
     for kind, levels in spent.items():
-        key = kind.key
-        level = levels + (skills[key].level if key in skills else 0)
+        level = levels + (skills[kind.key].level if kind.key in skills else 0)
         if level > (kind.cap or MAX_LEVEL):
             raise Refusal(f"{kind.name} has a cap of {kind.cap}.")
         if level:
-            skills[key] = learned(kind, level)
+            skills[kind.key] = learned(kind, level)
     return skills
 
 
@@ -112,8 +110,7 @@ def character(
 def receive(sheet: Sheet, item: Any) -> Sheet:
     """Add a catalogue item beside any that is there. Gear stacks; a skill starts at level 1."""
     if isinstance(item, SkillKind):
-        skill = {item.key: learned(item, 1)}
-        return structs.replace(sheet, skills=skill | sheet.skills)
+        return structs.replace(sheet, skills={item.key: learned(item, 1)} | sheet.skills)
     if isinstance(item, Gear):
         return structs.replace(sheet, gear=things.with_stack(sheet.gear, item, MAX_QUANTITY))
     shelf = SHELVES[type(item)]

@@ -35,6 +35,5 @@ def power_level(house: House, sheet: Sheet) -> PowerLevel:
 
 def party_level(house: House, sheets: list[Sheet]) -> PowerLevel | None:
     levels = [power_level(house, sheet) for sheet in sheets]
-    return (
-        PowerLevel(*(average(*column) for column in zip(*levels, strict=True))) if levels else None
-    )
+    columns = zip(*levels, strict=True)
+    return PowerLevel(*(average(*column) for column in columns)) if levels else None

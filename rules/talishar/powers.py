@@ -7,18 +7,18 @@ from msgspec import structs
 from rules import effects, results
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.report import RM, Roll
-from rules.talishar import arms, checks
+from rules.report import Roll
+from rules.talishar import checks
 from rules.talishar.arms import Strike
 from rules.talishar.basis import Check, Roller
-from rules.talishar.combat import pool
+from rules.talishar.combat import combat_roll, totalled
 from rules.talishar.house import House
 from rules.talishar.items import Power, SkillKind
 from rules.talishar.sheet import Sheet, Ward
 from rules.talishar.strain import insist_can_use, pay
 from rules.talishar.traits import SKILL, Trait, trait
 from rules.talishar.wounds import BODY
-from rules.words import count, listed, term
+from rules.words import count, listed
 
 
 def school_trait(sheet: Sheet, power: Power) -> Trait:
@@ -47,11 +47,9 @@ def use(
             "too-many-targets", f"That power reaches {count(power.targets, 'target')} at most."
         )
 
-    outcome: Outcome[Sheet]
     if task is not None and power.effect != "heal":
-        outcome = checks.check(
-            context, actor, school_trait(actor.sheet, power), task, called=called
-        )
+        school = school_trait(actor.sheet, power)
+        outcome = checks.check(context, actor, school, task, called=called)
     elif power.effect == "protect":
         outcome = Outcome("", "In force", "good")
     else:
@@ -59,10 +57,7 @@ def use(
     what = "a power" if actor.hidden else f"{power.name} at level {casting.level}"
     on = f" on {listed(target.name for target in targets)}" if targets else ""
     outcome.title = f"{actor.name} uses {what}{on}"
-    if actor.hidden:
-        outcome.note(
-            f"It is {actor.true_name}, with {power.name} at level {casting.level}.", "", RM
-        )
+    outcome.unmask(actor, f" with {power.name} at level {casting.level}")
 
     if power.effect == "protect":
         for target in targets or [actor]:
@@ -73,9 +68,9 @@ def use(
                 protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
         cause = effects.SOMETHING if actor.hidden else power.name
-        works = results.of(power, cause, _healing(outcome, actor, power), power.damage_type)
+        impact = results.of(power, cause, _healing(outcome, actor, power), power.damage_type)
         for target in targets or [actor]:
-            results.attempt(BODY, context, outcome, target, works, succeeds=outcome.tone == "good")
+            results.attempt(BODY, context, outcome, target, impact, succeeds=outcome.tone == "good")
     if power.effect == "narrated" and power.description and outcome.tone == "good":
         outcome.tell(actor, power.description)
     pay(context, outcome, actor, actor.sheet, power.school, casting.level)
@@ -107,8 +102,7 @@ def _healing(outcome: Outcome[Sheet], caster: Actor[Sheet], power: Power) -> int
     levels = restored_by(caster.sheet, power, max(1, hits))
     if hits:
         modifier = caster.sheet.attributes["mental"].modifier
-        sign = "=" if levels == power.healing * hits + modifier else "→"
-        arithmetic = f"{power.healing} × {roll.arithmetic}{term(modifier)} {sign} {levels} healing"
+        arithmetic = totalled(roll, power.healing, modifier, levels, "healing")
         outcome.parts[0] = structs.replace(roll, arithmetic=arithmetic)
     return levels
 
@@ -126,8 +120,7 @@ def _ward(caster: Actor[Sheet], target: Actor[Sheet], power: Power, level: int) 
 
 
 def protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
-    wards = target.sheet.wards | {ward.key: ward}
-    outcome.update(target, structs.replace(target.sheet, wards=wards))
+    outcome.change(target, wards=target.sheet.wards | {ward.key: ward})
     outcome.tell(
         target,
         f"{target.true_name} has protection {ward.protection} against "
@@ -136,22 +129,11 @@ def protect(outcome: Outcome[Sheet], target: Actor[Sheet], ward: Ward) -> None:
 
 
 def _in_combat(context: RuleContext[House], actor: Actor[Sheet], casting: Strike) -> Outcome[Sheet]:
-    dice, hits = pool(context.house, context.own_dice, casting.dice)
-    outcome: Outcome[Sheet] = Outcome("", *(("Success", "good") if hits else ("Failure", "bad")))
-    outcome.show(
-        actor,
-        Roll(
-            name=actor.name,
-            subject=casting.skill,
-            dice=dice,
-            arithmetic=count(hits, "success", "successes"),
-            passed=hits > 0,
-            chance=arms.hit_chance(context.house, casting.dice),
-            numbers={"CN": context.house.combat_face, "successes": hits},
-            typed=context.own_dice.typed,
-            track=casting.track,
-        ),
-    )
+    house, dice = context.house, context.own_dice
+    roll, _ = combat_roll(house, dice, casting.dice, casting.skill, casting.track)
+    outcome: Outcome[Sheet] = Outcome("")
+    outcome.show(actor, roll)
+    outcome.judge(roll.passed)
     outcome.basis = Check([Roller(actor.key, casting.track)])
     return outcome
 
@@ -160,5 +142,5 @@ def end_wards(actors: Sequence[Actor[Sheet]]) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome("")
     for actor in actors:
         if actor.sheet.wards:
-            outcome.update(actor, structs.replace(actor.sheet, wards={}))
+            outcome.change(actor, wards={})
     return outcome

@@ -1,11 +1,9 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
-from collections.abc import Mapping
-
 from msgspec import structs
 
 from rules import results
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.basis import Attack, Check, basis_of
 from rules.talishar.house import House
@@ -23,8 +21,6 @@ SHARES = {
     "double": ("Double damage", 2, 1),
 }
 _HIT, _MISS = "hit", "miss"
-
-_Actors = Mapping[str, Actor[Sheet]]
 
 
 def alternatives(report: Report) -> dict[str, str]:
@@ -44,7 +40,7 @@ def alternatives(report: Report) -> dict[str, str]:
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, context: RuleContext[House]
+    report: Report, actors: Actors[Sheet], result: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome("", alternatives(report)[result])
     match basis := basis_of(report):
@@ -58,7 +54,7 @@ def overrule(
 
 
 def _check(
-    outcome: Outcome[Sheet], report: Report, check: Check, actors: _Actors, winner: str
+    outcome: Outcome[Sheet], report: Report, check: Check, actors: Actors[Sheet], winner: str
 ) -> None:
     first, rollers = check.rollers[0], {each.key: each for each in check.rollers}
     tie = winner == NOBODY and len(rollers) > 1
@@ -80,7 +76,7 @@ def _check(
 
 
 def _attack(
-    outcome: Outcome[Sheet], report: Report, attack: Attack, actors: _Actors, result: str
+    outcome: Outcome[Sheet], report: Report, attack: Attack, actors: Actors[Sheet], result: str
 ) -> set[str]:
     """Returns the keys of those whom the blow now hurts."""
     _, times, over = SHARES.get(result, ("", 0, 1))
@@ -104,14 +100,13 @@ def _attack(
 
 
 def _amend(outcome: Outcome[Sheet], target: Actor[Sheet], name: AttributeName, levels: int) -> None:
+    alive = target
     if target.kind != "player" and target.sheet.dead and levels > 0:
-        # It died of this blow without anyone being asked, so a lighter one may leave it alive.
+        # A non-player dies without the RM's confirmation, so a lighter blow may leave it alive.
         alive = target.having(structs.replace(target.sheet, dead=False))
-    else:
-        alive = target
     alive = shift(outcome, alive, name, levels)
     if target.sheet.dead and alive.sheet.dying:
-        outcome.update(alive, structs.replace(alive.sheet, dead=True))
+        outcome.change(alive, dead=True)
 
 
 def _course(
@@ -132,4 +127,4 @@ def _ward(outcome: Outcome[Sheet], bearer: Actor[Sheet], ward: Ward, *, up: bool
         protect(outcome, bearer, ward)
     else:
         wards = {k: each for k, each in bearer.sheet.wards.items() if k != ward.key}
-        outcome.update(bearer, structs.replace(bearer.sheet, wards=wards))
+        outcome.change(bearer, wards=wards)

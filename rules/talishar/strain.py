@@ -51,11 +51,8 @@ def insist_can_use(
         context.object(
             "untrained", f"That takes {power.school.title()} 1, which {actor.name} lacks."
         )
-    if level > actor.sheet.level_of(power):
-        context.object(
-            "level-too-high",
-            f"{actor.name} has that power only at level {actor.sheet.level_of(power)}.",
-        )
+    if level > (most := actor.sheet.level_of(power)):
+        context.object("level-too-high", f"{actor.name} has that power only at level {most}.")
 
 
 def pay(
@@ -70,8 +67,7 @@ def pay(
     risk = strain(context.house, before, school, level)
     used = before.used_today.get(school, 0) + level
     actor = outcome.latest(actor)
-    used_today = actor.sheet.used_today | {school: used}
-    actor = outcome.update(actor, structs.replace(actor.sheet, used_today=used_today))
+    actor = outcome.change(actor, used_today=actor.sheet.used_today | {school: used})
     outcome.confide(actor, f"{school.title()} used today: {used} of {before.level_in(school)}.")
     if risk is None:
         return

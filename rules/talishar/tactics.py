@@ -1,8 +1,6 @@
 """How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
 
-from collections.abc import Mapping
-
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actors, Outcome, RuleContext
 from rules.talishar import arms
 from rules.talishar.arms import Strike
 from rules.talishar.combat import attack
@@ -30,17 +28,11 @@ def choose_attack(sheet: Sheet, action: str = "") -> Strike:
 
 
 def take_turn(
-    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Actors[Sheet], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     """Attack the last targets while they stand, and then opponents picked at random."""
     actor, combatant = actors[key], fight.combatants[key]
-    opponents = [
-        other
-        for other in fight.order
-        if fight.combatants[other].side != combatant.side
-        and not fight.combatants[other].hidden
-        and actors[other].sheet.conscious
-    ]
+    opponents = [other for other in fight.opponents(key) if actors[other].sheet.conscious]
     if combatant.action == arms.OTHER or not opponents:
         outcome: Outcome[Sheet] = Outcome("")
         outcome.tell(actor, f"{actor.true_name} makes no attack.")
@@ -48,8 +40,7 @@ def take_turn(
     blow = choose_attack(actor.sheet, combatant.action)
     most = blow.power.targets if blow.power else 1
     targets = [other for other in combatant.targets if other in opponents][:most]
-    rest = [other for other in opponents if other not in targets]
-    while rest and len(targets) < most:
-        targets.append(rest.pop(context.dice.roll(len(rest)) - 1 if len(rest) > 1 else 0))
+    while len(targets) < most and (rest := [other for other in opponents if other not in targets]):
+        targets.append(context.dice.pick(rest))
     outcome = attack(context, actor, blow, [actors[target] for target in targets])
     return fight.changing(key, action=blow.action, targets=tuple(targets), level=None), outcome

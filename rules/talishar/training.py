@@ -47,7 +47,7 @@ def ask(
         f"{actor.name} asks to train {course.name} to level {course.level}",
         count(course.level, "week"),
     )
-    _enrol(outcome, actor, course)
+    outcome.change(actor, course=course)
     return outcome
 
 
@@ -64,8 +64,8 @@ def begin(context: RuleContext[House], actor: Actor[Sheet], price: int) -> Outco
         f"{actor.name} starts training {course.name}", count(course.level, "week")
     )
     outcome.tell(actor, f"It costs {count(price, 'coin')} and ends on {date(ends)}.")
-    paid = actor.having(structs.replace(actor.sheet, purse=Purse(coins=max(0, coins - price))))
-    _enrol(outcome, paid, structs.replace(course, ends=ends))
+    purse = Purse(coins=max(0, coins - price))
+    outcome.change(actor, purse=purse, course=structs.replace(course, ends=ends))
     return outcome
 
 
@@ -82,9 +82,8 @@ def miss(context: RuleContext[House], actor: Actor[Sheet], days: int) -> Outcome
         missed, ends = 0, context.clock + (excused - today + 1) * DAY + course.level * WEEK
         outcome.conclude("Starts over", "bad")
     outcome.tell(actor, f"The course now ends on {date(ends)}.")
-    _enrol(
-        outcome, actor, structs.replace(course, missed=missed, ends=ends, excused_through=excused)
-    )
+    course = structs.replace(course, missed=missed, ends=ends, excused_through=excused)
+    outcome.change(actor, course=course)
     return outcome
 
 
@@ -92,7 +91,7 @@ def abandon(actor: Actor[Sheet]) -> Outcome[Sheet]:
     course = _course(actor)
     verb = "will not train" if course.ends is None else "gives up training"
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} {verb} {course.name}")
-    _enrol(outcome, actor, None)
+    outcome.change(actor, course=None)
     return outcome
 
 
@@ -109,7 +108,7 @@ def pass_time(
     if day_of(until) > day_of(context.clock):
         for actor in map(outcome.latest, actors):
             if actor.sheet.used_today:
-                outcome.update(actor, structs.replace(actor.sheet, used_today={}))
+                outcome.change(actor, used_today={})
                 outcome.confide(actor, f"A new day renews {actor.true_name}'s allowance.")
     return outcome
 
@@ -117,7 +116,7 @@ def pass_time(
 def _finish(context: RuleContext[House], actor: Actor[Sheet], ends: int) -> Outcome[Sheet]:
     course = _course(actor)
     outcome: Outcome[Sheet] = Outcome(f"{date(ends)}: {actor.name} finishes training {course.name}")
-    actor = _enrol(outcome, actor, None)
+    actor = outcome.change(actor, course=None)
     sheet = _with_subject(actor.sheet, course)
     subject, passed = trait(sheet, course.track), False
     if sheet.conscious:
@@ -128,11 +127,10 @@ def _finish(context: RuleContext[House], actor: Actor[Sheet], ends: int) -> Outc
     else:
         outcome.tell(actor, f"{actor.true_name} is unconscious, and cannot make the final check.")
     outcome.basis = Check([Roller(actor.key, course.track)], course=course, had=subject.xp)
+    outcome.judge(passed)
     if passed:
-        outcome.conclude("Success", "good")
         graduate(outcome, actor, course)
     else:
-        outcome.conclude("Failure", "bad")
         outcome.tell(actor, "The time and the money are gone, but the XP stays.")
     return outcome
 
@@ -158,7 +156,3 @@ def _course(actor: Actor[Sheet]) -> Course:
     if actor.sheet.course is None:
         raise Refusal(f"{actor.name} is not in training.")
     return actor.sheet.course
-
-
-def _enrol(outcome: Outcome[Sheet], actor: Actor[Sheet], course: Course | None) -> Actor[Sheet]:
-    return outcome.update(actor, structs.replace(actor.sheet, course=course))

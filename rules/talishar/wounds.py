@@ -77,9 +77,7 @@ def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_dying(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
     outcome.tell(actor, f"The RM confirms {actor.true_name}'s death.", "death")
-    outcome.update(
-        actor, structs.replace(actor.sheet, dead=True, course=None, wards={}, effects={})
-    )
+    outcome.change(actor, dead=True, course=None, wards={}, effects={})
     return outcome
 
 

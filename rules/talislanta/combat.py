@@ -6,7 +6,6 @@ from rules import belongings, results
 from rules.effects import SOMETHING, adjustment
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.report import RM
 from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask, Terms
@@ -42,11 +41,11 @@ def best_defence(sheet: Sheet) -> Skill | AttributeName:
     return best if best and sheet.rating(best) >= 2 * sheet.attributes.DEX else "DEX"
 
 
-def blow(result: Result, weapon: Weapon) -> int:
+def blow(result: Result, damage: int) -> int:
     """The damage before armour."""
     if result is Result.PARTIAL:
-        return weapon.damage // 2
-    return weapon.damage if result.succeeds else 0
+        return damage // 2
+    return damage if result.succeeds else 0
 
 
 def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) -> Ask:
@@ -82,19 +81,17 @@ def attack(
 
     belongings.insist_loaded(context, attacker, weapon)
     means = " unarmed" if action == UNARMED else f" with {weapon.name}"
-    outcome: Outcome[Sheet] = Outcome(
-        f"{attacker.name} attacks {target.name}{'' if attacker.hidden else means}"
-    )
-    if attacker.hidden:
-        outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
+    title = f"{attacker.name} attacks {target.name}"
+    outcome: Outcome[Sheet] = Outcome(title if attacker.hidden else title + means)
+    outcome.unmask(attacker, means)
     result = rolls.resolve(context, outcome, attacker, ask_to_hit(weapon, target, terms), target)
     at_once = context.house.damage == "at once"
     outcome.basis = basis = Attack(
         attacker.key, result.name, target.key, weapon.damage, target.sheet.protection, at_once
     )
-    points = _land(outcome, basis, attacker, target, weapon, result) if result.succeeds else 0
-    works = results.of(weapon, SOMETHING if attacker.hidden else weapon.name)
-    results.attempt(wounds.BODY, context, outcome, target, works, succeeds=points > 0)
+    points = _land(outcome, basis, attacker, target, result) if result.succeeds else 0
+    impact = results.of(weapon, SOMETHING if attacker.hidden else weapon.name)
+    results.attempt(wounds.BODY, context, outcome, target, impact, succeeds=points > 0)
     belongings.shoot(outcome, attacker, weapon)
     return outcome
 
@@ -104,14 +101,13 @@ def _land(
     basis: Attack,
     attacker: Actor[Sheet],
     target: Actor[Sheet],
-    weapon: Weapon,
     result: Result,
 ) -> int:
-    dealt, protection = blow(result, weapon), target.sheet.protection
+    dealt, protection = blow(result, basis.weapon), basis.armour
     points = max(0, dealt - protection)
     outcome.verdict += f": {points or 'no'} damage"
     if result is Result.PARTIAL:
-        outcome.confide(attacker, f"Half of {weapon.damage} damage is {dealt}.")
+        outcome.confide(attacker, f"Half of {basis.weapon} damage is {dealt}.")
     if protection and dealt:
         effects = adjustment(target.sheet, "protection").aside
         outcome.confide(target, f"{target.true_name}'s armour stops {dealt - points}{effects}.")

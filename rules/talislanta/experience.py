@@ -30,7 +30,7 @@ def credit(outcome: Outcome[Sheet], actor: Actor[Sheet], award: Award) -> Actor[
     if has != had:
         outcome.awards.append(Award(actor.key, POOL, has - had))
         outcome.confide(actor, f"{actor.true_name}: {had} → {has} XP.", "xp")
-    return outcome.update(actor, structs.replace(actor.sheet, experience=Experience(xp=has)))
+    return outcome.change(actor, experience=Experience(xp=has))
 
 
 def award(actors: Sequence[Actor[Sheet]], amount: int, reason: str) -> Outcome[Sheet]:
@@ -93,10 +93,8 @@ def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> 
     sheet, key = actor.sheet, kind.key
     if key in sheet.skills:
         raise Refusal(f"{actor.name} already knows {kind.name}. Improve it instead.")
-    if key in sheet.studies:
-        raise Refusal(
-            f"{actor.name} is learning {kind.name} until {date(sheet.studies[key].ends)}."
-        )
+    if begun := sheet.studies.get(key):
+        raise Refusal(f"{actor.name} is learning {kind.name} until {date(begun.ends)}.")
     if len(sheet.studies) >= MAX_STUDIES:
         raise Refusal(f"A sheet holds {MAX_STUDIES} unfinished studies at most.")
     cost = cost_to_learn(sheet, kind)
@@ -140,9 +138,7 @@ def pass_time(
         sheet = _without_study(outcome.latest(actor).sheet, key)
         # A hand edit may have put the skill on the sheet meanwhile, and at a higher level.
         known = sheet.skills.get(key)
-        sheet = (
-            sheet.knowing(known, max(1, known.level)) if known else sheet.knowing(study.skill, 1)
-        )
+        sheet = sheet.knowing(known or study.skill, max(1, known.level) if known else 1)
         if key not in sheet.learned:
             sheet = structs.replace(sheet, learned=(*sheet.learned, key))
         outcome.update(actor, sheet)

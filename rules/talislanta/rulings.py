@@ -1,17 +1,13 @@
 """Overruling a result: another row of the Action Table, or other damage from a blow."""
 
-from collections.abc import Mapping
-
-from msgspec import structs
-
 from rules import results
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.talislanta import combat, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.basis import Attack, basis_of
 from rules.talislanta.house import House
-from rules.talislanta.items import MAX_POINTS, Weapon
+from rules.talislanta.items import MAX_POINTS
 from rules.talislanta.sheet import Sheet
 
 
@@ -26,7 +22,7 @@ def alternatives(report: Report) -> dict[str, str]:
 
 
 def overrule(
-    report: Report, actors: Mapping[str, Actor[Sheet]], result: str, context: RuleContext[House]
+    report: Report, actors: Actors[Sheet], result: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
     basis, halved = basis_of(report), None
     assert basis is not None
@@ -45,8 +41,7 @@ def overrule(
 
 
 def _blow(outcome: Outcome[Sheet], target: Actor[Sheet], attack: Attack, row: Result) -> int:
-    dealt = combat.blow(row, Weapon(name="Weapon", damage=attack.weapon))
-    points = max(0, dealt - attack.armour)
+    points = max(0, combat.blow(row, attack.weapon) - attack.armour)
     if row.succeeds:
         outcome.verdict += f": {points or 'no'} damage"
     if target.sheet.dead:
@@ -55,7 +50,7 @@ def _blow(outcome: Outcome[Sheet], target: Actor[Sheet], attack: Attack, row: Re
         wounds.shift(outcome, target, attack.lost - points)
         return points
     waiting = max(0, target.sheet.suggested_damage - attack.suggested)
-    target = outcome.update(target, structs.replace(target.sheet, suggested_damage=waiting))
+    target = outcome.change(target, suggested_damage=waiting)
     if points:
         wounds.suggest(outcome, target, points)
     return points

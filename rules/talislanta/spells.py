@@ -5,7 +5,6 @@ from msgspec import structs
 from rules import effects, results, things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.report import RM
 from rules.talislanta import rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask
@@ -30,17 +29,15 @@ def cast(
     if (spell := caster.sheet.spells.get(key)) is None:
         raise Refusal(f"{caster.name} knows no such spell.")
     on = "" if target.key == caster.key else f" on {target.name}"
-    outcome: Outcome[Sheet] = Outcome(
-        f"{caster.name} casts {'a spell' if caster.hidden else spell.name}{on}"
-    )
-    if caster.hidden:
-        outcome.note(f"It is {caster.true_name}, with {spell.name}.", "", RM)
+    what = "a spell" if caster.hidden else spell.name
+    outcome: Outcome[Sheet] = Outcome(f"{caster.name} casts {what}{on}")
+    outcome.unmask(caster, f" with {spell.name}")
     result = rolls.resolve(context, outcome, caster, ask_to_cast(spell), None)
     outcome.basis = Check(caster.key, result.name)
     cause = effects.SOMETHING if caster.hidden else spell.name
-    works = results.of(spell, cause, spell.healing - spell.damage)
-    works = structs.replace(works, halved=result is Result.PARTIAL)
-    if result.succeeds and spell.description and not works:
+    impact = results.of(spell, cause, spell.healing - spell.damage)
+    impact = structs.replace(impact, halved=result is Result.PARTIAL)
+    if result.succeeds and spell.description and not impact:
         outcome.tell(caster, spell.description)
-    results.attempt(wounds.BODY, context, outcome, target, works, succeeds=result.succeeds)
+    results.attempt(wounds.BODY, context, outcome, target, impact, succeeds=result.succeeds)
     return outcome

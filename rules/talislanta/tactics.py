@@ -1,9 +1,7 @@
 """How a creature fights when nobody chooses for it."""
 
-from collections.abc import Mapping
-
 from rules import belongings
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.talislanta import action_table, rolls
 from rules.talislanta.combat import OTHER, arms, ask_to_hit, attack, blow
 from rules.talislanta.house import House
@@ -16,34 +14,28 @@ def best_action(house: House, attacker: Actor[Sheet], target: Actor[Sheet]) -> s
     """The attack with the most expected damage. It ignores armour, which may be a secret."""
 
     def expected(weapon: Weapon) -> float:
-        ask = ask_to_hit(weapon, target)
         if not is_usable(attacker.sheet, weapon):
             return -1
+        ask = ask_to_hit(weapon, target)
         odds = action_table.odds(house, rolls.attempt(attacker, ask, target).modifier)
-        return sum(chance * blow(result, weapon) for result, chance in odds.items())
+        return sum(chance * blow(result, weapon.damage) for result, chance in odds.items())
 
     weapons = arms(attacker.sheet)
     return max(weapons, key=lambda action: expected(weapons[action]))
 
 
 def take_turn(
-    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Actors[Sheet], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     """Attack the last target while it stands, and otherwise an opponent picked at random."""
     actor, own = actors[key], fight.combatants[key]
-    opponents = [
-        other
-        for other in fight.order
-        if (them := fight.combatants[other]).side != own.side
-        and not them.hidden
-        and _worth_a_blow(actors[other])
-    ]
+    opponents = [other for other in fight.opponents(key) if _worth_a_blow(actors[other].sheet)]
     if own.action == OTHER or not opponents or not actor.sheet.standing:
         outcome: Outcome[Sheet] = Outcome("")
         outcome.tell(actor, f"{actor.true_name} makes no attack.")
         return fight, outcome
     choices = [other for other in own.targets if other in opponents][:1] or opponents
-    target = actors[choices[context.dice.roll(len(choices)) - 1 if len(choices) > 1 else 0]]
+    target = actors[context.dice.pick(choices)]
     action = own.action
     if action not in arms(actor.sheet) or not is_usable(actor.sheet, arms(actor.sheet)[action]):
         action = best_action(context.house, actor, target)
@@ -56,6 +48,6 @@ def is_usable(sheet: Sheet, weapon: Weapon) -> bool:
     return not untrained and belongings.shots(sheet, weapon) != 0
 
 
-def _worth_a_blow(actor: Actor[Sheet]) -> bool:
+def _worth_a_blow(sheet: Sheet) -> bool:
     """Standing, even if the GM accepts all the damage that is waiting."""
-    return actor.sheet.standing and actor.sheet.hit_points.current > actor.sheet.suggested_damage
+    return sheet.standing and sheet.hit_points.current > sheet.suggested_damage

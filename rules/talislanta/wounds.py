@@ -70,7 +70,7 @@ def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
 
 def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
     waiting = min(MAX_POINTS, actor.sheet.suggested_damage + points)
-    outcome.update(actor, structs.replace(actor.sheet, suggested_damage=waiting))
+    outcome.change(actor, suggested_damage=waiting)
     outcome.tell(actor, f"The GM decides if {actor.true_name} takes {points} damage.", "ruling")
 
 
@@ -81,7 +81,7 @@ def rule_on_damage(actor: Actor[Sheet], points: int | None = None) -> Outcome[Sh
     points = actor.sheet.suggested_damage if points is None else points
     insist_points(points)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
-    shift(outcome, outcome.update(actor, structs.replace(actor.sheet, suggested_damage=0)), -points)
+    shift(outcome, outcome.change(actor, suggested_damage=0), -points)
     return outcome
 
 

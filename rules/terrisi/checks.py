@@ -75,17 +75,13 @@ def check(
     if ask.kind == "fate":
         return fate.fate_roll(context, actor, called=called)
     insist_able(context, actor)
-    subject, untrained = ask.subject, ""
+    key, subject, untrained = things.key_of(ask.skill), ask.subject, ""
     if ask.kind == "skill":
-        known = actor.sheet.skills.get(things.key_of(ask.skill))
+        known = actor.sheet.skills.get(key)
         subject, untrained = (known.name, "") if known else (subject, ", untrained")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} rolls {subject}{untrained}")
     roll = challenge(actor.sheet, ask).roll(context.own_dice, subject)
-    key = things.key_of(ask.skill)
     outcome.show(actor, structs.replace(roll, track=f"skill:{key}" if key else ask.attribute))
     outcome.basis = Check(actor.key)
-    if roll.passed:
-        outcome.conclude("Success", "good")
-    else:
-        outcome.conclude("Failure", "bad")
+    outcome.judge(roll.passed)
     return outcome

@@ -38,11 +38,9 @@ def attack(
     means = " unarmed" if action == arms.UNARMED else f" with {strike.weapon.name}"
     seen = "" if attacker.hidden else means
     verb = "attacks" if strike.weapon.style in ("hand", "thrown") or attacker.hidden else "shoots"
-    outcome: Outcome[Sheet] = Outcome(
-        f"{attacker.name} {verb} {listed(target.name for target in targets)}{seen}"
-    )
-    if attacker.hidden:
-        outcome.note(f"It is {attacker.true_name},{means}.", "", RM)
+    names = listed(target.name for target in targets)
+    outcome: Outcome[Sheet] = Outcome(f"{attacker.name} {verb} {names}{seen}")
+    outcome.unmask(attacker, means)
 
     blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
     outcome.basis = basis = Attack(attacker.key, blow, [])
@@ -62,11 +60,11 @@ def attack(
         if shot.location:
             left = outcome.latest(before).sheet.wounds_left(shot.location)
             shot.lost = before.sheet.wounds_left(shot.location) - left
-    works = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
+    impact = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
     # A hit that waits for the GM is taken to wound.
     hurt = {shot.target for shot in struck if shot.lost or not shot.location}
     for target in targets:
-        results.attempt(BODY, context, outcome, target, works, succeeds=target.key in hurt)
+        results.attempt(BODY, context, outcome, target, impact, succeeds=target.key in hurt)
     belongings.shoot(outcome, attacker, strike.weapon, shots)
     if struck and context.house.wounding == "gm":
         outcome.note("The GM decides where it lands, and how hard.", "ruling")
@@ -91,7 +89,7 @@ def place(target: Actor[Sheet], location: Location, wounds: int | None = None) -
         raise Refusal("A hit cannot deal fewer than 0 wounds.")
     blow, *rest = _waiting(target)
     outcome: Outcome[Sheet] = Outcome(f"{target.name} is hit by {blow.source}")
-    target = outcome.update(target, structs.replace(target.sheet, blows=tuple(rest)))
+    target = outcome.change(target, blows=tuple(rest))
     dealt = _wound(outcome, target, blow, location, wounds)
     outcome.conclude(count(dealt, "wound") if dealt else "No wound", "bad" if dealt else "mixed")
     return outcome
@@ -101,7 +99,7 @@ def place_by_dice(context: RuleContext[House], target: Actor[Sheet]) -> Outcome[
     """The GM leaves every hit that waits to the dice."""
     blows = _waiting(target)
     outcome: Outcome[Sheet] = Outcome(f"{target.name} takes {count(len(blows), 'hit')}")
-    outcome.update(target, structs.replace(target.sheet, blows=()))
+    outcome.change(target, blows=())
     for blow in blows:
         _roll_location(context, outcome, outcome.latest(target), blow)
     return outcome
@@ -111,7 +109,7 @@ def dismiss(target: Actor[Sheet]) -> Outcome[Sheet]:
     """The GM rules that the hits that wait do no harm."""
     hits = count(len(_waiting(target)), "hit")
     outcome: Outcome[Sheet] = Outcome(f"{target.name} shrugs off {hits}", "No wound", "mixed")
-    outcome.update(target, structs.replace(target.sheet, blows=()))
+    outcome.change(target, blows=())
     return outcome
 
 
@@ -146,10 +144,8 @@ def _insist_legal(
     if strike.hindrance:
         context.object("hindered", f"{attacker.name} {strike.hindrance}.")
     if shots > strike.shots:
-        context.object(
-            "too-many-targets",
-            f"{attacker.name} has {count(strike.shots, 'attack')} a round with that.",
-        )
+        most = count(strike.shots, "attack")
+        context.object("too-many-targets", f"{attacker.name} has {most} a round with that.")
     for target in targets:
         if len(target.sheet.blows) + shots > MAX_BLOWS:
             raise Refusal(f"The GM must first place the hits that {target.name} has taken.")
@@ -162,7 +158,7 @@ def land_blow(
 ) -> Location | None:
     if context.house.wounding == "dice":
         return _roll_location(context, outcome, target, blow)
-    outcome.update(target, structs.replace(target.sheet, blows=(*target.sheet.blows, blow)))
+    outcome.change(target, blows=(*target.sheet.blows, blow))
     return None
 
 

@@ -88,14 +88,12 @@ def rule_on_class(actor: Actor[Sheet], *, allowed: bool) -> Outcome[Sheet]:
     if not (sheet.draft and chosen and sheet.awaits_consent):
         raise Refusal(f"{actor.name} has no class that waits for the GM's consent.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} asks to play the {chosen.title}")
+    outcome.judge(allowed, "Allowed", "Declined")
     if allowed:
-        outcome.conclude("Allowed", "good")
         outcome.update(actor, consented(sheet))
     else:
-        outcome.conclude("Declined", "bad")
-        outcome.update(
-            actor, drafted(_identified(sheet, character_class=""), declined=chosen.title)
-        )
+        classless = _identified(sheet, character_class="")
+        outcome.update(actor, drafted(classless, declined=chosen.title))
     return outcome
 
 
@@ -199,9 +197,7 @@ def finish(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     working = "".join(f"{term(number)} ({reason})" for reason, number in others)
     outcome.confide(actor, f"{actor.true_name} starts with {gold} gold: {rolled} rolled{working}.")
     sheet = consented(sheet) if sheet.awaits_consent else sheet
-    actor = outcome.update(
-        actor, structs.replace(sheet, purse=Purse(copper=gold * GOLD), draft=None)
-    )
+    actor = outcome.change(actor.having(sheet), purse=Purse(copper=gold * GOLD), draft=None)
     for spell in sheet.spells.values():
         if spell.fate:
             outcome.confide(actor, f"{spell.name} is an evil spell.")

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec import structs
-
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
@@ -52,4 +50,4 @@ def _add(outcome: Outcome[Sheet], actor: Actor[Sheet], earned: Award) -> None:
     xp = actor.sheet.experience.xp + earned.amount
     outcome.awards.append(earned)
     outcome.confide(actor, f"{actor.true_name} earns {earned.amount:,} XP, and has {xp:,}.", "xp")
-    outcome.update(actor, structs.replace(actor.sheet, experience=Experience(xp=xp)))
+    outcome.change(actor, experience=Experience(xp=xp))

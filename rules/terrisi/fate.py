@@ -10,7 +10,7 @@ from msgspec import structs
 
 from rules import things
 from rules.dice import Dice
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Heading, Tone
 from rules.terrisi.basis import Curse, FateRoll, basis_of
@@ -63,10 +63,8 @@ def use_cursed(context: RuleContext[House], actor: Actor[Sheet], key: str) -> Ou
     insist_able(context, actor)
     what = "a cursed item" if actor.hidden else item.name
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} uses {what}")
-    if struggle(context, outcome, actor, item.curse, context.own_dice):
-        outcome.conclude("In control", "good")
-    else:
-        outcome.conclude("The curse takes hold", "bad")
+    held = struggle(context, outcome, actor, item.curse, context.own_dice)
+    outcome.judge(held, "In control", "The curse takes hold")
     return outcome
 
 
@@ -154,7 +152,7 @@ def confirm_demon_spawn(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_doomed(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} becomes a demon spawn", "Lost", "bad")
     outcome.tell(actor, f"Nothing is left of {actor.true_name}'s own mind.", "death")
-    outcome.update(actor, structs.replace(actor.sheet, demon_spawn=True, blows=()))
+    outcome.change(actor, demon_spawn=True, blows=())
     return outcome
 
 
@@ -177,9 +175,8 @@ def insist_has_fate(actor: Actor[Sheet]) -> None:
 def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[Sheet]:
     roll = temptation(actor.sheet).roll(dice, "Fate")
     evil, passed = actor.sheet.fate.evil, bool(roll.passed)
-    step: Outcome[Sheet] = Outcome(
-        f"{actor.name}'s fate roll", *verdict_for(evil=evil, passed=passed)
-    )
+    step: Outcome[Sheet] = Outcome(f"{actor.name}'s fate roll")
+    step.conclude(*verdict_for(evil=evil, passed=passed))
     step.basis = FateRoll(actor.key, evil)
     step.parts.append(Heading("Fate roll", step.verdict, step.tone, actor.key))
     step.show(actor, structs.replace(roll, seen_by=actor.key))
@@ -188,7 +185,7 @@ def _roll(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet]) -> Actor[She
     return actor
 
 
-def apply_revealed(outcome: Outcome[Sheet], actors: Mapping[str, Actor[Sheet]]) -> None:
+def apply_revealed(outcome: Outcome[Sheet], actors: Actors[Sheet]) -> None:
     """A secret fate roll changes nothing until it is shown."""
     for step in outcome.steps:
         if isinstance(basis := basis_of(step), FateRoll):

@@ -24,8 +24,7 @@ def allow_spells(actor: Actor[Sheet]) -> Outcome[Sheet]:
     if actor.sheet.caster:
         raise Refusal(f"{actor.name} can learn spells already.")
     outcome: Outcome[Sheet] = Outcome(f"The GM allows {actor.name} spells")
-    consent = structs.replace(actor.sheet.consent, spells=True)
-    outcome.update(actor, structs.replace(actor.sheet, consent=consent))
+    outcome.change(actor, consent=structs.replace(actor.sheet.consent, spells=True))
     return outcome
 
 
@@ -55,12 +54,9 @@ def casting(sheet: Sheet, spell: Spell) -> Pool:
 
 
 def resisting_pool(spell: Spell, caster: Actor[Sheet], target: Actor[Sheet]) -> Pool | None:
-    unwilling = (spell.resisted or spell.damage) and target.key != caster.key
-    return (
-        pool_of(target.sheet, "will_power", _RESISTED_ON)
-        if unwilling and target.sheet.able
-        else None
-    )
+    if (spell.resisted or spell.damage) and target.key != caster.key and target.sheet.able:
+        return pool_of(target.sheet, "will_power", _RESISTED_ON)
+    return None
 
 
 def chance_against(ours: Pool, theirs: Pool) -> float:
@@ -96,12 +92,12 @@ def cast(
         hits = f"{count(pool.needed - 1, 'hit')} at {_RESISTED_ON}+, to resist"
         outcome.show(target, structs.replace(resistance, arithmetic=hits, passed=None, chance=None))
     outcome.basis = Casting(actor.key)
-    outcome.conclude(*(("Cast", "good") if roll.passed else ("Fails", "bad")))
+    outcome.judge(roll.passed, "Cast", "Fails")
     cause = effects.SOMETHING if actor.hidden else spell.name
-    works = results.of(spell, cause, spell.healing - spell.damage, location)
+    impact = results.of(spell, cause, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
     # Harm that is aimed at nobody is the GM's to tell.
     if on or not (spell.resisted or spell.damage):
-        results.attempt(BODY, context, outcome, target, works, succeeds=bool(roll.passed))
+        results.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
     return outcome

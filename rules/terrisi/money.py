@@ -89,4 +89,4 @@ def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], copper: int) -> None:
         raise Refusal(f"A purse holds {MAX_GOLD:,} gold at most.")
     if copper:
         outcome.confide(actor, f"{actor.true_name}'s purse: {was.coins} → {now.coins}.")
-    outcome.update(actor, structs.replace(actor.sheet, purse=now))
+    outcome.change(actor, purse=now)

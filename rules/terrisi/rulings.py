@@ -1,11 +1,7 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
-from collections.abc import Mapping
-
-from msgspec import structs
-
 from rules import results
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
 from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, basis_of
@@ -17,8 +13,6 @@ _VERDICTS = {
     Casting: ("Fails", "Cast"),
     Curse: ("The curse takes hold", "In control"),
 }
-
-_Actors = Mapping[str, Actor[Sheet]]
 
 
 def alternatives(report: Report) -> dict[str, str]:
@@ -38,7 +32,7 @@ def alternatives(report: Report) -> dict[str, str]:
 
 
 def overrule(
-    report: Report, actors: _Actors, result: str, context: RuleContext[House]
+    report: Report, actors: Actors[Sheet], result: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
     """`context` rolls whatever the other result calls for."""
     basis, passed = basis_of(report), report.tone != "good"
@@ -71,7 +65,7 @@ def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
 
 
 def _attack(
-    context: RuleContext[House], attack: Attack, actors: _Actors, hits: int
+    context: RuleContext[House], attack: Attack, actors: Actors[Sheet], hits: int
 ) -> Outcome[Sheet]:
     """The last shots that hit now miss, or the first that missed now hit."""
     verdict = combat.verdict_for(hits, len(attack.shots))
@@ -84,7 +78,7 @@ def _attack(
             wounds.shift(outcome, target, shot.location, shot.lost)
         elif attack.blow in (waiting := list(target.sheet.blows)):
             waiting.remove(attack.blow)
-            outcome.update(target, structs.replace(target.sheet, blows=tuple(waiting)))
+            outcome.change(target, blows=tuple(waiting))
     for shot in missed[: max(0, hits - len(landed))]:
         target = outcome.latest(actors[shot.target])
         if not target.sheet.gone:

@@ -1,8 +1,6 @@
 """How creatures act when the GM runs them as a batch."""
 
-from collections.abc import Mapping
-
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actors, Outcome, RuleContext
 from rules.terrisi import arms
 from rules.terrisi.arms import Strike
 from rules.terrisi.combat import attack
@@ -23,21 +21,15 @@ def choose_attack(house: House, sheet: Sheet, target: Sheet, action: str = "") -
 
 
 def take_turn(
-    context: RuleContext[House], fight: Fight, actors: Mapping[str, Actor[Sheet]], key: str
+    context: RuleContext[House], fight: Fight, actors: Actors[Sheet], key: str
 ) -> tuple[Fight, Outcome[Sheet]]:
     actor, own = actors[key], fight.combatants[key]
-    enemies = [
-        other
-        for other, combatant in sorted(fight.combatants.items())
-        if combatant.side != own.side and not combatant.hidden and actors[other].sheet.able
-    ]
+    enemies = sorted(other for other in fight.opponents(key) if actors[other].sheet.able)
     if own.action == arms.OTHER or not enemies:
         idle: Outcome[Sheet] = Outcome("")
         idle.tell(actor, f"{actor.true_name} holds back.")
         return fight, idle
-    chosen = [other for other in own.targets if other in enemies]
-    if not chosen:
-        chosen = [enemies[context.dice.roll(len(enemies)) - 1]] if enemies[1:] else enemies
+    chosen = [other for other in own.targets if other in enemies] or [context.dice.pick(enemies)]
     strike = choose_attack(context.house, actor.sheet, actors[chosen[0]].sheet, own.action)
     chosen = chosen[: strike.shots]
     outcome = attack(context, actor, strike.action, [actors[other] for other in chosen])

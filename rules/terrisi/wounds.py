@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import structs
-
 from rules import effects, ticking
 from rules.clock import HOUR, day_of, span
 from rules.outcome import Actor, Outcome, RuleContext
@@ -135,11 +133,10 @@ def rest(
                 "ruling-due", f"{actor.name} has a wound on which the GM must rule first."
             )
     verb = "rests" if len(actors) == 1 else "rest"
-    outcome: Outcome[Sheet] = Outcome("")
+    title = f"{listed(actor.name for actor in actors)} {verb}"
+    outcome: Outcome[Sheet] = Outcome(title, span(REST), seconds=REST)
     ticking.sleep(BODY, outcome, actors, context.clock + REST)
     outcome.absorb(_mend([outcome.latest(actor) for actor in actors], wounds))
-    outcome.title = f"{listed(actor.name for actor in actors)} {verb}"
-    outcome.verdict, outcome.seconds = span(REST), REST
     return outcome
 
 
@@ -154,7 +151,7 @@ def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_dying(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
     outcome.tell(actor, f"The GM confirms {actor.true_name}'s death.", "death")
-    outcome.update(actor, structs.replace(actor.sheet, dead=True, blows=(), effects={}))
+    outcome.change(actor, dead=True, blows=(), effects={})
     return outcome
 
 
@@ -170,7 +167,7 @@ def raise_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
     if not actor.sheet.dead:
         raise Refusal(f"{actor.name} is not dead.")
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} is raised from the dead", "Alive", "good")
-    _revive(outcome, outcome.update(actor, structs.replace(actor.sheet, dead=False)))
+    _revive(outcome, outcome.change(actor, dead=False))
     return outcome
 
 

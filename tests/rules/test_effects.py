@@ -8,10 +8,12 @@ from msgspec import structs
 from rules import ticking, turns
 from rules.clock import DAY, HOUR, WEEK
 from rules.effects import adjustment, lay
+from rules.forecasting import forecast
 from rules.outcome import Outcome
 from rules.refusal import Objection
 from rules.report import Line
-from rules.talishar import arms, checks, combat, forecast, rest
+from rules.talishar import arms, checks, combat, rest
+from rules.talishar.forecast import TACTICS
 from rules.talishar.items import TalisharEffect, Weapon
 from rules.talishar.system import SYSTEM
 from rules.talishar.traits import trait
@@ -244,7 +246,7 @@ def test_the_forecast_counts_effects():
     def chance(*effects):
         ann = bearing(person("Ann", SWORD, swords=3), *effects)
         fight, actors = fight_between([ann], [person("Bob", SWORD, swords=3, kind="npc")])
-        return forecast.forecast(seeded().house, fight, actors, fights=200).win.chance
+        return forecast(TACTICS, seeded().house, fight, actors, fights=200).win.chance
 
     assert chance() == pytest.approx(0.5, abs=0.12)
     assert chance(structs.replace(STUNNED, length=40)) == 0

@@ -1,11 +1,13 @@
 import pickle
+from functools import partial
 
 import pytest
 from msgspec import structs
 
+from rules import forecasting
+from rules.forecasting import estimate
 from rules.refusal import Refusal
-from rules.talishar import forecast as forecasting
-from rules.talishar.forecast import estimate, forecast
+from rules.talishar.forecast import TACTICS
 from rules.talishar.house import House
 from rules.talishar.items import Weapon
 from rules.talishar.sheet import Course
@@ -18,6 +20,8 @@ from tests.rules.talishar.cast import (
     new_party,
     person,
 )
+
+forecast = partial(forecasting.forecast, TACTICS)
 
 
 def duellist(name, dice, damage=10):

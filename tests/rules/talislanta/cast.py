@@ -10,13 +10,18 @@ from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.talislanta import creation
 from rules.talislanta.house import House
-from rules.talislanta.items import Attributes
+from rules.talislanta.items import Attributes, SkillKind
 from rules.talislanta.sheet import Experience, HitPoints, Sheet
-from rules.talislanta.starter import SHELVES, STARTER
+from rules.talislanta.starter import STARTER
 from rules.turns import Combatant, Fight
 
+
+def starting(kind):
+    return [item for item in STARTER if isinstance(item, kind)]
+
+
 BOOK = {item.name: item for item in STARTER}
-SKILLS = {key_for(skill.name): skill for skill in SHELVES.skills}
+SKILLS = {key_for(skill.name): skill for skill in starting(SkillKind)}
 
 
 def person(name="Ann", *items, hp=20, xp=0, hidden=False, **numbers):

@@ -11,14 +11,24 @@ from rules.refusal import Refusal
 from rules.talislanta import creation
 from rules.talislanta.editing import settle
 from rules.talislanta.house import House
-from rules.talislanta.items import CATEGORIES, Attributes, Creature, Gear, Path, Race
+from rules.talislanta.items import (
+    CATEGORIES,
+    Armour,
+    Attributes,
+    Creature,
+    Gear,
+    Path,
+    Race,
+    SkillKind,
+    Weapon,
+)
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Purse, Sheet, Skill
-from rules.talislanta.starter import SHELVES, STARTER
+from rules.talislanta.starter import STARTER
 from tests.characters.shelves import as_typed
-from tests.rules.talislanta.cast import BOOK, SKILLS, at, person
+from tests.rules.talislanta.cast import BOOK, SKILLS, at, person, starting
 from tests.rules.things import refs
 
-EQUIPMENT = {key_for(i.name): i for i in (*SHELVES.weapons, *SHELVES.armour, *SHELVES.gear)}
+EQUIPMENT = {key_for(i.name): i for i in (*starting(Weapon), *starting(Armour), *starting(Gear))}
 
 
 def create(race=None, paths=(), levels=None, hit_points=18):
@@ -106,18 +116,18 @@ def test_refusals(action, why):
 
 
 def test_the_starter_set_covers_every_category_and_bars_the_right_skills():
-    assert {skill.category for skill in SHELVES.skills} == set(CATEGORIES)
-    for skill in SHELVES.skills:
+    assert {skill.category for skill in starting(SkillKind)} == set(CATEGORIES)
+    for skill in starting(SkillKind):
         barred = skill.category in ("Magical", "Special Abilities") or skill.name == "Alchemy"
         assert skill.trained_only == barred
 
 
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
     assert len({key_for(item.name) for item in STARTER}) == len(STARTER)
-    for item in (*SHELVES.races, *SHELVES.paths, *SHELVES.creatures):
+    for item in (*starting(Race), *starting(Path), *starting(Creature)):
         assert {skill.key for skill in item.skills} <= set(SKILLS)
-    assert {ref.key for path in SHELVES.paths for ref in path.gear} <= set(EQUIPMENT)
-    for weapon in SHELVES.weapons:
+    assert {ref.key for path in starting(Path) for ref in path.gear} <= set(EQUIPMENT)
+    for weapon in starting(Weapon):
         skill = SKILLS[weapon.skill.key]
         assert (weapon.attribute, weapon.trained_only) == (skill.attribute, skill.trained_only)
     for shelf in tomllib.loads(

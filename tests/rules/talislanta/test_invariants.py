@@ -12,15 +12,15 @@ from rules.refusal import Refusal
 from rules.talislanta import combat, creation, experience, rolls, tactics, wounds
 from rules.talislanta.asks import ask_for
 from rules.talislanta.house import PRESETS, House
+from rules.talislanta.items import Creature, SkillKind
 from rules.talislanta.sheet import Sheet
-from rules.talislanta.starter import SHELVES
 from rules.talislanta.system import SYSTEM
-from tests.rules.talislanta.cast import SKILLS, fight_between, person
+from tests.rules.talislanta.cast import SKILLS, fight_between, person, starting
 
 SECRET = "Xyzzy"
 SHEET = person("", "Sabre", "Boiled leather", xp=30, long_blades=2, climbing=0, CR=1).sheet
 CAST = {"1": Actor("1", "Ann", SHEET), "2": Actor("2", SECRET, SHEET, "npc", hidden=True)}
-SKILL = SHELVES.skills
+SKILL = starting(SkillKind)
 
 MOVES = [
     lambda ref, a, b, n: rolls.state_intent(ref, a, ask_for(SKILL[n], intent=a.true_name)),
@@ -94,7 +94,7 @@ def test_sheets_stay_valid_xp_adds_up_and_the_hidden_stay_unnamed(house, moves):
 def test_a_brawl_of_every_starter_creature_is_fought_to_its_end():
     beasts = [
         Actor(each.name, each.name, creation.spawn(each, SKILLS, {}), "creature")
-        for each in SHELVES.creatures
+        for each in starting(Creature)
     ]
     fight, actors = fight_between(beasts[::2], beasts[1::2])
     context = RuleContext(Dice(1), House(damage="at once"))

@@ -11,11 +11,17 @@ from rules.report import Line
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.belongings import receive
 from rules.terrisi.house import House
+from rules.terrisi.items import Spell
 from rules.terrisi.sheet import Fate, Identity, Purse, Sheet
-from rules.terrisi.starter import SHELVES, STARTER
+from rules.terrisi.starter import STARTER
+
+
+def starting(kind):
+    return [item for item in STARTER if isinstance(item, kind)]
+
 
 BOOK = {item.name: item for item in STARTER}
-SPELLS = {key_for(spell.name): spell for spell in SHELVES.spells}
+SPELLS = {key_for(spell.name): spell for spell in starting(Spell)}
 KNIGHT, MAGE = "dal-thri/knight", "elashini/elashini mage"
 
 

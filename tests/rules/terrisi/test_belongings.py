@@ -16,11 +16,21 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import MAX_COPPER, Coins
 from rules.terrisi.editing import settle
 from rules.terrisi.house import PRESETS, House
-from rules.terrisi.items import Armour
+from rules.terrisi.items import Armour, Weapon, WeaponSkill
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
-from rules.terrisi.starter import SHELVES, STARTER
+from rules.terrisi.starter import STARTER
 from tests.characters.shelves import as_typed
-from tests.rules.terrisi.cast import BOOK, KNIGHT, MAGE, SPELLS, after, at, person, wounded
+from tests.rules.terrisi.cast import (
+    BOOK,
+    KNIGHT,
+    MAGE,
+    SPELLS,
+    after,
+    at,
+    person,
+    starting,
+    wounded,
+)
 
 ANN, BOB = person("Ann", "Dagger", copper=300), person("Bob")
 
@@ -107,8 +117,8 @@ def test_edits_that_only_the_gm_can_make(actor, changes, why):
 
 
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
-    skills = {skill.ref for skill in SHELVES.weapon_skills}
-    assert {weapon.skill for weapon in SHELVES.weapons} == skills | {None}
+    skills = {skill.ref for skill in starting(WeaponSkill)}
+    assert {weapon.skill for weapon in starting(Weapon)} == skills | {None}
     for rows in tomllib.loads(
         (files("rules.terrisi") / "starter.toml").read_text("utf-8")
     ).values():

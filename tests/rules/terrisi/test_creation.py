@@ -6,10 +6,9 @@ from rules.refusal import Objection, Refusal
 from rules.terrisi import creation, magic
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
 from rules.terrisi.coins import Coins
-from rules.terrisi.items import Spell
+from rules.terrisi.items import Spell, WeaponSkill
 from rules.terrisi.peoples import CLASSES
 from rules.terrisi.sheet import Skill
-from rules.terrisi.starter import SHELVES
 from tests.rules.terrisi.cast import (
     BOOK,
     KNIGHT,
@@ -20,6 +19,7 @@ from tests.rules.terrisi.cast import (
     person,
     read_by,
     rolling,
+    starting,
 )
 
 NEW = Actor("ann", "Ann", creation.blank())
@@ -47,10 +47,10 @@ def complete(key=KNIGHT, gold=(1, 2), occupation=""):
     sheet = creation.choose_occupation(classed(key), occupation)
     scores = sheet.attributes
     sheet = creation.choose_skills(sheet, skills(*[50] * (scores.character_points // 5)))
-    weapon_skills = SHELVES.weapon_skills[: scores.starting_weapon_skills]
+    weapon_skills = starting(WeaponSkill)[: scores.starting_weapon_skills]
     sheet = creation.choose_weapon_skills(sheet, weapon_skills)
     if sheet.caster:
-        sheet = creation.choose_spells(at(), sheet, SHELVES.spells[: scores.starting_spells])
+        sheet = creation.choose_spells(at(), sheet, starting(Spell)[: scores.starting_spells])
     with rolling(*gold) as context:
         return after(creation.roll_cash(context, NEW.having(sheet)))
 
@@ -190,9 +190,9 @@ def test_each_evil_starting_spell_costs_fate_and_a_roll():
         (lambda: creation.choose_skills(classed(KNIGHT), skills(101)), "to 100%"),
         (lambda: creation.choose_skills(classed(KNIGHT), skills(*[100] * 5, 1)), "1 percentage"),
         (lambda: creation.choose_skills(classed(KNIGHT), skills(5) * 2), "twice"),
-        (lambda: creation.choose_weapon_skills(classed(KNIGHT), SHELVES.weapon_skills), "5 weapon"),
+        (lambda: creation.choose_weapon_skills(classed(KNIGHT), starting(WeaponSkill)), "5 weapon"),
         (lambda: creation.choose_spells(at(), classed(KNIGHT), [BOOK["Kindle"]]), "no spells"),
-        (lambda: creation.choose_spells(at(), classed(MAGE), SHELVES.spells[:4]), "1 spell more"),
+        (lambda: creation.choose_spells(at(), classed(MAGE), starting(Spell)[:4]), "1 spell more"),
         (lambda: creation.rule_on_class(complete(), allowed=True), "no class that waits"),
         (lambda: creation.finish(at(overruling=True), NEW.having(classed(KNIGHT))), "cash"),
         (lambda: creation.choose_occupation(person().sheet, "Cook"), "is finished"),

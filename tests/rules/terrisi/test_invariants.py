@@ -16,13 +16,12 @@ from rules.terrisi.belongings import spawn
 from rules.terrisi.checks import Ask
 from rules.terrisi.coins import Coins
 from rules.terrisi.house import PRESETS
-from rules.terrisi.items import LOCATIONS
+from rules.terrisi.items import LOCATIONS, Creature, Gear, Spell
 from rules.terrisi.sheet import Sheet
-from rules.terrisi.starter import SHELVES
 from rules.terrisi.system import SYSTEM
 from rules.terrisi.tactics import take_turn
 from rules.turns import Combatant, Fight
-from tests.rules.terrisi.cast import MAGE, SPELLS, person
+from tests.rules.terrisi.cast import MAGE, SPELLS, person, starting
 
 SECRET = "Xyzzy"
 KIT = ("Whispering blade", "Swords", "Longbow", "Bows", "Black mirror", "Kindle", "Iron helm")
@@ -51,10 +50,10 @@ MOVES = [
     lambda ref, a, b, n: fate.offer_roll(a),
     lambda ref, a, b, n: fate.confirm_demon_spawn(a),
     lambda ref, a, b, n: fate.reprieve(a),
-    lambda ref, a, b, n: magic.learn(ref, a, SHELVES.spells[-n]),
+    lambda ref, a, b, n: magic.learn(ref, a, starting(Spell)[-n]),
     lambda ref, a, b, n: magic.cast(ref, a, "kindle"),
     lambda ref, a, b, n: money.pay(a, b, Coins(gold=n, copper=7)),
-    lambda ref, a, b, n: money.buy(a, SHELVES.gear[n], price=Coins()),
+    lambda ref, a, b, n: money.buy(a, starting(Gear)[n], price=Coins()),
     lambda ref, a, b, n: experience.award_xp(ref, [a, b], n),
 ]
 
@@ -94,7 +93,7 @@ def test_sheets_stay_valid_sums_add_up_and_the_hidden_stay_unnamed(house):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_brawl_of_every_starter_creature_is_fought_to_its_end(seed):
     fight, actors = Fight(), {}
-    for n, each in enumerate(SHELVES.creatures):
+    for n, each in enumerate(starting(Creature)):
         actors[each.name] = Actor(each.name, each.name, spawn(each, SPELLS), "creature")
         fight = fight.joined(each.name, Combatant(side="party" if n % 2 else "foes"))
     context = RuleContext(Dice(seed), PRESETS["Hands off"])
