@@ -1,4 +1,4 @@
-"""What a roll keeps so that the RM can overrule it later. Each game has its own subclasses."""
+"""The facts stored with a roll so that the RM can overrule it. Each game subclasses `Basis`."""
 
 from typing import Any
 
@@ -8,12 +8,12 @@ from rules.fields import Record
 
 
 class Impact(Record, frozen=True, kw_only=True):
-    """What a power, a potion or a weapon's hit would do to its target."""
+    """The healing, damage and effects that a power, a potion or a hit would give its target."""
 
-    cause: str  # In words that anyone may read.
+    cause: str  # Public text.
     amount: int = 0  # Healing or, below 0, damage.
     where: str = ""
-    lays: tuple[tuple[str, str], ...] = ()  # Names, with their keys.
+    lays: tuple[tuple[str, str], ...] = ()  # The name and key of each effect to add.
     lifts: tuple[str, ...] = ()
     halved: bool = False
 
@@ -22,15 +22,15 @@ class Impact(Record, frozen=True, kw_only=True):
 
 
 class Applied(Record, frozen=True):
-    """What they did, so that it can be taken back."""
+    """What an `Impact` really changed, so that a ruling can reverse it."""
 
     moved: int
     where: str
-    before: dict[str, Any]  # Each effect that they touched, or None if that was not there.
+    before: dict[str, Any]  # Each changed effect's earlier state, or None if it is new.
 
 
 class Basis(Struct, kw_only=True, omit_defaults=True, tag=str.lower):
-    """It is stored with its class's name as its `type`, so a rename needs an upgrade."""
+    """The class's name is stored as `type`, so renaming a subclass needs a data upgrade."""
 
     # Both are by target, and keep their stored names.
     impacts: dict[str, Impact] = field(default_factory=dict, name="works")

@@ -1,6 +1,7 @@
-"""Things and coins: using, shooting, giving and splitting them. No rulebook of ours covers it.
+"""Using, shooting, giving and splitting things and coins, alike in every game.
 
 A holder is a sheet or the party's `Stash`. Both have `weapons`, `armour`, `gear` and a `purse`.
+A place names one row of a holder or of the catalogue, such as "gear:rope".
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -53,7 +54,7 @@ class Stash(Record, Generic[WeaponT, ArmourT, GearT], frozen=True, tag="stash"):
 class Trade:
     """A game's things and money. Every sum is in its smallest coin."""
 
-    stash: Any  # `Stash`, of its own records.
+    stash: Any  # `Stash`, parametrised with the game's item classes.
     gear: type[things.Thing]
     coin: str = "coins"  # The field of a sheet's purse.
     most: int = MAX_COINS
@@ -66,7 +67,7 @@ class Trade:
         return coins
 
     def paid(self, holder: Any, coins: int, who: str) -> Any:
-        """Below 0, it pays."""
+        """The holder with `coins` added. A negative sum is a payment."""
         has = self.coins(holder) + coins
         if has < 0:
             raise Refusal(f"{who} is {self.spelled(-has)} short.")
@@ -88,12 +89,11 @@ class Lot(NamedTuple):
 
     @property
     def place(self) -> str:
-        """'gear:rope'."""
         return f"{self.kind}:{self.key}"
 
     @property
     def original(self) -> str:
-        """The place in the catalogue of what it is a copy of."""
+        """The place of the catalogue item that this was copied from."""
         return f"{self.kind}:{self.thing.key}"
 
     @property
@@ -132,7 +132,7 @@ class Lot(NamedTuple):
 
 
 def lots(holder: Any) -> dict[str, Lot]:
-    """By place."""
+    """The holder's things, by place."""
     found = (
         Lot(kind, key, thing)
         for kind, shelf in SHELVES.items()
@@ -142,7 +142,7 @@ def lots(holder: Any) -> dict[str, Lot]:
 
 
 def usable(sheet: Any) -> Iterator[Lot]:
-    """The gear that does something."""
+    """The gear that heals, or lays or lifts an effect."""
     return (lot for lot in lots(sheet).values() if lot.kind == "gear" and lot.does)
 
 
@@ -155,7 +155,7 @@ def put(holder: Any, lot: Lot) -> Any:
 
 
 def take(holder: Any, place: str, number: int | None, who: str) -> tuple[Any, Lot]:
-    """The holder without that many, or all, and what was taken."""
+    """Remove `number` of a thing, or all if None. Returns the new holder and the lot taken."""
     if (lot := lots(holder).get(place)) is None:
         raise Refusal(f"{who} no longer has that.")
     number = lot.quantity if number is None else number
@@ -170,7 +170,7 @@ def take(holder: Any, place: str, number: int | None, who: str) -> tuple[Any, Lo
 
 
 def shots(sheet: Any, weapon: Any) -> int | None:
-    """How many it has the ammunition for, if it takes any."""
+    """How many shots the sheet has ammunition for, or None if the weapon needs none."""
     if not weapon.ammunition:
         return None
     return sum(lot.quantity for lot in _ammunition(sheet, weapon))
@@ -233,20 +233,20 @@ def give(
     number: int | None = None,
     coins: int = 0,
 ) -> Outcome[Any]:
-    """Either may be the stash, as an actor whose sheet it is."""
+    """The giver or the taker may be the stash, wrapped in an `Actor`."""
     if giver.key == taker.key:
         raise Refusal("Choose someone else to give it to.")
     if not place and coins < 1:
         raise Refusal("Choose a thing, or name a sum.")
     ours, theirs, given = giver.sheet, taker.sheet, []
     if place:
-        ours, lot = take(ours, place, number, _opening(giver.name))
+        ours, lot = take(ours, place, number, _capitalised(giver.name))
         if lot.cursed and not isinstance(ours, Stash):
             raise Refusal(f"{lot.name} is cursed, and will not be parted with.")
         theirs = put(theirs, lot)
         given.append(str(lot))
     if coins > 0:
-        ours = trade.paid(ours, -coins, _opening(giver.name))
+        ours = trade.paid(ours, -coins, _capitalised(giver.name))
         theirs = trade.paid(theirs, coins, taker.name)
         given.append(trade.spelled(coins))
     if isinstance(ours, Stash):
@@ -278,7 +278,7 @@ def split(trade: Trade, stash: Actor[Any], among: Sequence[Actor[Any]]) -> Outco
 
 
 def pay(trade: Trade, outcome: Outcome[Any], actor: Actor[Any], coins: int) -> None:
-    """To the actor or, below 0, from them."""
+    """Give the actor coins, or take them if the sum is negative."""
     actor = outcome.latest(actor)
     sheet = outcome.update(actor, trade.paid(actor.sheet, coins, actor.name)).sheet
     outcome.confide(actor, f"{actor.true_name} now has {trade.spelled(trade.coins(sheet))}.")
@@ -296,7 +296,7 @@ def carrying(
 
 
 def pooled(trade: Trade, pile: Any, holder: Any) -> Any:
-    """The pile, with all that the holder has. Teeth and hide have no price, and stay put."""
+    """Add the holder's things to the pile, except unpriced arms such as teeth and hide."""
     for lot in lots(holder).values():
         if lot.kind == "gear" or trade.cost(lot.thing) or isinstance(holder, Stash):
             pile = put(pile, lot)
@@ -309,5 +309,5 @@ def contents(trade: Trade, holder: Any) -> str:
     return listed([*coins, *map(str, lots(holder).values())])
 
 
-def _opening(name: str) -> str:
+def _capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]

@@ -1,4 +1,4 @@
-"""Sources of die faces. Rules never reach for randomness themselves."""
+"""Sources of die faces. Rules are given one, and never call `random` themselves."""
 
 import random
 from collections import deque

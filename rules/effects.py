@@ -1,6 +1,6 @@
-"""Effects that last: what one is, what it adds to a roll, and laying and lifting it.
+"""Lasting effects: their definition, their modifiers, and adding (laying) and lifting them.
 
-No rulebook of ours has them. A sheet that can bear them has a field `effects`, of `Borne` by key.
+The rulebooks have none. A sheet that supports them has `effects`, a dict of `Borne` by key.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -38,7 +38,7 @@ Amount = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Effect(things.Thing, frozen=True, kw_only=True):
-    """As the catalogue defines it. Each game's subclass says where its damage and healing go."""
+    """A catalogue effect. Each game's subclass says where its damage and healing go."""
 
     description: Remark = ""
     lasts: Annotated[Lasts, explained("Lasts", "", LASTS)] = "rounds"
@@ -100,19 +100,19 @@ EffectT = TypeVar("EffectT", bound=Effect)
 
 
 class Borne(Record, Generic[EffectT], frozen=True, kw_only=True):
-    """An effect on someone."""
+    """An effect that is active on a character, its bearer."""
 
     effect: EffectT
-    source: Annotated[str, Meta(max_length=200)] = ""  # In words that anyone may read.
+    source: Annotated[str, Meta(max_length=200)] = ""  # Public text.
     until: Until = "removed"
-    # The turns that have yet to begin or, for game time, the clock at its end.
+    # The number of turns left or, if `until` is "time", the game time at which it ends.
     end: Moment = 0
     due: Moment | None = None  # The clock at its next hourly or daily tick.
     hidden: bool = False
 
     @property
     def name(self) -> str:
-        """What everyone may read."""
+        """The public name."""
         return SOMETHING if self.hidden else self.effect.name
 
     def left(self, clock: int) -> str:
@@ -143,7 +143,7 @@ class Body(Generic[SheetT]):
     """How a game's characters are hurt and healed."""
 
     effect: type[Effect]
-    # Hurts, below 0, or heals one place. It gives back how far that really moved, and the place.
+    # Heals one place, or hurts it if the amount is negative. Returns the real change and the place.
     shift: Callable[[Outcome[SheetT], Actor[SheetT], int, str], tuple[int, str]]
     amount: Callable[[int, str], str]  # "3 Physical".
     gone: Callable[[SheetT], bool]
@@ -169,7 +169,7 @@ NO_ADJUSTMENT = Adjustment()
 
 
 def adjustment(sheet: Any, number: str, *rolled: str) -> Adjustment:
-    """`number` is a field of an effect. A check gives the keys of what is `rolled`."""
+    """Sum the field `number` of every effect. `rolled` has the keys of the skill or attribute."""
     if not (effects := borne(sheet)):
         return NO_ADJUSTMENT
     terms = [
@@ -187,7 +187,7 @@ def _bears_on(effect: Effect, rolled: tuple[str, ...]) -> bool:
 
 
 def stopped_by(sheet: Any) -> str:
-    """The name of what keeps them from acting, if anything does."""
+    """The name of an effect that keeps the character from acting, or ""."""
     return next((each.name for each in borne(sheet).values() if each.effect.stops), "")
 
 
@@ -198,22 +198,22 @@ def insist_free(context: RuleContext[Any], actor: Actor[Any]) -> None:
 
 
 def undo_dependencies(sheet: Any) -> list[Effect]:
-    """What later rolls rest on: the effects, but not how long they have left."""
+    """What undo compares to tell if later rolls were affected: effects, without durations."""
     return [each.effect for _, each in sorted(borne(sheet).items())]
 
 
 def dates(sheet: Any) -> list[str]:
-    """What passing time rests on."""
+    """What undo compares to tell if passing time was affected: which effects are active."""
     return sorted(borne(sheet))
 
 
 def in_the_open(sheet: Any) -> Any:
-    """As its player may see it."""
+    """The sheet without its hidden effects."""
     return bearing(sheet, {key: each for key, each in borne(sheet).items() if not each.hidden})
 
 
 def marked(conditions: str) -> dict[str, Borne[Effect]]:
-    """A combatant's conditions, which are effects of words alone that last the fight."""
+    """A combatant's typed conditions, as effects that have only a name and last the fight."""
     names = filter(None, map(str.strip, conditions.split(",")))
     return {
         f"mark:{key_for(name)}": Borne(effect=Effect(name=name, lasts="fight"), until="fight")
@@ -231,9 +231,9 @@ def lay(
     hidden: bool = False,
     told: bool = False,
 ) -> None:
-    """The same effect again replaces the first, and keeps the later end.
+    """Add an effect. If the bearer already has it, it is replaced and the later end is kept.
 
-    If the outcome's title has `told` of it, only its details are added.
+    Pass `told` if the outcome's title already announces the effect.
     """
     key, new = effect.key, _begun(effect, clock, source, hidden=hidden)
     if old := borne(bearer.sheet).get(key):
@@ -283,7 +283,7 @@ def lift(
 
 
 def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *ends: Until) -> None:
-    """Lift all that last until one of these."""
+    """Lift every effect whose `until` is among `ends`."""
     for key, each in sorted(borne(outcome.latest(bearer).sheet).items()):
         if each.until in ends:
             lift(body, outcome, bearer, key)
@@ -292,7 +292,7 @@ def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *en
 def shift(
     body: Body[Any], outcome: Outcome[Any], actor: Actor[Any], amount: int, where: str, cause: str
 ) -> tuple[int, str]:
-    """`Body.shift`, told with its cause. It does nothing to the dead, nor harm to the dying."""
+    """Call `Body.shift` and report the cause. The dead are skipped, as is harm to the dying."""
     actor = outcome.latest(actor)
     if not amount or body.gone(actor.sheet) or (amount < 0 and body.dying(actor.sheet)):
         return 0, where

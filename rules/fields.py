@@ -1,7 +1,6 @@
 """Building blocks for sheets and catalogue items.
 
-Their limits and labels are stated once, here and on each struct, and hold for forms, stored JSON
-and imported files alike.
+Limits and labels are declared once, on the structs, and apply to forms, stored JSON and imports.
 """
 
 from collections.abc import Mapping

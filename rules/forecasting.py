@@ -41,7 +41,7 @@ def assumed(attacks: str, deaths: str) -> str:
 
 class Estimate(Record, frozen=True):
     chance: float
-    margin: float  # Either way, 19 times in 20.
+    margin: float  # Half the width of the 95% confidence interval.
 
 
 class Risk(Record, frozen=True):
@@ -52,11 +52,11 @@ class Risk(Record, frozen=True):
 
 
 class Forecast(Record, frozen=True):
-    fights: int  # Played, which is fewer than `wanted` if the budget ran out.
+    fights: int  # How many were played: fewer than `wanted` if the budget ran out.
     wanted: int
     win: Estimate
     undecided: float
-    rounds: float  # Still to come.
+    rounds: float  # The mean number of rounds left.
     risks: tuple[Risk, ...]
     tactics: str
 
@@ -81,7 +81,7 @@ class _MeteredDice(Dice):
 
 @dataclass(frozen=True, kw_only=True)
 class Tactics:
-    """How a game plays itself."""
+    """What the simulation needs from a game's rules."""
 
     system: System[Any, Any]
     take_turn: Callable[[RuleContext[Any], Fight, Actors[Any], str], tuple[Fight, Outcome[Any]]]
@@ -92,7 +92,7 @@ class Tactics:
     opening: Callable[[Any, str], str] = lambda sheet, action: "" if action == "other" else action
     # Applies the blows that are already waiting for the RM.
     land: Callable[[RuleContext[Any], Actor[Any]], Outcome[Any]] = lambda *_: Outcome("")
-    # What the rules look through for one blow.
+    # The units of work that one attack costs for a sheet, which grow with the sheet's size.
     bulk: Callable[[Any], int] = lambda sheet: 3 * STEP + len(sheet.skills) + 8 * len(sheet.armour)
 
 
@@ -106,7 +106,7 @@ def forecast(
     fights: int = 1000,
     seed: int = 0,
 ) -> Forecast:
-    """`effects` are those that anyone in it can lay. Refuses unless someone stands on each side."""
+    """`effects` are the catalogue effects that any combatant can lay."""
     system, dice = tactics.system, _MeteredDice(seed)
     assert system.body is not None
     cast = {key: structs.replace(actors[key], hidden=False) for key in fight.order}
@@ -125,7 +125,7 @@ def forecast(
     died: Counter[str] = Counter()
     played = won = undecided = rounds = 0
     while played < max(1, fights) and dice.work < BUDGET:
-        last, left = _Run(tactics, context, dice, fight, cast).play(dice.work + BUDGET // 2)
+        last, left = _Run(tactics, context, fight, cast).play(dice.work + BUDGET // 2)
         standing = turns.able(system, left)
         played += 1
         won += _sides(last, standing) == {"party"}
@@ -153,21 +153,17 @@ class _Run:
     """One fight, played once."""
 
     def __init__(
-        self,
-        tactics: Tactics,
-        context: RuleContext[Any],
-        dice: _MeteredDice,
-        fight: Fight,
-        cast: Actors[Any],
+        self, tactics: Tactics, context: RuleContext[Any], fight: Fight, cast: Actors[Any]
     ) -> None:
-        self.tactics, self.system, self.dice, self.fight = tactics, tactics.system, dice, fight
-        self.context = replace(context, overruled={})
+        assert isinstance(context.dice, _MeteredDice)
+        self.tactics, self.system, self.fight = tactics, tactics.system, fight
+        self.context, self.dice = replace(context, overruled={}), context.dice
         self.actors = {key: tactics.land(context, a).latest(a) for key, a in cast.items()}
         self.standing = turns.able(self.system, self.actors)
         self.ticks = bool(context.effects) or any(effects.borne(a.sheet) for a in cast.values())
 
     def play(self, limit: int) -> tuple[Fight, Actors[Any]]:
-        """It is left undecided if it takes more work than `limit`."""
+        """The fight is left undecided once the dice's work counter reaches `limit`."""
         last_round = self.fight.round + MAX_ROUNDS
         while self.dice.work < limit:
             if self.ticks:
@@ -188,11 +184,8 @@ class _Run:
     def _turn(self, key: str) -> None:
         fight, outcome = self.tactics.take_turn(self.context, self.fight, self.actors, key)
         self.include(outcome)
-        involved = (
-            self.actors[each].sheet
-            for each in (key, *fight.combatants[key].targets)
-            if each in self.actors
-        )
+        keys = (key, *fight.combatants[key].targets)
+        involved = (self.actors[each].sheet for each in keys if each in self.actors)
         self.dice.work += len(self.actors) + sum(map(self.tactics.bulk, involved))
         self.fight = fight.after_turn(key, self.standing)
 

@@ -1,4 +1,4 @@
-"""What a rule is given, and what it gives back."""
+"""A rule's inputs (`Actor`, `RuleContext`) and its result (`Outcome`)."""
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -38,7 +38,7 @@ EVERY_OBJECTION = _EveryObjection()
 
 
 class Actor(Struct, Generic[SheetT], frozen=True):
-    """A character, as the rules see one."""
+    """A character, reduced to what the rules need."""
 
     key: str
     true_name: str
@@ -50,7 +50,7 @@ class Actor(Struct, Generic[SheetT], frozen=True):
 
     @property
     def name(self) -> str:
-        """What everyone may read. Rules write this, never `true_name`."""
+        """The public name. Text that everyone sees must use this, and never `true_name`."""
         return UNSEEN if self.hidden else self.true_name
 
     def having(self, sheet: SheetT) -> "Actor[SheetT]":
@@ -62,20 +62,20 @@ Actors = Mapping[str, Actor[SheetT]]  # By key.
 
 @dataclass
 class RuleContext(Generic[HouseT]):
-    """The circumstances of one action: its dice, the house rules, the time and the RM's say."""
+    """The circumstances of one action: its dice, house rules, game time and waivers."""
 
     dice: Dice
     house: HouseT
     clock: int = 0
     typed_dice: Dice | None = None
     waived: Container[str] = ()  # The codes of the objections that the RM overrules.
-    waived_earlier: Container[str] = ()  # Those that the RM overruled in calling for this roll.
-    overruled: dict[str, str] = field(default_factory=dict)  # The code of each, by its reason.
+    waived_earlier: Container[str] = ()  # Codes that the RM waived when calling for this roll.
+    overruled: dict[str, str] = field(default_factory=dict)  # Waived objections, reason to code.
     effects: Mapping[str, Any] = field(default_factory=dict)  # The catalogue's, by key.
 
     @property
     def own_dice(self) -> Dice:
-        """For the roll that whoever acts makes in person, and so may have typed in."""
+        """The dice for the acting character's own roll, which the player may have typed in."""
         return self.typed_dice or self.dice
 
     def object(self, code: str, reason: str) -> None:
@@ -99,7 +99,7 @@ class Outcome(Generic[SheetT]):
     passes: dict[str, int] = field(default_factory=dict)  # For a ruling: passing rolls by roller.
     seconds: int = 0  # Game time that it took.
     steps: list[Report] = field(default_factory=list)
-    side: Allegiance | None = None  # That of the first whom it mentions.
+    side: Allegiance | None = None  # The side of the first character mentioned.
 
     def conclude(self, verdict: str, tone: Tone) -> None:
         self.verdict, self.tone = verdict, tone
@@ -146,7 +146,7 @@ class Outcome(Generic[SheetT]):
         return self.actors.get(actor.key, actor)
 
     def absorb(self, step: "Outcome[SheetT]") -> None:
-        """Take in one step of a long action, under its own heading."""
+        """Merge in one step of a long action, with its title as a heading."""
         heading = Heading(step.title, step.verdict, step.tone, side=step.side or "")
         self.include(replace(step, parts=[heading, *step.parts] if step.title else step.parts))
 
@@ -159,7 +159,7 @@ class Outcome(Generic[SheetT]):
             self.side = side
 
     def include(self, step: "Outcome[SheetT]", seen_by: str = EVERYONE) -> None:
-        """With no heading. If it has a basis, it can be ruled on apart from the rest."""
+        """Merge in a step without a heading. A step with a basis can be overruled separately."""
         self._mention(step.side)
         own = 0
         if step.basis:

@@ -11,7 +11,7 @@ from rules.words import count, listed
 
 
 def share_out(actors: Sequence[Actor[Any]], coins: int, *, split: bool = False) -> Outcome[Any]:
-    """`coins` each or, `split`, between them, in equal shares. Below 0, they pay."""
+    """Give each actor `coins`, or an equal share if `split`. A negative sum is taken."""
     each = abs(coins // len(actors) if split else coins)
     verb = ("receive" if coins > 0 else "pay") + ("s" if len(actors) == 1 else "")
     how = "" if len(actors) == 1 else " between them" if split else " each"

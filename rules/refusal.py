@@ -1,3 +1,6 @@
+"""The exceptions by which rules and commands refuse."""
+
+
 class Refusal(Exception):
     """Something cannot be done. The message is for a person, and the `code` for a program."""
 

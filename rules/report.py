@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Tone = Literal["", "good", "mixed", "bad"]
-# A tone is good or bad for whoever it is about. This says if that is the party, which is "".
+# Whose point of view a tone takes. "" is the party.
 Allegiance = Literal["", "foes", "neither"]
 Topic = Literal["", "xp", "level", "harm", "healing", "fall", "death", "ruling", "effect"]
 
@@ -16,12 +16,12 @@ RM = "rm"
 
 
 class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Facts form no cycles, so a long log's millions need not trouble the collector."""
+    """Facts form no reference cycles, so `gc=False` spares the garbage collector on long logs."""
 
 
 class Die(Fact, frozen=True):
     sides: int
-    faces: tuple[int, ...]  # More than one where the die rolled on.
+    faces: tuple[int, ...]  # More than one if the die exploded.
     mark: Literal["", "hit", "miss", "dropped"] = ""
     fate: bool = False  # Its faces 1, 2 and 3 are a minus, a blank and a plus.
 
@@ -53,7 +53,7 @@ class Line(Fact, frozen=True, tag="line"):
     text: str
     topic: Topic = ""
     seen_by: str = EVERYONE
-    about: str = ""  # The key of the character whom it befell.
+    about: str = ""  # The key of the character whom it is about.
     step: int = 0
     side: Allegiance = ""
 
@@ -90,9 +90,9 @@ class Report(Fact, frozen=True):
     house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
     basis: dict[str, Any] | None = None  # A `Basis` as plain data. The game's `basis_of` reads it.
     ruled: bool = False  # The RM has overruled it, and this is the result that they gave.
-    # Results within it that can be ruled on by themselves. A part's `step` counts them from 1.
+    # Nested results that can be overruled separately. A part's `step` counts them from 1.
     steps: tuple["Report", ...] = ()
-    seen_by: str = EVERYONE  # Of a step.
+    seen_by: str = EVERYONE  # Only used on a step.
     side: Allegiance = ""
 
     @property

@@ -1,6 +1,7 @@
 """What a power, a potion or a weapon's hit does to its target: healing, harm and effects.
 
-The outcome's basis keeps what would befall each target and what did, for a ruling.
+The outcome's basis stores each target's `Impact` and what was `Applied`, so that a ruling can
+reverse or apply it later.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from rules.fields import explained
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.words import listed
 
-EFFECT = "effect"  # Its list in the catalogue.
+EFFECT = "effect"  # The catalogue kind of effects.
 
 Lays = Annotated[
     things.Ref | None, explained("Lays", "An effect from the catalogue."), things.points_at(EFFECT)
@@ -81,7 +82,7 @@ def overrule(
     succeeds: Callable[[str], bool],
     halved: bool | None = None,
 ) -> None:
-    """Make it so for each target by whose key it now `succeeds`, and take it back from the rest."""
+    """Apply the impact to each target for whom `succeeds(key)`, and reverse it for the rest."""
     for key, target in actors.items():
         if not (was := basis.impacts.get(key)):
             continue

@@ -19,19 +19,19 @@ Wares = Mapping[str, Lot]  # The catalogue's, by place.
 
 class Shop(Record, frozen=True, tag="shop"):
     markup: Annotated[int, Meta(ge=-100, le=MAX_MARKUP)] = 0  # In percent.
-    # By place, how many of the catalogue's lot it has. With None, there is no end to them.
+    # How many lots of each ware are in stock, by place. None is unlimited.
     stock: Annotated[
         dict[str, Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] | None], Meta(max_length=MAX_WARES)
     ] = {}
 
 
 def asking(trade: Trade, shop: Shop, ware: Lot) -> int:
-    """Rounded up."""
+    """The shop's selling price, rounded up."""
     return -(-trade.cost(ware.thing) * (100 + shop.markup) // 100)
 
 
 def offering(trade: Trade, wares: Wares, lot: Lot) -> int:
-    """Half the catalogue's price, rounded down. A price on a sheet is its player's to type."""
+    """Half the catalogue's price, rounded down. A sheet's own price is editable, so ignored."""
     ware = wares.get(lot.original)
     if ware is None or lot.cursed:
         return 0
@@ -61,7 +61,7 @@ def buy(
 def sell(
     trade: Trade, shop: Shop, wares: Wares, actor: Actor[Any], place: str, number: int | None
 ) -> tuple[Shop, Outcome[Any]]:
-    """Whole lots of what the shop counts go back on its shelf."""
+    """If the shop's stock of the ware is limited, whole lots are added back to it."""
     sheet, lot = belongings.take(actor.sheet, place, number, actor.name)
     if not (price := offering(trade, wares, lot)):
         raise Refusal(f"The shop will give nothing for {lot}.")

@@ -1,4 +1,4 @@
-"""What shared code may ask of a game's rules."""
+"""The interface between a game's rules and the shared code."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -59,4 +59,4 @@ class System(Generic[SheetT, HouseT]):
     # Without these, a game has no effects, and no giving, stash or shops.
     body: Body[SheetT] | None = None
     trade: Trade | None = None
-    first_preset: str = ""  # For new campaigns, if not the defaults, on which stored ones rely.
+    first_preset: str = ""  # For new campaigns. Stored ones rely on `House`'s defaults.

@@ -43,7 +43,7 @@ class Pointer(NamedTuple):
 
     field: str
     kinds: tuple[str, ...]
-    loose: bool  # It may also refer to something that the catalogue lacks.
+    loose: bool  # The field may also name something that the catalogue lacks.
 
 
 Refs = Annotated[tuple[Ref, ...], Meta(max_length=60)]
@@ -61,7 +61,7 @@ def by_name(held: Mapping[str, ThingT]) -> list[tuple[str, ThingT]]:
 
 
 def keys_by_name(held: Mapping[str, Thing]) -> dict[str, str]:
-    """For names that people type, folded. Of two things with one name, the first wins."""
+    """Keys by folded name, to look up typed names. Of two things with one name, the first wins."""
     return {fold(thing.name): key for key, thing in reversed(list(held.items()))}
 
 
@@ -73,7 +73,7 @@ def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
 
 
 def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
-    """Add it unless an identical one is there, as with spells. An edited copy does not count."""
+    """Add the thing unless an identical copy is already held, as with spells."""
     return held if thing in held.values() else with_another(held, thing)
 
 

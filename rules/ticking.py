@@ -1,4 +1,4 @@
-"""Effects as turns and the clock move: each hurts or heals when it is due, and ends by itself."""
+"""Advancing effects with turns and the clock: periodic damage or healing (ticks), and expiry."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
@@ -15,6 +15,7 @@ from rules.refusal import Refusal
 from rules.report import Line
 from rules.system import System
 from rules.turns import Fight
+from rules.words import listed
 
 # A year of hourly ticks, with some to spare.
 MAX_TICKS = 10_000
@@ -25,7 +26,7 @@ def turn_moves(
 ) -> tuple[Fight, Outcome[Any]]:
     """Settle the turns that have ended and begun, and skip those who cannot act.
 
-    Calling it again does nothing. The order does not wait for those `passed_over`.
+    Idempotent. Combatants in `passed_over` are left out of the turn order.
     """
     outcome: Outcome[Any] = Outcome("")
     if not (fight.round and (body := system.body)):
@@ -41,7 +42,7 @@ def turn_moves(
     for key in ordered:
         if fight.combatants[key].acted or not able(key):
             continue
-        fight = _count(body, outcome, fight, actors[key])
+        fight = _begin_turn(body, outcome, fight, actors[key])
         cause = effects.stopped_by(outcome.latest(actors[key]).sheet)
         if able(key) and not cause:
             return fight, outcome
@@ -50,14 +51,14 @@ def turn_moves(
             outcome.tell(actors[key], f"{actors[key].true_name} loses the turn{why}.", "effect")
         fight = fight.changing(key, acted=True, declared=False)
         turn_ends(body, outcome, actors[key])
-    return _count_the_rest(body, outcome, fight, [actors[key] for key in ordered]), outcome
+    return _begin_and_end_turns(body, outcome, fight, [actors[key] for key in ordered]), outcome
 
 
 def round_ends(system: System[Any, Any], fight: Fight, actors: Actors[Any]) -> Outcome[Any]:
-    """For whoever had no turn in it, or is cut short by the next."""
+    """Advance the effects of combatants who did not get to finish a turn this round."""
     outcome: Outcome[Any] = Outcome("")
     if fight.round and system.body:
-        _count_the_rest(system.body, outcome, fight, [actors[key] for key in fight.order])
+        _begin_and_end_turns(system.body, outcome, fight, [actors[key] for key in fight.order])
     return outcome
 
 
@@ -68,7 +69,7 @@ def turn_ends(body: Body[Any], outcome: Outcome[Any], actor: Actor[Any]) -> None
 
 
 def ticking(sheet: Any) -> list[Borne[Any]]:
-    """The effects for which running out their rounds would differ from ending them."""
+    """The effects that have rounds left in which to hurt or heal."""
     in_rounds = (each for each in borne(sheet).values() if each.until == "rounds")
     return [each for each in in_rounds if each.end > 0 and _each_round(each)]
 
@@ -116,7 +117,7 @@ def pass_time(
 
 
 def sleep(body: Body[Any], outcome: Outcome[Any], actors: Sequence[Actor[Any]], until: int) -> None:
-    """What falls due during a rest, and so comes before its healing."""
+    """Tick and end the effects that fall due during a rest. Call it before the rest's healing."""
     for actor in actors:
         effects.end(body, outcome, actor, "rounds")
     _elapse(body, outcome, actors, until, lambda moment: None)
@@ -124,12 +125,16 @@ def sleep(body: Body[Any], outcome: Outcome[Any], actors: Sequence[Actor[Any]], 
         effects.end(body, outcome, actor, "rest")
 
 
+def rest_title(actors: Sequence[Actor[Any]]) -> str:
+    return f"{listed(actor.name for actor in actors)} {'rests' if len(actors) == 1 else 'rest'}"
+
+
 def _each_round(each: Borne[Any]) -> bool:
     return each.effect.every == "round" and bool(each.effect.damage or each.effect.healing)
 
 
-def _count(body: Body[Any], outcome: Outcome[Any], fight: Fight, actor: Actor[Any]) -> Fight:
-    """Begin their turn, unless this round has counted for them already."""
+def _begin_turn(body: Body[Any], outcome: Outcome[Any], fight: Fight, actor: Actor[Any]) -> Fight:
+    """Advance the actor's effects for the start of a turn, at most once a round."""
     if actor.key in fight.counted:
         return fight
     for key, each in sorted(borne(outcome.latest(actor).sheet).items()):
@@ -143,11 +148,11 @@ def _count(body: Body[Any], outcome: Outcome[Any], fight: Fight, actor: Actor[An
     return structs.replace(fight, counted=(*fight.counted, actor.key))
 
 
-def _count_the_rest(
+def _begin_and_end_turns(
     body: Body[Any], outcome: Outcome[Any], fight: Fight, actors: Sequence[Actor[Any]]
 ) -> Fight:
     for actor in actors:
-        fight = _count(body, outcome, fight, actor)
+        fight = _begin_turn(body, outcome, fight, actor)
         turn_ends(body, outcome, actor)
     return fight
 
@@ -185,7 +190,7 @@ def _elapse(
 def _events(
     outcome: Outcome[Any], bearers: Actors[Any], until: int
 ) -> Iterator[tuple[int, bool, str, str]]:
-    """The moment, whether it is an ending, the bearer and the effect. A last tick comes first."""
+    """Yields (time, is an ending, bearer, effect), so a last tick sorts before the ending."""
     ticks = 0
     for who, actor in bearers.items():
         for key, each in borne(outcome.latest(actor).sheet).items():
@@ -200,7 +205,7 @@ def _events(
 
 
 class _Ticks:
-    """Many ticks, told as one line for each effect, and then whatever they led to."""
+    """Sums many ticks into one line for each effect, followed by consequences such as a fall."""
 
     def __init__(self, body: Body[Any], outcome: Outcome[Any]) -> None:
         self.body, self.outcome = body, outcome
@@ -214,7 +219,7 @@ class _Ticks:
             moved, where = effects.shift(self.body, step, latest, amount, each.effect.where, "")
             self.moved.setdefault(actor.key, Counter())[each.name, where, moved > 0] += moved
             self.outcome.actors |= step.actors
-            # The first line is the tick itself, and a sheet's own numbers are confided.
+            # Skip the tick's own line, and the private lines that give the sheet's numbers.
             news = (p for p in step.parts[1:] if isinstance(p, Line) and p.seen_by != actor.key)
             self.led_to.setdefault(actor.key, {}).update(dict.fromkeys(news))
 

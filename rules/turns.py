@@ -29,8 +29,8 @@ class Combatant(Record, frozen=True):
     modifier: int = 0
     acted: bool = False
     copy_of: Words = ""  # The name that a creature had before it was given a number.
-    declared: bool = False  # They chose `action` for their next turn, and are held to it.
-    level: int | None = None  # At which they last used `action`, if below its own.
+    declared: bool = False  # `action` was declared for the next turn, and is binding.
+    level: int | None = None  # The level at which `action` was last used, if reduced.
 
 
 class Fight(Record, frozen=True):
@@ -42,7 +42,7 @@ class Fight(Record, frozen=True):
     combatants: dict[str, Combatant] = {}
     # Each name that the players have seen in this fight, with the key of whoever had it.
     seen: dict[str, str] = {}
-    # In this round: those for whom effects have counted it, and those who acted and then left.
+    # Keys, for this round: whose effects have advanced, and who acted and then left the fight.
     counted: tuple[str, ...] = ()
     spent: tuple[str, ...] = ()
 
@@ -87,7 +87,7 @@ class Fight(Record, frozen=True):
         return structs.replace(fight, turns=self.turns + 1)
 
     def past_the_fallen(self, able: Container[str]) -> "Fight":
-        """Those whom the turn has passed over do not take it back by waking."""
+        """Mark skipped, unable combatants as having acted, so that waking gives no turn back."""
         fight = self
         for key in self.order:
             if not self.combatants[key].acted:
@@ -148,7 +148,7 @@ def arrive(
     if not fight.round:
         return fight, outcome
     others = fight.without(key)
-    # Not one who is yet to be placed, nor one whom the order passes over for being hidden.
+    # Leave out combatants with no initiative yet, and hidden non-players, whose turns are skipped.
     waited_for = {
         other
         for other in able(system, actors) & set(others.order)
@@ -198,7 +198,7 @@ def _roll_off(
 ) -> list[str]:
     if len(tied) == 1:
         return [tied[0].key]
-    # A roll-off against nobody would give a hidden combatant away, and so would a tie without one.
+    # A public roll-off with only one visible roller would give a hidden combatant away.
     seen_by = EVERYONE if sum(not actor.hidden for actor in tied) > 1 else RM
     faces = {actor.key: context.dice.roll(ROLL_OFF_DIE) for actor in tied}
     for actor in tied:

@@ -12,17 +12,17 @@ from characters import catalogue
 from characters.models import Character
 from rules import things
 from rules.fields import Record
-from rules.talislanta.asks import Adjustment, Ask, Difficulty, TermsT, ask_for
+from rules.talislanta.asks import Ask, Difficulty, Magnitude, TermsT, ask_for
 from rules.talislanta.items import ATTRIBUTES, AttributeName, SkillKind
 
 SKILL = "skill:"
 
 
 class ChosenTerms(Record, frozen=True, kw_only=True):
-    bonus: Adjustment = 0
-    penalty: Adjustment = 0
+    bonus: Magnitude = 0
+    penalty: Magnitude = 0
     stand_in: Key = ""  # One of the roller's skills.
-    substitution: Adjustment = 0
+    substitution: Magnitude = 0
     difficulty: Difficulty = 0
     opponent: Key = ""  # A character, who takes the place of the difficulty.
     opposing: Key = ""  # An ability, as `find_ability` takes it.

@@ -61,7 +61,7 @@ class Tagged(Record, frozen=True):
 
 
 class Group(Record, frozen=True):
-    """Brackets. They come to the sum of the members that they keep."""
+    """Brackets, whose value is the sum of the members that `select` keeps."""
 
     members: tuple["Formula", ...]
     select: Select | None = None
@@ -166,7 +166,7 @@ def roll(request: Request, dice: Dice, name: str) -> Outcome[Any]:
 
 
 def _work(formula: Formula, dice: Dice, fallen: list[Die]) -> tuple[Fraction, str]:
-    """Its value and its working. Its dice are added to `fallen`."""
+    """The formula's value and its arithmetic as text. Rolled dice are appended to `fallen`."""
     match formula:
         case Decimal():
             return Fraction(formula), str(formula)

@@ -1,4 +1,4 @@
-"""One handful of like dice, such as `4d6ro1kh3`, and how it falls."""
+"""Rolling a handful: identical dice with their modifiers, such as `4d6ro1kh3`."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -40,7 +40,7 @@ class Select(NamedTuple):
     number: int
 
     def dropped(self, values: Sequence[int | Fraction]) -> list[int]:
-        """Places in `values`."""
+        """The indexes in `values` to drop."""
         ranked = sorted(range(len(values)), key=values.__getitem__, reverse=self.how[1] == "h")
         return ranked[self.number :] if self.how[0] == "k" else ranked[: self.number]
 

@@ -1,4 +1,4 @@
-"""Reading one handful.
+"""Parsing one handful of dice and its modifiers.
 
 A spelling that Roll20, Foundry and Avrae give different meanings is refused, and the refusal
 suggests unambiguous ones.

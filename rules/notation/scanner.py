@@ -1,4 +1,4 @@
-"""Typed text, read from left to right as notation."""
+"""The scanner that the parser reads typed text with."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ def _plain(letter: str) -> str:
 
 
 class Text:
-    """Patterns see it `plain`, and labels are given as they were typed."""
+    """A cursor over text. Patterns match its `plain` form, and labels keep the typed form."""
 
     def __init__(self, typed: str) -> None:
         self._typed = " ".join(_WIDTHLESS.sub("", typed).split())

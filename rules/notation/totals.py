@@ -29,7 +29,7 @@ Values = Collection[Any]  # Whole numbers, and fractions once something has been
 
 class Totals(NamedTuple):
     listed: tuple[int, ...]  # In order.
-    is_endless: bool  # There are others, beyond those.
+    is_endless: bool  # Exploding dice can also give totals that are not listed.
 
 
 class _TooMany(Exception):
@@ -89,7 +89,7 @@ class _Working:
         return sums
 
     def _handful(self, handful: Handful) -> Values:
-        """Dropped dice can always equal a kept one, so the kept can show anything."""
+        """A dropped die can tie with a kept one, so only the number of kept dice matters."""
         kept, select = handful.number, handful.select
         if select and handful.explode and not handful.explode.joins:
             raise _TooMany

@@ -24,7 +24,7 @@ DEFENCES: dict[str, dict[AttackType, Role]] = {
 class Strike(NamedTuple):
     action: str
     name: str
-    track: str  # Of the skill, if the sheet has it.
+    track: str  # The skill's XP track, or "" if the sheet lacks the skill.
     skill: str
     skill_level: int
     level: int

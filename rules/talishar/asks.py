@@ -1,4 +1,4 @@
-"""A check that has been asked for, of anyone."""
+"""A check that the RM calls for, in terms that suit any character."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What a Talishar roll keeps for a ruling."""
+"""The facts stored with a Talishar roll so that it can be overruled."""
 
 from msgspec import Struct, convert
 
@@ -16,9 +16,9 @@ class Roller(Struct):
 
 
 class Check(Basis):
-    rollers: list[Roller]  # Two if it is opposed. Its tone is from the side of the first.
+    rollers: list[Roller]  # Two if opposed. The report's tone is the first roller's.
     swing: int = 0  # How many more levels of the attribute a pass leaves than a failure.
-    course: Course | None = None  # The one that it ends.
+    course: Course | None = None  # The training course that this check ends.
     had: int = 0  # The XP that the course's subject had before.
     wards: dict[str, Ward] = {}  # What a pass puts on each target.
 

@@ -27,7 +27,7 @@ class Challenge(Record, frozen=True, kw_only=True):
     task: int
     modifier: int = 0
     as_written: bool = False
-    effects: str = ""  # Those that are part of `modifier`, in words.
+    effects: str = ""  # Describes the effects included in `modifier`.
 
     @property
     def dice(self) -> int:

@@ -14,7 +14,7 @@ from rules.words import listed
 def skills_for(
     kit: Kit, skills: Mapping[str, SkillKind], things: Mapping[str, Weapon | Power]
 ) -> list[SkillKind]:
-    """Those behind its powers, and then its weapons. The first is what it is for."""
+    """The skills for the kit's powers, and then for its weapons. The first is its main skill."""
     held = [things[ref.key] for ref in kit.items if ref.key in things]
     schools = [thing.school for thing in held if isinstance(thing, Power)]
     keys = [key for school in schools for key, kind in skills.items() if kind.role == school]
@@ -28,9 +28,9 @@ def spend(levels: int, main: SkillKind, defence: SkillKind) -> Counter[SkillKind
 
 
 def suits(sheet: Sheet, wanted: list[SkillKind]) -> list[int]:
-    """Greater for the kit that the sheet's skills make more of."""
+    """A sort key, which is greater the better the sheet's skills match a kit's."""
     levels = [getattr(sheet.skills.get(kind.key), "level", 0) for kind in wanted]
-    # Anyone has a melee skill, so a level spent on another kind says more of what they want.
+    # Everyone has a melee skill, so a level in any other skill is a stronger sign of intent.
     chosen = bool(wanted and levels[0] and wanted[0].role != "melee")
     return [chosen, *levels]
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from rules import things
+from rules.belongings import MAX_COINS, MAX_QUANTITY
 from rules.fields import Record, key_for
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -13,9 +14,7 @@ from rules.report import Die, Roll
 from rules.talishar.house import House
 from rules.talishar.items import (
     ATTRIBUTES,
-    MAX_COINS,
     MAX_LEVEL,
-    MAX_QUANTITY,
     Armour,
     AttributeName,
     Creature,
@@ -130,7 +129,7 @@ def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Shee
 
 
 def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
-    """Its weapon and hide are as good as its skills, so those alone set its dice."""
+    """A creature's weapon and armour get its skills' levels, so they never limit its dice."""
     levels: dict[tuple[str, Role], int] = {
         ("Melee", "melee"): creature.melee,
         ("Defense", "defence"): creature.defense,

@@ -35,7 +35,7 @@ def use(
     task: int | None = None,
     called: bool = False,
 ) -> Outcome[Sheet]:
-    """Out of combat all but healing take a check at a `task` level. In combat, leave that out."""
+    """Out of combat, pass a `task` level: every power but healing then needs a check."""
     power = casting.power
     if power is None:
         raise Refusal("That is a weapon, not a power.")
@@ -78,7 +78,7 @@ def use(
 
 
 def terms_of(power: Power) -> str:
-    """What it does, in a line."""
+    """A one-line summary of the power."""
     struck, kind = power.damage_type.title(), power.attack_type.title()
     does = {
         "attack": f"{kind} attack for {power.damage} {struck} a success",
@@ -93,7 +93,7 @@ def restored_by(sheet: Sheet, power: Power, hits: int) -> int:
 
 
 def _healing(outcome: Outcome[Sheet], caster: Actor[Sheet], power: Power) -> int:
-    """Puts the sum on the roll. After a failure it is what one success would have given."""
+    """The levels healed, also written on the roll. A failure counts one success, for rulings."""
     if power.effect != "heal":
         return 0
     roll = outcome.parts[0]

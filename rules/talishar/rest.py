@@ -28,9 +28,7 @@ def rest(context: RuleContext[House], actors: Sequence[Actor[Sheet]]) -> Outcome
             context.object(
                 "ruling-due", f"{actor.name} has a mortal wound, on which the RM must rule first."
             )
-    verb = "rests" if len(actors) == 1 else "rest"
-    outcome: Outcome[Sheet] = Outcome(f"{listed(a.name for a in actors)} {verb}", span(REST))
-    outcome.seconds = REST
+    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(actors), span(REST), seconds=REST)
     ticking.sleep(BODY, outcome, actors, context.clock + REST)
     for actor in actors:
         woke = outcome.latest(actor).sheet
@@ -65,8 +63,7 @@ def rest_until_healed(
             break
     else:
         outcome.note(f"That is {MAX_RESTS} rests, the most at one go. Some wounds remain.")
-    verb = "rests" if len(actors) == 1 else "rest"
-    outcome.title = f"{listed(a.name for a in actors)} {verb} until healed"
+    outcome.title = f"{ticking.rest_title(actors)} until healed"
     outcome.verdict = span(outcome.seconds)
     return outcome
 

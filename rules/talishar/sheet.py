@@ -6,21 +6,7 @@ from msgspec import Meta, structs
 
 from rules.effects import Borne
 from rules.fields import Moment, Name, Record, Words, explained
-from rules.talishar.items import (
-    Armour,
-    AttributeName,
-    Cap,
-    Coins,
-    Gear,
-    ItemLevel,
-    Level,
-    Power,
-    Role,
-    School,
-    SkillKind,
-    TalisharEffect,
-    Weapon,
-)
+from rules.talishar import items
 
 LOWEST = -9999
 
@@ -29,9 +15,9 @@ Xp = Annotated[int, Meta(ge=0, le=999_999), explained("XP")]
 
 class Attribute(Record, frozen=True, kw_only=True):
     current: Annotated[int, Meta(ge=LOWEST, le=9999), explained("Current level")] = 10
-    full: Annotated[Level, explained("Full level")] = 10
+    full: Annotated[items.Level, explained("Full level")] = 10
     xp: Xp = 0
-    cap: Cap = None
+    cap: items.Cap = None
 
     @property
     def modifier(self) -> int:
@@ -42,17 +28,17 @@ class Attribute(Record, frozen=True, kw_only=True):
         return -max(1, self.full // 2)
 
 
-class Skill(SkillKind, frozen=True, kw_only=True):
-    level: Level = 1
+class Skill(items.SkillKind, frozen=True, kw_only=True):
+    level: items.Level = 1
     xp: Xp = 0
 
 
-class Ward(Armour, frozen=True, kw_only=True):
+class Ward(items.Armour, frozen=True, kw_only=True):
     """A protecting power that is in force."""
 
 
 class Purse(Record, frozen=True, kw_only=True):
-    coins: Coins = 0
+    coins: items.Coins = 0
 
 
 class Lineage(Record, frozen=True, kw_only=True):
@@ -64,8 +50,8 @@ class Course(Record, frozen=True, kw_only=True):
 
     track: str
     name: Name
-    level: ItemLevel  # The one wanted, which is also the number of weeks.
-    new_skill: SkillKind | None = None
+    level: items.ItemLevel  # The one wanted, which is also the number of weeks.
+    new_skill: items.SkillKind | None = None
     ends: Moment | None = None  # Until the RM has priced it, it has only been asked for.
     missed: int = 0
     excused_through: Moment = 0  # The last day marked as missed, on which other tasks are allowed.
@@ -76,19 +62,19 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     version: Literal[1] = 1
     lineage: Lineage = Lineage()
-    attributes: dict[AttributeName, Attribute]
+    attributes: dict[items.AttributeName, Attribute]
     skills: dict[str, Skill] = {}
-    weapons: dict[str, Weapon] = {}
-    armour: dict[str, Armour] = {}
-    powers: dict[str, Power] = {}
-    gear: dict[str, Gear] = {}
+    weapons: dict[str, items.Weapon] = {}
+    armour: dict[str, items.Armour] = {}
+    powers: dict[str, items.Power] = {}
+    gear: dict[str, items.Gear] = {}
     purse: Purse = Purse()
     wards: dict[str, Ward] = {}
-    effects: dict[str, Borne[TalisharEffect]] = {}
-    used_today: dict[School, int] = {}
+    effects: dict[str, Borne[items.TalisharEffect]] = {}
+    used_today: dict[items.School, int] = {}
     course: Course | None = None
     dead: bool = False
-    free_levels: Level = 0  # Rolled at creation and not yet spent.
+    free_levels: items.Level = 0  # Rolled at creation and not yet spent.
 
     @property
     def vital_attributes(self) -> tuple[Attribute, Attribute]:
@@ -108,20 +94,20 @@ class Sheet(Record, frozen=True, kw_only=True):
     def hurt(self) -> bool:
         return any(a.current < a.full for a in self.attributes.values())
 
-    def best_skill(self, *roles: Role) -> str | None:
+    def best_skill(self, *roles: items.Role) -> str | None:
         """The key of the highest skill in any of these roles."""
         found = [(-skill.level, key) for key, skill in self.skills.items() if skill.role in roles]
         return min(found)[1] if found else None
 
-    def level_in(self, *roles: Role) -> int:
+    def level_in(self, *roles: items.Role) -> int:
         return max(
             (skill.level for skill in self.skills.values() if skill.role in roles), default=0
         )
 
-    def level_of(self, power: Power) -> int:
+    def level_of(self, power: items.Power) -> int:
         return power.base_level + self.level_in(power.school) // power.growth
 
-    def with_attribute(self, name: AttributeName, **changes: int) -> "Sheet":
+    def with_attribute(self, name: items.AttributeName, **changes: int) -> "Sheet":
         attribute = structs.replace(self.attributes[name], **changes)
         return structs.replace(self, attributes=self.attributes | {name: attribute})
 
@@ -130,6 +116,6 @@ class Sheet(Record, frozen=True, kw_only=True):
         return structs.replace(self, skills=self.skills | {key: skill})
 
 
-def learned(kind: SkillKind, level: int, xp: int = 0) -> Skill:
-    fields = {name: getattr(kind, name) for name in SkillKind.__struct_fields__}
+def learned(kind: items.SkillKind, level: int, xp: int = 0) -> Skill:
+    fields = {name: getattr(kind, name) for name in items.SkillKind.__struct_fields__}
     return Skill(**fields, level=level, xp=xp)

@@ -1,3 +1,5 @@
+"""Talishar's rules, as the shared code sees them."""
+
 from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.talishar import arms, training, traits, wounds

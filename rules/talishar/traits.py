@@ -1,4 +1,4 @@
-"""Attributes and skills, seen alike: as things that are rolled and that gain levels."""
+"""Traits: one interface to attributes and skills, which are both rolled and both gain levels."""
 
 from collections.abc import Mapping
 

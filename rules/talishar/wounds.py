@@ -122,7 +122,7 @@ def _shift(
 
 
 def _borne(sheet: Sheet) -> dict[str, effects.Borne[TalisharEffect]]:
-    """A ward is an effect that lasts the fight. It has a field of its own for its level."""
+    """Wards count as effects that last the fight. They are stored apart, as they have levels."""
     wards = {
         _WARD + key: effects.Borne(
             effect=TalisharEffect(

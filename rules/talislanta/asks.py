@@ -1,4 +1,4 @@
-"""A roll before it is made: the player's half, which is the intent, and the GM's, the terms."""
+"""A roll before it is made. The player gives the intent, and the GM sets the terms."""
 
 from typing import Annotated, Any, TypeVar
 
@@ -12,17 +12,17 @@ from rules.words import minus
 MAX_TERM = 100
 
 Difficulty = Annotated[int, Meta(ge=-MAX_TERM, le=MAX_TERM)]
-Adjustment = Annotated[int, Meta(ge=0, le=MAX_TERM)]
+Magnitude = Annotated[int, Meta(ge=0, le=MAX_TERM)]
 
 
 class Terms(Record, frozen=True, kw_only=True):
-    """What the GM may bring to bear on any roll, an attack included."""
+    """The modifiers that the GM may set on any roll, including an attack."""
 
-    bonus: Adjustment = 0
-    penalty: Adjustment = 0
+    bonus: Magnitude = 0
+    penalty: Magnitude = 0
     stand_in: Ref | None = None  # A related skill, for someone who lacks the one asked for.
     substitution: Annotated[
-        Adjustment, explained("Substitution penalty", "Only for someone who lacks the skill.")
+        Magnitude, explained("Substitution penalty", "Only for someone who lacks the skill.")
     ] = 0
     opposing_skill: Ref | None = None
     opposing_attribute: Annotated[
@@ -35,7 +35,7 @@ TermsT = TypeVar("TermsT", bound=Terms)
 
 
 class Ask(Terms, frozen=True, kw_only=True):
-    """It describes its skill, so that anyone can answer it without the catalogue."""
+    """A request for a roll. It copies the skill's details, so rolling needs no catalogue."""
 
     skill: Ref | None = None  # With none, the attribute is rolled alone.
     attribute: AttributeName = "INT"

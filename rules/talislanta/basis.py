@@ -1,4 +1,4 @@
-"""What a Talislanta roll keeps for a ruling."""
+"""The facts stored with a Talislanta roll so that it can be overruled."""
 
 from msgspec import convert
 

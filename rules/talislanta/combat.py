@@ -49,7 +49,7 @@ def blow(result: Result, damage: int) -> int:
 
 
 def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) -> Ask:
-    """Pass it to `rolls.attempt` for the odds of an attack."""
+    """The roll that an attack makes. `rolls.attempt` gives its odds."""
     ask = Ask(
         **{name: getattr(terms, name) for name in Terms.__struct_fields__},
         skill=weapon.skill,

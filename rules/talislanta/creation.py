@@ -5,22 +5,10 @@ from collections.abc import Iterable, Mapping
 from msgspec import structs
 
 from rules import things
+from rules.belongings import MAX_QUANTITY
 from rules.refusal import Refusal
-from rules.talislanta.items import (
-    ATTRIBUTES,
-    MAX_LEVEL,
-    MAX_POINTS,
-    MAX_QUANTITY,
-    Armour,
-    Attributes,
-    Creature,
-    Gear,
-    Path,
-    Race,
-    SkillKind,
-    Spell,
-    Weapon,
-)
+from rules.talislanta import items
+from rules.talislanta.items import Armour, Gear, Path, Race, SkillKind, Spell, Weapon
 from rules.talislanta.sheet import Heritage, HitPoints, Sheet
 
 Equipment = Weapon | Armour | Gear
@@ -31,7 +19,7 @@ DEFENCE = SkillKind(name="Defence", category="Combat", attribute="CR", defends=T
 
 def character(
     *,
-    attributes: Attributes,
+    attributes: items.Attributes,
     hit_points: int,
     race: Race | None,
     paths: Iterable[Path],
@@ -40,8 +28,8 @@ def character(
     equipment: Mapping[str, Equipment],
 ) -> Sheet:
     """`levels` are the skills taken. `skills` and `equipment` are the catalogue's, by key."""
-    if not 1 <= hit_points <= MAX_POINTS:
-        raise Refusal(f"A character has from 1 to {MAX_POINTS:,} hit points.")
+    if not 1 <= hit_points <= items.MAX_POINTS:
+        raise Refusal(f"A character has from 1 to {items.MAX_POINTS:,} hit points.")
     sheet = Sheet(attributes=attributes, hit_points=HitPoints(current=hit_points, full=hit_points))
     if race:
         sheet = receive(sheet, race)
@@ -54,8 +42,8 @@ def character(
         for ref in path.gear:
             sheet = receive(sheet, equipment.get(ref.key) or Gear(key=ref.key, name=ref.name))
     for kind, level in levels.items():
-        if not 0 <= level <= MAX_LEVEL:
-            raise Refusal(f"{kind.name} needs a level from 0 to {MAX_LEVEL}.")
+        if not 0 <= level <= items.MAX_LEVEL:
+            raise Refusal(f"{kind.name} needs a level from 0 to {items.MAX_LEVEL}.")
         sheet = sheet.knowing(kind, level)
     return sheet
 
@@ -81,10 +69,10 @@ def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -
 
 
 def spawn(
-    creature: Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell]
+    creature: items.Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell]
 ) -> Sheet:
     sheet = Sheet(
-        attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
+        attributes=items.Attributes(**{name: getattr(creature, name) for name in items.ATTRIBUTES}),
         hit_points=HitPoints(current=creature.hit_points, full=creature.hit_points),
     )
     for ref in creature.skills:

@@ -9,7 +9,7 @@ from rules.talislanta.sheet import Sheet
 def settle(context: RuleContext[House], before: Sheet, sheet: Sheet) -> Sheet:
     was, now = before.hit_points, sheet.hit_points
     if now.current == was.current:
-        # Wounds stay as deep under a new maximum, but it neither fells anyone nor gets them up.
+        # A new maximum moves the current hit points with it, but never to or from 0.
         moved = max(1, now.current + now.full - was.full)
         return sheet.with_hit_points(moved) if was.current else sheet
     if now.current > now.full:

@@ -1,4 +1,4 @@
-"""What a sheet holds, beside its things, that is particular to one campaign."""
+"""Adapting an imported sheet's skill keys and game times to its new campaign."""
 
 from collections.abc import Mapping
 

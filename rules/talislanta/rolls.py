@@ -58,7 +58,7 @@ class Attempt(NamedTuple):
 
 
 def rating(sheet: Sheet, skill: Ref | None, attribute: AttributeName) -> Rating:
-    """Of a skill, known or not. Only an attribute that is rolled alone counts twice."""
+    """A skill's rating, known or not. With no skill, the attribute counts twice."""
     if known := known_skill(sheet, skill):
         return Rating(known.name, sheet.rating(known))
     if skill:
@@ -105,7 +105,7 @@ def insist_able(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> N
         context.object("cannot-act", f"{actor.name} is {'dead' if actor.sheet.dead else 'down'}.")
     insist_free(context, actor)
     if ask.trained_only and lacks(actor.sheet, ask):
-        # An overruled objection is logged, and what the unseen attempt is not for everyone.
+        # A waived objection is logged in public, so it must not name a hidden character's skill.
         skill = "That" if actor.hidden else ask.skill
         context.object(
             "untrained", f"{skill} cannot be attempted without training, which {actor.name} lacks."
@@ -113,7 +113,7 @@ def insist_able(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> N
 
 
 def state_intent(context: RuleContext[House], actor: Actor[Sheet], ask: Ask) -> Outcome[Sheet]:
-    """The first step of the exchange, which refuses now what the roll would refuse later."""
+    """Post a player's intent. It refuses now whatever the roll would refuse later."""
     if not ask.intent.strip():
         raise Refusal("Say what you are trying to do.")
     insist_able(context, actor, ask)
@@ -197,6 +197,6 @@ def _opposition(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None) ->
 
 
 def _as_known(sheet: Sheet, ask: Ask) -> Ask:
-    """With the skill under the name that this sheet gives it."""
+    """The ask, with its skill named as this sheet names it."""
     known = known_skill(sheet, ask.skill)
     return structs.replace(ask, skill=known.ref) if known else ask

@@ -12,7 +12,7 @@ from rules.talislanta.sheet import Sheet
 
 
 def alternatives(report: Report) -> dict[str, str]:
-    """Damage that was only suggested has no other amounts: the GM is asked about that anyway."""
+    """Other damage amounts are offered only if it was dealt at once. If not, the GM is asked."""
     basis = basis_of(report)
     found = {each.name: each.value for each in Result if basis and each.name != basis.row}
     if isinstance(basis, Attack) and (dealt := basis.damage):

@@ -7,35 +7,21 @@ from msgspec import Meta, structs
 from rules import things
 from rules.effects import Borne, adjustment
 from rules.fields import Moment, Record, Words, explained
-from rules.talislanta.items import (
-    CATEGORIES,
-    Armour,
-    Attributes,
-    Category,
-    FullPoints,
-    Gear,
-    Level,
-    Path,
-    Points,
-    SkillKind,
-    Spell,
-    TalislantaEffect,
-    Weapon,
-)
+from rules.talislanta import items
 
 MAX_XP = 999_999
 MAX_COINS = 999_999_999
 
 
-class Skill(SkillKind, frozen=True, kw_only=True):
+class Skill(items.SkillKind, frozen=True, kw_only=True):
     """Being on the sheet is what makes it known, even at level 0."""
 
-    level: Annotated[Level, explained("Level", "Training alone, without the attribute.")] = 0
+    level: Annotated[items.Level, explained("Level", "Training alone, without the attribute.")] = 0
 
 
 class HitPoints(Record, frozen=True, kw_only=True):
-    current: Annotated[Points, explained("Current hit points")] = 20
-    full: Annotated[FullPoints, explained("Full hit points")] = 20
+    current: Annotated[items.Points, explained("Current hit points")] = 20
+    full: Annotated[items.FullPoints, explained("Full hit points")] = 20
 
 
 class Experience(Record, frozen=True, kw_only=True):
@@ -58,7 +44,7 @@ class Purse(Record, frozen=True, kw_only=True):
 class Study(Record, frozen=True, kw_only=True):
     """A new skill that has been paid for, and waits for the clock."""
 
-    skill: SkillKind
+    skill: items.SkillKind
     ends: Moment
 
 
@@ -67,21 +53,21 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     version: Literal[1] = 1
     heritage: Heritage = Heritage()
-    paths: dict[str, Path] = {}
-    attributes: Attributes = Attributes()
+    paths: dict[str, items.Path] = {}
+    attributes: items.Attributes = items.Attributes()
     hit_points: HitPoints = HitPoints()
     experience: Experience = Experience()
     skills: dict[str, Skill] = {}
-    weapons: dict[str, Weapon] = {}
-    armour: dict[str, Armour] = {}
-    gear: dict[str, Gear] = {}
+    weapons: dict[str, items.Weapon] = {}
+    armour: dict[str, items.Armour] = {}
+    gear: dict[str, items.Gear] = {}
     purse: Purse = Purse()
-    spells: dict[str, Spell] = {}
-    effects: dict[str, Borne[TalislantaEffect]] = {}
+    spells: dict[str, items.Spell] = {}
+    effects: dict[str, Borne[items.TalislantaEffect]] = {}
     studies: dict[str, Study] = {}
     learned: tuple[str, ...] = ()  # The keys of the skills acquired in play.
     improved: dict[str, Moment] = {}  # The clock when each skill last gained a level.
-    suggested_damage: Points = 0  # From blows on which the GM has yet to rule.
+    suggested_damage: items.Points = 0  # From blows on which the GM has yet to rule.
     dead: bool = False
 
     @property
@@ -100,13 +86,13 @@ class Sheet(Record, frozen=True, kw_only=True):
         lists = (self.heritage.skills, *(path.skills for path in self.paths.values()))
         return key in self.learned or any(ref.key == key for refs in lists for ref in refs)
 
-    def skills_by_category(self) -> dict[Category, list[Skill]]:
+    def skills_by_category(self) -> dict[items.Category, list[Skill]]:
         """In the rulebook's order, without the categories in which nothing is known."""
         known = [skill for _, skill in things.by_name(self.skills)]
-        groups = {each: [s for s in known if s.category == each] for each in CATEGORIES}
+        groups = {each: [s for s in known if s.category == each] for each in items.CATEGORIES}
         return {category: skills for category, skills in groups.items() if skills}
 
-    def knowing(self, kind: SkillKind, level: int) -> "Sheet":
+    def knowing(self, kind: items.SkillKind, level: int) -> "Sheet":
         skill = structs.replace(Skill(**structs.asdict(kind)), level=level)
         return structs.replace(self, skills=self.skills | {kind.key: skill})
 

@@ -1,3 +1,5 @@
+"""Talislanta's rules, as the shared code sees them."""
+
 from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.talislanta import action_table, combat, experience, wounds

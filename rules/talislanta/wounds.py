@@ -12,7 +12,7 @@ from rules.system import Condition, Vital
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_POINTS, TalislantaEffect
 from rules.talislanta.sheet import Sheet
-from rules.words import count, listed
+from rules.words import count
 
 NIGHT = 8 * HOUR
 RESTED = 3  # Hit points, before CON, under the house rule.
@@ -103,8 +103,7 @@ def rest(
     if not living:
         raise Refusal("There is nobody to rest.")
     insist_points(points or 0)
-    title = f"{listed(actor.name for actor in living)} {'rests' if len(living) == 1 else 'rest'}"
-    outcome: Outcome[Sheet] = Outcome(title, span(NIGHT), seconds=NIGHT)
+    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(living), span(NIGHT), seconds=NIGHT)
     ticking.sleep(BODY, outcome, living, context.clock + NIGHT)
     for actor in map(outcome.latest, living):
         shift(outcome, actor, nightly(context.house, actor.sheet) if points is None else points)

@@ -29,7 +29,7 @@ class Strike(NamedTuple):
     bonus: int
     hindrance: str  # Why the rules object to it, said of the attacker: "lacks the skill…".
     sixes: int = 1
-    effects: str = ""  # Those that are part of `dice`, in words.
+    effects: str = ""  # Describes the effects included in `dice`.
 
     @property
     def terms(self) -> str:
@@ -39,7 +39,7 @@ class Strike(NamedTuple):
         return f"{shots}{dice}, {self.weapon.damage}{term(self.bonus)} damage"
 
     def against(self, target: Sheet, modifier: int = 0) -> Pool:
-        """One shot. `modifier` moves the target number, which stays on the die."""
+        """One shot's pool. `modifier` moves the target number, within 2 to 6."""
         defence = adjustment(target, "defence")
         number = max(2, min(6, target.attributes.target_number + modifier + defence.total))
         effects = " against ".join(filter(None, [self.effects, defence.words]))
@@ -48,14 +48,14 @@ class Strike(NamedTuple):
         )
 
     def chance(self, target: Sheet, modifier: int = 0) -> float:
-        """That at least one of its shots hits."""
+        """The chance that at least one shot hits."""
         each = self.against(target, modifier).chance
         # Many sure shots must not round to a certainty.
         return min(1 - (1 - each) ** self.shots, 1 - 1e-15)
 
 
 def weapons(sheet: Sheet) -> dict[str, Weapon]:
-    """By action."""
+    """Everything that the sheet can attack with, by action."""
     return {f"weapon:{key}": weapon for key, weapon in sheet.weapons.items()} | {UNARMED: FISTS}
 
 

@@ -1,4 +1,4 @@
-"""What a Terrisi roll keeps for a ruling."""
+"""The facts stored with a Terrisi roll so that it can be overruled."""
 
 from msgspec import Struct, convert
 

@@ -6,21 +6,12 @@ from typing import Any
 from msgspec import structs
 
 from rules import things
+from rules.belongings import MAX_QUANTITY
 from rules.fields import Record
 from rules.refusal import Refusal
+from rules.terrisi import items
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
-from rules.terrisi.items import (
-    LOCATIONS,
-    MAX_QUANTITY,
-    Armour,
-    Creature,
-    Gear,
-    SkillKind,
-    Spell,
-    Ware,
-    Weapon,
-    WeaponSkill,
-)
+from rules.terrisi.items import Armour, Gear, SkillKind, Spell, Ware, Weapon, WeaponSkill
 from rules.terrisi.sheet import Consent, Sheet, Skill
 
 SHELVES: dict[type[Record], str] = {
@@ -62,7 +53,7 @@ def shelve(sheet: Sheet, thing: Thing) -> Sheet:
     return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {thing.key: thing}})
 
 
-def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:
+def spawn(creature: items.Creature, spells: Mapping[str, Spell]) -> Sheet:
     sheet = Sheet(
         attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
         consent=Consent(spells=bool(creature.spells)),
@@ -71,13 +62,13 @@ def spawn(creature: Creature, spells: Mapping[str, Spell]) -> Sheet:
         name=creature.weapon or "Natural weapons",
         style=creature.style,
         damage=creature.damage,
-        # What it fights with hand to hand may as well be teeth.
+        # A melee weapon may be teeth or claws, so it needs no hands.
         hands=0 if creature.style == "hand" else 1 if creature.style == "thrown" else 2,
         lays=creature.lays,
     )
     sheet = shelve(sheet, weapon)
     if creature.armour:
-        everywhere: dict[str, Any] = dict.fromkeys(LOCATIONS, True)
+        everywhere: dict[str, Any] = dict.fromkeys(items.LOCATIONS, True)
         sheet = shelve(sheet, Armour(name="Armour", protection=creature.armour, **everywhere))
     for ref in creature.spells:
         if ref.key not in spells:

@@ -30,7 +30,7 @@ def attack(
     shots: int | None = None,
     modifier: int = 0,
 ) -> Outcome[Sheet]:
-    """Every shot allowed, unless told fewer, dealt round the targets in turn."""
+    """`shots` defaults to all that the weapon allows. They go to the targets in rotation."""
     strike = arms.strike(context.house, attacker.sheet, action)
     targets = list({target.key: target for target in targets}.values())
     shots = strike.shots if shots is None else shots
@@ -61,7 +61,7 @@ def attack(
             left = outcome.latest(before).sheet.wounds_left(shot.location)
             shot.lost = before.sheet.wounds_left(shot.location) - left
     impact = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
-    # A hit that waits for the GM is taken to wound.
+    # A hit that the GM has yet to place is assumed to wound.
     hurt = {shot.target for shot in struck if shot.lost or not shot.location}
     for target in targets:
         results.attempt(BODY, context, outcome, target, impact, succeeds=target.key in hurt)

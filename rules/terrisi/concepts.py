@@ -20,7 +20,7 @@ PERCENTAGES = (80, 70, 70, 60, 60, 50, 50, 40)
 
 
 class Concept(NamedTuple):
-    """Its lists hold keys of the starter set, best first. The catalogue makes up any lack."""
+    """Lists hold starter-set keys, best first. Other catalogue items fill any shortfall."""
 
     name: str
     description: str
@@ -116,13 +116,12 @@ def follow(
     known = _led_by(concept.weapon_skills, weapon_skills)[: gives.starting_weapon_skills]
     sheet = creation.choose_weapon_skills(sheet, known)
     harmless = [each for each in _led_by(concept.spells, spells) if not (each.fate or each.guild)]
-    return creation.choose_spells(
-        context, sheet, harmless[: gives.starting_spells if sheet.caster else 0]
-    )
+    most = gives.starting_spells if sheet.caster else 0
+    return creation.choose_spells(context, sheet, harmless[:most])
 
 
 def shopping(sheet: Sheet, copper: int, concept: Concept, wares: Mapping[str, Ware]) -> list[Ware]:
-    """What this much buys of its wares, leaving out any weapon that the sheet has no skill for."""
+    """The concept's wares that `copper` buys, without weapons that the sheet has no skill for."""
     bought = []
     for choices in concept.wares:
         offered = (wares[key] for key in choices if key in wares)

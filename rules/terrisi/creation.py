@@ -52,7 +52,7 @@ def roll_attributes(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome
 
 
 def set_attributes(context: RuleContext[House], sheet: Sheet, scores: Attributes) -> Sheet:
-    """Arranged or typed, as they are before the race's modifiers."""
+    """`scores` are arranged or typed in, and come before the race's modifiers."""
     rolls, given = _draft(sheet).rolls, structs.astuple(scores)
     if context.house.creation == "in order" and given != rolls:
         context.object("fixed-order", "Attributes are rolled in order in this campaign.")
@@ -70,7 +70,7 @@ def choose_race(sheet: Sheet, race: str) -> Sheet:
 
 
 def choose_class(sheet: Sheet, key: str, guild: str = "") -> Sheet:
-    """A starred class is pencilled in, and the rest can go on while the GM thinks."""
+    """A starred class is provisional, so creation can go on while it awaits the GM's consent."""
     race = RACES.get(_draft(sheet).race)
     if race is None:
         raise Refusal("Choose a race first.")
@@ -126,7 +126,7 @@ def choose_weapon_skills(sheet: Sheet, skills: Iterable[WeaponSkill]) -> Sheet:
 
 
 def choose_spells(context: RuleContext[House], sheet: Sheet, spells: Iterable[Spell]) -> Sheet:
-    """An evil one is paid for at the finish."""
+    """An evil spell's fate cost is paid in `finish`."""
     chosen = _keyed(sheet, spells)
     if chosen and not sheet.caster:
         raise Refusal("This class has no spells unless the GM allows them.")
@@ -260,7 +260,7 @@ def _draft(sheet: Sheet) -> Draft:
 
 
 def drafted(sheet: Sheet, **changes: Any) -> Sheet:
-    """The attributes are worked out afresh, so a change of race leaves nothing of the last."""
+    """Change the draft, and recompute the attributes so that no earlier race's modifiers stay."""
     draft = structs.replace(_draft(sheet), **changes)
     scores = draft.scores or Attributes()
     attributes = RACES[draft.race].applied_to(scores) if draft.race else scores

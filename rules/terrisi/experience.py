@@ -20,7 +20,7 @@ def tracks(sheet: Sheet) -> dict[str, Track]:
 def award_xp(
     context: RuleContext[House], actors: Sequence[Actor[Sheet]], amount: int, reason: str = ""
 ) -> Outcome[Sheet]:
-    """The evil are passed over in private, and the title names nobody, so they stay unknown."""
+    """Evil characters are skipped in private, and the title names nobody, to keep them secret."""
     actors = list({actor.key: actor for actor in actors}.values())
     if not actors:
         raise Refusal("Choose who earns it.")
@@ -28,11 +28,9 @@ def award_xp(
         raise Refusal("Award at least 1 XP.")
     if any(actor.sheet.experience.xp + amount > MAX_XP for actor in actors):
         raise Refusal(f"A sheet holds {MAX_XP:,} XP at most.")
-    if all(actor.sheet.fate.evil for actor in actors):
+    if overruled := all(actor.sheet.fate.evil for actor in actors):
         context.object("evil-gains-nothing", BAR)
-        give = _add
-    else:
-        give = award
+    give = _add if overruled else award
     outcome: Outcome[Sheet] = Outcome(f"The GM awards {amount:,} XP{reason and ': '}{reason}")
     for actor in actors:
         give(outcome, actor, Award(actor.key, TRACK, amount))

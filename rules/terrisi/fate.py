@@ -75,7 +75,7 @@ def struggle(
     curse: int,
     dice: Dice,
 ) -> bool:
-    """Whether the curse is mastered. Nobody can type a fate roll that may not be needed."""
+    """Whether the curse is mastered. The fate roll after a failure never uses typed dice."""
     roll = control(actor.sheet, curse).roll(dice, "Will Power")
     outcome.show(actor, roll)
     outcome.basis = Curse(actor.key, actor.sheet.fate.evil)
@@ -136,7 +136,7 @@ def offer_roll(actor: Actor[Sheet]) -> Outcome[Sheet]:
 def fate_roll(
     context: RuleContext[House], actor: Actor[Sheet], *, called: bool = False
 ) -> Outcome[Sheet]:
-    """With no loss behind it: one that is on offer, or that the GM has called for."""
+    """A fate roll that no loss forced: it was on offer, or the GM called for it."""
     insist_has_fate(actor)
     if not (called or actor.sheet.fate.offered):
         context.object(
@@ -157,7 +157,7 @@ def confirm_demon_spawn(actor: Actor[Sheet]) -> Outcome[Sheet]:
 
 
 def reprieve(actor: Actor[Sheet]) -> Outcome[Sheet]:
-    """The GM's ruling that one point remains. It is no regaining, so it offers no roll."""
+    """The GM's ruling that one point remains. Unlike regained fate, it offers no fate roll."""
     _insist_doomed(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} holds on", "Reprieved", "mixed")
     outcome.tell(actor, "The GM rules that the dark gods must wait.", "ruling")

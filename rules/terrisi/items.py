@@ -26,7 +26,7 @@ Target = Annotated[int, Meta(ge=2, le=6)]
 Points = Annotated[int, Meta(ge=0, le=20)]
 Damage = Annotated[Points, explained("Damage", "Wounds, before the bonus and armour.")]
 Used = Annotated[Style, explained("Style", "It sets the dice and the shots in a round.", STYLES)]
-Curse = Annotated[
+CurseTarget = Annotated[
     Target | None, explained("Curse", "If it is cursed, the target of the Will Power roll, 2 to 6.")
 ]
 
@@ -58,7 +58,7 @@ class Weapon(Ware, frozen=True, kw_only=True):
     style: Used = "hand"
     damage: Damage = 2
     hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
-    curse: Curse = None
+    curse: CurseTarget = None
     lays: results.Lays = None
     ammunition: belongings.Ammunition = None
     description: Remark = ""
@@ -72,7 +72,7 @@ class Armour(Ware, frozen=True, kw_only=True):
     right_arm: bool = False
     left_leg: bool = False
     right_leg: bool = False
-    curse: Curse = None
+    curse: CurseTarget = None
     description: Remark = ""
 
     def __post_init__(self) -> None:
@@ -87,7 +87,7 @@ class Armour(Ware, frozen=True, kw_only=True):
 
 class Gear(Ware, frozen=True, kw_only=True):
     quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
-    curse: Curse = None
+    curse: CurseTarget = None
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "In one location, when one is used.")] = 0
     lays: results.Lays = None
@@ -95,7 +95,7 @@ class Gear(Ware, frozen=True, kw_only=True):
 
 
 class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
-    """Its modifiers to rolls and attacks are dice. That to defence moves what enemies need."""
+    """Modifiers to rolls and attacks add dice. Defence moves the attacker's target number."""
 
     percent: Annotated[effects.Bonus, explained("To skills", "In percentage points.")] = 0
     location: Annotated[Location, explained("Hurts or heals", "", PLACES)] = "chest"

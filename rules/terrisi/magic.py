@@ -1,4 +1,4 @@
-"""Learning and casting spells. One that does nothing by its numbers is the GM's to tell."""
+"""Learning and casting spells. The GM narrates a spell that has no mechanical effect."""
 
 from msgspec import structs
 
@@ -20,7 +20,7 @@ _RESISTED_ON = 4
 
 
 def allow_spells(actor: Actor[Sheet]) -> Outcome[Sheet]:
-    """The GM's leave, for a class that has none of its own."""
+    """The GM's permission to learn spells, for a class that is not a caster."""
     if actor.sheet.caster:
         raise Refusal(f"{actor.name} can learn spells already.")
     outcome: Outcome[Sheet] = Outcome(f"The GM allows {actor.name} spells")
@@ -60,7 +60,7 @@ def resisting_pool(spell: Spell, caster: Actor[Sheet], target: Actor[Sheet]) -> 
 
 
 def chance_against(ours: Pool, theirs: Pool) -> float:
-    """Of more hits."""
+    """The chance that our pool gets more hits than theirs."""
     own, other = (ways_of(pool.dice, pool.target, 1) for pool in (ours, theirs))
     wins = sum(ways * sum(other[:hits]) for hits, ways in enumerate(own))
     return wins / (sum(own) * sum(other))
@@ -97,7 +97,7 @@ def cast(
     impact = results.of(spell, cause, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
-    # Harm that is aimed at nobody is the GM's to tell.
+    # A hostile spell with no target must not hit its caster, so the GM narrates it.
     if on or not (spell.resisted or spell.damage):
         results.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
     return outcome

@@ -18,7 +18,7 @@ class Pool(Record, frozen=True, kw_only=True):
     target: int
     needed: int = 1
     sixes: int = 1  # The hits that a 6 counts as.
-    effects: str = ""  # Those that moved its dice or its target, in words.
+    effects: str = ""  # Describes the effects included in `dice` and `target`.
 
     @property
     def chance(self) -> float:
@@ -56,7 +56,7 @@ class Percentile(Record, frozen=True, kw_only=True):
     """Two d10, passing at or under the threshold."""
 
     threshold: int
-    effects: str = ""  # Those that are part of it, in words.
+    effects: str = ""  # Describes the effects included in `threshold`.
 
     @property
     def chance(self) -> float:

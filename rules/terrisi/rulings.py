@@ -56,7 +56,7 @@ def overrule(
 
 
 def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
-    """Of an attack, only the hits that now miss need be as it left them."""
+    """Whether a later change to `actor` blocks a ruling. For attacks, only undone hits matter."""
     if not isinstance(attack := basis_of(report), Attack):
         return True
     missing = attack.hits[int(result.removeprefix("hits-")) :]

@@ -6,20 +6,10 @@ from msgspec import Meta, structs
 
 from rules.effects import Borne, adjustment
 from rules.fields import Record, Words, explained
-from rules.terrisi import tables
+from rules.terrisi import items, tables
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.coins import MAX_COPPER, Coins
-from rules.terrisi.items import (
-    MAX_SKILL,
-    Armour,
-    Gear,
-    Location,
-    SkillKind,
-    Spell,
-    TerrisiEffect,
-    Weapon,
-    WeaponSkill,
-)
+from rules.terrisi.items import Location
 from rules.terrisi.peoples import CLASSES, CharacterClass
 
 FULL_FATE = 50
@@ -55,8 +45,8 @@ class Consent(Record, frozen=True, kw_only=True):
     spells: bool = False
 
 
-class Skill(SkillKind, frozen=True, kw_only=True):
-    percent: Annotated[int, Meta(ge=0, le=MAX_SKILL)] = 10
+class Skill(items.SkillKind, frozen=True, kw_only=True):
+    percent: Annotated[int, Meta(ge=0, le=items.MAX_SKILL)] = 10
 
 
 class Injuries(Record, frozen=True, kw_only=True):
@@ -127,13 +117,13 @@ class Sheet(Record, frozen=True, kw_only=True):
     injuries: Injuries = Injuries()
     blows: Annotated[tuple[Blow, ...], Meta(max_length=MAX_BLOWS)] = ()
     skills: dict[str, Skill] = {}
-    weapon_skills: dict[str, WeaponSkill] = {}
-    spells: dict[str, Spell] = {}
-    weapons: dict[str, Weapon] = {}
-    armour: dict[str, Armour] = {}
-    gear: dict[str, Gear] = {}
+    weapon_skills: dict[str, items.WeaponSkill] = {}
+    spells: dict[str, items.Spell] = {}
+    weapons: dict[str, items.Weapon] = {}
+    armour: dict[str, items.Armour] = {}
+    gear: dict[str, items.Gear] = {}
     purse: Purse = Purse()
-    effects: dict[str, Borne[TerrisiEffect]] = {}
+    effects: dict[str, Borne[items.TerrisiEffect]] = {}
     fate: Fate = Fate()
     experience: Experience = Experience()
     dead: bool = False
@@ -195,7 +185,7 @@ class Sheet(Record, frozen=True, kw_only=True):
         worn = max((a.protection for a in self.armour.values() if location in a.covers), default=0)
         return worn + adjustment(self, "protection").total
 
-    def knows_how(self, weapon: Weapon) -> bool:
+    def knows_how(self, weapon: items.Weapon) -> bool:
         return not weapon.skill or weapon.skill.key in self.weapon_skills
 
     def with_wounds_left(self, location: Location, left: int) -> "Sheet":

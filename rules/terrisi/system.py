@@ -1,3 +1,5 @@
+"""Terrisi's rules, as the shared code sees them."""
+
 from rules.belongings import Stash, Trade
 from rules.system import System
 from rules.terrisi import experience, wounds

@@ -8,7 +8,7 @@ LEAST, MOST = 1, 13
 
 @dataclass(frozen=True)
 class Table:
-    rows: Mapping[int, int]  # From the highest score in each band.
+    rows: Mapping[int, int]  # Each band's value, by the band's highest score.
 
     def __getitem__(self, score: int) -> int:
         return next(value for highest, value in self.rows.items() if score <= highest)

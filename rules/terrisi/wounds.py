@@ -11,7 +11,7 @@ from rules.system import Condition, Vital
 from rules.terrisi.house import House
 from rules.terrisi.items import LOCATIONS, PLACES, Location, TerrisiEffect
 from rules.terrisi.sheet import VITAL, Sheet
-from rules.words import count, listed
+from rules.words import count
 
 REST = 8 * HOUR
 
@@ -132,9 +132,7 @@ def rest(
             context.object(
                 "ruling-due", f"{actor.name} has a wound on which the GM must rule first."
             )
-    verb = "rests" if len(actors) == 1 else "rest"
-    title = f"{listed(actor.name for actor in actors)} {verb}"
-    outcome: Outcome[Sheet] = Outcome(title, span(REST), seconds=REST)
+    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(actors), span(REST), seconds=REST)
     ticking.sleep(BODY, outcome, actors, context.clock + REST)
     outcome.absorb(_mend([outcome.latest(actor) for actor in actors], wounds))
     return outcome
