@@ -16,7 +16,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
 from rules.fields import Record
-from rules.results import EFFECT
+from rules.impacts import EFFECT
 
 MAX_ITEMS = 5000
 

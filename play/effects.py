@@ -19,12 +19,12 @@ from play.combat import combatants
 from play.moves import move_or_turn
 from play.recording import record
 from play.table import TableState
-from rules import belongings, effects, results, things
+from rules import belongings, effects, impacts, things
 from rules.effects import Body, Effect
+from rules.impacts import EFFECT
 from rules.names import fold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
-from rules.results import EFFECT
 from rules.words import listed
 
 
@@ -139,7 +139,7 @@ class StockUsualEffects(Command, tag="effect.stock-usual"):
         # Effects go first, because the other things refer to them.
         for thing in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
             kind, key = game.kind_of(thing).slug, thing.key
-            wanted = kind in empty or getattr(thing, "healing", False) or results.terms(thing)
+            wanted = kind in empty or getattr(thing, "healing", False) or impacts.terms(thing)
             new = key not in keys[kind] and fold(thing.name) not in names[kind]
             if wanted and new and _references_exist(thing, keys):
                 keys[kind].add(key)

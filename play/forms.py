@@ -20,8 +20,8 @@ from play.table import TableState
 from rules import clock
 from rules.clock import LONGEST_WAIT
 from rules.effects import LASTS, MAX_LENGTH
+from rules.impacts import EFFECT
 from rules.report import Report
-from rules.results import EFFECT
 
 MESSAGE_LENGTH = 2000
 DEGREES = ("easy", "fair", "hard", "severe", "heroic")

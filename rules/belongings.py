@@ -10,7 +10,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta, structs
 
-from rules import effects, results, things
+from rules import effects, impacts, things
 from rules.effects import Body
 from rules.fields import Record, explained
 from rules.outcome import Actor, Outcome, RuleContext
@@ -22,7 +22,9 @@ MAX_COINS = 999_999_999
 # Each list in the catalogue, and the field in which a holder keeps things from it.
 SHELVES = {"weapon": "weapons", "armour": "armour", "gear": "gear"}
 
-Price = Annotated[int, Meta(ge=0, le=MAX_COINS), explained("Price", "In coins. Shops go by it.")]
+Coins = Annotated[int, Meta(ge=0, le=MAX_COINS)]
+Quantity = Annotated[int, Meta(ge=0, le=MAX_QUANTITY)]
+Price = Annotated[Coins, explained("Price", "In coins. Shops go by it.")]
 Ammunition = Annotated[
     things.Ref | None,
     explained("Ammunition", "Gear of which each shot takes one. Empty if it needs none."),
@@ -40,7 +42,7 @@ GearT = TypeVar("GearT")
 
 
 class Purse(Record, frozen=True):
-    coins: Annotated[int, Meta(ge=0, le=MAX_COINS)] = 0  # Of the smallest kind.
+    coins: Coins = 0  # Of the smallest kind.
 
 
 class Stash(Record, Generic[WeaponT, ArmourT, GearT], frozen=True, tag="stash"):
@@ -111,7 +113,7 @@ class Lot(NamedTuple):
     @property
     def does(self) -> str:
         healing = getattr(self.thing, "healing", 0)
-        return results.terms(self.thing, f"heals {healing}" if healing else "")
+        return impacts.terms(self.thing, f"heals {healing}" if healing else "")
 
     @property
     def brief(self) -> str:
@@ -146,12 +148,18 @@ def usable(sheet: Any) -> Iterator[Lot]:
     return (lot for lot in lots(sheet).values() if lot.kind == "gear" and lot.does)
 
 
-def put(holder: Any, lot: Lot) -> Any:
-    shelf = SHELVES[lot.kind]
+def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:
+    """Add a thing to the field `shelf`. Gear stacks, and only arms can be held twice over."""
     held = getattr(holder, shelf)
-    if lot.kind == "gear":
-        return structs.replace(holder, gear=things.with_stack(held, lot.thing, MAX_QUANTITY))
-    return structs.replace(holder, **{shelf: things.with_another(held, lot.thing)})
+    if shelf == "gear":
+        held = things.with_stack(held, thing, MAX_QUANTITY)
+    elif shelf in SHELVES.values() or thing not in held.values():
+        held = things.with_another(held, thing)
+    return structs.replace(holder, **{shelf: held})
+
+
+def put(holder: Any, lot: Lot) -> Any:
+    return add(holder, SHELVES[lot.kind], lot.thing)
 
 
 def take(holder: Any, place: str, number: int | None, who: str) -> tuple[Any, Lot]:
@@ -218,8 +226,8 @@ def use(
     outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
     outcome.update(actor, sheet)
     where = where or getattr(lot.thing, "heals", "")
-    impact = results.of(lot.thing, what, lot.thing.healing, where)
-    results.attempt(body, context, outcome, target, impact)
+    impact = impacts.of(lot.thing, what, lot.thing.healing, where)
+    impacts.attempt(body, context, outcome, target, impact)
     left = lots(sheet).get(place)
     outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
     return outcome

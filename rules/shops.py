@@ -20,9 +20,7 @@ Wares = Mapping[str, Lot]  # The catalogue's, by place.
 class Shop(Record, frozen=True, tag="shop"):
     markup: Annotated[int, Meta(ge=-100, le=MAX_MARKUP)] = 0  # In percent.
     # How many lots of each ware are in stock, by place. None is unlimited.
-    stock: Annotated[
-        dict[str, Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] | None], Meta(max_length=MAX_WARES)
-    ] = {}
+    stock: Annotated[dict[str, belongings.Quantity | None], Meta(max_length=MAX_WARES)] = {}
 
 
 def asking(trade: Trade, shop: Shop, ware: Lot) -> int:

@@ -72,11 +72,6 @@ def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
     return held | {free_key(thing.key, held): thing}
 
 
-def with_one(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
-    """Add the thing unless an identical copy is already held, as with spells."""
-    return held if thing in held.values() else with_another(held, thing)
-
-
 def with_stack(held: dict[str, Any], gear: Any, most: int) -> dict[str, Any]:
     for key, stack in held.items():
         is_alike = (fold(stack.key), fold(stack.name)) == (fold(gear.key), fold(gear.name))
@@ -102,12 +97,8 @@ def points_at(*kinds: str, loose: bool = False) -> Meta:
     return Meta(extra={"points_at": (kinds, loose)})
 
 
-def pointers(record: type) -> list[Pointer]:
-    return _pointers(record)
-
-
 @cache
-def _pointers(record: type) -> list[Pointer]:
+def pointers(record: type) -> list[Pointer]:
     info = inspect.type_info(record)
     assert isinstance(info, inspect.StructType)
     extras = {field.name: getattr(field.type, "extra", None) or {} for field in info.fields}

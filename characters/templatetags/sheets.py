@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from characters import catalogue
-from rules.results import EFFECT
+from rules.impacts import EFFECT
 
 register = template.Library()
 

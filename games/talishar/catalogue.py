@@ -3,6 +3,7 @@
 from typing import Any
 
 from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section, Shelves
+from rules.belongings import Purse
 from rules.talishar import creation
 from rules.talishar.items import (
     Armour,
@@ -15,7 +16,7 @@ from rules.talishar.items import (
     TalisharEffect,
     Weapon,
 )
-from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, Skill
+from rules.talishar.sheet import Attribute, Lineage, Sheet, Skill
 
 
 def receive(sheet: Sheet, record: Any, shelves: Shelves) -> Sheet:

@@ -20,11 +20,12 @@ from characters.creation_forms import (
 )
 from characters.forms import PickField
 from games.talishar.catalogue import receive
+from rules.belongings import Purse
 from rules.outcome import RuleContext
 from rules.talishar import arms, concepts, creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, AttributeName, Gear, Kit, Race, SkillKind
-from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, learned
+from rules.talishar.sheet import Attribute, Lineage, Sheet, learned
 from rules.talishar.traits import traits
 from rules.words import signed
 

@@ -12,7 +12,6 @@ from rules.talishar import (
     checks,
     creation,
     editing,
-    forecast,
     importing,
     powers,
     rulings,
@@ -141,6 +140,6 @@ GAME = Game(
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,
     party_note=party_note,
-    forecast=forecast.forecast,
+    forecast=tactics.forecast,
 )
 register(GAME)

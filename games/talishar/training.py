@@ -10,8 +10,8 @@ from campaigns.models import Entry
 from campaigns.writing import Action
 from games.talishar.checks import find_trait, skills_known_to
 from play.moves import Move
+from rules.belongings import MAX_COINS
 from rules.talishar import training
-from rules.talishar.items import MAX_COINS
 from rules.talishar.traits import SKILL, on_sheet
 
 MOST_DAYS_MISSED = 365

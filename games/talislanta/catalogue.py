@@ -1,6 +1,7 @@
 """The lists in Talislanta's catalogue, and the sections of its sheet."""
 
 from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
+from rules.belongings import Purse
 from rules.talislanta.items import (
     Archetype,
     Armour,
@@ -14,7 +15,7 @@ from rules.talislanta.items import (
     TalislantaEffect,
     Weapon,
 )
-from rules.talislanta.sheet import Experience, Heritage, HitPoints, Purse, Skill
+from rules.talislanta.sheet import Experience, Heritage, HitPoints, Skill
 
 KINDS = [
     CatalogueList(

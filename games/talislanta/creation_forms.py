@@ -21,6 +21,7 @@ from characters.forms import PickField
 from common.record_forms import RecordForm
 from games.talislanta.panel import skill_rows
 from rules import things
+from rules.belongings import MAX_COINS, Purse
 from rules.outcome import RuleContext
 from rules.talislanta import creation
 from rules.talislanta.house import House
@@ -36,7 +37,7 @@ from rules.talislanta.items import (
     Race,
     SkillKind,
 )
-from rules.talislanta.sheet import MAX_COINS, MAX_XP, Experience, HitPoints, Purse, Sheet
+from rules.talislanta.sheet import MAX_XP, Experience, HitPoints, Sheet
 
 
 def described(choice: Race | Path) -> str:

@@ -13,7 +13,6 @@ from rules.talislanta import (
     combat,
     creation,
     editing,
-    forecast,
     importing,
     rolls,
     rulings,
@@ -104,11 +103,11 @@ GAME = Game(
     powers=spells,
     insist_able=lambda context, actor: rolls.insist_able(context, actor, Ask()),
     reeling=wounds.is_reeling,
-    land=forecast.land,
+    land=tactics.land,
     take_turn=tactics.take_turn,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,
-    forecast=forecast.forecast,
+    forecast=tactics.forecast,
 )
 register(GAME)

@@ -17,13 +17,14 @@ from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from rules import things
+from rules.belongings import MAX_QUANTITY
 from rules.terrisi import arms, tables
 from rules.terrisi.attributes import TITLES
 from rules.terrisi.checks import Ask
 from rules.terrisi.coins import MAX_GOLD, WORTH, Coins
 from rules.terrisi.combat import MAX_SHOTS
 from rules.terrisi.fate import MAX_DEEDS
-from rules.terrisi.items import MAX_QUANTITY, MAX_SKILL, PLACES, Gear, Ware
+from rules.terrisi.items import MAX_SKILL, PLACES, Gear, Ware
 from rules.terrisi.sheet import Sheet
 
 SKILL, FATE = "skill:", "fate"

@@ -17,7 +17,6 @@ from rules.terrisi import (
     creation,
     editing,
     fate,
-    forecast,
     rulings,
     tactics,
     wounds,
@@ -107,12 +106,12 @@ GAME = Game(
     powers=spells,
     insist_able=wounds.insist_able,
     reeling=combat.is_reeling,
-    land=forecast.land,
+    land=tactics.land,
     take_turn=tactics.take_turn,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,
     in_the_way=rulings.is_in_the_way,
-    forecast=forecast.forecast,
+    forecast=tactics.forecast,
 )
 register(GAME)

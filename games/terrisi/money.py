@@ -13,11 +13,12 @@ from campaigns.writing import Action
 from characters import catalogue
 from play.access import SomeKeys
 from play.moves import Group, Move, Reason
+from rules.belongings import MAX_QUANTITY
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.terrisi import money
 from rules.terrisi.coins import Coins
-from rules.terrisi.items import MAX_QUANTITY, Ware
+from rules.terrisi.items import Ware
 from rules.terrisi.sheet import Sheet
 
 WARES = {"weapon": "Weapons", "armour": "Armour", "gear": "Gear"}

@@ -11,7 +11,7 @@ from characters import catalogue
 from common.heavy import jobs, queues
 from play.combat import fights
 from play.combat.lineup import Lineup
-from rules import results
+from rules import impacts
 
 
 def forecast(lineup: Lineup) -> Any:
@@ -19,7 +19,7 @@ def forecast(lineup: Lineup) -> Any:
     campaign = lineup.encounter.campaign
     fights.add_party(lineup)
     actors, known = lineup.actors(), catalogue.Effects(campaign)
-    laid = {key for actor in actors.values() for key in results.laid_by(actor.sheet)}
+    laid = {key for actor in actors.values() for key in impacts.laid_by(actor.sheet)}
     effects = {key: known[key] for key in laid if key in known}
     question = (campaign.house, lineup.fight, actors, effects)
     key = blake2b(msgspec.json.encode(question, order="deterministic")).hexdigest()

@@ -18,8 +18,8 @@ from play.access import playing
 from play.forms import LayingForm, TargetForm
 from play.table import TableState
 from rules import belongings
+from rules.impacts import EFFECT
 from rules.refusal import Refusal
-from rules.results import EFFECT
 
 
 @rm_view

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import things
-from rules.belongings import MAX_COINS, MAX_QUANTITY
+from rules import belongings
+from rules.belongings import MAX_COINS, Purse
 from rules.fields import Record, key_for
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -26,7 +26,7 @@ from rules.talishar.items import (
     SkillKind,
     Weapon,
 )
-from rules.talishar.sheet import Attribute, Lineage, Purse, Sheet, Skill, learned
+from rules.talishar.sheet import Attribute, Lineage, Sheet, Skill, learned
 from rules.words import count
 
 DEFENSE = SkillKind(name="Defense", role="defence")
@@ -110,11 +110,7 @@ def receive(sheet: Sheet, item: Any) -> Sheet:
     """Add a catalogue item beside any that is there. Gear stacks; a skill starts at level 1."""
     if isinstance(item, SkillKind):
         return structs.replace(sheet, skills={item.key: learned(item, 1)} | sheet.skills)
-    if isinstance(item, Gear):
-        return structs.replace(sheet, gear=things.with_stack(sheet.gear, item, MAX_QUANTITY))
-    shelf = SHELVES[type(item)]
-    add = things.with_one if isinstance(item, Power) else things.with_another
-    return structs.replace(sheet, **{shelf: add(getattr(sheet, shelf), item)})
+    return belongings.add(sheet, SHELVES[type(item)], item)
 
 
 def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Sheet:

@@ -4,13 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rules import belongings, effects, results, things
+from rules import belongings, effects, impacts, things
 from rules.fields import Remark, Words, explained
 
 # The game has no cap. This one keeps a pool of dice drawable, and no campaign comes near it.
 MAX_LEVEL = 200
-MAX_COINS = 999_999_999
-MAX_QUANTITY = 9999
 
 AttributeName = Literal["physical", "mental", "perception"]
 AttackType = Literal["physical", "magical", "psionic"]
@@ -34,7 +32,6 @@ Level = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
 ItemLevel = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 Points = Annotated[int, Meta(ge=0, le=1000)]
 Modifier = Annotated[int, Meta(ge=-100, le=100)]
-Coins = Annotated[int, Meta(ge=0, le=MAX_COINS)]
 Cap = Annotated[ItemLevel | None, explained("Cap", "The highest level it can reach, if any.")]
 
 
@@ -75,7 +72,7 @@ class Weapon(things.Thing, frozen=True, kw_only=True):
     modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit.")] = 0
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     ammunition: belongings.Ammunition = None
     price: belongings.Price = 0
     description: Remark = ""
@@ -91,13 +88,13 @@ class Armour(things.Thing, frozen=True, kw_only=True):
 
 
 class Gear(things.Thing, frozen=True, kw_only=True):
-    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
+    quantity: belongings.Quantity = 1
     description: Remark = ""
     price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
     heals: DamageType = "physical"
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
 
 
 class Power(things.Thing, frozen=True, kw_only=True):
@@ -118,8 +115,8 @@ class Power(things.Thing, frozen=True, kw_only=True):
     targets: Annotated[int, Meta(ge=1, le=20), explained("Most targets")] = 1
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "For each success, of its damage type.")] = 0
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -151,9 +148,9 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     loot: belongings.Loot = ()
-    coins: Coins = 0
+    coins: belongings.Coins = 0
 
 
 class Kit(things.Thing, frozen=True, kw_only=True):
@@ -162,6 +159,6 @@ class Kit(things.Thing, frozen=True, kw_only=True):
         explained("Items", "Weapons, armour, gear or powers, with commas between."),
         things.points_at("weapon", "armour", "power", "gear", loose=True),
     ] = ()
-    coins: Coins = 0
+    coins: belongings.Coins = 0
     calling: Annotated[Words, explained("Calling", "Who starts with it, such as Archer.")] = ""
     description: Remark = ""

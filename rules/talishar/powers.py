@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import effects, results
+from rules import effects, impacts
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Roll
@@ -68,9 +68,9 @@ def use(
                 protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
         cause = effects.SOMETHING if actor.hidden else power.name
-        impact = results.of(power, cause, _healing(outcome, actor, power), power.damage_type)
+        impact = impacts.of(power, cause, _healing(outcome, actor, power), power.damage_type)
         for target in targets or [actor]:
-            results.attempt(BODY, context, outcome, target, impact, succeeds=outcome.tone == "good")
+            impacts.attempt(BODY, context, outcome, target, impact, succeeds=outcome.tone == "good")
     if power.effect == "narrated" and power.description and outcome.tone == "good":
         outcome.tell(actor, power.description)
     pay(context, outcome, actor, actor.sheet, power.school, casting.level)
@@ -85,7 +85,7 @@ def terms_of(power: Power) -> str:
         "protect": f"stops {power.protection} {kind} a success",
         "heal": f"heals {power.healing} {struck} a success",
     }
-    return results.terms(power, does.get(power.effect, ""))
+    return impacts.terms(power, does.get(power.effect, ""))
 
 
 def restored_by(sheet: Sheet, power: Power, hits: int) -> int:

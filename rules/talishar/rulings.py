@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import results
+from rules import impacts
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.basis import Attack, Check, basis_of
@@ -46,10 +46,10 @@ def overrule(
     match basis := basis_of(report):
         case Attack():
             hurt = _attack(outcome, report, basis, actors, result)
-            results.overrule(BODY, context, outcome, basis, actors, hurt.__contains__)
+            impacts.overrule(BODY, context, outcome, basis, actors, hurt.__contains__)
         case Check():
             _check(outcome, report, basis, actors, result)
-            results.overrule(BODY, context, outcome, basis, actors, lambda _: result != NOBODY)
+            impacts.overrule(BODY, context, outcome, basis, actors, lambda _: result != NOBODY)
     return outcome
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
+from rules.belongings import Purse
 from rules.effects import Borne
 from rules.fields import Moment, Name, Record, Words, explained
 from rules.talishar import items
@@ -35,10 +36,6 @@ class Skill(items.SkillKind, frozen=True, kw_only=True):
 
 class Ward(items.Armour, frozen=True, kw_only=True):
     """A protecting power that is in force."""
-
-
-class Purse(Record, frozen=True, kw_only=True):
-    coins: items.Coins = 0
 
 
 class Lineage(Record, frozen=True, kw_only=True):

@@ -1,5 +1,7 @@
 """How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
 
+from rules import forecasting
+from rules.forecasting import STEP, Effects, Forecast
 from rules.outcome import Actors, Outcome, RuleContext
 from rules.talishar import arms
 from rules.talishar.arms import Strike
@@ -7,6 +9,7 @@ from rules.talishar.combat import attack
 from rules.talishar.house import House
 from rules.talishar.sheet import Sheet
 from rules.talishar.strain import allowance_left
+from rules.talishar.system import SYSTEM
 from rules.turns import Fight
 
 
@@ -44,3 +47,21 @@ def take_turn(
         targets.append(context.dice.pick(rest))
     outcome = attack(context, actor, blow, [actors[target] for target in targets])
     return fight.changing(key, action=blow.action, targets=tuple(targets), level=None), outcome
+
+
+TACTICS = forecasting.Tactics(
+    system=SYSTEM,
+    take_turn=take_turn,
+    words=forecasting.assumed(
+        "Everyone uses the attack that they declared, or else their strongest, on an opponent "
+        "picked at random, and keeps at that opponent until one of them falls. Powers are used "
+        "only within the day's allowance.",
+        "Every mortal wound counts as a death",
+    ),
+    opening=lambda sheet, action: choose_attack(sheet, action).action,
+    bulk=lambda sheet: STEP + len(sheet.skills) + 2 * (len(sheet.armour) + len(sheet.wards)),
+)
+
+
+def forecast(house: House, fight: Fight, actors: Actors[Sheet], effects: Effects) -> Forecast:
+    return forecasting.forecast(TACTICS, house, fight, actors, effects)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from rules.belongings import Purse
 from rules.clock import DAY, WEEK, date, day_of
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -11,7 +12,7 @@ from rules.talishar.basis import Check, Roller
 from rules.talishar.checks import Challenge, challenge
 from rules.talishar.house import House
 from rules.talishar.items import MAX_LEVEL, SkillKind
-from rules.talishar.sheet import Course, Purse, Sheet, learned
+from rules.talishar.sheet import Course, Sheet, learned
 from rules.talishar.traits import SKILL, Trait, on_sheet, set_level, trait, unperceiving
 from rules.words import count
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import structs
 
-from rules import things
-from rules.belongings import MAX_QUANTITY
+from rules import belongings
 from rules.refusal import Refusal
 from rules.talislanta import items
 from rules.talislanta.items import Armour, Gear, Path, Race, SkillKind, Spell, Weapon
 from rules.talislanta.sheet import Heritage, HitPoints, Sheet
 
 Equipment = Weapon | Armour | Gear
+SHELVES = {Path: "paths", Spell: "spells", Weapon: "weapons", Armour: "armour", Gear: "gear"}
 
 ATTACK = SkillKind(name="Attack", category="Combat", attribute="CR")
 DEFENCE = SkillKind(name="Defence", category="Combat", attribute="CR", defends=True)
@@ -56,16 +56,7 @@ def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -
         case Race():
             heritage = Heritage(race=record.name, skills=record.skills)
             return structs.replace(sheet, heritage=heritage)
-        case Path():
-            return structs.replace(sheet, paths=things.with_one(sheet.paths, record))
-        case Spell():
-            return structs.replace(sheet, spells=things.with_one(sheet.spells, record))
-        case Weapon():
-            return structs.replace(sheet, weapons=things.with_another(sheet.weapons, record))
-        case Armour():
-            return structs.replace(sheet, armour=things.with_another(sheet.armour, record))
-        case Gear():
-            return structs.replace(sheet, gear=things.with_stack(sheet.gear, record, MAX_QUANTITY))
+    return belongings.add(sheet, SHELVES[type(record)], record)
 
 
 def spawn(

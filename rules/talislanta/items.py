@@ -4,13 +4,12 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from rules import belongings, effects, results, things
+from rules import belongings, effects, impacts, things
 from rules.fields import Record, Remark, Words, explained
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
 MAX_LEVEL = 200
 MAX_POINTS = 9999
-MAX_QUANTITY = 9999
 
 AttributeName = Literal["STR", "DEX", "CON", "SPD", "INT", "PER", "WIL", "CHA", "CR", "MR"]
 Category = Literal[
@@ -96,7 +95,7 @@ class Weapon(things.Thing, frozen=True, kw_only=True):
         AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
     ] = "CR"
     trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     ammunition: belongings.Ammunition = None
     price: belongings.Price = 0
     description: Remark = ""
@@ -109,12 +108,12 @@ class Armour(things.Thing, frozen=True, kw_only=True):
 
 
 class Gear(things.Thing, frozen=True, kw_only=True):
-    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
+    quantity: belongings.Quantity = 1
     description: Remark = ""
     price: belongings.Price = 0
     healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
@@ -128,8 +127,8 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
     damage: Annotated[Points, explained("Damage", "Armour stops none of it.")] = 0
     healing: Points = 0
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
     description: Remark = ""
 
     def __post_init__(self) -> None:
@@ -140,7 +139,7 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     @property
     def terms(self) -> str:
         amount = f"heals {self.healing}" if self.healing else ""
-        return results.terms(self, f"{self.damage} damage" if self.damage else amount)
+        return impacts.terms(self, f"{self.damage} damage" if self.damage else amount)
 
 
 class Creature(things.Thing, frozen=True, kw_only=True):
@@ -169,14 +168,14 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     ] = ()
     skill_level: Annotated[Level, explained("Level in those skills")] = 1
     description: Remark = ""
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     spells: Annotated[
         things.Refs,
         explained("Spells", "From the catalogue, with commas between."),
         things.points_at("spell"),
     ] = ()
     loot: belongings.Loot = ()
-    coins: Annotated[int, Meta(ge=0, le=belongings.MAX_COINS)] = 0
+    coins: belongings.Coins = 0
 
 
 class Archetype(things.Thing, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """Overruling a result: another row of the Action Table, or other damage from a blow."""
 
-from rules import results
+from rules import impacts
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.talislanta import combat, wounds
@@ -36,7 +36,7 @@ def overrule(
             succeeds = _blow(outcome, actors[basis.target], basis, row) > 0
         else:
             succeeds, halved = row.succeeds, row is Result.PARTIAL
-    results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: succeeds, halved)
+    impacts.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: succeeds, halved)
     return outcome
 
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, structs
 
 from rules import things
+from rules.belongings import Purse
 from rules.effects import Borne, adjustment
 from rules.fields import Moment, Record, Words, explained
 from rules.talislanta import items
 
 MAX_XP = 999_999
-MAX_COINS = 999_999_999
 
 
 class Skill(items.SkillKind, frozen=True, kw_only=True):
@@ -35,10 +35,6 @@ class Heritage(Record, frozen=True, kw_only=True):
         explained("The race's skills", "These are preferred."),
         things.points_at("skill", loose=True),
     ] = ()
-
-
-class Purse(Record, frozen=True, kw_only=True):
-    coins: Annotated[int, Meta(ge=0, le=MAX_COINS)] = 0
 
 
 class Study(Record, frozen=True, kw_only=True):

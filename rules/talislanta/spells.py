@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import effects, results, things
+from rules import effects, impacts, things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import rolls, wounds
@@ -35,9 +35,9 @@ def cast(
     result = rolls.resolve(context, outcome, caster, ask_to_cast(spell), None)
     outcome.basis = Check(caster.key, result.name)
     cause = effects.SOMETHING if caster.hidden else spell.name
-    impact = results.of(spell, cause, spell.healing - spell.damage)
+    impact = impacts.of(spell, cause, spell.healing - spell.damage)
     impact = structs.replace(impact, halved=result is Result.PARTIAL)
     if result.succeeds and spell.description and not impact:
         outcome.tell(caster, spell.description)
-    results.attempt(wounds.BODY, context, outcome, target, impact, succeeds=result.succeeds)
+    impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=result.succeeds)
     return outcome

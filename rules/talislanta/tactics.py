@@ -1,12 +1,14 @@
-"""How a creature fights when nobody chooses for it."""
+"""How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
 
-from rules import belongings
+from rules import belongings, forecasting
+from rules.forecasting import Effects, Forecast
 from rules.outcome import Actor, Actors, Outcome, RuleContext
-from rules.talislanta import action_table, rolls
+from rules.talislanta import action_table, rolls, wounds
 from rules.talislanta.combat import OTHER, arms, ask_to_hit, attack, blow
 from rules.talislanta.house import House
 from rules.talislanta.items import Weapon
 from rules.talislanta.sheet import Sheet
+from rules.talislanta.system import SYSTEM
 from rules.turns import Fight
 
 
@@ -51,3 +53,24 @@ def is_usable(sheet: Sheet, weapon: Weapon) -> bool:
 def _worth_a_blow(sheet: Sheet) -> bool:
     """Standing, even if the GM accepts all the damage that is waiting."""
     return sheet.standing and sheet.hit_points.current > sheet.suggested_damage
+
+
+def land(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """Apply the blows that wait for the GM's ruling, as the rules suggest."""
+    return wounds.rule_on_damage(actor) if actor.sheet.suggested_damage else Outcome("")
+
+
+TACTICS = forecasting.Tactics(
+    system=SYSTEM,
+    take_turn=take_turn,
+    words=forecasting.assumed(
+        f"{forecasting.WEAPONS_ALONE} All damage is accepted.",
+        "Nobody dies, since that is the GM's to enter",
+    ),
+    overrides={"damage": "at once"},
+    land=land,
+)
+
+
+def forecast(house: House, fight: Fight, actors: Actors[Sheet], effects: Effects) -> Forecast:
+    return forecasting.forecast(TACTICS, house, fight, actors, effects)

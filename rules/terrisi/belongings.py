@@ -5,8 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import things
-from rules.belongings import MAX_QUANTITY
+from rules import belongings
 from rules.fields import Record
 from rules.refusal import Refusal
 from rules.terrisi import items
@@ -35,17 +34,9 @@ def receive(sheet: Sheet, thing: Thing) -> Sheet:
     if type(thing) is SkillKind:
         thing = Skill(**structs.asdict(thing))
     shelf = SHELVES[type(thing)]
-    held = getattr(sheet, shelf)
-    match thing:
-        case Gear():
-            held = things.with_stack(held, thing, MAX_QUANTITY)
-        case Ware():
-            held = things.with_another(held, thing)
-        case Spell():
-            held = things.with_one(held, thing)
-        case _:
-            held = {thing.key: thing} | held
-    return structs.replace(sheet, **{shelf: held})
+    if isinstance(thing, Ware | Spell):
+        return belongings.add(sheet, shelf, thing)
+    return structs.replace(sheet, **{shelf: {thing.key: thing} | getattr(sheet, shelf)})
 
 
 def shelve(sheet: Sheet, thing: Thing) -> Sheet:

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 
 from msgspec import structs
 
-from rules import belongings, effects, results
+from rules import belongings, effects, impacts
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Die, Heading, Roll
@@ -60,11 +60,11 @@ def attack(
         if shot.location:
             left = outcome.latest(before).sheet.wounds_left(shot.location)
             shot.lost = before.sheet.wounds_left(shot.location) - left
-    impact = results.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
+    impact = impacts.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
     # A hit that the GM has yet to place is assumed to wound.
     hurt = {shot.target for shot in struck if shot.lost or not shot.location}
     for target in targets:
-        results.attempt(BODY, context, outcome, target, impact, succeeds=target.key in hurt)
+        impacts.attempt(BODY, context, outcome, target, impact, succeeds=target.key in hurt)
     belongings.shoot(outcome, attacker, strike.weapon, shots)
     if struck and context.house.wounding == "gm":
         outcome.note("The GM decides where it lands, and how hard.", "ruling")

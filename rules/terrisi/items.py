@@ -5,13 +5,12 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from rules import belongings, effects, results, things
+from rules import belongings, effects, impacts, things
 from rules.fields import Remark, Words, explained
 from rules.terrisi.attributes import BowSkill, HandSkill, Score, WillPower
 from rules.terrisi.coins import MAX_COPPER, WORTH, Amount, Coin
 from rules.words import count, listed, signed
 
-MAX_QUANTITY = 9999
 MAX_SKILL = 100
 GRAVEST = 5  # The most fate that one deed or spell can move.
 
@@ -59,7 +58,7 @@ class Weapon(Ware, frozen=True, kw_only=True):
     damage: Damage = 2
     hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
     curse: CurseTarget = None
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     ammunition: belongings.Ammunition = None
     description: Remark = ""
 
@@ -86,12 +85,12 @@ class Armour(Ware, frozen=True, kw_only=True):
 
 
 class Gear(Ware, frozen=True, kw_only=True):
-    quantity: Annotated[int, Meta(ge=0, le=MAX_QUANTITY)] = 1
+    quantity: belongings.Quantity = 1
     curse: CurseTarget = None
     description: Remark = ""
     healing: Annotated[Points, explained("Healing", "In one location, when one is used.")] = 0
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
 
 
 class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
@@ -121,8 +120,8 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     damage: Annotated[Points, explained("Damage", "In one location. Armour stops none.")] = 0
     healing: Annotated[Points, explained("Healing", "In one location.")] = 0
-    lays: results.Lays = None
-    lifts: results.Lifts = ()
+    lays: impacts.Lays = None
+    lifts: impacts.Lifts = ()
     resisted: Annotated[
         bool, explained("Its target resists", "With Will Power, as against any damage.")
     ] = False
@@ -135,7 +134,7 @@ class Spell(things.Thing, frozen=True, kw_only=True):
     @property
     def terms(self) -> str:
         amount = f"heals {self.healing}" if self.healing else ""
-        return results.terms(self, count(self.damage, "wound") if self.damage else amount)
+        return impacts.terms(self, count(self.damage, "wound") if self.damage else amount)
 
 
 class Creature(things.Thing, frozen=True, kw_only=True):
@@ -159,6 +158,6 @@ class Creature(things.Thing, frozen=True, kw_only=True):
         things.points_at("spell"),
     ] = ()
     description: Remark = ""
-    lays: results.Lays = None
+    lays: impacts.Lays = None
     loot: belongings.Loot = ()
     coins: Annotated[int, Meta(ge=0, le=MAX_COPPER), explained("Coins", "In copper.")] = 0

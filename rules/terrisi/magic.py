@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import effects, results
+from rules import effects, impacts
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -94,10 +94,10 @@ def cast(
     outcome.basis = Casting(actor.key)
     outcome.judge(roll.passed, "Cast", "Fails")
     cause = effects.SOMETHING if actor.hidden else spell.name
-    impact = results.of(spell, cause, spell.healing - spell.damage, location)
+    impact = impacts.of(spell, cause, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
     # A hostile spell with no target must not hit its caster, so the GM narrates it.
     if on or not (spell.resisted or spell.damage):
-        results.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
+        impacts.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
     return outcome

@@ -1,6 +1,6 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
-from rules import results
+from rules import impacts
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
@@ -43,7 +43,7 @@ def overrule(
     outcome.passes = {basis.by: int(passed)}
     match basis:
         case Casting():
-            results.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: passed)
+            impacts.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: passed)
         case FateRoll():
             fate.turn_fate(outcome, actors[basis.by], passed=passed)
         case Curse(evil=evil) if passed:
@@ -84,5 +84,5 @@ def _attack(
         if not target.sheet.gone:
             combat.land_blow(context, outcome, target, attack.blow)
     struck = {shot.target for shot in [*landed, *missed][:hits]}
-    results.overrule(wounds.BODY, context, outcome, attack, actors, struck.__contains__)
+    impacts.overrule(wounds.BODY, context, outcome, attack, actors, struck.__contains__)
     return outcome

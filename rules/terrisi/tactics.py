@@ -1,11 +1,13 @@
-"""How creatures act when the GM runs them as a batch."""
+"""How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
 
-from rules.outcome import Actors, Outcome, RuleContext
-from rules.terrisi import arms
+from rules import forecasting
+from rules.forecasting import Effects, Forecast
+from rules.outcome import Actor, Actors, Outcome, RuleContext
+from rules.terrisi import arms, combat
 from rules.terrisi.arms import Strike
-from rules.terrisi.combat import attack
 from rules.terrisi.house import House
 from rules.terrisi.sheet import Sheet
+from rules.terrisi.system import SYSTEM
 from rules.turns import Fight
 
 
@@ -32,5 +34,26 @@ def take_turn(
     chosen = [other for other in own.targets if other in enemies] or [context.dice.pick(enemies)]
     strike = choose_attack(context.house, actor.sheet, actors[chosen[0]].sheet, own.action)
     chosen = chosen[: strike.shots]
-    outcome = attack(context, actor, strike.action, [actors[other] for other in chosen])
+    outcome = combat.attack(context, actor, strike.action, [actors[other] for other in chosen])
     return fight.changing(key, action=strike.action, targets=tuple(chosen)), outcome
+
+
+def land(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
+    """Apply the blows that wait for the GM's ruling, as the rules suggest."""
+    return combat.place_by_dice(context, actor) if actor.sheet.blows else Outcome("")
+
+
+TACTICS = forecasting.Tactics(
+    system=SYSTEM,
+    take_turn=take_turn,
+    words=forecasting.assumed(
+        f"{forecasting.WEAPONS_ALONE} A d6 places each hit.",
+        "Every mortal wound counts as a death",
+    ),
+    overrides={"wounding": "dice"},
+    land=land,
+)
+
+
+def forecast(house: House, fight: Fight, actors: Actors[Sheet], effects: Effects) -> Forecast:
+    return forecasting.forecast(TACTICS, house, fight, actors, effects)

@@ -13,9 +13,9 @@ from rules.outcome import Outcome
 from rules.refusal import Objection
 from rules.report import Line
 from rules.talishar import arms, checks, combat, rest
-from rules.talishar.forecast import TACTICS
 from rules.talishar.items import TalisharEffect, Weapon
 from rules.talishar.system import SYSTEM
+from rules.talishar.tactics import TACTICS
 from rules.talishar.traits import trait
 from rules.talislanta import combat as talislanta_combat
 from rules.talislanta import rolls as talislanta_rolls

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from rules import belongings, purse, shops
-from rules.belongings import Lot
+from rules.belongings import Lot, Purse
 from rules.outcome import Actor
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat
 from rules.talishar.items import Gear
-from rules.talishar.sheet import Purse
 from rules.talishar.system import SYSTEM
 from rules.terrisi import combat as terrisi_combat
 from rules.terrisi.system import SYSTEM as TERRISI

@@ -20,9 +20,10 @@ from play.access import playing
 from play.forms import NumberField
 from play.views import party
 from play.views.moves import odds_of
+from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
 from rules.talishar import creation, training
-from rules.talishar.items import MAX_COINS, MAX_LEVEL
+from rules.talishar.items import MAX_LEVEL
 from rules.talishar.power_level import party_level
 
 

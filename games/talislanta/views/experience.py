@@ -13,10 +13,10 @@ from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill, Lea
 from games.talislanta.forms import LearningForm
 from play.access import playing
 from play.views import party
+from rules.belongings import MAX_COINS
 from rules.clock import WEEK
 from rules.refusal import Refusal
 from rules.talislanta import experience
-from rules.talislanta.sheet import MAX_COINS
 
 
 @rm_view

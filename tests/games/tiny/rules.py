@@ -8,7 +8,7 @@ from rules.fields import Record, explained
 from rules.outcome import Outcome
 from rules.report import Die, Roll
 from rules.system import Condition, System, Vital
-from rules.things import Thing, with_one
+from rules.things import Thing
 
 Points = Annotated[int, Meta(ge=0, le=20)]
 
@@ -44,7 +44,7 @@ class Ask(Record):
 
 
 def receive(sheet, gear):
-    return structs.replace(sheet, gear=with_one(sheet.gear, gear))
+    return structs.replace(sheet, gear={gear.key: gear} | sheet.gear)
 
 
 def chance(ask):

@@ -1,12 +1,12 @@
 import pytest
 from msgspec import structs
 
+from rules.belongings import Purse
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, Gear, Kit, Race, SkillKind
 from rules.talishar.power_level import party_level, power_level
-from rules.talishar.sheet import Purse
 from tests.rules.talishar.cast import CATALOGUE, SKILLS, SPIKE, changed, person, rolling, seeded
 from tests.rules.things import refs
 

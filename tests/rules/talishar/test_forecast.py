@@ -7,10 +7,10 @@ from msgspec import structs
 from rules import forecasting
 from rules.forecasting import estimate
 from rules.refusal import Refusal
-from rules.talishar.forecast import TACTICS
 from rules.talishar.house import House
 from rules.talishar.items import Weapon
 from rules.talishar.sheet import Course
+from rules.talishar.tactics import TACTICS
 from tests.rules.talishar.cast import (
     LEATHER,
     SWORD,

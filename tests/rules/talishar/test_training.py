@@ -1,10 +1,10 @@
 import pytest
 
+from rules.belongings import Purse
 from rules.clock import DAY, MONTH, START, WEEK
 from rules.refusal import Objection, Refusal
 from rules.report import Heading
 from rules.talishar import checks, training
-from rules.talishar.sheet import Purse
 from rules.talishar.traits import trait
 from tests.rules.talishar.cast import SKILLS, changed, person, rolling, seeded
 

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from campaigns.log.changes import as_json
 from common.record_forms import RecordForm
+from rules.belongings import Purse
 from rules.fields import key_for
 from rules.refusal import Refusal
 from rules.talislanta import creation
@@ -22,7 +23,7 @@ from rules.talislanta.items import (
     SkillKind,
     Weapon,
 )
-from rules.talislanta.sheet import Experience, Heritage, HitPoints, Purse, Sheet, Skill
+from rules.talislanta.sheet import Experience, Heritage, HitPoints, Sheet, Skill
 from rules.talislanta.starter import STARTER
 from tests.characters.shelves import as_typed
 from tests.rules.talislanta.cast import BOOK, SKILLS, at, person, starting
