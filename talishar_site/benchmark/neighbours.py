@@ -41,7 +41,7 @@ def _journals(plan: Plan, hubs: dict[Browser, str]) -> Figures:
     reading, renaming = ({rm: list[float]() for rm in hubs} for _ in range(2))
     for repeat in range(plan.repeats // 2):
         for rm, page in hubs.items():
-            url, form = rm.url("page-edit", page), renaming_form(page, f"Hub {repeat}")
+            url, form = rm.url("page-edit", page), renaming_form(rm, page, f"Hub {repeat}")
             renaming[rm].append(rm.fetch(url, form).seconds)
             reading[rm].append(rm.fetch(rm.url("page", page)).seconds)
     figures: Figures = {}

@@ -36,7 +36,7 @@ class Noise:
         self.map = multipart(picture=ContentFile(_picture(side, side).pngsave_buffer(), "map.png"))
         self.photo = multipart(picture=ContentFile(_photo(side // 2, side * 3 // 8), "a.jpg"))
         self.page = write_journal(rm.table.campaign_id, pages)
-        self.renaming = renaming_form(self.page, "Renamed")
+        self.renaming = renaming_form(rm, self.page, "Renamed")
         _multiply_catalogue(rm.table.campaign_id)
         hashed = make_password(PASSWORD)
         users = (User(username=new_key(), password=hashed) for _ in range(crowd))
@@ -96,9 +96,10 @@ def page_form(title: str, body: str) -> bytes:
     return multipart(title=title, body=body, kind="note", state="open", audience="public")
 
 
-def renaming_form(key: str, title: str) -> bytes:
+def renaming_form(rm: Browser, key: str, title: str) -> bytes:
     """As the page's editor sends it, with what it showed beside each field."""
-    shown = Page.objects.values("title", "folder", "kind", "state", "body", "audience").get(key=key)
+    page = Page.objects.filter(campaign=rm.table.campaign_id, key=key)
+    shown = page.values("title", "folder", "kind", "state", "body", "audience").get()
     seen = {f"initial-{name}": value for name, value in shown.items()}
     return multipart(**shown | seen | {"title": title, "body": "Moved."})
 

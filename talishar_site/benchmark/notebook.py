@@ -94,7 +94,7 @@ def _ratios(plan: Plan, small: Group, large: Group) -> Figures:
         return group.player.fetch(group.player.url("page", keys[group]))
 
     def rename(group: Group, number: int) -> Fetched:
-        form = renaming_form(hubs[group], f"Town {number}")
+        form = renaming_form(group.rm, hubs[group], f"Town {number}")
         return group.rm.fetch(group.rm.url("page-edit", hubs[group]), form)
 
     pages, hubs = ({g: key(g, name) for g in (small, large)} for name in (lore.title(1), lore.HUB))
