@@ -28,6 +28,12 @@ def names_in(install):
         return [name for (name,) in db.execute("SELECT username FROM accounts_user")]
 
 
+def run_together(install, *commands):
+    """Most of a refused command's time is Python starting, so they need not take turns."""
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda command: install.run(*command), commands))
+
+
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
     """A site with a host, a campaign and an image, backed up while dice were being rolled."""
@@ -71,8 +77,9 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
 
 
 def test_nothing_is_overwritten_unasked(old):
-    assert "--replace" in old.run("restore", "site.zip").stderr
-    assert "--replace" in old.run("backup", "site.zip").stderr
+    with old.cluster.running():
+        for done in run_together(old, ["restore", "site.zip"], ["backup", "site.zip"]):
+            assert "--replace" in done.stderr
 
 
 def test_replacing_keeps_a_backup_of_what_was_there(old):
@@ -102,9 +109,10 @@ def test_a_bad_backup_changes_nothing(old, part, content, message):
 
 
 def test_a_migration_is_preceded_by_a_backup(old):
-    assert old.run("migrate", "sessions", "zero").returncode == 0
-    assert not list(old.data.glob("backups/before-migration-*.zip"))
-    assert old.run("reset_link", "Éowyn").returncode == 0
+    with old.cluster.running():
+        assert old.run("migrate", "sessions", "zero").returncode == 0
+        assert not list(old.data.glob("backups/before-migration-*.zip"))
+        assert old.run("reset_link", "Éowyn").returncode == 0
     (backup,) = old.data.glob("backups/before-migration-*.zip")
     with ZipFile(backup) as archive:
         dump = archive.read("database.sql").decode()
@@ -126,14 +134,18 @@ def test_only_the_last_few_of_each_kind_are_kept(transactional_db, settings, tmp
 def test_no_command_but_those_that_found_a_site_makes_one(old, tmp_path):
     good = (old.folder / "site.zip").read_bytes()
     astray = Install(tmp_path)
-    for command in (["backup", old.folder / "site.zip", "--replace"], ["reset_link", "Éowyn"]):
-        done = astray.run(*command)
+    no_site = f"no Talishar site in {astray.data}"
+    refusals = {
+        ("backup", old.folder / "site.zip", "--replace"): no_site,
+        ("reset_link", "Éowyn"): no_site,
+        ("bakcup",): "Unknown command",
+        ("restore", "mistyped.zip"): "Cannot restore mistyped.zip: No such",
+        ("restore", __file__): "not a Talishar backup",
+        ("restore",): "required: file",
+    }
+    for done, reason in zip(run_together(astray, *refusals), refusals.values(), strict=True):
         assert done.returncode == 1
-        assert f"no Talishar site in {astray.data}" in done.stderr
-    assert "Unknown command" in astray.run("bakcup").stderr
-    assert "Cannot restore mistyped.zip: No such" in astray.run("restore", "mistyped.zip").stderr
-    assert "not a Talishar backup" in astray.run("restore", __file__).stderr
-    assert "required: file" in astray.run("restore").stderr
+        assert reason in done.stderr
     assert not astray.data.exists()
 
     astray.run("migrate", "accounts")
