@@ -1,44 +1,35 @@
-"""Who may reach a campaign's views, and how a request becomes an action."""
+"""Who may reach a campaign's views, and as which `Viewer`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any
 
-from django import forms
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import commands, idempotency, responses, snapshots
+from campaigns import idempotency, responses, snapshots
 from campaigns.models import Campaign, Member
 from campaigns.refusals import Forbidden, NotFound
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
 from common import pickers
 from common.sql import Lookup, given
-from rules import notation
-from rules.dice import TypedDice
-from rules.notation.faces import matched
-from rules.refusal import Objection, Refusal
+from rules.refusal import Refusal
 
 View = Callable[..., HttpResponseBase]
 
 
-class NotBegun(Refusal):
-    """Raised on entering `acting`, which cannot skip its block to let the view show the form."""
+class DicePreview(Exception):
+    """Says what typed dice were matched to. Raising it rolls back the command that used them."""
 
 
-class Rehearsed(Exception):
-    """Says what typed dice were matched to. It leaves the transaction, so nothing is written."""
-
-
-def is_rehearsal(request: HttpRequest) -> bool:
+def is_dice_preview(request: HttpRequest) -> bool:
     """Whether the page asks only what the dice that are being typed would be used for."""
-    return "Rehearsal" in request.headers
+    return "Dice-Preview" in request.headers
 
 
 def member_view(view: View) -> View:
@@ -62,18 +53,14 @@ def member_view(view: View) -> View:
                 _seated(request, campaign_id, game, locked=writing) as viewer,
             ):
                 return idempotency.under_lock(request, partial(view, request, viewer, **kwargs))
-        except Rehearsed as rehearsed:
-            return JsonResponse({"says": str(rehearsed)})
+        except DicePreview as preview:
+            return JsonResponse({"says": str(preview)})
         except Refusal as refusal:
-            if is_rehearsal(request):
+            if is_dice_preview(request):
                 return JsonResponse({"says": str(refusal), "refused": True})
             if isinstance(refusal, NotFound | Forbidden):
                 raise
             assert viewer is not None
-            if isinstance(refusal, NotBegun) and getattr(request, "htmx", False):
-                # One line, which is shown beside the form and leaves it as it was typed.
-                text = "text/plain; charset=utf-8"
-                return HttpResponse(str(refusal), text, responses.UNPROCESSABLE)
             return responses.refused(request, viewer, refusal)
 
     wrapper.__dict__["keeps_receipts"] = True
@@ -129,44 +116,6 @@ def revalidated(view: View) -> View:
     return wrapper
 
 
-@contextmanager
-def acting(
-    request: HttpRequest,
-    viewer: Viewer,
-    form: forms.BaseForm | None = None,
-    *,
-    even_archived: bool = False,
-) -> Iterator[Action]:
-    """Run one action in a POST. A refusal writes nothing, and becomes an error on `form`."""
-    if request.method != "POST":
-        raise RuntimeError("Only a POST holds the campaign's lock.")
-    if not even_archived:
-        insist_unarchived(viewer)
-    action = Action(viewer, commands.Dice())  # type: ignore[attr-defined]
-    if viewer.is_rm and "overrule" in request.POST:
-        action.context.waived = request.POST.getlist("waive")
-    action.context.typed_dice = _typed_dice(request, viewer)
-    try:
-        # With no form, a refusal leaves the view, and the whole transaction rolls back.
-        with transaction.atomic(savepoint=form is not None):
-            yield action
-    except Refusal as refusal:
-        if isinstance(refusal, Objection) and viewer.is_rm:
-            refusal = responses.Objections([refusal], request.POST.getlist("waive"))
-        if form is None or is_rehearsal(request) or isinstance(refusal, NotFound | Forbidden):
-            raise refusal from None
-        responses.add_refusal(form, refusal)
-    else:
-        if is_rehearsal(request):
-            raise Rehearsed(matched(r for entry in action.entries for r in entry.report.rolls))
-        action.save()
-
-
-def insist_unarchived(viewer: Viewer) -> None:
-    if viewer.campaign.archived:
-        raise NotBegun("This campaign is archived, so nothing in it can change.")
-
-
 def through_eyes_of(viewer: Viewer, member_key: str) -> Viewer:
     """The player as whom an RM has asked to see the table, if any. Never use it to write."""
     if not member_key:
@@ -195,15 +144,3 @@ def _seated(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) 
         if (member := next((seat for seat in seats if seat.user_id == user_id), None)) is None:
             raise Http404
         yield Viewer(member, holds_lock=locked)
-
-
-def _typed_dice(request: HttpRequest, viewer: Viewer) -> TypedDice | None:
-    faces = request.POST.get("faces", "").strip()
-    if not faces:
-        return None
-    if not viewer.may_type_dice:
-        raise NotBegun("This campaign rolls its dice on the server.")
-    try:
-        return TypedDice(notation.parse_faces(faces))
-    except Refusal as refusal:
-        raise NotBegun(str(refusal)) from None

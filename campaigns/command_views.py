@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from msgspec import inspect
 
 from campaigns import commands, responses
-from campaigns.access import Rehearsed, View, is_rehearsal, member_view
+from campaigns.access import DicePreview, View, is_dice_preview, member_view
 from campaigns.commands import Command, Result
 from campaigns.refusals import Forbidden, Invalid, NotFound
 from campaigns.responses import Objections
@@ -34,8 +34,8 @@ def send(request: HttpRequest, viewer: Viewer, command: Command) -> Result:
         if all(each.code != first.code for each in found):
             found.append(first)
         raise Objections(found, waive) from None
-    if is_rehearsal(request):
-        raise Rehearsed(matched(roll for entry in result.entries for roll in entry.report.rolls))
+    if is_dice_preview(request):
+        raise DicePreview(matched(roll for entry in result.entries for roll in entry.report.rolls))
     return result
 
 
@@ -46,15 +46,10 @@ def submit(
     try:
         return send(request, viewer, command)
     except Refusal as refusal:
-        if isinstance(refusal, NotFound | Forbidden) or is_rehearsal(request):
+        if isinstance(refusal, NotFound | Forbidden) or is_dice_preview(request):
             raise
         responses.add_refusal(form, refusal)
     return None
-
-
-def insist_valid(form: forms.BaseForm) -> None:
-    if not form.is_valid():
-        raise Invalid(" ".join(str(error) for errors in form.errors.values() for error in errors))
 
 
 def button(kind: type[Command], *, undoable: bool = False) -> View:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import Http404
@@ -56,6 +57,11 @@ class Conflict(Refusal):
     def __init__(self, fields: dict[str, Unsaved]) -> None:
         super().__init__(" ".join(each.reason for each in fields.values()))
         self.fields = fields
+
+
+def insist_valid(form: forms.BaseForm) -> None:
+    if not form.is_valid():
+        raise Invalid(" ".join(str(error) for errors in form.errors.values() for error in errors))
 
 
 def find(rows: QuerySet[ModelT], **filters: Any) -> ModelT:

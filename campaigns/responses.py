@@ -15,7 +15,6 @@ from campaigns.commands import Result
 from campaigns.log.cards import may_undo
 from campaigns.refusals import Conflict, FieldRefusal
 from campaigns.viewer import Viewer
-from campaigns.writing import Action
 from common.forms import EditForm
 from rules.refusal import Objection, Refusal
 
@@ -95,16 +94,16 @@ def done(
 
 
 def undoable(
-    request: HttpRequest, action: Action | Result, notice: str = "", back: str = ""
+    request: HttpRequest, result: Result, notice: str = "", back: str = ""
 ) -> HttpResponse:
-    """`done`, for an action that destroys something. Its notice has an Undo."""
-    offer = _offer(action, notice)
-    return done(request, action.viewer, offer["notice"], back, undo=offer["undo"])
+    """`done`, for a command that destroys something. Its notice has an Undo."""
+    offer = _offer(result, notice)
+    return done(request, result.viewer, offer["notice"], back, undo=offer["undo"])
 
 
-def offer_undo(request: HttpRequest, action: Action | Result, notice: str = "") -> None:
-    """On the next page."""
-    offer = _offer(action, notice)
+def offer_undo(request: HttpRequest, result: Result, notice: str = "") -> None:
+    """Offer Undo on the next page that is shown."""
+    offer = _offer(result, notice)
     if offer["notice"]:
         messages.success(request, offer["notice"], extra_tags=offer["undo"])
 
@@ -149,12 +148,12 @@ def _is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def _offer(action: Action | Result, notice: str) -> dict[str, str]:
-    if not action.entries:
+def _offer(result: Result, notice: str) -> dict[str, str]:
+    if not result.entries:
         return {"notice": notice, "undo": ""}
-    entry = action.entries[-1]
-    url = reverse("undo", args=[action.viewer.campaign.pk, entry.key])
+    entry = result.entries[-1]
+    url = reverse("undo", args=[result.viewer.campaign.pk, entry.key])
     return {
         "notice": notice or entry.report.title,
-        "undo": url if may_undo(action.viewer, entry) else "",
+        "undo": url if may_undo(result.viewer, entry) else "",
     }

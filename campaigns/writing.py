@@ -1,11 +1,10 @@
-"""The one write path: lock the campaign, apply a rule, log what it changed, tell the table."""
+"""The campaign's lock, and the `Action` through which a command logs and saves its changes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import models, transaction
+from django.db import models
 from django.dispatch import Signal
 from django.utils.functional import cached_property
 from msgspec import structs
@@ -13,7 +12,7 @@ from msgspec import structs
 from campaigns import snapshots
 from campaigns.log.changes import Change, as_json, changes_to
 from campaigns.log.events import EntryKind, Event, Noted
-from campaigns.models import Audience, Campaign, Entry, Member, Tracked, Undoable
+from campaigns.models import Audience, Campaign, Entry, Tracked, Undoable
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from common import sql
@@ -30,7 +29,7 @@ briefing = Signal()
 
 
 class Action:
-    """One member's turn at the lock. It gathers entries and changed rows for `save` to write."""
+    """What a running command works with. It gathers entries and changed rows for `save`."""
 
     def __init__(self, viewer: Viewer, dice: Dice | None = None) -> None:
         self.viewer, self.member, self.campaign = viewer, viewer.member, viewer.campaign
@@ -203,16 +202,6 @@ def locked(viewer: Viewer) -> Viewer:
         return viewer
     campaign = find(Campaign.objects.select_for_update(no_key=True), pk=viewer.campaign.pk)
     return Viewer(find(campaign.members.present(), pk=viewer.member.pk), holds_lock=True)
-
-
-@contextmanager
-def write(member: Member, dice: Dice | None = None) -> Iterator[Action]:
-    """Act as `member` from outside a request. Views use `campaigns.access.acting`."""
-    with transaction.atomic():
-        campaign = lock(member.campaign_id)
-        action = Action(Viewer(campaign.members.get(pk=member.pk)), dice)
-        yield action
-        action.save()
 
 
 def _by_model(rows: Iterable[ModelT]) -> list[list[ModelT]]:

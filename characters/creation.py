@@ -11,10 +11,9 @@ from typing import Any
 from django import forms
 from django.utils.datastructures import MultiValueDict
 
-from campaigns.command_views import insist_valid
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
-from campaigns.refusals import Forbidden, NotFound
+from campaigns.refusals import Forbidden, NotFound, insist_valid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from campaigns.command_views import insist_valid
 from campaigns.commands import Key
 from campaigns.game import Shelves
-from campaigns.refusals import NotFound
+from campaigns.refusals import NotFound, insist_valid
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.creation import DraftCommand, draft_form, replace_choices

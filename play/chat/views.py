@@ -5,9 +5,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import member_view, rm_view
-from campaigns.command_views import insist_valid, submit
+from campaigns.command_views import submit
 from campaigns.log.cards import cards
-from campaigns.refusals import Invalid, NotFound, find
+from campaigns.refusals import Invalid, NotFound, find, insist_valid
 from campaigns.responses import UNPROCESSABLE, dialog, done, go, problem
 from campaigns.viewer import Viewer
 from common.forms import posted

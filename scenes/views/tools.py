@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import View, member_view
-from campaigns.command_views import insist_valid, posted_command, send
+from campaigns.command_views import posted_command, send
 from campaigns.commands import Command, insist_may_send
-from campaigns.refusals import Forbidden, Invalid, NotFound
+from campaigns.refusals import Forbidden, Invalid, NotFound, insist_valid
 from campaigns.responses import UNPROCESSABLE, done
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal

@@ -10,7 +10,7 @@ let pending = new AbortController();
 async function check(form) {
   pending.abort();
   pending = new AbortController();
-  const options = { signal: pending.signal, headers: { Rehearsal: "yes" } };
+  const options = { signal: pending.signal, headers: { "Dice-Preview": "yes" } };
   const isFilled = form.isConnected && fieldsOf(form).faces.value.trim();
   const result = isFilled ? await preview(form, form.getAttribute("action") ?? "", options) : {};
   const field = fieldsOf(form).faces.closest(".field");

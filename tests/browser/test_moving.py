@@ -6,10 +6,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from campaigns.writing import write
 from journal.history.exports import BATCH
 from tests.browser.seats import PHONE, follow, press, scrolls_sideways
 from tests.cast import PASSWORD
+from tests.planting import write
 
 pytestmark = pytest.mark.slow
 

@@ -10,9 +10,9 @@ from websockets.exceptions import WebSocketException
 
 from accounts.models import User
 from campaigns import membership
-from campaigns.writing import write
 from tests.cast import Cast, Person
 from tests.live.screens import Screen
+from tests.planting import write
 from tests.site.install import Visitor
 
 SEATS = 20

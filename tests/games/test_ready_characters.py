@@ -3,7 +3,6 @@
 import pytest
 from msgspec import structs
 
-from campaigns.writing import write
 from characters import catalogue
 from rules.dice import TypedDice
 from rules.outcome import Actor, RuleContext
@@ -12,6 +11,7 @@ from rules.talishar.house import House
 from rules.terrisi import concepts, creation
 from rules.terrisi.house import House as TerrisiHouse
 from tests.cast import Cast
+from tests.planting import write
 from tests.security.filling import Filled
 
 pytestmark = pytest.mark.django_db

@@ -1,7 +1,7 @@
 import pytest
 
-from campaigns.writing import write
 from rules.report import RM, Die, Line, Report, Roll
+from tests.planting import write
 
 
 @pytest.fixture

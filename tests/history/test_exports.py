@@ -5,8 +5,8 @@ import json
 import httpx
 import pytest
 
-from campaigns.writing import write
 from journal.history.exports import BATCH
+from tests.planting import write
 
 
 def rows_for(person, **query):

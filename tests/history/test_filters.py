@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from campaigns.writing import write
 from rules.report import Report
 from tests.cast import Cast
+from tests.planting import write
 
 
 def found(person, **query):

@@ -1,10 +1,10 @@
 import pytest
 
-from campaigns.writing import write
 from characters import xp_chart
 from characters.outcomes import record
 from journal.history.luck import Luck
 from rules.outcome import Outcome
+from tests.planting import write
 
 
 def luck(person, **query):

@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 
 from accounts.signals import access_ended
 from campaigns.models import Campaign
-from campaigns.writing import write
 from talishar_site.hosting.postgres import client
+from tests.planting import write
 from tests.servers import wait_until
 
 

@@ -8,10 +8,10 @@ import pytest
 from django.db import connection
 
 from campaigns.log.events import EntryKind
-from campaigns.writing import write
 from play.live.consumer import MOST_SOCKETS_EACH
 from tests.cast import PASSWORD, Cast, Person
 from tests.live.screens import HEARTBEAT, PATIENCE
+from tests.planting import write
 from tests.servers import running_server, wait_until
 
 ENDINGS = {

@@ -5,7 +5,6 @@ import pytest
 from accounts.models import User
 from campaigns import membership
 from campaigns.game import GAMES
-from campaigns.writing import write as acting
 from nights.models import Night
 from rules.report import Line, Report, Roll
 from samples import memory
@@ -13,6 +12,7 @@ from samples.stage import Stage
 from tests.cast import Cast, Person, text_of
 from tests.journal.desk import Editor, write
 from tests.nights import PLANNED
+from tests.planting import write as acting
 
 MARKER = "Xyzzy"
 YEAR = datetime.now(UTC).year + 1

@@ -1,8 +1,8 @@
 """What happens where the players cannot see stays there, as time passes and when it is undone."""
 
 from campaigns.log.events import EntryKind
-from campaigns.writing import write
 from rules.report import Report
+from tests.planting import write
 
 
 def test_time_tells_players_nothing_of_an_npc(cast):

@@ -11,13 +11,13 @@ from msgspec import structs
 
 from campaigns import notify, panels, snapshots
 from campaigns.models import Campaign, Member
-from campaigns.writing import write
 from characters import catalogue
 from characters.models import Character
 from play import snapshot_parts
 from play.live import listen_check, screens
 from rules.dice import Dice
 from rules.refusal import Refusal
+from tests.planting import write
 from tests.play.games import CASTS
 from tests.play.test_undo_property import MOVES, Moves, make
 from tests.selection import talishar_and

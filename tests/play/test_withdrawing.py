@@ -5,11 +5,11 @@ import json
 import pytest
 
 from campaigns.log.events import EntryKind, Said
-from campaigns.writing import write
 from rules.report import Die, Report, Roll
 from tests.archive.files import exported, imported
 from tests.notices.conftest import looks
 from tests.notices.test_reading import waiting
+from tests.planting import write
 from tests.play.test_role_play import MARKER, everything, newest
 from tests.search.test_search import results
 

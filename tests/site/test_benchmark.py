@@ -4,10 +4,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from campaigns.models import Entry, Member
-from campaigns.writing import write
 from talishar_site.benchmark import club, neighbours, rolls, scratch, seeding
 from talishar_site.benchmark.group import Group, differences
 from talishar_site.benchmark.plan import Plan
+from tests.planting import write
 
 
 @pytest.fixture

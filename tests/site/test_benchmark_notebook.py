@@ -5,8 +5,8 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from campaigns.models import Entry, Member
-from campaigns.writing import write
 from talishar_site.benchmark import lore, seeding
+from tests.planting import write
 
 
 def test_the_vault_has_the_pages_and_pictures_asked_for():
