@@ -65,6 +65,7 @@ def button(kind: type[Command], *, undoable: bool = False) -> View:
         result = send(request, viewer, posted_command(kind, request.POST, **keys))
         return responses.undoable(request, result) if undoable else responses.done(request, viewer)
 
+    view.__dict__["command"] = kind
     return view
 
 

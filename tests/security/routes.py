@@ -179,7 +179,6 @@ PLAY = [
     button("end-turn", OWNER, "{hero}"),
     form("flee", OWNER, "{hero}"),
     form("effects", RM, data={"who": "{hero}", "effect": "poisoned"}),
-    button("effects-usual", RM),
     button("effect-lift", RM, "{hero}", data={"lifted": "blessed"}),
     form("use", OWNER, "{hero}", query="thing=gear:antidote"),
     form("hand-over", OWNER, "{hero}", query="thing=gear:antidote", data={"to": "{foe}"}),
@@ -345,7 +344,32 @@ OF_GAMES = [
     button("call-cancel", OWNER, "{intent}", only_in="talislanta"),
 ]
 
+
+def patterns(within=None, parameters=()):
+    """Each route that the site has, with the names of its parameters."""
+    for pattern in get_resolver().url_patterns if within is None else within:
+        names = (*parameters, *pattern.pattern.regex.groupindex)
+        if isinstance(pattern, URLResolver):
+            yield from patterns(pattern.url_patterns, names)
+        else:
+            yield pattern, names
+
+
+def unlisted_buttons(listed):
+    """A command's own button needs no line here, if the world has a key for each parameter."""
+    for pattern, (_, *names) in (
+        each for each in patterns() if hasattr(each[0].callback, "command")
+    ):
+        if pattern.name not in listed:
+            players = OWNER if names else MEMBERS
+            path = " ".join(f"{{{name}}}" for name in names).replace("character", "hero")
+            yield button(
+                pattern.name, players if pattern.callback.command.for_players else RM, path
+            )
+
+
 ROUTES = [*SITE, *CAMPAIGNS, *CHARACTERS, *PLAY, *SCENES, *JOURNAL, *OF_GAMES]
+ROUTES += unlisted_buttons({route.name for route in ROUTES})
 
 
 def routes_in(game):
@@ -359,11 +383,5 @@ def share_of(game):
     return [route for route in routes_in(game) if route.game or route in dealt]
 
 
-def served(patterns=None, parameters=0):
-    """The name of each route that the site has, with how many parameters it takes."""
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        count = parameters + pattern.pattern.regex.groups
-        if isinstance(pattern, URLResolver):
-            yield from served(pattern.url_patterns, count)
-        else:
-            yield pattern.name, count
+def served():
+    return ((pattern.name, len(names)) for pattern, names in patterns())
