@@ -1,6 +1,8 @@
 """Files that are sent while they are being made."""
 
 from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
@@ -22,6 +24,19 @@ def download(
     # Django buffers a whole sync iterator under ASGI, and a whole async one under WSGI.
     content = _one_by_one(chunks) if isinstance(request, ASGIRequest) else chunks
     return StreamingHttpResponse(content, content_type, headers=attachment(name, extension))
+
+
+def download_zip(request: HttpRequest, path: Path, name: str) -> StreamingHttpResponse:
+    """The file is opened at once, so the caller may delete it before it has been sent."""
+    response = download(request, _chunks(path.open("rb")), name, "zip", "application/zip")
+    response["Content-Length"] = path.stat().st_size
+    return response
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(2**18):
+            yield chunk
 
 
 async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from campaigns.viewer import Viewer
 from journal import restoring_asides
-from journal.markdown import source
+from journal.markdown import hiding, source
 from journal.markdown.hiding import Aside
 from journal.markdown.references import FILE, Reference
 from journal.models import Page
@@ -43,8 +43,8 @@ def note_writer(viewer: Viewer, page: Page, text: str) -> None:
 
     One is not new if only its links are spelled differently, as they are after a rename.
     """
-    old = {aside.mark: aside for aside in source.asides(page.body)}
-    new = {aside.mark: aside for aside in source.asides(text)}
+    old = {aside.mark: aside for aside in hiding.asides(page.body)}
+    new = {aside.mark: aside for aside in hiding.asides(text)}
     if not (added := [new[mark] for mark in new if mark not in old]):
         return
     author, me = page.author.key if page.pk else viewer.member.key, viewer.member.key
@@ -62,7 +62,7 @@ def note_writer(viewer: Viewer, page: Page, text: str) -> None:
 
 def _withheld(viewer: Viewer, page: Page, text: str) -> list[Aside]:
     is_theirs = readable(viewer, page)
-    return [aside for aside in source.asides(text) if not is_theirs(aside)]
+    return [aside for aside in hiding.asides(text) if not is_theirs(aside)]
 
 
 def _wording(aside: Aside) -> str:

@@ -9,7 +9,7 @@ from campaigns.refusals import Conflict, Unsaved
 from common.forms import changed_meanwhile
 from journal import merging
 from journal.links import Links
-from journal.markdown import source
+from journal.markdown import hiding, source
 from journal.markdown.budget import TooIntricate
 from journal.markdown.digest import digest
 from journal.markdown.hiding import Aside
@@ -92,14 +92,14 @@ def _swallowing(old: str, new: str) -> Aside | None:
 
     It may be an earlier one than the last, since a stray mark pairs with the next comment's.
     """
-    was, now = source.asides(old), source.asides(new)
+    was, now = hiding.asides(old), hiding.asides(new)
     if not (now and now[-1].closer):
         return None
-    lost = _words(source.without(old, was).text) - _words(source.without(new, now).text)
+    lost = _words(source.public(old)) - _words(source.public(new))
     lost &= _words(*(each.text for each in now)) - _words(*(each.text for each in was))
     marks = {aside.mark for aside in was}
-    hiding = (each for each in now if each.mark not in marks)
-    return next((each for each in hiding if lost.keys() & _words(each.text)), None)
+    added = (each for each in now if each.mark not in marks)
+    return next((each for each in added if lost.keys() & _words(each.text)), None)
 
 
 def _words(*texts: str) -> Counter[str]:

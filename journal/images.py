@@ -1,15 +1,19 @@
 """Uploaded pictures: checking, shrinking and storing them, and who may see one."""
 
+import re
 from datetime import timedelta
+from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 
+import PIL.Image
 from django.core.files.base import ContentFile
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from campaigns.commands import Command, Key
 from campaigns.models import Campaign, Member
+from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.access import held
@@ -17,13 +21,13 @@ from characters.models import Character
 from common.heavy import jobs, pictures, queues, scratch
 from journal import locking
 from journal.markdown import source
-from journal.markup import IMAGE
 from journal.models import Image, Link, Page, Revision
 from play.chat import talk
 from play.table import TableState
 from rules.refusal import Refusal
 from scenes.visibility import shows_portrait
 
+IMAGE = re.compile(rf"image:([a-z0-9]{{{KEY_LENGTH}}})")
 MB = 2**20
 MAX_UPLOAD = 15 * MB
 # Low enough that a campaign's archive can still be imported.
@@ -66,6 +70,15 @@ def shrunk(upload: IO[bytes], *, portrait: bool = False) -> bytes:
         raise Refusal(f"{refusal} Make the picture smaller, or save it as a plain JPEG.") from None
 
 
+def is_shrunk(file: IO[bytes] | Path) -> bool:
+    """Whether it is a WebP picture that is small enough to store as it is."""
+    try:
+        with PIL.Image.open(file, formats=["WEBP"]) as picture:
+            return max(picture.size) <= LONGEST_SIDE
+    except (OSError, PIL.Image.DecompressionBombError):
+        return False
+
+
 def store(member: Member, webp: bytes) -> Image:
     make_room(member.campaign, len(webp))
     file = ContentFile(webp, name="upload.webp")
@@ -78,13 +91,12 @@ def make_room(campaign: Campaign, size: int) -> None:
     unused = _unused(campaign)
     revisions = Revision.objects.filter(page__campaign=campaign)
     for image in unused.filter(path=""):
-        if not revisions.filter(
-            Q(body__contains=str(image)) | Q(secret__contains=str(image))
-        ).exists():
+        showing = Q(body__contains=str(image)) | Q(secret__contains=str(image))
+        if not revisions.filter(showing).exists():
             image.delete()
-    if _stored(campaign) + size > MAX_STORED:
+    if _size(campaign.images.all()) + size > MAX_STORED:
         unused.delete()
-    if _stored(campaign) + size > MAX_STORED:
+    if _size(campaign.images.all()) + size > MAX_STORED:
         raise Refusal(
             f"This campaign's pictures have reached {MAX_STORED // MB} MB. "
             "Take some out of its pages first."
@@ -93,8 +105,7 @@ def make_room(campaign: Campaign, size: int) -> None:
 
 def room(campaign: Campaign) -> int:
     """The bytes that `make_room` could find."""
-    spare: int = _unused(campaign).aggregate(total=Sum("size", default=0))["total"]
-    return MAX_STORED - _stored(campaign) + spare
+    return MAX_STORED - _size(campaign.images.all()) + _size(_unused(campaign))
 
 
 def may_see(viewer: Viewer, image: Image) -> bool:
@@ -120,9 +131,8 @@ def may_see(viewer: Viewer, image: Image) -> bool:
 
 def insist_seen(viewer: Viewer, text: str, *earlier: str) -> None:
     """Refuse a newly added picture that they cannot see, since saving it would let them."""
-    added = set().union(
-        *(named(text).difference(*map(named, earlier)) for named in (_written, _shown))
-    )
+    added = _written(text).difference(*map(_written, earlier))
+    added |= _shown(text).difference(*map(_shown, earlier))
     images = viewer.campaign.images.filter(key__in=added)
     if missing := added - {image.key for image in images if may_see(viewer, image)}:
         raise Refusal(f"There is no picture “image:{min(missing)}”. Take it out, or add it again.")
@@ -137,19 +147,16 @@ def _shown(text: str) -> set[str]:
     return set(IMAGE.findall(" ".join(each.target for each in source.references(text))))
 
 
-def _stored(campaign: Campaign) -> int:
-    return int(campaign.images.aggregate(total=Sum("size", default=0))["total"])
+def _size(images: QuerySet[Image]) -> int:
+    return int(images.aggregate(total=Sum("size", default=0))["total"])
 
 
 def _unused(campaign: Campaign) -> QuerySet[Image]:
     used = set(campaign.characters.exclude(portrait="").values_list("portrait", flat=True))
     spoken = campaign.entries.filter(kind__in=talk.SPOKEN, event__has_key="portrait")
     used.update(spoken.values_list("event__portrait", flat=True).distinct())
-    for rows, field in (
-        (campaign.pages, "body"),
-        (campaign.pages, "secret"),
-        (campaign.nights, "recap"),
-    ):
+    texts = (campaign.pages, "body"), (campaign.pages, "secret"), (campaign.nights, "recap")
+    for rows, field in texts:
         for text in rows.filter(**{f"{field}__contains": "image:"}).values_list(field, flat=True):
             used.update(IMAGE.findall(text))
     held = campaign.links.filter(target__startswith="image:").values_list("target", flat=True)

@@ -1,6 +1,7 @@
 """A page's text with what can be tapped in it. Nothing in it needs special marks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import takewhile
 
 from django.forms.utils import flatatt
 from django.urls import reverse
@@ -65,13 +66,8 @@ class Rollable(Proofread):
         if self.allowance.buttons < 0:
             return super()._inlines(tokens)
         run = Run(tokens)
-        return super()._inlines(list(run.changed(self._afforded(self._taps(run)))))
-
-    def _afforded(self, taps: Iterable[Change]) -> Iterator[Change]:
-        for tap in taps:
-            if not self._affords_a_button():
-                return
-            yield tap
+        taps = takewhile(lambda tap: self._affords_a_button(), self._taps(run))
+        return super()._inlines(list(run.changed(taps)))
 
     def _taps(self, run: Run) -> Iterator[Change]:
         yield from map(self._dice_button, dice_in(run.text))

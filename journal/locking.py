@@ -15,18 +15,13 @@ from journal import table_cache
 from rules.refusal import Refusal
 
 
-class Importing(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            "Notes are being imported into the journal, so nothing was changed. "
-            "Wait a moment, then try again."
-        )
-
-
 def insist_free(campaign: Campaign) -> None:
     """Call it before writing a page, a link or a picture. No import then starts until commit."""
     if not _advisory("pg_try_advisory_xact_lock_shared", campaign):
-        raise Importing
+        raise Refusal(
+            "Notes are being imported into the journal, so nothing was changed. "
+            "Wait a moment, then try again."
+        )
 
 
 def begin_edit(campaign: Campaign) -> None:

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from campaigns.viewer import Viewer
-from journal import asides
-from journal.links import Links
-from journal.models import Link, Page
+from journal import editing, revisions
+from journal.models import Page
 from journal.models.page import PageQuerySet
 
 MOST_OWN = 12
@@ -57,22 +56,12 @@ def offered(viewer: Viewer) -> list[tuple[str, str]]:
 
 
 def fill(viewer: Viewer, page: Page, key: str) -> None:
-    if outline := OURS.get(key) or _copied(viewer, key):
+    if outline := OURS.get(key):
         page.kind, page.body = outline.kind, outline.body
         page.secret = outline.secret if viewer.is_rm else ""
-
-
-def _copied(viewer: Viewer, key: str) -> Outline | None:
-    if not (page := _own(viewer).filter(key=key).first()):
-        return None
-    body, secret = (
-        Links(viewer, page.key, part, page.folder).editable(text)
-        for part, text in (
-            (Link.Part.BODY, asides.stripped(viewer, page, page.body)),
-            (Link.Part.SECRET, page.secret if viewer.is_rm else ""),
-        )
-    )
-    return Outline(page.title, page.kind, body, secret)
+    elif original := _own(viewer).filter(key=key).first():
+        for name in ("kind", *revisions.parts_for(viewer)):
+            setattr(page, name, editing.shown(viewer, original, name))
 
 
 def _own(viewer: Viewer) -> PageQuerySet:

@@ -21,15 +21,12 @@ from journal.signals import purging
 from rules.refusal import Refusal
 from rules.report import Report
 
-MAX_PAGES = 10_000
+MAX_PAGES, MOST_PINNED = 10_000, 20
 KEPT_IN_BIN = timedelta(days=30)
 
 
 def save(
-    action: Action,
-    page: Page,
-    changes: Mapping[str, Any],
-    restoring: Revision | None = None,
+    action: Action, page: Page, changes: Mapping[str, Any], restoring: Revision | None = None
 ) -> Page:
     """Nothing is logged, since the log would give hidden pages away.
 
@@ -48,7 +45,7 @@ def store(
     page: Page,
     changes: Mapping[str, Any],
     restoring: Revision | None = None,
-    meanings: Mapping[str, str] | None = None,
+    meanings: dict[str, str] | None = None,
 ) -> Page:
     """For a caller who has locked the journal.
 
@@ -59,10 +56,8 @@ def store(
         page.campaign, page.author = campaign, viewer.member
     body = changes.get("body", page.body)
     asides.note_writer(viewer, page, body)
-    moves = any(
-        changes.get(name, (was := getattr(page, name))) != was for name in ("title", "folder")
-    )
-    if moves and not is_new:
+    place = changes.get("title", page.title), changes.get("folder", page.folder)
+    if moves := not is_new and place != (page.title, page.folder):
         incoming.settle(campaign, page.title)
     seen = revisions.as_read(page)
     for name, value in changes.items():
@@ -71,16 +66,14 @@ def store(
     if not is_quiet or changes.keys() - {"body", "secret"}:
         page.edited = timezone.now()
     page.save()
-    if moves and not is_new:
+    if moves:
         incoming.follow_move(campaign, [page.key])
     finder = Finder(viewer)
     for part in Link.Part.values:
         if part in changes or (is_new and getattr(page, part)):
             links = Links(viewer, page.key, part, page.folder, finder=finder)
             links.held |= restoring.links.get(part, {}) if restoring else {}
-            links.keep(
-                getattr(page, part), None if meanings is None else {**links.held, **meanings}
-            )
+            links.keep(getattr(page, part), None if meanings is None else links.held | meanings)
     if is_new or changes.keys() & {"title", "body", "secret"}:
         revisions.record(page, viewer.member, quiet=is_quiet)
     revisions.open_latest(page)
@@ -147,10 +140,8 @@ class PinPage(Command, tag="page.pin"):
     def run(self, action: Action) -> list[Page]:
         page = access.visible(action.viewer, self.key)
         others = action.campaign.pages.existing().filter(pinned=True).exclude(pk=page.pk)
-        if not self.unpin and others.count() >= table_cache.MOST_PINNED:
-            raise Refusal(
-                f"{table_cache.MOST_PINNED} pages can be pinned at once. Unpin one first."
-            )
+        if not self.unpin and others.count() >= MOST_PINNED:
+            raise Refusal(f"{MOST_PINNED} pages can be pinned at once. Unpin one first.")
         return update(action, Page.objects.filter(pk=page.pk), pinned=not self.unpin)
 
 
@@ -181,10 +172,3 @@ class ShowPage(Command, tag="page.show"):
             readers=[*page.readers, page.author.key],
             undoable=False,
         )
-
-
-def take_back(action: Action, shown: Shown) -> None:
-    """A page that was opened by being shown is closed again."""
-    page = action.campaign.pages.filter(key=shown.page, audience=Audience.PUBLIC).first()
-    if page and shown.was:
-        save(action, page, {"audience": shown.was})

@@ -40,25 +40,17 @@ class NotebookPanel(Panel, kw_only=True):
 
     id = "notebook"
 
-    @classmethod
-    def of(cls, viewer: Viewer, table: TableState) -> Self:
-        campaign, now = table.campaign, table_cache.of(table.campaign)
-        if viewer.is_rm:
-            come = (r for r in now.reminders if r.status == Reminder.Status.DUE)
-            return cls.within(
-                campaign,
-                is_rm=True,
-                stamp=campaign.edition + campaign.fight,
-                pages=[Leaf.of(page) for page in now.pinned],
-                due=[Due(r.key, r.text, r.due, r.page) for r in come if r.due <= campaign.clock],
-            )
-        theirs = [circle for circle in now.circles if table_cache.reads(viewer, circle)]
-        seen = max((each.edited for each in theirs), default=0), sum(each.pages for each in theirs)
-        quests = [Leaf.of(page) for page in now.quests if table_cache.reads(viewer, page)]
-        stamp = blake2b(str(seen).encode(), digest_size=6).hexdigest()
-        return cls.within(campaign, is_rm=False, stamp=stamp, pages=quests[:QUESTS_LISTED])
-
 
 @register
 def notebook_panel(viewer: Viewer, table: TableState) -> list[Panel]:
-    return [NotebookPanel.of(viewer, table)]
+    campaign, now = table.campaign, table_cache.of(table.campaign)
+    if viewer.is_rm:
+        come = (r for r in now.reminders if r.status == Reminder.Status.DUE)
+        due = [Due(r.key, r.text, r.due, r.page) for r in come if r.due <= campaign.clock]
+        stamp, pinned = campaign.edition + campaign.fight, [Leaf.of(page) for page in now.pinned]
+        return [NotebookPanel.within(campaign, is_rm=True, stamp=stamp, pages=pinned, due=due)]
+    theirs = [circle for circle in now.circles if table_cache.reads(viewer, circle)]
+    seen = max((each.edited for each in theirs), default=0), sum(each.pages for each in theirs)
+    quests = [Leaf.of(page) for page in now.quests if table_cache.reads(viewer, page)]
+    stamp = blake2b(str(seen).encode(), digest_size=6).hexdigest()
+    return [NotebookPanel.within(campaign, is_rm=False, stamp=stamp, pages=quests[:QUESTS_LISTED])]

@@ -106,11 +106,8 @@ def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
 
 def _log(action: Action, outcome: Outcome[Any], pages: list[Page], openly: bool) -> Entry:
     """An RM's roll is secret unless `openly`. A player's is public only if all its pages are."""
-    if action.viewer.is_rm:
-        audience = Audience.PUBLIC if openly else Audience.SECRET
-    else:
-        is_open = all(page.audience == Audience.PUBLIC for page in pages)
-        audience = Audience.PUBLIC if is_open else Audience.PRIVATE
-    return action.log(
-        EntryKind.DICE, outcome.report(), audience=audience, readers=[action.member.key]
-    )
+    viewer = action.viewer
+    is_open = openly if viewer.is_rm else all(page.audience == Audience.PUBLIC for page in pages)
+    hidden = Audience.SECRET if viewer.is_rm else Audience.PRIVATE
+    audience, readers = Audience.PUBLIC if is_open else hidden, [viewer.member.key]
+    return action.log(EntryKind.DICE, outcome.report(), audience=audience, readers=readers)

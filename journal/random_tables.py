@@ -73,13 +73,11 @@ class Draw:
         return total
 
     def reached_by(self, source: Source, reference: Reference) -> Reached | None:
-        page = source.page
-        if (page.key, source.part) not in self._links:
-            links = Links(
-                self.action.viewer, page.key, source.part, page.folder, finder=self._finder
-            )
-            self._links[page.key, source.part] = links
-        found = self._links[page.key, source.part].follow(reference)
+        page, part = source.page, source.part
+        if (page.key, part) not in self._links:
+            links = Links(self.action.viewer, page.key, part, page.folder, finder=self._finder)
+            self._links[page.key, part] = links
+        found = self._links[page.key, part].follow(reference)
         if found and isinstance(found.target.kind, Pages):
             place = (found.target.key, found.heading, bool(reference.roller))
         elif not found and reference.target.startswith("#"):

@@ -9,7 +9,7 @@ from django.db.models.signals import post_delete, post_migrate, pre_delete, pre_
 from django.dispatch import receiver
 
 from campaigns.log.events import Shown
-from campaigns.models import Campaign, Entry
+from campaigns.models import Audience, Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
 from characters.signals import renaming, time_passed
@@ -19,7 +19,6 @@ from journal.links.targets import Characters, Fights, Shops
 from journal.models import Image
 from play.models import Encounter, Store
 from play.signals import withdrawn
-from rules.outcome import Outcome
 from scenes.models import Scene
 
 
@@ -62,12 +61,13 @@ def hold_links_to_row(
             incoming.settle(instance.campaign, was)
 
 
-@receiver(time_passed)
-def remind(action: Action, outcome: Outcome[Any], **kwargs: Any) -> None:
-    reminders.bring(action, outcome)
+time_passed.connect(reminders.mark_due)
 
 
 @receiver(withdrawn)
-def take_back(action: Action, entry: Entry, **kwargs: Any) -> None:
-    if isinstance(entry.happened, Shown):
-        pages.take_back(action, entry.happened)
+def hide_again(action: Action, entry: Entry, **kwargs: Any) -> None:
+    """Withdrawing a handout restores the audience that its page had before it was shown."""
+    if isinstance(shown := entry.happened, Shown) and shown.was:
+        public = action.campaign.pages.filter(audience=Audience.PUBLIC)
+        if page := public.filter(key=shown.page).first():
+            pages.save(action, page, {"audience": shown.was})

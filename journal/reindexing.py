@@ -14,7 +14,7 @@ from journal import indexing, table_cache
 from journal.links.finding import Finder, held_id
 from journal.links.held import with_parts
 from journal.links.targets import Pages
-from journal.markdown import source
+from journal.markdown import hiding
 from journal.markdown.references import leaf
 from journal.models import Link, Page, Revision
 
@@ -55,7 +55,7 @@ def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
     known: set[str] = set()
     history = page.revisions.order_by("pk").values_list("body", "editor__key", "editor__is_rm")
     for body, editor, is_rm in history.iterator(BATCH):
-        marks = {aside.mark for aside in source.asides(body)}
+        marks = {aside.mark for aside in hiding.asides(body)}
         yield from ((mark, editor) for mark in marks - known if is_rm)
         known |= marks
 
@@ -95,9 +95,8 @@ class _Rows:
             if not (link := old.get(name)):
                 writer = self.rm if where == Link.VEILED else author
                 finder = self._finders.setdefault(writer.pk, Finder(Viewer(writer)))
-                link = Link(campaign=self.campaign, source=key, name=name, leaf=leaf(name))
-                link.target = held_id(name, folder, finder.find(reference.target, folder))
-                link.folder, link.writer = folder, writer.key
+                target = held_id(name, folder, finder.find(reference.target, folder))
+                link = Link.of(self.campaign, key, folder, where, name, target, writer.key)
             link.part = where
             links.append(link)
         rows.delete()

@@ -50,8 +50,8 @@ class StrikeReminder(Command, tag="reminder.strike"):
         return reminder
 
 
-def bring(action: Action, outcome: Outcome[Any]) -> None:
-    """Mark those that the clock has just passed as due, in the entry that moved it."""
+def mark_due(action: Action, outcome: Outcome[Any], **kwargs: Any) -> None:
+    """Mark the reminders that the clock has just passed, in the log entry that moved it."""
     campaign = action.campaign
     passed = range(campaign.clock - outcome.seconds + 1, campaign.clock + 1)
     if any(each.due in passed for each in table_cache.of(campaign).reminders):

@@ -137,7 +137,8 @@ class Rendering:
                 name = token.meta.get("anchor") if not self.depth else None
                 named = {"id": self._ids.get(name, name)} if name else {}
                 box = [raw(boxes[id(token)])] if id(token) in boxes else box
-                yield token.copy(tag=_tag(token), attrs=token.attrs | named, meta={})
+                tag = "h2" if token.tag == "h1" else token.tag  # The page's title is its only h1.
+                yield token.copy(tag=tag, attrs=token.attrs | named, meta={})
             else:
                 yield token
 
@@ -269,12 +270,9 @@ class Rendering:
 
     def _picture(self, reference: Reference, found: Found) -> str:
         url, kind = found.target.kind.url(self.viewer, found.target), f"picture {reference.side}"
-        picture = format_html(
-            '<img src="{}" alt="{}" loading="lazy"{}>',
-            url,
-            reference.description or "A picture",
-            format_html(' width="{}"', reference.width) if reference.width else "",
-        )
+        alt = reference.description or "A picture"
+        width = flatatt({"width": reference.width or None})
+        picture = format_html('<img src="{}" alt="{}" loading="lazy"{}>', url, alt, width)
         if reference.is_in_link:
             return picture
         return format_html('<a class="{}" href="{}">{}</a>', kind.strip(), url, picture)
@@ -324,11 +322,6 @@ def _elsewhere(picture: Reference) -> str:
     if picture.is_in_link or not picture.target.lower().startswith(("http:", "https:", "//")):
         return escape(picture.description or "A picture")
     return _link(picture.target, escape(picture.description or picture.target))
-
-
-def _tag(token: Token) -> str:
-    """The page's title is its one h1."""
-    return "h2" if token.tag == "h1" else token.tag
 
 
 def _link(url: str, label: str) -> str:

@@ -77,8 +77,8 @@ def visible(viewer: Viewer, page: Page) -> QuerySet[Revision]:
 
 def as_read(page: Page) -> tuple[str, list[str]]:
     """The title and lines that every reader sees, to tell whether an edit is visible to all."""
-    body = source.spliced(page.body, ((aside, "") for aside in source.asides(page.body)))
-    return page.title, [line.rstrip() for line in body.splitlines() if line.strip()]
+    lines = source.public(page.body).splitlines()
+    return page.title, [line.rstrip() for line in lines if line.strip()]
 
 
 def parts_for(viewer: Viewer) -> list[str]:

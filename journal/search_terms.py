@@ -125,13 +125,10 @@ class Terms(SearchQuery):
         """The words round the first that was searched for."""
         folded, typed = fold(text), text.split()
         for word in chain(*self.readings):
-            present = word.traces_in(folded)
-            starts = (
-                re.search(rf"(?<![^\W{UNSPACED}]){re.escape(each)}", folded) for each in present
-            )
-            if match := next(filter(None, starts), None):
-                at = min(folded.count(" ", 0, match.start()), len(typed) - 1)
-                return _round(typed, at, match[0])
+            for each in word.traces_in(folded):
+                if match := re.search(rf"(?<![^\W{UNSPACED}]){re.escape(each)}", folded):
+                    at = min(folded.count(" ", 0, match.start()), len(typed) - 1)
+                    return _round(typed, at, match[0])
         return None
 
 
@@ -154,7 +151,8 @@ def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
     Those are too many to ask an index for, so they are picked from the words that are `known`.
     """
     typed = words_in(query)
-    if not (words := _telling(typed)[:MOST_SOUGHT]):
+    distinct = list(dict.fromkeys(typed))
+    if not (words := (list(filter(_tells, distinct)) or distinct)[:MOST_SOUGHT]):
         return
     yield Terms(list(map(Word, words)))
     if len(words) > MOST_FORGIVEN or len(typed) > MOST_FORGIVEN + 1:
@@ -172,11 +170,6 @@ def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
         near = {word: misspellings.near(word, vocabulary) for word in words}
         if any(near.values()):
             yield Terms([Word(each.word, near[each.word] or each.others) for each in respelled])
-
-
-def _telling(words: list[str]) -> list[str]:
-    words = list(dict.fromkeys(words))
-    return list(filter(_tells, words)) or words
 
 
 def _tells(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.urls import reverse
 from django.utils.choices import flatten_choices
@@ -26,29 +26,21 @@ TERMS = re.compile(
 LONGEST_NAME, MOST_WORDS = 70, 5
 
 
-class Check(NamedTuple):
-    start: int
-    stop: int
-    url: str
-
-
 class Checks:
     """Each leads to the RM's dialog for calling a roll, filled in."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
 
-    def written_in(self, text: str) -> Iterator[Check]:
+    def written_in(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """The start, stop and URL of each check in the text."""
         done = 0
         for cue in CUE.finditer(text):
             if cue.start() >= done and (named := self._named_beside(cue, done)):
                 start, stop, name = named
                 terms = TERMS.match(text, stop)
                 done = terms.end() if terms else stop
-                yield Check(start, done, self.url(name, terms))
-
-    def knows(self, name: str) -> bool:
-        return fold(name) in self._subjects
+                yield start, done, self.url(name, terms)
 
     def url(self, name: str, terms: re.Match[str] | None) -> str:
         number = re.sub("[−–]", "-", terms["number"]) if terms else ""
@@ -63,11 +55,11 @@ class Checks:
         text, start, stop = cue.string, *cue.span()
         before = re.compile(r"\b\w").finditer(text, max(earliest, start - LONGEST_NAME), start)
         for word in list(before)[-MOST_WORDS:]:
-            if self.knows(name := text[word.start() : start]):
+            if fold(name := text[word.start() : start]) in self._subjects:
                 return word.start(), stop if cue[0] else start - 1, name
         after = re.compile(r"\w\b|\)").finditer(text, stop, stop + LONGEST_NAME)
         for word in reversed(list(after)[:MOST_WORDS]):
-            if self.knows(name := text[stop : word.end()]):
+            if fold(name := text[stop : word.end()]) in self._subjects:
                 return start, word.end(), name
         return None
 

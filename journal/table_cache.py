@@ -12,7 +12,7 @@ from campaigns.models import Audience, Campaign, Entry, new_key
 from campaigns.viewer import Viewer
 from journal.models import Page, Reminder
 
-MOST_PINNED, MOST_QUESTS = 20, 100
+MOST_QUESTS = 100
 SHOWN_FIELDS = ("key", "title", "audience", "readers", "author", "deleted")
 
 
@@ -62,9 +62,8 @@ def reads(viewer: Viewer, pages: Page | Circle) -> bool:
 @lru_cache(maxsize=500)
 def _shown(campaign_id: int, edition: str) -> dict[str, Page]:
     entries = Entry.objects.filter(campaign_id=campaign_id, kind=EntryKind.HANDOUT)
-    pages = Page.objects.existing().filter(
-        campaign_id=campaign_id, key__in=entries.values_list(KT("event__page"))
-    )
+    keys = entries.values_list(KT("event__page"))
+    pages = Page.objects.existing().filter(campaign_id=campaign_id, key__in=keys)
     return {page.key: page for page in pages.only(*SHOWN_FIELDS)}
 
 

@@ -21,7 +21,7 @@ in_campaign = [
     path("journal/<slug:key>/delete/", editing.delete, name="page-delete"),
     path("journal/<slug:key>/undelete/", editing.undelete, name="page-undelete"),
     path("journal/<slug:key>/steps/", table.tap, {"kind": TickStep}, name="page-tick"),
-    path("journal/<slug:key>/revisions/", revisions.index, name="page-revisions"),
+    path("journal/<slug:key>/revisions/", revisions.compare, name="page-revisions"),
     path("journal/<slug:key>/revisions/<slug:which>/", revisions.compare, name="page-revision"),
     path(
         "journal/<slug:key>/revisions/<slug:which>/restore/", revisions.restore, name="page-restore"
@@ -44,6 +44,4 @@ in_campaign = [
     path("images/<slug:key>.pdf", images.serve, name="pdf"),
 ]
 
-urlpatterns = [
-    path("campaigns/<int:campaign_id>/", include(in_campaign)),
-]
+urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

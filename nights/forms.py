@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from campaigns.viewer import Viewer
 from common.forms import Chips, EditForm, Form, ManyChips
-from journal.fields import MarkdownField
+from journal.forms import MarkdownField
 from nights.actions import EditRecap, Recap
 from nights.models import RECAP_LENGTH, USUAL_MINUTES, Night
 from nights.planning import When

@@ -12,8 +12,9 @@ from campaigns.log.events import AMENDMENTS, EntryKind, FightBegan, FightEnded, 
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
 from characters.models import Character
-from journal.links import LINK, Links
+from journal.links import Links
 from journal.markdown import source
+from journal.markdown.references import LINK
 from journal.markup import literal
 from journal.models import Page
 from nights.models import Night

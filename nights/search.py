@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from campaigns.viewer import Viewer
 from journal.markdown.digest import digest
@@ -36,5 +36,5 @@ SOURCES["nights"] = Source(
     nights,
     place=4,
     matches=Night.objects.filter(night_has(SOUGHT)),
-    names=lambda viewer: viewer.campaign.nights.begun().values_list("title", flat=True),
+    named=lambda viewer: viewer.campaign.nights.begun().annotate(name=F("title")),
 )

@@ -45,12 +45,10 @@ def gauge(luck: Luck) -> Gauge:
 
 def histogram(name: str, sides: int, faces: Counter[int]) -> Histogram:
     size = 1 if sides <= MOST_COLUMNS else sides // 10
-    counts = {
-        f"{low}–{low + size - 1}" if size > 1 else str(low): sum(
-            faces[face] for face in range(low, low + size)
-        )
-        for low in range(1, sides + 1, size)
-    }
+    counts = {}
+    for low in range(1, sides + 1, size):
+        label = f"{low}–{low + size - 1}" if size > 1 else str(low)
+        counts[label] = sum(faces[face] for face in range(low, low + size))
     dice, slot = faces.total(), 1 / len(counts)
     fair, top = dice * slot, max(counts.values())
     columns = [

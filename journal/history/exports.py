@@ -112,9 +112,8 @@ class Source:
         self._names = dict(campaign.characters.known_to(viewer).values_list("key", "name"))
         moved = XpEntry.objects.filter(character__in=campaign.characters.held_by(viewer))
         newest = moved.order_by("character_id", "track", "-id").distinct("character_id", "track")
-        self._tracks = {
-            (c, t): n for c, t, n in newest.values_list("character__key", "track", "name")
-        }
+        tracks = newest.values_list("character__key", "track", "name")
+        self._tracks = {(character, track): name for character, track, name in tracks}
         self._abouts: dict[Any, Entry] = {}
         self._steps: dict[int, int] = {}
 
@@ -155,7 +154,9 @@ class Source:
                 skill = self._tracks.get((award.character, award.track))
                 rows.append(won := Row(character=self._names.get(award.character), skill=skill))
             won.xp = award.amount + (won.xp or 0)
-        before, after = _of_entry(exported)
+        when = exported.at.isoformat(" ", "seconds"), _date(exported.clock)
+        before = entry.key, *when, entry.kind, exported.player, exported.title, exported.verdict
+        after = entry.audience, exported.undone, exported.about, entry.imported, exported.night
         for row, text, stands in zip_longest(rows or [self._subject(entry)], texts, verdicts):
             row.text = "\n".join(text) if text else None
             yield *before, *structs.astuple(row), *after, stands or whole
@@ -238,15 +239,6 @@ def _unnumbered(entry: Exported) -> Exported:
     """A gap in the steps' numbers would tell of one that is hidden."""
     parts = tuple([structs.replace(part, step=0) if part.step else part for part in entry.parts])
     return structs.replace(entry, parts=parts)
-
-
-def _of_entry(entry: Exported) -> tuple[tuple[object, ...], tuple[object, ...]]:
-    """The `COLUMNS` before a `Row`'s, and those after it but for the last."""
-    when = entry.at.isoformat(" ", "seconds"), _date(entry.clock)
-    return (
-        (entry.key, *when, entry.kind, entry.player, entry.title, entry.verdict),
-        (entry.audience, entry.undone, entry.about, entry.imported, entry.night),
-    )
 
 
 def _of_roll(roll: Roll, step: str | None) -> Row:

@@ -34,9 +34,8 @@ RESULTS = {
     "fall": "A fall or a death",
 }
 PART_WORDS = "concat_ws(' ', part->>'name', part->>'subject', part->>'text', part->>'verdict')"
-SUBJECT = "lower(part->>'subject')"
-TRACK = "part->>'track'"
-OWN_TRACK = f"concat(part->>'character', ' ', {TRACK})"
+OWN_TRACK = "concat(part->>'character', ' ', part->>'track')"
+NAMES_SKILL = f"ARRAY[lower(part->>'subject'), part->>'track', {OWN_TRACK}] && %s::text[]"
 
 # A condition on a `part` of a report, and the value for its placeholder.
 Test = tuple[str, Any]
@@ -102,7 +101,8 @@ class FilterForm(Form):
         self.viewer, campaign = viewer, viewer.campaign
         known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
         # Creatures are too many to list, but a link from one's sheet may name it.
-        listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=_key(data, "character")))
+        asked = key if (key := data.get("character", "")).isalnum() else ""
+        listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=asked))
         self.characters = {character.key: character for character in listed}
         self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
         # A program may ask for a kind of which there is none yet.
@@ -171,9 +171,7 @@ class FilterForm(Form):
         tests: list[Q] = []
         of_roll: list[Test] = []
         if skill:
-            of_roll.append(
-                (f"ARRAY[{SUBJECT}, {TRACK}, {OWN_TRACK}] && %s::text[]", self._meanings(skill))
-            )
+            of_roll.append((NAMES_SKILL, self._meanings(skill)))
         if result in TOPICS:
             tests.append(has(("part->>'topic' = ANY(%s)", TOPICS[result])))
         elif result in ("success", "failure") and (character or skill):
@@ -195,8 +193,3 @@ class FilterForm(Form):
                 named += [(f"{character.key} skill:{key}", skill) for key, skill in own.items()]
         tracks = (track for track, skill in named if fold(skill.name) == fold(name))
         return [" ".join(name.lower().split()), *tracks]
-
-
-def _key(data: Any, name: str) -> str:
-    key: str = data.get(name, "")
-    return key if key.isalnum() else ""

@@ -31,10 +31,9 @@ def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         found = page_of(viewer, form.entries(), before=request.GET.get("before", ""))
     skills = Item.objects.visible_to(viewer).filter(kind="skill").values_list("name", flat=True)
+    context = {"form": form, "history": found, "skills": skills}
     with timezone.override(form.zone):
-        return page(
-            request, viewer, "history/history.html", form=form, history=found, skills=skills
-        )
+        return page(request, viewer, "history/history.html", **context)
 
 
 @member_view
@@ -44,14 +43,10 @@ def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse
         raise Http404
     form = FilterForm(viewer, request.GET, zone_of(request))
     if not form.is_valid():
-        raise Refusal(
-            " ".join(f"{field.label}: {field.errors[0]}" for field in form if field.errors)
-        )
+        raise Refusal(" ".join(f"{each.label}: {each.errors[0]}" for each in form if each.errors))
     write, content_type = FORMATS[extension]
-    name = f"{viewer.campaign.name} history"
-    return download(
-        request, write(viewer, form.entries(), form.zone), name, extension, content_type
-    )
+    chunks = write(viewer, form.entries(), form.zone)
+    return download(request, chunks, f"{viewer.campaign.name} history", extension, content_type)
 
 
 @member_view
@@ -85,11 +80,11 @@ def luck(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     nights = list(viewer.campaign.nights.begun().defer("recap").reverse())
     night = next((each for each in nights if each.key == request.GET.get("night")), None)
     lucks = luck_of_all(viewer, night.span if night else Q())
-    rolled = {
-        sides: dice for sides in SIDES if (dice := sum(each.faces[sides].total() for each in lucks))
-    }
-    commonest = max(rolled, key=rolled.__getitem__, default=0)
-    sides = next((each for each in rolled if str(each) == request.GET.get("die")), commonest)
+    rolled = {sides: sum(each.faces[sides].total() for each in lucks) for sides in SIDES}
+    dice = [sides for sides in SIDES if rolled[sides]]
+    commonest = max(dice, key=rolled.__getitem__, default=0)
+    sides = next((each for each in dice if str(each) == request.GET.get("die")), commonest)
+    rollers = [each for each in lucks if each.faces[sides]]
     return page(
         request,
         viewer,
@@ -97,11 +92,9 @@ def luck(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         nights=nights,
         night=night,
         gauges=[charts.gauge(each) for each in lucks if each.tries],
-        dice=list(rolled),
+        dice=dice,
         sides=sides,
         fair_mean=(sides + 1) / 2,
-        histograms=[
-            charts.histogram(e.name, sides, e.faces[sides]) for e in lucks if e.faces[sides]
-        ],
+        histograms=[charts.histogram(each.name, sides, each.faces[sides]) for each in rollers],
         typed=sum(each.typed for each in lucks),
     )

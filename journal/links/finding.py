@@ -32,7 +32,7 @@ class Finder:
         self.viewer = viewer
         self._named: dict[str, list[Target]] = {}
         self._keyed: dict[str, Target | None] = {}
-        self._gone: dict[str, bool] = {}
+        self._hidden: set[str] = set()
 
     def load_names(self, names: Iterable[str]) -> None:
         """All at once, so that a page's queries do not grow with its links."""
@@ -49,16 +49,16 @@ class Finder:
         wanted = defaultdict(set)
         for each in set(ids) - self._keyed.keys():
             slug, _, key = each.partition(":")
-            self._keyed[each], self._gone[each] = None, True
+            self._keyed[each] = None
             if slug in KINDS:
                 wanted[KINDS[slug]].add(key)
         for kind, keys in wanted.items():
             for target in kind.keyed(self.viewer, keys):
-                self._keyed[target.id], self._gone[target.id] = target, False
+                self._keyed[target.id] = target
                 keys.discard(target.key)
             if keys and not self.viewer.is_rm:
                 hidden = kind.existing(self.viewer.campaign).filter(key__in=keys)
-                self._gone |= {f"{kind.slug}:{k}": False for (k,) in hidden.values_list("key")}
+                self._hidden |= {f"{kind.slug}:{key}" for (key,) in hidden.values_list("key")}
 
     def get(self, target_id: str) -> Target | None:
         self.load_ids([target_id])
@@ -66,8 +66,7 @@ class Finder:
 
     def is_gone(self, target_id: str) -> bool:
         """Whether it is deleted, and not just hidden. Links to it then resolve by name again."""
-        self.load_ids([target_id])
-        return self._gone[target_id]
+        return self.get(target_id) is None and target_id not in self._hidden
 
     def find(self, name: str, folder: str = "", rather: str = "") -> Target | None:
         """Among things of one kind that the name fits, `rather` wins if it is one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
@@ -12,7 +13,7 @@ from journal import locking
 from journal.links.finding import BY_KEY, Finder, Found, heading_in, held_id
 from journal.links.targets import Pictures
 from journal.markdown import source
-from journal.markdown.references import Form, Reference, leaf
+from journal.markdown.references import Form, Reference
 from journal.models import Link
 
 MASK = "?"
@@ -122,19 +123,8 @@ class Links:
             for name, each in references.items()
         }
         self._rows.delete()
-        Link.objects.bulk_create(
-            Link(
-                campaign=self.viewer.campaign,
-                source=self.key,
-                part=parts[name],
-                name=name,
-                leaf=leaf(name),
-                target=target,
-                folder=self.folder,
-                writer=writers[name],
-            )
-            for name, target in self.held.items()
-        )
+        row = partial(Link.of, self.viewer.campaign, self.key, self.folder)
+        Link.objects.bulk_create(row(parts[n], n, to, writers[n]) for n, to in self.held.items())
         self.held = {name: target for name, target in self.held.items() if target}
 
     def _holds(self, reference: Reference) -> bool:

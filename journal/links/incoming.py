@@ -9,7 +9,6 @@ from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from journal import locking
 from journal.links.finding import Finder, held_id
-from journal.links.kinds import Target
 from journal.links.targets import Pictures
 from journal.markdown.references import leaf
 from journal.models import Link, Page
@@ -25,8 +24,8 @@ def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
     links = viewer.campaign.links.all()
     if not viewer.is_rm:
         links = links.filter(part=Link.Part.BODY)
-    leading = Q(target=target.id)
-    for same, name, folder, _ in _loose(links.exclude(leading), finder, _names(target)):
+    leading, names = Q(target=target.id), [target.name, *target.aliases]
+    for same, name, folder, _ in _loose(links.exclude(leading), finder, names):
         if finder.find(name, folder) == target:
             leading |= same
     return pages.filter(key__in=links.filter(leading).values("source")).exclude(key=target.key)
@@ -61,10 +60,6 @@ def follow_move(campaign: Campaign, keys: Iterable[str]) -> None:
     """Update the folder of moved pages' links, since unresolved names depend on it."""
     folder = campaign.pages.filter(key=OuterRef("source")).values("folder")
     campaign.links.filter(source__in=keys, target="").update(folder=Subquery(folder))
-
-
-def _names(target: Target) -> list[str]:
-    return [target.name, *target.aliases]
 
 
 def _loose(

@@ -16,9 +16,7 @@ class MessageLinks:
         references = [Reference.found(match) if match else None for match in matches]
         finder = Finder(viewer)
         finder.load_names(each.target for each in references if each)
-        return [
-            (each.words, _held(finder, each.target)) if each else ("", "") for each in references
-        ]
+        return [(r.words, _held(finder, r.target)) if r else ("", "") for r in references]
 
     def follow(self, viewer: Viewer, links: list[tuple[str, str]]) -> list[LinkTarget | None]:
         finder = Finder(viewer)
@@ -26,11 +24,12 @@ class MessageLinks:
         held = {target for _, target in links if target and not finder.is_gone(target)}
         finder.load_names(words for words, target in links if target not in held)
         found = (finder.get(to) if to in held else finder.find(words) for words, to in links)
-        return [_place(viewer, each) if each and _id(each) else None for each in found]
+        return [_place(viewer, each) if each and _opens(each) else None for each in found]
 
 
 def _held(finder: Finder, name: str) -> str:
-    return _id(target := finder.find(name)) and held_id(name, "", target)
+    target = finder.find(name)
+    return held_id(name, "", target) if target and _opens(target) else ""
 
 
 def _place(viewer: Viewer, target: Target) -> LinkTarget:
@@ -40,8 +39,6 @@ def _place(viewer: Viewer, target: Target) -> LinkTarget:
     return LinkTarget(url, url if isinstance(target.kind, InCatalogue | Shops) else "")
 
 
-def _id(target: Target | None) -> str:
+def _opens(target: Target) -> bool:
     """A link in the chat only opens things: it shows no picture, and presses no button."""
-    if target is None or isinstance(target.kind, Pictures) or target.is_spent:
-        return ""
-    return target.id
+    return not (isinstance(target.kind, Pictures) or target.is_spent)

@@ -19,9 +19,8 @@ class Offer(NamedTuple):
 def matching(viewer: Viewer, typed: str, folder: str) -> list[Offer]:
     """Those that start with it first. `fight:` and its like keep to one kind."""
     slug, _, rest = fold(typed).partition(":")
-    kinds, sought = (
-        ([KINDS[slug]], rest.strip()) if slug in KINDS else (KINDS.values(), fold(typed))
-    )
+    kinds = [KINDS[slug]] if slug in KINDS else KINDS.values()
+    sought = rest.strip() if slug in KINDS else fold(typed)
     found = [
         target
         for kind in kinds
@@ -29,14 +28,13 @@ def matching(viewer: Viewer, typed: str, folder: str) -> list[Offer]:
         for target in kind.targets(kind.visible(viewer))
         if any(sought in name for name in (fold(target.path), *target.aliases))
     ]
+
+    def closeness(target: Target) -> tuple[bool, bool, str]:
+        name = fold(target.name)
+        return not name.startswith(sought), sought not in name, in_order(target.name)
+
     if sought:
-        found.sort(
-            key=lambda t: (
-                not fold(t.name).startswith(sought),
-                sought not in fold(t.name),
-                in_order(t.name),
-            )
-        )
+        found.sort(key=closeness)
     finder, best = Finder(viewer), found[:MOST]
     finder.load_names(target.name for target in best)
     return [Offer(target, finder.spelling(target, folder)) for target in best]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
 from django.urls import reverse
 
 from campaigns.game import CREATURE, GAMES, SKILL
@@ -59,11 +59,9 @@ class Fights(TargetKind):
 
     def targets(self, rows: QuerySet[Any]) -> Iterator[Target]:
         """One that is over gives way to a later one of its name."""
-        fights = (
-            Target(self, key, name, is_spent=status == Encounter.Status.ENDED)
-            for key, name, status in rows.order_by("pk").values_list("key", "name", "status")
-        )
-        return iter(sorted(fights, key=lambda fight: fight.is_spent))
+        rows = rows.annotate(is_over=Q(status=Encounter.Status.ENDED)).order_by("is_over", "pk")
+        for key, name, is_over in rows.values_list("key", "name", "is_over"):
+            yield Target(self, key, name, is_spent=is_over)
 
 
 @register

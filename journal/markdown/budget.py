@@ -82,8 +82,7 @@ def _meter_passing(state: StateInline) -> None:
 def _meter_addresses(state: StateCore) -> None:
     """A reference link is defined once and written out wherever it is used."""
     inlines = [token.children or [] for token in state.tokens]
-    inlines += [
-        n.get("tokens", []) for n in state.env.get("footnotes", {}).get("list", {}).values()
-    ]
+    footnotes = state.env.get("footnotes", {}).get("list", {})
+    inlines += [note.get("tokens", []) for note in footnotes.values()]
     size = sum(len(str(v)) for tokens in inlines for t in tokens for v in t.attrs.values())
     state.env["budget"].spend(size // CHARACTERS_IN_STEP)

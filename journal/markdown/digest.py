@@ -8,6 +8,7 @@ from functools import lru_cache
 from django.utils.text import Truncator
 
 from journal.markdown import front_matter
+from journal.markdown.document import walk
 from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
 from rules.names import fold
@@ -39,7 +40,7 @@ def digest(text: str) -> Digest:
         document.in_one_line(document.tokens),
         Truncator(document.prose()[: 2 * OPENING]).chars(OPENING),
         " ".join(FENCE.sub(" ", "\n".join(aside.text for aside in document.asides)).split()),
-        _names(document.tags()),
+        _names(token.content for token in walk(document.tokens) if token.type == "tag"),
         tuple(aside for aside in document.asides if aside.is_front_matter),
         (sum(ticks), len(ticks)),
     )

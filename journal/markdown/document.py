@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
@@ -75,10 +76,8 @@ class Document:
 
     def prose(self) -> str:
         """Without headings and code, which read badly when run together with the rest."""
-        pairs = zip(self.tokens, self.tokens[1:], strict=False)
-        return self.in_one_line(
-            t for was, t in pairs if t.type == "inline" and was.type != "heading_open"
-        )
+        blocks = (token for before, token in pairwise(self.tokens) if before.type != "heading_open")
+        return self.in_one_line(token for token in blocks if token.type == "inline")
 
     def in_one_line(self, blocks: Iterable[Token]) -> str:
         """Their words, with a dot after each heading, item or cell that has no stop of its own."""
@@ -90,10 +89,6 @@ class Document:
         """What `#heading` names, up to the next heading of its rank. Empty if there is none."""
         place = self.outline.find(heading)
         return self.tokens[place.tokens.start : place.tokens.stop] if place else []
-
-    def tags(self) -> list[str]:
-        """Those in its text, and not its front matter's."""
-        return [token.content for token in walk(self.tokens) if token.type == "tag"]
 
     def _places(self) -> Iterator[Place]:
         for index, token in enumerate(self.tokens):

@@ -38,10 +38,9 @@ def stop_of(text: str, position: int) -> int | None:
     if not (field or opening["language"]):
         return None
     # A rule that is further in than the fields is part of a value, unless there is no other.
+    rule = re.escape(opening["rule"])
     for indent in (len(field["indent"]) if field else 0, ""):
-        closing = (
-            rf"(?m)^[ \t]{{0,{indent}}}(?:{re.escape(opening['rule'])}|\.\.\.)[ \t]*+(?:\n|\Z)"
-        )
+        closing = rf"(?m)^[ \t]{{0,{indent}}}(?:{rule}|\.\.\.)[ \t]*+(?:\n|\Z)"
         if found := re.compile(closing).search(text, opening.end()):
             return found.end()
     return None

@@ -58,7 +58,8 @@ class Outline:
         for path in ([heading], HEADING.split(heading)[-DEEPEST:]):
             found: list[Place] = []
             for depth, name in enumerate(filter(str.strip, path)):
-                found = _under(found, self._called(name)) if depth else self._called(name)
+                inside = {index for each in found for index in each.tokens[1:]}
+                found = [p for p in self._called(name) if not depth or p.tokens.start in inside]
             if found:
                 return found[0]
         return None
@@ -67,8 +68,3 @@ class Outline:
         """`🔥 Trap` is not `💧 Trap`, though either will do for `Trap`."""
         alike, name = self._named.get(anchor(name), []), JOINERS.sub("", fold(name))
         return [each for each in alike if JOINERS.sub("", fold(each.name)) == name] or alike
-
-
-def _under(outer: list[Place], places: list[Place]) -> list[Place]:
-    inside = {index for each in outer for index in each.tokens[1:]}
-    return [each for each in places if each.tokens.start in inside]

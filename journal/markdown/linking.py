@@ -106,15 +106,9 @@ def _img(state: StateInline, silent: bool) -> bool:
     value = {name: unescape(each[each.lastindex or 0]) for name, each in attributes.items()}
     options = (value.get("alt"), value.get("width", "").removesuffix("px"), value.get("align"))
     offset, (start, stop) = state.env["offset"], src.span(src.lastindex or 0)
-    picture = Reference(
-        offset + tag.start(),
-        offset + tag.end(),
-        _target(value["src"]),
-        "|".join(filter(None, options)),
-        embeds=True,
-        form=Form.HTML,
-        address=(offset + start, offset + stop),
-    )
+    span, address = (offset + tag.start(), offset + tag.end()), (offset + start, offset + stop)
+    target, label = _target(value["src"]), "|".join(filter(None, options))
+    picture = Reference(*span, target, label, embeds=True, form=Form.HTML, address=address)
     return _noted(state, silent, picture)
 
 

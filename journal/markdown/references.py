@@ -66,18 +66,11 @@ class Reference:
     def found(cls, match: re.Match[str], offset: int = 0) -> Self | None:
         """From a match of `LINK`. None if it names nothing."""
         target, *label = BAR.split(match["inside"], maxsplit=1)
-        at = offset + match.start("inside")
-        named = cls(
-            offset + match.start(),
-            offset + match.end(),
-            target.strip(),
-            "".join(label),
-            embeds=bool(match["bang"]),
-            bar="\\|" if "\\|" in match["inside"] else "|",
-            form=Form.WIKI,
-            address=(at, at + len(target)),
-        )
-        return named if named.target else None
+        start, stop, at = (offset + each for each in (*match.span(), match.start("inside")))
+        name, address = target.strip(), (at, at + len(target))
+        embeds, bar = bool(match["bang"]), "\\|" if "\\|" in match["inside"] else "|"
+        found = cls(start, stop, name, "".join(label), embeds, bar, form=Form.WIKI, address=address)
+        return found if name else None
 
     def __str__(self) -> str:
         """As a link of its own, whatever its form."""

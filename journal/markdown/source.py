@@ -10,8 +10,6 @@ from journal.markdown.hiding import Aside
 from journal.markdown.references import FILE, Form, Reference
 from journal.markdown.splicing import Splice, Spliced
 
-__all__ = ["Aside", "asides", "references", "relinked", "spliced", "without"]
-
 FENCES = re.compile(r"`{3,}|~{3,}")
 # A field that is only the name of a picture's file, as a banner's is.
 PICTURE_FIELD = re.compile(
@@ -20,8 +18,9 @@ PICTURE_FIELD = re.compile(
 )
 
 
-def asides(text: str) -> list[Aside]:
-    return list(hiding.asides(text))
+def public(text: str) -> str:
+    """The text that every reader sees: without its asides."""
+    return without(text, hiding.asides(text)).text
 
 
 def references(text: str, *, unveiled: bool = False) -> list[Reference]:

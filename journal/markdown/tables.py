@@ -145,9 +145,8 @@ def _as_digits(die: str, rows: list[Row]) -> str:
     places, sides = len(found[1]), found[2]
     if any(0 < span.start < 10 for row in rows for span in row.spans):
         return die
-    return "+".join(
-        [*(f"1d{sides}*{10**power}" for power in range(places - 1, 0, -1)), f"1d{sides}"]
-    )
+    higher = (f"1d{sides}*{10**power}" for power in range(places - 1, 0, -1))
+    return "+".join([*higher, f"1d{sides}"])
 
 
 def _shown_as_zero(formula: str, rows: list[Row]) -> int:

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from uuid import uuid4
 
 from django.db import models
@@ -34,6 +35,12 @@ class Image(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("image", args=[self.campaign_id, self.key])
+
+    def read(self) -> bytes:
+        """Empty if the file is missing from the disk."""
+        with suppress(FileNotFoundError), self.file.open("rb") as file:
+            return bytes(file.read())
+        return b""
 
     @property
     def ending(self) -> str:

@@ -1,8 +1,10 @@
+from typing import Self
+
 from django.db import models
 
 from campaigns.models import Campaign
 from campaigns.models.tracked import KEY_LENGTH
-from journal.markdown.references import LEAF_LENGTH
+from journal.markdown.references import LEAF_LENGTH, leaf
 
 
 class Link(models.Model):
@@ -38,3 +40,11 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def of(
+        cls, campaign: Campaign, source: str, folder: str, part: str, name: str, to: str, by: str
+    ) -> Self:
+        """An unsaved link `to` a target's id, written `by` the member with that key."""
+        place = {"campaign": campaign, "source": source, "folder": folder, "part": part}
+        return cls(**place, name=name, leaf=leaf(name), target=to, writer=by)

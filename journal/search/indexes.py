@@ -18,8 +18,8 @@ class Words(Func):
     function, arg_joiner, output_field = "search_words", " || ' ' || ", SearchVectorField()
 
 
-class LoggedWords(Func):
-    function, output_field = "search_words", SearchVectorField()
+class LoggedWords(Words):
+    arg_joiner = ", "
 
 
 def entry_has(viewer: Viewer, sought: Terms) -> Q:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from campaigns.viewer import Viewer
-from journal import search_terms
-from journal.search import prefilter, sources, vocabulary
+from journal import search_terms, vocabulary
+from journal.search import prefilter, sources
 from journal.search.sources import SOURCES, Hit, Source
 from journal.search_terms import Excerpt, Terms
 
@@ -29,7 +29,7 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     typos there.
     """
     groups: dict[str, Group] = {}
-    for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
+    for sought in search_terms.attempts(query, partial(_vocabulary, viewer)):
         passed = groups.keys() | prefilter.without_matches(viewer.campaign, sought)
         for slug in slugs:
             if slug not in passed and (hits := SOURCES[slug].find(viewer, sought, most + 1)):
@@ -43,6 +43,13 @@ def latest(viewer: Viewer, most: int) -> list[Group]:
     """What is offered before anything is typed."""
     hits = [(hit, Excerpt(hit.title)) for hit in sources.pages(viewer, None, most)]
     return [Group("pages", SOURCES["pages"]._replace(title="Recent pages"), hits)] if hits else []
+
+
+def _vocabulary(viewer: Viewer) -> str:
+    """The words that may correct a typo: those of the pages and names that the viewer can see."""
+    tables = (each.named(viewer) for each in sources.open_to(viewer).values() if each.named)
+    first, *rest = (rows.order_by().values_list("name", flat=True) for rows in tables)
+    return " ".join([vocabulary.of(viewer), *search_terms.words_in(" ".join(first.union(*rest)))])
 
 
 def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> Group:

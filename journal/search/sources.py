@@ -7,10 +7,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.text import Truncator
+from msgspec import structs
 
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
+from campaigns.writing import words_of
 from characters.catalogue import record_of
 from characters.models import Character, Item
 from journal import browsing
@@ -30,7 +32,7 @@ RECENT_TALK = 10_000  # Entries likewise, for a letter or two that most messages
 CANDIDATES = 200
 SPARE = 20
 OPENING = 120
-SHOWN = ("key", "kind", "clock", "audience", "words", "secret_words")
+SHOWN = ("key", "kind", "clock", "audience", "facts", "secret_words")
 
 
 class Hit(NamedTuple):
@@ -47,16 +49,11 @@ def pages(viewer: Viewer, sought: Terms | None, most: int) -> list[Hit]:
     every = Page.objects.visible_to(viewer).listed()
     latest = every.order_by(*["-pinned"] * viewer.is_rm, "-edited", "-pk")
     found = browsing.matching(viewer, every, sought) if sought else latest
-    return [
-        Hit(
-            page.title,
-            page.get_absolute_url(),
-            page.folder.rpartition("/")[2],
-            excerpt,
-            page.audience == Audience.SECRET,
-        )
-        for page, excerpt in browsing.rows(viewer, list(found[:most]), sought)
-    ]
+    hits = []
+    for page, excerpt in browsing.rows(viewer, list(found[:most]), sought):
+        folder, is_hidden = page.folder.rpartition("/")[2], page.audience == Audience.SECRET
+        hits.append(Hit(page.title, page.get_absolute_url(), folder, excerpt, is_hidden))
+    return hits
 
 
 def characters(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
@@ -140,25 +137,17 @@ def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 
 def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
-    title, _, words = entry.words.partition("\n")
+    title, words = entry.report.title, words_of(structs.replace(entry.report, title=""))
     shown = entry.about if entry.about and entry.kind == EntryKind.CORRECTION else entry
     if viewer.is_rm:
         words = f"{words} {entry.secret_words}".strip()
-    return Hit(
-        title,
-        reverse("entry", args=[viewer.campaign.pk, shown.key]),
-        date(entry.clock),
-        sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING)),
-        entry.audience == Audience.SECRET,
-    )
+    url = reverse("entry", args=[viewer.campaign.pk, shown.key])
+    excerpt = sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING))
+    return Hit(title, url, date(entry.clock), excerpt, entry.audience == Audience.SECRET)
 
 
 def _by_name(sought: Terms, name: str) -> tuple[int, int, str]:
     return sought.distance(name), len(name), in_order(name)
-
-
-def _names(rows: QuerySet[Any]) -> QuerySet[Any, str]:
-    return rows.values_list("name", flat=True)
 
 
 class Source(NamedTuple):
@@ -169,8 +158,8 @@ class Source(NamedTuple):
     is_the_rms: bool = False
     # Its rows that have `indexes.SOUGHT`, whoever may see them. Without any, it is skipped.
     matches: QuerySet[Any] | None = None
-    # The names that a viewer may see, among which a typo's correction is sought.
-    names: Callable[[Viewer], QuerySet[Any, str]] | None = None
+    # The rows that a viewer may see, whose `name` may correct a typo.
+    named: Callable[[Viewer], QuerySet[Any]] | None = None
 
 
 SOURCES = {  # Higher apps add theirs.
@@ -183,7 +172,7 @@ SOURCES = {  # Higher apps add theirs.
         matches=Character.objects.filter(indexes.character_has(indexes.SOUGHT)).exclude(
             kind=Character.Kind.CREATURE
         ),
-        names=lambda viewer: _names(viewer.campaign.characters.known_to(viewer)),
+        named=lambda viewer: viewer.campaign.characters.known_to(viewer),
     ),
     "scenes": Source(
         "Scenes",
@@ -191,7 +180,7 @@ SOURCES = {  # Higher apps add theirs.
         scenes,
         place=3,
         matches=Scene.objects.filter(indexes.name_has(indexes.SOUGHT)),
-        names=lambda viewer: _names(Scene.objects.visible_to(viewer)),
+        named=Scene.objects.visible_to,
     ),
     "fights": Source(
         "Fights",
@@ -200,7 +189,7 @@ SOURCES = {  # Higher apps add theirs.
         place=5,
         is_the_rms=True,
         matches=Encounter.objects.unfinished().filter(indexes.name_has(indexes.SOUGHT)),
-        names=lambda viewer: _names(viewer.campaign.encounters.unfinished()),
+        named=lambda viewer: viewer.campaign.encounters.unfinished(),
     ),
     "catalogue": Source(
         "Catalogue",
@@ -208,7 +197,7 @@ SOURCES = {  # Higher apps add theirs.
         catalogue,
         place=6,
         matches=Item.objects.filter(indexes.item_has(indexes.SOUGHT)),
-        names=lambda viewer: _names(Item.objects.visible_to(viewer)),
+        named=Item.objects.visible_to,
     ),
     "log": Source("Log", "scroll-text", log, place=7),
 }

@@ -32,14 +32,6 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         slugs = [slug for slug in sources if only in ("", slug)]
         groups = results.find(viewer, query, slugs, OF_ONE if only else OF_EACH)
     is_typing = request.headers.get("HX-Target") == "found"
-    return responses.dialog(
-        request,
-        viewer,
-        form,
-        "Search",
-        template="search/search.html#found" if is_typing else "search/search.html",
-        query=query,
-        only=only,
-        sources=sources,
-        groups=groups,
-    )
+    template = "search/search.html#found" if is_typing else "search/search.html"
+    context = {"query": query, "only": only, "sources": sources, "groups": groups}
+    return responses.dialog(request, viewer, form, "Search", "", template, **context)

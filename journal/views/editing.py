@@ -18,11 +18,10 @@ from campaigns.viewer import Viewer
 from common.forms import posted
 from journal import page_templates, pages
 from journal.access import editable, owned
-from journal.fields import MarkdownField
+from journal.forms import MarkdownField, PageForm, PreviewForm, SearchForm
 from journal.interactive_rendering import Proofread
 from journal.links import Links, offers
 from journal.models import Link, Page
-from journal.page_forms import PageForm, PreviewForm, SearchForm
 from rules.names import in_order
 
 MOST_FOLDERS = 200
@@ -107,7 +106,6 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 @require_POST
 def undelete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    send(request, viewer, pages.UndeletePage(key, "all" in request.POST))
-    if "all" in request.POST:
-        return responses.go(request, reverse("journal", args=[viewer.campaign.pk]))
-    return responses.go(request, reverse("page", args=[viewer.campaign.pk, key]))
+    send(request, viewer, command := pages.UndeletePage(key, "all" in request.POST))
+    route, keys = ("journal", []) if command.all else ("page", [key])
+    return responses.go(request, reverse(route, args=[viewer.campaign.pk, *keys]))

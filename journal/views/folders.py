@@ -10,7 +10,7 @@ from campaigns.command_views import send, submit
 from campaigns.viewer import Viewer
 from common.forms import posted
 from journal.folders import DeleteFolder, HideFolder, RenameFolder, RevealFolder
-from journal.page_forms import FolderForm, SearchForm
+from journal.forms import FolderForm, SearchForm
 from rules.words import count
 
 NAMED = 30
@@ -22,18 +22,11 @@ def reveal(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         send(request, viewer, command)
         return _to_journal(request, viewer, folder=folder)
-    hidden = command.affected(viewer)
-    number = hidden.count()
-    return responses.dialog(
-        request,
-        viewer,
-        None,
-        f"Reveal “{folder}”?",
-        f"Reveal {count(number, 'page')} to everyone" if number else "",
-        template="journal/reveal.html",
-        pages=hidden[:NAMED],
-        more=max(0, number - NAMED),
-    )
+    number = (hidden := command.affected(viewer)).count()
+    button = f"Reveal {count(number, 'page')} to everyone" if number else ""
+    title, template = f"Reveal “{folder}”?", "journal/reveal.html"
+    named, more = hidden[:NAMED], max(0, number - NAMED)
+    return responses.dialog(request, viewer, None, title, button, template, pages=named, more=more)
 
 
 @rm_view
@@ -42,17 +35,11 @@ def hide(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         send(request, viewer, command)
         return _to_journal(request, viewer, folder=folder)
-    number = command.affected(viewer).count()
-    return responses.dialog(
-        request,
-        viewer,
-        None,
-        f"Hide “{folder}”?",
-        f"Hide {count(number, 'page')}" if number else "",
-        lead="Players keep the pages that they wrote, and those that you gave to chosen players."
-        if number
-        else "None of your pages in this folder is open to everyone.",
-    )
+    button, lead = "", "None of your pages in this folder is open to everyone."
+    if number := command.affected(viewer).count():
+        button = f"Hide {count(number, 'page')}"
+        lead = "Players keep the pages that they wrote, and those that you gave to chosen players."
+    return responses.dialog(request, viewer, None, f"Hide “{folder}”?", button, lead=lead)
 
 
 @rm_view

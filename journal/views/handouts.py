@@ -12,9 +12,9 @@ from campaigns.viewer import Viewer
 from journal import browsing, pages
 from journal.access import owned
 from journal.cards import PUT_AWAY
+from journal.forms import SearchForm
 from journal.links import Links
 from journal.models import Page
-from journal.page_forms import SearchForm
 from journal.rendering import Rendering
 
 OFFERED = 30
@@ -25,16 +25,9 @@ OFFERED = 30
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     query = SearchForm(request.GET).value("q")
     newest = Page.objects.visible_to(viewer).listed().select_related("author").order_by("-edited")
-    found = browsing.search(viewer, newest, query)[0] if query else newest
-    return responses.dialog(
-        request,
-        viewer,
-        None,
-        "Show a page",
-        template="journal/handouts.html",
-        pages=found[:OFFERED],
-        query=query,
-    )
+    found = (browsing.search(viewer, newest, query)[0] if query else newest)[:OFFERED]
+    title, template = "Show a page", "journal/handouts.html"
+    return responses.dialog(request, viewer, None, title, "", template, pages=found, query=query)
 
 
 @member_view
@@ -55,18 +48,9 @@ def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_safe
 def handout(request: HttpRequest, viewer: Viewer, key: str, glimpse: bool = False) -> HttpResponse:
     """The log outlives a page, so one that is gone or hidden again is no error here."""
-    page = Page.objects.visible_to(viewer).filter(key=key).first()
-    return responses.dialog(
-        request,
-        viewer,
-        None,
-        page.title if page else PUT_AWAY,
-        template="journal/handout.html#text" if glimpse else "journal/handout.html",
-        page=page,
-        body=page and _as_shown(viewer, page),
-    )
-
-
-def _as_shown(viewer: Viewer, page: Page) -> str:
-    links = Links(viewer, page.key, folder=page.folder)
-    return Rendering(page.body, links, page, shown=True).html()
+    title, body = PUT_AWAY, ""
+    if page := Page.objects.visible_to(viewer).filter(key=key).first():
+        links = Links(viewer, page.key, folder=page.folder)
+        title, body = page.title, Rendering(page.body, links, page, shown=True).html()
+    template = "journal/handout.html#text" if glimpse else "journal/handout.html"
+    return responses.dialog(request, viewer, None, title, template=template, page=page, body=body)

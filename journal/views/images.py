@@ -15,8 +15,8 @@ from characters.access import held
 from common.downloads import attachment
 from common.forms import posted, removing
 from journal import images
+from journal.forms import PictureForm, PortraitForm
 from journal.models.image import PDF
-from journal.picture_forms import PictureForm, PortraitForm
 
 
 def picture_view(form_class: type[PictureForm]) -> Callable[[View], View]:
@@ -39,11 +39,8 @@ def serve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Http404
     if unchanged := get_conditional_response(request, etag):
         return unchanged
-    try:
-        with image.file.open("rb") as file:
-            content = file.read()
-    except FileNotFoundError:
-        raise Http404 from None
+    if not (content := image.read()):
+        raise Http404
     if image.ending != PDF:
         return HttpResponse(content, "image/webp", headers={"ETag": etag})
     # Saved and not shown, since a PDF can hold scripts.
@@ -72,12 +69,5 @@ def portrait(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm)
     if "remove" in request.GET:
         title = f"Remove {character.name}'s portrait?"
         return responses.dialog(request, viewer, None, title, template="journal/unportrait.html")
-    return responses.dialog(
-        request,
-        viewer,
-        form,
-        f"{character.name}'s portrait",
-        "Save",
-        template="journal/portrait.html",
-        character=character,
-    )
+    title, template = f"{character.name}'s portrait", "journal/portrait.html"
+    return responses.dialog(request, viewer, form, title, template=template, character=character)

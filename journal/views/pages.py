@@ -15,12 +15,12 @@ from campaigns.access import member_view
 from campaigns.viewer import Viewer
 from journal import browsing, pages, revisions
 from journal.access import visible
+from journal.forms import SearchForm
 from journal.interactive_rendering import Rollable
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.links.targets import Characters, Pages
 from journal.models import Page
-from journal.page_forms import SearchForm
 from rules.names import fold
 
 PER_PAGE, RECENT, MOST_TAGS, MOST_BACK_LINKS = 48, 6, 30, 40
@@ -40,9 +40,9 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         found = found.order_by("-state", "order")
     browses = not (query or kind or tag or linking)
     folders = browsing.folders_in(every, folder) if browses else []
-    listed = Paginator(found.filter(folder=folder) if browses else found, PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    here = found.filter(folder=folder) if browses else found
+    listed = Paginator(here, PER_PAGE).get_page(request.GET.get("page"))
+    audiences = found.order_by().values_list("audience", flat=True).distinct()
     at_top = browses and not folder and listed.number == 1
     is_long = bool(folders) or listed.paginator.count > 2 * RECENT
     just_deleted = Page.objects.binned_for(viewer).filter(key=form.value("deleted")).first()
@@ -60,9 +60,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         folder=folder,
         trail=browsing.trail(folder),
         folders=folders,
-        audiences=set(found.order_by().values_list("audience", flat=True).distinct())
-        if viewer.is_rm and folder and browses
-        else (),
+        audiences=set(audiences) if viewer.is_rm and folder and browses else (),
         recent=every.order_by("-edited", "-pk")[:RECENT] if at_top and is_long else (),
         tags=browsing.tags_in(viewer, found)[:MOST_TAGS] if browses else (),
         just_deleted=just_deleted,
@@ -77,14 +75,9 @@ def deleted(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     binned = Page.objects.binned_for(viewer).listed().order_by("-deleted", "order")
     listed = Paginator(binned, PER_PAGE).get_page(request.GET.get("page"))
     together = Counter(binned.values_list("deleted", flat=True))
-    return responses.page(
-        request,
-        viewer,
-        "journal/deleted.html",
-        listed=listed,
-        lots=[(list(lot), together[when]) for when, lot in groupby(listed, attrgetter("deleted"))],
-        days=pages.KEPT_IN_BIN.days,
-    )
+    lots = [(list(lot), together[when]) for when, lot in groupby(listed, attrgetter("deleted"))]
+    template, days = "journal/deleted.html", pages.KEPT_IN_BIN.days
+    return responses.page(request, viewer, template, listed=listed, lots=lots, days=days)
 
 
 @member_view
@@ -106,13 +99,10 @@ def read(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -> dict[str, Any]:
     """What the template of a page's text needs."""
-    finder = Finder(viewer)
-    parts = {
-        part: rendering(
-            getattr(page, part), Links(viewer, page.key, part, page.folder, finder=finder), page
-        )
-        for part in revisions.parts_for(viewer)
-    }
+    finder, parts = Finder(viewer), {}
+    for part in revisions.parts_for(viewer):
+        links = Links(viewer, page.key, part, page.folder, finder=finder)
+        parts[part] = rendering(getattr(page, part), links, page)
     return {part: each.html() for part, each in parts.items()} | {
         "page": page,
         "asides": [a for each in parts.values() for a in each.own(each.document.asides)],
@@ -126,14 +116,9 @@ def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -
 def profile(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """Where a link to a character leads, since not everyone may open its sheet."""
     character = get_object_or_404(Characters().visible(viewer), key=key)
-    return responses.page(
-        request,
-        viewer,
-        "journal/profile.html",
-        character=character,
-        held=character.is_held_by(viewer),
-        **_back_links(viewer, f"{Characters.slug}:{character.key}"),
-    )
+    context = _back_links(viewer, f"{Characters.slug}:{character.key}")
+    context |= {"character": character, "held": character.is_held_by(viewer)}
+    return responses.page(request, viewer, "journal/profile.html", **context)
 
 
 def _back_links(viewer: Viewer, target_id: str) -> dict[str, Any]:

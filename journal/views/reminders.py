@@ -8,8 +8,8 @@ from campaigns.access import rm_view
 from campaigns.command_views import send, submit
 from campaigns.viewer import Viewer
 from common.forms import posted
+from journal.forms import ReminderForm
 from journal.models import Page, Reminder
-from journal.reminder_forms import ReminderForm
 from journal.reminders import SetReminder, StrikeReminder
 from rules.clock import date
 
@@ -20,11 +20,8 @@ STRUCK_LISTED = 5
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     asked = request.POST.get("page") or request.GET.get("page", "")
-    page = (
-        Page.objects.visible_to(viewer).listed().filter(key=asked).first()
-        if asked.isalnum()
-        else None
-    )
+    pages = Page.objects.visible_to(viewer).listed()
+    page = pages.filter(key=asked).first() if asked.isalnum() else None
     form = ReminderForm(campaign.clock, posted(request), {"page": page.key if page else ""})
     if form.is_valid():
         text, due = form.cleaned_data["text"], form.cleaned_data["due"]

@@ -10,46 +10,27 @@ from campaigns.viewer import Viewer
 from journal import revisions
 from journal.access import visible
 from journal.editing import RestoreRevision
-from journal.models import Page, Revision
 
 PER_PAGE = 25
 
 
 @member_view
 @require_safe
-def index(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+def compare(request: HttpRequest, viewer: Viewer, key: str, which: str = "") -> HttpResponse:
+    """One revision against the one before it. The latest, unless `which` names another."""
     page = visible(viewer, key)
-    if (latest := revisions.visible(viewer, page).first()) is None:
-        # Only the newest are kept, and they may all be edits that this reader is not told of.
-        latest = revisions.snapshot(page, page.author, revisions.held_by(page))
-        latest.at = page.edited
-    return _compared(request, viewer, page, latest)
-
-
-@member_view
-@require_safe
-def compare(request: HttpRequest, viewer: Viewer, key: str, which: str) -> HttpResponse:
-    page = visible(viewer, key)
-    revision = get_object_or_404(revisions.visible(viewer, page), key=which)
-    return _compared(request, viewer, page, revision)
-
-
-@member_view
-@require_POST
-def restore(request: HttpRequest, viewer: Viewer, key: str, which: str) -> HttpResponse:
-    page = send(request, viewer, RestoreRevision(key, which)).value
-    return responses.go(request, page.get_absolute_url())
-
-
-def _compared(request: HttpRequest, viewer: Viewer, page: Page, shown: Revision) -> HttpResponse:
     every = revisions.visible(viewer, page)
+    shown = get_object_or_404(every, key=which) if which else every.first()
+    if shown is None:
+        # Only the newest revisions are kept, and they may all be hidden from this reader.
+        shown = revisions.snapshot(page, page.author, revisions.held_by(page))
+        shown.at = page.edited
     before = every.filter(pk__lt=shown.pk or 0).first()
     texts = {
         part: [revisions.text_of(viewer, each, part) for each in (before, shown)]
         for part in revisions.parts_for(viewer)
     }
     listed = Paginator(every.defer("body", "secret", "links"), PER_PAGE)
-    is_latest = not every.filter(pk__gt=shown.pk or 0).exists()
     return responses.page(
         request,
         viewer,
@@ -60,6 +41,13 @@ def _compared(request: HttpRequest, viewer: Viewer, page: Page, shown: Revision)
         changes={part: list(revisions.compared(*pair)) for part, pair in texts.items()},
         listed=listed.get_page(request.GET.get("page")),
         is_editor=page.is_editable_by(viewer),
-        is_latest=is_latest,
+        is_latest=not every.filter(pk__gt=shown.pk or 0).exists(),
         widens=viewer.is_rm and page.audience != "secret" and not (shown.public or shown.readers),
     )
+
+
+@member_view
+@require_POST
+def restore(request: HttpRequest, viewer: Viewer, key: str, which: str) -> HttpResponse:
+    page = send(request, viewer, RestoreRevision(key, which)).value
+    return responses.go(request, page.get_absolute_url())

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from journal import markup, reindexing, restoring_asides
-from journal.markdown import source
+from journal.markdown import hiding, source
 from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.document import Document
 from journal.models import Link, Page
@@ -113,7 +113,7 @@ def test_each_mark_hides_what_it_holds_and_no_more(text):
     ],
 )
 def test_what_only_looks_like_one_is_shown(text):
-    assert source.asides(text) == []
+    assert hiding.asides(text) == ()
 
 
 def test_the_opening_of_a_recap_has_none_of_a_long_spoiler():
@@ -181,7 +181,7 @@ class TestFrontMatter:
 
 
 def put_back(stored, edited):
-    return restoring_asides.put_back(stored, source.asides(stored), edited)
+    return restoring_asides.put_back(stored, hiding.asides(stored), edited)
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_a_secret_keeps_its_place_and_takes_in_nothing(stored, edited, result):
 def test_secrets_keep_their_places_in_a_long_page_that_is_edited_at_both_ends():
     rooms = "\n\n".join(f"Room {n}\n\n> [!gm] Trap {n}" for n in range(900))
     stored = f"Top\n\n{rooms}\n\nEnd"
-    seen = source.without(stored, source.asides(stored)).text
+    seen = source.without(stored, hiding.asides(stored)).text
     edited = seen.replace("Top", "First").replace("End", "Last")
     assert put_back(stored, edited) == f"First\n\n{rooms}\n\nLast"
 
@@ -292,9 +292,9 @@ def edited_by(text, edits, first):
 )
 def test_no_edit_shows_a_player_a_hidden_line_or_loses_one(front, parts, sittings):
     stored = numbered("\n".join([front, "".join(map("".join, parts))]), "R").strip()
-    secrets = {aside.mark: aside.text.strip() for aside in source.asides(stored)}
+    secrets = {aside.mark: aside.text.strip() for aside in hiding.asides(stored)}
     for number, edits in enumerate(sittings):
-        withheld = [aside for aside in source.asides(stored) if aside.mark in secrets]
+        withheld = [aside for aside in hiding.asides(stored) if aside.mark in secrets]
         if not withheld:
             return
         seen = source.without(stored, withheld).text.strip()
@@ -304,7 +304,7 @@ def test_no_edit_shows_a_player_a_hidden_line_or_loses_one(front, parts, sitting
             assert longer.split() == [*stored.split(), "More"]
         typed = edited_by(seen, edits, 100 * number)
         stored = restoring_asides.put_back(stored, withheld, typed)
-        hidden = source.asides(stored)
+        hidden = hiding.asides(stored)
         # Every secret is whole and hidden, and all that the player typed comes back to them.
         assert secrets.keys() <= {aside.mark for aside in hidden}
         seen = source.without(stored, (aside for aside in hidden if aside.mark in secrets)).text

@@ -1,6 +1,5 @@
 """One character as a JSON file, to take to another campaign. Its history stays behind."""
 
-from contextlib import suppress
 from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
@@ -18,7 +17,7 @@ from journal import images
 from rules import effects
 from rules.refusal import Refusal
 from transfer.archive import checking
-from transfer.archive.faults import Damaged, Invalid, owning_up
+from transfer.archive.faults import Invalid, owning_up
 from transfer.archive.manifest import CHARACTER, Label, decode, foreign, indented, insist_readable
 from transfer.archive.tables import LATEST_CLOCK
 from transfer.upgrades import files as upgrades
@@ -38,10 +37,9 @@ class Traveller(Label, Generic[SheetT]):
 
 
 def export_character(character: Character) -> bytes:
-    campaign, portrait = character.campaign, b""
-    if image := campaign.images.filter(key=character.portrait).first():
-        with suppress(FileNotFoundError), image.file.open("rb") as file:
-            portrait = file.read()
+    campaign = character.campaign
+    image = campaign.images.filter(key=character.portrait).first()
+    portrait = image.read() if image else b""
     label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
     # Effects stay behind. They go by this campaign's clock, and some are secret.
     name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
@@ -60,14 +58,11 @@ class ImportCharacter(Command, tag="character.import"):
             action.viewer.insist_rm()
         traveller = _read(self.content, action.campaign.game, action.campaign.clock)
         game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
-        try:
-            if not name:
-                raise Invalid("the character has no name")
-            checking.check_sheet(game, name, traveller.sheet)
-            if traveller.portrait:
-                checking.check_picture(traveller.portrait)
-        except Invalid as error:
-            raise Damaged(str(error)) from None
+        if not name:
+            raise Invalid("the character has no name")
+        checking.check_sheet(game, name, traveller.sheet)
+        if traveller.portrait:
+            checking.check_picture(traveller.portrait)
         sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
         sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
         character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=traveller.notes)

@@ -3,24 +3,24 @@
 A rehearsal then does what the pages will do. An error there is ours: see `transfer.archive.faults`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import cache
 from io import BytesIO
 from typing import Any
+from zoneinfo import available_timezones
 
-import PIL.Image
 from msgspec import inspect
 
 from campaigns.game import GAMES, Game
 from campaigns.log.changes import Change
-from campaigns.log.events import Event, NightPlanned
 from campaigns.membership import MAX_MEMBERS
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from characters.lifecycle import MAX_CHARACTERS
 from characters.models import Character, Item
 from characters.models.character import MAX_IN_SECTION
-from journal.images import LONGEST_SIDE
+from journal.images import LONGEST_SIDE, is_shrunk
 from journal.models import Reminder
 from journal.models.image import PDF_MARK
 from nights.models import Night
@@ -35,7 +35,7 @@ from rules.report import Report
 from rules.shops import Shop
 from rules.turns import MAX_COMBATANTS, Fight
 from transfer.archive.faults import Damaged, Invalid
-from transfer.archive.tables import LARGEST_NUMBER, YEARS
+from transfer.archive.tables import LARGEST_NUMBER, YEARS, Row
 
 # For a number that the rules leave open because play keeps it small. Some are counted out.
 MODEST = 100_000
@@ -48,6 +48,10 @@ UNDOABLE = {
     m._meta.label_lower: m.undoable_fields
     for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder)
 }
+
+
+_zones = cache(available_timezones)
+_type_info = cache(inspect.type_info)
 
 
 def within_reason(record: Any) -> None:
@@ -79,8 +83,8 @@ def check_report(report: Report) -> None:
         raise Invalid("an award of XP is too large")
 
 
-def check_event(event: Event) -> None:
-    if isinstance(event, NightPlanned) and event.date.year not in YEARS:
+def check_dates(dates: Iterable[date | None]) -> None:
+    if any(each and each.year not in YEARS for each in dates):
         raise Invalid("a date is out of range")
 
 
@@ -100,7 +104,23 @@ def _is_deeper(value: Any, levels: int) -> bool:
     return levels == 1 or any(_is_deeper(each, levels - 1) for each in inner)
 
 
+def check_night(row: Row, entries: int) -> None:
+    first, last = row["first_entry"], row["last_entry"]
+    times = [bool(row["began"]), bool(row["ended"])]
+    if times != [bool(first), bool(last)] or times == [False, True]:
+        raise Invalid("the night's times do not match its entries")
+    if not (first or 0) <= (last or first or 0) <= entries:
+        raise Invalid("the night's entries are not in the file")
+    if row["began"] and row["number"] is None:
+        raise Invalid("a night that has begun has no number")
+    if row["zone"] not in _zones():
+        raise Invalid(f"there is no time zone called “{row['zone']}”")
+    if row["minutes"] > 24 * 60 or row["slot"] > 10_000:
+        raise Invalid("the night is too long, or too far into its series")
+
+
 def check_fight(fight: Fight, characters: dict[str, int]) -> None:
+    within_reason(fight)
     if sorted(fight.order) != sorted(fight.combatants) or len(fight.order) > SLACK * MAX_COMBATANTS:
         raise Invalid("the turn order does not match the combatants")
     targets = (key for combatant in fight.combatants.values() for key in combatant.targets)
@@ -109,12 +129,7 @@ def check_fight(fight: Fight, characters: dict[str, int]) -> None:
 
 
 def check_picture(webp: bytes) -> None:
-    try:
-        with PIL.Image.open(BytesIO(webp), formats=["WEBP"]) as picture:
-            fits = max(picture.size) <= LONGEST_SIDE
-    except (OSError, PIL.Image.DecompressionBombError):
-        fits = False
-    if not fits:
+    if not is_shrunk(BytesIO(webp)):
         raise Invalid(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
 
 
@@ -185,11 +200,6 @@ def _rehearse_reveal(campaign: Campaign, entry: Entry) -> None:
         if award.character not in cast:
             raise Damaged("a secret roll does not fit the characters who are in it")
         campaign.system.award(Outcome(""), cast[award.character].actor(), award)
-
-
-@cache
-def _type_info(record: type) -> inspect.Type:
-    return inspect.type_info(record)
 
 
 def _walk(value: Any, kind: inspect.Type, name: str) -> None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import JSONField, TextField
 from django.db.models.functions import Cast
@@ -21,13 +20,11 @@ from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import scenes
 from transfer.archive.manifest import CAMPAIGN, indented
-from transfer.archive.tables import MANIFEST, TABLES, Manifest, RowFile, image_file
+from transfer.archive.tables import MANIFEST, TABLES, Manifest, Row, RowFile, image_file
 from transfer.upgrades.files import VERSION
 
 BATCH = 500
 WITHDRAWN = to_builtins(Report("A message was withdrawn."))
-
-Row = dict[str, Any]
 
 
 def export_campaign(seat: Member, target: IO[bytes]) -> None:
@@ -104,9 +101,6 @@ def _add_rows(archive: ZipFile, table: RowFile, rows: Iterator[Row]) -> int:
 def _add_images(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
     """The keys of those added. One whose file the host has lost is left out."""
     for image in campaign.images.order_by("pk"):
-        try:
-            with default_storage.open(str(image.file)) as file:
-                archive.writestr(image_file(image.key, image.ending), file.read(), ZIP_STORED)
-        except FileNotFoundError:
-            continue
-        yield image.key
+        if content := image.read():
+            archive.writestr(image_file(image.key, image.ending), content, ZIP_STORED)
+            yield image.key

@@ -26,12 +26,9 @@ class Damaged(Refusal):
         super().__init__(f"That file is damaged: {reason[:300].rstrip('.')}.")
 
 
-class OurFault(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            "Talishar failed through a fault of its own, so nothing was imported. Keep the file, "
-            "and tell the host: the server's log has the details."
-        )
+class TooLarge(Refusal):
+    def __init__(self, what: str, limit: str) -> None:
+        super().__init__(f"That file is too large: the limit on {what} is {limit}.")
 
 
 @contextmanager
@@ -41,11 +38,14 @@ def owning_up() -> Iterator[None]:
         yield
     except (Refusal, *MACHINE):
         raise
-    except Misshapen as error:
+    except (Misshapen, Invalid) as error:
         raise Damaged(str(error)) from error
     except Exception as error:
         logger.exception("An import failed.")
-        raise OurFault from error
+        raise Refusal(
+            "Talishar failed through a fault of its own, so nothing was imported. Keep the file, "
+            "and tell the host: the server's log has the details."
+        ) from error
 
 
 @contextmanager

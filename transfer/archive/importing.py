@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import cache
 from typing import IO, Any
-from zoneinfo import available_timezones
 
 import msgspec
 from django.core.files.base import ContentFile
@@ -15,6 +13,7 @@ from msgspec import structs
 from accounts.models import User
 from campaigns.game import GAMES
 from campaigns.log.changes import as_json
+from campaigns.log.events import NightPlanned
 from campaigns.models import Campaign, Entry, Member
 from campaigns.viewer import Viewer
 from campaigns.writing import secret_words_of, words_of
@@ -32,18 +31,15 @@ from rules.refusal import Refusal
 from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import checking, scenes
-from transfer.archive.faults import Damaged, Invalid, inserting, owning_up
+from transfer.archive.faults import Damaged, Invalid, TooLarge, inserting, owning_up
 from transfer.archive.manifest import CAMPAIGN, decode, insist_readable
-from transfer.archive.tables import MANIFEST, TABLES, YEARS, Manifest, RowFile, image_file, row_type
+from transfer.archive.tables import MANIFEST, TABLES, Manifest, Row, RowFile, image_file, row_type
 from transfer.archive.unpacking import MB, Package
 from transfer.upgrades import files as upgrades
 
 BATCH, BATCH_BYTES = 500, 4 * MB
 COPIED_AT_ONCE = 10_000
-
-Row = dict[str, Any]
-
-_zones = cache(available_timezones)
+RECORDS = ("data", "ask", "layout", "drawing")  # JSON columns that are decoded as structs.
 
 
 @owning_up()
@@ -97,9 +93,7 @@ class Importer:
     def run(self, owner: User) -> Campaign:
         for table in TABLES:
             if self.manifest.rows.get(table.name, 0) > table.most:
-                raise Refusal(
-                    f"That file is too large: the limit on {table.name} is {table.most:,}."
-                )
+                raise TooLarge(table.name, f"{table.most:,}")
         if self.manifest.rows.get("campaign") != 1:
             raise Damaged("it has no campaign")
         for table in TABLES:
@@ -137,8 +131,7 @@ class Importer:
                 try:
                     for field in links:
                         row[field.attname] = self._id_of(field, row.pop(field.name))
-                    if any(row[name] and row[name].year not in YEARS for name in times):
-                        raise Invalid("a date is out of range")
+                    checking.check_dates(row[name] for name in times)
                     keep(table, self._prepared(table, row), len(line))
                 except Invalid as error:
                     raise Damaged(f"{where}: {error}") from None
@@ -187,9 +180,26 @@ class Importer:
     def _prepared(self, table: RowFile, row: Row) -> Row:
         if table.campaign == "campaign":
             row["campaign_id"] = self.campaign.pk
-        if prepare := self._PREPARATIONS.get(table.model):
-            row |= prepare(self, row)
-        return row
+        model, game = table.model, GAMES[self.manifest.game]
+        if model is Entry:
+            row |= self._entry(row)
+        elif model is Item:
+            row |= self._item(row)
+        elif model is Character:
+            checking.check_sheet(game, row["name"], row["data"])
+        elif model is Encounter:
+            checking.check_fight(row["data"], self._ids[Character])
+        elif model is Call:
+            checking.within_reason(row["ask"])
+        elif model is Store:
+            checking.check_goods(game, row["status"], row["data"])
+        elif model is Night:
+            checking.check_night(row, self.campaign.length)
+        elif model is Scene:
+            scenes.check(row)
+        elif model is Bookmark and row["number"] > self.campaign.length:
+            raise Invalid("its entry is not in the file")
+        return row | {name: as_json(row[name]) for name in RECORDS if name in row}
 
     def _build(self, table: RowFile, row: Row) -> models.Model:
         if table.model is Campaign:
@@ -218,9 +228,7 @@ class Importer:
         content = self.package.read(image_file(image.key, ending), MAX_UPLOAD)
         self._image_bytes += len(content)
         if self._image_bytes > MAX_STORED:
-            raise Refusal(
-                f"That file is too large: the limit on pictures is {MAX_STORED // MB} MB."
-            )
+            raise TooLarge("pictures", f"{MAX_STORED // MB} MB")
         (checking.check_pdf if ending == PDF else checking.check_picture)(content)
         image.size = len(content)
         image.file.save(f"imported{ending}", ContentFile(content), save=False)
@@ -233,24 +241,7 @@ class Importer:
             record: Any = msgspec.convert(row["data"], kind.record)
         except msgspec.ValidationError as error:
             raise Invalid(str(error)) from None
-        return {"data": as_json(record), "name": record.name}
-
-    def _character(self, row: Row) -> Row:
-        checking.check_sheet(GAMES[self.manifest.game], row["name"], row["data"])
-        return {"data": as_json(row["data"])}
-
-    def _encounter(self, row: Row) -> Row:
-        checking.within_reason(row["data"])
-        checking.check_fight(row["data"], self._ids[Character])
-        return {"data": as_json(row["data"])}
-
-    def _goods(self, row: Row) -> Row:
-        checking.check_goods(GAMES[self.manifest.game], row["status"], row["data"])
-        return {"data": as_json(row["data"])}
-
-    def _call(self, row: Row) -> Row:
-        checking.within_reason(row["ask"])
-        return {"ask": as_json(row["ask"])}
+        return {"data": record, "name": record.name}
 
     def _entry(self, row: Row) -> Row:
         """Nothing vouches for its `changes` or `basis`, so no undo or ruling may act on them."""
@@ -258,7 +249,8 @@ class Importer:
         if row["number"] != self.campaign.length:
             raise Invalid(f"entry {self.campaign.length} is missing")
         checking.check_changes(row["changes"])
-        checking.check_event(row["event"])
+        if isinstance(row["event"], NightPlanned):
+            checking.check_dates([row["event"].date])
         facts, result = _as_a_record(row["facts"]), row["result"] and _as_a_record(row["result"])
         if facts.held:
             self._holding.append(row["number"])
@@ -272,35 +264,3 @@ class Importer:
             "undoable": False,
             "imported": True,
         }
-
-    def _night(self, row: Row) -> Row:
-        first, last = row["first_entry"], row["last_entry"]
-        times = [bool(row["began"]), bool(row["ended"])]
-        if times != [bool(first), bool(last)] or times == [False, True]:
-            raise Invalid("the night's times do not match its entries")
-        if not (first or 0) <= (last or first or 0) <= self.campaign.length:
-            raise Invalid("the night's entries are not in the file")
-        if row["began"] and row["number"] is None:
-            raise Invalid("a night that has begun has no number")
-        if row["zone"] not in _zones():
-            raise Invalid(f"there is no time zone called “{row['zone']}”")
-        if row["minutes"] > 24 * 60 or row["slot"] > 10_000:
-            raise Invalid("the night is too long, or too far into its series")
-        return {}
-
-    def _bookmark(self, row: Row) -> Row:
-        if row["number"] > self.campaign.length:
-            raise Invalid("its entry is not in the file")
-        return {}
-
-    _PREPARATIONS: dict[type[models.Model], Any] = {
-        Item: _item,
-        Character: _character,
-        Encounter: _encounter,
-        Call: _call,
-        Store: _goods,
-        Entry: _entry,
-        Night: _night,
-        Scene: lambda self, row: scenes.checked(row),
-        Bookmark: _bookmark,
-    }

@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 from zipfile import ZIP_STORED, ZipFile
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from campaigns.log.changes import as_json
 from campaigns.models import Campaign
 from common.heavy import scratch
 from rules.refusal import Refusal
 from scenes import cutting, fog, lifecycle, lines
 from scenes.models import Scene
 from scenes.pyramid import LONGEST_SIDE, Pyramid, Tile
-from transfer.archive.faults import Invalid
+from transfer.archive.faults import Invalid, TooLarge
+from transfer.archive.tables import Row
 from transfer.archive.unpacking import MB, Package
 
 TILE_NAME = re.compile(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{1,2}")
-
-Row = dict[str, Any]
 
 
 def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
@@ -31,7 +28,7 @@ def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
             yield key
 
 
-def checked(row: Row) -> Row:
+def check(row: Row) -> None:
     pyramid = Pyramid(row["width"], row["height"])
     if not all(1 <= side <= LONGEST_SIDE for side in pyramid):
         raise Invalid(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
@@ -41,16 +38,13 @@ def checked(row: Row) -> Row:
     for line in row["drawing"]:
         if line.length > lines.LONGEST or not all(map(pyramid.holds, line.points)):
             raise Invalid("a line does not fit the scene")
-    return {"layout": as_json(row["layout"]), "drawing": as_json(row["drawing"])}
 
 
 def store_picture(package: Package, scene: Scene, stored: int) -> None:
     """`stored` is the bytes of the scenes before it."""
     content = package.read(_file(scene.key), lifecycle.MAX_UPLOAD)
     if stored + len(content) > lifecycle.MAX_STORED:
-        raise Refusal(
-            f"That file is too large: the limit on maps is {lifecycle.MAX_STORED // MB} MB."
-        )
+        raise TooLarge("maps", f"{lifecycle.MAX_STORED // MB} MB")
     with scratch.folder() as place:
         (source := place / "map").write_bytes(content)
         try:

@@ -37,6 +37,7 @@ from transfer.vaults.models import Version
 
 MANIFEST = "manifest.json"
 
+Row = dict[str, Any]
 Key = Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
 KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
 TargetId = Annotated[str, Meta(max_length=40)]
@@ -72,15 +73,11 @@ class RowFile:
         return [each for each in self.model._meta.concrete_fields if each.name not in skipped]
 
 
-# A row names only rows that come before it.
+COUNTERS = ("length", "edition", "revision", "revisions")
+FOR_UNDO = ("reads", "affects", "undoable")
+# A row refers only to rows that come before it.
 TABLES = (
-    RowFile(
-        "campaign",
-        Campaign,
-        1,
-        ("game", "invitation", "length", "edition", "revision", "revisions"),
-        "pk",
-    ),
+    RowFile("campaign", Campaign, 1, ("game", "invitation", *COUNTERS), "pk"),
     RowFile("members", Member, 1000, ("user",)),
     RowFile("images", Image, 20_000, ("file", "size")),
     RowFile("items", Item, MAX_ITEMS, ("void",)),
@@ -88,12 +85,7 @@ TABLES = (
     RowFile("encounters", Encounter, 50_000),
     RowFile("calls", Call, 1_000_000),
     RowFile("stores", Store, 50_000),
-    RowFile(
-        "entries",
-        Entry,
-        1_000_000,
-        ("words", "secret_words", "reads", "affects", "undoable", "imported"),
-    ),
+    RowFile("entries", Entry, 1_000_000, ("words", "secret_words", "imported", *FOR_UNDO)),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
     RowFile("pages", Page, 20_000, DERIVED),
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
@@ -120,19 +112,11 @@ def row_type(table: RowFile, game: str) -> type[msgspec.Struct]:
 
 def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
     """What a column's own type does not say."""
-    trade = GAMES[game].system.trade
+    system = GAMES[game].system
     return {
-        Campaign: {
-            "house_rules": GAMES[game].system.house_rules,
-            "fight": KeyIfAny,
-            "scene": KeyIfAny,
-        },
+        Campaign: {"house_rules": system.house_rules, "fight": KeyIfAny, "scene": KeyIfAny},
         Item: {"data": dict[str, Any]},  # Its record depends on its kind.
-        Character: {
-            "data": GAMES[game].system.sheet,
-            "portrait": KeyIfAny,
-            "choices": dict[str, str],
-        },
+        Character: {"data": system.sheet, "portrait": KeyIfAny, "choices": dict[str, str]},
         Page: {"aside_writers": dict[str, Key]},
         Version: {"page": Key, "links": dict[str, TargetId]},
         Reminder: {"page": KeyIfAny},
@@ -145,7 +129,7 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         },
         Token: {"fight": KeyIfAny},
         Encounter: {"data": Fight},
-        Store: {"data": trade.stash | Shop if trade else Shop},
+        Store: {"data": system.trade.stash | Shop if system.trade else Shop},
         Call: {
             "ask": GAMES[game].ask,
             "batch": Key,

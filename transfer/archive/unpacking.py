@@ -35,9 +35,8 @@ class Package:
         # zipfile gives no more than a part's stated size, and inflates only these bit by bit.
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
             raise Refusal("That file has been packed again in another way. Use the original.")
-        if sum(part.file_size for part in parts) > min(
-            LARGEST_UNPACKED, max(ALWAYS_ALLOWED, TIGHTEST * size)
-        ):
+        most = min(LARGEST_UNPACKED, max(ALWAYS_ALLOWED, TIGHTEST * size))
+        if sum(part.file_size for part in parts) > most:
             raise Refusal(TOO_LARGE)
         # Some browsers unpack a download, and zipping it again puts it all in a folder.
         manifests = [p.filename for p in parts if p.filename.rpartition("/")[2] == MANIFEST]

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 from django import forms
 from django.contrib import messages
@@ -17,7 +15,7 @@ from campaigns.responses import UNPROCESSABLE, page
 from campaigns.viewer import Viewer
 from characters.access import held
 from characters.models import Character
-from common.downloads import attachment, download
+from common.downloads import attachment, download_zip
 from common.forms import Form
 from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
@@ -25,8 +23,6 @@ from transfer.archive import characters
 from transfer.archive.exporting import export_campaign
 from transfer.archive.importing import import_campaign
 from transfer.archive.unpacking import MB
-
-CHUNK = 2**18
 
 
 class FileForm(Form):
@@ -44,11 +40,7 @@ def campaign_export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     with scratch.folder() as folder:
         path = folder / "campaign.zip"
         jobs.run_with_django(queues.FILES, _export, viewer.member.pk, path)
-        size, file = path.stat().st_size, path.open("rb")
-    name = f"{viewer.campaign.name} {timezone.localdate()}"
-    response = download(request, _chunks(file), name, "zip", "application/zip")
-    response["Content-Length"] = size
-    return response
+        return download_zip(request, path, f"{viewer.campaign.name} {timezone.localdate()}")
 
 
 @takes_files(1000 * MB)
@@ -103,9 +95,3 @@ def _export(seat_id: int, path: Path) -> None:
 def _import(path: Path, owner_id: int) -> int:
     with path.open("rb") as file:
         return import_campaign(file, User.objects.get(pk=owner_id)).pk
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        while chunk := file.read(CHUNK):
-            yield chunk

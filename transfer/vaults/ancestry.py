@@ -7,9 +7,9 @@ version that the file never held would read all that it lacks as deletions.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from journal.markdown import source
 from journal.merging import opcodes
 from transfer.vaults.likeness import kept, phrases
-from transfer.vaults.merging import as_read
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text
 
@@ -75,7 +75,7 @@ def _recent(versions: Sequence[Version]) -> Iterator[Version]:
 
 def _lines(text: Text) -> list[str]:
     """Those that have words. A line that is hidden is not the line that it was in the open."""
-    read = set(as_read(text.body).split("\n"))
+    read = set(source.public(text.body).split("\n"))
     body = (line if line in read else f"%% {line}" for line in text.body.split("\n"))
     secret = (f"%% {line}" for line in (text.secret or "").split("\n"))
     return [line.strip() for line in (*body, *secret) if any(map(str.isalnum, line))]
@@ -93,13 +93,9 @@ def _has_more(new: list[str], old: list[str]) -> bool:
 def _traces(file: set[str], one: set[str], other: set[str]) -> tuple[bool, bool]:
     """For each of two versions, whether the file has a line that only it has, or an edit of one."""
     mine, theirs, both = one - other, other - one, one & other
-    found = {side for side, lines in enumerate([mine, theirs]) if not file.isdisjoint(lines)}
-    if not found:
-        own = [
-            (side, phrases(line))
-            for side, lines in enumerate([mine, theirs])
-            for line in sorted(lines)[:MOST_EDITED]
-        ]
+    sides = list(enumerate([mine, theirs]))
+    if not (found := {side for side, lines in sides if not file.isdisjoint(lines)}):
+        own = [(side, phrases(e)) for side, lines in sides for e in sorted(lines)[:MOST_EDITED]]
         for new in map(phrases, sorted(file - both)[:MOST_EDITED]):
             alike = [(len(old & new), side) for side, old in own if kept(old, new) >= EDITED]
             nearest = {side for shared, side in alike if shared == max(alike)[0]}

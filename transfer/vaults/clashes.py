@@ -20,10 +20,8 @@ def merged(clash: Version, page: Page) -> merging.Merge:
     """As the page now is. If only the RM can tell what is wrong, every difference is a clash."""
     earlier = Version.objects.filter(campaign=clash.campaign_id, page=clash.page, clash="")
     base = earlier.filter(checksum=clash.grew_from).first()
-    has_base = base and clash.clash == Version.Clash.LINES
-    return merging.merge(
-        base.text if base and has_base else None, clash.text, updates.text_of(page)
-    )
+    text = base.text if base and clash.clash == Version.Clash.LINES else None
+    return merging.merge(text, clash.text, updates.text_of(page))
 
 
 class KeepPage(Command, tag="clash.keep_page"):

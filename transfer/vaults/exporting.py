@@ -5,7 +5,6 @@ from hashlib import sha256
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from msgspec import convert, json, structs
 
@@ -49,9 +48,7 @@ def export_journal(rm_id: int, file: Path) -> int:
             _remember(viewer.campaign, versions)
         for image in viewer.campaign.images.order_by("pk"):
             wanted = image.path or str(image) in exporter.shown
-            if wanted and default_storage.exists(str(image.file)) and str(image) in exporter.files:
-                with image.file.open("rb") as stored:
-                    webp = stored.read()
+            if wanted and str(image) in exporter.files and (webp := image.read()):
                 archive.writestr(exporter.files[str(image)].path, webp, ZIP_STORED)
                 sidecar.pictures.append(sha256(webp).hexdigest())
         sidecar.pictures.sort()
@@ -79,9 +76,8 @@ class Exporter:
         for picture in pictures.targets(pictures.visible(viewer)):
             name = posixpath.splitext(picture.name)[0] or picture.key
             named = picture._replace(name=name, folder=picture.folder if picture.name else PICTURES)
-            self.files[picture.id] = self.shelf.place(
-                named, PDF if Pictures.is_pdf(picture) else WEBP
-            )
+            ending = PDF if Pictures.is_pdf(picture) else WEBP
+            self.files[picture.id] = self.shelf.place(named, ending)
 
     def path_of(self, page: Page) -> str:
         return f"{self.files[f'{Pages.slug}:{page.key}'].path}.md"
@@ -107,9 +103,8 @@ class Exporter:
             is_same = self.finder.find(reference.target, links.folder) == found.target
             return reference if is_same else reference.aimed_at(name)
         self.shown.add(file.id)
-        if self.shelf.find(reference.target, folder) == file and not PREFIXED.match(
-            reference.target
-        ):
+        has_kind = PREFIXED.match(reference.target)
+        if not has_kind and self.shelf.find(reference.target, folder) == file:
             return reference
         if reference.bar:
             name = self.shelf.spelling(file, folder)

@@ -105,9 +105,8 @@ def _from_zip(archive: ZipFile, size: int, name: str, known: Container[str]) -> 
         _insist_plain(path, part)
     most = min(LARGEST_UNPACKED, max(ALWAYS_ALLOWED, TIGHTEST * size))
     if sum(part.file_size for part in parts.values()) > most:
-        raise Refusal(
-            f"That zip unpacks to over {most // MB:,} MB, which is too much for its size."
-        )
+        limit = f"{most // MB:,} MB"
+        raise Refusal(f"That zip unpacks to over {limit}, which is too much for its size.")
     files = {re.sub(r"(?<![^/])\.?/", "", p): part for p, part in parts.items() if p[-1:] != "/"}
     vault, root = Vault(is_loose=archive.comment == LOOSE), _wrapper(list(files), name, known)
     for path in sorted(files):

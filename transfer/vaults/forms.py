@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from common.forms import Form
-from journal.fields import MarkdownField
+from journal.forms import MarkdownField
 from transfer.vaults.files import MB
 from transfer.vaults.merging import Merge
 from transfer.vaults.pictures import EXTENSIONS
@@ -54,8 +54,6 @@ class ClashForm(Form):
     body = MarkdownField("Text")
 
     def __init__(self, merge: Merge, referee: str, data: Any) -> None:
-        parts = merge._asdict().items()
-        super().__init__(
-            data, initial={n: part.marked("The file", "The page") for n, part in parts}
-        )
+        marked = {n: part.marked("The file", "The page") for n, part in merge._asdict().items()}
+        super().__init__(data, initial=marked)
         self.fields["secret"] = MarkdownField(f"For the {referee} only", 5)

@@ -4,6 +4,7 @@ It is planned first, while the journal is still open to others. One transaction 
 and that does not hold the campaign's lock, so the table plays on.
 """
 
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,6 @@ from common.heavy.child import report as progress
 from journal import images, locking, pages, revisions
 from journal.links import incoming
 from journal.links.finding import held_id
-from journal.markdown.references import leaf
 from journal.models import Link, Page, Revision
 from rules.refusal import Refusal
 from transfer.vaults import files, updates
@@ -27,7 +27,6 @@ from transfer.vaults.models import Version
 from transfer.vaults.pictures import Shrinker
 from transfer.vaults.planning import Choices, Plan, Step
 from transfer.vaults.report import Report
-from transfer.vaults.updates import Update
 
 BATCH = 25
 LARGEST_SIDECAR = 20 * MB
@@ -44,14 +43,7 @@ def import_journal(
     with files.opened(path, name, known) as vault, scratch.folder() as place:
         sidecar = _sidecar_of(vault)
         shrinker = Shrinker(place, sidecar.pictures, preview=preview)
-        planned = partial(
-            Plan,
-            vault=vault,
-            sidecar=sidecar,
-            choices=choices,
-            shrinker=shrinker,
-            spool=place / "s",
-        )
+        planned = partial(Plan, vault, sidecar, choices, shrinker)
         plan = planned(viewer)
         if preview:
             return plan.report
@@ -80,11 +72,9 @@ def _seated(rm_id: int) -> Viewer:
 def _sidecar_of(vault: Vault) -> Sidecar:
     if vault.sidecar is None:
         return Sidecar()
-    try:
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
         if vault.sidecar.size <= LARGEST_SIDECAR:
             return msgspec.json.decode(vault.sidecar.read(), type=Sidecar)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        pass
     raise Refusal(f"{vault.sidecar.path} is damaged. Take it out, and the pages will still import.")
 
 
@@ -106,25 +96,15 @@ def _write(plan: Plan) -> None:
 def _create(plan: Plan, steps: list[Step]) -> None:
     """As `pages.store` would, but many at once."""
     new = Page.objects.bulk_create(step.page for step in steps if step.page)
-    links, first = [], []
+    rm, links, first = plan.viewer.member, [], []
     for page, step in zip(new, steps, strict=True):
         held: dict[str, dict[str, str]] = {}
         for (part, name), each in {(part, r.name): r for part, r in step.references}.items():
             target = held_id(name, page.folder, plan.linker.target(step.path, each))
-            link = Link(
-                campaign=plan.viewer.campaign,
-                source=page.key,
-                part=part,
-                name=name,
-                leaf=leaf(name),
-                target=target,
-                folder=page.folder,
-                writer=plan.viewer.member.key,
-            )
-            links.append(link)
+            links.append(Link.of(rm.campaign, page.key, page.folder, part, name, target, rm.key))
             if target and part != Link.VEILED:
                 held.setdefault(part, {})[name] = target
-        first.append(revisions.snapshot(page, plan.viewer.member, held))
+        first.append(revisions.snapshot(page, rm, held))
     Link.objects.bulk_create(links, 1000)
     Revision.objects.bulk_create(first)
 
@@ -135,15 +115,10 @@ def _revise(plan: Plan, steps: list[Step]) -> None:
         if step.revives:
             pages.insist_room(plan.viewer.campaign, 1)
             every.filter(key=step.key).update(deleted=None, kept=False, audience=Audience.SECRET)
-        if step.update:
-            _apply(plan, step, step.update)
-
-
-def _apply(plan: Plan, step: Step, update: Update) -> None:
-    meanings = plan.linker.meanings(step.path, (each for _, each in step.references))
-    Version.objects.filter(pk__in=update.settles).delete()
-    if update.version.clash:
-        update.version.links = meanings
-    elif update.changes:
-        page = plan.viewer.campaign.pages.get(key=step.key)
-        updates.revise(plan.viewer, page, update.changes, meanings)
+        if update := step.update:
+            meanings = plan.linker.meanings(step.path, (each for _, each in step.references))
+            Version.objects.filter(pk__in=update.settles).delete()
+            if update.version.clash:
+                update.version.links = meanings
+            elif update.changes:
+                updates.revise(plan.viewer, every.get(key=step.key), update.changes, meanings)

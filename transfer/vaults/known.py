@@ -23,13 +23,8 @@ class Known:
     has_readers: bool = False
     versions: list[Version] = field(default_factory=list)  # Oldest first.
 
-    @property
-    def url(self) -> str:
-        return reverse("page", args=[self.campaign.pk, self.key])
-
-    @property
-    def revisions_url(self) -> str:
-        return reverse("page-revisions", args=[self.campaign.pk, self.key])
+    def url(self, route: str = "page") -> str:
+        return reverse(route, args=[self.campaign.pk, self.key])
 
     @property
     def paths(self) -> list[str]:
@@ -72,9 +67,7 @@ def load(campaign: Campaign) -> dict[str, Known]:
     }
     versions = Version.objects.filter(campaign=campaign).defer("body", "secret", "links")
     for version in versions.order_by("pk"):
-        if version.page not in known:
-            known[version.page] = Known(campaign, version.page)
-        page = known[version.page]
+        page = known.setdefault(version.page, Known(campaign, version.page))
         page.versions.append(version)
         if not page.place and not version.exported:
             page.origin = version.path

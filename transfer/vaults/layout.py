@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -43,11 +42,9 @@ class Sidecar(Struct):
 class Shelf:
     """A vault's files, found by name as Obsidian finds them."""
 
-    def __init__(self, targets: Iterable[Target] = ()) -> None:
+    def __init__(self) -> None:
         self._named: dict[str, list[Target]] = defaultdict(list)
         self._taken: set[str] = set()
-        for target in targets:
-            self.add(target)
 
     def add(self, target: Target) -> None:
         self._taken.add(fold(target.path))

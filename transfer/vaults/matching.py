@@ -56,11 +56,8 @@ class Matching:
     def gone(self) -> list[Known]:
         """The pages whose files should have been among these notes, and are not."""
         scope = self._scope() if self.found else None
-        return [
-            page
-            for page in self._free(self.pages.values())
-            if not page.is_deleted and self._home(page) and _is_in(self._home(page), scope)
-        ]
+        homed = filter(self._home, self._free(self.pages.values()))
+        return [page for page in homed if not page.is_deleted and _is_in(self._home(page), scope)]
 
     def former_paths(self, page: Known) -> list[str]:
         """Where this vault has had its file, the likeliest first."""

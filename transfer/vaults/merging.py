@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from journal import merging
-from journal.markdown import source
+from journal.markdown import hiding, source
 from journal.markdown.references import Reference
 from transfer.vaults.likeness import wordings
 from transfer.vaults.text import Text
@@ -42,11 +42,13 @@ def is_same(file: Text, page: Text) -> bool:
 
 def exposes(base: Text, file: Text, page: Text, merged: Text, *, has_readers: bool) -> bool:
     """Whether the page's readers would find in `merged` what somebody kept from them."""
-    before = set(wordings(as_read(page.body)))
-    if not (new := set(wordings(as_read(merged.body))) - before):
+    before, after, in_file, in_base = (
+        set(wordings(source.public(each.body))) for each in (page, merged, file, base)
+    )
+    if not (new := after - before):
         return False
     # One side's marks can undo the other's. A line that was taken out here can come back, moved.
-    if new - set(wordings(as_read(file.body))) or new & set(wordings(as_read(base.body))):
+    if new - in_file or new & in_base:
         return True
     # While nobody reads the page, the file may bring a line out of hiding.
     hidden = set(_hidden(page if has_readers else merged)) - before
@@ -57,13 +59,8 @@ def exposes(base: Text, file: Text, page: Text, merged: Text, *, has_readers: bo
     return bool(new & hidden) or any(line in now and line not in was for line in telling)
 
 
-def as_read(body: str) -> str:
-    """Without what only its writer and the RM see."""
-    return source.spliced(body, ((aside, "") for aside in source.asides(body)))
-
-
 def _hidden(text: Text) -> Iterator[str]:
-    for part in (text.secret or "", *(aside.text for aside in source.asides(text.body))):
+    for part in (text.secret or "", *(aside.text for aside in hiding.asides(text.body))):
         yield from wordings(part)
 
 
@@ -82,17 +79,12 @@ def _part(base: str | None, file: str, page: str) -> merging.Merged:
     page = "\n".join(likes.get(line, line) for line in ours)
     merged = merging.contrast(file, page) if base is None else merging.merge(base, file, page)
 
-    def restored(text: str) -> str:
-        return "\n".join(own.get(line, line) for line in text.split("\n"))
+    def restored(part: str | merging.Clash) -> str | merging.Clash:
+        if isinstance(part, str):
+            return "\n".join(own.get(line, line) for line in part.split("\n"))
+        return merging.Clash(*([own.get(line, line) for line in side] for side in part))
 
-    return merging.Merged(
-        [
-            restored(part)
-            if isinstance(part, str)
-            else merging.Clash(*(list(map(restored, side)) for side in part))
-            for part in merged.parts
-        ]
-    )
+    return merging.Merged(list(map(restored, merged.parts)))
 
 
 def _linking(lines: list[str], others: list[str]) -> Iterator[str]:

@@ -14,9 +14,8 @@ class VersionQuerySet(models.QuerySet["Version"]):
     def clashes(self, campaign: Campaign) -> Self:
         """Those that wait for the RM to settle them."""
         pages = Page.objects.existing().filter(campaign=campaign).values("key")
-        return self.filter(campaign=campaign, page__in=pages).exclude(
-            clash__in=["", Version.Clash.DECLINED]
-        )
+        settled = ["", Version.Clash.DECLINED]
+        return self.filter(campaign=campaign, page__in=pages).exclude(clash__in=settled)
 
 
 class Version(models.Model):

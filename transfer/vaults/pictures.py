@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-import PIL.Image
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 
 from campaigns.models import Audience, Member, new_key
 from common.heavy import jobs, pictures, queues
@@ -64,7 +62,7 @@ class Shrinker:
     def _webp(self, place: Path, checksum: str) -> bytes:
         try:
             pixels = pictures.pixels_in(place)
-            if checksum in self.ours and _is_small_webp(place):
+            if checksum in self.ours and images.is_shrunk(place):
                 return place.read_bytes()
             if self.preview:
                 return b""
@@ -145,14 +143,14 @@ class Pictures:
             raise Unfit(f"it is over {LARGEST // MB} MB, or its path is too long")
         content = file.read()
         checksum, old = sha256(content).hexdigest(), self._at.get(path)
-        alike = self._made_from[checksum]
+        alike, same_size = self._made_from[checksum], self._of_size[len(content)]
         if old and (file.path in self.leave_out or any(e.path in ("", path) for e in alike)):
             # It may be an older picture at this path, which an old copy of the vault still has.
             self.found.append(Picture(path, old.key, checksum))
         elif moved := next((each for each in alike if each.path not in present), None):
             self.found.append(Picture(path, moved.key, checksum, has_moved=not is_loose))
             self.report.has_work |= not is_loose
-        elif exported := next((e for e in self._of_size[len(content)] if _holds(e, content)), None):
+        elif exported := next((e for e in same_size if content and e.read() == content), None):
             self.found.append(Picture(path, exported.key, checksum))
         else:
             self._take_new(Picture(path, new_key(), checksum), content)
@@ -186,18 +184,3 @@ def _pdf(content: bytes) -> bytes:
     if not content.startswith(PDF_MARK) or len(content) > images.MAX_UPLOAD:
         raise Unfit(f"it is not a PDF, or it is over {images.MAX_UPLOAD // MB} MB")
     return content
-
-
-def _holds(image: Image, content: bytes) -> bool:
-    if not default_storage.exists(str(image.file)):
-        return False
-    with default_storage.open(str(image.file)) as stored:
-        return bool(stored.read() == content)
-
-
-def _is_small_webp(path: Path) -> bool:
-    try:
-        with PIL.Image.open(path, formats=["WEBP"]) as picture:
-            return max(picture.size) <= images.LONGEST_SIDE
-    except OSError:
-        return False

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
@@ -30,7 +29,8 @@ from transfer.vaults.report import Difference, Item, Report
 from transfer.vaults.text import Text
 from transfer.vaults.updates import Update
 
-TOLD_EVERY = 25  # Files.
+TOLD_EVERY = 25  # Files between reports of progress.
+UNKNOWN_TYPE = "only Markdown, canvases, PDFs, and JPEG, PNG, WebP and GIF pictures come in"
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,10 @@ class Plan:
     """Its steps are put by on disk, since a vault may be larger than memory."""
 
     def __init__(
-        self,
-        viewer: Viewer,
-        vault: Vault,
-        sidecar: Sidecar,
-        choices: Choices,
-        shrinker: Shrinker,
-        spool: Path,
+        self, vault: Vault, sidecar: Sidecar, choices: Choices, shrinker: Shrinker, viewer: Viewer
     ) -> None:
         self.viewer, self.vault, self.sidecar, self.choices = viewer, vault, sidecar, choices
-        self.report, self.length, self._spool = Report(), 0, spool
+        self.report, self.length, self._spool = Report(), 0, shrinker.scratch / "steps"
         self.linker = Linker(viewer)
         self.pictures = Pictures(viewer.member, shrinker, self.report, choices.leave_out)
         self._known = known.load(viewer.campaign)
@@ -96,10 +90,7 @@ class Plan:
                 if file.path.lower().endswith(notes.EXTENSIONS):
                     yield Note.read(file, partial(self.pictures.take_embedded, file))
                 elif not pictures.is_picture(file):
-                    raise Unfit(
-                        "only Markdown, canvases, PDFs, and JPEG, PNG, WebP and GIF pictures "
-                        "come in"
-                    )
+                    raise Unfit(UNKNOWN_TYPE)
             except Unfit as why:
                 self.report.skip(file.path, why)
 
@@ -140,7 +131,7 @@ class Plan:
         brought = {self._matching.prefix + file.path for file in self.vault.files}
         for page in self._matching.gone():
             if page.origin not in brought:
-                self.report.gone.add(Item(page.place, url=page.url))
+                self.report.gone.add(Item(page.place, url=page.url()))
         self.linker.load(each for step in self.steps() for _, each in step.references)
         for step in self.steps():
             for reference in {each.name: each for _, each in step.references}.values():
@@ -159,14 +150,12 @@ class Plan:
             places = " or ".join(page.place for page in namesakes[:3])
             raise Unfit(f"it could be {places}. Bring it in a zip, with its folder")
         text = note.text()
-        step = (
-            self._again(note, text, match) if match and match.page.place else self._new(note, text)
-        )
+        match = match if match and match.page.place else None  # Its page may have been purged.
+        step = self._again(note, text, match) if match else self._new(note, text)
         for part in Link.Part.values:
             for address in out_of_reach(getattr(text, part) or ""):
-                self.report.dead_ends.add(
-                    Item(f"{note.path} → {address[:200]} (outside the vault)")
-                )
+                words = f"{note.path} → {address[:200]} (outside the vault)"
+                self.report.dead_ends.add(Item(words))
             step.references += with_parts(getattr(text, part) or "", part, unveiled=True)
         return step
 
@@ -178,7 +167,7 @@ class Plan:
         if is_old and not (moved or step.revives):
             self.report.unchanged += 1
             if any(each.grew_from == note.checksum for each in known.merged):
-                self.report.stale.add(Item(note.path, url=known.revisions_url))
+                self.report.stale.add(Item(note.path, url=known.url("page-revisions")))
             return step
         page = self.viewer.campaign.pages.get(key=known.key)
         if clash := next((each for each in known.clashes if each.checksum == note.checksum), None):
@@ -249,13 +238,12 @@ class Plan:
             return step
         if twin.has_readers:
             remark = "Players can read the one here, so it is never replaced."
-            self.report.twins.add(Item(note.path, remarks=(remark,), url=twin.url))
+            self.report.twins.add(Item(note.path, remarks=(remark,), url=twin.url()))
         else:
             self.report.can_replace = True
             replaced = Text(text.body, now.secret if text.secret is None else text.secret)
-            item = Item(note.path, remarks=("Replacing it would change this:",), url=twin.url)
-            difference = Difference.between(now, replaced, has_readers=False)
-            self.report.add_difference(self.report.twins, item, difference)
+            item = Item(note.path, remarks=("Replacing it would change this:",), url=twin.url())
+            self.report.add_difference(self.report.twins, item, Difference.between(now, replaced))
         return None
 
     def _report_change(self, note: Note, page: Page, step: Step, *, has_readers: bool) -> None:
@@ -267,9 +255,8 @@ class Plan:
         new = Text.trimmed(changes.get("body", page.body), changes.get("secret", page.secret))
         difference = Difference.between(updates.text_of(page), new, has_readers=has_readers)
         if changes.keys() & {"folder", "title"}:
-            place = posixpath.join(
-                changes.get("folder", page.folder), changes.get("title", page.title)
-            )
+            folder, title = changes.get("folder", page.folder), changes.get("title", page.title)
+            place = posixpath.join(folder, title)
             remarks.append(f"It follows its file to {place}.")
             difference.newly_read[:0] = [place] * has_readers
         words = posixpath.join(page.folder, page.title) + ", which players can read" * has_readers
@@ -277,10 +264,7 @@ class Plan:
         self.report.add_difference(self.report.changed, item, difference)
 
     def _report_clash(self, note: Note, page: Page, clash: Version) -> None:
-        place, now = posixpath.join(page.folder, page.title), updates.text_of(page)
-        item = Item(
-            place, note.file.path, (clash.get_clash_display(),), url=page.get_absolute_url()
-        )
-        file = clashes.merged(clash, page).text
-        difference = Difference.between(now, file, has_readers=False)
+        place, reason = posixpath.join(page.folder, page.title), clash.get_clash_display()
+        item = Item(place, note.file.path, (reason,), url=page.get_absolute_url())
+        difference = Difference.between(updates.text_of(page), clashes.merged(clash, page).text)
         self.report.add_difference(self.report.clashes, item, difference)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from journal import revisions
+from journal.markdown import source
 from rules.words import count
-from transfer.vaults.merging import as_read
 from transfer.vaults.text import Text
 
 MOST_LISTED = 500  # Of what cannot be chosen.
@@ -19,13 +19,12 @@ class Difference(NamedTuple):
     newly_read: list[str]  # By players.
 
     @classmethod
-    def between(cls, old: Text, new: Text, *, has_readers: bool) -> "Difference":
-        body, secret = (
-            list(revisions.compared(a or "", b or "")) for a, b in zip(old, new, strict=True)
-        )
+    def between(cls, old: Text, new: Text, *, has_readers: bool = False) -> "Difference":
+        body = list(revisions.compared(old.body, new.body))
+        secret = list(revisions.compared(old.secret or "", new.secret or ""))
         if not has_readers:
             return cls(body, secret, [])
-        before, after = (as_read(each.body).split("\n") for each in (old, new))
+        before, after = (source.public(each.body).split("\n") for each in (old, new))
         read = {"", *map(str.strip, before)}
         return cls(body, secret, [line for line in after if line.strip() not in read])
 

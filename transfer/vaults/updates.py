@@ -1,7 +1,7 @@
 """What a file does to the page that it belongs to."""
 
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, starmap
 
 from campaigns.viewer import Viewer
 from journal import pages
@@ -103,9 +103,7 @@ def _is_unrelated(file: Text, texts: list[Text]) -> bool:
 
 def _was_ever(page: Page, file: Text) -> bool:
     """Whether the page has or once had that text."""
-    earlier = (
-        Text.trimmed(*row) for row in page.revisions.values_list("body", "secret").iterator(20)
-    )
+    earlier = starmap(Text.trimmed, page.revisions.values_list("body", "secret").iterator(20))
     texts, lines = chain([text_of(page)], earlier), file.body.count("\n")
     return any(each.body.count("\n") == lines and merging.is_same(file, each) for each in texts)
 

@@ -16,7 +16,7 @@ def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
     drop(rm)
     _place(rm).mkdir()
     with path_of(rm, key := new_key()).open("wb") as kept:
-        if is_zip(uploads):
+        if len(uploads) == 1 and str(uploads[0].name).lower().endswith(".zip"):
             shutil.copyfileobj(uploads[0], kept)
             return key
         with ZipFile(kept, "w") as archive:
@@ -25,10 +25,6 @@ def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
                 with archive.open(name, "w") as part:
                     shutil.copyfileobj(upload, part)
     return key
-
-
-def is_zip(uploads: list["UploadedFile[bytes]"]) -> bool:
-    return len(uploads) == 1 and str(uploads[0].name).lower().endswith(".zip")
 
 
 def path_of(rm: Member, key: str) -> Path:

@@ -22,9 +22,8 @@ from transfer.vaults.text import Text
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     waiting = Version.objects.clashes(viewer.campaign).defer("body", "secret", "links")
-    return responses.page(
-        request, viewer, "vaults/clashes.html", clashes=waiting.order_by("path", "-pk")
-    )
+    waiting = waiting.order_by("path", "-pk")
+    return responses.page(request, viewer, "vaults/clashes.html", clashes=waiting)
 
 
 @rm_view
@@ -42,10 +41,8 @@ def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if choice and sent.is_valid():
         by_hand = Text(**form.cleaned_data) if form.is_bound else None
         rewrite = clashes.RewritePage(key, request.POST.get("seen", ""), by_hand)
-        command = {"page": clashes.KeepPage(key), "both": clashes.KeepBoth(key)}.get(
-            choice, rewrite
-        )
-        if settled := submit(request, viewer, sent, command):
+        keeping = {"page": clashes.KeepPage(key), "both": clashes.KeepBoth(key)}
+        if settled := submit(request, viewer, sent, keeping.get(choice, rewrite)):
             page = settled.value
             messages.success(request, f"{clash.path} is settled.")
             return redirect("clashes", viewer.campaign.pk) if waiting.exists() else redirect(page)

@@ -1,5 +1,5 @@
-from collections.abc import Iterator
-from typing import IO, Any
+from functools import partial
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -10,7 +10,7 @@ from campaigns import responses
 from campaigns.access import rm_view, takes_files
 from campaigns.models import Member
 from campaigns.viewer import Viewer
-from common.downloads import download
+from common.downloads import download_zip
 from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
 from transfer.vaults import uploads
@@ -19,7 +19,7 @@ from transfer.vaults.forms import LARGEST_UPLOAD, ConfirmForm, UploadForm
 from transfer.vaults.importing import import_journal
 from transfer.vaults.planning import Choices
 
-CHUNK = 2**18
+_import = partial(jobs.run_with_django, queues.FILES, import_journal)
 
 
 @takes_files(LARGEST_UPLOAD)
@@ -49,19 +49,13 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     with scratch.folder() as place:
         path = place / "journal.zip"
         jobs.run_with_django(queues.FILES, export_journal, viewer.member.pk, path)
-        size, file = path.stat().st_size, path.open("rb")
-    name = f"{viewer.campaign.name} journal"
-    response = download(request, _chunks(file), name, "zip", "application/zip")
-    response["Content-Length"] = size
-    return response
+        return download_zip(request, path, f"{viewer.campaign.name} journal")
 
 
 def _previewed(rm: Member, files: list[Any]) -> dict[str, Any]:
     key, name = uploads.keep(rm, files), files[0].name
     try:
-        report = jobs.run_with_django(
-            queues.FILES, import_journal, rm.pk, uploads.path_of(rm, key), name, preview=True
-        )
+        report = _import(rm.pk, uploads.path_of(rm, key), name, preview=True)
     except Refusal:
         uploads.drop(rm)
         raise
@@ -72,15 +66,6 @@ def _imported(rm: Member, upload: str, name: str, **choices: Any) -> dict[str, A
     if not (path := uploads.path_of(rm, upload)).exists():
         raise Refusal("That upload has been imported already, or is gone. Choose it again.")
     try:
-        report = jobs.run_with_django(
-            queues.FILES, import_journal, rm.pk, path, name, Choices(**choices)
-        )
+        return {"report": _import(rm.pk, path, name, Choices(**choices))}
     finally:
         uploads.drop(rm)
-    return {"report": report}
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        while chunk := file.read(CHUNK):
-            yield chunk

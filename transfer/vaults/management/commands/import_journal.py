@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from rules.refusal import Refusal
+from transfer.command_line import rm_of
 from transfer.vaults.importing import import_journal
-from transfer.vaults.management.seats import rm_of
 from transfer.vaults.planning import Choices
 from transfer.vaults.report import Item
 
@@ -19,12 +19,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("id", type=int, help="the number in the campaign's address")
         parser.add_argument("path", type=Path, help="a zip, a folder or a .md file")
-        parser.add_argument("--preview", action="store_true", help="only say what would happen")
-        parser.add_argument(
-            "--replace",
-            action="store_true",
-            help="update hidden pages of the same name written here",
-        )
+        for flag, purpose in (
+            ("--preview", "only say what would happen"),
+            ("--replace", "update hidden pages of the same name written here"),
+        ):
+            parser.add_argument(flag, action="store_true", help=purpose)
         for flag, purpose in (
             ("--leave-out", "do nothing with this file"),
             ("--bring-back", "import this file, though its page was deleted here"),

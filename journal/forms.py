@@ -1,3 +1,5 @@
+"""The journal's forms, and their fields for Markdown and folders."""
+
 from functools import partial
 from typing import Any
 
@@ -6,14 +8,33 @@ from django import forms
 from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
-from common.forms import Chips, EditForm, Form, ManyChips
-from journal import editing, folders
+from common.forms import Chips, EditForm, Form, ManyChips, TextField
+from journal import editing, folders, images
+from journal.edit_merging import insist_fits
 from journal.editing import CreatePage, Draft, EditPage
-from journal.fields import MarkdownField
-from journal.markdown import source
+from journal.markdown import hiding
 from journal.markdown.hiding import Aside
 from journal.models import Link, Page
-from journal.models.page import FOLDER_LENGTH, TITLE_LENGTH
+from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
+from play.forms import ClockForm
+from rules.clock import DAY, HOUR, MINUTE, START
+from rules.refusal import Refusal
+
+
+class MarkdownField(TextField):
+    def __init__(
+        self, label: str, rows: int = 14, help_text: str = "", length: int = TEXT_LENGTH
+    ) -> None:
+        # No `max_length`: with one, browsers silently drop the end of what is pasted.
+        self.length = length
+        widget = forms.Textarea(attrs={"rows": rows, "class": "markdown"})
+        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
+
+    def validate(self, value: str) -> None:
+        try:
+            insist_fits(value, self.length)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
 
 class FolderField(forms.CharField):
@@ -62,7 +83,7 @@ class PageForm(EditForm):
     @property
     def unclosed(self) -> dict[str, Aside]:
         """By field, the mark that hides all the rest of the text that is being edited."""
-        found = {n: source.asides(self[n].initial) for n in Link.Part.values if n in self.fields}
+        found = {n: hiding.asides(self[n].initial) for n in Link.Part.values if n in self.fields}
         return {name: every[-1] for name, every in found.items() if every and every[-1].closer}
 
     def command(self) -> Command:
@@ -99,3 +120,59 @@ class SearchForm(Form):
 class PreviewForm(Form):
     text = MarkdownField("Text")
     folder = FolderField()
+
+
+class PictureForm(Form):
+    picture = forms.FileField(
+        help_text=f"JPEG, PNG, WebP or GIF, up to {images.MAX_UPLOAD // images.MB} MB.",
+        widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
+        error_messages={"required": "Choose a picture."},
+    )
+    portrait = False
+
+    def clean_picture(self) -> bytes:
+        upload = self.cleaned_data["picture"]
+        if upload.size > images.MAX_UPLOAD:
+            limit = images.MAX_UPLOAD // images.MB
+            raise forms.ValidationError(f"That picture is over {limit} MB. Make it smaller first.")
+        try:
+            return images.shrunk(upload, portrait=self.portrait)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+
+class PortraitForm(PictureForm):
+    portrait = True
+
+
+class ReminderForm(Form):
+    text = forms.CharField(label="Remind me that", max_length=200)
+    amount = forms.IntegerField(label="In", min_value=1, required=False)
+    unit = forms.TypedChoiceField(
+        choices=ClockForm.base_fields["unit"].choices,  # type: ignore[attr-defined]
+        coerce=int,
+        initial=DAY,
+    )
+    day = forms.IntegerField(label="Or on day", min_value=1, required=False)
+    time = forms.TimeField(
+        label="At", required=False, widget=forms.TimeInput({"type": "time", "class": "short"})
+    )
+    page = forms.SlugField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, clock: int, data: Any, initial: dict[str, str]) -> None:
+        super().__init__(data, initial=initial)
+        self.clock = clock
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        amount, day, time = data.get("amount"), data.get("day"), data.get("time")
+        if self.errors:
+            return data
+        if bool(amount) == bool(day or time):
+            self.add_error("amount", "Say either how long from now, or on what day.")
+        elif amount:
+            data["due"] = self.clock + amount * data["unit"]
+        else:
+            midnight = (day - 1 if day else self.clock // DAY) * DAY
+            data["due"] = midnight + (time.hour * HOUR + time.minute * MINUTE if time else START)
+        return data
