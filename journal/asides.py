@@ -1,4 +1,4 @@
-"""Comments, secrets and front matter are their writer's and the RM's. Nobody else is sent them."""
+"""Who may read a page's asides (comments, secrets, front matter): their writer and the RM."""
 
 import posixpath
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from journal.models import Page
 
 
 def readable(viewer: Viewer, page: Page | None) -> Callable[[Aside], bool]:
-    """A test of whether they may read an aside. Outside a page, only the RM may."""
+    """A predicate for the asides that the viewer may read. Outside a page, only the RM may."""
     if viewer.is_rm or page is None:
         return lambda aside: viewer.is_rm
     me, writers = viewer.member.key, page.aside_writers
@@ -22,7 +22,7 @@ def readable(viewer: Viewer, page: Page | None) -> Callable[[Aside], bool]:
     def is_theirs(aside: Aside) -> bool:
         if writers.get(aside.mark, author) != me:
             return False
-        # An older parser may have recorded only an aside nested in it, which is someone else's.
+        # An older parser may have recorded only a nested aside, written by someone else.
         return aside.mark in writers or not writers or aside.marks.isdisjoint(writers)
 
     return is_theirs
@@ -33,15 +33,15 @@ def stripped(viewer: Viewer, page: Page, text: str) -> str:
 
 
 def restored(viewer: Viewer, page: Page, edited: str) -> str:
-    """What they typed, with the asides that they were not sent back in their places."""
+    """The edited text, with the asides that were hidden from the viewer put back."""
     withheld = _withheld(viewer, page, page.body)
     return restoring_asides.put_back(page.body, withheld, edited) if withheld else edited
 
 
 def note_writer(viewer: Viewer, page: Page, text: str) -> None:
-    """Call it before `text` replaces the page's. An aside that is new in it is the viewer's.
+    """Record the viewer as the writer of each new aside. Call it before saving `text`.
 
-    One is not new if only its links are spelled differently, as they are after a rename.
+    An aside is not new if only its links are spelled differently, as after a rename.
     """
     old = {aside.mark: aside for aside in hiding.asides(page.body)}
     new = {aside.mark: aside for aside in hiding.asides(text)}
@@ -49,7 +49,7 @@ def note_writer(viewer: Viewer, page: Page, text: str) -> None:
         return
     author, me = page.author.key if page.pk else viewer.member.key, viewer.member.key
     gone = (old[mark] for mark in old if mark not in new and viewer.is_rm)
-    # The author's are not listed, so one of theirs that has another's inside passes to the RM.
+    # The author's asides are unlisted, so one that contains someone else's passes to the RM.
     had = {
         _wording(each): page.aside_writers.get(each.mark, author)
         for each in gone

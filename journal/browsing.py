@@ -1,4 +1,4 @@
-"""Finding one's way among the pages that one may read."""
+"""Searching and listing the pages that a viewer may read, by folder and by tag."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySet, Terms | None]:
-    """Those that have every word, best first, and what found them."""
+    """The pages that have every word, best first, and the terms that matched them."""
     for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
         if (found := matching(viewer, pages, sought)).exists():
             return found, sought
@@ -43,7 +43,7 @@ def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySe
 def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet:
     """A player's search and its ranks read only the column that has nothing hidden in it."""
     column = "secret_terms" if viewer.is_rm else "terms"
-    # Asked apart from the title, so that the index answers.
+    # A subquery without the title's condition, so that Postgres uses the index.
     have_words = Page.objects.filter(Has(column, sought)).order_by().values("pk")
     if not viewer.is_rm:
         named = Page.objects.filter(Has("author_terms", sought), author=viewer.member)
@@ -69,7 +69,7 @@ def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) 
 
 
 def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None = None) -> list[Row]:
-    """Each with the words round what was `sought`, or else with its opening."""
+    """Each page with an excerpt round the `sought` words, or else with its opening."""
     found = {}
     if sought:
         columns = ("words", "secret_words") if viewer.is_rm else ("words",)
@@ -108,14 +108,14 @@ def tags_in(viewer: Viewer, pages: PageQuerySet) -> list[str]:
 
 
 def tagged(viewer: Viewer, pages: PageQuerySet, tag: str) -> PageQuerySet:
-    """`#npc` takes in `#npc/villain`."""
+    """`#npc` includes `#npc/villain`."""
     tags = [each for each in tags_in(viewer, pages) if f"{each}/".startswith(f"{tag}/")]
     having = (Q(whose, (f"{c}__overlap", tags)) for c, whose in _tag_columns(viewer).items())
     return pages.filter(Q(*having, _connector=Q.OR))
 
 
 def _tag_columns(viewer: Viewer) -> dict[str, Q]:
-    """Those that they may read, each with the pages of which they may."""
+    """The tag columns that the viewer may read, each with a filter on the pages."""
     own = {"secret_tags": Q()} if viewer.is_rm else {"author_tags": Q(author=viewer.member)}
     return {"tags": Q(), **own}
 

@@ -13,7 +13,7 @@ PUT_AWAY = "Put away"
 
 
 class HandoutCard(Card, kw_only=True):
-    """Titled as its page is now. One that is hidden again no longer gives its title away."""
+    """It shows the page's current title, unless the page has been hidden again."""
 
     template = "journal/cards/handout.jinja"
     title: str

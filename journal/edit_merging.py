@@ -60,7 +60,7 @@ def changes(
 
 
 def _after_renames(links: Links, seen: str, typed: str, stored: str) -> tuple[str, str]:
-    """Links that were in the editor follow whatever has been renamed since it was opened."""
+    """Respell the editor's links to things that were renamed after the editor was opened."""
     if len(seen) > TEXT_LENGTH or "\0" in seen or not (stale := _names(seen) - _names(stored)):
         return seen, typed
     return links.respelled(seen, stale), links.respelled(typed, stale)
@@ -88,9 +88,9 @@ def _merged(seen: str, typed: str, stored: str, length: int) -> tuple[str, str]:
 
 
 def _swallowing(old: str, new: str) -> Aside | None:
-    """The aside by which a new unclosed mark hides words that readers have now.
+    """The aside through which a new, unclosed mark would hide words that are now public.
 
-    It may be an earlier one than the last, since a stray mark pairs with the next comment's.
+    It need not be the last aside, since a stray mark pairs with the next comment's mark.
     """
     was, now = hiding.asides(old), hiding.asides(new)
     if not (now and now[-1].closer):

@@ -64,7 +64,7 @@ class EditPage(Command, tag="page.edit"):
         if "body" in changes:
             body = links["body"].unmasked(changes["body"], asides.stripped(viewer, page, page.body))
             changes["body"] = asides.restored(viewer, page, body)
-        # Readers merge by whom each editor added or took away, so they never conflict.
+        # Each editor's additions and removals are applied, so readers never conflict.
         before, after = set(self.seen.readers), set(self.typed.readers)
         if (readers := ({*page.readers} | (after - before)) - (before - after)) != {*page.readers}:
             changes["readers"] = sorted(readers)
@@ -72,7 +72,7 @@ class EditPage(Command, tag="page.edit"):
 
 
 class RestoreRevision(Command, tag="page.restore_revision"):
-    """It does no more than typing could: a player brings back nothing that they cannot read."""
+    """A player restores only the text that they can read, as if they had typed it."""
 
     key: Key
     revision: Key
@@ -113,13 +113,13 @@ class TickStep(Command, tag="page.tick_step"):
 
 
 def fields_for(viewer: Viewer, page: Page) -> list[str]:
-    """Those of a `Draft` that they are sent, and may set."""
+    """The fields of a `Draft` that the viewer is sent and may set."""
     sharing = ["audience", "readers", "shared"] if page.is_owned_by(viewer) else []
     return ["title", "folder", "kind", "state", *revisions.parts_for(viewer), *sharing]
 
 
 def shown(viewer: Viewer, page: Page, name: str) -> Any:
-    """One of those fields. A player's text lacks others' asides, and hidden links are masked."""
+    """A field's value for the editor. A player gets no one else's asides, and no hidden links."""
     if name not in Link.Part.values:
         return getattr(page, name)
     text = asides.stripped(viewer, page, page.body) if name == "body" else page.secret
@@ -127,7 +127,7 @@ def shown(viewer: Viewer, page: Page, name: str) -> Any:
 
 
 def _checked(viewer: Viewer, page: Page, seen: Draft, typed: Draft) -> dict[str, Any]:
-    """The `typed` values of the fields that they may set, tidied."""
+    """The `typed` values of the fields that the viewer may set, checked and tidied."""
     values = {name: getattr(typed, name) for name in fields_for(viewer, page)}
     closed = (name for name in Draft.__struct_fields__ if name not in values)
     if any(getattr(seen, name) != getattr(typed, name) for name in closed):

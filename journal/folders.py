@@ -1,4 +1,4 @@
-"""A folder is only a path that its pages have in common."""
+"""The commands on folders. A folder has no row: it is a path that pages have in common."""
 
 from typing import Annotated
 
@@ -32,7 +32,7 @@ def _inside(viewer: Viewer, folder: str) -> PageQuerySet:
 
 
 class RevealFolder(Command, tag="folder.reveal"):
-    """Its hidden pages, to everyone, with nothing in the log. Private ones stay as they are."""
+    """Make the folder's hidden pages public, without logging. Private pages stay private."""
 
     folder: Path
 
@@ -47,7 +47,7 @@ class RevealFolder(Command, tag="folder.reveal"):
 
 
 class HideFolder(Command, tag="folder.hide"):
-    """Takes a reveal back. What players wrote stays theirs."""
+    """Hide the RM's public pages in the folder. Players' pages stay as they are."""
 
     folder: Path
 
@@ -66,7 +66,7 @@ class DeleteFolder(Command, tag="folder.delete"):
 
 
 class RenameFolder(Command, tag="folder.rename"):
-    """With the folders inside it. It joins one that has that path already."""
+    """Subfolders move with it. If the new path exists, the two folders are merged."""
 
     folder: Path
     path: Path

@@ -60,7 +60,7 @@ class PageForm(EditForm):
 
     def __init__(self, viewer: Viewer, page: Page, data: Any) -> None:
         names, referee = editing.fields_for(viewer, page), viewer.campaign.system.referee
-        # Callables, since a form that is saved is never shown.
+        # Lazy initial values, since a form that is saved is never rendered.
         super().__init__(data, initial={n: partial(editing.shown, viewer, page, n) for n in names})
         self.page = page
         fields: dict[str, Any] = self.fields

@@ -86,7 +86,7 @@ def store(member: Member, webp: bytes) -> Image:
 
 
 def make_room(campaign: Campaign, size: int) -> None:
-    """Delete unused pictures. Those in a vault or an old revision go only if space is short."""
+    """Delete unused pictures. Those from a vault or in a revision go only if space is short."""
     locking.insist_free(campaign)
     unused = _unused(campaign)
     revisions = Revision.objects.filter(page__campaign=campaign)
@@ -104,12 +104,12 @@ def make_room(campaign: Campaign, size: int) -> None:
 
 
 def room(campaign: Campaign) -> int:
-    """The bytes that `make_room` could find."""
+    """The bytes that would be free after `make_room`."""
     return MAX_STORED - _size(campaign.images.all()) + _size(_unused(campaign))
 
 
 def may_see(viewer: Viewer, image: Image) -> bool:
-    """Whoever can see something that shows it."""
+    """True if the viewer can see a page, portrait, message or recap that shows the picture."""
     campaign = viewer.campaign
     if viewer.is_rm or image.uploader_id == viewer.member.pk:
         return True
@@ -130,7 +130,7 @@ def may_see(viewer: Viewer, image: Image) -> bool:
 
 
 def insist_seen(viewer: Viewer, text: str, *earlier: str) -> None:
-    """Refuse a newly added picture that they cannot see, since saving it would let them."""
+    """Refuse to add a picture that the viewer cannot see, since saving would reveal it."""
     added = _written(text).difference(*map(_written, earlier))
     added |= _shown(text).difference(*map(_shown, earlier))
     images = viewer.campaign.images.filter(key__in=added)

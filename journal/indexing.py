@@ -19,7 +19,7 @@ DERIVED = (
 
 
 def derive(page: Any) -> None:
-    """What every reader may see, what its author may and what the RM may are separate columns."""
+    """Fill in the derived columns, apart for all readers, for the author and for the RM."""
     body, secret = digest(page.body), digest(page.secret)
     every = (*body.front_matter, *secret.front_matter)
     authors = [each for each in body.front_matter if each.marks.isdisjoint(page.aside_writers)]

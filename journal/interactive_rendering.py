@@ -1,4 +1,4 @@
-"""A page's text with what can be tapped in it. Nothing in it needs special marks."""
+"""Renderers that turn the dice, tables and checks in a page's text into buttons."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -27,7 +27,7 @@ TO_FIRST_HEADER = 4  # Tokens, from the opening of a table.
 
 
 class Proofread(Rendering):
-    """Whoever may edit it is told what is wrong with each of its tables."""
+    """Adds a note on each table's mistakes, for those who may edit the page."""
 
     def written(self, tokens: list[Token]) -> str:
         tokens, notes = list(tokens), []
@@ -51,7 +51,7 @@ class Proofread(Rendering):
 
 
 class Rollable(Proofread):
-    """Its dice and its tables roll."""
+    """Adds buttons that roll dice and tables."""
 
     def _header(self, cell: Token, table: Table) -> Token:
         if not (die := table.die) or not any(row.spans for row in table.rows):
@@ -94,7 +94,7 @@ class Rollable(Proofread):
         return raw(_button("roller", attrs, f"{icon('dices')} {label}"))
 
     def _table_named(self, reference: Reference) -> str:
-        """Empty if its page is not there for this reader."""
+        """The table's name, or "" if the reader cannot see its page."""
         if found := self.links.follow(reference):
             is_page = isinstance(found.target.kind, Pages)
             return table_name(found.target.name, found.heading) if is_page else ""
@@ -105,7 +105,7 @@ class Rollable(Proofread):
 
 
 class Runnable(Rollable):
-    """The RM's, beside the log: it is read aloud, its checks are called, and its links act."""
+    """For the RM at the table. Adds buttons to read aloud, call for checks and act on links."""
 
     @cached_property
     def checks(self) -> Checks:
@@ -124,7 +124,7 @@ class Runnable(Rollable):
         return super().written([*framed, *tokens[done:]])
 
     def _taps(self, run: Run) -> Iterator[Change]:
-        """Checks come first, and nothing else is sought in their words."""
+        """Checks are found first and blanked out, so that no dice are found inside them."""
         rest = list(run.text)
         for seek in (self._linked_checks, self._written_checks):
             for start, stop, tap in seek(run, "".join(rest)):

@@ -25,14 +25,14 @@ def insist_free(campaign: Campaign) -> None:
 
 
 def begin_edit(campaign: Campaign) -> None:
-    """For a change to pages, which open screens then follow."""
+    """Call it before changing pages. It also invalidates the caches, so open screens update."""
     insist_free(campaign)
     table_cache.changed(campaign)
 
 
 @contextmanager
 def exclusively(campaign: Campaign) -> Iterator[None]:
-    """One long transaction, which takes the campaign's own lock only to commit a new edition."""
+    """The import's transaction. It takes the campaign's lock only at the end, to commit."""
     with transaction.atomic():
         _advisory("pg_advisory_xact_lock", campaign)
         yield

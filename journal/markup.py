@@ -18,8 +18,8 @@ def render(text: str, links: Links) -> SafeString:
 
 
 def opening(text: str, length: int) -> str:
-    """Its first words. A long text is cut first, since lists show many of these."""
-    # Otherwise the cut could drop a spoiler's closing mark.
+    """The text's first words. A long text is cut before parsing, since lists show many."""
+    # Asides go first, or the cut could drop a spoiler's closing mark.
     text = source.public(text)
     start, rest = text[: 10 * length], text[10 * length :]
     return Truncator(digest(start + rest.partition("\n\n")[0]).opening).chars(length)

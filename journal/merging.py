@@ -28,7 +28,7 @@ class Merged(NamedTuple):
 
     @property
     def mine(self) -> str:
-        """With every clash settled my way."""
+        """The text with my side of every clash."""
         return self._joined(lambda clash: clash.mine)
 
     def marked(self, mine: str = "Your version", theirs: str = "Their version") -> str:

@@ -1,4 +1,4 @@
-"""The other ways in which a word that is sought may have been written.
+"""Other spellings of a search word, for tolerating typos.
 
 Asking an index for all of these needs no Postgres extension.
 """
@@ -26,14 +26,14 @@ SOUND = re.compile(rf"(.)\1|{'|'.join(_SPELLED)}|.")
 
 @lru_cache(maxsize=16)
 def of(word: str) -> list[str]:
-    """A spelling with spaces in it is several words."""
+    """The word's likely misspellings. One with spaces in it is several words."""
     if len(word) not in LENGTHS or not word.isalpha():
         return []
     return sorted({*_slips(word), *alike(word), *_parted(word)} - {word})
 
 
 def alike(word: str, most: int = MOST_ALIKE) -> list[str]:
-    """Those that sound the same and are spelled otherwise in one place, and then in two."""
+    """Spellings that sound the same: first with one sound respelled, then with two."""
     sounds = [found[0] for found in SOUND.finditer(word)]
     silent = sounds.pop() if len(sounds) > 1 and sounds[-1] == "e" else ""
     others = [_others(sound, is_first=not at) for at, sound in enumerate(sounds)]
@@ -51,7 +51,7 @@ def alike(word: str, most: int = MOST_ALIKE) -> list[str]:
 
 
 def joined(words: Sequence[str]) -> Iterator[tuple[list[str], str, list[str]]]:
-    """Each run of them as one word, between the words before it and those after."""
+    """Each run of adjacent words joined into one, with the words before and after it."""
     for start, stop in combinations(range(len(words) + 1), 2):
         if stop - start > 1 and len(word := "".join(words[start:stop])) in LENGTHS:
             yield list(words[:start]), word, list(words[stop:])
@@ -69,7 +69,7 @@ def near(word: str, known: str) -> list[str]:
 
 
 def _slips(word: str) -> set[str]:
-    """With one letter more, less, changed or swapped."""
+    """The word with one letter added, removed, changed or swapped."""
     letters = next((each for each in ALPHABETS if word[0] in each), word)
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     spellings = {start + rest[1:] for start, rest in cuts}
@@ -78,7 +78,7 @@ def _slips(word: str) -> set[str]:
 
 
 def _parted(word: str) -> Iterator[str]:
-    """As two or three words, such as Al-Rashid, O'Brien or Widow's Walk."""
+    """The word split in two or three, as in Al-Rashid, O'Brien or Widow's Walk."""
     for at in range(1, len(word) - 1):
         first, rest = word[:at], word[at:]
         tails = [rest, *(f"{rest[:n]} {rest[n:]}" for n in range(2, len(rest) - 2))]

@@ -50,7 +50,7 @@ OURS = {
 
 
 def offered(viewer: Viewer) -> list[tuple[str, str]]:
-    """Each one's key and title."""
+    """The key and title of each template."""
     own = _own(viewer).values_list("key", "title")[:MOST_OWN]
     return [*((key, outline.title) for key, outline in OURS.items()), *own]
 

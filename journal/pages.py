@@ -28,9 +28,9 @@ KEPT_IN_BIN = timedelta(days=30)
 def save(
     action: Action, page: Page, changes: Mapping[str, Any], restoring: Revision | None = None
 ) -> Page:
-    """Nothing is logged, since the log would give hidden pages away.
+    """Check and save changes. Nothing is logged, since that would reveal hidden pages.
 
-    A name in its text means what it would if typed today.
+    Links in the text are resolved by today's names.
     """
     locking.begin_edit(action.campaign)
     if page.pk is None:
@@ -47,7 +47,7 @@ def store(
     restoring: Revision | None = None,
     meanings: dict[str, str] | None = None,
 ) -> Page:
-    """For a caller who has locked the journal.
+    """Save a page with its links and a revision. The caller has locked the journal.
 
     With `meanings`, a name leads to the target given there, or else where it led before.
     """
@@ -103,7 +103,7 @@ def update(action: Action, pages: PageQuerySet, **values: Any) -> list[Page]:
 
 
 def delete(action: Action, pages: PageQuerySet) -> list[Page]:
-    """A player who deletes their page leaves the RM's part of it, unaware that it had one."""
+    """Move pages to the bin. If a player's page has an RM's part, the RM keeps it, unseen."""
     now, campaign = timezone.now(), action.campaign
     gone = update(action, pages, deleted=now, kept=False if action.viewer.is_rm else ~Q(secret=""))
     expired = campaign.pages.filter(deleted__lt=now - KEPT_IN_BIN, kept=False)
@@ -114,7 +114,7 @@ def delete(action: Action, pages: PageQuerySet) -> list[Page]:
 
 
 def deleted_with(viewer: Viewer, page: Page) -> PageQuerySet:
-    """It, and the rest of its folder if they went together."""
+    """The page, and any others that were deleted at the same moment."""
     return Page.objects.binned_for(viewer).filter(deleted=page.deleted)
 
 
@@ -146,10 +146,10 @@ class PinPage(Command, tag="page.pin"):
 
 
 class ShowPage(Command, tag="page.show"):
-    """To its readers. A page that has none is opened to everyone."""
+    """Show a page to its readers. A page that has none is made public."""
 
     key: Key
-    confirmed: bool = False  # That another's private page is to be opened.
+    confirmed: bool = False  # Needed to make someone else's private page public.
 
     for_players = True
 

@@ -1,3 +1,5 @@
+"""The journal's panel at the table."""
+
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
@@ -34,7 +36,7 @@ class NotebookPanel(Panel, kw_only=True):
 
     template = "journal/notebook.jinja"
     is_rm: bool
-    stamp: str  # Changes with whatever they can read, which open pages and handouts then follow.
+    stamp: str  # Changes when any readable page does, so that open pages and handouts reload.
     pages: list[Leaf]
     due: list[Due] = []
 

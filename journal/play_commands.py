@@ -91,7 +91,7 @@ class ReadAloud(Command, tag="page.read_aloud"):
 
 
 def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
-    """The name of what it rolls on, and the words that come up."""
+    """Roll the roller with this mark. Returns the table's name and the result's text."""
     document = source.document
     for token in walk(document.tokens):
         reference = document.reference(token) if token.type == "reference" else None

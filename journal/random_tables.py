@@ -48,11 +48,11 @@ class Reached(NamedTuple):
 
 
 class Draw:
-    """It reads only the pages that the member who rolls may read."""
+    """One roll and its nested rolls. It reads only pages that the roller may read."""
 
     def __init__(self, action: Action, *, openly: bool = False) -> None:
         self.action, self.openly, self.outcome = action, openly, Outcome[Any]("")
-        self.pages: list[Page] = []  # Those that it drew from.
+        self.pages: list[Page] = []  # The pages that it drew from.
         self.is_cut_short = False
         self._rolls, self._unread = 0, MOST_READ
         self._finder = Finder(action.viewer)
@@ -89,7 +89,7 @@ class Draw:
         return self._reached[place]
 
     def drawn(self, reached: Reached, roller: Roller, depth: int = 0) -> str:
-        """The words that take a roller's place."""
+        """Roll a roller, and return the text that replaces it."""
         source, table = reached
         times, rows = roller.times, []
         request = request_of(times)
@@ -195,7 +195,7 @@ class Draw:
                 self.on(*inner, depth + 1)
 
     def _table_at(self, key: str, heading: str, for_roller: bool) -> Reached | None:
-        """The first under that heading. A plain link to a whole page means its only table."""
+        """The first table under the heading. A link to a whole page needs it to have just one."""
         there = []
         for source in self._parts_of(key):
             document = source.document

@@ -1,3 +1,5 @@
+"""Signal receivers that keep links, files and reminders in step with the campaign."""
+
 from collections.abc import Collection
 from functools import partial
 from typing import Any
@@ -35,7 +37,7 @@ def spare_an_import(instance: Campaign, **kwargs: Any) -> None:
 
 @receiver(post_migrate)
 def reread(sender: AppConfig, using: str, **kwargs: Any) -> None:
-    """Today's models fit the database only once every migration has been applied."""
+    """Reindex stale pages, but only after the last migration, since it uses today's models."""
     if sender.name == "journal":
         executor = MigrationExecutor(connections[using])
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):

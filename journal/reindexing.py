@@ -22,7 +22,7 @@ BATCH = 50
 
 
 def stale_journals() -> None:
-    """One query, if there is none."""
+    """Reindex every campaign that has stale pages. If none has, this is one query."""
     stale = Page.objects.exclude(reader=indexing.READER).values("campaign")
     for campaign in Campaign.objects.filter(pk__in=stale):
         journal(campaign)
@@ -30,7 +30,7 @@ def stale_journals() -> None:
 
 @transaction.atomic
 def journal(campaign: Campaign) -> None:
-    """Its stale pages, and its recaps. A link that holds a target keeps it."""
+    """Reindex the campaign's stale pages and its recaps. Resolved links keep their targets."""
     stale = list(campaign.pages.exclude(reader=indexing.READER).values_list("pk", flat=True))
     pages = campaign.pages.filter(pk__in=stale).select_related("author").order_by("pk")
     for page in pages.iterator(BATCH):
@@ -49,7 +49,7 @@ def journal(campaign: Campaign) -> None:
 
 
 def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
-    """The asides that an RM added to a player's page before their mark hid anything."""
+    """The asides that an RM added to a player's page before the parser knew their syntax."""
     if page.author.is_rm or not page.revisions.filter(editor__is_rm=True).exists():
         return
     known: set[str] = set()
@@ -61,7 +61,7 @@ def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
 
 
 def _loosen_aliases(campaign: Campaign) -> None:
-    """Links used to hold what they had found by an alias, which told every reader of it."""
+    """Clear targets that an older release stored through an alias, which revealed the alias."""
     aliases = {}
     for page in campaign.pages.exclude(aliases=[]).only("key", "title", "aliases"):
         titles = {page.title, *page.revisions.values_list("title", flat=True)}

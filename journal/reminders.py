@@ -1,4 +1,4 @@
-"""Reminders on the game clock. Nothing is logged until one comes."""
+"""Reminders on the game clock. Nothing is logged until one is due."""
 
 from typing import Annotated, Any
 

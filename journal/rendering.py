@@ -37,7 +37,7 @@ STEPS_IN_LABEL = 100
 
 @dataclass
 class Allowance:
-    """What a page and all that it embeds may spend between them. Past it, an embed is a link."""
+    """The limits that a page and its embeds share. Past them, an embed becomes a link."""
 
     steps: int = MOST_STEPS
     embeds: int = MOST_EMBEDS
@@ -48,7 +48,7 @@ class Allowance:
 
 
 class Rendering:
-    """With `shown`, it is for a screen that players may see, so even the RM's has no secret."""
+    """With `shown`, it is for a screen that players may see, so even the RM gets no secrets."""
 
     def __init__(
         self,
@@ -70,14 +70,14 @@ class Rendering:
         return SafeString(_cleaner.clean(self.written(self.document.tokens)) + self._unclosed())
 
     def own(self, hidden: Iterable[Aside]) -> list[Aside]:
-        """Those that its reader may read, as their editor would have them."""
+        """The asides that the viewer may read, spelled as in the editor."""
         is_theirs = asides.readable(self.viewer, self.page)
-        # A text that is being previewed has no key, and is all its reader's.
+        # A preview has no key, and all of its text is the viewer's.
         own = (each for each in hidden if is_theirs(each) or not self.links.key)
         return [replace(each, text=self.links.editable(each.text)) for each in own]
 
     def _unclosed(self) -> str:
-        """Tells its writer of a mark that hides all the rest, which is seldom what they meant."""
+        """A warning to its writer about an unclosed mark, which hides the rest of the text."""
         unclosed = self.own(self.document.unclosed)
         if self.shown or not unclosed:
             return ""
@@ -92,7 +92,7 @@ class Rendering:
         return documents[key, part]
 
     def _places(self, page: Page) -> dict[tuple[str, Place], str]:
-        """The id of each, in all of the page that its reader has."""
+        """The HTML id of each heading and block, unique across the parts that the viewer sees."""
         parts = [Link.Part.BODY.value] if self.shown else revisions.parts_for(self.viewer)
         outlines = {p: self._parsed(page.key, p, getattr(page, p)).outline for p in parts}
         places = [(part, place) for part, outline in outlines.items() for place in outline.ids]
@@ -100,7 +100,7 @@ class Rendering:
         return dict(zip(places, ids, strict=True))
 
     def _anchor(self, key: str, heading: str) -> str:
-        """Which of several like headings is meant can be told only by reading their page."""
+        """The HTML id for a heading. An ambiguous one is looked up by parsing its page."""
         spare = self.allowance
         if not is_plain(heading) and min(spare.characters, spare.steps) >= 0:
             if key not in spare.ids:
@@ -114,7 +114,7 @@ class Rendering:
 
     @cached_property
     def _ids(self) -> dict[str, str]:
-        """Those of the RM's part give way to the body's, which is on the same screen."""
+        """New ids for the RM's part, so that they do not repeat the body's on the same screen."""
         if not (self.page and self.links.part == Link.Part.SECRET):
             return {}
         own = self.document.outline.ids
@@ -126,7 +126,7 @@ class Rendering:
         return str(markdown.renderer.render(list(self._blocks(tokens)), markdown.options, env))
 
     def _blocks(self, tokens: list[Token]) -> Iterator[Token]:
-        """Copies, since a text that is embedded twice is parsed once."""
+        """Yields copies of changed tokens, since a text that is embedded twice shares them."""
         boxes = dict(self._boxes())
         box: list[Token] = []
         for token in tokens:
@@ -195,7 +195,7 @@ class Rendering:
         return self._leading_to(found, self._label(reference, found))
 
     def _followed(self, reference: Reference) -> Found | None:
-        """To the RM, a link by an alias is like one to a hidden page: players cannot follow it."""
+        """Follow a link. For the RM, a link by alias is marked hidden: players cannot follow it."""
         found = self.links.follow(reference)
         if not (found and self.viewer.is_rm and reference.name not in self.links.held):
             return found
@@ -216,7 +216,7 @@ class Rendering:
         return _link(url, label) + self._if_hidden(target)
 
     def _if_hidden(self, target: Target) -> str:
-        """Tells the RM that a link is plain text to players, or an embed not there."""
+        """An icon that tells the RM that some players cannot see the target."""
         if not self.viewer.is_rm or self.shown or target.audience == Audience.PUBLIC:
             return ""
         is_secret = target.audience == Audience.SECRET
@@ -254,7 +254,7 @@ class Rendering:
         return html.replace("\u2060", "", 1) or escape(label)
 
     def _dead_end(self, reference: Reference) -> str:
-        """A player is not told whether it is hidden or was never written."""
+        """A link that does not resolve. A player is not told whether its target is hidden."""
         if not self.viewer.is_rm or self.shown:
             return self._label(reference)
         name = HEADING.split(reference.target)[0].removesuffix(".md")
@@ -328,13 +328,13 @@ def _link(url: str, label: str) -> str:
     return f'<a href="{escape(url)}">{label}</a>'
 
 
-# Of icons.
+# The SVG tags and attributes that icons use.
 SHAPES = ("svg", "path", "rect", "circle", "line", "polyline")
 GEOMETRY = {"viewBox", "aria-hidden", "d", "points", "width", "height", "r", "rx", "ry", "cx", "cy"}
 GEOMETRY |= {"x", "y", "x1", "y1", "x2", "y2", "fill", "stroke"}
 GEOMETRY |= {"stroke-width", "stroke-linecap", "stroke-linejoin"}
 
-# Text never becomes HTML above. This is the second guard.
+# Users' text is already escaped. Sanitising the result is a second line of defence.
 _cleaner = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | {"input", "section", "button", *SHAPES},
     attributes={

@@ -21,7 +21,7 @@ TRIES = 4
 
 
 def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
-    """Each is where it was, hides just what it did, and leaves the editor's own as they are."""
+    """Insert each aside near its old place, checking that exactly the same text is hidden."""
     text, seen = f"{edited.rstrip()}\n", source.without(stored, withheld).text
     moves, page = _Moves(seen.rstrip(" ") + "\n", text), _Page(text)
     cut = accumulate((len(aside.text) for aside in withheld), initial=0)
@@ -46,7 +46,7 @@ def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
         found = Counter(aside.mark for aside in hiding.asides(result))
         if found == wanted:
             return _reopened(result, last)
-        # What was typed round one has changed its meaning, so it gets a paragraph of its own.
+        # The edit changed how an aside parses, so give it a paragraph of its own.
         astray = [aside for aside in withheld if found[aside.mark] < wanted[aside.mark]]
         for aside in astray[: 1 if not attempt else None] if astray and attempt < 2 else withheld:
             places[aside] = page.apart(aside, places[aside].start, earlier=attempt == TRIES - 1)
@@ -54,7 +54,7 @@ def put_back(stored: str, withheld: Sequence[Aside], edited: str) -> str:
 
 
 def _in_order(places: dict[Aside, Splice]) -> Iterator[Splice]:
-    """With a blank line after a callout that would otherwise take in the next aside."""
+    """The splices in order, with a blank line after a callout that would absorb the next."""
     ordered = sorted(places.items(), key=lambda each: each[1].start)
     for (aside, place), (_, following) in pairwise(ordered):
         gap = _gap(aside, following.text) if following.start == place.start else ""
@@ -63,14 +63,14 @@ def _in_order(places: dict[Aside, Splice]) -> Iterator[Splice]:
 
 
 def _gap(aside: Aside, following: str) -> str:
-    """What keeps the text that follows a callout from being read as more of it."""
+    """The separator that stops the following text from being parsed as part of a callout."""
     if not aside.is_callout or hiding.asides(aside.closed + following)[0].text == aside.closed:
         return ""
     return ">" * max(0, min(_depth(aside.text) - 1, _depth(following))) + "\n"
 
 
 def _reopened(text: str, last: Aside) -> str:
-    """An unclosed one that is still last stays as its writer left it, so that they are told."""
+    """If an unclosed aside is still last, leave it unclosed, so that its writer is warned."""
     closed = last.closed.rstrip()
     is_last = last.closer and text.endswith(closed)
     return text.removesuffix(closed) + last.text.rstrip() if is_last else text
@@ -90,7 +90,7 @@ class _Page:
         self._paragraphs = [self.top, *(at for at in breaks if self._outside(at) == at)]
 
     def beside(self, aside: Aside, at: int, *, alone: bool) -> Splice:
-        """As near as it can be, and not in code or in another aside."""
+        """Insert the aside as near to `at` as possible, outside code and other asides."""
         text, at = aside.closed, max(at, self.top)
         while (free := self._outside(self._line_start(at) if alone else at)) != at:
             at, alone = free, alone or free == self._line_start(free)
@@ -144,14 +144,14 @@ class _Moves:
         a, b, c, d = next(span for span in self.changes if line < span[1])
         at -= self.starts[a]
         for is_same, start, stop, new_start, new_stop in self._by_words(a, b, c, d):
-            # It holds to the word before it, unless it starts its line.
+            # An offset sticks to the word before it, unless it starts its line.
             if at < stop or (at == stop > start and at + self.starts[a] != self.starts[line]):
                 place = new_start + at - start if is_same else new_stop if at > start else new_start
                 return self.new_starts[c] + place
         return self.new_starts[c]
 
     def between_lines(self, at: int) -> int:
-        """It follows the line that it followed, and any that now run on from that."""
+        """Map a line's start to just after the line before it, and any lines added to that."""
         line = bisect_right(self.starts, at) - 1
         before = line - 1
         while before >= 0 and not self.old[before].strip():
@@ -180,7 +180,7 @@ class _Moves:
 
 
 def _moved_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    """Those that each text has once, however far they have gone."""
+    """The old and new numbers of the lines that appear exactly once in each text."""
     was, now = Counter(old), Counter(new)
     places = {line: number for number, line in enumerate(new) if now[line] == 1}
     for number, line in enumerate(old):

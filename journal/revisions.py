@@ -1,4 +1,4 @@
-"""What a page said before each save, under the page's own secrecy."""
+"""A page's revisions: recording them, deciding who sees them, and comparing them."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def held_by(page: Page) -> dict[str, dict[str, str]]:
 
 
 def open_latest(page: Page) -> None:
-    """Whoever can read the page can read the revision that it stands at."""
+    """Let the page's current readers see its latest revision."""
     if latest := page.revisions.filter(quiet=False).only("page", "public", "readers").first():
         latest.public |= page.audience == Audience.PUBLIC
         latest.readers = sorted({*latest.readers, *_readers(page)})
@@ -91,7 +91,7 @@ def links_of(viewer: Viewer, revision: Revision, part: str) -> Links:
 
 
 def text_of(viewer: Viewer, revision: Revision | None, part: str) -> str:
-    """As their editor would have had it."""
+    """One part of a revision, as the viewer would see it in the editor."""
     if revision is None:
         return ""
     text = asides.stripped(viewer, revision.page, getattr(revision, part))

@@ -38,7 +38,7 @@ def words_in(text: str) -> list[str]:
 
 
 def vector(title: str, names: str, text: str) -> Cast:
-    """Split here and not by Postgres, so that it is folded as every other name is."""
+    """A tsvector. Words are split here, not by Postgres, so that they fold as names do."""
     places: dict[str, list[str]] = {}
     weighed = zip("ABD", (title, names, text), strict=True)
     words = ((word, weight) for weight, part in weighed for word in words_in(part))
@@ -68,7 +68,7 @@ class Word:
         return any(words.issuperset(rest) for each in words for rest in self._after.get(each, ()))
 
     def traces_in(self, folded: str) -> Iterator[str]:
-        """What may be it in that text, the likeliest first. Of several words, the longest."""
+        """The spellings that occur in the text, likeliest first. For a phrase, its longest word."""
         yield from (each for each in (self.word, *self.others) if each in folded)
         for first, rests in self._after.items():
             phrases = ([first, *rest] for rest in rests if first in folded)
@@ -76,7 +76,7 @@ class Word:
 
 
 class Terms(SearchQuery):
-    """Every word of any one of its `readings`, the first of which is as it was typed."""
+    """A tsquery for all the words of any one of its `readings`. The first is as typed."""
 
     template = "%(expressions)s::tsquery"
 
@@ -92,7 +92,7 @@ class Terms(SearchQuery):
         return all(len(word) < 3 and word.isascii() for word in self.typed)
 
     def marked(self, mark: str) -> "Terms":
-        """For an index that has this before each word."""
+        """The same terms with a prefix, for an index that stores one before each word."""
         return Terms(*self.readings, mark=mark)
 
     def in_parts(self) -> list[str]:
@@ -106,7 +106,7 @@ class Terms(SearchQuery):
         ]
 
     def roughly(self) -> list[str]:
-        """Likewise, but quicker: a text that has only one of the words may match too."""
+        """Like `in_parts` but faster, and it may also match a text with only one of the words."""
         if not self.forgiving:
             return self.in_parts()
         return [part for reading in self._either for part in _few_at_once(max(reading, key=len))]
@@ -122,7 +122,7 @@ class Terms(SearchQuery):
         return any(all(each.is_among(words) for each in reading) for reading in self.readings)
 
     def excerpt(self, text: str) -> Excerpt | None:
-        """The words round the first that was searched for."""
+        """An excerpt round the first search word that the text has."""
         folded, typed = fold(text), text.split()
         for word in chain(*self.readings):
             for each in word.traces_in(folded):
@@ -146,9 +146,9 @@ class Has(Func):
 
 
 def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
-    """What to look for: as it was typed, then spelled otherwise, and at last with two typos.
+    """The queries to try in turn: as typed, with other spellings, and with two typos.
 
-    Those are too many to ask an index for, so they are picked from the words that are `known`.
+    Spellings with two typos are too many for an index, so they are picked from `known` words.
     """
     typed = words_in(query)
     distinct = list(dict.fromkeys(typed))
@@ -173,7 +173,7 @@ def attempts(query: str, known: Callable[[], str] = str) -> Iterator[Terms]:
 
 
 def _tells(word: str) -> bool:
-    """The s of "widow's" would only match nearly everything."""
+    """False for a single letter, like the s of "widow's", which matches nearly everything."""
     return len(word) > 1 or not word.isascii() or word.isdigit()
 
 

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-# With `campaign` and `pages`, which have had their time in the bin and are about to go for good.
+# Sent with `campaign` and `pages` just before expired pages are purged from the bin.
 purging = Signal()

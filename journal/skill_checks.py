@@ -27,7 +27,7 @@ LONGEST_NAME, MOST_WORDS = 70, 5
 
 
 class Checks:
-    """Each leads to the RM's dialog for calling a roll, filled in."""
+    """Finds checks in a text, and links each to the dialog for calling that roll."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer

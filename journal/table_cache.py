@@ -45,7 +45,7 @@ def of(campaign: Campaign) -> Notebook:
 
 
 def handout(viewer: Viewer, key: str) -> Page | None:
-    """A page that has been shown, if they may still read it."""
+    """A page that has been shown, if the viewer may still read it."""
     page = _shown(viewer.campaign.pk, viewer.campaign.edition).get(key)
     if page and not viewer.is_rm and (page.deleted or page.audience == Audience.SECRET):
         return None
@@ -73,7 +73,7 @@ def _load(campaign_id: int, edition: str) -> Notebook:
     known = pages.filter(deleted=None).exclude(audience=Audience.SECRET)
     quests = known.filter(kind=Page.Kind.QUEST, state=Page.State.OPEN).listed()
     circles = known.order_by().values_list("audience", "readers", "author")
-    # One that is done can still come again, if the clock is put back.
+    # Finished reminders are included, since an undo can turn the clock back.
     reminders = Reminder.objects.filter(campaign_id=campaign_id)
     return Notebook(
         tuple(pages.existing().filter(pinned=True).listed()),

@@ -1,4 +1,4 @@
-"""Where the luck page's marks go, as percentages of each picture."""
+"""The geometry of the luck page's charts, in percentages of each chart's size."""
 
 from collections import Counter
 from typing import NamedTuple

@@ -32,7 +32,7 @@ COLUMNS = (
 
 
 class Stored(Struct):
-    """What is read of an entry. A model would take as long to make as all the rest of its row."""
+    """An entry's columns. Building model instances would double the time of an export."""
 
     pk: int
     number: int
@@ -50,7 +50,7 @@ class Stored(Struct):
 
 
 class Row(Struct):
-    """The `COLUMNS` from Step to Text, which differ among an entry's rows."""
+    """The `COLUMNS` from Step to Text, which differ between the rows of one entry."""
 
     step: str | None = None
     character: str | None = None
@@ -118,7 +118,7 @@ class Source:
         self._steps: dict[int, int] = {}
 
     def batches(self) -> Iterator[Iterator[tuple[Stored, Exported]]]:
-        """Oldest first. A span of numbers costs the same whatever plan Postgres picks for it."""
+        """Oldest first. Batches are ranges of numbers, which are cheap under any query plan."""
         for start in range(0, self.viewer.campaign.length, BATCH):
             entries = self._entries.filter(number__gt=start, number__lte=start + BATCH)
             self._look_round(start)
@@ -126,7 +126,7 @@ class Source:
             yield ((entry, self._exported(entry)) for entry in stored)
 
     def rows(self, entry: Stored, exported: Exported) -> Iterator[tuple[object, ...]]:
-        """One for each roll, with the lines that follow it, and for each award with no roll."""
+        """A CSV row for each roll with its following lines, and for each award with no roll."""
         rows: list[Row] = []
         verdicts: list[str] = []
         texts: list[list[str]] = [[]]
@@ -162,7 +162,7 @@ class Source:
             yield *before, *structs.astuple(row), *after, stands or whole
 
     def _look_round(self, start: int) -> None:
-        """What the few entries in a span that are sequels need of others."""
+        """Load the entries that this batch's rulings, undos and the like refer to."""
         visible = Entry.objects.visible_to(self.viewer)
         span = visible.filter(number__gt=start, number__lte=start + BATCH)
         sequels = list(span.exclude(about=None).only("about", "event"))
@@ -171,7 +171,7 @@ class Source:
         self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
 
     def _subject(self, entry: Stored) -> Row:
-        """Whom an entry with no dice concerns, and for a sequel the roll that it is about."""
+        """The row of an entry with no dice: its characters, or the roll that it refers to."""
         about = self._abouts.get(entry.about_id)
         for roll in self.viewer.reading(about).rolls if about else ():
             if self._steps.get(entry.pk) in (None, roll.step):
@@ -227,7 +227,7 @@ def as_csv(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[byt
 
 
 def _amended() -> Case:
-    """The JSON of what an entry now amounts to, if that could be other than its own report."""
+    """An entry's report after any ruling or undo, as JSON. NULL if nothing has amended it."""
     has_sequel = Exists(Entry.objects.filter(about=OuterRef("pk")))
     itself = Entry.objects.filter(pk=OuterRef("pk")).as_they_stand()
     stands = Subquery(itself.values_list(Cast("stands", TextField())))
@@ -236,7 +236,7 @@ def _amended() -> Case:
 
 
 def _unnumbered(entry: Exported) -> Exported:
-    """A gap in the steps' numbers would tell of one that is hidden."""
+    """Without step numbers, since a gap in them would reveal a hidden step."""
     parts = tuple([structs.replace(part, step=0) if part.step else part for part in entry.parts])
     return structs.replace(entry, parts=parts)
 

@@ -1,4 +1,4 @@
-"""Narrowing the log. A filter looks only at what its viewer could read on the card."""
+"""The history's filters. Each looks only at what its viewer could read on the card."""
 
 from datetime import datetime, time, tzinfo
 from functools import partial
@@ -42,7 +42,7 @@ Test = tuple[str, Any]
 
 
 def readable(viewer: Viewer) -> EntryQuerySet:
-    """All that the viewer may see, less what was withdrawn. Read each one's facts as `told`."""
+    """The visible entries that were not withdrawn, with their reports aliased as `told`."""
     entries = Entry.objects.visible_to(viewer).exclude(kind=EntryKind.WITHDRAWAL)
     gone = Exists(withdrawals().filter(result__isnull=True))
     return entries.filter(~gone).alias(told=Coalesce(restated(), "facts"))
@@ -100,7 +100,7 @@ class FilterForm(Form):
         self.zone = zone
         self.viewer, campaign = viewer, viewer.campaign
         known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
-        # Creatures are too many to list, but a link from one's sheet may name it.
+        # Creatures are too many to list, but a link from a creature's sheet may name it.
         asked = key if (key := data.get("character", "")).isalnum() else ""
         listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=asked))
         self.characters = {character.key: character for character in listed}
@@ -177,14 +177,14 @@ class FilterForm(Form):
         elif result in ("success", "failure") and (character or skill):
             of_roll.append(("(part->'passed')::boolean = %s", result == "success"))
         elif result:
-            # A wound has a tone too, but nobody failed at it.
+            # Require a roll that can pass or fail, since a wound has a bad tone too.
             tests += [Q(stands__tone=TONES[result]), has(("part ? %s", "passed"))]
         if of_roll and character:
             of_roll.append(("part->>'character' = %s", character))
         return [*tests, has(*of_roll)] if of_roll else tests
 
     def _meanings(self, name: str) -> list[str]:
-        """The name itself, and the track of each skill that now has it, whatever it had then."""
+        """The name, and the XP track of each skill now called that, to find rolls from before."""
         viewer, skills = self.viewer, catalogue.shelves(self.viewer, SKILL).get(SKILL, {})
         named = [(f"skill:{key}", skill) for key, skill in skills.items()]
         if section := GAMES[viewer.campaign.game].section_for(SKILL):

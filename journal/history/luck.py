@@ -49,7 +49,7 @@ FACES = """
 @dataclass
 class Luck:
     name: str = ""
-    typed: int = 0  # Rolls that are left out of everything else.
+    typed: int = 0  # Rolls of physical dice, which no other figure counts.
     tries: int = 0
     successes: int = 0
     expected: float = 0

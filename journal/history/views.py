@@ -1,3 +1,5 @@
+"""The history's pages: the filtered log, its exports, one entry, and the players' luck."""
+
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404

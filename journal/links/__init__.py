@@ -1,4 +1,4 @@
-"""Links hold their target's key, and lead only where their reader may go."""
+"""Wiki links, which store their target's key and resolve only to what a reader may see."""
 
 from journal.links.held import Links
 

@@ -1,4 +1,4 @@
-"""From a typed name to the thing that it means, as Obsidian would have it."""
+"""Resolving a typed name to its target, by Obsidian's rules."""
 
 import posixpath
 import re
@@ -35,7 +35,7 @@ class Finder:
         self._hidden: set[str] = set()
 
     def load_names(self, names: Iterable[str]) -> None:
-        """All at once, so that a page's queries do not grow with its links."""
+        """Prefetch these names, so that the number of queries does not grow with the links."""
         names = set(names)
         self.load_ids(key[1] for name in names if (key := BY_KEY.fullmatch(name)))
         if leaves := {leaf(name) for name in names} - self._named.keys():
@@ -69,7 +69,7 @@ class Finder:
         return self.get(target_id) is None and target_id not in self._hidden
 
     def find(self, name: str, folder: str = "", rather: str = "") -> Target | None:
-        """Among things of one kind that the name fits, `rather` wins if it is one."""
+        """The best match. Among matches of its kind, the one whose id is `rather` wins."""
         if (key := BY_KEY.fullmatch(name)) and (target := self.get(key[1])):
             return target
         self.load_names([name])
@@ -78,7 +78,7 @@ class Finder:
         return next(chain(preferred, fitting), None)
 
     def spelling(self, target: Target, folder: str = "") -> str:
-        """The shortest name that leads to it."""
+        """The shortest name that resolves to the target from this folder."""
         names = (*paths_to(target), f"{target.kind.slug}:{target.name}")
         usable = (name for name in names if target.name and is_linkable(name))
         return next((name for name in usable if self.find(name, folder) == target), target.id)
@@ -89,7 +89,7 @@ def paths_to(target: Target) -> tuple[str, ...]:
 
 
 def ranked(name: str, folder: str, targets: Sequence[Target]) -> list[Target]:
-    """Those that a name written in this folder fits, best first."""
+    """The targets that match a name written in this folder, best first."""
     name, folder = fold(name), fold(folder)
     ends = tuple(re.sub(r"^(?:\.*/|[a-z]+:)+", "", each) for each in _readings(name))
     likely = (each for each in targets if each.aliases or _folded(each.path).endswith(ends))
@@ -119,7 +119,7 @@ def heading_in(typed: str, target: Target) -> str:
 
 
 def _rank(name: str, folder: str, target: Target) -> tuple[int, ...] | None:
-    """The lower, the better the folded name fits. None if it does not."""
+    """A sort key for how well the folded name matches the target, or None if it does not."""
     path, kind = _folded(target.path), list(KINDS).index(target.kind.slug)
     for cut, typed in enumerate(_readings(name.removeprefix(f"{target.kind.slug}:"))):
         nearby = posixpath.normpath(posixpath.join("/", folder, typed))

@@ -1,4 +1,4 @@
-"""The links of one text: following them, showing them to an editor, and keeping them."""
+"""The links of one text: resolving them, respelling them for an editor, and saving them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -20,7 +20,7 @@ MASK = "?"
 
 
 def with_parts(text: str, part: str, *, unveiled: bool) -> Iterator[tuple[str, Reference]]:
-    """Each reference, with the `part` of the row that keeps it."""
+    """Each reference in the text, with the `part` for its `Link` row."""
     references = source.references(text, unveiled=unveiled)
     is_whole = not unveiled or part != Link.Part.BODY
     plain = {each.name for each in (references if is_whole else source.references(text))}
@@ -45,7 +45,7 @@ class Links:
         theirs = Q(part=part)
         if part == Link.Part.BODY:
             theirs |= Q(part=Link.VEILED) & (Q() if viewer.is_rm else Q(writer=viewer.member.key))
-        # Of two rows for one name, the one that players have comes last, and so counts.
+        # If a name has two rows, the public one sorts last, and so wins.
         self._rows = viewer.campaign.links.filter(theirs, source=key).order_by("-part")
         if held is not None or not key:
             self.held = dict(held or {})
@@ -69,9 +69,9 @@ class Links:
         return target and Found(target, heading_in(reference.target, target))
 
     def respelled(self, text: str, names: Iterable[str] | None = None) -> str:
-        """With its links, or those of these `names`, spelled as they would be typed today.
+        """The text with its links, or only these `names`, spelled by their targets' names today.
 
-        Give a player's text without the asides that are not theirs.
+        For a player, first remove the asides that are not theirs.
         """
         references = source.references(text, unveiled=True)
         wanted = {r.name for r in references} if names is None else set(names)
@@ -81,7 +81,7 @@ class Links:
         return source.relinked(text, lambda r: self._respelled(r) if r.name in wanted else r)
 
     def editable(self, text: str) -> str:
-        """`[[A hidden page|these words]]` must not give a player that page's title."""
+        """Respell, and mask hidden targets: `[[Hidden page|words]]` must not leak the title."""
         text = self.respelled(text)
         return text if self.viewer.is_rm else source.relinked(text, self._masked)
 
@@ -102,7 +102,7 @@ class Links:
         return source.relinked(edited, restored)
 
     def keep(self, text: str, meanings: Mapping[str, str] | None = None) -> None:
-        """Record what each name in the text, which is spelled as of today, leads to.
+        """Save a `Link` row for each name in the text, which must use today's names.
 
         The names in `meanings` are not looked up, but lead to the targets given there.
         """

@@ -17,7 +17,7 @@ from rules.names import fold
 
 
 def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
-    """By the parts of them that the viewer may read."""
+    """The pages that link to the target from a part that the viewer may read."""
     finder, pages = Finder(viewer), Page.objects.visible_to(viewer).listed()
     if not (target := finder.get(target_id)):
         return pages.none()
@@ -41,7 +41,7 @@ def settle(campaign: Campaign, *names: str) -> None:
     rm = next(finders[member.key] for member in members if member.is_rm)
     settled = defaultdict(list)
     for same, name, folder, writer in _loose(links, rm, names):
-        # What its writer can see comes first. Failing that, it may be revealed to them one day.
+        # Prefer a target that the writer can see. A hidden one may be revealed later.
         seen = finders.get(writer, rm).find(name, folder)
         target = seen or rm.find(name, folder)
         if target and (seen or not isinstance(target.kind, Pictures)):

@@ -18,7 +18,7 @@ class Target(NamedTuple):
     folder: str = ""
     aliases: Collection[str] = ()
     audience: str = Audience.PUBLIC  # Of a page or a shop.
-    is_spent: bool = False  # There is nothing left to open, as of a fight that is over.
+    is_spent: bool = False  # It can no longer be opened, like a fight that is over.
 
     @property
     def id(self) -> str:
@@ -30,15 +30,15 @@ class Target(NamedTuple):
 
 
 class TargetKind:
-    """Its rows have a `campaign`, a `key` and a name. Only the RM's links lead to them."""
+    """Its model has a `campaign`, a `key` and a name. By default only the RM sees its rows."""
 
-    slug: ClassVar[str]  # Tells it from others of its name: `[[fight:Ambush]]`.
+    slug: ClassVar[str]  # The prefix that picks this kind: `[[fight:Ambush]]`.
     icon: ClassVar[str]
     model: ClassVar[type[Model]]
     route: ClassVar[str]  # Takes the campaign and the key.
-    verb: ClassVar[str] = ""  # What the RM's tap does at the table, if more than open it.
-    deed_route: ClassVar[str] = ""  # Where that POSTs. With none, `dialog` asks first.
-    deed_values: ClassVar[dict[str, str]] = {}  # What it sends there.
+    verb: ClassVar[str] = ""  # The action of the RM's link at the table, such as "Start".
+    deed_route: ClassVar[str] = ""  # The route that it posts to. Without one, it opens `dialog`.
+    deed_values: ClassVar[dict[str, str]] = {}  # The values that it posts.
     columns: ClassVar[tuple[str, ...]] = ("name",)  # `Target`'s fields, after the key.
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:

@@ -1,4 +1,4 @@
-"""What `[[` offers as a name is typed."""
+"""Autocompletion for the name after `[[`."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Offer(NamedTuple):
 
 
 def matching(viewer: Viewer, typed: str, folder: str) -> list[Offer]:
-    """Those that start with it first. `fight:` and its like keep to one kind."""
+    """Names that start with the text come first. A prefix such as `fight:` picks one kind."""
     slug, _, rest = fold(typed).partition(":")
     kinds = [KINDS[slug]] if slug in KINDS else KINDS.values()
     sought = rest.strip() if slug in KINDS else fold(typed)

@@ -1,4 +1,4 @@
-"""What a link can lead to, in the order in which they claim a name."""
+"""The kinds of link target. When two share a name, the one that is listed first wins."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -58,7 +58,7 @@ class Fights(TargetKind):
         return campaign.encounters.filter(void=False)
 
     def targets(self, rows: QuerySet[Any]) -> Iterator[Target]:
-        """One that is over gives way to a later one of its name."""
+        """Finished fights come last, so that a new fight with the same name wins."""
         rows = rows.annotate(is_over=Q(status=Encounter.Status.ENDED)).order_by("is_over", "pk")
         for key, name, is_over in rows.values_list("key", "name", "is_over"):
             yield Target(self, key, name, is_spent=is_over)
@@ -66,7 +66,7 @@ class Fights(TargetKind):
 
 @register
 class Scenes(TargetKind):
-    """A player's link opens one that has been shown."""
+    """A player's link resolves only to a scene that has been shown."""
 
     slug, icon, model, route = "scene", "map", Scene, "scene"
     verb, deed_route = "Show everyone", "scene-show"
@@ -80,7 +80,7 @@ class Scenes(TargetKind):
 
 @register
 class Shops(TargetKind):
-    """A player's link leads to one while it is open."""
+    """A player's link resolves only while the shop is open."""
 
     slug, icon, model, route = "shop", "store", Store, "shop"
     verb, deed_route, deed_values = "Open", "shop-door", {"status": "open"}
@@ -160,7 +160,7 @@ class OtherLists(InCatalogue):
 
 @register
 class Pictures(TargetKind):
-    """Only the RM finds one by its file's name. Whoever reads a text sees those that it holds."""
+    """Only the RM finds a picture by file name. Any reader follows a link that stores its key."""
 
     slug, icon, model, route = "image", "image", Image, "image"
 

@@ -1,4 +1,4 @@
-"""Where a text's blocks are, for those who need to know before it is laid out."""
+"""Finding the offsets of a text's blocks, without parsing their inline content."""
 
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ def blocks(text: str, env: dict[str, Any]) -> list[Block]:
 
 
 class AsTyped(MarkdownIt):
-    """Nothing that it reads is drawn, so it takes any address as it is."""
+    """A parser whose output is never rendered, so it accepts any URL unchanged."""
 
     def normalizeLink(self, url: str) -> str:  # noqa: N802
         return url

@@ -13,7 +13,7 @@ from rules.refusal import Refusal
 MOST_STEPS = 50_000
 CHARACTERS_IN_STEP = 20
 STEPS_IN_LINK = 10
-LOOKING_AHEAD = 10  # For the end of a bracket, the first time that a mark is passed.
+LOOKING_AHEAD = 10  # The cost of a lookahead for a closing bracket.
 
 
 class TooIntricate(Refusal):
@@ -74,7 +74,7 @@ def _meter_mark(state: StateInline, silent: bool) -> bool:
 
 
 def _meter_passing(state: StateInline) -> None:
-    """Each bracket round a mark passes it again, and no rule is asked the second time."""
+    """markdown-it caches skipped tokens and runs no rule again, so charge for each skip here."""
     state.env["budget"].spend()
     ParserInline.skipToken(state.md.inline, state)
 

@@ -60,7 +60,7 @@ def _fenced(state: StateBlock, opening: re.Match[str], start: int, end: int) -> 
 
 
 def _aside(state: StateBlock, opening: re.Match[str], start: int, end: int) -> bool:
-    """Its tags may share their lines with its words."""
+    """The `<aside>` tags may be on the same lines as their content."""
     last = start
     while not (closing := ASIDE_END.search(_line(state, last))):
         if not _is_inside(state, last + 1, end):
@@ -96,7 +96,7 @@ def _box(state: StateBlock, start: int, lines: range, kind: str, fold: str, titl
 
 
 def _is_inside(state: StateBlock, line: int, end: int) -> bool:
-    """Not yet out of the list item or quotation that the box is in."""
+    """Whether the line is still inside the list item or quotation that holds the box."""
     if line >= end:
         return False
     state.env["budget"].spend()

@@ -61,7 +61,7 @@ BEGAN_BEFORE = re.compile(
 ADDED_TO_WORDS = re.compile(r"[\w)\ufffc](?: [+−] |\+)\Z")
 # What joins two amounts that are each rolled: "1d8 slashing + 1d6 fire".
 AND_ALSO = re.compile(r"\)?(?: [^\W\d]+| \ufffc){1,3} ?\+ ?")
-# A dash that may as well part a number from its text: "Room 3 - 1d6 rats", "1d6 - 1-3: rain".
+# A dash that may be a separator and not a minus: "Room 3 - 1d6 rats", "1d6 - 1-3: rain".
 NUMBERED = re.compile(rf"\d+(?:{_DASH}\d+)? [-–—] [^a-zA-Z]*d\S* \w")
 LISTED = re.compile(rf" [-–—] \d+(?:{_DASH}\d+\b(?!d)| ?[:=])")
 ROOM = re.compile(r"D\d")
@@ -76,7 +76,7 @@ class Written(NamedTuple):
 
 @lru_cache(maxsize=1000)
 def request_of(written: str) -> Request | None:
-    """None unless all of it is one roll. In prose, an x multiplies and commas part thousands."""
+    """Parse exactly one roll, or give None. In prose, x multiplies and commas group digits."""
     typed = re.sub(r"(?<=\d),(?=\d{3})", "", re.sub(r"(?<!a)[xX](?= ?(?:[\d(]|d\d))", "*", written))
     try:
         request = parse(typed.replace("‒", "-"))  # noqa: RUF001
@@ -86,7 +86,7 @@ def request_of(written: str) -> Request | None:
 
 
 def dice_in(text: str, *, heading: bool = False) -> Iterator[Written]:
-    """Unless it is a table's `heading`, a lone D4 is a room."""
+    """The dice formulas in the text. Outside a table's `heading`, "D4" is a room's number."""
     if not DIE.search(text):
         return
     last = None
@@ -109,7 +109,7 @@ def dice_in(text: str, *, heading: bool = False) -> Iterator[Written]:
 
 
 def _unbracketed(found: re.Match[str]) -> tuple[int, int]:
-    """Without the sentence's brackets: those round all of it, or that close beyond it."""
+    """The match's span, without brackets that are unpaired or that enclose all of it."""
     text, (start, stop) = found.string, found.span()
     opened: list[int] = []
     closers: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""What is kept of a text beside its source, so that lists and searches need not parse it."""
+"""A summary of a parsed text, which is stored so that lists and searches need not parse it."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Digest:
     asides: str
     tags: list[str]
     front_matter: tuple[Aside, ...]
-    steps: tuple[int, int]  # Ticked, of all that are not cancelled.
+    steps: tuple[int, int]  # Done and total, without the cancelled steps.
 
 
 # Cached, since a text is checked before the campaign's lock is taken and again under it.

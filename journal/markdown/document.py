@@ -1,4 +1,4 @@
-"""A text as markdown-it's tokens, without its asides and with its links set apart."""
+"""A text parsed into markdown-it tokens, with asides removed and links as placeholders."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ STOPS = tuple('.:;!?…”"。')
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:  # noqa: N802
-        """A picture's definition must not be printed. No `data:` address gets past `nh3`."""
+        """Accept inline pictures, or their base 64 would be shown. `nh3` drops `data:` URLs."""
         return url.lower().startswith("data:image/") or super().validateLink(url)
 
 
@@ -66,11 +66,11 @@ class Document:
         return self._slotted[number]
 
     def in_source(self, place: int) -> int:
-        """Where a place in `bare` is in the text as it was typed."""
+        """Map an offset in `bare` to the offset in the text as it was typed."""
         return self._shown.origin(self._bare.origin(place))
 
     def words(self, tokens: Iterable[Token] | None = None) -> str:
-        """What any reader of it sees, as plain text."""
+        """The plain text of these tokens, or of the whole document."""
         every = walk(self.tokens if tokens is None else tokens)
         return " ".join("".join(map(self._words, every)).split())
 
@@ -80,7 +80,7 @@ class Document:
         return self.in_one_line(token for token in blocks if token.type == "inline")
 
     def in_one_line(self, blocks: Iterable[Token]) -> str:
-        """Their words, with a dot after each heading, item or cell that has no stop of its own."""
+        """The blocks' text, with a dot after each that does not end in punctuation."""
         pieces = (words for block in blocks if (words := self.words([block])))
         line = " ".join(each if each.endswith(STOPS) else f"{each} ·" for each in pieces)
         return line.removesuffix(" ·")
@@ -109,7 +109,7 @@ class Document:
         return len(self.tokens)
 
     def _set_apart(self, links: list[Reference]) -> None:
-        """Definitions stay, for the links to other sites that use them."""
+        """Replace each link with a numbered placeholder. External links need their definitions."""
         self._slotted = [each for each in links if each.form != Form.DEFINITION]
         every = (each for link in self._slotted for each in (link, *link.pictures))
         self.references = [each for each in every if each.is_ours]

@@ -23,12 +23,12 @@ LONGEST_FIELD, DEEPEST_FIELD = 2000, 20
 
 
 def start_of(text: str, position: int) -> int:
-    """Past any blank lines and indentation."""
+    """The first offset from `position` on that is not white space."""
     return _past(SPACE, text, position)
 
 
 def stop_of(text: str, position: int) -> int | None:
-    """Where it ends, if front matter is the next thing in the text."""
+    """The end offset of the front matter at `position`, or None if there is none."""
     start = start_of(text, position)
     if OBJECT.match(text, start):
         return _object_stop(text, start)
@@ -37,7 +37,7 @@ def stop_of(text: str, position: int) -> int | None:
     field = FIRST_FIELD.match(text, opening.end())
     if not (field or opening["language"]):
         return None
-    # A rule that is further in than the fields is part of a value, unless there is no other.
+    # A delimiter indented deeper than the fields is part of a value, unless there is no other.
     rule = re.escape(opening["rule"])
     for indent in (len(field["indent"]) if field else 0, ""):
         closing = rf"(?m)^[ \t]{{0,{indent}}}(?:{rule}|\.\.\.)[ \t]*+(?:\n|\Z)"
@@ -59,7 +59,7 @@ def _object_stop(text: str, start: int) -> int | None:
     try:
         stop = json.JSONDecoder().raw_decode(text, start)[1]
     except (ValueError, RecursionError):
-        # A stray comma makes it no less private.
+        # Invalid JSON is still private, so look for its closing brace.
         if not (brace := OBJECT_END.search(text, start)):
             return None
         stop = brace.end()

@@ -15,11 +15,11 @@ DEEPEST = 7  # Six ranks of heading, and a block.
 
 class Place(NamedTuple):
     name: str
-    tokens: range  # A heading's go up to the next of its rank.
+    tokens: range  # For a heading, up to the next heading of the same rank.
 
 
 def anchor(name: str) -> str:
-    """The id of the first place of that name. One with no letters is known by its signs."""
+    """The HTML id for a heading. A name with no letters is spelled in code points."""
     name = JOINERS.sub("", fold(name))
     kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in name)
     return "at-" + "-".join(kept.split() or (f"{ord(each):x}" for each in name if each != " "))
@@ -65,6 +65,6 @@ class Outline:
         return None
 
     def _called(self, name: str) -> list[Place]:
-        """`🔥 Trap` is not `💧 Trap`, though either will do for `Trap`."""
+        """The places with this anchor. An exact match wins: `🔥 Trap` is not `💧 Trap`."""
         alike, name = self._named.get(anchor(name), []), JOINERS.sub("", fold(name))
         return [each for each in alike if JOINERS.sub("", fold(each.name)) == name] or alike

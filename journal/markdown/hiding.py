@@ -1,4 +1,4 @@
-"""Finding what a text's writers keep from its readers."""
+"""Finding a text's asides: the comments, secrets and front matter hidden from readers."""
 
 import re
 from bisect import bisect_right
@@ -11,7 +11,7 @@ from journal.markdown import front_matter, hiding_marks
 from journal.markdown.blocks import blocks
 from journal.markdown.budget import Budget, TooIntricate
 
-# No mark counts in these.
+# Escapes and inline code, inside which nothing is hidden.
 LITERAL = r"\\[^\n]|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]*?(?<!`)(?P=ticks)(?!`)"
 MARK = re.compile(
     rf"{hiding_marks.BLOCK}|(?=[\\`%<{{\[>|])(?:(?P<literal>{LITERAL})"
@@ -44,11 +44,11 @@ class Aside:
     text: str
     is_front_matter: bool = False
     is_callout: bool = False  # Or another box, which the RM reads in place.
-    closer: str = ""  # What it lacks, if it runs to the end of the text.
+    closer: str = ""  # The missing closing mark, if it runs to the end of the text.
 
     @property
     def closed(self) -> str:
-        """Its text, such that more can follow."""
+        """Its text with any missing closing mark, so that more text can follow it."""
         text = f"{self.text} {self.closer}" if self.closer else self.text
         return text.rstrip("\n") + "\n" if self.is_front_matter or self.is_callout else text
 
@@ -63,13 +63,13 @@ class Aside:
 
     @property
     def marks(self) -> set[str]:
-        """Its own, and those of the asides inside it."""
+        """Its `mark`, and the marks of the asides nested in it."""
         inside = self.text.lstrip()[1:]
         return {each.mark for each in (self, *asides(inside), *asides(inside, unveiled=True))}
 
 
 def asides(text: str, *, unveiled: bool = False) -> tuple[Aside, ...]:
-    """`unveiled`, a secret callout is text like any other, as it is to the RM."""
+    """With `unveiled`, secret callouts count as ordinary text, as they do for the RM."""
     every = _asides(text, False)
     return _asides(text, True) if unveiled and any(each.is_callout for each in every) else every
 
@@ -99,7 +99,7 @@ def _definitions(text: str, marked: list[Aside]) -> Iterator[Aside]:
 
 
 def literals(text: str) -> list[range]:
-    """Its code and its escapes, in which a mark would hide nothing."""
+    """The spans of code and escapes, in which a mark would hide nothing."""
     return [each for each in _Scan(text, False) if isinstance(each, range)]
 
 
@@ -126,14 +126,14 @@ class _Scan:
                 position = found.stop
                 while fences and fences[-1].start < position:
                     if fences.pop().stop > position:
-                        # It hid a fence, so what seemed to be code after it may not be.
+                        # The aside hid an opening fence, so the later fences are unreliable.
                         fences.clear()
             else:
                 position = match.end()
         yield from reversed(fences)
 
     def _at_the_top(self) -> Iterator[Aside]:
-        """Front matter, and the comments that stand over it."""
+        """The front matter, and any comments before it."""
         text, position = self.text, 0
         comments: list[Aside] = []
         while True:
@@ -173,7 +173,7 @@ class _Scan:
         return found and hiding_marks.Reach(found.end())
 
     def _outlasted(self, opening: re.Match[str], reach: hiding_marks.Reach) -> hiding_marks.Reach:
-        """What opens inside it may end after it, and is hidden to its own end."""
+        """Extend an aside to cover any nested aside that ends after it."""
         stop, closer = reach
         is_box = opening.lastgroup in BOXES
         position = measured = opening.end() if is_box else opening.start() + 2
@@ -193,12 +193,12 @@ class _Scan:
 
 
 def _nests(outer: re.Match[str], inner: re.Match[str]) -> bool:
-    """Fences of one kind are counted together."""
+    """Whether both are fences of one character, whose nesting `hiding_marks` already counts."""
     return bool(outer["fence"] and inner["fence"] and outer["fence"][0] == inner["fence"][0])
 
 
 def _whole(text: str, start: int, reach: hiding_marks.Reach) -> Aside:
-    """One on lines of its own takes their end too, or it would leave a gap in a list or table."""
+    """An aside on its own lines includes the last newline, or it would split a list or table."""
     stop = reach.stop
     if (start == 0 or text[start - 1] == "\n") and text.startswith("\n", stop):
         stop += 1
@@ -206,7 +206,7 @@ def _whole(text: str, start: int, reach: hiding_marks.Reach) -> Aside:
 
 
 def _fences(text: str, start: int) -> list[range]:
-    """Its fenced code, last first."""
+    """The spans of fenced code from `start` on, last first."""
     if "```" not in text and "~~~" not in text:
         return []
     try:

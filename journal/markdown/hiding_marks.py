@@ -1,4 +1,4 @@
-"""The marks with which people hide things, in Obsidian and elsewhere, and how far each reaches."""
+"""The syntax that hides text, in Obsidian and elsewhere, and where each kind of it ends."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ KINDS = (
 )
 # What stands before a block in a list or a quotation.
 LEAD = r"(?>(?:[ \t]*+(?:[-*+]|\d{1,9}[.)])(?=[ \t])|[ \t]*+>){0,40})"
-# A title that says nothing else hides a block of any kind.
+# A block of any kind is hidden if its whole title is one of those words.
 _TITLE = rf"""[ \t*_"\[]*+{KINDS}[ \t*_"\]:!]*+(?![^\n])"""
 _NAMED = rf"[ \t]*+\{{?[ \t]*+\.?(?:(?:ad-)?{KINDS}(?![\w-])|[\w-]++(?:\ntitle:)?{_TITLE})"
 
@@ -68,7 +68,7 @@ BARS = r"\|\|\n(?>(?:(?!\|\|)[\s\S])+)\|\||\|{2,3}+(?>(?:(?!\|\||\n\n)[\s\S])+)\
 BARS_IN_TABLE = re.compile(r"(?<=[ \t])\|\|(?!\s)(?>(?:\\\||[^|\n])+)(?<!\s)\|\|(?![^\s.,;:!?])")
 
 QUOTES = re.compile(r"[ \t>]*+")
-# Any other line under a quotation's paragraph is still part of it, though it has no `>`.
+# Any other line continues a quotation's paragraph, even without a `>`.
 NEW_BLOCK = re.compile(r"#{1,6}[ \t]|(?:[-*+]|\d{1,9}[.)])[ \t]+\S|```|~~~|---+\s*\Z")
 LINE = re.compile(r".*\n?")
 FENCE_LINE = re.compile(rf"(?m)^{LEAD}[ \t]*+({FENCE})[ \t]*+(.*)\n?")
@@ -76,11 +76,11 @@ FENCE_LINE = re.compile(rf"(?m)^{LEAD}[ \t]*+({FENCE})[ \t]*+(.*)\n?")
 
 class Reach(NamedTuple):
     stop: int
-    closer: str = ""  # What it lacks, if it runs to the end of the text.
+    closer: str = ""  # The missing closing mark, if it runs to the end of the text.
 
 
 def reach(opening: re.Match[str]) -> Reach:
-    """Of a match whose last group is named for its kind of mark."""
+    """Where the hidden text ends. The match's last group names its kind of mark."""
     measure = _MEASURES.get(opening.lastgroup or "")
     return measure(opening) if measure else Reach(opening.end())
 
@@ -146,7 +146,7 @@ def _element(opening: re.Match[str]) -> Reach:
 
 
 def _lines(opening: re.Match[str]) -> Iterator[tuple[str, str, int]]:
-    """From the rest of its own line on: each one's margin, its words and its end."""
+    """The margin, text and end offset of each line, from the end of the opening mark on."""
     for line in LINE.finditer(opening.string, opening.end()):
         words = QUOTES.sub("", line[0], count=1)
         yield line[0].removesuffix(words), words, line.end()

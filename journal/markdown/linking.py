@@ -18,9 +18,9 @@ from journal.markdown.references import ELSEWHERE, LINK, Form, Reference
 from journal.markdown.rollers import ROLLER
 from journal.markdown.splicing import Splice, Spliced
 
-# With none of these a text has no code, and no link but in double brackets.
+# Without any of these a text has no code, and only wiki links, so a regex is enough.
 NEEDS_PARSING = re.compile(r"\]\(|\]:|[`\\\t]|~~~|    |(?i:<img)")
-# Finding links is allowed so many times the steps of laying out, which has each as one mark.
+# Finding links gets this multiple of the budget, since rendering sees each as one token.
 LEEWAY = 2
 MAY_LINK = re.compile(r"\[|(?i:<img)")
 MARGIN = re.compile(r"(?m)^[ \t>]++")
@@ -33,7 +33,7 @@ ATTRIBUTE = re.compile(r"""\s([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]+
 def find(
     text: str, steps: int = MOST_STEPS, *, has_code: bool = True
 ) -> tuple[list[Reference], bool]:
-    """In order, with the pictures from other sites, and whether those are all of them.
+    """The links and pictures in order, external pictures included, and whether that is all.
 
     Of a text that is too intricate, only the links in double brackets are found.
     """
@@ -65,7 +65,7 @@ def _target(address: str) -> str:
 
 
 def _source(text: str, block: Block) -> str:
-    """Its lines, with spaces for the marks of the quotations that it is in."""
+    """The block's source, with its quotation marks (`>`) replaced by spaces."""
     return MARGIN.sub(lambda margin: " " * len(margin[0]), text[block.start : block.stop])
 
 
@@ -137,7 +137,7 @@ def _link(state: StateInline, silent: bool) -> bool:
 def _parts(
     state: StateInline, start: int, embeds: bool, pictures: tuple[Reference, ...]
 ) -> Reference:
-    """Of the link that has just been read."""
+    """The label, address and tooltip of the link that has just been parsed."""
     source, stop, offset = state.src, state.pos, state.env["offset"]
     label_end = parseLinkLabel(state, start + embeds)
     first = offset + start + embeds + 1

@@ -18,7 +18,7 @@ _one_at_a_time = Lock()
 
 
 def parsed(text: str, *, unveiled: bool = False) -> Document:
-    """Never alter it: a long one is shared. `unveiled`, it has its secret callouts."""
+    """Do not mutate the result, which may be cached. `unveiled` keeps its secret callouts."""
     unveiled = unveiled and bool(re.search(hiding_marks.BLOCK, text))
     is_short = len(text) <= LONGEST_ON_THE_SPOT
     if is_short and (short := Document(text, Budget(ON_THE_SPOT), unveiled)).whole:

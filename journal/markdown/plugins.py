@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from journal.markdown import hiding_marks
 
-# Stands where a link was, round its number, so that no bar or bracket in one can be misread.
+# A link is replaced by its number between two of these, so its bars cannot split a table.
 SLOT = "\ufffc"
 SLOTS = re.compile(rf"{SLOT}(\d+){SLOT}")
 TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(])")
@@ -41,7 +41,7 @@ def obsidian(md: MarkdownIt) -> None:
 
 
 def block_at(tokens: list[Token], start: int) -> list[Token]:
-    """The token there, and all up to the one that closes it."""
+    """The token at `start`, and all up to its closing token."""
     depth = 0
     for index in range(start, len(tokens)):
         depth += tokens[index].nesting
@@ -135,7 +135,7 @@ def _with_callouts(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _titled(quote: Token, kind: str, fold: str, title: str) -> Iterator[Token]:
-    """Makes a callout of a quotation, and gives the tokens of its title."""
+    """Turn a quotation into a callout, and yield the tokens of its title."""
     quote.tag, heading = ("details", "summary") if fold else ("div", "p")
     is_secret = re.match(hiding_marks.CALLOUT, f"> [!{kind}] {title}")
     kind = kind.partition("|")[0]

@@ -34,7 +34,7 @@ SEPARATOR = re.compile(
 
 
 def read(typed: str, top: int = 0) -> list[range]:
-    """Empty if any of it cannot be read. `top` is the face that the die shows as 0, if any."""
+    """The ranges, or [] if any is unreadable. `top` is the face that a die shows as 0."""
     if len(typed) > LONGEST:
         return []
     tidy = re.sub(r"\b1,000\b", "1000", plain(typed).replace("‒", "-").lower())  # noqa: RUF001

@@ -44,14 +44,14 @@ class Reference:
     target: str  # As typed, with any folders and heading.
     label: str = ""
     embeds: bool = False
-    bar: str = ""  # How its label is set off. Only a link in double brackets has one.
+    bar: str = ""  # The separator before the label. Only wiki links have one.
     tooltip: str = ""
     form: Form = Form.INLINE
     address: tuple[int, int] = field(default=(0, 0), compare=False)  # Where its target is typed.
-    # Of a link, the pictures in its label, which does not have their text.
+    # The pictures inside a link's label. Their text is not in `label`.
     pictures: tuple["Reference", ...] = field(default=(), compare=False)
     is_in_link: bool = field(default=False, compare=False)
-    roller: Roller | None = None  # It is a table to roll on, and takes in the code round it.
+    roller: Roller | None = None  # Set if it names a table to roll on, inside Dice Roller's code.
 
     @classmethod
     def rolled(cls, match: re.Match[str], offset: int = 0) -> Self | None:
@@ -73,7 +73,7 @@ class Reference:
         return found if name else None
 
     def __str__(self) -> str:
-        """As a link of its own, whatever its form."""
+        """As standalone Markdown, whatever its original form."""
         if self.roller:
             return f"{self.roller.before}[[{self.target}]]{self.roller.after}"
         bang = "!" if self.embeds else ""
@@ -88,7 +88,7 @@ class Reference:
 
     @property
     def is_ours(self) -> bool:
-        """Not an address on another site, nor a picture that is written out in the text."""
+        """True unless it is an external URL or an inline `data:` picture."""
         if self.bar:
             return True
         fits = 0 < len(self.target) <= LONGEST_TARGET and "\0" not in self.target
@@ -96,12 +96,12 @@ class Reference:
 
     @property
     def name(self) -> str:
-        """What links that mean the same have in common."""
+        """The folded target, which equivalent links share."""
         return fold(self.target)
 
     @property
     def words(self) -> str:
-        """What anyone reads in its place, whatever it leads to."""
+        """The text that is displayed, whether or not the link resolves."""
         if self.embeds or self.roller or self.form == Form.DEFINITION:
             return ""
         if self.label.strip() or self.pictures:
@@ -124,22 +124,22 @@ class Reference:
 
     @property
     def description(self) -> str:
-        """Of a picture. Its file's name can give a secret away, so that is never used."""
+        """A picture's alt text. The file name could give a secret away, so it is never used."""
         words = (each for each in self.options if each not in SIDES and not SIZE.fullmatch(each))
         return next(words, "")
 
     def aimed_at(self, target: str) -> Self:
-        """Leading elsewhere, and reading as it did."""
+        """A copy with another target and the same displayed text."""
         aimed = replace(self, target=target)
         return aimed if aimed.words == self.words else replace(aimed, label=self.words)
 
 
 def is_linkable(name: str) -> bool:
-    """Whether it can stand between double brackets."""
+    """Whether the name can be written between double brackets."""
     return "|" not in name and bool(LINK.fullmatch(f"[[{name}]]"))
 
 
 def leaf(name: str) -> str:
-    """The part of a title that every link to it has too, by which either finds the other."""
+    """The lookup key for titles and links: the name without folders, kind or heading."""
     last = re.split("[/:]", fold(name).partition("#")[0])[-1]
     return last.strip().removesuffix(".md")[:LEAF_LENGTH]

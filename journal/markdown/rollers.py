@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-# One with a comment's mark in it is left as code, where that mark hides nothing.
+# A roller that contains a comment's mark stays code, in which that mark hides nothing.
 ROLLER = (
     r"(?<!`)(?P<before>`(?i:dice)(?:-mod|[-+])?:(?![^`\n]{0,1100}(?:%%|<|\{>>))[^`\[\]\n]{0,40}+)"
     r"\[\[(?P<table>[^`\[\]\n]{1,800}+)\]\](?P<after>[^`\n]{0,200}+`)(?!`)"
@@ -43,5 +43,5 @@ def tag_in(token: Token) -> str:
 
 
 def table_name(title: str, heading: str) -> str:
-    """Of the table under that heading or id, in the page of that title."""
+    """The display name of the table under that heading or block id."""
     return " › ".join(filter(None, (title, heading.rpartition("#")[2].lstrip("^"))))

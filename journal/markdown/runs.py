@@ -1,4 +1,4 @@
-"""A paragraph or a cell as one string, so that a phrase is found whatever marks are in it."""
+"""Inline tokens as one string, so that a phrase can be found across bold, italics and so on."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ class Run:
         return zip(accumulate(map(len, self._pieces), initial=0), self.tokens, strict=False)
 
     def changed(self, changes: Iterable[Change]) -> Iterator[Token]:
-        """They must not overlap. Marks inside one come after it, and so still open and close."""
+        """The tokens after these changes, which must not overlap. Formatting stays balanced."""
         waiting, done = sorted(changes, key=lambda change: -change[0]), 0
         for (at, token), piece in zip(self.placed(), self._pieces, strict=True):
             end = at + len(piece)

@@ -1,4 +1,4 @@
-"""Where a text's links and asides are. Reading, editing and exporting all start from this."""
+"""Finding and rewriting the links in a text's source, for reading, editing and exporting."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +24,7 @@ def public(text: str) -> str:
 
 
 def references(text: str, *, unveiled: bool = False) -> list[Reference]:
-    """The links and pictures that every reader has or, `unveiled`, those in its asides too."""
+    """The public links and pictures. With `unveiled`, also those inside asides."""
     if unveiled:
         return list(_every(text))
     return [each for each in _outside(text, hiding.asides(text)) if each.form != Form.DEFINITION]
@@ -39,9 +39,9 @@ def without(text: str, hidden: Iterable[Aside]) -> Spliced:
 
 
 def relinked(text: str, change: Callable[[Reference], Reference]) -> str:
-    """With each link as `change` has it, wherever it is. Nothing else of the text changes."""
+    """The text with `change` applied to every link, asides included. Nothing else changes."""
     links, hidden = _every(text), hiding.asides(text, unveiled=True)
-    # One that uses a definition follows that.
+    # A reference-style link changes through its definition.
     changed = [(old, change(old)) for old in links if old.form != Form.DEFINED]
     if not (changed := [(old, new) for old, new in changed if new != old]):
         return text
@@ -49,14 +49,14 @@ def relinked(text: str, change: Callable[[Reference], Reference]) -> str:
     top = max((aside.stop for aside in hidden if aside.is_front_matter), default=0)
     starts = {aside.start for aside in hidden}
     splices = (_splice(old, new, old.start < top, old.start in in_tables) for old, new in changed)
-    # One that has an aside in the very part that would be replaced is left as it is.
+    # Skip a link if an aside starts inside the span that would be replaced.
     safe = (each for each in splices if starts.isdisjoint(range(each.start + 1, each.stop)))
     return Spliced(text, sorted(safe)).text
 
 
 def _splice(old: Reference, new: Reference, in_front_matter: bool, in_table: bool) -> Splice:
     if in_front_matter and not old.label and FILE.search(new.target):
-        # Programs read such a field, and people do not.
+        # Programs read a picture's field in front matter, so it must not gain a label.
         new = replace(new, label="")
     if in_table and not old.label:
         # It may have gained a label, whose bar must not split the row.
@@ -80,7 +80,7 @@ def _outside(text: str, hidden: tuple[Aside, ...]) -> tuple[Reference, ...]:
 
 
 def _inside(aside: Aside) -> Iterator[Reference]:
-    """An aside's indentation and fences are its own, and mark no code."""
+    """The links in an aside, whose indentation and fences do not mean code."""
     text = FENCES.sub(lambda fence: " " * len(fence[0]), aside.text)
     found = _ours(text, has_code=False)
     if text.startswith("["):
@@ -108,7 +108,7 @@ def _moved(reference: Reference, span: Callable[[int, int], tuple[int, int]]) ->
 
 
 def _in_tables(text: str, links: Iterable[Reference]) -> set[int]:
-    """The starts of those in double brackets on a line with a bar outside any of them."""
+    """The offsets of the wiki links that are in table rows: lines with a bar outside links."""
     barred: list[Reference] = []
     for link in links:
         if link.bar and not (barred and link.start < barred[-1].stop):

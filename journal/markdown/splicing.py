@@ -1,4 +1,4 @@
-"""Replacing parts of a text, and finding one's way back from the result."""
+"""Replacing spans of a text, and mapping offsets in the result back to the original."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -26,9 +26,9 @@ class Spliced:
         self.text = "".join([*parts, original[done:]])
 
     def origin(self, place: int) -> int:
-        """Where the character at that place was."""
+        """The original offset of the character at this offset."""
         return place + self._shifts[bisect_right(self._ends, place)]
 
     def span(self, start: int, stop: int) -> tuple[int, int]:
-        """Where that part was, without what was cut from either side of it."""
+        """The original span of this one, without anything that was cut at either end."""
         return self.origin(start), stop + self._shifts[bisect_left(self._ends, stop)]

@@ -10,11 +10,11 @@ from journal.markdown.parsing import parsed
 from rules.refusal import Refusal
 
 BOX = re.compile(r"\[.\][ \t]")
-NAMING = 60  # So many characters of a step tell whether it is still the one that was tapped.
+NAMING = 60  # Characters of a step's text that are compared, to notice that it was edited.
 
 
 def steps(document: Document) -> Iterator[tuple[Token, str]]:
-    """Each one's list item, and its first words."""
+    """Each step's list item and first words."""
     for index, token in enumerate(document.tokens):
         if "checked" in token.meta:
             yield token, document.words(document.tokens[index + 2 : index + 3])[:NAMING].strip()

@@ -38,7 +38,7 @@ def faults(table: Table) -> Iterator[str]:
 
 
 def _spelled(bits: int, totals: Sequence[int], is_endless: bool) -> str:
-    """Those totals, with each unbroken run of them as a range."""
+    """The totals whose bits are set, with consecutive ones written as a range."""
     named = []
     for is_set, places in groupby(range(len(totals)), lambda place: bits >> place & 1):
         if is_set:

@@ -27,14 +27,14 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     numbers: str  # As typed.
-    spans: list[range]  # Empty if those cannot be read.
+    spans: list[range]  # Empty if `numbers` cannot be parsed.
     cells: list[Cell]
 
 
 class Table(NamedTuple):
     name: str
     rows: list[Row]
-    die: Written | None = None  # In its first heading. With none, each row is as likely.
+    die: Written | None = None  # From the first header. Without one, rows are equally likely.
     formula: str = ""
     mark: str = ""
 
@@ -48,13 +48,13 @@ def possible(formula: str) -> Totals | None:
 
 
 def mark_of(document: Document, tokens: list[Token]) -> str:
-    """Names them while they read and link the same. It is salted, as a link may be hidden."""
+    """An id for these tokens' text and links. It is an HMAC, since a link may be hidden."""
     links = [str(document.reference(t)) for t in walk(tokens) if t.type == "reference"]
     return salted_hmac("journal.tables", f"{document.words(tokens)} {links}").hexdigest()[:12]
 
 
 def tables(document: Document, tokens: list[Token]) -> Iterator[tuple[int, Table]]:
-    """Those with a die, each with its first token's place."""
+    """The tables that have a die, each with the index of its first token."""
     heading = ""
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
@@ -83,7 +83,7 @@ def choices_in(document: Document, heading: str) -> Table | None:
 
 
 def _named(document: Document, heading: str) -> list[Token]:
-    """An id on the line under a list is read as its last item's, and is meant for the list."""
+    """The tokens under a heading or id. An id on a list's last item means the whole list."""
     tokens = document.section(heading) if heading else document.tokens
     if not tokens or tokens[0].type != "list_item_open":
         return tokens

@@ -8,13 +8,13 @@ from journal.markdown.references import LEAF_LENGTH, leaf
 
 
 class Link(models.Model):
-    """What one name means in one text. The text stays as it was typed, so a rename changes none."""
+    """The target of one name in one text. Texts stay as typed, so a rename rewrites none."""
 
     class Part(models.TextChoices):
         BODY = "body"
         SECRET = "secret"
 
-    # In place of a part, for a name that the body has only in its asides.
+    # The `part` of a link that appears only inside the body's asides.
     VEILED = "veiled"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links", db_index=False)

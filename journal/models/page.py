@@ -23,21 +23,21 @@ class PageQuerySet(models.QuerySet["Page"]):
         return self.filter(Q(deleted=None) | Q(kept=True))
 
     def visible_to(self, viewer: Viewer) -> Self:
-        """A player may read all of these but for their `secret` and other people's asides."""
+        """A player may read these, except for their `secret` and other people's asides."""
         return (self.existing() if viewer.is_rm else self.filter(deleted=None)).open_to(viewer)
 
     def binned_for(self, viewer: Viewer) -> Self:
-        """The deleted pages that they can bring back."""
+        """The deleted pages that the viewer can restore."""
         pages = self.exclude(deleted=None).open_to(viewer)
         return pages.filter(kept=False) if viewer.is_rm else pages.filter(author=viewer.member)
 
     def in_folder(self, folder: str) -> Self:
-        """Or in a folder inside it."""
+        """The pages in the folder or its subfolders."""
         inside = Q(folder=folder) | Q(folder__startswith=f"{folder}/")
         return self.filter(inside) if folder else self
 
     def listed(self) -> Self:
-        """Without their long columns."""
+        """Defer the long columns, for lists."""
         return self.defer("body", "secret", *INDEXED)
 
     def open_to(self, viewer: Viewer) -> Self:
@@ -84,10 +84,10 @@ class Page(models.Model):
     pinned = models.BooleanField(default=False, help_text="Among the RM's tools at the table.")
     origin = models.CharField(max_length=700, blank=True, help_text="Its file in a vault.")
 
-    # The rest follows from the above. See `journal.indexing`.
+    # The remaining columns are derived. See `journal.indexing`.
     order = models.TextField(default="", db_collation="C")
     leaves = ArrayField(models.TextField(), default=list)
-    aliases = ArrayField(models.TextField(), default=list)  # All of them, which only the RM has.
+    aliases = ArrayField(models.TextField(), default=list)  # Every alias. Only the RM sees these.
     tags = ArrayField(models.TextField(), default=list)
     secret_tags = ArrayField(models.TextField(), default=list)
     opening = models.TextField(default="")

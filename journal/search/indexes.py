@@ -1,4 +1,4 @@
-"""Conditions that the indexes of this app's migration answer. Each is spelled as its index is."""
+"""Search conditions. Each must match its index's expression, or Postgres will not use it."""
 
 from django.contrib.postgres.search import SearchVectorField
 from django.db.models import Func, Q, TextField, Value
@@ -34,7 +34,7 @@ def character_has(sought: Sought) -> Q:
 
 
 def name_has(sought: Sought) -> Q:
-    """This one has no index, so it is for short lists."""
+    """Names have no index, so use this only on short lists."""
     return Q(Has(Words("name"), sought))
 
 

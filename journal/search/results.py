@@ -1,4 +1,4 @@
-"""One query, put to every source."""
+"""Running one query against every source."""
 
 from collections.abc import Collection
 from functools import partial
@@ -16,14 +16,14 @@ LOG = "log"
 class Group(NamedTuple):
     slug: str
     source: Source
-    hits: list[tuple[Hit, Excerpt]]  # Each with its title, marked.
+    hits: list[tuple[Hit, Excerpt]]  # Each hit, with its highlighted title.
     has_more: bool = False
     is_forgiven: bool = False
     distance: int = 0
 
 
 def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[Group]:
-    """The group with the closest name first.
+    """The hits, grouped by source. The group with the closest name comes first.
 
     A typo is allowed for only if nothing but the log has the words, since people make the same
     typos there.

@@ -26,9 +26,9 @@ from rules.names import in_order
 from scenes.models import Scene
 
 IS_TALK = Q(kind__in=(EntryKind.CHAT, EntryKind.CORRECTION, EntryKind.NARRATION))
-# Entries. A word that is common in rolls is found among these, and older rolls are not read.
+# Rolls are searched among this many latest entries first, and older ones only if needed.
 RECENT = 2000
-RECENT_TALK = 10_000  # Entries likewise, for a letter or two that most messages have.
+RECENT_TALK = 10_000  # The same for messages, when the query is only a letter or two.
 CANDIDATES = 200
 SPARE = 20
 OPENING = 120
@@ -45,7 +45,7 @@ class Hit(NamedTuple):
 
 
 def pages(viewer: Viewer, sought: Terms | None, most: int) -> list[Hit]:
-    """With nothing sought, the pinned and the latest."""
+    """Without a query, the pinned and most recently edited pages."""
     every = Page.objects.visible_to(viewer).listed()
     latest = every.order_by(*["-pinned"] * viewer.is_rm, "-edited", "-pk")
     found = browsing.matching(viewer, every, sought) if sought else latest
@@ -86,7 +86,7 @@ def fights(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
 
 
 def catalogue(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    """Players have no page for an item, so theirs lead nowhere, and say what it does."""
+    """Players have no page for an item, so their hits have a description and no link."""
     items = Item.objects.visible_to(viewer).filter(indexes.item_has(sought)).order_by()
     names = dict(items.values_list("pk", "name"))
     closest = sorted(names, key=lambda pk: _by_name(sought, names[pk]))[:most]
@@ -117,7 +117,7 @@ def log(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
 
 
 def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) -> list[int]:
-    """Up to twice `enough`, which spares some for any that were undone, withdrawn or corrected."""
+    """The ids of up to twice `enough` matches, since some may be undone or corrected."""
     ids: Any = _in_order(entries).values_list("pk", flat=True)
     since, most = length - RECENT, 2 * enough
     if length > RECENT_TALK and sought.are_barely_begun:
@@ -125,7 +125,7 @@ def _first(entries: QuerySet[Entry], sought: Terms, length: int, enough: int) ->
         if len(lately) >= enough:
             return lately
     first = list(ids.filter(IS_TALK | Q(number__gt=since))[:most])
-    # Near spellings are slow to seek, and an old roll is seldom what a typo was after.
+    # Misspellings are slow to search for, so older rolls are skipped for them.
     if since > 0 and len(first) < enough and not sought.forgiving:
         first += ids.filter(~IS_TALK, place__lte=since)[:most]
     return first
@@ -154,7 +154,7 @@ class Source(NamedTuple):
     title: str
     icon: str
     find: Callable[[Viewer, Terms, int], list[Hit]]
-    place: int  # Among the others.
+    place: int  # Its position in the list of sources.
     is_the_rms: bool = False
     # Its rows that have `indexes.SOUGHT`, whoever may see them. Without any, it is skipped.
     matches: QuerySet[Any] | None = None

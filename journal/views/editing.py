@@ -84,7 +84,7 @@ def _previewed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @member_view
 @require_safe
 def offer(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """What `[[` offers."""
+    """The suggestions for a name after `[[`."""
     asked = SearchForm(request.GET)
     found = offers.matching(viewer, asked.value("q"), asked.value("folder"))
     return render(request, "journal/edit.html#offers", {"offers": found})

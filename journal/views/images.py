@@ -1,3 +1,5 @@
+"""Uploading and serving pictures and portraits."""
+
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
@@ -43,7 +45,7 @@ def serve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Http404
     if image.ending != PDF:
         return HttpResponse(content, "image/webp", headers={"ETag": etag})
-    # Saved and not shown, since a PDF can hold scripts.
+    # Sent as a download, since a PDF can hold scripts.
     headers = attachment(PurePosixPath(image.path).stem, "pdf") | {"ETag": etag}
     return HttpResponse(content, "application/pdf", headers=headers)
 

@@ -1,3 +1,5 @@
+"""The RM's dialog of reminders."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""Comparing and restoring a page's revisions."""
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404

@@ -37,10 +37,10 @@ from rules.turns import MAX_COMBATANTS, Fight
 from transfer.archive.faults import Damaged, Invalid
 from transfer.archive.tables import LARGEST_NUMBER, YEARS, Row
 
-# For a number that the rules leave open because play keeps it small. Some are counted out.
+# The limit for a number that the rules leave unbounded. Some are used as loop counts.
 MODEST = 100_000
 LONGEST_TEXT = 2000
-LONGEST_NAME = 190  # Of something on a sheet, as it is filed. The XP log must hold it too.
+LONGEST_NAME = 190  # Of a key on a sheet, which must also fit the XP log's column.
 # Undoing, and returning to play, can take a campaign past a limit, but not this many times over.
 SLACK = 5
 DEEPEST = 20
@@ -92,7 +92,7 @@ def check_changes(changes: list[Change]) -> None:
     for change in changes:
         if not (change.path and change.path[0] in UNDOABLE.get(change.model, ())):
             raise Invalid("a change is to something that the log does not track")
-        # Whatever reads them back recurses, and may already be deep in a template.
+        # The code that reads changes is recursive, and may run deep inside a template.
         if _is_deeper(change.before, DEEPEST) or _is_deeper(change.after, DEEPEST):
             raise Invalid("a change is nested too deeply")
 
@@ -158,7 +158,7 @@ def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
         raise Damaged("the fight that is on is not the one that is running")
     fighting = {key for encounter in table.encounters for key in encounter.fight.order}
     for character in campaign.characters.existing().iterator():
-        # Years of dead goblins would take minutes to draw.
+        # Rendering every creature from years of finished fights would take minutes.
         living = character.kind != Character.Kind.CREATURE or character.key in fighting
         rehearse_sheet(viewer, character, draw=living)
     for encounter in table.encounters:

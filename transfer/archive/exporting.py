@@ -72,7 +72,7 @@ def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
 
 
 def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
-    """Without the words that were withdrawn, or the means of overruling a result."""
+    """The entries without withdrawn words, or the data that a new ruling would need."""
     withdrawals = campaign.entries.filter(kind=EntryKind.WITHDRAWAL).order_by("number")
     remains = dict(withdrawals.values_list("about__key", "result"))
     for entry in entries:
@@ -99,7 +99,7 @@ def _add_rows(archive: ZipFile, table: RowFile, rows: Iterator[Row]) -> int:
 
 
 def _add_images(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
-    """The keys of those added. One whose file the host has lost is left out."""
+    """Add the pictures and yield their keys. One whose file is missing is left out."""
     for image in campaign.images.order_by("pk"):
         if content := image.read():
             archive.writestr(image_file(image.key, image.ending), content, ZIP_STORED)

@@ -1,4 +1,4 @@
-"""Whose fault a failed import is. It is the file's only if a check says what is wrong with it."""
+"""An import's errors. The file is blamed only if a check says what is wrong with it."""
 
 import logging
 from collections.abc import Iterator
@@ -11,14 +11,14 @@ from transfer.upgrades.files import Misshapen
 
 # Postgres's codes for a repeated key, a broken constraint, and a value that its column cannot hold.
 BAD_ROWS = {"23505", "23514", "22001", "22003"}
-# These have messages of their own, which say whether to try again.
+# Failures of the machine have their own messages, which say whether to try again.
 MACHINE = (OSError, MemoryError, OperationalError, InterfaceError)
 
 logger = logging.getLogger(__name__)
 
 
 class Invalid(Exception):
-    """What a check found wrong. Its caller knows where in the file that is."""
+    """What a check found wrong. The caller adds where in the file it is."""
 
 
 class Damaged(Refusal):
@@ -33,7 +33,7 @@ class TooLarge(Refusal):
 
 @contextmanager
 def owning_up() -> Iterator[None]:
-    """Around a whole import, for any error that no check raised."""
+    """Wrap a whole import, to log unexpected errors and turn them into a refusal."""
     try:
         yield
     except (Refusal, *MACHINE):
@@ -50,7 +50,7 @@ def owning_up() -> Iterator[None]:
 
 @contextmanager
 def inserting(file: str) -> Iterator[None]:
-    """The database's constraints are checks too, while the rows that it is given are the file's."""
+    """Report a violated database constraint as damage to this file."""
     try:
         yield
     except DatabaseError as error:

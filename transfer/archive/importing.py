@@ -148,7 +148,7 @@ class Importer:
             self._flush()
 
     def _copy(self, table: RowFile, row: Row, size: int) -> None:
-        """For the two tables that grow with every roll."""
+        """Insert with COPY, for the two tables that grow with every roll."""
         if not (free := self._free_ids[table.model]):
             self._flush()
             most = min(COPIED_AT_ONCE, self.manifest.rows[table.name])
@@ -160,7 +160,7 @@ class Importer:
             self._ids[Entry][row["key"]] = row["id"]
 
     def _flush(self) -> None:
-        """All that has been read is then in the database, which may be asked for it."""
+        """Write the pending rows, so that they can be queried."""
         self._stream.close()
         rows, self._pending, self._pending_bytes, self._insert = self._pending, [], 0, None
         if rows:
@@ -244,7 +244,7 @@ class Importer:
         return {"data": record, "name": record.name}
 
     def _entry(self, row: Row) -> Row:
-        """Nothing vouches for its `changes` or `basis`, so no undo or ruling may act on them."""
+        """A file's `changes` and `basis` are untrusted, so no undo or ruling may use them."""
         self.campaign.length += 1
         if row["number"] != self.campaign.length:
             raise Invalid(f"entry {self.campaign.length} is missing")

@@ -1,4 +1,4 @@
-"""What a file says that it is, and whether this server can take it."""
+"""Reading a file's format, version and game, and checking that this server supports them."""
 
 import codecs
 import re

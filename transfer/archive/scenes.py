@@ -1,4 +1,4 @@
-"""Scenes in an archive. A picture goes as it was sent, and is cut again when it is asked for."""
+"""Scenes in an archive. It holds the original pictures, and tiles are cut again on demand."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ TILE_NAME = re.compile(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{1,2}")
 
 
 def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
-    """The keys of the scenes that have one. A scene whose file the host has lost goes as blank."""
+    """Add the maps and yield their scenes' keys. A scene whose file is missing goes blank."""
     for key, path in campaign.scenes.exclude(picture="").values_list("key", "picture"):
         if default_storage.exists(path):
             archive.write(default_storage.path(path), _file(key), ZIP_STORED)
@@ -41,7 +41,7 @@ def check(row: Row) -> None:
 
 
 def store_picture(package: Package, scene: Scene, stored: int) -> None:
-    """`stored` is the bytes of the scenes before it."""
+    """`stored` is the total size in bytes of the maps imported so far."""
     content = package.read(_file(scene.key), lifecycle.MAX_UPLOAD)
     if stored + len(content) > lifecycle.MAX_STORED:
         raise TooLarge("maps", f"{lifecycle.MAX_STORED // MB} MB")

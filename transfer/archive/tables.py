@@ -43,7 +43,7 @@ KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
 TargetId = Annotated[str, Meta(max_length=40)]
 Code = Annotated[str, Meta(max_length=30)]
 Slug = Annotated[str, Meta(pattern=r"^[-\w]{1,20}\Z")]
-# Each leaves room for a campaign to go on.
+# Below the columns' own limits, so that an imported campaign can go on counting.
 LARGEST_NUMBER, LATEST_CLOCK = 2 * 10**9, 10**15
 YEARS = range(2, 9000)
 
@@ -111,7 +111,7 @@ def row_type(table: RowFile, game: str) -> type[msgspec.Struct]:
 
 
 def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
-    """What a column's own type does not say."""
+    """The types of the columns whose model field does not say enough, such as JSON fields."""
     system = GAMES[game].system
     return {
         Campaign: {"house_rules": system.house_rules, "fight": KeyIfAny, "scene": KeyIfAny},

@@ -32,7 +32,7 @@ class Package:
         with _reading("its list of contents"):
             self._zip = ZipFile(_ShortReads(file))
         parts = self._zip.infolist()
-        # zipfile gives no more than a part's stated size, and inflates only these bit by bit.
+        # zipfile stops at a part's stated size, but only these methods decompress in chunks.
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
             raise Refusal("That file has been packed again in another way. Use the original.")
         most = min(LARGEST_UNPACKED, max(ALWAYS_ALLOWED, TIGHTEST * size))
@@ -69,7 +69,7 @@ class Package:
 
 
 class _ShortReads:
-    """zipfile reads its list of contents in one go, and takes many times that much memory."""
+    """Caps each read, since zipfile reads a whole directory at once and needs far more memory."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

@@ -1,4 +1,4 @@
-"""Which of a page's versions a file grew from.
+"""Choosing the merge base: the version of a page that a file was edited from.
 
 A vault may have been copied, so the newest version is not always the answer. Merging from a
 version that the file never held would read all that it lacks as deletions.
@@ -13,16 +13,16 @@ from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text
 
-# For a file whose vault is an export that did not say which version it held.
+# The stamp of a file from an export that did not record its versions.
 UNSTAMPED = "unstamped"
-MOST_COMPARED = 10  # Of those that came in, and again of those that went out.
+MOST_COMPARED = 10  # Imported versions, and as many exported ones.
 # A line is an edit of another if it keeps this share of that one's phrases.
 EDITED = 0.7
 MOST_EDITED = 200  # Lines of each text that are compared in that way.
 
 
 def bases(text: Text, versions: Sequence[Version], stamp: str = "") -> list[Version]:
-    """Each that it may have grown from, or none if one of those has been superseded.
+    """The versions that the text may have been edited from, or [] if one is superseded.
 
     `versions` are the page's, oldest first. `stamp` is the checksum that the file had when its
     vault was exported, if it was.
@@ -40,12 +40,12 @@ def bases(text: Text, versions: Sequence[Version], stamp: str = "") -> list[Vers
         of_one, of_other = _traces(file, {*lines[one]}, {*lines[other]})
         if other not in ancestors[one]:
             return of_one and not of_other
-        # A line that was rewritten once may have been again, which leaves no trace of either.
+        # A line may have been rewritten twice, which leaves no trace of either version.
         return of_one or not (of_other or _has_more(lines[one], lines[other]))
 
     left = {b for b in recent if not any(rules_out(a, b) for a in recent if a != b)}
     if not stamp:
-        # With no sign of an export in it or round it, it is from the vault that came in.
+        # Nothing shows that the file was exported, so prefer the imported versions.
         exports = {checksum for checksum, each in recent.items() if each.exported}
         left = {each for each in left if exports.isdisjoint({each, *ancestors[each]})} or left
     if not left.isdisjoint(each.grew_from for each in versions):
@@ -54,7 +54,7 @@ def bases(text: Text, versions: Sequence[Version], stamp: str = "") -> list[Vers
 
 
 def carries(text: Text, version: Text, others: Iterable[Text]) -> bool:
-    """Whether it has each line, or an edit of it, that the version has and the others lack."""
+    """Whether `text` has every line, or an edit of it, that only `version` has."""
     own = {*_lines(version)}.difference(*map(_lines, others))
     whole = phrases(str(text))
     return all(kept(phrases(line), whole) >= EDITED for line in own)
@@ -74,7 +74,7 @@ def _recent(versions: Sequence[Version]) -> Iterator[Version]:
 
 
 def _lines(text: Text) -> list[str]:
-    """Those that have words. A line that is hidden is not the line that it was in the open."""
+    """The lines that have words. Hidden lines are marked, so they differ from public ones."""
     read = set(source.public(text.body).split("\n"))
     body = (line if line in read else f"%% {line}" for line in text.body.split("\n"))
     secret = (f"%% {line}" for line in (text.secret or "").split("\n"))

@@ -27,7 +27,7 @@ class Card(Struct):
 
     @property
     def name(self) -> str:
-        """Plain words, which cannot open a block. One that hides part of itself is not quoted."""
+        """A plain-text name for the card. A card with hidden text is not quoted."""
         if "%%" in self.text or "[!" in self.text:
             return "A card"
         said = self.file.rpartition("/")[2].removesuffix(".md") or self.markdown.partition("\n")[0]
@@ -47,7 +47,7 @@ class Canvas(Struct):
 
 
 def as_markdown(text: str) -> str:
-    """From the top down. Raises `msgspec.DecodeError`."""
+    """The cards from the top down, then the arrows. Raises `msgspec.DecodeError`."""
     canvas = json.decode(text.strip() or "{}", type=Canvas)
     cards = sorted(canvas.nodes, key=lambda card: (card.y, card.x))
     names = {card.id: card.name for card in cards}

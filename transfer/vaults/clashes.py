@@ -1,4 +1,4 @@
-"""Settling a clash between a page and its file. Later files then merge from the one settled."""
+"""The commands that settle a conflict between a page and its imported file."""
 
 from campaigns.commands import Command, Key
 from campaigns.models import Audience
@@ -17,7 +17,7 @@ def page_of(clash: Version) -> Page:
 
 
 def merged(clash: Version, page: Page) -> merging.Merge:
-    """As the page now is. If only the RM can tell what is wrong, every difference is a clash."""
+    """Merge the file with the current page. Unless lines conflicted, every difference does."""
     earlier = Version.objects.filter(campaign=clash.campaign_id, page=clash.page, clash="")
     base = earlier.filter(checksum=clash.grew_from).first()
     text = base.text if base and clash.clash == Version.Clash.LINES else None
@@ -29,7 +29,7 @@ class KeepPage(Command, tag="clash.keep_page"):
 
     def run(self, action: Action) -> Page:
         clash = _begin(action, self.key)
-        # Were a stranger kept as a version of this page, the next import would merge it in.
+        # If an unrelated file were kept as a version, the next import would merge it in.
         _close(clash, Version.Clash.DECLINED if clash.clash == Version.Clash.STRANGER else "")
         return page_of(clash)
 
@@ -57,7 +57,7 @@ class RewritePage(Command, tag="clash.rewrite_page"):
 
 
 class KeepBoth(Command, tag="clash.keep_both"):
-    """The file becomes a hidden page, which is the one that it changes from now on."""
+    """The file becomes a new hidden page, which later imports of it update."""
 
     key: Key
 
@@ -80,7 +80,7 @@ def _begin(action: Action, key: str) -> Version:
 
 
 def _close(clash: Version, outcome: str = "") -> None:
-    """Earlier clashes of that file go with it. One that is brought again is a clash again."""
+    """Settle the clash, and delete that file's earlier ones."""
     earlier = Version.objects.clashes(clash.campaign).filter(path=clash.path, pk__lt=clash.pk)
     earlier.delete()
     clash.clash, clash.links = outcome, {}

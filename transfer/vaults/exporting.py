@@ -30,7 +30,7 @@ BATCH = 100
 
 
 def export_journal(rm_id: int, file: Path) -> int:
-    """The number of its pages. This is heavy work."""
+    """Write the zip, and return the number of pages. Run it as a heavy job."""
     viewer = Viewer(Member.objects.get(pk=rm_id))
     exporter, sidecar = Exporter(viewer), Sidecar()
     keys = [target.key for target in exporter.files.values() if isinstance(target.kind, Pages)]
@@ -58,7 +58,7 @@ def export_journal(rm_id: int, file: Path) -> int:
 
 @transaction.atomic
 def _remember(campaign: Campaign, versions: list[Version]) -> None:
-    """Those that are new, so that an import can tell what was changed in the vault."""
+    """Save the new versions, so that an import can tell what was changed in the vault."""
     lock(campaign.pk)
     had = Version.objects.filter(campaign=campaign, page__in=[v.page for v in versions], clash="")
     known = set(had.values_list("page", "path", "checksum"))
@@ -94,11 +94,11 @@ class Exporter:
         return source.relinked(text, lambda each: self._spelled(each, links, folder))
 
     def _spelled(self, reference: Reference, links: Links, folder: str) -> Reference:
-        """So that Obsidian, which knows only files, follows it to the same place."""
+        """Respell a link so that Obsidian, which knows only files, resolves it the same way."""
         if not (found := links.follow(reference)):
             return reference
         if not (file := self.files.get(found.target.id)):
-            # It has no file, but it must not be taken for a page when it comes back.
+            # The target has no file, but its name must not resolve to a page on import.
             name = self.finder.spelling(found.target, links.folder)
             is_same = self.finder.find(reference.target, links.folder) == found.target
             return reference if is_same else reference.aimed_at(name)

@@ -28,7 +28,7 @@ CLUTTER = {"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"}
 
 
 class Unfit(Exception):
-    """Why one file is skipped."""
+    """The reason why one file is skipped."""
 
 
 class Unreadable(Refusal):
@@ -46,7 +46,7 @@ class File:
         return cls(path, place.stat().st_size, lambda: place.open("rb"))
 
     def read(self) -> bytes:
-        """No more than its stated size, which is for the caller to check."""
+        """Read at most `size` bytes. The caller checks that `size` is acceptable."""
         refusal = Unreadable(f"{self.path} cannot be read: it is damaged, or has a password.")
         with zips.if_broken(refusal), self.opened() as content:
             return content.read(self.size)
@@ -61,7 +61,7 @@ class Vault:
 
     @property
     def is_whole(self) -> bool:
-        """It has what only the top folder of a vault has."""
+        """Whether this is a vault's top folder, which has its settings or our sidecar file."""
         return self.sidecar is not None or SETTINGS in self.passed_over
 
     def add(self, file: File) -> None:
@@ -120,13 +120,13 @@ def _insist_plain(path: str, part: ZipInfo) -> None:
         raise Refusal(f"“{path}” climbs out of the vault. Zip the vault's own folder.")
     if stat.S_ISLNK(part.external_attr >> 16) and not _clutter_in(path):
         raise _is_a_link(path)
-    # zipfile inflates only these bit by bit.
+    # zipfile decompresses only these methods in chunks.
     if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Refusal("That zip is packed in an unusual way. Zip it again with the usual settings.")
 
 
 def _wrapper(paths: list[str], name: str, known: Container[str]) -> str:
-    """The folder round everything, if it is the vault itself and not a folder of pages in it."""
+    """The zip's single top folder, if it is the vault itself and not a folder inside it."""
     tops = {path.partition("/")[0] for path in paths} - CLUTTER - {".DS_Store"}
     if len(tops) != 1:
         return ""
@@ -156,7 +156,7 @@ def _from_folder(root: Path) -> Vault:
 
 
 def _clutter_in(path: str) -> str:
-    """The path as far as its first part that is no part of the notes."""
+    """The path up to its first hidden or system name, or "" if it has none."""
     names = path.split("/")
     for count, name in enumerate(names, 1):
         if name.startswith(".") or name in CLUTTER:
@@ -165,7 +165,7 @@ def _clutter_in(path: str) -> str:
 
 
 def _composed(name: str) -> str:
-    """macOS keeps an accent apart from its letter."""
+    """Normalise to NFC, since macOS stores accents as separate characters."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 

@@ -36,7 +36,7 @@ NO_CHOICES = Choices()
 def import_journal(
     rm_id: int, path: Path, name: str = "", choices: Choices = NO_CHOICES, *, preview: bool = False
 ) -> Report:
-    """From a zip, a folder or one page. A `preview` changes nothing. This is heavy work."""
+    """Import a zip, folder or page. A `preview` changes nothing. Run it as a heavy job."""
     viewer = _seated(rm_id)
     known = set(viewer.campaign.pages.values_list("origin", flat=True))
     known.update(Version.objects.filter(campaign=viewer.campaign).values_list("path", flat=True))
@@ -94,7 +94,7 @@ def _write(plan: Plan) -> None:
 
 
 def _create(plan: Plan, steps: list[Step]) -> None:
-    """As `pages.store` would, but many at once."""
+    """A bulk version of `pages.store`."""
     new = Page.objects.bulk_create(step.page for step in steps if step.page)
     rm, links, first = plan.viewer.member, [], []
     for page, step in zip(new, steps, strict=True):

@@ -41,7 +41,7 @@ class Known:
         return [each for each in self.versions if each.clash]
 
     def texts(self) -> list[Text]:
-        """Those that a file of it is likely to resemble."""
+        """The texts that the page's file is likely to resemble."""
         if latest := {each.exported: each.pk for each in self.merged}:
             rows = Version.objects.filter(pk__in=latest.values()).values_list("body", "secret")
             return [Text(*row) for row in rows]
@@ -52,7 +52,7 @@ class Known:
 
 
 def load(campaign: Campaign) -> dict[str, Known]:
-    """By key, oldest first."""
+    """Every page that exists or once had a file, by key, oldest first."""
     columns = ("key", "folder", "title", "origin", "deleted", "kept", "audience")
     known = {
         page.key: Known(

@@ -1,4 +1,4 @@
-"""How a journal lies in a vault: its files' names, and what Markdown cannot say."""
+"""A journal's layout as a vault: file names, and a sidecar file for what Markdown lacks."""
 
 import posixpath
 import re
@@ -16,7 +16,7 @@ from rules.names import fold
 
 # Obsidian shows nothing of a folder whose name starts with a dot.
 SIDECAR = ".talishar/journal.json"
-PICTURES = "Pictures"  # For those that never had a folder.
+PICTURES = "Pictures"  # The folder for pictures that never had one.
 # What Windows forbids in a name, and what Obsidian cannot link to.
 UNFIT = re.compile(r'[\x00-\x1f\\/:*?"<>|#^\[\]]|^[._]+(?=MACOSX)|^\.|[. ]$')
 DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d|node_modules")
@@ -24,7 +24,7 @@ LONGEST_NAME = 200  # In bytes.
 
 
 class Facts(Struct):
-    """Of one page."""
+    """What the sidecar file records about one page."""
 
     key: Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
     title: Annotated[str, Meta(max_length=TITLE_LENGTH, pattern=r"^[^\x00-\x1f]+\Z")]
@@ -36,7 +36,7 @@ class Facts(Struct):
 
 class Sidecar(Struct):
     pages: dict[str, Facts] = {}  # By path, oldest first.
-    pictures: list[str] = []  # The checksums of those that are as we stored them.
+    pictures: list[str] = []  # The checksums of the exported pictures, which are already shrunk.
 
 
 class Shelf:
@@ -52,7 +52,7 @@ class Shelf:
             self._named[name].append(target)
 
     def place(self, target: Target, extension: str = "") -> Target:
-        """Add it under a path that any system allows, and that no other has."""
+        """Add the target under a unique path that any system allows."""
         folder = fit_folder(target.folder)
         placed = target._replace(name=fit(target.name) + extension, folder=folder, aliases=())
         number = 1
@@ -79,6 +79,6 @@ def fit_folder(folder: str) -> str:
 
 
 def fit(name: str) -> str:
-    """As a file can be called."""
+    """The name, made safe for a file on any system."""
     name = UNFIT.sub("-", name.encode()[:LONGEST_NAME].decode(errors="ignore")) or "-"
     return f"{name}-" if DEVICES.fullmatch(name) else name

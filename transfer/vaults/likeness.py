@@ -34,7 +34,7 @@ def kept(old: Phrases, new: Phrases) -> float:
 def carriers(
     old: Iterable[tuple[str, Phrases]], new: Iterable[tuple[str, Phrases]]
 ) -> Iterator[tuple[str, str, float]]:
-    """The names of an old and a new text that have phrases in common, and the share kept.
+    """Each old and new text that share phrases, by name, with the share that was kept.
 
     A phrase that two new texts have is left out, as one from a template would be.
     """

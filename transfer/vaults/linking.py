@@ -53,7 +53,7 @@ class Linker:
         self.finder.load_names(each.target for each in references)
 
     def in_vault(self, path: str, reference: Reference) -> Target | None:
-        """Among the files that were brought, or failing that those that were last exported."""
+        """The link's target among the imported files, or else among the exported ones."""
         folder = posixpath.dirname(path)
         if found := self.shelf.find(reference.target, folder):
             return found
@@ -72,7 +72,7 @@ class Linker:
         return {name: target for name, target in ids.items() if target}
 
     def fault(self, path: str, key: str, reference: Reference) -> str:
-        """As the report lists a link in the page of that `key`, if it cannot be followed."""
+        """The report's words for a broken link in the page with this `key`, or "" if it works."""
         name = reference.target
         if name.startswith("#"):
             heading = name[1:]

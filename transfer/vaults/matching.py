@@ -1,4 +1,4 @@
-"""Which page each of a vault's notes is, though it was renamed, moved or brought by itself."""
+"""Matching a vault's notes to pages, even after a rename or a move."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ from transfer.vaults.text import Text
 
 ALIKE = 0.5  # A note that keeps this share of a page's phrases is an edit of it.
 NEARLY_EQUAL = 0.8  # More than two notes have in common by starting from one template.
-MOST_GROWTH = 2  # A renamed note that has grown more may be another, which took the first in.
+MOST_GROWTH = 2  # A note that has grown more than this may be another that absorbed the page.
 BLANK = Text("").checksum
 
 
@@ -69,7 +69,7 @@ class Matching:
         return self._facts.get(page.key)
 
     def has_moved(self, note: Note, page: Known) -> bool:
-        """A path that it has had before is that of an old copy of the vault."""
+        """A path that the page had before means an old copy of the vault, not a move."""
         return note.path not in self._paths[page]
 
     def namesakes(self, note: Note) -> list[Known]:
@@ -111,7 +111,7 @@ class Matching:
             self._give(note, page)
 
     def _pair_renamed(self) -> None:
-        """A text that several notes or pages have, such as a blank one, tells nothing."""
+        """Pair by identical text, unless it is blank or several notes or pages have it."""
         twins = Counter(note.checksum for note in self.notes)
         for note in self._unmatched():
             pages = self._equal[note.checksum]
@@ -140,7 +140,7 @@ class Matching:
                 self._give(notes[path], page, is_sure=_is_in(self._home(page), scope))
 
     def _pair_rewritten(self) -> None:
-        """Only its name is left to go by."""
+        """Pair the remaining notes by path or name alone."""
         for note in self._unmatched():
             for page in self._free(self._at_its_path(note)):
                 if self._home(page) == note.path:
@@ -191,7 +191,7 @@ class Matching:
         return best[0] if len(best) == 1 else ""
 
     def _scope(self) -> str | None:
-        """The folder of which all has been brought, if there is one."""
+        """The folder that was imported in full, if there is one."""
         if self.vault.is_whole:
             return ""
         if self.vault.is_loose or not self.found:

@@ -1,4 +1,4 @@
-"""A file's changes and a page's own, made into one text that shows nothing that was hidden."""
+"""Merging a file with its page, and checking that the result reveals nothing hidden."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -36,7 +36,7 @@ def merge(base: Text | None, file: Text, page: Text) -> Merge:
 
 
 def is_same(file: Text, page: Text) -> bool:
-    """But for how their links are spelled."""
+    """Whether they are equal, apart from how links are spelled."""
     return not merge(None, file, page).clashed
 
 
@@ -47,7 +47,7 @@ def exposes(base: Text, file: Text, page: Text, merged: Text, *, has_readers: bo
     )
     if not (new := after - before):
         return False
-    # One side's marks can undo the other's. A line that was taken out here can come back, moved.
+    # A merge can cancel a hiding mark, or bring back a moved line that was deleted here.
     if new - in_file or new & in_base:
         return True
     # While nobody reads the page, the file may bring a line out of hiding.
@@ -88,7 +88,7 @@ def _part(base: str | None, file: str, page: str) -> merging.Merged:
 
 
 def _linking(lines: list[str], others: list[str]) -> Iterator[str]:
-    """Those that may have a link, and are not among the others."""
+    """The lines that may have a link, and are not among the others."""
     known = set(others)
     return (line for line in lines if "[" in line and line not in known)
 

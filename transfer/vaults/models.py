@@ -12,14 +12,14 @@ from transfer.vaults.text import Text
 
 class VersionQuerySet(models.QuerySet["Version"]):
     def clashes(self, campaign: Campaign) -> Self:
-        """Those that wait for the RM to settle them."""
+        """The clashes that the RM has yet to settle."""
         pages = Page.objects.existing().filter(campaign=campaign).values("key")
         settled = ["", Version.Clash.DECLINED]
         return self.filter(campaign=campaign, page__in=pages).exclude(clash__in=settled)
 
 
 class Version(models.Model):
-    """A page's file, as it once came in or went out."""
+    """A page's file, as it was at one import or export."""
 
     class Clash(models.TextChoices):
         LINES = "lines", "The same lines were changed in the file and here."

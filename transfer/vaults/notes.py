@@ -35,7 +35,7 @@ class Note:
 
     file: File
     checksum: str
-    path: str  # From the top of the vault, of which only a part may have been brought.
+    path: str  # From the vault's root, even if only a subfolder was imported.
 
     @classmethod
     def read(cls, file: File, take_picture: Callable[[File], None]) -> Self:
@@ -50,7 +50,7 @@ class Note:
 
 
 def place_of(path: str) -> tuple[str, str]:
-    """Its folder and its name, as links have them. A canvas keeps its ending."""
+    """The file's folder and name, as links spell them. A canvas keeps its extension."""
     return posixpath.split(path[: -len(".md")] if path.lower().endswith(".md") else path)
 
 

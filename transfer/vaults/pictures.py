@@ -37,7 +37,7 @@ def is_picture(file: File) -> bool:
 
 
 class Shrinker:
-    """Makes each file that is to be stored once, in `scratch`. In a preview they are empty.
+    """Converts each picture once, into the `scratch` folder. A preview makes empty files.
 
     `ours` are the checksums of pictures that we exported, which need no second shrinking.
     """
@@ -116,7 +116,7 @@ class Pictures:
                 self.report.skip(f"A picture in {note.path}", why)
 
     def store(self) -> None:
-        """One that has the path of an older picture takes its place in every page."""
+        """Save the new pictures. One at an older picture's path replaces it in every page."""
         campaign = self.rm.campaign
         for picture in self.found:
             if picture.has_moved:

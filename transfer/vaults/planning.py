@@ -1,4 +1,4 @@
-"""All that a vault would do to the journal. Nothing here writes to it."""
+"""Planning what an import would do to the journal. Nothing here writes to it."""
 
 import pickle
 import posixpath
@@ -35,9 +35,9 @@ UNKNOWN_TYPE = "only Markdown, canvases, PDFs, and JPEG, PNG, WebP and GIF pictu
 
 @dataclass(frozen=True)
 class Choices:
-    """The RM's. Files are named by their paths in what was brought."""
+    """The RM's choices. Files are named by their paths in the upload."""
 
-    replace: bool = False  # Hidden pages that were written here, by files of their names.
+    replace: bool = False  # Let files overwrite hidden pages of the same name.
     leave_out: Collection[str] = ()
     bring_back: Collection[str] = ()  # Pages that were deleted here.
 
@@ -55,7 +55,7 @@ class Step:
 
 
 class Plan:
-    """Its steps are put by on disk, since a vault may be larger than memory."""
+    """Its steps are pickled to disk, since a vault may be larger than memory."""
 
     def __init__(
         self, vault: Vault, sidecar: Sidecar, choices: Choices, shrinker: Shrinker, viewer: Viewer

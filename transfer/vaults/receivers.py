@@ -10,7 +10,7 @@ from transfer.vaults.models import Version
 
 @receiver(purging)
 def forget_texts(campaign: Campaign, pages: PageQuerySet, **kwargs: Any) -> None:
-    """The names and checksums of their files stay, so that no import brings them back unasked."""
+    """Erase purged pages' texts. Paths and checksums stay, so no import brings them back."""
     versions = Version.objects.filter(campaign=campaign, page__in=pages.values("key"))
     versions.update(body="", secret="", clash="", links={})
     unrecorded = pages.exclude(origin="").exclude(key__in=versions.values("page"))

@@ -9,14 +9,14 @@ from journal.markdown import source
 from rules.words import count
 from transfer.vaults.text import Text
 
-MOST_LISTED = 500  # Of what cannot be chosen.
+MOST_LISTED = 500  # Items that have no checkbox.
 MOST_SHOWN = 4_000_000  # Characters of differences, in the whole report.
 
 
 class Difference(NamedTuple):
     body: list[revisions.Line]
     secret: list[revisions.Line]
-    newly_read: list[str]  # By players.
+    newly_read: list[str]  # The lines that players could not read before.
 
     @classmethod
     def between(cls, old: Text, new: Text, *, has_readers: bool = False) -> "Difference":
@@ -35,7 +35,7 @@ class Difference(NamedTuple):
 
 class Item(NamedTuple):
     words: str
-    path: str = ""  # Of its file, by which it is chosen.
+    path: str = ""  # Its file's path, which is its checkbox's value.
     remarks: tuple[str, ...] = ()
     difference: Difference | None = None
     url: str = ""

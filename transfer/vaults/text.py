@@ -1,4 +1,4 @@
-"""A page's two parts as one file, in which a heading sets off the RM's."""
+"""A page's body and RM's part as one file, separated by a heading."""
 
 import re
 from hashlib import sha256
@@ -22,7 +22,7 @@ class Text(NamedTuple):
         return cls(_trimmed(body), secret and _trimmed(secret))
 
     def __str__(self) -> str:
-        """As its file has it."""
+        """The contents of its file."""
         parts = (self.body, SECRET_HEADING, self.secret) if self.secret else (self.body,)
         return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -1,4 +1,4 @@
-"""What a file does to the page that it belongs to."""
+"""Deciding how an imported file changes its page."""
 
 from dataclasses import dataclass, field
 from itertools import chain, starmap
@@ -13,13 +13,13 @@ from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text
 
-# A text of so many phrases, of which a file keeps so few, is not what that file grew from.
+# A file is unrelated to a text of this many phrases if it keeps less than this share.
 SUBSTANTIAL, UNRELATED = 30, 0.1
 
 
 @dataclass
 class Update:
-    """With a clash, its version says so and nothing else is to change."""
+    """If `version.clash` is set, the page does not change."""
 
     version: Version
     changes: dict[str, str] = field(default_factory=dict)
@@ -31,7 +31,7 @@ def text_of(page: Page) -> Text:
 
 
 def update(page: Page, known: Known, path: str, file: Text, stamp: str, *, is_sure: bool) -> Update:
-    """For a file that equals none of the page's versions, and `is_sure` or not to be its own."""
+    """Merge a file that equals none of the page's versions, or record why it clashes."""
     now, version = text_of(page), Version.of(page, path, file, grew_from=stamp)
     result = Update(version)
     if clashes := known.clashes:
@@ -66,7 +66,7 @@ def changes_to(page: Page, text: Text) -> dict[str, str]:
 
 
 def revise(rm: Viewer, page: Page, changes: dict[str, str], meanings: dict[str, str]) -> None:
-    """`meanings` are the file's. A player's link gets none, or they could guess a hidden name."""
+    """Save the changes. Players' links ignore `meanings`, or they could guess hidden names."""
     players = rm.campaign.members.filter(is_rm=False).values("key")
     theirs = rm.campaign.links.filter(source=page.key, writer__in=players)
     names = set(theirs.values_list("name", flat=True))
@@ -74,7 +74,7 @@ def revise(rm: Viewer, page: Page, changes: dict[str, str], meanings: dict[str, 
 
 
 def following(page: Page, former_paths: list[str], path: str) -> dict[str, str]:
-    """For a page whose file has moved. A title or a folder that was changed here stays."""
+    """The changes that follow a moved file. A title or folder that was changed here stays."""
     here = layout.fit_folder(page.folder), layout.fit(page.title)
     places = [notes.titled(each) for each in former_paths]
     folder, title = next((place for place in places if place == here), places[0])
@@ -96,7 +96,7 @@ def _bases(page: Page, known: Known, file: Text, stamp: str) -> list[Version]:
 
 
 def _is_unrelated(file: Text, texts: list[Text]) -> bool:
-    """As the note of that name in another vault would be. A short text cannot tell."""
+    """Whether the file shares almost nothing with any of the texts. Short texts cannot tell."""
     new, olds = phrases(str(file)), (phrases(str(each)) for each in texts)
     return all(len(old) >= SUBSTANTIAL and kept(old, new) < UNRELATED for old in olds)
 

@@ -12,7 +12,7 @@ from transfer.vaults.files import LOOSE
 
 
 def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
-    """Its key. Loose files are put in one zip."""
+    """Store the upload and return its key. Loose files are put in one zip."""
     drop(rm)
     _place(rm).mkdir()
     with path_of(rm, key := new_key()).open("wb") as kept:
@@ -36,5 +36,5 @@ def drop(rm: Member) -> None:
 
 
 def _place(rm: Member) -> Path:
-    """Named as scratch is, so that one whose import never came is swept away."""
+    """Named like a scratch folder, so that an abandoned upload is cleaned up."""
     return scratch.home() / f"{scratch.PREFIX}vault-{rm.campaign_id}-{rm.key}"

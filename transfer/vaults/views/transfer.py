@@ -1,3 +1,5 @@
+"""Importing and exporting a vault."""
+
 from functools import partial
 from typing import Any
 
