@@ -27,7 +27,7 @@ class Folder(NamedTuple):
     pages: int = 0
 
 
-class Row(NamedTuple):
+class ListedPage(NamedTuple):
     page: Page
     excerpt: Excerpt
 
@@ -68,14 +68,14 @@ def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) 
     return best.order_by(Case(titled, default=1), "order", "pk")
 
 
-def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None = None) -> list[Row]:
+def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None = None) -> list[ListedPage]:
     """Each page with an excerpt round the `sought` words, or else with its opening."""
     found = {}
     if sought:
         columns = ("words", "secret_words") if viewer.is_rm else ("words",)
         texts = Page.objects.filter(pk__in=[page.pk for page in pages]).values_list("pk", *columns)
         found = {pk: sought.excerpt(" ".join(parts)) for pk, *parts in texts}
-    return [Row(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
+    return [ListedPage(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
 
 
 def folders_in(pages: PageQuerySet, folder: str) -> list[Folder]:

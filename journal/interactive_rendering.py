@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from common.glyphs import icon
 from journal.links.finding import Found
 from journal.links.targets import Characters, Pages, Skills
-from journal.markdown.dice import Written, dice_in
+from journal.markdown.dice import DiceSpan, dice_in
 from journal.markdown.passages import passages
 from journal.markdown.plugins import block_at
 from journal.markdown.references import Reference
@@ -73,7 +73,7 @@ class Rollable(Proofread):
         yield from map(self._dice_button, dice_in(run.text))
         yield from self._rollers(run)
 
-    def _dice_button(self, written: Written) -> Change:
+    def _dice_button(self, written: DiceSpan) -> Change:
         start, stop, dice = written
         attrs = self._rolling("page-dice", dice=dice) | {"aria-label": f"Roll {dice}"}
         return start, stop, raw(_button("dice", attrs, escape(dice)))

@@ -1,6 +1,6 @@
 """Other spellings of a search word, for tolerating typos.
 
-Asking an index for all of these needs no Postgres extension.
+Looking all of them up in the full-text index needs no Postgres extension.
 """
 
 import re

@@ -10,7 +10,7 @@ from journal.models.page import PageQuerySet
 MOST_OWN = 12
 
 
-class Outline(NamedTuple):
+class PageTemplate(NamedTuple):
     title: str
     kind: str
     body: str
@@ -18,25 +18,25 @@ class Outline(NamedTuple):
 
 
 OURS = {
-    "person": Outline(
+    "person": PageTemplate(
         "Person",
         Page.Kind.PERSON,
         "## At first sight\n\n\n## Where to find them\n\n\n## What we know",
         "## What they want\n\n\n## What they hide\n\n\n## How they speak",
     ),
-    "place": Outline(
+    "place": PageTemplate(
         "Place",
         Page.Kind.PLACE,
         "## On arriving\n\n\n## Who is here\n\n\n## Ways out",
         "## What a search finds\n\n\n## Dangers",
     ),
-    "quest": Outline(
+    "quest": PageTemplate(
         "Quest",
         Page.Kind.QUEST,
         "## Who asked, and for what reward\n\n\n## Steps\n\n- [ ] The first step",
         "## What is really going on",
     ),
-    "night": Outline(
+    "night": PageTemplate(
         "Night",
         Page.Kind.NOTE,
         "## Where we left off",

@@ -13,7 +13,7 @@ from play.table import TableState
 QUESTS_LISTED = 8
 
 
-class Leaf(NamedTuple):
+class PageLink(NamedTuple):
     key: str
     title: str
     steps_done: int
@@ -37,7 +37,7 @@ class NotebookPanel(Panel, kw_only=True):
     template = "journal/notebook.jinja"
     is_rm: bool
     stamp: str  # Changes when any readable page does, so that open pages and handouts reload.
-    pages: list[Leaf]
+    pages: list[PageLink]
     due: list[Due] = []
 
     id = "notebook"
@@ -49,10 +49,11 @@ def notebook_panel(viewer: Viewer, table: TableState) -> list[Panel]:
     if viewer.is_rm:
         come = (r for r in now.reminders if r.status == Reminder.Status.DUE)
         due = [Due(r.key, r.text, r.due, r.page) for r in come if r.due <= campaign.clock]
-        stamp, pinned = campaign.edition + campaign.fight, [Leaf.of(page) for page in now.pinned]
+        stamp = campaign.edition + campaign.fight
+        pinned = [PageLink.of(page) for page in now.pinned]
         return [NotebookPanel.within(campaign, is_rm=True, stamp=stamp, pages=pinned, due=due)]
     theirs = [circle for circle in now.circles if table_cache.reads(viewer, circle)]
     seen = max((each.edited for each in theirs), default=0), sum(each.pages for each in theirs)
-    quests = [Leaf.of(page) for page in now.quests if table_cache.reads(viewer, page)]
+    quests = [PageLink.of(page) for page in now.quests if table_cache.reads(viewer, page)]
     stamp = blake2b(str(seen).encode(), digest_size=6).hexdigest()
     return [NotebookPanel.within(campaign, is_rm=False, stamp=stamp, pages=quests[:QUESTS_LISTED])]

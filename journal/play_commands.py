@@ -18,7 +18,7 @@ from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
 from journal.models import Page
 from journal.models.page import Part
-from journal.random_tables import LONGEST_ROW, Draw, Source
+from journal.random_tables import LONGEST_ROW, Draw, PagePart
 from rules.notation.formula import roll
 from rules.outcome import Outcome
 from rules.refusal import Refusal
@@ -55,7 +55,7 @@ class RollTable(Command, tag="page.roll_table"):
     def run(self, action: Action) -> Entry:
         viewer, page = action.viewer, access.visible(action.viewer, self.key)
         document = parsed(access.text_of(viewer, page, self.part), unveiled=viewer.is_rm)
-        source, draw = Source(page, self.part, document), Draw(action, openly=self.openly)
+        source, draw = PagePart(page, self.part, document), Draw(action, openly=self.openly)
         outcome, found = draw.outcome, (t for _, t in tables(document, document.tokens))
         if table := next((each for each in found if each.mark == self.mark), None):
             name, outcome.verdict = table.name, minus(draw.on(source, table))
@@ -81,7 +81,7 @@ class ReadAloud(Command, tag="page.read_aloud"):
         found = (each for each in passages(document, document.tokens) if each.mark == self.mark)
         if not (passage := next(found, None)):
             raise Refusal(CHANGED)
-        source, draw = Source(page, self.part, document), Draw(action, openly=True)
+        source, draw = PagePart(page, self.part, document), Draw(action, openly=True)
         blocks = told(document.tokens[passage.start : passage.stop])
         lines = [words for each in blocks if (words := draw.with_code_rolled(source, each))]
         if sum(map(len, lines)) > LONGEST_PASSAGE:
@@ -90,7 +90,7 @@ class ReadAloud(Command, tag="page.read_aloud"):
         return action.log(EntryKind.NARRATION, report, undoable=False)
 
 
-def _from_roller(draw: Draw, source: Source, mark: str) -> tuple[str, str]:
+def _from_roller(draw: Draw, source: PagePart, mark: str) -> tuple[str, str]:
     """Roll the roller with this mark. Returns the table's name and the result's text."""
     document = source.document
     for token in walk(document.tokens):

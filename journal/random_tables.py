@@ -34,7 +34,7 @@ LONGEST_ROW = 1000
 NOT_ROLLED = "(not rolled)"
 
 
-class Source(NamedTuple):
+class PagePart(NamedTuple):
     """One part of a page."""
 
     page: Page
@@ -43,7 +43,7 @@ class Source(NamedTuple):
 
 
 class Reached(NamedTuple):
-    source: Source
+    source: PagePart
     table: Table
 
 
@@ -57,11 +57,11 @@ class Draw:
         self._rolls, self._unread = 0, MOST_READ
         self._finder = Finder(action.viewer)
         self._tagged: dict[str, list[Page]] = {}
-        self._read: dict[str, list[Source]] = {}
+        self._read: dict[str, list[PagePart]] = {}
         self._links: dict[tuple[str, str], Links] = {}
         self._reached: dict[tuple[str, str, bool], Reached | None] = {}
 
-    def on(self, source: Source, table: Table, depth: int = 0) -> int:
+    def on(self, source: PagePart, table: Table, depth: int = 0) -> int:
         """Roll on the table, add the row to the outcome, and return the total."""
         total = self._total(source, table)
         if not (row := table.row_for(total)):
@@ -72,7 +72,7 @@ class Draw:
         self._follow_links(source, row.cells, depth)
         return total
 
-    def reached_by(self, source: Source, reference: Reference) -> Reached | None:
+    def reached_by(self, source: PagePart, reference: Reference) -> Reached | None:
         page, part = source.page, source.part
         if (page.key, part) not in self._links:
             links = Links(self.action.viewer, page.key, part, page.folder, finder=self._finder)
@@ -118,7 +118,7 @@ class Draw:
         self.pages.append(page := tagged[self._one_of(len(tagged)) - 1])
         return page.title
 
-    def with_code_rolled(self, source: Source, block: Token) -> str:
+    def with_code_rolled(self, source: PagePart, block: Token) -> str:
         """A passage's words, with a result for each roller and each formula in code."""
         rolled = (
             text(minus(self._roll(request)))
@@ -128,7 +128,7 @@ class Draw:
         )
         return source.document.words(rolled)
 
-    def _total(self, source: Source, table: Table) -> int:
+    def _total(self, source: PagePart, table: Table) -> int:
         self.pages.append(source.page)
         request = request_of(table.formula)
         return self._roll(request) if request else self._one_of(len(table.rows))
@@ -158,7 +158,7 @@ class Draw:
             return named
         return [cells[self._one_of(len(cells)) - 1]] if "xy" in wanted and cells else cells
 
-    def _told(self, source: Source, cells: list[Cell], depth: int) -> list[str]:
+    def _told(self, source: PagePart, cells: list[Cell], depth: int) -> list[str]:
         lines = []
         for header, cell in cells:
             tokens = (self._in_place_of(source, t, depth) for t in self._with_dice_rolled(cell))
@@ -174,7 +174,7 @@ class Draw:
                 results.append((start, stop, text(f"{minus(self._roll(request))} ({dice})")))
         return run.changed(results)
 
-    def _in_place_of(self, source: Source, token: Token, depth: int) -> Token:
+    def _in_place_of(self, source: PagePart, token: Token, depth: int) -> Token:
         if tag := tag_in(token):
             return text(self.page_tagged(tag) if self._may_go_on() else NOT_ROLLED)
         reference = source.document.reference(token) if token.type == "reference" else None
@@ -183,7 +183,7 @@ class Draw:
         reached = self.reached_by(source, reference)
         return text(self.drawn(reached, reference.roller, depth + 1) if reached else NOT_ROLLED)
 
-    def _follow_links(self, source: Source, cells: list[Cell], depth: int) -> None:
+    def _follow_links(self, source: PagePart, cells: list[Cell], depth: int) -> None:
         tokens = (each for cell in cells for each in cell.token.children or ())
         references = [source.document.reference(t) for t in tokens if t.type == "reference"]
         self._finder.load_names(each.target for each in references if not each.roller)
@@ -206,7 +206,7 @@ class Draw:
                 return Reached(source, table)
         return there[0] if len(there) == 1 or (there and heading) else None
 
-    def _parts_of(self, key: str) -> list[Source]:
+    def _parts_of(self, key: str) -> list[PagePart]:
         if key not in self._read:
             if self._unread < 0:
                 self.is_cut_short = True
@@ -216,7 +216,7 @@ class Draw:
             texts = {part: getattr(page, part) for part in revisions.parts_for(viewer)}
             self._unread -= sum(max(len(each), LEAST_READ) for each in texts.values())
             self._read[key] = [
-                Source(page, part, parsed(each, unveiled=viewer.is_rm))
+                PagePart(page, part, parsed(each, unveiled=viewer.is_rm))
                 for part, each in texts.items()
             ]
         return self._read[key]

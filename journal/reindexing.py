@@ -39,7 +39,7 @@ def journal(campaign: Campaign) -> None:
     _loosen_aliases(campaign)
     if not (rm := campaign.members.present().filter(is_rm=True).first()):
         return
-    rows = _Rows(rm)
+    rows = _LinkRenewer(rm)
     for page in pages.iterator(BATCH):
         rows.renew(page.key, Link.Part.BODY, page.body, page.folder, page.author)
         rows.renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
@@ -78,7 +78,7 @@ def _loosen_aliases(campaign: Campaign) -> None:
             Revision.objects.filter(pk=pk).update(links=kept)
 
 
-class _Rows:
+class _LinkRenewer:
     def __init__(self, rm: Member) -> None:
         self.rm, self.campaign = rm, rm.campaign
         self._finders: dict[int, Finder] = {}

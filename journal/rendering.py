@@ -22,7 +22,7 @@ from journal.links.kinds import Target
 from journal.links.targets import Pages, Pictures
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
-from journal.markdown.headings import Place, anchor, distinct, is_plain
+from journal.markdown.headings import Anchor, anchor, distinct, is_plain
 from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
 from journal.markdown.references import FILE, HEADING, Reference
@@ -36,7 +36,7 @@ STEPS_IN_LABEL = 100
 
 
 @dataclass
-class Allowance:
+class RenderLimits:
     """The limits that a page and its embeds share. Past them, an embed becomes a link."""
 
     steps: int = MOST_STEPS
@@ -44,7 +44,7 @@ class Allowance:
     characters: int = 2 * TEXT_LENGTH
     buttons: int = MOST_BUTTONS
     documents: dict[tuple[str, str], Document] = field(default_factory=dict)
-    ids: dict[str, dict[tuple[str, Place], str]] = field(default_factory=dict)  # By page.
+    ids: dict[str, dict[tuple[str, Anchor], str]] = field(default_factory=dict)  # By page.
 
 
 class Rendering:
@@ -62,7 +62,7 @@ class Rendering:
         self.links, self.viewer, self.page = links, links.viewer, page
         self.shown, self.within = shown, within
         self.depth: int = within.depth + 1 if within else 0
-        self.allowance: Allowance = within.allowance if within else Allowance()
+        self.allowance: RenderLimits = within.allowance if within else RenderLimits()
         self.document, self.heading = self._parsed(links.key, links.part, text), ""
         links.load(self.document.references)
 
@@ -91,7 +91,7 @@ class Rendering:
             self.allowance.steps -= documents[key, part].steps
         return documents[key, part]
 
-    def _places(self, page: Page) -> dict[tuple[str, Place], str]:
+    def _places(self, page: Page) -> dict[tuple[str, Anchor], str]:
         """The HTML id of each heading and block, unique across the parts that the viewer sees."""
         parts = [Link.Part.BODY.value] if self.shown else revisions.parts_for(self.viewer)
         outlines = {p: self._parsed(page.key, p, getattr(page, p)).outline for p in parts}
@@ -166,7 +166,8 @@ class Rendering:
             case "reference":
                 return raw(self._reference(self.document.reference(token)))
             case "tag":
-                url = self._url("journal", tag=fold(token.content))
+                query = {"tag": fold(token.content)}
+                url = reverse("journal", args=[self.viewer.campaign.pk], query=query)
                 return raw(format_html('<a class="tag" href="{}">#{}</a>', url, token.content))
             case "image":
                 # Pages load nothing that the journal has not looked up.
@@ -264,7 +265,8 @@ class Rendering:
             return format_html(missing, SafeString(label))
         folder, _, title = name.rpartition("/")
         folder = self.links.folder if not folder or folder.startswith(".") else folder
-        url = self._url("page-new", title=title, **({"folder": folder} if folder else {}))
+        query = {"title": title} | ({"folder": folder} if folder else {})
+        url = reverse("page-new", args=[self.viewer.campaign.pk], query=query)
         unwritten = '<a class="unwritten" href="{}" title="Not written yet">{}</a>'
         return format_html(unwritten, url, SafeString(label))
 
@@ -308,9 +310,6 @@ class Rendering:
     def is_inside(self, page: Page, heading: str) -> bool:
         here = (self.page, self.heading) == (page, heading)
         return here or bool(self.within and self.within.is_inside(page, heading))
-
-    def _url(self, route: str, **query: str) -> str:
-        return reverse(route, args=[self.viewer.campaign.pk], query=query)
 
 
 def raw(html: str) -> Token:

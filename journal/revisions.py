@@ -16,7 +16,7 @@ MOST_KEPT = 500  # Of one page.
 CONTEXT = 2  # Lines, on each side of a change.
 
 
-class Line(NamedTuple):
+class DiffLine(NamedTuple):
     change: str  # "added", "removed", "same", or "gap" where lines are left out.
     before: str = ""
     changed: str = ""
@@ -98,31 +98,33 @@ def text_of(viewer: Viewer, revision: Revision | None, part: str) -> str:
     return links_of(viewer, revision, part).editable(text).strip()
 
 
-def compared(old: str, new: str) -> Iterator[Line]:
+def compared(old: str, new: str) -> Iterator[DiffLine]:
     before, after = old.splitlines(), new.splitlines()
     for tag, a, b, c, d in merging.opcodes(before, after) if old != new else ():
         was, now = before[a:b], after[c:d]
         if tag == "equal":
             head = was[:CONTEXT] if a or c else []
             tail = was[len(head) :][-CONTEXT:] if b < len(before) or d < len(after) else []
-            gap = [Line("gap")] * (len(was) > len(head) + len(tail))
-            yield from (*(Line("same", t) for t in head), *gap, *(Line("same", t) for t in tail))
+            yield from (DiffLine("same", text) for text in head)
+            if len(was) > len(head) + len(tail):
+                yield DiffLine("gap")
+            yield from (DiffLine("same", text) for text in tail)
         elif len(was) == len(now):
             for one, other in zip(was, now, strict=True):
                 yield from (_marked("removed", one, other), _marked("added", other, one))
         else:
-            yield from (Line("removed", text) for text in was)
-            yield from (Line("added", text) for text in now)
+            yield from (DiffLine("removed", text) for text in was)
+            yield from (DiffLine("added", text) for text in now)
 
 
-def _marked(change: str, text: str, other: str) -> Line:
+def _marked(change: str, text: str, other: str) -> DiffLine:
     """A paragraph is one line, so the words that differ are picked out."""
     words, others = text.split(" "), other.split(" ")
     start = merging.alike(words, others)
     stop = len(words) - merging.alike(words[start:][::-1], others[start:][::-1])
     head, middle = (sum(len(word) + 1 for word in words[:count]) for count in (start, stop))
     middle = max(head, middle - 1)
-    return Line(change, text[:head], text[head:middle], text[middle:])
+    return DiffLine(change, text[:head], text[head:middle], text[middle:])
 
 
 def _readers(page: Page) -> list[str]:

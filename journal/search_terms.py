@@ -96,9 +96,7 @@ class Terms(SearchQuery):
         return Terms(*self.readings, mark=mark)
 
     def in_parts(self) -> list[str]:
-        """Queries of which a text must match any one. An index takes much longer over one that
-        has hundreds of spellings than over a score that have a few each.
-        """
+        """Queries to be ORed. Many small ones are faster in the index than one large one."""
         return [
             part
             for reading in self._either
@@ -133,9 +131,7 @@ class Terms(SearchQuery):
 
 
 class Has(Func):
-    """The subquery keeps the words from the planner, which would take a typo's many spellings, or
-    one common word, as a reason to pass the index by.
-    """
+    """A full-text match. A subquery hides the words, or the planner might skip the index."""
 
     template, arg_joiner = "%(expressions)s::tsquery[])::tsquery[])", " @@ ANY((SELECT "
     output_field = BooleanField()

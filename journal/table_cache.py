@@ -16,7 +16,7 @@ MOST_QUESTS = 100
 SHOWN_FIELDS = ("key", "title", "audience", "readers", "author", "deleted")
 
 
-class Circle(NamedTuple):
+class Readership(NamedTuple):
     """The pages that have the same readers."""
 
     audience: str
@@ -31,7 +31,7 @@ class Notebook(NamedTuple):
 
     pinned: tuple[Page, ...] = ()
     quests: tuple[Page, ...] = ()
-    circles: tuple[Circle, ...] = ()
+    circles: tuple[Readership, ...] = ()
     reminders: tuple[Reminder, ...] = ()
 
 
@@ -52,7 +52,7 @@ def handout(viewer: Viewer, key: str) -> Page | None:
     return page if page and reads(viewer, page) else None
 
 
-def reads(viewer: Viewer, pages: Page | Circle) -> bool:
+def reads(viewer: Viewer, pages: Page | Readership) -> bool:
     """`PageQuerySet.visible_to`, in Python, for pages that are not secret."""
     if viewer.is_rm or pages.audience == Audience.PUBLIC:
         return True
@@ -78,6 +78,6 @@ def _load(campaign_id: int, edition: str) -> Notebook:
     return Notebook(
         tuple(pages.existing().filter(pinned=True).listed()),
         tuple(quests.order_by("-edited")[:MOST_QUESTS]),
-        tuple(Circle(*row) for row in circles.annotate(Max("edited"), Count("pk"))),
+        tuple(Readership(*row) for row in circles.annotate(Max("edited"), Count("pk"))),
         tuple(reminders),
     )

@@ -2,8 +2,10 @@ from django.urls import include, path
 
 from campaigns.command_views import button
 from journal.editing import TickStep
+from journal.history import views as history_views
 from journal.pages import PinPage
 from journal.play_commands import ReadAloud, RollDice, RollTable
+from journal.search.views import search
 from journal.views import editing, folders, handouts, images, pages, reminders, revisions, table
 
 in_campaign = [
@@ -42,6 +44,11 @@ in_campaign = [
     path("images/new/", images.upload, name="image-new"),
     path("images/<slug:key>.webp", images.serve, name="image"),
     path("images/<slug:key>.pdf", images.serve, name="pdf"),
+    path("history/", history_views.history, name="history"),
+    path("history.<slug:extension>", history_views.export, name="history-export"),
+    path("entries/<slug:key>/", history_views.entry, name="entry"),
+    path("luck/", history_views.luck, name="luck"),
+    path("search/", search, name="search"),
 ]
 
 urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

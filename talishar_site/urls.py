@@ -31,8 +31,6 @@ urlpatterns = [
     path("", include("journal.urls")),
     path("", include("nights.urls")),
     path("", include("notices.urls")),
-    path("", include("journal.history.urls")),
-    path("", include("journal.search.urls")),
     path("", include("transfer.archive.urls")),
 ]
 

@@ -49,7 +49,7 @@ class Stored(Struct):
     shown: list[str]
 
 
-class Row(Struct):
+class CsvRow(Struct):
     """The `COLUMNS` from Step to Text, which differ between the rows of one entry."""
 
     step: str | None = None
@@ -96,7 +96,7 @@ _decode = json.Decoder(Report).decode
 _decode_amended = json.Decoder(Report | None).decode
 
 
-class Source:
+class LogReader:
     """One viewer's log, a batch at a time, with the names that its rows need."""
 
     def __init__(self, viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> None:
@@ -127,10 +127,10 @@ class Source:
 
     def rows(self, entry: Stored, exported: Exported) -> Iterator[tuple[object, ...]]:
         """A CSV row for each roll with its following lines, and for each award with no roll."""
-        rows: list[Row] = []
+        rows: list[CsvRow] = []
         verdicts: list[str] = []
         texts: list[list[str]] = [[]]
-        first_rows: dict[str, Row] = {}
+        first_rows: dict[str, CsvRow] = {}
         step = None
         verdict = whole = exported.stands.verdict if exported.stands else ""
         standing = iter(exported.stands.steps if exported.stands else ())
@@ -152,7 +152,7 @@ class Source:
             won = first_rows.get(award.character + award.track) or first_rows.get(award.character)
             if won is None:
                 skill = self._tracks.get((award.character, award.track))
-                rows.append(won := Row(character=self._names.get(award.character), skill=skill))
+                rows.append(won := CsvRow(character=self._names.get(award.character), skill=skill))
             won.xp = award.amount + (won.xp or 0)
         when = exported.at.isoformat(" ", "seconds"), _date(exported.clock)
         before = entry.key, *when, entry.kind, exported.player, exported.title, exported.verdict
@@ -170,13 +170,13 @@ class Source:
         self._abouts = abouts.in_bulk({e.about_id for e in sequels})
         self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
 
-    def _subject(self, entry: Stored) -> Row:
+    def _subject(self, entry: Stored) -> CsvRow:
         """The row of an entry with no dice: its characters, or the roll that it refers to."""
         about = self._abouts.get(entry.about_id)
         for roll in self.viewer.reading(about).rolls if about else ():
             if self._steps.get(entry.pk) in (None, roll.step):
-                return Row(character=roll.name, skill=roll.subject)
-        return Row(character="; ".join(filter(None, map(self._names.get, entry.shown))))
+                return CsvRow(character=roll.name, skill=roll.subject)
+        return CsvRow(character="; ".join(filter(None, map(self._names.get, entry.shown))))
 
     def _exported(self, entry: Stored) -> Exported:
         whole = _decode(entry.text)
@@ -212,7 +212,7 @@ class Source:
 def as_json(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[bytes]:
     separator = b"\n"
     yield b"["
-    for batch in Source(viewer, entries, zone).batches():
+    for batch in LogReader(viewer, entries, zone).batches():
         if lines := b",\n".join(json.encode(_unnumbered(exported)) for _, exported in batch):
             yield separator + lines
             separator = b",\n"
@@ -221,7 +221,7 @@ def as_json(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[by
 
 def as_csv(viewer: Viewer, entries: EntryQuerySet, zone: tzinfo) -> Iterator[bytes]:
     yield (BYTE_ORDER_MARK + csv_text([COLUMNS])).encode()
-    source = Source(viewer, entries, zone)
+    source = LogReader(viewer, entries, zone)
     for batch in source.batches():
         yield csv_text(chain.from_iterable(starmap(source.rows, batch))).encode()
 
@@ -241,8 +241,8 @@ def _unnumbered(entry: Exported) -> Exported:
     return structs.replace(entry, parts=parts)
 
 
-def _of_roll(roll: Roll, step: str | None) -> Row:
-    return Row(
+def _of_roll(roll: Roll, step: str | None) -> CsvRow:
+    return CsvRow(
         step=step,
         character=roll.name,
         skill=roll.subject,

@@ -104,9 +104,7 @@ def is_alias(name: str, folder: str, target: Target) -> bool:
 
 
 def held_id(name: str, folder: str, target: Target | None) -> str:
-    """What a link of that name holds on to. An alias is not every reader's to know, so a link by
-    one holds nothing, and each reader follows it or not by the aliases that they have.
-    """
+    """The id that a link stores. None is stored for an alias, which not every reader may know."""
     return target.id if target and not is_alias(name, folder, target) else ""
 
 

@@ -13,7 +13,7 @@ from journal import locking
 from journal.links.finding import BY_KEY, Finder, Found, heading_in, held_id
 from journal.links.targets import Pictures
 from journal.markdown import source
-from journal.markdown.references import Form, Reference
+from journal.markdown.references import Reference, Syntax
 from journal.models import Link
 
 MASK = "?"
@@ -156,7 +156,7 @@ class Links:
     def _masked(self, reference: Reference) -> Reference:
         target = reference.target
         plain = target == reference.words or target.startswith(("#", MASK))
-        plain = plain or reference.form == Form.VALUE
+        plain = plain or reference.form == Syntax.VALUE
         if plain or (BY_KEY.fullmatch(target) and target.startswith(Pictures.slug)):
             return reference
         return reference if self.follow(reference) else reference.aimed_at(self._mask(reference))

@@ -11,12 +11,12 @@ from rules.names import fold, in_order
 MOST = 12
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     target: Target
     spelling: str
 
 
-def matching(viewer: Viewer, typed: str, folder: str) -> list[Offer]:
+def matching(viewer: Viewer, typed: str, folder: str) -> list[Suggestion]:
     """Names that start with the text come first. A prefix such as `fight:` picks one kind."""
     slug, _, rest = fold(typed).partition(":")
     kinds = [KINDS[slug]] if slug in KINDS else KINDS.values()
@@ -37,4 +37,4 @@ def matching(viewer: Viewer, typed: str, folder: str) -> list[Offer]:
         found.sort(key=closeness)
     finder, best = Finder(viewer), found[:MOST]
     finder.load_names(target.name for target in best)
-    return [Offer(target, finder.spelling(target, folder)) for target in best]
+    return [Suggestion(target, finder.spelling(target, folder)) for target in best]

@@ -68,7 +68,7 @@ ROOM = re.compile(r"D\d")
 PLURAL = re.compile(r"\ds$")
 
 
-class Written(NamedTuple):
+class DiceSpan(NamedTuple):
     start: int
     stop: int
     dice: str
@@ -85,7 +85,7 @@ def request_of(written: str) -> Request | None:
     return request if len(request.throws) == 1 and not request.label else None
 
 
-def dice_in(text: str, *, heading: bool = False) -> Iterator[Written]:
+def dice_in(text: str, *, heading: bool = False) -> Iterator[DiceSpan]:
     """The dice formulas in the text. Outside a table's `heading`, "D4" is a room's number."""
     if not DIE.search(text):
         return
@@ -105,7 +105,7 @@ def dice_in(text: str, *, heading: bool = False) -> Iterator[Written]:
         if NUMBERED.match(dice + after) or LISTED.search(dice + after[:2]):
             continue
         if (heading or not (ROOM.match(dice) or LESS_A_WORD.match(after))) and request_of(dice):
-            yield Written(start, stop, " ".join(dice.split()))
+            yield DiceSpan(start, stop, " ".join(dice.split()))
 
 
 def _unbracketed(found: re.Match[str]) -> tuple[int, int]:

@@ -13,9 +13,9 @@ from journal.markdown import hiding, linking, source
 from journal.markdown.blocks import MAX_NESTING
 from journal.markdown.budget import STEPS_IN_LINK, Budget, TooIntricate, metered
 from journal.markdown.containers import containers
-from journal.markdown.headings import Outline, Place
+from journal.markdown.headings import Anchor, Outline
 from journal.markdown.plugins import SLOT, SLOTS, block_at, obsidian
-from journal.markdown.references import Form, Reference
+from journal.markdown.references import Reference, Syntax
 from journal.markdown.splicing import Splice, Spliced
 
 BASE_64 = re.compile(r"(?<=;base64,)[\w+/=%]{20,}+")
@@ -90,14 +90,14 @@ class Document:
         place = self.outline.find(heading)
         return self.tokens[place.tokens.start : place.tokens.stop] if place else []
 
-    def _places(self) -> Iterator[Place]:
+    def _places(self) -> Iterator[Anchor]:
         for index, token in enumerate(self.tokens):
             if token.type == "heading_open":
                 name = self.words([self.tokens[index + 1]])
-                yield Place(name, range(index, self._section_stop(index)))
+                yield Anchor(name, range(index, self._section_stop(index)))
             elif "block" in token.meta:
                 stop = index + len(block_at(self.tokens, index))
-                yield Place(f"^{token.meta['block']}", range(index, stop))
+                yield Anchor(f"^{token.meta['block']}", range(index, stop))
 
     def _section_stop(self, start: int) -> int:
         first = self.tokens[start]
@@ -110,7 +110,7 @@ class Document:
 
     def _set_apart(self, links: list[Reference]) -> None:
         """Replace each link with a numbered placeholder. External links need their definitions."""
-        self._slotted = [each for each in links if each.form != Form.DEFINITION]
+        self._slotted = [each for each in links if each.form != Syntax.DEFINITION]
         every = (each for link in self._slotted for each in (link, *link.pictures))
         self.references = [each for each in every if each.is_ours]
         slots = (Splice(r.start, r.stop, f"{SLOT}{n}{SLOT}") for n, r in enumerate(self._slotted))

@@ -13,7 +13,7 @@ JOINERS = re.compile("[\ufe0e\ufe0f\u200d]")
 DEEPEST = 7  # Six ranks of heading, and a block.
 
 
-class Place(NamedTuple):
+class Anchor(NamedTuple):
     name: str
     tokens: range  # For a heading, up to the next heading of the same rank.
 
@@ -44,19 +44,19 @@ def distinct(anchors: Iterable[str]) -> Iterator[str]:
 
 
 class Outline:
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[Anchor]) -> None:
         anchors = [anchor(place.name) for place in places]
         self.ids = dict(zip(places, distinct(anchors), strict=True))
-        self._named: dict[str, list[Place]] = {}
+        self._named: dict[str, list[Anchor]] = {}
         for place, first in zip(places, anchors, strict=True):
             self._named.setdefault(first, []).append(place)
         for place, numbered in self.ids.items():
             self._named.setdefault(numbered, [place])
 
-    def find(self, heading: str) -> Place | None:
+    def find(self, heading: str) -> Anchor | None:
         """`Crypt#Treasure` is the Treasure under Crypt, unless one heading has all of that."""
         for path in ([heading], HEADING.split(heading)[-DEEPEST:]):
-            found: list[Place] = []
+            found: list[Anchor] = []
             for depth, name in enumerate(filter(str.strip, path)):
                 inside = {index for each in found for index in each.tokens[1:]}
                 found = [p for p in self._called(name) if not depth or p.tokens.start in inside]
@@ -64,7 +64,7 @@ class Outline:
                 return found[0]
         return None
 
-    def _called(self, name: str) -> list[Place]:
+    def _called(self, name: str) -> list[Anchor]:
         """The places with this anchor. An exact match wins: `🔥 Trap` is not `💧 Trap`."""
         alike, name = self._named.get(anchor(name), []), JOINERS.sub("", fold(name))
         return [each for each in alike if JOINERS.sub("", fold(each.name)) == name] or alike

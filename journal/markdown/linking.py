@@ -14,7 +14,7 @@ from markdown_it.rules_inline import StateInline
 
 from journal.markdown.blocks import MAX_NESTING, AsTyped, Block, blocks
 from journal.markdown.budget import MOST_STEPS, Budget, TooIntricate, metered
-from journal.markdown.references import ELSEWHERE, LINK, Form, Reference
+from journal.markdown.references import ELSEWHERE, LINK, Reference, Syntax
 from journal.markdown.rollers import ROLLER
 from journal.markdown.splicing import Splice, Spliced
 
@@ -75,7 +75,7 @@ def _definition(text: str, block: Block) -> Iterator[Reference]:
         address = parseLinkDestination(source, opening.end(), len(source))
         if address.ok and address.str == meta["url"]:
             span = block.start + opening.end(), block.start + address.pos
-            yield Reference(*span, _target(address.str), form=Form.DEFINITION, address=span)
+            yield Reference(*span, _target(address.str), form=Syntax.DEFINITION, address=span)
             return
 
 
@@ -108,7 +108,7 @@ def _img(state: StateInline, silent: bool) -> bool:
     offset, (start, stop) = state.env["offset"], src.span(src.lastindex or 0)
     span, address = (offset + tag.start(), offset + tag.end()), (offset + start, offset + stop)
     target, label = _target(value["src"]), "|".join(filter(None, options))
-    picture = Reference(*span, target, label, embeds=True, form=Form.HTML, address=address)
+    picture = Reference(*span, target, label, embeds=True, form=Syntax.HTML, address=address)
     return _noted(state, silent, picture)
 
 
@@ -147,7 +147,7 @@ def _parts(
     if source[stop - 1] == "]":
         # With no words it would read as its target, which may be hidden.
         words = label if label.strip() or embeds or pictures else source[label_end + 2 : stop - 1]
-        return replace(whole, label=words, form=Form.DEFINED)
+        return replace(whole, label=words, form=Syntax.DEFINED)
     at = stop - len(source[label_end + 2 : stop].lstrip())
     end = max(at, parseLinkDestination(source, at, stop).pos)
     tooltip = state.env["text"][offset + end : offset + stop - 1]

@@ -28,7 +28,7 @@ KINDS = re.compile(r"^[a-z]+:(?=\S)")
 LEAF_LENGTH, LONGEST_TARGET = 120, 800
 
 
-class Form(Enum):
+class Syntax(Enum):
     WIKI = auto()  # [[target|label]]
     INLINE = auto()  # [label](target)
     DEFINED = auto()  # [label][id], which has the target of its definition.
@@ -46,7 +46,7 @@ class Reference:
     embeds: bool = False
     bar: str = ""  # The separator before the label. Only wiki links have one.
     tooltip: str = ""
-    form: Form = Form.INLINE
+    form: Syntax = Syntax.INLINE
     address: tuple[int, int] = field(default=(0, 0), compare=False)  # Where its target is typed.
     # The pictures inside a link's label. Their text is not in `label`.
     pictures: tuple["Reference", ...] = field(default=(), compare=False)
@@ -59,7 +59,7 @@ class Reference:
         target, roller = target_in(match["table"]), Roller(match["before"], match["after"])
         start, stop = offset + match.start(), offset + match.end()
         address = offset + match.start("table"), offset + match.end("table")
-        found = cls(start, stop, target, bar="|", form=Form.WIKI, address=address, roller=roller)
+        found = cls(start, stop, target, bar="|", form=Syntax.WIKI, address=address, roller=roller)
         return found if target else None
 
     @classmethod
@@ -67,9 +67,9 @@ class Reference:
         """From a match of `LINK`. None if it names nothing."""
         target, *label = BAR.split(match["inside"], maxsplit=1)
         start, stop, at = (offset + each for each in (*match.span(), match.start("inside")))
-        name, address = target.strip(), (at, at + len(target))
+        name, words, address = target.strip(), "".join(label), (at, at + len(target))
         embeds, bar = bool(match["bang"]), "\\|" if "\\|" in match["inside"] else "|"
-        found = cls(start, stop, name, "".join(label), embeds, bar, form=Form.WIKI, address=address)
+        found = cls(start, stop, name, words, embeds, bar, form=Syntax.WIKI, address=address)
         return found if name else None
 
     def __str__(self) -> str:
@@ -83,7 +83,7 @@ class Reference:
 
     @property
     def written_target(self) -> str:
-        is_plain = self.form in (Form.WIKI, Form.VALUE)
+        is_plain = self.form in (Syntax.WIKI, Syntax.VALUE)
         return self.target if is_plain else quote(self.target, safe="/#:^?")
 
     @property
@@ -102,7 +102,7 @@ class Reference:
     @property
     def words(self) -> str:
         """The text that is displayed, whether or not the link resolves."""
-        if self.embeds or self.roller or self.form == Form.DEFINITION:
+        if self.embeds or self.roller or self.form == Syntax.DEFINITION:
             return ""
         if self.label.strip() or self.pictures:
             return LINE_BREAK.sub(" ", self.label).strip()

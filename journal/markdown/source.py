@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from journal.markdown import hiding, linking
 from journal.markdown.hiding import Aside
-from journal.markdown.references import FILE, Form, Reference
+from journal.markdown.references import FILE, Reference, Syntax
 from journal.markdown.splicing import Splice, Spliced
 
 FENCES = re.compile(r"`{3,}|~{3,}")
@@ -27,7 +27,7 @@ def references(text: str, *, unveiled: bool = False) -> list[Reference]:
     """The public links and pictures. With `unveiled`, also those inside asides."""
     if unveiled:
         return list(_every(text))
-    return [each for each in _outside(text, hiding.asides(text)) if each.form != Form.DEFINITION]
+    return [each for each in _outside(text, hiding.asides(text)) if each.form != Syntax.DEFINITION]
 
 
 def spliced(text: str, replacements: Iterable[tuple[Aside | Reference, str]]) -> str:
@@ -42,7 +42,7 @@ def relinked(text: str, change: Callable[[Reference], Reference]) -> str:
     """The text with `change` applied to every link, asides included. Nothing else changes."""
     links, hidden = _every(text), hiding.asides(text, unveiled=True)
     # A reference-style link changes through its definition.
-    changed = [(old, change(old)) for old in links if old.form != Form.DEFINED]
+    changed = [(old, change(old)) for old in links if old.form != Syntax.DEFINED]
     if not (changed := [(old, new) for old, new in changed if new != old]):
         return text
     in_tables = _in_tables(text, links)
@@ -61,7 +61,7 @@ def _splice(old: Reference, new: Reference, in_front_matter: bool, in_table: boo
     if in_table and not old.label:
         # It may have gained a label, whose bar must not split the row.
         new = replace(new, bar="\\|")
-    if new.label == old.label or old.pictures or old.form not in (Form.WIKI, Form.INLINE):
+    if new.label == old.label or old.pictures or old.form not in (Syntax.WIKI, Syntax.INLINE):
         return Splice(*old.address, replace(old, target=new.target).written_target)
     return Splice(old.start, old.stop, str(new))
 
@@ -85,10 +85,10 @@ def _inside(aside: Aside) -> Iterator[Reference]:
     found = _ours(text, has_code=False)
     if text.startswith("["):
         # `[comment]: words` only looks like a definition.
-        found = [each for each in found if each.form != Form.DEFINITION]
+        found = [each for each in found if each.form != Syntax.DEFINITION]
     if aside.is_front_matter:
         found += [
-            Reference(*name.span(1), name[1], embeds=True, form=Form.VALUE, address=name.span(1))
+            Reference(*name.span(1), name[1], embeds=True, form=Syntax.VALUE, address=name.span(1))
             for name in PICTURE_FIELD.finditer(text)
         ]
     for each in found:

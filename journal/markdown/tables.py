@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from markdown_it.token import Token
 
 from journal.markdown import ranges
-from journal.markdown.dice import Written, dice_in, request_of
+from journal.markdown.dice import DiceSpan, dice_in, request_of
 from journal.markdown.document import Document, walk
 from journal.markdown.plugins import block_at
 from journal.markdown.runs import Run
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     name: str
     rows: list[Row]
-    die: Written | None = None  # From the first header. Without one, rows are equally likely.
+    die: DiceSpan | None = None  # From the first header. Without one, rows are equally likely.
     formula: str = ""
     mark: str = ""
 

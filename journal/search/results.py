@@ -13,7 +13,7 @@ from journal.search_terms import Excerpt, Terms
 LOG = "log"
 
 
-class Group(NamedTuple):
+class HitGroup(NamedTuple):
     slug: str
     source: Source
     hits: list[tuple[Hit, Excerpt]]  # Each hit, with its highlighted title.
@@ -22,13 +22,13 @@ class Group(NamedTuple):
     distance: int = 0
 
 
-def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[Group]:
+def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[HitGroup]:
     """The hits, grouped by source. The group with the closest name comes first.
 
     A typo is allowed for only if nothing but the log has the words, since people make the same
     typos there.
     """
-    groups: dict[str, Group] = {}
+    groups: dict[str, HitGroup] = {}
     for sought in search_terms.attempts(query, partial(_vocabulary, viewer)):
         passed = groups.keys() | prefilter.without_matches(viewer.campaign, sought)
         for slug in slugs:
@@ -39,10 +39,11 @@ def find(viewer: Viewer, query: str, slugs: Collection[str], most: int) -> list[
     return sorted(groups.values(), key=lambda g: (g.is_forgiven, g.slug == LOG, g.distance))
 
 
-def latest(viewer: Viewer, most: int) -> list[Group]:
+def latest(viewer: Viewer, most: int) -> list[HitGroup]:
     """What is offered before anything is typed."""
     hits = [(hit, Excerpt(hit.title)) for hit in sources.pages(viewer, None, most)]
-    return [Group("pages", SOURCES["pages"]._replace(title="Recent pages"), hits)] if hits else []
+    recent = SOURCES["pages"]._replace(title="Recent pages")
+    return [HitGroup("pages", recent, hits)] if hits else []
 
 
 def _vocabulary(viewer: Viewer) -> str:
@@ -52,7 +53,7 @@ def _vocabulary(viewer: Viewer) -> str:
     return " ".join([vocabulary.of(viewer), *search_terms.words_in(" ".join(first.union(*rest)))])
 
 
-def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> Group:
+def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> HitGroup:
     marked = [(hit, sought.excerpt(hit.title) or Excerpt(hit.title)) for hit in hits[:most]]
     closest = min(sought.distance(hit.title) for hit in hits)
-    return Group(slug, SOURCES[slug], marked, len(hits) > most, sought.forgiving, closest)
+    return HitGroup(slug, SOURCES[slug], marked, len(hits) > most, sought.forgiving, closest)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -69,11 +69,8 @@ def preview(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """It changes nothing, so unlike other POSTs it does not take the campaign's lock."""
     members = Member.objects.present().select_related("campaign")
     viewer = Viewer(get_object_or_404(members, campaign=campaign_id, user=request.user))
-    return _previewed(request, viewer)
-
-
-@require_POST
-def _previewed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if request.method != "POST":
+        return HttpResponseNotAllowed(["POST"])
     form = PreviewForm(request.POST)
     if not form.is_valid():
         return responses.problem(request, viewer, form, "Preview")

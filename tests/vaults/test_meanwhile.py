@@ -48,13 +48,17 @@ def importing_with(cast, monkeypatch, tmp_path):
 
 def test_an_edit_made_while_the_vault_is_read_is_merged(transactional_db, cast, importing_with):
     editor = Editor(cast.rm, Page.objects.get())
-    importing_with(lambda: editor.save(title="Eel", body=f"{editor.text()} twice"), after="Plan")
+    importing_with(
+        lambda: editor.save(title="Eel", body=f"{editor.text()} twice"), after="ImportPlan"
+    )
     assert Page.objects.get(title="Eel").body == f"{SECOND['Town/Inn.md']} twice"
 
 
 def test_a_campaign_deleted_while_the_vault_is_read(transactional_db, cast, importing_with):
     with pytest.raises(Refusal, match="has been deleted"):
-        importing_with(lambda: cast.rm.does("campaign-delete", name="The Salt Road"), after="Plan")
+        importing_with(
+            lambda: cast.rm.does("campaign-delete", name="The Salt Road"), after="ImportPlan"
+        )
 
 
 def test_while_it_writes_the_journal_says_wait_and_play_goes_on(

@@ -17,7 +17,7 @@ from journal import images
 from rules import effects
 from rules.refusal import Refusal
 from transfer.archive import checking
-from transfer.archive.faults import Invalid, owning_up
+from transfer.archive.faults import BadData, explaining_errors
 from transfer.archive.manifest import CHARACTER, Label, decode, foreign, indented, insist_readable
 from transfer.archive.tables import LATEST_CLOCK
 from transfer.upgrades import files as upgrades
@@ -28,7 +28,7 @@ LARGEST = 2 * 2**20
 SheetT = TypeVar("SheetT")
 
 
-class Traveller(Label, Generic[SheetT]):
+class CharacterFile(Label, Generic[SheetT]):
     name: Annotated[str, Meta(min_length=1, max_length=70)]
     notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
     sheet: SheetT
@@ -43,7 +43,7 @@ def export_character(character: Character) -> bytes:
     label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
     # Effects stay behind. They go by this campaign's clock, and some are secret.
     name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
-    return indented(Traveller(name, notes, sheet, portrait, campaign.clock, **label))
+    return indented(CharacterFile(name, notes, sheet, portrait, campaign.clock, **label))
 
 
 class ImportCharacter(Command, tag="character.import"):
@@ -51,27 +51,27 @@ class ImportCharacter(Command, tag="character.import"):
     content: bytes
     npc: bool = False
 
-    @owning_up()
+    @explaining_errors()
     def run(self, action: Action) -> Character:
         insist_may_import(action.viewer)
         if self.npc:
             action.viewer.insist_rm()
-        traveller = _read(self.content, action.campaign.game, action.campaign.clock)
-        game, name = GAMES[action.campaign.game], " ".join(traveller.name.split())
+        file = _read(self.content, action.campaign.game, action.campaign.clock)
+        game, name = GAMES[action.campaign.game], " ".join(file.name.split())
         if not name:
-            raise Invalid("the character has no name")
-        checking.check_sheet(game, name, traveller.sheet)
-        if traveller.portrait:
-            checking.check_picture(traveller.portrait)
-        sheet = naturalised(game, traveller.sheet, catalogue.shelves(action.viewer))
-        sheet = game.retime(sheet, traveller.clock, action.campaign.clock)
-        character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=traveller.notes)
+            raise BadData("the character has no name")
+        checking.check_sheet(game, name, file.sheet)
+        if file.portrait:
+            checking.check_picture(file.portrait)
+        sheet = naturalised(game, file.sheet, catalogue.shelves(action.viewer))
+        sheet = game.retime(sheet, file.clock, action.campaign.clock)
+        character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=file.notes)
         character.status = Character.Status.ACTIVE
         checking.rehearse_sheet(action.viewer, character)
         action.read(action.campaign, "clock")
         lifecycle.finish(action, character, sheet, "imported from a file")
-        if traveller.portrait:
-            character.portrait = images.store(action.member, traveller.portrait).key
+        if file.portrait:
+            character.portrait = images.store(action.member, file.portrait).key
             character.save(update_fields=["portrait"])
         return character
 
@@ -82,7 +82,7 @@ def insist_may_import(viewer: Viewer) -> None:
         raise Forbidden(f"Here the {referee} sets a sheet's numbers, so send them the file.")
 
 
-def _read(content: bytes, game: str, clock: int) -> Traveller[Any]:
+def _read(content: bytes, game: str, clock: int) -> CharacterFile[Any]:
     if content.startswith(b"PK"):
         raise Refusal(f"{foreign(CHARACTER)} Import a campaign from the list of your campaigns.")
     if len(content) > LARGEST:
@@ -92,6 +92,6 @@ def _read(content: bytes, game: str, clock: int) -> Traveller[Any]:
         theirs, ours = GAMES[label.game].system.name, GAMES[game].system.name
         raise Refusal(f"That character is for {theirs}, and this campaign plays {ours}.")
     content = upgrades.character(content, label.version, clock)
-    shape: Any = Traveller
-    traveller: Traveller[Any] = decode(content, shape[GAMES[game].system.sheet], "the character")
-    return traveller
+    shape: Any = CharacterFile
+    file: CharacterFile[Any] = decode(content, shape[GAMES[game].system.sheet], "the character")
+    return file

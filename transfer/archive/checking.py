@@ -1,6 +1,6 @@
-"""What must hold of imported data beyond its types. Each check raises `Invalid` with a reason.
+"""What must hold of imported data beyond its types. Each check raises `BadData` with a reason.
 
-A rehearsal then does what the pages will do. An error there is ours: see `transfer.archive.faults`.
+The `rehearse` functions then run what the pages will run. An error there is a bug of ours.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,6 @@ from characters.models import Character, Item
 from characters.models.character import MAX_IN_SECTION
 from journal.images import LONGEST_SIDE, is_shrunk
 from journal.models import Reminder
-from journal.models.image import PDF_MARK
 from nights.models import Night
 from play import calls
 from play.combat.fights import MAX_UNFINISHED
@@ -34,7 +33,7 @@ from rules.outcome import EVERY_OBJECTION, Outcome
 from rules.report import Report
 from rules.shops import Shop
 from rules.turns import MAX_COMBATANTS, Fight
-from transfer.archive.faults import Damaged, Invalid
+from transfer.archive.faults import BadData, Damaged
 from transfer.archive.tables import LARGEST_NUMBER, YEARS, Row
 
 # The limit for a number that the rules leave unbounded. Some are used as loop counts.
@@ -62,39 +61,39 @@ def within_reason(record: Any) -> None:
 def check_sheet(game: Game[Any, Any], name: str, sheet: Any) -> None:
     within_reason(sheet)
     if flaw := game.flaw(sheet):
-        raise Invalid(f"{name}'s sheet does not fit the game's rules: {flaw}")
+        raise BadData(f"{name}'s sheet does not fit the game's rules: {flaw}")
 
 
 def check_goods(game: Game[Any, Any], status: str, goods: Any) -> None:
     within_reason(goods)
     is_shop = status in (Store.Status.OPEN, Store.Status.CLOSED)
     if not game.system.trade or is_shop != isinstance(goods, Shop):
-        raise Invalid("its goods do not fit its status")
+        raise BadData("its goods do not fit its status")
 
 
 def check_report(report: Report) -> None:
     for roll in report.rolls:
         if not 0 <= (roll.chance or 0) <= 1:
-            raise Invalid(f"a roll has a chance of {roll.chance}")
+            raise BadData(f"a roll has a chance of {roll.chance}")
         for die in roll.dice:
             if not (die.faces and 1 <= min(die.faces) <= max(die.faces) <= die.sides <= MODEST):
-                raise Invalid(f"a d{die.sides} shows {list(die.faces)}")
+                raise BadData(f"a d{die.sides} shows {list(die.faces)}")
     if any(abs(award.amount) > LARGEST_NUMBER for award in report.awards + report.held):
-        raise Invalid("an award of XP is too large")
+        raise BadData("an award of XP is too large")
 
 
 def check_dates(dates: Iterable[date | None]) -> None:
     if any(each and each.year not in YEARS for each in dates):
-        raise Invalid("a date is out of range")
+        raise BadData("a date is out of range")
 
 
 def check_changes(changes: list[Change]) -> None:
     for change in changes:
         if not (change.path and change.path[0] in UNDOABLE.get(change.model, ())):
-            raise Invalid("a change is to something that the log does not track")
+            raise BadData("a change is to something that the log does not track")
         # The code that reads changes is recursive, and may run deep inside a template.
         if _is_deeper(change.before, DEEPEST) or _is_deeper(change.after, DEEPEST):
-            raise Invalid("a change is nested too deeply")
+            raise BadData("a change is nested too deeply")
 
 
 def _is_deeper(value: Any, levels: int) -> bool:
@@ -108,34 +107,29 @@ def check_night(row: Row, entries: int) -> None:
     first, last = row["first_entry"], row["last_entry"]
     times = [bool(row["began"]), bool(row["ended"])]
     if times != [bool(first), bool(last)] or times == [False, True]:
-        raise Invalid("the night's times do not match its entries")
+        raise BadData("the night's times do not match its entries")
     if not (first or 0) <= (last or first or 0) <= entries:
-        raise Invalid("the night's entries are not in the file")
+        raise BadData("the night's entries are not in the file")
     if row["began"] and row["number"] is None:
-        raise Invalid("a night that has begun has no number")
+        raise BadData("a night that has begun has no number")
     if row["zone"] not in _zones():
-        raise Invalid(f"there is no time zone called “{row['zone']}”")
+        raise BadData(f"there is no time zone called “{row['zone']}”")
     if row["minutes"] > 24 * 60 or row["slot"] > 10_000:
-        raise Invalid("the night is too long, or too far into its series")
+        raise BadData("the night is too long, or too far into its series")
 
 
 def check_fight(fight: Fight, characters: dict[str, int]) -> None:
     within_reason(fight)
     if sorted(fight.order) != sorted(fight.combatants) or len(fight.order) > SLACK * MAX_COMBATANTS:
-        raise Invalid("the turn order does not match the combatants")
+        raise BadData("the turn order does not match the combatants")
     targets = (key for combatant in fight.combatants.values() for key in combatant.targets)
     if not all(key in characters for key in (*fight.order, *targets)):
-        raise Invalid("a combatant is not among the characters")
+        raise BadData("a combatant is not among the characters")
 
 
 def check_picture(webp: bytes) -> None:
     if not is_shrunk(BytesIO(webp)):
-        raise Invalid(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
-
-
-def check_pdf(content: bytes) -> None:
-    if not content.startswith(PDF_MARK):
-        raise Invalid("a file is not the PDF that it is named as")
+        raise BadData(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
 
 
 def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
@@ -213,15 +207,15 @@ def _walk(value: Any, kind: inspect.Type, name: str) -> None:
                 _walk(getattr(value, field.name), field.type, field.name)
         case inspect.DictType(value_type=inner), dict():
             if len(value) > SLACK * MAX_IN_SECTION or any(len(k) > LONGEST_NAME for k in value):
-                raise Invalid(f"“{name}” holds too much")
+                raise BadData(f"“{name}” holds too much")
             for each in value.values():
                 _walk(each, inner, name)
         case inspect.VarTupleType(item_type=inner), tuple():
             if len(value) > SLACK * MAX_IN_SECTION:
-                raise Invalid(f"“{name}” holds too much")
+                raise BadData(f"“{name}” holds too much")
             for each in value:
                 _walk(each, inner, name)
         case inspect.IntType(le=None), int() if abs(value) > MODEST:
-            raise Invalid(f"“{name}” is too large")
+            raise BadData(f"“{name}” is too large")
         case inspect.StrType(), str() if len(value) > LONGEST_TEXT:
-            raise Invalid(f"“{name}” is too long")
+            raise BadData(f"“{name}” is too long")

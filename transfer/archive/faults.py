@@ -17,7 +17,7 @@ MACHINE = (OSError, MemoryError, OperationalError, InterfaceError)
 logger = logging.getLogger(__name__)
 
 
-class Invalid(Exception):
+class BadData(Exception):
     """What a check found wrong. The caller adds where in the file it is."""
 
 
@@ -32,13 +32,13 @@ class TooLarge(Refusal):
 
 
 @contextmanager
-def owning_up() -> Iterator[None]:
+def explaining_errors() -> Iterator[None]:
     """Wrap a whole import, to log unexpected errors and turn them into a refusal."""
     try:
         yield
     except (Refusal, *MACHINE):
         raise
-    except (Misshapen, Invalid) as error:
+    except (Misshapen, BadData) as error:
         raise Damaged(str(error)) from error
     except Exception as error:
         logger.exception("An import failed.")

@@ -23,7 +23,7 @@ from common.heavy import child
 from journal import indexing, reindexing, table_cache
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.models import Image, Page
-from journal.models.image import PDF, WEBP
+from journal.models.image import PDF, PDF_MARK, WEBP
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Encounter, Store
@@ -31,7 +31,7 @@ from rules.refusal import Refusal
 from rules.report import Report
 from scenes.models import Scene
 from transfer.archive import checking, scenes
-from transfer.archive.faults import Damaged, Invalid, TooLarge, inserting, owning_up
+from transfer.archive.faults import BadData, Damaged, TooLarge, explaining_errors, inserting
 from transfer.archive.manifest import CAMPAIGN, decode, insist_readable
 from transfer.archive.tables import MANIFEST, TABLES, Manifest, Row, RowFile, image_file, row_type
 from transfer.archive.unpacking import MB, Package
@@ -42,7 +42,7 @@ COPIED_AT_ONCE = 10_000
 RECORDS = ("data", "ask", "layout", "drawing")  # JSON columns that are decoded as structs.
 
 
-@owning_up()
+@explaining_errors()
 def import_campaign(file: IO[bytes], owner: User) -> Campaign:
     """`owner` becomes its RM. The other seats wait for their players to claim them."""
     package = Package(file)
@@ -133,7 +133,7 @@ class Importer:
                         row[field.attname] = self._id_of(field, row.pop(field.name))
                     checking.check_dates(row[name] for name in times)
                     keep(table, self._prepared(table, row), len(line))
-                except Invalid as error:
+                except BadData as error:
                     raise Damaged(f"{where}: {error}") from None
                 self._rows_read += 1
                 if self._rows_read % BATCH == 0:
@@ -174,7 +174,7 @@ class Importer:
         if key and key not in ids:
             self._flush()
             if key not in ids:
-                raise Invalid(f"its {field.name} is not in the file")
+                raise BadData(f"its {field.name} is not in the file")
         return ids[key] if key else None
 
     def _prepared(self, table: RowFile, row: Row) -> Row:
@@ -198,7 +198,7 @@ class Importer:
         elif model is Scene:
             scenes.check(row)
         elif model is Bookmark and row["number"] > self.campaign.length:
-            raise Invalid("its entry is not in the file")
+            raise BadData("its entry is not in the file")
         return row | {name: as_json(row[name]) for name in RECORDS if name in row}
 
     def _build(self, table: RowFile, row: Row) -> models.Model:
@@ -217,7 +217,7 @@ class Importer:
 
     def _campaign(self, row: Row) -> Campaign:
         if not row["name"].strip():
-            raise Invalid("the campaign has no name")
+            raise BadData("the campaign has no name")
         house = row.pop("house_rules")
         defaults = structs.asdict(type(house)())
         differing = {k: v for k, v in structs.asdict(house).items() if v != defaults[k]}
@@ -229,25 +229,28 @@ class Importer:
         self._image_bytes += len(content)
         if self._image_bytes > MAX_STORED:
             raise TooLarge("pictures", f"{MAX_STORED // MB} MB")
-        (checking.check_pdf if ending == PDF else checking.check_picture)(content)
+        if ending == WEBP:
+            checking.check_picture(content)
+        elif not content.startswith(PDF_MARK):
+            raise BadData("a file is not the PDF that it is named as")
         image.size = len(content)
         image.file.save(f"imported{ending}", ContentFile(content), save=False)
         self.images.append(image)
 
     def _item(self, row: Row) -> Row:
         if (kind := GAMES[self.manifest.game].kind(row["kind"])) is None:
-            raise Invalid(f"the catalogue has no list of “{row['kind']}”")
+            raise BadData(f"the catalogue has no list of “{row['kind']}”")
         try:
             record: Any = msgspec.convert(row["data"], kind.record)
         except msgspec.ValidationError as error:
-            raise Invalid(str(error)) from None
+            raise BadData(str(error)) from None
         return {"data": record, "name": record.name}
 
     def _entry(self, row: Row) -> Row:
         """A file's `changes` and `basis` are untrusted, so no undo or ruling may use them."""
         self.campaign.length += 1
         if row["number"] != self.campaign.length:
-            raise Invalid(f"entry {self.campaign.length} is missing")
+            raise BadData(f"entry {self.campaign.length} is missing")
         checking.check_changes(row["changes"])
         if isinstance(row["event"], NightPlanned):
             checking.check_dates([row["event"].date])

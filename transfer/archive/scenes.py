@@ -13,7 +13,7 @@ from rules.refusal import Refusal
 from scenes import cutting, fog, lifecycle, lines
 from scenes.models import Scene
 from scenes.pyramid import LONGEST_SIDE, Pyramid, Tile
-from transfer.archive.faults import Invalid, TooLarge
+from transfer.archive.faults import BadData, TooLarge
 from transfer.archive.tables import Row
 from transfer.archive.unpacking import MB, Package
 
@@ -31,13 +31,13 @@ def add_pictures(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
 def check(row: Row) -> None:
     pyramid = Pyramid(row["width"], row["height"])
     if not all(1 <= side <= LONGEST_SIDE for side in pyramid):
-        raise Invalid(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
+        raise BadData(f"a scene is from 1 to {LONGEST_SIDE:,} pixels each way")
     for name, mask in row["masks"].items():
         if not (TILE_NAME.fullmatch(name) and pyramid.has(Tile.named(name)) and fog.is_mask(mask)):
-            raise Invalid("its fog does not fit the scene")
+            raise BadData("its fog does not fit the scene")
     for line in row["drawing"]:
         if line.length > lines.LONGEST or not all(map(pyramid.holds, line.points)):
-            raise Invalid("a line does not fit the scene")
+            raise BadData("a line does not fit the scene")
 
 
 def store_picture(package: Package, scene: Scene, stored: int) -> None:
@@ -52,7 +52,7 @@ def store_picture(package: Package, scene: Scene, stored: int) -> None:
         except Refusal:
             fits = False
     if not fits:
-        raise Invalid("its picture is not one, or is not of the scene's size")
+        raise BadData("its picture is not one, or is not of the scene's size")
     scene.size = len(content)
     scene.picture.save("map", ContentFile(content), save=False)
 

@@ -8,7 +8,7 @@ from msgspec import Struct, json
 LONGEST_NAME = 50
 
 
-class Card(Struct):
+class Node(Struct):
     id: str
     x: float = 0
     y: float = 0
@@ -42,7 +42,7 @@ class Arrow(Struct, rename="camel"):
 
 
 class Canvas(Struct):
-    nodes: list[Card] = []
+    nodes: list[Node] = []
     edges: list[Arrow] = []
 
 

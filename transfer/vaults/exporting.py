@@ -22,7 +22,7 @@ from journal.markdown.references import Reference
 from journal.models import Link, Page
 from journal.models.image import PDF, WEBP
 from transfer.vaults import layout
-from transfer.vaults.layout import PICTURES, SIDECAR, Facts, Shelf, Sidecar
+from transfer.vaults.layout import PICTURES, SIDECAR, FileIndex, PageInfo, Sidecar
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text, parted
 
@@ -43,7 +43,7 @@ def export_journal(rm_id: int, file: Path) -> int:
                 path, written = exporter.path_of(page), str(exporter.text_of(page))
                 archive.writestr(path, written)
                 versions.append(Version.of(page, path, parted(written), exported=True))
-                facts = convert(page, Facts, from_attributes=True)
+                facts = convert(page, PageInfo, from_attributes=True)
                 sidecar.pages[path] = structs.replace(facts, version=versions[-1].checksum)
             _remember(viewer.campaign, versions)
         for image in viewer.campaign.images.order_by("pk"):
@@ -67,7 +67,7 @@ def _remember(campaign: Campaign, versions: list[Version]) -> None:
 
 class Exporter:
     def __init__(self, viewer: Viewer) -> None:
-        self.viewer, self.finder, self.shelf = viewer, Finder(viewer), Shelf()
+        self.viewer, self.finder, self.shelf = viewer, Finder(viewer), FileIndex()
         self.files: dict[str, Target] = {}  # By the id of the page or picture.
         self.shown: set[str] = set()
         pages, pictures = KINDS[Pages.slug], KINDS[Pictures.slug]

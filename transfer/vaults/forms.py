@@ -20,7 +20,7 @@ class FilesField(forms.FileField):
         return [forms.FileField.clean(self, each) for each in data or [None]]
 
 
-class UploadForm(Form):
+class VaultForm(Form):
     file = FilesField(
         label="A zip of the vault, or loose .md files and pictures",
         help_text=f"A zip of up to {LARGEST_UPLOAD // MB} MB, or up to 100 loose files.",
@@ -37,7 +37,7 @@ class PathsField(forms.Field):
         return frozenset(value or ())
 
 
-class ConfirmForm(Form):
+class ConfirmImportForm(Form):
     upload = forms.SlugField(max_length=20, widget=forms.HiddenInput)
     name = forms.CharField(required=False, widget=forms.HiddenInput)
     replace = forms.BooleanField(

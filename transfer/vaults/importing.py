@@ -25,8 +25,8 @@ from transfer.vaults.files import MB, Vault
 from transfer.vaults.layout import Sidecar
 from transfer.vaults.models import Version
 from transfer.vaults.pictures import Shrinker
-from transfer.vaults.planning import Choices, Plan, Step
-from transfer.vaults.report import Report
+from transfer.vaults.planning import Choices, ImportPlan, Step
+from transfer.vaults.report import ImportReport
 
 BATCH = 25
 LARGEST_SIDECAR = 20 * MB
@@ -35,7 +35,7 @@ NO_CHOICES = Choices()
 
 def import_journal(
     rm_id: int, path: Path, name: str = "", choices: Choices = NO_CHOICES, *, preview: bool = False
-) -> Report:
+) -> ImportReport:
     """Import a zip, folder or page. A `preview` changes nothing. Run it as a heavy job."""
     viewer = _seated(rm_id)
     known = set(viewer.campaign.pages.values_list("origin", flat=True))
@@ -43,7 +43,7 @@ def import_journal(
     with files.opened(path, name, known) as vault, scratch.folder() as place:
         sidecar = _sidecar_of(vault)
         shrinker = Shrinker(place, sidecar.pictures, preview=preview)
-        planned = partial(Plan, vault, sidecar, choices, shrinker)
+        planned = partial(ImportPlan, vault, sidecar, choices, shrinker)
         plan = planned(viewer)
         if preview:
             return plan.report
@@ -78,7 +78,7 @@ def _sidecar_of(vault: Vault) -> Sidecar:
     raise Refusal(f"{vault.sidecar.path} is damaged. Take it out, and the pages will still import.")
 
 
-def _write(plan: Plan) -> None:
+def _write(plan: ImportPlan) -> None:
     campaign, done = plan.viewer.campaign, 0
     plan.pictures.store()
     # New pages first, since the changed ones may link to them.
@@ -93,7 +93,7 @@ def _write(plan: Plan) -> None:
         images.make_room(campaign, 0)
 
 
-def _create(plan: Plan, steps: list[Step]) -> None:
+def _create(plan: ImportPlan, steps: list[Step]) -> None:
     """A bulk version of `pages.store`."""
     new = Page.objects.bulk_create(step.page for step in steps if step.page)
     rm, links, first = plan.viewer.member, [], []
@@ -109,7 +109,7 @@ def _create(plan: Plan, steps: list[Step]) -> None:
     Revision.objects.bulk_create(first)
 
 
-def _revise(plan: Plan, steps: list[Step]) -> None:
+def _revise(plan: ImportPlan, steps: list[Step]) -> None:
     every = plan.viewer.campaign.pages
     for step in steps:
         if step.revives:

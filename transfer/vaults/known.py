@@ -12,7 +12,7 @@ from transfer.vaults.text import Text
 
 
 @dataclass(eq=False)
-class Known:
+class KnownPage:
     """A page, which may be in the bin or gone for good. Texts are loaded only when asked for."""
 
     campaign: Campaign
@@ -51,11 +51,11 @@ class Known:
         return [Text(*row) for rows in (first, now) for row in rows.values_list("body", "secret")]
 
 
-def load(campaign: Campaign) -> dict[str, Known]:
+def load(campaign: Campaign) -> dict[str, KnownPage]:
     """Every page that exists or once had a file, by key, oldest first."""
     columns = ("key", "folder", "title", "origin", "deleted", "kept", "audience")
     known = {
-        page.key: Known(
+        page.key: KnownPage(
             campaign,
             page.key,
             posixpath.join(page.folder, page.title),
@@ -67,7 +67,7 @@ def load(campaign: Campaign) -> dict[str, Known]:
     }
     versions = Version.objects.filter(campaign=campaign).defer("body", "secret", "links")
     for version in versions.order_by("pk"):
-        page = known.setdefault(version.page, Known(campaign, version.page))
+        page = known.setdefault(version.page, KnownPage(campaign, version.page))
         page.versions.append(version)
         if not page.place and not version.exported:
             page.origin = version.path

@@ -23,7 +23,7 @@ DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d|node_modules")
 LONGEST_NAME = 200  # In bytes.
 
 
-class Facts(Struct):
+class PageInfo(Struct):
     """What the sidecar file records about one page."""
 
     key: Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
@@ -35,11 +35,11 @@ class Facts(Struct):
 
 
 class Sidecar(Struct):
-    pages: dict[str, Facts] = {}  # By path, oldest first.
+    pages: dict[str, PageInfo] = {}  # By path, oldest first.
     pictures: list[str] = []  # The checksums of the exported pictures, which are already shrunk.
 
 
-class Shelf:
+class FileIndex:
     """A vault's files, found by name as Obsidian finds them."""
 
     def __init__(self) -> None:

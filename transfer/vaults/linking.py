@@ -16,7 +16,7 @@ from journal.markdown.references import Reference
 from journal.models import Page
 from transfer.vaults import notes
 from transfer.vaults.exporting import Exporter
-from transfer.vaults.layout import Shelf
+from transfer.vaults.layout import FileIndex
 from transfer.vaults.models import Version
 from transfer.vaults.notes import Note
 from transfer.vaults.pictures import Picture
@@ -33,9 +33,9 @@ def out_of_reach(text: str) -> list[str]:
     return list(dict.fromkeys([*pictures, *LOCAL.findall(text)]))
 
 
-class Linker:
+class LinkResolver:
     def __init__(self, viewer: Viewer) -> None:
-        self.viewer, self.shelf, self.finder = viewer, Shelf(), Finder(viewer)
+        self.viewer, self.shelf, self.finder = viewer, FileIndex(), Finder(viewer)
         self._notes: dict[str, Note] = {}  # By their pages' keys.
         self._outlines: dict[str, list[Outline]] = {}
 
@@ -48,9 +48,6 @@ class Linker:
         for picture in pictures:
             folder, name = posixpath.split(picture.path)
             self.shelf.add(Target(KINDS[Pictures.slug], picture.key, name, folder))
-
-    def load(self, references: Iterable[Reference]) -> None:
-        self.finder.load_names(each.target for each in references)
 
     def in_vault(self, path: str, reference: Reference) -> Target | None:
         """The link's target among the imported files, or else among the exported ones."""
@@ -91,6 +88,6 @@ class Linker:
         return any(outline.find(heading) for outline in self._outlines[key])
 
     @cached_property
-    def _exported(self) -> Shelf:
+    def _exported(self) -> FileIndex:
         ever = Version.objects.filter(campaign=self.viewer.campaign, exported=True).exists()
-        return Exporter(self.viewer).shelf if ever else Shelf()
+        return Exporter(self.viewer).shelf if ever else FileIndex()

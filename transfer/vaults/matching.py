@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rules.names import fold
 from transfer.vaults import likeness
 from transfer.vaults.files import Vault
-from transfer.vaults.known import Known
-from transfer.vaults.layout import Facts
+from transfer.vaults.known import KnownPage
+from transfer.vaults.layout import PageInfo
 from transfer.vaults.notes import Note
 from transfer.vaults.text import Text
 
@@ -20,7 +20,7 @@ BLANK = Text("").checksum
 
 
 class Match(NamedTuple):
-    page: Known
+    page: KnownPage
     is_sure: bool = True
 
 
@@ -28,16 +28,20 @@ class Matching:
     """The strongest evidence is tried first, and each page is given to one note at most."""
 
     def __init__(
-        self, vault: Vault, notes: list[Note], pages: Mapping[str, Known], facts: dict[str, Facts]
+        self,
+        vault: Vault,
+        notes: list[Note],
+        pages: Mapping[str, KnownPage],
+        facts: dict[str, PageInfo],
     ) -> None:
         self.vault, self.notes, self.pages = vault, notes, pages
         self.found: dict[str, Match] = {}  # By the file's path.
         self._facts = {each.key: each for each in facts.values()}
-        self._taken: set[Known] = set()
+        self._taken: set[KnownPage] = set()
         self._listed = {path: pages[each.key] for path, each in facts.items() if each.key in pages}
-        self._at: dict[str, list[Known]] = defaultdict(list)
-        self._named: dict[str, list[Known]] = defaultdict(list)
-        self._equal: dict[str, list[Known]] = defaultdict(list)
+        self._at: dict[str, list[KnownPage]] = defaultdict(list)
+        self._named: dict[str, list[KnownPage]] = defaultdict(list)
+        self._equal: dict[str, list[KnownPage]] = defaultdict(list)
         self._paths = {page: page.paths for page in pages.values()}
         for path, page in self._listed.items():
             self._paths[page] = [path, *self._paths[page]]
@@ -53,32 +57,32 @@ class Matching:
             note.path = self.prefix + note.file.path
         self._match()
 
-    def gone(self) -> list[Known]:
+    def gone(self) -> list[KnownPage]:
         """The pages whose files should have been among these notes, and are not."""
         scope = self._scope() if self.found else None
         homed = filter(self._home, self._free(self.pages.values()))
         return [page for page in homed if not page.is_deleted and _is_in(self._home(page), scope)]
 
-    def former_paths(self, page: Known) -> list[str]:
+    def former_paths(self, page: KnownPage) -> list[str]:
         """Where this vault has had its file, the likeliest first."""
         paths = self._paths[page]
         return paths if self.facts_of(page) else paths[:1]
 
-    def facts_of(self, page: Known) -> Facts | None:
+    def facts_of(self, page: KnownPage) -> PageInfo | None:
         """What this vault says of the page, if it is an export."""
         return self._facts.get(page.key)
 
-    def has_moved(self, note: Note, page: Known) -> bool:
+    def has_moved(self, note: Note, page: KnownPage) -> bool:
         """A path that the page had before means an old copy of the vault, not a move."""
         return note.path not in self._paths[page]
 
-    def namesakes(self, note: Note) -> list[Known]:
+    def namesakes(self, note: Note) -> list[KnownPage]:
         """The pages that a loose file might be, if nothing tells them apart."""
         named = self._free(self._named[_name(note.path)]) if self.vault.is_loose else []
         return [page for page in named if page.origin and not page.is_deleted]
 
     def _match(self) -> None:
-        def is_equal(note: Note, page: Known) -> float:
+        def is_equal(note: Note, page: KnownPage) -> float:
             return page in self._equal[note.checksum]
 
         self._pair(self._at_its_path, is_equal)
@@ -96,8 +100,8 @@ class Matching:
 
     def _pair(
         self,
-        candidates: Callable[[Note], list[Known]],
-        score: Callable[[Note, Known], float],
+        candidates: Callable[[Note], list[KnownPage]],
+        score: Callable[[Note, KnownPage], float],
         least: float = ALIKE,
     ) -> None:
         """Best first. Of notes that score alike, as a template's do, the nearest by path wins."""
@@ -152,7 +156,7 @@ class Matching:
             if len(pages) == 1:
                 self._give(note, pages[0], is_sure=pages[0].origin == note.path)
 
-    def _give(self, note: Note, page: Known, *, is_sure: bool = True) -> None:
+    def _give(self, note: Note, page: KnownPage, *, is_sure: bool = True) -> None:
         if note.file.path not in self.found and page not in self._taken:
             self.found[note.file.path] = Match(page, is_sure)
             self._taken.add(page)
@@ -160,18 +164,18 @@ class Matching:
     def _unmatched(self) -> Iterator[Note]:
         return (note for note in self.notes if note.file.path not in self.found)
 
-    def _free(self, pages: Iterable[Known]) -> list[Known]:
+    def _free(self, pages: Iterable[KnownPage]) -> list[KnownPage]:
         return [page for page in pages if page not in self._taken]
 
-    def _at_its_path(self, note: Note) -> list[Known]:
+    def _at_its_path(self, note: Note) -> list[KnownPage]:
         if listed := self._listed.get(note.path):
             return [listed]
         return [] if self.vault.is_loose else self._at[note.path]
 
-    def _of_its_name(self, note: Note) -> list[Known]:
+    def _of_its_name(self, note: Note) -> list[KnownPage]:
         return self._named[_name(note.path)]
 
-    def _home(self, page: Known) -> str:
+    def _home(self, page: KnownPage) -> str:
         """Where this vault would have its file. A page that was only ever exported has none."""
         return self._paths[page][0] if self.facts_of(page) else page.origin
 
@@ -201,7 +205,7 @@ class Matching:
         return posixpath.commonpath([posixpath.dirname(path) for path in paths])
 
 
-def _likeness(note: Note, page: Known) -> float:
+def _likeness(note: Note, page: KnownPage) -> float:
     new = likeness.phrases(str(note.text()))
     return max((likeness.kept(likeness.phrases(str(old)), new) for old in page.texts()), default=0)
 

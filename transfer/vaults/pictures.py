@@ -15,7 +15,7 @@ from journal import images
 from journal.models import Image, Link
 from journal.models.image import PDF, PDF_MARK, WEBP
 from transfer.vaults.files import MB, File, Unfit, Unreadable, Vault
-from transfer.vaults.report import Item, Report
+from transfer.vaults.report import Finding, ImportReport
 
 EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".gif", PDF)
 LARGEST, LONGEST_PATH = 50 * MB, 500
@@ -78,9 +78,9 @@ class Shrinker:
             raise Unfit("the server could not shrink it. Make it smaller") from None
 
 
-class Pictures:
+class PictureImport:
     def __init__(
-        self, rm: Member, shrinker: Shrinker, report: Report, leave_out: Collection[str]
+        self, rm: Member, shrinker: Shrinker, report: ImportReport, leave_out: Collection[str]
     ) -> None:
         self.rm, self.shrinker, self.report, self.leave_out = rm, shrinker, report, leave_out
         self.found: list[Picture] = []
@@ -156,7 +156,7 @@ class Pictures:
             self._take_new(Picture(path, new_key(), checksum), content)
             if old:
                 remarks = ("Players can see the old one.",) * self._is_shown(old)
-                self.report.redrawn.add(Item(path, file.path, remarks))
+                self.report.redrawn.add(Finding(path, file.path, remarks))
 
     def _take_new(self, picture: Picture, content: bytes) -> None:
         ending = _ending(picture.path)

@@ -18,16 +18,16 @@ from rules.names import fold
 from rules.refusal import Refusal
 from transfer.vaults import ancestry, clashes, known, merging, notes, pictures, updates
 from transfer.vaults.files import Unfit, Vault
-from transfer.vaults.known import Known
+from transfer.vaults.known import KnownPage
 from transfer.vaults.layout import Sidecar
-from transfer.vaults.linking import Linker, out_of_reach
+from transfer.vaults.linking import LinkResolver, out_of_reach
 from transfer.vaults.matching import Match, Matching
 from transfer.vaults.models import Version
 from transfer.vaults.notes import Note
-from transfer.vaults.pictures import Pictures, Shrinker
-from transfer.vaults.report import Difference, Item, Report
+from transfer.vaults.pictures import PictureImport, Shrinker
+from transfer.vaults.report import Difference, Finding, ImportReport
 from transfer.vaults.text import Text
-from transfer.vaults.updates import Update
+from transfer.vaults.updates import PageUpdate
 
 TOLD_EVERY = 25  # Files between reports of progress.
 UNKNOWN_TYPE = "only Markdown, canvases, PDFs, and JPEG, PNG, WebP and GIF pictures come in"
@@ -50,27 +50,29 @@ class Step:
     key: str
     references: list[tuple[str, Reference]] = field(default_factory=list)  # Each with its part.
     page: Page | None = None
-    update: Update | None = None
+    update: PageUpdate | None = None
     revives: bool = False
 
 
-class Plan:
+class ImportPlan:
     """Its steps are pickled to disk, since a vault may be larger than memory."""
 
     def __init__(
         self, vault: Vault, sidecar: Sidecar, choices: Choices, shrinker: Shrinker, viewer: Viewer
     ) -> None:
         self.viewer, self.vault, self.sidecar, self.choices = viewer, vault, sidecar, choices
-        self.report, self.length, self._spool = Report(), 0, shrinker.scratch / "steps"
-        self.linker = Linker(viewer)
-        self.pictures = Pictures(viewer.member, shrinker, self.report, choices.leave_out)
+        self.report, self.length, self._spool = ImportReport(), 0, shrinker.scratch / "steps"
+        self.linker = LinkResolver(viewer)
+        self.pictures = PictureImport(viewer.member, shrinker, self.report, choices.leave_out)
         self._known = known.load(viewer.campaign)
         self._keys = set(self._known)
         for path in sorted(vault.passed_over):
             self.report.skip(path, "it is a program's own, and not notes")
         self._matching = Matching(vault, list(self._notes()), self._known, sidecar.pages)
         self.pictures.take_from(vault, self._matching.prefix)
-        self._insist_on_something()
+        if not (self._matching.notes or any(map(pictures.is_picture, vault.files))):
+            why = "".join(f" {item.words}" for item in self.report.skipped.listed[-3:])
+            raise Refusal(f"That has no page that can be imported.{why}")
         self._written_here = self._by_place()
         self._plan_notes()
         self._list_what_is_missing()
@@ -94,12 +96,7 @@ class Plan:
             except Unfit as why:
                 self.report.skip(file.path, why)
 
-    def _insist_on_something(self) -> None:
-        if not (self._matching.notes or any(map(pictures.is_picture, self.vault.files))):
-            why = "".join(f" {item.words}" for item in self.report.skipped.listed[-3:])
-            raise Refusal(f"That has no page that can be imported.{why}")
-
-    def _by_place(self) -> dict[str, list[Known]]:
+    def _by_place(self) -> dict[str, list[KnownPage]]:
         """The pages that came from no file."""
         matched = {match.page for match in self._matching.found.values()}
         places = defaultdict(list)
@@ -131,12 +128,12 @@ class Plan:
         brought = {self._matching.prefix + file.path for file in self.vault.files}
         for page in self._matching.gone():
             if page.origin not in brought:
-                self.report.gone.add(Item(page.place, url=page.url()))
-        self.linker.load(each for step in self.steps() for _, each in step.references)
+                self.report.gone.add(Finding(page.place, url=page.url()))
+        self.linker.finder.load_names(r.target for step in self.steps() for _, r in step.references)
         for step in self.steps():
             for reference in {each.name: each for _, each in step.references}.values():
                 if fault := self.linker.fault(step.path, step.key, reference):
-                    self.report.dead_ends.add(Item(f"{step.path} → {fault}"))
+                    self.report.dead_ends.add(Finding(f"{step.path} → {fault}"))
 
     def _step(self, note: Note) -> Step | None:
         match, path = self._matching.found.get(note.file.path), note.file.path
@@ -144,7 +141,7 @@ class Plan:
             self.report.skip(path, "you left it out")
             return Step(note.path, match.page.key) if match else None
         if match and match.page.is_deleted and path not in self.choices.bring_back:
-            self.report.deleted.add(Item(path, path))
+            self.report.deleted.add(Finding(path, path))
             return Step(note.path, match.page.key)
         if not match and (namesakes := self._matching.namesakes(note)):
             places = " or ".join(page.place for page in namesakes[:3])
@@ -155,7 +152,7 @@ class Plan:
         for part in Link.Part.values:
             for address in out_of_reach(getattr(text, part) or ""):
                 words = f"{note.path} → {address[:200]} (outside the vault)"
-                self.report.dead_ends.add(Item(words))
+                self.report.dead_ends.add(Finding(words))
             step.references += with_parts(getattr(text, part) or "", part, unveiled=True)
         return step
 
@@ -167,7 +164,7 @@ class Plan:
         if is_old and not (moved or step.revives):
             self.report.unchanged += 1
             if any(each.grew_from == note.checksum for each in known.merged):
-                self.report.stale.add(Item(note.path, url=known.url("page-revisions")))
+                self.report.stale.add(Finding(note.path, url=known.url("page-revisions")))
             return step
         page = self.viewer.campaign.pages.get(key=known.key)
         if clash := next((each for each in known.clashes if each.checksum == note.checksum), None):
@@ -177,10 +174,11 @@ class Plan:
                 self._report_clash(note, page, clash)
             return step
         if is_old:
-            step.update = Update(Version.of(page, note.path, text))
+            step.update = PageUpdate(Version.of(page, note.path, text))
         else:
             notes.insist_fits(text)
-            stamp = self._stamp(known)
+            facts = self._matching.facts_of(known)
+            stamp = (facts.version or ancestry.UNSTAMPED) if facts else ""
             step.update = updates.update(page, known, note.path, text, stamp, is_sure=match.is_sure)
         if step.update.version.clash:
             self._report_clash(note, page, step.update.version)
@@ -190,10 +188,6 @@ class Plan:
             step.update.changes |= updates.following(page, former, note.path)
         self._report_change(note, page, step, has_readers=known.has_readers)
         return step
-
-    def _stamp(self, page: Known) -> str:
-        facts = self._matching.facts_of(page)
-        return (facts.version or ancestry.UNSTAMPED) if facts else ""
 
     def _new(self, note: Note, text: Text) -> Step:
         notes.insist_fits(text)
@@ -220,10 +214,10 @@ class Plan:
                 version.grew_from = facts.version or ancestry.UNSTAMPED
         self._keys.add(page.key)
         indexing.derive(page)
-        self.report.new.add(Item(note.path, note.file.path))
-        return Step(note.path, page.key, page=page, update=Update(version))
+        self.report.new.add(Finding(note.path, note.file.path))
+        return Step(note.path, page.key, page=page, update=PageUpdate(version))
 
-    def _taking_over(self, note: Note, text: Text, twins: list[Known]) -> Step | None:
+    def _taking_over(self, note: Note, text: Text, twins: list[KnownPage]) -> Step | None:
         """A page that players can read is never replaced, since the file may be full of secrets."""
         twin = min(twins, key=lambda each: each.has_readers)
         page = self.viewer.campaign.pages.select_related("author").get(key=twin.key)
@@ -232,17 +226,17 @@ class Plan:
         if is_copy or (self.choices.replace and not twin.has_readers):
             twins.remove(twin)
             changes = {} if is_copy else updates.changes_to(page, text)
-            update = Update(Version.of(page, note.path, text), changes | {"origin": note.path})
+            update = PageUpdate(Version.of(page, note.path, text), changes | {"origin": note.path})
             step = Step(note.path, page.key, update=update)
             self._report_change(note, page, step, has_readers=twin.has_readers)
             return step
         if twin.has_readers:
             remark = "Players can read the one here, so it is never replaced."
-            self.report.twins.add(Item(note.path, remarks=(remark,), url=twin.url()))
+            self.report.twins.add(Finding(note.path, remarks=(remark,), url=twin.url()))
         else:
             self.report.can_replace = True
             replaced = Text(text.body, now.secret if text.secret is None else text.secret)
-            item = Item(note.path, remarks=("Replacing it would change this:",), url=twin.url())
+            item = Finding(note.path, remarks=("Replacing it would change this:",), url=twin.url())
             self.report.add_difference(self.report.twins, item, Difference.between(now, replaced))
         return None
 
@@ -260,11 +254,11 @@ class Plan:
             remarks.append(f"It follows its file to {place}.")
             difference.newly_read[:0] = [place] * has_readers
         words = posixpath.join(page.folder, page.title) + ", which players can read" * has_readers
-        item = Item(words, note.file.path, tuple(remarks), url=page.get_absolute_url())
+        item = Finding(words, note.file.path, tuple(remarks), url=page.get_absolute_url())
         self.report.add_difference(self.report.changed, item, difference)
 
     def _report_clash(self, note: Note, page: Page, clash: Version) -> None:
         place, reason = posixpath.join(page.folder, page.title), clash.get_clash_display()
-        item = Item(place, note.file.path, (reason,), url=page.get_absolute_url())
+        item = Finding(place, note.file.path, (reason,), url=page.get_absolute_url())
         difference = Difference.between(updates.text_of(page), clashes.merged(clash, page).text)
         self.report.add_difference(self.report.clashes, item, difference)

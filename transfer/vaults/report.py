@@ -14,8 +14,8 @@ MOST_SHOWN = 4_000_000  # Characters of differences, in the whole report.
 
 
 class Difference(NamedTuple):
-    body: list[revisions.Line]
-    secret: list[revisions.Line]
+    body: list[revisions.DiffLine]
+    secret: list[revisions.DiffLine]
     newly_read: list[str]  # The lines that players could not read before.
 
     @classmethod
@@ -33,7 +33,7 @@ class Difference(NamedTuple):
         return sum(len(part) for line in (*self.body, *self.secret) for part in line)
 
 
-class Item(NamedTuple):
+class Finding(NamedTuple):
     words: str
     path: str = ""  # Its file's path, which is its checkbox's value.
     remarks: tuple[str, ...] = ()
@@ -42,11 +42,11 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Listing:
-    listed: list[Item] = field(default_factory=list)
+class Findings:
+    listed: list[Finding] = field(default_factory=list)
     total: int = 0
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Finding) -> None:
         self.total += 1
         if item.path or len(self.listed) < MOST_LISTED:
             self.listed.append(item)
@@ -56,27 +56,27 @@ class Listing:
         return self.total - len(self.listed)
 
 
-class Section(NamedTuple):
+class FindingGroup(NamedTuple):
     title: str
-    listing: Listing
-    is_open: bool
-    choice: str = ""  # The field that each item's box belongs to.
+    listing: Findings
+    choice: str = ""  # The form field that each item's checkbox belongs to.
+    is_open: bool = True
 
 
 @dataclass
-class Report:
+class ImportReport:
     is_done: bool = False
     has_work: bool = False
-    new: Listing = field(default_factory=Listing)
-    changed: Listing = field(default_factory=Listing)
-    clashes: Listing = field(default_factory=Listing)
-    twins: Listing = field(default_factory=Listing)
-    redrawn: Listing = field(default_factory=Listing)
-    deleted: Listing = field(default_factory=Listing)
-    stale: Listing = field(default_factory=Listing)
-    gone: Listing = field(default_factory=Listing)
-    skipped: Listing = field(default_factory=Listing)
-    dead_ends: Listing = field(default_factory=Listing)
+    new: Findings = field(default_factory=Findings)
+    changed: Findings = field(default_factory=Findings)
+    clashes: Findings = field(default_factory=Findings)
+    twins: Findings = field(default_factory=Findings)
+    redrawn: Findings = field(default_factory=Findings)
+    deleted: Findings = field(default_factory=Findings)
+    stale: Findings = field(default_factory=Findings)
+    gone: Findings = field(default_factory=Findings)
+    skipped: Findings = field(default_factory=Findings)
+    dead_ends: Findings = field(default_factory=Findings)
     can_replace: bool = False
     unchanged: int = 0
     pictures: int = 0
@@ -84,9 +84,9 @@ class Report:
     shown: int = 0
 
     def skip(self, path: str, why: object) -> None:
-        self.skipped.add(Item(f"{path}: {why}."))
+        self.skipped.add(Finding(f"{path}: {why}."))
 
-    def add_difference(self, listing: Listing, item: Item, difference: Difference) -> None:
+    def add_difference(self, listing: Findings, item: Finding, difference: Difference) -> None:
         """What players would newly read is never cut."""
         self.shown += difference.size
         if self.shown > MOST_SHOWN:
@@ -109,19 +109,19 @@ class Report:
             sentences.append(f"{count(self.clashes.total, 'page')} with a clash to settle.")
         return " ".join(sentences)
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self) -> Iterator[FindingGroup]:
         changed = "were changed" if self.is_done else "would change"
         for section in (
-            Section(f"Pages that {changed}", self.changed, True, "leave_out"),
-            Section("Clashes, whose pages stay as they are", self.clashes, True, "leave_out"),
-            Section("Pictures that replace older ones", self.redrawn, True, "leave_out"),
-            Section("A page written here has the same name, and both are kept", self.twins, True),
-            Section("Pages deleted here, which stay deleted", self.deleted, True, "bring_back"),
-            Section("Older texts, which only Revisions can bring back", self.stale, True),
-            Section("Pages whose files have gone, which stay", self.gone, True),
-            Section("Skipped", self.skipped, False),
-            Section("Links that lead nowhere", self.dead_ends, False),
-            Section("New pages, hidden until you reveal them", self.new, False, "leave_out"),
+            FindingGroup(f"Pages that {changed}", self.changed, "leave_out"),
+            FindingGroup("Clashes, whose pages stay as they are", self.clashes, "leave_out"),
+            FindingGroup("Pictures that replace older ones", self.redrawn, "leave_out"),
+            FindingGroup("A page written here has the same name, and both are kept", self.twins),
+            FindingGroup("Pages deleted here, which stay deleted", self.deleted, "bring_back"),
+            FindingGroup("Older texts, which only Revisions can bring back", self.stale),
+            FindingGroup("Pages whose files have gone, which stay", self.gone),
+            FindingGroup("Skipped", self.skipped, is_open=False),
+            FindingGroup("Links that lead nowhere", self.dead_ends, is_open=False),
+            FindingGroup("New pages, hidden until you reveal them", self.new, "leave_out", False),
         ):
             if section.listing.total:
                 yield section._replace(title=f"{section.title} ({section.listing.total})")

@@ -8,7 +8,7 @@ from journal import pages
 from journal.models import Page
 from transfer.vaults import ancestry, layout, merging, notes
 from transfer.vaults.files import Unfit
-from transfer.vaults.known import Known
+from transfer.vaults.known import KnownPage
 from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text
@@ -18,7 +18,7 @@ SUBSTANTIAL, UNRELATED = 30, 0.1
 
 
 @dataclass
-class Update:
+class PageUpdate:
     """If `version.clash` is set, the page does not change."""
 
     version: Version
@@ -30,10 +30,12 @@ def text_of(page: Page) -> Text:
     return Text.trimmed(page.body, page.secret)
 
 
-def update(page: Page, known: Known, path: str, file: Text, stamp: str, *, is_sure: bool) -> Update:
+def update(
+    page: Page, known: KnownPage, path: str, file: Text, stamp: str, *, is_sure: bool
+) -> PageUpdate:
     """Merge a file that equals none of the page's versions, or record why it clashes."""
     now, version = text_of(page), Version.of(page, path, file, grew_from=stamp)
-    result = Update(version)
+    result = PageUpdate(version)
     if clashes := known.clashes:
         before = [now, *(each.text for each in known.merged[-ancestry.MOST_COMPARED :])]
         result.settles = [each.pk for each in clashes if ancestry.carries(file, each.text, before)]
@@ -87,7 +89,7 @@ def following(page: Page, former_paths: list[str], path: str) -> dict[str, str]:
     return changes
 
 
-def _bases(page: Page, known: Known, file: Text, stamp: str) -> list[Version]:
+def _bases(page: Page, known: KnownPage, file: Text, stamp: str) -> list[Version]:
     bases = ancestry.bases(file, known.merged, stamp)
     if not known.merged and page.revisions.count() <= 1:
         # It has only ever had one text.

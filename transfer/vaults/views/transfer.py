@@ -1,6 +1,5 @@
 """Importing and exporting a vault."""
 
-from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -17,11 +16,9 @@ from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
 from transfer.vaults import uploads
 from transfer.vaults.exporting import export_journal
-from transfer.vaults.forms import LARGEST_UPLOAD, ConfirmForm, UploadForm
+from transfer.vaults.forms import LARGEST_UPLOAD, ConfirmImportForm, VaultForm
 from transfer.vaults.importing import import_journal
 from transfer.vaults.planning import Choices
-
-_import = partial(jobs.run_with_django, queues.FILES, import_journal)
 
 
 @takes_files(LARGEST_UPLOAD)
@@ -32,11 +29,11 @@ def bring(request: HttpRequest, campaign_id: int) -> HttpResponse:
     members = Member.objects.present().select_related("campaign")
     viewer = Viewer(get_object_or_404(members, campaign=campaign_id, user=request.user))
     viewer.insist_rm()
-    form = UploadForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
-    confirm, shown = ConfirmForm(request.POST), {}
+    form = VaultForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    confirm, shown = ConfirmImportForm(request.POST), {}
     try:
         if confirm.is_valid():
-            form = UploadForm()
+            form = VaultForm()
             shown = _imported(viewer.member, **confirm.cleaned_data)
         elif form.is_valid():
             shown = _previewed(viewer.member, form.cleaned_data["file"])
@@ -56,18 +53,21 @@ def export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
 
 def _previewed(rm: Member, files: list[Any]) -> dict[str, Any]:
     key, name = uploads.keep(rm, files), files[0].name
+    path = uploads.path_of(rm, key)
     try:
-        report = _import(rm.pk, uploads.path_of(rm, key), name, preview=True)
+        report = jobs.run_with_django(queues.FILES, import_journal, rm.pk, path, name, preview=True)
     except Refusal:
         uploads.drop(rm)
         raise
-    return {"report": report, "confirm": ConfirmForm(initial={"upload": key, "name": name})}
+    return {"report": report, "confirm": ConfirmImportForm(initial={"upload": key, "name": name})}
 
 
 def _imported(rm: Member, upload: str, name: str, **choices: Any) -> dict[str, Any]:
     if not (path := uploads.path_of(rm, upload)).exists():
         raise Refusal("That upload has been imported already, or is gone. Choose it again.")
+    chosen = Choices(**choices)
     try:
-        return {"report": _import(rm.pk, path, name, Choices(**choices))}
+        report = jobs.run_with_django(queues.FILES, import_journal, rm.pk, path, name, chosen)
     finally:
         uploads.drop(rm)
+    return {"report": report}

@@ -8,7 +8,7 @@ from rules.refusal import Refusal
 from transfer.command_line import rm_of
 from transfer.vaults.importing import import_journal
 from transfer.vaults.planning import Choices
-from transfer.vaults.report import Item
+from transfer.vaults.report import Finding
 
 SIGNS = {"added": "+", "removed": "-"}
 
@@ -46,7 +46,7 @@ class Command(BaseCommand):
         self.stdout.write(f"{'Would import' if preview else 'Imported'} {report.summary}")
 
 
-def _lines(item: Item) -> Iterator[str]:
+def _lines(item: Finding) -> Iterator[str]:
     yield item.words
     yield from (f"  {remark}" for remark in item.remarks)
     if not item.difference:
