@@ -224,9 +224,9 @@ class LayingForm(Form):
 
     def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        known = catalogue.shelves(viewer, EFFECT)[EFFECT]
+        self.known = catalogue.shelves(viewer, EFFECT)[EFFECT]
         self.fields["who"] = CharactersField(can_bear_effects(viewer), label="On")
-        self.fields["effect"] = PickField(known, required=False, widget=Chips())
+        self.fields["effect"] = PickField(self.known, required=False, widget=Chips())
         self.fields["words"] = forms.CharField(
             label="Or in words alone", max_length=60, required=False, help_text="Such as “Soaked”."
         )

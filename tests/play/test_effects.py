@@ -142,6 +142,7 @@ def test_an_older_campaign_gets_the_usual_effects_and_potions_in_one_press(db, g
     Item.objects.filter(name__in=["Healing potion", "Antidote"]).delete()
     assert "Add the usual ones" in cast.rm.read("effects")
     cast.rm.does("effects-usual")
+    assert "Add the usual ones" not in cast.rm.read("effects")
     assert set(cast.campaign.items.values_list("kind", "name")) == whole
     assert "has them all" in cast.rm.is_refused("effects-usual")
 
