@@ -15,8 +15,6 @@ from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import Part, Report
 
-MAX_CHARACTERS = 100  # In play at once; the retired and NPCs do not count.
-
 
 def audience_for(character: Character) -> str:
     """For news of a character. Players hear nothing of an NPC until it does something."""
@@ -27,8 +25,6 @@ def begin(
     action: Action, name: str, sheet: Any, *, npc: bool = False, notes: str = ""
 ) -> Character:
     """A draft. The caller logs it, with its rolls if it has any, or calls `finish`."""
-    if not npc and action.campaign.characters.party().count() >= MAX_CHARACTERS:
-        raise Refusal(f"{MAX_CHARACTERS} characters are in play already. Retire one first.")
     if not action.viewer.is_rm and (draft := draft_of(action.member)):
         raise Refusal(
             f"Finish {draft.name} first. Only the {action.system.referee} can discard it."
@@ -41,6 +37,7 @@ def begin(
         player=None if npc else action.member,
         notes=notes,
     )
+    character.insist_room_in_party()
     character.sheet = sheet
     action.add(character)
     return character
@@ -66,6 +63,7 @@ def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
 
 def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
     """`finish`, where a rule has the last word on the sheet."""
+    draft.insist_room_in_party()
     draft.status = Character.Status.ACTIVE
     action.change(draft)
     joined = Passage(draft.key, "active")
@@ -73,6 +71,7 @@ def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None
 
 
 def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
+    draft.insist_room_in_party()
     draft.sheet, draft.status = sheet, Character.Status.ACTIVE
     joins = "joins the party" if draft.kind == Character.Kind.PLAYER else "is ready"
     _log(action, draft, f"{draft.name} {joins}{how and ', '}{how}.")
@@ -99,7 +98,9 @@ class RetireCharacter(Command, tag="character.retire"):
             character.status = status
             news = f"{character.name} {'returns to play' if self.restore else 'retires'}."
             outcome: Outcome[Any] = Outcome(news)
-            if not self.restore:
+            if self.restore:
+                character.insist_room_in_party()
+            else:
                 retiring.send(Character, action=action, character=character, outcome=outcome)
             _log(action, character, news, outcome.report().parts)
 

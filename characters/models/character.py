@@ -21,6 +21,7 @@ from rules.system import Condition, System, Track, Vital
 USUAL_SIDES: dict[str, Allegiance] = {"player": "", "npc": "neither", "creature": "foes"}
 NOTES_LENGTH = 20_000
 MAX_IN_SECTION = 200
+MAX_CHARACTERS = 100  # In the party at once. NPCs and retired characters do not count.
 
 
 class _Opened:
@@ -158,6 +159,15 @@ class Character(Tracked):
 
     def is_held_by(self, viewer: Viewer) -> bool:
         return viewer.is_rm or self.is_played_by(viewer.member)
+
+    def insist_room_in_party(self) -> None:
+        party = self.campaign.characters.party()
+        if self.kind == self.Kind.PLAYER and party.count() >= MAX_CHARACTERS:
+            raise Refusal(f"{MAX_CHARACTERS} characters are in play already. Retire one first.")
+
+    def insist_possible(self) -> None:
+        if self.status == self.Status.ACTIVE and self.logged["status"] != self.status:
+            self.insist_room_in_party()
 
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         if before["void"]:

@@ -66,6 +66,19 @@ def test_a_character_is_lent_and_then_handed_over(cast, faces):
     assert cast.ana.get("sheet", cast.fighter).status_code == 404
 
 
+def test_a_retired_character_returns_only_if_the_party_has_room(cast, monkeypatch):
+    cast.ana.does("sheet-retire", cast.fighter)
+    retirement, party = cast.campaign.entries.latest("number"), cast.campaign.characters.party()
+    monkeypatch.setattr("characters.models.character.MAX_CHARACTERS", party.count())
+    returning = {"return": ""}
+    assert "in play already" in cast.ana.is_refused("sheet-retire", cast.fighter, **returning)
+    assert "in play already" in cast.rm.is_refused("undo", retirement)
+
+    cast.rm.does("sheet-retire", cast.mage)
+    cast.ana.does("sheet-retire", cast.fighter, **returning)
+    assert party.filter(key=cast.fighter.key).exists()
+
+
 def test_a_retired_character_leaves_the_party_and_keeps_its_history(cast):
     cast.ana.does("sheet-retire", cast.fighter)
     assert f"figure-{cast.fighter.key}" not in cast.ben.read("table")

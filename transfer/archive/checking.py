@@ -17,9 +17,8 @@ from campaigns.log.changes import Change
 from campaigns.membership import MAX_MEMBERS
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
-from characters.lifecycle import MAX_CHARACTERS
 from characters.models import Character, Item
-from characters.models.character import MAX_IN_SECTION
+from characters.models.character import MAX_CHARACTERS, MAX_IN_SECTION
 from journal.images import LONGEST_SIDE, is_shrunk
 from journal.models import Reminder
 from nights.models import Night
