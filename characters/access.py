@@ -1,10 +1,12 @@
+"""Looking up a character that the viewer may use."""
+
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from characters.models import Character
 
 
 def held(viewer: Viewer, key: str, **filters: str) -> Character:
-    """A character whose sheet the viewer holds. Any other is refused like an unknown key."""
+    """A character that the viewer plays, borrows or referees. Any other raises `NotFound`."""
     return find(viewer.campaign.characters.held_by(viewer), key=key, **filters)
 
 

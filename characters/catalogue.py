@@ -1,11 +1,12 @@
 """A campaign's own skills, races, gear and creatures."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, cast
 
 import msgspec
 from django.dispatch import receiver
+from django.utils.functional import SimpleLazyObject
 
 from campaigns import snapshots
 from campaigns.game import CREATURE, GAMES, CatalogueList, Shelves
@@ -22,13 +23,9 @@ MAX_ITEMS = 5000
 
 
 def record_of(game: str, item: Item) -> Any:
-    return _record(game, item.kind, item.data)
-
-
-def _record(game: str, slug: str, data: Any) -> Any:
-    kind = GAMES[game].kind(slug)
+    kind = GAMES[game].kind(item.kind)
     assert kind is not None
-    return msgspec.convert(data, kind.record)
+    return msgspec.convert(item.data, kind.record)
 
 
 def list_of(campaign: Campaign, slug: str) -> CatalogueList:
@@ -39,13 +36,13 @@ def list_of(campaign: Campaign, slug: str) -> CatalogueList:
 
 def shelves(viewer: Viewer, *kinds: str) -> Shelves:
     """The records that the viewer may see, of these kinds or of all."""
-    game = viewer.campaign.game
-    found: dict[str, dict[str, Any]] = {kind.slug: {} for kind in GAMES[game].kinds}
+    types = {kind.slug: kind.record for kind in GAMES[viewer.campaign.game].kinds}
+    found: dict[str, dict[str, Any]] = {kind: {} for kind in types}
 
     def load() -> list[tuple[str, str, Any]]:
         items = Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found))
         stored = items.values_list("kind", "data")
-        records = ((kind, _record(game, kind, data)) for kind, data in stored)
+        records = ((kind, msgspec.convert(data, types[kind])) for kind, data in stored)
         return [(kind, record.key, record) for kind, record in records]
 
     for kind, key, record in snapshots.derived(viewer.campaign, Item, (viewer.is_rm, kinds), load):
@@ -63,28 +60,13 @@ def stock(campaign: Campaign, records: Iterable[Record]) -> None:
     Item.objects.bulk_create(item_for(campaign, record, starter=True) for record in records)
 
 
-class Effects(Mapping[str, Any]):
-    """A campaign's effects by key, secret or not. They are loaded only if a rule needs one."""
-
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
-
-    @cached_property
-    def _loaded(self) -> dict[str, Any]:
-        items = self._campaign.items.filter(kind=EFFECT)
-        records = (record_of(self._campaign.game, item) for item in items)
-        return {record.key: record for record in records}
-
-    def __getitem__(self, key: str) -> Any:
-        return self._loaded[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._loaded)
-
-    def __len__(self) -> int:
-        return len(self._loaded)
+def effects_of(campaign: Campaign) -> dict[str, Any]:
+    """A campaign's effects by key, including the secret ones."""
+    records = (record_of(campaign.game, item) for item in campaign.items.filter(kind=EFFECT))
+    return {record.key: record for record in records}
 
 
 @receiver(briefing)
-def _brief(action: Action, **kwargs: Any) -> None:
-    action.context.effects = Effects(action.campaign)
+def _provide_effects(action: Action, **kwargs: Any) -> None:
+    # Lazy, because most commands never look up an effect.
+    action.context.effects = cast(Any, SimpleLazyObject(partial(effects_of, action.campaign)))

@@ -85,7 +85,7 @@ class RemoveItem(Command, tag="catalogue.remove"):
 
 @contextmanager
 def saving(action: Action, items: Sequence[Item]) -> Iterator[None]:
-    """Around the saving of these items. It refuses too many, and two with one name."""
+    """Wrap the saving of these items, to refuse a full catalogue or a duplicate name."""
     new = sum(item.pk is None for item in items)
     if new and action.campaign.items.count() + new > catalogue.MAX_ITEMS:
         raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS} items at most.")
@@ -101,10 +101,10 @@ def note(action: Action, title: str, *lines: str) -> None:
 
 
 def _rename_references(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
-    """Put its new name in every catalogue item that refers to it."""
+    """Put the renamed item's new name in every catalogue item that refers to it."""
     game, key = GAMES[action.campaign.game], renamed.key
     for user in directory.users(kind, key):
-        data = as_json(directory.following(user, kind, key, renamed.name))
+        data = as_json(directory.with_new_name(user, kind, key, renamed.name))
         action.campaign.items.filter(kind=game.kind_of(user).slug, name=user.name).update(data=data)
 
 
@@ -124,5 +124,5 @@ def _update_copies(action: Action, directory: Directory, before: Any, after: Any
     for character in action.campaign.characters.in_play():
         sheet = things.throughout(character.sheet, update)
         if "name" in changed:
-            sheet = directory.following(sheet, kind, key, after.name)
+            sheet = directory.with_new_name(sheet, kind, key, after.name)
         edits.revise(action, character, sheet, after.name, differences(before, after))

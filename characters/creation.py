@@ -6,20 +6,21 @@ which offer only what the sender may pick and build the sheet by the rules.
 
 from collections.abc import Container
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 from django import forms
 from django.utils.datastructures import MultiValueDict
+from msgspec import Meta
 
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
-from campaigns.refusals import Forbidden, NotFound, insist_valid
+from campaigns.refusals import Forbidden, find_in, insist_valid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.access import held
-from characters.forms import BeginForm
 from characters.models import Character
+from rules.fields import Name
 from rules.outcome import Outcome
 
 CHOICE_LENGTH = 200
@@ -30,16 +31,14 @@ Answers = dict[str, list[str]]  # The values of each field of a form.
 
 class BeginDraft(Command, tag="draft.begin"):
     for_players = True
-    name: str
+    name: Annotated[Name, Meta(pattern=r"\S")]
     npc: bool = False
 
     def run(self, action: Action) -> Character:
         if self.npc:
             action.viewer.insist_rm()
-        form = BeginForm(action.viewer, data={"name": self.name, "kind": "player"})
-        insist_valid(form)
         creation = GAMES[action.campaign.game].creation
-        draft = lifecycle.begin(action, form.cleaned_data["name"], creation.blank(), npc=self.npc)
+        draft = lifecycle.begin(action, self.name.strip(), creation.blank(), npc=self.npc)
         roll = creation.opening_roll(action.context.house)
         begun: Outcome[Any] = Outcome(f"{draft.name} is being made.")
         lifecycle.log_rolls(action, draft, roll(action.context, draft.actor()) if roll else begun)
@@ -73,16 +72,14 @@ class SaveChoices(DraftCommand, tag="draft.save"):
 
 
 class ChooseConcept(DraftCommand, tag="draft.concept"):
-    """Replace every choice with those of a ready character."""
+    """Replace all of the draft's choices with those of a ready-made character."""
 
     concept: Key
 
     def run(self, action: Action) -> Character:
         draft = self.draft(action)
         form = draft_form(action.viewer, draft)
-        if (concept := form.shelves[form.concept_kind].get(self.concept)) is None:
-            raise NotFound
-        choices = form.choices_of(concept)
+        choices = form.choices_of(find_in(form.shelves[form.concept_kind], self.concept))
         return replace_choices(draft, draft.choices, **choices, concept=self.concept)
 
 
@@ -116,8 +113,7 @@ def paper_form(viewer: Viewer, data: Any) -> Any:
 
 def draft_form(viewer: Viewer, draft: Character, step: str = "") -> Any:
     """The game's form for that step, bound to the draft's saved choices."""
-    if (form_class := GAMES[viewer.campaign.game].creation.steps.get(step)) is None:
-        raise NotFound
+    form_class = find_in(GAMES[viewer.campaign.game].creation.steps, step)
     build = partial(form_class, viewer.campaign.house, draft.sheet, catalogue.shelves(viewer))
     data = {}
     for field in build(None):

@@ -53,7 +53,7 @@ def option(name: str, terms: str = "", description: str = "") -> SafeString:
 
 
 class ManyField(ByKey, forms.TypedMultipleChoiceField):
-    """Any of some named things, by key. `describe` gives each a card in place of a chip."""
+    """Picks several things by key. With `describe`, they are shown as cards and not chips."""
 
     def __init__(
         self, things: Mapping[str, Any], describe: Callable[[Any], str] | None = None, **kwargs: Any
@@ -108,7 +108,7 @@ class SkillsForm(Form):
         return any(self[f"own-{n}"].value() or self[f"own-{n}-level"].value() for n in self.own)
 
     def levels(self) -> dict[Any, int]:
-        """Of each skill that was given a number, even 0."""
+        """The level of each skill that was given a number, even 0."""
         data = self.cleaned_data
         typed = {kind: data.get(field_name("level", kind)) for kind in self.skills.values()}
         levels = {kind: level for kind, level in typed.items() if level is not None}
@@ -123,7 +123,7 @@ class SkillsForm(Form):
 
 
 class Concept(NamedTuple):
-    """A ready character, as a draft's page offers it."""
+    """A ready-made character, as a draft's page offers it."""
 
     key: str
     name: str
@@ -161,12 +161,12 @@ class OnePageForm(DraftForm):
         raise NotImplementedError
 
     def finished(self) -> Any:
-        """The sheet. It refuses if anything is left to choose."""
+        """The finished sheet. Raises a `Refusal` if anything is left to choose."""
         raise NotImplementedError
 
 
 class PaperForm(BeginForm):
-    """A whole character at once. A game adds its numbers, and makes its `sheet` of them."""
+    """Types in a whole character. A game's subclass adds its fields and builds the `sheet`."""
 
     carried: Mapping[str, str]  # A label for each catalogue list to tick things off from.
 
@@ -195,7 +195,7 @@ class PaperForm(BeginForm):
         return [line for line in lines if line]
 
     def belongings(self, gear: Callable[..., Any]) -> Iterator[Any]:
-        """What was ticked, then each line: the catalogue's record of it, or else plain `gear`."""
+        """The ticked things, then each typed line as a catalogue record or else a new `gear`."""
         for kind in self.carried:
             yield from self.cleaned_data[kind]
         directory = Directory(self.shelves)
@@ -212,7 +212,10 @@ class PaperForm(BeginForm):
 
 
 def _counted(line: str, listed: Mapping[str, str]) -> tuple[str, int]:
-    """A bare number counts only what is `listed`, since "10 foot pole" is one thing."""
+    """A line's name and quantity.
+
+    A bare number is a quantity only before a `listed` name, since "10 foot pole" is one thing.
+    """
 
     def known(name: str) -> str:
         word = fold(name)

@@ -10,7 +10,7 @@ from rules.refusal import Refusal
 
 
 def is_open(viewer: Viewer, section: Section, thing: Any) -> bool:
-    """A thing with a price, a curse or any other number is the RM's to add, change and remove."""
+    """Whether the viewer may edit a thing. A price, a curse or any other number needs the RM."""
     return viewer.may_edit_numbers or is_plain(section, thing)
 
 

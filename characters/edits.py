@@ -8,7 +8,7 @@ from campaigns.commands import Command, Key
 from campaigns.game import GAMES, Section
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience
-from campaigns.refusals import Conflict, Forbidden, NotFound, Unsaved
+from campaigns.refusals import Conflict, Forbidden, NotFound, Unsaved, find_in
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, edit_rights
@@ -26,12 +26,15 @@ from rules.refusal import Refusal
 from rules.report import Line, Report
 
 
-class EditSheet(Command, tag="sheet.edit"):
-    """Change some fields of a record. In a list such as gear, a blank `item` adds a new one."""
-
+class SectionCommand(Command):
     for_players = True
     character: Key
     section: Key
+
+
+class EditSheet(SectionCommand, tag="sheet.edit"):
+    """Change some fields of a record. In a list such as gear, a blank `item` adds a new one."""
+
     values: dict[str, Any]
     item: Key = ""
 
@@ -59,17 +62,13 @@ class EditSheet(Command, tag="sheet.edit"):
         _log(action, character, getattr(record, "name", key.title() or section.title), lines)
 
 
-class AddToSheet(Command, tag="sheet.add"):
-    for_players = True
-    character: Key
-    section: Key
+class AddToSheet(SectionCommand, tag="sheet.add"):
     item: Key  # Of a thing in the catalogue.
 
     def run(self, action: Action) -> None:
         character, section = editable(action.viewer, self.character, self.section)
         shelves = catalogue.shelves(action.viewer)
-        if (record := shelves.get(section.kind, {}).get(self.item)) is None:
-            raise NotFound
+        record = find_in(shelves.get(section.kind, {}), self.item)
         edit_rights.insist_allowed(action.viewer, section, None, record)
         sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
         if sheet == character.sheet:
@@ -77,10 +76,7 @@ class AddToSheet(Command, tag="sheet.add"):
         revise(action, character, sheet, record.name, [f"Added: {_described(record)}"])
 
 
-class RemoveFromSheet(Command, tag="sheet.remove"):
-    for_players = True
-    character: Key
-    section: Key
+class RemoveFromSheet(SectionCommand, tag="sheet.remove"):
     item: Key
 
     def run(self, action: Action) -> None:
@@ -151,7 +147,7 @@ def revise(action: Action, character: Character, sheet: Any, what: str, lines: l
 
 
 def _replaces(field: str, typed: str, seen: str, stored: str) -> bool:
-    """Whether there is a change to save. It must not overwrite one that its sender has not seen."""
+    """Whether there is a change to save. Raises `Conflict` if someone else edited the field."""
     if typed in (seen, stored):
         return False
     # A form trims what it sends and changes its line endings.
@@ -183,7 +179,7 @@ def _with_thing(
         key = things.free_key(thing.key, own)
     sheet = structs.replace(sheet, **{section.field: own | {key: thing}})
     if section.one_each and before:
-        sheet = directory.following(sheet, kind, key, thing.name)
+        sheet = directory.with_new_name(sheet, kind, key, thing.name)
     return sheet, key
 
 

@@ -18,7 +18,7 @@ class Chip(NamedTuple):
 
 
 def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[Chip, ...]:
-    """`conditions` are those that it has been marked with in a fight."""
+    """`conditions` is the text that the RM has noted on the character in a fight."""
     if not (conditions or character.borne):
         return ()
     effects, held = {**character.borne, **marked(conditions)}, character.is_held_by(viewer)

@@ -1,3 +1,5 @@
+"""Fields for picking things and characters, and the forms that every game shares."""
+
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -14,7 +16,7 @@ from rules.notation.faces import ORDER
 
 
 class ByKey(forms.ChoiceField):
-    """Its choices are keys. A long list gets a search box, whatever widget was asked for."""
+    """A choice among keys. A long list gets a search box, whatever widget was asked for."""
 
     default_error_messages = {"invalid_choice": "That is no longer among the choices."}
 
@@ -40,7 +42,7 @@ def _keys_in(choices: Any) -> set[str]:
 
 
 class KeyField(ByKey, forms.TypedChoiceField):
-    """Gives the key or, if there are `things` by key, the thing."""
+    """Cleans to the chosen key or, if `things` is given, to the thing with that key."""
 
     def __init__(self, things: Mapping[str, Any] | None = None, **kwargs: Any) -> None:
         if things is not None:
@@ -49,7 +51,7 @@ class KeyField(ByKey, forms.TypedChoiceField):
 
 
 class PickField(KeyField):
-    """One of some named things. `describe` gives each a card in place of a list."""
+    """Picks one thing by key. With `describe`, the things are shown as cards and not a list."""
 
     def __init__(
         self,
@@ -67,7 +69,7 @@ class PickField(KeyField):
 
 
 class CountedField(ByKey, forms.MultipleChoiceField):
-    """Any of some things, by key. It gives each with how many of it, up to `most`."""
+    """Picks several things by key. Cleans to pairs of a thing and a quantity, up to `most`."""
 
     def __init__(self, things: Mapping[str, Any], *, most: int, **kwargs: Any) -> None:
         kwargs.setdefault("choices", {key: thing.name for key, thing in things.items()})
@@ -118,7 +120,7 @@ class CharactersField(forms.TypedMultipleChoiceField):
 
 
 class FacesField(forms.CharField):
-    """`command_views.send` reads it from the request, and uses the faces in place of a roll."""
+    """Physical dice. `command_views.send` reads them from the request in place of a roll."""
 
     def __init__(self) -> None:
         super().__init__(

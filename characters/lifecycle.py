@@ -1,4 +1,4 @@
-"""A character's making, players and retirement, in any game."""
+"""Creating, retiring and handing over characters, in any game."""
 
 from typing import Any
 
@@ -17,14 +17,14 @@ from rules.report import Part, Report
 
 
 def audience_for(character: Character) -> str:
-    """For news of a character. Players hear nothing of an NPC until it does something."""
+    """Who sees log entries about a character. Those about an NPC are secret."""
     return Audience.PUBLIC if character.kind == Character.Kind.PLAYER else Audience.SECRET
 
 
 def begin(
     action: Action, name: str, sheet: Any, *, npc: bool = False, notes: str = ""
 ) -> Character:
-    """A draft. The caller logs it, with its rolls if it has any, or calls `finish`."""
+    """Create a draft. The caller must then log it, with `log_rolls` or `finish`."""
     if not action.viewer.is_rm and (draft := draft_of(action.member)):
         raise Refusal(
             f"Finish {draft.name} first. Only the {action.system.referee} can discard it."
@@ -44,7 +44,7 @@ def begin(
 
 
 def draft_of(member: Member) -> Character | None:
-    """A player has one at a time, or starting again would be a free re-roll."""
+    """A player has one draft at a time, since starting again would be a free re-roll."""
     return member.characters.existing().filter(status=Character.Status.DRAFT).first()
 
 
@@ -53,7 +53,7 @@ def log_rolls(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
 
 
 def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
-    """One step of a draft that is kept on its sheet, for its player and the RM."""
+    """Store one step of creation on the draft's sheet, and log it for its player and the RM."""
     if sheet != draft.sheet:
         draft.sheet = sheet
         action.change(draft)
@@ -62,7 +62,7 @@ def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
 
 
 def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
-    """`finish`, where a rule has the last word on the sheet."""
+    """Like `finish`, but the final sheet comes from a rule's outcome."""
     draft.insist_room_in_party()
     draft.status = Character.Status.ACTIVE
     action.change(draft)
@@ -89,7 +89,7 @@ class DiscardDraft(Command, tag="character.discard"):
 class RetireCharacter(Command, tag="character.retire"):
     for_players = True
     character: Key
-    restore: bool = False  # It returns to play instead.
+    restore: bool = False  # Return the character to play instead.
 
     def run(self, action: Action) -> None:
         character = owned(action.viewer, self.character)
@@ -106,7 +106,7 @@ class RetireCharacter(Command, tag="character.retire"):
 
 
 class AssignCharacter(Command, tag="character.assign"):
-    """Hand it over, or lend it. A blank key means nobody, and None means no change."""
+    """Hand over or lend a character. A blank key means nobody, and None means no change."""
 
     for_players = True
     character: Key

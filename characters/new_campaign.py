@@ -11,7 +11,7 @@ from characters import catalogue
 
 @transaction.atomic
 def found_campaign(rm: User, name: str, game: str) -> Member:
-    """A new campaign with its starter set, and its RM's seat."""
+    """Create a campaign with its starter catalogue, and return the RM's membership."""
     campaign = Campaign.objects.create(name=name, game=game, house_rules=_first_rules(game))
     catalogue.stock(campaign, GAMES[game].starter)
     return campaign.members.create(user=rm, name=rm.username, is_rm=True)

@@ -38,7 +38,7 @@ def record(
     """`cast` is who took part, and `others` may also be changed. `log` goes to `Action.log`."""
     characters = {character.key: character for character in cast}
     keys = list(characters)
-    _note_what_it_read(action, kind, outcome, characters)
+    _record_undo_dependencies(action, kind, outcome, characters)
     characters = {**(others or {}), **characters}
     for key, actor in outcome.actors.items():
         characters[key].sheet = actor.sheet
@@ -51,7 +51,7 @@ def record(
     return action.log(kind, report, event, cast=[*keys, *outcome.actors], **log)
 
 
-def _note_what_it_read(
+def _record_undo_dependencies(
     action: Action, kind: EntryKind, outcome: Outcome[Any], cast: dict[str, Character]
 ) -> None:
     for character in cast.values():

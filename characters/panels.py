@@ -66,7 +66,7 @@ class SheetPanel(Panel, kw_only=True):
         return GAMES[self.game].system.trade is not None and self.status != "draft"
 
     def is_plain(self, field: str, thing: Any) -> bool:
-        """It has no numbers, so its holder may always edit it."""
+        """Whether the thing has no numbers, so that its holder may always edit it."""
         section = GAMES[self.game].section(field)
         return section is not None and edit_rights.is_plain(section, thing)
 
@@ -84,7 +84,7 @@ class SheetPanel(Panel, kw_only=True):
 
     @staticmethod
     def is_used_up(gear: Any) -> bool:
-        """It does something, or there are several, as with torches."""
+        """Whether to offer Use: the gear has an effect, or there are several, as with torches."""
         lot = Lot("gear", "", gear)
         return not lot.cursed and lot.quantity > 0 and (bool(lot.does) or lot.quantity > 1)
 

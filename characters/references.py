@@ -16,10 +16,10 @@ from rules.things import Pointer, Ref, Thing, ThingT
 
 
 class Directory:
-    """Finds things by name. It falls back on the directory `behind` it."""
+    """Finds things by name, and tries the `fallback` directory for names that it lacks."""
 
-    def __init__(self, shelves: Shelves, behind: "Directory | None" = None) -> None:
-        self.shelves, self._behind = shelves, behind
+    def __init__(self, shelves: Shelves, fallback: "Directory | None" = None) -> None:
+        self.shelves, self._fallback = shelves, fallback
         self._keys = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
         # A field can refer to several lists, so a renamed thing's key is reserved in them all.
         self._renamed = {
@@ -31,16 +31,16 @@ class Directory:
         """The sheet's own skills, as it names them, are found before the catalogue's."""
         own = {s.kind: getattr(sheet, s.field) for s in game.sections if s.one_each}
         merged = {k: {**own.get(k, {}), **each, **own.get(k, {})} for k, each in shelves.items()}
-        return cls(merged, behind=cls(shelves))
+        return cls(merged, fallback=cls(shelves))
 
     def named(self, name: str, *kinds: str) -> Ref | None:
         for kind in kinds:
             if key := self._keys[kind].get(fold(name)):
                 return Ref(key=key, name=self.shelves[kind][key].name)
-        return self._behind.named(name, *kinds) if self._behind else None
+        return self._fallback.named(name, *kinds) if self._fallback else None
 
     def key_for(self, name: str, *kinds: str) -> str:
-        """Of the thing so named or, if there is none, the key that a new one would get."""
+        """The key of the thing with this name, or else the key that a new thing would get."""
         if found := self.named(name, *kinds):
             return found.key
         return things.free_key(key_for(name), self._renamed)
@@ -51,7 +51,7 @@ class Directory:
         return structs.replace(self.resolved(thing, before), key=key)
 
     def resolved(self, record: things.RecordT, before: Any = None) -> things.RecordT:
-        """A name that was there `before` keeps its key, whatever has that name now."""
+        """Give each reference its key. A reference that was there `before` keeps its old key."""
         kept = {(p, ref.name): ref for p, ref in things.references(before)} if before else {}
         return things.map_references(
             record, lambda p, ref: kept.get((p, ref.name)) or self._target(p, ref.name)
@@ -66,8 +66,8 @@ class Directory:
                 ):
                     yield record
 
-    def following(self, value: Any, kind: str, key: str, name: str) -> Any:
-        """A record or a sheet, with this name wherever it refers to that thing."""
+    def with_new_name(self, value: Any, kind: str, key: str, name: str) -> Any:
+        """A copy of a record or a sheet, with this name in every reference to `key`."""
 
         def follow(pointer: Pointer, ref: Ref) -> Ref:
             is_it = ref.key == key and self._list_with(pointer, key) == kind
@@ -91,7 +91,7 @@ class Directory:
         raise Refusal(f"There is no {pointer.kinds[0].replace('-', ' ')} called “{name}”. {advice}")
 
 
-def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
+def with_local_keys(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
     """A sheet from another campaign, with this campaign's keys, which are matched by name."""
     catalogue = Directory(shelves)
     for section in game.sections:
@@ -118,7 +118,7 @@ def naturalised(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
 
 
 def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]) -> Any:
-    """With new keys for things of which a sheet has one each, and for all that points at them."""
+    """A copy of the sheet with new keys in a `one_each` section, and in references to it."""
     listed, section = game.kind(kind), game.section_for(kind)
     assert listed is not None
     assert section is not None

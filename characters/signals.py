@@ -1,8 +1,8 @@
 from django.dispatch import Signal
 
-# With `row`, a character or a fight that has its new name but is not saved yet, and `was`, its old.
+# Sent with `row`, a renamed character or fight that is not saved yet, and its old name, `was`.
 renaming = Signal()
-# With `action`, whose clock has just moved, and the `outcome` that it is about to log.
+# Sent after the clock moves, with `action` and the `outcome` that is about to be logged.
 time_passed = Signal()
-# With `action`, `character` and the `outcome` that is about to be logged, which it may add to.
+# Sent with `action`, `character` and the `outcome` to be logged, which receivers may add to.
 retiring = Signal()

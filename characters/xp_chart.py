@@ -14,7 +14,7 @@ MOST_STEPS = 200
 
 
 class Moment(NamedTuple):
-    """The totals as one entry left them."""
+    """The totals after one log entry."""
 
     at: datetime
     clock: int
@@ -61,6 +61,6 @@ def _totals(rows: QuerySet[XpEntry]) -> Iterator[Moment]:
 
 
 def _round_up(value: int) -> int:
-    """To the top of an axis, with a round number half-way up."""
+    """The top of an axis that fits the value, and has a round number half-way up."""
     step = 2 * int(10 ** max(0, len(str(abs(value) // 2)) - 1))
     return max(step, -(-value // step) * step)

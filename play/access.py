@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from campaigns.commands import Key
 from campaigns.models import Entry
-from campaigns.refusals import NotFound, find
+from campaigns.refusals import NotFound, find, find_in
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.combat.lineup import Lineup
@@ -22,12 +22,9 @@ def keys_of(characters: Iterable[Character]) -> list[str]:
 
 
 def pick(keys: Iterable[str], among: Iterable[Character]) -> list[Character]:
-    """The character for each key, once. Give it only those whom the viewer may use."""
+    """The character for each distinct key. `among` must hold only those the viewer may use."""
     by_key = {character.key: character for character in among}
-    try:
-        return [by_key[key] for key in dict.fromkeys(keys)]
-    except KeyError:
-        raise NotFound from None
+    return [find_in(by_key, key) for key in dict.fromkeys(keys)]
 
 
 def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
@@ -41,7 +38,7 @@ def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
 
 
 def lineup_of(viewer: Viewer, key: str) -> Lineup:
-    """A fight that is not over. Players reach only the one that is on."""
+    """An unfinished fight. Players can use only the running one."""
     if not viewer.is_rm and key != viewer.campaign.fight:
         raise NotFound
     return Lineup.load(find(viewer.campaign.encounters.unfinished(), key=key))

@@ -30,7 +30,7 @@ from rules.words import listed
 
 MAX_WAITING = 200
 
-# Those who are asked for a roll, each with the codes of the objections that the RM waived.
+# The characters asked for a roll, each with the codes of the objections that the RM waived.
 Asked = dict[Character, list[str]]
 
 
@@ -59,18 +59,10 @@ def prospect(
 def average_chance(
     table: TableState, viewer: Viewer, characters: Sequence[Character], ask: Any
 ) -> str:
-    """The mean over those who can roll. It is rough, so it is never shown as 0% or 100%."""
+    """The mean chance of the characters who can roll, kept from 1% to 99% because it is rough."""
     each = [prospect(table, viewer, character, ask).odds for character in characters]
     known = [odds for odds in each if odds is not None]
     return f"{min(max(fmean(known), 0.01), 0.99):.0%}" if known else ""
-
-
-def to_ask(action: Action, ask: dict[str, Any]) -> Any:
-    """A command's `ask`, as the game's own record."""
-    try:
-        return msgspec.convert(ask, GAMES[action.campaign.game].ask)
-    except msgspec.ValidationError as error:
-        raise Invalid(str(error)) from None
 
 
 def wanted(viewer: Viewer, key: str) -> list[Call]:
@@ -94,8 +86,12 @@ class CallForRoll(Command, tag="call.make"):
     secret: bool = False
 
     def run(self, action: Action) -> list[Call]:
-        table, ask = TableState.of(action.campaign), to_ask(action, self.ask)
-        asked, excuses = _who_can_roll(action, table, ask, pick(self.who, table.party))
+        try:
+            ask = msgspec.convert(self.ask, GAMES[action.campaign.game].ask)
+        except msgspec.ValidationError as error:
+            raise Invalid(str(error)) from None
+        who = pick(self.who, TableState.of(action.campaign).party)
+        asked, excuses = _who_can_roll(action, ask, who)
         if self.secret:
             # One entry each, so that they can be revealed one at a time.
             for character in asked:
@@ -109,7 +105,7 @@ class CallForRoll(Command, tag="call.make"):
 
 
 class AnswerCall(Command, tag="call.answer"):
-    """Roll a call, or each of a batch. It returns why any of them could not be rolled."""
+    """Roll one call or a whole batch. Returns the reasons for any that could not be rolled."""
 
     for_players = True
     call: Key
@@ -166,7 +162,7 @@ def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any
 
 def set_terms(action: Action, call: Call, ask: Any) -> None:
     """The RM's answer to an intent: the same ask, now ready to be rolled."""
-    asked, _ = _who_can_roll(action, TableState.of(action.campaign), ask, [call.character])
+    asked, _ = _who_can_roll(action, ask, [call.character])
     call.ask = as_json(ask)
     action.change(call)
     _log(action, [call], Report(_calling(action, ask, asked)))
@@ -193,35 +189,29 @@ def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
 
 
 def _roll(
-    action: Action,
-    context: RuleContext[Any],
-    character: Character,
-    ask: Any,
-    audience: str,
-    why: str,
+    action: Action, context: RuleContext[Any], who: Character, ask: Any, audience: str, why: str
 ) -> None:
     table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
-    outcome = game.answer(context, table.actor(character), ask, _opponent(table, ask))
+    outcome = game.answer(context, table.actor(who), ask, _opponent(table, ask))
     if why:
         outcome.parts.insert(0, Line(why))
-    log_check(action, outcome, [character], audience)
-
-
-def opponent_of(table: TableState, ask: Any) -> Character | None:
-    if not (key := GAMES[table.campaign.game].particulars(ask).opponent):
-        return None
-    return table.characters.get(key) or table.campaign.characters.existing().filter(key=key).first()
+    log_check(action, outcome, [who], audience)
 
 
 def _opponent(table: TableState, ask: Any) -> Actor[Any] | None:
-    return table.opponent(found) if (found := opponent_of(table, ask)) else None
+    campaign = table.campaign
+    if not (key := GAMES[campaign.game].particulars(ask).opponent):
+        return None
+    found = table.characters.get(key) or campaign.characters.existing().filter(key=key).first()
+    return table.opponent(found) if found else None
 
 
 def _who_can_roll(
-    action: Action, table: TableState, ask: Any, characters: Sequence[Character]
+    action: Action, ask: Any, characters: Sequence[Character]
 ) -> tuple[Asked, tuple[Line, ...]]:
-    """Those who can roll, and why the others cannot. One who cannot does not hold up the rest."""
-    asked, excuses, overrulable, opponent = {}, [], "", _opponent(table, ask)
+    """The characters who can roll, and why the others cannot. Refuses only if nobody can."""
+    opponent = _opponent(TableState.of(action.campaign), ask)
+    asked, excuses, overrulable = {}, [], ""
     for character in characters:
         context = replace(action.context, overruled={})
         try:
@@ -233,7 +223,6 @@ def _who_can_roll(
             asked[character] = sorted(set(context.overruled.values()))
             action.context.overruled.update(context.overruled)
     if not asked:
-        raise (Objection if overrulable else Refusal)(
-            " ".join(line.text for line in excuses), overrulable
-        )
+        reasons = " ".join(line.text for line in excuses)
+        raise (Objection if overrulable else Refusal)(reasons, overrulable)
     return asked, tuple(excuses)

@@ -32,7 +32,7 @@ def log_check(
     cast: Sequence[Character],
     audience: str = Audience.PUBLIC,
 ) -> Entry:
-    """The first of `cast` rolls. XP would tell a player the result, so it waits until they know."""
+    """Log a check by `cast[0]`. XP would give away a hidden result, so it waits for the reveal."""
     keys = [character.key for character in cast]
     told = {Audience.PUBLIC: keys, Audience.PRIVATE: keys[:1]}.get(Audience(audience), [])
     held = withhold(outcome, told)
@@ -110,7 +110,7 @@ class Reveal(Command, tag="entry.reveal"):
 
 
 def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[str, Actor[Any]]:
-    """For a reveal of `entry` or a ruling on it. An NPC that it left unnamed stays unnamed."""
+    """The actors for a reveal of `entry` or a ruling on it. An unnamed NPC stays unnamed."""
     table = TableState(action.campaign)
     return {
         character.key: table.actor(character)

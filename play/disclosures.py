@@ -1,4 +1,4 @@
-"""Which entries show the players a foe or a shop, and what each reads as once it is undone."""
+"""Neutral titles for undone entries that had shown the players a foe or a shop."""
 
 from typing import Any
 

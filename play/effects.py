@@ -39,7 +39,7 @@ def can_bear_effects(viewer: Viewer) -> list[Character]:
 
 
 class LayEffect(Command, tag="effect.lay"):
-    """Lay an `effect` from the catalogue, or a custom one that is only a name, `words`."""
+    """Apply an `effect` from the catalogue, or a custom effect that has only a name (`words`)."""
 
     who: SomeKeys
     effect: Key = ""
@@ -52,11 +52,10 @@ class LayEffect(Command, tag="effect.lay"):
         """The effect, lasting for as long as was asked."""
         effect: Effect | None = catalogue.shelves(viewer, EFFECT)[EFFECT].get(self.effect)
         if self.words:
-            effect = body_of(viewer).effect(
-                name=self.words, lasts="rounds" if self.length else "removed"
-            )
-            # Its key is unlike any in the catalogue, so it never replaces a real effect.
-            effect = structs.replace(effect, key=f"{effect.key}~words")
+            lasts: effects.Lasts = "rounds" if self.length else "removed"
+            custom = body_of(viewer).effect(name=self.words, lasts=lasts)
+            # The suffix keeps a custom effect from replacing a catalogue effect of the same name.
+            effect = structs.replace(custom, key=f"{custom.key}~words")
         if effect is None:
             return None
         return structs.replace(

@@ -1,3 +1,5 @@
+"""The table's forms, and base forms for the games' rolls and actions."""
+
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import Any
@@ -18,7 +20,6 @@ from play.models import WHY_LENGTH
 from play.rulings import RULING_LENGTH
 from play.table import TableState
 from rules import clock
-from rules.clock import LONGEST_WAIT
 from rules.effects import LASTS, MAX_LENGTH
 from rules.impacts import EFFECT
 from rules.report import Report
@@ -29,7 +30,7 @@ LEFT = "They have left the fight."
 
 
 class AudienceField(forms.ChoiceField):
-    """For a roll by `character`. What the players cannot see rolls in secret unless told not to."""
+    """Who sees a roll. It defaults to secret for a character whom the players cannot see."""
 
     def __init__(self, viewer: Viewer, character: Character) -> None:
         referee, table = viewer.campaign.system.referee, TableState.of(viewer.campaign)
@@ -61,13 +62,13 @@ class NumberField(forms.IntegerField):
 
 
 def party_field(table: TableState, label: str, among: Sequence[Character] = ()) -> CharactersField:
-    """Some of the party, or of those `among`. At first, all of the party who are not gone."""
+    """Picks from the party, or from `among`. The party's living members start ticked."""
     everyone = [character.key for character in table.party if not character.condition.gone]
     return CharactersField(among or table.party, label=label, initial=everyone)
 
 
-class Degrees(forms.RadioSelect):
-    """Difficulties in words. Choosing one empties the `exact` fields, and the other way about."""
+class DegreePicker(forms.RadioSelect):
+    """Difficulties in words. Picking one clears the `exact` fields, and typing there clears it."""
 
     template_name = "play/degrees.html"
 
@@ -81,9 +82,9 @@ class Degrees(forms.RadioSelect):
 
 
 class CallForm(Form):
-    """A game adds the fields that say what is to be rolled, and makes its `ask` of them."""
+    """Calls for a roll. A game's subclass adds the fields for what to roll, and builds `ask`."""
 
-    subject = ""  # The field whose choices a page can name in a check.
+    subject = ""  # The field for what to roll, which a check in a journal page can fill in.
     # For each of `DEGREES`, the values that it gives to fields which are left empty.
     degrees: Sequence[Mapping[str, Any]] = ()
     fold_label = "Who, and exact numbers"
@@ -92,20 +93,15 @@ class CallForm(Form):
         super().__init__(**kwargs)
         self.viewer, self.table = viewer, table
         self.fields["who"] = party_field(table, "Who")
-        self.fields["why"] = forms.CharField(
-            max_length=WHY_LENGTH,
-            required=False,
-            widget=forms.TextInput(
-                {"placeholder": "To cross the rope bridge", "autocomplete": "off"}
-            ),
-        )
+        why = forms.TextInput({"placeholder": "To cross the rope bridge", "autocomplete": "off"})
+        self.fields["why"] = forms.CharField(max_length=WHY_LENGTH, required=False, widget=why)
         if self.degrees:
             self.fields["degree"] = forms.ChoiceField(
                 label="How hard, and the chance on average",
                 choices={degree: degree.title() for degree in DEGREES},
                 initial="fair",
                 required=False,
-                widget=Degrees(list(self.degrees[0])),
+                widget=DegreePicker(list(self.degrees[0])),
             )
 
     def clean(self) -> dict[str, Any]:
@@ -132,7 +128,7 @@ class CallForm(Form):
         raise NotImplementedError
 
     def as_written(self, subject: str, number: str) -> dict[str, str]:
-        """The fields for a check in a page, and for any number beside it: 2, -1, 5+ or +10%."""
+        """Initial values for a check in a journal page, whose `number` is like 2, 5+ or +10%."""
         return {self.subject: subject}
 
 
@@ -172,7 +168,7 @@ class AimForm(RollForm):
 
 
 class TargetForm(RollForm):
-    """For a spell or a thing that is `aimed` at someone and, where a game has places, `placed`."""
+    """For a spell or an item. `aimed` asks for a target, and `placed` for a body location."""
 
     def __init__(
         self,
@@ -218,7 +214,7 @@ class TargetForm(RollForm):
         return str(self.cleaned_data.get("where", ""))
 
 
-class LayingForm(Form):
+class LayEffectForm(Form):
     folded = ("words", "lasts", "length", "hidden")
     fold_label = "Your own words, another length, or hidden"
 
@@ -248,7 +244,7 @@ class LayingForm(Form):
         return data
 
     def command(self) -> LayEffect:
-        """From whichever fields are valid, so that a half-filled form has a preview."""
+        """Built from whichever fields are valid, so that a half-filled form has a preview."""
         given = {name: value for name, value in self.cleaned_data.items() if value}
         given["who"] = keys_of(given.get("who", ()))
         given["effect"] = given["effect"].key if "effect" in given else ""
@@ -266,7 +262,7 @@ class ClockForm(Form):
     }
 
     preset = forms.IntegerField(
-        min_value=1, max_value=LONGEST_WAIT, required=False, widget=forms.HiddenInput
+        min_value=1, max_value=clock.LONGEST_WAIT, required=False, widget=forms.HiddenInput
     )
     amount = forms.IntegerField(label="Or this many", min_value=1, required=False)
     unit = forms.TypedChoiceField(
@@ -285,7 +281,7 @@ class ClockForm(Form):
         data = self.cleaned_data
         typed = (data.get("amount") or 0) * (data.get("unit") or clock.HOUR)
         data["seconds"] = data.get("preset") or typed
-        if not self.errors and not 0 < data["seconds"] <= LONGEST_WAIT:
+        if not self.errors and not 0 < data["seconds"] <= clock.LONGEST_WAIT:
             self.add_error("amount", "Move the clock by at least a minute, and ten years at most.")
         return data
 

@@ -22,7 +22,7 @@ class EncounterQuerySet(models.QuerySet["Encounter"]):
 
 
 class Encounter(Tracked):
-    """A fight. Its name is the RM's own, and players are never sent it."""
+    """A fight. Its name is private to the RM, and is never sent to players."""
 
     class Status(models.TextChoices):
         PREPARED = "prepared"
@@ -57,13 +57,13 @@ class Encounter(Tracked):
         self.data = as_json(fight)
 
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
-        """With the key of each combatant who has joined or left."""
+        """Also the key of each combatant who has joined or left."""
         were, are = (set(data.get("combatants", ())) for data in (before["data"], self.data))
         return [*super().moved(before), *sorted(were ^ are)]
 
     @property
     def begun(self) -> str:
-        """The `fight` of an entry about it. One that is only prepared is in no fight yet."""
+        """The value for `Entry.fight`: this fight's key, or blank while it is only prepared."""
         return "" if self.status == self.Status.PREPARED else self.key
 
     @property

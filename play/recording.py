@@ -1,6 +1,6 @@
-"""Logging an outcome at the table, with what falls due because the clock or the turn moved.
+"""Logging an outcome together with the effects that tick as the clock or the turn moves.
 
-Both go into one entry, so that one undo takes all of it back.
+Both go into one entry, so that a single undo reverts them.
 """
 
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ def record(
     lineup: Lineup | None = None,
     **log: Any,
 ) -> Entry:
-    """Store the sheets that a rule left, and log it. `cast` is whom it concerns.
+    """Store a rule's changes to sheets, and log its outcome. `cast` is who took part.
 
     Pass the `lineup` of a fight that you have changed. `log` goes on to `Action.log`.
     """
@@ -82,7 +82,7 @@ def turn_moves(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome
 
 
 def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]) -> None:
-    """For everyone in play, and for the creatures of any fight that is not over."""
+    """Move the clock for everyone in play, and for the creatures of every unfinished fight."""
     campaign, context = action.campaign, action.context
     begun = campaign.encounters.unfinished().exclude(status=Encounter.Status.PREPARED)
     orders = {encounter.key: encounter.fight.order for encounter in begun}

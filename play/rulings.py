@@ -29,7 +29,7 @@ RULING_LENGTH = 2000
 
 
 def open_to_ruling(viewer: Viewer, key: str) -> Entry:
-    """The entry, with what it `amounts_to`. Once a roll is revealed, rulings are on the reveal."""
+    """The entry to rule on, with earlier rulings applied. For a revealed roll, it is the reveal."""
     entry = entry_of(viewer, key)
     revealed = entry.sequels.filter(kind=EntryKind.REVEAL).as_they_stand().first()
     if not (found := revealed or Entry.objects.as_they_stand().filter(pk=entry.pk).first()):
@@ -49,18 +49,18 @@ def alternatives(game: str, entry: Entry) -> dict[int, dict[str, str]]:
 
 
 def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
-    """What that result would undo: the RM's decisions that followed, and all built on them."""
+    """The entries that this ruling would undo: later RM decisions, and all that depend on them."""
     if not entry.undoable:
         return []
     chained = undo.UndoSet()
     chained.add(entry)
-    befell = set(entry.cast)
+    affected = set(entry.cast)
     if step:
         parts = [part for part in entry.amounts_to.parts if part.step == step]
         rollers = {part.character for part in parts if isinstance(part, Roll)}
-        befell &= rollers | {part.about for part in parts if isinstance(part, Line)}
+        affected &= rollers | {part.about for part in parts if isinstance(part, Line)}
     later = Entry.objects.filter(
-        campaign_id=entry.campaign_id, number__gt=entry.number, cast__overlap=list(befell)
+        campaign_id=entry.campaign_id, number__gt=entry.number, cast__overlap=list(affected)
     )
     decisions = later.filter(event__type="decided").standing().order_by("number")
     found = [decision for decision in decisions if chained.is_needed_by(decision)]

@@ -1,17 +1,17 @@
-"""For apps above this one. Each is sent inside the action, with `action`."""
+"""Signals for apps that depend on this one. Each is sent with `action`, in its transaction."""
 
 from django.dispatch import Signal
 
-# With the `lineup`, in which receivers hide any who are hidden now.
+# Sent with `lineup`. Receivers may hide combatants in it.
 fight_starting = Signal()
-# With the `lineup`, and the `keys` of those who come or go, who are in it.
+# Sent with `lineup`, and the `keys` of the combatants who have joined or are about to leave.
 reinforced = Signal()
 leaving_the_fight = Signal()
-# With the `lineup`, and the `keys` of all who are in it.
+# Sent with `lineup`, and the `keys` of all its combatants.
 fight_pausing = Signal()
-# With the `lineup`, and the `keys` of those about to join. Receivers give any who are hidden now.
+# Sent with `lineup`, and the `keys` about to join. Receivers return the keys that should be hidden.
 joining = Signal()
-# With the `lineup`, and the `keys` of those who have just been hidden, or else brought into view.
+# Sent with `lineup`, and the `keys` of the combatants who have just been hidden or shown.
 hiding = Signal()
-# With the `entry` that has just been withdrawn.
+# Sent with the `entry` that has just been withdrawn.
 withdrawn = Signal()

@@ -1,4 +1,4 @@
-"""Which of the table's rows its snapshot holds."""
+"""The querysets for the table's part of a campaign's cached snapshot."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,7 +17,7 @@ PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
 
 
 def _decode(character: Character) -> None:
-    # A sheet that will not open should break the pages that show it, and not every page.
+    # A sheet that cannot be decoded should break only the pages that show it.
     with suppress(msgspec.ValidationError):
         character.sheet  # noqa: B018
 
@@ -26,7 +26,7 @@ _unfinished = Encounter.objects.filter(campaign=CAMPAIGN).unfinished()
 _fighting = _unfinished.filter(status=Encounter.Status.RUNNING).values(
     each=Func(F("data__order"), function="jsonb_array_elements_text", output_field=TextField())
 )
-# As an array and not with IN, so that years of dead goblins are passed over by the index.
+# `= ANY(array)` uses the index on `key`, where IN would scan the creatures of every past fight.
 _is_fighting = Func(
     F("key"),
     ArraySubquery(_fighting.order_by()),
@@ -41,7 +41,7 @@ STORES = part(
     Store.objects.filter(
         campaign=CAMPAIGN, void=False, status__in=[Store.Status.OPEN, Store.Status.LOOT]
     ),
-    order=lambda store: -store.pk,  # A phone shows only the first until it is asked for the rest.
+    order=lambda store: -store.pk,  # Newest first, since a phone folds away all but the first.
 )
 CHARACTERS = part(
     Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),
@@ -61,6 +61,6 @@ def characters(campaign: Campaign, fighting: Collection[str]) -> dict[str, Chara
     }
     if wanted <= found.keys():
         return found
-    # An action has begun a fight, and has yet to save it.
+    # The current command has started a fight that is not in the snapshot yet.
     rows = campaign.characters.filter(PLAYERS | Q(key__in=wanted)).defer("choices")
     return {row.key: row for row in rows}

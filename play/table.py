@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 
 
 class TableState:
-    """This includes secrets, so panels must take only what their viewer may see."""
+    """The state includes secrets, so panels must take only what their viewer may see."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -30,7 +30,7 @@ class TableState:
 
     @classmethod
     def of(cls, campaign: Campaign) -> "TableState":
-        """One for each instance of a campaign, so that a view and its command share their rows."""
+        """Cached on the campaign instance, so that a view and its command share their rows."""
         table: TableState = campaign.table_state or cls(campaign)
         campaign.table_state = table
         return table
@@ -126,11 +126,11 @@ class TableState:
         return self.lineup is not None and self.lineup.is_hidden(character.key)
 
     def opponent(self, character: Character) -> Actor[Any]:
-        """For someone who is only rolled against: unnamed, unless the players can see them."""
+        """The actor for a roll's opponent, who is unnamed unless the players can see them."""
         return character.actor(hidden=self.audience_for(character) != Audience.PUBLIC)
 
     def ends_turn(self, outcome: Outcome[Any]) -> bool:
-        """Whether it changes whose turn it is, as when the RM fells, wakes or stuns someone."""
+        """Whether the outcome changes whose turn it is, as when someone falls or is stunned."""
         if self.lineup is None or self.lineup.characters.keys().isdisjoint(outcome.actors):
             return False
         key = self.lineup.current(self.lineup.able(outcome.actors))
@@ -138,13 +138,11 @@ class TableState:
         return bool(stopped) or key != self.lineup.current()
 
     def present(self, viewer: Viewer) -> list[Character]:
-        """Those whom the viewer can act on: the party, the fight and, for an RM, any NPC."""
+        """Whom the viewer can act on: the party, visible combatants and, for an RM, any NPC."""
         found = {c.key: c for c in self.party if not self.is_fighting(c)}
         if self.lineup:
             found |= {c.key: c for c in self.lineup.seen_by(viewer)}
         if viewer.is_rm:
-            npcs = self.campaign.characters.existing().filter(
-                kind=Character.Kind.NPC, status=Character.Status.ACTIVE
-            )
+            npcs = self.campaign.characters.in_play().filter(kind=Character.Kind.NPC)
             found |= {npc.key: npc for npc in npcs if npc.key not in found}
         return sorted(found.values(), key=lambda c: (c.kind != c.Kind.PLAYER, in_order(c.name)))

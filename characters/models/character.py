@@ -24,7 +24,7 @@ MAX_IN_SECTION = 200
 MAX_CHARACTERS = 100  # In the party at once. NPCs and retired characters do not count.
 
 
-class _Opened:
+class _DecodedSheet:
     """A stored sheet, decoded once for all the copies of its row."""
 
     def __init__(self, data: Any, system: System[Any, Any]) -> None:
@@ -57,14 +57,14 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return active.exclude(kind=Character.Kind.CREATURE)
 
     def held_by(self, viewer: Viewer) -> Self:
-        """Those whose sheets the viewer may read, edit and act with."""
+        """The characters whose sheets the viewer may read, edit and act with."""
         characters = self.existing()
         if viewer.is_rm:
             return characters
         return characters.filter(Q(player=viewer.member) | Q(borrower=viewer.member))
 
     def known_to(self, viewer: Viewer) -> Self:
-        """Those whose name, portrait and condition the viewer may see outside a fight."""
+        """The characters whose name, portrait and condition the viewer may see outside a fight."""
         characters = self.existing()
         return characters if viewer.is_rm else characters.filter(kind=Character.Kind.PLAYER)
 
@@ -115,35 +115,35 @@ class Character(Tracked):
 
     @property
     def sheet(self) -> Any:
-        return self._opened().sheet
+        return self._decoded().sheet
 
     @sheet.setter
     def sheet(self, sheet: Any) -> None:
         data = as_json(sheet)
         if self.data is not None:
             self._insist_room(data)
-        if self.data is not None and getattr(self, "logged", {}).get("data") is self.data:
-            # A field that came with a later release is no change to a sheet that lacked it.
-            self.logged["data"] = as_json(self.sheet)
+            if getattr(self, "logged", {}).get("data") is self.data:
+                # Fill in the old sheet's defaults, so that newer fields are not logged as changes.
+                self.logged["data"] = as_json(self.sheet)
         try:
             # Decode it now, so that a sheet that breaks its limits is never stored.
-            self.__dict__["opened"] = _Opened(data, self.campaign.system)
+            self.__dict__["decoded"] = _DecodedSheet(data, self.campaign.system)
         except msgspec.ValidationError as error:
             raise Refusal(f"That is more than {self.name}'s sheet can hold: {error}.") from None
         self.data = data
 
     @property
     def condition(self) -> Condition:
-        return self._opened().condition
+        return self._decoded().condition
 
     @property
     def vitals(self) -> tuple[Vital, ...]:
-        return self._opened().vitals
+        return self._decoded().vitals
 
     @property
     def borne(self) -> Mapping[str, Any]:
-        """Its effects, hidden ones included."""
-        return self._opened().borne
+        """The character's effects, including hidden ones."""
+        return self._decoded().borne
 
     @property
     def dice_hidden(self) -> bool:
@@ -196,17 +196,16 @@ class Character(Tracked):
                 reason = f"Level {track.level}" if earned and track.level else entry.report.title
                 yield XpEntry(**row, amount=rest, level=track.level, reason=reason[:200])
 
-    def _opened(self) -> _Opened:
-        opened: _Opened | None = self.__dict__.get("opened")
-        if opened is None or opened.data is not self.data:
-            opened = self.__dict__["opened"] = _Opened(self.data, self.campaign.system)
-        return opened
+    def _decoded(self) -> _DecodedSheet:
+        decoded: _DecodedSheet | None = self.__dict__.get("decoded")
+        if decoded is None or decoded.data is not self.data:
+            decoded = self.__dict__["decoded"] = _DecodedSheet(self.data, self.campaign.system)
+        return decoded
 
     def _insist_room(self, data: dict[str, Any]) -> None:
         for field, held in data.items():
-            if isinstance(held, dict) and len(held) > max(
-                MAX_IN_SECTION, len(self.data.get(field) or ())
-            ):
+            is_long = isinstance(held, dict) and len(held) > MAX_IN_SECTION
+            if is_long and len(held) > len(self.data.get(field) or ()):
                 raise Refusal(f"A sheet holds {MAX_IN_SECTION} of these at most.")
 
     def _tracks(self, state: dict[str, Any]) -> dict[str, Track]:
@@ -225,7 +224,7 @@ class Character(Tracked):
 
     def _sheet_in(self, state: dict[str, Any]) -> Any:
         data = state["data"]
-        return self.sheet if data is self.data else _Opened(data, self.campaign.system).sheet
+        return self.sheet if data is self.data else _DecodedSheet(data, self.campaign.system).sheet
 
 
 class XpEntry(models.Model):

@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 from django.db.models.functions import Lower
 
@@ -10,18 +8,13 @@ from rules.names import fold
 from rules.refusal import Refusal
 
 
-class ItemQuerySet(models.QuerySet["Item"]):
-    def visible_to(self, viewer: Viewer) -> Self:
-        items = self.filter(campaign=viewer.campaign)
-        return items if viewer.is_rm else items.filter(secret=False)
-
-
-class Listed(models.Manager["Item"]):
+class ItemManager(models.Manager["Item"]):
     def get_queryset(self) -> models.QuerySet["Item"]:
         return super().get_queryset().filter(void=False)
 
-
-ItemManager = Listed.from_queryset(ItemQuerySet)
+    def visible_to(self, viewer: Viewer) -> models.QuerySet["Item"]:
+        items = self.filter(campaign=viewer.campaign)
+        return items if viewer.is_rm else items.filter(secret=False)
 
 
 class Item(Tracked):

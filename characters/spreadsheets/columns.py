@@ -46,20 +46,14 @@ class Columns:
         """The field that a heading stands for, if any."""
         return self._names.get(_plain(heading), "")
 
-    def write(self, name: str, value: Any) -> object:
-        return self.fields[name].prepare_value(value)
-
     def read(self, name: str, cell: str) -> dict[str, Any]:
         """The values that a cell gives: its column's and, for "2 gp", the coin as well."""
         if ERROR.fullmatch(cell):
             raise forms.ValidationError(f"Its formula gives the error {cell}. Mend it there.")
         coins = self.fields.get(COIN)
-        if (
-            name == PRICE
-            and isinstance(coins, OptionField)
-            and (sum_ := PRICED.fullmatch(fold(cell)))
-        ):
-            return {PRICE: self._value(name, sum_[1]), COIN: _coin(coins, sum_[2])}
+        priced = name == PRICE and PRICED.fullmatch(fold(cell))
+        if priced and isinstance(coins, OptionField):
+            return {PRICE: self._value(name, priced[1]), COIN: _coin(coins, priced[2])}
         return {name: self._value(name, cell)}
 
     def is_empty(self, name: str, cell: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a spreadsheet would do to a list. Working it out writes nothing."""
+"""Importing a spreadsheet into a catalogue list: a read-only plan, and the command."""
 
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Change(NamedTuple):
 
 
 class Plan:
-    """A row whose name is in the list changes that item, in the columns that the file has."""
+    """What an import would change. A row with an existing name updates that item."""
 
     def __init__(self, viewer: Viewer, kind: CatalogueList, grid: Grid) -> None:
         self.campaign, self.kind, self.columns = viewer.campaign, kind, Columns(kind)
@@ -50,9 +50,7 @@ class Plan:
         self.changes: list[Change] = []
         self.unchanged = 0
         self._names = [self.columns.named(heading) for heading in grid.headings]
-        self.ignored = [
-            h for h, name in zip(grid.headings, self._names, strict=True) if h and not name
-        ]
+        self.ignored = [h for h in grid.headings if h and not self.columns.named(h)]
         self._headings = grid.headings
         self._items = {fold(i.name): i for i in self.campaign.items.filter(kind=kind.slug)}
         self._directory = Directory(catalogue.shelves(viewer))
@@ -62,7 +60,7 @@ class Plan:
                 raise Refusal(f"Two columns are headed “{self.columns.label(name)}”. Remove one.")
         for row in grid.rows:
             if (read := self._values(row)) is not None:
-                self._consider(row.number, *read)
+                self._plan_row(row.number, *read)
 
     @property
     def summary(self) -> str:
@@ -73,7 +71,7 @@ class Plan:
         """A row's values, and which of them are defaults because their cells are empty."""
         values: dict[str, Any] = {}
         empty: dict[str, Any] = {}
-        before, doubts = len(self.problems), dict(row.doubts)
+        before, unreadable = len(self.problems), dict(row.unreadable)
         for place in range(max(len(self._names), len(row.cells))):
             cell = row.cells[place] if place < len(row.cells) else ""
             try:
@@ -83,8 +81,8 @@ class Plan:
                         "the separator, put that cell in quotation marks."
                     )
                 if place < len(self._names) and (name := self._names[place]):
-                    if place in doubts:
-                        raise ValidationError(doubts[place])
+                    if place in unreadable:
+                        raise ValidationError(unreadable[place])
                     if self.columns.is_empty(name, cell):
                         empty |= self.columns.read(name, cell)
                         continue
@@ -102,7 +100,7 @@ class Plan:
         both = empty | values
         return {n: both[n] for n in self.columns.fields if n in both}, empty.keys() - values
 
-    def _consider(self, row: int, values: dict[str, Any], empty: set[str]) -> None:
+    def _plan_row(self, row: int, values: dict[str, Any], empty: set[str]) -> None:
         key = fold(values["name"])
         old = self._items.get(key)
         try:
@@ -119,7 +117,8 @@ class Plan:
         secret = values.get(SECRET, old.secret if old else self.kind.slug == CREATURE)
         item = catalogue.item_for(self.campaign, record, secret=secret)
         if old is None:
-            given = {n: v for n, v in values.items() if n != "name" and v != self._default(n)}
+            fields = self.columns.fields
+            given = {n: v for n, v in values.items() if n != "name" and v != fields[n].initial}
             lines = [f"{self.columns.label(n)}: {self._spelled(n, v)}" for n, v in given.items()]
             self.changes.append(Change(row, item, True, lines))
         elif lines := self._differences(old, values, empty):
@@ -138,9 +137,6 @@ class Plan:
             for name, value in values.items()
             if value != was[name]
         ]
-
-    def _default(self, name: str) -> Any:
-        return self.columns.fields[name].initial
 
     def _spelled(self, name: str, value: Any) -> str:
         return spelled(self.columns.fields[name], value)

@@ -14,7 +14,7 @@ import openpyxl
 
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
-from characters.spreadsheets.unreadable_cells import doubts, open_sheet
+from characters.spreadsheets.unreadable_cells import open_sheet, unreadable_cells
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -24,8 +24,8 @@ LARGEST_UNPACKED = 20 * MB
 MOST_COLUMNS = 100
 MOST_SHEETS = 50
 HEADER_WITHIN = 30
-MOST_ROWS = 100_000  # Formatting can leave many with nothing in them.
-MOST_DOUBTS = 100_000
+MOST_ROWS = 100_000  # Formatting can leave many empty rows.
+MOST_UNREADABLE = 100_000
 SEPARATORS = ",;\t|"
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx), and try again."
@@ -34,13 +34,13 @@ SAVE_AS = "Save it as “CSV UTF-8” or as an Excel workbook (.xlsx), and try a
 class Row(NamedTuple):
     number: int  # As a spreadsheet shows it.
     cells: list[str]
-    doubts: tuple[tuple[int, str], ...] = ()  # Columns that read as empty but are not, and why.
+    unreadable: tuple[tuple[int, str], ...] = ()  # Columns that only seem empty, and why.
 
 
 class Grid(NamedTuple):
     headings: list[str]
     rows: list[Row]
-    sheet: str = ""  # Its name, if the workbook has others.
+    sheet: str = ""  # The worksheet's name, if the workbook has several.
 
 
 def read(content: bytes, columns: Columns, title: str) -> Grid:
@@ -63,7 +63,7 @@ def _text(content: bytes, columns: Columns) -> Grid:
         raise Refusal(f"That file is not UTF-8 text. {SAVE_AS}")
 
     def rows(separator: str) -> Iterator[list[str]]:
-        # A quotation mark that is never closed swallows the rest of the file, and this mark too.
+        # The null is a sentinel: it ends up inside a cell if a quotation mark is never closed.
         lines = io.StringIO(f"{text}\n\0", newline="")
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             yield [] if row == ["\0"] else row
@@ -100,12 +100,12 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
         named = [name for name in names if fold(name) == fold(title)]
         best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
         grid = _grid(rows(best), columns, _header(rows(best), columns))
-    return _doubted(grid, content, best)._replace(sheet=best if len(names) > 1 else "")
+    return _with_unreadable(grid, content, best)._replace(sheet=best if len(names) > 1 else "")
 
 
 @contextmanager
 def _parsing() -> Iterator[None]:
-    """Only around the parser, since openpyxl has no one error for a file that it cannot read."""
+    """Wrap only openpyxl calls in this, since a damaged file can raise any exception there."""
     try:
         yield
     except (MemoryError, ImportError):
@@ -114,19 +114,18 @@ def _parsing() -> Iterator[None]:
         raise Refusal(f"That file is damaged, or is no Excel workbook. {SAVE_AS}") from error
 
 
-def _doubted(grid: Grid, content: bytes, sheet: str) -> Grid:
+def _with_unreadable(grid: Grid, content: bytes, sheet: str) -> Grid:
     cells, width = {row.number: row.cells for row in grid.rows}, len(grid.headings)
     found: dict[int, dict[int, str]] = defaultdict(dict)
     with _parsing(), ZipFile(io.BytesIO(content)) as parts, open_sheet(parts, sheet) as source:
-        doubted = list(islice(doubts(source, list(cells), width), MOST_DOUBTS + 1))
-    if len(doubted) > MOST_DOUBTS:
+        causes = list(islice(unreadable_cells(source, list(cells), width), MOST_UNREADABLE + 1))
+    if len(causes) > MOST_UNREADABLE:
         raise Refusal(f"That workbook has too many formulas or merged cells. {SAVE_AS}")
-    for row, column, cause in doubted:
+    for row, column, cause in causes:
         if row in cells and column <= width:
             found[row][column - 1] = cause
-    return grid._replace(
-        rows=[row._replace(doubts=tuple(found[row.number].items())) for row in grid.rows]
-    )
+    rows = [row._replace(unreadable=tuple(found[row.number].items())) for row in grid.rows]
+    return grid._replace(rows=rows)
 
 
 def _header(rows: Iterable[list[str]], columns: Columns) -> tuple[int, int]:

@@ -21,6 +21,8 @@ UNSAVED = (
 )
 MERGED = "{} is part of the merged cell {}. Unmerge it, and give each cell its own value."
 
+Unreadable = tuple[int, int, str]  # A cell's row and column, and the cause.
+
 
 def open_sheet(parts: ZipFile, title: str) -> IO[bytes]:
     """A sheet's XML, which openpyxl has no public way to give."""
@@ -38,8 +40,8 @@ def _related(parts: ZipFile, source: str, attribute: str, value: str) -> str:
     return urljoin(f"/{source}", target).lstrip("/")
 
 
-def doubts(source: IO[bytes], rows: list[int], width: int) -> Iterator[tuple[int, int, str]]:
-    """The row, column and cause of each, from a sheet's XML. Merges count only in these `rows`.
+def unreadable_cells(source: IO[bytes], rows: list[int], width: int) -> Iterator[Unreadable]:
+    """Unsaved formulas in a sheet's XML, and merged cells in these `rows`.
 
     openpyxl's read-only mode reports neither formulas nor merges. Its normal mode would
     allocate every merged cell.
@@ -55,7 +57,7 @@ def doubts(source: IO[bytes], rows: list[int], width: int) -> Iterator[tuple[int
             element.clear()
 
 
-def _covered(merged: CellRange, rows: list[int], width: int) -> Iterator[tuple[int, int, str]]:
+def _covered(merged: CellRange, rows: list[int], width: int) -> Iterator[Unreadable]:
     left, top, right, bottom = merged.bounds
     if left > width:
         return

@@ -15,7 +15,7 @@ from characters.spreadsheets import reading, writing
 from characters.spreadsheets.columns import SECRET, Columns
 from characters.spreadsheets.plan import ImportSpreadsheet, Plan
 from common.downloads import attachment
-from common.forms import Form
+from common.forms import Form, posted
 from common.heavy import jobs, queues
 from rules.refusal import Refusal
 
@@ -31,12 +31,12 @@ class UploadForm(Form):
         help_text="CSV or Excel (.xlsx).",
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx", "required": True}),
     )
-    # The file as it was read, so that confirming needs no second upload and nothing is stored.
+    # The parsed file, signed, so that confirming needs no second upload and nothing is stored.
     previewed = forms.CharField(required=False)
     plan: Plan | None = None
 
     def __init__(self, viewer: Viewer, kind: CatalogueList, request: HttpRequest) -> None:
-        super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        super().__init__(posted(request), request.FILES or None)
         self.viewer, self.kind = viewer, kind
 
     def clean(self) -> None:
@@ -56,11 +56,10 @@ class UploadForm(Form):
             game = self.viewer.campaign.game
             return jobs.run_with_django(queues.FILES, _read, content, game, self.kind.slug)
         try:
-            return convert(
-                signing.loads(self.cleaned_data["previewed"], salt=__name__), reading.Grid
-            )
+            previewed = signing.loads(self.cleaned_data["previewed"], salt=__name__)
         except signing.BadSignature:
             raise Refusal("Choose a file.") from None
+        return convert(previewed, reading.Grid)
 
 
 @rm_view
@@ -72,7 +71,7 @@ def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
     for item in viewer.campaign.items.filter(kind=kind):
         values = structs.asdict(catalogue.record_of(viewer.campaign.game, item))
         values[SECRET] = item.secret
-        rows.append([columns.write(name, values[name]) for name in columns.fields])
+        rows.append([field.prepare_value(values[name]) for name, field in columns.fields.items()])
     return HttpResponse(
         writing.BYTE_ORDER_MARK + writing.csv_text(rows),
         writing.CONTENT_TYPE,

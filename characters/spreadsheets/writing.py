@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as it was meant."""
+"""Writing CSV that a spreadsheet opens as UTF-8, with no cell run as a formula."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ FORMULA = re.compile(r"[\s']*[-=+@]")
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    # A year's history has millions of cells, most of them empty or words.
+    # Empty and plain cells skip `_cell`, because a history export has millions of them.
     csv.writer(text).writerows(
         [c if c is None or (type(c) is str and c[:1].isalnum()) else _cell(c) for c in row]
         for row in rows

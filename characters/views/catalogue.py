@@ -34,7 +34,7 @@ class Row(NamedTuple):
         description = getattr(self.record, "description", "")
         return " ".join([self.item.name, description, *(str(value) for _, value in self.cells)])
 
-    def place(self, column: str) -> tuple[int, str]:
+    def sort_key(self, column: str) -> tuple[int, str]:
         value = getattr(self.record, column)
         return (value, "") if isinstance(value, int) else (0, in_order(str(value or "")))
 
@@ -52,9 +52,9 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
         record = catalogue.record_of(viewer.campaign.game, item)
         cells = [(fields[c].label, spelled(fields[c], getattr(record, c))) for c in shown.columns]
         rows.append(Row(item, record, cells))
-    orders = {
-        str(fields[c].label).lower(): partial(Row.place, column=c) for c in ("name", *shown.columns)
-    }
+    labels = {column: str(fields[column].label) for column in ("name", *shown.columns)}
+    orders = {label.lower(): partial(Row.sort_key, column=c) for c, label in labels.items()}
+    listing = filter_and_sort(request, rows, Row.words, orders | {"newest": lambda r: -r.item.pk})
     return page(
         request,
         viewer,
@@ -62,9 +62,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
         kinds=game.kinds,
         kind=shown,
         columns=[fields[column].label for column in shown.columns],
-        listing=filter_and_sort(
-            request, rows, Row.words, orders | {"newest": lambda row: -row.item.pk}
-        ),
+        listing=listing,
     )
 
 

@@ -1,4 +1,4 @@
-"""The pages on which a character is made. Each game's URLs name those that it uses."""
+"""The pages on which a character is made. Each game's urls.py routes the views that it uses."""
 
 from collections.abc import Callable
 from typing import Any
@@ -60,7 +60,7 @@ def paper(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def one_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """Every POST saves what has been chosen so far. One with `finish` makes the character."""
+    """Every POST saves what has been chosen so far. A POST with `finish` also ends the draft."""
     draft = held(viewer, key)
     if draft.status != Character.Status.DRAFT:
         return redirect(draft)
@@ -79,7 +79,7 @@ def one_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         form=form,
         character=draft,
         concepts=form.concepts(),
-        # Whether the page opens on every choice, and not on the ready characters alone.
+        # Whether the page opens with all fields showing, or only the ready-made characters.
         by_hand=bool(form.errors or (draft.choices and "concept" not in draft.choices)),
         watch=watching(viewer, draft),
         **preview(form, form.so_far),
@@ -96,7 +96,7 @@ def autosaved(request: HttpRequest, viewer: Viewer, draft: Character, step: str 
 
 
 def watching(viewer: Viewer, draft: Character) -> str:
-    """The address at which a draft's page asks whether someone else has changed it."""
+    """The URL that a draft's page polls to learn whether someone else has changed the draft."""
     news = _news_of(viewer, draft)
     query = {"seen": news.key if news else ""}
     return reverse("draft-watch", args=[draft.campaign_id, draft.key], query=query)

@@ -1,6 +1,5 @@
 """Editing a sheet in place."""
 
-from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -24,7 +23,7 @@ TEXTS = {"name": (NameForm, edits.RenameCharacter), "notes": (NotesForm, edits.W
 
 @member_view
 def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResponse:
-    """One record of the sheet. In a list, `?item=` names it, and without that a new one is made."""
+    """Edit one record of the sheet. In a list, `?item=` names the record, or else one is added."""
     character, section = edits.editable(viewer, key, field)
     item, back = request.GET.get("item", ""), character.get_absolute_url()
     if removing(request):
@@ -43,7 +42,8 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
     form = RecordForm(section.record, posted(request), instance=record, exclude=closed)
     if form.is_valid() and submit(request, viewer, form, EditSheet(key, field, form.typed, item)):
         return done(request, viewer, back=back)
-    return _editor(request, viewer, form, section.title, removable=bool(item and section.kind))
+    removable = bool(item and section.kind)
+    return _editor(request, viewer, form, section.title, "Save", removable=removable)
 
 
 @member_view
@@ -69,7 +69,7 @@ def text(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
         command = command_type(key, form.cleaned_data[field], form.seen(field))
         if submit(request, viewer, form, command):
             return done(request, viewer, back=character.get_absolute_url())
-    return _editor(request, viewer, form, field.title())
+    return _editor(request, viewer, form, field.title(), "Save")
 
 
 @member_view
@@ -100,12 +100,7 @@ def discard(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 def _editor(
-    request: HttpRequest,
-    viewer: Viewer,
-    form: forms.BaseForm,
-    title: str,
-    label: str = "Save",
-    **context: object,
+    request: HttpRequest, viewer: Viewer, form: Form, title: str, label: str, **context: object
 ) -> HttpResponse:
     # Several editors can be open on one page, so their fields need different ids.
     form.auto_id = f"{new_key()}_%s"

@@ -1,14 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from characters.forms import CampaignForm
 from characters.new_campaign import found_campaign
-from common.forms import posted
+from common.forms import form_page, posted
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def create(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = CampaignForm(posted(request))

@@ -43,13 +43,9 @@ def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     if character.status == Character.Status.DRAFT:
         return redirect(f"{viewer.campaign.game}-draft", viewer.campaign.pk, key)
+    panel, cursor = GAMES[viewer.campaign.game].panel(viewer, character), latest_key(viewer)
     return page(
-        request,
-        viewer,
-        "characters/sheet.html",
-        character=character,
-        panel=GAMES[viewer.campaign.game].panel(viewer, character),
-        cursor=latest_key(viewer),
+        request, viewer, "characters/sheet.html", character=character, panel=panel, cursor=cursor
     )
 
 
@@ -68,10 +64,11 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
     tracks = viewer.campaign.system.tracks(character.sheet)
     rows = character.xp_log.all()
-    if (track := request.GET.get("track", "")) in tracks:
+    track = asked if (asked := request.GET.get("track", "")) in tracks else ""
+    if track:
         rows = rows.filter(track=track)
     moments = xp_chart.moments(rows)
-    if track not in tracks:
+    if not track:
         moments = [each._replace(level=each.level - moments[0].level) for each in moments]
     rows = rows.select_related("entry").defer("entry__facts", "entry__changes", "entry__words")
     rows_page = Paginator(rows.order_by("-id"), XP_PAGE).get_page(request.GET.get("page"))
@@ -84,7 +81,7 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         # A reason is its entry's title, which can name an NPC that the player has not met.
         rows=[(row, row.entry.visible_to(viewer)) for row in rows_page],
         tracks=tracks,
-        track=track if track in tracks else "",
+        track=track,
         moments=moments,
         curves=_curves(moments, tracks.get(track)),
     )

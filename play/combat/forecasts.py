@@ -18,7 +18,7 @@ def forecast(lineup: Lineup) -> Any:
     """This adds the party to `lineup`, which must not be saved afterwards."""
     campaign = lineup.encounter.campaign
     fights.add_party(lineup)
-    actors, known = lineup.actors(), catalogue.Effects(campaign)
+    actors, known = lineup.actors(), catalogue.effects_of(campaign)
     laid = {key for actor in actors.values() for key in impacts.laid_by(actor.sheet)}
     effects = {key: known[key] for key in laid if key in known}
     question = (campaign.house, lineup.fight, actors, effects)

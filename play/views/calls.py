@@ -21,7 +21,7 @@ NOT_WANTED = "That roll is no longer wanted."
 
 @rm_view
 def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """The button pressed is `secret`, a character's key to ask that one alone, or neither."""
+    """The pressed button's value is `secret`, the key of the only character to ask, or blank."""
     table = TableState.of(viewer.campaign)
     if not table.party:
         raise Refusal("Nobody has a character yet.")
@@ -65,18 +65,9 @@ def answer(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form.folded = ()
     if form.is_valid() and (result := submit(request, viewer, form, command)):
         return done(request, viewer, result.value)
-    character, ask = waiting[0].character, calls.ask_of(waiting[0])
-    prospect = calls.prospect(
-        TableState.of(viewer.campaign), viewer, character, ask, waiting[0].waived
-    )
-    title = f"{character.name}: {ask.title}"
+    first, ask = waiting[0], calls.ask_of(waiting[0])
+    table, title = TableState.of(viewer.campaign), f"{first.character.name}: {ask.title}"
+    prospect = calls.prospect(table, viewer, first.character, ask, first.waived)
     return dialog(
-        request,
-        viewer,
-        form,
-        title,
-        "Roll",
-        "play/answer.html",
-        lead=waiting[0].why,
-        prospect=prospect,
+        request, viewer, form, title, "Roll", "play/answer.html", lead=first.why, prospect=prospect
     )

@@ -4,7 +4,6 @@ from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import member_view, rm_view
@@ -15,7 +14,7 @@ from characters.effect_labels import chips
 from common.forms import posted, previewed, submitted
 from play import effects
 from play.access import playing
-from play.forms import LayingForm, TargetForm
+from play.forms import LayEffectForm, TargetForm
 from play.table import TableState
 from rules import belongings
 from rules.impacts import EFFECT
@@ -26,11 +25,12 @@ from rules.refusal import Refusal
 def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     effects.body_of(viewer)
     table = TableState.of(viewer.campaign)
-    build = partial(LayingForm, viewer)
+    build = partial(LayEffectForm, viewer)
     if request.method == "POST" or "preview" in request.GET:
         form = previewed(request, build)
     else:
-        form = build(initial={"who": request.GET.getlist("who"), "effect": _asked(request, viewer)})
+        effect = _linked_effect(request, viewer)
+        form = build(initial={"who": request.GET.getlist("who"), "effect": effect})
     if submitted(request, form) and submit(request, viewer, form, form.command()):
         return done(request, viewer)
     asked = request.GET.getlist("who") if "preview" not in request.GET else []
@@ -52,7 +52,7 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def usual(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     send(request, viewer, effects.StockUsualEffects())
-    return redirect(reverse("effects", args=[viewer.campaign.pk]))
+    return redirect("effects", viewer.campaign.pk)
 
 
 @member_view
@@ -84,8 +84,8 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     )
 
 
-def _asked(request: HttpRequest, viewer: Viewer) -> str:
-    """The key of the effect that a link in a page leads to."""
+def _linked_effect(request: HttpRequest, viewer: Viewer) -> str:
+    """The key of the effect that `?item=` names, as a link in a journal page does."""
     key = request.GET.get("item", "")
     item = key.isalnum() and viewer.campaign.items.filter(kind=EFFECT, key=key).first()
     return item.thing if item else ""

@@ -1,4 +1,4 @@
-"""Acting on what is in the log."""
+"""Revealing, undoing and overruling log entries."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ from play.forms import RulingForm
 
 
 def rolled(request: HttpRequest, viewer: Viewer, entry: Entry) -> HttpResponse:
-    """Whoever rolls blind gets no card, and so needs to be told that it happened."""
+    """The response to a roll. A blind roller sees no log entry, and so gets a notice."""
     blind = f"Rolled. Only the {viewer.campaign.system.referee} can see it."
     return done(request, viewer, "" if entry.visible_to(viewer) else blind)
 

@@ -19,7 +19,7 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     eyes = request.GET.get("as", "")
     now = TableState(viewer.campaign)
     viewer = now.viewer(through_eyes_of(viewer, eyes).member)
-    # The log is read first, so that whatever happens meanwhile comes after the cursor.
+    # Read the log before the panels, so that a concurrent change comes after the cursor.
     log = page_of(viewer, Entry.objects.visible_to(viewer).of_play())
     panels = {panel.id: panel for panel in panels_for(viewer, now)}
     return page(request, viewer, "play/table.html", log=log, panels=panels, eyes=eyes)
@@ -41,7 +41,7 @@ def older(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @member_view
 @require_safe
 def updates(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """For a page whose socket, at this same address, cannot connect."""
+    """The polling fallback for a page whose WebSocket, at this same URL, cannot connect."""
     assert viewer.member.user_id is not None
     screen = screens.Screen.asked_for(viewer.member.user_id, request.GET.dict())
     [update] = screens.updates(viewer.campaign.pk, [screen])

@@ -111,6 +111,7 @@ def imports_or_is_refused(cast, content):
         (("characters.jsonl", 0, "data", "attributes"), {}, "Brannoch's sheet does not fit"),
         (("characters.jsonl", 0, "data", "used_today"), {"magic": 10**12}, "too large"),
         (("encounters.jsonl", -1, "data", "order"), [NOBODY], "turn order"),
+        (("calls.jsonl", 0, "ask", "task", "level"), 10**12, "$.ask.task.level"),
         (("calls.jsonl", 0, "ask", "modifier"), 10**12, "“modifier” is too large"),
         (("entries.jsonl", 3, "number"), 9, "entry 4 is missing"),
         (("entries.jsonl", 3, "about"), NOBODY, "its about is not in the file"),

@@ -12,7 +12,7 @@ from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
-from characters.references import naturalised
+from characters.references import with_local_keys
 from journal import images
 from rules import effects
 from rules.refusal import Refusal
@@ -63,7 +63,7 @@ class ImportCharacter(Command, tag="character.import"):
         checking.check_sheet(game, name, file.sheet)
         if file.portrait:
             checking.check_picture(file.portrait)
-        sheet = naturalised(game, file.sheet, catalogue.shelves(action.viewer))
+        sheet = with_local_keys(game, file.sheet, catalogue.shelves(action.viewer))
         sheet = game.retime(sheet, file.clock, action.campaign.clock)
         character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=file.notes)
         character.status = Character.Status.ACTIVE

@@ -1,3 +1,5 @@
+"""Pages that export and import a campaign or a character."""
+
 from pathlib import Path
 
 from django import forms
@@ -5,7 +7,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from campaigns.access import member_view, rm_view, takes_files
@@ -16,7 +18,7 @@ from campaigns.viewer import Viewer
 from characters.access import held
 from characters.models import Character
 from common.downloads import attachment, download_zip
-from common.forms import Form
+from common.forms import Form, form_page, posted
 from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
 from transfer.archive import characters
@@ -27,7 +29,7 @@ from transfer.archive.unpacking import MB
 
 class FileForm(Form):
     def __init__(self, request: HttpRequest, label: str, accept: str) -> None:
-        super().__init__(*((request.POST, request.FILES) if request.method == "POST" else ()))
+        super().__init__(posted(request), request.FILES or None)
         self.fields["file"] = forms.FileField(
             label=label, widget=forms.FileInput({"accept": accept})
         )
@@ -44,7 +46,7 @@ def campaign_export(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
 
 
 @takes_files(1000 * MB)
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def campaign_import(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = FileForm(request, "Exported campaign", ".zip")
