@@ -13,6 +13,7 @@ from django.db import InternalError, connection, models, transaction
 from psycopg.errors import ReadOnlySqlTransaction
 
 from campaigns import snapshots
+from campaigns.game import GAMES
 from campaigns.models import Entry
 from campaigns.refusals import Forbidden, Invalid, NotFound
 from campaigns.viewer import Viewer
@@ -28,7 +29,8 @@ Key = Annotated[str, msgspec.Meta(max_length=250)]
 class Command(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
     """Its fields are its arguments, and their annotations are the limits that `execute` checks.
 
-    Give each a `tag`, such as "clock.move".
+    Give each a `tag`, such as "clock.move". A tag that begins with a game's slug, such as
+    "talishar.attack", confines the command to campaigns of that game.
     """
 
     for_players: ClassVar[bool] = False  # Otherwise only an RM may send it.
@@ -37,7 +39,6 @@ class Command(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
     is_internal: ClassVar[bool] = False
     # It logs nothing, saves its own rows and tells the screens itself, since that is quicker.
     publishes_itself: ClassVar[bool] = False
-    game: ClassVar[str] = ""  # The only game in whose campaigns it exists.
 
     def run(self, action: Action) -> Any:
         """Look up each key among what `action.viewer` may use, apply the rule, and log.
@@ -123,10 +124,16 @@ def dry_run(viewer: Viewer, command: Command) -> DryRun:
     return DryRun(odds, [Objection(*each) for each in objections.items()], refusal)
 
 
+def game_of(kind: type[Command]) -> str:
+    """The slug of the game that the command belongs to, or "" if all games share it."""
+    prefix, _, _ = str(kind.__struct_config__.tag).partition(".")
+    return prefix if prefix in GAMES else ""
+
+
 def insist_may_send(viewer: Viewer, kind: type[Command]) -> None:
     if not kind.for_players:
         viewer.insist_rm()
-    if kind.game not in ("", viewer.campaign.game):
+    if game_of(kind) not in ("", viewer.campaign.game):
         raise Forbidden("That belongs to another game.")
 
 

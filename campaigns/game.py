@@ -43,10 +43,10 @@ class Section:
     field: str
     title: str
     record: type[Record]
-    kind: str = ""  # The catalogue list that adds to it. With none, nothing is added or removed.
-    # The fields that stay a player's own when the RM has stopped them editing their numbers.
+    kind: str = ""  # The catalogue list to add from. Without one, no record is added or removed.
+    # The fields that a player may still edit when the RM has locked their numbers.
     words: tuple[str, ...] = ()
-    one_each: bool = False  # As with skills. Each is then filed under its catalogue key.
+    one_each: bool = False  # No duplicates, as with skills. Records keep their catalogue keys.
 
 
 class Prospect(NamedTuple):
@@ -59,18 +59,18 @@ class Prospect(NamedTuple):
 
 
 class Particulars(NamedTuple):
-    """What shared code must know about one ask."""
+    """What shared code must know about an ask, which is the record of what is to be rolled."""
 
     ready: bool = True  # If not, it is a player's intent, and waits for the RM's terms.
     opponent: str = ""  # The key of a character whose sheet the roll reads too.
-    audience: str = "public"  # The widest that the roll may have.
+    audience: str = "public"  # The widest audience that the roll may have.
 
 
 class Question(NamedTuple):
     """Something about a character that waits for the RM. `topic` picks the buttons."""
 
     topic: str
-    text: str  # Follows the character's name.
+    text: str  # The rest of a sentence that begins with the character's name.
 
 
 class Power(NamedTuple):
@@ -78,8 +78,8 @@ class Power(NamedTuple):
 
     action: str
     name: str
-    route: str  # Of a character.
-    field: str  # Of the route's query, which takes `key`.
+    route: str  # The name of a URL that takes a character's key.
+    field: str  # The query parameter in which that URL takes `key`.
     key: str
 
     @property
@@ -125,21 +125,22 @@ class Game(Generic[SheetT, HouseT]):
     starter: Sequence[Any]
     sections: Sequence[Section]
     creation: Creation
-    panel: Callable[..., Panel]  # Of a viewer and a character.
-    # From the sheet before a hand edit and after it, one that is within the rules.
+    panel: Callable[..., Panel]  # Makes the sheet panel, from a viewer and a character.
+    # Given the sheet before and after a hand edit, returns a sheet that is within the rules.
     settle: Callable[[RuleContext[HouseT], SheetT, SheetT], SheetT]
     # The sheet with a catalogue record added.
     receive: Callable[[SheetT, Any, Shelves], SheetT]
     # A sheet for a record of the kind CREATURE.
     spawn: Callable[[Any, Shelves], SheetT]
-    # What later actions rest on, beyond its vitals and condition, so that undo can tell. A roll
-    # reads "abilities" and its own track, a blow "arms", passing time "dates", and all "state".
+    # The values that later actions depend on, besides vitals and condition, so that undo can find
+    # those actions. A roll reads "abilities" and its own track, an attack reads "arms", passing
+    # time reads "dates", and every action reads "state".
     undo_dependencies: Callable[[SheetT], Mapping[str, object]] = lambda sheet: {}
     # Why the rules could not play an imported sheet, where its type cannot say so.
     flaw: Callable[[SheetT], str] = lambda sheet: ""
-    # Gives skills new keys wherever the sheet holds one bare, as in a course.
+    # Replaces skill keys that the sheet stores as plain strings, as in a training course.
     rekey: Callable[[SheetT, Mapping[str, str]], SheetT] = lambda sheet, skills: sheet
-    # Moves the sheet's dates from one clock, if that is known, to another.
+    # Shifts the sheet's dates from one campaign's clock to another's.
     retime: Callable[[SheetT, int, int], SheetT] = lambda sheet, then, now: sheet
 
     # Called rolls. An ask is a record with a `title`. `prospect` objects if `answer` would.
@@ -152,18 +153,18 @@ class Game(Generic[SheetT, HouseT]):
     ]
     particulars: Callable[[Any], Particulars] = lambda ask: Particulars()
 
-    # Fights. What a sheet can declare, by action.
+    # Fights. The label of each action that a character can declare.
     actions: Callable[[HouseT, SheetT], dict[str, str]]
-    # Which of those stands for a stored one that is not among them. By default, the first.
+    # The action to use when the stored one is no longer available. By default, the first.
     usual_action: Callable[[SheetT, str], str] | None = None
     # Whether players declare before a round, as they must if it changes their initiative.
     declares: bool = False
-    # On how many targets an attack can be repeated, at a level, with nothing to warn of first.
+    # On how many targets one tap may repeat an attack at a level. 0 if it needs its dialog.
     repeatable: Callable[[HouseT, SheetT, str, int | None], int]
     powers: Callable[[SheetT], Sequence[Power]] = lambda sheet: ()
-    # Objects unless they are in a state to do anything at all.
+    # Raises an objection if the character is in no state to act.
     insist_able: Callable[[RuleContext[HouseT], Actor[SheetT]], None] = lambda context, actor: None
-    # Whether a blow that waits for the RM could fell them, and letting all that waits land.
+    # Whether hits that await the RM could fell the character. `land` applies all such hits.
     reeling: Callable[[SheetT], bool] = lambda sheet: False
     land: Callable[[RuleContext[HouseT], Actor[SheetT]], Outcome[SheetT]] = lambda r, a: Outcome("")
     take_turn: Callable[
@@ -172,21 +173,20 @@ class Game(Generic[SheetT, HouseT]):
     ]
     end_fight: Callable[[Sequence[Actor[SheetT]]], Outcome[SheetT]] = lambda actors: Outcome("")
 
-    # The RM's say. The other ways that a result could be ruled, by value, and ruling one of them.
+    # Rulings. `alternatives` labels the other results a card could have. `overrule` applies one.
     questions: Callable[[SheetT], Sequence[Question]] = lambda sheet: ()
     alternatives: Callable[[Report], dict[str, str]]
     overrule: Callable[
         [Report, Mapping[str, Actor[SheetT]], str, RuleContext[HouseT]], Outcome[SheetT]
     ]
-    # Whether what the RM has since decided about someone must be undone for that result.
+    # Whether the RM's later decisions about a character must be undone to rule that result.
     in_the_way: Callable[[Report, str, Actor[SheetT]], bool] = lambda report, result, actor: True
 
-    # Applies what a secret roll held back, beyond XP, given its steps and those in it by key.
+    # When a secret roll is revealed, applies the consequences other than XP that it held back.
     revealed: Callable[[Outcome[SheetT], Mapping[str, Actor[SheetT]]], None] = lambda o, a: None
     # One line on the party as a whole.
     party_note: Callable[[HouseT, list[SheetT]], str] | None = None
-    # A module's own function of the house rules, a fight, its actors and the effects that they
-    # can lay, to run in a process.
+    # Simulates a fight. It runs in another process, so it must be a module-level function.
     forecast: Callable[[HouseT, Fight, Mapping[str, Actor[SheetT]], Any], object] | None = None
 
     def kind(self, slug: str) -> CatalogueList | None:
@@ -211,9 +211,8 @@ class Game(Generic[SheetT, HouseT]):
 GAMES: dict[str, Game[Any, Any]] = {}
 
 
-def register(game: Game[SheetT, HouseT]) -> Game[SheetT, HouseT]:
+def register(game: Game[Any, Any]) -> None:
     GAMES[game.system.slug] = game
-    return game
 
 
 def systems() -> dict[str, System[Any, Any]]:

@@ -1,4 +1,4 @@
-"""Lived-in campaigns to look round, played through the same actions as any other."""
+"""Makes sample campaigns, by sending the same commands that players would."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from campaigns.game import GAMES
 from campaigns.models import Campaign
-from samples import maps, memory
+from samples import maps, nights
 from samples.stage import Stage
 
 
@@ -15,7 +15,7 @@ from samples.stage import Stage
 def make_sample(game: str, rm: User, players: Sequence[User] = ()) -> Campaign:
     sample = GAMES[game].sample
     stage = Stage(game, sample.name, rm, players)
-    with memory.remembered(stage):
+    with nights.game_night(stage):
         sample.play(stage)
     maps.lay_out(stage)
     return stage.campaign

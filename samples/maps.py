@@ -1,4 +1,4 @@
-"""A sample campaign's scenes: the yard in which its fight is on, and a map of the country."""
+"""A sample campaign's scenes: the yard where its fight takes place, and a map of the country."""
 
 from collections.abc import Iterable
 from functools import cache, partial

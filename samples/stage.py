@@ -1,3 +1,5 @@
+"""What a game's sample script uses to play a campaign."""
+
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -65,7 +67,7 @@ class AddCharacter(Command, tag="sample.add-character"):
 
 
 class Stage:
-    """A new campaign and its seats. Its dice are seeded, so a script plays out alike each time."""
+    """A new campaign and its members. Its dice are seeded, so a script always plays the same."""
 
     def __init__(self, game: str, name: str, rm: User, players: Sequence[User]) -> None:
         self.rm = found_campaign(rm, name, game)

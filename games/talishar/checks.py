@@ -21,7 +21,6 @@ from rules.talishar.traits import SKILL, Trait, trait
 
 
 class MakeCheck(Command, tag="talishar.check"):
-    game = "talishar"
     for_players = True
     character: Key
     track: Key

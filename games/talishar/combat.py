@@ -24,7 +24,6 @@ Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 
 
 class Attack(Command, tag="talishar.attack"):
-    game = "talishar"
     for_players = True
     attacker: Key
     action: Key  # A weapon, or a power that attacks.
@@ -47,7 +46,7 @@ class Attack(Command, tag="talishar.attack"):
         turn = AttackTurn(action, self.attacker, self.targets, self.action)
         house, sheet = action.context.house, turn.actor.sheet
         blow = _one_of(arms.attacks(sheet), sheet, self.action, self.level)
-        # These give away a target's wounds and armour, so they are for whoever holds its sheet.
+        # Odds give away a target's wounds and armour, so only a holder of its sheet gets them.
         odds = [
             (target.name, arms.attack_odds(house, blow, target.sheet, self.situation, self.cover))
             for target in turn.others
@@ -58,9 +57,8 @@ class Attack(Command, tag="talishar.attack"):
 
 
 class UsePower(Command, tag="talishar.power"):
-    """In a fight it takes the turn. Out of one, it takes a check at `task`."""
+    """In a fight, a power takes the caster's turn. Outside one, it needs a check at `task`."""
 
-    game = "talishar"
     for_players = True
     caster: Key
     action: Key
@@ -87,7 +85,7 @@ class UsePower(Command, tag="talishar.power"):
         return odds
 
     def _look_up(self, action: Action) -> tuple[Move, arms.Strike, int | None]:
-        """With the task level that the caster faces, which in a fight is None."""
+        """The move, the power, and the task level to beat. A fight has no task level."""
         move = move_or_turn(action, self.caster, self.targets, self.action)
         sheet, fighting = move.actor.sheet, isinstance(move, Turn)
         casting = _one_of(castings(sheet, fighting=fighting), sheet, self.action, self.level)

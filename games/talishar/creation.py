@@ -1,3 +1,5 @@
+"""The RM's command to roll a draft's attributes again."""
+
 from campaigns.writing import Action
 from characters import lifecycle
 from characters.creation import DraftCommand, replace_choices
@@ -5,7 +7,6 @@ from rules.talishar import creation
 
 
 class GrantReroll(DraftCommand, tag="talishar.reroll"):
-    game = "talishar"
     for_players = False
 
     def run(self, action: Action) -> None:

@@ -33,12 +33,8 @@ ATTRIBUTE_CHOICES = [(name, name.title()) for name in ATTRIBUTES]
 ORDINARY = 10
 
 
-def level_field(label: str, most: int = MAX_LEVEL, least: int = 0, **kwargs: Any) -> forms.Field:
-    return number_field(label, most, least, **kwargs)
-
-
 class LevelsForm(SkillsForm):
-    """A skill of one's own names its attribute, and one at level 0 is not on the sheet."""
+    """A typed-in skill also names its attribute. Skills at level 0 are left off the sheet."""
 
     own_parts: tuple[str, ...] = ("", "-attribute", "-level")
 
@@ -81,7 +77,7 @@ class TalisharDraft(LevelsForm, OnePageForm):
         for name in ATTRIBUTES if house.creation != "in order" else ():
             level = rolled.attributes[name].full
             self.fields[name] = (
-                level_field(name.title(), 20, 1, required=True, initial=level)
+                number_field(name.title(), 20, 1, required=True, initial=level)
                 if house.creation == "typed"
                 else forms.TypedChoiceField(
                     choices={a.full: a.full for a in rolled.attributes.values()},
@@ -102,7 +98,7 @@ class TalisharDraft(LevelsForm, OnePageForm):
     def _pick(
         self, name: str, label: str, things: Mapping[str, Any], usual: str, **kwargs: Any
     ) -> None:
-        """A list that the RM has emptied asks nothing."""
+        """Add a field to choose among `things`, unless the RM has emptied that list."""
         if things:
             initial = usual if usual in things else next(iter(things))
             self.fields[name] = PickField(things, label=label, initial=initial, **kwargs)
@@ -158,7 +154,7 @@ class TalisharDraft(LevelsForm, OnePageForm):
             about = kit.description or ", ".join(map(str, kit.items))
             offered.append(Concept(key, kit.calling or kit.name, about, suited))
         offered.sort(key=lambda concept: not concept.suited)
-        # Marking most of them would say nothing, and marking a poor attribute would mislead.
+        # Mark no kit as suited if most of them are, or if even the best attribute is poor.
         if 2 * sum(concept.suited for concept in offered) > len(offered) or best < ORDINARY:
             return [concept._replace(suited=False) for concept in offered]
         return offered
@@ -197,14 +193,14 @@ class TalisharPaper(LevelsForm, PaperForm):
         super().__init__(viewer, shelves, data)
         for name in ATTRIBUTES:
             least = 0 if name == "perception" else 1
-            self.fields[name] = level_field(name.title(), least=least, required=True)
-            self.fields[f"{name}-current"] = level_field("Current", least=-MAX_LEVEL)
-            self.fields[f"{name}-xp"] = level_field("XP", 999_999)
+            self.fields[name] = number_field(name.title(), MAX_LEVEL, least, required=True)
+            self.fields[f"{name}-current"] = number_field("Current", MAX_LEVEL, -MAX_LEVEL)
+            self.fields[f"{name}-xp"] = number_field("XP", 999_999)
         self.add_level_fields(shelves["skill"], MAX_LEVEL)
         for kind in self.skills.values():
-            self.fields[field_name("xp", kind)] = level_field(f"{kind.name} XP", 999_999)
+            self.fields[field_name("xp", kind)] = number_field(f"{kind.name} XP", 999_999)
         for n in self.own:
-            self.fields[f"own-{n}-xp"] = level_field("XP", 999_999)
+            self.fields[f"own-{n}-xp"] = number_field("XP", 999_999)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

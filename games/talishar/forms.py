@@ -97,9 +97,7 @@ class CheckForm(TraitForm):
             help_text="Each die needs a 4, and whoever has more successes wins.",
         )
         self.fields["rival_track"] = KeyField(
-            label="Who rolls",
-            choices={"": "The same"} | track_names(self.skills),
-            required=False,
+            label="Who rolls", choices={"": "The same"} | track_names(self.skills), required=False
         )
         self.order_fields(["track", "task", "modifier", "audience", "rival", "rival_track"])
 
@@ -117,19 +115,14 @@ class TrainingForm(TraitForm):
 
 
 class StrikeForm(AimForm):
-    """One of these `strikes`, on some of these `targets`."""
+    """Picks one of these `strikes`, its targets and, for a power, its level."""
 
     def __init__(
-        self,
-        viewer: Viewer,
-        character: Character,
-        strikes: Sequence[arms.Strike],
-        targets: Sequence[Character],
-        **kwargs: Any,
+        self, viewer: Viewer, character: Character, strikes: Sequence[arms.Strike], **kwargs: Any
     ) -> None:
         actions = {strike.action: strike.name for strike in strikes}
         several = any(strike.power and strike.power.targets > 1 for strike in strikes)
-        super().__init__(viewer, character, actions, targets, several=several, **kwargs)
+        super().__init__(viewer, character, actions, several=several, **kwargs)
         if any(strike.power for strike in strikes):
             self.fields["level"] = forms.IntegerField(
                 label="Power level",
@@ -146,18 +139,11 @@ class AttackForm(StrikeForm):
     folded = ("situation", "cover")
     fold_label = "Modifiers"
 
-    def __init__(
-        self,
-        viewer: Viewer,
-        character: Character,
-        targets: Sequence[Character],
-        last: str,
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
         blows = arms.attacks(character.sheet)
         usable = {blow.action for blow in blows if arms.is_loaded(character.sheet, blow)}
         usual = arms.declared(character.sheet, last if last in usable else "")
-        super().__init__(viewer, character, blows, targets, usual=usual, **kwargs)
+        super().__init__(viewer, character, blows, usual=usual, **kwargs)
         self.fields["situation"] = NumberField("Added to the damage")
         self.fields["cover"] = NumberField("Added to the target's protection")
 

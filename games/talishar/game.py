@@ -1,3 +1,5 @@
+"""Registers Talishar, and adapts its rules to what shared code asks of a game."""
+
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.talishar import catalogue, sample
 from games.talishar.creation_forms import TalisharDraft, TalisharPaper
@@ -7,16 +9,7 @@ from games.talishar.reference import reference_context
 from games.talishar.terms import TERMS
 from rules import effects, things
 from rules.outcome import Actor, Outcome, RuleContext
-from rules.talishar import (
-    arms,
-    checks,
-    creation,
-    editing,
-    importing,
-    powers,
-    rulings,
-    tactics,
-)
+from rules.talishar import arms, checks, creation, editing, importing, powers, rulings, tactics
 from rules.talishar.asks import Ask
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES

@@ -39,7 +39,7 @@ class TalisharSheet(SheetPanel, kw_only=True):
 
     @property
     def armour(self) -> list[tuple[str, Armour, Guard | None]]:
-        """Each with the defence that it gives, if it is the one that counts."""
+        """Each piece of armour, with the defence that it gives if it is the piece in use."""
         rows: list[tuple[str, Armour, Guard | None]] = []
         for key, item in by_name(self.sheet.armour):
             alone = structs.replace(self.sheet, armour={key: item}, wards={})
@@ -53,7 +53,7 @@ class TalisharSheet(SheetPanel, kw_only=True):
 
     @property
     def powers(self) -> list[tuple[str, Strike, str]]:
-        """Each with what it does."""
+        """Each power, with a description of what it does."""
         return [
             (key, arms.strike(self.sheet, arms.POWER + key), powers.terms_of(power))
             for key, power in by_name(self.sheet.powers)

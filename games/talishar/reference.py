@@ -51,7 +51,7 @@ def odds(request: HttpRequest) -> HttpResponse:
 
 
 def _bars(test: Challenge) -> list[Bar]:
-    """From just before the chance starts to fall, moved as far as it takes to include this task."""
+    """The chart starts just before the chance begins to fall, but always includes this task."""
     first = test.level + test.modifier - 4
     first = max(0, min(test.task - 1, max(first, test.task - BARS + 2)))
     width = 100 / BARS

@@ -18,7 +18,6 @@ MOST_DAYS_MISSED = 365
 
 
 class AskToTrain(Command, tag="talishar.ask-to-train"):
-    game = "talishar"
     for_players = True
     character: Key
     track: Key
@@ -41,7 +40,6 @@ class AskToTrain(Command, tag="talishar.ask-to-train"):
 
 
 class BeginTraining(Command, tag="talishar.begin-training"):
-    game = "talishar"
     character: Key
     price: Annotated[int, Meta(ge=0, le=MAX_COINS)] = 0
 
@@ -51,7 +49,6 @@ class BeginTraining(Command, tag="talishar.begin-training"):
 
 
 class MissTraining(Command, tag="talishar.miss-training"):
-    game = "talishar"
     character: Key
     days: Annotated[int, Meta(ge=1, le=MOST_DAYS_MISSED)] = 1
 
@@ -61,7 +58,6 @@ class MissTraining(Command, tag="talishar.miss-training"):
 
 
 class AbandonTraining(Command, tag="talishar.abandon-training"):
-    game = "talishar"
     for_players = True
     character: Key
 

@@ -4,14 +4,16 @@ from campaigns.command_views import button
 from characters.views import creating
 from games.talishar import reference
 from games.talishar.creation import GrantReroll
+from games.talishar.forms import AttackForm
 from games.talishar.training import AbandonTraining
-from games.talishar.views import checks, combat, downtime, wounds
+from games.talishar.views import checks, downtime, wounds
 from games.talishar.wounds import DecideFate
+from play.views import moves, party
 
 of_character = [
     path("check/", checks.check, name="talishar-check"),
-    path("attack/", combat.attack, name="talishar-attack"),
-    path("power/", combat.power, name="talishar-power"),
+    path("attack/", moves.attack_view(AttackForm), name="talishar-attack"),
+    path("power/", checks.power, name="talishar-power"),
     path("wound/", wounds.wound, name="talishar-wound"),
     path("train/", downtime.train, name="talishar-train"),
     path("course/", downtime.course, name="talishar-course"),
@@ -29,7 +31,7 @@ urlpatterns = [
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
     path("rest/", wounds.rest, name="talishar-rest"),
-    path("coins/", downtime.coins, name="talishar-coins"),
+    path("coins/", party.coins, name="talishar-coins"),
     path("creature/", downtime.creature, name="talishar-creature"),
 ]
 

@@ -20,7 +20,6 @@ LONGEST_INTERRUPTED = rest.REST // HOUR - 1
 
 
 class Wound(Command, tag="talishar.wound"):
-    game = "talishar"
     character: Key
     levels: Annotated[int, Meta(ge=1, le=MOST_LEVELS)]
     attribute: AttributeName = "physical"
@@ -32,7 +31,6 @@ class Wound(Command, tag="talishar.wound"):
 
 
 class DecideFate(Command, tag="talishar.fate"):
-    game = "talishar"
     character: Key
     ruling: Literal["dead", "unconscious", "raised"]
 
@@ -42,7 +40,6 @@ class DecideFate(Command, tag="talishar.fate"):
 
 
 class Rest(Command, tag="talishar.rest"):
-    game = "talishar"
     who: SomeKeys
     interrupted: Annotated[int, Meta(ge=1, le=LONGEST_INTERRUPTED)] | None = None  # In hours.
     until_healed: bool = False

@@ -2,50 +2,43 @@
 
 from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
 from rules.belongings import Purse
-from rules.talislanta.items import (
-    Archetype,
-    Armour,
-    Attributes,
-    Creature,
-    Gear,
-    Path,
-    Race,
-    SkillKind,
-    Spell,
-    TalislantaEffect,
-    Weapon,
-)
+from rules.talislanta import items
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Skill
 
 KINDS = [
     CatalogueList(
-        "skill", "Skills", SkillKind, ("category", "attribute", "weeks", "trained_only"), True
+        "skill", "Skills", items.SkillKind, ("category", "attribute", "weeks", "trained_only"), True
     ),
-    CatalogueList("race", "Races", Race, ("skills",)),
-    CatalogueList("path", "Paths", Path, ("skills", "gear")),
-    CatalogueList("weapon", "Weapons", Weapon, ("skill", "damage", "price"), True),
-    CatalogueList("armour", "Armour", Armour, ("protection", "price"), True),
-    CatalogueList("gear", "Gear", Gear, ("quantity", "price"), True),
+    CatalogueList("race", "Races", items.Race, ("skills",)),
+    CatalogueList("path", "Paths", items.Path, ("skills", "gear")),
+    CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "damage", "price"), True),
+    CatalogueList("armour", "Armour", items.Armour, ("protection", "price"), True),
+    CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
     CatalogueList(
-        "spell", "Spells", Spell, ("skill", "difficulty", "damage", "healing", "lays"), True
+        "spell", "Spells", items.Spell, ("skill", "difficulty", "damage", "healing", "lays"), True
     ),
     CatalogueList(
-        "effect", "Effects", TalislantaEffect, ("lasts", "length", "checks", "attack", "damage")
+        "effect",
+        "Effects",
+        items.TalislantaEffect,
+        ("lasts", "length", "checks", "attack", "damage"),
     ),
-    CatalogueList("archetype", "Archetypes", Archetype, ("race", "paths")),
-    CatalogueList(CREATURE, "Creatures", Creature, ("hit_points", "attack", "defence", "damage")),
+    CatalogueList("archetype", "Archetypes", items.Archetype, ("race", "paths")),
+    CatalogueList(
+        CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence", "damage")
+    ),
 ]
 
 SECTIONS = [
     Section("heritage", "Race", Heritage),
-    Section("paths", "Path", Path, "path"),
-    Section("attributes", "Attributes", Attributes),
+    Section("paths", "Path", items.Path, "path"),
+    Section("attributes", "Attributes", items.Attributes),
     Section("hit_points", "Hit points", HitPoints),
     Section("experience", "Experience", Experience),
     Section("skills", "Skill", Skill, "skill", one_each=True),
-    Section("spells", "Spell", Spell, "spell"),
-    Section("weapons", "Weapon", Weapon, "weapon"),
-    Section("armour", "Armour", Armour, "armour"),
-    Section("gear", "Gear", Gear, "gear", words=GEAR_WORDS),
+    Section("spells", "Spell", items.Spell, "spell"),
+    Section("weapons", "Weapon", items.Weapon, "weapon"),
+    Section("armour", "Armour", items.Armour, "armour"),
+    Section("gear", "Gear", items.Gear, "gear", words=GEAR_WORDS),
     Section("purse", "Purse", Purse),
 ]

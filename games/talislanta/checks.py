@@ -1,4 +1,4 @@
-"""The exchange of intent and terms, and the quick roll that skips it."""
+"""Rolls. A player states an intent for the GM to set terms on, or makes a quick roll."""
 
 from typing import Any
 
@@ -25,7 +25,6 @@ from rules.talislanta.asks import Ask
 class Attempt(Command):
     """What a quick roll and an intent share."""
 
-    game = "talislanta"
     for_players = True
     character: Key
     ability: Key
@@ -63,7 +62,7 @@ class QuickRoll(Attempt, tag="talislanta.roll"):
 
 
 class StateIntent(Attempt, tag="talislanta.state-intent"):
-    """Its terms are only a proposal, and it waits for the GM's."""
+    """The player's terms are only a proposal. The roll waits until the GM sets its terms."""
 
     def run(self, action: Action) -> Call:
         move, ask, _ = self._look_up(action)
@@ -77,7 +76,6 @@ class StateIntent(Attempt, tag="talislanta.state-intent"):
 class SetTerms(Command, tag="talislanta.set-terms"):
     """The GM's answer to an intent. A second press does nothing."""
 
-    game = "talislanta"
     call: Key
     terms: ChosenTerms
 
@@ -103,5 +101,5 @@ def choices_for(viewer: Viewer, character: Character) -> Choices:
 
 
 def waiting_intent(viewer: Viewer, key: str) -> Call | None:
-    """None once it has been answered or taken back."""
+    """The intent with that key, or None once it has been answered or taken back."""
     return next((c for c in calls.wanted(viewer, key) if not calls.particulars(c).ready), None)

@@ -21,12 +21,11 @@ from rules.words import percent
 
 
 class Attack(Command, tag="talislanta.attack"):
-    game = "talislanta"
     for_players = True
     attacker: Key
     action: Key  # One of the sheet's `combat.arms`.
     target: Key
-    terms: ChosenTerms = ChosenTerms()  # Their difficulty and opponent are ignored.
+    terms: ChosenTerms = ChosenTerms()  # An attack ignores `difficulty` and `opponent`.
 
     def run(self, action: Action) -> Entry:
         turn, _, terms = self._look_up(action)
@@ -34,7 +33,7 @@ class Attack(Command, tag="talislanta.attack"):
         return turn.log_attack(outcome)
 
     def odds(self, action: Action) -> dict[str, Any]:
-        """They count the target's defence, as the roll's card will, unless its dice are hidden."""
+        """The odds count the target's defence, unless the target's dice are hidden."""
         turn, weapon, terms = self._look_up(action)
         [target] = turn.others
         ask = combat.ask_to_hit(weapon, target.actor(), terms)
@@ -56,7 +55,6 @@ class Attack(Command, tag="talislanta.attack"):
 class CastSpell(Command, tag="talislanta.cast"):
     """In a fight, it takes the caster's turn."""
 
-    game = "talislanta"
     for_players = True
     caster: Key
     spell: Key
@@ -74,7 +72,7 @@ class CastSpell(Command, tag="talislanta.cast"):
 
 
 def odds(house: House, attempt: rolls.Attempt, intent: str = "") -> Prospect:
-    """A d20's chances are whole percentages."""
+    """The chance of success, and of each result on the Action Table."""
     results = action_table.odds(house, attempt.modifier).items()
     return Prospect(
         f"“{intent}” · {attempt.working}" if intent else attempt.working,

@@ -79,7 +79,7 @@ class CharacterForm(SkillsForm):
         return {name: group for name, group in groups.items() if group}
 
     def character(self, *, equipped: bool) -> Sheet:
-        """`equipped` with what the Paths start with."""
+        """The sheet as typed. If `equipped`, it has its Paths' starting equipment."""
         data, shelves = self.cleaned_data, self.shelves
         sheet = creation.character(
             attributes=Attributes(**{name: data[name] or 0 for name in ATTRIBUTES}),

@@ -1,5 +1,7 @@
 """The GM's awards of XP, and spending it on skills."""
 
+from typing import Any
+
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
 from campaigns.models import Entry
@@ -8,13 +10,14 @@ from campaigns.writing import Action
 from characters import catalogue
 from play.access import SomeKeys
 from play.moves import Group, Move, Reason
+from rules.clock import WEEK
 from rules.talislanta import experience
+from rules.talislanta.items import SkillKind
 
 
 class AwardXP(Command, tag="talislanta.award-xp"):
-    game = "talislanta"
     who: SomeKeys
-    amount: int  # For each. The rule has its limits.
+    amount: int  # For each character. `experience.award` checks its limits.
     reason: Reason
 
     def run(self, action: Action) -> Entry:
@@ -23,7 +26,6 @@ class AwardXP(Command, tag="talislanta.award-xp"):
 
 
 class SkillCommand(Command):
-    game = "talislanta"
     for_players = True
     character: Key
     skill: Key
@@ -38,9 +40,21 @@ class ImproveSkill(SkillCommand, tag="talislanta.improve"):
 
 class LearnSkill(SkillCommand, tag="talislanta.learn"):
     def run(self, action: Action) -> Entry:
-        move = Move(action, self.character)
-        skill = find_in(catalogue.shelves(action.viewer, "skill")["skill"], self.skill)
+        move, skill = self._look_up(action)
         return move.log(EntryKind.TRAINING, experience.learn(action.context, move.actor, skill))
+
+    def odds(self, action: Action) -> dict[str, Any]:
+        move, skill = self._look_up(action)
+        return {
+            "xp": move.actor.sheet.experience.xp,
+            "cost": experience.cost_to_learn(move.actor.sheet, skill),
+            "ends": action.campaign.clock + skill.weeks * WEEK,
+            "preferred": move.actor.sheet.prefers(skill.key),
+        }
+
+    def _look_up(self, action: Action) -> tuple[Move, SkillKind]:
+        skills = catalogue.shelves(action.viewer, "skill")["skill"]
+        return Move(action, self.character), find_in(skills, self.skill)
 
 
 class AbandonStudy(SkillCommand, tag="talislanta.abandon"):

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -11,6 +11,7 @@ from common.forms import Form
 from games.talislanta.checks import Attempt, SetTerms, choices_for
 from games.talislanta.choices import SKILL, Choices, ChosenTerms
 from games.talislanta.combat import Attack
+from games.talislanta.experience import LearnSkill
 from play import calls
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.models import Call
@@ -51,7 +52,7 @@ class AbilityField(KeyField):
 
 
 class TermsForm(Form):
-    """What can bear on a roll by one of some characters. A subclass adds the fields it offers."""
+    """The fields that modify a roll. Each subclass adds the groups that it offers."""
 
     def add_terms(self, choices: Choices) -> None:
         self.choices = choices
@@ -102,9 +103,11 @@ class CheckForm(TermsForm, RollForm):
     folded = (*OPPOSITION, *ADJUSTMENTS, *UNKNOWN_SKILL)
     fold_label = "Opposition and modifiers"
 
-    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
+    def __init__(
+        self, viewer: Viewer, character: Character, kind: type[Attempt], **kwargs: Any
+    ) -> None:
         super().__init__(viewer, **kwargs)
-        self.character = character
+        self.character, self.kind = character, kind
         self.add_terms(choices_for(viewer, character))
         self.add_difficulty()
         self.fields["ability"] = AbilityField(
@@ -120,17 +123,16 @@ class CheckForm(TermsForm, RollForm):
         self.fields["audience"] = AudienceField(viewer, character)
         self.order_fields(["ability", "difficulty", "intent", "audience", *self.folded])
 
-    def command(self, kind: type[Attempt]) -> Attempt:
+    def command(self) -> Attempt:
         fields = {name: self.cleaned_data[name] for name in ("ability", "intent", "audience")}
-        return kind(self.character.key, terms=self.terms(), **fields)
+        return self.kind(self.character.key, terms=self.terms(), **fields)
 
 
 class AnswerForm(TermsForm):
     """The GM's terms for an intent."""
 
     def __init__(self, viewer: Viewer, call: Call, **kwargs: Any) -> None:
-        self.call, self.intent = call, calls.ask_of(call)
-        character, intent = call.character, self.intent
+        self.call, character, intent = call, call.character, calls.ask_of(call)
         proposed = {name: getattr(intent, name) or None for name in (*ADJUSTMENTS, "substitution")}
         stand_in = things.key_of(intent.stand_in)
         opposing: str = intent.opposing_attribute or ""
@@ -162,19 +164,12 @@ class AttackForm(TermsForm, AimForm):
     folded = (*ADJUSTMENTS, *UNKNOWN_SKILL, "opposing")
     fold_label = "Modifiers"
 
-    def __init__(
-        self,
-        viewer: Viewer,
-        character: Character,
-        targets: Sequence[Character],
-        last: str,
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
         arms = combat.arms(character.sheet)
         weapons = {action: weapon.name for action, weapon in arms.items()}
         usable = [action for action in arms if tactics.is_usable(character.sheet, arms[action])]
         usual = last if last in usable else usable[0]
-        super().__init__(viewer, character, weapons, targets, usual=usual, **kwargs)
+        super().__init__(viewer, character, weapons, usual=usual, **kwargs)
         self.add_terms(Choices(viewer, [character]))
         if viewer.is_rm:
             self.fields["opposing"] = AbilityField(
@@ -203,8 +198,9 @@ class PointsForm(Form):
 
 
 class LearningForm(Form):
-    def __init__(self, viewer: Viewer, sheet: Sheet, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.character, sheet = character, character.sheet
         skills = catalogue.shelves(viewer, "skill")["skill"]
         groups: dict[str, dict[str, str]] = {"Preferred": {}, "Others, at twice the cost": {}}
         preferred, others = groups.values()
@@ -213,8 +209,10 @@ class LearningForm(Form):
                 cost = f"{experience.cost_to_learn(sheet, kind)} XP, {count(kind.weeks, 'week')}"
                 (preferred if sheet.prefers(key) else others)[key] = f"{kind.name}: {cost}"
         self.fields["skill"] = KeyField(
-            skills,
             choices={title: group for title, group in groups.items() if group},
             initial=next(iter(preferred | others), None),
             error_messages={"required": "The catalogue has no skill left to learn."},
         )
+
+    def command(self) -> LearnSkill:
+        return LearnSkill(self.character.key, self.cleaned_data["skill"])

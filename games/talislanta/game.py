@@ -1,3 +1,5 @@
+"""Registers Talislanta, and adapts its rules to what shared code asks of a game."""
+
 from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
 from campaigns.models import Audience
 from games.talislanta import catalogue, sample
@@ -9,16 +11,7 @@ from games.talislanta.reference import reference_context
 from games.talislanta.terms import TERMS
 from rules import effects
 from rules.outcome import Actor, RuleContext
-from rules.talislanta import (
-    combat,
-    creation,
-    editing,
-    importing,
-    rolls,
-    rulings,
-    tactics,
-    wounds,
-)
+from rules.talislanta import combat, creation, editing, importing, rolls, rulings, tactics, wounds
 from rules.talislanta.asks import Ask
 from rules.talislanta.house import House
 from rules.talislanta.sheet import Sheet

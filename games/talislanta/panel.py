@@ -38,11 +38,7 @@ class TalislantaSheet(SheetPanel, kw_only=True):
     @property
     def weapons(self) -> list[tuple[str, Weapon, Rating]]:
         return [
-            (
-                key,
-                w,
-                rolls.rating(self.sheet, w.skill, w.attribute),
-            )
+            (key, w, rolls.rating(self.sheet, w.skill, w.attribute))
             for key, w in things.by_name(self.sheet.weapons)
         ]
 

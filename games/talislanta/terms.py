@@ -23,10 +23,7 @@ TERMS = (
         "untrained|substitution penalty",
     ),
     Term("Mishap", "The worst result. You fail, and something goes wrong besides."),
-    Term(
-        "Partial success",
-        "You get some of what you meant to. An attack deals half its damage.",
-    ),
+    Term("Partial success", "You get some of what you meant to. An attack deals half its damage."),
     Term("Full success", "You get what you meant to. An attack deals all its damage."),
     Term("Critical success", "The best result. The GM says what more comes of it."),
     Term(

@@ -17,7 +17,6 @@ Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 
 
 class Wound(Command, tag="talislanta.wound"):
-    game = "talislanta"
     character: Key
     points: Points
     heal: bool = False
@@ -28,9 +27,8 @@ class Wound(Command, tag="talislanta.wound"):
 
 
 class RuleOnDamage(Command, tag="talislanta.damage"):
-    """Deal `points` in place of the suggestion that the GM has `seen`. Later damage still waits."""
+    """Deal `points` instead of the `seen` suggestion. Damage suggested since still waits."""
 
-    game = "talislanta"
     character: Key
     points: Points
     seen: Annotated[int, Meta(ge=1)] | None = None
@@ -49,7 +47,6 @@ class RuleOnDamage(Command, tag="talislanta.damage"):
 class Decide(Command, tag="talislanta.decide"):
     """Accept the suggested damage, or declare someone dead or revived."""
 
-    game = "talislanta"
     character: Key
     ruling: Literal["accept", "dead", "revived"]
 
@@ -66,7 +63,6 @@ class Decide(Command, tag="talislanta.decide"):
 
 
 class Rest(Command, tag="talislanta.rest"):
-    game = "talislanta"
     who: SomeKeys
     points: Points | None = None  # What each regains. By default, what the house rule gives.
 

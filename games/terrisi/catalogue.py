@@ -1,35 +1,32 @@
 """The lists in Terrisi's catalogue, and the sections of its sheet."""
 
 from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
+from rules.terrisi import items
 from rules.terrisi.attributes import Attributes
-from rules.terrisi.items import (
-    Armour,
-    Creature,
-    Gear,
-    SkillKind,
-    Spell,
-    TerrisiEffect,
-    Weapon,
-    WeaponSkill,
-)
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
 
 PRICE = ("price", "coin")
 
 KINDS = [
-    CatalogueList("skill", "Skills", SkillKind, (), True),
-    CatalogueList("weapon-skill", "Weapon skills", WeaponSkill, (), True),
-    CatalogueList("weapon", "Weapons", Weapon, ("skill", "style", "damage", "curse", *PRICE), True),
-    CatalogueList("armour", "Armour", Armour, ("protection", *PRICE), True),
-    CatalogueList("gear", "Gear", Gear, ("quantity", "curse", *PRICE), True),
+    CatalogueList("skill", "Skills", items.SkillKind, (), True),
+    CatalogueList("weapon-skill", "Weapon skills", items.WeaponSkill, (), True),
     CatalogueList(
-        "spell", "Spells", Spell, ("target", "damage", "healing", "lays", "fate", "guild"), True
+        "weapon", "Weapons", items.Weapon, ("skill", "style", "damage", "curse", *PRICE), True
+    ),
+    CatalogueList("armour", "Armour", items.Armour, ("protection", *PRICE), True),
+    CatalogueList("gear", "Gear", items.Gear, ("quantity", "curse", *PRICE), True),
+    CatalogueList(
+        "spell",
+        "Spells",
+        items.Spell,
+        ("target", "damage", "healing", "lays", "fate", "guild"),
+        True,
     ),
     CatalogueList(
-        "effect", "Effects", TerrisiEffect, ("lasts", "length", "checks", "attack", "damage")
+        "effect", "Effects", items.TerrisiEffect, ("lasts", "length", "checks", "attack", "damage")
     ),
     CatalogueList(
-        CREATURE, "Creatures", Creature, ("weapon_skill", "toughness", "damage", "armour")
+        CREATURE, "Creatures", items.Creature, ("weapon_skill", "toughness", "damage", "armour")
     ),
 ]
 
@@ -40,10 +37,10 @@ SECTIONS = [
     Section("fate", "Fate", Fate),
     Section("experience", "Experience", Experience),
     Section("skills", "Skill", Skill, "skill", one_each=True),
-    Section("weapon_skills", "Weapon skill", WeaponSkill, "weapon-skill", one_each=True),
-    Section("spells", "Spell", Spell, "spell"),
-    Section("weapons", "Weapon", Weapon, "weapon"),
-    Section("armour", "Armour", Armour, "armour"),
-    Section("gear", "Gear", Gear, "gear", words=GEAR_WORDS),
+    Section("weapon_skills", "Weapon skill", items.WeaponSkill, "weapon-skill", one_each=True),
+    Section("spells", "Spell", items.Spell, "spell"),
+    Section("weapons", "Weapon", items.Weapon, "weapon"),
+    Section("armour", "Armour", items.Armour, "armour"),
+    Section("gear", "Gear", items.Gear, "gear", words=GEAR_WORDS),
     Section("purse", "Purse", Purse),
 ]

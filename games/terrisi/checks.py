@@ -7,7 +7,7 @@ from msgspec import structs
 from campaigns.commands import Command, Key
 from campaigns.game import Prospect
 from campaigns.models import Audience, Entry
-from campaigns.refusals import Invalid, NotFound
+from campaigns.refusals import Invalid, find_in
 from campaigns.writing import Action
 from characters import catalogue
 from play import calls
@@ -19,9 +19,8 @@ from rules.words import percent
 
 
 class RollCheck(Command, tag="terrisi.check"):
-    """Of an attribute, or of a skill that is on the sheet or in the catalogue."""
+    """Roll an attribute, or a skill that is on the sheet or in the catalogue."""
 
-    game = "terrisi"
     for_players = True
     character: Key
     ask: Ask
@@ -33,9 +32,7 @@ class RollCheck(Command, tag="terrisi.check"):
             raise Invalid("Choose an attribute or a skill.")
         if ask.skill:
             skills = catalogue.shelves(action.viewer, "skill")["skill"] | move.actor.sheet.skills
-            if ask.skill.key not in skills:
-                raise NotFound
-            ask = structs.replace(ask, skill=skills[ask.skill.key].ref)
+            ask = structs.replace(ask, skill=find_in(skills, ask.skill.key).ref)
         return move.log_check(checks.check(action.context, move.actor, ask), self.audience)
 
     def odds(self, action: Action) -> dict[str, Any]:

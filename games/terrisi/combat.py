@@ -18,7 +18,6 @@ MAX_MODIFIER = 4
 
 
 class Attack(Command, tag="terrisi.attack"):
-    game = "terrisi"
     for_players = True
     attacker: Key
     action: Key  # One of the sheet's `arms.weapons`.
@@ -48,9 +47,8 @@ class Attack(Command, tag="terrisi.attack"):
 
 
 class PlaceHit(Command, tag="terrisi.place-hit"):
-    """The oldest hit that waits."""
+    """Place the oldest of the hits that are waiting."""
 
-    game = "terrisi"
     character: Key
     location: Location
     wounds: Wounds | None = None  # In place of the number that the rules suggest.
@@ -62,7 +60,6 @@ class PlaceHit(Command, tag="terrisi.place-hit"):
 
 
 class PlaceHitsByDice(Command, tag="terrisi.place-hits-by-dice"):
-    game = "terrisi"
     character: Key
 
     def run(self, action: Action) -> Entry:

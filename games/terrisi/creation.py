@@ -4,7 +4,7 @@ from typing import Literal
 
 from campaigns.commands import Key
 from campaigns.game import Shelves
-from campaigns.refusals import NotFound, insist_valid
+from campaigns.refusals import find_in, insist_valid
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.creation import DraftCommand, draft_form, replace_choices
@@ -16,9 +16,8 @@ from rules.terrisi.items import Ware
 
 
 class TakeStep(DraftCommand, tag="terrisi.draft.step"):
-    """Apply the choices that are saved for it."""
+    """Apply the choices that are saved for one step."""
 
-    game = "terrisi"
     step: creation.Step
 
     def run(self, action: Action) -> Character:
@@ -32,13 +31,11 @@ class TakeStep(DraftCommand, tag="terrisi.draft.step"):
 class FollowConcept(DraftCommand, tag="terrisi.draft.concept"):
     """Take every step as a ready character would."""
 
-    game = "terrisi"
     concept: Key
 
     def run(self, action: Action) -> Character:
         draft, shelves = self.draft(action), catalogue.shelves(action.viewer)
-        if (concept := concepts.CONCEPTS.get(self.concept)) is None:
-            raise NotFound
+        concept = find_in(concepts.CONCEPTS, self.concept)
         lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
         sheet = concepts.follow(action.context, draft.sheet, concept, *lists)
         lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
@@ -48,16 +45,12 @@ class FollowConcept(DraftCommand, tag="terrisi.draft.concept"):
 
 
 class RollCash(DraftCommand, tag="terrisi.draft.cash"):
-    game = "terrisi"
-
     def run(self, action: Action) -> None:
         draft = self.draft(action)
         lifecycle.log_rolls(action, draft, creation.roll_cash(action.context, draft.actor()))
 
 
 class FinishSteps(DraftCommand, tag="terrisi.draft.finish"):
-    game = "terrisi"
-
     def run(self, action: Action) -> None:
         draft = self.draft(action)
         outcome = creation.finish(action.context, draft.actor())
@@ -66,7 +59,6 @@ class FinishSteps(DraftCommand, tag="terrisi.draft.finish"):
 
 
 class RuleOnDraft(DraftCommand, tag="terrisi.draft.rule"):
-    game = "terrisi"
     for_players = False
     ruling: Literal["allow", "decline", "spells", "reroll"]
 

@@ -23,7 +23,6 @@ def can_do_deeds(viewer: Viewer) -> list[Character]:
 
 
 class RecordDeed(Command, tag="terrisi.deed"):
-    game = "terrisi"
     who: Key
     deed: Literal["good", "risk", "evil"]
     points: Annotated[int, Meta(ge=1, le=fate.MAX_DEEDS)]  # Of fate, or a number of good deeds.
@@ -47,7 +46,6 @@ class RecordDeed(Command, tag="terrisi.deed"):
 
 
 class UseCursedItem(Command, tag="terrisi.use-cursed"):
-    game = "terrisi"
     for_players = True
     character: Key
     item: Key  # One of the sheet's `fate.cursed_items`.
@@ -59,9 +57,8 @@ class UseCursedItem(Command, tag="terrisi.use-cursed"):
 
 
 class OfferFateRoll(Command, tag="terrisi.offer-fate-roll"):
-    """It is private, since even its title would tell the table who has turned evil."""
+    """The offer is private, since even its title would tell the table who has turned evil."""
 
-    game = "terrisi"
     character: Key
 
     def run(self, action: Action) -> Entry:
@@ -70,9 +67,8 @@ class OfferFateRoll(Command, tag="terrisi.offer-fate-roll"):
 
 
 class RollFate(Command, tag="terrisi.roll-fate"):
-    """Take up the GM's offer. It is private, as the offer is."""
+    """Take up the GM's offer. The roll is private, as the offer is."""
 
-    game = "terrisi"
     for_players = True
     character: Key
 
@@ -85,7 +81,6 @@ class RollFate(Command, tag="terrisi.roll-fate"):
 class AwardXP(Command, tag="terrisi.award-xp"):
     """The card names nobody, so that the evil are passed over unnoticed."""
 
-    game = "terrisi"
     who: SomeKeys
     amount: Annotated[int, Meta(ge=1, le=MAX_XP)]
     reason: Reason = ""

@@ -3,17 +3,20 @@ from typing import Any, cast
 
 from django import forms
 
+from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.creation_forms import number_field
-from characters.forms import KeyField, RollForm
+from characters.forms import KeyField, PickField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
+from games.terrisi.checks import RollCheck
 from games.terrisi.combat import MAX_MODIFIER, Attack
 from games.terrisi.fate import RecordDeed
-from games.terrisi.money import WARES, for_sale
+from games.terrisi.money import WARES, BuyWare, for_sale
+from games.terrisi.spells import CastSpell, LearnSpell
 from games.terrisi.wounds import MOST_WOUNDS
-from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.forms import AimForm, AudienceField, CallForm, NumberField, TargetForm
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from rules import things
@@ -24,7 +27,7 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import MAX_GOLD, WORTH, Coins
 from rules.terrisi.combat import MAX_SHOTS
 from rules.terrisi.fate import MAX_DEEDS
-from rules.terrisi.items import MAX_SKILL, PLACES, Gear, Ware
+from rules.terrisi.items import MAX_SKILL, PLACES, Gear, Spell, Ware
 from rules.terrisi.sheet import Sheet
 
 SKILL, FATE = "skill:", "fate"
@@ -40,9 +43,7 @@ class AskForm(Form):
         self.kinds = {SKILL + key: skill for key, skill in things.by_name(skills)}
         self.skills = {key: skill.name for key, skill in self.kinds.items()}
         self.fields["what"] = KeyField(
-            choices=self.choices(),
-            initial="luck",
-            widget=forms.Select({"class": "long"}),
+            choices=self.choices(), initial="luck", widget=forms.Select({"class": "long"})
         )
         self.fields["target"] = forms.TypedChoiceField(
             choices={number: f"{number}+" for number in range(2, 7)},
@@ -95,7 +96,7 @@ class CheckForm(AskForm, RollForm):
 
     def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
-        self.sheet: Sheet = character.sheet
+        self.key, self.sheet = character.key, character.sheet
         self.fields["audience"] = AudienceField(viewer, character)
         self.add_ask_fields(viewer, [self.sheet])
 
@@ -108,27 +109,50 @@ class CheckForm(AskForm, RollForm):
             "Untrained": {key: name for key, name in self.skills.items() if key not in known},
         }
 
+    def command(self) -> RollCheck:
+        return RollCheck(self.key, self.ask(), self.cleaned_data["audience"])
+
+
+class CastingForm(TargetForm):
+    def __init__(self, viewer: Viewer, caster: Character, key: str, **kwargs: Any) -> None:
+        self.caster, self.key = caster, key
+        table, spell = TableState.of(viewer.campaign), caster.sheet.spells[key]
+        hostile, placed = bool(spell.damage or spell.resisted), bool(spell.damage or spell.healing)
+        super().__init__(
+            viewer, table, caster, aimed=bool(spell.terms), placed=placed, hostile=hostile, **kwargs
+        )
+        if not table.is_fighting(caster):
+            self.fields["audience"] = AudienceField(viewer, caster)
+
+    def command(self) -> CastSpell:
+        audience = self.cleaned_data.get("audience", Audience.PUBLIC)
+        target, where = self.target.key if self.target else "", self.cleaned_data.get("where", "")
+        return CastSpell(self.caster.key, self.key, audience, target, where)
+
+
+class LearningForm(RollForm):
+    def __init__(self, viewer: Viewer, key: str, spells: dict[str, Spell], **kwargs: Any) -> None:
+        super().__init__(viewer, **kwargs)
+        self.key = key
+        self.fields["spell"] = PickField(spells, initial=next(iter(spells)))
+
+    def command(self) -> LearnSpell:
+        return LearnSpell(self.key, self.cleaned_data["spell"].key)
+
 
 class AttackForm(AimForm):
     command_type = Attack
     folded = ("shots", "modifier")
     fold_label = "Modifiers"
 
-    def __init__(
-        self,
-        viewer: Viewer,
-        character: Character,
-        targets: Sequence[Character],
-        last: str,
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
         strikes = arms.strikes(viewer.campaign.house, character.sheet)
         # The first is the default, so cursed and unusable weapons go last.
         strikes.sort(key=lambda strike: (bool(strike.hindrance), bool(strike.weapon.curse)))
         weapons = {strike.action: strike.weapon.name for strike in strikes}
         several = any(strike.shots > 1 for strike in strikes)
         last = last if any(s.action == last and not s.hindrance for s in strikes) else ""
-        super().__init__(viewer, character, weapons, targets, usual=last, several=several, **kwargs)
+        super().__init__(viewer, character, weapons, usual=last, several=several, **kwargs)
         self.fields["shots"] = number_field("Attacks", MAX_SHOTS, 1)
         self.fields["shots"].widget.attrs["placeholder"] = "All"
         self.fields["modifier"] = NumberField(
@@ -222,8 +246,9 @@ class BuyingForm(CoinsForm):
     folded = tuple(WORTH)
     fold_label = "At another price"
 
-    def __init__(self, viewer: Viewer, sheet: Sheet, **kwargs: Any) -> None:
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.key, sheet = character.key, character.sheet
         owned = [*sheet.weapons.values(), *sheet.armour.values()]
         self.fields["ware"] = KeyField(
             label="What",
@@ -242,6 +267,9 @@ class BuyingForm(CoinsForm):
     def clean(self) -> dict[str, Any]:
         price = self.pop_coins()
         return self.cleaned_data | {"price": price, "number": self.cleaned_data.get("number") or 1}
+
+    def command(self) -> BuyWare:
+        return BuyWare(self.key, **self.cleaned_data)
 
 
 def _priced(ware: Ware) -> str:

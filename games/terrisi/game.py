@@ -1,3 +1,5 @@
+"""Registers Terrisi, and adapts its rules to what shared code asks of a game."""
+
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.terrisi import catalogue, sample
 from games.terrisi.checks import prospect_of

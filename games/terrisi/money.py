@@ -7,7 +7,7 @@ from msgspec import Meta
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
 from campaigns.models import Entry
-from campaigns.refusals import NotFound
+from campaigns.refusals import find_in
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue
@@ -25,15 +25,14 @@ WARES = {"weapon": "Weapons", "armour": "Armour", "gear": "Gear"}
 
 
 def for_sale(viewer: Viewer, *kinds: str) -> dict[str, Ware]:
-    """By keys such as "gear:rope"."""
+    """The catalogue's wares, by keys such as "gear:rope"."""
     shelves = catalogue.shelves(viewer, *WARES)
     return {f"{kind}:{key}": ware for kind in kinds or WARES for key, ware in shelves[kind].items()}
 
 
 class BuyWare(Command, tag="terrisi.buy"):
-    """From the catalogue, with no shop."""
+    """Buy straight from the catalogue, without a shop."""
 
-    game = "terrisi"
     for_players = True
     character: Key
     ware: Key
@@ -50,15 +49,13 @@ class BuyWare(Command, tag="terrisi.buy"):
 
     def _purchase(self, move: Move) -> Outcome[Sheet]:
         viewer = move.action.viewer
-        if (ware := for_sale(viewer).get(self.ware)) is None:
-            raise NotFound
+        ware = find_in(for_sale(viewer), self.ware)
         if self.price is not None and not viewer.may_edit_numbers:
             raise Refusal("In this campaign the GM sets the prices.", "forbidden")
         return money.buy(move.actor, ware, self.number, self.price)
 
 
 class Pay(Command, tag="terrisi.pay"):
-    game = "terrisi"
     for_players = True
     character: Key
     coins: Coins
@@ -75,7 +72,6 @@ class Pay(Command, tag="terrisi.pay"):
 
 
 class GainCoins(Command, tag="terrisi.gain"):
-    game = "terrisi"
     for_players = True
     character: Key
     coins: Coins
@@ -89,9 +85,8 @@ class GainCoins(Command, tag="terrisi.gain"):
 
 
 class Reward(Command, tag="terrisi.reward"):
-    """The same sum to each."""
+    """Give the same sum to each character."""
 
-    game = "terrisi"
     who: SomeKeys
     coins: Coins
     reason: Reason = ""

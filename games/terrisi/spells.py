@@ -6,7 +6,7 @@ from campaigns.commands import Command, Key
 from campaigns.game import Prospect
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
-from campaigns.refusals import NotFound
+from campaigns.refusals import find_in
 from campaigns.writing import Action
 from characters import catalogue
 from games.terrisi.checks import prospect_of
@@ -20,7 +20,6 @@ from rules.words import count, percent
 class CastSpell(Command, tag="terrisi.cast"):
     """In a fight it takes the caster's turn, and is public whatever its `audience`."""
 
-    game = "terrisi"
     for_players = True
     caster: Key
     spell: Key
@@ -33,12 +32,12 @@ class CastSpell(Command, tag="terrisi.cast"):
         outcome = magic.cast(action.context, move.actor, self.spell, move.targets[0], self.where)
         if spell.terms or isinstance(move, Turn):
             return move.log(EntryKind.SPELL, outcome, self.audience)
-        # One that changes no sheet is a check like any other, and can be revealed later.
+        # A spell that changes no sheet is a check like any other, and can be revealed later.
         action.read(move.character, "arms")
         return Move(action, self.caster).log_check(outcome, self.audience)
 
     def odds(self, action: Action) -> dict[str, Any]:
-        """The target's Will Power is shown, as its dice will be, unless those are hidden."""
+        """The odds show the target's Will Power, unless the target's dice are hidden."""
         move, spell = self._look_up(action)
         pool, [target] = magic.casting(move.actor.sheet, spell), move.others
         if not (theirs := magic.resisting_pool(spell, move.actor, move.targets[0])):
@@ -50,8 +49,7 @@ class CastSpell(Command, tag="terrisi.cast"):
         return {"prospect": Prospect(terms, percent(magic.chance_against(pool, theirs)))}
 
     def _look_up(self, action: Action) -> tuple[Move, Spell]:
-        if (spell := Move(action, self.caster).actor.sheet.spells.get(self.spell)) is None:
-            raise NotFound
+        spell = find_in(Move(action, self.caster).actor.sheet.spells, self.spell)
         move = move_or_turn(action, self.caster, [(spell.terms and self.target) or self.caster])
         if (target := move.targets[0]).sheet.gone and target.key != self.caster:
             raise Refusal(f"{target.name} is beyond the reach of spells.")
@@ -59,9 +57,8 @@ class CastSpell(Command, tag="terrisi.cast"):
 
 
 class LearnSpell(Command, tag="terrisi.learn"):
-    """One from the catalogue. Players may, where they edit their own numbers."""
+    """Learn a spell from the catalogue. Players may only if they can edit their own numbers."""
 
-    game = "terrisi"
     for_players = True
     character: Key
     spell: Key
@@ -78,13 +75,10 @@ class LearnSpell(Command, tag="terrisi.learn"):
         move = Move(action, self.character)
         if not action.viewer.may_edit_numbers:
             action.viewer.insist_rm()
-        if (spell := catalogue.shelves(action.viewer, "spell")["spell"].get(self.spell)) is None:
-            raise NotFound
-        return move, spell
+        return move, find_in(catalogue.shelves(action.viewer, "spell")["spell"], self.spell)
 
 
 class AllowSpells(Command, tag="terrisi.allow-spells"):
-    game = "terrisi"
     character: Key
 
     def run(self, action: Action) -> Entry:

@@ -165,7 +165,7 @@ class WeaponSkillsStep(StepForm):
 class SpellsStep(StepForm):
     def add_fields(self) -> None:
         if self.before.caster:
-            # The GM may have chosen one that is kept out of the players' lists.
+            # The GM may have chosen a spell that is kept out of the players' lists.
             spells = {**self.shelves["spell"], **self.before.spells}
             self.fields["spells"] = ManyField(
                 spells, described_spell, initial=list(self.before.spells)

@@ -5,18 +5,20 @@ from characters.views import creating
 from games.terrisi.combat import PlaceHitsByDice
 from games.terrisi.creation import RuleOnDraft
 from games.terrisi.fate import OfferFateRoll
+from games.terrisi.forms import AttackForm
 from games.terrisi.spells import AllowSpells
-from games.terrisi.views import checks, combat, creation, fate, money
+from games.terrisi.views import checks, creation, fate, money, wounds
 from games.terrisi.wounds import Decide
+from play.views import moves
 
 of_character = [
     path("check/", checks.check, name="terrisi-check"),
     path("cast/", checks.cast, name="terrisi-cast"),
     path("learn/", checks.learn, name="terrisi-learn"),
-    path("attack/", combat.attack, name="terrisi-attack"),
-    path("hit/", combat.hit, name="terrisi-hit"),
-    path("wound/", combat.wound, name="terrisi-wound"),
-    path("body/", combat.body, name="terrisi-body"),
+    path("attack/", moves.attack_view(AttackForm), name="terrisi-attack"),
+    path("hit/", wounds.hit, name="terrisi-hit"),
+    path("wound/", wounds.wound, name="terrisi-wound"),
+    path("body/", wounds.body, name="terrisi-body"),
     path("curse/", fate.curse, name="terrisi-curse"),
     path("fate/roll/", fate.roll, name="terrisi-fate-roll"),
     path("buy/", money.buy, name="terrisi-buy"),
@@ -37,7 +39,7 @@ urlpatterns = [
     path("create/<slug:key>/<slug:slug>/", creation.draft, name="terrisi-draft"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
-    path("rest/", combat.rest, name="terrisi-rest"),
+    path("rest/", wounds.rest, name="terrisi-rest"),
     path("deed/", fate.deed, name="terrisi-deed"),
     path("xp/", fate.award, name="terrisi-xp"),
     path("coins/", money.coins, name="terrisi-coins"),

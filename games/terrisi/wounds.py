@@ -28,7 +28,6 @@ Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
 
 
 class Wound(Command, tag="terrisi.wound"):
-    game = "terrisi"
     character: Key
     location: Location
     wounds: Wounds
@@ -39,9 +38,8 @@ class Wound(Command, tag="terrisi.wound"):
 
 
 class Heal(Command, tag="terrisi.heal"):
-    game = "terrisi"
     character: Key
-    location: Location | None  # None heals that many in each.
+    location: Location | None  # None means every location.
     wounds: Wounds
 
     def run(self, action: Action) -> Entry:
@@ -50,9 +48,8 @@ class Heal(Command, tag="terrisi.heal"):
 
 
 class Decide(Command, tag="terrisi.decide"):
-    """What comes of hits that wait, of a mortal wound or a death, or of having no fate left."""
+    """The GM's ruling on waiting hits, a mortal wound, a death, or having no fate left."""
 
-    game = "terrisi"
     character: Key
     ruling: Literal["harmless", "dead", "spared", "raised", "reprieved", "demon"]
 
@@ -65,9 +62,8 @@ class Decide(Command, tag="terrisi.decide"):
 
 
 class Rest(Command, tag="terrisi.rest"):
-    game = "terrisi"
     who: SomeKeys
-    wounds: Wounds = 0  # That each location regains.
+    wounds: Wounds = 0  # How many each location regains.
 
     def run(self, action: Action) -> Entry:
         group = resting(action, self.who)

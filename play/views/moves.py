@@ -1,52 +1,83 @@
-"""The dialog of a move that is aimed at someone. Its preview is a dry run of its command."""
+"""The dialogs in which a game's commands are filled in, previewed and sent."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from campaigns.access import View, member_view
 from campaigns.command_views import submit
 from campaigns.commands import Command, dry_run
+from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, previewed, submitted
 from play.access import playing
 from play.forms import AimForm
+from play.views.log import rolled
 from rules.refusal import Refusal
+
+
+def command_dialog(
+    request: HttpRequest,
+    viewer: Viewer,
+    form: Form,
+    command: Callable[[], Command],
+    title: str,
+    label: str = "",
+    template: str = "dialog.html",
+    *,
+    may_be_blind: bool = False,
+    **context: Any,
+) -> HttpResponse:
+    """Send the command if the form was posted and is valid. Otherwise show the form.
+
+    `command` is called only once the fields are valid. If the context has `previews`, the
+    command's odds are added to it. `may_be_blind` is for a roll that its sender may not see.
+    """
+    if submitted(request, form) and (result := submit(request, viewer, form, command())):
+        if may_be_blind and isinstance(result.value, Entry):
+            return rolled(request, viewer, result.value)
+        return done(request, viewer)
+    if context.get("previews") and not form.has_field_errors():
+        preview = dry_run(viewer, command())
+        context |= {**preview.odds, "refusal": preview.refusal}
+    return dialog(request, viewer, form, title, label, template, **context)
+
+
+def odds_dialog(
+    request: HttpRequest,
+    viewer: Viewer,
+    build: Callable[..., Any],
+    title: str,
+    label: str,
+    template: str,
+    **context: Any,
+) -> HttpResponse:
+    """A dialog with a live preview. `build` makes a form that has a `command` method.
+
+    `template` is in the game's own folder.
+    """
+    form, path = previewed(request, build), f"games/{viewer.campaign.game}/{template}"
+    context["previews"] = True
+    return command_dialog(request, viewer, form, form.command, title, label, path, **context)
+
+
+def attack_view(form_class: Callable[..., AimForm]) -> View:
+    return member_view(partial(attack, form_class=form_class))
 
 
 def attack(
     request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
 ) -> HttpResponse:
-    """It opens on the last weapon and the first foe."""
+    """The dialog opens on the last weapon used and the first foe."""
     table, character = playing(viewer, key)
     lineup = table.fighting()
     if not table.is_fighting(character):
         raise Refusal(f"{character.name} is not in this fight.")
-    others = lineup.targets_for(viewer, character.key)
-    combatant = lineup.fight.combatants[character.key]
-    last = combatant.action
-    initial: dict[str, Any] = {
-        "targets": [other.key for other in others if other.condition.able][:1]
-    }
-    initial["level"] = combatant.level
-    form = previewed(
-        request, lambda **kw: form_class(viewer, character, others, last, initial=initial, **kw)
-    )
-    return aim(request, viewer, form, f"{character.name} attacks", "Attack")
-
-
-def aim(
-    request: HttpRequest, viewer: Viewer, form: AimForm, title: str, label: str
-) -> HttpResponse:
-    """The command's odds are the context of the game's `strike.html`."""
-    if submitted(request, form) and submit(request, viewer, form, form.command()):
-        return done(request, viewer)
-    odds = odds_of(viewer, form, form.command)
-    template = f"games/{viewer.campaign.game}/strike.html"
-    return dialog(request, viewer, form, title, label, template, previews=True, **odds)
-
-
-def odds_of(viewer: Viewer, form: Form, command: Callable[[], Command]) -> Mapping[str, Any]:
-    """For a dialog's preview. `command` is called only if the form's fields are valid."""
-    return {} if form.has_field_errors() else dry_run(viewer, command()).odds
+    targets, last = lineup.targets_for(viewer, key), lineup.fight.combatants[key]
+    initial = {"targets": [t.key for t in targets if t.condition.able][:1], "level": last.level}
+    build = partial(form_class, viewer, character, last.action, targets=targets, initial=initial)
+    title = f"{character.name} attacks"
+    return odds_dialog(request, viewer, build, title, "Attack", "strike.html")

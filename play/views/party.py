@@ -4,13 +4,13 @@ Each adds the field `who` to a game's form, and calls `command_type` with the fo
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.command_views import submit
+from campaigns.access import rm_view
 from campaigns.commands import Command
-from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted
 from play.access import keys_of
@@ -18,6 +18,8 @@ from play.forms import party_field
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from play.trade.stash import HandOutCoins
+from play.views.moves import command_dialog
+from rules.belongings import MAX_COINS
 
 CommandType = Callable[..., Command]
 
@@ -33,9 +35,8 @@ def rest(
     table = TableState.of(viewer.campaign)
     form.fields["who"] = party_field(table, "Who rests", table.present(viewer))
     form.order_fields(["who"])
-    if form.is_valid() and submit(request, viewer, form, _command(form, command_type)):
-        return done(request, viewer)
-    return dialog(request, viewer, form, "Rest", "Rest", template, lead=lead)
+    command = partial(_command, form, command_type)
+    return command_dialog(request, viewer, form, command, "Rest", "Rest", template, lead=lead)
 
 
 def hand_out(
@@ -47,16 +48,16 @@ def hand_out(
     label: str,
 ) -> HttpResponse:
     form.fields["who"] = party_field(TableState.of(viewer.campaign), "To")
-    if form.is_valid() and submit(request, viewer, form, _command(form, command_type)):
-        return done(request, viewer)
-    return dialog(request, viewer, form, title, label)
+    command = partial(_command, form, command_type)
+    return command_dialog(request, viewer, form, command, title, label)
 
 
-def coins(request: HttpRequest, viewer: Viewer, most: int) -> HttpResponse:
+@rm_view
+def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = Form(posted(request))
     form.fields["coins"] = forms.IntegerField(
-        min_value=-most,
-        max_value=most,
+        min_value=-MAX_COINS,
+        max_value=MAX_COINS,
         help_text="Below 0, they pay.",
         widget=forms.NumberInput({"autofocus": True}),
     )

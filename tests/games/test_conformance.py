@@ -16,6 +16,7 @@ from django.test import modify_settings
 from django.urls import clear_url_caches, reverse
 
 from accounts.models import User
+from campaigns.commands import Command, game_of
 from campaigns.game import CREATURE, GAMES, register
 from common import jinja
 from rules.dice import Dice
@@ -113,6 +114,16 @@ def test_it_uses_nothing_of_another_game(game, db):
     folder = Path(get_template(f"games/{game.system.slug}/paper.html").origin.name).parent
     for file in folder.rglob("*.*"):
         assert not re.search(rf"games/({slugs})/|['\"]({slugs})-", file.read_text()), file
+
+
+def test_its_commands_are_tagged_with_its_slug(game, db):
+    import_module(game.urls)
+    package, kinds, own = game.urls.removesuffix("urls"), [Command], []
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        if kind.__module__.startswith(package) and not kind.__subclasses__():
+            own.append(kind)
+    assert {game_of(kind) for kind in own} == {game.system.slug}
 
 
 def test_it_has_the_routes_and_templates_that_shared_pages_name(game, db):

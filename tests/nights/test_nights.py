@@ -7,7 +7,7 @@ from campaigns import membership
 from campaigns.game import GAMES
 from nights.models import Night
 from rules.report import Line, Report, Roll
-from samples import memory
+from samples.nights import game_night
 from samples.stage import Stage
 from tests.cast import Cast, Person, text_of
 from tests.journal.desk import Editor, write
@@ -232,7 +232,7 @@ def test_the_home_page_lists_what_waits_for_its_viewer(cast, faces):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_sample_campaign_can_be_given_a_journal_and_a_night(db, game):
     stage = Stage(game, "Sample", User.objects.create_user("Rae", "x"), [])
-    with memory.remembered(stage):
+    with game_night(stage):
         GAMES[game].sample.play(stage)
     past, planned, *proposed = stage.campaign.nights.all()
     assert [night.standing for night in proposed] == ["proposed"] * 3

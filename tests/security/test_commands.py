@@ -8,7 +8,7 @@ import re
 from django.db import transaction
 
 from campaigns import commands
-from campaigns.commands import Command, execute
+from campaigns.commands import Command, execute, game_of
 from campaigns.models import Member
 from campaigns.viewer import Viewer
 from rules.outcome import EVERY_OBJECTION
@@ -151,5 +151,6 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
         take_a_hit(world, does)
     else:
         play_on_in_terrisi(world, does)
-    faults += [f"No route sent {k.__name__}" for k in kinds() if k.game in mine and k not in sent]
+    unsent = (kind for kind in kinds() if game_of(kind) in mine and kind not in sent)
+    faults += [f"No route sent {kind.__name__}" for kind in unsent]
     assert not faults, "\n".join(faults)

@@ -1,4 +1,4 @@
-"""Between adventures: training, coins, and making a creature to measure."""
+"""Between adventures: training, and making a creature to match the party."""
 
 from functools import partial
 
@@ -9,17 +9,15 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaigns.access import member_view, rm_view
-from campaigns.command_views import submit
 from campaigns.game import CREATURE
-from campaigns.responses import dialog, done
+from campaigns.responses import dialog
 from campaigns.viewer import Viewer
-from common.forms import Form, posted, previewed, submitted
+from common.forms import Form, posted
 from games.talishar.forms import TrainingForm
 from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
 from play.access import playing
 from play.forms import NumberField
-from play.views import party
-from play.views.moves import odds_of
+from play.views.moves import command_dialog, odds_dialog
 from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
 from rules.talishar import creation, training
@@ -30,12 +28,8 @@ from rules.talishar.power_level import party_level
 @member_view
 def train(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    form = previewed(request, partial(TrainingForm, viewer, character))
-    if submitted(request, form) and submit(request, viewer, form, form.command()):
-        return done(request, viewer)
-    odds = odds_of(viewer, form, form.command)
-    title, template = f"{character.name} trains", "games/talishar/train.html"
-    return dialog(request, viewer, form, title, "Ask to train", template, previews=True, **odds)
+    build, title = partial(TrainingForm, viewer, character), f"{character.name} trains"
+    return odds_dialog(request, viewer, build, title, "Ask to train", "train.html")
 
 
 @member_view
@@ -52,12 +46,11 @@ def course(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     elif viewer.is_rm:
         form.fields["price"] = NumberField("Price in coins", 0, MAX_COINS)
     kind = MissTraining if begun else BeginTraining
-    if form.is_valid() and submit(request, viewer, form, kind(key, **form.cleaned_data)):
-        return done(request, viewer)
-    return dialog(
+    return command_dialog(
         request,
         viewer,
         form,
+        lambda: kind(key, **form.cleaned_data),
         f"{character.name}: {enrolled.name} to level {enrolled.level}",
         ("Mark as missed" if begun else "Begin training") if viewer.is_rm else "",
         "games/talishar/course.html",
@@ -65,11 +58,6 @@ def course(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         course=enrolled,
         restart_at=training.restart_at(enrolled.level),
     )
-
-
-@rm_view
-def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return party.coins(request, viewer, MAX_COINS)
 
 
 @rm_view

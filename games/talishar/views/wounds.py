@@ -6,14 +6,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import rm_view
-from campaigns.command_views import submit
-from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
 from games.talishar.forms import WoundForm
 from games.talishar.wounds import LONGEST_INTERRUPTED, Rest, Wound
 from play.access import playing
 from play.views import party
+from play.views.moves import command_dialog
 from rules.talishar import wounds
 
 
@@ -21,13 +20,11 @@ from rules.talishar import wounds
 def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = WoundForm(posted(request))
-    command = partial(Wound, key, heal=verb(request) == "heal")
-    if form.is_valid() and submit(request, viewer, form, command(**form.cleaned_data)):
-        return done(request, viewer)
-    return dialog(
+    return command_dialog(
         request,
         viewer,
         form,
+        lambda: Wound(key, heal=verb(request) == "heal", **form.cleaned_data),
         character.name,
         template="games/talishar/wound.html",
         character=character,

@@ -1,4 +1,4 @@
-"""XP and coins: the GM's awards, and improving and learning skills."""
+"""The GM's awards of XP, and improving and learning skills."""
 
 from functools import partial
 
@@ -6,15 +6,14 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import submit
-from campaigns.responses import dialog, done, undoable
+from campaigns.responses import dialog, undoable
 from campaigns.viewer import Viewer
-from common.forms import Form, posted, previewed, submitted
-from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill, LearnSkill
+from common.forms import Form, posted
+from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill
 from games.talislanta.forms import LearningForm
 from play.access import playing
 from play.views import party
-from rules.belongings import MAX_COINS
-from rules.clock import WEEK
+from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
 from rules.talislanta import experience
 
@@ -24,24 +23,17 @@ def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return party.award_xp(request, viewer, experience.MAX_AWARD, AwardXP, needs_reason=True)
 
 
-@rm_view
-def coins(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return party.coins(request, viewer, MAX_COINS)
-
-
 @member_view
 def improve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    sheet, form = character.sheet, Form(posted(request))
-    asked = request.GET.get("skill", "")
+    sheet, asked = character.sheet, request.GET.get("skill", "")
     if (skill := sheet.skills.get(asked)) is None:
         raise Refusal(f"That skill is not on {character.name}'s sheet.")
-    if form.is_valid() and submit(request, viewer, form, ImproveSkill(key, asked)):
-        return done(request, viewer)
-    return dialog(
+    return command_dialog(
         request,
         viewer,
-        form,
+        Form(posted(request)),
+        partial(ImproveSkill, key, asked),
         f"Improve {skill.name}",
         "Improve it",
         "games/talislanta/improve.html",
@@ -56,22 +48,8 @@ def improve(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 def learn(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    sheet = character.sheet
-    form = previewed(request, partial(LearningForm, viewer, sheet))
-    if submitted(request, form) and submit(
-        request, viewer, form, LearnSkill(key, form.cleaned_data["skill"].key)
-    ):
-        return done(request, viewer)
-    context = {"xp": sheet.experience.xp}
-    if not form.has_field_errors():
-        skill = form.cleaned_data["skill"]
-        context["cost"] = experience.cost_to_learn(sheet, skill)
-        context["ends"] = viewer.campaign.clock + skill.weeks * WEEK
-        context["preferred"] = sheet.prefers(skill.key)
-    title, template = f"{character.name} learns a skill", "games/talislanta/learn.html"
-    return dialog(
-        request, viewer, form, title, "Start learning", template, previews=True, **context
-    )
+    build, title = partial(LearningForm, viewer, character), f"{character.name} learns a skill"
+    return odds_dialog(request, viewer, build, title, "Start learning", "learn.html")
 
 
 @member_view

@@ -32,7 +32,7 @@ SLUGS = {step: slugify(step) for step in STEPS}
 
 @member_view
 def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> HttpResponse:
-    """Every POST keeps what has been typed. One with a button's verb puts it on the draft."""
+    """Every POST saves what has been typed. Pressing a button also applies it to the draft."""
     character = held(viewer, key)
     if character.status != Character.Status.DRAFT:
         return redirect(character)
@@ -84,7 +84,7 @@ def _onward(viewer: Viewer, character: Character, step: Step) -> HttpResponse:
 def _leave(
     request: HttpRequest, viewer: Viewer, character: Character, step: Step, form: StepForm
 ) -> None:
-    """A tab takes a step's changes as Next does. What cannot be taken yet stays as typed."""
+    """Leaving by a tab applies the step, as Next does. Invalid choices stay saved as typed."""
     if not form.has_changed():
         if not viewer.campaign.archived:
             send(request, viewer, SaveChoices(character.key, None, step))
@@ -105,7 +105,7 @@ def _to_do(sheet: Sheet) -> dict[Step, str]:
 
 
 def _next_step(sheet: Sheet) -> Step:
-    """Where to take up a draft. A new one opens on what the dice gave."""
+    """The step at which to resume a draft. A new draft opens on its rolled attributes."""
     if sheet.draft and not sheet.draft.race:
         return "attributes"
     return next(iter(_to_do(sheet)), "cash")
@@ -116,7 +116,7 @@ def _url(character: Character, step: Step) -> str:
 
 
 def _so_far(viewer: Viewer, step: Step, form: StepForm) -> dict[str, Any]:
-    """The draft as this step would leave it or, with the `problem`, as it stands."""
+    """Context for the preview: the draft after this step, or before it if the step is invalid."""
     context = RuleContext(Dice(budget=0), viewer.campaign.house)
     tried = creating.preview(form, lambda: {"sheet": form.apply(context)})
     sheet: Sheet = tried.get("sheet", form.before)

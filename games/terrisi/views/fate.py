@@ -5,17 +5,15 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
-from campaigns.command_views import submit
-from campaigns.commands import dry_run
-from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.forms import RollForm
-from common.forms import posted, previewed, submitted
+from common.forms import posted
 from games.terrisi.checks import prospect_of
 from games.terrisi.fate import AwardXP, RollFate, UseCursedItem, can_do_deeds
 from games.terrisi.forms import DeedForm
 from play.access import playing
 from play.views import party
+from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
 from rules.terrisi import fate
 from rules.terrisi.sheet import MAX_XP
@@ -25,12 +23,8 @@ from rules.terrisi.sheet import MAX_XP
 def deed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not (among := can_do_deeds(viewer)):
         raise Refusal("Nobody has a character yet.")
-    form = previewed(request, partial(DeedForm, viewer, among))
-    if submitted(request, form) and submit(request, viewer, form, form.command()):
-        return done(request, viewer)
-    odds = {} if form.has_field_errors() else dry_run(viewer, form.command()).odds
-    template = "games/terrisi/deed.html"
-    return dialog(request, viewer, form, "A deed", "Record it", template, previews=True, **odds)
+    build = partial(DeedForm, viewer, among)
+    return odds_dialog(request, viewer, build, "A deed", "Record it", "deed.html")
 
 
 @member_view
@@ -40,13 +34,11 @@ def curse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     item = cursed.get(found := request.GET.get("item", ""))
     if item is None or item.curse is None:
         raise Refusal(f"{character.name} has no such cursed item.")
-    form = RollForm(viewer, data=posted(request))
-    if form.is_valid() and submit(request, viewer, form, UseCursedItem(key, found)):
-        return done(request, viewer)
-    return dialog(
+    return command_dialog(
         request,
         viewer,
-        form,
+        RollForm(viewer, data=posted(request)),
+        partial(UseCursedItem, key, found),
         f"{character.name} uses {item.name}",
         "Use it",
         "play/answer.html",
@@ -58,13 +50,11 @@ def curse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @member_view
 def roll(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    form = RollForm(viewer, data=posted(request))
-    if form.is_valid() and submit(request, viewer, form, RollFate(key)):
-        return done(request, viewer)
-    return dialog(
+    return command_dialog(
         request,
         viewer,
-        form,
+        RollForm(viewer, data=posted(request)),
+        partial(RollFate, key),
         f"{character.name} makes a fate roll",
         "Roll",
         "play/answer.html",

@@ -1,36 +1,27 @@
 """Buying, paying and being paid."""
 
 from functools import partial
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import submit
-from campaigns.commands import dry_run
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
-from common.forms import posted, previewed, submitted, verb
+from common.forms import posted, verb
 from games.terrisi.forms import BuyingForm, PaymentForm
-from games.terrisi.money import BuyWare, GainCoins, Pay, Reward
+from games.terrisi.money import GainCoins, Pay, Reward
 from play.access import playing
 from play.views import party
+from play.views.moves import odds_dialog
 
 
 @member_view
 def buy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    form = previewed(request, partial(BuyingForm, viewer, character.sheet))
-    context: dict[str, Any] = {"purse": character.sheet.purse}
-    if form.is_valid():
-        command = BuyWare(key, **form.cleaned_data)
-        if not submitted(request, form):
-            preview = dry_run(viewer, command)
-            context |= {**preview.odds, "reason": preview.refusal}
-        elif submit(request, viewer, form, command):
-            return done(request, viewer)
-    title, template = f"{character.name} goes shopping", "games/terrisi/buy.html"
-    return dialog(request, viewer, form, title, "Buy", template, previews=True, **context)
+    build, title = partial(BuyingForm, viewer, character), f"{character.name} goes shopping"
+    purse = character.sheet.purse
+    return odds_dialog(request, viewer, build, title, "Buy", "buy.html", purse=purse)
 
 
 @member_view

@@ -13,7 +13,6 @@ from tests.games.tiny import rules
 
 
 class Attack(Command, tag="tiny.attack"):
-    game = "tiny"
     for_players = True
     attacker: Key
     action: Key
@@ -29,7 +28,6 @@ class Attack(Command, tag="tiny.attack"):
 
 
 class Wound(Command, tag="tiny.wound"):
-    game = "tiny"
     character: Key
     points: Annotated[int, Meta(ge=1, le=20, title="Grit lost")]
 

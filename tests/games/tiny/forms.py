@@ -15,8 +15,8 @@ class TinyCallForm(CallForm):
 class AttackForm(AimForm):
     command_type = commands.Attack
 
-    def __init__(self, viewer, character, targets, last, **kwargs):
-        super().__init__(viewer, character, ACTIONS, targets, **kwargs)
+    def __init__(self, viewer, character, last, **kwargs):
+        super().__init__(viewer, character, ACTIONS, **kwargs)
 
 
 class TinyDraft(OnePageForm):

@@ -7,4 +7,4 @@ def play(stage):
         stage.send(player, AddCharacter(name, Sheet()))
     stage.call(Ask())
     stage.begin("Rats", {"Rat": 2})
-    stage.fight(lambda action, character: None, steps=3, until=stage.players[0])
+    stage.fight(lambda character: None, steps=3, until=stage.players[0])

@@ -2,7 +2,7 @@ from django.shortcuts import redirect
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import submit
-from campaigns.responses import dialog, done
+from campaigns.responses import dialog
 from characters.access import held
 from characters.creation import FinishDraft
 from characters.views import creating
@@ -10,7 +10,7 @@ from common.forms import Form, posted
 from common.record_forms import RecordForm
 from play.access import playing
 from play.views import moves
-from tests.games.tiny import commands, forms
+from tests.games.tiny import commands
 
 
 @member_view
@@ -23,15 +23,10 @@ def draft(request, viewer, key):
     return dialog(request, viewer, form, character.name, "Join the party")
 
 
-@member_view
-def attack(request, viewer, key):
-    return moves.attack(request, viewer, key, forms.AttackForm)
-
-
 @rm_view
 def wound(request, viewer, key):
     _, character = playing(viewer, key)
     form = RecordForm(commands.Wound, posted(request), given={"character": key})
-    if form.is_valid() and submit(request, viewer, form, form.record):
-        return done(request, viewer)
-    return dialog(request, viewer, form, character.name, "Damage")
+    return moves.command_dialog(
+        request, viewer, form, lambda: form.record, character.name, "Damage"
+    )

@@ -1,27 +1,23 @@
-"""Attacks, hit points and rest."""
+"""Hit points and rest."""
 
 from functools import partial
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access import member_view, rm_view
+from campaigns.access import rm_view
 from campaigns.command_views import submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.creation_forms import number_field
 from common.forms import Form, posted, verb
-from games.talislanta.forms import AttackForm, PointsForm
+from games.talislanta.forms import PointsForm
 from games.talislanta.wounds import Rest, RuleOnDamage, Wound
 from play.access import playing
-from play.views import moves, party
+from play.views import party
+from play.views.moves import command_dialog
 from rules.refusal import Refusal
 from rules.talislanta.items import MAX_POINTS
-
-
-@member_view
-def attack(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return moves.attack(request, viewer, key, AttackForm)
 
 
 @rm_view
@@ -32,10 +28,17 @@ def damage(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"No damage to {character.name} is waiting for a ruling.")
     form = PointsForm(posted(request), initial={"points": suggested, "seen": suggested})
     form.fields["seen"] = forms.IntegerField(min_value=1, required=False, widget=forms.HiddenInput)
-    if form.is_valid() and submit(request, viewer, form, RuleOnDamage(key, **form.cleaned_data)):
-        return done(request, viewer)
     lead = f"The suggestion is {suggested}, with armour already taken off."
-    return dialog(request, viewer, form, f"Damage to {character.name}", "Deal it", lead=lead)
+    title = f"Damage to {character.name}"
+    return command_dialog(
+        request,
+        viewer,
+        form,
+        lambda: RuleOnDamage(key, **form.cleaned_data),
+        title,
+        "Deal it",
+        lead=lead,
+    )
 
 
 @rm_view

@@ -12,16 +12,16 @@ from nights.models import Answer
 from nights.planning import AddNight, AnswerNight, ProposeTimes, When
 from nights.schedule import Schedule
 from notices.models import Bookmark
-from samples import notebook
+from samples import journal
 from samples.stage import Stage
 
 
 @contextmanager
-def remembered(stage: Stage) -> Iterator[None]:
-    """Make what is played inside it a game night, which the last player misses."""
+def game_night(stage: Stage) -> Iterator[None]:
+    """Record what the block plays as a game night that the last player missed. Plan the next."""
     night = stage.send(stage.rm, BeginNight()).value
     yield
-    notebook.fill(stage)
+    journal.fill(stage)
     recap = "We took [[The way ahead]] as far as the old tower, and broke off in its yard."
     recap += f"\n\n{recaps.draft(stage.campaign.nights.get())}"
     present = [player.key for player in stage.players[:-1]]

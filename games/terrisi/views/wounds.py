@@ -1,4 +1,4 @@
-"""Attacks, the GM's placing of hits, wounds by hand, and rest."""
+"""The GM's placing of hits, wounds by hand, and rest."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -9,25 +9,21 @@ from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, previewed, submitted, verb
 from games.terrisi.combat import PlaceHit
-from games.terrisi.forms import AttackForm, HitForm, WoundForm
+from games.terrisi.forms import HitForm, WoundForm
 from games.terrisi.game import questions
 from games.terrisi.wounds import MOST_WOUNDS, Heal, Rest, Wound
 from play.access import playing
 from play.forms import NumberField
-from play.views import moves, party
+from play.views import party
+from play.views.moves import command_dialog
 from rules.refusal import Refusal
 from rules.terrisi import combat, wounds
 from rules.terrisi.sheet import VITAL
 
 
-@member_view
-def attack(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    return moves.attack(request, viewer, key, AttackForm)
-
-
 @rm_view
 def hit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    """The oldest hit that waits."""
+    """Place the oldest of the hits that are waiting."""
     _, character = playing(viewer, key)
     sheet = character.sheet
     if not sheet.blows:
@@ -65,18 +61,18 @@ def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     form = WoundForm(posted(request), initial=request.GET.dict())
     form.fields["wounds"].required = verb(request) != "heal all"
-    if form.is_valid():
+
+    def command() -> Heal | Wound:
         location, number = form.cleaned_data["location"], form.cleaned_data["wounds"]
-        command = {
-            "heal": Heal(key, location, number),
-            "heal all": Heal(key, None, MOST_WOUNDS if number is None else number),
-        }.get(verb(request)) or Wound(key, location, number)
-        if submit(request, viewer, form, command):
-            return done(request, viewer)
-    return dialog(
+        if verb(request) == "heal all":
+            return Heal(key, None, MOST_WOUNDS if number is None else number)
+        return (Heal if verb(request) == "heal" else Wound)(key, location, number)
+
+    return command_dialog(
         request,
         viewer,
         form,
+        command,
         character.name,
         template="games/terrisi/wound.html",
         character=character,
