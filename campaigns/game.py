@@ -20,6 +20,7 @@ from rules.turns import Fight
 
 CREATURE, SKILL = "creature", "skill"
 GEAR_WORDS = ("name", "description", "quantity")
+EFFECT_COLUMNS = ("lasts", "length", "checks", "attack", "damage")
 
 # A catalogue's records: by kind, and then by key.
 Shelves = Mapping[str, Mapping[str, Any]]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section, Shelves
+from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section, Shelves
 from rules.belongings import Purse
 from rules.talishar import creation, items
 from rules.talishar.sheet import Attribute, Lineage, Sheet, Skill
@@ -34,9 +34,7 @@ KINDS = [
     CatalogueList(
         "power", "Powers", items.Power, ("school", "effect", "base_level", "growth"), True
     ),
-    CatalogueList(
-        "effect", "Effects", items.TalisharEffect, ("lasts", "length", "checks", "attack", "damage")
-    ),
+    CatalogueList("effect", "Effects", items.TalisharEffect, EFFECT_COLUMNS),
     CatalogueList(
         CREATURE, "Creatures", items.Creature, ("physical", "melee", "defense", "damage", "powers")
     ),

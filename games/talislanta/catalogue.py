@@ -1,6 +1,6 @@
 """The lists in Talislanta's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
+from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section
 from rules.belongings import Purse
 from rules.talislanta import items
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Skill
@@ -17,12 +17,7 @@ KINDS = [
     CatalogueList(
         "spell", "Spells", items.Spell, ("skill", "difficulty", "damage", "healing", "lays"), True
     ),
-    CatalogueList(
-        "effect",
-        "Effects",
-        items.TalislantaEffect,
-        ("lasts", "length", "checks", "attack", "damage"),
-    ),
+    CatalogueList("effect", "Effects", items.TalislantaEffect, EFFECT_COLUMNS),
     CatalogueList("archetype", "Archetypes", items.Archetype, ("race", "paths")),
     CatalogueList(
         CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence", "damage")

@@ -1,6 +1,6 @@
 """The lists in Terrisi's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, GEAR_WORDS, CatalogueList, Section
+from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section
 from rules.terrisi import items
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
@@ -22,9 +22,7 @@ KINDS = [
         ("target", "damage", "healing", "lays", "fate", "guild"),
         True,
     ),
-    CatalogueList(
-        "effect", "Effects", items.TerrisiEffect, ("lasts", "length", "checks", "attack", "damage")
-    ),
+    CatalogueList("effect", "Effects", items.TerrisiEffect, EFFECT_COLUMNS),
     CatalogueList(
         CREATURE, "Creatures", items.Creature, ("weapon_skill", "toughness", "damage", "armour")
     ),

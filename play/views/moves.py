@@ -27,17 +27,15 @@ def command_dialog(
     title: str,
     label: str = "",
     template: str = "dialog.html",
-    *,
-    may_be_blind: bool = False,
     **context: Any,
 ) -> HttpResponse:
     """Send the command if the form was posted and is valid. Otherwise show the form.
 
     `command` is called only once the fields are valid. If the context has `previews`, the
-    command's odds are added to it. `may_be_blind` is for a roll that its sender may not see.
+    command's odds are added to it.
     """
     if submitted(request, form) and (result := submit(request, viewer, form, command())):
-        if may_be_blind and isinstance(result.value, Entry):
+        if "audience" in form.fields and isinstance(result.value, Entry):  # It may be blind.
             return rolled(request, viewer, result.value)
         return done(request, viewer)
     if context.get("previews") and not form.has_field_errors():

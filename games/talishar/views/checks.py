@@ -19,9 +19,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     table, character = playing(viewer, key)
     build = partial(CheckForm, viewer, character, table.present(viewer))
     title = f"{character.name} rolls"
-    return odds_dialog(
-        request, viewer, build, title, "Roll", "check.html", may_be_blind=True, grid=True
-    )
+    return odds_dialog(request, viewer, build, title, "Roll", "check.html", grid=True)
 
 
 @member_view

@@ -24,9 +24,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     kind = StateIntent if verb(request) == "intent" else QuickRoll
     build, title = partial(CheckForm, viewer, character, kind), f"{character.name} rolls"
-    return odds_dialog(
-        request, viewer, build, title, "", "check.html", may_be_blind=True, grid=True
-    )
+    return odds_dialog(request, viewer, build, title, "", "check.html", grid=True)
 
 
 @rm_view

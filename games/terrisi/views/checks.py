@@ -17,7 +17,7 @@ from rules.refusal import Refusal
 def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     build, title = partial(CheckForm, viewer, character), f"{character.name} rolls"
-    return odds_dialog(request, viewer, build, title, "Roll", "check.html", may_be_blind=True)
+    return odds_dialog(request, viewer, build, title, "Roll", "check.html")
 
 
 @member_view
@@ -28,7 +28,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} knows no such spell.")
     build = partial(CastingForm, viewer, character, known)
     title = f"{character.name} casts {spell.name}"
-    context = {"lead": spell.description, "spell": spell, "may_be_blind": True}
+    context = {"lead": spell.description, "spell": spell}
     return odds_dialog(request, viewer, build, title, "Cast", "cast.html", **context)
 
 
