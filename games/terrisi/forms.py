@@ -171,8 +171,11 @@ class WoundForm(Form):
 
 
 class HitForm(WoundForm):
-    wounds = number_field(
-        "Wounds", MOST_WOUNDS, widget=forms.NumberInput({"placeholder": "As below"})
+    wounds = forms.IntegerField(
+        min_value=0,
+        max_value=MOST_WOUNDS,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "As below"}),
     )
 
 
