@@ -138,4 +138,6 @@ def seats(browser, server, transactional_db):
     opened = Seats(browser, server)
     yield opened
     opened.close()
+    # A page's last request can deadlock with the emptying of the tables. Let the request give way.
+    connection.cursor().execute("SET deadlock_timeout = '30s'")
     assert opened.errors == []

@@ -102,7 +102,7 @@ def test_those_at_play_are_told_when_their_campaign_is_deleted(server, skirmish)
     with tab(server, cast.rm) as rm, ThreadPoolExecutor(len(urls)) as pool:
         players = [pool.submit(play, url) for url in urls]
         try:
-            wait_until(lambda: len(answers) > 12, "play")
+            wait_until(lambda: len(answers) > 12 and {200, 204} <= {*answers}, "play")
             assert rm.act(cast.rm.url("campaign-delete"), name=cast.campaign.name).is_success
         finally:
             deleted.set()
