@@ -5,7 +5,6 @@ a worker's time, and seventy that began together held up a roll for seconds.
 """
 
 import asyncio
-import gc
 import time
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +21,6 @@ Respond = Callable[[HttpRequest], HttpResponseBase]
 MOST_THREADS = 500
 # About the time between a roll and the update that follows it.
 GAP_SECONDS = 0.003
-LULL_SECONDS = 2 * GAP_SECONDS
 # The longest that one page waits for rolls, in all.
 LONGEST_YIELD_SECONDS = 0.25
 
@@ -51,7 +49,6 @@ class Scheduler:
             return await job
         finally:
             self._running, self._last_ended = self._running - 1, time.monotonic()
-            asyncio.get_running_loop().call_later(LULL_SECONDS, _collect_in_a_lull)
 
     async def run(self, whose: Hashable, function: Callable[..., T], *args: Any) -> T:
         """In a thread, which holds no connection between jobs."""
@@ -73,13 +70,6 @@ class Scheduler:
 play = Scheduler(0.05)
 # Every other request, for long enough to reach its place in `common.heavy.fair_share`.
 pages = Scheduler(0.01)
-
-
-def _collect_in_a_lull() -> None:
-    """Collect garbage while idle. Python would otherwise do it during every other roll."""
-    if not (play.is_busy or pages.is_busy):
-        # The middle generation as seldom as Python would, since that brings on a full collection.
-        gc.collect(generation=int(gc.get_count()[1] >= gc.get_threshold()[1]))
 
 
 def middleware(get_response: Respond) -> Respond:
