@@ -17,7 +17,8 @@ from campaigns.writing import Action
 from characters import catalogue, edits
 from characters.models import Item
 from characters.references import Directory
-from common.record_forms import differences, revised
+from characters.thing_forms import ThingForm
+from common.record_forms import differences
 from rules import things
 from rules.names import fold
 from rules.refusal import Refusal
@@ -40,8 +41,9 @@ class SaveItem(Command, tag="catalogue.save"):
         campaign, kind = action.campaign, self.kind
         item = find(campaign.items.filter(kind=kind), key=self.item) if self.item else None
         before = catalogue.record_of(campaign.game, item) if item else None
-        record = revised(catalogue.list_of(campaign, kind).record, before, self.values)
         directory = Directory(catalogue.shelves(action.viewer))
+        form = ThingForm(catalogue.list_of(campaign, kind).record, directory, instance=before)
+        record = form.revised(self.values)
         renamed = before is None or fold(before.name) != fold(record.name)
         if renamed and directory.named(record.name, kind):
             raise Refusal(f"The catalogue already has {record.name}.")

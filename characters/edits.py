@@ -17,8 +17,9 @@ from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
 from characters.signals import renaming
+from characters.thing_forms import ThingForm
 from common.forms import changed_meanwhile
-from common.record_forms import differences, revised
+from common.record_forms import differences
 from rules import things
 from rules.fields import Name
 from rules.names import fold
@@ -44,14 +45,11 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         was, records = sheet, getattr(sheet, section.field)
         key = self.item if isinstance(records, dict) else ""
         before = record_at(character, section, key)
-        record = revised(section.record, before, self.values)
+        record = editor(action.viewer, character, section, instance=before).revised(self.values)
         edit_rights.insist_allowed(action.viewer, section, before, record)
         if section.kind:
             sheet, key = _with_thing(action, character, section, key, record)
         else:
-            if things.pointers(section.record):
-                shelves = catalogue.shelves(action.viewer)
-                record = Directory.for_sheet(game, sheet, shelves).resolved(record, before)
             changed = records | {key: record} if key else record
             sheet = structs.replace(sheet, **{section.field: changed})
         character.sheet = game.settle(action.context, was, sheet)
@@ -126,6 +124,11 @@ def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
     if not (viewer.may_edit_numbers or section.words):
         raise Forbidden(f"The {viewer.campaign.system.referee} edits the numbers here.")
     return character, section
+
+
+def editor(viewer: Viewer, character: Character, section: Section, **kwargs: Any) -> ThingForm:
+    game, shelves = GAMES[viewer.campaign.game], catalogue.shelves(viewer)
+    return ThingForm(section.record, Directory.for_sheet(game, character.sheet, shelves), **kwargs)
 
 
 def record_at(character: Character, section: Section, item: str) -> Any:

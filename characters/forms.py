@@ -1,6 +1,6 @@
 """Fields for picking things and characters, and the forms that every game shares."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any
 
 from django import forms
@@ -99,13 +99,17 @@ class CountedField(ByKey, forms.MultipleChoiceField):
 
 
 class CrowdPicker(pickers.ManyPicker, pickers.ChipPicker):
-    """Picks several characters when there are too many to show as chips."""
+    """Picks several when there are too many to show as chips."""
+
+
+def many_picker(choices: Sized) -> forms.Widget:
+    return CrowdPicker() if len(choices) > pickers.SHOWN else ManyChips()
 
 
 class CharactersField(forms.TypedMultipleChoiceField):
     def __init__(self, characters: Iterable[Character], **kwargs: Any) -> None:
         by_key = {character.key: character for character in characters}
-        kwargs.setdefault("widget", CrowdPicker if len(by_key) > pickers.SHOWN else ManyChips)
+        kwargs.setdefault("widget", many_picker(by_key))
         usual = {"required": "Choose at least one.", "invalid_choice": "They are no longer here."}
         kwargs["error_messages"] = usual | kwargs.get("error_messages", {})
         super().__init__(

@@ -1,6 +1,6 @@
 """Looking up the keys for typed names, and updating references after a rename or an import."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -39,6 +39,11 @@ class Directory:
                 return Ref(key=key, name=self.shelves[kind][key].name)
         return self._fallback.named(name, *kinds) if self._fallback else None
 
+    def refs(self, pointer: Pointer) -> dict[str, Ref]:
+        """What a field may refer to, by key and in order of name."""
+        listed = {k: t for kind in reversed(pointer.kinds) for k, t in self.shelves[kind].items()}
+        return {key: thing.ref for key, thing in things.by_name(listed)}
+
     def key_for(self, name: str, *kinds: str) -> str:
         """The key of the thing with this name, or else the key that a new thing would get."""
         if found := self.named(name, *kinds):
@@ -46,16 +51,19 @@ class Directory:
         return things.free_key(key_for(name), self._renamed)
 
     def identified(self, kind: str, thing: ThingT, before: Thing | None = None) -> ThingT:
-        """A thing from a form or a spreadsheet, with its key and those of its references."""
-        key = before.key if before else self.key_for(thing.name, kind)
-        return structs.replace(self.resolved(thing, before), key=key)
+        """A thing from a form or a spreadsheet, with its key."""
+        return structs.replace(thing, key=before.key if before else self.key_for(thing.name, kind))
 
-    def resolved(self, record: things.RecordT, before: Any = None) -> things.RecordT:
-        """Give each reference its key. A reference that was there `before` keeps its old key."""
+    def resolved(self, record: Any, before: Any, picked: Container[str] = ()) -> Any:
+        """Look up typed names. `picked` fields, and references from `before`, have their keys."""
         kept = {(p, ref.name): ref for p, ref in things.references(before)} if before else {}
-        return things.map_references(
-            record, lambda p, ref: kept.get((p, ref.name)) or self._target(p, ref.name)
-        )
+
+        def find(p: Pointer, ref: Ref) -> Ref:
+            if p.field in picked:
+                return ref
+            return kept.get((p, ref.name)) or self._target(p, ref.name)
+
+        return things.map_references(record, find)
 
     def users(self, kind: str, key: str) -> Iterator[Thing]:
         for shelf in self.shelves.values():

@@ -63,7 +63,7 @@ def previewed(request: HttpRequest, build: Callable[..., FormT]) -> FormT:
     for field in build():
         value = request.GET.getlist(field.name) or field.value()
         if value is not None:
-            data.setlist(field.html_name, value if isinstance(value, list) else [value])
+            data.setlist(field.html_name, _as_list(value))
     return build(data=data)
 
 
@@ -122,13 +122,18 @@ class EditForm(Form):
         return super().__getitem__(name)
 
     def seen(self, name: str) -> Any:
-        return self.fields[name].to_python(self.data.get(self[name].html_initial_name))
+        return self.fields[name].to_python(self._posted_initial(name))
+
+    def _posted_initial(self, name: str) -> Any:
+        widget = self.fields[name].hidden_widget()
+        return widget.value_from_datadict(self.data, self.files, self[name].html_initial_name)
 
     def reject(self, name: str, reason: str, typed: Any, stored: Any) -> None:
         """Show a conflict. `stored` becomes the initial value, so saving again overwrites it."""
         self.add_error(name, reason)
         data = self.data.copy()  # type: ignore[attr-defined]
-        data[self[name].html_name], data[self[name].html_initial_name] = typed, stored
+        data.setlist(self[name].html_name, _as_list(typed))
+        data.setlist(self[name].html_initial_name, _as_list(stored))
         self.data = data
 
 
@@ -145,12 +150,14 @@ class MergingForm(EditForm):
             field, bound = self.fields[name], self[name]
             if not field.has_changed(bound.initial, bound.data):
                 continue
-            if not field.has_changed(bound.initial, self.data.get(bound.html_initial_name)):
+            if not field.has_changed(bound.initial, self._posted_initial(name)):
                 self.changes[name] = value
             elif field.has_changed(self.seen(name), bound.data):
-                now = field.prepare_value(bound.initial)
-                now = "" if now is None else str(now)
-                self.reject(name, changed_meanwhile(now), bound.data, now)
+                stored = _as_list(field.prepare_value(bound.initial))
+                now = ["" if each is None else str(each) for each in stored]
+                labels = dict(getattr(field, "choices", ()))
+                words = ", ".join(str(labels.get(each, each)) for each in now)
+                self.reject(name, changed_meanwhile(words), bound.data, now)
         return self.cleaned_data
 
 
@@ -159,3 +166,7 @@ def changed_meanwhile(now: str) -> str:
         f"Someone changed this to “{Truncator(now).chars(2000)}” while you were editing. "
         "Save again to replace that with yours."
     )
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -13,7 +13,6 @@ from msgspec import inspect, structs
 
 from common.forms import MergingForm
 from rules.fields import NAME_LENGTH, Record, key_for
-from rules.refusal import Refusal
 from rules.things import Ref
 from rules.words import minus
 
@@ -56,16 +55,13 @@ class NamesField(forms.CharField):
 
 
 class RefField(forms.CharField):
-    """A thing's name, as typed. The catalogue looks up its key when the record is saved."""
+    """A thing's name, as a spreadsheet has it. Its key is looked up when the record is saved."""
 
     def prepare_value(self, value: Any) -> str:
         return str(value or "")
 
     def clean(self, value: Any) -> Ref | None:
         return Ref(name=name) if (name := super().clean(value)) else None
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)
 
 
 class RefsField(NamesField):
@@ -126,24 +122,9 @@ class RecordForm(MergingForm):
 
     @property
     def typed(self) -> dict[str, Any]:
-        """What its user changed, as plain values for `revised`."""
+        """What its user changed, as plain values for a command."""
         values = self.cleaned_data if self.instance is None else self.changes
         return {n: self.fields[n].prepare_value(values[n]) for n in self._names if n in values}
-
-
-def revised(record_type: type[Record], before: Record | None, typed: Mapping[str, Any]) -> Any:
-    """`before`, or a new record, with values that are checked as its form would check them.
-
-    So a command's sender cannot set an internal field, or choose the key of a reference.
-    """
-    fields, values = RecordForm(record_type).fields, msgspec.to_builtins(before) or {}
-    if unknown := typed.keys() - fields.keys():
-        raise Refusal(f"There is no field called “{min(unknown)}”.", "invalid")
-    try:
-        values |= {name: fields[name].clean(value) for name, value in typed.items()}
-        return msgspec.convert(values, record_type)
-    except (forms.ValidationError, msgspec.ValidationError) as error:
-        raise Refusal(getattr(error, "messages", [str(error)])[0], "invalid") from None
 
 
 def spelled(field: forms.Field, value: Any) -> str:

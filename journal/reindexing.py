@@ -12,8 +12,8 @@ from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from journal import indexing, table_cache
 from journal.links.finding import Finder, held_id
-from journal.links.held import with_parts
 from journal.links.targets import Pages
+from journal.links.text_links import with_parts
 from journal.markdown import hiding
 from journal.markdown.references import leaf
 from journal.models import Link, Page, Revision

@@ -1,4 +1,4 @@
-"""Nights as the page lists them: who has said what, and how they fall for the viewer."""
+"""Nights as the page lists them: each member's answer, and the time in the viewer's zone."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -48,7 +48,7 @@ ANNOUNCED = (
 )
 
 
-class Reminder(NamedTuple):
+class NightReminder(NamedTuple):
     key: str
     text: str
     seen: bool = False  # The player has already seen it at the table.
@@ -83,11 +83,11 @@ class Announcer:
             if self._topic(entry) in self.webhook.topics:
                 yield entry, self._line(entry, card)
 
-    def reminders(self, schedule: Schedule) -> Iterator[Reminder]:
+    def reminders(self, schedule: Schedule) -> Iterator[NightReminder]:
         if Topic.NIGHTS in self.webhook.topics:
             for night in waiting.soon(schedule):
                 text = f"Game night is {_moment(night.starts, 'R')}, on {_moment(night.starts)}."
-                yield Reminder(waiting.reminder_key(night), f"{text} {self._link('nights')}")
+                yield NightReminder(waiting.reminder_key(night), f"{text} {self._link('nights')}")
         if Topic.TURNS in self.webhook.topics:
             yield from self._players_awaited(TableState(self.campaign))
 
@@ -139,7 +139,7 @@ class Announcer:
         parts = [f"**{literal(str(night), 200)}**", words, self._link("night", key)]
         return "\n".join(filter(None, parts))
 
-    def _players_awaited(self, table: TableState) -> Iterator[Reminder]:
+    def _players_awaited(self, table: TableState) -> Iterator[NightReminder]:
         awaited: list[tuple[str, Character, str]] = []
         lineup = table.lineup
         if lineup and (key := lineup.current(table.able)) and not lineup.is_hidden(key):
@@ -158,7 +158,7 @@ class Announcer:
                 bookmark = reading.bookmark_of(player)
                 until = bookmark.looking_until if bookmark.is_looking else None
                 seen = reading.has_seen_all(player)
-                yield Reminder(key, f"{text} {self._link('table')}", seen, until)
+                yield NightReminder(key, f"{text} {self._link('table')}", seen, until)
 
     def _link(self, name: str, *args: str) -> str:
         return f"<{self.webhook.home}{reverse(name, args=[self.campaign.pk, *args])}>"

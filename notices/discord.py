@@ -16,8 +16,8 @@ from campaigns.log.events import EntryKind
 from campaigns.models.entry import EntryQuerySet
 from nights.schedule import Schedule
 from notices import announcing, waiting
+from notices.http_client import Letter
 from notices.models import Post, Webhook
-from notices.wire import Letter
 
 LONGEST_POST = 2000
 ENTRIES_AT_ONCE = 100

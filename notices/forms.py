@@ -5,7 +5,7 @@ from django import forms
 from django.utils.http import urlsafe_base64_decode
 
 from common.forms import Form
-from notices import wire
+from notices.http_client import PUSH_HOSTS, is_at
 from notices.models import Reason, Topic
 
 AUTH_BYTES = 16
@@ -33,7 +33,7 @@ class SubscriptionForm(Form):
     auth = BytesField(max_length=100)
 
     def clean_endpoint(self) -> str:
-        if not wire.is_at(wire.PUSH_HOSTS, address := str(self.cleaned_data["endpoint"])):
+        if not is_at(PUSH_HOSTS, address := str(self.cleaned_data["endpoint"])):
             raise forms.ValidationError(
                 "This browser’s push service is not one that Talishar sends to. "
                 "Try Chrome, Edge, Firefox or Safari."

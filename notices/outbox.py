@@ -20,9 +20,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from common.threads import in_threads
-from notices import discord, push, wire
+from notices import discord, http_client, push
+from notices.http_client import Fate, Letter, Reply
 from notices.models import Destination
-from notices.wire import Fate, Letter, Reply
 
 TICK_SECONDS = 2
 THREADS = 4
@@ -41,8 +41,8 @@ class Service(NamedTuple):
 
 
 SERVICES = (
-    Service(wire.PUSH_HOSTS, push.due, push.letters),
-    Service(wire.DISCORD_HOSTS, discord.due, discord.letters),
+    Service(http_client.PUSH_HOSTS, push.due, push.letters),
+    Service(http_client.DISCORD_HOSTS, discord.due, discord.letters),
 )
 
 
@@ -57,7 +57,7 @@ def deliver(service: Service, pk: int) -> None:
     for letter in service.letters(destination):
         if not connection.in_atomic_block:
             connection.close()  # It goes back to the pool while the service takes its time.
-        reply = wire.send(service.hosts, destination.address, letter)
+        reply = http_client.send(service.hosts, destination.address, letter)
         if reply.fate in (Fate.DELIVERED, Fate.REFUSED):
             letter.done()
         if reply.fate == Fate.DELIVERED and letter.answered:

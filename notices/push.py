@@ -24,9 +24,9 @@ from accounts.models import User
 from campaigns.models import Member
 from nights.schedule import Schedule
 from notices import reading, waiting
+from notices.http_client import Letter
 from notices.models import Device, DeviceCursor, PushKey, Reason
 from notices.waiting import Wait
-from notices.wire import Letter
 from play.table import TableState
 from rules.refusal import Refusal
 

@@ -27,7 +27,7 @@ Quantity = Annotated[int, Meta(ge=0, le=MAX_QUANTITY)]
 Price = Annotated[Coins, explained("Price", "In coins. Shops go by it.")]
 Ammunition = Annotated[
     things.Ref | None,
-    explained("Ammunition", "Gear of which each shot takes one. Empty if it needs none."),
+    explained("Ammunition", "Gear of which each shot takes one."),
     things.points_at("gear"),
 ]
 Loot = Annotated[

@@ -18,12 +18,8 @@ from rules.words import listed
 
 EFFECT = "effect"  # The catalogue kind of effects.
 
-Lays = Annotated[
-    things.Ref | None, explained("Lays", "An effect from the catalogue."), things.points_at(EFFECT)
-]
-Lifts = Annotated[
-    things.Refs, explained("Lifts", "Effects, with commas between."), things.points_at(EFFECT)
-]
+Lays = Annotated[things.Ref | None, explained("Lays", "An effect."), things.points_at(EFFECT)]
+Lifts = Annotated[things.Refs, explained("Lifts", "Effects."), things.points_at(EFFECT)]
 
 
 def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Impact:

@@ -13,7 +13,7 @@ from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from rules.report import RM, Line, Report
 
-# With a public `entry`. If it disclosed something, a receiver returns a title that does not.
+# Sent with a public `entry`. If its title gave a secret away, a receiver returns a safe one.
 retracting = Signal()
 
 
@@ -30,7 +30,7 @@ def retract(action: Action, entries: list[Entry]) -> dict[int, Report]:
 
 
 def _undisclosed(entry: Entry) -> Report | None:
-    """A report without the disclosure. Awards stay, so that the undo's still cancel them."""
+    """A report without the disclosure. It keeps its XP, for the undo to subtract."""
     was = entry.report
     if entry.kind == EntryKind.REVEAL:
         return Report("A roll was revealed.", awards=was.awards)

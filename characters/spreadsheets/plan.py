@@ -40,7 +40,7 @@ class Change(NamedTuple):
     lines: list[str]
 
 
-class Plan:
+class RowsPlan:
     """What an import would change. A row with an existing name updates that item."""
 
     def __init__(self, viewer: Viewer, kind: CatalogueList, grid: Grid) -> None:
@@ -108,6 +108,7 @@ class Plan:
                 raise Refusal(f"Row {self._seen[key]} has the same name.")
             record = msgspec.convert((old.data if old else {}) | values, self.kind.record)
             before = catalogue.record_of(self.campaign.game, old) if old else None
+            record = self._directory.resolved(record, before)
             record = self._directory.identified(self.kind.slug, record, before)
         except (msgspec.ValidationError, Refusal) as error:
             self.problems.append(Problem(row, "", values["name"], str(error)))
@@ -148,7 +149,7 @@ class ImportSpreadsheet(Command, tag="catalogue.import"):
     grid: Grid
 
     def run(self, action: Action) -> list[Item]:
-        plan = Plan(action.viewer, catalogue.list_of(action.campaign, self.kind), self.grid)
+        plan = RowsPlan(action.viewer, catalogue.list_of(action.campaign, self.kind), self.grid)
         if plan.problems:
             raise Invalid(f"Row {plan.problems[0].row}: {plan.problems[0].message}")
         if items := [change.item for change in plan.changes]:

@@ -13,7 +13,7 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.spreadsheets import reading, writing
 from characters.spreadsheets.columns import SECRET, Columns
-from characters.spreadsheets.plan import ImportSpreadsheet, Plan
+from characters.spreadsheets.plan import ImportSpreadsheet, RowsPlan
 from common.downloads import attachment
 from common.forms import Form, posted
 from common.heavy import jobs, queues
@@ -33,7 +33,7 @@ class UploadForm(Form):
     )
     # The parsed file, signed, so that confirming needs no second upload and nothing is stored.
     previewed = forms.CharField(required=False)
-    plan: Plan | None = None
+    plan: RowsPlan | None = None
 
     def __init__(self, viewer: Viewer, kind: CatalogueList, request: HttpRequest) -> None:
         super().__init__(posted(request), request.FILES or None)
@@ -43,7 +43,7 @@ class UploadForm(Form):
         if not self.errors:
             try:
                 self.grid = self._grid()
-                self.plan = Plan(self.viewer, self.kind, self.grid)
+                self.plan = RowsPlan(self.viewer, self.kind, self.grid)
             except Refusal as refusal:
                 self.add_error("file", str(refusal))
 

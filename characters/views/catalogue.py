@@ -17,6 +17,8 @@ from characters.catalogue_edits import RemoveItem, SaveItem
 from characters.forms import CharactersField, CountedField
 from characters.giving import MOST_GIVEN, GiveItems
 from characters.models import Character, Item
+from characters.references import Directory
+from characters.thing_forms import ThingForm
 from common.forms import Form, posted, removing
 from common.list_filters import filter_and_sort
 from common.record_forms import RecordForm, spelled
@@ -117,7 +119,8 @@ def _item_form(
 ) -> RecordForm:
     initial: dict[str, Any] = {"secret": item.secret} if item else request.GET.dict()
     record = catalogue.record_of(viewer.campaign.game, item) if item else None
-    form = RecordForm(kind.record, posted(request), instance=record, initial=initial)
+    directory = Directory(catalogue.shelves(viewer))
+    form = ThingForm(kind.record, directory, data=posted(request), instance=record, initial=initial)
     if kind.slug != CREATURE:
         form.fields["secret"] = forms.BooleanField(
             label="Keep it out of the players' lists", required=False

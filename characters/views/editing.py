@@ -16,7 +16,6 @@ from characters.forms import HoldersForm, NameForm, NotesForm, PickField
 from characters.lifecycle import AssignCharacter, DiscardDraft, RetireCharacter
 from characters.models import Character
 from common.forms import Form, posted, removing
-from common.record_forms import RecordForm
 
 TEXTS = {"name": (NameForm, edits.RenameCharacter), "notes": (NotesForm, edits.WriteNotes)}
 
@@ -39,7 +38,8 @@ def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResp
     # If a player sends a field that was not offered, the command must see it to refuse it.
     offered = {*section.words, *request.POST}
     closed = () if viewer.may_edit_numbers else set(section.record.__struct_fields__) - offered
-    form = RecordForm(section.record, posted(request), instance=record, exclude=closed)
+    data = posted(request)
+    form = edits.editor(viewer, character, section, data=data, instance=record, exclude=closed)
     if form.is_valid() and submit(request, viewer, form, EditSheet(key, field, form.typed, item)):
         return done(request, viewer, back=back)
     removable = bool(item and section.kind)

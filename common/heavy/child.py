@@ -1,6 +1,6 @@
 """The process in which one job runs. It starts quickly, because it imports only what the job does.
 
-It is sent a database's name or None, then the job. It sends any `Progress`, then an `Outcome`.
+It is sent a database's name or None, then the job. It sends any `Progress`, then an `JobResult`.
 """
 
 import copyreg
@@ -23,7 +23,7 @@ class Progress(NamedTuple):
     fraction: float | None = None
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     value: Any = None
     error: Exception | None = None
 
@@ -48,12 +48,12 @@ def main() -> None:
             _set_up_django(database)
         job = _parent.recv()
         Thread(target=_exit_with_parent, args=[_parent], daemon=True).start()
-        _parent.send(Outcome(job()))
+        _parent.send(JobResult(job()))
     except Exception as error:
         error.add_note(f"In the job's own process:\n{traceback.format_exc()}")
         if isinstance(error, Refusal):
             copyreg.pickle(type(error), _reduce_refusal)
-        _parent.send(Outcome(error=error))
+        _parent.send(JobResult(error=error))
 
 
 def _reduce_refusal(refusal: Refusal) -> Any:

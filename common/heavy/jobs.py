@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import connection
 
 from common.heavy import child, fair_share, progress
-from common.heavy.child import Outcome, Progress
+from common.heavy.child import JobResult, Progress
 from common.heavy.queues import JobQueue
 from rules.refusal import Refusal
 
@@ -84,14 +84,14 @@ def _in_turn(queue: JobQueue, job: Callable[[], T], database: str | None) -> T:
 
 def _in_a_process(
     queue: JobQueue, job: Callable[[], Any], database: str | None, show: Callable[[Progress], None]
-) -> Outcome:
+) -> JobResult:
     ours, theirs = Pipe()
     with ours, _started(theirs) as process, suppress(ConnectionError, EOFError, psutil.Error):
         ours.send(database)
         ours.send(job)
         while _is_within(queue, process):
             if ours.poll(WATCH_SECONDS):
-                if isinstance(message := ours.recv(), Outcome):
+                if isinstance(message := ours.recv(), JobResult):
                     return message
                 show(message)
         raise TooHeavy("That takes more memory or time than the server allows for one job.")

@@ -32,7 +32,7 @@ class Ask(Record, frozen=True, kw_only=True):
     track: str
     skill: SkillKind | None = None  # For whoever lacks it, and so rolls untrained.
     task: Task = Task()
-    modifier: int = 0
+    modifier: Annotated[int, Meta(ge=-MAX_TASK, le=MAX_TASK)] = 0
 
     @property
     def title(self) -> str:

@@ -64,7 +64,7 @@ class TalisharEffect(effects.Effect, frozen=True, kw_only=True):
 class Weapon(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref | None,
-        explained("Skill", "Leave it empty for the best melee skill."),
+        explained("Skill", "With none, it uses the best melee skill."),
         things.points_at("skill"),
     ] = None
     level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
@@ -140,11 +140,7 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     protection: Points = 0
     magic: Level = 0
     psionic: Level = 0
-    powers: Annotated[
-        things.Refs,
-        explained("Powers", "From the catalogue, with commas between."),
-        things.points_at("power"),
-    ] = ()
+    powers: Annotated[things.Refs, things.points_at("power")] = ()
     description: Remark = ""
     attack_type: AttackType = "physical"
     damage_type: DamageType = "physical"

@@ -161,19 +161,11 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     CHA: Score = 0
     CR: Score = 0
     MR: Score = 0
-    skills: Annotated[
-        things.Refs,
-        explained("Other skills", "From the catalogue, with commas between."),
-        things.points_at("skill"),
-    ] = ()
+    skills: Annotated[things.Refs, explained("Other skills"), things.points_at("skill")] = ()
     skill_level: Annotated[Level, explained("Level in those skills")] = 1
     description: Remark = ""
     lays: impacts.Lays = None
-    spells: Annotated[
-        things.Refs,
-        explained("Spells", "From the catalogue, with commas between."),
-        things.points_at("spell"),
-    ] = ()
+    spells: Annotated[things.Refs, things.points_at("spell")] = ()
     loot: belongings.Loot = ()
     coins: belongings.Coins = 0
 
@@ -182,9 +174,7 @@ class Archetype(things.Thing, frozen=True, kw_only=True):
     """Choices from which a new character can start. All of them can then be changed."""
 
     race: Annotated[things.Ref | None, things.points_at("race")] = None
-    paths: Annotated[
-        things.Refs, explained("Paths", "With commas between."), things.points_at("path")
-    ] = ()
+    paths: Annotated[things.Refs, things.points_at("path")] = ()
     hit_points: FullPoints = 20
     STR: Score = 0
     DEX: Score = 0

@@ -50,9 +50,7 @@ class Ware(things.Thing, frozen=True, kw_only=True):
 
 class Weapon(Ware, frozen=True, kw_only=True):
     skill: Annotated[
-        things.Ref | None,
-        explained("Weapon skill", "Leave it empty if it needs none."),
-        things.points_at("weapon-skill"),
+        things.Ref | None, explained("Weapon skill"), things.points_at("weapon-skill")
     ] = None
     style: Used = "hand"
     damage: Damage = 2
@@ -152,11 +150,7 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     style: Used = "hand"
     damage: Damage = 2
     armour: Annotated[Points, explained("Armour", "Its protection in every location.")] = 0
-    spells: Annotated[
-        things.Refs,
-        explained("Spells", "From the catalogue, with commas between."),
-        things.points_at("spell"),
-    ] = ()
+    spells: Annotated[things.Refs, things.points_at("spell")] = ()
     description: Remark = ""
     lays: impacts.Lays = None
     loot: belongings.Loot = ()

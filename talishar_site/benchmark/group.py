@@ -13,7 +13,7 @@ from talishar_site.benchmark.servers import Server
 ATTACK = re.compile(r'characters/(\w+)/attack/\?targets=(\w+)"')
 
 
-class Move(NamedTuple):
+class TimedMove(NamedTuple):
     kind: str
     by: Browser
     url: str
@@ -34,26 +34,26 @@ class Group:
     async def __aexit__(self, *error: object) -> None:
         await asyncio.gather(*(screen.hang_up() for screen in self.screens))
 
-    def check(self, by: Browser, character: str) -> Move:
+    def check(self, by: Browser, character: str) -> TimedMove:
         form = {"track": "perception", "audience": "public"}
-        return Move("check", by, by.url("talishar-check", character), form)
+        return TimedMove("check", by, by.url("talishar-check", character), form)
 
-    def next_move(self) -> Move | None:
+    def next_move(self) -> TimedMove | None:
         """Whoever's turn it is makes a check, and then attacks. None once the fight is decided."""
         prompts = self.rm.panels["prompts"].html
         if not (choices := ATTACK.findall(prompts)):
             url = self.rm.url("round-new")
             goes_on = url in prompts and self.rm.url("fight-end", self.table.fight) not in prompts
-            return Move("round", self.rm, url, {}) if goes_on else None
+            return TimedMove("round", self.rm, url, {}) if goes_on else None
         attacker, target = choices[len(self.rm.cards) % len(choices)]
         by = next((screen for screen in self.screens if screen.character == attacker), self.rm)
         self._checked = by is not self.rm and not self._checked
         if self._checked:
             return self.check(by, attacker)
         form = {"action": self.table.attacks[attacker], "targets": target}
-        return Move("attack", by, by.url("talishar-attack", attacker), form)
+        return TimedMove("attack", by, by.url("talishar-attack", attacker), form)
 
-    async def make(self, move: Move) -> float:
+    async def make(self, move: TimedMove) -> float:
         """Seconds from the POST until the last screen has its card, which comes with the panels."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             sent = await move.by.post(move.url, move.form)

@@ -25,7 +25,7 @@ from scenes.tokens import SetFightScene
 from scenes.tools import PaintFog
 from talishar_site.benchmark import rolls, servers
 from talishar_site.benchmark.browser import PATIENCE_SECONDS, Browser, Failure, multipart
-from talishar_site.benchmark.group import Group, Move
+from talishar_site.benchmark.group import Group, TimedMove
 from talishar_site.benchmark.plan import Figures, Plan
 from talishar_site.benchmark.seeding import Seat, Seeded
 from talishar_site.benchmark.servers import Server
@@ -154,7 +154,7 @@ async def _move(
             sent = await by.post(url, form)
             moves.append(max([await screen.moved.get() for screen in screens]) - sent)
             await asyncio.sleep(rolls.PAUSE_SECONDS)
-            floors.append(await bare.make(Move("move", bare.rm, url, form)))
+            floors.append(await bare.make(TimedMove("move", bare.rm, url, form)))
             await asyncio.sleep(rolls.PAUSE_SECONDS)
     await asyncio.gather(*(screen.hang_up() for screen in screens))
     return moves[repeats:], floors[repeats:]

@@ -112,7 +112,7 @@ def imports_or_is_refused(cast, content):
         (("characters.jsonl", 0, "data", "used_today"), {"magic": 10**12}, "too large"),
         (("encounters.jsonl", -1, "data", "order"), [NOBODY], "turn order"),
         (("calls.jsonl", 0, "ask", "task", "level"), 10**12, "$.ask.task.level"),
-        (("calls.jsonl", 0, "ask", "modifier"), 10**12, "“modifier” is too large"),
+        (("calls.jsonl", 0, "ask", "modifier"), 10**12, "$.ask.modifier"),
         (("entries.jsonl", 3, "number"), 9, "entry 4 is missing"),
         (("entries.jsonl", 3, "about"), NOBODY, "its about is not in the file"),
         (("entries.jsonl", 3, "at"), "9999-12-31T23:59:59-12:00", "date is out of range"),

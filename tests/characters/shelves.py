@@ -18,7 +18,7 @@ def multiply(campaign, times):
 
 
 def as_typed(data):
-    """A stored record, as its form sends it."""
+    """A stored record, with its references as names."""
 
     def text(value):
         if isinstance(value, list):
@@ -26,3 +26,10 @@ def as_typed(data):
         return value["name"] if isinstance(value, dict) else value
 
     return {k: text(v) for k, v in data.items() if v is not None}
+
+
+def as_sent(data):
+    """A stored record, as its editor sends it. Only the loose lists hold names."""
+    one = {k: v["key"] for k, v in data.items() if isinstance(v, dict)}
+    picked = data.keys() & {"powers", "spells", "lifts", "paths", "strong", "fair"}
+    return as_typed(data) | one | {k: [ref["key"] for ref in data[k]] for k in picked}

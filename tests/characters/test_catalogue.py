@@ -4,7 +4,7 @@ from campaigns.game import GAMES
 from campaigns.log.changes import as_json
 from rules.talishar.items import Creature
 from tests.cast import Cast
-from tests.characters.shelves import as_typed
+from tests.characters.shelves import as_sent
 
 
 def item(cast, name):
@@ -23,10 +23,10 @@ def test_every_list_of_a_new_campaign_is_stocked_and_opens_for_editing(db, game)
 
 def test_an_edit_reaches_sheets_only_when_asked(cast):
     sword = item(cast, "Short sword")
-    cast.rm.does("item-edit", "weapon", sword, **as_typed(sword.data) | {"damage": 4})
+    cast.rm.does("item-edit", "weapon", sword, **as_sent(sword.data) | {"damage": 4})
     assert cast.sheet(cast.fighter).weapons["short sword"].damage == 3
     cast.rm.does(
-        "item-edit", "weapon", sword, **as_typed(sword.data) | {"damage": 5, "copies": "on"}
+        "item-edit", "weapon", sword, **as_sent(sword.data) | {"damage": 5, "copies": "on"}
     )
     assert cast.sheet(cast.fighter).weapons["short sword"].damage == 5
 
@@ -64,8 +64,8 @@ def test_a_secret_item_is_not_offered_to_players(cast):
 
 
 def test_a_creature_that_names_an_unknown_power_is_refused_at_once(cast):
-    hag = as_typed(as_json(Creature(name="Hag"))) | {"powers": "Fire dart; Evil eye"}
-    assert "Evil eye" in cast.rm.is_refused("item-new", "creature", **hag)
+    hag = as_sent(as_json(Creature(name="Hag"))) | {"powers": ["fire dart", "evil eye"]}
+    assert "no longer among" in cast.rm.is_refused("item-new", "creature", **hag)
 
 
 def test_a_creature_is_made_to_a_power_level(cast):

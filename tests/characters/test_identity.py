@@ -7,9 +7,10 @@ import pytest
 from campaigns.models import Campaign
 from rules.clock import DAY, WEEK
 from rules.talishar import arms
+from rules.things import Ref
 from tests.archive.files import upload
 from tests.cast import Cast
-from tests.characters.shelves import as_typed
+from tests.characters.shelves import as_sent
 from tests.play.games import CASTS
 
 
@@ -19,14 +20,14 @@ def item(cast, kind, name):
 
 def change_item(cast, kind, called, **changes):
     found = item(cast, kind, called)
-    cast.rm.does("item-edit", kind, found, **as_typed(found.data | changes))
+    cast.rm.does("item-edit", kind, found, **as_sent(found.data | changes))
 
 
 def change_row(cast, who, field, called, **changes):
     rows = cast.campaign.characters.get(pk=who.pk).data[field].values()
     row = next(row for row in rows if row["name"] == called)
     query = f"item={called.lower()}"
-    cast.rm.does("sheet-edit", who, field, query=query, **as_typed(row | changes))
+    cast.rm.does("sheet-edit", who, field, query=query, **as_sent(row | changes))
 
 
 def sword(cast):
@@ -105,16 +106,49 @@ def test_a_skill_that_does_not_exist_is_refused_with_the_nearest(cast):
     preview = cast.rm.post("catalogue-import", "weapon", file=file).text
     assert "There is no skill called “Sword”. Did you mean Swords?" in preview
     assert "“SWORDS”" not in preview
-    weapon = as_typed(item(cast, "weapon", "Dagger").data | {"name": "Dirk", "skill": "Dagers"})
-    assert "Did you mean Daggers?" in cast.rm.is_refused("item-new", "weapon", **weapon)
-    assert "Daggers?" in cast.ana.is_refused("sheet-edit", cast.fighter, "weapons", **weapon)
+
+
+def test_an_editor_opened_before_a_rename_saves_the_skill_that_was_picked(cast):
+    dirk = as_sent(item(cast, "weapon", "Dagger").data) | {"name": "Dirk", "skill": "swords"}
+    change_item(cast, "skill", "Swords", name="Blades", copies=1)
+    cast.rm.does("item-new", "skill", name="Swords", attribute="mental", role="other")
+    cast.rm.does("item-new", "weapon", **dirk)
+    cast.ana.does("sheet-edit", cast.fighter, "weapons", **dirk)
+    assert item(cast, "weapon", "Dirk").data["skill"] == {"key": "swords", "name": "Blades"}
+    assert cast.sheet(cast.fighter).weapons["dirk"].skill == Ref(key="swords", name="Blades")
+    by_name = dirk | {"name": "Kris", "skill": "Blades"}
+    assert "no longer among" in cast.rm.is_refused("item-new", "weapon", **by_name)
+
+
+def test_a_player_cannot_pick_a_secret_thing_but_keeps_one_that_is_there(cast):
+    change_item(cast, "skill", "Bows", secret="on")
+    bow = {"name": "Sling", "skill": "bows"}
+    assert "Bows" not in cast.ana.read("sheet-edit", cast.fighter, "weapons")
+    assert "no longer among" in cast.ana.is_refused("sheet-edit", cast.fighter, "weapons", **bow)
+    cast.rm.does("sheet-edit", cast.fighter, "weapons", **bow)
+    cast.ana.does("sheet-edit", cast.fighter, "weapons", query="item=sling", name="Old sling")
+    assert cast.sheet(cast.fighter).weapons["sling"].skill.key == "bows"
+
+
+def test_two_edits_of_one_list_of_references_clash_and_name_what_is_there(cast):
+    shaman = item(cast, "creature", "Goblin shaman")
+    opened = cast.rm._prefilled(cast.rm.url("item-edit", "creature", shaman))
+    first, second, *_ = (each.data for each in cast.campaign.items.filter(kind="power"))
+    change_item(cast, "creature", "Goblin shaman", powers=[first, second])
+    cast.rm.does("item-edit", "creature", shaman, **opened | {"name": "Hag"})
+    assert [ref["key"] for ref in item(cast, "creature", "Hag").data["powers"]] == [
+        first["key"],
+        second["key"],
+    ]
+    told = cast.rm.is_refused("item-edit", "creature", shaman, **opened | {"powers": []})
+    assert f"Someone changed this to “{first['name']}, {second['name']}”" in told
 
 
 @pytest.mark.parametrize("game", ["talishar", "talislanta", "terrisi"])
 def test_a_gift_goes_beside_an_edited_copy_and_beside_a_twin(db, game):
     cast = CASTS[game]()
     who = cast.add(cast.rm, "Wat", cast.campaign.characters.party()[0].sheet, npc=True)
-    cast.rm.does("item-new", "armour", **as_typed(
+    cast.rm.does("item-new", "armour", **as_sent(
         cast.campaign.items.filter(kind="armour")[0].data | {"name": "Cape", "protection": 1}
     ))  # fmt: skip
     give = {"item": item(cast, "armour", "Cape").key, "to": who.key}

@@ -4,7 +4,8 @@ import pytest
 from msgspec import structs
 
 from campaigns.game import GAMES
-from common.record_forms import RecordForm
+from campaigns.log.changes import as_json
+from tests.characters.shelves import as_sent
 from tests.play.games import CASTS
 
 
@@ -14,11 +15,6 @@ def locked(game):
     assert not cast.campaign.players_edit_numbers
     cast.hero = cast.campaign.characters.get(player=cast.ana.member)
     return cast
-
-
-def as_typed(record):
-    form = RecordForm(type(record), instance=record)
-    return {f.name: f.value() for f in form if f.value() not in (None, False) or f.value() == 0}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -45,7 +41,7 @@ def test_priced_and_cursed_things_are_the_gms(db):
     ana, hero = cast.ana, cast.hero
     cast.rm.does("sheet-add", hero, "gear", item="black mirror")
     before, mirror = cast.sheet(hero), "item=black mirror"
-    cleansed = as_typed(before.gear["black mirror"]) | {"curse": ""}
+    cleansed = as_sent(as_json(before.gear["black mirror"])) | {"curse": ""}
 
     ana.is_refused("sheet-add", hero, "gear", item="torch")
     ana.is_refused("sheet-edit", hero, "gear", name="Crown", quantity=1, price=900)

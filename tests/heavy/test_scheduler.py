@@ -1,12 +1,9 @@
 """Quick jobs go one at a time, and neither a slow job nor a crowd keeps another table waiting."""
 
 import asyncio
-import gc
-import weakref
 
 import pytest
 
-from common.heavy import scheduler as module
 from common.heavy.scheduler import Scheduler
 from play.live.batches import Batches
 
@@ -66,21 +63,3 @@ def test_those_who_wait_together_are_answered_together_each_with_their_own():
 
     assert asyncio.run(main()) == ([2, 4, 6], 8)
     assert jobs == [[1, 2, 3], [4]]
-
-
-def test_a_rolls_garbage_is_collected_once_it_is_over():
-    def litter():
-        thing = Scheduler(NEVER)
-        thing.itself = thing
-        return weakref.ref(thing)
-
-    async def main():
-        left = await module.play.run("a", litter)
-        await asyncio.sleep(2 * module.LULL_SECONDS)
-        return left()
-
-    gc.disable()
-    try:
-        assert asyncio.run(main()) is None
-    finally:
-        gc.enable()

@@ -81,15 +81,15 @@ class Services(ThreadingHTTPServer):
 @pytest.fixture
 def services(monkeypatch):
     """Whatever the site sends comes here, wherever it was addressed."""
-    from notices import wire
+    from notices import http_client
 
-    def diverted(real=wire._client):
+    def diverted(real=http_client._client):
         client = real()
         client.event_hooks["request"].append(server.divert)
         return client
 
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(wire, "_client", diverted)
+    monkeypatch.setattr(http_client, "_client", diverted)
     with Services() as server:
         Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server

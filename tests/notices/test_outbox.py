@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from notices import outbox, wire
+from notices import http_client, outbox
 from notices.models import Device, Webhook
 from tests.cast import text_of
 from tests.notices.services import HANG, WEBHOOK, Browser
@@ -106,7 +106,7 @@ def test_a_service_that_hangs_is_hung_up_on_and_tried_again(services, says, late
     services.answers.append(HANG)
     says()
     with monkeypatch.context() as patch:
-        patch.setattr(wire, "TIMEOUT_SECONDS", 0.5)
+        patch.setattr(http_client, "TIMEOUT_SECONDS", 0.5)
         services.send()
     wait_until(lambda: services.requests, "the request")
     later(minutes=1)
@@ -116,7 +116,7 @@ def test_a_service_that_hangs_is_hung_up_on_and_tried_again(services, says, late
 def test_what_a_killed_worker_held_is_sent_by_the_next(services, says, later, monkeypatch):
     says()
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(wire, "send", lambda *_: sys.exit())
+        patch.setattr(http_client, "send", lambda *_: sys.exit())
         services.send()
     assert services.send() == []
     later(minutes=2)
@@ -127,7 +127,7 @@ def test_two_workers_send_once_and_play_goes_on_while_discord_hangs(
     transactional_db, cast, services, says, monkeypatch
 ):
     monkeypatch.setattr(outbox, "TICK_SECONDS", 0.05)
-    monkeypatch.setattr(wire, "TIMEOUT_SECONDS", 120)
+    monkeypatch.setattr(http_client, "TIMEOUT_SECONDS", 120)
     phone, threads = Browser(), threading.active_count()
     phone.subscribe(cast.ana)
     services.answers.append(HANG)

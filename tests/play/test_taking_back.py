@@ -84,7 +84,7 @@ def test_a_preset_gives_back_the_house_rules_that_it_replaced(cast):
 def bolas(cast):
     """A weapon, and a skill that nothing else uses."""
     cast.rm.does("item-new", "skill", **as_typed(SkillKind(name="Whirling")))
-    cast.rm.does("item-new", "weapon", **as_typed(Weapon(name="Bolas", skill="Whirling")))
+    cast.rm.does("item-new", "weapon", **as_typed(Weapon(name="Bolas", skill="whirling")))
     return cast.campaign.items.get(name="Bolas")
 
 

@@ -67,7 +67,7 @@ class ImportCharacter(Command, tag="character.import"):
         sheet = game.retime(sheet, file.clock, action.campaign.clock)
         character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=file.notes)
         character.status = Character.Status.ACTIVE
-        checking.rehearse_sheet(action.viewer, character)
+        checking.smoke_test_sheet(action.viewer, character)
         action.read(action.campaign, "clock")
         lifecycle.finish(action, character, sheet, "imported from a file")
         if file.portrait:

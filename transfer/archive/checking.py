@@ -1,6 +1,6 @@
 """What must hold of imported data beyond its types. Each check raises `BadData` with a reason.
 
-The `rehearse` functions then run what the pages will run. An error there is a bug of ours.
+The `smoke_test` functions then run what the pages will run. An error there is a bug of ours.
 """
 
 from collections.abc import Iterable, Sequence
@@ -131,7 +131,7 @@ def check_picture(webp: bytes) -> None:
         raise BadData(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
 
 
-def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
+def smoke_test_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
     campaign, sheet = viewer.campaign, character.sheet
     system, game, house = campaign.system, GAMES[campaign.game], campaign.house
     for ask in (system.condition, system.vitals, system.tracks, game.questions):
@@ -142,7 +142,7 @@ def rehearse_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -
         str(game.panel(viewer, character).html)
 
 
-def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
+def smoke_test_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
     """`holding` has the numbers of the entries that hold back XP until they are revealed."""
     campaign = viewer.campaign
     _insist_few(campaign)
@@ -153,16 +153,16 @@ def rehearse_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
     for character in campaign.characters.existing().iterator():
         # Rendering every creature from years of finished fights would take minutes.
         living = character.kind != Character.Kind.CREATURE or character.key in fighting
-        rehearse_sheet(viewer, character, draw=living)
+        smoke_test_sheet(viewer, character, draw=living)
     for encounter in table.encounters:
-        _rehearse_fight(encounter)
+        _smoke_test_fight(encounter)
     for call in table.calls:
         if (called := table.characters.get(call.character.key)) is None:
             raise Damaged("a roll is called for from someone who is not at the table")
         calls.prospect(table, viewer, called, calls.ask_of(call), EVERY_OBJECTION)
     hidden = campaign.entries.exclude(audience=Audience.PUBLIC)
     for entry in hidden.filter(number__in=holding).standing().iterator():
-        _rehearse_reveal(campaign, entry)
+        _smoke_test_reveal(campaign, entry)
     for member in table.members:
         for panel in panels_for(table.viewer(member), table):
             str(panel.html)
@@ -179,7 +179,7 @@ def _insist_few(campaign: Campaign) -> None:
             raise Damaged(f"it has more {rows.model._meta.verbose_name_plural} than a table can")
 
 
-def _rehearse_fight(encounter: Encounter) -> None:
+def _smoke_test_fight(encounter: Encounter) -> None:
     campaign, lineup = encounter.campaign, Lineup.load(encounter)
     for key, combatant in lineup.fight.combatants.items():
         sheet = lineup.characters[key].sheet
@@ -187,7 +187,7 @@ def _rehearse_fight(encounter: Encounter) -> None:
         campaign.system.initiative(sheet, combatant.action)
 
 
-def _rehearse_reveal(campaign: Campaign, entry: Entry) -> None:
+def _smoke_test_reveal(campaign: Campaign, entry: Entry) -> None:
     cast = {each.key: each for each in campaign.characters.existing().filter(key__in=entry.cast)}
     for award in entry.report.held:
         if award.character not in cast:

@@ -107,7 +107,7 @@ class Importer:
         seat.save()
         if self.manifest.reader != indexing.READER:
             reindexing.journal(self.campaign)
-        checking.rehearse_campaign(Viewer(seat), self._holding)
+        checking.smoke_test_campaign(Viewer(seat), self._holding)
         return self.campaign
 
     def _stored_lines(self, table: str) -> Iterator[bytes]:

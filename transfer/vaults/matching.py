@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.names import fold
 from transfer.vaults import likeness
 from transfer.vaults.files import Vault
-from transfer.vaults.known import KnownPage
+from transfer.vaults.known_files import KnownPage
 from transfer.vaults.layout import PageInfo
 from transfer.vaults.notes import Note
 from transfer.vaults.text import Text

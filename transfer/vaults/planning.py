@@ -11,14 +11,14 @@ from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from common.heavy.child import report as progress
 from journal import indexing, pages
-from journal.links.held import with_parts
+from journal.links.text_links import with_parts
 from journal.markdown.references import Reference
 from journal.models import Link, Page
 from rules.names import fold
 from rules.refusal import Refusal
-from transfer.vaults import ancestry, clashes, known, merging, notes, pictures, updates
+from transfer.vaults import ancestry, clashes, known_files, merging, notes, pictures, updates
 from transfer.vaults.files import Unfit, Vault
-from transfer.vaults.known import KnownPage
+from transfer.vaults.known_files import KnownPage
 from transfer.vaults.layout import Sidecar
 from transfer.vaults.linking import LinkResolver, out_of_reach
 from transfer.vaults.matching import Match, Matching
@@ -64,7 +64,7 @@ class ImportPlan:
         self.report, self.length, self._spool = ImportReport(), 0, shrinker.scratch / "steps"
         self.linker = LinkResolver(viewer)
         self.pictures = PictureImport(viewer.member, shrinker, self.report, choices.leave_out)
-        self._known = known.load(viewer.campaign)
+        self._known = known_files.load(viewer.campaign)
         self._keys = set(self._known)
         for path in sorted(vault.passed_over):
             self.report.skip(path, "it is a program's own, and not notes")

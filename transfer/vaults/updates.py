@@ -8,7 +8,7 @@ from journal import pages
 from journal.models import Page
 from transfer.vaults import ancestry, layout, merging, notes
 from transfer.vaults.files import Unfit
-from transfer.vaults.known import KnownPage
+from transfer.vaults.known_files import KnownPage
 from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text

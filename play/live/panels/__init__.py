@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from play.live.panels.desk import ClockPanel, ComposerPanel, SheetsPanel, ToolsPanel
+from play.live.panels.controls import ClockPanel, ComposerPanel, SheetsPanel, ToolsPanel
 from play.live.panels.order import OrderPanel
 from play.live.panels.prompts import PromptsPanel
 from play.table import TableState

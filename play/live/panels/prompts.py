@@ -10,7 +10,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from play import calls
 from play.combat.lineup import Lineup
-from play.live.panels.desk import Named
+from play.live.panels.controls import Named
 from play.live.panels.order import Figure, fighter
 from play.live.panels.turn import TurnBar, turn_of
 from play.table import TableState

@@ -7,7 +7,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from play.combat import rounds
 from play.combat.lineup import Lineup
-from play.live.panels.desk import Named
+from play.live.panels.controls import Named
 from rules import belongings
 from rules.dice import Dice
 from rules.outcome import RuleContext

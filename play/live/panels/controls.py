@@ -47,7 +47,7 @@ class ComposerPanel(Panel, kw_only=True):
             table.campaign,
             name=viewer.member.name,
             voices=[Named(c.key, c.name) for c in table.party if c.is_played_by(viewer.member)],
-            # A player reaches every RM with one choice.
+            # Players whisper to all the RMs at once, so no RM is listed for them by name.
             others=[Named(m.key, m.name) for m in others if viewer.is_rm or not m.is_rm],
             has_co_rm=any(m.is_rm for m in others) and viewer.is_rm,
             referee=table.campaign.system.referee,

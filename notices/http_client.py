@@ -45,9 +45,9 @@ class Fate(Enum):
 
 class Reply(NamedTuple):
     fate: Fate
-    trouble: str = ""  # In our own words, since a service's or a library's may hold the address.
+    trouble: str = ""  # We write this, since other errors may quote the secret address.
     pause: timedelta = timedelta(0)  # That the service asks for.
-    body: bytes = b""  # If the letter wants it.
+    body: bytes = b""  # Read only for a letter that has `answered`.
 
 
 def is_at(hosts: re.Pattern[str], address: str) -> bool:

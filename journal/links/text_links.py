@@ -95,7 +95,7 @@ class Links:
                 return typed
             if typed == self._masked(original):
                 return original
-            # With no label it would read as its target.
+            # A link with no label shows its target's title, which is hidden from this editor.
             label = typed.label if typed.embeds or typed.label.strip() else original.words or "…"
             return replace(typed, target=original.target, label=label)
 
@@ -138,7 +138,7 @@ class Links:
             return was
         target = self.finder.find(reference.target, self.folder, rather=was)
         if target and isinstance(target.kind, Pictures) and writer != self.viewer.member.key:
-            # Otherwise a player could guess a file's name, and the RM's next save would show it.
+            # A player who guessed a hidden picture's name must not get it by the RM's saving.
             return was
         return held_id(reference.target, self.folder, target) or was
 
@@ -162,6 +162,6 @@ class Links:
         return reference if self.follow(reference) else reference.aimed_at(self._mask(reference))
 
     def _mask(self, reference: Reference) -> str:
-        # The label is mixed in, or equal masks would show that two labels mean one thing.
+        # Hash the label too. Otherwise two links with one mask would reveal a shared target.
         secret = f"{self.viewer.campaign.pk} {self.key} {reference}"
         return MASK + salted_hmac("journal.links", secret).hexdigest()[:8]
