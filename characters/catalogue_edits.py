@@ -107,7 +107,8 @@ def _rename_references(action: Action, directory: Directory, kind: str, renamed:
     game, key = GAMES[action.campaign.game], renamed.key
     for user in directory.users(kind, key):
         data = as_json(directory.with_new_name(user, kind, key, renamed.name))
-        action.campaign.items.filter(kind=game.kind_of(user).slug, name=user.name).update(data=data)
+        items = action.campaign.items.filter(kind=game.kind_of(user).slug, data__key=user.key)
+        items.update(data=data)
 
 
 def _update_copies(action: Action, directory: Directory, before: Any, after: Any) -> None:
