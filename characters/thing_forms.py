@@ -23,7 +23,19 @@ class PickedRef(KeyField):
         return getattr(value, "key", value)
 
 
+class HiddenKeys(forms.HiddenInput):
+    """One input for all that an editor showed, so that a draft remembers an empty list too."""
+
+    def format_value(self, value: Any) -> str:
+        return "\t".join(value or ())
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [key for value in data.getlist(name) for key in value.split("\t") if key]
+
+
 class PickedRefs(ByKey, forms.TypedMultipleChoiceField):
+    hidden_widget = HiddenKeys
+
     def __init__(self, refs: Mapping[str, Ref], **kwargs: Any) -> None:
         choices = [(key, ref.name) for key, ref in refs.items()]
         super().__init__(choices=choices, coerce=refs.get, widget=many_picker(refs), **kwargs)

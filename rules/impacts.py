@@ -18,8 +18,12 @@ from rules.words import listed
 
 EFFECT = "effect"  # The catalogue kind of effects.
 
-Lays = Annotated[things.Ref | None, explained("Lays", "An effect."), things.points_at(EFFECT)]
-Lifts = Annotated[things.Refs, explained("Lifts", "Effects."), things.points_at(EFFECT)]
+Lays = Annotated[
+    things.Ref | None, explained("Lays", "An effect, on the target."), things.points_at(EFFECT)
+]
+Lifts = Annotated[
+    things.Refs, explained("Lifts", "Effects, from the target."), things.points_at(EFFECT)
+]
 
 
 def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Impact:

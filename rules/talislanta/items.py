@@ -122,7 +122,7 @@ class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
 
 class Spell(things.Thing, frozen=True, kw_only=True):
     skill: Annotated[
-        things.Ref, explained("Skill", "Nobody can cast it without."), things.points_at("skill")
+        things.Ref, explained("Skill", "A caster must have it."), things.points_at("skill")
     ]
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
     damage: Annotated[Points, explained("Damage", "Armour stops none of it.")] = 0
@@ -165,7 +165,9 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     skill_level: Annotated[Level, explained("Level in those skills")] = 1
     description: Remark = ""
     lays: impacts.Lays = None
-    spells: Annotated[things.Refs, things.points_at("spell")] = ()
+    spells: Annotated[
+        things.Refs, explained("Spells", "Give it their skills too."), things.points_at("spell")
+    ] = ()
     loot: belongings.Loot = ()
     coins: belongings.Coins = 0
 

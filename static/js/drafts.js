@@ -101,7 +101,8 @@ async function restore(form, isRejected) {
   if (isRejected) {
     // The server has echoed these values without storing them, so they still count as changed.
     for (const name of draft?.changed ?? []) delete fresh[name];
-    return save(form);
+    // The draft keeps the version that it edited, so that restoring it shows any conflict again.
+    return draft ?? save(form);
   }
   if (!draft) return;
   const isSaved = draft.changed.every((name) => !fresh[name] || same(fresh[name], draft.values[name]));

@@ -41,8 +41,27 @@ def test_notes_outlast_a_reload_and_do_not_bury_anothers_edit(cast, seats):
     ana.reload()
     expect(notes(ana)).to_have_value("Owes the ferryman")
     press(ana, "Save")
+    expect(ana.get_by_text("Someone changed this to “Cursed”")).to_be_visible()
+    press(ana, "Save")
     expect(ana.locator(".notes .prose")).to_have_text("Owes the ferryman")
     assert drafts(ana) == []
+
+
+def test_a_draft_of_a_list_that_was_empty_does_not_bury_anothers_choice(cast, seats):
+    goblin = cast.campaign.items.get(kind="creature", name="Goblin")
+    mine, theirs, *_ = cast.campaign.items.filter(kind="power").order_by("name")
+    rm = seats.signed_in(cast.rm)
+    rm.goto(cast.rm.url("item-edit", "creature", goblin))
+    rm.get_by_label(mine.name, exact=True).check()
+    cast.rm.does("item-edit", "creature", goblin, powers=[theirs.data["key"]])
+    rm.reload()
+    expect(rm.get_by_label(mine.name, exact=True)).to_be_checked()
+    press(rm, "Save")
+    expect(rm.get_by_text(f"Someone changed this to “{theirs.name}”")).to_be_visible()
+    press(rm, "Save")
+    expect(rm).to_have_url(rm.url.split("/campaigns")[0] + cast.rm.url("catalogue", "creature"))
+    goblin.refresh_from_db()
+    assert [ref["name"] for ref in goblin.data["powers"]] == [mine.name]
 
 
 def test_a_recap_outlasts_esc_and_a_lost_connection(cast, seats):
