@@ -1,7 +1,7 @@
 """Hands each HTTP request to Django, in its turn.
 
-Django's ASGI handler switches threads for each middleware hook, which is slow. So htmx forms, and
-with them every roll, go through its WSGI handler, which runs the whole request in one thread.
+htmx forms, and with them every roll, go through Django's WSGI handler, which costs the least. The
+rest may stream or carry files, so they go through its ASGI handler.
 """
 
 import re
@@ -12,9 +12,10 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpRequest, HttpResponseBase
 
 from common.heavy import scheduler
 from talishar_site.hosting.guards import Message, Receive, Send, header
@@ -22,7 +23,19 @@ from talishar_site.hosting.guards import Message, Receive, Send, header
 IDLE_THREADS = 16
 IN_A_CAMPAIGN = re.compile(r"/campaigns/([0-9]+)/")
 
-_asgi, _wsgi = ASGIHandler(), WSGIHandler()
+
+class OneThreadHandler(ASGIHandler):
+    """Runs the middleware, the view and any error page in the request's own thread.
+
+    Django would switch threads for each middleware hook. It would also render an error page in a
+    spare thread, which never returns its database connection to the pool.
+    """
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        return await sync_to_async(_wsgi.get_response)(request)
+
+
+_asgi, _wsgi = OneThreadHandler(), WSGIHandler()
 _idle_threads: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
 
 

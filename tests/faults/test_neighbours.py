@@ -74,6 +74,10 @@ def test_pictures_that_wait_hold_up_no_play_even_at_their_own_table(server, cast
 @pytest.mark.slow
 def test_a_pool_that_is_all_lent_is_called_busy_and_not_an_outage(server):
     casts = [Cast("talishar", str(n)) for n in range(6)]
+    # Error pages use the database too. If one kept its connection, fewer than ten would be left.
+    with tab(server, casts[0].rm) as rm, tab(server, casts[0].ana) as ana:
+        assert rm.get(casts[0].rm.url("page", "nothing")).status_code == 404
+        assert ana.get(casts[0].ana.url("give")).status_code == 403
     with ThreadPoolExecutor(12) as pool, stuck("LOCK journal_page"):
         for cast in 2 * casts:
             pool.submit(tab(server, cast.rm).get, cast.rm.url("journal"))
