@@ -1,5 +1,6 @@
 from itertools import count
 
+from campaigns.log.changes import as_json
 from characters.models import Item
 
 
@@ -33,3 +34,7 @@ def as_sent(data):
     one = {k: v["key"] for k, v in data.items() if isinstance(v, dict)}
     picked = data.keys() & {"powers", "spells", "lifts", "paths", "strong", "fair"}
     return as_typed(data) | one | {k: [ref["key"] for ref in data[k]] for k in picked}
+
+
+def record_as_sent(record):
+    return as_sent(as_json(record))

@@ -4,8 +4,7 @@ import pytest
 from msgspec import structs
 
 from campaigns.game import GAMES
-from campaigns.log.changes import as_json
-from tests.characters.shelves import as_sent
+from tests.characters.shelves import record_as_sent
 from tests.play.games import CASTS
 
 
@@ -41,7 +40,7 @@ def test_priced_and_cursed_things_are_the_gms(db):
     ana, hero = cast.ana, cast.hero
     cast.rm.does("sheet-add", hero, "gear", item="black mirror")
     before, mirror = cast.sheet(hero), "item=black mirror"
-    cleansed = as_sent(as_json(before.gear["black mirror"])) | {"curse": ""}
+    cleansed = record_as_sent(before.gear["black mirror"]) | {"curse": ""}
 
     ana.is_refused("sheet-add", hero, "gear", item="torch")
     ana.is_refused("sheet-edit", hero, "gear", name="Crown", quantity=1, price=900)

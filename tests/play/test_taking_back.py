@@ -6,7 +6,8 @@ import pytest
 
 from campaigns.models import Campaign
 from rules.talishar.items import SkillKind, Weapon
-from tests.characters.test_limits import as_typed
+from rules.things import Ref
+from tests.characters.shelves import record_as_sent
 
 HTMX = {"HX-Request": "true"}
 
@@ -83,8 +84,10 @@ def test_a_preset_gives_back_the_house_rules_that_it_replaced(cast):
 @pytest.fixture
 def bolas(cast):
     """A weapon, and a skill that nothing else uses."""
-    cast.rm.does("item-new", "skill", **as_typed(SkillKind(name="Whirling")))
-    cast.rm.does("item-new", "weapon", **as_typed(Weapon(name="Bolas", skill="whirling")))
+    cast.rm.does("item-new", "skill", **record_as_sent(SkillKind(name="Whirling")))
+    cast.rm.does(
+        "item-new", "weapon", **record_as_sent(Weapon(name="Bolas", skill=Ref(name="Whirling")))
+    )
     return cast.campaign.items.get(name="Bolas")
 
 
@@ -102,6 +105,6 @@ def test_a_catalogue_item_comes_back_with_what_it_used(cast, bolas):
 def test_a_removed_item_does_not_come_back_beside_a_namesake(cast, bolas):
     cast.rm.does("item-edit", "weapon", bolas, verb="remove")
     removal = cast.last
-    cast.rm.does("item-new", "weapon", **as_typed(Weapon(name="BOLAS")))
+    cast.rm.does("item-new", "weapon", **record_as_sent(Weapon(name="BOLAS")))
 
     assert "has BOLAS in its place" in cast.rm.is_refused("undo", removal)

@@ -75,7 +75,7 @@ class Secrets:
         for kind in GAMES[self.game].kinds:
             more = {"weapon": self.mark("claws")} if kind.slug == "creature" else {"head": "on"}
             if (self.game, kind.slug) == ("talislanta", "spell"):
-                more["skill"] = "Warding"
+                more["skill"] = "warding"
             name = self.mark(f"{kind.slug}-item")
             self.world.fills(self.rm, "item-new", kind.slug, name=name, secret="on", **more)
         self.keys["item"] = self.cast.campaign.items.get(kind="gear", secret=True).key

@@ -2,7 +2,7 @@
 
 from campaigns.log import undo
 from rules.clock import DAY, MONTH
-from tests.characters.test_limits import as_typed
+from tests.characters.shelves import record_as_sent
 from tests.games.talishar.test_fights import physical, strike, turn
 from tests.history.test_exports import rows_for
 
@@ -85,7 +85,7 @@ def test_undoing_the_killing_blow_offers_the_end_of_its_fight(skirmish, faces):
 
 
 def test_undoing_a_new_weapon_takes_the_blows_struck_with_it(skirmish, faces):
-    sharp = as_typed(skirmish.fighter.sheet.weapons["short sword"]) | {"damage": 5}
+    sharp = record_as_sent(skirmish.fighter.sheet.weapons["short sword"]) | {"damage": 5}
     skirmish.ana.does("sheet-edit", skirmish.fighter, "weapons", query="item=short sword", **sharp)
     edit = skirmish.last
     faces(4, 1, 1, 1)
