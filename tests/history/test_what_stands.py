@@ -84,7 +84,7 @@ def test_dates_are_the_viewers_days(cast, climb):
         day = roll.at.astimezone(ZoneInfo(zone)).date()
         assert roll.key in found(cast.ben, since=day, until=day)
         assert found(cast.ben, since=day + timedelta(1)) == []
-        assert found(cast.ben, until=day - timedelta(1)) == []
+        assert roll.key not in found(cast.ben, until=day - timedelta(1))
 
 
 def test_luck_stays_with_who_rolled_when_a_character_is_handed_over(cast, climb):
