@@ -18,8 +18,10 @@ WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 # Only these can change with the width or the theme.
 VISUAL = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]
 # Handing axe's whole answer back to Python would take longer than the check.
+# To preload, it would copy imported style sheets inline, which our content security policy blocks.
 CHECK = """async (runOnly) => {
-    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    const resultTypes = ["violations"];
+    const { violations } = await axe.run({ runOnly, preload: false, resultTypes });
     return violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`);
 }"""
 # A form has each of its controls as a property, in place of any that scripts rely on.
