@@ -86,7 +86,7 @@ _CLASSES = (
     ),
     CharacterClass(DAL_THRI, "Knight", "Keeps, or sells, the code of a vanished kingdom."),
     CharacterClass(DAL_THRI, "Squire", "Young, ambitious and apprenticed to a knight."),
-    CharacterClass(DAL_THRI, "Peasant", "Impact a warlord’s land and wants something better."),
+    CharacterClass(DAL_THRI, "Peasant", "Works a warlord’s land and wants something better."),
     CharacterClass(SKILLIAK, "Wise one", "The seer whose counsel steers a pack.", starred=True),
     CharacterClass(SKILLIAK, "Pack master", "Commands a pack, or thinks so.", starred=True),
     CharacterClass(SKILLIAK, "Spell crafter", "Keeps plague magic on a tight rein.", caster=True),
