@@ -7,7 +7,7 @@ from games.talishar.forms import TalisharCallForm
 from games.talishar.panel import TalisharSheet
 from games.talishar.reference import reference_context
 from games.talishar.terms import TERMS
-from rules import effects, things
+from rules import effects, starters, things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.talishar import arms, checks, creation, editing, importing, powers, rulings, tactics
 from rules.talishar.asks import Ask
@@ -15,7 +15,6 @@ from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES
 from rules.talishar.power_level import party_level
 from rules.talishar.sheet import Sheet
-from rules.talishar.starter import STARTER
 from rules.talishar.system import SYSTEM
 from rules.talishar.traits import traits
 from rules.words import count, listed, percent
@@ -104,7 +103,7 @@ GAME = Game(
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
-    starter=STARTER,
+    starter=starters.load("rules.talishar"),
     sections=catalogue.SECTIONS,
     creation=Creation(
         creation.blank, TalisharPaper, {"": TalisharDraft}, lambda house: creation.roll_up

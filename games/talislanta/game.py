@@ -9,14 +9,13 @@ from games.talislanta.forms import TalislantaCallForm
 from games.talislanta.panel import TalislantaSheet
 from games.talislanta.reference import reference_context
 from games.talislanta.terms import TERMS
-from rules import effects
+from rules import effects, starters
 from rules.outcome import Actor, RuleContext
 from rules.talislanta import combat, creation, editing, importing, rolls, rulings, tactics, wounds
 from rules.talislanta.asks import Ask
 from rules.talislanta.house import House
 from rules.talislanta.sheet import Sheet
 from rules.talislanta.spells import castable
-from rules.talislanta.starter import STARTER
 from rules.talislanta.system import SYSTEM
 
 
@@ -76,7 +75,7 @@ GAME = Game(
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
-    starter=STARTER,
+    starter=starters.load("rules.talislanta"),
     sections=catalogue.SECTIONS,
     creation=Creation(Sheet, TalislantaPaper, {"": TalislantaDraft}),
     panel=TalislantaSheet.of,

@@ -9,7 +9,7 @@ from games.terrisi.paper import TerrisiPaper
 from games.terrisi.reference import reference_context
 from games.terrisi.steps import STEPS
 from games.terrisi.terms import TERMS
-from rules import effects, things
+from rules import effects, starters, things
 from rules.outcome import Actor, RuleContext
 from rules.terrisi import (
     arms,
@@ -26,7 +26,6 @@ from rules.terrisi import (
 from rules.terrisi.checks import Ask
 from rules.terrisi.house import House
 from rules.terrisi.sheet import Sheet
-from rules.terrisi.starter import STARTER
 from rules.terrisi.system import SYSTEM
 
 
@@ -85,7 +84,7 @@ GAME = Game(
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
-    starter=STARTER,
+    starter=starters.load("rules.terrisi"),
     sections=catalogue.SECTIONS,
     creation=Creation(
         creation.blank,

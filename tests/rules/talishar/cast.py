@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from msgspec import structs
 
+from rules import starters
 from rules.dice import Dice, TypedDice
 from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
@@ -12,10 +13,10 @@ from rules.talishar import creation
 from rules.talishar.house import House
 from rules.talishar.items import Armour, Power, SkillKind, Weapon
 from rules.talishar.sheet import Attribute, Sheet, learned
-from rules.talishar.starter import STARTER
 from rules.things import Ref
 from rules.turns import Combatant, Fight
 
+STARTER = starters.load("rules.talishar")
 CATALOGUE = {key_for(item.name): item for item in STARTER}
 SKILLS = {key: item for key, item in CATALOGUE.items() if isinstance(item, SkillKind)}
 

@@ -9,8 +9,7 @@ from rules.fields import key_for
 from rules.talishar import creation
 from rules.talishar.items import Creature, Kit, Power, Role, Weapon
 from rules.talishar.sheet import Sheet
-from rules.talishar.starter import STARTER
-from tests.rules.talishar.cast import CATALOGUE, SKILLS
+from tests.rules.talishar.cast import CATALOGUE, SKILLS, STARTER
 
 
 def every(kind):

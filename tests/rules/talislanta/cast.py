@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from msgspec import structs
 
+from rules import starters
 from rules.dice import TypedDice
 from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
@@ -12,8 +13,9 @@ from rules.talislanta import creation
 from rules.talislanta.house import House
 from rules.talislanta.items import Attributes, SkillKind
 from rules.talislanta.sheet import Experience, HitPoints, Sheet
-from rules.talislanta.starter import STARTER
 from rules.turns import Combatant, Fight
+
+STARTER = starters.load("rules.talislanta")
 
 
 def starting(kind):

@@ -24,9 +24,8 @@ from rules.talislanta.items import (
     Weapon,
 )
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Sheet, Skill
-from rules.talislanta.starter import STARTER
 from tests.characters.shelves import as_typed
-from tests.rules.talislanta.cast import BOOK, SKILLS, at, person, starting
+from tests.rules.talislanta.cast import BOOK, SKILLS, STARTER, at, person, starting
 from tests.rules.things import refs
 
 EQUIPMENT = {key_for(i.name): i for i in (*starting(Weapon), *starting(Armour), *starting(Gear))}

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from msgspec import structs
 
+from rules import starters
 from rules.dice import TypedDice
 from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
@@ -13,7 +14,8 @@ from rules.terrisi.belongings import receive
 from rules.terrisi.house import House
 from rules.terrisi.items import Spell
 from rules.terrisi.sheet import Fate, Identity, Purse, Sheet
-from rules.terrisi.starter import STARTER
+
+STARTER = starters.load("rules.terrisi")
 
 
 def starting(kind):

@@ -18,13 +18,13 @@ from rules.terrisi.editing import settle
 from rules.terrisi.house import PRESETS, House
 from rules.terrisi.items import Armour, Weapon, WeaponSkill
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
-from rules.terrisi.starter import STARTER
 from tests.characters.shelves import as_typed
 from tests.rules.terrisi.cast import (
     BOOK,
     KNIGHT,
     MAGE,
     SPELLS,
+    STARTER,
     after,
     at,
     person,
