@@ -2,21 +2,20 @@ from django.urls import include, path
 
 from campaigns.command_views import button
 from characters.views import creating
-from games.talishar import reference
+from games.talishar import reference, views
 from games.talishar.creation import GrantReroll
 from games.talishar.forms import AttackForm
 from games.talishar.training import AbandonTraining
-from games.talishar.views import checks, downtime, wounds
 from games.talishar.wounds import DecideFate
 from play.views import moves, party
 
 of_character = [
-    path("check/", checks.check, name="talishar-check"),
+    path("check/", views.check, name="talishar-check"),
     path("attack/", moves.attack_view(AttackForm), name="talishar-attack"),
-    path("power/", checks.power, name="talishar-power"),
-    path("wound/", wounds.wound, name="talishar-wound"),
-    path("train/", downtime.train, name="talishar-train"),
-    path("course/", downtime.course, name="talishar-course"),
+    path("power/", views.power, name="talishar-power"),
+    path("wound/", views.wound, name="talishar-wound"),
+    path("train/", views.train, name="talishar-train"),
+    path("course/", views.course, name="talishar-course"),
 ]
 buttons = [
     path("fate/", button(DecideFate), name="talishar-fate"),
@@ -30,9 +29,9 @@ urlpatterns = [
     path("create/<slug:character>/reroll/", button(GrantReroll), name="talishar-reroll"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
-    path("rest/", wounds.rest, name="talishar-rest"),
+    path("rest/", views.rest, name="talishar-rest"),
     path("coins/", party.coins, name="talishar-coins"),
-    path("creature/", downtime.creature, name="talishar-creature"),
+    path("creature/", views.creature, name="talishar-creature"),
 ]
 
 public = [path("odds/", reference.odds, name="talishar-odds")]

@@ -2,27 +2,27 @@ from django.urls import include, path
 
 from campaigns.command_views import button
 from characters.views import creating
+from games.terrisi import creation_views, views
 from games.terrisi.combat import PlaceHitsByDice
 from games.terrisi.creation import RuleOnDraft
 from games.terrisi.fate import OfferFateRoll
 from games.terrisi.forms import AttackForm
 from games.terrisi.spells import AllowSpells
-from games.terrisi.views import checks, creation, fate, money, wounds
 from games.terrisi.wounds import Decide
 from play.views import moves
 
 of_character = [
-    path("check/", checks.check, name="terrisi-check"),
-    path("cast/", checks.cast, name="terrisi-cast"),
-    path("learn/", checks.learn, name="terrisi-learn"),
+    path("check/", views.check, name="terrisi-check"),
+    path("cast/", views.cast, name="terrisi-cast"),
+    path("learn/", views.learn, name="terrisi-learn"),
     path("attack/", moves.attack_view(AttackForm), name="terrisi-attack"),
-    path("hit/", wounds.hit, name="terrisi-hit"),
-    path("wound/", wounds.wound, name="terrisi-wound"),
-    path("body/", wounds.body, name="terrisi-body"),
-    path("curse/", fate.curse, name="terrisi-curse"),
-    path("fate/roll/", fate.roll, name="terrisi-fate-roll"),
-    path("buy/", money.buy, name="terrisi-buy"),
-    path("pay/", money.pay, name="terrisi-pay"),
+    path("hit/", views.hit, name="terrisi-hit"),
+    path("wound/", views.wound, name="terrisi-wound"),
+    path("body/", views.body, name="terrisi-body"),
+    path("curse/", views.curse, name="terrisi-curse"),
+    path("fate/roll/", views.roll, name="terrisi-fate-roll"),
+    path("buy/", views.buy, name="terrisi-buy"),
+    path("pay/", views.pay, name="terrisi-pay"),
 ]
 buttons = [
     path("hit/dice/", button(PlaceHitsByDice), name="terrisi-hit-dice"),
@@ -34,13 +34,13 @@ buttons = [
 urlpatterns = [
     path("create/", creating.begin, name="terrisi-create"),
     path("create/paper/", creating.paper, name="terrisi-paper"),
-    path("create/<slug:key>/", creation.draft, name="terrisi-draft"),
+    path("create/<slug:key>/", creation_views.draft, name="terrisi-draft"),
     path("create/<slug:character>/ruling/", button(RuleOnDraft), name="terrisi-draft-ruling"),
-    path("create/<slug:key>/<slug:slug>/", creation.draft, name="terrisi-draft"),
+    path("create/<slug:key>/<slug:slug>/", creation_views.draft, name="terrisi-draft"),
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
-    path("rest/", wounds.rest, name="terrisi-rest"),
-    path("deed/", fate.deed, name="terrisi-deed"),
-    path("xp/", fate.award, name="terrisi-xp"),
-    path("coins/", money.coins, name="terrisi-coins"),
+    path("rest/", views.rest, name="terrisi-rest"),
+    path("deed/", views.deed, name="terrisi-deed"),
+    path("xp/", views.award, name="terrisi-xp"),
+    path("coins/", views.coins, name="terrisi-coins"),
 ]

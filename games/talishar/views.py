@@ -1,4 +1,4 @@
-"""Between adventures: training, and making a creature to match the party."""
+"""Talishar's dialogs: checks, powers, wounds, rest, training and a creature to match the party."""
 
 from functools import partial
 
@@ -12,17 +12,70 @@ from campaigns.access import member_view, rm_view
 from campaigns.game import CREATURE
 from campaigns.responses import dialog
 from campaigns.viewer import Viewer
-from common.forms import Form, posted
-from games.talishar.forms import TrainingForm
+from common.forms import Form, posted, verb
+from games.talishar.combat import castings
+from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm, WoundForm
 from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
+from games.talishar.wounds import LONGEST_INTERRUPTED, Rest, Wound
 from play.access import playing
 from play.forms import NumberField
-from play.views.moves import command_dialog, odds_dialog
+from play.views import party
+from play.views.moves import attack, command_dialog, odds_dialog
 from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
-from rules.talishar import creation, training
+from rules.talishar import arms, creation, training, wounds
 from rules.talishar.items import MAX_LEVEL
 from rules.talishar.power_level import party_level
+
+
+@member_view
+def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    table, character = playing(viewer, key)
+    build = partial(CheckForm, viewer, character, table.present(viewer))
+    title = f"{character.name} rolls"
+    return odds_dialog(request, viewer, build, title, "Roll", "check.html", grid=True)
+
+
+@member_view
+def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    table, character = playing(viewer, key)
+    sheet, fighting = character.sheet, table.is_fighting(character)
+    if fighting and request.GET.get("action") in {blow.action for blow in arms.attacks(sheet)}:
+        return attack(request, viewer, key, AttackForm)
+    if not (usable := castings(sheet, fighting=fighting)):
+        raise Refusal(f"{character.name} has no such power.")
+    others = table.fighting().seen_by(viewer) if fighting else table.present(viewer)
+    build = partial(PowerForm, viewer, character, usable, targets=others, fighting=fighting)
+    title = f"{character.name} uses a power"
+    return odds_dialog(request, viewer, build, title, "Use it", "strike.html")
+
+
+@rm_view
+def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _, character = playing(viewer, key)
+    form = WoundForm(posted(request))
+    return command_dialog(
+        request,
+        viewer,
+        form,
+        lambda: Wound(key, heal=verb(request) == "heal", **form.cleaned_data),
+        character.name,
+        template="games/talishar/wound.html",
+        character=character,
+        vitals=wounds.vitals(character.sheet),
+    )
+
+
+@rm_view
+def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = Form(posted(request))
+    form.folded, form.fold_label = ("interrupted",), "It is interrupted"
+    form.fields["interrupted"] = forms.IntegerField(
+        label="After this many hours", min_value=1, max_value=LONGEST_INTERRUPTED, required=False
+    )
+    command = partial(Rest, until_healed=verb(request) == "until healed")
+    lead = "Eight hours pass for everyone, and each lowered attribute rolls."
+    return party.rest(request, viewer, form, command, lead, "games/talishar/rest.html")
 
 
 @member_view
