@@ -8,6 +8,7 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 MONTH = 30 * DAY
 START = 8 * HOUR
+REST = 8 * HOUR
 UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
 LONGEST_WAIT = 10 * 365 * DAY  # For one move of the clock.
 

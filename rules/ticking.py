@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from rules import effects
-from rules.clock import date
+from rules.clock import REST, date, span
 from rules.effects import SECONDS, SOMETHING, Body, Borne, bearing, borne
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -116,13 +116,15 @@ def pass_time(
     return outcome
 
 
-def sleep(body: Body[Any], outcome: Outcome[Any], actors: Sequence[Actor[Any]], until: int) -> None:
-    """Tick and end the effects that fall due during a rest. Call it before the rest's healing."""
+def sleep(body: Body[Any], context: RuleContext[Any], actors: Sequence[Actor[Any]]) -> Outcome[Any]:
+    """A rest, in which effects tick and end. The game adds its own healing afterwards."""
+    outcome: Outcome[Any] = Outcome(rest_title(actors), span(REST), seconds=REST)
     for actor in actors:
         effects.end(body, outcome, actor, "rounds")
-    _elapse(body, outcome, actors, until, lambda moment: None)
+    _elapse(body, outcome, actors, context.clock + REST, lambda moment: None)
     for actor in actors:
         effects.end(body, outcome, actor, "rest")
+    return outcome
 
 
 def rest_title(actors: Sequence[Actor[Any]]) -> str:

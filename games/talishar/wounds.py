@@ -10,13 +10,13 @@ from campaigns.models import Entry
 from campaigns.writing import Action
 from play.access import SomeKeys
 from play.moves import Move, resting
-from rules.clock import HOUR
+from rules.clock import HOUR, REST
 from rules.talishar import rest, wounds
 from rules.talishar.items import AttributeName
 
 FATES = {"dead": wounds.confirm_death, "unconscious": wounds.spare, "raised": wounds.raise_dead}
 MOST_LEVELS = 9999
-LONGEST_INTERRUPTED = rest.REST // HOUR - 1
+LONGEST_INTERRUPTED = REST // HOUR - 1
 
 
 class Wound(Command, tag="talishar.wound"):

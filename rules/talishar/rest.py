@@ -18,7 +18,6 @@ from rules.talishar.traits import award, trait
 from rules.talishar.wounds import BODY, shift
 from rules.words import listed
 
-REST = 8 * HOUR
 MAX_RESTS = 45
 
 
@@ -28,8 +27,7 @@ def rest(context: RuleContext[House], actors: Sequence[Actor[Sheet]]) -> Outcome
             context.object(
                 "ruling-due", f"{actor.name} has a mortal wound, on which the RM must rule first."
             )
-    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(actors), span(REST), seconds=REST)
-    ticking.sleep(BODY, outcome, actors, context.clock + REST)
+    outcome: Outcome[Sheet] = ticking.sleep(BODY, context, actors)
     for actor in actors:
         woke = outcome.latest(actor).sheet
         if woke.dead or (woke.dying and not actor.sheet.dying):

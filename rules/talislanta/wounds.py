@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from rules import effects, ticking
-from rules.clock import HOUR, span
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
@@ -14,7 +13,6 @@ from rules.talislanta.items import MAX_POINTS, TalislantaEffect
 from rules.talislanta.sheet import Sheet
 from rules.words import count
 
-NIGHT = 8 * HOUR
 RESTED = 3  # Hit points, before CON, under the house rule.
 
 
@@ -103,8 +101,7 @@ def rest(
     if not living:
         raise Refusal("There is nobody to rest.")
     insist_points(points or 0)
-    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(living), span(NIGHT), seconds=NIGHT)
-    ticking.sleep(BODY, outcome, living, context.clock + NIGHT)
+    outcome: Outcome[Sheet] = ticking.sleep(BODY, context, living)
     for actor in map(outcome.latest, living):
         shift(outcome, actor, nightly(context.house, actor.sheet) if points is None else points)
     return outcome

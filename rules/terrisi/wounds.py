@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules import effects, ticking
-from rules.clock import HOUR, day_of, span
+from rules.clock import day_of
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
@@ -12,8 +12,6 @@ from rules.terrisi.house import House
 from rules.terrisi.items import LOCATIONS, PLACES, Location, TerrisiEffect
 from rules.terrisi.sheet import VITAL, Sheet
 from rules.words import count
-
-REST = 8 * HOUR
 
 
 class BodyPart(NamedTuple):
@@ -132,8 +130,7 @@ def rest(
             context.object(
                 "ruling-due", f"{actor.name} has a wound on which the GM must rule first."
             )
-    outcome: Outcome[Sheet] = Outcome(ticking.rest_title(actors), span(REST), seconds=REST)
-    ticking.sleep(BODY, outcome, actors, context.clock + REST)
+    outcome: Outcome[Sheet] = ticking.sleep(BODY, context, actors)
     outcome.absorb(_mend([outcome.latest(actor) for actor in actors], wounds))
     return outcome
 
