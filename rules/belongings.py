@@ -226,7 +226,7 @@ def use(
     outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
     outcome.update(actor, sheet)
     where = where or getattr(lot.thing, "heals", "")
-    impact = impacts.of(lot.thing, what, lot.thing.healing, where)
+    impact = impacts.of(lot.thing, actor, lot.thing.healing, where)
     impacts.attempt(body, context, outcome, target, impact)
     left = lots(sheet).get(place)
     outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")

@@ -11,7 +11,7 @@ from msgspec import convert, structs
 
 from rules import things
 from rules.basis import Applied, Basis, Impact
-from rules.effects import Body, Borne, bearing, borne, lay, lift, shift
+from rules.effects import SOMETHING, Body, Borne, bearing, borne, lay, lift, shift
 from rules.fields import explained
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.words import listed
@@ -26,9 +26,9 @@ Lifts = Annotated[
 ]
 
 
-def of(thing: Any, cause: str, amount: int = 0, where: str = "") -> Impact:
+def of(thing: Any, user: Actor[Any], amount: int = 0, where: str = "") -> Impact:
     return Impact(
-        cause=cause,
+        cause=SOMETHING if user.hidden else thing.name,
         amount=amount,
         where=where,
         lays=((thing.lays.name, thing.lays.key),) if thing.lays else (),

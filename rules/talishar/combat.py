@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import belongings, effects, impacts
+from rules import belongings, impacts
 from rules.dice import Dice
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -88,7 +88,7 @@ def attack(
         attacker = award(aftermath, attacker, Award(attacker.key, blow.track, COMBAT_XP))
     outcome.absorb(aftermath)
     if thing := blow.power or blow.weapon:
-        impact = impacts.of(thing, effects.SOMETHING if attacker.hidden else blow.name)
+        impact = impacts.of(thing, attacker)
         for target, loss in zip(targets, losses, strict=True):
             impacts.attempt(BODY, context, outcome, target, impact, succeeds=loss > 0)
     if blow.weapon:

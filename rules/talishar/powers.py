@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import effects, impacts
+from rules import impacts
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Roll
@@ -67,8 +67,7 @@ def use(
             if outcome.tone == "good":
                 protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
-        cause = effects.SOMETHING if actor.hidden else power.name
-        impact = impacts.of(power, cause, _healing(outcome, actor, power), power.damage_type)
+        impact = impacts.of(power, actor, _healing(outcome, actor, power), power.damage_type)
         for target in targets or [actor]:
             impacts.attempt(BODY, context, outcome, target, impact, succeeds=outcome.tone == "good")
     if power.effect == "narrated" and power.description and outcome.tone == "good":

@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from rules import belongings, impacts
-from rules.effects import SOMETHING, adjustment
+from rules.effects import adjustment
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import rolls, wounds
@@ -90,7 +90,7 @@ def attack(
         attacker.key, result.name, target.key, weapon.damage, target.sheet.protection, at_once
     )
     points = _land(outcome, basis, attacker, target, result) if result.succeeds else 0
-    impact = impacts.of(weapon, SOMETHING if attacker.hidden else weapon.name)
+    impact = impacts.of(weapon, attacker)
     impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=points > 0)
     belongings.shoot(outcome, attacker, weapon)
     return outcome

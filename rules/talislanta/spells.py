@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import effects, impacts, things
+from rules import impacts, things
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import rolls, wounds
@@ -34,8 +34,7 @@ def cast(
     outcome.unmask(caster, f" with {spell.name}")
     result = rolls.resolve(context, outcome, caster, ask_to_cast(spell), None)
     outcome.basis = Check(caster.key, result.name)
-    cause = effects.SOMETHING if caster.hidden else spell.name
-    impact = impacts.of(spell, cause, spell.healing - spell.damage)
+    impact = impacts.of(spell, caster, spell.healing - spell.damage)
     impact = structs.replace(impact, halved=result is Result.PARTIAL)
     if result.succeeds and spell.description and not impact:
         outcome.tell(caster, spell.description)

@@ -60,7 +60,7 @@ def attack(
         if shot.location:
             left = outcome.latest(before).sheet.wounds_left(shot.location)
             shot.lost = before.sheet.wounds_left(shot.location) - left
-    impact = impacts.of(strike.weapon, effects.SOMETHING if attacker.hidden else strike.weapon.name)
+    impact = impacts.of(strike.weapon, attacker)
     # A hit that the GM has yet to place is assumed to wound.
     hurt = {shot.target for shot in struck if shot.lost or not shot.location}
     for target in targets:

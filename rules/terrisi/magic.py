@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from rules import effects, impacts
+from rules import impacts
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -93,8 +93,7 @@ def cast(
         outcome.show(target, structs.replace(resistance, arithmetic=hits, passed=None, chance=None))
     outcome.basis = Casting(actor.key)
     outcome.judge(roll.passed, "Cast", "Fails")
-    cause = effects.SOMETHING if actor.hidden else spell.name
-    impact = impacts.of(spell, cause, spell.healing - spell.damage, location)
+    impact = impacts.of(spell, actor, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
     # A hostile spell with no target must not hit its caster, so the GM narrates it.
