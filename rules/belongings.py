@@ -6,13 +6,14 @@ A place names one row of a holder or of the catalogue, such as "gear:rope".
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar, cast
 
 from msgspec import Meta, structs
 
 from rules import effects, impacts, things
 from rules.effects import Body
 from rules.fields import Record, explained
+from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.words import count, listed
@@ -68,14 +69,14 @@ class Trade:
         coins: int = getattr(holder.purse, self._field(holder))
         return coins
 
-    def paid(self, holder: Any, coins: int, who: str) -> Any:
+    def paid(self, holder: things.RecordT, coins: int, who: str) -> things.RecordT:
         """The holder with `coins` added. A negative sum is a payment."""
         has = self.coins(holder) + coins
         if has < 0:
             raise Refusal(f"{who} is {self.spelled(-has)} short.")
         if has > self.most:
             raise Refusal(f"A purse holds {self.spelled(self.most)} at most.")
-        purse = structs.replace(holder.purse, **{self._field(holder): has})
+        purse = structs.replace(cast(Any, holder).purse, **{self._field(holder): has})
         return structs.replace(holder, purse=purse)
 
     def _field(self, holder: Any) -> str:
@@ -150,12 +151,22 @@ def usable(sheet: Any) -> Iterator[Lot]:
 
 def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:
     """Add a thing to the field `shelf`. Gear stacks, and only arms can be held twice over."""
-    held = getattr(holder, shelf)
-    if shelf == "gear":
-        held = things.with_stack(held, thing, MAX_QUANTITY)
+    held = dict(getattr(holder, shelf))
+    stacks = [key for key in held if shelf == "gear" and _stacks_with(held[key], thing)]
+    if stacks:
+        stack = held[stacks[0]]
+        held[stacks[0]] = structs.replace(stack, quantity=stack.quantity + thing.quantity)
     elif shelf in SHELVES.values() or thing not in held.values():
-        held = things.with_another(held, thing)
+        held[things.free_key(thing.key, held)] = thing
+    if shelf == "gear" and any(stack.quantity > MAX_QUANTITY for stack in held.values()):
+        raise Refusal(f"A sheet holds {MAX_QUANTITY:,} of one thing at most.")
     return structs.replace(holder, **{shelf: held})
+
+
+def _stacks_with(stack: Any, gear: Any) -> bool:
+    respelled = structs.replace(stack, key=gear.key, name=gear.name, quantity=gear.quantity)
+    is_alike = (fold(stack.key), fold(stack.name)) == (fold(gear.key), fold(gear.name))
+    return is_alike and respelled == gear
 
 
 def put(holder: Any, lot: Lot) -> Any:

@@ -9,7 +9,6 @@ from msgspec import Meta, inspect, structs
 
 from rules.fields import Name, Record, key_for
 from rules.names import fold, in_order
-from rules.refusal import Refusal
 
 INTERNAL = Meta(extra={"internal": True})  # No form or spreadsheet has the field.
 
@@ -63,27 +62,6 @@ def by_name(held: Mapping[str, ThingT]) -> list[tuple[str, ThingT]]:
 def keys_by_name(held: Mapping[str, Thing]) -> dict[str, str]:
     """Keys by folded name, to look up typed names. Of two things with one name, the first wins."""
     return {fold(thing.name): key for key, thing in reversed(list(held.items()))}
-
-
-# Adding to a sheet's dict. A second copy of a thing is filed under a numbered key.
-
-
-def with_another(held: dict[str, ThingT], thing: ThingT) -> dict[str, ThingT]:
-    return held | {free_key(thing.key, held): thing}
-
-
-def with_stack(held: dict[str, Any], gear: Any, most: int) -> dict[str, Any]:
-    for key, stack in held.items():
-        is_alike = (fold(stack.key), fold(stack.name)) == (fold(gear.key), fold(gear.name))
-        respelled = structs.replace(stack, key=gear.key, name=gear.name, quantity=gear.quantity)
-        if is_alike and respelled == gear:
-            held = held | {key: structs.replace(stack, quantity=stack.quantity + gear.quantity)}
-            break
-    else:
-        held = with_another(held, gear)
-    if any(stack.quantity > most for stack in held.values()):
-        raise Refusal(f"A sheet holds {most:,} of one thing at most.")
-    return held
 
 
 # References

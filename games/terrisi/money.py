@@ -81,7 +81,7 @@ class GainCoins(Command, tag="terrisi.gain"):
         move = Move(action, self.character)
         if not action.viewer.may_edit_numbers:
             raise Refusal("In this campaign the GM hands out the coins.", "forbidden")
-        return move.log(EntryKind.MONEY, money.gain(move.actor, self.coins, self.reason))
+        return move.log(EntryKind.MONEY, money.reward([move.actor], self.coins, self.reason))
 
 
 class Reward(Command, tag="terrisi.reward"):

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from rules import belongings
-from rules.belongings import MAX_COINS, Purse
+from rules.belongings import Stash, Trade
 from rules.fields import Record, key_for
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -30,6 +30,7 @@ from rules.talishar.sheet import Attribute, Lineage, Sheet, Skill, learned
 from rules.words import count
 
 DEFENSE = SkillKind(name="Defense", role="defence")
+TRADE = Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear)
 SHELVES: dict[type[Record], str] = {
     Weapon: "weapons",
     Armour: "armour",
@@ -118,10 +119,7 @@ def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Shee
     for ref in kit.items:
         item = catalogue.get(ref.key)
         sheet = receive(sheet, item if type(item) in SHELVES else Gear(key=ref.key, name=ref.name))
-    coins = sheet.purse.coins + kit.coins
-    if coins > MAX_COINS:
-        raise Refusal(f"A purse holds {MAX_COINS:,} coins at most.")
-    return structs.replace(sheet, purse=Purse(coins=coins))
+    return TRADE.paid(sheet, kit.coins, "")
 
 
 def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:

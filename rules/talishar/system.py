@@ -1,10 +1,8 @@
 """Talishar's rules, as the shared code sees them."""
 
-from rules.belongings import Stash, Trade
 from rules.system import System
-from rules.talishar import arms, training, traits, wounds
+from rules.talishar import arms, creation, training, traits, wounds
 from rules.talishar.house import PRESETS, House
-from rules.talishar.items import Armour, Gear, Weapon
 from rules.talishar.sheet import Sheet
 
 SYSTEM = System(
@@ -24,5 +22,5 @@ SYSTEM = System(
     initiative_die=20,
     initiative_each_round=lambda house: house.initiative == "every round",
     body=wounds.BODY,
-    trade=Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear),
+    trade=creation.TRADE,
 )

@@ -4,15 +4,26 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from rules.belongings import Stash, Trade
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.terrisi.belongings import receive
-from rules.terrisi.coins import MAX_COPPER, MAX_GOLD, Coins
-from rules.terrisi.items import Gear, Ware
-from rules.terrisi.sheet import Purse, Sheet
+from rules.terrisi.coins import MAX_COPPER, WORTH, Coins
+from rules.terrisi.items import Armour, Gear, Ware, Weapon
+from rules.terrisi.sheet import Sheet
 from rules.words import listed
 
 _MOST_ARMS = 20  # Each takes a row of the sheet.
+
+TRADE = Trade(
+    stash=Stash[Weapon, Armour, Gear],
+    gear=Gear,
+    coin="copper",
+    most=MAX_COPPER,
+    worth={str(coin): worth for coin, worth in WORTH.items()},
+    spelled=lambda copper: str(Coins.change_for(copper)),
+    cost=lambda ware: ware.cost,
+)
 
 
 def buy(
@@ -56,10 +67,6 @@ def spend(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]
     return outcome
 
 
-def gain(actor: Actor[Sheet], coins: Coins, reason: str = "") -> Outcome[Sheet]:
-    return reward([actor], coins, reason)
-
-
 def reward(actors: Sequence[Actor[Sheet]], coins: Coins, reason: str = "") -> Outcome[Sheet]:
     """The same sum to each."""
     verb = "gains" if len(actors) == 1 else "each gain"
@@ -81,12 +88,7 @@ def _dealing(who: str, coins: Coins, reason: str) -> Outcome[Sheet]:
 
 
 def _move(outcome: Outcome[Sheet], actor: Actor[Sheet], copper: int) -> None:
-    was = actor.sheet.purse
-    now = Purse(copper=was.copper + copper)
-    if now.copper < 0:
-        raise Refusal(f"{actor.name} is {Coins.change_for(-now.copper)} short.")
-    if now.copper > MAX_COPPER:
-        raise Refusal(f"A purse holds {MAX_GOLD:,} gold at most.")
+    was, now = actor.sheet.purse, TRADE.paid(actor.sheet, copper, actor.name).purse
     if copper:
         outcome.confide(actor, f"{actor.true_name}'s purse: {was.coins} → {now.coins}.")
     outcome.change(actor, purse=now)

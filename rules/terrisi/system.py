@@ -1,11 +1,8 @@
 """Terrisi's rules, as the shared code sees them."""
 
-from rules.belongings import Stash, Trade
 from rules.system import System
-from rules.terrisi import experience, wounds
-from rules.terrisi.coins import MAX_COPPER, WORTH, Coins
+from rules.terrisi import experience, money, wounds
 from rules.terrisi.house import PRESETS, House
-from rules.terrisi.items import Armour, Gear, Weapon
 from rules.terrisi.sheet import Sheet
 
 SYSTEM = System(
@@ -25,14 +22,6 @@ SYSTEM = System(
     initiative_die=None,
     initiative_each_round=lambda house: False,
     body=wounds.BODY,
-    trade=Trade(
-        stash=Stash[Weapon, Armour, Gear],
-        gear=Gear,
-        coin="copper",
-        most=MAX_COPPER,
-        worth={str(coin): worth for coin, worth in WORTH.items()},
-        spelled=lambda copper: str(Coins.change_for(copper)),
-        cost=lambda ware: ware.cost,
-    ),
+    trade=money.TRADE,
     first_preset="Even fights",
 )

@@ -56,7 +56,7 @@ def test_paying_moves_the_sum_between_purses():
     outcome = money.pay(ANN, BOB, Coins(silver=2, copper=15), "Ale")
     assert outcome.title == "Ann pays Bob 2 silver and 15 copper: Ale"
     assert [outcome.latest(each).sheet.purse.copper for each in (ANN, BOB)] == [265, 35]
-    assert after(money.gain(after(money.spend(ANN, Coins(gold=1))), Coins(silver=30))) == ANN
+    assert after(money.reward([after(money.spend(ANN, Coins(gold=1)))], Coins(silver=30))) == ANN
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_paying_moves_the_sum_between_purses():
         (lambda: money.pay(BOB, ANN, Coins(copper=1)), "Bob is 1 copper short"),
         (lambda: money.pay(ANN, ANN, Coins(copper=1)), "someone else"),
         (lambda: money.spend(ANN, Coins()), "at least 1 copper"),
-        (lambda: money.gain(person(copper=MAX_COPPER), Coins(copper=1)), "at most"),
+        (lambda: money.reward([person(copper=MAX_COPPER)], Coins(copper=1)), "at most"),
         (lambda: receive(ANN.sheet, BOOK["Kindle"]), "must first allow"),
         (lambda: receive(person(calling=MAGE).sheet, BOOK["Wither"]), "costs fate"),
         (lambda: spawn(BOOK["Plague caller"], {}), "Marsh fever"),
