@@ -45,8 +45,10 @@ def described(choice: Race | Path) -> str:
 
 
 class CharacterForm(SkillsForm):
-    def add_character_fields(self, shelves: Shelves) -> None:
-        self.shelves = shelves
+    shelves: Shelves
+
+    def add_fields(self) -> None:
+        shelves = self.shelves
         self.fields["race"] = PickField(
             shelves["race"],
             describe=described,
@@ -98,9 +100,6 @@ class CharacterForm(SkillsForm):
 class TalislantaDraft(CharacterForm, OnePageForm):
     concept_kind = "archetype"
 
-    def add_fields(self) -> None:
-        self.add_character_fields(self.shelves)
-
     def finished(self) -> Sheet:
         return self.character(equipped=True)
 
@@ -131,7 +130,7 @@ class TalislantaPaper(CharacterForm, PaperForm):
 
     def __init__(self, viewer: Viewer, shelves: Shelves, data: Any) -> None:
         super().__init__(viewer, shelves, data)
-        self.add_character_fields(shelves)
+        self.add_fields()
         self.fields["spells"] = ManyField(shelves["spell"])
 
     def clean(self) -> dict[str, Any]:
