@@ -112,8 +112,6 @@ def _insist_legal(
     blow: Strike,
     targets: Sequence[Actor[Sheet]],
 ) -> None:
-    if not targets:
-        raise Refusal("Choose a target.")
     if any(target.key == attacker.key for target in targets):
         raise Refusal("Choose a target other than the attacker.")
     if blow.power and blow.power.effect != "attack":

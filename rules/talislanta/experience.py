@@ -35,8 +35,6 @@ def credit(outcome: Outcome[Sheet], actor: Actor[Sheet], award: Award) -> Actor[
 
 def award(actors: Sequence[Actor[Sheet]], amount: int, reason: str) -> Outcome[Sheet]:
     """The same amount to each. The title carries the reason into every XP log."""
-    if not actors:
-        raise Refusal("Choose who earns the XP.")
     if not 1 <= amount <= MAX_AWARD:
         raise Refusal(f"An award is from 1 to {MAX_AWARD:,} XP.")
     if not reason.strip():

@@ -51,7 +51,7 @@ def shift(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> int:
 
 def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
     """By hand, so armour takes nothing off."""
-    insist_points(points, least=1)
+    _insist_points(points)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points} damage")
     shift(outcome, actor, -points)
     return outcome
@@ -59,7 +59,6 @@ def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
 
 def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
     """Make a blow deal `points` instead. `lost` is the hit points that it took."""
-    insist_points(points)
     _insist_alive(actor)
     outcome: Outcome[Sheet] = Outcome(f"The GM amends a blow to {actor.name}", f"{points} damage")
     shift(outcome, actor, lost - points)
@@ -77,14 +76,13 @@ def rule_on_damage(actor: Actor[Sheet], points: int | None = None) -> Outcome[Sh
     if not actor.sheet.suggested_damage:
         raise Refusal(f"No damage to {actor.name} is waiting for a ruling.")
     points = actor.sheet.suggested_damage if points is None else points
-    insist_points(points)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
     shift(outcome, outcome.change(actor, suggested_damage=0), -points)
     return outcome
 
 
 def heal(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
-    insist_points(points, least=1)
+    _insist_points(points)
     _insist_alive(actor)
     if actor.sheet.hit_points.current >= actor.sheet.hit_points.full:
         raise Refusal(f"{actor.name} is not hurt.")
@@ -100,7 +98,6 @@ def rest(
     living = [actor for actor in actors if not actor.sheet.dead]
     if not living:
         raise Refusal("There is nobody to rest.")
-    insist_points(points or 0)
     outcome: Outcome[Sheet] = ticking.sleep(BODY, context, living)
     for actor in map(outcome.latest, living):
         shift(outcome, actor, nightly(context.house, actor.sheet) if points is None else points)
@@ -130,9 +127,9 @@ def revive(actor: Actor[Sheet]) -> Outcome[Sheet]:
     return outcome
 
 
-def insist_points(points: int, least: int = 0) -> None:
-    if not least <= points <= MAX_POINTS:
-        raise Refusal(f"Give from {least} to {MAX_POINTS:,} hit points.")
+def _insist_points(points: int) -> None:
+    if not 1 <= points <= MAX_POINTS:
+        raise Refusal(f"Give from 1 to {MAX_POINTS:,} hit points.")
 
 
 def _insist_alive(actor: Actor[Sheet]) -> None:

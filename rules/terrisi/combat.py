@@ -85,8 +85,6 @@ def suggested(sheet: Sheet, blow: Blow, location: Location) -> int:
 
 def place(target: Actor[Sheet], location: Location, wounds: int | None = None) -> Outcome[Sheet]:
     """The GM's ruling on the oldest hit that waits. With 0 wounds it comes to nothing."""
-    if wounds is not None and wounds < 0:
-        raise Refusal("A hit cannot deal fewer than 0 wounds.")
     blow, *rest = _waiting(target)
     outcome: Outcome[Sheet] = Outcome(f"{target.name} is hit by {blow.source}")
     target = outcome.change(target, blows=tuple(rest))
@@ -132,12 +130,8 @@ def _insist_legal(
     targets: Sequence[Actor[Sheet]],
     shots: int,
 ) -> None:
-    if not targets:
-        raise Refusal("Choose a target.")
     if any(target.key == attacker.key for target in targets):
         raise Refusal("Choose a target other than the attacker.")
-    if not 1 <= shots <= MAX_SHOTS:
-        raise Refusal(f"Make from 1 to {MAX_SHOTS} attacks at a time.")
     if len(targets) > shots:
         raise Refusal(f"{count(shots, 'attack')} cannot reach {len(targets)} targets.")
     insist_able(context, attacker)

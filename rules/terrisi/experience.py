@@ -22,10 +22,6 @@ def award_xp(
 ) -> Outcome[Sheet]:
     """Evil characters are skipped in private, and the title names nobody, to keep them secret."""
     actors = list({actor.key: actor for actor in actors}.values())
-    if not actors:
-        raise Refusal("Choose who earns it.")
-    if amount < 1:
-        raise Refusal("Award at least 1 XP.")
     if any(actor.sheet.experience.xp + amount > MAX_XP for actor in actors):
         raise Refusal(f"A sheet holds {MAX_XP:,} XP at most.")
     if overruled := all(actor.sheet.fate.evil for actor in actors):

@@ -98,8 +98,6 @@ def lose(dice: Dice, outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) 
 
 
 def good_deed(actor: Actor[Sheet], deed: str = "", number: int = 1) -> Outcome[Sheet]:
-    if not 1 <= number <= MAX_DEEDS:
-        raise Refusal(f"Record from 1 to {MAX_DEEDS} good deeds at a time.")
     insist_has_fate(actor)
     deeds = "a good deed" if number == 1 else count(number, "good deed")
     outcome: Outcome[Sheet] = Outcome(_titled(f"{actor.name} does {deeds}", deed))
@@ -230,11 +228,8 @@ def _offer(outcome: Outcome[Sheet], actor: Actor[Sheet]) -> None:
 
 
 def _insist_weight(context: RuleContext[House], points: int, what: str) -> None:
-    reason = f"{what} from 1 to {GRAVEST} fate points."
-    if points < 1:
-        raise Refusal(reason)
     if points > GRAVEST:
-        context.object("too-grave", reason)
+        context.object("too-grave", f"{what} from 1 to {GRAVEST} fate points.")
 
 
 def _insist_doomed(actor: Actor[Sheet]) -> None:

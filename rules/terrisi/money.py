@@ -31,8 +31,6 @@ def buy(
 ) -> Outcome[Sheet]:
     """`price` is for the lot, where it is not the catalogue's."""
     _insist_here(actor)
-    if number < 1:
-        raise Refusal("Buy at least one.")
     if isinstance(ware, Gear):
         ware = structs.replace(ware, quantity=ware.quantity * number)
     elif number > _MOST_ARMS:

@@ -121,10 +121,6 @@ def rest(
     context: RuleContext[House], actors: Sequence[Actor[Sheet]], wounds: int = 0
 ) -> Outcome[Sheet]:
     """Eight hours, and the wounds that the GM says each location regains."""
-    if not actors:
-        raise Refusal("Choose who rests.")
-    if wounds < 0:
-        raise Refusal("A rest cannot take wounds away.")
     for actor in actors:
         if actor.sheet.dying or actor.sheet.blows:
             context.object(

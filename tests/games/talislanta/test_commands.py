@@ -8,7 +8,8 @@ from campaigns.viewer import Viewer
 from games.talislanta.checks import QuickRoll
 from games.talislanta.choices import ChosenTerms
 from games.talislanta.combat import Attack
-from games.talislanta.experience import LearnSkill
+from games.talislanta.experience import AwardXP, LearnSkill
+from games.talislanta.wounds import Rest, RuleOnDamage
 
 
 def test_a_player_cannot_choose_the_defence(skirmish):
@@ -16,6 +17,13 @@ def test_a_player_cannot_choose_the_defence(skirmish):
     attack = Attack(cast.guard.key, "unarmed", cast.robber.key, ChosenTerms(opposing="INT"))
     with pytest.raises(Forbidden):
         execute(Viewer(cast.ana.member), attack)
+
+
+def test_negative_points_and_empty_groups_never_reach_the_rules(cast):
+    guard = cast.guard.key
+    for command in (AwardXP([], 5, "Luck"), Rest([guard], -1), RuleOnDamage(guard, -1)):
+        with pytest.raises(Invalid):
+            execute(Viewer(cast.rm.member), command)
 
 
 def test_a_roll_names_only_what_its_player_can_see(cast):

@@ -6,9 +6,11 @@ from campaigns.commands import execute
 from campaigns.models import Audience, Campaign
 from campaigns.viewer import Viewer
 from games.terrisi.checks import RollCheck
-from games.terrisi.fate import RecordDeed
+from games.terrisi.combat import Attack, PlaceHit
+from games.terrisi.fate import AwardXP, RecordDeed
 from games.terrisi.money import BuyWare, Pay
 from games.terrisi.spells import LearnSpell
+from games.terrisi.wounds import Rest
 from rules.refusal import Refusal
 from rules.terrisi.checks import Ask
 from rules.terrisi.coins import Coins
@@ -24,6 +26,23 @@ def refusal(person, command):
 def test_a_fate_roll_cannot_be_made_as_a_check(cast):
     command = RollCheck(cast.warrior.key, Ask(kind="fate"), Audience.SECRET)
     assert refusal(cast.ana, command) == "invalid"
+
+
+def test_numbers_out_of_range_and_empty_groups_never_reach_the_rules(cast):
+    one, other = cast.warrior.key, cast.mystic.key
+    for command in (
+        Attack(one, "unarmed", []),
+        Attack(one, "unarmed", [other], shots=0),
+        PlaceHit(one, "head", -1),
+        Rest([]),
+        Rest([one], -1),
+        AwardXP([], 1),
+        AwardXP([one], 0),
+        BuyWare(one, "gear:rope", 0),
+        RecordDeed(one, "evil", 0),
+        RecordDeed(one, "good", 101),
+    ):
+        assert refusal(cast.rm, command) == "invalid"
 
 
 def test_a_player_cannot_use_what_is_secret(cast):

@@ -155,7 +155,6 @@ def test_the_unconscious_take_the_whole_blow():
 @pytest.mark.parametrize(
     ("targets", "kind", "reason"),
     [
-        ([], Refusal, "Choose a target"),
         ([RAGNOR], Refusal, "other than the attacker"),
         ([CLAR, person()], Objection, "1 target at most"),
         ([changed(CLAR, dead=True)], Objection, "already dead"),

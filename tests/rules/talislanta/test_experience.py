@@ -93,7 +93,6 @@ def test_giving_up_returns_nothing():
     [
         (lambda: award([person()], 5, " "), "reason"),
         (lambda: award([person()], 0, "Luck"), "from 1 to"),
-        (lambda: award([], 5, "Luck"), "Choose who"),
         (lambda: award([person(xp=MAX_XP)], 1, "Luck"), "cannot hold"),
         (lambda: improve(at(), person(xp=11, locks=5), "locks"), "costs 12 XP, and Ann has 11"),
         (lambda: improve(at(), person(xp=99), "locks"), "must learn"),

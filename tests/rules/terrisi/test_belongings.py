@@ -64,7 +64,6 @@ def test_paying_moves_the_sum_between_purses():
     [
         (lambda: money.buy(ANN, BOOK["Spear"]), "Ann is 1 gold short"),
         (lambda: money.buy(ANN, BOOK["Dagger"], 21), "20 of a weapon"),
-        (lambda: money.buy(ANN, BOOK["Torch"], 0), "at least one"),
         (lambda: money.buy(ANN, BOOK["Torch"], 10_000), "9,999 of one thing"),
         (lambda: money.pay(BOB, ANN, Coins(copper=1)), "Bob is 1 copper short"),
         (lambda: money.pay(ANN, ANN, Coins(copper=1)), "someone else"),

@@ -178,17 +178,14 @@ def test_a_creature_may_hold_back(action, foe):
 @pytest.mark.parametrize(
     ("action", "why"),
     [
-        (lambda: attack(at(), ANN, SWORD, []), "Choose a target"),
         (lambda: attack(at(), ANN, SWORD, [ANN]), "other than the attacker"),
         (lambda: attack(at(), ANN, SWORD, [BOB, CAT]), "cannot reach 2"),
         (lambda: attack(at(), ANN, SWORD, [DEAD]), "for good"),
         (lambda: attack(at(), ANN, BOW, [BOB], shots=4), "3 attacks a round"),
-        (lambda: attack(at(), ANN, BOW, [BOB], shots=0), "from 1 to"),
         (lambda: attack(at(), ANN, "weapon:javelin", [BOB]), "lacks the skill"),
         (lambda: attack(at(), BOB, SWORD, [ANN]), "not on the sheet"),
         (lambda: attack(at(), DYING, arms.UNARMED, [ANN]), "is down"),
         (lambda: combat.place(BOB, "head"), "no hit waiting"),
-        (lambda: combat.place(STRUCK, "head", -1), "fewer than 0"),
         (lambda: wounds.wound(DYING, "head", 1), "no wounds left"),
         (lambda: wounds.heal(BOB, "head", 1), "not wounded"),
         (lambda: wounds.heal(DEAD, "head", 1), "raised first"),

@@ -130,10 +130,8 @@ def test_fate_stops_at_0_with_no_roll_and_waits_for_the_gm():
 @pytest.mark.parametrize(
     ("action", "why"),
     [
-        (lambda: fate.evil_deed(at(), ANN, 0), "from 1 to 5"),
         (lambda: fate.evil_deed(at(), ANN, 6), "from 1 to 5"),
         (lambda: fate.risk_life(at(), ANN, 6), "from 1 to 5"),
-        (lambda: fate.good_deed(ANN, number=0), "from 1 to"),
         (lambda: fate.good_deed(DOOMED), "must rule on that first"),
         (lambda: fate.fate_roll(at(), after(fate.good_deed(VILLAIN))), "no fate roll on offer"),
         (lambda: fate.use_cursed(at(), person("Ann", "Rope"), "rope"), "no such cursed item"),
@@ -142,8 +140,6 @@ def test_fate_stops_at_0_with_no_roll_and_waits_for_the_gm():
         (lambda: magic.learn(at(), ANN, BOOK["Kindle"]), "no spells"),
         (lambda: magic.learn(at(), WITCH, BOOK["Kindle"]), "already"),
         (lambda: magic.cast(at(), WITCH, "wither"), "no such spell"),
-        (lambda: award_xp(at(), [ANN], 0), "at least 1"),
-        (lambda: award_xp(at(), [], 1), "Choose who"),
     ],
 )
 def test_refusals(action, why):
