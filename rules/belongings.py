@@ -6,7 +6,7 @@ A place names one row of a holder or of the catalogue, such as "gear:rope".
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta, structs
 
@@ -69,14 +69,14 @@ class Trade:
         coins: int = getattr(holder.purse, self._field(holder))
         return coins
 
-    def paid(self, holder: things.RecordT, coins: int, who: str) -> things.RecordT:
+    def paid(self, holder: Any, coins: int, who: str) -> Any:
         """The holder with `coins` added. A negative sum is a payment."""
         has = self.coins(holder) + coins
         if has < 0:
             raise Refusal(f"{who} is {self.spelled(-has)} short.")
         if has > self.most:
             raise Refusal(f"A purse holds {self.spelled(self.most)} at most.")
-        purse = structs.replace(cast(Any, holder).purse, **{self._field(holder): has})
+        purse = structs.replace(holder.purse, **{self._field(holder): has})
         return structs.replace(holder, purse=purse)
 
     def _field(self, holder: Any) -> str:

@@ -119,7 +119,8 @@ def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Shee
     for ref in kit.items:
         item = catalogue.get(ref.key)
         sheet = receive(sheet, item if type(item) in SHELVES else Gear(key=ref.key, name=ref.name))
-    return TRADE.paid(sheet, kit.coins, "")
+    richer: Sheet = TRADE.paid(sheet, kit.coins, "")
+    return richer
 
 
 def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:

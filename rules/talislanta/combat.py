@@ -25,10 +25,6 @@ BARE_HANDS = Weapon(name="Bare hands", damage=2)
 NO_TERMS = Terms()
 
 
-def initiative(sheet: Sheet, action: str) -> int:
-    return sheet.attributes.SPD
-
-
 def arms(sheet: Sheet) -> dict[str, Weapon]:
     """Everything that the sheet can attack with, by action."""
     return {WEAPON + key: weapon for key, weapon in sheet.weapons.items()} | {UNARMED: BARE_HANDS}

@@ -20,7 +20,7 @@ SYSTEM = System(
     tracks=experience.tracks,
     award=experience.credit,
     pass_time=experience.pass_time,
-    initiative=combat.initiative,
+    initiative=lambda sheet, action: sheet.attributes.SPD,
     initiative_die=action_table.SIDES,
     initiative_each_round=lambda house: house.initiative == "every round",
     round_seconds=combat.ROUND,
