@@ -5,18 +5,18 @@ migration may import no live code, so they are brought up to date after the migr
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from journal import indexing, table_cache
 from journal.links.finding import Finder, held_id
-from journal.links.targets import Pages
 from journal.links.text_links import with_parts
 from journal.markdown import hiding
-from journal.markdown.references import leaf
-from journal.models import Link, Page, Revision
+from journal.models import Link, Page
 
 BATCH = 50
 
@@ -36,20 +36,45 @@ def journal(campaign: Campaign) -> None:
     for page in pages.iterator(BATCH):
         page.aside_writers = dict(_written_by_an_rm(page)) | page.aside_writers
         page.save()
-    _loosen_aliases(campaign)
-    if not (rm := campaign.members.present().filter(is_rm=True).first()):
-        return
-    rows = _LinkRenewer(rm)
+    if rm := campaign.members.present().filter(is_rm=True).first():
+        _renew_links(rm, pages)
+        table_cache.changed(campaign)
+
+
+def _renew_links(rm: Member, pages: QuerySet[Page]) -> None:
+    campaign = rm.campaign
+    finder_for = cache(lambda writer: Finder(Viewer(writer)))
+
+    def renew(key: str, part: str, text: str, folder: str, author: Member) -> None:
+        parts = [part, Link.VEILED] if part == Link.Part.BODY else [part]
+        rows = campaign.links.filter(source=key, part__in=parts).order_by("-part")
+        old = {row.name: row for row in rows}
+        new = {each.name: (where, each) for where, each in with_parts(text, part, unveiled=True)}
+        if {name: row.part for name, row in old.items()} == {n: p for n, (p, _) in new.items()}:
+            return
+        links = []
+        for name, (where, reference) in new.items():
+            if not (link := old.get(name)):
+                writer = rm if where == Link.VEILED else author
+                target = held_id(name, folder, finder_for(writer).find(reference.target, folder))
+                link = Link.of(campaign, key, folder, where, name, target, writer.key)
+            link.part = where
+            links.append(link)
+        rows.delete()
+        Link.objects.bulk_create(links)
+
     for page in pages.iterator(BATCH):
-        rows.renew(page.key, Link.Part.BODY, page.body, page.folder, page.author)
-        rows.renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
+        renew(page.key, Link.Part.BODY, page.body, page.folder, page.author)
+        renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
     for key, recap in campaign.nights.exclude(recap="").values_list("key", "recap"):
-        rows.renew(key, Link.Part.BODY, recap, "", rm)
-    table_cache.changed(campaign)
+        renew(key, Link.Part.BODY, recap, "", rm)
 
 
 def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
-    """The asides that an RM added to a player's page before the parser knew their syntax."""
+    """The asides that an RM added to a player's page before the parser knew their syntax.
+
+    Any parser that hides more makes such asides. They would otherwise count as the player's own.
+    """
     if page.author.is_rm or not page.revisions.filter(editor__is_rm=True).exists():
         return
     known: set[str] = set()
@@ -58,46 +83,3 @@ def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:
         marks = {aside.mark for aside in hiding.asides(body)}
         yield from ((mark, editor) for mark in marks - known if is_rm)
         known |= marks
-
-
-def _loosen_aliases(campaign: Campaign) -> None:
-    """Clear targets that an older release stored through an alias, which revealed the alias."""
-    aliases = {}
-    for page in campaign.pages.exclude(aliases=[]).only("key", "title", "aliases"):
-        titles = {page.title, *page.revisions.values_list("title", flat=True)}
-        target = f"{Pages.slug}:{page.key}"
-        aliases[target] = {*map(leaf, page.aliases)} - {*map(leaf, titles)}
-        campaign.links.filter(target=target, leaf__in=aliases[target]).update(target="")
-    revisions = Revision.objects.filter(page__campaign=campaign).exclude(links={})
-    for pk, links in revisions.values_list("pk", "links").iterator() if aliases else ():
-        kept = {
-            part: {name: to for name, to in held.items() if leaf(name) not in aliases.get(to, ())}
-            for part, held in links.items()
-        }
-        if kept != links:
-            Revision.objects.filter(pk=pk).update(links=kept)
-
-
-class _LinkRenewer:
-    def __init__(self, rm: Member) -> None:
-        self.rm, self.campaign = rm, rm.campaign
-        self._finders: dict[int, Finder] = {}
-
-    def renew(self, key: str, part: str, text: str, folder: str, author: Member) -> None:
-        parts = [part, Link.VEILED] if part == Link.Part.BODY else [part]
-        rows = self.campaign.links.filter(source=key, part__in=parts).order_by("-part")
-        old = {row.name: row for row in rows}
-        new = {each.name: (where, each) for where, each in with_parts(text, part, unveiled=True)}
-        if {name: row.part for name, row in old.items()} == {n: p for n, (p, _) in new.items()}:
-            return
-        links = []
-        for name, (where, reference) in new.items():
-            if not (link := old.get(name)):
-                writer = self.rm if where == Link.VEILED else author
-                finder = self._finders.setdefault(writer.pk, Finder(Viewer(writer)))
-                target = held_id(name, folder, finder.find(reference.target, folder))
-                link = Link.of(self.campaign, key, folder, where, name, target, writer.key)
-            link.part = where
-            links.append(link)
-        rows.delete()
-        Link.objects.bulk_create(links)

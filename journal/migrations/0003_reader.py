@@ -1,6 +1,27 @@
+from typing import Any
+
 import django.contrib.postgres.fields
 import django.contrib.postgres.search
 from django.db import migrations, models
+
+from transfer.upgrades.aliases_v2 import Aliases
+
+
+def loosen_aliases(apps: Any, schema_editor: Any) -> None:
+    page, link, revision = (apps.get_model("journal", n) for n in ("Page", "Link", "Revision"))
+    aliased = page.objects.exclude(aliases=[]).order_by()
+    # Keys are unique only within a campaign.
+    for campaign in aliased.values_list("campaign", flat=True).distinct():
+        pages = aliased.filter(campaign=campaign)
+        earlier = revision.objects.filter(page__in=pages).values_list("page__key", "title")
+        titles = [*pages.values_list("key", "title"), *earlier]
+        aliases = Aliases(dict(pages.values_list("key", "aliases")), titles)
+        for target, leaves in aliases.leaves.items():
+            link.objects.filter(campaign=campaign, target=target, leaf__in=leaves).update(target="")
+        revisions = revision.objects.filter(page__campaign=campaign).exclude(links={})
+        for pk, links in revisions.values_list("pk", "links").iterator():
+            if (kept := aliases.taken_from(links)) != links:
+                revision.objects.filter(pk=pk).update(links=kept)
 
 
 class Migration(migrations.Migration):
@@ -35,4 +56,5 @@ class Migration(migrations.Migration):
                 default=0, help_text="The version that read it."
             ),
         ),
+        migrations.RunPython(loosen_aliases, migrations.RunPython.noop),
     ]

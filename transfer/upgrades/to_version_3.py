@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
-from transfer.upgrades import entries_v2, revisions_v2, things_v2
+from transfer.upgrades import aliases_v2, entries_v2, revisions_v2, things_v2
 
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
@@ -47,7 +48,10 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name == "entries":
         return _entries(old, game)
     if name == "revisions":
-        return _revisions(old)
+        aliases = _aliases(old)
+        return (row | {"links": aliases.taken_from(row["links"])} for row in _revisions(old))
+    if name == "links":
+        return _links(old)
     return (row | NEW_FIELDS.get(name, {}) for row in old(name))
 
 
@@ -74,6 +78,21 @@ def _revisions(old: Tables) -> Iterator[Row]:
     for page in old("pages") if lacking else ():
         if (key := page["key"]) in lacking:
             yield {"page": key, "editor": page["author"], **revisions_v2.first(page, links[key])}
+
+
+def _links(old: Tables) -> Iterator[Row]:
+    aliases = _aliases(old)
+    for link in old("links"):
+        yield link | {"target": ""} if aliases.give_away(link["name"], link["target"]) else link
+
+
+def _aliases(old: Tables) -> aliases_v2.Aliases:
+    pages = {
+        row["key"]: names for row in old("pages") if (names := aliases_v2.in_text(row["body"]))
+    }
+    now = ((row["key"], row["title"]) for row in old("pages"))
+    before = ((row["page"], row["title"]) for row in old("revisions"))
+    return aliases_v2.Aliases(pages, chain(now, before))
 
 
 def _call(row: Row) -> Row:
