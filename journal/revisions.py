@@ -24,32 +24,26 @@ class DiffLine(NamedTuple):
 
 
 def record(page: Page, editor: Member, *, quiet: bool) -> None:
-    snapshot(page, editor, held_by(page), quiet=quiet).save()
+    snapshot(page, editor, editor.campaign.links.filter(source=page.key), quiet=quiet).save()
     Revision.objects.filter(pk__in=page.revisions.values("pk")[MOST_KEPT:]).only("pk").delete()
 
 
-def snapshot(
-    page: Page, editor: Member, links: dict[str, dict[str, str]], *, quiet: bool = False
-) -> Revision:
+def snapshot(page: Page, editor: Member, links: Iterable[Link], *, quiet: bool = False) -> Revision:
+    held: dict[str, dict[str, str]] = {}
+    for link in links:
+        if link.target and link.part != Link.VEILED:
+            held.setdefault(link.part, {})[link.name] = link.target
     return Revision(
         page=page,
         editor=editor,
         title=page.title,
         body=page.body,
         secret=page.secret,
-        links=links,
+        links=held,
         public=page.audience == Audience.PUBLIC,
         readers=_readers(page),
         quiet=quiet,
     )
-
-
-def held_by(page: Page) -> dict[str, dict[str, str]]:
-    held: dict[str, dict[str, str]] = {}
-    links = Link.objects.filter(campaign_id=page.campaign_id, source=page.key).exclude(target="")
-    for part, name, target in links.exclude(part=Link.VEILED).values_list("part", "name", "target"):
-        held.setdefault(part, {})[name] = target
-    return held
 
 
 def open_latest(page: Page) -> None:

@@ -25,7 +25,7 @@ def compare(request: HttpRequest, viewer: Viewer, key: str, which: str = "") -> 
     shown = get_object_or_404(every, key=which) if which else every.first()
     if shown is None:
         # Only the newest revisions are kept, and they may all be hidden from this reader.
-        shown = revisions.snapshot(page, page.author, revisions.held_by(page))
+        shown = revisions.snapshot(page, page.author, viewer.campaign.links.filter(source=key))
         shown.at = page.edited
     before = every.filter(pk__lt=shown.pk or 0).first()
     texts = {

@@ -86,10 +86,9 @@ class Exporter:
         return Text(*(self._part(page, part) for part in Link.Part.values))
 
     def _part(self, page: Page, part: str) -> str:
-        if not (references := source.references(text := getattr(page, part), unveiled=True)):
-            return str(text)
+        text = getattr(page, part)
         links = Links(self.viewer, page.key, part, page.folder, finder=self.finder)
-        links.load(references)
+        links.load(source.references(text, unveiled=True))
         folder = posixpath.dirname(self.path_of(page))
         return source.relinked(text, lambda each: self._spelled(each, links, folder))
 

@@ -30,13 +30,6 @@ class VaultForm(Form):
     )
 
 
-class PathsField(forms.Field):
-    widget = forms.MultipleHiddenInput
-
-    def to_python(self, value: Any) -> frozenset[str]:
-        return frozenset(value or ())
-
-
 class ConfirmImportForm(Form):
     upload = forms.SlugField(max_length=20, widget=forms.HiddenInput)
     name = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -44,8 +37,8 @@ class ConfirmImportForm(Form):
         label="Replace the text of the hidden pages written here, keeping it as a revision",
         required=False,
     )
-    leave_out = PathsField(required=False)
-    bring_back = PathsField(required=False)
+    leave_out = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+    bring_back = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
 
 class ClashForm(Form):

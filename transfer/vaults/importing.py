@@ -56,7 +56,6 @@ def import_journal(
         except BaseException:
             plan.pictures.discard()
             raise
-    plan.report.is_done = True
     return plan.report
 
 
@@ -98,13 +97,12 @@ def _create(plan: ImportPlan, steps: list[Step]) -> None:
     new = Page.objects.bulk_create(step.page for step in steps if step.page)
     rm, links, first = plan.viewer.member, [], []
     for page, step in zip(new, steps, strict=True):
-        held: dict[str, dict[str, str]] = {}
+        own = []
         for (part, name), each in {(part, r.name): r for part, r in step.references}.items():
             target = held_id(name, page.folder, plan.linker.target(step.path, each))
-            links.append(Link.of(rm.campaign, page.key, page.folder, part, name, target, rm.key))
-            if target and part != Link.VEILED:
-                held.setdefault(part, {})[name] = target
-        first.append(revisions.snapshot(page, rm, held))
+            own.append(Link.of(rm.campaign, page.key, page.folder, part, name, target, rm.key))
+        links += own
+        first.append(revisions.snapshot(page, rm, own))
     Link.objects.bulk_create(links, 1000)
     Revision.objects.bulk_create(first)
 

@@ -60,16 +60,18 @@ def titled(path: str) -> tuple[str, str]:
     return folder, " ".join(name.split())
 
 
+def fits(text: Text) -> bool:
+    return _is_short(text) and all(digest(part or "").whole for part in text)
+
+
 def insist_fits(text: Text) -> None:
-    """Raises `Unfit`."""
-    _insist_short(text)
-    if not all(digest(part or "").whole for part in text):
+    """For a note's text, whose length was checked when it was read. Raises `Unfit`."""
+    if not fits(text):
         raise Unfit("it has too many cells, links or marks to lay out. Split it")
 
 
-def _insist_short(text: Text) -> None:
-    if any(part and (len(part) > TEXT_LENGTH or part.count("\n") >= MAX_LINES) for part in text):
-        raise Unfit(f"it is over {TEXT_LENGTH:,} characters or {MAX_LINES:,} lines. Split it")
+def _is_short(text: Text) -> bool:
+    return all(len(part) <= TEXT_LENGTH and part.count("\n") < MAX_LINES for part in text if part)
 
 
 def _text_of(file: File, take_picture: Callable[[File], None]) -> Text:
@@ -92,8 +94,8 @@ def _text_of(file: File, take_picture: Callable[[File], None]) -> Text:
         take_picture(picture)
         return picture.path
 
-    text = parted(EMBEDDED.sub(set_apart, written))
-    _insist_short(text)
+    if not _is_short(text := parted(EMBEDDED.sub(set_apart, written))):
+        raise Unfit(f"it is over {TEXT_LENGTH:,} characters or {MAX_LINES:,} lines. Split it")
     return text
 
 

@@ -61,7 +61,8 @@ class ImportPlan:
         self, vault: Vault, sidecar: Sidecar, choices: Choices, shrinker: Shrinker, viewer: Viewer
     ) -> None:
         self.viewer, self.vault, self.sidecar, self.choices = viewer, vault, sidecar, choices
-        self.report, self.length, self._spool = ImportReport(), 0, shrinker.scratch / "steps"
+        self.report = ImportReport(is_done=not shrinker.preview)
+        self.length, self._spool = 0, shrinker.scratch / "steps"
         self.linker = LinkResolver(viewer)
         self.pictures = PictureImport(viewer.member, shrinker, self.report, choices.leave_out)
         self._known = known_files.load(viewer.campaign)

@@ -1,6 +1,5 @@
 """What an import would do, or has done."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,6 +42,11 @@ class Finding(NamedTuple):
 
 @dataclass
 class Findings:
+    """One section of the report."""
+
+    title: str
+    choice: str = ""  # The form field that each item's checkbox belongs to.
+    is_open: bool = True
     listed: list[Finding] = field(default_factory=list)
     total: int = 0
 
@@ -56,32 +60,23 @@ class Findings:
         return self.total - len(self.listed)
 
 
-class FindingGroup(NamedTuple):
-    title: str
-    listing: Findings
-    choice: str = ""  # The form field that each item's checkbox belongs to.
-    is_open: bool = True
-
-
-@dataclass
 class ImportReport:
-    is_done: bool = False
-    has_work: bool = False
-    new: Findings = field(default_factory=Findings)
-    changed: Findings = field(default_factory=Findings)
-    clashes: Findings = field(default_factory=Findings)
-    twins: Findings = field(default_factory=Findings)
-    redrawn: Findings = field(default_factory=Findings)
-    deleted: Findings = field(default_factory=Findings)
-    stale: Findings = field(default_factory=Findings)
-    gone: Findings = field(default_factory=Findings)
-    skipped: Findings = field(default_factory=Findings)
-    dead_ends: Findings = field(default_factory=Findings)
-    can_replace: bool = False
-    unchanged: int = 0
-    pictures: int = 0
-    pdfs: int = 0
-    shown: int = 0
+    def __init__(self, *, is_done: bool) -> None:
+        self.is_done = is_done
+        self.has_work = self.can_replace = False
+        self.unchanged = self.pictures = self.pdfs = self.shown = 0
+        changed = "were changed" if is_done else "would change"
+        # The sections, in the order in which they are shown.
+        self.changed = Findings(f"Pages that {changed}", "leave_out")
+        self.clashes = Findings("Clashes, whose pages stay as they are", "leave_out")
+        self.redrawn = Findings("Pictures that replace older ones", "leave_out")
+        self.twins = Findings("A page written here has the same name, and both are kept")
+        self.deleted = Findings("Pages deleted here, which stay deleted", "bring_back")
+        self.stale = Findings("Older texts, which only Revisions can bring back")
+        self.gone = Findings("Pages whose files have gone, which stay")
+        self.skipped = Findings("Skipped", is_open=False)
+        self.dead_ends = Findings("Links that lead nowhere", is_open=False)
+        self.new = Findings("New pages, hidden until you reveal them", "leave_out", is_open=False)
 
     def skip(self, path: str, why: object) -> None:
         self.skipped.add(Finding(f"{path}: {why}."))
@@ -109,19 +104,5 @@ class ImportReport:
             sentences.append(f"{count(self.clashes.total, 'page')} with a clash to settle.")
         return " ".join(sentences)
 
-    def sections(self) -> Iterator[FindingGroup]:
-        changed = "were changed" if self.is_done else "would change"
-        for section in (
-            FindingGroup(f"Pages that {changed}", self.changed, "leave_out"),
-            FindingGroup("Clashes, whose pages stay as they are", self.clashes, "leave_out"),
-            FindingGroup("Pictures that replace older ones", self.redrawn, "leave_out"),
-            FindingGroup("A page written here has the same name, and both are kept", self.twins),
-            FindingGroup("Pages deleted here, which stay deleted", self.deleted, "bring_back"),
-            FindingGroup("Older texts, which only Revisions can bring back", self.stale),
-            FindingGroup("Pages whose files have gone, which stay", self.gone),
-            FindingGroup("Skipped", self.skipped, is_open=False),
-            FindingGroup("Links that lead nowhere", self.dead_ends, is_open=False),
-            FindingGroup("New pages, hidden until you reveal them", self.new, "leave_out", False),
-        ):
-            if section.listing.total:
-                yield section._replace(title=f"{section.title} ({section.listing.total})")
+    def sections(self) -> list[Findings]:
+        return [each for each in vars(self).values() if isinstance(each, Findings) and each.total]

@@ -7,7 +7,6 @@ from campaigns.viewer import Viewer
 from journal import pages
 from journal.models import Page
 from transfer.vaults import ancestry, layout, merging, notes
-from transfer.vaults.files import Unfit
 from transfer.vaults.known_files import KnownPage
 from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
@@ -53,7 +52,7 @@ def update(
         version.clash = Version.Clash.BASE
     elif merges[0].clashed:
         version.clash = Version.Clash.LINES
-    elif not _fits(merged := merges[0].text):
+    elif not notes.fits(merged := merges[0].text):
         version.clash = Version.Clash.LENGTH
     elif merging.exposes(bases[0].text, file, now, merged, has_readers=known.has_readers):
         version.clash = Version.Clash.HIDDEN
@@ -108,11 +107,3 @@ def _was_ever(page: Page, file: Text) -> bool:
     earlier = starmap(Text.trimmed, page.revisions.values_list("body", "secret").iterator(20))
     texts, lines = chain([text_of(page)], earlier), file.body.count("\n")
     return any(each.body.count("\n") == lines and merging.is_same(file, each) for each in texts)
-
-
-def _fits(text: Text) -> bool:
-    try:
-        notes.insist_fits(text)
-    except Unfit:
-        return False
-    return True

@@ -39,10 +39,10 @@ class Command(BaseCommand):
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
         for section in report.sections():
-            lines = [line for item in section.listing.listed for line in _lines(item)]
-            if more := section.listing.more:
-                lines.append(f"and {more} more")
-            self.stdout.write("\n  ".join([section.title, *lines]))
+            lines = [line for item in section.listed for line in _lines(item)]
+            if section.more:
+                lines.append(f"and {section.more} more")
+            self.stdout.write("\n  ".join([f"{section.title} ({section.total})", *lines]))
         self.stdout.write(f"{'Would import' if preview else 'Imported'} {report.summary}")
 
 
