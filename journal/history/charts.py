@@ -3,18 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from journal.history.luck import USUAL, Luck
+from journal.history.luck import USUAL
 
 MOST_COLUMNS = 20
 # The gauge runs this many standard deviations either side of the odds.
 REACH = 3.5
-
-
-class Gauge(NamedTuple):
-    luck: Luck
-    x: str
-    usual_x: str
-    usual_width: str
 
 
 class Column(NamedTuple):
@@ -36,11 +29,12 @@ class Histogram(NamedTuple):
     columns: list[Column]
 
 
-def gauge(luck: Luck) -> Gauge:
-    def across(deviations: float) -> str:
-        return _percent(0.5 + max(-REACH, min(REACH, deviations)) / (2 * REACH))
+def on_gauge(deviations: float) -> str:
+    return _percent(0.5 + max(-REACH, min(REACH, deviations)) / (2 * REACH))
 
-    return Gauge(luck, across(luck.deviations), across(-USUAL), _percent(USUAL / REACH))
+
+def usual_band() -> dict[str, str]:
+    return {"x": on_gauge(-USUAL), "width": _percent(USUAL / REACH)}
 
 
 def histogram(name: str, sides: int, faces: Counter[int]) -> Histogram:

@@ -31,12 +31,13 @@ ROLLS = """
     )
 """
 CHANCES = """
-    SELECT who, part ? 'typed', count(*), count(chance),
+    SELECT who, count(*) FILTER (WHERE part ? 'typed'), count(chance),
         count(chance) FILTER (WHERE (part->'passed')::boolean),
         coalesce(sum(chance), 0), coalesce(sum(chance * (1 - chance)), 0)
-    FROM roll,
-        LATERAL (SELECT CASE WHEN part ? 'passed' THEN (part->'chance')::float END) c (chance)
-    GROUP BY 1, 2
+    FROM roll, LATERAL (
+        SELECT CASE WHEN part ? 'passed' AND NOT part ? 'typed' THEN (part->'chance')::float END
+    ) c (chance)
+    GROUP BY 1
 """
 FACES = """
     SELECT who, (die->'sides')::int, face::int, count(*)
@@ -71,18 +72,10 @@ class Luck:
 
 def luck_of_all(viewer: Viewer, span: Q) -> list[Luck]:
     """Luck is in how the dice fell, so neither a ruling nor an undo changes it."""
-    lucks: dict[str, Luck] = defaultdict(Luck)
-    for who, typed, rolls, tries, won, mean, variance in _ask(viewer, span, CHANCES):
-        luck = lucks[who]
-        if typed:
-            luck.typed += rolls
-        else:
-            luck.tries += tries
-            luck.successes += won
-            luck.expected += mean
-            luck.variance += variance
+    lucks = {who: Luck("", *figures) for who, *figures in _ask(viewer, span, CHANCES)}
     for who, sides, face, times in _ask(viewer, span, FACES):
-        lucks[who].faces[sides][face] += times
+        if who in lucks:  # Their first roll may have come between the two queries.
+            lucks[who].faces[sides][face] += times
     names = dict(viewer.campaign.members.values_list("key", "name"))
     names[REFEREE] = "Creatures and NPCs"
     return [replace(lucks[key], name=name) for key, name in names.items() if key in lucks]

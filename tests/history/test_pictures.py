@@ -9,7 +9,7 @@ from tests.planting import write
 
 def luck(person, **query):
     gauges = person.get("luck", **query).context["gauges"]
-    return {gauge.luck.name: gauge.luck for gauge in gauges}
+    return {each.name: each for each, _ in gauges}
 
 
 def test_successes_are_set_against_the_odds(cast, climb):
