@@ -27,11 +27,6 @@ class Folder(NamedTuple):
     pages: int = 0
 
 
-class ListedPage(NamedTuple):
-    page: Page
-    excerpt: Excerpt
-
-
 def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySet, Terms | None]:
     """The pages that have every word, best first, and the terms that matched them."""
     for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
@@ -68,14 +63,14 @@ def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) 
     return best.order_by(Case(titled, default=1), "order", "pk")
 
 
-def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None = None) -> list[ListedPage]:
+def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None) -> list[tuple[Page, Excerpt]]:
     """Each page with an excerpt round the `sought` words, or else with its opening."""
     found = {}
     if sought:
         columns = ("words", "secret_words") if viewer.is_rm else ("words",)
         texts = Page.objects.filter(pk__in=[page.pk for page in pages]).values_list("pk", *columns)
         found = {pk: sought.excerpt(" ".join(parts)) for pk, *parts in texts}
-    return [ListedPage(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
+    return [(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
 
 
 def folders_in(pages: PageQuerySet, folder: str) -> list[Folder]:

@@ -16,6 +16,7 @@ class HandoutCard(Card, kw_only=True):
     """It shows the page's current title, unless the page has been hidden again."""
 
     template = "journal/cards/handout.jinja"
+    is_slight = False
     title: str
 
     @classmethod
@@ -26,18 +27,12 @@ class HandoutCard(Card, kw_only=True):
         return {"title": page.title if page else PUT_AWAY}
 
     @property
-    def is_slight(self) -> bool:
-        return False
-
-    @property
     def summary(self) -> str:
         return f"{self.author} shows “{self.title}”"
 
 
 class NarrationCard(Card, kw_only=True):
-    @property
-    def is_long(self) -> bool:
-        return False
+    is_long = False
 
     @property
     def summary(self) -> str:

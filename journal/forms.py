@@ -157,10 +157,9 @@ class ReminderForm(Form):
     time = forms.TimeField(
         label="At", required=False, widget=forms.TimeInput({"type": "time", "class": "short"})
     )
-    page = forms.SlugField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, clock: int, data: Any, initial: dict[str, str]) -> None:
-        super().__init__(data, initial=initial)
+    def __init__(self, clock: int, data: Any) -> None:
+        super().__init__(data)
         self.clock = clock
 
     def clean(self) -> dict[str, Any]:

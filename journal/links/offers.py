@@ -1,7 +1,5 @@
 """Autocompletion for the name after `[[`."""
 
-from typing import NamedTuple
-
 from campaigns.viewer import Viewer
 from journal.links.finding import Finder
 from journal.links.kinds import KINDS, Target
@@ -11,13 +9,8 @@ from rules.names import fold, in_order
 MOST = 12
 
 
-class Suggestion(NamedTuple):
-    target: Target
-    spelling: str
-
-
-def matching(viewer: Viewer, typed: str, folder: str) -> list[Suggestion]:
-    """Names that start with the text come first. A prefix such as `fight:` picks one kind."""
+def matching(viewer: Viewer, typed: str, folder: str) -> list[tuple[Target, str]]:
+    """Targets and their spellings, closest first. A prefix such as `fight:` picks one kind."""
     slug, _, rest = fold(typed).partition(":")
     kinds = [KINDS[slug]] if slug in KINDS else KINDS.values()
     sought = rest.strip() if slug in KINDS else fold(typed)
@@ -37,4 +30,4 @@ def matching(viewer: Viewer, typed: str, folder: str) -> list[Suggestion]:
         found.sort(key=closeness)
     finder, best = Finder(viewer), found[:MOST]
     finder.load_names(target.name for target in best)
-    return [Suggestion(target, finder.spelling(target, folder)) for target in best]
+    return [(target, finder.spelling(target, folder)) for target in best]

@@ -69,10 +69,9 @@ class Document:
         """Map an offset in `bare` to the offset in the text as it was typed."""
         return self._shown.origin(self._bare.origin(place))
 
-    def words(self, tokens: Iterable[Token] | None = None) -> str:
-        """The plain text of these tokens, or of the whole document."""
-        every = walk(self.tokens if tokens is None else tokens)
-        return " ".join("".join(map(self._words, every)).split())
+    def words(self, tokens: Iterable[Token]) -> str:
+        """The plain text of these tokens."""
+        return " ".join("".join(map(self._words, walk(tokens))).split())
 
     def prose(self) -> str:
         """Without headings and code, which read badly when run together with the rest."""

@@ -2,7 +2,6 @@ from contextlib import suppress
 from uuid import uuid4
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign, Member, new_key
@@ -32,9 +31,6 @@ class Image(models.Model):
 
     def __str__(self) -> str:
         return f"image:{self.key}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("image", args=[self.campaign_id, self.key])
 
     def read(self) -> bytes:
         """Empty if the file is missing from the disk."""

@@ -20,11 +20,10 @@ STRUCK_LISTED = 5
 
 @rm_view
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign = viewer.campaign
-    asked = request.POST.get("page") or request.GET.get("page", "")
+    campaign, asked = viewer.campaign, request.GET.get("page", "")
     pages = Page.objects.visible_to(viewer).listed()
     page = pages.filter(key=asked).first() if asked.isalnum() else None
-    form = ReminderForm(campaign.clock, posted(request), {"page": page.key if page else ""})
+    form = ReminderForm(campaign.clock, posted(request))
     if form.is_valid():
         text, due = form.cleaned_data["text"], form.cleaned_data["due"]
         if submit(request, viewer, form, SetReminder(text, due, page.key if page else "")):

@@ -91,7 +91,8 @@ def test_front_matter_in_any_spelling(mark):
     ],
 )
 def test_each_mark_hides_what_it_holds_and_no_more(text):
-    words = Document(text.replace("@", MARKER)).words()
+    document = Document(text.replace("@", MARKER))
+    words = document.words(document.tokens)
     assert MARKER not in words
     assert "One" in words
     assert "Two" in words or "One ||" in text

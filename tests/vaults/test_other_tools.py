@@ -28,7 +28,7 @@ def test_a_picture_in_the_text_comes_in_as_a_picture(cast, text):
     text = text.format(f"data:image/png;base64,{b64encode(noise()).decode()}")
     assert "1 new page, 0 changed, 0 unchanged, and 1 new" in bring(cast.rm, loose("Doc.md", text))
     shown = cast.rm.read("page", Page.objects.get())
-    assert Image.objects.get().get_absolute_url() in shown
+    assert f"/images/{Image.objects.get().key}.webp" in shown
     assert "base64" not in shown
     for again in (loose("Doc.md", text), zipped(exported(cast.rm))):
         assert "1 unchanged, and 0 new" in previewed(cast.rm, again)

@@ -63,7 +63,8 @@ def test_a_vault_is_previewed_and_then_arrives_hidden_with_its_links_and_picture
     assert "No page has" in cast.ana.read("journal", q="inn")
     assert cast.ana.get("image", image).status_code == 404
     cast.rm.does("folder-reveal", query="folder=North")
-    assert image.get_absolute_url() in cast.ana.read("page", Page.objects.get(folder="North"))
+    shown = cast.ana.read("page", Page.objects.get(folder="North"))
+    assert f"/images/{image.key}.webp" in shown
     assert cast.ana.get("image", image).status_code == 200
     assert not list(scratch.home().glob(f"*{cast.rm.member.key}"))
 
@@ -168,7 +169,7 @@ def test_loose_files_and_a_picture_that_comes_later(cast):
     bring(cast.rm, picture())
     assert Editor(cast.rm, page := Page.objects.get(title="A")).save(audience="public")
     assert paths(cast.campaign) == ["/A", "/B"]
-    assert Image.objects.get().get_absolute_url() in cast.ana.read("page", page)
+    assert f"/images/{Image.objects.get().key}.webp" in cast.ana.read("page", page)
 
 
 def link_in_a_zip():
