@@ -12,7 +12,6 @@ from campaigns.writing import Action
 from journal import access
 from journal.markdown.dice import request_of
 from journal.markdown.document import walk
-from journal.markdown.parsing import parsed
 from journal.markdown.passages import passages, told
 from journal.markdown.rollers import tag_in
 from journal.markdown.tables import mark_of, tables
@@ -54,9 +53,12 @@ class RollTable(Command, tag="page.roll_table"):
 
     def run(self, action: Action) -> Entry:
         viewer, page = action.viewer, access.visible(action.viewer, self.key)
-        document = parsed(access.text_of(viewer, page, self.part), unveiled=viewer.is_rm)
-        source, draw = PagePart(page, self.part, document), Draw(action, openly=self.openly)
-        outcome, found = draw.outcome, (t for _, t in tables(document, document.tokens))
+        draw = Draw(action, openly=self.openly)
+        source = draw.part_of(page, self.part, unveiled=viewer.is_rm)
+        outcome, found = (
+            draw.outcome,
+            (t for _, t in tables(source.document, source.document.tokens)),
+        )
         if table := next((each for each in found if each.mark == self.mark), None):
             name, outcome.verdict = table.name, minus(draw.on(source, table))
         else:
@@ -76,12 +78,12 @@ class ReadAloud(Command, tag="page.read_aloud"):
     mark: Key
 
     def run(self, action: Action) -> Entry:
-        page = access.visible(action.viewer, self.key)
-        document = parsed(getattr(page, self.part))
+        page, draw = access.visible(action.viewer, self.key), Draw(action, openly=True)
+        source = draw.part_of(page, self.part, unveiled=False)
+        document = source.document
         found = (each for each in passages(document, document.tokens) if each.mark == self.mark)
         if not (passage := next(found, None)):
             raise Refusal(CHANGED)
-        source, draw = PagePart(page, self.part, document), Draw(action, openly=True)
         blocks = told(document.tokens[passage.start : passage.stop])
         lines = [words for each in blocks if (words := draw.with_code_rolled(source, each))]
         if sum(map(len, lines)) > LONGEST_PASSAGE:

@@ -1,6 +1,7 @@
 """One roll on a table, with the dice in its row and the other tables that the row leads to."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
@@ -8,7 +9,7 @@ from markdown_it.token import Token
 
 from campaigns.models import Audience
 from campaigns.writing import Action
-from journal import browsing, revisions
+from journal import access, browsing, revisions
 from journal.links import Links
 from journal.links.finding import Finder
 from journal.links.targets import Pages
@@ -38,8 +39,8 @@ class PagePart(NamedTuple):
     """One part of a page."""
 
     page: Page
-    part: str
     document: Document
+    links: Links
 
 
 class Reached(NamedTuple):
@@ -58,8 +59,13 @@ class Draw:
         self._finder = Finder(action.viewer)
         self._tagged: dict[str, list[Page]] = {}
         self._read: dict[str, list[PagePart]] = {}
-        self._links: dict[tuple[str, str], Links] = {}
-        self._reached: dict[tuple[str, str, bool], Reached | None] = {}
+        self._reached = cache(self._table_at)
+
+    def part_of(self, page: Page, part: str, *, unveiled: bool) -> PagePart:
+        viewer = self.action.viewer
+        document = parsed(access.text_of(viewer, page, part), unveiled=unveiled)
+        links = Links(viewer, page.key, part, page.folder, finder=self._finder)
+        return PagePart(page, document, links)
 
     def on(self, source: PagePart, table: Table, depth: int = 0) -> int:
         """Roll on the table, add the row to the outcome, and return the total."""
@@ -73,20 +79,12 @@ class Draw:
         return total
 
     def reached_by(self, source: PagePart, reference: Reference) -> Reached | None:
-        page, part = source.page, source.part
-        if (page.key, part) not in self._links:
-            links = Links(self.action.viewer, page.key, part, page.folder, finder=self._finder)
-            self._links[page.key, part] = links
-        found = self._links[page.key, part].follow(reference)
+        found = source.links.follow(reference)
         if found and isinstance(found.target.kind, Pages):
-            place = (found.target.key, found.heading, bool(reference.roller))
-        elif not found and reference.target.startswith("#"):
-            place = (page.key, reference.target[1:], bool(reference.roller))
-        else:
-            return None
-        if place not in self._reached:
-            self._reached[place] = self._table_at(*place)
-        return self._reached[place]
+            return self._reached(found.target.key, found.heading, bool(reference.roller))
+        if not found and reference.target.startswith("#"):
+            return self._reached(source.page.key, reference.target[1:], bool(reference.roller))
+        return None
 
     def drawn(self, reached: Reached, roller: Roller, depth: int = 0) -> str:
         """Roll a roller, and return the text that replaces it."""
@@ -213,10 +211,7 @@ class Draw:
                 return []
             viewer = self.action.viewer
             page = Page.objects.visible_to(viewer).get(key=key)
-            texts = {part: getattr(page, part) for part in revisions.parts_for(viewer)}
-            self._unread -= sum(max(len(each), LEAST_READ) for each in texts.values())
-            self._read[key] = [
-                PagePart(page, part, parsed(each, unveiled=viewer.is_rm))
-                for part, each in texts.items()
-            ]
+            parts = revisions.parts_for(viewer)
+            self._unread -= sum(max(len(getattr(page, part)), LEAST_READ) for part in parts)
+            self._read[key] = [self.part_of(page, part, unveiled=viewer.is_rm) for part in parts]
         return self._read[key]
