@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchRank
 from django.db.models import Case, Count, F, Func, Q, QuerySet, TextField, When
 from django.utils.text import Truncator
 
+from campaigns.models import Member
 from campaigns.viewer import Viewer
-from journal import search_terms, vocabulary
+from journal import search_terms
 from journal.models import Page
 from journal.models.page import PageQuerySet
 from journal.search_terms import Excerpt, Has, Terms
@@ -29,7 +30,7 @@ class Folder(NamedTuple):
 
 def search(viewer: Viewer, pages: PageQuerySet, query: str) -> tuple[PageQuerySet, Terms | None]:
     """The pages that have every word, best first, and the terms that matched them."""
-    for sought in search_terms.attempts(query, partial(vocabulary.of, viewer)):
+    for sought in search_terms.attempts(query, partial(vocabulary, viewer)):
         if (found := matching(viewer, pages, sought)).exists():
             return found, sought
     return pages.none(), None
@@ -50,6 +51,20 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
     found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title)
     by_rank = [] if sought.are_barely_begun else [rank.desc()]
     return found.order_by("-in_title", *by_rank, "order", "pk")
+
+
+def vocabulary(viewer: Viewer) -> str:
+    """The words of the viewer's pages, with spaces between, to match a query with two typos."""
+    return _vocabulary(viewer.member, viewer.is_rm, viewer.campaign.edition)
+
+
+@lru_cache(maxsize=32)
+def _vocabulary(member: Member, is_rm: bool, edition: str) -> str:
+    """`edition` is in the cache's key, and changes when the journal does."""
+    every = Func("secret_terms" if is_rm else "terms", function="tsvector_to_array")
+    word = Func(every, function="unnest", output_field=TextField())
+    pages = Page.objects.visible_to(Viewer(member)).order_by()
+    return " ".join(pages.annotate(word=word).values_list("word", flat=True).distinct())
 
 
 def _titled_first(pages: PageQuerySet, ids: QuerySet[Page, Any], sought: Terms) -> PageQuerySet:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from campaigns.viewer import Viewer
-from journal import search_terms, vocabulary
+from journal import browsing, search_terms
 from journal.search import prefilter, sources
 from journal.search.sources import SOURCES, Hit, Source
 from journal.search_terms import Excerpt, Terms
@@ -50,7 +50,8 @@ def _vocabulary(viewer: Viewer) -> str:
     """The words that may correct a typo: those of the pages and names that the viewer can see."""
     tables = (each.named(viewer) for each in sources.open_to(viewer).values() if each.named)
     first, *rest = (rows.order_by().values_list("name", flat=True) for rows in tables)
-    return " ".join([vocabulary.of(viewer), *search_terms.words_in(" ".join(first.union(*rest)))])
+    names = search_terms.words_in(" ".join(first.union(*rest)))
+    return " ".join([browsing.vocabulary(viewer), *names])
 
 
 def _group(slug: str, sought: Terms, hits: list[Hit], most: int) -> HitGroup:
