@@ -47,11 +47,14 @@ def digest(text: str) -> Digest:
 
 
 def tags_in(fronts: Iterable[Aside]) -> list[str]:
-    return _names(tag for aside in fronts for tag in front_matter.tags(aside.text))
+    entries = (entry for aside in fronts for entry in front_matter.values(aside.text, "tags?"))
+    return _names(tag for entry in entries for tag in re.split(r"[\s,#]+", entry))
 
 
 def aliases_in(fronts: Iterable[Aside]) -> list[str]:
-    return _names(alias for aside in fronts for alias in front_matter.aliases(aside.text))
+    return _names(
+        name for each in fronts for name in front_matter.values(each.text, "alias|aliases")
+    )
 
 
 def _names(typed: Iterable[str]) -> list[str]:

@@ -46,13 +46,16 @@ def stop_of(text: str, position: int) -> int | None:
     return None
 
 
-def tags(front_matter: str) -> list[str]:
-    entries = _field(front_matter, "tags?")
-    return [tag for entry in entries for tag in re.split(r"[\s,#]+", entry) if tag]
-
-
-def aliases(front_matter: str) -> list[str]:
-    return _field(front_matter, "alias|aliases")
+def values(front_matter: str, names: str) -> list[str]:
+    """The entries of the field whose name matches the pattern `names`."""
+    fields = front_matter[start_of(front_matter, 0) :]
+    if opening := RULE.match(fields):
+        fields = fields[opening.end() :].rstrip().rpartition("\n")[0]
+    value = _in_json(fields, names) or _in_yaml(dedent(fields), names)
+    entries = value.split(",") if isinstance(value, str) else value
+    if not isinstance(entries, list):
+        return []
+    return [e.strip() for e in entries if isinstance(e, str) and e.strip() and e.isprintable()]
 
 
 def _object_stop(text: str, start: int) -> int | None:
@@ -69,17 +72,6 @@ def _object_stop(text: str, start: int) -> int | None:
 def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
     found = pattern.match(text, position)
     return found.end() if found else position
-
-
-def _field(front_matter: str, names: str) -> list[str]:
-    fields = front_matter[start_of(front_matter, 0) :]
-    if opening := RULE.match(fields):
-        fields = fields[opening.end() :].rstrip().rpartition("\n")[0]
-    value = _in_json(fields, names) or _in_yaml(dedent(fields), names)
-    entries = value.split(",") if isinstance(value, str) else value
-    if not isinstance(entries, list):
-        return []
-    return [e.strip() for e in entries if isinstance(e, str) and e.strip() and e.isprintable()]
 
 
 def _in_json(fields: str, names: str) -> object:

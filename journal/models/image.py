@@ -10,8 +10,13 @@ from campaigns.models.tracked import KEY_LENGTH
 WEBP, PDF, PDF_MARK = ".webp", ".pdf", b"%PDF-"
 
 
+def ending_for(name: str) -> str:
+    """The extension that a file of this name is stored under."""
+    return PDF if name.lower().endswith(PDF) else WEBP
+
+
 def image_path(image: "Image", filename: str) -> str:
-    return f"images/{uuid4().hex}{PDF if filename.endswith(PDF) else WEBP}"
+    return f"images/{uuid4().hex}{ending_for(filename)}"
 
 
 class Image(models.Model):
@@ -40,4 +45,4 @@ class Image(models.Model):
 
     @property
     def ending(self) -> str:
-        return PDF if str(self.file).endswith(PDF) else WEBP
+        return ending_for(str(self.file))

@@ -61,7 +61,7 @@ def campaign_import(request: HttpRequest) -> HttpResponse:
             messages.success(request, f"{campaign.name} has been imported.")
             return redirect("members", campaign.pk)
     status = UNPROCESSABLE if form.errors else 200
-    return render(request, "archive/campaign.html", {"form": form}, status=status)
+    return render(request, "archive/import.html", {"form": form, "what": "campaign"}, status=status)
 
 
 @member_view
@@ -86,7 +86,7 @@ def character_import(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         command = characters.ImportCharacter(content, form.cleaned_data.get("npc", False))
         if result := submit(request, viewer, form, command):
             return redirect(result.value)
-    return page(request, viewer, "archive/character.html", form=form)
+    return page(request, viewer, "archive/import.html", form=form, what="character")
 
 
 def _export(seat_id: int, path: Path) -> None:

@@ -20,7 +20,7 @@ from journal.markdown import source
 from journal.markdown.references import KINDS as PREFIXED
 from journal.markdown.references import Reference
 from journal.models import Link, Page
-from journal.models.image import PDF, WEBP
+from journal.models.image import ending_for
 from transfer.vaults import layout
 from transfer.vaults.layout import PICTURES, SIDECAR, FileIndex, PageInfo, Sidecar
 from transfer.vaults.models import Version
@@ -76,8 +76,7 @@ class Exporter:
         for picture in pictures.targets(pictures.visible(viewer)):
             name = posixpath.splitext(picture.name)[0] or picture.key
             named = picture._replace(name=name, folder=picture.folder if picture.name else PICTURES)
-            ending = PDF if Pictures.is_pdf(picture) else WEBP
-            self.files[picture.id] = self.shelf.place(named, ending)
+            self.files[picture.id] = self.shelf.place(named, ending_for(picture.name))
 
     def path_of(self, page: Page) -> str:
         return f"{self.files[f'{Pages.slug}:{page.key}'].path}.md"

@@ -13,7 +13,7 @@ from common.heavy import jobs, pictures, queues
 from common.heavy.child import report as progress
 from journal import images
 from journal.models import Image, Link
-from journal.models.image import PDF, PDF_MARK, WEBP
+from journal.models.image import PDF, PDF_MARK, ending_for
 from transfer.vaults.files import MB, File, Unfit, Unreadable, Vault
 from transfer.vaults.report import Finding, ImportReport
 
@@ -126,7 +126,7 @@ class PictureImport:
             content = picture.file.read_bytes()
             image = Image(campaign=campaign, uploader=self.rm, key=picture.key, size=len(content))
             image.path, image.checksum = picture.path, picture.checksum
-            image.file.save(f"imported{_ending(picture.path)}", ContentFile(content), save=False)
+            image.file.save(f"imported{ending_for(picture.path)}", ContentFile(content), save=False)
             self._stored.append(image)
             if old := self._at.get(picture.path):
                 by_name = campaign.links.filter(target=str(old)).exclude(name=str(old))
@@ -159,7 +159,7 @@ class PictureImport:
                 self.report.redrawn.add(Finding(path, file.path, remarks))
 
     def _take_new(self, picture: Picture, content: bytes) -> None:
-        ending = _ending(picture.path)
+        ending = ending_for(picture.path)
         picture.file = self.shrinker.stored_form(content, picture.checksum, ending)
         if (size := picture.file.stat().st_size) > self._room:
             raise Unfit(f"the campaign's pictures have reached {images.MAX_STORED // MB} MB")
@@ -174,10 +174,6 @@ class PictureImport:
         showing = campaign.links.filter(target=str(image), part=Link.Part.BODY).values("source")
         known = campaign.pages.filter(deleted=None).exclude(audience=Audience.SECRET)
         return known.filter(key__in=showing).exists()
-
-
-def _ending(path: str) -> str:
-    return PDF if path.lower().endswith(PDF) else WEBP
 
 
 def _pdf(content: bytes) -> bytes:
