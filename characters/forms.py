@@ -107,16 +107,17 @@ def many_picker(choices: Sized) -> forms.Widget:
 
 
 class CharactersField(forms.TypedMultipleChoiceField):
+    """Cleans to the keys of the chosen characters, as a command takes them."""
+
+    default_error_messages = {
+        "required": "Choose at least one.",
+        "invalid_choice": "They are no longer here.",
+    }
+
     def __init__(self, characters: Iterable[Character], **kwargs: Any) -> None:
-        by_key = {character.key: character for character in characters}
-        kwargs.setdefault("widget", many_picker(by_key))
-        usual = {"required": "Choose at least one.", "invalid_choice": "They are no longer here."}
-        kwargs["error_messages"] = usual | kwargs.get("error_messages", {})
-        super().__init__(
-            choices=[(key, character.name) for key, character in by_key.items()],
-            coerce=by_key.__getitem__,
-            **kwargs,
-        )
+        names = {character.key: character.name for character in characters}
+        kwargs.setdefault("widget", many_picker(names))
+        super().__init__(choices=names, **kwargs)
 
     def to_python(self, value: Any) -> list[str]:
         values = [value] if isinstance(value, str) and value else value

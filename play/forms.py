@@ -157,8 +157,10 @@ class AimForm(RollForm):
             widget=Chips(),
         )
         one: dict[str, Any] = {} if several else {"label": "Target", "widget": Chips()}
+        by_key = {target.key: target for target in targets}
+        errors = {"required": "Choose a target.", "invalid_choice": LEFT}
         self.fields["targets"] = CharactersField(
-            targets, error_messages={"required": "Choose a target.", "invalid_choice": LEFT}, **one
+            targets, coerce=by_key.get, error_messages=errors, **one
         )
 
     def command(self) -> Command:
@@ -209,10 +211,6 @@ class TargetForm(RollForm):
     def target(self) -> Character | None:
         return self.cleaned_data.get("target")
 
-    @property
-    def where(self) -> str:
-        return str(self.cleaned_data.get("where", ""))
-
 
 class LayEffectForm(Form):
     folded = ("words", "lasts", "length", "hidden")
@@ -221,8 +219,9 @@ class LayEffectForm(Form):
     def __init__(self, viewer: Viewer, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.known = catalogue.shelves(viewer, EFFECT)[EFFECT]
+        names = {key: effect.name for key, effect in self.known.items()}
         self.fields["who"] = CharactersField(can_bear_effects(viewer), label="On")
-        self.fields["effect"] = PickField(self.known, required=False, widget=Chips())
+        self.fields["effect"] = KeyField(choices=names, required=False, widget=Chips())
         self.fields["words"] = forms.CharField(
             label="Or in words alone", max_length=60, required=False, help_text="Such as “Soaked”."
         )
@@ -246,9 +245,7 @@ class LayEffectForm(Form):
     def command(self) -> LayEffect:
         """Built from whichever fields are valid, so that a half-filled form has a preview."""
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        given["who"] = keys_of(given.get("who", ()))
-        given["effect"] = given["effect"].key if "effect" in given else ""
-        return LayEffect(**given)
+        return LayEffect(given.pop("who", ()), **given)
 
 
 class ClockForm(Form):

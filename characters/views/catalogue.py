@@ -108,7 +108,7 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     takers = sorted(campaign.characters.in_play(), key=lambda c: c.kind != Character.Kind.PLAYER)
     form.fields["to"] = CharactersField(takers, initial=[takers[0].key] if len(takers) == 1 else [])
     if form.is_valid():
-        given, to = form.cleaned_data["item"], [each.key for each in form.cleaned_data["to"]]
+        given, to = form.cleaned_data["item"], form.cleaned_data["to"]
         if submit(request, viewer, form, GiveItems({item.key: n for item, n in given}, to)):
             return done(request, viewer, f"{listed(item.name for item, _ in given)} given.")
     return dialog(request, viewer, form, "Give something", "Give")

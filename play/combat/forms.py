@@ -2,22 +2,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
+from msgspec import structs
 
-from campaigns.game import CREATURE
+from campaigns.game import CREATURE, GAMES
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import CharactersField, KeyField, PickField
+from characters.creation_forms import number_field
+from characters.forms import CharactersField, KeyField
 from characters.models import Character
-from common.forms import Chips, Form, MergingForm
-from play.access import keys_of
+from common.forms import Chips, Form, MergingForm, posted
 from play.combat.combatants import CONDITIONS_LENGTH, Reinforcements, able_to_join
 from play.combat.fights import NAME_LENGTH
 from play.combat.lineup import Lineup
 from rules.ticking import ticking as still_ticking
-from rules.turns import MAX_COMBATANTS
+from rules.turns import MAX_COMBATANTS, Combatant
 from rules.words import listed
 
 SIDES = {"foes": "The foes", "party": "The party"}
+HIDDEN = "Hidden from the players"
 
 
 def name_field(*, required: bool) -> forms.CharField:
@@ -32,29 +35,22 @@ def name_field(*, required: bool) -> forms.CharField:
 class ReinforcementsForm(Form):
     folded = ("side",)
 
-    def __init__(self, viewer: Viewer, lineup: Lineup | None, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, request: HttpRequest, viewer: Viewer, lineup: Lineup | None = None) -> None:
+        super().__init__(posted(request), initial={"creature": request.GET.get("creature", "")})
         creatures = catalogue.shelves(viewer, CREATURE)[CREATURE]
-        self.fields["creature"] = PickField(creatures, blank="None", required=False)
-        self.fields["number"] = forms.IntegerField(
-            label="How many", min_value=1, max_value=MAX_COMBATANTS, initial=1, required=False
-        )
+        names = {key: creature.name for key, creature in creatures.items()}
+        self.fields["creature"] = KeyField(choices={"": "None"} | names, required=False)
+        self.fields["number"] = number_field("How many", MAX_COMBATANTS, 1, initial=1)
         if others := able_to_join(viewer, lineup):
             self.fields["others"] = CharactersField(others, label="Characters", required=False)
-        self.fields["hidden"] = forms.BooleanField(label="Hidden from the players", required=False)
+        self.fields["hidden"] = forms.BooleanField(label=HIDDEN, required=False)
         self.fields["side"] = forms.ChoiceField(
             label="On the side of", choices=SIDES, initial="foes", required=False, widget=Chips()
         )
 
     def joining(self) -> Reinforcements:
-        data = self.cleaned_data
-        return Reinforcements(
-            data["creature"].key if data["creature"] else "",
-            data["number"] or 1,
-            keys_of(data.get("others", ())),
-            data["side"] or "foes",
-            data["hidden"],
-        )
+        """A field that is left empty has its default."""
+        return Reinforcements(**{k: v for k, v in self.cleaned_data.items() if v and k != "name"})
 
 
 class CombatantForm(MergingForm):
@@ -62,15 +58,15 @@ class CombatantForm(MergingForm):
         max_length=CONDITIONS_LENGTH, required=False, help_text="Words alone, until the fight ends."
     )
 
-    def __init__(self, actions: dict[str, str], *, is_rm: bool, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, viewer: Viewer, sheet: Any, combatant: Combatant, data: Any) -> None:
+        game, house = GAMES[viewer.campaign.game], viewer.campaign.house
+        usual, actions = game.declared(house, sheet, combatant.action), game.actions(house, sheet)
+        super().__init__(data, initial=structs.asdict(combatant) | {"action": usual})
         self.fields["action"] = KeyField(label="Declared action", choices=actions, required=False)
         self.order_fields(["action"])
-        if is_rm:
+        if viewer.is_rm:
             self.fields["side"] = forms.ChoiceField(label="On the side of", choices=SIDES)
-            self.fields["hidden"] = forms.BooleanField(
-                label="Hidden from the players", required=False
-            )
+            self.fields["hidden"] = forms.BooleanField(label=HIDDEN, required=False)
 
 
 class EndingForm(Form):

@@ -11,7 +11,7 @@ from campaigns.viewer import Viewer
 from characters.forms import RollForm
 from common.forms import posted, previewed, submitted, verb
 from play import calls
-from play.access import keys_of
+from play.access import keys_of, pick
 from play.forms import DEGREES, CallForm
 from play.table import TableState
 from rules.refusal import Refusal
@@ -28,11 +28,11 @@ def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = previewed(request, partial(GAMES[viewer.campaign.game].call_form, viewer, table))
     if submitted(request, form):
         data, pressed = form.cleaned_data, verb(request)
-        who = [pressed] if pressed in keys_of(table.party) else keys_of(data["who"])
+        who = [pressed] if pressed in keys_of(table.party) else data["who"]
         command = calls.CallForRoll(as_json(data["ask"]), who, data["why"], pressed == "secret")
         if submit(request, viewer, form, command):
             return done(request, viewer)
-    chosen = form.cleaned_data["who"] if form.is_valid() else []
+    chosen = pick(form.cleaned_data["who"], table.party) if form.is_valid() else []
     prospects = [(c, calls.prospect(table, viewer, c, form.cleaned_data["ask"])) for c in chosen]
     if chosen and isinstance(form, CallForm) and form.degrees:
         form.fields["degree"].widget.chances = {

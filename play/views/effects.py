@@ -1,7 +1,5 @@
 """Laying and lifting effects, and using things."""
 
-from functools import partial
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -11,7 +9,7 @@ from campaigns.command_views import send, submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.effect_labels import chips
-from common.forms import posted, previewed, submitted
+from common.forms import posted, submitted
 from play import effects
 from play.access import playing
 from play.forms import LayEffectForm, TargetForm
@@ -25,16 +23,13 @@ from rules.refusal import Refusal
 def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     effects.body_of(viewer)
     table = TableState.of(viewer.campaign)
-    build = partial(LayEffectForm, viewer)
-    if request.method == "POST" or "preview" in request.GET:
-        form = previewed(request, build)
-    else:
-        effect = _linked_effect(request, viewer)
-        form = build(initial={"who": request.GET.getlist("who"), "effect": effect})
+    previewing, asked = "preview" in request.GET, request.GET.getlist("who")
+    data = request.GET if previewing and request.method != "POST" else posted(request)
+    initial = {"who": asked, "effect": _linked_effect(request, viewer)}
+    form = LayEffectForm(viewer, data=data, initial=initial)
     if submitted(request, form) and submit(request, viewer, form, form.command()):
         return done(request, viewer)
-    asked = request.GET.getlist("who") if "preview" not in request.GET else []
-    bearers = [each for each in table.present(viewer) if each.key in asked or not asked]
+    bearers = [c for c in table.present(viewer) if previewing or not asked or c.key in asked]
     return dialog(
         request,
         viewer,
@@ -66,8 +61,8 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     aimed, heals = bool(lot.does), bool(lot.thing.healing)
     form = TargetForm(viewer, table, character, aimed=aimed, placed=heals, rolls=False, data=data)
     if form.is_valid():
-        target = form.target.key if form.target else ""
-        if submit(request, viewer, form, effects.UseItem(key, lot.place, target, form.where)):
+        target, where = form.target.key if form.target else "", form.cleaned_data.get("where", "")
+        if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
             return done(request, viewer)
     vitals = viewer.campaign.system.vitals(character.sheet)
     return dialog(

@@ -13,7 +13,6 @@ from campaigns.access import rm_view
 from campaigns.commands import Command
 from campaigns.viewer import Viewer
 from common.forms import Form, posted
-from play.access import keys_of
 from play.forms import party_field
 from play.moves import REASON_LENGTH
 from play.table import TableState
@@ -87,4 +86,4 @@ def award_xp(
 
 
 def _command(form: Form, command_type: CommandType) -> Command:
-    return command_type(**form.cleaned_data | {"who": keys_of(form.cleaned_data["who"])})
+    return command_type(**form.cleaned_data)

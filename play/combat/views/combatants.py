@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view
 from campaigns.command_views import submit
-from campaigns.game import GAMES
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted
@@ -18,19 +17,7 @@ from play.combat.forms import CombatantForm
 @member_view
 def edit(request: HttpRequest, viewer: Viewer, fight: str, who: str) -> HttpResponse:
     lineup, character = combatant_of(viewer, fight, who)
-    game, house = GAMES[viewer.campaign.game], viewer.campaign.house
-    combatant = lineup.fight.combatants[who]
-    form = CombatantForm(
-        game.actions(house, character.sheet),
-        is_rm=viewer.is_rm,
-        data=posted(request),
-        initial={
-            "action": game.declared(house, character.sheet, combatant.action),
-            "conditions": combatant.conditions,
-            "side": combatant.side,
-            "hidden": combatant.hidden,
-        },
-    )
+    form = CombatantForm(viewer, character.sheet, lineup.fight.combatants[who], posted(request))
     if form.is_valid() and submit(request, viewer, form, EditCombatant(fight, who, **form.changes)):
         return done(request, viewer)
     context: dict[str, Any] = {"character": character, "encounter": lineup.encounter}

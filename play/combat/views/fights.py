@@ -17,7 +17,6 @@ from play.combat import fights, forecasts
 from play.combat.combatants import Reinforce
 from play.combat.fights import RenameFight
 from play.combat.forms import EndingForm, ReinforcementsForm, name_field
-from play.combat.lineup import Lineup
 from rules.refusal import Refusal
 
 
@@ -33,7 +32,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = _reinforcements(request, viewer, None)
+    form = ReinforcementsForm(request, viewer)
     form.fields["name"] = name_field(required=False)
     if form.is_valid():
         start = verb(request) == "start"
@@ -80,7 +79,7 @@ def forecast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def reinforce(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     lineup = lineup_of(viewer, key)
-    form = _reinforcements(request, viewer, lineup)
+    form = ReinforcementsForm(request, viewer, lineup)
     if form.is_valid() and submit(request, viewer, form, Reinforce(key, form.joining())):
         return done(request, viewer, back=lineup.encounter.get_absolute_url())
     return dialog(
@@ -119,10 +118,3 @@ def _to_the_table(request: HttpRequest, viewer: Viewer, if_there: str = "") -> H
     table = viewer.campaign.get_absolute_url()
     there = request.headers.get("HX-Current-URL", "").endswith(table)
     return done(request, viewer, if_there) if there else go(request, table)
-
-
-def _reinforcements(
-    request: HttpRequest, viewer: Viewer, lineup: Lineup | None
-) -> ReinforcementsForm:
-    initial = {"creature": request.GET.get("creature", "")}
-    return ReinforcementsForm(viewer, lineup, data=posted(request), initial=initial)

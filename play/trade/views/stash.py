@@ -12,7 +12,7 @@ from campaigns.commands import Command
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, posted
-from play.access import keys_of, playing
+from play.access import playing
 from play.forms import party_field
 from play.table import TableState
 from play.trade import stash
@@ -43,10 +43,8 @@ def contents(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     trade, form = stash.trade_of(viewer.campaign), Form(posted(request))
     goods = stash.goods_seen(viewer, stash.stash_of(viewer.campaign))
     form.fields["who"] = party_field(TableState.of(viewer.campaign), "Split among")
-    if form.is_valid():
-        command = stash.SplitStash(keys_of(form.cleaned_data["who"]))
-        if submit(request, viewer, form, command):
-            return done(request, viewer)
+    if form.is_valid() and submit(request, viewer, form, stash.SplitStash(**form.cleaned_data)):
+        return done(request, viewer)
     coins = trade.coins(goods)
     return dialog(
         request,
