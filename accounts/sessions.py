@@ -38,6 +38,12 @@ _last_read: LRUCache[str, tuple[str, int]] = LRUCache(MOST_REMEMBERED)
 _lock = Lock()
 
 
+class SignedInRequest(HttpRequest):
+    """The type of a request to any view that is not marked `login_not_required`."""
+
+    user: User
+
+
 class SessionStore(db.SessionStore):
     """Do not rename this class: its name is in the salt that signs stored sessions."""
 

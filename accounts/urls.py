@@ -3,7 +3,7 @@ from django.urls import path
 from accounts.views import entry, host, own
 
 urlpatterns = [
-    path("login/", entry.SignIn.as_view(), name="login"),
+    path("login/", entry.sign_in_page, name="login"),
     path("logout/", entry.sign_out, name="logout"),
     path("sign-up/", entry.sign_up, name="sign-up"),
     path("setup/<slug:token>/", entry.create_host, name="setup"),

@@ -1,7 +1,7 @@
 """Signing in, up and out, and the links that create the host or reset a password."""
 
+from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -27,13 +27,14 @@ from rules.refusal import Refusal
 SIGN_UPS_PER_HOUR = 100
 
 
-class SignIn(LoginView):
-    form_class = SignInForm
+def password_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A form on which someone who is not signed in chooses a password."""
+    return login_not_required(form_page(never_cache(sensitive_post_parameters()(view))))
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(
-            open_sign_up=Site.load().open_sign_up, needs_host=not setup.has_host(), **kwargs
-        )
+
+sign_in_page = LoginView.as_view(
+    form_class=SignInForm, extra_context={"site": Site.load, "has_host": setup.has_host}
+)
 
 
 @login_not_required
@@ -46,10 +47,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("login")
 
 
-@login_not_required
-@form_page
-@never_cache
-@sensitive_post_parameters()
+@password_page
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not Site.load().open_sign_up:
         raise Http404
@@ -64,32 +62,26 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return render(request, "registration/sign_up.html", {"form": form})
 
 
-@login_not_required
-@form_page
-@never_cache
-@sensitive_post_parameters()
+@password_page
 def create_host(request: HttpRequest, token: str) -> HttpResponse:
     if not setup.is_open(token):
-        return render(request, "registration/setup_spent.html", status=404)
+        return render(request, "registration/spent.html", status=404)
     form = SignUpForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
             with transaction.atomic():
                 if not setup.use_up(token):
-                    return render(request, "registration/setup_spent.html", status=404)
+                    return render(request, "registration/spent.html", status=404)
                 sign_in(request, form.save(is_host=True))
             return redirect("home")
     return render(request, "registration/setup.html", {"form": form})
 
 
-@login_not_required
-@form_page
-@never_cache
-@sensitive_post_parameters()
+@password_page
 def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     person = User.objects.filter(pk=user_id).first()
     if person is None or not reset_tokens.check_token(person, token):
-        return render(request, "registration/reset_spent.html", status=404)
+        return render(request, "registration/spent.html", status=404)
     form = ResetPasswordForm(request.POST or None)
     if form.is_valid():
         actions.set_password(person, form.cleaned_data["password"])

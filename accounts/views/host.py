@@ -1,9 +1,7 @@
 """What the host can do for the whole site."""
 
-from typing import cast
-
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -13,24 +11,25 @@ from django.views.decorators.http import require_POST
 from accounts import actions, links
 from accounts.forms import ConfirmForm
 from accounts.models import Site, User
+from accounts.sessions import SignedInRequest
 from accounts.views.own import confirm_deletion
 from common.forms import form_page
 from common.ordering import InOrder
 
 
-def require_host(request: HttpRequest) -> None:
-    if not cast(User, request.user).is_host:
+def require_host(request: SignedInRequest) -> None:
+    if not request.user.is_host:
         raise Http404
 
 
-def get_person(request: HttpRequest, user_id: int) -> User:
+def get_person(request: SignedInRequest, user_id: int) -> User:
     """Someone else's account. Hosts change their own on the pages that ask for a password."""
     require_host(request)
-    return get_object_or_404(User.objects.exclude(pk=cast(User, request.user).pk), pk=user_id)
+    return get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
 
 
 @form_page
-def host(request: HttpRequest) -> HttpResponse:
+def host(request: SignedInRequest) -> HttpResponse:
     require_host(request)
     if request.method == "POST":
         opened = request.POST.get("sign_up") == "open"
@@ -47,7 +46,7 @@ def host(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @never_cache
-def issue_reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
+def issue_reset_link(request: SignedInRequest, user_id: int) -> HttpResponse:
     person = get_person(request, user_id)
     link = links.absolute(request, actions.reset_link(person))
     return render(request, "accounts/reset_link.html", {"person": person, "link": link})
@@ -55,7 +54,7 @@ def issue_reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
 
 @form_page
 @sensitive_post_parameters()
-def make_host(request: HttpRequest, user_id: int) -> HttpResponse:
+def make_host(request: SignedInRequest, user_id: int) -> HttpResponse:
     person = get_person(request, user_id)
     form = ConfirmForm(request, request.POST or None)
     if form.is_valid():
@@ -67,5 +66,5 @@ def make_host(request: HttpRequest, user_id: int) -> HttpResponse:
 
 @form_page
 @sensitive_post_parameters()
-def delete_person(request: HttpRequest, user_id: int) -> HttpResponse:
+def delete_person(request: SignedInRequest, user_id: int) -> HttpResponse:
     return confirm_deletion(request, get_person(request, user_id))

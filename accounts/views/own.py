@@ -1,10 +1,8 @@
 """A person's own account."""
 
-from typing import cast
-
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -12,12 +10,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from accounts import actions
 from accounts.forms import ChangePasswordForm, DeletionForm, RenameForm
 from accounts.models import User
+from accounts.sessions import SignedInRequest
 from common.forms import form_page, refusals_on
 
 
 @form_page
-def account(request: HttpRequest) -> HttpResponse:
-    form = RenameForm(cast(User, request.user), request.POST or None)
+def account(request: SignedInRequest) -> HttpResponse:
+    form = RenameForm(request.user, request.POST or None)
     if form.is_valid() and form.save():
         messages.success(request, f"You are now {form.cleaned_data['username']}.")
         return redirect("account")
@@ -27,8 +26,8 @@ def account(request: HttpRequest) -> HttpResponse:
 @form_page
 @never_cache
 @sensitive_post_parameters()
-def change_password(request: HttpRequest) -> HttpResponse:
-    user = cast(User, request.user)
+def change_password(request: SignedInRequest) -> HttpResponse:
+    user = request.user
     form = ChangePasswordForm(request, request.POST or None)
     if form.is_valid():
         actions.set_password(user, form.cleaned_data["password"])
@@ -40,11 +39,11 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @form_page
 @sensitive_post_parameters()
-def delete_account(request: HttpRequest) -> HttpResponse:
-    return confirm_deletion(request, User.objects.get(pk=cast(User, request.user).pk))
+def delete_account(request: SignedInRequest) -> HttpResponse:
+    return confirm_deletion(request, User.objects.get(pk=request.user.pk))
 
 
-def confirm_deletion(request: HttpRequest, person: User) -> HttpResponse:
+def confirm_deletion(request: SignedInRequest, person: User) -> HttpResponse:
     own = person == request.user
     # People hand over their own campaigns first. The host cannot, so names heirs.
     vacancies = [] if own else actions.vacancies(person)

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.links import absolute
-from accounts.models import User
+from accounts.sessions import SignedInRequest
 from campaigns.access import member_view
 from campaigns.models import Campaign
 from campaigns.responses import go, page
@@ -26,9 +26,8 @@ def download(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @member_view
-def subscribe(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def subscribe(request: SignedInRequest, viewer: Viewer) -> HttpResponse:
     """A POST deletes the member's feed URL and, unless it has `revoke`, makes a new one."""
-    assert isinstance(request.user, User)
     own = viewer.campaign.feeds.filter(user=request.user)
     if request.method == "POST":
         own.delete()

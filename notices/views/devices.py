@@ -12,7 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.links import absolute
-from accounts.models import User
+from accounts.sessions import SignedInRequest
 from campaigns.responses import UNPROCESSABLE
 from common.forms import form_page, removing
 from common.time_zones import zone_of
@@ -30,9 +30,9 @@ SYSTEMS = {"iPhone": "", "iPad": "", "Android": "", "CrOS": "ChromeOS", "Mac": "
 
 @never_cache
 @require_safe
-def index(request: HttpRequest) -> HttpResponse:
+def index(request: SignedInRequest) -> HttpResponse:
     here = key_of(request)
-    devices = sorted(_own(request).devices.all(), key=lambda device: device.key != here)
+    devices = sorted(request.user.devices.all(), key=lambda device: device.key != here)
     context = {
         "sending": settings.SEND_NOTICES,
         "devices": [
@@ -53,15 +53,15 @@ def worker(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def key(request: HttpRequest) -> HttpResponse:
+def key(request: SignedInRequest) -> HttpResponse:
     """The site's public key for Web Push, which is created on first use."""
     return JsonResponse({"key": push.public_key()})
 
 
 @require_POST
 @sensitive_post_parameters()
-def add(request: HttpRequest) -> HttpResponse:
-    form, user = SubscriptionForm(request.POST), _own(request)
+def add(request: SignedInRequest) -> HttpResponse:
+    form, user = SubscriptionForm(request.POST), request.user
     if not settings.SEND_NOTICES:
         return _refused("This site’s host has switched notices off.")
     if not form.is_valid():
@@ -90,8 +90,8 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def change(request: HttpRequest, key: str) -> HttpResponse:
-    device, form = get_object_or_404(_own(request).devices, key=key), DeviceForm(request.POST)
+def change(request: SignedInRequest, key: str) -> HttpResponse:
+    device, form = get_object_or_404(request.user.devices, key=key), DeviceForm(request.POST)
     if removing(request):
         device.delete()
         messages.success(request, f"{device} gets no more notices.")
@@ -106,18 +106,13 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
 
 @never_cache
 @form_page
-def test(request: HttpRequest, key: str) -> HttpResponse:
+def test(request: SignedInRequest, key: str) -> HttpResponse:
     """A POST queues a test notice. The page then polls for its result."""
-    own = _own(request).devices.filter(key=key)
+    own = request.user.devices.filter(key=key)
     if request.method == "POST":
         own.exclude(address="").update(testing=True)
     context = {"destination": get_object_or_404(own), "url": request.path}
     return render(request, "notices/status.html", context)
-
-
-def _own(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def _name(agent: str) -> str:

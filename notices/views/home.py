@@ -3,14 +3,14 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
+from accounts.sessions import SignedInRequest
 from campaigns.game import systems
 from campaigns.models import Member
 from characters.models import Character
@@ -42,8 +42,7 @@ class Tile(NamedTuple):
 
 @never_cache
 @require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    assert isinstance(request.user, User)
+def home(request: SignedInRequest) -> HttpResponse:
     seats = request.user.memberships.present().select_related("campaign", "bookmark")
     seats = seats.order_by("campaign__archived", InOrder("campaign__name"))
     tiles = [_tile(seat, zone_of(request)) for seat in seats]
