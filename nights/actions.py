@@ -7,7 +7,6 @@ from msgspec import Meta, Struct, structs
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Event, NightEnded
-from campaigns.models import Entry
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
@@ -108,6 +107,6 @@ def who_acted(night: Night) -> list[str]:
     return list(entries.values_list("author__key", flat=True).distinct())
 
 
-def _log(action: Action, night: Night, news: str, event: Event = NOTED) -> Entry:
+def _log(action: Action, night: Night, news: str, event: Event = NOTED) -> None:
     action.change(night)
-    return action.log(EntryKind.NIGHT, Report(f"Night {night.number} {news}"), event)
+    action.log(EntryKind.NIGHT, Report(f"Night {night.number} {news}"), event)

@@ -28,6 +28,7 @@ def of(campaign: Campaign, url: str) -> bytes:
     calendar.add("refresh-interval", ASK_EVERY, {"value": "DURATION"})
     for night in nights:
         times = changes[night.key] or [campaign.created]
+        ends = night.starts.astimezone(UTC) + timedelta(minutes=night.minutes)
         event = Event()
         event.add("uid", f"{night.key}.{campaign.pk}@talishar")
         event.add("sequence", len(times) - 1)
@@ -35,9 +36,7 @@ def of(campaign: Campaign, url: str) -> bytes:
         event.add("last-modified", times[-1])
         event.add("summary", f"{campaign.name}: {night.title or 'game night'}")
         event.add("dtstart", night.starts)
-        event.add(
-            "dtend", (night.starts.astimezone(UTC) + night.length).astimezone(night.starts.tzinfo)
-        )
+        event.add("dtend", ends.astimezone(night.starts.tzinfo))
         event.add("url", url)
         event.add("description", url)
         calendar.add_component(event)

@@ -1,5 +1,5 @@
 import secrets
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -97,10 +97,6 @@ class Night(Tracked):
         """In the night's own time zone. It must have a date."""
         assert self.date
         return self.date.astimezone(ZoneInfo(self.zone))
-
-    @property
-    def length(self) -> timedelta:
-        return timedelta(minutes=self.minutes)
 
     def answer_of(self, member: Member) -> str:
         """An answer lapses when its night is moved, and counts again if that is undone."""

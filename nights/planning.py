@@ -77,8 +77,7 @@ class CallOffNight(Command, tag="night.call_off"):
     def run(self, action: Action) -> None:
         night = planned(action.campaign, self.key, SET, PROPOSED)
         if night.standing == PROPOSED:
-            night.void = True
-            action.change(night)
+            _void(action, [night])
             return _log(action, f"A time is taken out of the poll: {spelled(night.starts)}")
         name = _name(action, night)
         if night.first:
@@ -104,9 +103,7 @@ class StopRepeating(Command, tag="night.stop_repeating"):
         night = planned(action.campaign, self.key, SET, SKIPPED)
         for series in Schedule(action.campaign).series:
             if night in series:
-                for each in series:
-                    each.void = True
-                action.change(*series)
+                _void(action, series)
                 lead = f"The {night.repeats} nights are called off, from"
                 _log_date(action, lead, min(series, key=lambda each: each.starts), off=True)
 
@@ -138,14 +135,15 @@ class ChooseTime(Command, tag="poll.choose"):
     def run(self, action: Action) -> None:
         night = planned(action.campaign, self.key, PROPOSED)
         _insist_free(action, night.starts)
-        _close_poll(action, but=night)
+        _void(action, [each for each in Schedule(action.campaign).proposed if each != night])
         night.standing = SET
         _settle(action, night, "is set for")
 
 
 class ClosePoll(Command, tag="poll.close"):
     def run(self, action: Action) -> None:
-        if _close_poll(action):
+        if proposed := Schedule(action.campaign).proposed:
+            _void(action, proposed)
             _log(action, "The poll for a game night is closed, with no time chosen.")
 
 
@@ -186,12 +184,10 @@ def extend(action: Action, last: Night) -> None:
     action.add(*(Night(date=date, slot=slot, **alike) for slot, date in ahead))
 
 
-def _close_poll(action: Action, but: Night | None = None) -> bool:
-    others = [night for night in Schedule(action.campaign).proposed if night != but]
-    for night in others:
+def _void(action: Action, nights: list[Night]) -> None:
+    for night in nights:
         night.void = True
-    action.change(*others)
-    return bool(others)
+    action.change(*nights)
 
 
 def _insist_free(action: Action, date: datetime, but: Night | None = None) -> None:

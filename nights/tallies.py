@@ -15,7 +15,7 @@ from nights.repeating import described, occurrence, place_of
 class Tally:
     night: Night
     own: str
-    names: dict[str, list[str]]  # By answer. Those who have given none are under "".
+    names: dict[str, list[str]]  # By answer. Those who have given none are under "silent".
     best: bool = False
 
     @property
@@ -23,10 +23,6 @@ class Tally:
         """The most who can come, and then the most who would like to."""
         keen = len(self.names[Answer.YES])
         return keen + len(self.names[Answer.MAYBE]), keen
-
-    @property
-    def silent(self) -> list[str]:
-        return self.names[""]
 
 
 @dataclass
@@ -40,12 +36,12 @@ class Series:
 
 
 def tally(night: Night, members: Sequence[Member], viewer: Member) -> Tally:
-    names: dict[str, list[str]] = {answer: [] for answer in ("", *Answer.values)}
+    names: dict[str, list[str]] = {answer: [] for answer in ("silent", *Answer.values)}
     for member in members:
         answer = night.answer_of(member)
         # The RM chose the times, so they are not listed as yet to answer.
         if answer or not member.is_rm:
-            names[answer].append(member.name)
+            names[answer or "silent"].append(member.name)
     return Tally(night, night.answer_of(viewer), names)
 
 

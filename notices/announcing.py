@@ -95,10 +95,9 @@ class Announcer:
         if entry.kind == EntryKind.UNDO:
             # A date that was posted must be corrected if it no longer holds.
             undone = entry.about
-            posted = (
-                undone and undone.kind == EntryKind.NIGHT and undone.number <= self.webhook.number
-            )
-            return self._topic(undone) if undone and posted else None
+            if undone and undone.kind == EntryKind.NIGHT and undone.number <= self.webhook.number:
+                return self._topic(undone)
+            return None
         if entry.kind != EntryKind.NIGHT:
             spoken = entry.kind == EntryKind.CHAT or (
                 MessageCard.draws(entry) and Topic.CHAT in self.webhook.topics

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -6,7 +7,7 @@ from django.utils.http import urlsafe_base64_decode
 
 from common.forms import Form
 from notices.http_client import PUSH_HOSTS, is_at
-from notices.models import Reason, Topic
+from notices.models import Reason, Topic, Webhook
 
 AUTH_BYTES = 16
 USUAL_TOPICS = [Topic.NIGHTS, Topic.POLLS, Topic.RECAPS, Topic.TURNS]
@@ -17,20 +18,12 @@ def _ticks(label: str, choices: Any) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(label=label, choices=choices, required=False, widget=widget)
 
 
-class BytesField(forms.CharField):
-    def clean(self, value: Any) -> bytes:
-        try:
-            return urlsafe_base64_decode(super().clean(value))
-        except ValueError:
-            raise forms.ValidationError("The browser’s keys are damaged.") from None
-
-
 class SubscriptionForm(Form):
-    """The fields of a browser's PushSubscription."""
+    """The fields of a browser's PushSubscription. Validation decodes its keys."""
 
     endpoint = forms.CharField(max_length=2000)
-    p256dh = BytesField(max_length=100)
-    auth = BytesField(max_length=100)
+    p256dh = forms.CharField(max_length=100)
+    auth = forms.CharField(max_length=100)
 
     def clean_endpoint(self) -> str:
         if not is_at(PUSH_HOSTS, address := str(self.cleaned_data["endpoint"])):
@@ -43,15 +36,13 @@ class SubscriptionForm(Form):
     def clean(self) -> None:
         if self.errors:
             return
-        try:
-            ec.EllipticCurvePublicKey.from_encoded_point(
-                ec.SECP256R1(), self.cleaned_data["p256dh"]
-            )
-            sound = len(self.cleaned_data["auth"]) == AUTH_BYTES
-        except ValueError:
-            sound = False
-        if not sound:
-            raise forms.ValidationError("The browser’s keys are damaged.")
+        with suppress(ValueError):
+            self.public_key = urlsafe_base64_decode(self.cleaned_data["p256dh"])
+            self.secret = urlsafe_base64_decode(self.cleaned_data["auth"])
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), self.public_key)
+            if len(self.secret) == AUTH_BYTES:
+                return
+        raise forms.ValidationError("The browser’s keys are damaged.")
 
 
 class DeviceForm(Form):
@@ -68,9 +59,9 @@ class WebhookForm(Form):
     )
     topics = _ticks("Post", Topic)
 
-    def __init__(self, data: Any, topics: list[str] | None, *, connected: bool) -> None:
-        super().__init__(data, initial={"topics": USUAL_TOPICS if topics is None else topics})
-        if connected:
+    def __init__(self, data: Any, webhook: Webhook | None) -> None:
+        super().__init__(data, initial={"topics": webhook.topics if webhook else USUAL_TOPICS})
+        if webhook and not webhook.is_stopped:
             address = self.fields["address"]
             address.label, address.required = "A new webhook’s address", False
             self.folded, self.fold_label = ("address",), "Change the channel"

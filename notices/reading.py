@@ -53,8 +53,8 @@ def unread(viewer: Viewer) -> Unread:
     return Unread(len(keys), keys[0] if keys else "")
 
 
-def report(viewer: Viewer, screen: str, read: str, *, looking: bool) -> bool:
-    """Record that a screen has shown the entry `read`. True if the member has just arrived."""
+def report(viewer: Viewer, screen: str, read: str, *, looking: bool) -> None:
+    """Record that a screen has shown the entry `read`."""
     number, now = _read_up_to(viewer, read), timezone.now()
     with transaction.atomic():
         bookmark, _ = Bookmark.objects.select_for_update().get_or_create(
@@ -64,12 +64,10 @@ def report(viewer: Viewer, screen: str, read: str, *, looking: bool) -> bool:
         screens = dict(sorted(others, key=lambda each: each[1])[-MOST_SCREENS:])
         if looking:
             screens[screen] = (now + LAPSE).timestamp()
-        arrived = not _is_here(bookmark.seen)
         bookmark.number, bookmark.seen = max(bookmark.number, number), now
         bookmark.screens = {s: until for s, until in screens.items() if until > now.timestamp()}
         bookmark.looking_until = datetime.fromtimestamp(max(screens.values(), default=0), UTC)
         bookmark.save()
-    return arrived
 
 
 def has_seen_all(member: Member) -> bool:

@@ -1,14 +1,11 @@
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.links import absolute
 from campaigns.access import rm_view
 from campaigns.command_views import send, submit
-from campaigns.responses import go, page
+from campaigns.responses import done, go, page
 from campaigns.viewer import Viewer
 from common.forms import posted, removing
 from notices.forms import WebhookForm
@@ -20,17 +17,15 @@ from notices.webhooks import RemoveWebhook, SetWebhook, TryWebhook
 @rm_view
 def manage(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     webhook = Webhook.objects.filter(campaign=viewer.campaign).first()
-    here, link = reverse("discord", args=[viewer.campaign.pk]), absolute(request, "/")
-    connected = bool(webhook and not webhook.is_stopped)
-    form = WebhookForm(posted(request), webhook.topics if webhook else None, connected=connected)
+    link = absolute(request, "/")
+    form = WebhookForm(posted(request), webhook)
     if removing(request):
         send(request, viewer, RemoveWebhook())
-        return go(request, here)
+        return go(request, request.path)
     if form.is_valid():
         command = SetWebhook(str(link), **form.cleaned_data)
         if submit(request, viewer, form, command):
-            messages.success(request, "Saved.")
-            return redirect(here)
+            return done(request, viewer, "Saved.", request.path)
     context = {"form": form, "webhook": webhook, "link": link, "sending": settings.SEND_NOTICES}
     return page(request, viewer, "notices/discord.html", **context)
 
