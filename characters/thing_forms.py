@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django import forms
 
-from characters.forms import ByKey, KeyField, many_picker
+from characters.forms import ByKey, PickField, many_picker
 from characters.references import Directory
 from common.record_forms import RecordForm
 from rules import things
@@ -14,10 +14,9 @@ from rules.refusal import Refusal
 from rules.things import Ref
 
 
-class PickedRef(KeyField):
+class PickedRef(PickField):
     def __init__(self, refs: Mapping[str, Ref], **kwargs: Any) -> None:
-        blank = ("", "Choose…" if kwargs["required"] else "None")
-        super().__init__(refs, choices=[blank, *((k, r.name) for k, r in refs.items())], **kwargs)
+        super().__init__(refs, blank="Choose…" if kwargs["required"] else "None", **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         return getattr(value, "key", value)

@@ -240,6 +240,3 @@ class XpEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "XP entries"
-
-    def __str__(self) -> str:
-        return f"{self.amount:+} {self.name} XP"

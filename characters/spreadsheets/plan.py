@@ -1,5 +1,6 @@
 """Importing a spreadsheet into a catalogue list: a read-only plan, and the command."""
 
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
@@ -72,15 +73,15 @@ class RowsPlan:
         values: dict[str, Any] = {}
         empty: dict[str, Any] = {}
         before, unreadable = len(self.problems), dict(row.unreadable)
-        for place in range(max(len(self._names), len(row.cells))):
-            cell = row.cells[place] if place < len(row.cells) else ""
+        places = zip_longest(self._headings, self._names, row.cells, fillvalue="")
+        for place, (heading, name, cell) in enumerate(places):
             try:
-                if cell and not any(self._headings[place : place + 1]):
+                if cell and not heading:
                     raise ValidationError(
                         "This column has no heading. Give it one or, if a cell before it holds "
                         "the separator, put that cell in quotation marks."
                     )
-                if place < len(self._names) and (name := self._names[place]):
+                if name:
                     if place in unreadable:
                         raise ValidationError(unreadable[place])
                     if self.columns.is_empty(name, cell):
@@ -91,7 +92,6 @@ class RowsPlan:
                             label = self.columns.label(field)
                             raise ValidationError(f"This row gives two values for {label}.")
             except ValidationError as error:
-                heading = "".join(self._headings[place : place + 1])
                 column = ": ".join(filter(None, [get_column_letter(place + 1), heading]))
                 shown = Truncator(cell).chars(40)
                 self.problems.append(Problem(row.number, column, shown, error.messages[0]))
