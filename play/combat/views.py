@@ -1,10 +1,12 @@
-"""Preparing fights, and starting and stopping them."""
+"""Preparing, starting and stopping fights, and the dialogs of those who are in them."""
+
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import rm_view
+from campaigns.access import member_view, rm_view
 from campaigns.command_views import posted_command, send, submit
 from campaigns.game import GAMES
 from campaigns.refusals import NotFound
@@ -12,11 +14,11 @@ from campaigns.responses import ask, dialog, done, go, offer_undo, page
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
 from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
-from play.access import lineup_of
+from play.access import combatant_of, lineup_of, playing
 from play.combat import fights, forecasts
-from play.combat.combatants import Reinforce
+from play.combat.combatants import EditCombatant, Flee, Reinforce
 from play.combat.fights import RenameFight
-from play.combat.forms import EndingForm, ReinforcementsForm, name_field
+from play.combat.forms import CombatantForm, EndingForm, ReinforcementsForm, name_field
 from rules.refusal import Refusal
 
 
@@ -112,6 +114,27 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def discard(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     offer_undo(request, send(request, viewer, fights.DiscardFight(key)))
     return go(request, reverse("fights", args=[viewer.campaign.pk]))
+
+
+@member_view
+def combatant(request: HttpRequest, viewer: Viewer, fight: str, who: str) -> HttpResponse:
+    lineup, character = combatant_of(viewer, fight, who)
+    form = CombatantForm(viewer, character.sheet, lineup.fight.combatants[who], posted(request))
+    if form.is_valid() and submit(request, viewer, form, EditCombatant(fight, who, **form.changes)):
+        return done(request, viewer)
+    context: dict[str, Any] = {"character": character, "encounter": lineup.encounter}
+    return dialog(request, viewer, form, character.name, "Save", "play/combatant.html", **context)
+
+
+@member_view
+def flee(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _, character = playing(viewer, key)
+    form = Form(posted(request))
+    if form.is_valid() and submit(request, viewer, form, Flee(key)):
+        return done(request, viewer)
+    referee = viewer.campaign.system.referee
+    lead = f"It takes the turn, and leaves the fight. Only the {referee} can bring them back."
+    return dialog(request, viewer, form, f"{character.name} flees", "Flee", lead=lead)
 
 
 def _to_the_table(request: HttpRequest, viewer: Viewer, if_there: str = "") -> HttpResponse:

@@ -1,22 +1,28 @@
-"""Keeping shops, and shopping."""
+"""Keeping shops, shopping, handing things over, and the stash."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
+from campaigns.commands import Command
 from campaigns.refusals import NotFound, find
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import Form, posted, removing, verb
 from common.pickers import LONGEST_SEARCH, SHOWN
+from play.access import playing
+from play.forms import party_field
 from play.models import Store
-from play.trade import shops
-from play.trade.forms import NewShopForm, StockForm
+from play.table import TableState
+from play.trade import shops, stash
+from play.trade.forms import GivingForm, NewShopForm, StockForm
 from play.trade.stash import customers, trade_of
-from play.trade.wares import wares_of
+from play.trade.wares import secrets_of, wares_of
 from rules import belongings
 from rules.belongings import Lot, Trade
 from rules.names import fold
@@ -36,7 +42,7 @@ class Quote(NamedTuple):
 
 
 @rm_view
-def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def shop_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     trade_of(viewer.campaign)
     form = NewShopForm(posted(request))
     if form.is_valid():
@@ -48,7 +54,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @rm_view
-def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+def edit_shop(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     store, wares = shops.shop_of(viewer, key), wares_of(viewer.campaign)
     initial = {"name": store.name, "markup": store.goods.markup}
     secret = wares_of(viewer.campaign, secret=True)
@@ -103,7 +109,43 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         is_long=len(offers) > SHOWN,
         typed=typed,
         wanted=_wanted(trade, wares, customer) if customer else [],
-        selling=bool(sold),
+    )
+
+
+@member_view
+def hand_over(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _, giver = playing(viewer, key)
+    takers = stash.takers(viewer, giver, request.GET.get("thing", ""))
+    command = partial(stash.HandOver, key)
+    return _give(request, viewer, command, giver.sheet, takers, f"{giver.name} gives", "Give")
+
+
+@member_view
+def take(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    goods = stash.goods_seen(viewer, stash.stash_of(viewer.campaign))
+    takers = {each.key: each for each in stash.stash_users(viewer)}
+    return _give(request, viewer, stash.TakeFromStash, goods, takers, "From the stash:", "Take")
+
+
+@member_view
+def stash_contents(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Show the stash. A POST splits its coins."""
+    trade, form = trade_of(viewer.campaign), Form(posted(request))
+    goods = stash.goods_seen(viewer, stash.stash_of(viewer.campaign))
+    form.fields["who"] = party_field(TableState.of(viewer.campaign), "Split among")
+    if form.is_valid() and submit(request, viewer, form, stash.SplitStash(**form.cleaned_data)):
+        return done(request, viewer)
+    coins = trade.coins(goods)
+    return dialog(
+        request,
+        viewer,
+        form,
+        "The party's stash",
+        "Split the coins" if coins else "",
+        "play/trade/stash.html",
+        coins=trade.spelled(coins) if coins else "",
+        lots=belongings.lots(goods).values(),
+        secrets=secrets_of(viewer.campaign, goods),
     )
 
 
@@ -125,3 +167,28 @@ def _wanted(trade: Trade, wares: Wares, customer: Character) -> list[Quote]:
         for lot, has in lots
         if (price := offering(trade, wares, lot))
     ]
+
+
+def _give(
+    request: HttpRequest,
+    viewer: Viewer,
+    command: Callable[[str, str, int, int], Command],
+    has: Any,
+    takers: Mapping[str, stash.Holder],
+    title: str,
+    label: str,
+) -> HttpResponse:
+    """The dialog that gives the query's `thing` or, if there is none, coins."""
+    trade, place = trade_of(viewer.campaign), request.GET.get("thing", "")
+    if place and place not in belongings.lots(has):
+        raise Refusal("That is no longer there. Someone may have taken it first.")
+    lot = belongings.lots(has).get(place)
+    form = GivingForm(trade, lot, takers, data=posted(request))
+    if form.is_valid():
+        to, number = form.cleaned_data["to"], form.cleaned_data.get("number") or 1
+        if submit(request, viewer, form, command(to, place, number, form.coins)):
+            return done(request, viewer)
+    lead = lot.thing.description if lot else f"In the purse: {trade.spelled(trade.coins(has))}."
+    return dialog(
+        request, viewer, form, f"{title} {lot.name if lot else 'coins'}", label, lead=lead
+    )
