@@ -14,7 +14,7 @@ from msgspec import structs
 
 from campaigns.game import SKILL, Shelves
 from campaigns.viewer import Viewer
-from characters.forms import BeginForm, ByKey
+from characters.forms import BeginForm, KeyField
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory
 from common import pickers
@@ -52,7 +52,7 @@ def option(name: str, terms: str = "", description: str = "") -> SafeString:
     )
 
 
-class ManyField(ByKey, forms.TypedMultipleChoiceField):
+class ManyField(KeyField, forms.TypedMultipleChoiceField):
     """Picks several things by key. With `describe`, they are shown as cards and not chips."""
 
     def __init__(

@@ -15,7 +15,7 @@ from common.forms import LIMITS, Chips, EditForm, Form, ManyChips, MergingForm, 
 from rules.notation.faces import ORDER
 
 
-class ByKey(forms.ChoiceField):
+class KeyField(forms.ChoiceField):
     """A choice among keys. A long list gets a search box, whatever widget was asked for."""
 
     default_error_messages = {"invalid_choice": "That is no longer among the choices."}
@@ -41,16 +41,7 @@ def _keys_in(choices: Any) -> set[str]:
     return keys
 
 
-class KeyField(ByKey, forms.TypedChoiceField):
-    """Cleans to the chosen key or, if `things` is given, to the thing with that key."""
-
-    def __init__(self, things: Mapping[str, Any] | None = None, **kwargs: Any) -> None:
-        if things is not None:
-            kwargs |= {"coerce": things.get, "empty_value": None}
-        super().__init__(**kwargs)
-
-
-class PickField(KeyField):
+class PickField(KeyField, forms.TypedChoiceField):
     """Picks one thing by key. With `describe`, the things are shown as cards and not a list."""
 
     def __init__(
@@ -65,10 +56,10 @@ class PickField(KeyField):
         if describe:
             kwargs["widget"] = forms.RadioSelect({"class": "options"})
         choices = [("", blank), *choices] if blank else choices
-        super().__init__(things, choices=choices, **kwargs)
+        super().__init__(choices=choices, coerce=things.get, empty_value=None, **kwargs)
 
 
-class CountedField(ByKey, forms.MultipleChoiceField):
+class CountedField(KeyField, forms.MultipleChoiceField):
     """Picks several things by key. Cleans to pairs of a thing and a quantity, up to `most`."""
 
     def __init__(self, things: Mapping[str, Any], *, most: int, **kwargs: Any) -> None:

@@ -13,14 +13,11 @@ from rules.outcome import Outcome
 from rules.report import Award
 
 # For undo: the parts of a sheet that each kind of entry depends on. The default is "state".
-READS: dict[EntryKind, list[str]] = {
-    **{kind: ["state", "abilities", "arms"] for kind in BLOWS},
-    **{kind: ["state", "abilities"] for kind in (EntryKind.WOUND, EntryKind.DEATH, EntryKind.REST)},
-    **{
-        kind: []
-        for kind in (EntryKind.CHARACTER, EntryKind.GIFT, EntryKind.MONEY, EntryKind.REVEAL)
-    },
-    EntryKind.RULING: ["abilities"],
+READS: dict[EntryKind, tuple[str, ...]] = {
+    **dict.fromkeys(BLOWS, ("state", "abilities", "arms")),
+    **dict.fromkeys([EntryKind.WOUND, EntryKind.DEATH, EntryKind.REST], ("state", "abilities")),
+    **dict.fromkeys([EntryKind.CHARACTER, EntryKind.GIFT, EntryKind.MONEY, EntryKind.REVEAL], ()),
+    EntryKind.RULING: ("abilities",),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django import forms
 
-from characters.forms import ByKey, PickField, many_picker
+from characters.forms import KeyField, PickField, many_picker
 from characters.references import Directory
 from common.record_forms import RecordForm
 from rules import things
@@ -32,7 +32,7 @@ class HiddenKeys(forms.HiddenInput):
         return [key for value in data.getlist(name) for key in value.split("\t") if key]
 
 
-class PickedRefs(ByKey, forms.TypedMultipleChoiceField):
+class PickedRefs(KeyField, forms.TypedMultipleChoiceField):
     hidden_widget = HiddenKeys
 
     def __init__(self, refs: Mapping[str, Ref], **kwargs: Any) -> None:
@@ -77,5 +77,5 @@ class ThingForm(RecordForm):
             record = msgspec.convert(values, self.record_type)
         except (forms.ValidationError, msgspec.ValidationError) as error:
             raise Refusal(getattr(error, "messages", [str(error)])[0], "invalid") from None
-        picked = {name for name in typed if isinstance(self.fields[name], ByKey)}
+        picked = {name for name in typed if isinstance(self.fields[name], KeyField)}
         return self._directory.resolved(record, self.instance, picked)

@@ -29,6 +29,7 @@ markdown.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
 
 class MessageCard(Card, kw_only=True):
     template = "play/message.jinja"
+    is_slight = False
     event: Said
     speaker: str
     reader: str  # The recipient of whispered dice. Other whispers name theirs in the title.
@@ -78,10 +79,6 @@ class MessageCard(Card, kw_only=True):
         if not self.is_sentence:
             return super().summary
         return self.text if self.event.manner == "deed" else f"{self.heading}: {self.text}"
-
-    @property
-    def is_slight(self) -> bool:
-        return False
 
     @property
     def initial(self) -> str:
