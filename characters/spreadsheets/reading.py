@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 import openpyxl
 
+from campaigns.game import CatalogueList
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
 from characters.spreadsheets.unreadable_cells import open_sheet, unreadable_cells
@@ -43,15 +44,15 @@ class Grid(NamedTuple):
     sheet: str = ""  # The worksheet's name, if the workbook has several.
 
 
-def read(content: bytes, columns: Columns, title: str) -> Grid:
-    """From a workbook, the sheet called `title`, or else the one whose headings fit best."""
+def read(content: bytes, kind: CatalogueList) -> Grid:
+    """From a workbook, the sheet named after the list, or else the one whose headings fit best."""
     if len(content) > LARGEST:
         raise Refusal(f"That file is over {LARGEST // MB} MB, which is more than any list needs.")
     if content.startswith(OLD_EXCEL):
         raise Refusal(f"That is an old Excel file, or one with a password. {SAVE_AS}")
     if content.startswith(ZIP):
-        return _workbook(content, columns, title)
-    return _text(content, columns)
+        return _workbook(content, Columns(kind), kind.plural)
+    return _text(content, Columns(kind))
 
 
 def _text(content: bytes, columns: Columns) -> Grid:

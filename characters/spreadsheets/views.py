@@ -7,7 +7,7 @@ from msgspec import convert, structs
 
 from campaigns.access import heavy_view, rm_view, takes_files
 from campaigns.command_views import submit
-from campaigns.game import GAMES, CatalogueList
+from campaigns.game import CatalogueList
 from campaigns.responses import done, page
 from campaigns.viewer import Viewer
 from characters import catalogue
@@ -53,8 +53,7 @@ class UploadForm(Form):
     def _grid(self) -> reading.Grid:
         if file := self.cleaned_data["file"]:
             content = file.read(reading.LARGEST + 1)
-            game = self.viewer.campaign.game
-            return jobs.run_with_django(queues.FILES, _read, content, game, self.kind.slug)
+            return jobs.run_with_django(queues.FILES, reading.read, content, self.kind)
         try:
             previewed = signing.loads(self.cleaned_data["previewed"], salt=__name__)
         except signing.BadSignature:
@@ -77,12 +76,6 @@ def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
         writing.CONTENT_TYPE,
         headers=attachment(f"{viewer.campaign.name} {shown.plural}", "csv"),
     )
-
-
-def _read(content: bytes, game: str, slug: str) -> reading.Grid:
-    kind = GAMES[game].kind(slug)
-    assert kind
-    return reading.read(content, Columns(kind), kind.plural)
 
 
 def _preview(request: HttpRequest, viewer: Viewer, kind: str) -> dict[str, UploadForm]:
