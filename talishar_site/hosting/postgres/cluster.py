@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Thread
@@ -189,7 +189,13 @@ class Cluster:
         if self._account:
             how = {"user": self._account.pw_uid, "group": self._account.pw_gid, "extra_groups": []}
         self.log.touch(mode=0o600)
-        with self.log.open("ab") as log, self._reachable_home(how) as home:
+        with self.log.open("ab") as log, ExitStack() as stack:
+            home = self.home
+            if programs.out_of_reach(home):
+                # Only root may enter its parents, so Postgres goes in through an open descriptor.
+                opened = os.open(home, os.O_RDONLY)
+                stack.callback(os.close, opened)
+                home, how["pass_fds"] = Path(f"/proc/self/fd/{opened}"), [opened]
             return subprocess.Popen(
                 [self._programs / program, *(self._through(home, arg) for arg in args)],
                 stdin=subprocess.DEVNULL,
@@ -201,19 +207,6 @@ class Cluster:
                 start_new_session=True,
                 **how,
             )
-
-    @contextmanager
-    def _reachable_home(self, how: dict[str, Any]) -> Iterator[Path]:
-        """Postgres's folder, through an open descriptor if only root may enter its parents."""
-        if not programs.out_of_reach(self.home):
-            yield self.home
-            return
-        opened = os.open(self.home, os.O_RDONLY)
-        how["pass_fds"] = [opened]
-        try:
-            yield Path(f"/proc/self/fd/{opened}")
-        finally:
-            os.close(opened)
 
     def _through(self, home: Path, arg: object) -> str:
         if isinstance(arg, Path) and arg.is_relative_to(self.home):

@@ -32,7 +32,7 @@ def clear_false_claims(data: Path, socket: Path) -> None:
 def _works_in(process: psutil.Process, data: Path) -> bool:
     try:
         return data.samefile(process.cwd())
-    except psutil.AccessDenied:  # As for root in a container. See `Cluster._reachable_home`.
+    except psutil.AccessDenied:  # As for root in a container. See `Cluster._spawn`.
         return any(arg == str(data) or arg.startswith("/proc/self/") for arg in process.cmdline())
 
 
