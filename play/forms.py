@@ -258,9 +258,7 @@ class ClockForm(Form):
         clock.MONTH: "30 days",
     }
 
-    preset = forms.IntegerField(
-        min_value=1, max_value=clock.LONGEST_WAIT, required=False, widget=forms.HiddenInput
-    )
+    preset = forms.IntegerField(min_value=1, max_value=clock.LONGEST_WAIT, required=False)
     amount = forms.IntegerField(label="Or this many", min_value=1, required=False)
     unit = forms.TypedChoiceField(
         choices={
