@@ -1,8 +1,10 @@
-"""Changes to an account that send signals to other apps."""
+"""Setting a password, making a link that resets one, and deleting an account."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
@@ -16,8 +18,20 @@ from accounts.signals import (
     finding_vacancies,
     password_changed,
 )
-from accounts.tokens import reset_tokens
 from rules.refusal import Refusal
+
+
+class ResetTokens(PasswordResetTokenGenerator):
+    """Only the newest link works."""
+
+    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+        assert isinstance(user, User)
+        # A count of 0 adds nothing, so that links made before the field existed still work.
+        issued = f":{user.reset_links}" if user.reset_links else ""
+        return super()._make_hash_value(user, timestamp) + issued
+
+
+reset_tokens = ResetTokens()
 
 
 def set_password(user: User, password: str) -> None:

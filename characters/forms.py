@@ -5,8 +5,6 @@ from typing import Any
 
 from django import forms
 
-from campaigns.game import GAMES, systems
-from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
@@ -137,15 +135,6 @@ class RollForm(Form):
         self.folded = (*self.folded, "faces")
         if rolls and viewer.may_type_dice:
             self.fields["faces"] = FacesField()
-
-
-class CampaignForm(Form):
-    name = Campaign._meta.get_field("name").formfield(label="Campaign name")
-    game = forms.ChoiceField(
-        choices=lambda: {slug: f"{each.name}: {each.blurb}" for slug, each in systems().items()},
-        initial=lambda: next(iter(GAMES)),
-        widget=forms.RadioSelect(attrs={"class": "options"}),
-    )
 
 
 class NameForm(EditForm):

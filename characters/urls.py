@@ -1,7 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from characters import new_campaign
 from characters.spreadsheets import views as spreadsheets
-from characters.views import catalogue, creating, editing, new_campaign, sheets
+from characters.views import catalogue, creating, editing, sheets
 
 of_character = [
     path("", sheets.sheet, name="sheet"),

@@ -20,7 +20,6 @@ from accounts.forms import ResetPasswordForm, SignInForm, SignUpForm
 from accounts.models import Site, User
 from accounts.sessions import sign_in
 from accounts.signals import access_ended
-from accounts.tokens import reset_tokens
 from common.forms import form_page, refusals_on
 from rules.refusal import Refusal
 
@@ -80,7 +79,7 @@ def create_host(request: HttpRequest, token: str) -> HttpResponse:
 @password_page
 def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     person = User.objects.filter(pk=user_id).first()
-    if person is None or not reset_tokens.check_token(person, token):
+    if person is None or not actions.reset_tokens.check_token(person, token):
         return render(request, "registration/spent.html", status=404)
     form = ResetPasswordForm(request.POST or None)
     if form.is_valid():

@@ -6,10 +6,9 @@ from django.contrib.auth import get_user
 from django.core.management import call_command
 from django.test import Client
 
-from accounts.actions import reset_link
+from accounts.actions import reset_link, reset_tokens
 from accounts.models import Site, User
 from accounts.signals import account_deleting
-from accounts.tokens import reset_tokens
 from characters.new_campaign import found_campaign
 from common.ordering import InOrder
 from rules.refusal import Refusal

@@ -1,6 +1,7 @@
-"""What the host can do for the whole site."""
+"""Managing one's own account and, as the host, everyone's."""
 
 from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,12 +10,55 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import actions, links
-from accounts.forms import ConfirmForm
+from accounts.forms import ChangePasswordForm, ConfirmForm, DeletionForm, RenameForm
 from accounts.models import Site, User
 from accounts.sessions import SignedInRequest
-from accounts.views.own import confirm_deletion
-from common.forms import form_page
+from common.forms import form_page, refusals_on
 from common.ordering import InOrder
+
+
+@form_page
+def account(request: SignedInRequest) -> HttpResponse:
+    form = RenameForm(request.user, request.POST or None)
+    if form.is_valid() and form.save():
+        messages.success(request, f"You are now {form.cleaned_data['username']}.")
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form})
+
+
+@form_page
+@never_cache
+@sensitive_post_parameters()
+def change_password(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    form = ChangePasswordForm(request, request.POST or None)
+    if form.is_valid():
+        actions.set_password(user, form.cleaned_data["password"])
+        update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed, and other devices are signed out.")
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@form_page
+@sensitive_post_parameters()
+def delete_account(request: SignedInRequest) -> HttpResponse:
+    return confirm_deletion(request, User.objects.get(pk=request.user.pk))
+
+
+def confirm_deletion(request: SignedInRequest, person: User) -> HttpResponse:
+    own = person == request.user
+    # People hand over their own campaigns first. The host cannot, so names heirs.
+    vacancies = [] if own else actions.vacancies(person)
+    form = DeletionForm(request, vacancies, request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            actions.delete(person, form.heirs)
+            if own:
+                logout(request)
+            messages.success(request, f"{person}’s account is deleted.")
+            return redirect("login" if own else "host")
+    return render(request, "accounts/delete.html", {"form": form, "person": person, "own": own})
 
 
 def require_host(request: SignedInRequest) -> None:
