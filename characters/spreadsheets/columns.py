@@ -36,11 +36,9 @@ class Columns:
         self.fields = RecordForm(kind.record).fields
         if kind.slug != CREATURE:
             self.fields[SECRET] = forms.BooleanField(label="Secret", required=False, initial=False)
+        self.labels = {name: str(field.label) for name, field in self.fields.items()}
         self._names = {_plain(name): name for name in self.fields}
-        self._names |= {_plain(self.label(name)): name for name in self.fields}
-
-    def label(self, name: str) -> str:
-        return str(self.fields[name].label)
+        self._names |= {_plain(label): name for name, label in self.labels.items()}
 
     def named(self, heading: str) -> str:
         """The field that a heading stands for, if any."""

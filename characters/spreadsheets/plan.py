@@ -58,7 +58,7 @@ class RowsPlan:
         self._seen: dict[str, int] = {}
         for name in filter(None, self._names):
             if self._names.count(name) > 1:
-                raise Refusal(f"Two columns are headed “{self.columns.label(name)}”. Remove one.")
+                raise Refusal(f"Two columns are headed “{self.columns.labels[name]}”. Remove one.")
         for row in grid.rows:
             if (read := self._values(row)) is not None:
                 self._plan_row(row.number, *read)
@@ -89,7 +89,7 @@ class RowsPlan:
                         continue
                     for field, value in self.columns.read(name, cell).items():
                         if values.setdefault(field, value) != value:
-                            label = self.columns.label(field)
+                            label = self.columns.labels[field]
                             raise ValidationError(f"This row gives two values for {label}.")
             except ValidationError as error:
                 column = ": ".join(filter(None, [get_column_letter(place + 1), heading]))
@@ -120,7 +120,7 @@ class RowsPlan:
         if old is None:
             fields = self.columns.fields
             given = {n: v for n, v in values.items() if n != "name" and v != fields[n].initial}
-            lines = [f"{self.columns.label(n)}: {self._spelled(n, v)}" for n, v in given.items()]
+            lines = [f"{self.columns.labels[n]}: {self._spelled(n, v)}" for n, v in given.items()]
             self.changes.append(Change(row, item, True, lines))
         elif lines := self._differences(old, values, empty):
             item.pk, item.key = old.pk, old.key
@@ -132,7 +132,7 @@ class RowsPlan:
         record = catalogue.record_of(self.campaign.game, old)
         was = msgspec.structs.asdict(record) | {SECRET: old.secret}
         return [
-            f"{self.columns.label(name)}: "
+            f"{self.columns.labels[name]}: "
             f"{self._spelled(name, was[name])} → {self._spelled(name, value)}"
             + (", cleared by an empty cell" if name in empty else "")
             for name, value in values.items()

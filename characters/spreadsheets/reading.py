@@ -141,7 +141,7 @@ def _header(rows: Iterable[list[str]], columns: Columns) -> tuple[int, int]:
 
 def _grid(rows: Iterable[list[str]], columns: Columns, header: tuple[int, int]) -> Grid:
     if not header[0]:
-        labels = ", ".join(map(columns.label, columns.fields))
+        labels = ", ".join(columns.labels.values())
         raise Refusal(
             f"That file has no row of headings with “Name” in it. This list has {labels}."
         )

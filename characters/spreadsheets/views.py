@@ -66,7 +66,7 @@ class UploadForm(Form):
 def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
     shown = catalogue.list_of(viewer.campaign, kind)
     columns = Columns(shown)
-    rows: list[list[object]] = [list(map(columns.label, columns.fields))]
+    rows: list[list[object]] = [list(columns.labels.values())]
     for item in viewer.campaign.items.filter(kind=kind):
         values = structs.asdict(catalogue.record_of(viewer.campaign.game, item))
         values[SECRET] = item.secret
@@ -95,14 +95,13 @@ def upload(request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm) ->
         back = reverse("catalogue", args=[viewer.campaign.pk, kind])
         if submit(request, viewer, form, ImportSpreadsheet(kind, form.grid)):
             return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
-    columns = Columns(shown)
     return page(
         request,
         viewer,
         "spreadsheets/upload.html",
         form=form,
         kind=shown,
-        headings=list(map(columns.label, columns.fields)),
+        headings=Columns(shown).labels.values(),
         plan=plan,
         most=MOST_SHOWN,
     )

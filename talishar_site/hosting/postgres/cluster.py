@@ -48,6 +48,7 @@ class Cluster:
         # To libpq, a comma separates two hosts.
         if len(bytes(self.home)) > LONGEST_SOCKET_FOLDER or "," in str(self.home):
             self.sockets = Path(f"/tmp/{NAME}-{hashlib.sha256(bytes(self.home)).hexdigest()[:16]}")
+        self._socket = self.sockets / ".s.PGSQL.5432"
 
     def url(self, database: str = NAME) -> str:
         return f"postgres://{NAME}@/{database}?host={quote(str(self.sockets))}&port=5432"
@@ -113,10 +114,6 @@ class Cluster:
     def _is_past_help(self) -> bool:
         """Whether it has lost its socket or its shared memory, and will never answer again."""
         return not self._socket.exists() or "shared memory" in (self._connection_error() or "")
-
-    @property
-    def _socket(self) -> Path:
-        return self.sockets / ".s.PGSQL.5432"
 
     def _version(self) -> int | None:
         return int((self.data / "PG_VERSION").read_text()) if self.data.exists() else None
