@@ -53,15 +53,16 @@ class MessageCard(Card, kw_only=True):
     def particulars(cls, viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> dict[str, Any]:
         latest = talk.latest(entry, sequels)
         said, roll = talk.said_in(latest), next(entry.report.rolls, None)
+        is_public, to = entry.audience == Audience.PUBLIC, _whispered_to(viewer, entry)
         return {
             "speaker": roll.name if roll else entry.report.title,
-            "reader": _reader(viewer, entry) if roll else "",
+            "reader": talk.reader(viewer.campaign, to) if roll and not is_public else "",
             "text": talk.text_of(latest),
             "spans": said.spans,
             "leading": _leading(viewer, talk.text_of(latest), said.spans),
             "edited": latest is not entry,
             "editable": talk.may_correct(viewer, entry),
-            "whisper_back": _whisper_back(viewer, entry),
+            "whisper_back": "" if is_public else _whisper_back(viewer, entry, to),
             "hailed": viewer.member.key in said.hails,
         }
 
@@ -111,18 +112,9 @@ def _leading(viewer: Viewer, text: str, spans: Sequence[Span]) -> list[int]:
     return [number for number, place in zip(links, places, strict=True) if place]
 
 
-def _reader(viewer: Viewer, entry: Entry) -> str:
-    if entry.audience == Audience.PUBLIC:
-        return ""
-    return talk.reader(viewer.campaign, _whispered_to(viewer, entry))
-
-
-def _whisper_back(viewer: Viewer, entry: Entry) -> str:
+def _whisper_back(viewer: Viewer, entry: Entry, to: Member | None) -> str:
     """The composer's `to` value that replies to the other party of a whisper."""
-    if entry.audience == Audience.PUBLIC:
-        return ""
-    is_own = entry.author_id == viewer.member.pk
-    other = _whispered_to(viewer, entry) if is_own else entry.author
+    other = to if entry.author_id == viewer.member.pk else entry.author
     if other and other != viewer.member and (viewer.is_rm or not other.is_rm):
         return other.key
     return Audience.SECRET if viewer.is_rm else Audience.PRIVATE

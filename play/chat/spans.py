@@ -52,17 +52,18 @@ def mark(
     viewer: Viewer, typed: str, totals: Iterable[str] = (), held: Mapping[str, str] | None = None
 ) -> Marked:
     """`totals` are the rolls' results, in order. `held` maps links' text to targets to keep."""
-    found = sorted([*_links(viewer, typed, held or {}), *_rolls(typed, list(totals))])
+    # The words to show in place of each span of what was typed.
+    found = dict([*_links(viewer, typed, held or {}), *_rolls(typed, list(totals))])
     hails: set[str] = set()
     for start, stop, members in _mentions(viewer, typed):
         if not any(start < other.stop and other.start < stop for other in found):
-            found.append(_Found(start, stop, typed[start:stop], Span(0, 0, "mention")))
+            found[Span(start, stop, "mention")] = typed[start:stop]
             hails.update(member.key for member in members)
     text, spans, reached = "", [], 0
-    for start, stop, words, span in sorted(found):
-        text += typed[reached:start]
+    for span, words in sorted(found.items(), key=lambda each: each[0].start):
+        text += typed[reached : span.start]
         spans.append(Span(len(text), len(text) + len(words), span.kind, span.target))
-        text, reached = text + words, stop
+        text, reached = text + words, span.stop
     return Marked(text + typed[reached:], tuple(spans), hails)
 
 
@@ -73,27 +74,20 @@ def as_typed(text: str, spans: Iterable[Span]) -> str:
     return text
 
 
-class _Found(NamedTuple):
-    start: int
-    stop: int
-    words: str
-    span: Span
-
-
-def _links(viewer: Viewer, typed: str, held: Mapping[str, str]) -> Iterator[_Found]:
+def _links(viewer: Viewer, typed: str, held: Mapping[str, str]) -> Iterator[tuple[Span, str]]:
     places = [(start, stop) for start, stop, rolled in brackets(typed) if not rolled]
     links = [typed[start + 2 : stop - 2] for start, stop in places]
     read = linker().read(viewer, links) if links else []
     for place, link, (words, target) in zip(places, links, read, strict=True):
         if words:
-            yield _Found(*place, words, Span(0, 0, "link", held.get(link) or target))
+            yield Span(*place, "link", held.get(link) or target), words
 
 
-def _rolls(typed: str, totals: list[str]) -> Iterator[_Found]:
+def _rolls(typed: str, totals: list[str]) -> Iterator[tuple[Span, str]]:
     for start, stop, rolled in brackets(typed):
         if rolled and totals:
             throws = len(parse(typed[start + 2 : stop - 2]).throws)
-            yield _Found(start, stop, ", ".join(totals[:throws]), Span(0, 0, "roll"))
+            yield Span(start, stop, "roll"), ", ".join(totals[:throws])
             del totals[:throws]
 
 
