@@ -48,6 +48,7 @@ class Section:
     # The fields that a player may still edit when the RM has locked their numbers.
     words: tuple[str, ...] = ()
     one_each: bool = False  # No duplicates, as with skills. Records keep their catalogue keys.
+    named_after: str = ""  # A catalogue list. The record's field of that name has an item's name.
 
 
 class Prospect(NamedTuple):

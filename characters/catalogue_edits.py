@@ -1,11 +1,10 @@
-"""The RM's changes to the catalogue. Sheets hold copies, which change only when asked."""
+"""The RM's changes to the catalogue."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import IntegrityError
-from msgspec import structs
 
 from campaigns.commands import Command, Key
 from campaigns.game import CREATURE, GAMES
@@ -14,7 +13,7 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience
 from campaigns.refusals import find
 from campaigns.writing import Action
-from characters import catalogue, edits
+from characters import catalogue, copies
 from characters.models import Item
 from characters.references import Directory
 from characters.thing_forms import ThingForm
@@ -35,7 +34,7 @@ class SaveItem(Command, tag="catalogue.save"):
     values: dict[str, Any]
     item: Key = ""
     secret: bool | None = None  # None leaves it as it is. A creature is always secret.
-    copies: bool = False  # Make the same change on the sheets that have it.
+    copies: bool = False  # Make the same change to its copies. A new name reaches them anyway.
 
     def run(self, action: Action) -> Item:
         campaign, kind = action.campaign, self.kind
@@ -60,8 +59,10 @@ class SaveItem(Command, tag="catalogue.save"):
             item.save()
         if before and before.name != record.name:
             _rename_references(action, directory, kind, record)
-        if before and self.copies and GAMES[campaign.game].section_for(kind):
-            _update_copies(action, directory, before, record)
+        if before:
+            whole = self.copies and GAMES[campaign.game].section_for(kind) is not None
+            revision = copies.Revision(campaign, directory, kind, before, record, whole)
+            copies.update(action, item, revision)
         return item
 
 
@@ -109,23 +110,3 @@ def _rename_references(action: Action, directory: Directory, kind: str, renamed:
         data = as_json(directory.with_new_name(user, kind, key, renamed.name))
         items = action.campaign.items.filter(kind=game.kind_of(user).slug, data__key=user.key)
         items.update(data=data)
-
-
-def _update_copies(action: Action, directory: Directory, before: Any, after: Any) -> None:
-    """Change on each sheet just the fields that changed, so levels and XP stay."""
-    game, key = GAMES[action.campaign.game], after.key
-    kind = game.kind_of(after).slug
-    section = game.section_for(kind)
-    changed = {k: v for k, v in structs.asdict(after).items() if v != getattr(before, k)}
-    types = (type(after), section and section.record)
-
-    def update(record: Any) -> Any:
-        if type(record) in types and record.key == key:
-            return structs.replace(record, **changed)
-        return record
-
-    for character in action.campaign.characters.in_play():
-        sheet = things.throughout(character.sheet, update)
-        if "name" in changed:
-            sheet = directory.with_new_name(sheet, kind, key, after.name)
-        edits.revise(action, character, sheet, after.name, differences(before, after))

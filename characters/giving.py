@@ -12,16 +12,16 @@ from campaigns.refusals import find
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
+from rules import belongings
 from rules.refusal import Refusal
 from rules.report import Report
 from rules.words import listed
 
-MOST_GIVEN = 99
-Quantity = Annotated[int, Meta(ge=1, le=MOST_GIVEN)]
+Quantity = Annotated[int, Meta(ge=1, le=belongings.MAX_QUANTITY)]
 
 
 class GiveItems(Command, tag="catalogue.give"):
-    """Only those who receive a secret item are told of it."""
+    """So many single things of each item. Only those who receive a secret item are told of it."""
 
     items: Annotated[dict[Key, Quantity], Meta(min_length=1, max_length=1000)]
     to: Annotated[list[Key], Meta(min_length=1, max_length=1000)]
@@ -31,12 +31,12 @@ class GiveItems(Command, tag="catalogue.give"):
         game, shelves = GAMES[campaign.game], catalogue.shelves(action.viewer)
         givable = campaign.items.filter(kind__in=[k.slug for k in game.kinds if k.givable])
         characters = [find(campaign.characters.in_play(), key=key) for key in keys]
-        for key, times in self.items.items():
+        for key, number in self.items.items():
             record = catalogue.record_of(campaign.game, item := find(givable, key=key))
             for character in characters:
                 sheet = character.sheet
-                for _ in range(times):
-                    sheet = game.receive(sheet, record, shelves)
+                for each in belongings.counted(record, number):
+                    sheet = game.receive(sheet, each, shelves)
                 if sheet == character.sheet and len(characters) == 1:
                     raise Refusal(f"{character.name} already has that.")
                 character.sheet = sheet
@@ -44,7 +44,6 @@ class GiveItems(Command, tag="catalogue.give"):
             audience = Audience.PRIVATE if item.secret else Audience.PUBLIC
             if any(character.kind != Character.Kind.PLAYER for character in characters):
                 audience = Audience.SECRET
-            number = times * getattr(record, "quantity", 1)
             what = record.name + (f" × {number}" if number != 1 else "")
             verb = "receives" if len(characters) == 1 else "each receive"
             report = Report(f"{listed(each.name for each in characters)} {verb} {what}.")

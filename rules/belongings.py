@@ -19,12 +19,17 @@ from rules.refusal import Refusal
 from rules.words import count, listed
 
 MAX_QUANTITY = 9999
+MAX_UNSTACKED = 99  # At a time, since each takes a row of the sheet.
 MAX_COINS = 999_999_999
 # Each list in the catalogue, and the field in which a holder keeps things from it.
 SHELVES = {"weapon": "weapons", "armour": "armour", "gear": "gear"}
 
 Coins = Annotated[int, Meta(ge=0, le=MAX_COINS)]
-Quantity = Annotated[int, Meta(ge=0, le=MAX_QUANTITY)]
+Quantity = Annotated[
+    int,
+    Meta(ge=0, le=MAX_QUANTITY),
+    explained("Quantity", "Single things. In the catalogue, how many the price is for."),
+]
 Price = Annotated[Coins, explained("Price", "In coins. Shops go by it.")]
 Ammunition = Annotated[
     things.Ref | None,
@@ -147,6 +152,15 @@ def lots(holder: Any) -> dict[str, Lot]:
 def usable(sheet: Any) -> Iterator[Lot]:
     """The gear that heals, or lays or lifts an effect."""
     return (lot for lot in lots(sheet).values() if lot.kind == "gear" and lot.does)
+
+
+def counted(thing: Any, number: int) -> list[Any]:
+    """That many single things, as the rows that they take: one stack, or else one for each."""
+    if hasattr(thing, "quantity"):
+        return [structs.replace(thing, quantity=number)]
+    if number > MAX_UNSTACKED:
+        raise Refusal(f"{thing.name} does not stack, so {MAX_UNSTACKED} at a time is the most.")
+    return [thing] * number
 
 
 def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:

@@ -15,14 +15,14 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.catalogue_edits import RemoveItem, SaveItem
 from characters.forms import CharactersField, CountedField
-from characters.giving import MOST_GIVEN, GiveItems
+from characters.giving import GiveItems
 from characters.models import Character, Item
 from characters.references import Directory
 from characters.thing_forms import ThingForm
 from common.forms import Form, posted, removing
 from common.list_filters import filter_and_sort
 from common.record_forms import RecordForm, spelled
-from rules.belongings import SHELVES
+from rules.belongings import MAX_QUANTITY, SHELVES
 from rules.names import in_order
 from rules.words import listed
 
@@ -98,7 +98,7 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form.fields["item"] = CountedField(
         items,
         label="What, and how many",
-        most=MOST_GIVEN,
+        most=MAX_QUANTITY,
         choices=[
             (kind.plural, [(key, i.name) for key, i in items.items() if i.kind == kind.slug])
             for kind in kinds
@@ -127,6 +127,13 @@ def _item_form(
         )
     if item and GAMES[viewer.campaign.game].section_for(kind.slug):
         form.fields["copies"] = forms.BooleanField(
-            label="Make the same change on the sheets that have it", required=False
+            label="Make the same change on the sheets that have it",
+            help_text=(
+                "Without this, players keep its old name."
+                if item.secret
+                else "A new name reaches them anyway."
+            )
+            + " Nobody's count or level changes.",
+            required=False,
         )
     return form

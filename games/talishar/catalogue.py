@@ -42,7 +42,7 @@ KINDS = [
 ]
 
 SECTIONS = [
-    Section("lineage", "Race", Lineage),
+    Section("lineage", "Race", Lineage, named_after="race"),
     Section("attributes", "Attribute", Attribute),
     Section("skills", "Skill", Skill, "skill", one_each=True),
     Section("weapons", "Weapon", items.Weapon, "weapon"),

@@ -25,7 +25,7 @@ KINDS = [
 ]
 
 SECTIONS = [
-    Section("heritage", "Race", Heritage),
+    Section("heritage", "Race", Heritage, named_after="race"),
     Section("paths", "Path", items.Path, "path"),
     Section("attributes", "Attributes", items.Attributes),
     Section("hit_points", "Hit points", HitPoints),

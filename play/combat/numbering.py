@@ -21,7 +21,7 @@ def renumber(action: Action, lineup: Lineup) -> dict[str, Line]:
     """
     known, renamed = lineup.fight.seen, {}
     for creature in {each.copy_of for each in lineup.fight.combatants.values()} - {""}:
-        pattern = re.compile(rf"{re.escape(creature)}(?: (\d{{1,4}}))?")
+        pattern = _numbered(creature)
         free = [
             key
             for key, character in lineup.characters.items()
@@ -44,3 +44,16 @@ def renumber(action: Action, lineup: Lineup) -> dict[str, Line]:
         seen = {c.name: key for key, c in lineup.characters.items() if not lineup.is_hidden(key)}
         lineup.fight = structs.replace(lineup.fight, seen=seen | known)
     return renamed
+
+
+def rename_copies(lineup: Lineup, was: str, name: str) -> None:
+    """Give a creature's copies its new name. They keep their numbers, or names of their own."""
+    for key, character in lineup.characters.items():
+        if lineup.fight.combatants[key].copy_of == was:
+            lineup.fight = lineup.fight.changing(key, copy_of=name)
+            if _numbered(was).fullmatch(character.name):
+                character.name = name + character.name.removeprefix(was)
+
+
+def _numbered(creature: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(creature)}(?: (\d{{1,4}}))?")

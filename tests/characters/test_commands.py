@@ -93,7 +93,7 @@ def test_only_givable_things_are_given_and_only_so_many(cast):
     to, items = [cast.fighter.key], cast.campaign.items
     creature, gear = (items.filter(kind=kind).first().key for kind in ("creature", "gear"))
     assert refusal(cast.rm, GiveItems({creature: 1}, to)).code == "not-found"
-    assert refusal(cast.rm, GiveItems({gear: 100}, to)).code == "invalid"
+    assert refusal(cast.rm, GiveItems({gear: 10_000}, to)).code == "invalid"
 
 
 def test_a_spreadsheet_with_a_problem_imports_nothing(cast):

@@ -1,0 +1,58 @@
+"""The copies of catalogue items that are in the stash, in loot, in fights and in called rolls."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.dispatch import receiver
+from msgspec import structs
+
+from campaigns.game import CREATURE, SKILL
+from campaigns.log.changes import as_json
+from campaigns.models import Undoable
+from characters.copies import Revision
+from characters.models import Character
+from characters.signals import revised
+from play.calls import ask_of
+from play.combat.lineup import Lineup
+from play.combat.numbering import rename_copies
+from play.models import Encounter, Store
+from rules import things
+
+
+@receiver(revised)
+def _revise(revision: Revision, **kwargs: Any) -> list[Undoable]:
+    rows = [*_stores(revision), *_fights(revision), *_calls(revision)]
+    return [row for row in rows if row.state() != row.logged]
+
+
+def _stores(revision: Revision) -> Iterator[Undoable]:
+    kept = (Store.Status.STASH, Store.Status.LOOT)
+    for store in revision.campaign.stores.filter(void=False, status__in=kept):
+        if (goods := revision.applied_to(store.goods)) != store.goods:
+            store.goods = goods
+            yield store
+
+
+def _fights(revision: Revision) -> Iterator[Undoable]:
+    for encounter in revision.campaign.encounters.unfinished():
+        lineup = Lineup.load(encounter)
+        if revision.kind == CREATURE and encounter.status == Encounter.Status.PREPARED:
+            rename_copies(lineup, revision.before.name, revision.after.name)
+            yield encounter
+        for each in lineup.characters.values():
+            if each.kind == Character.Kind.CREATURE:
+                if (sheet := revision.applied_to(each.sheet, creature=True)) != each.sheet:
+                    each.sheet = sheet
+                yield each
+
+
+def _calls(revision: Revision) -> Iterator[Undoable]:
+    def follow(record: Any) -> Any:
+        is_it = type(record) is things.Ref and record.key == revision.after.key
+        return structs.replace(record, name=revision.after.name) if is_it else record
+
+    # An ask refers to nothing but skills.
+    for call in revision.campaign.calls.waiting() if revision.kind == SKILL else ():
+        if (ask := things.throughout(revision.applied_to(ask_of(call)), follow)) != ask_of(call):
+            call.ask = as_json(ask)
+            yield call

@@ -1,0 +1,153 @@
+"""What a change in the catalogue does to the copies that are in play, in every game."""
+
+import pytest
+
+from campaigns.commands import execute
+from campaigns.game import GAMES
+from campaigns.log.changes import as_json
+from campaigns.models import Campaign
+from campaigns.viewer import Viewer
+from characters.catalogue import record_of
+from characters.catalogue_edits import SaveItem
+from characters.edits import EditSheet
+from characters.giving import GiveItems
+from characters.models import Character
+from play import calls
+from play.effects import LayEffect
+from play.table import TableState
+from play.trade.stash import HandOver, stash_of
+from rules.talishar.asks import Ask as TalisharAsk
+from rules.talislanta.asks import ask_for
+from rules.terrisi.checks import Ask as TerrisiAsk
+from tests.play.games import CASTS
+
+ASKS = {
+    "talishar": lambda skill: TalisharAsk(track=f"skill:{skill.key}", skill=skill),
+    "talislanta": lambda skill: ask_for(skill, difficulty=0),
+    "terrisi": lambda skill: TerrisiAsk(kind="skill", skill=skill.ref),
+}
+
+
+@pytest.fixture(params=CASTS)
+def cast(request, db):
+    cast = CASTS[request.param]()
+    cast.hero = cast.ana.member.characters.get()
+    return cast
+
+
+def send(person, command):
+    return execute(Viewer(person.member), command)
+
+
+def listed(cast, kind, key):
+    return cast.campaign.items.get(kind=kind, data__key=key)
+
+
+def change(cast, kind, key, *, copies=False, secret=None, **values):
+    send(cast.rm, SaveItem(kind, values, listed(cast, kind, key).key, secret, copies))
+
+
+def give(cast, kind, key, number=1):
+    send(cast.rm, GiveItems({listed(cast, kind, key).key: number}, [cast.hero.key]))
+
+
+def prepare_a_looter(cast):
+    """Two of a creature that carries a healing potion."""
+    creatures = cast.campaign.items.filter(kind="creature")
+    creature = creatures.filter(data__loot__contains=[{"key": "healing potion"}])[0]
+    cast.rm.does("fight-new", creature=creature.thing, number=2)
+    return creature, cast.campaign.characters.filter(kind="creature").order_by("pk")
+
+
+def test_a_gift_is_counted_in_single_things(cast):
+    arrows = listed(cast, "gear", "arrows").key
+    cast.rm.does("give", item=arrows, to=cast.hero.key, **{f"item:{arrows}": 12})
+    assert cast.sheet(cast.hero).gear["arrows"].quantity == 12
+    assert cast.last.report.title.endswith("receives Arrows × 12.")
+
+
+def test_people_keep_what_they_carry_when_a_lot_changes_size(cast):
+    give(cast, "gear", "arrows", 250)
+    send(cast.ana, HandOver(cast.hero.key, "stash", "gear:arrows", 10))
+    change(cast, "gear", "arrows", quantity=5, price=3, copies=True)
+    held = [each.gear["arrows"] for each in (cast.sheet(cast.hero), stash_of(cast.campaign).goods)]
+    assert [(each.quantity, each.price) for each in held] == [(240, 3), (10, 3)]
+    assert "Quantity" not in cast.ana.read("table")
+
+
+@pytest.mark.parametrize("copies", [False, True])
+def test_a_new_name_reaches_sheets_the_stash_and_prepared_fights(cast, copies):
+    give(cast, "gear", "healing potion", 2)
+    send(cast.ana, HandOver(cast.hero.key, "stash", "gear:healing potion"))
+    _, creatures = prepare_a_looter(cast)
+    Character.objects.filter(pk=cast.hero.pk).update(status="retired")
+    was = cast.sheet(cast.hero).gear["healing potion"].healing
+    change(cast, "gear", "healing potion", name="Cordial", healing=19, copies=copies)
+    holders = [cast.sheet(cast.hero), stash_of(cast.campaign).goods, *(c.sheet for c in creatures)]
+    potions = [holder.gear["healing potion"] for holder in holders]
+    assert {(each.name, each.healing) for each in potions} == {("Cordial", 19 if copies else was)}
+
+
+def test_a_copy_keeps_the_name_that_its_holder_gave_it(cast):
+    give(cast, "gear", "arrows")
+    send(cast.ana, EditSheet(cast.hero.key, "gear", {"name": "Old Faithful"}, "arrows"))
+    change(cast, "gear", "arrows", name="Shafts", price=9, copies=True)
+    arrows = cast.sheet(cast.hero).gear["arrows"]
+    assert (arrows.name, arrows.price) == ("Old Faithful", 9)
+
+
+def test_a_secret_thing_s_new_name_reaches_a_player_only_when_asked(cast):
+    give(cast, "gear", "arrows")
+    change(cast, "gear", "arrows", name="Doom shafts", secret=True)
+    assert "Doom" not in cast.ana.read("sheet", cast.hero) + cast.ana.read("table")
+    change(cast, "gear", "arrows", name="Bane shafts", copies=True)
+    assert cast.sheet(cast.hero).gear["arrows"].name == "Bane shafts"
+
+
+def test_a_waiting_roll_follows_its_skill(cast):
+    skills = cast.campaign.items.filter(kind="skill").exclude(data__contains={"trained_only": True})
+    skill = record_of(game := cast.campaign.game, skills[0])
+    send(cast.rm, calls.CallForRoll(as_json(ASKS[game](skill)), [cast.hero.key]))
+    change(cast, "skill", skill.key, name="Knack")
+    [call] = TableState(cast.campaign).calls
+    assert calls.ask_of(call).title.startswith("Knack")
+    assert "Knack" in cast.rm.read("call")
+
+
+def test_a_hidden_effect_is_renamed_without_a_word_to_its_bearer(cast):
+    send(cast.rm, LayEffect([cast.hero.key], "poisoned", hidden=True))
+    change(cast, "effect", "poisoned", name="Envenomed")
+    assert [each.effect.name for each in cast.sheet(cast.hero).effects.values()] == ["Envenomed"]
+    assert "Envenomed" not in cast.ana.read("table")
+
+
+def test_a_prepared_fight_follows_a_renamed_creature(cast):
+    creature, copies = prepare_a_looter(cast)
+    change(cast, "creature", creature.thing, name="Reaver")
+    cast.rm.does("fight-add", cast.campaign.encounters.get(), creature=creature.thing)
+    assert [each.name for each in copies] == ["Reaver 1", "Reaver 2", "Reaver 3"]
+
+
+def test_a_creature_s_own_weapon_is_not_the_catalogue_s_of_that_name(cast):
+    weapon = cast.campaign.items.filter(kind="weapon", data__price__gt=0)[0]
+    send(cast.rm, SaveItem("creature", {"name": "Lurker", "weapon": weapon.name, "damage": 3}))
+    cast.rm.does("fight-new", creature="lurker")
+    change(cast, "weapon", weapon.thing, damage=19, copies=True)
+    assert [each.damage for each in cast.named("Lurker").sheet.weapons.values()] == [3]
+
+
+def test_gear_that_a_player_typed_in_gains_no_numbers_from_the_catalogue(cast):
+    Campaign.objects.update(players_edit_numbers=False)
+    send(cast.ana, EditSheet(cast.hero.key, "gear", {"name": "Healing potion", "quantity": 50}))
+    change(cast, "gear", "healing potion", price=9, healing=9, copies=True)
+    potions = cast.sheet(cast.hero).gear["healing potion"]
+    assert (potions.price, potions.healing) == (0, 0)
+
+
+def test_a_race_s_new_name_is_on_its_people_s_sheets(cast):
+    sections = [each for each in GAMES[cast.campaign.game].sections if each.named_after]
+    for section in sections:
+        race = cast.campaign.items.filter(kind="race")[0]
+        send(cast.rm, EditSheet(cast.hero.key, section.field, {"race": race.name}))
+        change(cast, "race", race.thing, name="Tallfolk")
+        assert getattr(cast.sheet(cast.hero), section.field).race == "Tallfolk"
