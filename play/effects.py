@@ -14,6 +14,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
+from play import aiming
 from play.access import SomeKeys, pick, playing
 from play.combat import combatants
 from play.moves import move_or_turn
@@ -118,6 +119,8 @@ class UseItem(Command, tag="item.use"):
         lot = belongings.lots(move.actor.sheet).get(self.thing)
         if lot and not lot.does and move.others != [move.character]:
             raise Refusal(f"{lot.name} cannot be used on someone else.")
+        if lot and lot.does and not self.target:
+            aiming.insist_suits_its_user(action.viewer, lot.thing)
         if self.where and self.where not in body.places:
             raise NotFound
         GAMES[action.campaign.game].insist_able(action.context, move.actor)

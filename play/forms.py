@@ -1,7 +1,9 @@
 """The table's forms, and base forms for the games' rolls and actions."""
 
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections.abc import Callable, Container, Mapping, Sequence
 from copy import copy
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,11 +12,11 @@ from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import CharactersField, KeyField, PickField, RollForm
+from characters.forms import CharactersField, KeyField, RollForm, many_picker
 from characters.models import Character
 from common.forms import Chips, Form, TextField
-from common.pickers import ChipPicker
-from play.access import keys_of
+from common.pickers import SHOWN, ChipPicker
+from play import aiming
 from play.effects import LayEffect, can_bear_effects
 from play.models import WHY_LENGTH
 from play.rulings import RULING_LENGTH
@@ -22,11 +24,12 @@ from play.table import TableState
 from rules import clock
 from rules.effects import LASTS, MAX_LENGTH
 from rules.impacts import EFFECT
+from rules.leanings import Leaning
 from rules.report import Report
 
 MESSAGE_LENGTH = 2000
 DEGREES = ("easy", "fair", "hard", "severe", "heroic")
-LEFT = "They have left the fight."
+TARGET_ERRORS = {"required": aiming.CHOOSE, "invalid_choice": "They are no longer here."}
 
 
 class AudienceField(forms.ChoiceField):
@@ -59,6 +62,25 @@ class NumberField(forms.IntegerField):
 
     def clean(self, value: Any) -> int:
         return int(super().clean(value) or 0)
+
+
+class TargetsField(KeyField, forms.MultipleChoiceField):
+    """Cleans to keys. With `nobody`, it can be left empty or say that the target has no sheet."""
+
+    def __init__(self, targets: Sequence[Character], *, nobody: bool, **kwargs: Any) -> None:
+        names = _names(targets, nobody=nobody)
+        kwargs |= {"widget": many_picker(names), "error_messages": TARGET_ERRORS}
+        super().__init__(choices=names, required=not nobody, **kwargs)
+
+    def clean(self, value: Any) -> list[str]:
+        return [key for key in super().clean(value) if key != aiming.NOBODY]
+
+
+def _names(targets: Sequence[Character], *, nobody: bool) -> dict[str, str]:
+    """Nobody goes last, except in a list so long that its end is not shown."""
+    names = {each.key: each.name for each in targets}
+    extra = {aiming.NOBODY: "Nobody here"} if nobody else {}
+    return names | extra if len(names) < SHOWN else extra | names
 
 
 def party_field(table: TableState, label: str, among: Sequence[Character] = ()) -> CharactersField:
@@ -133,9 +155,11 @@ class CallForm(Form):
 
 
 class AimForm(RollForm):
-    """One of a character's actions, on one or `several` of these `targets`."""
+    """One of a character's `actions`, on one of these `targets` or, for some, on `several`."""
 
+    template_name = "play/aim.html"
     command_type: Callable[..., Command]  # It takes the character's key, and then the fields.
+    action_label, needs_target = "With", True
 
     def __init__(
         self,
@@ -145,71 +169,91 @@ class AimForm(RollForm):
         targets: Sequence[Character],
         *,
         usual: str = "",
-        several: bool = False,
+        several: Container[str] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(viewer, **kwargs)
-        self.character = character
+        self.character, self.actions, self.several = character, actions, several
         self.fields["action"] = KeyField(
-            label="With",
-            choices=dict(actions),
+            label=self.action_label,
+            choices=actions,
             initial=usual if usual in actions else next(iter(actions)),
             widget=Chips(),
         )
-        one: dict[str, Any] = {} if several else {"label": "Target", "widget": Chips()}
-        by_key = {target.key: target for target in targets}
-        errors = {"required": "Choose a target.", "invalid_choice": LEFT}
-        self.fields["targets"] = CharactersField(
-            targets, coerce=by_key.get, error_messages=errors, **one
+        action = self["action"].value()
+        self.fields["targets"] = field = TargetsField(
+            targets,
+            nobody=not self.needs_target,
+            label="Targets" if any(each in several for each in actions) else "Target",
+            initial=partial(self.first_target, action),
         )
+        field.widget.input_type = "checkbox" if action in several else "radio"
+
+    def leaning(self, action: str) -> Leaning:
+        return Leaning.HARMS
+
+    def first_target(self, action: str) -> str | None:
+        return aiming.first_target(self.viewer, self.character, self.leaning(action))
+
+    def aims(self) -> str:
+        """For `aiming.js`, which changes the targets when another action is chosen."""
+        aims = {
+            action: {
+                "several": action in self.several,
+                "leaning": self.leaning(action).name,
+                "start": self.first_target(action),
+            }
+            for action in self.actions
+        }
+        return json.dumps(aims)
 
     def command(self) -> Command:
         fields = {name: value for name, value in self.cleaned_data.items() if name != "faces"}
-        fields["targets"] = keys_of(fields["targets"])
         return self.command_type(self.character.key, **fields)
 
 
 class TargetForm(RollForm):
-    """For a spell or an item. `aimed` asks for a target, and `placed` for a body location."""
+    """For a spell or an item, which asks for a target if the `thing` changes a sheet.
+
+    `placed` asks for a body location too, and `nobody` allows a target that has no sheet.
+    """
 
     def __init__(
         self,
         viewer: Viewer,
-        table: TableState,
         character: Character,
+        thing: Any,
         *,
-        aimed: bool = True,
         placed: bool = False,
-        hostile: bool = False,
+        nobody: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(viewer, **kwargs)
-        fighting, body = table.is_fighting(character), viewer.campaign.system.body
-        others = table.fighting().targets_for(viewer, character.key) if fighting else []
-        others = others if fighting else [c for c in table.present(viewer) if not c.condition.gone]
-        foe = others[0].key if fighting and others else None
-        if fighting and not hostile:
-            others.sort(key=lambda other: table.fighting().opposes(character.key, other.key))
-        among = {each.key: each for each in (character, *others)}
-        if aimed:
-            self.fields["target"] = PickField(
-                among,
+        hurts, body = bool(getattr(thing, "damage", 0)), viewer.campaign.system.body
+        if hurts or thing.healing or thing.lays or thing.lifts:
+            leans = aiming.leaning_of(viewer, thing)
+            among = aiming.in_reach(viewer, character, leans)
+            names = _names(among, nobody=nobody and leans is not Leaning.HELPS)
+            self.fields["target"] = KeyField(
                 label="On",
-                initial=foe if hostile else character.key,
-                required=False,
-                widget=Chips(),
-                error_messages={"invalid_choice": LEFT if fighting else "They are no longer here."},
+                choices=names,
+                initial=aiming.first_target(viewer, character, leans),
+                required=leans is not Leaning.HELPS,
+                widget=ChipPicker() if len(names) > SHOWN else Chips(),
+                error_messages=TARGET_ERRORS,
             )
         if placed and body and body.places:
             self.fields["where"] = forms.ChoiceField(
-                choices=body.places if hostile else {"": "The worst wound", **body.places},
-                initial="chest" if hostile else "",
+                choices=body.places if hurts else {"": "The worst wound", **body.places},
+                initial="chest" if hurts else "",
                 required=False,
             )
 
     @property
-    def target(self) -> Character | None:
-        return self.cleaned_data.get("target")
+    def target(self) -> str:
+        """The chosen character's key, if there is one."""
+        key: str = self.cleaned_data.get("target", "")
+        return "" if key == aiming.NOBODY else key
 
 
 class LayEffectForm(Form):

@@ -67,6 +67,11 @@ class Effect(things.Thing, frozen=True, kw_only=True):
         return ""
 
     @property
+    def bonuses(self) -> tuple[int, ...]:
+        """Its modifiers. Each is good for its bearer if it is above 0."""
+        return self.checks, self.attack, self.defence, self.initiative
+
+    @property
     def duration(self) -> str:
         if self.lasts in ("fight", "rest", "removed"):
             return LASTS[self.lasts].lower()

@@ -10,9 +10,11 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.refusals import NotFound
 from campaigns.writing import Action
+from play import aiming
 from play.access import Keys, SomeKeys
 from play.moves import AttackTurn, Modifier, Move, Turn, move_or_turn
 from rules import things
+from rules.leanings import Leaning
 from rules.talishar import arms, checks, combat, powers
 from rules.talishar.asks import Task
 from rules.talishar.house import House
@@ -80,6 +82,9 @@ class UsePower(Command, tag="talishar.power"):
         assert power is not None
         odds = _costs(house, sheet, casting)
         odds |= {"does": powers.terms_of(power), "restores": powers.restored_by(sheet, power, 1)}
+        if not self.targets:
+            leans = powers.leaning_of(power, aiming.known_effects(action.viewer))
+            odds["unaimed"] = "nobody" if Leaning.HARMS in leans else "user"
         if task is not None and power.effect != "heal":
             odds["test"] = checks.challenge(house, sheet, powers.school_trait(sheet, power), task)
         return odds

@@ -12,9 +12,11 @@ from games.talishar.checks import MakeCheck, skills_known_to, track_names
 from games.talishar.combat import Attack, UsePower
 from games.talishar.training import AskToTrain
 from games.talishar.wounds import MOST_LEVELS
+from play import aiming
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules.talishar import arms
+from rules.leanings import Leaning
+from rules.talishar import arms, powers
 from rules.talishar.asks import MAX_TASK, Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
 from rules.talishar.traits import SKILL, traits
@@ -121,7 +123,7 @@ class StrikeForm(AimForm):
         self, viewer: Viewer, character: Character, strikes: Sequence[arms.Strike], **kwargs: Any
     ) -> None:
         actions = {strike.action: strike.name for strike in strikes}
-        several = any(strike.power and strike.power.targets > 1 for strike in strikes)
+        several = {strike.action for strike in strikes if strike.power and strike.power.targets > 1}
         super().__init__(viewer, character, actions, several=several, **kwargs)
         if any(strike.power for strike in strikes):
             self.fields["level"] = forms.IntegerField(
@@ -152,13 +154,34 @@ class PowerForm(StrikeForm):
     """Out of a fight, a power takes a check."""
 
     command_type = UsePower
+    action_label, needs_target = "Power", False
 
-    def __init__(self, *args: Any, fighting: bool, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["action"].label = "Power"
-        self.fields["targets"].required = False
+    def __init__(
+        self,
+        viewer: Viewer,
+        character: Character,
+        castings: Sequence[arms.Strike],
+        *,
+        usual: str,
+        fighting: bool,
+        **kwargs: Any,
+    ) -> None:
+        known = aiming.known_effects(viewer)
+        self.leanings = {c.action: powers.leaning_of(c.power, known) for c in castings if c.power}
+        targets = aiming.in_reach(viewer, character, self.leaning(usual))
+        super().__init__(viewer, character, castings, targets=targets, usual=usual, **kwargs)
         if not fighting:
             self.fields["task"] = TaskField()
+
+    def leaning(self, action: str) -> Leaning:
+        return self.leanings.get(action, Leaning.NEITHER)
+
+    def clean_targets(self) -> list[str]:
+        """Only what cannot harm may be left to fall on its user."""
+        if not self["targets"].data and Leaning.HARMS in self.leaning(self["action"].data):
+            raise forms.ValidationError(aiming.CHOOSE)
+        targets: list[str] = self.cleaned_data["targets"]
+        return targets
 
 
 class WoundForm(Form):

@@ -44,8 +44,8 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         return attack(request, viewer, key, AttackForm)
     if not (usable := castings(sheet, fighting=fighting)):
         raise Refusal(f"{character.name} has no such power.")
-    others = table.fighting().seen_by(viewer) if fighting else table.present(viewer)
-    build = partial(PowerForm, viewer, character, usable, targets=others, fighting=fighting)
+    usual = request.GET.get("action", usable[0].action)
+    build = partial(PowerForm, viewer, character, usable, usual=usual, fighting=fighting)
     title = f"{character.name} uses a power"
     return odds_dialog(request, viewer, build, title, "Use it", "strike.html")
 

@@ -58,7 +58,7 @@ class CastSpell(Command, tag="talislanta.cast"):
     for_players = True
     caster: Key
     spell: Key
-    target: Key = ""  # By default, the caster.
+    target: Key = ""  # With none, see `spells.cast`.
 
     def run(self, action: Action) -> Entry:
         move = move_or_turn(action, self.caster, [self.target or self.caster])
@@ -67,7 +67,8 @@ class CastSpell(Command, tag="talislanta.cast"):
             raise NotFound
         if target != move.character and not spell.terms:
             raise Refusal(f"{spell.name} has no target.")
-        outcome = spells.cast(action.context, move.actor, self.spell, move.targets[0])
+        aimed_at = move.targets[0] if self.target else None
+        outcome = spells.cast(action.context, move.actor, self.spell, aimed_at)
         return move.log(EntryKind.SPELL, outcome)
 
 

@@ -177,15 +177,15 @@ class AttackForm(TermsForm, AimForm):
             )
         self.order_fields(["action", "targets", *self.folded])
 
-    def clean_targets(self) -> list[Character]:
-        targets: list[Character] = self.cleaned_data["targets"]
+    def clean_targets(self) -> list[str]:
+        targets: list[str] = self.cleaned_data["targets"]
         if len(targets) > 1:
             raise forms.ValidationError("An attack has one target.")
         return targets
 
     def command(self) -> Attack:
         [target] = self.cleaned_data["targets"]
-        return Attack(self.character.key, self.cleaned_data["action"], target.key, self.terms())
+        return Attack(self.character.key, self.cleaned_data["action"], target, self.terms())
 
 
 class PointsForm(Form):

@@ -50,13 +50,12 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
-    aimed, hostile = bool(spell.terms), bool(spell.damage)
-    form = TargetForm(viewer, table, character, aimed=aimed, hostile=hostile, data=posted(request))
+    form = TargetForm(viewer, character, spell, nobody=True, data=posted(request))
     return command_dialog(
         request,
         viewer,
         form,
-        lambda: CastSpell(key, known, form.target.key if form.target else ""),
+        lambda: CastSpell(key, known, form.target),
         f"{character.name} casts {spell.name}",
         "Cast",
         "games/talislanta/cast.html",

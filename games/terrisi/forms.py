@@ -117,24 +117,26 @@ class CastingForm(TargetForm):
     def __init__(self, viewer: Viewer, caster: Character, key: str, **kwargs: Any) -> None:
         self.caster, self.key = caster, key
         table, spell = TableState.of(viewer.campaign), caster.sheet.spells[key]
-        hostile, placed = bool(spell.damage or spell.resisted), bool(spell.damage or spell.healing)
-        super().__init__(
-            viewer, table, caster, aimed=bool(spell.terms), placed=placed, hostile=hostile, **kwargs
-        )
+        placed = bool(spell.damage or spell.healing)
+        super().__init__(viewer, caster, spell, placed=placed, nobody=True, **kwargs)
         if not table.is_fighting(caster):
             self.fields["audience"] = AudienceField(viewer, caster)
 
     def command(self) -> CastSpell:
         audience = self.cleaned_data.get("audience", Audience.PUBLIC)
-        target, where = self.target.key if self.target else "", self.cleaned_data.get("where", "")
-        return CastSpell(self.caster.key, self.key, audience, target, where)
+        where = self.cleaned_data.get("where", "")
+        return CastSpell(self.caster.key, self.key, audience, self.target, where)
 
 
 class LearningForm(RollForm):
     def __init__(self, viewer: Viewer, key: str, spells: dict[str, Spell], **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
         self.key = key
-        self.fields["spell"] = PickField(spells, initial=next(iter(spells)))
+        # Learning an evil spell costs fate, so one is never chosen to begin with.
+        harmless = next((spell.key for spell in spells.values() if not spell.fate), None)
+        self.fields["spell"] = PickField(
+            spells, initial=harmless, blank="" if harmless else "Choose…"
+        )
 
     def command(self) -> LearnSpell:
         return LearnSpell(self.key, self.cleaned_data["spell"].key)
@@ -150,7 +152,7 @@ class AttackForm(AimForm):
         # The first is the default, so cursed and unusable weapons go last.
         strikes.sort(key=lambda strike: (bool(strike.hindrance), bool(strike.weapon.curse)))
         weapons = {strike.action: strike.weapon.name for strike in strikes}
-        several = any(strike.shots > 1 for strike in strikes)
+        several = {strike.action for strike in strikes if strike.shots > 1}
         last = last if any(s.action == last and not s.hindrance for s in strikes) else ""
         super().__init__(viewer, character, weapons, usual=last, several=several, **kwargs)
         self.fields["shots"] = number_field("Attacks", MAX_SHOTS, 1)

@@ -24,12 +24,13 @@ class CastSpell(Command, tag="terrisi.cast"):
     caster: Key
     spell: Key
     audience: Audience
-    target: Key = ""  # The caster, if it is empty or the spell changes no sheet.
+    target: Key = ""  # Ignored if the spell changes no sheet. With none, see `magic.cast`.
     where: Literal["", Location] = ""
 
     def run(self, action: Action) -> Entry:
         move, spell = self._look_up(action)
-        outcome = magic.cast(action.context, move.actor, self.spell, move.targets[0], self.where)
+        target = move.targets[0] if self.target else None
+        outcome = magic.cast(action.context, move.actor, self.spell, target, self.where)
         if spell.terms or isinstance(move, Turn):
             return move.log(EntryKind.SPELL, outcome, self.audience)
         # A spell that changes no sheet is a check like any other, and can be revealed later.

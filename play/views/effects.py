@@ -57,11 +57,10 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     lot = belongings.lots(character.sheet).get(request.GET.get("thing", ""))
     if lot is None or lot.kind != "gear":
         raise Refusal(f"{character.name} no longer has that.")
-    data = posted(request)
-    aimed, heals = bool(lot.does), bool(lot.thing.healing)
-    form = TargetForm(viewer, table, character, aimed=aimed, placed=heals, rolls=False, data=data)
+    heals = bool(lot.thing.healing)
+    form = TargetForm(viewer, character, lot.thing, placed=heals, rolls=False, data=posted(request))
     if form.is_valid():
-        target, where = form.target.key if form.target else "", form.cleaned_data.get("where", "")
+        target, where = form.target, form.cleaned_data.get("where", "")
         if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
             return done(request, viewer)
     vitals = viewer.campaign.system.vitals(character.sheet)

@@ -75,7 +75,8 @@ def attack(
     if not table.is_fighting(character):
         raise Refusal(f"{character.name} is not in this fight.")
     targets, last = lineup.targets_for(viewer, key), lineup.fight.combatants[key]
-    initial = {"targets": [t.key for t in targets if t.condition.able][:1], "level": last.level}
+    # The last level belongs to the last power, and not to one that a link has chosen.
+    initial = {"level": last.level} if request.GET.get("action") in (None, last.action) else {}
     build = partial(form_class, viewer, character, last.action, targets=targets, initial=initial)
     title = f"{character.name} attacks"
     return odds_dialog(request, viewer, build, title, "Attack", "strike.html")

@@ -1,10 +1,12 @@
 """Powers that protect, heal, lay or lift effects, or are narrated. Attacks are in `combat`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
 from rules import impacts
+from rules.effects import Effect
+from rules.leanings import Leaning, leaning
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Roll
@@ -35,7 +37,10 @@ def use(
     task: int | None = None,
     called: bool = False,
 ) -> Outcome[Sheet]:
-    """Out of combat, pass a `task` level: every power but healing then needs a check."""
+    """Out of combat, pass a `task` level: every power but healing then needs a check.
+
+    With no target it is for its user, unless it may harm: then the RM says what comes of it.
+    """
     power = casting.power
     if power is None:
         raise Refusal("That is a weapon, not a power.")
@@ -59,8 +64,10 @@ def use(
     outcome.title = f"{actor.name} uses {what}{on}"
     outcome.unmask(actor, f" with {power.name} at level {casting.level}")
 
+    if not targets and Leaning.HARMS not in leaning_of(power, context.effects):
+        targets = [actor]
     if power.effect == "protect":
-        for target in targets or [actor]:
+        for target in targets:
             ward = _ward(actor, target, power, casting.dice)
             if isinstance(outcome.basis, Check):
                 outcome.basis.wards[target.key] = ward
@@ -68,12 +75,20 @@ def use(
                 protect(outcome, outcome.latest(target), ward)
     if power.effect != "attack":
         impact = impacts.of(power, actor, _healing(outcome, actor, power), power.damage_type)
-        for target in targets or [actor]:
+        for target in targets:
             impacts.attempt(BODY, context, outcome, target, impact, succeeds=outcome.tone == "good")
     if power.effect == "narrated" and power.description and outcome.tone == "good":
         outcome.tell(actor, power.description)
     pay(context, outcome, actor, actor.sheet, power.school, casting.level)
     return outcome
+
+
+def leaning_of(power: Power, known: Mapping[str, Effect]) -> Leaning:
+    """A power reads only the numbers of its own kind, whatever else is filled in."""
+    if power.effect == "attack":
+        return Leaning.HARMS
+    own = Leaning.HELPS if power.effect in ("protect", "heal") else Leaning.NEITHER
+    return leaning(power, known, own)
 
 
 def terms_of(power: Power) -> str:

@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from rules import impacts, things
+from rules.leanings import suits_its_user
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import rolls, wounds
@@ -24,11 +25,14 @@ def castable(sheet: Sheet) -> dict[str, Spell]:
 
 
 def cast(
-    context: RuleContext[House], caster: Actor[Sheet], key: str, target: Actor[Sheet]
+    context: RuleContext[House], caster: Actor[Sheet], key: str, target: Actor[Sheet] | None = None
 ) -> Outcome[Sheet]:
+    """With no `target` it is for its caster, unless it may harm: then the GM narrates it."""
     if (spell := caster.sheet.spells.get(key)) is None:
         raise Refusal(f"{caster.name} knows no such spell.")
-    on = "" if target.key == caster.key else f" on {target.name}"
+    if target is None and suits_its_user(spell, context.effects):
+        target = caster
+    on = f" on {target.name}" if target and target.key != caster.key else ""
     what = "a spell" if caster.hidden else spell.name
     outcome: Outcome[Sheet] = Outcome(f"{caster.name} casts {what}{on}")
     outcome.unmask(caster, f" with {spell.name}")
@@ -36,7 +40,8 @@ def cast(
     outcome.basis = Check(caster.key, result.name)
     impact = impacts.of(spell, caster, spell.healing - spell.damage)
     impact = structs.replace(impact, halved=result is Result.PARTIAL)
-    if result.succeeds and spell.description and not impact:
+    if result.succeeds and spell.description and not (impact and target):
         outcome.tell(caster, spell.description)
-    impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=result.succeeds)
+    if target:
+        impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=result.succeeds)
     return outcome

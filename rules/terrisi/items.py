@@ -101,6 +101,10 @@ class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
     def where(self) -> str:
         return self.location
 
+    @property
+    def bonuses(self) -> tuple[int, ...]:
+        return *super().bonuses, self.percent
+
     def _terms(self) -> Iterator[str]:
         yield from super()._terms()
         if self.percent:

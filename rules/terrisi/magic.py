@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from rules import impacts
+from rules.leanings import suits_its_user
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -73,11 +74,15 @@ def cast(
     target: Actor[Sheet] | None = None,
     location: str = "",
 ) -> Outcome[Sheet]:
-    """With no `location`, damage goes to the chest, and healing where it is most needed."""
+    """With no `location`, damage goes to the chest, and healing where it is most needed.
+
+    With no `target` it is for its caster, unless it may harm: then the GM narrates it.
+    """
     spell = actor.sheet.spells.get(key)
     if spell is None:
         raise Refusal(f"{actor.name} knows no such spell.")
     insist_able(context, actor)
+    lands = target is not None or suits_its_user(spell, context.effects)
     target = target or actor
     what = "a spell" if actor.hidden else spell.name
     on = "" if target.key == actor.key else f" on {target.name}"
@@ -96,7 +101,6 @@ def cast(
     impact = impacts.of(spell, actor, spell.healing - spell.damage, location)
     if roll.passed and spell.description:
         outcome.tell(actor, spell.description)
-    # A hostile spell with no target must not hit its caster, so the GM narrates it.
-    if on or not (spell.resisted or spell.damage):
+    if lands:
         impacts.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
     return outcome

@@ -1,4 +1,5 @@
 // What every page loads, and the buttons that print and copy.
+import "./aiming.js";
 import "./dates.js";
 import "./dialogs.js";
 import "./double-taps.js";

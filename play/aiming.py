@@ -1,0 +1,58 @@
+"""Whom a dialog offers as targets, and whom it starts on."""
+
+from typing import Any
+
+from campaigns.viewer import Viewer
+from characters import catalogue
+from characters.models import Character
+from play.table import TableState
+from rules.effects import Effect
+from rules.impacts import EFFECT
+from rules.leanings import Leaning, leaning, suits_its_user
+from rules.refusal import Refusal
+
+CHOOSE = "Choose a target."
+NOBODY = "nobody"  # In place of a target's key: a door, say, or someone who has no sheet.
+
+
+def known_effects(viewer: Viewer) -> dict[str, Effect]:
+    """Secret ones are left out, or a dialog's first target would give away what they do."""
+    return catalogue.shelves(viewer, EFFECT)[EFFECT]
+
+
+def leaning_of(viewer: Viewer, thing: Any) -> Leaning:
+    return leaning(thing, known_effects(viewer))
+
+
+def insist_suits_its_user(viewer: Viewer, thing: Any) -> None:
+    """For what must fall on someone, when no target has been named."""
+    if not suits_its_user(thing, known_effects(viewer)):
+        raise Refusal(CHOOSE)
+
+
+def in_reach(viewer: Viewer, user: Character, leans: Leaning) -> list[Character]:
+    """The user and the living. The likeliest come first, since a long list is cut short."""
+    table = TableState.of(viewer.campaign)
+    if not table.is_fighting(user):
+        others = [c for c in table.present(viewer) if c.key != user.key and not c.condition.gone]
+    else:
+        lineup = table.fighting()
+        others = lineup.targets_for(viewer, user.key)
+        if leans is not Leaning.HARMS:
+            others.sort(key=lambda other: lineup.opposes(user.key, other.key))
+    return [*others, user] if leans is Leaning.HARMS else [user, *others]
+
+
+def first_target(viewer: Viewer, user: Character, leans: Leaning) -> str | None:
+    """What helps starts on its user, and what harms on a foe. None leaves the choice open."""
+    if leans is Leaning.EITHER:
+        return None
+    if leans is Leaning.HELPS:
+        return user.key
+    table = TableState.of(viewer.campaign)
+    if leans is Leaning.NEITHER or not table.is_fighting(user):
+        return NOBODY
+    lineup = table.fighting()
+    foes = [c for c in lineup.targets_for(viewer, user.key) if lineup.opposes(user.key, c.key)]
+    best = min(foes, key=lambda c: (not c.condition.able, lineup.is_hidden(c.key)), default=None)
+    return best.key if best else None
