@@ -3,7 +3,7 @@
 declare const htmx: typeof import("htmx.org").default;
 
 type Card = { html: string; summary?: string; revised?: boolean };
-type Panel = { id: string; version: string; html: string };
+type Panel = { id: string; version: string; html?: string; rows?: string[] };
 type Toast = { notice?: string; undo?: string };
 type Preview = { says?: string; refused?: boolean };
 type Update = {

@@ -1,21 +1,21 @@
 """Who may reach a campaign's views, and as which `Viewer`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial, wraps
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import idempotency, responses, snapshots
-from campaigns.models import Campaign, Member
+from campaigns import idempotency, responses
+from campaigns.locking import seated
+from campaigns.models import Campaign, Member, Receipt
 from campaigns.refusals import Forbidden, NotFound
-from campaigns.viewer import Viewer
+from campaigns.viewer import Hold, Viewer
 from common import pickers
 from common.sql import Lookup, given
 from rules.refusal import Refusal
@@ -45,14 +45,18 @@ def member_view(view: View) -> View:
     def wrapper(
         request: HttpRequest, campaign_id: int, game: str = "", **kwargs: Any
     ) -> HttpResponseBase:
-        writing = request.method == "POST"
         viewer = None
+
+        def respond(seated: Viewer) -> HttpResponseBase:
+            nonlocal viewer
+            return view(request, viewer := seated, **kwargs)
+
         try:
-            with (
-                transaction.atomic() if writing else pickers.answering(request),
-                _seated(request, campaign_id, game, locked=writing) as viewer,
-            ):
-                return idempotency.under_lock(request, partial(view, request, viewer, **kwargs))
+            if request.method == "POST":
+                once = partial(_under_lock, request, campaign_id, game, respond)
+                return idempotency.at_most_once(request, once)
+            with pickers.answering(request), _seated(request, campaign_id, game) as reader:
+                return respond(reader)
         except DicePreview as preview:
             return JsonResponse({"says": str(preview)})
         except Refusal as refusal:
@@ -76,7 +80,7 @@ def heavy_view(prepare: Callable[..., dict[str, Any]]) -> Callable[[View], View]
     def decorate(locking: View) -> View:
         @wraps(locking)
         def wrapper(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
-            with _seated(request, campaign_id, kwargs.get("game", ""), locked=False) as viewer:
+            with _seated(request, campaign_id, kwargs.get("game", "")) as viewer:
                 prepared = prepare(request, viewer, **kwargs)
             return locking(request, campaign_id, **kwargs | prepared)
 
@@ -129,18 +133,37 @@ def _joined() -> QuerySet[Campaign]:
     return Campaign.objects.filter(Exists(seat), pk=given("pk"))
 
 
-_reading, _locking = Lookup(_joined), Lookup(lambda: _joined().select_for_update(no_key=True))
+def _unanswered() -> QuerySet[Campaign]:
+    return _joined().filter(~Exists(Receipt.objects.filter(pk=given("digest"))))
 
 
-@contextmanager
-def _seated(request: HttpRequest, campaign_id: int, game: str, *, locked: bool) -> Iterator[Viewer]:
-    user_id = request.user.pk
-    campaign = (_locking if locked else _reading)(pk=campaign_id, user=user_id)
+_reading = Lookup(_joined)
+_locking = Lookup(lambda: _joined().select_for_update(no_key=True))
+# It does not wait, since a statement that waited would not see a receipt stored meanwhile.
+_locking_at_once = Lookup(lambda: _unanswered().select_for_update(no_key=True, skip_locked=True))
+
+
+def _under_lock(
+    request: HttpRequest, campaign_id: int, game: str, respond: View, digest: str
+) -> HttpResponseBase:
+    whose = {"pk": campaign_id, "user": request.user.pk}
+    with Hold() as hold:
+        if (campaign := _locking_at_once(digest=digest, **whose)) is None:
+            if (campaign := _locking(**whose)) is None:
+                raise Http404
+            if repeated := idempotency.answered(digest):
+                return repeated
+        with _seated_at(request, campaign, game, hold) as viewer:
+            return idempotency.with_receipt(hold, digest, partial(respond, viewer))
+
+
+def _seated(request: HttpRequest, campaign_id: int, game: str) -> AbstractContextManager[Viewer]:
+    return _seated_at(request, _reading(pk=campaign_id, user=request.user.pk), game)
+
+
+def _seated_at(
+    request: HttpRequest, campaign: Campaign | None, game: str, hold: Hold | None = None
+) -> AbstractContextManager[Viewer]:
     if campaign is None or game not in ("", campaign.game):
         raise Http404
-    with snapshots.pinned(campaign, writing=locked):
-        # They may have been removed while they waited for the lock.
-        seats = (seat for seat in snapshots.SEATS.of(campaign) if not seat.removed)
-        if (member := next((seat for seat in seats if seat.user_id == user_id), None)) is None:
-            raise Http404
-        yield Viewer(member, holds_lock=locked)
+    return seated(campaign, lambda seat: seat.user_id == request.user.pk, hold)

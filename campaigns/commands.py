@@ -9,15 +9,16 @@ from contextlib import suppress
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import msgspec
-from django.db import InternalError, connection, models, transaction
+from django.db import InternalError, connection, transaction
 from psycopg.errors import ReadOnlySqlTransaction
 
 from campaigns import snapshots
 from campaigns.game import GAMES
+from campaigns.locking import locked
 from campaigns.models import Entry
 from campaigns.refusals import Forbidden, Invalid, NotFound
 from campaigns.viewer import Viewer
-from campaigns.writing import Action, locked
+from campaigns.writing import Action
 from rules.dice import Dice, TypedDice
 from rules.outcome import EVERY_OBJECTION
 from rules.refusal import Objection, Refusal
@@ -37,14 +38,9 @@ class Command(msgspec.Struct, tag_field="command", forbid_unknown_fields=True):
     while_archived: ClassVar[bool] = False
     # It holds what only the server can make, such as a picture that has been checked and shrunk.
     is_internal: ClassVar[bool] = False
-    # It logs nothing, saves its own rows and tells the screens itself, since that is quicker.
-    publishes_itself: ClassVar[bool] = False
 
     def run(self, action: Action) -> Any:
-        """Look up each key among what `action.viewer` may use, apply the rule, and log.
-
-        One that logs nothing returns the row, or a list of the rows, that it changed.
-        """
+        """Look up each key among what `action.viewer` may use, apply the rule, and log."""
         raise NotImplementedError
 
     def odds(self, action: Action) -> Mapping[str, Any]:
@@ -56,16 +52,7 @@ class Result(NamedTuple):
     viewer: Viewer
     entries: list[Entry]
     value: Any  # Whatever `run` returned.
-
-    @property
-    def changed(self) -> set[tuple[str, str]]:
-        """The model and the key of each row."""
-        logged = {(each["model"], each["key"]) for e in self.entries for each in e.changes}
-        returned = self.value if isinstance(self.value, list) else [self.value]
-        rows = (
-            row for row in returned if isinstance(row, models.Model) and row not in self.entries
-        )
-        return logged | {(row._meta.label_lower, getattr(row, "key", "")) for row in rows}
+    changed: frozenset[str] | None  # As in `notify.Notice`.
 
 
 class DryRun(NamedTuple):
@@ -86,19 +73,17 @@ def execute(
 
     `waive` has the codes of the objections that an RM overrules, and `faces` are physical dice.
     """
-    with transaction.atomic():
-        viewer = locked(viewer)
-        action = _authorised(viewer, command, dice or Dice())
-        if viewer.is_rm:
+    with locked(viewer) as sender:
+        action = _authorised(sender, command, dice or Dice())
+        if sender.is_rm:
             action.context.waived = waive
         if faces:
-            if not viewer.may_type_dice:
+            if not sender.may_type_dice:
                 raise Refusal("This campaign rolls its dice on the server.", "typed-dice")
             action.context.typed_dice = TypedDice(faces)
         value = command.run(action)
-        if not command.publishes_itself:
-            action.save()
-    return Result(viewer, action.entries, value)
+        notice = action.save(*sender.hold.unsaved() if sender.hold else ())
+    return Result(sender, action.entries, value, notice.changed)
 
 
 def dry_run(viewer: Viewer, command: Command) -> DryRun:

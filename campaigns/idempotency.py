@@ -8,37 +8,64 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
 from campaigns.models import Receipt
-from common import sql
+from campaigns.viewer import Hold
 
 KEPT = timedelta(days=2)
 # How long a repeat waits for the first request's answer, before assuming that its process died.
 TIMEOUT, TIMEOUT_WITH_FILES = timedelta(seconds=15), timedelta(minutes=3)
 PAUSE_SECONDS = 0.1
 LONGEST_BODY = 2**16
+# What `responses.done` answers to a roll.
+USUAL: dict[str, Any] = {
+    "status": 204,
+    "headers": {"HX-Trigger": '{"done": {"notice": ""}}'},
+    "body": b"",
+}
 
-_receipt = sql.Lookup(lambda: Receipt.objects.filter(pk=sql.given("digest")))
+
+def at_most_once(
+    request: HttpRequest, respond: Callable[[str], HttpResponseBase]
+) -> HttpResponseBase:
+    """If two copies both get past the look for a receipt, its primary key stops the second."""
+    try:
+        return respond(digest := _digest(request))
+    except IntegrityError:
+        if repeated := answered(digest):
+            return repeated
+        raise
 
 
-def under_lock(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-    """For a view that holds the campaign's lock. Its receipt commits in the same transaction."""
-    if not (digest := _digest(request)):
+def answered(digest: str) -> HttpResponse | None:
+    receipt = Receipt.objects.filter(pk=digest).first() if digest else None
+    return _repeated(receipt) if receipt else None
+
+
+def with_receipt(hold: Hold, digest: str, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+    """For a view that holds the campaign's lock. Its receipt commits in the same transaction.
+
+    The view's command stores the `USUAL` answer along with its own rows. Any other replaces it.
+    """
+    if not digest:
         return view()
-    if receipt := _receipt(digest=digest):
-        return _repeated(receipt)
-    response = view()
-    if answer := _answer(response):
-        sql.save(added=[Receipt(pk=digest, **answer)])
+    hold.receipt = Receipt(pk=digest, **USUAL)
+    answer = _answer(response := view())
+    if hold.unsaved():
+        if answer:
+            Receipt.objects.create(pk=digest, **answer)
+    elif answer != USUAL:
+        _settle(digest, answer)
     return response
 
 
 class IdempotencyMiddleware(MiddlewareMixin):
-    """For all views but those marked `keeps_receipts`, which call `under_lock` instead."""
+    """For all views but those marked `keeps_receipts`, which call `with_receipt` instead."""
 
     # With an inner middleware that is synchronous, Django runs all the outer ones in one thread.
     async_capable = False
@@ -59,11 +86,7 @@ class IdempotencyMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: Any) -> Any:
         if digest := request.META.get(__name__):
-            claim = Receipt.objects.filter(pk=digest)
-            if answer := _answer(response):
-                claim.update(**answer)
-            else:
-                claim.delete()
+            _settle(digest, _answer(response))
         return response
 
 
@@ -88,9 +111,17 @@ def _answer(response: HttpResponseBase) -> dict[str, Any] | None:
     is_page = response.content and response.get("Content-Type", "").startswith("text/html")
     if is_page or len(response.content) > LONGEST_BODY:
         return None
-    kept = ("location", "content-type", "hx-")
+    kept = ("location", "hx-", *(["content-type"] if response.content else []))
     headers = {name: value for name, value in response.items() if name.lower().startswith(kept)}
     return {"status": response.status_code, "headers": headers, "body": response.content}
+
+
+def _settle(digest: str, answer: dict[str, Any] | None) -> None:
+    receipt = Receipt.objects.filter(pk=digest)
+    if answer:
+        receipt.update(**answer)
+    else:
+        receipt.delete()
 
 
 def _repeated(receipt: Receipt) -> HttpResponse:

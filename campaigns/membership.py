@@ -11,12 +11,13 @@ from django.db import transaction
 from accounts.models import User
 from campaigns import notify
 from campaigns.commands import Command, Key
+from campaigns.locking import lock
 from campaigns.log.events import EntryKind
 from campaigns.models import Campaign, Member
 from campaigns.models.campaign import new_invitation
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
-from campaigns.writing import Action, lock
+from campaigns.writing import Action
 from rules.refusal import Refusal
 
 MAX_MEMBERS = 50

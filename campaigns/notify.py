@@ -1,34 +1,49 @@
 """Postgres notifications to every server process, delivered when the transaction commits."""
 
-import json
 from typing import Any
+
+import msgspec
 
 from common import sql
 
 CHANNEL = "talishar"
-CAMPAIGN, USER, BROADCAST = "campaign", "user", "broadcast"
-# `campaign_changed` as a subquery, to save a round trip. It also sends the new revision.
+CLOCK = "clock"  # Among `Notice.changed`, it stands for the campaign's clock.
+# It selects the campaign's new revision, which it also adds to the notice.
 ANNOUNCEMENT = f"""(
-    SELECT pg_notify('{CHANNEL}', concat_ws(' ', '{CAMPAIGN}', id, revision))
-    FROM campaigns_campaign WHERE id = %s
+    SELECT revision FROM revision_now() revision,
+    pg_notify('{CHANNEL}', (%s || jsonb_build_object('revision', revision))::text)
 )"""
 
 
+class Notice(msgspec.Struct, omit_defaults=True):
+    campaign: int = 0
+    revision: int | None = None
+    # The keys of the rows in play that differ from revision `since`, if nothing else does.
+    changed: frozenset[str] | None = None
+    since: int | None = None
+    # A small change that every member may know of. It goes to their sockets as it is.
+    flash: dict[str, Any] | None = None
+    access_ended: int = 0  # A user's id.
+
+    def then(self, later: "Notice") -> "Notice":
+        """The two as one. After a gap between them, anything may have changed."""
+        if self.changed is None or later.changed is None or later.since != self.revision:
+            return Notice(self.campaign, later.revision)
+        return Notice(self.campaign, later.revision, self.changed | later.changed, self.since)
+
+    @property
+    def text(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
 def campaign_changed(campaign_id: int) -> None:
-    _notify(f"{CAMPAIGN} {campaign_id}")
-
-
-def broadcast(campaign_id: int, news: dict[str, Any]) -> None:
-    """In place of `campaign_changed`, for a small change that every member may know of.
-
-    It is sent to their sockets unfiltered, with no query. Their panels are updated a second later.
-    """
-    _notify(f"{BROADCAST} {campaign_id} {json.dumps({'flash': news})}")
+    """For a change that no command made."""
+    _send(Notice(campaign_id))
 
 
 def access_ended(user_id: int) -> None:
-    _notify(f"{USER} {user_id}")
+    _send(Notice(access_ended=user_id))
 
 
-def _notify(payload: str) -> None:
-    sql.fetch("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
+def _send(notice: Notice) -> None:
+    sql.fetch("SELECT pg_notify(%s, %s)", [CHANNEL, notice.text])

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from django import forms
 from msgspec import Meta, ValidationError, convert, structs
 
-from campaigns import notify
 from campaigns.commands import Command
 from campaigns.log.events import EntryKind
 from campaigns.models import Campaign
@@ -77,6 +76,5 @@ class DeleteCampaign(Command, tag="campaign.delete"):
         campaign = action.campaign
         if fold(self.name) != fold(campaign.name):
             raise FieldRefusal("name", f"The name is “{campaign.name}”.")
-        notify.campaign_changed(campaign.pk)
         Campaign.objects.filter(pk=campaign.pk).delete()
         return campaign

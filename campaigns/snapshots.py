@@ -4,26 +4,28 @@ A snapshot is used only after Postgres has confirmed that its revision is still 
 campaign's, so one that is stale or missing costs a query and nothing else.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
+from operator import attrgetter
 from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 import psycopg
 from cachetools import LRUCache
-from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, models
 from django.db.models.expressions import RawSQL
 
-from campaigns import notify, revisions
-from campaigns.models import Campaign, Entry, Member, Undoable
+from campaigns import revisions
+from campaigns.models import Campaign, Entry, Member, Tracked, Undoable
 from common import sql
 from rules.names import in_order
 
 # The cache's size, in characters of JSON. Decoded, they take about six times as many bytes.
 MOST_CHARACTERS = 2 * 2**20
+MOST_NAMED = 200  # Rows, so that their keys fit in a NOTIFY.
 MOST_DERIVED = 20_000
 LATEST_ENTRIES = 3
 CAMPAIGN = sql.given("campaign")
@@ -42,6 +44,10 @@ class Part(Generic[ModelT]):
     left_out: tuple[str, ...] = ()
     decode: Callable[[ModelT], object] = lambda row: None  # Fills a row's cached properties.
     order: Callable[[ModelT], Any] | None = None  # Sorting names is slow in Postgres.
+    # The fields that play changes. No part's choice of rows may rest on them, and neither may a
+    # panel that is not rebuilt after a roll. `fixed` gives anything inside them that does.
+    in_play: frozenset[str] = frozenset()
+    fixed: Callable[[ModelT], object] = lambda row: None
     fields: dict[str, "models.Field[Any, Any]"] = field(default_factory=dict)
 
     def of(self, campaign: Campaign) -> list[ModelT]:
@@ -66,10 +72,9 @@ class Pin:
     """Ties one `Campaign` instance to the snapshot that it reads its rows from."""
 
     snapshot: Snapshot | None  # None once the campaign has been written to.
-    must_publish: bool = False
 
 
-_parts: list[Part[Any]] = []
+_parts: dict[type[models.Model], Part[Any]] = {}
 _snapshots: LRUCache[int, Snapshot] = LRUCache(MOST_CHARACTERS, lambda snapshot: snapshot.size)
 _derived: LRUCache[Hashable, Any] = LRUCache(MOST_DERIVED, lambda value: len(value) + 1)
 _lock = Lock()
@@ -82,11 +87,11 @@ def part(rows: models.QuerySet[ModelT], **options: Any) -> Part[ModelT]:
     made = Part(rows, **options)
     stored = rows.model._meta.concrete_fields
     made.fields.update({f.attname: f for f in stored if f.name not in made.left_out})
-    _parts.append(made)
+    _parts[rows.model] = made
     return made
 
 
-_OWN_ROW = part(Campaign.objects.filter(pk=CAMPAIGN))
+part(Campaign.objects.filter(pk=CAMPAIGN), in_play=frozenset({"revision", "length", "clock"}))
 SEATS = part(
     Member.objects.filter(campaign=CAMPAIGN).order_by("pk"),
     order=lambda seat: (not seat.is_rm, in_order(seat.name)),
@@ -102,23 +107,11 @@ def campaign_now(campaign_id: int, announced: int | None = None) -> Campaign | N
 
     A snapshot whose revision is the one `announced` in the latest NOTIFY needs no check.
     """
-    with _lock:
-        snapshot = _snapshots.get(campaign_id)
-    if not snapshot or snapshot.campaign.revision != announced:
-        if not (snapshot := _refreshed(campaign_id)):
-            return None
-        _keep_on_commit(snapshot)
+    if not (snapshot := _at(campaign_id, announced)):
+        return None
     campaign = _copy(snapshot.campaign)
     campaign.pin = Pin(snapshot)
     return campaign
-
-
-def publish(campaign: Campaign) -> None:
-    """On commit, tell every process that the campaign has changed."""
-    if campaign.pin:
-        campaign.pin.must_publish = True
-    else:
-        notify.campaign_changed(campaign.pk)
 
 
 @contextmanager
@@ -128,12 +121,8 @@ def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
     A block that is `writing` must be in a transaction. It uses the snapshot until Postgres
     reports a new revision, and reads from the database after that.
     """
-    with _lock:
-        snapshot = _snapshots.get(campaign.pk)
-    if not snapshot or snapshot.campaign.revision != campaign.revision:
-        if not (snapshot := _refreshed(campaign.pk)):
-            raise Campaign.DoesNotExist
-        _keep(_snapshots, campaign.pk, snapshot)
+    if not (snapshot := _at(campaign.pk, campaign.revision)):
+        raise Campaign.DoesNotExist
     pin = campaign.pin = Pin(snapshot)
 
     def drop_if_revised(notice: psycopg.errors.Diagnostic) -> None:
@@ -146,21 +135,77 @@ def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
             connection.connection.add_notice_handler(drop_if_revised)
             stack.callback(connection.connection.remove_notice_handler, drop_if_revised)
         yield
-    # This comes last so that the new snapshot includes everything that the block wrote.
-    if pin.must_publish and (snapshot := _refreshed(campaign.pk, announce=True)):
-        _keep_on_commit(snapshot)
+
+
+def holds(row: models.Model) -> bool:
+    return type(row) in _parts
+
+
+def changed_in_play(
+    campaign: Campaign, changes: Mapping[Any, Iterable[str]]
+) -> tuple[Snapshot, dict[Any, CachedRow]] | None:
+    """The pinned snapshot, and a copy of each changed row for the next one.
+
+    None if anything else has been written, or the changes go beyond what is `in_play`.
+    """
+    if not (snapshot := campaign.pin and campaign.pin.snapshot) or len(changes) > MOST_NAMED:
+        return None
+    after = {}
+    for row, names in changes.items():
+        if not (of := _parts.get(type(row))):
+            if isinstance(row, Tracked):
+                return None  # Its table may have a revision of its own, which only Postgres knows.
+            continue
+        was = next((each for each in snapshot.parts[of].values() if each.row == row), None)
+        if not was or not of.in_play.issuperset(names) or of.fixed(row) != of.fixed(was.row):
+            return None
+        kept = _copy(was.row, None if row is campaign else snapshot.campaign)
+        for name in names:
+            setattr(kept, name, sql.as_stored(getattr(row, name), getattr(kept, name)))
+        kept.logged = kept.state()
+        of.decode(kept)
+        after[row] = CachedRow(kept, was.size)
+    return snapshot, after
+
+
+def advance(
+    campaign: Campaign,
+    last: Snapshot,
+    rows: Mapping[Any, CachedRow],
+    entries: Sequence[Entry],
+    revision: int,
+) -> None:
+    """Make the snapshot that follows a write from what was written, with no query."""
+    parts = dict(last.parts)
+    for row, kept in rows.items():
+        of = _parts[type(row)]
+        # Its version is unknown, so it is filed under one that the next load will not find.
+        held = parts[of].items()
+        parts[of] = dict((f"#{row.pk}", kept) if was.row == row else (v, was) for v, was in held)
+    logged = [(entry.key, _cached_entry(entry)) for entry in reversed(entries)]
+    parts[LATEST] = dict([*logged, *parts[LATEST].items()][:LATEST_ENTRIES])
+    [own] = parts[_parts[Campaign]].values()
+    own.row.revision = revision
+    assert campaign.pin
+    campaign.pin.snapshot = _kept(own.row, parts)
 
 
 def derived(
-    campaign: Campaign, model: type[models.Model], name: Hashable, work: Callable[[], SizedT]
+    campaign: Campaign,
+    name: Hashable,
+    work: Callable[[], SizedT],
+    table: type[Tracked] | None = None,
 ) -> SizedT:
-    """Cache `work()` until the campaign's rows of `model` change. Never alter the result."""
-    assert revisions.is_watched(model)
+    """Cache `work()` until the campaign changes, or just its rows in one `table`.
+
+    Never alter the result.
+    """
     if not (snapshot := campaign.pin and campaign.pin.snapshot):
         return work()
+    now = snapshot.campaign
     # A table has no revision until it is written to. `created` tells apart campaigns of one id.
-    revision = snapshot.campaign.revisions.get(model._meta.db_table) or campaign.created
-    key = campaign.pk, model, revision, name
+    revision = now.revisions.get(table._meta.db_table) if table else now.revision
+    key = now.pk, now.created, revision, name
     with _lock:
         value: SizedT | None = _derived.get(key)
     if value is None:
@@ -168,16 +213,23 @@ def derived(
     return value
 
 
+def _at(campaign_id: int, revision: int | None) -> Snapshot | None:
+    with _lock:
+        last = _snapshots.get(campaign_id)
+    return last if last and last.campaign.revision == revision else _refreshed(campaign_id)
+
+
 def _current(campaign: Campaign) -> Snapshot:
-    if not (snapshot := campaign.pin and campaign.pin.snapshot):
-        if not (snapshot := _refreshed(campaign.pk)):
-            raise Campaign.DoesNotExist
-        _keep_on_commit(snapshot)
+    if not (snapshot := (campaign.pin and campaign.pin.snapshot) or _refreshed(campaign.pk)):
+        raise Campaign.DoesNotExist
     return snapshot
 
 
-def _keep_on_commit(snapshot: Snapshot) -> None:
-    transaction.on_commit(partial(_keep, _snapshots, snapshot.campaign.pk, snapshot))
+def _kept(campaign: Campaign, parts: Mapping[Part[Any], Mapping[str, CachedRow]]) -> Snapshot:
+    """It need not wait for a commit, since a revision that is rolled back never returns."""
+    size = sum(kept.size for rows in parts.values() for kept in rows.values())
+    _keep(_snapshots, campaign.pk, snapshot := Snapshot(campaign, parts, size))
+    return snapshot
 
 
 def _keep(kept: LRUCache[Any, Any], key: Hashable, value: Any) -> None:
@@ -186,30 +238,30 @@ def _keep(kept: LRUCache[Any, Any], key: Hashable, value: Any) -> None:
             kept[key] = value
 
 
-def _refreshed(campaign_id: int, *, announce: bool = False) -> Snapshot | None:
+def _refreshed(campaign_id: int) -> Snapshot | None:
     """Load in one statement, so that the parts are consistent. Unchanged rows are reused."""
     with _lock:
         last = _snapshots.get(campaign_id)
-    had = [last.parts.get(each, {}) if last else {} for each in _parts]
-    statement, parameters = _statement(*_parts, announce=announce)
+    had = [last.parts.get(each, {}) if last else {} for each in _parts.values()]
+    statement, parameters = _statement(*_parts.values())
     known = {str(place): " ".join(versions) for place, versions in enumerate(had)}
     [answers] = sql.fetch(statement, sql.bound(parameters, campaign=campaign_id, **known))
     if not answers[0]:
         return None
     parts: dict[Part[Any], dict[str, CachedRow]] = {}
     campaign = None
-    for each, old, answer in zip(_parts, had, answers, strict=False):
+    for each, old, answer in zip(_parts.values(), had, answers, strict=True):
         rows = parts[each] = {}
         for line in answer.split("\n") if answer else ():
             version, _, text = line.partition(" ")
             rows[version] = old.get(version) or _decoded(each, text, campaign)
             campaign = campaign or rows[version].row
     assert campaign
-    return Snapshot(campaign, parts, sum(k.size for rows in parts.values() for k in rows.values()))
+    return _kept(campaign, parts)
 
 
 @cache
-def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
+def _statement(*parts: Part[Any]) -> tuple[str, list[Any]]:
     """A column for each part, with a line for each row: its version and, if new, its JSON."""
     columns, parameters = [], []
     for place, each in enumerate(parts):
@@ -220,9 +272,6 @@ def _statement(*parts: Part[Any], announce: bool) -> tuple[str, list[Any]]:
             f" THEN version ELSE version || ' ' || to_json(r) END FROM ({select}) r), E'\\n')"
         )
         parameters += [*sql.given(str(place)).params, *its_own]
-    if announce:
-        columns.append(notify.ANNOUNCEMENT)
-        parameters += CAMPAIGN.params
     return f"SELECT {', '.join(columns)}", parameters
 
 
@@ -234,6 +283,11 @@ def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> CachedRow:
         row.campaign = campaign
     of.decode(row)
     return CachedRow(row, len(text))
+
+
+def _cached_entry(entry: Entry) -> CachedRow:
+    row = Entry.from_db(DEFAULT_DB_ALIAS, list(LATEST.fields), attrgetter(*LATEST.fields)(entry))
+    return CachedRow(row, len(msgspec.json.encode(entry.facts)))
 
 
 def _copy(row: ModelT, campaign: Campaign | None = None) -> ModelT:

@@ -1,23 +1,42 @@
 """One member's view of one campaign. Every decision about secrets starts here."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Self
 
+from django.db import transaction
 from django.utils.functional import cached_property
 
-from campaigns.models import Entry, Member
+from campaigns.models import Entry, Member, Receipt
 from campaigns.refusals import Forbidden
 from rules.report import Report
 
 
+class Hold(ExitStack):
+    """The transaction in which a campaign is locked. Closing it early gives up the lock."""
+
+    is_used = False  # A command has run in it.
+    receipt: Receipt | None = None  # The next command to succeed stores it.
+
+    def __enter__(self) -> Self:
+        self.enter_context(transaction.atomic())
+        return self
+
+    def unsaved(self) -> list[Receipt]:
+        """The receipt, once only."""
+        receipt, self.receipt = self.receipt, None
+        return [receipt] if receipt else []
+
+
 class Viewer:
     def __init__(
-        self, member: Member, characters: Iterable[str] | None = None, *, holds_lock: bool = False
+        self, member: Member, characters: Iterable[str] | None = None, *, hold: Hold | None = None
     ) -> None:
         """Pass the keys of their `characters` if already loaded, to save a query."""
         self.member = member
         self.campaign = member.campaign
         self.is_rm = member.is_rm
-        self.holds_lock = holds_lock  # They were loaded under the campaign's lock.
+        self.hold = hold  # If they were loaded under the campaign's lock.
         if characters is not None:
             self.keys = frozenset({member.key, *characters})
 

@@ -1,4 +1,4 @@
-"""The campaign's lock, and the `Action` through which a command logs and saves its changes."""
+"""The `Action` through which a command logs and saves its changes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,11 +9,10 @@ from django.dispatch import Signal
 from django.utils.functional import cached_property
 from msgspec import structs
 
-from campaigns import snapshots
+from campaigns import notify, snapshots
 from campaigns.log.changes import Change, as_json, changes_to
 from campaigns.log.events import EntryKind, Event, Noted
-from campaigns.models import Audience, Campaign, Entry, Tracked, Undoable
-from campaigns.refusals import find
+from campaigns.models import Audience, Entry, Tracked, Undoable
 from campaigns.viewer import Viewer
 from common import sql
 from rules.dice import Dice, TypedDice
@@ -21,7 +20,6 @@ from rules.outcome import RuleContext
 from rules.report import RM, Heading, Line, Report, Roll
 
 RowT = TypeVar("RowT", bound=Tracked)
-ModelT = TypeVar("ModelT", bound=models.Model)
 NOTED = Noted()
 
 # With `action`, whose context a higher app tells what the rules may look up.
@@ -38,12 +36,13 @@ class Action:
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
+        self.flash: dict[str, Any] | None = None  # See `notify.Notice`.
         self._told: set[str] = set()  # The overruled objections that an entry has recorded.
         self._saved = 0
         self._reads: set[str] = set()
         self._affects: set[str] = set()
         self._unlogged: list[Undoable] = []
-        self._dirty: dict[Undoable, set[str]] = defaultdict(set)
+        self._dirty: dict[Any, set[str]] = defaultdict(set)
         self._ledger: list[models.Model] = []
         briefing.send(Action, action=self)
 
@@ -55,6 +54,10 @@ class Action:
     def change(self, *rows: Undoable) -> None:
         """Have the next entry record how these rows have changed."""
         self._unlogged += [row for row in rows if row not in self._unlogged]
+
+    def store(self, row: models.Model, *fields: str) -> None:
+        """Have these fields of a row saved, with no entry to record it."""
+        self._dirty[row].update(fields)
 
     def read(self, row: Undoable, *aspects: str) -> None:
         """Have the next entry rest on these, so that undoing what moved them takes it along."""
@@ -104,6 +107,7 @@ class Action:
         if rollers is None:
             rollers = {"": self.member.key} if any(report.rolls) else {}
         self.campaign.length += 1
+        self.store(self.campaign, "length")
         entry = Entry(
             campaign=self.campaign,
             number=self.campaign.length,
@@ -138,19 +142,37 @@ class Action:
         report = Report(text, parts=tuple(Line(line) for line in lines))
         return self.log(kind, report, audience=audience, undoable=False)
 
-    def save(self) -> None:
-        """Whoever began the action calls this. So may a step that must then read rows afresh."""
+    def save(self, *along: models.Model) -> notify.Notice:
+        """Write everything, and tell every process what changed. Whoever began it calls this."""
+        campaign, new = self.campaign, self.entries[self._saved :]
+        notice = notify.Notice(campaign.pk, flash=self.flash)
+        self.store(campaign, "revision")
+        if played := snapshots.changed_in_play(campaign, self._dirty):
+            notice.since, notice.changed = played[0].campaign.revision, self._named()
+        notice.revision = self.flush(*along, then=(notify.ANNOUNCEMENT, [notice.text]))
+        if played:
+            snapshots.advance(campaign, *played, new, notice.revision)
+        return notice
+
+    def flush(self, *along: models.Model, **options: Any) -> Any:
+        """Write what has been logged so far, for a step that must then read rows afresh."""
         if self._unlogged:
             raise RuntimeError("Rows were changed after the last entry was logged.")
         new, self._saved = self.entries[self._saved :], len(self.entries)
-        if new:
-            self._dirty[self.campaign].add("length")
-        sql.save(self._dirty, new)
-        for rows in _by_model(self._ledger):
-            sql.save(added=rows)
-        self._dirty.clear()
-        self._ledger.clear()
-        snapshots.publish(self.campaign)
+        self.store(self.campaign, "revision")  # A trigger sets it.
+        dirty, ledger, self._dirty, self._ledger = self._dirty, self._ledger, defaultdict(set), []
+        # These go first, since one may free a unique name that another row takes.
+        if voided := [row for row, fields in dirty.items() if "void" in fields and row.void]:
+            sql.save({row: dirty.pop(row) for row in voided})
+        return sql.save(dirty, [*new, *ledger, *along], **options)
+
+    def _named(self) -> frozenset[str] | None:
+        """The keys of the changed rows, unless screens could not tell from those what to redraw."""
+        rows = [row for row in self._dirty if row is not self.campaign]
+        if not (self.flash or all(map(snapshots.holds, rows))):
+            return None
+        clock = {notify.CLOCK} & self._dirty[self.campaign]
+        return frozenset({row.key for row in rows} | clock)
 
     def _completed(self, report: Report) -> Report:
         """With the refusals that were overruled, and the house rules that the dice fell under."""
@@ -189,23 +211,3 @@ def words_of(report: Report) -> str:
 
 def secret_words_of(report: Report) -> str:
     return "\n".join(p.text for p in report.parts if p.seen_by == RM and not isinstance(p, Roll))
-
-
-def lock(campaign_id: int) -> Campaign:
-    """Wait for the campaign's row. Whatever is read after this stays true until commit."""
-    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
-
-
-def locked(viewer: Viewer) -> Viewer:
-    """The same member under the campaign's lock, as they are once it has been won."""
-    if viewer.holds_lock:
-        return viewer
-    campaign = find(Campaign.objects.select_for_update(no_key=True), pk=viewer.campaign.pk)
-    return Viewer(find(campaign.members.present(), pk=viewer.member.pk), holds_lock=True)
-
-
-def _by_model(rows: Iterable[ModelT]) -> list[list[ModelT]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[type(row)].append(row)
-    return list(grouped.values())

@@ -45,7 +45,7 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
         records = ((kind, msgspec.convert(data, types[kind])) for kind, data in stored)
         return [(kind, record.key, record) for kind, record in records]
 
-    for kind, key, record in snapshots.derived(viewer.campaign, Item, (viewer.is_rm, kinds), load):
+    for kind, key, record in snapshots.derived(viewer.campaign, (viewer.is_rm, kinds), load, Item):
         found[kind][key] = record
     return found
 

@@ -1,24 +1,41 @@
-from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, ClassVar, NamedTuple, Self
+from urllib.parse import quote
 
-import msgspec
+from msgspec import structs
 
 from campaigns.game import GAMES
-from campaigns.panels import Panel, piece
+from campaigns.panels import Panel
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters import edit_rights
 from characters.effect_labels import Chip, chips
 from characters.models import Character
 from rules import effects
 from rules.belongings import SHELVES, Lot
-from rules.clock import day_of
-from rules.system import Condition
+
+CONDITION = "characters/parts.jinja#condition"
+
+
+class Holder(NamedTuple):
+    """What a row of a sheet knows of the sheet, and of who is looking."""
+
+    campaign_id: int
+    key: str
+    is_rm: bool
+    may_edit_numbers: bool
+
+    def row(self, name: str, macro: str, *facts: Any) -> Row:
+        """The macro is given the row's id, this holder, and the `facts`."""
+        id = f"sheet-{self.key}-{quote(name, safe='')}"
+        return Row(id, macro, id, self, *facts)
 
 
 class SheetPanel(Panel, kw_only=True):
     """A whole sheet, for someone who holds it. A game's subclass adds derived values."""
 
     template = "games/{game}/sheet.jinja"
+    # The fields of the sheet that rolls change. They are drawn as rows, and are None in `sheet`.
+    in_rows: ClassVar[tuple[str, ...]] = ()
     key: str
     name: str
     kind: str
@@ -26,15 +43,16 @@ class SheetPanel(Panel, kw_only=True):
     portrait: str
     notes: str
     sheet: Any
+    condition: Row
     effects: tuple[Chip, ...]
-    house: Any
-    day: int
     is_rm: bool
     may_edit_numbers: bool
 
     @classmethod
     def of(cls, viewer: Viewer, character: Character) -> Self:
         campaign = viewer.campaign
+        sheet = character.sheet if viewer.is_rm else effects.in_the_open(character.sheet)
+        holder = Holder(campaign.pk, character.key, viewer.is_rm, viewer.may_edit_numbers)
         return cls.within(
             campaign,
             key=character.key,
@@ -43,23 +61,22 @@ class SheetPanel(Panel, kw_only=True):
             status=character.status,
             portrait=character.portrait,
             notes=character.notes,
-            sheet=character.sheet if viewer.is_rm else effects.in_the_open(character.sheet),
+            sheet=structs.replace(sheet, **dict.fromkeys(cls.in_rows)),
+            condition=holder.row("condition", CONDITION, campaign.system.condition(sheet)),
             effects=chips(viewer, character),
-            house=campaign.house,
-            day=day_of(campaign.clock),
             is_rm=viewer.is_rm,
             may_edit_numbers=viewer.may_edit_numbers,
+            **cls.particulars(holder, sheet, campaign.house),
         )
+
+    @classmethod
+    def particulars(cls, holder: Holder, sheet: Any, house: Any) -> dict[str, Any]:
+        """The fields that a subclass adds: its rows, and what else needs the whole sheet."""
+        return {}
 
     @property
     def id(self) -> str:
         return f"sheet-{self.key}"
-
-    def kept(self, *facts: object, caller: Callable[[], str]) -> str:
-        """Caches a `{% call %}` block. `facts` must include every value that the block shows."""
-        whose = self.campaign_id, self.game, self.key, self.status
-        seen_as = self.is_rm, self.may_edit_numbers
-        return piece(msgspec.json.encode([whose, seen_as, facts]), caller)
 
     @property
     def trades(self) -> bool:
@@ -87,10 +104,6 @@ class SheetPanel(Panel, kw_only=True):
         """Whether to offer Use: the gear has an effect, or there are several, as with torches."""
         lot = Lot("gear", "", gear)
         return not lot.cursed and lot.quantity > 0 and (bool(lot.does) or lot.quantity > 1)
-
-    @property
-    def condition(self) -> Condition:
-        return GAMES[self.game].system.condition(self.sheet)
 
     @property
     def referee(self) -> str:

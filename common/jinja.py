@@ -4,8 +4,7 @@ Pages and forms, which need a request, are Django templates. They reach a macro 
 """
 
 import re
-from collections.abc import Callable, Hashable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -62,7 +61,6 @@ def environment() -> jinja2.Environment:
         "bar": glyphs.bar,
         "icon": glyphs.icon,
         "module_urls": module_urls,
-        "remembered": _remembered,
         "static": static,
         "url": _url,
     }
@@ -79,15 +77,15 @@ def environment() -> jinja2.Environment:
     return made
 
 
-def draw(template: str, **values: Any) -> SafeString:
-    return SafeString(environment().get_template(template).render(values).strip())
+def draw(template: str, panel: object) -> str:
+    return environment().get_template(template).render(panel=panel).strip()
 
 
 def macro(address: str, *args: Any, **kwargs: Any) -> SafeString:
     """`address` is a template's name and a macro's, with `#` between."""
     template, _, name = address.partition("#")
     found = getattr(environment().get_template(template).module, name)
-    return SafeString(found(*args, **kwargs))
+    return SafeString(str.strip(found(*args, **kwargs)))
 
 
 def _url(route: str, *keys: object) -> str:
@@ -99,9 +97,3 @@ def _url(route: str, *keys: object) -> str:
 def _pattern(route: str, count: int) -> str:
     """`reverse` is too slow for the hundred addresses in a table's panels."""
     return reverse(route, args=[PLACEHOLDER] * count).replace(PLACEHOLDER, "{}")
-
-
-@lru_cache(maxsize=2048)
-def _remembered(imported: Callable[..., str], *args: Hashable) -> str:
-    """Cache a macro's output, which is safe because an imported macro sees only its arguments."""
-    return imported(*args)

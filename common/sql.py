@@ -4,6 +4,7 @@ Anything else should use the ORM as usual.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, lru_cache
@@ -20,13 +21,15 @@ from psycopg.copy import LibpqWriter
 from psycopg.types.json import set_json_dumps
 
 ModelT = TypeVar("ModelT", bound=models.Model)
+Step = tuple[type[models.Model], tuple[str, ...]]  # A model, and the fields to update.
 
-# More rows than this are rare, and not worth a prepared statement for each number of them.
-FEW = 8
 STREAMED = 50
 # A COPY's send buffer, so that we carry on while Postgres stores each batch of rows.
 BYTES_AHEAD = 12 * 2**20
 LENGTH = re.compile(r"\([0-9]+\)")  # Of a varchar.
+
+# msgspec takes no subclass of str, and rendered HTML is one.
+_as_json = msgspec.json.Encoder(enc_hook=str.__str__).encode
 
 
 class _Given(NamedTuple):
@@ -94,65 +97,86 @@ def streamed(rows: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
 
 
 def save(
-    changed: Mapping[ModelT, Iterable[str]] | None = None, added: Sequence[models.Model] = ()
-) -> None:
-    """Update these fields of some rows, and insert others of one model. A few share a query."""
-    updates = list((changed or {}).items())
-    while len(updates) > FEW or (updates and not 0 < len(added) <= FEW):
-        _along_with(updates[:FEW], "SELECT", [])
-        del updates[:FEW]
-    if len(added) > FEW:
-        type(added[0])._base_manager.bulk_create(added)
-    elif added:
-        sql, fields = _inserting(type(added[0]), len(added))
-        for row in added:
-            for field in fields:
-                # Its related row may have been given its id only just now.
-                if field.is_relation and (related := field.get_cached_value(row, None)):
-                    setattr(row, field.name, related)
-        ids = _along_with(updates, sql, _values(added, fields))
-        for row, (pk,) in zip(added, ids, strict=True):
+    changed: Mapping[Any, Iterable[str]],
+    added: Sequence[models.Model] = (),
+    then: tuple[str, Sequence[Any]] = ("NULL", ()),
+) -> Any:
+    """In one statement, update these fields of some rows, insert others, and select `then`.
+
+    A new row may refer to a new row of a model that comes earlier in `added`.
+    """
+    updates: dict[Step, list[dict[str, Any]]] = defaultdict(list)
+    for row, names in changed.items():
+        step = type(row), tuple(sorted(names))
+        updates[step].append({name: getattr(row, name) for name in ("id", *step[1])})
+    inserts: dict[type[models.Model], list[models.Model]] = defaultdict(list)
+    for row in added:
+        inserts[type(row)].append(row)
+    new = [[_columns(row, inserts) for row in rows] for rows in inserts.values()]
+    # Each step's rows are one parameter, so a few prepared statements serve every roll.
+    values = [_as_json(rows).decode() for rows in (*updates.values(), *new)]
+    counts = tuple((step, len(rows)) for step, rows in updates.items())
+    [(answer, *ids)] = fetch(_saving(counts, tuple(inserts), then[0]), [*values, *then[1]])
+    for rows, pks in zip(inserts.values(), ids, strict=True):
+        for row, pk in zip(rows, pks, strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+    return answer
 
 
-def _along_with(
-    updates: Sequence[tuple[models.Model, Iterable[str]]], sql: str, parameters: list[Any]
-) -> list[tuple[Any, ...]]:
-    steps, values = [], []
-    for place, (row, names) in enumerate(updates):
-        change, fields = _updating(type(row), *sorted(names))
-        # Run the updates in order, since one may free a unique name that the next takes.
-        after = f"FROM (SELECT count(*) FROM step{place - 1}) done" if place else ""
-        steps.append(f"step{place} AS ({change} {after} WHERE id = %s RETURNING 1)")
-        values += _values([row], fields)
-    return fetch(f"WITH {', '.join(steps)} {sql}" if steps else sql, values + parameters)
-
-
-def _values(rows: Sequence[models.Model], fields: Sequence[Any]) -> list[Any]:
-    return [_value(field, getattr(row, field.attname)) for row in rows for field in fields]
-
-
-def _value(field: "models.Field[Any, Any]", value: Any) -> Any:
-    """psycopg takes all of our other kinds of value as they are."""
-    is_json = value is not None and isinstance(field, models.JSONField)
-    return msgspec.json.encode(value).decode() if is_json else value
+def _columns(row: models.Model, new: Mapping[Any, list[models.Model]]) -> dict[str, Any]:
+    """A reference to a row that has no id yet is given as minus its place among the `new`."""
+    values = {}
+    for field in _inserted(type(row)):
+        value = getattr(row, field.attname)
+        if value is None and field.is_relation and (related := getattr(row, field.name)):
+            value = related.pk or -1 - new[type(related)].index(related)
+        values[field.column] = rf"\x{value.hex()}" if isinstance(value, bytes) else value
+    return values
 
 
 @cache
-def _inserting(model: type[models.Model], count: int) -> tuple[str, list[Any]]:
-    meta = model._meta
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    rows = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * count)
-    sql = f"INSERT INTO {meta.db_table} ({columns}) VALUES {rows} RETURNING {meta.pk.column}"
-    return sql, fields
+def _inserted(model: type[models.Model]) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
 
 
-@cache
-def _updating(model: type[models.Model], *names: str) -> tuple[str, list[Any]]:
-    fields: list[Any] = [model._meta.get_field(name) for name in names]
-    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {columns}", [*fields, model._meta.pk]
+@lru_cache(maxsize=256)
+def _saving(
+    updates: tuple[tuple[Step, int], ...], inserts: tuple[type[models.Model], ...], then: str
+) -> str:
+    steps, ids = [], dict[Any, str]()
+    for place, ((model, names), count) in enumerate(updates):
+        table, columns = model._meta.db_table, ", ".join(f'"{name}" = r."{name}"' for name in names)
+        # Without a limit, the planner would expect a hundred rows and might scan the whole table.
+        rows = f"(SELECT * FROM jsonb_populate_recordset(NULL::{table}, %s) LIMIT {count}) r"
+        steps.append(f"u{place} AS (UPDATE {table} t SET {columns} FROM {rows} WHERE t.id = r.id)")
+    for place, model in enumerate(inserts):
+        table, fields = model._meta.db_table, _inserted(model)
+        columns = ", ".join(f'"{field.column}"' for field in fields)
+        values = ", ".join(
+            f'coalesce(({ids[field.related_model]})[-r."{field.column}"], r."{field.column}")'
+            if field.related_model in ids
+            else f'r."{field.column}"'
+            for field in fields
+        )
+        steps.append(
+            f"i{place} AS (INSERT INTO {table} ({columns}) SELECT {values} FROM"
+            f" jsonb_populate_recordset(NULL::{table}, %s) r RETURNING {model._meta.pk.column} pk)"
+        )
+        ids[model] = f"ARRAY(SELECT pk FROM i{place})"
+    return f"WITH {', '.join(steps)} SELECT {', '.join([then, *ids.values()])}"
+
+
+def as_stored(value: Any, was: Any = None) -> Any:
+    """JSON with its keys in the order in which Postgres gives them back: shorter ones first.
+
+    Whatever is the same in `was`, which came from Postgres, is taken from there.
+    """
+    if value == was:
+        return was
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda key: (len(key.encode()), key))
+        return {k: as_stored(value[k], was.get(k) if isinstance(was, dict) else None) for k in keys}
+    return [as_stored(each) for each in value] if isinstance(value, list) else value
 
 
 def new_ids(model: type[models.Model], count: int) -> list[int]:

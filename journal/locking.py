@@ -9,7 +9,8 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
-from campaigns import notify, writing
+from campaigns import notify
+from campaigns.locking import lock
 from campaigns.models import Campaign
 from journal import table_cache
 from rules.refusal import Refusal
@@ -39,7 +40,7 @@ def exclusively(campaign: Campaign) -> Iterator[None]:
         # Checking thousands of foreign keys takes a while, so it is done before the lock.
         connection.check_constraints()
         # Without the lock, a request could read a page before this commit and save it afterwards.
-        table_cache.changed(writing.lock(campaign.pk))
+        table_cache.changed(lock(campaign.pk))
         notify.campaign_changed(campaign.pk)
 
 

@@ -77,7 +77,8 @@ def _in_play(viewer: Viewer, table: TableState) -> Iterator[Wait]:
     prompts, url = PromptsPanel.of(viewer, table), viewer.campaign.get_absolute_url()
     for who, question in prompts.questions:
         yield Wait(Reason.RULING, f"{question.topic} {who.key}", f"{who.name} {question.text}", url)
-    turn, round_ = prompts.turn, f"{prompts.fight} {prompts.round}"
+    up = table.characters.get(table.current or "") if table.lineup else None
+    turn, round_ = up if up and up.is_held_by(viewer) else None, f"{prompts.fight} {prompts.round}"
     if turn and not (viewer.is_rm and _has_player(table, turn.key)):
         yield Wait(Reason.TURN, f"{round_} {turn.key}", f"It is {turn.name}'s turn", url)
     elif viewer.is_rm and prompts.round and not turn:

@@ -98,7 +98,7 @@ class Undo(Command, tag="entry.undo"):
             raise Refusal("More has happened since. This is what would go now.", "undoes-more")
         undo.undo(action, chain)
         if chain[0].kind == EntryKind.RULING:
-            action.save()
+            action.flush()
             undone = action.campaign.entries.filter(key__in=chain[0].reads, event__type="decided")
             undo.redo(action, list(undone.order_by("number")))
 
@@ -127,7 +127,7 @@ class MakeRuling(Command, tag="entry.rule"):
                     "More rests on that result. This is what would be undone.", "undoes-more"
                 )
             undo.undo(action, decided)
-            action.save()
+            action.flush()
             for undone in decided:
                 action.follow(undone)
         ruled_on = before.steps[step - 1] if step else before

@@ -14,6 +14,12 @@ from play.models import Call, Encounter, Store
 from rules.names import in_order
 
 PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
+DATA = frozenset({"data"})
+
+
+def _who_is_hidden(encounter: Encounter) -> dict[str, bool]:
+    combatants = encounter.data.get("combatants", {})
+    return {key: each.get("hidden", False) for key, each in combatants.items()}
 
 
 def _decode(character: Character) -> None:
@@ -35,19 +41,22 @@ _is_fighting = Func(
     output_field=BooleanField(),
 )
 
-ENCOUNTERS = part(_unfinished)
-CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting())
+ENCOUNTERS = part(_unfinished, in_play=DATA, fixed=_who_is_hidden)
+# A call that is answered stays until the next load.
+CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting(), in_play=frozenset({"settled"}))
 STORES = part(
     Store.objects.filter(
         campaign=CAMPAIGN, void=False, status__in=[Store.Status.OPEN, Store.Status.LOOT]
     ),
     order=lambda store: -store.pk,  # Newest first, since a phone folds away all but the first.
+    in_play=DATA,
 )
 CHARACTERS = part(
     Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),
     order=lambda character: in_order(character.name),
     left_out=("choices",),
     decode=_decode,
+    in_play=DATA,
 )
 
 

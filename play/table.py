@@ -26,7 +26,7 @@ class TableState:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.figures: dict[object, Any] = {}  # The turn order's rows, shared among screens.
+        self.shared: dict[object, Any] = {}  # What was built for one screen, and others can use.
 
     @classmethod
     def of(cls, campaign: Campaign) -> "TableState":
@@ -72,7 +72,7 @@ class TableState:
 
     @cached_property
     def calls(self) -> list[Call]:
-        return snapshot_parts.CALLS.of(self.campaign)
+        return [call for call in snapshot_parts.CALLS.of(self.campaign) if not call.settled]
 
     @cached_property
     def stores(self) -> list[Store]:

@@ -56,7 +56,7 @@ def hide_combatants(action: Action) -> None:
     hidden = Token.objects.filter(scene__campaign=action.campaign, hidden=True, removed=False)
     if not (keys := set(hidden.exclude(character=None).values_list("character__key", flat=True))):
         return
-    action.save()
+    action.flush()
     for encounter in action.campaign.encounters.unfinished():
         seen = [key for key, each in encounter.fight.combatants.items() if not each.hidden]
         if found := hidden_among(encounter, keys.intersection(seen)):

@@ -7,15 +7,19 @@ from django.utils.html import json_script
 from django.utils.safestring import SafeString
 
 from campaigns.panels import Panel
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from play.live import panels
-from play.live.panels.order import Figure, OrderPanel
+from play.live.panels import Changed
+from play.live.panels.order import OrderPanel, is_listed
 from play.table import TableState
 from scenes import undo
 from scenes.lines import Path
 from scenes.models import Token
 from scenes.pins import PinTarget
 from scenes.visibility import Board, onlooker
+
+TOKEN = "scenes/token.jinja#row"
 
 
 class MapPanel(Panel, kw_only=True):
@@ -49,7 +53,11 @@ class DataPanel(Panel, kw_only=True):
 
 
 class TokenRow(NamedTuple):
-    """A token as the viewer sees it. Its position is sent separately, in a `DataPanel`."""
+    """A token as the viewer sees it, less what changes often.
+
+    Its position is in a `DataPanel`. The browser copies its character's health, effects and turn
+    from the turn order, so that a roll redraws no token.
+    """
 
     key: str
     name: str
@@ -59,16 +67,15 @@ class TokenRow(NamedTuple):
     hidden: bool
     waiting: bool  # Its fight has not started, so players do not see it yet.
     movable: bool
-    figure: Figure | None  # Its row in the turn order or the party, if it has one.
+    character: str  # Its key, if the viewer has a row for them in the turn order or the party.
     place: PinTarget | None
 
 
 class TokensPanel(Panel, kw_only=True):
     template = "scenes/tokens.jinja"
     key: str
-    pieces: list[TokenRow]
+    tokens: list[Row]
     is_rm: bool
-    has_begun: bool  # The fight has reached its first round.
 
     id = "scene-tokens"
 
@@ -83,28 +90,38 @@ class UndoPanel(Panel, kw_only=True):
 
 
 @panels.register
-def at_the_table(viewer: Viewer, table: TableState) -> list[Panel]:
-    if table.campaign.scene and (board := _board(table, table.campaign.scene)):
+def at_the_table(viewer: Viewer, table: TableState, changed: Changed) -> list[Panel]:
+    if changed is not None:
+        return []
+    if table.campaign.scene and (board := Board.shared(table, table.campaign.scene)):
         return of_board(viewer, board)
     return [MapPanel.within(table.campaign)]
 
 
 @panels.register_page("scene")
-def on_its_page(viewer: Viewer, table: TableState, key: str) -> list[Panel]:
-    board = _board(table, key)
-    return of_board(viewer, board) if board and (viewer.is_rm or board.scene.known) else []
+def on_its_page(viewer: Viewer, table: TableState, key: str, changed: Changed) -> list[Panel]:
+    return _page(viewer, table, key, changed, even_unknown=viewer.is_rm)
 
 
 @panels.register_page("preview")
-def player_preview(viewer: Viewer, table: TableState, key: str) -> list[Panel]:
-    board = viewer.is_rm and _board(table, key)
-    return of_board(onlooker(table.campaign), board) if board else []
+def player_preview(viewer: Viewer, table: TableState, key: str, changed: Changed) -> list[Panel]:
+    player = onlooker(table.campaign)
+    return _page(player, table, key, changed, even_unknown=True) if viewer.is_rm else []
+
+
+def _page(
+    viewer: Viewer, table: TableState, key: str, changed: Changed, *, even_unknown: bool
+) -> list[Panel]:
+    """It has the turn order out of sight, for the tokens to copy from."""
+    if changed is not None:
+        return [OrderPanel.of(viewer, table)]
+    if (board := Board.shared(table, key)) and (even_unknown or board.scene.known):
+        return [OrderPanel.of(viewer, table), *of_board(viewer, board)]
+    return []
 
 
 def of_board(viewer: Viewer, board: Board) -> list[Panel]:
     scene, campaign, seen = board.scene, board.table.campaign, board.seen_by(viewer)
-    order = OrderPanel.of(viewer, board.table)
-    figures = {figure.key: figure for figure in (*order.fighting, *order.others)}
     places = {
         "tokens": {token.key: (token.x, token.y, token.moves) for token, _ in seen},
         "signals": scene.signals if viewer.is_rm or scene.is_shown else [],
@@ -131,9 +148,8 @@ def of_board(viewer: Viewer, board: Board) -> list[Panel]:
         TokensPanel.within(
             campaign,
             key=scene.key,
-            pieces=[_token_row(viewer, board, token, place, figures) for token, place in seen],
+            tokens=[_token_row(viewer, board, token, place) for token, place in seen],
             is_rm=viewer.is_rm,
-            has_begun=order.round > 0,
         ),
         *([_undo(viewer, board)] if viewer.is_rm else []),
     ]
@@ -146,15 +162,6 @@ def _undo(viewer: Viewer, board: Board) -> UndoPanel:
     return UndoPanel.within(board.table.campaign, key=board.scene.key, **offer)
 
 
-def _board(table: TableState, key: str) -> Board | None:
-    """Cached on the table, so that every screen shares one query."""
-    boards: dict[str, Board | None] = vars(table).setdefault("boards", {})
-    if key not in boards:
-        scene = table.campaign.scenes.existing().filter(key=key).first()
-        boards[key] = Board(table, scene) if scene else None
-    return boards[key]
-
-
 def _lines(viewer: Viewer, board: Board) -> list[tuple[str, str, list[Path]]]:
     if viewer.is_rm:
         return [(line.key, line.colour, [line.points]) for line in board.scene.lines]
@@ -162,21 +169,18 @@ def _lines(viewer: Viewer, board: Board) -> list[tuple[str, str, list[Path]]]:
     return [(line.key, line.colour, pieces) for line, pieces in cut if pieces]
 
 
-def _token_row(
-    viewer: Viewer, board: Board, token: Token, place: PinTarget | None, figures: dict[str, Figure]
-) -> TokenRow:
-    character = token.character
-    figure = figures.get(character.key) if character else None
-    side = "foes" if token.fight else "neither"
-    return TokenRow(
+def _token_row(viewer: Viewer, board: Board, token: Token, place: PinTarget | None) -> Row:
+    character, table = token.character, board.table
+    shown = TokenRow(
         key=token.key,
         name=place.name if place else token.name,
         portrait=character.portrait if character else "",
         size=token.size,
-        side=figure.side if figure else side,
+        side="foes" if token.fight else "neither",
         hidden=board.is_concealed(token),
         waiting=board.is_waiting(token),
         movable=board.may_move(viewer, token),
-        figure=figure,
+        character=character.key if character and is_listed(viewer, table, character) else "",
         place=place,
     )
+    return Row(f"token-{token.key}", TOKEN, shown, table.campaign.pk, board.scene.key, viewer.is_rm)

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from campaigns import revisions
 from campaigns.log.changes import Change, changes_by
 from campaigns.log.undo import undone
 from campaigns.models import Entry
@@ -18,6 +19,10 @@ from play.combat.lineup import Lineup
 from play.models import Encounter
 from scenes import fight_undo, hiding, placement, tiles
 from scenes.models import Scene, Stroke, Token
+
+revisions.watch(Scene)
+revisions.watch(Token, through="scene")
+revisions.watch(Stroke, through="scene")
 
 
 @receiver(signals.fight_starting)

@@ -5,12 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaigns import notify
 from campaigns.commands import Command, Key
 from campaigns.refusals import Forbidden, Invalid, NotFound, find
 from campaigns.writing import Action
 from characters.models import Character
-from common import sql
 from play.access import lineup_of
 from play.combat import combatants
 from play.table import TableState
@@ -98,7 +96,7 @@ class AddPin(Command, tag="pin.add"):
 class MoveToken(Command, tag="token.move"):
     """A move that everyone sees goes straight to their screens, before any panel is redrawn."""
 
-    for_players = publishes_itself = True
+    for_players = True
     scene: Key
     token: Key
     x: Coordinate
@@ -115,16 +113,12 @@ class MoveToken(Command, tag="token.move"):
         public = was_seen and board.is_in_plain_sight(token)
         public = public and board.scene.is_shown and not token.leads_to
         token.moves += public
-        sql.save({token: ["x", "y", "moves"]})
+        action.store(token, "x", "y", "moves")
         if public:
-            notify.broadcast(
-                action.campaign.pk, {"moved": {token.key: (*token.point, token.moves)}}
-            )
+            action.flash = {"moved": {token.key: (*token.point, token.moves)}}
         # The map's Undo leaves players' moves alone.
-        if is_undoable := viewer.is_rm and token.point != (x, y):
+        if viewer.is_rm and token.point != (x, y):
             board.scene.add_stroke(action.member, Verb.MOVE, tokens={token.pk: {"x": x, "y": y}})
-        if is_undoable or not public:
-            notify.campaign_changed(action.campaign.pk)
         return token
 
 

@@ -1,10 +1,13 @@
 """Who sees a token, and who may move it. Every such decision is made here."""
 
 from collections import defaultdict
+from copy import copy
+from typing import Any, cast
 
 from django.db.models import Q
 from django.utils.functional import cached_property
 
+from campaigns import snapshots
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
 from play.models import Encounter
@@ -26,6 +29,26 @@ class Board:
     def load(cls, scene: Scene, campaign: Campaign) -> "Board":
         """With the fights as they are stored, since a running command may have changed its own."""
         return cls(TableState(campaign), scene)
+
+    @classmethod
+    def shared(cls, table: TableState, key: str) -> "Board | None":
+        """One to read but not to change, whose rows are kept with the table's."""
+
+        def rows() -> list[Any]:
+            if not (scene := Scene.objects.existing().filter(campaign=campaign, key=key).first()):
+                return []
+            board = cls(table, scene)
+            return [scene, *board.by_id.values(), *board.strokes]
+
+        if (Board, key) not in table.shared:
+            campaign, board = table.campaign, None
+            if found := snapshots.derived(campaign, (Board, key), rows):
+                board = cls(table, copy(found[0]))
+                board.scene.campaign = campaign
+                board.by_id = {row.pk: row for row in found if isinstance(row, Token)}
+                board.strokes = [row for row in found if isinstance(row, Stroke)]
+            table.shared[Board, key] = board
+        return cast("Board | None", table.shared[Board, key])
 
     @cached_property
     def tokens(self) -> list[Token]:

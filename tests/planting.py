@@ -2,15 +2,14 @@
 
 from contextlib import contextmanager
 
-from django.db import transaction
-
+from campaigns.locking import locked
 from campaigns.viewer import Viewer
-from campaigns.writing import Action, locked
+from campaigns.writing import Action
 
 
 @contextmanager
 def write(member, dice=None):
-    with transaction.atomic():
-        action = Action(locked(Viewer(member)), dice)
+    with locked(Viewer(member)) as viewer:
+        action = Action(viewer, dice)
         yield action
         action.save()

@@ -43,7 +43,7 @@ class Campaign(Undoable):
     length = models.PositiveIntegerField(default=0)
     # A token that changes whenever the journal does, so that the table can tell without a query.
     edition = models.CharField(max_length=KEY_LENGTH, blank=True)
-    # Set by triggers: see `campaigns.revisions`. `revisions` has one for each database table.
+    # Set by triggers: see `campaigns.revisions`. `revisions` has the catalogue's own.
     revision = models.BigIntegerField(default=0, editable=False)
     revisions = models.JSONField(default=dict, editable=False)
     house_rules = models.JSONField(default=dict, help_text="Those that differ from the defaults.")

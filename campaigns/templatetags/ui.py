@@ -47,8 +47,9 @@ def module(name: str) -> SafeString:
 @register.simple_tag
 def panel(shown: Panel) -> SafeString:
     """A panel, inside the element that live updates look for."""
-    html = SafeString(shown.divided.beyond())
-    return format_html('<div id="{}" data-version="{}">{}</div>', shown.id, shown.version, html)
+    return format_html(
+        '<div id="{}" data-version="{}">{}</div>', shown.id, shown.version, shown.html
+    )
 
 
 @register.simple_block_tag

@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
-from characters.panels import SheetPanel
+from campaigns.rows import Row
+from characters.panels import Holder, SheetPanel
 from rules import things
 from rules.talislanta import combat, experience, rolls
 from rules.talislanta.items import ATTRIBUTES, Category, Weapon
@@ -25,7 +26,14 @@ def skill_rows(sheet: Sheet) -> list[tuple[Category, list[SkillRow]]]:
 
 
 class TalislantaSheet(SheetPanel, kw_only=True):
+    in_rows = ("hit_points", "suggested_damage")
     sheet: Sheet
+    health: Row
+
+    @classmethod
+    def particulars(cls, holder: Holder, sheet: Sheet, house: object) -> dict[str, Row]:
+        macro = "games/talislanta/rows.jinja#health"
+        return {"health": holder.row("health", macro, sheet.hit_points, sheet.suggested_damage)}
 
     @property
     def attributes(self) -> list[tuple[str, int]]:

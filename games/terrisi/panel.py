@@ -1,8 +1,10 @@
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from characters.panels import SheetPanel
+from campaigns.rows import Row
+from characters.panels import Holder, SheetPanel
 from rules.terrisi import arms, fate, wounds
 from rules.terrisi.attributes import ATTRIBUTES, SHORT, TITLES, Attributes
+from rules.terrisi.house import House
 from rules.terrisi.items import PLACES, Armour, Gear, Weapon
 from rules.terrisi.sheet import DEEDS_PER_POINT, FULL_FATE, Sheet
 from rules.things import by_name
@@ -20,10 +22,21 @@ def scores(attributes: Attributes) -> list[Score]:
 
 
 class TerrisiSheet(SheetPanel, kw_only=True):
+    in_rows = ("injuries", "blows")
     sheet: Sheet
+    wounds: Row
+    weapons: list[tuple[str, arms.Strike]]
 
     full_fate = FULL_FATE
     deeds_per_point = DEEDS_PER_POINT
+
+    @classmethod
+    def particulars(cls, holder: Holder, sheet: Sheet, house: House) -> dict[str, Any]:
+        macro, keys = "games/terrisi/parts.jinja#wounds", (key for key, _ in by_name(sheet.weapons))
+        return {
+            "wounds": holder.row("wounds", macro, wounds.body(sheet), len(sheet.blows)),
+            "weapons": [(key, arms.strike(house, sheet, f"weapon:{key}")) for key in keys],
+        }
 
     @property
     def subtitle(self) -> str:
@@ -34,15 +47,6 @@ class TerrisiSheet(SheetPanel, kw_only=True):
     @property
     def scores(self) -> list[Score]:
         return scores(self.sheet.attributes)
-
-    @property
-    def body(self) -> list[wounds.BodyPart]:
-        return wounds.body(self.sheet)
-
-    @property
-    def weapons(self) -> list[tuple[str, arms.Strike]]:
-        keys = [key for key, _ in by_name(self.sheet.weapons)]
-        return [(key, arms.strike(self.house, self.sheet, f"weapon:{key}")) for key in keys]
 
     @property
     def armour(self) -> list[tuple[str, Armour, list[str]]]:

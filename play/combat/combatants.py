@@ -270,7 +270,7 @@ def _hide_again(action: Action, entries: list[Entry], **kwargs: Any) -> None:
     latest = {who: hidden for entry in entries[1:] for who, hidden in hidden_by(entry).items()}
     if not any(latest.values()):
         return
-    action.save()
+    action.flush()
     for encounter in action.campaign.encounters.unfinished():
         shown = (key for key, each in encounter.fight.combatants.items() if not each.hidden)
         if keys := [key for key in shown if latest.get((encounter.key, key))]:

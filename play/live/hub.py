@@ -11,9 +11,11 @@ from itertools import chain
 from time import monotonic
 from typing import Any
 
+import msgspec
 import psycopg
 
 from campaigns import notify
+from campaigns.notify import Notice
 from common.heavy import scheduler
 from play.live import listen_check
 from play.live.batches import Batches
@@ -25,7 +27,7 @@ HEARTBEAT_SECONDS = 25
 PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.5
 BROKEN_RETRY_SECONDS = 60
-AFTER_BROADCAST_SECONDS = 1
+AFTER_FLASH_SECONDS = 1
 
 Event = Mapping[str, Any]  # Of ASGI.
 Send = Callable[[Event], Awaitable[None]]
@@ -73,9 +75,13 @@ class Room:
     sockets: set[Socket] = field(default_factory=set)
     arriving: set[Socket] = field(default_factory=set)
     changes: int = 0  # How many notifications have come.
-    revision: int | None = None  # The campaign's revision, if the latest notification gave it.
+    notice: Notice | None = None  # Those that no update has dealt with, as one.
     task: "asyncio.Task[None] | None" = None
     update_scheduled: bool = False
+
+    def hear(self, notice: Notice) -> None:
+        self.changes += 1
+        self.notice = self.notice.then(notice) if self.notice else notice
 
 
 class Hub:
@@ -117,7 +123,7 @@ class Hub:
             room.arriving.remove(socket)
             room.sockets.add(socket)
             if room.changes != changes:
-                self._wake(socket.campaign_id)
+                self._wake(Notice(socket.campaign_id))
             return encode(update)
         finally:
             if socket in room.arriving:
@@ -145,38 +151,35 @@ class Hub:
             self.leave(socket)
             socket.hang_up()
 
-    def _wake(self, campaign_id: int, revision: int | None = None) -> None:
-        if room := self._rooms.get(campaign_id):
-            room.changes, room.revision = room.changes + 1, revision
-            room.task = room.task or _in_background(self._update(campaign_id, room))
-
-    def _broadcast(self, campaign_id: int, text: str) -> None:
-        """Send a message to every socket now, and schedule a full update for a second later.
-
-        That update covers sockets that were still connecting. A burst of messages shares one.
-        """
-        if not (room := self._rooms.get(campaign_id)):
+    def _wake(self, notice: Notice) -> None:
+        if not (room := self._rooms.get(notice.campaign)):
             return
+        room.hear(notice)
+        if notice.flash:
+            self._flash(notice, room)
+        if not notice.flash or notice.changed is None:
+            room.task = room.task or _in_background(self._update(notice.campaign, room))
+
+    def _flash(self, notice: Notice, room: Room) -> None:
+        """Send it to every socket now. The panels catch up a second later, once for a burst."""
+
+        def catch_up() -> None:
+            room.update_scheduled = False
+            self._wake(Notice(notice.campaign))
+
+        text = msgspec.json.encode({"flash": notice.flash}).decode()
         for socket in list(room.sockets):
             socket.push(text)
         if not room.update_scheduled:
             room.update_scheduled = True
-            loop = asyncio.get_running_loop()
-            loop.call_later(
-                AFTER_BROADCAST_SECONDS, self._update_after_broadcast, campaign_id, room
-            )
-
-    def _update_after_broadcast(self, campaign_id: int, room: Room) -> None:
-        room.update_scheduled = False
-        self._wake(campaign_id)
+            asyncio.get_running_loop().call_later(AFTER_FLASH_SECONDS, catch_up)
 
     async def _update(self, campaign_id: int, room: Room) -> None:
         """Update every socket, and repeat if more notifications came meanwhile."""
-        handled = None
         try:
-            while handled != room.changes and (sockets := list(room.sockets)):
-                handled = room.changes
-                found = await _updates(campaign_id, sockets, room.revision)
+            while room.notice and (sockets := list(room.sockets)):
+                notice, room.notice = room.notice, None
+                found = await _updates(campaign_id, sockets, notice)
                 for socket, update in zip(sockets, found, strict=True):
                     if update is None:
                         self.drop([socket])
@@ -219,25 +222,23 @@ class Hub:
     async def _follow(self, db: psycopg.AsyncConnection[Any]) -> None:
         heartbeat = encode(Update())
         while True:
-            async for notice in db.notifies(timeout=HEARTBEAT_SECONDS):
-                subject, number, *news = notice.payload.split(maxsplit=2)
-                if subject == notify.CAMPAIGN:
-                    self._wake(int(number), *map(int, news))
-                elif subject == notify.BROADCAST:
-                    self._broadcast(int(number), *news)
+            async for heard in db.notifies(timeout=HEARTBEAT_SECONDS):
+                notice = msgspec.json.decode(heard.payload, type=Notice)
+                if user_id := notice.access_ended:
+                    self._access_ended_at[user_id] = monotonic()
+                    self.drop(self._users.get(user_id, ()))
                 else:
-                    self._access_ended_at[int(number)] = monotonic()
-                    self.drop(self._users.get(int(number), ()))
+                    self._wake(notice)
             await asyncio.wait_for(db.execute("SELECT 1"), PATIENCE_SECONDS)
             for socket in [s for room in self._rooms.values() for s in room.sockets]:
                 socket.push(heartbeat)
 
 
 async def _updates(
-    campaign_id: int, sockets: list[Socket], revision: int | None = None
+    campaign_id: int, sockets: list[Socket], notice: Notice | None = None
 ) -> list[Update | None]:
     screens = [socket.screen for socket in sockets]
-    return await scheduler.play.run(campaign_id, updates, campaign_id, screens, revision)
+    return await scheduler.play.run(campaign_id, updates, campaign_id, screens, notice)
 
 
 def _in_background(work: Any) -> "asyncio.Task[None]":

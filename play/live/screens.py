@@ -1,7 +1,7 @@
 """Works out the cards and panels that each open page lacks, for sockets and for polling."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 from django.db.models import Q, QuerySet
@@ -13,7 +13,9 @@ from campaigns.log.cards import Card, Sequels, card, sequels_to
 from campaigns.log.events import AMENDMENTS
 from campaigns.log.paging import number_of, page_of
 from campaigns.models import Campaign, Entry
+from campaigns.notify import Notice
 from campaigns.panels import Panel
+from campaigns.rows import Versions
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.live.panels import panels_for, panels_of_page
@@ -33,18 +35,18 @@ class Screen:
     viewing_as: str  # The key of the player as whom an RM is looking.
     sheet: str  # The key of a character, if the page is that sheet and not the table.
     after: str  # The key of the last entry that it had when it asked.
-    versions: dict[str, str]  # Each panel's version, mapped to its sections' versions.
+    have: Container[str] = ()  # The versions of the panels that it had then.
     number: int | None = None  # The last entry that has been considered for it, sent or not.
     page: str = ""  # As `kind:key`, if it is neither the table nor a sheet.
+    rows: dict[str, Versions] = field(default_factory=dict)  # What each panel shows now.
+    revision: int | None = None  # The campaign's, when those were built.
 
     @classmethod
     def asked_for(cls, user_id: int, query: Mapping[str, str]) -> Self:
         # A NUL would make Postgres reject the query, and so fail every screen in the batch.
         asked = (query.get(name, "") for name in ("as", "sheet", "after", "have", "page"))
         viewing_as, sheet, after, have, page = (value.replace("\0", "?") for value in asked)
-        panels = (each.partition(".") for each in have.split(","))
-        versions = {version: sections for version, _, sections in panels}
-        return cls(user_id, viewing_as, sheet, after, versions, page=page)
+        return cls(user_id, viewing_as, sheet, after, have.split(","), page=page)
 
 
 class SentCard(Struct, omit_defaults=True):
@@ -53,10 +55,11 @@ class SentCard(Struct, omit_defaults=True):
     revised: bool = False  # An older card, to be replaced if the screen shows it.
 
 
-class SentPanel(Struct):
+class SentPanel(Struct, omit_defaults=True):
     id: str
     version: str
-    html: str
+    html: str | None = None  # Its whole content, or else only
+    rows: list[str] = []  # these elements inside it.
 
 
 class Update(Struct, omit_defaults=True):
@@ -74,14 +77,18 @@ class Update(Struct, omit_defaults=True):
 
 
 def updates(
-    campaign_id: int, screens: Sequence[Screen], revision: int | None = None
+    campaign_id: int, screens: Sequence[Screen], notice: Notice | None = None
 ) -> list[Update | None]:
     """An update for each screen, or None if its user has lost access. This advances the screens.
 
-    The queries are the same for one screen as for fifty.
+    With the `notice` of a command, only the panels that it touched are built. The queries are
+    the same for one screen as for fifty.
     """
-    if (campaign := snapshots.campaign_now(campaign_id, revision)) is None:
+    notice = notice or Notice()
+    if (campaign := snapshots.campaign_now(campaign_id, notice.revision)) is None:
         return [None] * len(screens)
+    if notice.revision != campaign.revision:
+        notice = Notice()  # A later write has overtaken it.
     table, latest = TableState(campaign), _latest(campaign)
     viewers = [_viewer(table, screen) for screen in screens]
     for screen, viewer in zip(screens, viewers, strict=True):
@@ -94,7 +101,7 @@ def updates(
         # Nothing has come after it to undo it, so the table need not search the log.
         table.last_action = latest[-1]
     return [
-        _update(table, news, screen, viewer) if viewer else None
+        _update(table, news, notice, screen, viewer) if viewer else None
         for screen, viewer in zip(screens, viewers, strict=True)
     ]
 
@@ -153,36 +160,41 @@ def _viewer(table: TableState, screen: Screen) -> Viewer | None:
     return table.viewer(member) if member else None
 
 
-def _update(table: TableState, news: _News, screen: Screen, viewer: Viewer) -> Update | None:
+def _update(
+    table: TableState, news: _News, notice: Notice, screen: Screen, viewer: Viewer
+) -> Update | None:
+    changed = notice.changed if notice.since == screen.revision else None
     if screen.page:
-        panels = panels_of_page(viewer, table, screen.page)
+        panels = panels_of_page(viewer, table, screen.page, changed)
+    elif screen.sheet:
+        panels = _sheet(table, viewer, screen.sheet)
     else:
-        panels = _sheet(table, viewer, screen.sheet) if screen.sheet else panels_for(viewer, table)
-    if not panels:
-        return None
+        panels = panels_for(viewer, table, changed)
+    if changed is None:
+        if not panels:
+            return None
+        screen.rows = {p.id: screen.rows[p.id] for p in panels if p.id in screen.rows}
     assert screen.number is not None
     if screen.number < news.after:
         update = _from_further_back(viewer, screen.number)
     else:
         update = _from_the_news(viewer, news, screen.number)
-    update.panels = _changed(screen, panels)
+    update.panels = [sent for panel in panels if (sent := _lacking(screen, panel))]
     update.rm = viewer.is_rm
     if update:  # A change to either is logged, so it comes with a card.
         update.archived, update.name = table.campaign.archived, table.campaign.name
     screen.number = max(screen.number, table.campaign.length)
+    screen.have, screen.revision = (), table.campaign.revision
     return update
 
 
-def _changed(screen: Screen, panels: Sequence[Panel]) -> list[SentPanel]:
-    old, sent = screen.versions, []
-    screen.versions = {p.version: old.pop(p.version) for p in panels if p.version in old}
-    had = ".".join(old.values())
-    for panel in panels:
-        if panel.version in screen.versions:
-            continue
-        screen.versions[panel.version] = panel.divided.versions
-        sent.append(SentPanel(panel.id, panel.version, panel.divided.beyond(had)))
-    return sent
+def _lacking(screen: Screen, panel: Panel) -> SentPanel | None:
+    had, screen.rows[panel.id] = screen.rows.get(panel.id, {}), panel.versions
+    if had == panel.versions or (version := panel.version) in screen.have:
+        return None
+    if had.get(panel.id) != panel.row.version:
+        return SentPanel(panel.id, version, panel.row.html(had))
+    return SentPanel(panel.id, version, rows=[row.html(had) for row in panel.row.changed(had)])
 
 
 def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:

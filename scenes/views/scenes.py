@@ -84,8 +84,8 @@ def _create(
 def scene(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     found, previewing = scene_for(viewer, key), viewer.is_rm and "preview" in request.GET
     build = panels.player_preview if previewing else panels.on_its_page
-    map_panel, *_ = build(viewer, TableState.of(viewer.campaign), key)
-    context = {"scene": found, "map_panel": map_panel, "previewing": previewing}
+    order, map_panel, *_ = build(viewer, TableState.of(viewer.campaign), key, None)
+    context = {"scene": found, "order": order, "map_panel": map_panel, "previewing": previewing}
     return page(request, viewer, "scenes/scene.html", cursor=latest_key(viewer), **context)
 
 

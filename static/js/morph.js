@@ -53,3 +53,10 @@ export function morph(element, fresh) {
   morphChildren(element, typeof fresh === "string" ? parse(fresh) : fresh);
   htmx.process(element);
 }
+
+/** With the element's own attributes. @param {Element} element @param {Element} fresh */
+export function morphWhole(element, fresh) {
+  copyAttributes(element, fresh);
+  morphChildren(element, fresh);
+  htmx.process(element);
+}

@@ -2,10 +2,9 @@
 import { localiseDates } from "./dates.js";
 import { dataOf, find, findAll, make, on, parse } from "./dom.js";
 import { withQuery } from "./http.js";
-import { morph } from "./morph.js";
+import { morph, morphWhole } from "./morph.js";
 
 const PEEK_MS = 6000;
-const MOST_SECTIONS = 100; // For each panel, since proxies refuse a long address.
 export const root = find("[data-live]");
 const peek = find("#peek");
 const announcer = find("#announcer");
@@ -17,31 +16,39 @@ let peekTimer = 0;
 /** Calls the listener after each update's panels are in place. @param {(update: Update) => unknown} listener */
 export const onUpdate = (listener) => on(root, "live:update", ({ detail }) => listener(detail));
 
-/** @param {ParentNode} element */
-const sectionsIn = (element) => findAll("[data-section]:not([data-gone], [data-gone] *)", element);
-
-/** @param {HTMLElement} panel */
-function versionsIn(panel) {
-  const own = sectionsIn(panel).filter((section) => section.closest("[data-version]") === panel);
-  return [panel.dataset.version, ...own.slice(0, MOST_SECTIONS).map((section) => section.dataset.section)].join(".");
-}
-
 // The URL says what the page already has, so nothing is missed or repeated however often the page reconnects.
 export function updatesUrl() {
-  const have = findAll("[data-version]").map(versionsIn).join(",");
+  const have = findAll("[data-version]")
+    .map((panel) => panel.dataset.version)
+    .join(",");
   return withQuery(dataOf(root).live, { after: dataOf(root).cursor, have });
 }
 
-/** Fills in the sections that the server left out as unchanged. Null if the page lacks one. @param {string} html */
-function completed(html) {
+/** Fills in the rows that the server left out as unchanged. Null if one is missing. @param {string} html @param {Element} panel */
+function completed(html, panel) {
   const content = parse(html);
-  const sections = new Map(sectionsIn(document).map((section) => [section.dataset.section, section]));
-  for (const gap of findAll("template[data-same]", content)) {
-    const section = sections.get(gap.dataset.same);
-    if (!section) return null;
-    gap.replaceWith(section.cloneNode(true));
+  for (const slot of findAll("template[data-row]", content)) {
+    const row = rowIn(panel, dataOf(slot).row);
+    if (!row) return null;
+    slot.replaceWith(row.cloneNode(true));
   }
   return content;
+}
+
+/** @param {Element} panel @param {string} id */
+const rowIn = (panel, id) => panel.querySelector(`#${CSS.escape(id)}`);
+
+/** Whether the page had all that the change rests on. @param {HTMLElement} panel @param {Panel} sent */
+function patch(panel, { html, rows = [] }) {
+  const whole = html === undefined ? undefined : completed(html, panel);
+  if (whole) morph(panel, whole);
+  const applied = rows.map((each) => {
+    const fresh = completed(each, panel)?.firstElementChild;
+    const row = fresh && rowIn(panel, fresh.id);
+    if (row) morphWhole(row, fresh);
+    return row;
+  });
+  return whole !== null && applied.every(Boolean);
 }
 
 /** Calls `resync` if a panel could not be completed. @param {Update} update @param {() => void} resync */
@@ -54,14 +61,10 @@ export function apply(update, resync) {
     document.title = document.title.slice(0, document.title.lastIndexOf(campaignName.textContent)) + name;
     campaignName.textContent = name;
   }
-  // All are completed before any is changed, since a section may move from one panel to another.
-  const panels = (update.panels ?? []).map((panel) => ({ ...panel, fresh: completed(panel.html) }));
-  for (const { id, version, fresh } of panels) {
-    const panel = document.getElementById(id);
+  for (const sent of update.panels ?? []) {
+    const panel = document.getElementById(sent.id);
     if (!panel) return location.reload();
-    if (!fresh) continue;
-    morph(panel, fresh);
-    panel.dataset.version = version;
+    panel.dataset.version = patch(panel, sent) ? sent.version : "";
   }
   const subject = root.dataset.namedBy && root.querySelector(root.dataset.namedBy);
   if (subject) document.title = `${subject.textContent} · ${campaignName.textContent}`;
@@ -71,7 +74,7 @@ export function apply(update, resync) {
   if (cards.some((card) => card.revised)) for (const each of [peek, announcer]) each.replaceChildren();
   announce(cards.filter((card) => card.summary));
   if (cards.length) localiseDates();
-  if (panels.some(({ fresh }) => !fresh)) resync();
+  if (document.querySelector('[data-version=""]')) resync();
 }
 
 /** Tells screen readers, and shows the newest card if the log is out of sight. @param {Card[]} cards */

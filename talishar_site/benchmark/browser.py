@@ -22,7 +22,6 @@ from talishar_site.benchmark.servers import HOST, Server
 ERROR = re.compile(rb"(?:errorlist|notice error)[^>]*>(?:<li>)?([^<]+)")
 PATIENCE_SECONDS = 90
 CARD = re.compile(r'id="entry-(\w+)"')
-SECTION = re.compile(r" data-(?:section|same)=([-\w]+)>")
 
 
 class Failure(Exception):
@@ -51,6 +50,7 @@ class Browser:
         }
         self.cursor = table.cursor
         self.panels: dict[str, SentPanel] = {}
+        self.turn = ""  # The HTML of its turn bar.
         self.cards: list[str] = []  # Their keys, as they arrived.
         self.received = 0  # Bytes, down its socket.
         self.arrivals: asyncio.Queue[float] = asyncio.Queue()
@@ -121,8 +121,7 @@ class Browser:
         return not msgspec.json.decode(self.fetch(self._address()).body, type=Update)
 
     def _address(self) -> str:
-        panels = self.panels.values()
-        have = ",".join(".".join([each.version, *SECTION.findall(each.html)]) for each in panels)
+        have = ",".join(each.version for each in self.panels.values())
         return f"{self._updates}?after={self.cursor}&have={have}"
 
     async def _read(self) -> None:
@@ -136,6 +135,9 @@ class Browser:
         self.received += len(message.encode())
         self.cursor = update.cursor or self.cursor
         self.panels |= {panel.id: panel for panel in update.panels}
+        if prompts := next((panel for panel in update.panels if panel.id == "prompts"), None):
+            sent = (html for html in (prompts.html or "", *prompts.rows) if 'id="turn"' in html)
+            self.turn = next(sent, self.turn)
         for card in update.cards:
             self.cards += CARD.findall(card.html)
             self.arrivals.put_nowait(perf_counter())

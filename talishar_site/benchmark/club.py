@@ -76,7 +76,7 @@ class Club:
 
 
 def club(plan: Plan) -> Figures:
-    tables = plan.seed(plan.tables + SPELLS + 2 + round(plan.spell * SPARE_FIGHTS_A_SECOND))
+    tables = plan.seed_club(plan.tables + SPELLS + 2 + round(plan.spell * SPARE_FIGHTS_A_SECOND))
     with servers.talishar(WORKERS) as server, servers.talishar(WORKERS) as quiet:
         groups = [Group(server, table) for table in tables[: plan.tables]]
         spare = iter(tables[plan.tables :])

@@ -40,7 +40,7 @@ class Group:
 
     def next_move(self) -> TimedMove | None:
         """Whoever's turn it is makes a check, and then attacks. None once the fight is decided."""
-        prompts = self.rm.panels["prompts"].html
+        prompts = self.rm.turn
         if not (choices := ATTACK.findall(prompts)):
             url = self.rm.url("round-new")
             goes_on = url in prompts and self.rm.url("fight-end", self.table.fight) not in prompts

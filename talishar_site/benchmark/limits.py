@@ -59,7 +59,7 @@ async def _largest_club(plan: Plan, among: Sequence[Server]) -> int:
 
 def _seed(plan: Plan, count: int) -> list[seeding.Seeded]:
     try:
-        return plan.seed(count)
+        return plan.seed_club(count)
     finally:
         connection.close()
 

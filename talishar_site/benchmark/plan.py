@@ -1,6 +1,8 @@
 import sys
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from math import ceil
 from statistics import quantiles
 from time import monotonic
 
@@ -15,8 +17,8 @@ class Plan:
     """How much to measure. The defaults are the sizes that the targets speak of."""
 
     fights: int = 6  # Played through, one after another, to time a roll.
-    tables: int = 500
-    rate: float = 20  # Actions a second, in the whole club.
+    tables: int = 1_000
+    rate: float = 50  # Actions a second, in the whole club.
     spell: float = 10  # Seconds of one kind of load, before the other has its turn.
     repeats: int = 40
     lengths: tuple[int, int, int] = (1_000, 10_000, 100_000)
@@ -30,11 +32,20 @@ class Plan:
     def _model(self) -> Campaign:
         return seeding.first_table()
 
-    def seed(self, count: int) -> list[seeding.Seeded]:
+    @cached_property
+    def _model_with_map(self) -> Campaign:
+        return seeding.show_map(seeding.first_table())
+
+    def seed(self, count: int, *, maps: bool = False) -> list[seeding.Seeded]:
         self.say(f"Seating {count:,} tables")
-        tables = seeding.copies(self._model, count)
+        tables = seeding.copies(self._model_with_map if maps else self._model, count)
         seeding.settle()
         return tables
+
+    def seed_club(self, count: int) -> list[seeding.Seeded]:
+        """Every other table has a map."""
+        half = ceil(count / 2)
+        return [*chain(*zip(self.seed(half), self.seed(half, maps=True), strict=True))][:count]
 
     def say(self, doing: str) -> None:
         minutes, seconds = divmod(round(monotonic() - self.began), 60)

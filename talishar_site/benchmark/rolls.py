@@ -22,17 +22,24 @@ STATIC = re.compile(r'/static/[^"\')\s]+')
 
 
 def roll(plan: Plan) -> Figures:
-    warming, *tables = plan.seed(1 + plan.fights)
-    plan.say("Rolling, turn about with the floor")
-    times: dict[str, list[float]] = defaultdict(list)
+    pairs = zip(plan.seed(1 + plan.fights), plan.seed(1 + plan.fights, maps=True), strict=True)
+    plan.say("Rolling without a map and with one, turn about with the floor")
+    plain, mapped = (defaultdict[str, list[float]](list) for _ in range(2))
     with servers.talishar() as server, servers.floor() as floor:
-        run(_fight(server, floor, warming, defaultdict(list)))
-        for table in tables:
-            run(_fight(server, floor, table, times))
+        for table in next(pairs):  # These only warm the server.
+            run(_fight(server, floor, table, defaultdict(list)))
+        for without, with_map in pairs:
+            run(_fight(server, floor, without, plain))
+            run(_fight(server, floor, with_map, mapped))
+    return _figures(plain) | {f"map_{key}": figure for key, figure in _figures(mapped).items()}
+
+
+def _figures(times: dict[str, list[float]]) -> Figures:
     rolls = median(times["check"] + times["attack"])
     return {
         "roll_vs_floor": rolls / median(times["floor"]),
         "roll_ms": 1000 * rolls,
+        "roll_cpu_ms": 1000 * sum(times["cpu"]) / len(times["floor"]),
         **{f"{kind}_ms": 1000 * median(times[kind]) for kind in ("check", "attack", "floor")},
         "attack_kb": mean(times["attack bytes"]) / 1000,
         "attack_most_kb": max(times["attack bytes"]) / 1000,
@@ -43,6 +50,7 @@ async def _fight(
     server: Server, floor: Server, table: Seeded, times: dict[str, list[float]]
 ) -> None:
     async with Group(server, table) as group, Group(floor, table) as bare:
+        began = server.cpu_seconds()
         for _ in range(MOVES_A_FIGHT):
             if (move := group.next_move()) is None:
                 break
@@ -52,6 +60,7 @@ async def _fight(
             await asyncio.sleep(PAUSE_SECONDS)
             times["floor"].append(await bare.make(move._replace(by=bare.rm)))
             await asyncio.sleep(PAUSE_SECONDS)
+        times["cpu"].append(server.cpu_seconds() - began)
         if not all(screen.is_current() for screen in group.screens):
             raise Failure("A screen was left with old numbers.")
 

@@ -46,7 +46,7 @@ class Onlooker(Browser):
 
     @property
     def fog(self) -> dict[str, str]:
-        return dict(json.loads(DATA.findall(self.panels["scene-ground"].html)[0])["fog"])
+        return dict(json.loads(DATA.findall(self.panels["scene-ground"].html or "")[0])["fog"])
 
     def tile(self, scene: Scene, name: str, version: str = "") -> int:
         url = reverse("scene-tile", args=[scene.campaign_id, scene.key, *Tile.named(name)])

@@ -16,18 +16,27 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from accounts.models import User
-from campaigns.models import Campaign, Entry, Member, new_key
-from characters.models import Item
+from campaigns.commands import Command, execute
+from campaigns.models import Audience, Campaign, Entry, Member, new_key
+from campaigns.viewer import Viewer
+from characters.models import Character, Item
 from games.talishar import sample as talishar
+from journal.editing import CreatePage, Draft
+from journal.pages import PinPage
 from play import effects
 from play.combat import rounds
 from play.models import Encounter
 from play.table import TableState
 from rules.talishar import arms
 from samples.stage import Stage
+from scenes.lifecycle import CreateBlankScene, ShowScene
+from scenes.models import Token
+from scenes.tokens import AddPin, AddTokens, SetFightScene
+from scenes.tools import PaintFog
 
 PARTY = [*talishar.PARTY, talishar.PARTY[0]._replace(name="Hild")]
 FOES = {"Goblin": 5}
+TOKENS = 60
 
 RowT = TypeVar("RowT", bound=Model)
 
@@ -58,6 +67,26 @@ def crowded_table(players: int, creatures: int) -> Campaign:
     return _fighting(party, {"Goblin": creatures}, "blessed")
 
 
+def show_map(campaign: Campaign) -> Campaign:
+    """Show a scene that is half in fog, with `TOKENS` on it. One is a pin to a pinned page."""
+    rm = Viewer(campaign.members.get(is_rm=True))
+
+    def send(command: Command) -> Any:
+        return execute(rm, command).value
+
+    page = send(CreatePage(Draft(title="The camp", body="Smoke.", audience=Audience.PUBLIC)))
+    send(PinPage(page.key))
+    scene = send(CreateBlankScene("The camp", 30, 20))
+    send(PaintFog(scene.key, True, x=0, y=0, width=scene.width, height=scene.height * 0.6))
+    send(ShowScene(scene.key))
+    send(SetFightScene(campaign.fight, scene.key))
+    send(AddPin(scene.key, 0, 0, f"page:{page.key}"))
+    for number in range(scene.tokens.count(), TOKENS):
+        x, y = (number * 211 % side for side in (scene.width, scene.height))
+        send(AddTokens(scene.key, x, y, label=f"Marker {number}"))
+    return Campaign.objects.get(pk=campaign.pk)
+
+
 def _fighting(party: Sequence[talishar.Hero], foes: dict[str, int], effect: str = "") -> Campaign:
     rm, *players = _users(1 + len(party))
     stage = Stage("talishar", talishar.NAME, rm, players)
@@ -77,6 +106,8 @@ def copies(model: Campaign, count: int) -> list[Seeded]:
     members, characters = list(model.members.all()), list(model.characters.all())
     entries = list(model.entries.order_by("number"))
     others: list[Any] = [*model.items.all(), *model.encounters.all()]
+    pages, scenes = list(model.pages.all()), list(model.scenes.all())
+    tokens = list(Token.objects.filter(scene__in=scenes))
     played = {character.player_id: character.key for character in characters}
     attacks = {character.key: arms.declared(character.sheet, "") for character in characters}
     cursor, tables = entries[-1].key, []
@@ -86,7 +117,13 @@ def copies(model: Campaign, count: int) -> list[Seeded]:
         pairs = list(zip(members, users, strict=True))
         seated = _insert([_copy(member, user=user, **there) for member, user in pairs])
         twin: dict[int | None, Member] = {m.pk: s for m, s in zip(members, seated, strict=True)}
-        _insert([_copy(c, player=twin.get(c.player_id), **there) for c in characters])
+        cast = _insert([_copy(c, player=twin.get(c.player_id), **there) for c in characters])
+        double: dict[int | None, Character] = dict(
+            zip((c.pk for c in characters), cast, strict=True)
+        )
+        _insert([_copy(page, author=twin[page.author_id], **there) for page in pages])
+        for scene in _insert([_copy(scene, **there) for scene in scenes]):
+            _insert([_copy(t, scene=scene, character=double.get(t.character_id)) for t in tokens])
         _insert([_copy(e, author=twin[e.author_id], **there) for e in entries])
         for kind in (Item, Encounter):
             _insert([_copy(row, **there) for row in others if isinstance(row, kind)])
@@ -163,4 +200,4 @@ def _copy(row: RowT, **fields: Any) -> RowT:
 
 
 def _insert(rows: Sequence[RowT]) -> list[RowT]:
-    return type(rows[0])._base_manager.bulk_create(rows)
+    return type(rows[0])._base_manager.bulk_create(rows) if rows else []

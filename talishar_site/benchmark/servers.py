@@ -31,6 +31,10 @@ class Server:
     def host(self) -> str:
         return f"{HOST}:{self.port}"
 
+    def cpu_seconds(self) -> float:
+        """Its own, without Postgres's."""
+        return sum(psutil.Process(self.pid).cpu_times()[:2])
+
     def kilobytes(self) -> int:
         """Resident memory, its workers' and its jobs' included."""
         return _kilobytes(psutil.Process(self.pid), lambda each: each.memory_info().rss)

@@ -8,6 +8,7 @@ import pytest
 import pyvips
 from django.templatetags.static import static
 
+from campaigns.game import GAMES
 from characters.spreadsheets import reading
 from common.heavy import pictures
 from rules.refusal import Refusal
@@ -79,7 +80,7 @@ def test_a_fault_in_finding_a_workbooks_headings_is_not_the_workbooks(monkeypatc
     openpyxl.Workbook().save(file := io.BytesIO())
     monkeypatch.setattr(reading, "_header", failing(KeyError("ours")))
     with pytest.raises(KeyError, match="ours"):
-        reading.read(file.getvalue(), None, "Gear")
+        reading.read(file.getvalue(), GAMES["talishar"].kind("gear"))
 
 
 def test_a_picture_is_damaged_only_if_it_does_not_decode(tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ from tests.browser.seats import (
     wait_until_live,
 )
 from tests.journal.desk import write
-from tests.scenes.maps import Sent, lit, make, put, reveal, saved
+from tests.scenes.maps import Sent, change, lit, make, put, reveal, saved
 from tests.servers import wait_until
 
 pytestmark = pytest.mark.slow
@@ -147,7 +147,7 @@ def test_an_rm_and_a_player_on_a_phone_explore_a_fogged_map_and_fight_on_it(cast
         submit(ana, "Attack")
     expect(newest(rm)).to_contain_text("Brann attacks Goblin 2")
     cast.rm.does("talishar-wound", cast.named("Goblin 1"), attribute="physical", levels=20)
-    expect(token(ana, "Goblin 1").locator(".down")).to_be_visible()
+    expect(token(ana, "Goblin 1").locator(".fallen")).to_be_visible()
 
     cast.rm.does("fight-end", fight)
     expect(ana.locator(".token")).to_have_count(2)
@@ -302,3 +302,27 @@ def test_the_map_appears_after_its_code_failed_to_download(seats, cast):
     page.route("**/scenes/grid.js", lambda route: route.abort("internetdisconnected"), times=1)
     page.goto(cast.ana.url("table"))
     expect(page.locator("[data-tile]").first).to_be_attached()
+
+
+@pytest.mark.slow
+def test_a_token_shows_each_viewer_what_the_turn_order_does(skirmish, seats):
+    cast, [goblin, _] = skirmish, skirmish.goblins
+    scene = lit(cast.rm)
+    change(cast.rm, "token-new", scene, who="fight")
+    rm, ana = seats.signed_in(cast.rm), seats.at_table(cast.ana)
+    rm.goto(seats.server + cast.rm.url("scene", scene))
+    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=1)
+    cast.rm.does("effects", who=goblin.key, effect="bleeding")
+    cast.rm.does("effects", who=cast.mage.key, effect="poisoned", hidden="on")
+
+    expect(token(rm, "Ilva").locator(".if-affected")).to_be_visible()
+    expect(token(ana, "Goblin 1").locator(".if-hurt")).to_be_visible()
+    expect(token(ana, "Goblin 1")).to_contain_text("Bleeding")
+    expect(token(ana, "Goblin 2").locator(".badge:visible")).to_have_count(0)
+    expect(token(ana, "Ilva").locator(".badge:visible")).to_have_count(0)
+    expect(token(ana, "Brann").locator(".current.party")).to_be_visible()
+    expect(rm.locator("#scene-tokens .vitals")).to_have_count(4)
+    expect(ana.locator("#scene-tokens .vitals")).to_have_count(1)
+    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=20)
+    for page in (rm, ana):
+        expect(token(page, "Goblin 1").locator(".if-fallen")).to_be_visible()

@@ -20,7 +20,7 @@ def test_it_logs_and_says_what_changed(cast):
     then = cast.campaign.clock
     result = execute(Viewer(cast.rm.member), MoveClock(HOUR))
     assert (result.entries, cast.campaign.clock) == ([cast.last], then + HOUR)
-    assert result.changed == {("campaigns.campaign", "")}
+    assert result.changed == {"clock"}
 
 
 def test_each_refusal_has_its_code(cast):

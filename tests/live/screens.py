@@ -14,8 +14,7 @@ from websockets.sync.client import connect
 PATIENCE = 30
 HEARTBEAT = "{}"
 CARD = re.compile(r'<article id="entry-(\w+)".*?</article>', re.DOTALL)
-SECTION = re.compile(r"<(\w+)[^<>]* data-section=([-\w]+)>")
-GAP = re.compile(r"<template data-same=([-\w]+)></template>")
+SLOT = re.compile(r'<template data-row="([^"]+)"></template>')
 
 
 class Screen:
@@ -30,9 +29,7 @@ class Screen:
         self.log = [(found[1], found[0]) for found in CARD.finditer(page)]
         tags = re.findall(r"<[^<>]* data-version=[^<>]*>", page)
         self.panels = {_attribute(tag, "id"): _attribute(tag, "data-version") for tag in tags}
-        self.sections, self.drawn = {}, {}
-        for tag in tags:
-            self._show(_attribute(tag, "id"), _within(page, page.index(tag), "div"))
+        self.drawn = {id: _inside(_element(page, id)) for id in self.panels}
 
     @property
     def keys(self):
@@ -40,8 +37,7 @@ class Screen:
 
     @property
     def address(self):
-        have = (".".join([version, *self.sections[id]]) for id, version in self.panels.items())
-        has = {"after": self.cursor, "have": ",".join(have)}
+        has = {"after": self.cursor, "have": ",".join(self.panels.values())}
         return f"{self.origin}{self.live}&{urlencode(has)}"
 
     def connect(self, **options):
@@ -86,6 +82,7 @@ class Screen:
 
     def matches_a_reload(self):
         fresh = Screen(self.url, self.session, tls=self.tls)
+        fresh.poll()  # A scene's data is not in the page itself.
         assert self.log[-len(fresh.log) :] == fresh.log
         assert self.panels == fresh.panels
         assert self.drawn == fresh.drawn
@@ -113,28 +110,36 @@ class Screen:
             else:
                 self.log.append((found[1], found[0]))
         self.panels |= {panel["id"]: panel["version"] for panel in update.get("panels", [])}
-        had = {version: html for each in self.sections.values() for version, html in each.items()}
         for panel in update.get("panels", []):
-            self._show(panel["id"], GAP.sub(lambda gap: had[gap[1]], panel["html"]))
+            self.drawn[panel["id"]] = patched(self.drawn.get(panel["id"], ""), panel)
         self.cursor = update.get("cursor", self.cursor)
         return update
 
-    def _show(self, panel, drawn):
-        self.drawn[panel] = drawn
-        self.sections[panel] = {
-            tag[2]: f"{tag[0]}{_within(drawn, tag.start(), tag[1])}</{tag[1]}>"
-            for tag in SECTION.finditer(drawn)
-        }
+
+def patched(drawn, panel):
+    """A panel's content after an update."""
+
+    def completed(html):
+        return SLOT.sub(lambda slot: _element(drawn, slot[1]), html)
+
+    if "html" in panel:
+        return completed(panel["html"])
+    for row in panel["rows"]:
+        drawn = drawn.replace(_element(drawn, _attribute(row, "id")), completed(row))
+    return drawn
 
 
-def _within(text, start, name):
-    """The content of the element that begins there."""
-    depth = 0
-    for tag in re.compile(rf"<(/?){name}\b[^<>]*>").finditer(text, start):
+def _element(text, id):
+    opening, depth = re.search(rf'<(\w+)[^<>]* id="{re.escape(id)}"', text), 0
+    for tag in re.compile(rf"<(/?){opening[1]}\b[^<>]*>").finditer(text, opening.start()):
         depth += -1 if tag[1] else 1
         if not depth:
-            return text[text.index(">", start) + 1 : tag.start()]
-    raise AssertionError(f"A {name} is never closed.")
+            return text[opening.start() : tag.end()]
+    raise AssertionError(f"{id} is never closed.")
+
+
+def _inside(element):
+    return element[element.index(">") + 1 : element.rindex("<")]
 
 
 def _attribute(tag, name):

@@ -1,6 +1,7 @@
 """What reaches a screen, over real sockets."""
 
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,9 @@ from campaigns.log.paging import PAGE
 from campaigns.viewer import Viewer
 from play.chat.talk import Say
 from play.live.screens import MOST_BEHIND
+from rules.dice import Dice
+from tests.play.test_undo_property import Moves, make, talishar
+from tests.scenes.maps import lit
 from tests.servers import running_server
 from tests.site.install import Visitor
 
@@ -125,7 +129,8 @@ def test_polling_gives_what_the_socket_gives(cast, load):
         lambda: cast.rm.does("clock", preset=3600, unit=3600),
     ):
         act()
-        assert listening.read() == polling.poll() != {}
+        assert listening.read()["cards"] == polling.poll()["cards"]
+        assert (listening.panels, listening.drawn) == (polling.panels, polling.drawn)
     assert polling.poll() == {}
 
 
@@ -155,3 +160,19 @@ def test_two_processes_show_one_order(cast, load, server):
         for screen in screens:
             screen.read_until(cast.last.key)
             assert screen.keys[-20:] == [roll.key for roll in rolls]
+
+
+@pytest.mark.slow
+def test_screens_on_two_servers_keep_up_with_a_whole_evening(cast, load, server, monkeypatch):
+    rng = random.Random(1)
+    monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(rng.getrandbits(32)))
+    lit(cast.rm)
+    with running_server() as other:
+        screens = [load(cast.rm).connect(), load(cast.ana, server=other).connect()]
+        for number, move in enumerate(talishar(Moves(cast, rng))):
+            make(cast, *move)
+            if number % 5 == 0:
+                said = say(cast, cast.ben, "And then?")
+                for screen in screens:
+                    screen.read_until(said)
+                    assert screen.matches_a_reload()

@@ -1,7 +1,9 @@
 """A snapshot is never the truth: whatever happens, it equals a fresh load."""
 
+import json
 import random
 from datetime import timedelta
+from operator import itemgetter
 
 import psycopg
 import pytest
@@ -9,10 +11,10 @@ from cachetools import LRUCache
 from django.db import connection
 from msgspec import structs
 
-from campaigns import notify, panels, snapshots
+from campaigns import notify, rows, snapshots
 from campaigns.models import Campaign, Member
 from characters import catalogue
-from characters.models import Character
+from characters.models import Character, Item
 from play import snapshot_parts
 from play.live import listen_check, screens
 from rules.dice import Dice
@@ -35,23 +37,26 @@ PARTS = (
 def as_kept(cast):
     """Every row, and what each screen and the catalogue would show."""
     campaign = snapshots.campaign_now(cast.rm.member.campaign_id)
-    rows = [
-        [[getattr(row, name) for name in part.fields] for row in part.of(campaign)]
+    stored = [
+        [
+            [getattr(row, name) for name in part.fields]
+            for row in part.of(campaign)
+            if not getattr(row, "settled", False)
+        ]
         for part in PARTS
     ]
     seats = [seat for seat in snapshots.SEATS.of(campaign) if seat.user_id]
     watching = [screens.Screen(seat.user_id, "", "", "", {}, campaign.length) for seat in seats]
     shown = [update and update.panels for update in screens.updates(campaign.pk, watching)]
     shelves = [catalogue.shelves(screens.TableState(campaign).viewer(seat)) for seat in seats]
-    return campaign.name, campaign.house_rules, campaign.clock, rows, shown, shelves
+    return campaign.name, campaign.house_rules, campaign.clock, stored, shown, shelves
 
 
 def afresh(cast, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(snapshots, "_snapshots", LRUCache(1))
         patch.setattr(snapshots, "_derived", LRUCache(0))
-        patch.setattr(panels, "_render", panels._render.__wrapped__)
-        patch.setattr("characters.panels.piece", lambda facts, draw: draw())
+        patch.setattr(rows, "frame", rows.frame.__wrapped__)
         return as_kept(cast)
 
 
@@ -154,14 +159,12 @@ def test_the_writers_process_has_the_revision_that_is_announced_and_asks_nothing
     cast = CASTS["talishar"]()
     with psycopg.connect(autocommit=True, **listen_check.parameters()) as ear:
         ear.execute(f"LISTEN {notify.CHANNEL}")
-        cast.rm.does("settings", name="Renamed", typed_dice="on")
+        cast.ana.does("talishar-check", cast.fighter, track="perception", audience="public")
         [notice] = ear.notifies(timeout=60, stop_after=1)
-    _, campaign_id, heard = (
-        int(word) if word.isdigit() else word for word in notice.payload.split()
-    )
+    campaign_id, heard = itemgetter("campaign", "revision")(json.loads(notice.payload))
     with django_assert_num_queries(0):
         published = snapshots.campaign_now(campaign_id, heard)
-    assert (published.name, published.revision) == ("Renamed", cast.campaign.revision)
+    assert (published.length, published.revision) == (cast.last.number, cast.campaign.revision)
     assert as_kept(cast) == afresh(cast, monkeypatch)
 
     Member.objects.filter(pk=cast.ben.member.pk).update(name="From another server")
@@ -174,7 +177,7 @@ def test_two_campaigns_of_one_id_and_no_revisions_share_nothing(cast):
         campaign = cast.campaign
         campaign.created, campaign.revisions = created, {}
         campaign.pin = snapshots.Pin(snapshots.Snapshot(campaign, {}, 0))
-        return snapshots.derived(campaign, Character, "founded", lambda: [created])
+        return snapshots.derived(campaign, "founded", lambda: [created], Item)
 
     dates = [cast.campaign.created + timedelta(days) for days in (1, 2)]
     assert [derived(each) for each in dates] == [[each] for each in dates]

@@ -94,9 +94,7 @@ class Sent:
 
     @property
     def rows(self):
-        found = re.finditer(
-            r'<li data-key="\w+" data-name="(.*?)".*?</li>', self._tokens, re.DOTALL
-        )
+        found = re.finditer(r'<li [^>]* data-name="(.*?)".*?</li>', self._tokens, re.DOTALL)
         return {row[1]: row[0] for row in found}
 
     @property

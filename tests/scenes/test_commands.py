@@ -2,7 +2,6 @@
 
 import pytest
 
-from campaigns import notify
 from campaigns.commands import execute
 from campaigns.viewer import Viewer
 from play.chat.editing import EditMessage
@@ -32,12 +31,12 @@ def test_a_player_moves_only_their_own_and_learns_nothing_of_the_unseen(cast):
     assert refusal(cast.ana, MoveToken(scene.key, "unknown", 300, 300)) == "not-found"
 
 
-def test_a_move_in_plain_sight_is_sent_alone(cast, monkeypatch):
-    token, sent = put(cast.rm, scene := lit(cast.rm), 35, 35, who=cast.fighter.key), []
-    monkeypatch.setattr(notify, "broadcast", lambda *args: sent.append("the move"))
-    monkeypatch.setattr(notify, "campaign_changed", lambda *args: sent.append("everything"))
-    execute(Viewer(cast.ana.member), MoveToken(scene.key, token.key, 300, 300))
-    assert sent == ["the move"]
+def test_a_move_in_plain_sight_changes_nothing_else_and_one_into_the_fog_may(cast):
+    token = put(cast.rm, scene := lit(cast.rm), 35, 35, who=cast.fighter.key)
+    move = MoveToken(scene.key, token.key, 300, 300)
+    assert execute(Viewer(cast.ana.member), move).changed == {token.key}
+    cast.rm.does("scene-cover", scene, shape="all")
+    assert execute(Viewer(cast.ana.member), move).changed is None
 
 
 def test_adding_a_token_again_neither_moves_nor_shows_it(cast):

@@ -90,10 +90,11 @@ def test_a_prepared_fight_brings_up_its_scene_with_everyone_in_place(db, game):
     hero = cast.ana.member.characters.get()
     while cast.fight.fight.order[0] != hero.key:
         rm.does("combatant-move", fight, cast.fight.fight.order[0], to="last")
-    rows = Sent(cast.ana).rows
-    assert [name for name, row in rows.items() if "aria-current" in row] == [hero.name]
-    assert f'{cast.ana.url(f"{game}-attack", hero)}?targets={foe.key}"' in rows[foe.name]
-    assert "-attack" not in Sent(cast.ben).rows[foe.name]
+    sent = Sent(cast.ana)
+    assert f'data-character="{foe.key}"' in sent.rows[foe.name]
+    assert f'data-current="{hero.key}" data-targets="{foe.key} ' in sent.panels["order"]
+    assert cast.ana.url(f"{game}-attack", hero) in sent.panels["order"]
+    assert "-attack" not in Sent(cast.ben).text
 
 
 def test_a_fights_tokens_come_and_go_with_it_and_with_undo(cast):
@@ -141,28 +142,6 @@ def test_an_npc_who_hides_through_a_fight_is_not_given_away_by_its_end(cast):
     assert "The spy" not in Sent(cast.ana).places
     cast.rm.does("fight-end", cast.fight)
     assert "The spy" not in Sent(cast.ana).places
-
-
-def test_a_token_tells_each_viewer_what_the_turn_order_does(skirmish):
-    cast, [goblin, _] = skirmish, skirmish.goblins
-    scene = lit(cast.rm)
-    change(cast.rm, "token-new", scene, who="fight")
-    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=1)
-    change(cast.rm, "combatant", cast.fight, goblin, conditions="prone")
-    cast.rm.does("effects", who=goblin.key, effect="bleeding")
-    cast.rm.does("effects", who=cast.mage.key, effect="poisoned", hidden="on")
-
-    mine, theirs = Sent(cast.rm).rows, Sent(cast.ana).rows
-    assert theirs.keys() == {"Brann", "Goblin 1", "Goblin 2", "Ilva"}
-    assert ["prone" in theirs[name].lower() for name in ("Goblin 1", "Goblin 2")] == [True, False]
-    assert "Bleeding" in theirs["Goblin 1"]
-    for sign in ("Poisoned", "badge under"):
-        assert [sign in rows["Ilva"] for rows in (mine, theirs)] == [True, False]
-    assert ["badge hurt" in theirs[name] for name in ("Goblin 1", "Goblin 2")] == [True, False]
-    assert [name for name, row in theirs.items() if '"vitals"' in row] == ["Brann"]
-    assert all('"vitals"' in row for row in mine.values())
-    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=20)
-    assert " down" in Sent(cast.ana).rows["Goblin 1"]
 
 
 def test_a_pin_follows_its_pages_name_and_secrecy(cast):

@@ -121,14 +121,13 @@ def play_on_in_terrisi(world, does):
     does("terrisi-rest", who=hero)
 
 
-def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
-    faults, sent = [], set()
+def send_every_command(world, monkeypatch, execute):
+    """Each goes through `execute`, which is also given the route that sent it."""
+    sent, route = set(), None
     mine = {world.game, "" if world.game == MAIN_GAME else world.game}
 
-    def trying_strangers_first(viewer, command, **options):
-        strangers = list(faults_in(command, route, world, elsewhere))
-        result = execute(viewer, command, **options)
-        faults.extend(f"{command!r} was not refused to {who}" for who in strangers)
+    def noting(viewer, command, **options):
+        result = execute(route, viewer, command, **options)
         sent.add(type(command))
         return result
 
@@ -137,7 +136,7 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
         route = next(each for each in routes_in(world.game) if each.name == name)
         world.rm.post(name, *args, **data)
 
-    monkeypatch.setattr(commands, "execute", trying_strangers_first)
+    monkeypatch.setattr(commands, "execute", noting)
     for route in routes_in(world.game):
         if route.post and route.game in mine and not route.of_site:
             data = world.data(route, world.form_of(route))
@@ -151,6 +150,18 @@ def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypa
         take_a_hit(world, does)
     else:
         play_on_in_terrisi(world, does)
-    unsent = (kind for kind in kinds() if game_of(kind) in mine and kind not in sent)
-    faults += [f"No route sent {kind.__name__}" for kind in unsent]
+    unsent = [kind.__name__ for kind in kinds() if game_of(kind) in mine and kind not in sent]
+    assert not unsent, f"No route sent {unsent}"
+
+
+def test_each_command_refuses_whoever_may_not_send_it(world, elsewhere, monkeypatch):
+    faults = []
+
+    def trying_strangers_first(route, viewer, command, **options):
+        strangers = list(faults_in(command, route, world, elsewhere))
+        result = execute(viewer, command, **options)
+        faults.extend(f"{command!r} was not refused to {who}" for who in strangers)
+        return result
+
+    send_every_command(world, monkeypatch, trying_strangers_first)
     assert not faults, "\n".join(faults)

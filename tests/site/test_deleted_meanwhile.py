@@ -26,7 +26,7 @@ def test_the_answer_is_the_page_or_that_it_has_gone(skirmish, route):
     rm = skirmish.rm
     url = rm.url(route, skirmish.fighter) if route == "sheet" else rm.url(route)
     answers = set()
-    for number in count(3):
+    for number in count(2):
         with transaction.atomic():
             with connection.execute_wrapper(late := Interruption(skirmish.campaign, number)):
                 answers.add(rm.client.get(url).status_code)

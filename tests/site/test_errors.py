@@ -25,7 +25,7 @@ def test_a_foreign_host_is_refused(client, settings):
 
 
 def test_a_fault_of_ours_is_not_called_an_outage_and_shows_no_details(monkeypatch):
-    monkeypatch.setattr("accounts.models.Site.load", lambda: 1 / 0)
+    monkeypatch.setattr("django.contrib.auth.views.LoginView.get", lambda *args: 1 / 0)
     response = Client(raise_request_exception=False).get("/accounts/login/")
     assert response.status_code == 500
     assert "Something went wrong" in response.text

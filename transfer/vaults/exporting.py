@@ -8,9 +8,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from django.db import transaction
 from msgspec import convert, json, structs
 
+from campaigns.locking import lock
 from campaigns.models import Campaign, Member
 from campaigns.viewer import Viewer
-from campaigns.writing import lock
 from common.heavy.child import report
 from journal.links import Links
 from journal.links.finding import Finder

@@ -4,11 +4,13 @@ from typing import NamedTuple, Self
 
 from campaigns.game import GAMES
 from campaigns.panels import Panel
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.table import TableState
 
 FIGHTS_LISTED = 5
+SHEET, UNDO = "play/parts.jinja#sheet", "play/parts.jinja#undo"
 
 
 class Named(NamedTuple):
@@ -58,7 +60,7 @@ class ComposerPanel(Panel, kw_only=True):
 
 class SheetsPanel(Panel, kw_only=True):
     template = "play/sheets.jinja"
-    sheets: list[Panel]
+    sheets: list[tuple[str, Row]]  # Each with its character's name.
     drafts: list[Named]
 
     id = "desk"
@@ -68,16 +70,17 @@ class SheetsPanel(Panel, kw_only=True):
         sheet, member = GAMES[table.campaign.game].panel, viewer.member
         own_first = sorted(table.party, key=lambda character: character.player_id != member.pk)
         drafts = table.players_characters(Character.Status.DRAFT)
+        own = [(c.name, sheet(viewer, c)) for c in own_first if c.is_played_by(member)]
         return cls.within(
             table.campaign,
-            sheets=[sheet(viewer, c) for c in own_first if c.is_played_by(member)],
+            sheets=[(name, Row(panel.id, SHEET, panel)) for name, panel in own],
             drafts=[Named(c.key, c.name) for c in drafts if c.is_played_by(member)],
         )
 
 
 class ToolsPanel(Panel, kw_only=True):
     template = "play/tools.jinja"
-    last_action: Named | None
+    undo: Row | None
     fight: str  # The running fight's key.
     waiting: list[tuple[Named, str]]  # Other fights, each with its status.
     party_note: str
@@ -94,7 +97,7 @@ class ToolsPanel(Panel, kw_only=True):
         waiting = [(Named(e.key, e.name), e.status) for e in table.encounters if not e.is_running]
         return cls.within(
             campaign,
-            last_action=Named(last.key, last.report.title) if last else None,
+            undo=last and Row("undo-last", UNDO, campaign.pk, last.key, last.report.title),
             fight=campaign.fight,
             waiting=waiting[:FIGHTS_LISTED],
             party_note=note(campaign.house, sheets) if note and sheets else "",

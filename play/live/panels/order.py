@@ -1,15 +1,17 @@
 """The panel that lists the party or, in a fight, the turn order."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 from campaigns.game import GAMES
 from campaigns.panels import Panel
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.effect_labels import Chip, chips
 from characters.models import Character
 from play.table import TableState
 from rules.system import Vital
+
+FIGURE, UP = "play/figure.jinja#row", "play/figure.jinja#up"
 
 
 class Figure(NamedTuple):
@@ -27,18 +29,11 @@ class Figure(NamedTuple):
     effects: tuple[Chip, ...] = ()
     initiative: int | None = None
     hidden: bool = False
-    current: bool = False
     fight: str = ""  # The running fight's key, if they are in it.
-    attacker: str = ""  # The key of the viewer's character who can attack them now, if any.
-
-    @property
-    def likeness(self) -> "Figure":
-        """Without the fields that change at every turn, so that its panel is not resent."""
-        return self._replace(current=False, attacker="")
 
 
 class Basics(NamedTuple):
-    """The panel's fields that every row needs. They seldom change, so rows stay cached."""
+    """What every row needs to know of the table."""
 
     campaign_id: int
     game: str
@@ -49,43 +44,55 @@ class Basics(NamedTuple):
 
 class OrderPanel(Panel, kw_only=True):
     template = "play/order.jinja"
-    is_rm: bool
     fight: str  # The running fight's key, if any.
     round: int
-    fighting: list[Figure]
-    others: list[Figure]
+    up: Row | None
+    fighting: list[Row]
+    others: list[Row]
 
     id = "order"
 
     @classmethod
     def of(cls, viewer: Viewer, table: TableState) -> Self:
-        lineup = table.lineup
+        campaign, lineup = table.campaign, table.lineup
+        round = lineup.fight.round if lineup else 0
+        has_effects = campaign.system.body is not None
+        basics = Basics(campaign.pk, campaign.game, viewer.is_rm, round > 0, has_effects)
         party = table.players_characters(Character.Status.ACTIVE, Character.Status.DRAFT)
+
+        def row(character: Character) -> Row:
+            """Shared with the other viewers who see the same."""
+            seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
+            if seen_as not in table.shared:
+                figure = figure_of(viewer, table, character)
+                table.shared[seen_as] = Row(f"figure-{figure.key}", FIGURE, figure, basics)
+            return cast(Row, table.shared[seen_as])
+
         return cls.within(
-            table.campaign,
-            is_rm=viewer.is_rm,
+            campaign,
             fight=lineup.encounter.key if lineup else "",
-            round=lineup.fight.round if lineup else 0,
-            fighting=list(_fighting(viewer, table)) if lineup else [],
-            others=[figure_of(viewer, c) for c in party if not table.is_fighting(c)],
+            round=round,
+            up=_up(viewer, table) if lineup else None,
+            fighting=[row(c) for c in lineup.seen_by(viewer)] if lineup else [],
+            others=[row(c) for c in party if not table.is_fighting(c)],
         )
 
     @property
     def has_stash(self) -> bool:
         return GAMES[self.game].system.trade is not None
 
-    @property
-    def basics(self) -> Basics:
-        has_effects = GAMES[self.game].system.body is not None
-        return Basics(self.campaign_id, self.game, self.is_rm, self.round > 0, has_effects)
+
+def is_listed(viewer: Viewer, table: TableState, character: Character) -> bool:
+    """Whether the viewer's panel may have a row for them. If not, even their key is a secret."""
+    if table.is_fighting(character):
+        return character.is_held_by(viewer) or not table.is_hidden(character)
+    return character.kind == Character.Kind.PLAYER
 
 
-def figure_of(
-    viewer: Viewer, character: Character, conditions: str = "", **in_fight: Any
-) -> Figure:
+def figure_of(viewer: Viewer, table: TableState, character: Character) -> Figure:
     held, draft = character.is_held_by(viewer), character.status == Character.Status.DRAFT
     condition = character.condition
-    return Figure(
+    figure = Figure(
         key=character.key,
         name=character.name,
         portrait=character.portrait,
@@ -94,37 +101,25 @@ def figure_of(
         held=held,
         draft=draft,
         vitals=character.vitals if held and not draft else (),
-        effects=() if condition.gone else chips(viewer, character, conditions),
-        **in_fight,
+        effects=() if condition.gone else chips(viewer, character, table.conditions(character)),
+    )
+    if not table.is_fighting(character):
+        return figure
+    lineup = table.fighting()
+    combatant = lineup.fight.combatants[character.key]
+    return figure._replace(
+        side=combatant.side,
+        initiative=None if character.dice_hidden and not viewer.is_rm else combatant.initiative,
+        hidden=combatant.hidden,
+        fight=lineup.encounter.key,
     )
 
 
-def fighter(viewer: Viewer, table: TableState, character: Character) -> Figure:
-    """A combatant's row, cached for all the viewers who see the same."""
-    seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
-    if seen_as not in table.figures:
-        lineup = table.fighting()
-        combatant = lineup.fight.combatants[character.key]
-        secret_dice = character.dice_hidden and not viewer.is_rm
-        table.figures[seen_as] = figure_of(
-            viewer,
-            character,
-            combatant.conditions,
-            side=combatant.side,
-            initiative=None if secret_dice else combatant.initiative,
-            hidden=combatant.hidden,
-            current=character.key == table.current,
-            fight=lineup.encounter.key,
-        )
-    figure: Figure = table.figures[seen_as]
-    return figure
-
-
-def _fighting(viewer: Viewer, table: TableState) -> Iterator[Figure]:
-    lineup, current = table.fighting(), table.current
-    attacker = current if current and lineup.characters[current].is_held_by(viewer) else ""
-    for character in lineup.seen_by(viewer):
-        figure = fighter(viewer, table, character)
-        if attacker and lineup.opposes(attacker, character.key) and not character.condition.gone:
-            figure = figure._replace(attacker=attacker)
-        yield figure
+def _up(viewer: Viewer, table: TableState) -> Row:
+    """Whose turn it is, and whom the viewer can attack with them. The browser marks those rows."""
+    lineup, up = table.fighting(), table.characters.get(table.current or "")
+    if not (up and is_listed(viewer, table, up)):
+        return Row("up", UP)
+    foes = lineup.targets_for(viewer, up.key) if up.is_held_by(viewer) else []
+    keys = [each.key for each in foes if lineup.opposes(up.key, each.key)]
+    return Row("up", UP, up.key, keys, table.campaign.pk, table.campaign.game)

@@ -6,16 +6,19 @@ from typing import NamedTuple, Self
 from campaigns import glossary
 from campaigns.game import GAMES, Prospect, Question
 from campaigns.panels import Panel
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play import calls
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
-from play.live.panels.order import Figure, fighter
-from play.live.panels.turn import TurnBar, turn_of
+from play.live.panels.order import figure_of
+from play.live.panels.turn import turn_row
 from play.table import TableState
 from play.trade.stash import trade_of
 from rules import belongings
+
+OWN = "play/parts.jinja#own"
 
 
 class Declaration(NamedTuple):
@@ -49,17 +52,13 @@ class PromptsPanel(Panel, kw_only=True):
     questions: list[tuple[Named, Question]]
     shops: list[Named]
     loot: list[Named]  # Each pile, by what is in it.
-    own: list[Figure] = []  # The player's own characters in the fight.
+    own: list[Row] = []  # The player's own characters in the fight.
     fight: str = ""  # The running fight's key, if any.
     round: int = 0
-    turns: int | None = None  # It counts hidden turns too, so only the RM gets it.
-    decided: bool = False
-    declares: bool = False
-    turn: TurnBar | None = None
-    waiting_for: str = ""
+    turn: Row | None = None
+    is_up: bool = False  # It is the turn of someone whom the viewer plays.
     lurking: list[Named] = []  # Hidden, and yet to act this round.
     declarations: list[Declaration] = []
-    have_declared: list[str] = []  # Players' characters, by name. Only the RM gets it.
 
     id = "prompts"
 
@@ -85,7 +84,7 @@ class PromptsPanel(Panel, kw_only=True):
         if self.is_rm:
             return ""
         called = any(batch.ready for batch in self.batches)
-        return "Your turn" if self.turn else "Your roll" if called else ""
+        return "Your turn" if self.is_up else "Your roll" if called else ""
 
     @property
     def queued(self) -> int:
@@ -99,29 +98,21 @@ class PromptsPanel(Panel, kw_only=True):
     def follow_fight(self, viewer: Viewer, table: TableState, lineup: Lineup) -> None:
         fight, able = lineup.fight, table.able
         self.fight, self.round = lineup.encounter.key, fight.round
-        self.declares = GAMES[self.game].declares
-        if viewer.is_rm:
-            self.turns = fight.turns
-            ready = lineup.lurking() & able if fight.round else set()
+        self.turn, up = turn_row(viewer, table), table.current
+        mine = [c for c in lineup.characters.values() if c.is_played_by(viewer.member)]
+        self.is_up = not viewer.is_rm and up in viewer.keys
+        for own in (figure_of(viewer, table, character) for character in mine):
+            facts = own.key, own.name if mine[1:] else "", own.vitals, own.effects
+            self.own.append(Row(f"own-{own.key}", OWN, *facts))
+        if up is None and GAMES[self.game].declares:
+            self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
+        if viewer.is_rm and fight.round:
+            ready = lineup.lurking() & able
             self.lurking = [
                 Named(key, character.name)
                 for key, character in lineup.characters.items()
                 if key in ready and not fight.combatants[key].acted
             ]
-            self.decided = len({fight.combatants[key].side for key in able}) < 2
-        mine = [c for c in lineup.characters.values() if c.is_played_by(viewer.member)]
-        self.own = [fighter(viewer, table, c).likeness for c in mine]
-        if (key := table.current) is None:
-            if self.declares:
-                self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
-            if self.declares and viewer.is_rm:
-                fighting = filter(table.is_fighting, table.party)
-                self.have_declared = [c.name for c in fighting if fight.combatants[c.key].declared]
-        elif lineup.characters[key].is_held_by(viewer):
-            self.turn = turn_of(viewer, lineup, lineup.characters[key])
-        else:
-            name = lineup.characters[key].name
-            self.waiting_for = f"the {self.referee}" if lineup.is_hidden(key) else name
 
 
 def _declaration(lineup: Lineup, character: Character) -> Declaration:

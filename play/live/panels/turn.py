@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from campaigns.game import GAMES, Power
+from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
+from play.table import TableState
 from rules import belongings
 from rules.dice import Dice
 from rules.outcome import RuleContext
@@ -35,7 +37,30 @@ class TurnBar(NamedTuple):
     declared: str = ""  # The label of the declared action that they must take.
 
 
-def turn_of(viewer: Viewer, lineup: Lineup, character: Character) -> TurnBar:
+def turn_row(viewer: Viewer, table: TableState) -> Row | None:
+    """The turn bar, or whom the viewer waits for. Between rounds, the RM can begin the next."""
+    campaign, lineup, key = table.campaign, table.fighting(), table.current
+    fight, game = lineup.fight, GAMES[campaign.game]
+    if key and not lineup.characters[key].is_held_by(viewer):
+        name = (
+            f"the {game.system.referee}" if lineup.is_hidden(key) else lineup.characters[key].name
+        )
+        return Row("turn", "play/turn.jinja#waiting", fight.round, name)
+    if key:
+        turns = fight.turns if viewer.is_rm else None  # It counts hidden turns too.
+        facts = campaign.pk, campaign.game, viewer.is_rm, fight.round, turns
+        return Row("turn", "play/turn.jinja#bar", *facts, _turn_of(viewer, lineup, key))
+    if not viewer.is_rm:
+        return None
+    fighting = filter(table.is_fighting, table.party)
+    declared = [c.name for c in fighting if fight.combatants[c.key].declared]
+    decided = len({fight.combatants[key].side for key in table.able}) < 2
+    between = campaign.pk, lineup.encounter.key, fight.round, fight.turns, decided
+    return Row("turn", "play/turn.jinja#between_rounds", *between, game.declares, declared)
+
+
+def _turn_of(viewer: Viewer, lineup: Lineup, key: str) -> TurnBar:
+    character = lineup.characters[key]
     campaign, sheet = viewer.campaign, character.sheet
     game, house = GAMES[campaign.game], campaign.house
     turn = TurnBar(character.key, character.name, character.kind == Character.Kind.PLAYER)

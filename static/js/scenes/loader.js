@@ -1,6 +1,7 @@
 // Loads the map's code only once there is a scene to draw, and passes updates on to the map.
 /** @import { View } from "./view.js" */
 import "../live.js";
+import "../order.js";
 import { dataOf, find, on } from "../dom.js";
 import { sleep } from "../http.js";
 import { onUpdate, root } from "../updates.js";
@@ -49,7 +50,7 @@ onUpdate(({ flash, panels }) => {
     if (frame) showMap();
     else if (root.dataset.pane === "map") find("[data-show=talk]").click();
   }
-  if (panels?.some(({ id }) => id.startsWith("scene"))) draw();
+  if (panels?.some(({ id }) => id.startsWith("scene") || id === "order")) draw();
 });
 on(root, "scene:look", showMap);
 draw();

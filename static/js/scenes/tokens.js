@@ -6,10 +6,28 @@ import { L, latLng, pointOf } from "./leaflet.js";
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const STATES = ["party", "foes", "neither", "fallen", "hurt"];
 // How long to keep showing an accepted move of our own while the server's update for it has not come.
 const ECHO_MS = 2500;
 // How long a tap on the ground moves the chosen token. A later tap is probably a slip.
 const ARMED_MS = 20_000;
+
+/** Shows on a token what the turn order says of its character. @param {HTMLElement} row @param {HTMLElement} face */
+function copyFigure(row, face) {
+  const figure = document.getElementById(`figure-${row.dataset.character}`);
+  for (const name of STATES) {
+    const holds = figure ? figure.classList.contains(name) : name === row.dataset.side;
+    for (const each of [row, face]) each.classList.toggle(name, holds);
+  }
+  row.ariaCurrent = figure?.ariaCurrent ?? null;
+  face.classList.toggle("current", Boolean(row.ariaCurrent));
+  for (const slot of findAll("[data-copies]", row)) {
+    const originals = figure ? findAll(dataOf(slot).copies, figure) : [];
+    slot.replaceChildren(...originals.map((each) => each.cloneNode(true)));
+  }
+  const [attack, link] = [figure?.querySelector("a.who[data-dialog]"), row.querySelector("a[data-on-tap]")];
+  if (link) Object.assign(link, { href: attack?.href ?? "", hidden: !attack });
+}
 
 class Token {
   place = [0, 0]; // Where the server last said it was,
@@ -52,6 +70,7 @@ class Token {
   /** @param {HTMLElement} row */
   showRow(row) {
     const face = find(".face", row);
+    copyFigure(row, face);
     this.row = row;
     this.size = Number(row.dataset.size);
     this.isPin = "pin" in row.dataset;
@@ -168,7 +187,7 @@ export class Tokens {
 
   /** A foe opens the attack at once, as its row in the turn order does. @param {Token} token */
   tapped(token) {
-    const attack = token.row.querySelector("[data-on-tap]");
+    const attack = token.row.querySelector("[data-on-tap]:not([hidden])");
     this.choose(attack || token === this.chosen ? null : token);
     attack?.click();
   }

@@ -18,7 +18,7 @@ async function fetchSheet() {
   const url = withQuery(dataOf(root).live, { sheet, after: dataOf(root).cursor, have: version });
   const update = await jsonOf(await request(url));
   const panel = update?.panels?.[0];
-  if (panel && sheet === key) {
+  if (panel?.html && sheet === key) {
     morph(content, panel.html);
     version = panel.version;
   }
@@ -37,7 +37,7 @@ export function closeSheet() {
 }
 
 onClick("[data-close-sheet]", closeSheet);
-onClick("a[data-sheet], a.who:not([data-dialog])", async (link, event) => {
+onClick("a[data-sheet], a.who[href]:not([data-dialog])", async (link, event) => {
   if (opensNewTab(event)) return;
   event.preventDefault();
   dialog.close();

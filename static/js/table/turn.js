@@ -1,4 +1,5 @@
 // Draws attention to the viewer's turn, and puts that and the unread count in the tab's title.
+import "../order.js";
 import { find } from "../dom.js";
 import { onUpdate, root } from "../updates.js";
 

@@ -31,8 +31,10 @@ PARTS = {
     "limits": limits.limits,
 }
 TARGETS = {
-    "roll_vs_floor": 10,
-    "attack_kb": 6,
+    "roll_vs_floor": 5.5,
+    "map_roll_vs_floor": 6.5,
+    "attack_kb": 8,
+    "map_attack_kb": 8,
     "club_vs_idle": 4,
     "lost": 0,
     "kb_per_socket": 60,

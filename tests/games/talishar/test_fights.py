@@ -142,7 +142,7 @@ def test_a_hidden_combatant_is_never_named_and_does_not_shift_the_marker(skirmis
     assert "Someone unseen attacks Ilva" in seen
     assert "shaman" not in seen.lower()
     assert shaman.key not in seen
-    assert f'id="figure-{skirmish.goblins[0].key}" class="figure foes" aria-current' in seen
+    assert f'data-current="{skirmish.goblins[0].key}"' in seen
 
     skirmish.rm.does("combatant", skirmish.fight, shaman, side="foes")
     assert "Goblin shaman comes into view" in skirmish.ben.read("table")

@@ -1,0 +1,55 @@
+"""The lock under which a campaign changes: that of its own row, until the transaction ends."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from campaigns import snapshots
+from campaigns.models import Campaign, Member
+from campaigns.refusals import NotFound
+from campaigns.viewer import Hold, Viewer
+from common.sql import Lookup, given
+
+_locking = Lookup(lambda: Campaign.objects.filter(pk=given("pk")).select_for_update(no_key=True))
+
+
+def lock(campaign_id: int) -> Campaign:
+    """Wait for the campaign's row. Whatever is read after this stays true until commit."""
+    if (campaign := _locking(pk=campaign_id)) is None:
+        raise NotFound
+    return campaign
+
+
+@contextmanager
+def seated(
+    campaign: Campaign, is_theirs: Callable[[Member], bool], hold: Hold | None = None
+) -> Iterator[Viewer]:
+    """A member of a campaign that has just been loaded, with a `hold` if it was also locked."""
+    with snapshots.pinned(campaign, writing=hold is not None):
+        # They may have been removed while they waited for the lock.
+        seats = (seat for seat in snapshots.SEATS.of(campaign) if not seat.removed)
+        if (member := next(filter(is_theirs, seats), None)) is None:
+            raise NotFound
+        yield Viewer(member, hold=hold)
+
+
+@contextmanager
+def locked(viewer: Viewer) -> Iterator[Viewer]:
+    """The same member under the lock. An exception undoes all that the block wrote."""
+    if (hold := viewer.hold) is None:
+        with Hold() as hold, seated(lock(viewer.campaign.pk), viewer.member.__eq__, hold) as own:
+            hold.is_used = True
+            yield own
+        own.hold = None
+        return
+    is_first, hold.is_used = not hold.is_used, True
+    try:
+        # A savepoint costs two statements. The first block has the whole transaction to undo.
+        with transaction.atomic(savepoint=not is_first):
+            yield viewer
+    except Exception:
+        if is_first:
+            hold.close()
+            viewer.hold = None
+        raise

@@ -1,0 +1,74 @@
+"""The rows of a screen, each of which is drawn and sent by itself when what it shows changes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache, cached
+from msgspec import json
+
+from common import jinja
+
+MOST_KEPT = 2**20  # Characters of HTML, in each process.
+# It stands for a row inside another. If it reaches the browser, the page has that row already.
+SLOT = re.compile(r'<template data-row="([^"]+)"></template>')
+
+Versions = Mapping[str, str]  # By the id of each row.
+
+
+class Row:
+    """One element with this `id`, drawn by a template or a macro that sees nothing but `facts`.
+
+    Equal facts give equal HTML, so a row is drawn once for all who see it alike. Among the facts
+    may be other rows. Those count only by their ids, and a template places each with `{{ row }}`.
+    """
+
+    __slots__ = ("facts", "id", "rows", "template", "version")
+
+    def __init__(self, id: str, template: str, *facts: Any) -> None:
+        self.id, self.template, self.facts = id, template, facts
+        self.rows: dict[str, Row] = {}
+        shown = json.encode([id, template, facts], enc_hook=self._hold, order="deterministic")
+        self.version = digest(shown)
+
+    def __html__(self) -> str:
+        return f'<template data-row="{self.id}"></template>'
+
+    def versions(self) -> dict[str, str]:
+        """Its own, and those of all the rows inside it."""
+        found = {self.id: self.version}
+        for row in self.rows.values():
+            found |= row.versions()
+        return found
+
+    def changed(self, had: Versions) -> Iterator["Row"]:
+        """The outermost rows that differ from those which a screen `had`."""
+        if had.get(self.id) != self.version:
+            yield self
+        else:
+            for row in self.rows.values():
+                yield from row.changed(had)
+
+    def html(self, had: Versions) -> str:
+        def filled(slot: re.Match[str]) -> str:
+            row = self.rows[slot[1]]
+            return row.html(had) if any(row.changed(had)) else slot[0]
+
+        return SLOT.sub(filled, frame(self)) if self.rows else frame(self)
+
+    def _hold(self, row: "Row") -> str:
+        self.rows[row.id] = row
+        return row.id
+
+
+@cached(LRUCache(MOST_KEPT, len), key=lambda row: row.version, lock=Lock())
+def frame(row: Row) -> str:
+    """Its HTML, with a slot for each row inside it."""
+    draw = jinja.macro if "#" in row.template else jinja.draw
+    return draw(row.template, *row.facts)
+
+
+def digest(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()
