@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from django.utils.text import normalize_newlines
 from msgspec import Meta, structs
 
 from campaigns.commands import Command, Key
@@ -18,6 +19,7 @@ from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
 from characters.signals import renaming
 from characters.thing_forms import ThingForm
+from common import merging
 from common.forms import changed_meanwhile
 from common.record_forms import differences
 from rules import things
@@ -96,25 +98,44 @@ class RenameCharacter(Command, tag="character.rename"):
 
     def run(self, action: Action) -> None:
         character = held(action.viewer, self.character)
-        if _replaces("name", self.name, self.seen, was := character.name):
-            character.name = self.name
-            renaming.send(Character, row=character, was=was)
-            _log(action, character, "Name", [f"{was} → {self.name}"])
+        was = character.name
+        if self.name in (self.seen, was):
+            return
+        if self.seen.split() != was.split():
+            raise Conflict({"name": Unsaved(changed_meanwhile(was), self.name, was)})
+        character.name = self.name
+        renaming.send(Character, row=character, was=was)
+        _log(action, character, "Name", [f"{was} → {self.name}"])
 
 
 class WriteNotes(Command, tag="character.write-notes"):
     for_players = True
     character: Key
     notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
-    seen: str  # The notes that its sender means to replace.
+    seen: str  # The notes that its sender began from.
 
     def run(self, action: Action) -> None:
         character = held(action.viewer, self.character)
-        if _replaces("notes", self.notes, self.seen, was := character.notes):
-            character.notes = self.notes
+        was = character.notes
+        if (notes := self._merged_with(was)) != _as_sent(was):
+            character.notes = notes
             character.save(update_fields=["notes"])
-            lines = [f"From: {was or 'nothing'}", f"To: {self.notes or 'nothing'}"]
+            lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
             _log(action, character, "Notes", lines, EntryKind.NOTES)
+
+    def _merged_with(self, stored: str) -> str:
+        merging.insist_settled(self.notes)
+        merged = merging.merge(*map(_as_sent, (self.seen[:NOTES_LENGTH], self.notes, stored)))
+        notes = merged.marked().strip()
+        if merged.clashed:
+            raise Conflict({"notes": Unsaved(merging.CLASHED, notes, stored)})
+        if len(notes) > NOTES_LENGTH:
+            reason = (
+                "Someone added to the notes while you were writing, and together they are over "
+                f"{NOTES_LENGTH:,} characters. Both are here. Shorten them, and save again."
+            )
+            raise Conflict({"notes": Unsaved(reason, notes, stored)})
+        return notes
 
 
 def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
@@ -149,14 +170,9 @@ def revise(action: Action, character: Character, sheet: Any, what: str, lines: l
         _log(action, character, what, lines)
 
 
-def _replaces(field: str, typed: str, seen: str, stored: str) -> bool:
-    """Whether there is a change to save. Raises `Conflict` if someone else edited the field."""
-    if typed in (seen, stored):
-        return False
-    # A form trims what it sends and changes its line endings.
-    if seen.split() != stored.split():
-        raise Conflict({field: Unsaved(changed_meanwhile(stored), typed, stored)})
-    return True
+def _as_sent(text: str) -> str:
+    """A form trims what it sends and changes its line endings."""
+    return normalize_newlines(text).strip()
 
 
 def _with_thing(

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaigns.refusals import Conflict, Unsaved
+from common import merging
 from common.forms import changed_meanwhile
-from journal import merging
 from journal.links import Links
 from journal.markdown import hiding, source
 from journal.markdown.budget import TooIntricate
@@ -27,8 +27,7 @@ def insist_fits(text: str, length: int = TEXT_LENGTH) -> None:
         )
     if not digest(text).whole:
         raise TooIntricate
-    if merging.END in text:
-        raise Refusal("Keep what you want of both versions, without the ⟦ marks ⟧.")
+    merging.insist_settled(text)
 
 
 def changes(
@@ -71,10 +70,7 @@ def _merged(seen: str, typed: str, stored: str, length: int) -> tuple[str, str]:
     if seen != stored:
         merged = merging.merge("\n".join(seen.split("\n")[:MAX_LINES]), typed, stored)
         if merged.clashed:
-            return merged.marked(), (
-                "Someone changed the same lines while you were writing. Both versions are here, "
-                "between ⟦ marks ⟧. Keep what you want of each, and save again."
-            )
+            return merged.marked(), merging.CLASHED
         try:
             insist_fits(typed := merged.mine.strip(), length)
         except Refusal as refusal:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import accumulate, pairwise
 
-from journal import merging
+from common import merging
 from journal.markdown import hiding, source
 from journal.markdown.hiding import Aside
 from journal.markdown.splicing import Splice, Spliced

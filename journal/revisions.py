@@ -7,7 +7,8 @@ from django.db.models import Max, Q, QuerySet
 
 from campaigns.models import Audience, Member
 from campaigns.viewer import Viewer
-from journal import asides, merging
+from common import merging
+from journal import asides
 from journal.links import Links
 from journal.markdown import source
 from journal.models import Link, Page, Revision

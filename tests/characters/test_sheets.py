@@ -1,3 +1,7 @@
+import pytest
+
+from characters.models.character import NOTES_LENGTH
+
 PHYSICAL = {"query": "item=physical"}
 
 
@@ -30,13 +34,52 @@ def test_edits_to_different_fields_both_hold(cast):
     assert (physical.current, physical.xp, brann.notes) == (7, 30, "Mind the step")
 
 
-def test_edits_to_one_field_conflict_visibly_and_keep_the_text(cast):
-    cast.rm.does("sheet-notes", cast.fighter, notes="Cursed", **saw(notes=""))
-    said = cast.ana.is_refused("sheet-notes", cast.fighter, notes="My long story", **saw(notes=""))
-    assert "Someone changed this to “Cursed”" in said
-    assert "My long story" in said
-    cast.ana.does("sheet-notes", cast.fighter, notes="My long story", **saw(notes="Cursed"))
-    assert cast.named("Brann").notes == "My long story"
+def test_two_new_names_conflict_visibly(cast):
+    cast.rm.does("sheet-name", cast.fighter, name="Bran", **saw(name="Brann"))
+    said = cast.ana.is_refused("sheet-name", cast.fighter, name="Brand", **saw(name="Brann"))
+    assert "Someone changed this to “Bran”" in said
+    assert 'value="Brand"' in said
+
+
+NOTES = "Owes 5\r\nLimps\r\nHates boats"
+
+
+def write_notes_at_once(cast, theirs, mine):
+    cast.rm.does("sheet-notes", cast.fighter, notes=NOTES)
+    cast.rm.does("sheet-notes", cast.fighter, notes=theirs)
+    return cast.ana.post("sheet-notes", cast.fighter, notes=mine, **saw(notes=NOTES))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "both"),
+    [
+        ("Owes 9\nLimps\nHates boats", "Owes 5\nLimps", "Owes 9\nLimps"),
+        (f"{NOTES}\nCursed", f"{NOTES}\nRich", "Owes 5\nLimps\nHates boats\nCursed\nRich"),
+        ("Cursed", NOTES, "Cursed"),
+    ],
+)
+def test_notes_merge_by_line(cast, theirs, mine, both):
+    assert write_notes_at_once(cast, theirs, mine).status_code == 204
+    assert cast.named("Brann").notes == both
+
+
+def test_a_clash_in_the_notes_shows_both_lines_until_it_is_settled(cast):
+    theirs = NOTES.replace("5", "9")
+    form = write_notes_at_once(cast, theirs, "Paid\nLimps\nHates boats\nRich").context["form"]
+    marked = form["notes"].value()
+    assert marked.splitlines()[:4] == ["⟦ Your version ⟧", "Paid", "⟦ Their version ⟧", "Owes 9"]
+    assert marked.endswith("Limps\nHates boats\nRich")
+    seen = saw(notes=form.seen("notes"))
+    assert "without the ⟦" in cast.ana.is_refused("sheet-notes", cast.fighter, notes=marked, **seen)
+    cast.ana.does("sheet-notes", cast.fighter, notes="Paid 9", **seen)
+    assert cast.named("Brann").notes == "Paid 9"
+
+
+def test_notes_that_are_too_long_together_are_both_kept_to_shorten(cast):
+    theirs, mine = (letter * (NOTES_LENGTH // 2) for letter in "ab")
+    form = write_notes_at_once(cast, f"{NOTES}\n{theirs}", f"{NOTES}\n{mine}").context["form"]
+    assert "together they are over" in form.errors["notes"][0]
+    assert form["notes"].value().endswith(f"{theirs}\n{mine}")
 
 
 def test_things_are_added_from_the_catalogue_or_made_up_and_removed(cast):

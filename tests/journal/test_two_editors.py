@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from journal.merging import merge
+from common.merging import merge
 from tests.journal.desk import Editor, write
 
 

@@ -7,8 +7,8 @@ version that the file never held would read all that it lacks as deletions.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from common.merging import opcodes
 from journal.markdown import source
-from journal.merging import opcodes
 from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from journal import merging
+from common import merging
 from journal.markdown import hiding, source
 from journal.markdown.references import Reference
 from transfer.vaults.likeness import wordings

@@ -7,9 +7,15 @@ from itertools import chain, takewhile
 from operator import eq
 from typing import NamedTuple
 
+from rules.refusal import Refusal
+
 MOST_COMPARED = 1500  # Lines, from the first that differs to the last.
 STEP = re.compile(r"[ \t>]*+(?:[-*+]|\d+[.)]) \[.\]")
 END = "⟦ End of both versions ⟧"
+CLASHED = (
+    "Someone changed the same lines while you were writing. Both versions are here, "
+    "between ⟦ marks ⟧. Keep what you want of each, and save again."
+)
 
 
 class Clash(NamedTuple):
@@ -71,6 +77,11 @@ def merge(base: str, mine: str, theirs: str) -> Merged:
         else:
             merged += _with_ticks(lines[start:stop], my, their) or [Clash(my, their)]
     return Merged([*merged, *lines[done:]])
+
+
+def insist_settled(text: str) -> None:
+    if END in text:
+        raise Refusal("Keep what you want of both versions, without the ⟦ marks ⟧.")
 
 
 def contrast(mine: str, theirs: str) -> Merged:
