@@ -1,5 +1,6 @@
 """Base forms, shared fields, and helpers for the views that show forms."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -20,6 +21,9 @@ LIMITS = {
     "max_value": "Give %(limit_value)s or less.",
     "max_length": "That has %(show_value)s characters, and %(limit_value)s is the most.",
 }
+
+# 1.250 is one and a quarter in London, and over a thousand in Berlin.
+AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -77,6 +81,12 @@ class Form(forms.Form):
         for field in self.fields.values():
             field.error_messages = {**LIMITS, **field.error_messages}
         super().full_clean()
+        # Django would read 1.000 as 1.
+        for name, field in self.fields.items() if self.is_bound else ():
+            typed = type(field) is forms.IntegerField and self.data.get(self.add_prefix(name))
+            if typed and AMBIGUOUS.fullmatch(str(typed)):
+                self.errors.pop(name, None)
+                self.add_error(name, ambiguous(typed))
 
     def usual_fields(self) -> list[BoundField]:
         return [field for field in self.visible_fields() if field.name not in self.folded]
@@ -159,6 +169,14 @@ class MergingForm(EditForm):
                 words = ", ".join(str(labels.get(each, each)) for each in now)
                 self.reject(name, changed_meanwhile(words), bound.data, now)
         return self.cleaned_data
+
+
+def ambiguous(number: str) -> forms.ValidationError:
+    digits = re.sub(r"[.,]", "", number)
+    return forms.ValidationError(
+        f"The mark in {number} may be for thousands or for decimals. "
+        f"Write a whole number without it, such as {digits}."
+    )
 
 
 def changed_meanwhile(now: str) -> str:

@@ -1,5 +1,7 @@
 """Importing a spreadsheet into a catalogue list: a read-only plan, and the command."""
 
+import re
+from collections.abc import Container
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -20,11 +22,15 @@ from characters.references import Directory
 from characters.spreadsheets.columns import SECRET, Columns
 from characters.spreadsheets.reading import Grid, Row
 from common.record_forms import spelled
+from rules.fields import NAME_LENGTH
 from rules.names import fold
 from rules.refusal import Refusal
 
 MOST_LOGGED = 50
 IMPORTED = ["name", "data", "secret", "starter"]
+SUM = r"(?:(?:grand|sub|running) ?)?(?:totals?|sums?)|(?:gesamt|zwischen)?summe|gesamt|somme"
+# "Total", "Subtotal (melee)" and "Melee total", but no "Totem" or "Summoning horn".
+SUMMARY = re.compile(rf"(?:{SUM})\b.*|.*\b(?:{SUM})|average|avg|mean|count|totaa?le?|suma")
 
 
 class Problem(NamedTuple):
@@ -32,6 +38,13 @@ class Problem(NamedTuple):
     column: str
     cell: str
     message: str
+
+
+class Query(NamedTuple):
+    """A row that looks like a sum of other rows."""
+
+    row: int
+    name: str
 
 
 class Change(NamedTuple):
@@ -42,13 +55,19 @@ class Change(NamedTuple):
 
 
 class RowsPlan:
-    """What an import would change. A row with an existing name updates that item."""
+    """What an import would change. A row with an existing name updates that item.
 
-    def __init__(self, viewer: Viewer, kind: CatalogueList, grid: Grid) -> None:
+    A row that is queried is left out, unless its number is among those `kept`.
+    """
+
+    def __init__(
+        self, viewer: Viewer, kind: CatalogueList, grid: Grid, kept: Container[int] = ()
+    ) -> None:
         self.campaign, self.kind, self.columns = viewer.campaign, kind, Columns(kind)
         self.sheet = grid.sheet
         self.problems: list[Problem] = []
         self.changes: list[Change] = []
+        self.queries: list[Query] = []
         self.unchanged = 0
         self._names = [self.columns.named(heading) for heading in grid.headings]
         self.ignored = [h for h in grid.headings if h and not self.columns.named(h)]
@@ -60,13 +79,21 @@ class RowsPlan:
             if self._names.count(name) > 1:
                 raise Refusal(f"Two columns are headed “{self.columns.labels[name]}”. Remove one.")
         for row in grid.rows:
-            if (read := self._values(row)) is not None:
+            if row.number not in kept and (query := self._query(row)):
+                self.queries.append(query)
+            elif (read := self._values(row)) is not None:
                 self._plan_row(row.number, *read)
 
     @property
     def summary(self) -> str:
         new = sum(change.is_new for change in self.changes)
         return f"{new} new, {len(self.changes) - new} changed"
+
+    def _query(self, row: Row) -> Query | None:
+        name = dict(zip(self._names, row.cells, strict=False)).get("name", "")
+        words = " ".join(re.findall(r"\w+", fold(name[:NAME_LENGTH])))
+        is_sum = SUMMARY.fullmatch(words) and fold(name) not in self._items
+        return Query(row.number, name) if is_sum else None
 
     def _values(self, row: Row) -> tuple[dict[str, Any], set[str]] | None:
         """A row's values, and which of them are defaults because their cells are empty."""
@@ -147,9 +174,11 @@ class ImportSpreadsheet(Command, tag="catalogue.import"):
     is_internal = True  # The grid is within its limits because `reading.read` made it.
     kind: Key
     grid: Grid
+    kept: list[int] = []
 
     def run(self, action: Action) -> list[Item]:
-        plan = RowsPlan(action.viewer, catalogue.list_of(action.campaign, self.kind), self.grid)
+        kind = catalogue.list_of(action.campaign, self.kind)
+        plan = RowsPlan(action.viewer, kind, self.grid, self.kept)
         if plan.problems:
             raise Invalid(f"Row {plan.problems[0].row}: {plan.problems[0].message}")
         if items := [change.item for change in plan.changes]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
@@ -22,6 +24,16 @@ from rules.refusal import Refusal
 MOST_SHOWN = 200
 
 
+class RowsField(forms.TypedMultipleChoiceField):
+    """Cleans to the numbers of the rows that were ticked."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(coerce=int, **kwargs)
+
+    def valid_value(self, value: str) -> bool:
+        return value.isdecimal()
+
+
 class UploadForm(Form):
     """After validation, `plan` is what the file would do."""
 
@@ -33,6 +45,7 @@ class UploadForm(Form):
     )
     # The parsed file, signed, so that confirming needs no second upload and nothing is stored.
     previewed = forms.CharField(required=False)
+    kept = RowsField(required=False)
     plan: RowsPlan | None = None
 
     def __init__(self, viewer: Viewer, kind: CatalogueList, request: HttpRequest) -> None:
@@ -43,7 +56,7 @@ class UploadForm(Form):
         if not self.errors:
             try:
                 self.grid = self._grid()
-                self.plan = RowsPlan(self.viewer, self.kind, self.grid)
+                self.plan = RowsPlan(self.viewer, self.kind, self.grid, self.cleaned_data["kept"])
             except Refusal as refusal:
                 self.add_error("file", str(refusal))
 
@@ -93,7 +106,8 @@ def upload(request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm) ->
     shown, plan = form.kind, form.plan
     if plan and plan.changes and not (plan.problems or request.FILES):
         back = reverse("catalogue", args=[viewer.campaign.pk, kind])
-        if submit(request, viewer, form, ImportSpreadsheet(kind, form.grid)):
+        command = ImportSpreadsheet(kind, form.grid, form.cleaned_data["kept"])
+        if submit(request, viewer, form, command):
             return done(request, viewer, f"{shown.plural} imported: {plan.summary}.", back)
     return page(
         request,

@@ -80,3 +80,44 @@ def test_the_preview_says_when_an_empty_cell_clears_a_value(cast):
     record(cast, "Name,Modifier\nThing,2")
     assert "2 → 0, cleared by an empty cell" in text_of(preview(cast, "Name,Modifier\nThing,"))
     assert "cleared by" not in text_of(preview(cast, "Name,Modifier\nThing,0"))
+
+
+def prices(cast, cells):
+    rows = "".join(f"\nThing {n};{cell}" for n, cell in enumerate(cells))
+    return preview(cast, f"Name;Price{rows}", "gear").context["plan"]
+
+
+def test_a_price_is_read_however_it_is_grouped(cast):
+    spaced = [f"1{space}250" for space in " \u00a0\u202f\u2009'\u2019"]
+    marked = ["1,250.00", "1.250,00", "1 250,00", "1.250,-", "1250.000", "1.25E+03"]
+    cells = [*spaced, *marked, "$1,250.00", "1 250 €", "1250 coins"]
+    large = ["1,250,000", "1.250.000", "1 250 000", "12,50,000"]
+    read = [change.item.data["price"] for change in prices(cast, cells + large).changes]
+    assert read == [1250] * len(cells) + [1_250_000] * len(large)
+
+
+def test_a_price_that_is_unclear_is_refused_with_its_cause(cast):
+    causes = {
+        "1,250": "thousands or for decimals. Write a whole number without it, such as 1250",
+        "$1.000": "thousands or for decimals",
+        "1.250,50": "has a fraction",
+        "1.25E+00": "has a fraction",
+        "12 50": "Write a whole number",
+        "1,250,00": "Write a whole number",
+        "12 gp": "one kind of coin",
+        "2 gp 5 sp": "several coins",
+    }
+    for problem, cause in zip(prices(cast, causes).problems, causes.values(), strict=True):
+        assert cause in problem.message
+
+
+def test_a_row_of_totals_is_queried_and_left_out_unless_it_is_ticked(cast):
+    sums = ["Total", "TOTAL:", "Sub-total", "Subtotal (melee)", "Melee total", "Sum", "Grand total"]
+    rows = "".join(f"\n{name},999999" for name in sums)
+    shown = preview(cast, f"Name,Damage\nTotal eclipse,3\nSummoner's totem,2{rows}")
+    assert [query.name for query in shown.context["plan"].queries] == ["Total eclipse", *sums]
+    assert "Row 4: “Total”" in text_of(shown)
+    cast.rm.does("catalogue-import", "weapon", previewed=shown.context["form"].token(), kept=2)
+    added = cast.campaign.items.filter(starter=False).values_list("name", flat=True)
+    assert set(added) == {"Total eclipse", "Summoner's totem"}
+    assert not preview(cast, "Name,Damage\nTotal eclipse,4").context["plan"].queries
