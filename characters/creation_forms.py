@@ -1,6 +1,5 @@
 """What the games' creation forms are built from."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,21 +14,21 @@ from msgspec import structs
 from campaigns.game import SKILL, Shelves
 from campaigns.viewer import Viewer
 from characters.forms import BeginForm, KeyField
+from characters.gear_lines import Counted, GearReader
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory
 from common import pickers
 from common.forms import Form, ManyChips, TextField
 from rules import things
+from rules.belongings import MAX_QUANTITY, SHELVES
+from rules.fields import NAME_LENGTH
 from rules.names import fold
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
 
 OWN_SKILLS = 3
 MOST_CONCEPTS = 24
-COUNTED = [
-    re.compile(r"(?P<count>\d{1,4}) ?[x×] (?P<name>.+)", re.IGNORECASE),
-    re.compile(r"(?P<name>.+?),? (?:[x×] ?|\([x×]?)(?P<count>\d{1,4})\)?", re.IGNORECASE),
-]
+MOST_ARMS = 20  # Of one kind. Each has a row of its own on the sheet.
 
 
 def number_field(label: str, most: int, least: int = 0, **kwargs: Any) -> forms.Field:
@@ -173,7 +172,7 @@ class PaperForm(BeginForm):
     other_gear = TextField(
         required=False,
         max_length=5000,
-        help_text="One kind of thing on each line, with how many if you have several: Arrows x20.",
+        help_text="One kind of thing on each line, with how many if you have several: Dagger x2.",
     )
     notes = TextField(required=False, max_length=NOTES_LENGTH)
 
@@ -186,47 +185,52 @@ class PaperForm(BeginForm):
     def carried_fields(self) -> list[BoundField]:
         return [self[kind] for kind in self.carried]
 
-    def clean_other_gear(self) -> list[str]:
-        lines = [line.strip() for line in self.cleaned_data["other_gear"].splitlines()]
-        if long := next((line for line in lines if len(line) > 60), None):
-            raise forms.ValidationError(
-                f"“{long[:30]}…” is over 60 characters. Put it in the notes."
+    def clean_other_gear(self) -> list[Counted]:
+        reader, counted = GearReader(each.name for each in self._wares.values()), []
+        try:
+            for line in filter(str.strip, self.cleaned_data["other_gear"].splitlines()):
+                counted += reader.read(line)
+            for each in counted:
+                self._insist_fits(each)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return counted
+
+    @cached_property
+    def _wares(self) -> dict[str, Any]:
+        """By folded name. Gear comes last, so it has a name that two lists share."""
+        return {fold(t.name): t for kind in SHELVES for t in self.shelves.get(kind, {}).values()}
+
+    def _arms_kind(self, name: str) -> str:
+        """The list of weapons or armour that has this name, if one has."""
+        ware = self._wares.get(fold(name))
+        kinds = (kind for kind in self.carried if ware and self.shelves[kind].get(ware.key) is ware)
+        return next(kinds, "")
+
+    def _insist_fits(self, counted: Counted) -> None:
+        name, kind = counted.name, self._arms_kind(counted.name)
+        if len(name) > NAME_LENGTH:
+            raise Refusal(f"“{name[:30]}…” is over {NAME_LENGTH} characters. Put it in the notes.")
+        if counted.number > (most := MOST_ARMS if kind else MAX_QUANTITY):
+            raise Refusal(f"{name}: give {most:,} or fewer.")
+        if kind and self._wares[fold(name)].key in self[kind].data:
+            raise Refusal(
+                f"{name} is ticked above as well. Untick it, and give the whole count here."
             )
-        return [line for line in lines if line]
 
     def belongings(self, gear: Callable[..., Any]) -> Iterator[Any]:
-        """The ticked things, then each typed line as a catalogue record or else a new `gear`."""
+        """The ticked things, then each typed line as catalogue records or else a new `gear`."""
         for kind in self.carried:
             yield from self.cleaned_data[kind]
         directory = Directory(self.shelves)
-        listed = {fold(each.name): each.name for each in self.shelves["gear"].values()}
-        for line in self.cleaned_data["other_gear"]:
-            name, quantity = _counted(line, listed)
-            key = directory.key_for(name, "gear")
-            record = self.shelves["gear"].get(key) or gear(key=key, name=name)
-            # The catalogue's quantity is that of a bundle in a shop.
-            yield structs.replace(record, quantity=quantity)
+        for name, number in self.cleaned_data["other_gear"]:
+            record = self._wares.get(fold(name))
+            if self._arms_kind(name):
+                yield from [record] * number
+            else:
+                record = record or gear(key=directory.key_for(name, "gear"), name=name)
+                # The catalogue's quantity is that of a bundle in a shop.
+                yield structs.replace(record, quantity=number)
 
     def sheet(self, context: RuleContext[Any]) -> Any:
         raise NotImplementedError
-
-
-def _counted(line: str, listed: Mapping[str, str]) -> tuple[str, int]:
-    """A line's name and quantity.
-
-    A bare number is a quantity only before a `listed` name, since "10 foot pole" is one thing.
-    """
-
-    def known(name: str) -> str:
-        word = fold(name)
-        spellings = (word, word.removesuffix("s"), word.removesuffix("es"), f"{word}s")
-        return next((listed[each] for each in spellings if each in listed), "")
-
-    if fold(line) in listed:
-        return line, 1
-    for pattern in COUNTED:
-        if found := pattern.fullmatch(line):
-            return known(found["name"]) or found["name"], int(found["count"])
-    if (found := re.fullmatch(r"(\d{1,4}) (.+)", line)) and known(found[2]):
-        return known(found[2]), int(found[1])
-    return line, 1
