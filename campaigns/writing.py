@@ -67,13 +67,9 @@ class Action:
         """Have the next entry move something that the row's own fields do not show."""
         self._affects.add(row.mark(aspect))
 
-    def follow(self, entry: Entry) -> None:
-        """Have the next entry rest on an earlier one as a whole."""
-        self._reads.add(entry.key)
-
-    def read_as(self, entry: Entry) -> None:
-        """Have the next entry rest on all that an earlier one did."""
-        self._reads.update(entry.reads)
+    def follow(self, entry: Entry, *aspects: str) -> None:
+        """Have the next entry rest on an earlier one as a whole. `aspects` say in what way."""
+        self._reads.update([entry.key, *map(entry.mark, aspects)])
 
     def add(self, *rows: RowT) -> None:
         """Insert rows of one model, and have the next entry record their creation."""

@@ -53,14 +53,14 @@ class LayEffect(Command, tag="effect.lay"):
         """The effect, lasting for as long as was asked."""
         effect: Effect | None = catalogue.shelves(viewer, EFFECT)[EFFECT].get(self.effect)
         if self.words:
-            lasts: effects.Lasts = "rounds" if self.length else "removed"
-            custom = body_of(viewer).effect(name=self.words, lasts=lasts)
+            custom = body_of(viewer).effect(name=self.words, lasts="removed")
             # The suffix keeps a custom effect from replacing a catalogue effect of the same name.
             effect = structs.replace(custom, key=f"{custom.key}~words")
         if effect is None:
             return None
+        usual = "rounds" if self.length and effect.lasts in effects.OPEN_ENDED else effect.lasts
         return structs.replace(
-            effect, lasts=self.lasts or effect.lasts, length=self.length or effect.length
+            effect, lasts=self.lasts or usual, length=self.length or effect.length
         )
 
     def run(self, action: Action) -> Entry:
@@ -69,6 +69,8 @@ class LayEffect(Command, tag="effect.lay"):
         bearers, hidden = pick(self.who, can_bear_effects(action.viewer)), self.hidden
         if (effect := self.chosen(action.viewer)) is None:
             raise NotFound
+        if self.length and effect.lasts in effects.OPEN_ENDED:
+            raise Refusal(f"“{effects.LASTS[effect.lasts]}” takes no number. Clear one of them.")
         seen = [c for c in bearers if not hidden and table.audience_for(c) == Audience.PUBLIC]
         named = listed(each.name for each in seen or bearers)
         outcome: Outcome[Any] = Outcome(f"{effect.name} is laid on {named}")

@@ -99,7 +99,7 @@ class Turn(Move):
         """A turn is always public. Logging ends it, unless they acted out of turn."""
         lineup, key = self.lineup, self.character.key
         if key == lineup.current() or key in lineup.lurking():
-            lineup.end_turn(key, lineup.able(outcome.actors))
+            lineup.end_turn(key)
         return record(self.action, kind, outcome, self.cast, self.event, lineup=lineup)
 
 

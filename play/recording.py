@@ -17,9 +17,10 @@ from characters.signals import time_passed
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.table import TableState
-from rules import ticking
+from rules import handover, ticking
 from rules.outcome import Outcome
 from rules.report import RM
+from rules.turns import Fight
 
 # These only manage a fight. Any other kind that is logged with a lineup is a combatant's move.
 BOOKKEEPING = (EntryKind.FIGHT, EntryKind.ROUND, EntryKind.TURN)
@@ -52,40 +53,61 @@ def record(
     rows = (lineup.characters if lineup else {}) | {each.key: each for each in cast}
     if outcome.seconds:
         _pass_time(action, outcome, rows)
-    ticks = turn_moves(action, lineup, outcome) if lineup else Outcome("")
+    if lineup is None:
+        return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
+
+    moved_on, ticks = _next_turn(action, lineup, outcome)
     # Effects that tick as the turn passes concern everyone, so a hidden entry cannot hold them.
-    apart = (ticks.actors or ticks.parts) and log.get("audience") not in (None, Audience.PUBLIC)
-    if not apart:
-        outcome.absorb(ticks)
-    entry = outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
-    if apart:
+    if (ticks.actors or ticks.parts) and log.get("audience") not in (None, Audience.PUBLIC):
+        entry = outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
         action.follow(entry)
+        _move_on(action, lineup, moved_on, ticks)
         ticks.title = "The turn passes"
         told = any(part.seen_by != RM for part in ticks.parts)
         audience = Audience.PUBLIC if told else Audience.SECRET
         outcomes.record(action, EntryKind.TURN, ticks, [], others=rows, audience=audience)
-    return entry
+        return entry
+    _move_on(action, lineup, moved_on, ticks)
+    outcome.absorb(ticks)
+    # A round's opening has ticks of its own, so a ruling can only undo it whole.
+    if kind != EntryKind.ROUND:
+        outcome.handover = ticks.handover or outcome.handover
+    return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
 
 
-def turn_moves(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome[Any]:
-    """The effects that tick or end as the turn passes, on the sheets that `outcome` leaves."""
+def hand_over(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome[Any]:
+    """Pass the turn on. Returns what ticks or ends, on the sheets that `outcome` leaves."""
+    fight, ticks = _next_turn(action, lineup, outcome)
+    _move_on(action, lineup, fight, ticks)
+    return ticks
+
+
+def _next_turn(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> tuple[Fight, Outcome[Any]]:
     if not lineup.encounter.is_running:
-        return Outcome("")
+        return lineup.fight, Outcome("")
     actors = {
         key: actor.having(outcome.latest(actor).sheet) for key, actor in lineup.actors().items()
     }
-    fight, ticks = ticking.turn_moves(action.system, lineup.fight, actors, lineup.lurking())
-    if fight != lineup.fight:
+    return handover.hand_over(
+        action.system, lineup.fight, actors, lineup.lurking(), ended=lineup.turn_ended
+    )
+
+
+def _move_on(action: Action, lineup: Lineup, fight: Fight, ticks: Outcome[Any]) -> None:
+    lineup.turn_ended = False
+    if ticks.handover:
         lineup.fight = fight
         action.change(lineup.encounter)
-    return ticks
+        for visit in ticks.handover.visits:
+            action.read(lineup.characters[visit.key], "turn")
 
 
 def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]) -> None:
     """Move the clock for everyone in play, and for the creatures of every unfinished fight."""
     campaign, context = action.campaign, action.context
     begun = campaign.encounters.unfinished().exclude(status=Encounter.Status.PREPARED)
-    orders = {encounter.key: encounter.fight.order for encounter in begun}
+    fights = {encounter.key: encounter.fight for encounter in begun}
+    orders = {key: (*fight.order, *fight.away) for key, fight in fights.items()}
     in_play = ~Q(kind=Character.Kind.CREATURE) & Q(status=Character.Status.ACTIVE)
     waiting = Q(key__in=[key for order in orders.values() for key in order])
     others = campaign.characters.existing().filter(in_play | waiting).exclude(key__in=list(rows))

@@ -5,7 +5,7 @@ The rulebooks have none. A sheet that supports them has `effects`, a dict of `Bo
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from msgspec import Meta, structs
 
@@ -29,6 +29,7 @@ LASTS: dict[Lasts, str] = {
     "rest": "Until a rest",
     "removed": "Until removed",
 }
+OPEN_ENDED = ("fight", "rest", "removed")  # These have no length.
 SECONDS = {"minutes": MINUTE, "hours": HOUR, "days": DAY, "hour": HOUR, "day": DAY}
 # From the soonest end to the latest.
 Until = Literal["rounds", "fight", "time", "rest", "removed"]
@@ -39,6 +40,8 @@ Amount = Annotated[int, Meta(ge=0, le=1000)]
 
 class Effect(things.Thing, frozen=True, kw_only=True):
     """A catalogue effect. Each game's subclass says where its damage and healing go."""
+
+    ROUND: ClassVar[int] = 0  # The seconds in a round, if the game's rounds move the clock.
 
     description: Remark = ""
     lasts: Annotated[Lasts, explained("Lasts", "", LASTS)] = "rounds"
@@ -73,7 +76,7 @@ class Effect(things.Thing, frozen=True, kw_only=True):
 
     @property
     def duration(self) -> str:
-        if self.lasts in ("fight", "rest", "removed"):
+        if self.lasts in OPEN_ENDED:
             return LASTS[self.lasts].lower()
         return count(self.length, self.lasts.removesuffix("s"))
 
@@ -242,7 +245,7 @@ def lay(
     """
     key, new = effect.key, _begun(effect, clock, source, hidden=hidden)
     if old := borne(bearer.sheet).get(key):
-        later = max(old, new, key=lambda each: (get_args(Until).index(each.until), each.end))
+        later = _ending_later(old, new, clock)
         new = structs.replace(
             new,
             until=later.until,
@@ -258,6 +261,17 @@ def lay(
     if not told:
         outcome.tell(bearer, f"{effect.name} takes hold of {bearer.true_name}.", "effect")
     outcome.confide(bearer, f"{bearer.true_name}, {effect.name}: {details}.")
+
+
+def _ending_later(old: Borne[Any], new: Borne[Any], clock: int) -> Borne[Any]:
+    def seconds_left(each: Borne[Any]) -> int:
+        """The next rest is taken to be a day away."""
+        left = {"time": each.end - clock, "rounds": each.end * each.effect.ROUND, "rest": DAY}
+        return left[each.until]
+
+    if {old.until, new.until} in ({"time", "rounds"}, {"time", "rest"}):
+        return max(new, old, key=seconds_left)
+    return max(old, new, key=lambda each: (get_args(Until).index(each.until), each.end))
 
 
 def _begun(effect: Effect, clock: int, source: str, *, hidden: bool) -> Borne[Effect]:

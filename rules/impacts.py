@@ -91,7 +91,7 @@ def overrule(
         if applied and succeeds(key) and impact == was:
             continue
         if applied:
-            _take_back(body, outcome, target, applied)
+            take_back(body, outcome, target, applied)
         if succeeds(key):
             _apply(body, context, outcome, outcome.latest(target), impact)
 
@@ -124,9 +124,7 @@ def _apply(
     return Applied(moved, where, {key: had.get(key) for key in touched})
 
 
-def _take_back(
-    body: Body[Any], outcome: Outcome[Any], target: Actor[Any], applied: Applied
-) -> None:
+def take_back(body: Body[Any], outcome: Outcome[Any], target: Actor[Any], applied: Applied) -> None:
     if applied.moved:
         body.shift(outcome, outcome.latest(target), -applied.moved, applied.where)
     for key, before in applied.before.items():

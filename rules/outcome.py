@@ -14,6 +14,7 @@ from rules.report import (
     RM,
     Allegiance,
     Award,
+    Handover,
     Heading,
     Line,
     Part,
@@ -96,6 +97,7 @@ class Outcome(Generic[SheetT]):
     awards: list[Award] = field(default_factory=list)
     actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
     basis: Basis | None = None
+    handover: Handover | None = None
     passes: dict[str, int] = field(default_factory=dict)  # For a ruling: passing rolls by roller.
     seconds: int = 0  # Game time that it took.
     steps: list[Report] = field(default_factory=list)
@@ -186,6 +188,7 @@ class Outcome(Generic[SheetT]):
             tuple(self.parts),
             tuple(self.awards),
             basis=to_builtins(self.basis),
+            handover=self.handover,
             steps=tuple(self.steps),
             side=self.side or "",
         )

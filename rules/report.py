@@ -80,6 +80,24 @@ class Award(Fact, frozen=True):
     amount: int
 
 
+class Visit(Fact, frozen=True):
+    """What befell one combatant as the turn came to them, left them or passed them by."""
+
+    key: str
+    counted: bool = False  # Their effects advanced for this round.
+    skipped: bool = False
+    declared: bool = False  # They lost a declared action with the turn.
+    moved: tuple[tuple[int, str], ...] = ()  # How much each tick hurt or healed, and where.
+    effects: dict[str, Any] = {}  # The earlier state of each effect that changed.
+
+
+class Handover(Fact, frozen=True):
+    """The passing of the turn that followed an action."""
+
+    visits: tuple[Visit, ...] = ()
+    ended: bool = False  # The action ended a turn.
+
+
 class Report(Fact, frozen=True):
     title: str
     verdict: str = ""
@@ -90,6 +108,8 @@ class Report(Fact, frozen=True):
     house_rules: dict[str, str | int | bool] = {}  # Those that differed from the defaults.
     basis: dict[str, Any] | None = None  # A `Basis` as plain data. The game's `basis_of` reads it.
     ruled: bool = False  # The RM has overruled it, and this is the result that they gave.
+    ruled_for: tuple[str, ...] = ()  # Or they have overruled it for these targets alone.
+    handover: Handover | None = None
     # Nested results that can be overruled separately. A part's `step` counts them from 1.
     steps: tuple["Report", ...] = ()
     seen_by: str = EVERYONE  # Only used on a step.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from msgspec import structs
@@ -17,18 +17,27 @@ from rules.system import System
 from rules.turns import Fight
 from rules.words import listed
 
-# A year of hourly ticks, with some to spare.
-MAX_TICKS = 10_000
+# Each effect may tick this often in one move of the clock, which covers a year of days.
+FREE_TICKS = 366
+# Beyond those, all effects share this many: about ten years of hours.
+MAX_TICKS = 100_000
+
+
+@dataclass
+class Ticked(Outcome[Any]):
+    """An outcome that also keeps, for each bearer, what each tick moved and where."""
+
+    moved: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
 
 
 def turn_moves(
     system: System[Any, Any], fight: Fight, actors: Actors[Any], passed_over: Collection[str] = ()
-) -> tuple[Fight, Outcome[Any]]:
+) -> tuple[Fight, Ticked]:
     """Settle the turns that have ended and begun, and skip those who cannot act.
 
     Idempotent. Combatants in `passed_over` are left out of the turn order.
     """
-    outcome: Outcome[Any] = Outcome("")
+    outcome = Ticked("")
     if not (fight.round and (body := system.body)):
         return fight, outcome
 
@@ -42,6 +51,9 @@ def turn_moves(
     for key in ordered:
         if fight.combatants[key].acted or not able(key):
             continue
+        if key in fight.counted:
+            # Whatever stops them has come since their turn began. It takes this turn, which counts.
+            _advance(body, outcome, actors[key], lambda each: each.effect.stops)
         fight = _begin_turn(body, outcome, fight, actors[key])
         cause = effects.stopped_by(outcome.latest(actors[key]).sheet)
         if able(key) and not cause:
@@ -55,10 +67,11 @@ def turn_moves(
 
 
 def round_ends(system: System[Any, Any], fight: Fight, actors: Actors[Any]) -> Outcome[Any]:
-    """Advance the effects of combatants who did not get to finish a turn this round."""
-    outcome: Outcome[Any] = Outcome("")
+    """Advance the effects of those who did not get to finish a turn this round, or have left."""
+    outcome = Ticked("")
     if fight.round and system.body:
-        _begin_and_end_turns(system.body, outcome, fight, [actors[key] for key in fight.order])
+        bearers = [actors[key] for key in (*fight.order, *fight.away) if key in actors]
+        _begin_and_end_turns(system.body, outcome, fight, bearers)
     return outcome
 
 
@@ -72,6 +85,15 @@ def ticking(sheet: Any) -> list[Borne[Any]]:
     """The effects that have rounds left in which to hurt or heal."""
     in_rounds = (each for each in borne(sheet).values() if each.until == "rounds")
     return [each for each in in_rounds if each.end > 0 and _each_round(each)]
+
+
+def bound_to_turns(sheet: Any) -> dict[str, Borne[Any]]:
+    """The effects that make a difference when a turn comes to their bearer."""
+    return {
+        key: each
+        for key, each in borne(sheet).items()
+        if each.until == "rounds" or each.effect.stops or _each_round(each)
+    }
 
 
 def fight_ends(body: Body[Any], actors: Sequence[Actor[Any]], *, run_out: bool) -> Outcome[Any]:
@@ -98,21 +120,22 @@ def pass_time(
 ) -> Outcome[Any]:
     """The game's own `pass_time`, with ticks and endings among its events in order of time."""
     outcome: Outcome[Any] = Outcome("")
-    clock = context.clock
+    until, clocks = context.clock + seconds, {actor.key: context.clock for actor in actors}
 
-    def reach(moment: int) -> None:
-        nonlocal clock
-        if moment > clock:
-            now = [outcome.latest(actor) for actor in actors]
+    def reach(group: Sequence[Actor[Any]], moment: int) -> None:
+        """Characters' events are independent, so only those concerned are brought up to date."""
+        if moment > (clock := clocks[group[0].key]):
+            now = [outcome.latest(actor) for actor in group]
             outcome.absorb(system.pass_time(replace(context, clock=clock), now, moment - clock))
-            clock = moment
+            clocks.update({actor.key: moment for actor in group})
 
     if system.body:
         for actor in actors:
             if actor.key not in counting_rounds:
                 effects.end(system.body, outcome, actor, "rounds")
-        _elapse(system.body, outcome, actors, context.clock + seconds, reach)
-    reach(context.clock + seconds)
+        _elapse(system.body, outcome, actors, until, lambda actor, moment: reach([actor], moment))
+    for clock in sorted(set(clocks.values()) - {until}):
+        reach([actor for actor in actors if clocks[actor.key] == clock], until)
     return outcome
 
 
@@ -121,7 +144,7 @@ def sleep(body: Body[Any], context: RuleContext[Any], actors: Sequence[Actor[Any
     outcome: Outcome[Any] = Outcome(rest_title(actors), span(REST), seconds=REST)
     for actor in actors:
         effects.end(body, outcome, actor, "rounds")
-    _elapse(body, outcome, actors, context.clock + REST, lambda moment: None)
+    _elapse(body, outcome, actors, context.clock + REST, lambda actor, moment: None)
     for actor in actors:
         effects.end(body, outcome, actor, "rest")
     return outcome
@@ -135,25 +158,36 @@ def _each_round(each: Borne[Any]) -> bool:
     return each.effect.every == "round" and bool(each.effect.damage or each.effect.healing)
 
 
-def _begin_turn(body: Body[Any], outcome: Outcome[Any], fight: Fight, actor: Actor[Any]) -> Fight:
+def _begin_turn(body: Body[Any], outcome: Ticked, fight: Fight, actor: Actor[Any]) -> Fight:
     """Advance the actor's effects for the start of a turn, at most once a round."""
     if actor.key in fight.counted:
         return fight
+    _advance(body, outcome, actor, lambda each: True)
+    return structs.replace(fight, counted=(*fight.counted, actor.key))
+
+
+def _advance(
+    body: Body[Any], outcome: Ticked, actor: Actor[Any], counts: Callable[[Borne[Any]], bool]
+) -> None:
     for key, each in sorted(borne(outcome.latest(actor).sheet).items()):
+        if not counts(each):
+            continue
         if each.until == "rounds":
             if each.end <= 0:  # Its last turn was cut short by the end of another fight.
                 continue
             _amend(outcome, actor, key, end=each.end - 1)
-        if _each_round(each):
-            for amount in (-each.effect.damage, each.effect.healing):
-                effects.shift(body, outcome, actor, amount, each.effect.where, each.name)
-    return structs.replace(fight, counted=(*fight.counted, actor.key))
+        for amount in (-each.effect.damage, each.effect.healing) if _each_round(each) else ():
+            moved, where = effects.shift(body, outcome, actor, amount, each.effect.where, each.name)
+            if moved:
+                outcome.moved.setdefault(actor.key, []).append((moved, where))
 
 
 def _begin_and_end_turns(
-    body: Body[Any], outcome: Outcome[Any], fight: Fight, actors: Sequence[Actor[Any]]
+    body: Body[Any], outcome: Ticked, fight: Fight, actors: Sequence[Actor[Any]]
 ) -> Fight:
     for actor in actors:
+        if actor.key in fight.combatants and effects.stopped_by(outcome.latest(actor).sheet):
+            fight = fight.changing(actor.key, acted=True)  # Waking must not cost a second round.
         fight = _begin_turn(body, outcome, fight, actor)
         turn_ends(body, outcome, actor)
     return fight
@@ -171,20 +205,24 @@ def _elapse(
     outcome: Outcome[Any],
     actors: Sequence[Actor[Any]],
     until: int,
-    reach: Callable[[int], None],
+    reach: Callable[[Actor[Any], int], None],
 ) -> None:
     bearers = {actor.key: actor for actor in actors if borne(outcome.latest(actor).sheet)}
     ticks = _Ticks(body, outcome)
+    due: dict[tuple[str, str], int] = {}
     for moment, ending, who, key in sorted(_events(outcome, bearers, until)):
-        reach(moment)
+        reach(bearers[who], moment)
         actor = outcome.latest(bearers[who])
         each = borne(actor.sheet)[key]
         if ending:
             ticks.tell(actor)
             effects.lift(body, outcome, actor, key, date(moment))
+            due.pop((who, key), None)
         else:
             ticks.tick(actor, each)
-            _amend(outcome, actor, key, due=moment + SECONDS[each.effect.every])
+            due[who, key] = moment + SECONDS[each.effect.every]
+    for (who, key), moment in due.items():
+        _amend(outcome, bearers[who], key, due=moment)
     for actor in bearers.values():
         ticks.tell(actor)
 
@@ -199,7 +237,7 @@ def _events(
             last = min(until, each.end) if each.until == "time" else until
             if each.due is not None and each.effect.every in SECONDS:
                 moments = range(each.due, last + 1, SECONDS[each.effect.every])
-                if (ticks := ticks + len(moments)) > MAX_TICKS:
+                if (ticks := ticks + len(moments[FREE_TICKS:])) > MAX_TICKS:
                     raise Refusal("Too many effects fall due in that time. Take it in steps.")
                 yield from ((moment, False, who, key) for moment in moments)
             if each.until == "time" and each.end <= until:
@@ -213,9 +251,14 @@ class _Ticks:
         self.body, self.outcome = body, outcome
         self.moved: dict[str, Counter[tuple[str, str, bool]]] = {}
         self.led_to: dict[str, dict[Line, None]] = {}
+        self.idle: dict[tuple[str, str], Any] = {}  # The sheet on which an effect last did nothing.
 
     def tick(self, actor: Actor[Any], each: Borne[Any]) -> None:
-        for amount in (-each.effect.damage, each.effect.healing):
+        sheet = self.outcome.latest(actor).sheet
+        if self.idle.get((actor.key, each.effect.key)) is sheet:
+            return
+        self.idle[actor.key, each.effect.key] = sheet  # If this tick does anything, it replaces it.
+        for amount in filter(None, (-each.effect.damage, each.effect.healing)):
             step: Outcome[Any] = Outcome("")
             latest = self.outcome.latest(actor)
             moved, where = effects.shift(self.body, step, latest, amount, each.effect.where, "")

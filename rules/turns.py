@@ -15,7 +15,7 @@ from rules.words import minus, term
 
 Side = Literal["party", "foes"]
 
-MAX_COMBATANTS = 80
+MAX_COMBATANTS = 200  # The largest party, and as many foes.
 ROLL_OFF_DIE = 20
 
 
@@ -45,6 +45,7 @@ class Fight(Record, frozen=True):
     # Keys, for this round: whose effects have advanced, and who acted and then left the fight.
     counted: tuple[str, ...] = ()
     spent: tuple[str, ...] = ()
+    away: tuple[str, ...] = ()  # Who has left. Their effects go on counting its rounds.
 
     def current(self, able: Container[str]) -> str | None:
         if self.round:
@@ -65,16 +66,20 @@ class Fight(Record, frozen=True):
 
     def joined(self, key: str, combatant: Combatant) -> "Fight":
         return structs.replace(
-            self, order=(*self.order, key), combatants=self.combatants | {key: combatant}
+            self,
+            order=(*self.order, key),
+            combatants=self.combatants | {key: combatant},
+            away=tuple(other for other in self.away if other != key),
         )
 
-    def without(self, key: str) -> "Fight":
+    def without(self, key: str, *, begun: bool = False) -> "Fight":
         acted = key in self.combatants and self.combatants[key].acted
         return structs.replace(
             self,
             order=tuple(other for other in self.order if other != key),
             combatants={other: c for other, c in self.combatants.items() if other != key},
             spent=(*self.spent, key) if acted else self.spent,
+            away=(*self.away, key) if begun else self.away,
         )
 
     def placed(self, key: str, position: int) -> "Fight":
@@ -82,15 +87,17 @@ class Fight(Record, frozen=True):
         order.insert(max(0, position), key)
         return structs.replace(self, order=tuple(order))
 
-    def after_turn(self, key: str, able: Container[str]) -> "Fight":
-        fight = self.changing(key, acted=True, declared=False).past_the_fallen(able)
-        return structs.replace(fight, turns=self.turns + 1)
+    def with_turn_taken(self, key: str) -> "Fight":
+        return structs.replace(self.changing(key, acted=True, declared=False), turns=self.turns + 1)
 
-    def past_the_fallen(self, able: Container[str]) -> "Fight":
+    def after_turn(self, key: str, able: Container[str]) -> "Fight":
+        return self.with_turn_taken(key).past_the_fallen(able)
+
+    def past_the_fallen(self, able: Container[str], passed_over: Container[str] = ()) -> "Fight":
         """Mark skipped, unable combatants as having acted, so that waking gives no turn back."""
         fight = self
         for key in self.order:
-            if not self.combatants[key].acted:
+            if not (self.combatants[key].acted or key in passed_over):
                 if key in able:
                     break
                 fight = fight.changing(key, acted=True)

@@ -45,7 +45,7 @@ class AutoAttack(Command, tag="sample.auto-attack"):
         take_turn = GAMES[action.campaign.game].take_turn
         lineup.fight, blow = take_turn(action.context, lineup.fight, lineup.actors(), key)
         targets = lineup.fight.combatants[key].targets
-        lineup.end_turn(key, lineup.able(blow.actors))
+        lineup.end_turn(key)
         cast = [lineup.characters[each] for each in (key, *targets)]
         record(action, EntryKind.ATTACK, blow, cast, Acted(key, targets), lineup=lineup)
 

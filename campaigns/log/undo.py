@@ -124,17 +124,26 @@ def undo(action: Action, entries: list[Entry]) -> None:
 
 
 def redo(action: Action, entries: list[Entry]) -> None:
-    """Log undone entries again, oldest first, skipping any whose rows have changed since."""
+    """Log undone entries again, oldest first.
+
+    One whose rows have changed since is skipped, with whatever builds on it.
+    """
     rows = _rows(action, [change for entry in entries for change in changes_by(entry)])
+    skipped = UndoSet()
+    again: dict[int | None, Entry] = {}  # By the original's id.
     for entry in entries:
         changes = [(change, rows[change.model, change.key]) for change in changes_by(entry)]
-        if not all(change.fits(row) for change, row in changes):
+        if skipped.is_needed_by(entry) or not all(change.fits(row) for change, row in changes):
+            skipped.add(entry)
             continue
+        if entry.about_id in again:
+            action.flush()  # An entry needs its id before another can be about it.
         for change, row in changes:
             change.repeat(row)
+            row.insist_possible()
             action.change(row)
-        action.read_as(entry)
-        action.log(
+        copies = {each.key: again[each.pk].key for each in entries if each.pk in again}
+        copy = again[entry.pk] = action.log(
             EntryKind(entry.kind),
             entry.report,
             entry.happened,
@@ -143,8 +152,12 @@ def redo(action: Action, entries: list[Entry]) -> None:
             cast=entry.cast,
             shown=entry.shown,
             rollers=entry.rollers,
+            about=again.get(entry.about_id) or entry.about,
             fight=entry.fight,
         )
+        marks = (mark.partition(":") for mark in entry.reads)
+        copy.reads = [copies.get(key, key) + colon + aspect for key, colon, aspect in marks]
+        copy.affects, copy.result = entry.affects, entry.result
 
 
 def _undoable(campaign_id: int) -> EntryQuerySet:

@@ -186,6 +186,10 @@ class Entry(models.Model):
         """Its report after any ruling, secrets included. Fetch it with `as_they_stand`."""
         return msgspec.convert(vars(self)["stands"], Report)
 
+    def mark(self, aspect: str) -> str:
+        """As `Undoable.mark`."""
+        return f"{self.key}:{aspect}"
+
     @property
     def is_preparation(self) -> bool:
         prepared = self.kind == EntryKind.CATALOGUE or (

@@ -17,6 +17,7 @@ from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.report import Allegiance
 from rules.system import Condition, System, Track, Vital
+from rules.ticking import bound_to_turns
 
 USUAL_SIDES: dict[str, Allegiance] = {"player": "", "npc": "neither", "creature": "foes"}
 NOTES_LENGTH = 20_000
@@ -219,6 +220,7 @@ class Character(Tracked):
         return {
             **own,
             "state": (state["status"], condition.able, condition.gone, own.get("state")),
+            "turn": (condition.able, bound_to_turns(sheet)),
             "vitals": (game.system.vitals(sheet), condition),
         }
 

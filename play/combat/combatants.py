@@ -24,7 +24,7 @@ from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.combat.numbering import renumber
 from play.moves import Turn
-from play.recording import record, turn_moves
+from play.recording import hand_over, record
 from play.signals import hiding, joining, leaving_the_fight, reinforced
 from rules import belongings, effects, ticking, turns
 from rules.outcome import Actor, Outcome
@@ -136,7 +136,7 @@ class Flee(Command, tag="combatant.flee"):
 
     def run(self, action: Action) -> None:
         turn = Turn(action, self.character)
-        turn.lineup.end_turn(self.character, turn.lineup.able())
+        turn.lineup.end_turn(self.character)
         action.read(turn.character, "state")
         _remove(action, turn.lineup, turn.character, "flees")
 
@@ -197,7 +197,7 @@ def _leave(action: Action, lineup: Lineup, key: str) -> Outcome[Any]:
     renumber(action, lineup)
     if lineup.encounter.started:
         leaving_the_fight.send(Lineup, action=action, lineup=lineup, keys=[key])
-    lineup.fight = lineup.fight.without(key)
+    lineup.fight = lineup.fight.without(key, begun=bool(lineup.encounter.started))
     del lineup.characters[key]
     action.change(lineup.encounter)
     return outcome
@@ -212,7 +212,7 @@ def _retire(action: Action, character: Character, outcome: Outcome[Any], **kwarg
             rows, left = dict(lineup.characters), _leave(action, lineup, character.key)
             # An NPC retires in secret, so effects due on the next turn wait for the round's end.
             if character.kind == Character.Kind.PLAYER:
-                left.absorb(turn_moves(action, lineup, left))
+                left.absorb(hand_over(action, lineup, left))
             for key, actor in left.actors.items():
                 rows[key].sheet = actor.sheet
                 action.change(rows[key])

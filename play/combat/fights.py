@@ -121,8 +121,8 @@ class EndFight(Command, tag="fight.end"):
         _move_to(action, lineup.encounter, Encounter.Status.ENDED)
         leaving_the_fight.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
         action.read(lineup.encounter, "data", "blows")
-        for character in (cast := lineup.characters.values()):
-            action.read(character, "vitals")
+        for character in (cast := _everyone(lineup).values()):
+            action.read(character, "vitals", "dates")
         log: dict[str, Any] = {"fight": self.fight, "shown": lineup.in_view()}
         outcomes.record(action, EntryKind.FIGHT, outcome, cast, ended, **log)
 
@@ -166,10 +166,11 @@ def _start(action: Action, lineup: Lineup) -> None:
 
 def loose_ends(lineup: Lineup) -> tuple[list[Character], list[Character]]:
     """The RM's combatants whom a pending blow could fell, and anyone with an effect ticking."""
-    game, rows = GAMES[lineup.encounter.campaign.game], lineup.characters
-    ending = done_fighting(lineup, lineup.fight.order)
-    reeling = [rows[a.key] for a in ending if a.kind != "player" and game.reeling(a.sheet)]
-    alive = (a for a in ending if a.kind != "creature" or rows[a.key].condition.able)
+    game, rows = GAMES[lineup.encounter.campaign.game], _everyone(lineup)
+    ending = done_fighting(lineup, rows)
+    rms = (a for a in ending if a.kind != "player" and a.key in lineup.characters)
+    reeling, standing = [rows[a.key] for a in rms if game.reeling(a.sheet)], lineup.able()
+    alive = (a for a in ending if a.kind != "creature" or a.key in standing)
     return reeling, [rows[a.key] for a in alive if ticking.ticking(a.sheet)]
 
 
@@ -182,14 +183,20 @@ def _settle_loose_ends(
         landed = game.land(action.context, lineup.actor(character.key))
         outcome.parts += landed.parts
         outcome.actors |= landed.actors
-    ending = done_fighting(lineup, lineup.fight.order)
+    ending = done_fighting(lineup, rows := _everyone(lineup))
     outcome.absorb(game.end_fight([outcome.latest(actor) for actor in ending]))
     if body := action.system.body:
         actors = [outcome.latest(actor) for actor in ending]
         outcome.absorb(ticking.fight_ends(body, actors, run_out=run_out))
     for key, actor in outcome.actors.items():
-        lineup.characters[key].sheet = actor.sheet
+        rows[key].sheet = actor.sheet
     return outcome
+
+
+def _everyone(lineup: Lineup) -> dict[str, Character]:
+    """Whom the fight's end concerns: its combatants, and those who left and will be met again."""
+    lasting = {key: c for key, c in lineup.away.items() if c.kind != Character.Kind.CREATURE}
+    return lineup.characters | lasting
 
 
 def _move_to(action: Action, encounter: Encounter, status: str) -> None:

@@ -1,6 +1,8 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
+from django.utils.functional import cached_property
+
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.models import Encounter
@@ -16,6 +18,7 @@ class Lineup:
     def __init__(self, encounter: Encounter, characters: Mapping[str, Character]) -> None:
         self.encounter, self._fight = encounter, encounter.fight
         self.characters = {key: characters[key] for key in self._fight.order}
+        self.turn_ended = False  # And the turn has yet to be handed over.
 
     @classmethod
     def load(cls, encounter: Encounter) -> Self:
@@ -30,6 +33,14 @@ class Lineup:
     def fight(self, fight: Fight) -> None:
         self._fight = self.encounter.fight = fight
 
+    @cached_property
+    def away(self) -> dict[str, Character]:
+        """Those who have left the fight, and are still in play."""
+        rows = self.encounter.campaign.characters.existing().filter(
+            key__in=self.fight.away, status=Character.Status.ACTIVE
+        )
+        return {character.key: character for character in rows}
+
     def is_hidden(self, key: str) -> bool:
         return key in self.fight.combatants and self.fight.combatants[key].hidden
 
@@ -37,6 +48,9 @@ class Lineup:
         return [key for key in self.fight.order if not self.is_hidden(key)]
 
     def actor(self, key: str) -> Actor[Any]:
+        if key in self.fight.away:
+            # The players cannot see what becomes of a foe who has gone.
+            return self.away[key].actor(hidden=self.away[key].kind != Character.Kind.PLAYER)
         is_foe = self.fight.combatants[key].side == "foes"
         return self.characters[key].actor(hidden=self.is_hidden(key), side="foes" if is_foe else "")
 
@@ -55,13 +69,8 @@ class Lineup:
     def current(self, able: set[str] | None = None) -> str | None:
         return self.fight.current((self.able() if able is None else able) - self.lurking())
 
-    def end_turn(self, key: str, able: set[str]) -> None:
-        """Hidden combatants keep their turn until the RM plays them."""
-        waiting = [each for each in self.lurking() if not self.fight.combatants[each].acted]
-        fight = self.fight.after_turn(key, able - self.lurking())
-        for each in waiting:
-            fight = fight.changing(each, acted=each == key)
-        self.fight = fight
+    def end_turn(self, key: str) -> None:
+        self.fight, self.turn_ended = self.fight.with_turn_taken(key), True
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
         """In turn order. A hidden character is seen by whoever holds its sheet."""

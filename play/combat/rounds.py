@@ -9,7 +9,7 @@ from campaigns.writing import NOTED, Action
 from characters.models import Character
 from play.access import playing
 from play.combat.lineup import Lineup
-from play.recording import record, turn_moves
+from play.recording import hand_over, record
 from play.table import TableState
 from rules import effects, ticking, turns
 from rules.outcome import Actor, Outcome, RuleContext
@@ -25,11 +25,15 @@ class NewRound(Command, tag="round.new"):
             return
         if not lineup.able():
             raise Refusal("Nobody in this fight is able to act.")
-        ended = ticking.round_ends(action.system, lineup.fight, lineup.actors())
-        actors = lineup.actors() | ended.actors
+        away = {key: lineup.actor(key) for key in lineup.away}
+        ended = ticking.round_ends(action.system, lineup.fight, lineup.actors() | away)
+        actors = {key: ended.latest(actor) for key, actor in lineup.actors().items()}
         lineup.fight, outcome = turns.new_round(action.system, action.context, lineup.fight, actors)
         outcome.parts, outcome.actors = [*ended.parts, *outcome.parts], ended.actors
-        record(action, EntryKind.ROUND, outcome, lineup.characters.values(), lineup=lineup)
+        for character in (*lineup.characters.values(), *lineup.away.values()):
+            action.read(character, "turn")
+        cast = [*lineup.characters.values(), *(lineup.away[k] for k in ended.actors if k in away)]
+        record(action, EntryKind.ROUND, outcome, cast, lineup=lineup, shown=lineup.in_view())
 
 
 class EndTurn(Command, tag="turn.end"):
@@ -43,7 +47,7 @@ class EndTurn(Command, tag="turn.end"):
         lineup, key = table.fighting(), character.key
         if lineup.current() != key:
             return
-        lineup.end_turn(key, lineup.able())
+        lineup.end_turn(key)
         outcome: Outcome[Any] = Outcome(f"{character.name}'s turn ends.")
         log: dict[str, Any] = {"audience": table.audience_for(character), "shown": [key]}
         record(action, EntryKind.TURN, outcome, [character], Acted(key), lineup=lineup, **log)
@@ -58,34 +62,57 @@ class CreaturesAct(Command, tag="round.creatures"):
         lineup = TableState.of(action.campaign).fighting()
         if self.turns not in (None, lineup.fight.turns):
             return
-        game, so_far = GAMES[action.campaign.game], Outcome[Any]("")
-        steps: list[Outcome[Any]] = []
-        cast: list[str] = []
-        while key := lineup.current(lineup.able(so_far.actors)):
-            actors = lineup.actors() | so_far.actors
-            if actors[key].kind == "player" or (cast and game.reeling(actors[key].sheet)):
-                break
-            if not effects.stopped_by(actors[key].sheet):
-                _insist_no_ruling_due(game, action.context, actors[key])
-                lineup.fight, step = game.take_turn(action.context, lineup.fight, actors, key)
-                so_far.actors |= step.actors
-                lineup.end_turn(key, lineup.able(so_far.actors))
-                steps.append(step)
-            cast += [key, *lineup.fight.combatants[key].targets]
-            ticks = turn_moves(action, lineup, so_far)
-            so_far.actors |= ticks.actors
-            steps += [ticks] if ticks.parts or ticks.actors else []
-        if not cast:
+        if not (key := lineup.current()) or lineup.characters[key].kind == Character.Kind.PLAYER:
             raise Refusal("It is not a creature's turn.")
-        involved = [lineup.characters[key] for key in cast if key in lineup.characters]
-        event: Event = NOTED
-        outcome: Outcome[Any] = Outcome("The creatures act")
-        if steps[0].title and not any(step.title for step in steps[1:]):
-            # Only one acted, so the card is that creature's own.
-            outcome, event = steps.pop(0), Acted(cast[0], tuple(cast[1:]))
-        for step in steps:
-            outcome.absorb(step)
-        record(action, EntryKind.ATTACK, outcome, involved, event, lineup=lineup)
+        while key:
+            key = _play_creatures(action, lineup, key)
+
+
+def _play_creatures(action: Action, lineup: Lineup, key: str | None) -> str | None:
+    """Log one card of their turns, starting with this one. Returns who begins the next, if any.
+
+    A card ends once the turn reaches anyone attacked on it. What follows rests on that result, and
+    a ruling must be able to undo it apart.
+    """
+    game, so_far = GAMES[action.campaign.game], Outcome[Any]("")
+    steps: list[Outcome[Any]] = []
+    cast: list[str] = []
+    attacked: set[str] = set()
+    while key:
+        actors = lineup.actors() | so_far.actors
+        if not effects.stopped_by(actors[key].sheet):
+            _insist_no_ruling_due(game, action.context, actors[key])
+            lineup.fight, step = game.take_turn(action.context, lineup.fight, actors, key)
+            so_far.actors |= step.actors
+            lineup.end_turn(key)
+            steps.append(step)
+        cast += [key, *lineup.fight.combatants[key].targets]
+        attacked.update(lineup.fight.combatants[key].targets)
+        ticks = hand_over(action, lineup, so_far)
+        so_far.actors |= ticks.actors
+        steps += [ticks] if ticks.parts or ticks.actors else []
+        key = _next_creature(game, lineup, so_far)
+        if ticks.handover and any(visit.key in attacked for visit in ticks.handover.visits):
+            break
+    involved = [lineup.characters[each] for each in cast if each in lineup.characters]
+    event: Event = NOTED
+    outcome: Outcome[Any] = Outcome("The creatures act")
+    if steps[0].title and not any(step.title for step in steps[1:]):
+        # Only one acted, so the card is that creature's own.
+        outcome, event = steps.pop(0), Acted(cast[0], tuple(cast[1:]))
+    for step in steps:
+        outcome.absorb(step)
+    outcome.handover = ticks.handover
+    record(action, EntryKind.ATTACK, outcome, involved, event, lineup=lineup)
+    return key
+
+
+def _next_creature(game: Game[Any, Any], lineup: Lineup, so_far: Outcome[Any]) -> str | None:
+    """Whose turn it is, unless that is a player's or must wait for the RM."""
+    if not (key := lineup.current(lineup.able(so_far.actors))):
+        return None
+    actor = so_far.latest(lineup.actor(key))
+    return None if actor.kind == "player" or game.reeling(actor.sheet) else key
 
 
 def insist_free(game: Game[Any, Any], context: RuleContext[Any], actor: Actor[Any]) -> None:

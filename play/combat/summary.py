@@ -34,7 +34,7 @@ def summary(action: Action, lineup: Lineup) -> tuple[Outcome[Any], FightEnded]:
 
     removed = action.campaign.characters.filter(key__in=left_unseen.keys() - lineup.characters)
     fallen, standing, left = [], [], []
-    for character in (*lineup.characters.values(), *removed):
+    for character in (*lineup.characters.values(), *(lineup.away.get(c.key, c) for c in removed)):
         key, here = character.key, character.key in lineup.characters
         who = Who(key, character.name, lineup.is_hidden(key) if here else left_unseen[key])
         if character.kind == Character.Kind.PLAYER:

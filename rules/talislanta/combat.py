@@ -14,8 +14,6 @@ from rules.talislanta.house import House
 from rules.talislanta.items import AttributeName, Weapon
 from rules.talislanta.sheet import Sheet, Skill
 
-ROUND = 6
-
 # A combatant's action is one of these two, or WEAPON and the key of a weapon.
 UNARMED = "unarmed"
 OTHER = "other"

@@ -1,6 +1,6 @@
 """What a campaign's catalogue defines. A sheet holds its own copies."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
@@ -117,7 +117,7 @@ class Gear(things.Thing, frozen=True, kw_only=True):
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
-    pass
+    ROUND: ClassVar[int] = 6
 
 
 class Spell(things.Thing, frozen=True, kw_only=True):

@@ -2,7 +2,7 @@
 
 from rules.belongings import Stash, Trade
 from rules.system import System
-from rules.talislanta import action_table, combat, experience, wounds
+from rules.talislanta import action_table, experience, wounds
 from rules.talislanta.house import PRESETS, House
 from rules.talislanta.items import Armour, Gear, Weapon
 from rules.talislanta.sheet import Sheet
@@ -23,7 +23,7 @@ SYSTEM = System(
     initiative=lambda sheet, action: sheet.attributes.SPD,
     initiative_die=action_table.SIDES,
     initiative_each_round=lambda house: house.initiative == "every round",
-    round_seconds=combat.ROUND,
+    round_seconds=wounds.BODY.effect.ROUND,
     body=wounds.BODY,
     trade=Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear),
 )

@@ -84,7 +84,7 @@ def _as_a_record(campaign: Campaign, entries: Iterator[Row]) -> Iterator[Row]:
         if entry["number"] % BATCH == 0:
             child.report("Exporting", entry["number"] / campaign.length)
         for report in filter(None, [entry["facts"], entry["result"]]):
-            for name in ("basis", "ruled", "steps"):
+            for name in ("basis", "handover", "ruled", "ruled_for", "steps"):
                 report.pop(name, None)
         yield entry
 

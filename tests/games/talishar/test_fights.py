@@ -261,7 +261,9 @@ def test_a_prepared_fight_is_the_rms_secret_and_has_a_forecast(cast):
 def test_one_fight_at_a_time_and_of_a_limited_size(skirmish):
     rm = skirmish.rm
     assert "A fight is on already" in rm.is_refused("fight-new", creature="wolf", verb="start")
-    assert "80 combatants" in rm.is_refused("fight-add", skirmish.fight, creature="wolf", number=77)
+    assert "200 combatants" in rm.is_refused(
+        "fight-add", skirmish.fight, creature="wolf", number=197
+    )
 
 
 def test_a_lighter_blow_that_is_still_mortal_leaves_a_creature_dead(skirmish, faces):
