@@ -58,12 +58,14 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if lot is None or lot.kind != "gear":
         raise Refusal(f"{character.name} no longer has that.")
     heals = bool(lot.thing.healing)
-    form = TargetForm(viewer, character, lot.thing, placed=heals, rolls=False, data=posted(request))
-    if form.is_valid():
+    data = request.GET if "preview" in request.GET else posted(request)
+    form = TargetForm(viewer, character, lot.thing, placed=heals, rolls=False, data=data)
+    if submitted(request, form):
         target, where = form.target, form.cleaned_data.get("where", "")
         if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
             return done(request, viewer)
-    vitals = viewer.campaign.system.vitals(character.sheet)
+    chosen = (form["target"].value() or key) if heals else None
+    patient = next((c for c in (character, *table.present(viewer)) if c.key == chosen), None)
     return dialog(
         request,
         viewer,
@@ -73,7 +75,9 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "play/use.html",
         lot=lot,
         takes_turn=table.is_fighting(character),
-        needless=heals and all(vital.current >= vital.full for vital in vitals),
+        previews=heals,
+        patient=patient,
+        needless=patient and all(vital.current >= vital.full for vital in patient.vitals),
         character=character,
     )
 
