@@ -44,7 +44,7 @@ class GiveItems(Command, tag="catalogue.give"):
             audience = Audience.PRIVATE if item.secret else Audience.PUBLIC
             if any(character.kind != Character.Kind.PLAYER for character in characters):
                 audience = Audience.SECRET
-            what = record.name + (f" × {number}" if number != 1 else "")
+            what = belongings.tally(record.name, number)
             verb = "receives" if len(characters) == 1 else "each receive"
             report = Report(f"{listed(each.name for each in characters)} {verb} {what}.")
             action.log(EntryKind.GIFT, report, audience=audience, readers=keys, cast=keys)

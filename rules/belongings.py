@@ -136,7 +136,12 @@ class Lot(NamedTuple):
         return self._replace(thing=structs.replace(self.thing, quantity=number))
 
     def __str__(self) -> str:
-        return self.name + (f" × {self.quantity}" if self.quantity != 1 else "")
+        return tally(self.name, self.quantity)
+
+
+def tally(name: str, number: int) -> str:
+    """'Rope', 'Torch × 3'."""
+    return name if number == 1 else f"{name} × {number}"
 
 
 def lots(holder: Any) -> dict[str, Lot]:

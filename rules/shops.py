@@ -1,76 +1,108 @@
 """Buying and selling. A shop holds only counts: its wares and prices are the catalogue's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
 from rules import belongings
-from rules.belongings import MAX_QUANTITY, Lot, Trade
+from rules.belongings import Lot, Trade
 from rules.fields import Record
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 
 MAX_MARKUP = 1000
-MAX_WARES = 500
+MAX_STOCK = 99_999_999
+MAX_WARES = 5000
 
-Wares = Mapping[str, Lot]  # The catalogue's, by place.
+Markup = Annotated[int, Meta(ge=-100, le=MAX_MARKUP)]  # In percent.
+Stock = Annotated[int, Meta(ge=0, le=MAX_STOCK)]
+# The catalogue's, by place. A ware's quantity is how many its price is for.
+Wares = Mapping[str, Lot]
 
 
 class Shop(Record, frozen=True, tag="shop"):
-    markup: Annotated[int, Meta(ge=-100, le=MAX_MARKUP)] = 0  # In percent.
-    # How many lots of each ware are in stock, by place. None is unlimited.
-    stock: Annotated[dict[str, belongings.Quantity | None], Meta(max_length=MAX_WARES)] = {}
+    markup: Markup = 0
+    # How many single things of each ware are left, by place. None is unlimited.
+    stock: Annotated[dict[str, Stock | None], Meta(max_length=MAX_WARES)] = {}
 
 
-def asking(trade: Trade, shop: Shop, ware: Lot) -> int:
-    """The shop's selling price, rounded up."""
-    return -(-trade.cost(ware.thing) * (100 + shop.markup) // 100)
+@dataclass(frozen=True)
+class Till:
+    """One shop's deals, with all that its prices depend on."""
+
+    trade: Trade
+    shop: Shop
+    wares: Wares
+    rivals: Sequence[Shop] = ()  # The other open shops.
+    secret: Container[str] = ()  # Wares that only the RM may put on a shelf.
+    is_made_up: Callable[[Lot], bool] = lambda lot: False
+
+    def asking(self, place: str, number: int) -> int:
+        """The price with the mark-up, rounded up."""
+        return self._marked_up(self.wares[place], number, self.shop.markup)
+
+    def offering(self, lot: Lot) -> int:
+        """Half the catalogue's price or half the least that is asked anywhere, rounded down.
+
+        So nothing sells for more than it can be bought for. A sheet's own price is ignored.
+        """
+        ware = self.wares.get(lot.original)
+        if ware is None or lot.cursed or self.is_made_up(lot):
+            return 0
+        # This shop always counts, since it will sell what it buys.
+        sellers = [self.shop, *(each for each in self.rivals if lot.original in each.stock)]
+        least = self._marked_up(ware, lot.quantity, min(each.markup for each in sellers))
+        return min(self.trade.cost(ware.thing) * lot.quantity // lot_size(ware), least) // 2
+
+    def buy(
+        self, actor: Actor[Any], place: str, number: int, shown: int
+    ) -> tuple[Shop, Outcome[Any]]:
+        if place not in self.shop.stock or (ware := self.wares.get(place)) is None:
+            raise Refusal("The shop does not sell that.")
+        if (left := self.shop.stock[place]) is not None and left < number:
+            has = f"The shop has only {belongings.tally(ware.name, left)}."
+            raise Refusal(has if left else f"{ware.name} is sold out.")
+        what = belongings.tally(ware.name, number)
+        price = self._agreed(what, self.asking(place, number), shown)
+        sheet = actor.sheet
+        for each in belongings.counted(ware.thing, number):
+            sheet = belongings.put(sheet, ware._replace(thing=each))
+        outcome: Outcome[Any] = Outcome(f"{actor.name} buys {what} for {self.trade.spelled(price)}")
+        outcome.update(actor, sheet)
+        belongings.pay(self.trade, outcome, actor, -price)
+        return self._restocked(place, -number), outcome
+
+    def sell(
+        self, actor: Actor[Any], place: str, number: int, shown: int
+    ) -> tuple[Shop, Outcome[Any]]:
+        sheet, lot = belongings.take(actor.sheet, place, number, actor.name)
+        if not (offer := self.offering(lot)):
+            raise Refusal(f"The shop will give nothing for {lot}.")
+        price = self._agreed(str(lot), offer, shown)
+        outcome: Outcome[Any] = Outcome(f"{actor.name} sells {lot} for {self.trade.spelled(price)}")
+        outcome.update(actor, sheet)
+        belongings.pay(self.trade, outcome, actor, price)
+        return self._restocked(lot.original, number), outcome
+
+    def _marked_up(self, ware: Lot, number: int, markup: int) -> int:
+        return -(-self.trade.cost(ware.thing) * number * (100 + markup) // (100 * lot_size(ware)))
+
+    def _agreed(self, what: str, price: int, shown: int) -> int:
+        if price != shown:
+            now = self.trade.spelled(price)
+            raise Refusal(f"The price of {what} is now {now}, so no deal was made.", "new-price")
+        return price
+
+    def _restocked(self, place: str, change: int) -> Shop:
+        stock = self.shop.stock
+        has_room = place in stock or (place not in self.secret and len(stock) < MAX_WARES)
+        if (left := stock.get(place, 0)) is None or not has_room:
+            return self.shop
+        return structs.replace(self.shop, stock=stock | {place: min(MAX_STOCK, left + change)})
 
 
-def offering(trade: Trade, wares: Wares, lot: Lot) -> int:
-    """Half the catalogue's price, rounded down. A sheet's own price is editable, so ignored."""
-    ware = wares.get(lot.original)
-    if ware is None or lot.cursed:
-        return 0
-    return trade.cost(ware.thing) * lot.quantity // max(1, ware.quantity) // 2
-
-
-def sold_at_once(wares: Wares, lot: Lot) -> Lot:
-    """As many as the catalogue prices together, or what is left."""
-    ware = wares.get(lot.original, lot)
-    return lot.part(min(lot.quantity, max(1, ware.quantity)))
-
-
-def buy(
-    trade: Trade, shop: Shop, wares: Wares, actor: Actor[Any], place: str
-) -> tuple[Shop, Outcome[Any]]:
-    if place not in shop.stock or (ware := wares.get(place)) is None:
-        raise Refusal("The shop does not sell that.")
-    if (left := shop.stock[place]) == 0:
-        raise Refusal(f"{ware.name} is sold out.")
-    price = asking(trade, shop, ware)
-    outcome: Outcome[Any] = Outcome(f"{actor.name} buys {ware} for {trade.spelled(price)}")
-    outcome.update(actor, belongings.put(actor.sheet, ware))
-    belongings.pay(trade, outcome, actor, -price)
-    return _stocked(shop, place, left and left - 1), outcome
-
-
-def sell(
-    trade: Trade, shop: Shop, wares: Wares, actor: Actor[Any], place: str, number: int | None
-) -> tuple[Shop, Outcome[Any]]:
-    """If the shop's stock of the ware is limited, whole lots are added back to it."""
-    sheet, lot = belongings.take(actor.sheet, place, number, actor.name)
-    if not (price := offering(trade, wares, lot)):
-        raise Refusal(f"The shop will give nothing for {lot}.")
-    outcome: Outcome[Any] = Outcome(f"{actor.name} sells {lot} for {trade.spelled(price)}")
-    outcome.update(actor, sheet)
-    belongings.pay(trade, outcome, actor, price)
-    if (left := shop.stock.get(lot.original)) is not None:
-        returned = lot.quantity // max(1, wares[lot.original].quantity)
-        shop = _stocked(shop, lot.original, min(MAX_QUANTITY, left + returned))
-    return shop, outcome
-
-
-def _stocked(shop: Shop, place: str, left: int | None) -> Shop:
-    return structs.replace(shop, stock=shop.stock | {place: left})
+def lot_size(ware: Lot) -> int:
+    """How many the catalogue's price is for."""
+    return max(1, ware.quantity)

@@ -20,16 +20,18 @@ from play.access import keys_of, playing
 from play.chat.slash_commands import NARRATOR
 from play.chat.talk import Say
 from play.combat import combatants, fights, rounds
+from play.models import Store
 from play.recording import record
 from play.table import TableState
-from play.trade import shops, stash
+from play.trade import deals, shops, stash
 from rules.dice import Dice
 from rules.fields import key_for
+from rules.shops import Till, lot_size
 
 PLAYERS = 4
 SEED = 7
 LONGEST_FIGHT = 100
-POTION = "gear:healing potion"
+POTION, ARROWS = "gear:healing potion", "gear:arrows"
 
 
 class AutoAttack(Command, tag="sample.auto-attack"):
@@ -150,13 +152,31 @@ class Stage:
         return list(TableState(self.campaign).fighting().characters.values())
 
     def trade(self, shop: str, buyer: Member, friend: Member) -> None:
-        """Any loot is shared out. Then one player buys a potion, and hands it to another."""
-        for loot in TableState(self.campaign).stores:
+        """Any loot is shared out. Then one player buys a potion, and hands it to another.
+
+        The shop has a few odd arrows too, of which the friend buys some and sells some back.
+        """
+        for loot in self.campaign.stores.filter(status=Store.Status.LOOT, void=False):
             self.send(self.rm, stash.SettleLoot(loot.key))
             self.send(self.rm, stash.SplitStash(self.party))
-        store = self.send(self.rm, shops.CreateShop(shop, 5, ["gear"])).value
-        self.send(buyer, shops.Buy(store.key, self.hero(buyer), POTION))
+        key = self.send(self.rm, shops.CreateShop(shop, 5, ["gear"])).value.key
+        self.send(self.rm, shops.EditShop(key, wares=[ARROWS], count=27))
+        self.buy(buyer, key, POTION)
         self.send(buyer, stash.HandOver(self.hero(buyer), self.hero(friend), POTION))
+        self.buy(friend, key, ARROWS, 18)
+        till = self._till(key)
+        offer = till.offering(till.wares[ARROWS].part(12))
+        self.send(friend, deals.Sell(key, self.hero(friend), ARROWS, 12, offer))
+
+    def buy(self, player: Member, shop: str, ware: str, number: int = 0) -> None:
+        """By default, as many as the catalogue's price is for."""
+        till = self._till(shop)
+        number = number or lot_size(till.wares[ware])
+        price = till.asking(ware, number)
+        self.send(player, deals.Buy(shop, self.hero(player), ware, number, price))
+
+    def _till(self, shop: str) -> Till:
+        return deals.till_of(self.campaign.stores.get(key=shop))
 
     def lay(self, effect: str, player: Member) -> None:
         self.send(self.rm, effects.LayEffect([self.hero(player)], key_for(effect)))

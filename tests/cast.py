@@ -3,6 +3,7 @@
 import html
 import re
 from unittest import mock
+from urllib.parse import urlencode
 
 from django.test import Client
 from django.urls import reverse
@@ -20,11 +21,12 @@ from tests.games.talishar import cast as talishar
 PASSWORD = "salt-and-iron"
 HTMX = {"HX-Request": "true"}
 WAIVE = re.compile(r'name="waive" value="([^"]+)"')
+QUOTED = re.compile(r'name="((?:number|price):[^"]+)" value="(\d+)"')
 ERRORS = re.compile(r'(?:errorlist|notice error)"[^>]*>(?:<li>)?([^<]+)')
 # Forms that send defaults, or what their user saw, so they must be opened before they are sent.
 OPENED_FIRST = {
     *("settings", "house-rules", "item-new", "item-edit", "combatant", "token"),
-    *("sheet-name", "sheet-notes", "sheet-holders", "sheet-edit"),
+    *("sheet-name", "sheet-notes", "sheet-holders", "sheet-edit", "shop-edit"),
     *("page-edit", "reminders", "night-add", "night-plan", "night-move"),
 }
 
@@ -51,6 +53,8 @@ class Person:
         url = self.url(name, *args) + (query and f"?{query}")
         if name in OPENED_FIRST and not any(field.startswith("initial-") for field in data):
             data = self._prefilled(url) | data
+        if name == "shop":
+            data = self._quoted(url, data) | data
         if name in ("say", "say-preview"):
             data = {"to": ""} | data  # "Everyone" is ticked to begin with.
         if "overrule" in data and "waive" not in data:
@@ -70,6 +74,12 @@ class Person:
             if is_kept and field.widget_type != "checkbox":
                 values[field.html_name] = value
         return values
+
+    def _quoted(self, url, data):
+        """The number and the price that a shop shows beside the button that is pressed."""
+        typed = urlencode({k: v for k, v in data.items() if k.startswith("number:") or k == "q"})
+        page = self.client.get(f"{url}{'&' if '?' in url else '?'}{typed}").text
+        return {html.unescape(name): value for name, value in QUOTED.findall(page)}
 
     def _overruling(self, url, data):
         """Send it, and press Overrule for as long as that is offered with something new."""

@@ -107,6 +107,13 @@ class Acted(Fact, frozen=True):
     targets: tuple[Key, ...] = ()
 
 
+class Dealt(Fact, frozen=True):
+    """Something was bought or sold."""
+
+    customer: Key
+    shop: Key
+
+
 class Decided(Fact, frozen=True):
     """The RM's answer to what a result left open: a death, or where a hit lands."""
 
@@ -161,6 +168,7 @@ Event = (
     Noted
     | Said
     | Acted
+    | Dealt
     | Decided
     | Passage
     | FightBegan

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import migrations
 
-from transfer.upgrades import things_v2
+from transfer.upgrades import shops_v2, things_v2
 
 BATCH = 500
 Row = dict[str, Any]
@@ -14,6 +14,7 @@ Row = dict[str, Any]
 def write_out_keys(apps: Any, schema_editor: Any) -> None:
     for campaign in apps.get_model("campaigns", "Campaign").objects.all():
         _upgrade(campaign)
+        _upgrade_shops(campaign)
 
 
 def _upgrade(campaign: Any) -> None:
@@ -35,6 +36,16 @@ def _upgrade(campaign: Any) -> None:
     _rewrite(campaign.characters, characters.upgraded, "data", "choices")
     _rewrite(campaign.stores, things_v2.store, "data")
     _rewrite(campaign.calls, partial(things_v2.call, campaign.game), "ask")
+
+
+def _upgrade_shops(campaign: Any) -> None:
+    items = list(campaign.items.order_by("pk").values("kind", "data", "secret", "void"))
+    stock = shops_v2.Stock(items)
+    entries = campaign.entries.filter(imported=False, changes__contains=[{"model": "play.store"}])
+    _rewrite(entries, stock.entry, "changes")
+    _rewrite(campaign.stores, stock.store, "data")
+    for market in shops_v2.markets(campaign.game, items):
+        campaign.stores.create(**market)
 
 
 def _labelled(rows: Any, field: str) -> Iterator[tuple[str, Row]]:

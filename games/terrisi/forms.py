@@ -13,21 +13,19 @@ from common.forms import Chips, Form
 from games.terrisi.checks import RollCheck
 from games.terrisi.combat import MAX_MODIFIER, Attack
 from games.terrisi.fate import RecordDeed
-from games.terrisi.money import WARES, BuyWare, for_sale
 from games.terrisi.spells import CastSpell, LearnSpell
 from games.terrisi.wounds import MOST_WOUNDS
 from play.forms import AimForm, AudienceField, CallForm, NumberField, TargetForm
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from rules import things
-from rules.belongings import MAX_QUANTITY
 from rules.terrisi import arms, tables
 from rules.terrisi.attributes import TITLES
 from rules.terrisi.checks import Ask
 from rules.terrisi.coins import MAX_GOLD, WORTH, Coins
 from rules.terrisi.combat import MAX_SHOTS
 from rules.terrisi.fate import MAX_DEEDS
-from rules.terrisi.items import MAX_SKILL, PLACES, Gear, Spell, Ware
+from rules.terrisi.items import MAX_SKILL, PLACES, Spell
 from rules.terrisi.sheet import Sheet
 
 SKILL, FATE = "skill:", "fate"
@@ -242,38 +240,3 @@ class PaymentForm(CoinsForm):
     def clean(self) -> dict[str, Any]:
         self.cleaned_data["coins"] = self.pop_coins() or Coins()
         return self.cleaned_data
-
-
-class BuyingForm(CoinsForm):
-    folded = tuple(WORTH)
-    fold_label = "At another price"
-
-    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.key, sheet = character.key, character.sheet
-        owned = [*sheet.weapons.values(), *sheet.armour.values()]
-        self.fields["ware"] = KeyField(
-            label="What",
-            choices={
-                title: {key: _priced(ware) for key, ware in for_sale(viewer, kind).items()}
-                for kind, title in WARES.items()
-            },
-            initial=next(
-                (key for key, ware in for_sale(viewer).items() if ware not in owned), None
-            ),
-        )
-        self.fields["number"] = number_field("How many", MAX_QUANTITY, 1, initial=1)
-        if viewer.may_edit_numbers:
-            self.add_coin_fields()
-
-    def clean(self) -> dict[str, Any]:
-        price = self.pop_coins()
-        return self.cleaned_data | {"price": price, "number": self.cleaned_data.get("number") or 1}
-
-    def command(self) -> BuyWare:
-        return BuyWare(self.key, **self.cleaned_data)
-
-
-def _priced(ware: Ware) -> str:
-    lot = f" × {ware.quantity}" if isinstance(ware, Gear) and ware.quantity > 1 else ""
-    return f"{ware.name}{lot}: {Coins.change_for(ware.cost)}"

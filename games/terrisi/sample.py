@@ -8,9 +8,10 @@ from characters.giving import GiveItems
 from characters.models import Character
 from games.terrisi.combat import PlaceHit, PlaceHitsByDice
 from games.terrisi.fate import AwardXP, RecordDeed
-from games.terrisi.money import BuyWare, Reward
+from games.terrisi.money import Reward
 from games.terrisi.spells import CastSpell
 from games.terrisi.wounds import Decide, Rest
+from play.trade.shops import CreateShop, OpenOrCloseShop
 from rules.fields import key_for
 from rules.terrisi import belongings
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
@@ -59,8 +60,12 @@ PARTY = [
 
 
 def play(stage: Stage) -> None:
+    market = stage.send(stage.rm, CreateShop("Dunmarrow market", 0, ["weapon", "armour", "gear"]))
     for player, hero in zip(stage.players, PARTY, strict=True):
         _create(stage, player, hero)
+        for ware in hero.shopping:
+            stage.buy(player, market.value.key, ware)
+    stage.send(stage.rm, OpenOrCloseShop(market.value.key, "closed"))
     warrior, archer, mage, soldier = stage.players
     stage.say(stage.rm, "The tithe cart left Dunmarrow full and reached the keep empty.")
     stage.call(
@@ -91,8 +96,6 @@ def _create(stage: Stage, player: Member, hero: Hero) -> None:
     for name in hero.learned:
         sheet = belongings.receive(sheet, things[key_for(name)])
     stage.send(player, AddCharacter(hero.name, sheet))
-    for ware in hero.shopping:
-        stage.send(player, BuyWare(stage.hero(player), ware))
 
 
 def _aftermath(stage: Stage, warrior: Member, soldier: Member) -> None:

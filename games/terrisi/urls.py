@@ -9,6 +9,7 @@ from games.terrisi.fate import OfferFateRoll
 from games.terrisi.forms import AttackForm
 from games.terrisi.spells import AllowSpells
 from games.terrisi.wounds import Decide
+from play.trade.views import open_shops
 from play.views import moves
 
 of_character = [
@@ -21,7 +22,7 @@ of_character = [
     path("body/", views.body, name="terrisi-body"),
     path("curse/", views.curse, name="terrisi-curse"),
     path("fate/roll/", views.roll, name="terrisi-fate-roll"),
-    path("buy/", views.buy, name="terrisi-buy"),
+    path("buy/", open_shops, name="terrisi-buy"),
     path("pay/", views.pay, name="terrisi-pay"),
 ]
 buttons = [

@@ -16,7 +16,6 @@ from games.terrisi.checks import prospect_of
 from games.terrisi.combat import PlaceHit
 from games.terrisi.fate import AwardXP, RollFate, UseCursedItem, can_do_deeds
 from games.terrisi.forms import (
-    BuyingForm,
     CastingForm,
     CheckForm,
     DeedForm,
@@ -203,14 +202,6 @@ def roll(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return party.award_xp(request, viewer, MAX_XP, AwardXP)
-
-
-@member_view
-def buy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
-    build, title = partial(BuyingForm, viewer, character), f"{character.name} goes shopping"
-    purse = character.sheet.purse
-    return odds_dialog(request, viewer, build, title, "Buy", "buy.html", purse=purse)
 
 
 @member_view

@@ -2,43 +2,32 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
 from campaigns.commands import Command
-from campaigns.refusals import NotFound, find
+from campaigns.refusals import find
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import Form, posted, removing, verb
-from common.pickers import LONGEST_SEARCH, SHOWN
-from play.access import playing
+from play.access import pick, playing
 from play.forms import party_field
 from play.models import Store
 from play.table import TableState
-from play.trade import shops, stash
-from play.trade.forms import GivingForm, NewShopForm, StockForm
+from play.trade import quotes, shops, stash
+from play.trade.deals import shoppers, till_of
+from play.trade.forms import DealForm, GivingForm, NewShopForm, StockForm
 from play.trade.stash import customers, trade_of
-from play.trade.wares import secrets_of, wares_of
+from play.trade.wares import secrets_of
 from rules import belongings
-from rules.belongings import Lot, Trade
-from rules.names import fold
 from rules.refusal import Refusal
-from rules.shops import Wares, asking, offering, sold_at_once
-
-
-class Quote(NamedTuple):
-    lot: Lot
-    price: str
-    left: int | None = None
-    possible: bool = True
-
-    @property
-    def tag(self) -> str:
-        return "" if self.left is None else f"{self.left} left" if self.left else "Sold out"
 
 
 @rm_view
@@ -55,45 +44,51 @@ def shop_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def edit_shop(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    store, wares = shops.shop_of(viewer, key), wares_of(viewer.campaign)
-    initial = {"name": store.name, "markup": store.goods.markup}
-    secret = wares_of(viewer.campaign, secret=True)
-    form = StockForm(wares, secret, data=posted(request), initial=initial)
+    store = shops.shop_of(viewer, key)
     if removing(request):
         return undoable(request, send(request, viewer, shops.RemoveShop(key)))
-    if form.is_valid():
-        command = shops.EditShop(key, **form.cleaned_data, drop=request.POST.get("drop", ""))
-        if result := submit(request, viewer, form, command):
-            if not command.drop:
-                return done(request, viewer)
-            store = result.value
-            form = StockForm(wares, secret, initial={"name": store.name, "markup": command.markup})
-    stock = _for_sale(trade_of(viewer.campaign), store, wares, None)
+    form = StockForm(store, till := till_of(store), data=posted(request))
+    if form.is_valid() and (result := submit(request, viewer, form, form.command(key))):
+        if "drop" not in request.POST:
+            return done(request, viewer)
+        form = StockForm(store := result.value, till := till_of(store))
+    shelf = quotes.for_sale(till, 0, posted(request) or request.GET)
     template = "play/trade/stock.html"
-    return dialog(request, viewer, form, store.name, "Save", template, stock=stock, removable=True)
+    return dialog(request, viewer, form, store.name, "Save", template, shelf=shelf, removable=True)
+
+
+@member_view
+@require_safe
+def open_shops(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    """From a sheet: the shop that is open, or a choice of them."""
+    table, customer = playing(viewer, key)
+    if customer not in shoppers(viewer):
+        raise Refusal(f"{customer.name} cannot go shopping.")
+    found = [store for store in table.stores if store.is_open]
+    if len(found) == 1:
+        return redirect(
+            reverse("shop", args=[viewer.campaign.pk, found[0].key], query={"for": key})
+        )
+    title, template = f"{customer.name} goes shopping", "play/trade/open_shops.html"
+    return dialog(request, viewer, None, title, template=template, shops=found, customer=customer)
 
 
 @member_view
 def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """The dialog stays open after a deal, with the purse and the stock updated."""
-    trade, held = trade_of(viewer.campaign), customers(viewer)
-    store = find(viewer.campaign.stores.shops(), key=key)
-    if not (store.is_open or viewer.is_rm):
-        raise Refusal("That shop is closed.")
-    asked = request.GET.get("for")
-    customer = next((each for each in held if asked in (None, each.key)), None)
-    if asked and customer is None:
-        raise NotFound
-    form, news = Form(posted(request)), ""
-    wares, sold = wares_of(viewer.campaign), request.POST.get("sell")
-    if form.is_valid() and customer is None:
-        form.add_error(None, "Make a character first.")
-    if customer and form.is_valid():
-        deal, thing = (shops.Sell, sold) if sold else (shops.Buy, request.POST.get("buy", ""))
-        if result := submit(request, viewer, form, deal(key, customer.key, thing)):
-            news, store = result.value.report.title, shops.shop_of(viewer, key)
-    typed = request.POST.get("q", request.GET.get("q", ""))[:LONGEST_SEARCH]
-    offers, words = _for_sale(trade, store, wares, customer), fold(typed).split()
+    store, customer = _visit(request, viewer, key)
+    form, result, asked = None, None, (posted(request) or request.GET).dict()
+    if request.method == "POST":
+        form = DealForm(verb(request), request.POST)
+        if customer is None:
+            form.add_error(None, "Make a character first.")
+        elif form.is_valid():
+            result = submit(request, viewer, form, form.command(key, customer.key))
+    if result:
+        asked = {name: asked[name] for name in ("q", "page") if name in asked}
+        store, customer = _visit(request, viewer := result.viewer, key)
+    till = till_of(store)
+    coins = till.trade.coins(customer.sheet) if customer else -1
     return dialog(
         request,
         viewer,
@@ -102,13 +97,12 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         template="play/trade/shop.html",
         store=store,
         customer=customer,
-        customers=held,
-        news=news,
-        purse=customer and trade.spelled(trade.coins(customer.sheet)),
-        for_sale=[o for o in offers if all(w in fold(f"{o.lot} {o.lot.brief}") for w in words)],
-        is_long=len(offers) > SHOWN,
-        typed=typed,
-        wanted=_wanted(trade, wares, customer) if customer else [],
+        customers=dict.fromkeys(filter(None, [*customers(viewer), customer])),
+        last_deal=result and result.value,
+        purse=customer and till.trade.spelled(coins),
+        shelf=quotes.for_sale(till, coins, asked),
+        wanted=quotes.wanted(till, customer.sheet, asked) if customer else [],
+        selling=verb(request).startswith("sell:"),
     )
 
 
@@ -149,24 +143,14 @@ def stash_contents(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     )
 
 
-def _for_sale(trade: Trade, store: Store, wares: Wares, customer: Character | None) -> list[Quote]:
-    shop, coins = store.goods, trade.coins(customer.sheet) if customer else -1
-    offers = []
-    for place, ware in wares.items():
-        if place in shop.stock:
-            price, left = asking(trade, shop, ware), shop.stock[place]
-            offers.append(Quote(ware, trade.spelled(price), left, left != 0 and price <= coins))
-    return offers
-
-
-def _wanted(trade: Trade, wares: Wares, customer: Character) -> list[Quote]:
-    held = belongings.lots(customer.sheet).values()
-    lots = ((sold_at_once(wares, lot), lot.quantity) for lot in held)
-    return [
-        Quote(lot, trade.spelled(price), has)
-        for lot, has in lots
-        if (price := offering(trade, wares, lot))
-    ]
+def _visit(request: HttpRequest, viewer: Viewer, key: str) -> tuple[Store, Character | None]:
+    """The shop, and the customer whom `?for=` names or else the viewer's own."""
+    store = find(viewer.campaign.stores.shops(), key=key)
+    if not (store.is_open or viewer.is_rm):
+        raise Refusal("That shop is closed.")
+    if asked := request.GET.get("for"):
+        return store, pick([asked], shoppers(viewer))[0]
+    return store, next(iter(customers(viewer)), None)
 
 
 def _give(

@@ -12,6 +12,7 @@ from rules.terrisi.house import House
 from rules.terrisi.items import MAX_SKILL, SkillKind, Spell, Ware, Weapon, WeaponSkill
 from rules.terrisi.peoples import CLASSES
 from rules.terrisi.sheet import Sheet, Skill
+from rules.things import key_of
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ CONCEPTS = {
         ("bow_skill", "dexterity", "luck"),
         ("tracking", "stealth", "hunting", "survival", "climbing"),
         ("bows", "daggers", "spears"),
-        (("longbow", "short bow", "quarterstaff"), ("arrows",), *_SUPPLIES),
+        (("longbow", "short bow", "quarterstaff"), *_SUPPLIES),
     ),
     "mage": Concept(
         "Mage",
@@ -121,13 +122,17 @@ def follow(
 
 
 def shopping(sheet: Sheet, copper: int, concept: Concept, wares: Mapping[str, Ware]) -> list[Ware]:
-    """The concept's wares that `copper` buys, without weapons that the sheet has no skill for."""
-    bought = []
+    """The concept's wares that `copper` buys, without weapons that the sheet has no skill for.
+
+    A weapon that needs ammunition is bought with some, or not at all.
+    """
+    bought: list[Ware] = []
     for choices in concept.wares:
-        offered = (wares[key] for key in choices if key in wares)
-        if ware := next((w for w in offered if w.cost <= copper and _fits(sheet, w)), None):
-            bought.append(ware)
-            copper -= ware.cost
+        offered = (wares[key] for key in choices if key in wares and _fits(sheet, wares[key]))
+        baskets = (_loaded(ware, wares) for ware in offered)
+        basket = next((each for each in baskets if sum(w.cost for w in each) <= copper), [])
+        bought += basket
+        copper -= sum(ware.cost for ware in basket)
     return bought
 
 
@@ -136,6 +141,11 @@ def outfit(outcome: Outcome[Sheet], actor: Actor[Sheet], wares: Iterable[Ware]) 
         purchase = money.buy(outcome.latest(actor), ware)
         outcome.confide(actor, f"{purchase.title}.")
         outcome.actors |= purchase.actors
+
+
+def _loaded(ware: Ware, wares: Mapping[str, Ware]) -> list[Ware]:
+    shot = wares.get(key_of(ware.ammunition)) if isinstance(ware, Weapon) else None
+    return [ware, shot] if shot else [ware]
 
 
 def _fits(sheet: Sheet, ware: Ware) -> bool:

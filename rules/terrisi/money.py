@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec import structs
-
 from rules.belongings import Stash, Trade
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -12,8 +10,6 @@ from rules.terrisi.coins import MAX_COPPER, WORTH, Coins
 from rules.terrisi.items import Armour, Gear, Ware, Weapon
 from rules.terrisi.sheet import Sheet
 from rules.words import listed
-
-_MOST_ARMS = 20  # Each takes a row of the sheet.
 
 TRADE = Trade(
     stash=Stash[Weapon, Armour, Gear],
@@ -26,26 +22,12 @@ TRADE = Trade(
 )
 
 
-def buy(
-    actor: Actor[Sheet], ware: Ware, number: int = 1, price: Coins | None = None
-) -> Outcome[Sheet]:
-    """`price` is for the lot, where it is not the catalogue's."""
-    _insist_here(actor)
-    if isinstance(ware, Gear):
-        ware = structs.replace(ware, quantity=ware.quantity * number)
-    elif number > _MOST_ARMS:
-        raise Refusal(f"Buy {_MOST_ARMS} of a weapon or a piece of armour at most.")
-    sheet = actor.sheet
-    for _ in range(1 if isinstance(ware, Gear) else number):
-        sheet = receive(sheet, ware)
-    if sheet == actor.sheet:
-        raise Refusal(f"{actor.name} already has that.")
-    price = Coins.change_for(ware.cost * number) if price is None else price
-    many = ware.quantity if isinstance(ware, Gear) else number
-    lot = f"{ware.name} × {many}" if number > 1 else ware.name
-    what = "something" if actor.hidden else lot
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} buys {what} for {price}")
-    _move(outcome, actor.having(sheet), -price.worth)
+def buy(actor: Actor[Sheet], ware: Ware) -> Outcome[Sheet]:
+    """At the catalogue's price, while a character is being made. Later buying is at a shop."""
+    outcome: Outcome[Sheet] = Outcome(
+        f"{actor.name} buys {ware.name} for {TRADE.spelled(ware.cost)}"
+    )
+    _move(outcome, actor.having(receive(actor.sheet, ware)), -ware.cost)
     return outcome
 
 

@@ -30,8 +30,14 @@ ASKS = {
 
 @pytest.fixture(params=CASTS)
 def cast(request, db):
-    cast = CASTS[request.param]()
+    return empty_handed(request.param)
+
+
+def empty_handed(game):
+    """A cast whose `hero`, Ana's, has no gear."""
+    cast = CASTS[game]()
     cast.hero = cast.ana.member.characters.get()
+    Character.objects.filter(pk=cast.hero.pk).update(data=cast.hero.data | {"gear": {}})
     return cast
 
 

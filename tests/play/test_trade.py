@@ -4,7 +4,6 @@ import pytest
 
 from play.trade.stash import stash_of
 from tests.cast import Cast, Person
-from tests.characters.shelves import multiply
 from tests.play.test_concurrency import at_once
 from tests.play.test_effects import give, physical
 
@@ -77,14 +76,14 @@ def test_what_the_fallen_had_is_offered_to_the_rm_alone_and_once(skirmish, verb,
 
 def test_a_shop_asks_its_mark_up_and_pays_half(cast):
     shop = open_shop(cast, "weapon:hand axe")
-    cast.ana.post("shop", shop, buy="weapon:hand axe")
+    cast.ana.post("shop", shop, verb="buy:weapon:hand axe")
     assert coins(cast)[0] == 15 - 11
-    assert "7 coins short" in cast.ana.is_refused("shop", shop, buy="weapon:hand axe")
-    assert "does not sell" in cast.ana.is_refused("shop", shop, buy="gear:rope")
-    cast.ana.post("shop", shop, sell="weapon:hand axe")
+    assert "7 coins short" in cast.ana.is_refused("shop", shop, verb="buy:weapon:hand axe")
+    assert "does not sell" in cast.ana.is_refused("shop", shop, verb="buy:gear:rope")
+    cast.ana.post("shop", shop, verb="sell:weapon:hand axe")
     assert coins(cast)[0] == 15 - 11 + 3
     cast.rm.does("shop-door", shop, status="closed")
-    assert "closed" in cast.ana.is_refused("shop", shop, sell="weapon:short sword")
+    assert "closed" in cast.ana.is_refused("shop", shop, verb="sell:weapon:short sword")
 
 
 def test_a_shop_gives_a_weapons_figures(cast):
@@ -93,19 +92,9 @@ def test_a_shop_gives_a_weapons_figures(cast):
     assert figures in cast.ana.read("shop", open_shop(cast, "weapon:hand axe"))
 
 
-def test_a_large_shop_is_filtered_and_stays_so_after_a_deal(cast):
-    multiply(cast.campaign, 3)
-    cast.rm.does("shops", name="The market", kinds=["gear", "weapon"])
-    shop = cast.campaign.stores.shops().get()
-    assert cast.ana.read("shop", shop).count('name="buy"') == len(shop.goods.stock)
-    found = cast.ana.post("shop", shop, buy="gear:rope", q="ROPE").text
-    assert "Buy Rope" in found
-    assert "Buy Torch" not in found
-
-
 def test_a_player_cannot_shop_with_anothers_purse(cast):
     shop = open_shop(cast, "gear:rope")
-    response = cast.ben.post("shop", shop, query=f"for={cast.fighter.key}", buy="gear:rope")
+    response = cast.ben.post("shop", shop, query=f"for={cast.fighter.key}", verb="buy:gear:rope")
     assert (response.status_code, coins(cast)) == (404, [15, 10, 0])
 
 
@@ -125,7 +114,7 @@ def test_a_secret_thing_is_handed_over_sold_and_bought_in_private(cast):
     assert all("gives Healing potion" in each.read("table") for each in (cast.ana, cast.ben))
     cast.rm.does("talishar-coins", coins=99, who=cast.fighter.key)
     for deal in ("sell", "buy"):
-        cast.ana.post("shop", shop, **{deal: "gear:healing potion"})
+        cast.ana.post("shop", shop, verb=f"{deal}:gear:healing potion")
         assert f"{deal}s Healing potion" in cast.ana.read("table")
         assert f"{deal}s Healing potion" not in cast.ben.read("table")
     assert "Healing potion (secret)" in cast.rm.read("shop-edit", shop)
@@ -156,7 +145,7 @@ def test_two_who_take_the_last_one_at_once_get_one_between_them(transactional_db
     answers = []
 
     def grab(tab, character):
-        answers.append(tab.post("shop", shop, buy="gear:rope").status_code)
+        answers.append(tab.post("shop", shop, verb="buy:gear:rope").status_code)
         answers.append(tab.post("stash-take", query=POTION, to=character.key).status_code)
 
     at_once(lambda: grab(tabs[0], cast.fighter), lambda: grab(tabs[1], cast.mage))

@@ -1,4 +1,4 @@
-"""Using, shooting, giving, splitting, buying and selling."""
+"""Using, shooting, giving and splitting."""
 
 from collections import Counter
 from contextlib import suppress
@@ -22,7 +22,6 @@ from tests.rules.terrisi import cast as terrisi
 
 TRADE = SYSTEM.trade
 TORCH = Gear(name="Torch", price=7)
-WARES = {"gear:torch": Lot("gear", "torch", TORCH)}
 
 
 def torches(number, **edits):
@@ -57,7 +56,7 @@ def test_a_cursed_thing_is_neither_given_nor_sold():
     with pytest.raises(Refusal, match="cursed"):
         belongings.give(TERRISI.trade, ann, terrisi.person("Bob"), place)
     with pytest.raises(Refusal, match="nothing"):
-        shops.sell(TERRISI.trade, shops.Shop(), belongings.lots(ann.sheet), ann, place, 1)
+        shops.Till(TERRISI.trade, shops.Shop(), belongings.lots(ann.sheet)).sell(ann, place, 1, 0)
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 2, st.integers(-1, 6), st.integers(0, 30))))
@@ -85,23 +84,6 @@ def test_coins_from_nowhere_are_shared_equally_too():
     assert Counter(actor.sheet.purse.coins for actor in outcome.actors.values()) == {2: 4}
 
 
-def test_a_mark_up_rounds_up_and_selling_gives_half_rounded_down():
-    ann, shop = rich(person(), 11), shops.Shop(50, {"gear:torch": 1})
-    shop, bought = shops.buy(TRADE, shop, WARES, ann, "gear:torch")
-    ann = bought.latest(ann)
-    assert (ann.sheet.purse.coins, held(ann)) == (0, ["Torch"])
-    with pytest.raises(Refusal, match="sold out"):
-        shops.buy(TRADE, shop, WARES, rich(ann, 99), "gear:torch")
-    shop, sold = shops.sell(TRADE, shop, WARES, ann, "gear:torch", 1)
-    assert (sold.latest(ann).sheet.purse.coins, held(sold.latest(ann))) == (3, [])
-    with pytest.raises(Refusal, match="8 coins short"):
-        shops.buy(TRADE, shop, WARES, sold.latest(ann), "gear:torch")
-
-
-def test_a_price_typed_on_a_sheet_does_not_move_the_shop():
-    assert shops.offering(TRADE, WARES, Lot("gear", "torch", torches(1, price=900))) == 3
-
-
 def test_a_potion_heals_another_and_is_gone():
     ann, bob = person("Ann", CATALOGUE["healing potion"]), person("Bob", physical=(-1, 10))
     outcome = belongings.use(SYSTEM.body, seeded(), ann, "gear:healing potion", bob)
@@ -114,9 +96,9 @@ def test_each_shot_takes_ammunition_if_the_weapon_names_some():
         return combat.attack(seeded(), actor, blow, [person("Bob")]).latest(actor)
 
     bolt = structs.replace(CATALOGUE["bolts"], quantity=1)
-    ann = shoot(person("Ann", CATALOGUE["crossbow"], CATALOGUE["short bow"], bolt), "crossbow")
+    ann = shoot(person("Ann", CATALOGUE["crossbow"], CATALOGUE["sling"], bolt), "crossbow")
     assert not ann.sheet.gear
-    assert shoot(ann, "short bow") == ann
+    assert shoot(ann, "sling") == ann
     with pytest.raises(Objection, match="no Bolts left"):
         shoot(ann, "crossbow")
 

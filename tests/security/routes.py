@@ -186,7 +186,7 @@ PLAY = [
     form("stash-take", MEMBERS),
     button("loot", RM, "{loot}"),
     form("shops", RM),
-    form("shop", MEMBERS, "{shop}", data={"buy": "gear:rope"}),
+    form("shop", MEMBERS, "{shop}", data={"verb": "buy:gear:rope"}),
     form("shop-edit", RM, "{shop}"),
     button("shop-door", RM, "{shop}", data={"status": "closed"}),
 ]
@@ -337,7 +337,7 @@ OF_GAMES = [
     form("terrisi-fate-roll", OWNER, "{hero}"),
     button("terrisi-fate-offer", RM, "{hero}"),
     button("terrisi-allow-spells", RM, "{hero}"),
-    form("terrisi-buy", OWNER, "{hero}"),
+    page("terrisi-buy", OWNER, "{hero}"),
     form("terrisi-pay", OWNER, "{hero}", data={"copper": "1", "payee": "{foe}"}),
     # Asked about a fight with no foes, it starts no process.
     page("fight-forecast", RM, "{prepared}"),

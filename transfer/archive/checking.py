@@ -204,8 +204,9 @@ def _walk(value: Any, kind: inspect.Type, name: str) -> None:
         case inspect.StructType(fields=fields), _:
             for field in fields:
                 _walk(getattr(value, field.name), field.type, field.name)
-        case inspect.DictType(value_type=inner), dict():
-            if len(value) > SLACK * MAX_IN_SECTION or any(len(k) > LONGEST_NAME for k in value):
+        case inspect.DictType(value_type=inner, max_length=most), dict():
+            most = most or SLACK * MAX_IN_SECTION
+            if len(value) > most or any(len(key) > LONGEST_NAME for key in value):
                 raise BadData(f"“{name}” holds too much")
             for each in value.values():
                 _walk(each, inner, name)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from transfer.upgrades import aliases_v2, entries_v2, revisions_v2, things_v2
+from transfer.upgrades import aliases_v2, entries_v2, revisions_v2, shops_v2, things_v2
 
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
@@ -42,17 +42,23 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name == "characters":
         return map(things_v2.Characters(old("items")).upgraded, old(name))
     if name == "stores":
-        return map(things_v2.store, old(name))
+        return _stores(old, game)
     if name == "calls":
         return (things_v2.call(game, _call(row)) for row in old(name))
     if name == "entries":
-        return _entries(old, game)
+        return map(shops_v2.Stock(table(old, game, "items")).entry, _entries(old, game))
     if name == "revisions":
         aliases = _aliases(old)
         return (row | {"links": aliases.taken_from(row["links"])} for row in _revisions(old))
     if name == "links":
         return _links(old)
     return (row | NEW_FIELDS.get(name, {}) for row in old(name))
+
+
+def _stores(old: Tables, game: str) -> Iterator[Row]:
+    items = list(table(old, game, "items"))
+    yield from map(shops_v2.Stock(items).store, map(things_v2.store, old("stores")))
+    yield from shops_v2.markets(game, items)
 
 
 def _entries(old: Tables, game: str) -> Iterator[Row]:

@@ -27,7 +27,7 @@ def terrisi():
             made = belongings.receive(made, things[key])
         return made
 
-    arms = ["swords", "bows", "longsword", "longbow", "iron helm"]
+    arms = ["swords", "bows", "longsword", "longbow", "arrows", "iron helm"]
     warrior = sheet("dalthwin/warrior", arms, bow_skill=2, weapon_skill=3, dexterity=10)
     mystic = sheet("herrissani/mystic", ["kindle"], wisdom=3, will_power=2, dexterity=2)
     cast.warrior = cast.add(cast.ana, "Hrodna", warrior)

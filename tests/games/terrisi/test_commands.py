@@ -8,7 +8,7 @@ from campaigns.viewer import Viewer
 from games.terrisi.checks import RollCheck
 from games.terrisi.combat import Attack, PlaceHit
 from games.terrisi.fate import AwardXP, RecordDeed
-from games.terrisi.money import BuyWare, Pay
+from games.terrisi.money import Pay
 from games.terrisi.spells import LearnSpell
 from games.terrisi.wounds import Rest
 from rules.refusal import Refusal
@@ -38,7 +38,6 @@ def test_numbers_out_of_range_and_empty_groups_never_reach_the_rules(cast):
         Rest([one], -1),
         AwardXP([], 1),
         AwardXP([one], 0),
-        BuyWare(one, "gear:rope", 0),
         RecordDeed(one, "evil", 0),
         RecordDeed(one, "good", 101),
     ):
@@ -51,17 +50,15 @@ def test_a_player_cannot_use_what_is_secret(cast):
     for command in (
         RollCheck(own, Ask(kind="skill", skill=Ref(name="Stealth")), Audience.PUBLIC),
         LearnSpell(own, "wither"),
-        BuyWare(own, "gear:rope"),
         Pay(own, Coins(copper=1), payee=npc.key),
     ):
         assert refusal(cast.ben, command) == "not-found"
 
 
-def test_players_who_may_not_edit_numbers_neither_learn_spells_nor_set_prices(cast):
+def test_players_who_may_not_edit_numbers_learn_no_spells(cast):
     Campaign.objects.update(players_edit_numbers=False)
     own = cast.mystic.key
     assert refusal(cast.ben, LearnSpell(own, "wither")) == "forbidden"
-    assert refusal(cast.ben, BuyWare(own, "gear:rope", price=Coins())) == "forbidden"
 
 
 def test_a_creature_does_no_deeds(skirmish):

@@ -153,4 +153,4 @@ def test_an_attack_opens_on_a_weapon_that_can_be_used(skirmish):
 def test_the_dead_buy_nothing(cast):
     cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=9)
     cast.rm.does("terrisi-ruling", cast.warrior, ruling="dead")
-    assert "Hrodna is dead" in cast.ana.is_refused("terrisi-buy", cast.warrior, ware="gear:torch")
+    assert "Hrodna cannot go shopping" in cast.ana.get("terrisi-buy", cast.warrior).text

@@ -5,15 +5,28 @@ def purse(cast, character):
     return str(cast.sheet(character).purse.coins)
 
 
-def test_buying_gives_change(cast):
-    page = cast.ana.read("terrisi-buy", cast.warrior, ware="gear:rations")
-    assert "left with <b>29 silver and 3 copper" in page
-    cast.ana.does("terrisi-buy", cast.warrior, ware="gear:rations")
+def test_buying_from_the_sheet_is_at_a_shop_and_gives_change(cast):
+    assert "No shop is open" in cast.ana.read("terrisi-buy", cast.warrior)
+    cast.rm.does("shops", name="The tinker", kinds="gear")
+    shop = cast.campaign.stores.get()
+    link = f"{cast.ana.url('shop', shop)}?for={cast.warrior.key}"
+    assert cast.ana.get("terrisi-buy", cast.warrior)["Location"] == link
+    cast.ana.post("shop", shop, verb="buy:gear:rations")
     assert purse(cast, cast.warrior) == "29 silver and 3 copper"
-    assert "short" in cast.ana.is_refused("terrisi-buy", cast.warrior, ware="weapon:spear")
-    cast.ana.does("terrisi-buy", cast.warrior, ware="weapon:spear", silver=9, copper=3)
-    assert purse(cast, cast.warrior) == "20 silver"
-    assert "spear" in cast.sheet(cast.warrior).weapons
+    cast.rm.does("shops", name="The smith", kinds="weapon")
+    choice = cast.ana.read("terrisi-buy", cast.warrior)
+    assert link in choice
+    assert "The smith" in choice
+
+
+def test_the_gm_shops_for_an_npc(cast):
+    npc = cast.add(cast.rm, "Wat", cast.sheet(cast.warrior), npc=True)
+    cast.rm.does("shops", name="The tinker", kinds="gear")
+    cast.rm.post(
+        "shop", cast.campaign.stores.get(), query=f"for={npc.key}", verb="buy:gear:rations"
+    )
+    assert purse(cast, npc) == "29 silver and 3 copper"
+    assert "Wat" not in cast.ana.read("table")
 
 
 def test_paying_each_other_shows_each_player_only_their_own_purse(cast):
@@ -34,7 +47,6 @@ def test_spending_gaining_and_the_gm_s_reward(cast):
     assert purse(cast, cast.mystic) == "1 gold and 28 silver"
 
 
-def test_players_who_may_not_edit_numbers_neither_mint_coins_nor_set_prices(cast):
+def test_players_who_may_not_edit_numbers_mint_no_coins(cast):
     Campaign.objects.update(players_edit_numbers=False)
     assert "GM hands out" in cast.ana.is_refused("terrisi-pay", cast.warrior, gold=9, verb="gain")
-    assert "short" in cast.ana.is_refused("terrisi-buy", cast.warrior, ware="weapon:spear", gold=0)

@@ -65,10 +65,15 @@ def make_a_lord(gm, ana):
 def shop_and_climb(gm, ana):
     press(ana, "Sheet")
     expect(ana.locator(".purse")).to_have_text("48 gold 0 silver 0 copper")
-    for ware in ("weapon:battle axe", "gear:rations"):
-        follow(ana, "Buy")
-        dialog(ana).get_by_label("What").select_option(ware)
-        submit(ana, "Buy")
+    follow(gm, "Shops")
+    dialog(gm).get_by_label("Name").fill("The market")
+    dialog(gm).get_by_role("checkbox", name="Weapons").check()
+    submit(gm, "Open it")
+    follow(ana, "Buy")
+    for ware in ("Battle axe", "Rations"):
+        dialog(ana).get_by_role("button", name=f"Buy {ware}").press("Enter")
+        expect(dialog(ana)).to_contain_text(f"buys {ware}")
+    press(dialog(ana), "Done")
     expect(ana.locator(".purse")).to_have_text("40 gold 29 silver 3 copper")
 
     follow(gm, "Call for a roll")

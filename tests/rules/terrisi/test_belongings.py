@@ -45,13 +45,6 @@ def test_a_gold_crown_pays_7_copper_and_gets_change():
     assert ann.sheet.gear["rations"].quantity == 1
 
 
-def test_lots_stack_and_a_price_can_be_haggled():
-    outcome = money.buy(ANN, BOOK["Arrows"], 2)
-    assert outcome.title == "Ann buys Arrows × 40 for 20 silver"
-    sheet = after(money.buy(after(outcome), BOOK["Arrows"], price=Coins(copper=95))).sheet
-    assert (sheet.gear["arrows"].quantity, sheet.purse.copper) == (60, 5)
-
-
 def test_paying_moves_the_sum_between_purses():
     outcome = money.pay(ANN, BOB, Coins(silver=2, copper=15), "Ale")
     assert outcome.title == "Ann pays Bob 2 silver and 15 copper: Ale"
@@ -63,8 +56,6 @@ def test_paying_moves_the_sum_between_purses():
     ("action", "why"),
     [
         (lambda: money.buy(ANN, BOOK["Spear"]), "Ann is 1 gold short"),
-        (lambda: money.buy(ANN, BOOK["Dagger"], 21), "20 of a weapon"),
-        (lambda: money.buy(ANN, BOOK["Torch"], 10_000), "9,999 of one thing"),
         (lambda: money.pay(BOB, ANN, Coins(copper=1)), "Bob is 1 copper short"),
         (lambda: money.pay(ANN, ANN, Coins(copper=1)), "someone else"),
         (lambda: money.spend(ANN, Coins()), "at least 1 copper"),
@@ -131,9 +122,3 @@ def test_every_editable_record_survives_its_generated_form():
         form = RecordForm(type(record), as_typed(as_json(record)))
         assert form.is_valid(), (record, form.errors)
         assert form.record == record
-
-
-def test_two_daggers_are_two():
-    sheet = money.buy(person(copper=9000), BOOK["Dagger"], 2).actors[person().key].sheet
-    assert [weapon.name for weapon in sheet.weapons.values()].count("Dagger") == 2
-    assert sheet.purse.copper == 9000 - 2 * BOOK["Dagger"].cost

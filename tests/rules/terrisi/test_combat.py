@@ -14,7 +14,8 @@ from tests.rules.terrisi.cast import after, at, hidden, person, read_by, rolling
 
 SWORD, BOW = "weapon:longsword", "weapon:longbow"  # Damage 3 and 2.
 ARMS = ("Longsword", "Swords", "Longbow", "Bows", "Crossbow", "Crossbows", "Javelin")
-ANN = person("Ann", *ARMS, weapon_skill=2, bow_skill=1, dexterity=10, strength=8)
+SHOT = ("Arrows", "Bolts")
+ANN = person("Ann", *ARMS, *SHOT, weapon_skill=2, bow_skill=1, dexterity=10, strength=8)
 BOB = person("Bob", "Leather jerkin", "Mail shirt")  # Hit on 4+. Wounds 5, and 7 in the chest.
 CAT = person("Cat", dexterity=13)
 STRUCK = after(attack(at(6, 6), ANN, SWORD, [BOB]))
@@ -75,7 +76,8 @@ def test_shots_are_dealt_round_the_targets():
     with rolling(4, 5, 4) as context:
         outcome = attack(context, ANN, BOW, [BOB, CAT])
     assert (outcome.title, outcome.verdict) == ("Ann shoots Bob and Cat with Longbow", "2 of 3 hit")
-    assert SYSTEM.condition(after(outcome).sheet).question == "has 2 hits for you to place"
+    assert SYSTEM.condition(outcome.latest(BOB).sheet).question == "has 2 hits for you to place"
+    assert outcome.latest(ANN).sheet.gear["arrows"].quantity == 20 - 3
     assert left(after(outcome)) == left(BOB)
 
 

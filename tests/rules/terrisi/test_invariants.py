@@ -24,7 +24,16 @@ from rules.turns import Combatant, Fight
 from tests.rules.terrisi.cast import MAGE, SPELLS, person, starting
 
 SECRET = "Xyzzy"
-KIT = ("Whispering blade", "Swords", "Longbow", "Bows", "Black mirror", "Kindle", "Iron helm")
+KIT = (
+    "Whispering blade",
+    "Swords",
+    "Longbow",
+    "Bows",
+    "Arrows",
+    "Black mirror",
+    "Kindle",
+    "Iron helm",
+)
 SHEET = person("", *KIT, calling=MAGE, fate=8, copper=900, will_power=3).sheet
 CAST = {"1": Actor("1", "Ann", SHEET), "2": Actor("2", SECRET, SHEET, "npc", hidden=True)}
 
@@ -53,7 +62,7 @@ MOVES = [
     lambda ref, a, b, n: magic.learn(ref, a, starting(Spell)[-n]),
     lambda ref, a, b, n: magic.cast(ref, a, "kindle"),
     lambda ref, a, b, n: money.pay(a, b, Coins(gold=n, copper=7)),
-    lambda ref, a, b, n: money.buy(a, starting(Gear)[n], price=Coins()),
+    lambda ref, a, b, n: money.buy(a, msgspec.structs.replace(starting(Gear)[n], price=0)),
     lambda ref, a, b, n: experience.award_xp(ref, [a, b], n),
 ]
 
