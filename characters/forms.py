@@ -91,6 +91,10 @@ class CrowdPicker(pickers.ManyPicker, pickers.ChipPicker):
     """Picks several when there are too many to show as chips."""
 
 
+def one_picker(choices: Sized) -> forms.Widget:
+    return pickers.ChipPicker() if len(choices) > pickers.SHOWN else Chips()
+
+
 def many_picker(choices: Sized) -> forms.Widget:
     return CrowdPicker() if len(choices) > pickers.SHOWN else ManyChips()
 

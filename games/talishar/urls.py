@@ -30,6 +30,7 @@ urlpatterns = [
     path("characters/<slug:key>/", include(of_character)),
     path("characters/<slug:character>/", include(buttons)),
     path("rest/", views.rest, name="talishar-rest"),
+    path("xp/", views.award, name="talishar-xp"),
     path("coins/", party.coins, name="talishar-coins"),
     path("creature/", views.creature, name="talishar-creature"),
 ]

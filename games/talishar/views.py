@@ -1,4 +1,4 @@
-"""Talishar's dialogs: checks, powers, wounds, rest, training and a creature to match the party."""
+"""Talishar's dialogs: checks, powers, wounds, rest, XP, training and a matched creature."""
 
 from functools import partial
 
@@ -14,16 +14,19 @@ from campaigns.responses import dialog
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
 from games.talishar.combat import castings
+from games.talishar.experience import AwardXP, tracks_of
 from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm, WoundForm
 from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
 from games.talishar.wounds import LONGEST_INTERRUPTED, Rest, Wound
 from play.access import playing
 from play.forms import NumberField
+from play.table import TableState
 from play.views import party
 from play.views.moves import attack, command_dialog, odds_dialog
 from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
 from rules.talishar import arms, creation, training, wounds
+from rules.talishar.experience import MAX_AWARD
 from rules.talishar.items import MAX_LEVEL
 from rules.talishar.power_level import party_level
 
@@ -76,6 +79,12 @@ def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     command = partial(Rest, until_healed=verb(request) == "until healed")
     lead = "Eight hours pass for everyone, and each lowered attribute rolls."
     return party.rest(request, viewer, form, command, lead, "games/talishar/rest.html")
+
+
+@rm_view
+def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    tracks = tracks_of(TableState.of(viewer.campaign).party)
+    return party.award_xp(request, viewer, MAX_AWARD, AwardXP, tracks=tracks)
 
 
 @member_view

@@ -3,7 +3,7 @@
 Each adds the field `who` to a game's form, and calls `command_type` with the form's fields by name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from django import forms
@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.access import rm_view
 from campaigns.commands import Command
 from campaigns.viewer import Viewer
+from characters.forms import KeyField, one_picker
 from common.forms import Form, posted
 from play.forms import party_field
 from play.moves import REASON_LENGTH
@@ -71,11 +72,20 @@ def award_xp(
     command_type: CommandType,
     *,
     needs_reason: bool = False,
+    tracks: Mapping[str, str] | None = None,
 ) -> HttpResponse:
+    """A game that keeps XP in several `tracks` gives their names, and the RM picks one."""
     form = Form(posted(request))
     form.fields["amount"] = forms.IntegerField(
         label="XP each", min_value=1, max_value=most, widget=forms.NumberInput({"autofocus": True})
     )
+    if tracks:
+        form.fields["track"] = KeyField(
+            label="In",
+            choices=tracks,
+            widget=one_picker(tracks),
+            error_messages={"required": "Choose what the XP goes to."},
+        )
     form.fields["reason"] = forms.CharField(
         max_length=REASON_LENGTH,
         required=needs_reason,

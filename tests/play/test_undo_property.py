@@ -128,6 +128,8 @@ def talishar(m):
     scores = {"physical": 9, "mental": 9, "perception": 9}
     return [
         *checks(m, "talishar-check", track="physical"),
+        move("talishar-xp", amount=40 + m.some(400), track="skill:defense", who=m.party),
+        move("talishar-xp", amount=m.some(1500), track="physical", who=m.party),
         move("talishar-coins", coins=m.some(90), who=m.party, split="on"),
         move("talishar-power", m.friend, action=power),
         move("sheet-add", m.friend, "powers", item="blessing"),

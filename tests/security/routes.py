@@ -303,6 +303,7 @@ OF_GAMES = [
     *(form(f"{game}-attack", OWNER, "{hero}", data={"targets": "{foe}"}) for game in GAMES),
     *(form(f"{game}-wound", RM, "{hero}") for game in GAMES),
     *(form(f"{game}-rest", RM, data={"who": "{hero}"}, variants=(IN_A_FIGHT,)) for game in GAMES),
+    form("talishar-xp", RM, data={"who": "{hero}", "track": "physical"}),
     form("talishar-coins", RM, data={"who": "{hero}", "coins": "1"}),
     button("talishar-reroll", RM, "{draft}"),
     form("talishar-power", OWNER, "{hero}"),

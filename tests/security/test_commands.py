@@ -73,6 +73,7 @@ def play_on(world, does):
     does("fight-pause", keys["fight"])
     does("give", item=world.cast.campaign.items.get(name="Barkskin").key, to=hero)
     does("talishar-power", hero, action="power:barkskin", overrule="")
+    does("talishar-xp", amount=5, track="physical", who=hero)
     does("talishar-coins", coins=999, who=[hero, world.other.key], split="on")
     for _ in range(2):
         does("shop", keys["shop"], query=f"for={hero}", verb=f"buy:{rope}")
