@@ -12,6 +12,7 @@ from campaigns.game import GAMES
 from campaigns.viewer import Viewer
 from play.forms import CallForm
 from play.table import TableState
+from rules.degrees import DEGREES
 from rules.names import fold
 
 _NOUN = r"(?:check|roll|test|save)s?\b"
@@ -23,6 +24,7 @@ TERMS = re.compile(
     r" ?(?P<number>[-+−–]?\d{1,3}[+%]?)(?![\w:]|[.,]\d)"
     r"(?(open)\)|(?(said)|(?(scale)|(?= ?(?:[.,;:)]|$)))))"
 )
+DEGREE = re.compile(rf"(?i)\b({'|'.join(DEGREES)}) $")
 LONGEST_NAME, MOST_WORDS = 70, 5
 
 
@@ -40,14 +42,14 @@ class Checks:
                 start, stop, name = named
                 terms = TERMS.match(text, stop)
                 done = terms.end() if terms else stop
-                yield start, done, self.url(name, terms)
+                yield start, done, self.url(name, terms, _degree_before(text, start))
 
-    def url(self, name: str, terms: re.Match[str] | None) -> str:
+    def url(self, name: str, terms: re.Match[str] | None, degree: str = "") -> str:
         number = re.sub("[−–]", "-", terms["number"]) if terms else ""
         query = self._form.as_written(self._subjects.get(fold(name), name), number)
         filled = {field: value for field, value in query.items() if value}
-        if number:
-            filled["degree"] = ""
+        if number or degree:
+            filled["degree"] = "" if number else degree
         return reverse("call", args=[self.viewer.campaign.pk], query=filled)
 
     def _named_beside(self, cue: re.Match[str], earliest: int) -> tuple[int, int, str] | None:
@@ -75,3 +77,9 @@ class Checks:
         choices: Any = getattr(self._form.fields.get(self._form.subject), "choices", ())
         offered: Iterator[tuple[str, str]] = flatten_choices(choices)
         return {fold(str(label)): value for value, label in offered}
+
+
+def _degree_before(text: str, start: int) -> str:
+    """The word in "a hard Climbing check"."""
+    found = DEGREE.search(text, max(0, start - LONGEST_NAME), start)
+    return found[1].lower() if found else ""

@@ -22,6 +22,7 @@ from play.access import SomeKeys, pick
 from play.checks import log_check
 from play.models import WHY_LENGTH, Call
 from play.table import TableState
+from rules.degrees import graded
 from rules.dice import Dice
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Objection, Refusal
@@ -193,6 +194,7 @@ def _roll(
 ) -> None:
     table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
     outcome = game.answer(context, table.actor(who), ask, _opponent(table, ask))
+    outcome.title = graded(outcome.title, getattr(ask, "degree", None))
     if why:
         outcome.parts.insert(0, Line(why))
     log_check(action, outcome, [who], audience)

@@ -15,9 +15,11 @@ from rules.outcome import Outcome
 
 class MoveClock(Command, tag="clock.move"):
     seconds: Annotated[int, Meta(ge=1, le=clock.LONGEST_WAIT)]
+    unit: int | None = None  # What the RM counted in, as seconds, for the card to count in too.
 
     def run(self, action: Action) -> Entry:
         then = clock.date(action.campaign.clock + self.seconds)
-        outcome: Outcome[Any] = Outcome(f"The clock moves on {clock.span(self.seconds)}, to {then}")
+        span = clock.span(self.seconds, self.unit)
+        outcome: Outcome[Any] = Outcome(f"The clock moves on {span}, to {then}")
         outcome.seconds = self.seconds
         return record(action, EntryKind.TIME, outcome)

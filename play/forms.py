@@ -7,28 +7,30 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from msgspec import structs
 
 from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import CharactersField, KeyField, RollForm, many_picker
+from characters.forms import CharactersField, KeyField, RollForm, many_picker, one_picker
 from characters.models import Character
 from common.forms import Chips, Form, TextField
 from common.pickers import SHOWN, ChipPicker
 from play import aiming
+from play.clock import MoveClock
 from play.effects import LayEffect, can_bear_effects
 from play.models import WHY_LENGTH
 from play.rulings import RULING_LENGTH
 from play.table import TableState
 from rules import clock
+from rules.degrees import DEGREES, Degree
 from rules.effects import LASTS, MAX_LENGTH
 from rules.impacts import EFFECT
 from rules.leanings import Leaning
 from rules.report import Report
 
 MESSAGE_LENGTH = 2000
-DEGREES = ("easy", "fair", "hard", "severe", "heroic")
 TARGET_ERRORS = {"required": aiming.CHOOSE, "invalid_choice": "They are no longer here."}
 
 
@@ -107,7 +109,7 @@ class CallForm(Form):
     """Calls for a roll. A game's subclass adds the fields for what to roll, and builds `ask`."""
 
     subject = ""  # The field for what to roll, which a check in a journal page can fill in.
-    # For each of `DEGREES`, the values that it gives to fields which are left empty.
+    # For each of `DEGREES`, its values for the exact fields. The ask then needs a `degree`.
     degrees: Sequence[Mapping[str, Any]] = ()
     fold_label = "Who, and exact numbers"
 
@@ -129,14 +131,25 @@ class CallForm(Form):
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
-        return self.cleaned_data | {"ask": self.ask_at(self.cleaned_data.get("degree", ""))}
+        return self.cleaned_data | {"ask": self._chosen_ask()}
 
-    def ask_at(self, degree: str) -> Any:
-        terms = self.degrees[DEGREES.index(degree)] if degree else {}
+    def graded_asks(self) -> dict[Degree, Any]:
+        """What each word would ask for in place of the exact numbers, if the words differ."""
+        asks = [self._ask_with(terms) for terms in self.degrees]
+        return dict(zip(DEGREES, asks, strict=True)) if asks and asks[0] != asks[-1] else {}
+
+    def _chosen_ask(self) -> Any:
+        """An exact number counts before a word."""
+        degree, asks = self.cleaned_data.get("degree"), self.graded_asks()
+        if degree not in asks:
+            return self.ask()
+        terms = self.degrees[DEGREES.index(degree)]
+        ask = self._ask_with({name: terms[name] for name in terms if self[name].data in (None, "")})
+        return structs.replace(ask, degree=degree) if ask == asks[degree] else ask
+
+    def _ask_with(self, terms: Mapping[str, Any]) -> Any:
         filled = copy(self)
-        filled.cleaned_data = self.cleaned_data | {
-            name: value for name, value in terms.items() if self[name].data in (None, "")
-        }
+        filled.cleaned_data = {**self.cleaned_data, **terms}
         return filled.ask()
 
     def lead_with(self, subject: forms.ChoiceField, *folded: str) -> None:
@@ -173,14 +186,11 @@ class AimForm(RollForm):
         **kwargs: Any,
     ) -> None:
         super().__init__(viewer, **kwargs)
-        self.character, self.actions, self.several = character, actions, several
+        self.character, self.actions, self.usual, self.several = character, actions, usual, several
         self.fields["action"] = KeyField(
-            label=self.action_label,
-            choices=actions,
-            initial=usual if usual in actions else next(iter(actions)),
-            widget=Chips(),
+            label=self.action_label, choices=actions, initial=self.first_action, widget=Chips()
         )
-        action = self["action"].value()
+        action = self["action"].data if self.is_bound else self["action"].initial
         self.fields["targets"] = field = TargetsField(
             targets,
             nobody=not self.needs_target,
@@ -188,6 +198,9 @@ class AimForm(RollForm):
             initial=partial(self.first_target, action),
         )
         field.widget.input_type = "checkbox" if action in several else "radio"
+
+    def first_action(self) -> str:
+        return self.usual if self.usual in self.actions else next(iter(self.actions))
 
     def leaning(self, action: str) -> Leaning:
         return Leaning.HARMS
@@ -239,7 +252,7 @@ class TargetForm(RollForm):
                 choices=names,
                 initial=aiming.first_target(viewer, character, leans),
                 required=leans is not Leaning.HELPS,
-                widget=ChipPicker() if len(names) > SHOWN else Chips(),
+                widget=one_picker(names),
                 error_messages=TARGET_ERRORS,
             )
         if placed and body and body.places:
@@ -318,11 +331,17 @@ class ClockForm(Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        typed = (data.get("amount") or 0) * (data.get("unit") or clock.HOUR)
-        data["seconds"] = data.get("preset") or typed
+        if preset := data.get("preset"):
+            data["seconds"], data["unit"] = preset, clock.WEEK if preset == clock.WEEK else None
+        else:
+            data["unit"] = data.get("unit") or clock.HOUR
+            data["seconds"] = (data.get("amount") or 0) * data["unit"]
         if not self.errors and not 0 < data["seconds"] <= clock.LONGEST_WAIT:
             self.add_error("amount", "Move the clock by at least a minute, and ten years at most.")
         return data
+
+    def command(self) -> MoveClock:
+        return MoveClock(self.cleaned_data["seconds"], self.cleaned_data["unit"])
 
 
 class RulingForm(Form):

@@ -22,10 +22,12 @@ def date(clock: int) -> str:
     return f"Day {day_of(clock)}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"
 
 
-def span(seconds: int) -> str:
-    """'1 day 8 hours'."""
+def span(seconds: int, largest: int | None = None) -> str:
+    """'1 day 8 hours' or, if the `largest` unit is an hour, '32 hours'."""
     words = []
-    for size, unit in UNITS:
+    for size, unit in ((WEEK, "week"), *UNITS):
+        if size > (largest or DAY):
+            continue
         whole, seconds = divmod(seconds, size)
         if whole:
             words.append(count(whole, unit))

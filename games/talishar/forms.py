@@ -13,10 +13,11 @@ from games.talishar.combat import Attack, UsePower
 from games.talishar.training import AskToTrain
 from games.talishar.wounds import MOST_LEVELS
 from play import aiming
+from play.combat import rounds
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
 from rules.leanings import Leaning
-from rules.talishar import arms, powers
+from rules.talishar import arms, powers, tactics
 from rules.talishar.asks import MAX_TASK, Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
 from rules.talishar.traits import SKILL, traits
@@ -142,12 +143,22 @@ class AttackForm(StrikeForm):
     fold_label = "Modifiers"
 
     def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
-        blows = arms.attacks(character.sheet)
-        usable = {blow.action for blow in blows if arms.is_loaded(character.sheet, blow)}
-        usual = arms.declared(character.sheet, last if last in usable else "")
-        super().__init__(viewer, character, blows, usual=usual, **kwargs)
+        self.blows = arms.attacks(character.sheet)
+        super().__init__(viewer, character, self.blows, usual=last, **kwargs)
         self.fields["situation"] = NumberField("Added to the damage")
         self.fields["cover"] = NumberField("Added to the target's protection")
+        if not self.is_bound and self["action"].initial != last:  # The level was that power's.
+            self.initial = self.initial | {"level": None}
+
+    def first_action(self) -> str:
+        """The last attack, or else the strongest. Neither may risk strain, unless declared."""
+        sheet, lineup = self.character.sheet, TableState.of(self.viewer.campaign).fighting()
+        if self.usual in self.actions:
+            last = arms.strike(sheet, self.usual, self.initial.get("level"))
+            if tactics.affordable(sheet, last) == last or rounds.held_to(lineup, self.character):
+                return self.usual
+        safe = (blow for blow in self.blows if tactics.affordable(sheet, blow) == blow)
+        return max(safe, key=arms.might).action
 
 
 class PowerForm(StrikeForm):

@@ -80,7 +80,7 @@ def _optional(named: Mapping[str, Any], label: str, blank: str) -> KeyField:
 
 class TalislantaCallForm(TermsForm, CallForm):
     subject = "ability"
-    degrees = tuple({"difficulty": number} for number in (-5, 0, 5, 10, 15))
+    degrees = tuple({"difficulty": number, "opponent": ""} for number in (-5, 0, 5, 10, 15))
     fold_label = "Who, opposition and exact numbers"
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:

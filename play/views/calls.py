@@ -12,8 +12,9 @@ from characters.forms import RollForm
 from common.forms import posted, previewed, submitted, verb
 from play import calls
 from play.access import keys_of, pick
-from play.forms import DEGREES, CallForm
+from play.forms import CallForm
 from play.table import TableState
+from rules.degrees import DEGREES
 from rules.refusal import Refusal
 
 NOT_WANTED = "That roll is no longer wanted."
@@ -36,8 +37,8 @@ def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     prospects = [(c, calls.prospect(table, viewer, c, form.cleaned_data["ask"])) for c in chosen]
     if chosen and isinstance(form, CallForm) and form.degrees:
         form.fields["degree"].widget.chances = {
-            degree: calls.average_chance(table, viewer, chosen, form.ask_at(degree))
-            for degree in DEGREES
+            degree: calls.average_chance(table, viewer, chosen, ask)
+            for degree, ask in form.graded_asks().items()
         }
     return dialog(
         request,

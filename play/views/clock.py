@@ -5,7 +5,6 @@ from campaigns.command_views import submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import posted
-from play.clock import MoveClock
 from play.forms import ClockForm
 from rules.clock import DAY, START
 
@@ -13,7 +12,7 @@ from rules.clock import DAY, START
 @rm_view
 def clock(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = ClockForm(posted(request))
-    if form.is_valid() and submit(request, viewer, form, MoveClock(form.cleaned_data["seconds"])):
+    if form.is_valid() and submit(request, viewer, form, form.command()):
         return done(request, viewer)
     until_morning = (START - viewer.campaign.clock) % DAY or DAY
     presets = [*form.PRESETS.items(), (until_morning, "Until morning")]

@@ -69,14 +69,15 @@ def attack_view(form_class: Callable[..., AimForm]) -> View:
 def attack(
     request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
 ) -> HttpResponse:
-    """The dialog opens on the last weapon used and the first foe."""
+    """The dialog opens on the first foe, with the weapon that a link names or the last one used."""
     table, character = playing(viewer, key)
     lineup = table.fighting()
     if not table.is_fighting(character):
         raise Refusal(f"{character.name} is not in this fight.")
     targets, last = lineup.targets_for(viewer, key), lineup.fight.combatants[key]
-    # The last level belongs to the last power, and not to one that a link has chosen.
-    initial = {"level": last.level} if request.GET.get("action") in (None, last.action) else {}
+    initial: dict[str, Any] = {"level": last.level}
+    if "action" in request.GET:
+        initial["action"] = request.GET["action"]
     build = partial(form_class, viewer, character, last.action, targets=targets, initial=initial)
     title = f"{character.name} attacks"
     return odds_dialog(request, viewer, build, title, "Attack", "strike.html")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.degrees import Degree, graded
 from rules.fields import Record
 from rules.talishar.items import SkillKind
 from rules.talishar.sheet import Sheet
@@ -33,11 +34,13 @@ class Ask(Record, frozen=True, kw_only=True):
     skill: SkillKind | None = None  # For whoever lacks it, and so rolls untrained.
     task: Task = Task()
     modifier: Annotated[int, Meta(ge=-MAX_TASK, le=MAX_TASK)] = 0
+    degree: Degree | None = None  # The word that set the task.
 
     @property
     def title(self) -> str:
         name = self.skill.name if self.skill else self.track.title()
-        return f"{name} at {self.task}" + (f", {signed(self.modifier)}" if self.modifier else "")
+        what = graded(name, self.degree) if self.degree else f"{name} at {self.task}"
+        return what + (f", {signed(self.modifier)}" if self.modifier else "")
 
     def subject(self, sheet: Sheet) -> Trait:
         return trait(sheet, self.track, {self.skill.key: self.skill} if self.skill else {})

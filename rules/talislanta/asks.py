@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, structs
 
+from rules.degrees import Degree, graded
 from rules.fields import Record, Remark, explained
 from rules.talislanta.items import AttributeName, SkillKind
 from rules.things import Ref
@@ -44,6 +45,7 @@ class Ask(Terms, frozen=True, kw_only=True):
     difficulty: Annotated[
         Difficulty | None, explained("Difficulty", "Below 0 for something easy.")
     ] = None
+    degree: Degree | None = None  # The word that set the difficulty.
     opponent: str = ""  # The key of a character, whose rating then is the difficulty.
     private: bool = False  # Between its player and the GM, from the intent to the roll.
     blind: bool = False  # Only the GM is to see the roll.
@@ -58,8 +60,8 @@ class Ask(Terms, frozen=True, kw_only=True):
     def title(self) -> str:
         if self.opponent:
             return f"{self.subject}, opposed"
-        if self.difficulty is None:
-            return self.subject
+        if self.degree or self.difficulty is None:
+            return graded(self.subject, self.degree)
         return f"{self.subject} at difficulty {minus(self.difficulty)}"
 
     @property

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, structs
 
 from rules import things
+from rules.degrees import Degree, graded
 from rules.effects import adjustment
 from rules.fields import Record, explained
 from rules.outcome import Actor, Outcome, RuleContext
@@ -36,6 +37,7 @@ class Ask(Record, frozen=True, kw_only=True):
         Meta(ge=-MAX_SKILL, le=MAX_SKILL),
         explained("Modifier", "Percentage points, added to the skill."),
     ] = 0
+    degree: Degree | None = None  # The word that set the hits needed, or the modifier.
 
     def __post_init__(self) -> None:
         if self.kind == "skill" and not self.skill:
@@ -48,7 +50,10 @@ class Ask(Record, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
-        """'Strength at 5+, 2 hits', 'Climbing −20%'."""
+        """'Strength at 5+, 2 hits', 'Climbing −20%', 'Climbing (Hard)'."""
+        if self.degree:
+            at = f" at {self.target}+" if self.target != Ask().target else ""
+            return graded(self.subject + at, self.degree)
         if self.kind == "attribute":
             hits = f", {count(self.needed, 'hit')}" if self.needed > 1 else ""
             return f"{self.subject} at {self.target}+{hits}"

@@ -74,7 +74,7 @@ def test_a_call_says_why_and_each_harder_word_has_a_lower_chance(db, game):
     assert "To dodge <it>" in cast.ben.read("entry", cast.last)
 
 
-@pytest.mark.parametrize(("exact", "title"), [("", "own level +2"), ("7", "task level 7")])
+@pytest.mark.parametrize(("exact", "title"), [("", "(Hard)"), ("7", "at task level 7")])
 def test_an_exact_number_counts_before_a_word(cast, exact, title):
     cast.rm.does("call", track="physical", degree="hard", task=exact, who=cast.fighter.key)
-    assert f"Physical at {title} from" in cast.last.report.title
+    assert f"Physical {title} from" in cast.last.report.title

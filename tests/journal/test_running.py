@@ -166,6 +166,11 @@ def test_checks_are_found_as_adventures_write_them(cast):
     assert Taps(cast.ana, page).found == []
 
 
+def test_a_word_for_how_hard_a_check_is_goes_into_the_call(cast):
+    taps = Taps(cast.rm, write(cast.rm, "Cliff", "It takes a Hard Climbing check."))
+    assert taps.query("Climbing check") == {"track": "skill:climbing", "degree": "hard"}
+
+
 def test_links_act_and_hold_through_a_rename(cast):
     cast.rm.does("fight-new", name=f"{MARKER} ambush")
     items = {each.name: each for each in cast.campaign.items.all()}
