@@ -4,8 +4,9 @@ from typing import Any
 from django import forms
 
 from campaigns.viewer import Viewer
+from characters.forms import many_picker
 from characters.models import Character
-from common.forms import Form, ManyChips, MergingForm
+from common.forms import Form, MergingForm
 from play.table import TableState
 from scenes import grid, lifecycle, pins
 from scenes.lifecycle import MOST_CELLS
@@ -85,7 +86,7 @@ class TokensForm(SpotForm):
                 choices.insert(0, (key, label))
         if choices:
             self.fields["who"] = forms.MultipleChoiceField(
-                choices=choices, required=False, widget=ManyChips()
+                choices=choices, required=False, widget=many_picker(choices)
             )
         if fights := [each for each in table.encounters if not each.started]:
             self.fields["fight"] = forms.ChoiceField(
