@@ -188,8 +188,9 @@ class PowerForm(StrikeForm):
         return self.leanings.get(action, Leaning.NEITHER)
 
     def clean_targets(self) -> list[str]:
-        """Only what cannot harm may be left to fall on its user."""
-        if not self["targets"].data and Leaning.HARMS in self.leaning(self["action"].data):
+        """No target means the user or nobody, and only for a power that starts on them."""
+        start = self.first_target(self["action"].data)
+        if not self["targets"].data and start not in (self.character.key, aiming.NOBODY):
             raise forms.ValidationError(aiming.CHOOSE)
         targets: list[str] = self.cleaned_data["targets"]
         return targets

@@ -30,8 +30,9 @@ def award_xp(
 
 
 def _excuse(actor: Actor[Sheet], track: str, name: str) -> str:
-    if not on_sheet(actor.sheet, track) or not (subject := trait(actor.sheet, track)).level:
-        return f"{actor.name} has no level in {name}."
-    if unperceiving(actor.sheet, subject):
+    subject = trait(actor.sheet, track) if on_sheet(actor.sheet, track) else None
+    if subject and unperceiving(actor.sheet, subject):
         return f"{actor.name} has Perception 0."
+    if not (subject and subject.level):
+        return f"{actor.name} has no level in {name}."
     return f"{actor.name}'s {name} is at its cap." if subject.capped else ""
