@@ -78,7 +78,7 @@ def test_shots_are_dealt_round_the_targets():
     assert (outcome.title, outcome.verdict) == ("Ann shoots Bob and Cat with Longbow", "2 of 3 hit")
     assert SYSTEM.condition(outcome.latest(BOB).sheet).question == "has 2 hits for you to place"
     assert outcome.latest(ANN).sheet.gear["arrows"].quantity == 20 - 3
-    assert left(after(outcome)) == left(BOB)
+    assert left(outcome.latest(BOB)) == left(BOB)
 
 
 @pytest.mark.parametrize(
