@@ -98,8 +98,7 @@ def update(action: Action, item: Item, revision: Revision) -> None:
         elif sheet != character.sheet:  # An effect may be hidden from its bearer.
             character.sheet = sheet
             unannounced.append(character)
-    for _, rows in revised.send(Item, revision=revision):
-        unannounced += rows
+    revised.send(Item, revision=revision, changed=unannounced)
     if unannounced:
         action.change(*unannounced)
         report = Report(f"{item.name} is changed wherever else it is in play.")

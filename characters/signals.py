@@ -6,5 +6,5 @@ renaming = Signal()
 time_passed = Signal()
 # Sent with `action`, `character` and the `outcome` to be logged, which receivers may add to.
 retiring = Signal()
-# Sent with the `revision` of a catalogue item. Receivers return the rows that they changed.
+# Sent with the `revision` of a catalogue item. Receivers add their rows to the list `changed`.
 revised = Signal()

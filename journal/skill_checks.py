@@ -75,8 +75,10 @@ class Checks:
     @cached_property
     def _subjects(self) -> dict[str, str]:
         choices: Any = getattr(self._form.fields.get(self._form.subject), "choices", ())
-        offered: Iterator[tuple[str, str]] = flatten_choices(choices)
-        return {fold(str(label)): value for value, label in offered}
+        offered: dict[str, str] = dict(flatten_choices(choices))
+        # A skill's key is made from its first name, which an older page may still use.
+        first = {fold(key): value for value in offered if (key := value.partition(":")[2])}
+        return first | {fold(str(label)): value for value, label in offered.items()}
 
 
 def _degree_before(text: str, start: int) -> str:

@@ -20,9 +20,9 @@ from rules import things
 
 
 @receiver(revised)
-def _revise(revision: Revision, **kwargs: Any) -> list[Undoable]:
+def _revise(revision: Revision, changed: list[Undoable], **kwargs: Any) -> None:
     rows = [*_stores(revision), *_fights(revision), *_calls(revision)]
-    return [row for row in rows if row.state() != row.logged]
+    changed.extend(row for row in rows if row.state() != row.logged)
 
 
 def _stores(revision: Revision) -> Iterator[Undoable]:

@@ -12,10 +12,11 @@ from campaigns.viewer import Viewer
 from characters import catalogue, edit_rights, edits
 from characters.access import held, owned
 from characters.edits import AddToSheet, EditSheet
-from characters.forms import HoldersForm, NameForm, NotesForm, PickField
+from characters.forms import HoldersForm, KeyField, NameForm, NotesForm
 from characters.lifecycle import AssignCharacter, DiscardDraft, RetireCharacter
 from characters.models import Character
 from common.forms import Form, posted, removing
+from rules.belongings import Lot
 
 TEXTS = {"name": (NameForm, edits.RenameCharacter), "notes": (NotesForm, edits.WriteNotes)}
 
@@ -53,8 +54,12 @@ def add(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpRespo
         raise Http404
     form = Form(posted(request))
     listed = catalogue.shelves(viewer, section.kind)[section.kind]
-    offered = {k: each for k, each in listed.items() if edit_rights.is_open(viewer, section, each)}
-    form.fields["item"] = PickField(offered, label="From the catalogue", blank="Choose…")
+    offered = {
+        key: str(Lot(section.kind, key, each))  # With how many it adds, if that is not one.
+        for key, each in listed.items()
+        if edit_rights.is_open(viewer, section, each)
+    }
+    form.fields["item"] = KeyField(label="From the catalogue", choices={"": "Choose…"} | offered)
     if form.is_valid() and submit(request, viewer, form, AddToSheet(key, field, form.data["item"])):
         return done(request, viewer, back=character.get_absolute_url())
     unlisted = reverse("sheet-edit", args=[viewer.campaign.pk, key, field])

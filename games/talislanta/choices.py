@@ -35,7 +35,8 @@ class Choices:
         self, viewer: Viewer, rollers: Iterable[Character], opponents: Iterable[Character] = ()
     ) -> None:
         self.known = {key: s for c in rollers for key, s in things.by_name(c.sheet.skills)}
-        self.skills = {**catalogue.shelves(viewer, "skill")["skill"], **self.known}
+        self.listed = catalogue.shelves(viewer, "skill")["skill"]
+        self.skills = {**self.listed, **self.known}
         self.opponents = {each.key: each for each in opponents}
         held = (each.sheet for each in self.opponents.values() if each.is_held_by(viewer))
         self.opposing = {key: s for sheet in held for key, s in sheet.skills.items()} | self.skills

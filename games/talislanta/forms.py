@@ -87,6 +87,8 @@ class TalislantaCallForm(TermsForm, CallForm):
         super().__init__(viewer, table, **kwargs)
         self.add_terms(Choices(viewer, table.party, table.present(viewer)))
         self.add_difficulty()
+        # A call goes by the catalogue's name for a skill, whatever one sheet calls it.
+        self.choices.skills |= self.choices.listed
         what = AbilityField(self.choices.skills, label="What", initial="PER")
         self.lead_with(what, "difficulty", *OPPOSITION, *ADJUSTMENTS, *UNKNOWN_SKILL)
 

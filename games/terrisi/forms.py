@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from django import forms
@@ -25,8 +25,7 @@ from rules.terrisi.checks import Ask
 from rules.terrisi.coins import MAX_GOLD, WORTH, Coins
 from rules.terrisi.combat import MAX_SHOTS
 from rules.terrisi.fate import MAX_DEEDS
-from rules.terrisi.items import MAX_SKILL, PLACES, Spell
-from rules.terrisi.sheet import Sheet
+from rules.terrisi.items import MAX_SKILL, PLACES, SkillKind, Spell
 
 SKILL, FATE = "skill:", "fate"
 
@@ -34,10 +33,7 @@ SKILL, FATE = "skill:", "fate"
 class AskForm(Form):
     """An attribute's pool or a skill's percentile roll. Each reads only its own fields."""
 
-    def add_ask_fields(self, viewer: Viewer, sheets: Iterable[Sheet]) -> None:
-        skills = dict(catalogue.shelves(viewer, "skill")["skill"])
-        for sheet in sheets:
-            skills |= sheet.skills
+    def add_ask_fields(self, skills: Mapping[str, SkillKind]) -> None:
         self.kinds = {SKILL + key: skill for key, skill in things.by_name(skills)}
         self.skills = {key: skill.name for key, skill in self.kinds.items()}
         self.fields["what"] = KeyField(
@@ -77,7 +73,8 @@ class TerrisiCallForm(AskForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.add_ask_fields(viewer, (character.sheet for character in table.party))
+        known = {key: skill for each in table.party for key, skill in each.sheet.skills.items()}
+        self.add_ask_fields({**known, **catalogue.shelves(viewer, "skill")["skill"]})
         self.fields["needed"].initial = None
         self.lead_with(cast(KeyField, self.fields["what"]), "needed", "modifier", "target")
 
@@ -96,7 +93,7 @@ class CheckForm(AskForm, RollForm):
         super().__init__(viewer, **kwargs)
         self.key, self.sheet = character.key, character.sheet
         self.fields["audience"] = AudienceField(viewer, character)
-        self.add_ask_fields(viewer, [self.sheet])
+        self.add_ask_fields({**catalogue.shelves(viewer, "skill")["skill"], **self.sheet.skills})
 
     def choices(self) -> dict[str, Any]:
         scores, skills = self.sheet.attributes, things.by_name(self.sheet.skills)

@@ -9,9 +9,11 @@ from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from characters.catalogue import record_of
 from characters.catalogue_edits import SaveItem
+from characters.creation import BeginDraft
 from characters.edits import EditSheet
 from characters.giving import GiveItems
 from characters.models import Character
+from journal.skill_checks import Checks
 from play import calls
 from play.effects import LayEffect
 from play.table import TableState
@@ -118,6 +120,18 @@ def test_a_waiting_roll_follows_its_skill(cast):
     [call] = TableState(cast.campaign).calls
     assert calls.ask_of(call).title.startswith("Knack")
     assert "Knack" in cast.rm.read("call")
+
+
+def test_a_call_goes_by_the_catalogue_s_name_and_a_page_by_the_first_name_too(cast):
+    key = next(k for k in cast.sheet(cast.hero).skills if cast.campaign.items.filter(data__key=k))
+    send(cast.ana, EditSheet(cast.hero.key, "skills", {"name": "My way"}, key))
+    send(cast.ben, BeginDraft("Half-made"))
+    change(cast, "skill", key, name="Knack")
+    assert cast.sheet(cast.hero).skills[key].name == "My way"
+    assert "Knack" in cast.rm.read("call")
+    checks = Checks(Viewer(cast.rm.member)).written_in(f"A {key} check, or a Knack check.")
+    [old, new] = (url for _, _, url in checks)
+    assert old == new
 
 
 def test_a_hidden_effect_is_renamed_without_a_word_to_its_bearer(cast):
