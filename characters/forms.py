@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.viewer import Viewer
 from characters.models import Character
@@ -29,6 +30,24 @@ class KeyField(forms.ChoiceField):
 
     def valid_value(self, value: Any) -> bool:
         return value in self._offered
+
+
+class LazyKeyField(forms.ChoiceField):
+    """Calls `choices` only if it is drawn or filled in, so that a roll need not pay for them."""
+
+    widget = pickers.Select
+    default_error_messages = KeyField.default_error_messages
+
+    def __init__(self, choices: Callable[[], Any], **kwargs: Any) -> None:
+        self._offer = choices
+        super().__init__(choices=lambda: self._listed, **kwargs)
+
+    @cached_property
+    def _listed(self) -> Any:
+        return self._offer()
+
+    def valid_value(self, value: Any) -> bool:
+        return value in _keys_in(self._listed)
 
 
 def _keys_in(choices: Any) -> set[str]:

@@ -14,7 +14,9 @@ from urllib.parse import parse_qsl
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.choices import flatten_choices
 from django.utils.datastructures import MultiValueDict
+from django.utils.functional import cached_property
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 
@@ -111,6 +113,21 @@ class Picker(forms.RadioSelect):
                 yield from (Option(str(key), text, value) for key, text in label)
             elif value != "" or not self.is_required:
                 yield Option(str(value), cast(str, label), "")
+
+
+class Select(forms.Select):
+    """Drawn as a `Picker` if its list, which is not worked out until then, proves to be long."""
+
+    @cached_property
+    def use_fieldset(self) -> bool:  # type: ignore[override]
+        return sum(1 for _ in flatten_choices(self.choices)) > SHORT
+
+    def render(self, *args: Any, **kwargs: Any) -> SafeString:
+        if not self.use_fieldset:
+            return super().render(*args, **kwargs)
+        picker = Picker(choices=self.choices)
+        picker.is_required = self.is_required
+        return picker.render(*args, **kwargs)
 
 
 class ChipPicker(Picker):

@@ -34,7 +34,7 @@ MESSAGE_LENGTH = 2000
 TARGET_ERRORS = {"required": aiming.CHOOSE, "invalid_choice": "They are no longer here."}
 
 
-class AudienceField(forms.ChoiceField):
+class AudienceField(KeyField):
     """Who sees a roll. It defaults to secret for a character whom the players cannot see."""
 
     def __init__(self, viewer: Viewer, character: Character) -> None:
@@ -48,7 +48,7 @@ class AudienceField(forms.ChoiceField):
             },
             initial=table.audience_for(character),
             required=False,
-            widget=Chips(),
+            widget=Chips,
         )
 
     def clean(self, value: Any) -> str:
@@ -188,7 +188,7 @@ class AimForm(RollForm):
         super().__init__(viewer, **kwargs)
         self.character, self.actions, self.usual, self.several = character, actions, usual, several
         self.fields["action"] = KeyField(
-            label=self.action_label, choices=actions, initial=self.first_action, widget=Chips()
+            label=self.action_label, choices=actions, initial=self.first_action, widget=Chips
         )
         action = self["action"].data if self.is_bound else self["action"].initial
         self.fields["targets"] = field = TargetsField(

@@ -62,7 +62,7 @@ class MakeCheck(Command, tag="talishar.check"):
         if self.rival == self.character:
             raise Refusal("An opposed check takes two characters.")
         viewer = action.viewer
-        others = move.table.present(viewer) if viewer.is_rm else []
+        others = move.table.present(viewer) if viewer.is_rm and self.rival else []
         skills = skills_known_to(viewer, [move.character, *others])
         subject = find_trait(move.actor.sheet, self.track, skills)
         if not self.rival:

@@ -3,9 +3,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 from campaigns.viewer import Viewer
-from characters.forms import KeyField, RollForm
+from characters.forms import KeyField, LazyKeyField, RollForm
 from characters.models import Character
 from common.forms import Chips, Form
 from games.talishar.checks import MakeCheck, skills_known_to, track_names
@@ -69,40 +70,46 @@ class TraitForm(RollForm):
     def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, **kwargs)
         self.character = character
-        self.skills = skills_known_to(viewer, [character])
-        own = {each.track: f"{each.name} {each.current}" for each in traits(character.sheet)}
-        others = {k: name for k, name in track_names(self.skills).items() if k not in own}
-        self.fields["track"] = KeyField(
-            label="Attribute or skill",
-            choices={"On the sheet": own, "Not yet learned": others},
-            initial="physical",
-            widget=forms.Select({"class": "long"}),
+        self.fields["track"] = LazyKeyField(
+            self._tracks, label="Attribute or skill", initial="physical"
         )
+        self.fields["track"].widget.attrs["class"] = "long"
+
+    def _tracks(self) -> dict[str, dict[str, str]]:
+        own = {each.track: f"{each.name} {each.current}" for each in traits(self.character.sheet)}
+        known = track_names(skills_known_to(self.viewer, [self.character]))
+        others = {track: name for track, name in known.items() if track not in own}
+        return {"On the sheet": own, "Not yet learned": others}
 
 
 class CheckForm(TraitForm):
     folded = ("rival", "rival_track")
 
-    def __init__(
-        self, viewer: Viewer, character: Character, rivals: Sequence[Character], **kwargs: Any
-    ) -> None:
+    def __init__(self, viewer: Viewer, character: Character, **kwargs: Any) -> None:
         super().__init__(viewer, character, **kwargs)
         self.fold_label = "Opposed" + (", or physical dice" if viewer.may_type_dice else "")
-        if viewer.is_rm:
-            self.skills = skills_known_to(viewer, [character, *rivals])
         self.fields["task"] = TaskField()
         self.fields["modifier"] = NumberField("Modifier")
         self.fields["audience"] = AudienceField(viewer, character)
-        self.fields["rival"] = KeyField(
+        self.fields["rival"] = LazyKeyField(
+            lambda: {"": "Nobody"} | {rival.key: rival.name for rival in self._rivals},
             label="Opposed by",
-            choices={"": "Nobody"} | {c.key: c.name for c in rivals if c.key != character.key},
             required=False,
             help_text="Each die needs a 4, and whoever has more successes wins.",
         )
-        self.fields["rival_track"] = KeyField(
-            label="Who rolls", choices={"": "The same"} | track_names(self.skills), required=False
+        self.fields["rival_track"] = LazyKeyField(
+            self._rival_tracks, label="Who rolls", required=False
         )
         self.order_fields(["track", "task", "modifier", "audience", "rival", "rival_track"])
+
+    @cached_property
+    def _rivals(self) -> list[Character]:
+        present = TableState.of(self.viewer.campaign).present(self.viewer)
+        return [each for each in present if each.key != self.character.key]
+
+    def _rival_tracks(self) -> dict[str, str]:
+        seen = [self.character, *(self._rivals if self.viewer.is_rm else ())]
+        return {"": "The same"} | track_names(skills_known_to(self.viewer, seen))
 
     def command(self) -> MakeCheck:
         fields = {name: value for name, value in self.cleaned_data.items() if name != "faces"}

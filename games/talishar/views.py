@@ -33,9 +33,8 @@ from rules.talishar.power_level import party_level
 
 @member_view
 def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
-    build = partial(CheckForm, viewer, character, table.present(viewer))
-    title = f"{character.name} rolls"
+    _, character = playing(viewer, key)
+    build, title = partial(CheckForm, viewer, character), f"{character.name} rolls"
     return odds_dialog(request, viewer, build, title, "Roll", "check.html", grid=True)
 
 

@@ -46,7 +46,7 @@ class Attempt(Command):
         ask = choices.ask(
             self.ability, self.terms, intent=self.intent, private=private, blind=blind
         )
-        return move, ask, choices.opponents.get(ask.opponent)
+        return move, ask, choices.opponents[ask.opponent] if ask.opponent else None
 
     def _audience(self, move: Move) -> str:
         return self.audience or move.table.audience_for(move.character)
@@ -96,8 +96,11 @@ class SetTerms(Command, tag="talislanta.set-terms"):
 
 
 def choices_for(viewer: Viewer, character: Character) -> Choices:
-    present = TableState.of(viewer.campaign).present(viewer)
-    return Choices(viewer, [character], (each for each in present if each.key != character.key))
+    def others() -> list[Character]:
+        present = TableState.of(viewer.campaign).present(viewer)
+        return [each for each in present if each.key != character.key]
+
+    return Choices(viewer, [character], others)
 
 
 def waiting_intent(viewer: Viewer, key: str) -> Call | None:

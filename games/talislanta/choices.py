@@ -1,8 +1,9 @@
 """A roll's terms as a command carries them, by key, and the lookup that turns them into an Ask."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from django.utils.functional import cached_property
 from msgspec import structs
 
 from campaigns.commands import Key
@@ -14,6 +15,7 @@ from rules import things
 from rules.fields import Record
 from rules.talislanta.asks import Ask, Difficulty, Magnitude, TermsT, ask_for
 from rules.talislanta.items import ATTRIBUTES, AttributeName, SkillKind
+from rules.talislanta.sheet import Skill
 
 SKILL = "skill:"
 
@@ -29,17 +31,39 @@ class ChosenTerms(Record, frozen=True, kw_only=True):
 
 
 class Choices:
-    """The skills and opponents that a viewer may name in a roll by one of the `rollers`."""
+    """The skills and opponents that a viewer may name in a roll by one of the `rollers`.
+
+    Most rolls name no opponent, so each list is worked out only when it is wanted.
+    """
 
     def __init__(
-        self, viewer: Viewer, rollers: Iterable[Character], opponents: Iterable[Character] = ()
+        self,
+        viewer: Viewer,
+        rollers: Sequence[Character],
+        opponents: Callable[[], Iterable[Character]] = tuple,
     ) -> None:
-        self.known = {key: s for c in rollers for key, s in things.by_name(c.sheet.skills)}
-        self.listed = catalogue.shelves(viewer, "skill")["skill"]
-        self.skills = {**self.listed, **self.known}
-        self.opponents = {each.key: each for each in opponents}
-        held = (each.sheet for each in self.opponents.values() if each.is_held_by(viewer))
-        self.opposing = {key: s for sheet in held for key, s in sheet.skills.items()} | self.skills
+        self._viewer, self._rollers, self._opponents = viewer, rollers, opponents
+
+    @cached_property
+    def known(self) -> dict[str, Skill]:
+        return {key: s for c in self._rollers for key, s in things.by_name(c.sheet.skills)}
+
+    @cached_property
+    def listed(self) -> dict[str, SkillKind]:
+        return catalogue.shelves(self._viewer, "skill")["skill"]
+
+    @cached_property
+    def skills(self) -> dict[str, SkillKind]:
+        return {**self.listed, **self.known}
+
+    @cached_property
+    def opponents(self) -> dict[str, Character]:
+        return {each.key: each for each in self._opponents()}
+
+    @cached_property
+    def opposing(self) -> dict[str, SkillKind]:
+        held = (each.sheet for each in self.opponents.values() if each.is_held_by(self._viewer))
+        return {key: skill for sheet in held for key, skill in sheet.skills.items()} | self.skills
 
     def ask(self, ability: str, chosen: ChosenTerms, **rest: Any) -> Ask:
         return self.with_terms(ask_for(find_ability(self.skills, ability), **rest), chosen)

@@ -1,11 +1,12 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from django import forms
 
 from campaigns.viewer import Viewer
 from characters import catalogue
-from characters.forms import KeyField, RollForm
+from characters.forms import KeyField, LazyKeyField, RollForm
 from characters.models import Character
 from common.forms import Form
 from games.talislanta.checks import Attempt, SetTerms, choices_for
@@ -28,27 +29,21 @@ ADJUSTMENTS = ("bonus", "penalty")
 OPPOSITION = ("opponent", "opposing")
 
 
-class AbilityField(KeyField):
-    """An attribute or a skill. Given a `sheet`, its own skills come first, with their ratings."""
-
-    def __init__(
-        self,
-        skills: dict[str, SkillKind],
-        sheet: Sheet | None = None,
-        blank: str = "",
-        **kwargs: Any,
-    ) -> None:
-        groups: dict[str, Any] = {"": blank} if blank else {}
-        if sheet and sheet.skills:
-            groups["Known"] = {
-                SKILL + key: f"{skill.name} {signed(sheet.rating(skill))}"
-                for key, skill in things.by_name(sheet.skills)
-            }
-        groups["Attributes, doubled"] = {name: name for name in ATTRIBUTES}
-        for key, kind in sorted(things.by_name(skills), key=lambda pair: pair[1].category):
-            if not (sheet and key in sheet.skills):
-                groups.setdefault(kind.category, {})[SKILL + key] = kind.name
-        super().__init__(choices=groups, required=not blank, **kwargs)
+def abilities(
+    skills: Mapping[str, SkillKind], sheet: Sheet | None = None, blank: str = ""
+) -> dict[str, Any]:
+    """Attributes and skills. Given a `sheet`, its own skills come first, with their ratings."""
+    groups: dict[str, Any] = {"": blank} if blank else {}
+    if sheet and sheet.skills:
+        groups["Known"] = {
+            SKILL + key: f"{skill.name} {signed(sheet.rating(skill))}"
+            for key, skill in things.by_name(sheet.skills)
+        }
+    groups["Attributes, doubled"] = {name: name for name in ATTRIBUTES}
+    for key, kind in sorted(things.by_name(skills), key=lambda pair: pair[1].category):
+        if not (sheet and key in sheet.skills):
+            groups.setdefault(kind.category, {})[SKILL + key] = kind.name
+    return groups
 
 
 class TermsForm(Form):
@@ -58,14 +53,16 @@ class TermsForm(Form):
         self.choices = choices
         self.fields["bonus"] = NumberField("Bonus", 0, MAX_TERM)
         self.fields["penalty"] = NumberField("Penalty", 0, MAX_TERM)
-        self.fields["stand_in"] = _optional(choices.known, "If unknown, use", "Level 0")
+        self.fields["stand_in"] = _optional(lambda: choices.known, "If unknown, use", "Level 0")
         self.fields["substitution"] = NumberField("At a penalty of", 0, MAX_TERM)
 
     def add_difficulty(self) -> None:
         self.fields["difficulty"] = NumberField("Difficulty", -MAX_TERM, MAX_TERM)
-        self.fields["opponent"] = _optional(self.choices.opponents, "Or opposed by", "Nobody")
-        self.fields["opposing"] = AbilityField(
-            self.choices.opposing, blank="The same", label="With"
+        self.fields["opponent"] = _optional(
+            lambda: self.choices.opponents, "Or opposed by", "Nobody"
+        )
+        self.fields["opposing"] = LazyKeyField(
+            lambda: abilities(self.choices.opposing, blank="The same"), label="With", required=False
         )
 
     def terms(self) -> ChosenTerms:
@@ -73,9 +70,11 @@ class TermsForm(Form):
         return ChosenTerms(**{name: self.cleaned_data[name] for name in names})
 
 
-def _optional(named: Mapping[str, Any], label: str, blank: str) -> KeyField:
-    choices = {"": blank} | {key: each.name for key, each in named.items()}
-    return KeyField(label=label, choices=choices, required=False)
+def _optional(named: Callable[[], Mapping[str, Any]], label: str, blank: str) -> LazyKeyField:
+    def choices() -> dict[str, str]:
+        return {"": blank} | {key: each.name for key, each in named().items()}
+
+    return LazyKeyField(choices, label=label, required=False)
 
 
 class TalislantaCallForm(TermsForm, CallForm):
@@ -85,11 +84,11 @@ class TalislantaCallForm(TermsForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.add_terms(Choices(viewer, table.party, table.present(viewer)))
+        self.add_terms(Choices(viewer, table.party, partial(table.present, viewer)))
         self.add_difficulty()
         # A call goes by the catalogue's name for a skill, whatever one sheet calls it.
         self.choices.skills |= self.choices.listed
-        what = AbilityField(self.choices.skills, label="What", initial="PER")
+        what = KeyField(choices=abilities(self.choices.skills), label="What", initial="PER")
         self.lead_with(what, "difficulty", *OPPOSITION, *ADJUSTMENTS, *UNKNOWN_SKILL)
 
     def ask(self) -> Ask:
@@ -112,8 +111,10 @@ class CheckForm(TermsForm, RollForm):
         self.character, self.kind = character, kind
         self.add_terms(choices_for(viewer, character))
         self.add_difficulty()
-        self.fields["ability"] = AbilityField(
-            self.choices.skills, character.sheet, label="Skill or attribute", initial="PER"
+        self.fields["ability"] = KeyField(
+            choices=abilities(self.choices.skills, character.sheet),
+            label="Skill or attribute",
+            initial="PER",
         )
         self.fields["intent"] = forms.CharField(
             max_length=300,
@@ -174,8 +175,10 @@ class AttackForm(TermsForm, AimForm):
         super().__init__(viewer, character, weapons, usual=usual, **kwargs)
         self.add_terms(Choices(viewer, [character]))
         if viewer.is_rm:
-            self.fields["opposing"] = AbilityField(
-                self.choices.skills, blank="Their best defence", label="Opposed with"
+            self.fields["opposing"] = LazyKeyField(
+                lambda: abilities(self.choices.skills, blank="Their best defence"),
+                label="Opposed with",
+                required=False,
             )
         self.order_fields(["action", "targets", *self.folded])
 
