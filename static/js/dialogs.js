@@ -98,6 +98,5 @@ on(document, "htmx:afterSettle", ({ target }) => {
   const first = wanted.map((selector) => form.querySelector(selector)).find(Boolean);
   first?.focus({ preventScroll: true });
   if (first instanceof HTMLInputElement && first.matches("[autofocus]:not([aria-invalid=true])")) first.select();
-  const error = form.querySelector(".error, .errorlist");
-  (error?.closest(".field") ?? error ?? (isInDialog ? null : form))?.scrollIntoView({ block: "nearest" });
+  (form.querySelector(".error") ?? (isInDialog ? null : form))?.scrollIntoView({ block: "nearest" });
 });

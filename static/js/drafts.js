@@ -39,10 +39,18 @@ function namesIn(form, hidden = false) {
 function takesPart(form) {
   if (!account || form.closest("[data-read-only]")) return false;
   if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
-  if (form.dataset.draft || form.querySelector("textarea")) return true;
+  if (form.dataset.draft || form.querySelector("textarea, [name^=initial-]")) return true;
   // Not a roll's form, where an old modifier would go unnoticed.
   return namesIn(form).length >= MANY_FIELDS && !form.querySelector(".preview");
 }
+
+/**
+ * After Back or a reload, a browser puts its own old values into a fresh page. Here they would stand beside
+ * newer odds, results or records of what was seen, and sending them would overwrite someone's work.
+ * @param {HTMLFormElement} form
+ */
+const restsOnServer = (form) =>
+  takesPart(form) || form.matches("[data-autosave], :not([method=post]), :has(.preview, [name^=initial-])");
 
 /** @param {Element} form */
 function valuesOf(form) {
@@ -56,8 +64,15 @@ function valuesOf(form) {
   return values;
 }
 
+/** What the server drew, whatever has been typed since. @param {HTMLFormElement} form */
+function defaultsOf(form) {
+  const blank = /** @type {HTMLFormElement} */ (form.cloneNode(true));
+  blank.reset();
+  return valuesOf(blank);
+}
+
 /** A choice that is no longer offered leaves nothing chosen, not the default. @param {Element} form @param {Values} values */
-function fill(form, values) {
+function setValues(form, values) {
   const before = valuesOf(form);
   for (const control of controls(form)) {
     const wanted = values[control.name];
@@ -68,7 +83,18 @@ function fill(form, values) {
     else control.value = wanted[0] ?? "";
     if (control.type !== "hidden") control.closest("details")?.setAttribute("open", "");
   }
+}
+
+/** @param {Element} form @param {Values} values */
+function fill(form, values) {
+  setValues(form, values);
   fireInput(form);
+}
+
+/** Shows the server's values in a form that has been redrawn in place. @param {HTMLFormElement} form */
+export function adopt(form) {
+  setValues(form, defaultsOf(form));
+  if (initial.has(form)) initial.set(form, valuesOf(form));
 }
 
 /** @param {HTMLElement | null} form */
@@ -88,15 +114,13 @@ function save(form) {
 
 /** @param {HTMLFormElement} form @param {boolean} isRejected Whether it has just come back with errors. */
 async function restore(form, isRejected) {
+  if (restsOnServer(form)) form.setAttribute("autocomplete", "off");
   if (initial.has(form) || !takesPart(form)) return;
   /** @type {{changed: string[], values: Values} | null} */
   const draft = local.json(keyOf(form));
   if (draft && !isRejected && form.querySelector("[data-picker]")) await loadRowsFor(form, draft.values);
   if (initial.has(form)) return;
-  // After Back, the browser may have filled the form in already, so read a reset copy.
-  const blank = /** @type {HTMLFormElement} */ (form.cloneNode(true));
-  blank.reset();
-  const fresh = valuesOf(blank);
+  const fresh = defaultsOf(form);
   initial.set(form, fresh);
   if (isRejected) {
     // The server has echoed these values without storing them, so they still count as changed.

@@ -2,6 +2,8 @@
 import { closeAround } from "./dialogs.js";
 import { dataOf, fieldsOf, find, findAll, make, on, onCapture, onClick, opensNewTab } from "./dom.js";
 import { csrfToken, NO_ANSWER, randomKey } from "./http.js";
+import { bringIntoView } from "./refusals.js";
+import { reloadWhenIdle } from "./reloading.js";
 import { toast, toastAfterReload, toastResult } from "./toasts.js";
 
 /** Idempotency keys. Each lasts until the server responds, so a retry rolls once. @type {WeakMap<Element, string>} */
@@ -59,7 +61,7 @@ onClick("a[data-saves]", (link, event) => {
 on(document, "done", ({ target, detail }) => {
   if (closeAround(target) || document.querySelector("[data-live]")) return toastResult(detail);
   toastAfterReload(detail);
-  location.reload();
+  reloadWhenIdle();
 });
 
 /** @param {XMLHttpRequest} xhr */
@@ -74,14 +76,15 @@ export function signInLink(target = "_blank") {
 function report(source, ...content) {
   // A hidden element polls, and will try again. A form's `hidden` property may be a field of that name.
   if (source.hasAttribute("hidden")) return;
-  const form = source.matches("form") ? source : source.closest("dialog form");
+  // A toast would be behind an open dialog.
+  const form = source.matches("form") ? source : document.querySelector("dialog[open] form");
   if (!form) return toast(...content);
   const problem = make("p", { className: "notice error problem", role: "alert" });
   problem.append(...content);
   problem.dataset.keep = "";
   form.querySelector(":scope > .problem")?.remove();
   form.insertBefore(problem, form.querySelector(":scope > footer"));
-  problem.scrollIntoView({ block: "nearest" });
+  bringIntoView(problem);
 }
 
 // A refusal is either the form again, with its errors, or just the reason in plain text.

@@ -4,6 +4,7 @@ import "./dates.js";
 import "./dialogs.js";
 import "./double-taps.js";
 import "./forms.js";
+import "./refusals.js";
 import "./progress.js";
 import "./drafts.js";
 import "./physical-dice.js";
