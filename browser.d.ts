@@ -47,6 +47,7 @@ type Events = DocumentEventMap &
   WindowEventMap &
   Record<`htmx:${string}`, HtmxEvent> & {
     done: CustomEvent<Toast>;
+    "draft:changed": CustomEvent<Toast>;
     "live:update": CustomEvent<Update>;
     beforeinstallprompt: Event & { prompt(): void };
   };

@@ -6,27 +6,37 @@ which offer only what the sender may pick and build the sheet by the rules.
 
 from collections.abc import Container
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
 from django import forms
 from django.utils.datastructures import MultiValueDict
 from msgspec import Meta
 
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
+from campaigns.log import undo
+from campaigns.log.events import EntryKind
 from campaigns.refusals import Forbidden, find_in, insist_valid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.access import held
+from characters.creation_forms import Answers, Choices
 from characters.models import Character
 from rules.fields import Name
 from rules.outcome import Outcome
+from rules.refusal import Refusal
 
-CHOICE_LENGTH = 200
-MOST_TICKED = 200
+REPLACED = "replaced"  # Among a draft's choices: a list of `Replaced`, as JSON.
+MOST_REPLACED = 30
 
-Answers = dict[str, list[str]]  # The values of each field of a form.
+
+class Replaced(NamedTuple):
+    """What a ready character took the place of."""
+
+    choices: Choices
+    entry: str  # Its key, in a game that puts each step on the sheet.
 
 
 class BeginDraft(Command, tag="draft.begin"):
@@ -54,21 +64,25 @@ class DraftCommand(Command):
 
 
 class SaveChoices(DraftCommand, tag="draft.save"):
-    """Keep what has been typed into one step, valid or not. No `answers` resets the step."""
+    """Keep what has been typed into one step, valid or not. No `answers` resets the step.
+
+    A page that is out of date says what it had `shown`, and only what differs from that is kept.
+    """
 
     answers: Answers | None
     step: str = ""
+    shown: Choices | None = None
 
     def run(self, action: Action) -> Character:
-        draft, typed = self.draft(action), {}
-        fields = draft_form(action.viewer, draft, self.step).fields
-        for name, field in fields.items():
-            several = isinstance(field, forms.MultipleChoiceField)
-            # With nothing ticked, a browser does not send the field at all.
-            if self.answers is not None and (several or name in self.answers):
-                values = self.answers.get(name, [])[-MOST_TICKED if several else -1 :]
-                typed[name] = "\n".join(v[:CHOICE_LENGTH] for v in values if v.isprintable())
-        return replace_choices(draft, fields, **typed)
+        draft = self.draft(action)
+        form = draft_form(action.viewer, draft, self.step)
+        if self.answers is None:
+            return replace_choices(draft, form.fields)
+        typed = form.choices_in(self.answers)
+        if self.shown is None:
+            return replace_choices(draft, form.fields, **typed)
+        changed = {name: text for name, text in typed.items() if text != self.shown.get(name, "")}
+        return replace_choices(draft, (), **changed)
 
 
 class ChooseConcept(DraftCommand, tag="draft.concept"):
@@ -80,7 +94,25 @@ class ChooseConcept(DraftCommand, tag="draft.concept"):
         draft = self.draft(action)
         form = draft_form(action.viewer, draft)
         choices = form.choices_of(find_in(form.shelves[form.concept_kind], self.concept))
-        return replace_choices(draft, draft.choices, **choices, concept=self.concept)
+        return start_from(draft, self.concept, choices)
+
+
+class TakeBackConcept(DraftCommand, tag="draft.take-back"):
+    """Return to the choices from before the last ready character. Dice stay as they fell."""
+
+    def run(self, action: Action) -> None:
+        draft = self.draft(action)
+        if not (earlier := _replaced(draft)):
+            raise Refusal("There is no ready character to undo.")
+        last = earlier.pop()
+        entries = action.campaign.entries.standing().filter(kind=EntryKind.CHARACTER)
+        if entry := entries.filter(key=last.entry, cast=[draft.key]).first():
+            chain = undo.chain(entry)
+            if any(each.cast != entry.cast or any(each.report.rolls) for each in chain):
+                raise Refusal("Dice have been rolled since, so those choices cannot come back.")
+            undo.undo(action, chain)
+        replace_choices(draft, draft.choices, **last.choices, **_remembering(earlier))
+        refit(action.viewer, draft)
 
 
 class FinishDraft(DraftCommand, tag="draft.finish"):
@@ -88,7 +120,7 @@ class FinishDraft(DraftCommand, tag="draft.finish"):
         draft = self.draft(action)
         form = draft_form(action.viewer, draft)
         insist_valid(form)
-        lifecycle.finish(action, draft, form.finished())
+        lifecycle.finish(action, replace_choices(draft, [REPLACED]), form.finished())
 
 
 class TypeInCharacter(Command, tag="character.type-in"):
@@ -111,10 +143,14 @@ def paper_form(viewer: Viewer, data: Any) -> Any:
     return GAMES[viewer.campaign.game].creation.paper_form(viewer, catalogue.shelves(viewer), data)
 
 
-def draft_form(viewer: Viewer, draft: Character, step: str = "") -> Any:
-    """The game's form for that step, bound to the draft's saved choices."""
+def draft_form(viewer: Viewer, draft: Character, step: str = "", sheet: Any = None) -> Any:
+    """The game's form for that step, bound to the draft's saved choices.
+
+    It starts from `sheet` if that is given, and otherwise from the draft's own.
+    """
     form_class = find_in(GAMES[viewer.campaign.game].creation.steps, step)
-    build = partial(form_class, viewer.campaign.house, draft.sheet, catalogue.shelves(viewer))
+    shelves = catalogue.shelves(viewer)
+    build = partial(form_class, viewer.campaign.house, sheet or draft.sheet, shelves)
     data = {}
     for field in build(None):
         typed = draft.choices.get(field.name)
@@ -129,3 +165,28 @@ def replace_choices(draft: Character, dropped: Container[str], /, **added: str) 
     draft.choices = {name: v for name, v in draft.choices.items() if name not in dropped} | added
     draft.save(update_fields=["choices"])
     return draft
+
+
+def start_from(draft: Character, concept: str, choices: Choices, entry: str = "") -> Character:
+    """Give the draft a ready character's choices, and keep its own for `TakeBackConcept`."""
+    own = {name: text for name, text in draft.choices.items() if name != REPLACED}
+    earlier = _remembering([*_replaced(draft), Replaced(own, entry)])
+    return replace_choices(draft, draft.choices, **choices, **earlier, concept=concept)
+
+
+def refit(viewer: Viewer, draft: Character) -> None:
+    """Fit the choices on a draft's one page to its dice, which may have been rolled again."""
+    if "" in GAMES[viewer.campaign.game].creation.steps:
+        changed = draft_form(viewer, draft).refitted(draft.choices.get("concept", ""))
+        replace_choices(draft, (), **changed)
+
+
+def _replaced(draft: Character) -> list[Replaced]:
+    try:
+        return msgspec.json.decode(draft.choices.get(REPLACED, "[]"), type=list[Replaced])
+    except msgspec.DecodeError:  # An imported draft may hold any text there.
+        return []
+
+
+def _remembering(earlier: list[Replaced]) -> Choices:
+    return {REPLACED: msgspec.json.encode(earlier[-MOST_REPLACED:]).decode()} if earlier else {}

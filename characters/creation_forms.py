@@ -1,5 +1,7 @@
 """What the games' creation forms are built from."""
 
+import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -27,8 +29,13 @@ from rules.outcome import RuleContext
 from rules.refusal import Refusal
 
 OWN_SKILLS = 3
+CHOICE_LENGTH = 200
+MOST_TICKED = 200
 MOST_CONCEPTS = 24
 MOST_ARMS = 20  # Of one kind. Each has a row of its own on the sheet.
+
+Answers = dict[str, list[str]]  # The values of each field of a form.
+Choices = dict[str, str]  # The same as a draft keeps them, with a line for each value.
 
 
 def number_field(label: str, most: int, least: int = 0, **kwargs: Any) -> forms.Field:
@@ -141,6 +148,27 @@ class DraftForm(Form):
     def add_fields(self) -> None:
         pass
 
+    def choices_in(self, answers: Answers) -> Choices:
+        choices = {}
+        for name, field in self.fields.items():
+            several = isinstance(field, forms.MultipleChoiceField)
+            # With nothing ticked, a browser does not send the field at all.
+            if several or name in answers:
+                values = answers.get(name, [])[-MOST_TICKED if several else -1 :]
+                choices[name] = "\n".join(map(_as_line, values))
+        return choices
+
+    def shown(self) -> str:
+        """Its choices as JSON, for the page to send back."""
+        values = {field.name: field.value() for field in self}
+        lines = {n: "\n".join(v) if isinstance(v, list) else v for n, v in values.items()}
+        return json.dumps({name: str(v) for name, v in lines.items() if v not in (None, "")})
+
+
+def _as_line(value: str) -> str:
+    """A pasted tab or a no-break space becomes a plain one."""
+    return re.sub(r"[\s\0]", " ", value[:CHOICE_LENGTH])
+
 
 class OnePageForm(DraftForm):
     """Every choice of a draft, in a game that has no separate steps."""
@@ -151,9 +179,13 @@ class OnePageForm(DraftForm):
         listed = things.by_name(self.shelves[self.concept_kind])[:MOST_CONCEPTS]
         return [Concept(key, each.name, each.description) for key, each in listed]
 
-    def choices_of(self, concept: Any) -> dict[str, str]:
+    def choices_of(self, concept: Any) -> Choices:
         """What to fill in for that ready character, in the form of `Character.choices`."""
         raise NotImplementedError
+
+    def refitted(self, concept: str) -> Choices:
+        """The choices to change after a re-roll. `concept` is the ready character's key, if any."""
+        return {}
 
     def so_far(self) -> dict[str, Any]:
         """The template context for a preview of the character."""

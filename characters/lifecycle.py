@@ -4,7 +4,7 @@ from typing import Any
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Passage
-from campaigns.models import Audience, Member
+from campaigns.models import Audience, Entry, Member
 from campaigns.refusals import find
 from campaigns.writing import Action
 from characters.access import held, owned
@@ -52,13 +52,16 @@ def log_rolls(action: Action, draft: Character, outcome: Outcome[Any]) -> None:
     record(action, EntryKind.CHARACTER, outcome, [draft], audience=audience_for(draft))
 
 
-def revise(action: Action, draft: Character, sheet: Any, news: str) -> None:
+def revise(action: Action, draft: Character, sheet: Any, news: str) -> Entry | None:
     """Store one step of creation on the draft's sheet, and log it for its player and the RM."""
-    if sheet != draft.sheet:
-        draft.sheet = sheet
-        action.change(draft)
-        report, keys = Report(f"{draft.name}: {news}."), [draft.key]
-        action.log(EntryKind.CHARACTER, report, audience=Audience.PRIVATE, readers=keys, cast=keys)
+    if sheet == draft.sheet:
+        return None
+    draft.sheet = sheet
+    action.change(draft)
+    report, keys = Report(f"{draft.name}: {news}."), [draft.key]
+    return action.log(
+        EntryKind.CHARACTER, report, audience=Audience.PRIVATE, readers=keys, cast=keys
+    )
 
 
 def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None:

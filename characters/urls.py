@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from campaigns.command_views import button
 from characters import new_campaign
+from characters.creation import TakeBackConcept
 from characters.spreadsheets import views as spreadsheets
 from characters.views import catalogue, creating, editing, sheets
 
@@ -21,6 +23,7 @@ of_character = [
 in_campaign: list[URLPattern | URLResolver] = [
     path("characters/", sheets.roster, name="roster"),
     path("characters/<slug:key>/", include(of_character)),
+    path("characters/<slug:character>/take-back/", button(TakeBackConcept), name="draft-take-back"),
     path("give/", catalogue.give, name="give"),
     path("catalogue/", catalogue.shelf, name="catalogue"),
     path("catalogue/<slug:kind>/", catalogue.shelf, name="catalogue"),

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import trigger_client_event
 
 from campaigns import commands
 from campaigns.access import member_view
@@ -29,6 +28,7 @@ from characters.creation import (
     draft_form,
     paper_form,
 )
+from characters.creation_forms import Choices
 from characters.forms import BeginForm
 from characters.models import Character
 from common.forms import posted
@@ -81,7 +81,7 @@ def one_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         concepts=form.concepts(),
         # Whether the page opens with all fields showing, or only the ready-made characters.
         by_hand=bool(form.errors or (draft.choices and "concept" not in draft.choices)),
-        watch=watching(viewer, draft),
+        seen=seen_mark(viewer, draft),
         **preview(form, form.so_far),
     )
 
@@ -89,27 +89,37 @@ def one_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def autosaved(request: HttpRequest, viewer: Viewer, draft: Character, step: str = "") -> Character:
     """The draft, with any choices that the request has posted."""
     if request.method == "POST" and not viewer.campaign.archived:
+        answers, shown = dict(request.POST.lists()), _outdated_choices(request, viewer, draft)
         # Not `send`: the request's typed dice are for the command that follows this one.
-        command = SaveChoices(draft.key, dict(request.POST.lists()), step)
-        draft = commands.execute(viewer, command).value
+        draft = commands.execute(viewer, SaveChoices(draft.key, answers, step, shown)).value
     return draft
 
 
-def watching(viewer: Viewer, draft: Character) -> str:
-    """The URL that a draft's page polls to learn whether someone else has changed the draft."""
+def _outdated_choices(request: HttpRequest, viewer: Viewer, draft: Character) -> Choices | None:
+    """What the page had shown, if someone else has changed the draft since it was drawn."""
+    if "seen" not in request.POST or request.POST["seen"] == seen_mark(viewer, draft):
+        return None
+    try:
+        return msgspec.json.decode(request.POST.get("shown", ""), type=Choices)
+    except msgspec.DecodeError:
+        return None
+
+
+def seen_mark(viewer: Viewer, draft: Character) -> str:
+    """Names the last change that someone else made to the draft. Its page sends this back."""
     news = _news_of(viewer, draft)
-    query = {"seen": news.key if news else ""}
-    return reverse("draft-watch", args=[draft.campaign_id, draft.key], query=query)
+    return news.key if news else ""
 
 
 @member_view
 @require_safe
 def watch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    news = _news_of(viewer, held(viewer, key))
+    """A draft's page polls this, to learn whether someone else has changed the draft."""
+    news, response = _news_of(viewer, held(viewer, key)), HttpResponse(status=204)
     if news is None or news.key == request.GET.get("seen"):
-        return HttpResponse(status=204)
-    messages.info(request, ": ".join(filter(None, [news.report.title, news.report.verdict])))
-    return HttpResponseClientRefresh()
+        return response
+    notice = ": ".join(filter(None, [news.report.title, news.report.verdict]))
+    return trigger_client_event(response, "draft:changed", {"notice": notice})
 
 
 def _news_of(viewer: Viewer, draft: Character) -> Entry | None:

@@ -2,7 +2,7 @@
 
 from campaigns.writing import Action
 from characters import lifecycle
-from characters.creation import DraftCommand, replace_choices
+from characters.creation import DraftCommand, refit
 from rules.talishar import creation
 
 
@@ -14,5 +14,4 @@ class GrantReroll(DraftCommand, tag="talishar.reroll"):
         outcome = creation.roll_up(action.context, draft.actor())
         outcome.title = f"{draft.name} is granted a re-roll"
         lifecycle.log_rolls(action, draft, outcome)
-        if action.context.house.creation == "arranged":
-            replace_choices(draft, draft.sheet.attributes)
+        refit(action.viewer, draft)

@@ -10,6 +10,7 @@ from msgspec import structs
 from campaigns.game import Shelves
 from campaigns.viewer import Viewer
 from characters.creation_forms import (
+    Choices,
     Concept,
     OnePageForm,
     PaperForm,
@@ -167,19 +168,45 @@ class TalisharDraft(LevelsForm, OnePageForm):
         things = {**self.shelves["power"], **self.shelves["weapon"]}
         return concepts.skills_for(kit, self.skills, things)
 
-    def choices_of(self, kit: Kit) -> dict[str, str]:
+    def choices_of(self, kit: Kit) -> Choices:
         """The skills and attributes that make the most of the kit."""
-        wanted = self.skills_for(kit) or [self.defence]
-        choices = {"kit": kit.key}
-        if melee := next((kind for kind in wanted if kind.role == "melee"), None):
+        choices = {"kit": kit.key, **self._levels_for(kit, self.before.free_levels)}
+        if melee := next((kind for kind in self.skills_for(kit) if kind.role == "melee"), None):
             choices["melee"] = melee.key
-        for kind, level in concepts.spend(self.before.free_levels, wanted[0], self.defence).items():
-            choices[field_name("level", kind)] = str(level)
         if self.house.creation == "arranged":
-            order = dict.fromkeys((wanted[0].attribute, *ATTRIBUTES))
-            rolls = sorted((level for _, level in self.rolled_levels()), reverse=True)
-            return choices | dict(zip(order, map(str, rolls), strict=True))
+            return choices | self._arranged_for(kit)
         return choices | {name: str(self.data[name]) for name in ATTRIBUTES if name in self.fields}
+
+    def refitted(self, concept: str) -> Choices:
+        """Levels that the player has moved to other skills stay there."""
+        kit, choices = self.shelves["kit"].get(concept), {}
+        if self.house.creation == "arranged":
+            rolls = sorted(str(level) for _, level in self.rolled_levels())
+            if sorted(str(self.data[name]) for name in ATTRIBUTES) != rolls:
+                choices = self._arranged_for(kit)
+        typed = {n: str(v) for n, v in self.data.items() if "level" in n.split("-")}
+        spent = {name: int(text) for name, text in typed.items() if text.isdecimal()}
+        if kit and sum(spent.values()) != self.before.free_levels:
+            its_own = self._levels_for(kit, 0)
+            elsewhere = sum(level for name, level in spent.items() if name not in its_own)
+            choices |= self._levels_for(kit, max(0, self.before.free_levels - elsewhere))
+        return choices
+
+    def _main_skill(self, kit: Kit) -> SkillKind:
+        return next(iter(self.skills_for(kit)), self.defence)
+
+    def _levels_for(self, kit: Kit, levels: int) -> Choices:
+        kinds = self._main_skill(kit), self.defence
+        spent = concepts.spend(levels, *kinds)
+        return {field_name("level", kind): str(spent[kind] or "") for kind in kinds}
+
+    def _arranged_for(self, kit: Kit | None) -> Choices:
+        """The best roll goes where the kit needs it. With no kit, they stay as they fell."""
+        if kit is None:
+            return {name: str(level) for name, level in self.rolled_levels()}
+        order = dict.fromkeys((self._main_skill(kit).attribute, *ATTRIBUTES))
+        rolls = sorted((level for _, level in self.rolled_levels()), reverse=True)
+        return dict(zip(order, map(str, rolls), strict=True))
 
 
 class TalisharPaper(LevelsForm, PaperForm):

@@ -9,6 +9,7 @@ from msgspec import structs
 from campaigns.game import Shelves
 from campaigns.viewer import Viewer
 from characters.creation_forms import (
+    Choices,
     ManyField,
     OnePageForm,
     PaperForm,
@@ -108,7 +109,7 @@ class TalislantaDraft(CharacterForm, OnePageForm):
         carried = [*sheet.weapons.values(), *sheet.armour.values(), *sheet.gear.values()]
         return {"preview": sheet, "categories": skill_rows(sheet), "things": carried}
 
-    def choices_of(self, archetype: Archetype) -> dict[str, str]:
+    def choices_of(self, archetype: Archetype) -> Choices:
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
         for key, level in archetype.levels.items():
             if key in self.skills:

@@ -1,18 +1,24 @@
 """The commands of guided creation. Each step is put on the draft's sheet as it is taken."""
 
-from typing import Literal
+from collections.abc import Container
+from typing import Literal, NamedTuple
 
 from campaigns.commands import Key
-from campaigns.game import Shelves
 from campaigns.refusals import find_in, insist_valid
+from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
-from characters.creation import DraftCommand, draft_form, replace_choices
+from characters.creation import REPLACED, DraftCommand, draft_form, replace_choices, start_from
 from characters.models import Character
+from games.terrisi.steps import STEPS
+from rules.dice import Dice
+from rules.outcome import Outcome, RuleContext
+from rules.refusal import Refusal
 from rules.terrisi import concepts, creation, magic
 from rules.terrisi.attributes import ATTRIBUTES
 from rules.terrisi.coins import GOLD
 from rules.terrisi.items import Ware
+from rules.terrisi.sheet import Sheet
 
 
 class TakeStep(DraftCommand, tag="terrisi.draft.step"):
@@ -21,11 +27,19 @@ class TakeStep(DraftCommand, tag="terrisi.draft.step"):
     step: creation.Step
 
     def run(self, action: Action) -> Character:
+        return _take(action, self.draft(action), self.step)
+
+
+class TakeLeftSteps(DraftCommand, tag="terrisi.draft.left-steps"):
+    """Apply each valid step that was left without a button, as by Back, `but` for one."""
+
+    but: creation.Step | None = None
+
+    def run(self, action: Action) -> Character:
         draft = self.draft(action)
-        form = draft_form(action.viewer, draft, self.step)
-        insist_valid(form)
-        lifecycle.revise(action, draft, form.apply(action.context), f"{self.step} chosen")
-        return replace_choices(draft, form.fields)
+        for step in left_steps(action.viewer, draft, self.but).valid:
+            _take(action, draft, step)
+        return draft
 
 
 class FollowConcept(DraftCommand, tag="terrisi.draft.concept"):
@@ -34,14 +48,12 @@ class FollowConcept(DraftCommand, tag="terrisi.draft.concept"):
     concept: Key
 
     def run(self, action: Action) -> Character:
-        draft, shelves = self.draft(action), catalogue.shelves(action.viewer)
-        concept = find_in(concepts.CONCEPTS, self.concept)
-        lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
-        sheet = concepts.follow(action.context, draft.sheet, concept, *lists)
-        lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
+        draft, concept = self.draft(action), find_in(concepts.CONCEPTS, self.concept)
+        sheet = concepts.follow(action.context, draft.sheet, concept, _lessons(action.viewer))
+        entry = lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
         if "cash" in creation.unfinished(sheet):
             lifecycle.log_rolls(action, draft, creation.roll_cash(action.context, draft.actor()))
-        return replace_choices(draft, draft.choices, concept=self.concept)
+        return start_from(draft, self.concept, {}, entry.key if entry else "")
 
 
 class RollCash(DraftCommand, tag="terrisi.draft.cash"):
@@ -51,11 +63,23 @@ class RollCash(DraftCommand, tag="terrisi.draft.cash"):
 
 
 class FinishSteps(DraftCommand, tag="terrisi.draft.finish"):
+    # The cost that was shown for each of a ready character's wares to buy. None is the usual ones.
+    wares: dict[Key, int] | None = None
+
     def run(self, action: Action) -> None:
         draft = self.draft(action)
+        left = left_steps(action.viewer, draft)
+        for step, reason in left.invalid.items():
+            raise Refusal(f"Your {step} step does not count yet. {reason}")
+        for step in left.valid:
+            _take(action, draft, step)
         outcome = creation.finish(action.context, draft.actor())
-        concepts.outfit(outcome, draft.actor(), shopping(draft, catalogue.shelves(action.viewer)))
-        lifecycle.finish_with(action, draft, outcome)
+        offered = shopping(action.viewer, draft, draft.sheet, self.wares)
+        bought = [ware for ware, wanted in offered if wanted]
+        if self.wares not in (None, {ware.key: ware.cost for ware in bought}):
+            raise Refusal("What there is to buy has changed. Look it over, and press again.")
+        concepts.outfit(outcome, draft.actor(), bought)
+        lifecycle.finish_with(action, replace_choices(draft, [REPLACED]), outcome)
 
 
 class RuleOnDraft(DraftCommand, tag="terrisi.draft.rule"):
@@ -73,16 +97,71 @@ class RuleOnDraft(DraftCommand, tag="terrisi.draft.rule"):
             case "spells":
                 outcome = magic.allow_spells(draft.actor())
             case "reroll":
-                action.context.waived = ["already-rolled"]
-                outcome = creation.roll_attributes(action.context, draft.actor())
-                replace_choices(draft, ATTRIBUTES)
+                outcome = _rerolled(action, draft)
+                # What a ready character replaced was chosen for the old dice.
+                replace_choices(draft, [*ATTRIBUTES, REPLACED])
         lifecycle.log_rolls(action, draft, outcome)
 
 
-def shopping(draft: Character, shelves: Shelves) -> list[Ware]:
-    """What a ready character buys on joining."""
-    if (concept := concepts.CONCEPTS.get(draft.choices.get("concept", ""))) is None:
+class LeftSteps(NamedTuple):
+    """The steps whose choices are saved, and are not yet on the draft's sheet."""
+
+    valid: list[creation.Step]
+    invalid: dict[creation.Step, str]  # With the reason.
+    sheet: Sheet  # As it will be when the valid ones are taken.
+
+
+def left_steps(viewer: Viewer, draft: Character, but: creation.Step | None = None) -> LeftSteps:
+    valid, invalid, sheet = [], {}, draft.sheet
+    for step in STEPS if draft.choices.keys() - {"concept", REPLACED} else ():
+        form = draft_form(viewer, draft, step, sheet)
+        if step != but and not draft.choices.keys().isdisjoint(form.changed_data):
+            try:
+                insist_valid(form)
+                sheet = form.apply(RuleContext(Dice(budget=0), viewer.campaign.house))
+                valid.append(step)
+            except Refusal as refusal:
+                invalid[step] = str(refusal)
+    return LeftSteps(valid, invalid, sheet)
+
+
+def shopping(
+    viewer: Viewer, draft: Character, sheet: Sheet, ticked: Container[str] | None = None
+) -> list[tuple[Ware, bool]]:
+    """What a ready character can buy on joining, and whether each is wanted.
+
+    Until some are `ticked`, all are wanted, or none if the character has taken another class.
+    """
+    if (concept := _concept_of(draft)) is None:
         return []
-    copper = creation.starting_gold(draft.sheet) * GOLD
+    shelves, copper = catalogue.shelves(viewer), creation.starting_gold(sheet) * GOLD
     wares = {**shelves["gear"], **shelves["armour"], **shelves["weapon"]}
-    return concepts.shopping(draft.sheet, copper, concept, wares)
+    if ticked is None:
+        ticked = wares if sheet.identity.character_class == concept.character_class else ()
+    return [(w, w.key in ticked) for w in concepts.shopping(sheet, copper, concept, wares)]
+
+
+def _take(action: Action, draft: Character, step: creation.Step) -> Character:
+    form = draft_form(action.viewer, draft, step)
+    insist_valid(form)
+    lifecycle.revise(action, draft, form.apply(action.context), f"{step} chosen")
+    return replace_choices(draft, form.fields)
+
+
+def _rerolled(action: Action, draft: Character) -> Outcome[Sheet]:
+    action.context.waived = ["already-rolled"]
+    outcome = creation.roll_attributes(action.context, draft.actor())
+    if concept := _concept_of(draft):
+        actor, lessons = outcome.latest(draft.actor()), _lessons(action.viewer)
+        sheet = concepts.refit(action.context, draft.sheet, actor.sheet, concept, lessons)
+        outcome.update(actor, sheet)
+    return outcome
+
+
+def _concept_of(draft: Character) -> concepts.Concept | None:
+    return concepts.CONCEPTS.get(draft.choices.get("concept", ""))
+
+
+def _lessons(viewer: Viewer) -> concepts.Lessons:
+    shelves = catalogue.shelves(viewer)
+    return concepts.Lessons(shelves["skill"], shelves["weapon-skill"], shelves["spell"])

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -6,6 +7,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.text import slugify
 
+from campaigns import commands
 from campaigns.access import member_view
 from campaigns.command_views import send, submit
 from campaigns.responses import page, waivable
@@ -17,7 +19,15 @@ from characters.forms import FacesField
 from characters.models import Character
 from characters.views import creating
 from common.forms import verb
-from games.terrisi.creation import FinishSteps, FollowConcept, RollCash, TakeStep, shopping
+from games.terrisi.creation import (
+    FinishSteps,
+    FollowConcept,
+    RollCash,
+    TakeLeftSteps,
+    TakeStep,
+    left_steps,
+    shopping,
+)
 from games.terrisi.panel import scores
 from games.terrisi.steps import STEPS, StepForm
 from rules.dice import Dice
@@ -32,45 +42,62 @@ SLUGS = {step: slugify(step) for step in STEPS}
 
 @member_view
 def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> HttpResponse:
-    """Every POST saves what has been typed. Pressing a button also applies it to the draft."""
+    """Every POST saves what has been typed. Pressing a button also applies it to the draft.
+
+    A step that was left in another way counts as well: a GET shows it, and a POST applies it.
+    """
     character = held(viewer, key)
     if character.status != Character.Status.DRAFT:
         return redirect(character)
     if not slug:
-        return redirect(_url(character, _next_step(character.sheet)))
+        return redirect(_url(character, _next_step(left_steps(viewer, character).sheet)))
     if (step := next((step for step in STEPS if SLUGS[step] == slug), None)) is None:
         raise Http404
-    if concept := request.POST.get("concept"):
+    concept = request.POST.get("concept")
+    if request.method == "POST" and not viewer.campaign.archived:
+        character = commands.execute(viewer, TakeLeftSteps(key, None if concept else step)).value
+    if concept:
         send(request, viewer, FollowConcept(key, concept))
-        return redirect(f"{_url(character, 'cash')}#ready")
+        return redirect(_url(character, "cash"))
     character = creating.autosaved(request, viewer, character, step)
-    form = draft_form(viewer, character, step)
+    left = left_steps(viewer, character, but=step)
+    form = draft_form(viewer, character, step, left.sheet)
     if step == "cash" and viewer.may_type_dice:
         form.fields["faces"] = FacesField()
     tabs = {_url(character, each) for each in STEPS}
     if (then := request.POST.get("then", "")) in tabs:
         _leave(request, viewer, character, step, form)
         return redirect(then)
+    ticked = _ticked_wares(request)
     if form.is_valid() and verb(request):
-        buttons = {"finish": FinishSteps(key), "roll": RollCash(key)}
+        buttons = {"finish": FinishSteps(key, ticked), "roll": RollCash(key)}
         if submit(request, viewer, form, buttons.get(verb(request), TakeStep(key, step))):
             return _onward(viewer, held(viewer, key), step)
+    to_do = _to_do(left.sheet) | left.invalid
     return page(
         request,
         viewer,
         "games/terrisi/draft.html",
         form=form,
         character=character,
-        watch=creating.watching(viewer, character),
+        seen=creating.seen_mark(viewer, character),
         step=step,
         concepts=[Concept(k, c.name, c.description) for k, c in concepts.CONCEPTS.items()],
-        wares=shopping(character, form.shelves),
-        steps=[(each, _url(character, each)) for each in _steps_for(viewer, character.sheet)],
-        lacking=creation.unfinished(character.sheet),
-        to_do=[(s, _url(character, s), reason) for s, reason in _to_do(character.sheet).items()],
+        wares=shopping(viewer, character, left.sheet, ticked),
+        steps=[(each, _url(character, each)) for each in _steps_for(viewer, left.sheet)],
+        lacking=creation.unfinished(left.sheet) | left.invalid,
+        to_do=[(each, _url(character, each), reason) for each, reason in to_do.items()],
         waivable=waivable(form),
         **_so_far(viewer, step, form),
     )
+
+
+def _ticked_wares(request: HttpRequest) -> dict[str, int] | None:
+    """With the cost that was shown. A page that offers any also sends a blank, to say so."""
+    if "wares" not in request.POST:
+        return None
+    ticked = (re.fullmatch(r"(\d{1,12}) (.+)", each) for each in request.POST.getlist("wares"))
+    return {found[2]: int(found[1]) for found in ticked if found}
 
 
 def _onward(viewer: Viewer, character: Character, step: Step) -> HttpResponse:

@@ -150,7 +150,7 @@ class WeaponSkillsStep(StepForm):
         self.fields["others"] = NamesField(
             required=False,
             help_text="With commas between.",
-            initial=", ".join(skill.name for key, skill in known.items() if key not in listed),
+            initial=tuple(skill.name for key, skill in known.items() if key not in listed),
         )
 
     def apply(self, context: RuleContext[House]) -> Sheet:

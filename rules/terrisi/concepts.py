@@ -91,27 +91,47 @@ CONCEPTS = {
 }
 
 
-def follow(
-    context: RuleContext[House],
-    sheet: Sheet,
-    concept: Concept,
-    skills: Mapping[str, SkillKind],
-    weapon_skills: Mapping[str, WeaponSkill],
-    spells: Mapping[str, Spell],
-) -> Sheet:
+class Lessons(NamedTuple):
+    """The catalogue's lists of what can be learned."""
+
+    skills: Mapping[str, SkillKind]
+    weapon_skills: Mapping[str, WeaponSkill]
+    spells: Mapping[str, Spell]
+
+
+def follow(context: RuleContext[House], sheet: Sheet, concept: Concept, lessons: Lessons) -> Sheet:
     """A draft with every step chosen but its cash."""
+    sheet, chosen = _scored(context, sheet, concept), CLASSES[concept.character_class]
+    sheet = creation.choose_class(creation.choose_race(sheet, chosen.race.key), chosen.key)
+    sheet = creation.choose_occupation(sheet, concept.occupation)
+    return _taught(context, sheet, concept, lessons)
+
+
+def refit(
+    context: RuleContext[House], before: Sheet, rerolled: Sheet, concept: Concept, lessons: Lessons
+) -> Sheet:
+    """Fit a ready character to its new dice. A list that its player has changed stays theirs."""
+    sheet = _scored(context, rerolled, concept)
+    if not (before.draft and before.draft.scores and before.draft.race):
+        return sheet
+    was, now = (_taught(context, each, concept, lessons) for each in (before, sheet))
+    untouched = (name for name in Lessons._fields if getattr(before, name) == getattr(was, name))
+    return structs.replace(sheet, **{name: getattr(now, name) for name in untouched})
+
+
+def _scored(context: RuleContext[House], sheet: Sheet, concept: Concept) -> Sheet:
     assert sheet.draft is not None
     if context.house.creation == "arranged" and sheet.draft.rolls:
         order = dict.fromkeys((*concept.best, *ATTRIBUTES))
         scores = dict(zip(order, sorted(sheet.draft.rolls, reverse=True), strict=True))
-        sheet = creation.set_attributes(context, sheet, Attributes(**scores))
-    elif sheet.draft and sheet.draft.scores is None:
-        sheet = creation.drafted(sheet, scores=Attributes(**dict.fromkeys(concept.best, 9)))
-    chosen = CLASSES[concept.character_class]
-    sheet = creation.choose_class(creation.choose_race(sheet, chosen.race.key), chosen.key)
-    sheet = creation.choose_occupation(sheet, concept.occupation)
+        return creation.set_attributes(context, sheet, Attributes(**scores))
+    if sheet.draft.scores is None:
+        return creation.drafted(sheet, scores=Attributes(**dict.fromkeys(concept.best, 9)))
+    return sheet
 
-    gives = sheet.attributes
+
+def _taught(context: RuleContext[House], sheet: Sheet, concept: Concept, lessons: Lessons) -> Sheet:
+    gives, (skills, weapon_skills, spells) = sheet.attributes, lessons
     points = gives.character_points * creation.PERCENT_PER_POINT
     sheet = creation.choose_skills(sheet, _spread(points, _led_by(concept.skills, skills)))
     known = _led_by(concept.weapon_skills, weapon_skills)[: gives.starting_weapon_skills]

@@ -140,12 +140,12 @@ def test_a_terrisi_knight_joins_armed_with_what_the_gold_allows(faces):
 def test_every_terrisi_concept_leaves_nothing_to_choose_at_any_wisdom(way):
     with write(Cast("terrisi").rm.member) as action:
         shelves = catalogue.shelves(action.viewer)
-    lists = shelves["skill"], shelves["weapon-skill"], shelves["spell"]
+    lessons = concepts.Lessons(shelves["skill"], shelves["weapon-skill"], shelves["spell"])
     for concept in concepts.CONCEPTS.values():
         for face in range(1, 7):
             context = RuleContext(TypedDice([face] * 16), TerrisiHouse(creation=way))
             sheet = creation.blank()
             if way != "typed":
                 sheet = creation.roll_attributes(context, Actor("a", "A", sheet)).actors["a"].sheet
-            sheet = concepts.follow(context, sheet, concept, *lists)
+            sheet = concepts.follow(context, sheet, concept, lessons)
             assert list(creation.unfinished(sheet)) == ["cash"]

@@ -122,6 +122,7 @@ CHARACTERS = [
     form("sheet-holders", OWNER, "{hero}", data={"borrower": "{rm_seat}"}),
     button("sheet-retire", OWNER, "{hero}"),
     page("draft-watch", OWNER, "{draft}"),
+    button("draft-take-back", OWNER, "{draft}"),
     button("sheet-discard", RM, "{draft}"),
     form("sheet-edit", OWNER, "{hero} gear", data={"name": "A feather"}),
     form("sheet-edit", OWNER, "{hero} gear", query="item=antidote", data={"verb": "remove"}),

@@ -153,7 +153,7 @@ def test_a_player_who_has_moved_on_is_told_that_their_class_is_declined(cast):
     draft = cast.named("Newt")
     cast.ana.does("terrisi-draft", draft, "race", race="dalthwin", verb="next")
     cast.ana.does("terrisi-draft", draft, "class", verb="next", **{"class": "dalthwin/lord"})
-    assert cast.ana.get("draft-watch", draft).status_code == 204
+    assert "HX-Trigger" not in cast.ana.get("draft-watch", draft)
     cast.rm.does("terrisi-draft-ruling", draft, ruling="decline")
-    assert cast.ana.get("draft-watch", draft)["HX-Refresh"] == "true"
+    assert "Declined" in cast.ana.get("draft-watch", draft)["HX-Trigger"]
     assert "The GM has declined the" in cast.ana.read("terrisi-draft", draft, "skills")
