@@ -16,9 +16,9 @@ from campaigns.viewer import Viewer
 from characters.new_campaign import found_campaign
 from common.record_forms import RecordForm
 from samples.stage import AddCharacter
+from talishar_site.benchmark.sweep.forms import PASSWORD
 from tests.games.talishar import cast as talishar
 
-PASSWORD = "salt-and-iron"
 HTMX = {"HX-Request": "true"}
 WAIVE = re.compile(r'name="waive" value="([^"]+)"')
 QUOTED = re.compile(r'name="((?:number|price):[^"]+)" value="(\d+)"')

@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -26,6 +27,8 @@ class Plan:
     pictures: int = 300
     crowd: int = 50
     side: int = 8_000  # Of a map, in pixels.
+    games: Sequence[str] = ()  # To sweep, if not all.
+    actions: str = ""  # A pattern for the names of those to sweep.
     began: float = field(default_factory=monotonic)
 
     @cached_property

@@ -21,10 +21,11 @@ from campaigns.game import CREATURE, GAMES, register
 from common import jinja
 from rules.dice import Dice
 from samples.making import make_sample
+from talishar_site.benchmark.sweep import finding
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported, open_every_page
 from tests.cast import Cast, Person
 from tests.play.games import routes_of
-from tests.security.filling import Filled
 
 ROUTES = ("create", "paper", "draft", "attack", "wound")
 TEMPLATES, PANELS = ("create", "paper", "strike", "reference"), ("sheet", "tools")
@@ -118,11 +119,8 @@ def test_it_uses_nothing_of_another_game(game, db):
 
 def test_its_commands_are_tagged_with_its_slug(game, db):
     import_module(game.urls)
-    package, kinds, own = game.urls.removesuffix("urls"), [Command], []
-    for kind in kinds:
-        kinds += kind.__subclasses__()
-        if kind.__module__.startswith(package) and not kind.__subclasses__():
-            own.append(kind)
+    package = game.urls.removesuffix("urls")
+    own = [kind for kind in finding.leaves(Command) if kind.__module__.startswith(package)]
     assert {game_of(kind) for kind in own} == {game.system.slug}
 
 

@@ -10,9 +10,9 @@ from rules.talishar import arms
 from rules.talishar.house import House
 from rules.terrisi import concepts, creation
 from rules.terrisi.house import House as TerrisiHouse
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Cast
 from tests.planting import write
-from tests.security.filling import Filled
 
 pytestmark = pytest.mark.django_db
 FINISH = {"finish": "yes"}

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported
 from tests.cast import Person, text_of
 from tests.notices.conftest import in_days, leaves, looks
 from tests.play.games import CASTS
-from tests.security.filling import Filled
 
 
 def home(person):

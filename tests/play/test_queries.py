@@ -10,9 +10,9 @@ from campaigns.game import GAMES
 from play.live.screens import Screen, updates
 from rules.dice import Dice
 from rules.talishar import arms
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Person
 from tests.play.games import CASTS
-from tests.security.filling import Filled
 
 # The most that one request may make, counting its session, its savepoints and its lock.
 # Lower a figure when the code allows it. Raise one only for work that users asked for.

@@ -10,10 +10,10 @@ from play.combat import forecasts
 from play.combat.lineup import Lineup
 from rules.clock import DAY
 from rules.talishar.strain import allowance_left
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import text_of
 from tests.play.games import CASTS
 from tests.play.test_effects import give, pass_turns
-from tests.security.filling import Filled
 
 FOES = {"talishar": "goblin", "talislanta": "toll robber", "terrisi": "bandit"}
 

@@ -9,7 +9,7 @@ from django.utils.html import strip_tags
 from PIL import Image
 
 from scenes.models import Scene
-from tests.security.filling import Filled
+from talishar_site.benchmark.sweep.forms import Filled
 
 TILE = 512
 

@@ -1,8 +1,8 @@
 """One of every kind of secret that Ben may not know, each with a marker in it."""
 
 from campaigns.game import GAMES
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.journal.desk import picture, upload, write
-from tests.security.filling import Filled
 
 PREFIX = "xqz"
 

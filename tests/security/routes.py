@@ -4,9 +4,8 @@ import os
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from django.urls import URLResolver, get_resolver
-
 from campaigns.game import GAMES
+from talishar_site.benchmark.sweep import finding
 
 # Ana owns whatever a route names, and Ben is the other player. The outsider is the RM of another
 # campaign, and the host runs the site but is no member either.
@@ -347,27 +346,14 @@ OF_GAMES = [
 ]
 
 
-def patterns(within=None, parameters=()):
-    """Each route that the site has, with the names of its parameters."""
-    for pattern in get_resolver().url_patterns if within is None else within:
-        names = (*parameters, *pattern.pattern.regex.groupindex)
-        if isinstance(pattern, URLResolver):
-            yield from patterns(pattern.url_patterns, names)
-        else:
-            yield pattern, names
-
-
 def unlisted_buttons(listed):
     """A command's own button needs no line here, if the world has a key for each parameter."""
-    for pattern, (_, *names) in (
-        each for each in patterns() if hasattr(each[0].callback, "command")
-    ):
-        if pattern.name not in listed:
+    for route in finding.routes():
+        if route.command and route.name not in listed:
+            names = route.parameters[1:]
             players = OWNER if names else MEMBERS
             path = " ".join(f"{{{name}}}" for name in names).replace("character", "hero")
-            yield button(
-                pattern.name, players if pattern.callback.command.for_players else RM, path
-            )
+            yield button(route.name, players if route.command.for_players else RM, path)
 
 
 ROUTES = [*SITE, *CAMPAIGNS, *CHARACTERS, *PLAY, *SCENES, *JOURNAL, *OF_GAMES]
@@ -386,4 +372,4 @@ def share_of(game):
 
 
 def served():
-    return ((pattern.name, len(names)) for pattern, names in patterns())
+    return ((route.name, len(route.parameters)) for route in finding.routes())

@@ -8,24 +8,17 @@ import re
 from django.db import transaction
 
 from campaigns import commands
-from campaigns.commands import Command, execute, game_of
+from campaigns.commands import execute, game_of
 from campaigns.models import Member
 from campaigns.viewer import Viewer
 from rules.outcome import EVERY_OBJECTION
 from rules.refusal import Refusal
+from talishar_site.benchmark.sweep import finding
 from tests.journal.desk import picture
 from tests.security.routes import routes_in
 from tests.security.world import HTMX, UNKNOWN, undone
 
 MAIN_GAME = "talishar"  # It also tries the commands that all games share.
-
-
-def kinds(base=Command):
-    for kind in base.__subclasses__():
-        if kind.__subclasses__():
-            yield from kinds(kind)
-        elif not kind.__module__.startswith(("tests.", "samples.")):
-            yield kind
 
 
 def answer(member, command, **changed):
@@ -150,7 +143,8 @@ def send_every_command(world, monkeypatch, execute):
         take_a_hit(world, does)
     else:
         play_on_in_terrisi(world, does)
-    unsent = [kind.__name__ for kind in kinds() if game_of(kind) in mine and kind not in sent]
+    every = (kind for kind in finding.commands() if game_of(kind) in mine)
+    unsent = [kind.__name__ for kind in every if kind not in sent]
     assert not unsent, f"No route sent {unsent}"
 
 

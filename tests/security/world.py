@@ -16,12 +16,12 @@ from characters.spreadsheets.reading import Grid, Row
 from journal.markdown.document import Document
 from journal.markdown.passages import passages
 from journal.markdown.tables import tables
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import PASSWORD
 from tests.journal.desk import picture, upload, write
 from tests.nights import PLANNED
 from tests.notices.services import Browser
 from tests.play.games import CASTS
-from tests.security.filling import Filled
 from transfer.archive.characters import export_character
 from transfer.vaults.models import Version
 from transfer.vaults.text import Text

@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from campaigns.game import GAMES
 from talishar_site import environment
 from talishar_site.benchmark import (
     club,
@@ -17,6 +18,7 @@ from talishar_site.benchmark import (
 )
 from talishar_site.benchmark.browser import Failure
 from talishar_site.benchmark.plan import Figures, Plan
+from talishar_site.benchmark.sweep.part import sweep
 from talishar_site.hosting import server, upkeep
 
 PARTS = {
@@ -29,6 +31,7 @@ PARTS = {
     "notebook": notebook.notebook,
     "neighbours": neighbours.neighbours,
     "limits": limits.limits,
+    "sweep": sweep,
 }
 TARGETS = {
     "roll_vs_floor": 5.5,
@@ -50,6 +53,9 @@ TARGETS = {
     "noisy_added_mb": 500,
     "noisy_total_mb": 1000,
     "costly_text_s": 0.5,
+    "worst_growth": 3,
+    "growing_query_counts": 0,
+    "longest_wait_vs_roll": 20,
 }
 
 
@@ -61,6 +67,12 @@ class Command(BaseCommand):
         parser.add_argument(
             "--only", action="append", choices=PARTS, help="run this part; it may be repeated"
         )
+        parser.add_argument(
+            "--game", action="append", choices=GAMES, help="sweep this game; it may be repeated"
+        )
+        parser.add_argument(
+            "--actions", default="", metavar="REGEX", help="sweep only those with such a name"
+        )
 
     def handle(self, *, only: list[str] | None, **options: Any) -> None:
         if not scratch.is_scratch(settings.DATA_DIR):
@@ -69,7 +81,7 @@ class Command(BaseCommand):
             )
         server.allow_open_files()
         upkeep.collect_static()
-        plan, figures = Plan(), Figures()
+        plan, figures = Plan(games=options["game"] or (), actions=options["actions"]), Figures()
         for name in only or PARTS:
             try:
                 figures |= PARTS[name](plan)

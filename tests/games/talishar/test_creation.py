@@ -2,8 +2,8 @@ import pytest
 from msgspec import structs
 
 from rules.talishar.house import House
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Cast
-from tests.security.filling import Filled
 
 CHOICES = {"race": "dwarf", "melee": "axes", "language": "dwarven (spoken)", "kit": "axe kit"}
 

@@ -1,5 +1,5 @@
 from campaigns.models import Campaign
-from tests.security.filling import Filled
+from talishar_site.benchmark.sweep.forms import Filled
 
 
 def test_a_draft_keeps_what_was_typed_and_becomes_a_character(cast):

@@ -1,8 +1,8 @@
 import pytest
 
 from campaigns.models import Campaign
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.games.talislanta.test_rolls import odds
-from tests.security.filling import Filled
 
 
 def hit_points(cast, character):

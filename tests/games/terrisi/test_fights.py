@@ -1,8 +1,8 @@
 import pytest
 
 from campaigns.models import Campaign
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Cast
-from tests.security.filling import Filled
 
 
 def slash(cast):
