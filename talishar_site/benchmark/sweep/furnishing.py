@@ -16,7 +16,7 @@ from campaigns.game import CREATURE, GAMES, SKILL
 from campaigns.models import Audience, Campaign, new_key
 from campaigns.viewer import Viewer
 from characters.creation import BeginDraft
-from characters.edits import EditSheet, RenameCharacter
+from characters.edits import EditSheet
 from characters.giving import GiveItems
 from characters.lifecycle import AssignCharacter
 from journal.editing import CreatePage, Draft
@@ -31,7 +31,7 @@ from nights.planning import AddNight, CallOffNight, When
 from nights.repeating import Repeats
 from play.calls import CallForRoll
 from play.chat.talk import Say
-from play.models import Encounter, Store
+from play.models import Store
 from play.table import TableState
 from play.trade.stash import STASH, HandOver, trade_of
 from rules.impacts import EFFECT
@@ -60,6 +60,7 @@ A town on the salt road, where [[The ferrywoman]] buys her rope.
 | 1-2 | Rain |
 """
 FOLDER = "Lore"
+AMBUSHERS = 8
 
 Named = dict[str, Any]
 
@@ -73,10 +74,10 @@ def begin(game: str) -> tuple[Stage, Named]:
     maps.lay_out(stage)
     player, send = stage.players[0], partial(stage.send, stage.rm)
     hero = stage.campaign.characters.party().get(player=player)
-    npc = send(AddCharacter("The ferryman", hero.sheet, npc=True)).value
-    bystander = send(AddCharacter("The miller", hero.sheet, npc=True)).value
-    # Nothing later builds on it, so the whole log must be searched to learn that.
-    [early] = send(RenameCharacter(bystander.key, "Old Hob", bystander.name)).entries
+    # Nothing later builds on it, though its row changes often. Undo must search the log for that.
+    [early] = send(EditSheet(hero.key, "gear", {"name": "A lucky stone"})).entries
+    foe = next(iter(stage.shelves[CREATURE].values()))
+    npc = send(AddCharacter("The ferryman", GAMES[game].spawn(foe, stage.shelves), npc=True)).value
     hub = Draft(lore.HUB, FOLDER, body=HUB, audience=Audience.PUBLIC, shared=True)
     page = stage.send(player, CreatePage(hub)).value
     named = {"hero": hero.key, "npc": npc.key, "early_entry": early.key}
@@ -155,11 +156,11 @@ def _characters(stage: Stage) -> Named:
 def _catalogue(stage: Stage) -> Named:
     campaign, items = stage.campaign, stage.campaign.items.order_by("pk")
     hero = campaign.characters.get(key=stage.hero(stage.players[0]))
-    skills = items.filter(kind=SKILL)
+    skills, npc = items.filter(kind=SKILL), campaign.characters.filter(kind="npc")[0]
     ready = items.filter(kind__in=["kit", "archetype"]).first()
     return {
         "concept": ready.thing if ready else "archer",
-        "skill_item": skills.filter(data__key__in=list(hero.sheet.skills))[0].key,
+        "skill_item": skills.filter(data__key__in=list(npc.sheet.skills))[0].key,
         "new_skill": skills.exclude(data__key__in=list(hero.sheet.skills))[0].thing,
         "unused_item": items.filter(kind="gear").reverse()[0].key,
         "creature": items.filter(kind=CREATURE)[0].thing,
@@ -190,7 +191,7 @@ def _fight(stage: Stage) -> Named:
     return {
         "fight": campaign.fight,
         "foe": next(each.key for each in seen if not each.player_id),
-        "prepared": campaign.encounters.filter(status=Encounter.Status.PREPARED)[0].key,
+        "prepared": stage.prepare("An ambush", {next(iter(stage.shelves[CREATURE])): AMBUSHERS}),
     }
 
 

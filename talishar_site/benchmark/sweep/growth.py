@@ -11,7 +11,7 @@ from talishar_site.benchmark.sweep.world import Role, World
 # Anything that seems to grow this much is timed again, since a ranking picks out bad luck.
 SUSPECT = 1.8
 RETIMED = 3
-SLOW_MS = 500  # One timing will do.
+SLOW_MS = 150  # Beside this, bad luck counts for little.
 # These must visit every row, and leave no table behind to be kept waiting.
 ENDINGS = {"campaign.delete", "POST campaign-delete"}
 
@@ -27,6 +27,10 @@ class Timing(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.recipe.name} ({self.game}, {self.recipe.role})"
+
+    @property
+    def is_read(self) -> bool:
+        return self.recipe.attempt.method == "GET"
 
     @property
     def large_ms(self) -> float:
@@ -51,13 +55,12 @@ def timed(recipe: Recipe, usual: Visitors, large: Visitors) -> Timing:
     if first.is_heavy or recipe.name in ENDINGS:
         return Timing(game, recipe, first, None)
     usuals, larges = [first], [cost(large)]
-    for _ in range(1 + RETIMED):
+    for _ in range(1 + RETIMED if first.ms < SLOW_MS else 0):
         usuals.append(cost(usual))
         larges.append(cost(large))
-        timing = Timing(game, recipe, _best(usuals), _best(larges))
-        if timing.growth < SUSPECT or _best(larges).ms > SLOW_MS:
+        if not SUSPECT * min(usuals).ms < min(larges).ms < SLOW_MS:
             break
-    return timing
+    return Timing(game, recipe, _best(usuals), _best(larges))
 
 
 def worst_first(timings: Iterable[Timing], measure: Callable[[Timing], float]) -> list[Timing]:

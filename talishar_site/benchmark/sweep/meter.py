@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import psutil
 from django.db import connection
 
+from campaigns import snapshots
 from talishar_site.benchmark.sweep.search import DONE, Recipe, perform
 from talishar_site.benchmark.sweep.site import rolled_back
 from talishar_site.benchmark.sweep.visitor import Visitor
@@ -35,6 +36,7 @@ def cost_of(recipe: Recipe, visitor: Visitor, rm: Visitor) -> Cost:
             # Parallel workers are processes of their own, whose time would not be counted.
             cursor.execute("SET LOCAL max_parallel_workers_per_gather = 0")
         perform(rm, recipe.prelude)
+        snapshots.campaign_now(visitor.world.campaign.pk)  # A table in play is in memory.
         request, postgres = visitor.prepare(recipe.attempt), connection.connection.info.backend_pid
         jobs, began = _jobs_seconds(), _seconds_of(postgres) + time.thread_time()
         with connection.execute_wrapper(count):

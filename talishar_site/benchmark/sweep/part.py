@@ -66,8 +66,11 @@ def measure(report: Report, usual: Visitors, large: Visitors, pattern: str = "")
 
 
 def _slowest(timings: Sequence[Timing]) -> list[Recipe]:
-    """A write holds the lock, and a read competes for the processor."""
-    ranked = worst_first((each for each in timings if each.large), lambda each: each.large_ms)
-    reads = [each.recipe for each in ranked if each.recipe.attempt.method == "GET"]
-    writes = [each.recipe for each in ranked if each.recipe.attempt.method != "GET"]
-    return writes[:WRITES_WAITED_ON] + reads[:READS_WAITED_ON]
+    """A write holds the lock. A read or a download competes for the processor."""
+    at_table = [each for each in timings if "campaign_id" in each.recipe.attempt.parameters]
+    light = worst_first((each for each in at_table if each.large), lambda each: each.large_ms)
+    heavy = worst_first((each for each in at_table if not each.large), lambda each: each.usual.ms)
+    writes = [each.recipe for each in light if not each.is_read]
+    reads = [each.recipe for each in light if each.is_read]
+    downloads = [each.recipe for each in heavy if each.is_read]
+    return writes[:WRITES_WAITED_ON] + reads[:READS_WAITED_ON] + downloads[:1]

@@ -9,7 +9,7 @@ from talishar_site.benchmark.sweep.meter import Cost
 from talishar_site.benchmark.sweep.search import Miss
 from talishar_site.benchmark.sweep.waits import Wait
 
-RANKED = 60
+RANKED = 20
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cache
 
 import msgspec
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
 
 from campaigns.access import member_view
-from campaigns.commands import execute
+from campaigns.commands import Command, execute
 from campaigns.refusals import Forbidden, NotFound
 from campaigns.viewer import Viewer
 from rules.dice import Dice
@@ -21,7 +22,6 @@ from talishar_site.middleware import Respond
 
 ROUTE = "sweep-command"
 REHEARSAL = "Rehearsal"  # The header of a request that is to be rolled back.
-KINDS = {finding.tag_of(kind): kind for kind in finding.commands()}
 
 
 @contextmanager
@@ -43,12 +43,17 @@ def rehearsing(get_response: Respond) -> Respond:
 def carry_out(request: HttpRequest, viewer: Viewer, tag: str) -> HttpResponse:
     """Any command, with the same dice each time, and with whatever an RM may overrule waived."""
     try:
-        command = msgspec.json.decode(request.POST["fields"], type=KINDS[tag])
+        command = msgspec.json.decode(request.POST["fields"], type=_kinds()[tag])
         execute(viewer, command, waive=EVERY_OBJECTION, dice=Dice(seed=1))
     except (Refusal, msgspec.ValidationError) as error:
         status = {NotFound: 404, Forbidden: 403}.get(type(error), 422)
         return HttpResponse(str(error), "text/plain", status)
     return HttpResponse(status=204)
+
+
+@cache
+def _kinds() -> dict[str, type[Command]]:
+    return {finding.tag_of(kind): kind for kind in finding.commands()}
 
 
 urlpatterns = [
