@@ -121,7 +121,7 @@ def _site(stage: Stage) -> Named:
         "invitation": campaign.invitation,
         "account": forgetful.pk,
         "reset": default_token_generator.make_token(forgetful),
-        "feed": campaign.feeds.create(user=stage.rm.user).token,
+        "feed": campaign.feeds.create(user=User.objects.get(memberships=stage.rm)).token,
         "seat": stage.players[0].key,
         "other_seat": stage.players[1].key,
         "tomorrow": campaign.clock + 24 * 60 * 60,
@@ -165,7 +165,7 @@ def _catalogue(stage: Stage) -> Named:
         "unused_item": items.filter(kind="gear").reverse()[0].key,
         "creature": items.filter(kind=CREATURE)[0].thing,
         "new_effect": items.filter(kind=EFFECT)[0].thing,
-        "new_spell": next(reversed(stage.shelves.get("spell", {"": ""}))),
+        "new_spell": max(stage.shelves.get("spell", [""])),
     }
 
 

@@ -1,6 +1,7 @@
 """Lengthens a log by repeating what has been played, in SQL since there is so much of it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.models import Model
@@ -33,7 +34,7 @@ def lengthen(campaign: Campaign, count: int, fights: Sequence[str]) -> range:
     played = campaign.entries.filter(about=None, number__lt=_start_of_present_fight(campaign))
     played = played.filter(number__gt=_party_made(campaign), fight__in=["", ended.key])
     numbers = range(campaign.length + 1, campaign.length + 1 + count)
-    values = {
+    values: dict[str, Any] = {
         "campaign": campaign.pk,
         "played": list(played.exclude(kind=EntryKind.NIGHT).values_list("pk", flat=True)),
         "start": numbers[0],

@@ -22,4 +22,4 @@ class Sizes(NamedTuple):
     campaigns: int = 5  # That its RM and its player are in besides.
 
     def times(self, factor: int) -> Self:
-        return self._make(factor * each for each in self)
+        return type(self)(*(factor * each for each in self))
