@@ -10,7 +10,8 @@ from rules.refusal import Refusal
 
 LONGEST = 200
 WORDS = "one two three four five six seven eight nine ten eleven twelve"
-NUMBERS = {word: n for n, word in enumerate(WORDS.split(), 1)} | {"a": 1, "an": 1, "a dozen": 12}
+NUMBERS = {word: n for n, word in enumerate(WORDS.split(), 1)}
+NUMBERS |= {"a": 1, "an": 1, "pair of": 2, "a pair of": 2, "a dozen": 12}
 PLURALS = {"": "s", "s": "", "es": "", "ies": "y", "ves": "f", "ives": "ife", "aves": "aff"}
 
 TIMES = "[x×✕✖*]"
@@ -25,7 +26,7 @@ def _patterns(*patterns: str) -> list[re.Pattern[str]]:
 
 # These say that the number is a count.
 MARKED = _patterns(
-    rf"(?P<name>.+?) ?[(\[](?:{TIMES} ?|qty:? )?{COUNT}(?: ?{TIMES}| pcs)?[)\]]",
+    rf"(?P<name>.+?) ?[(\[] ?(?:{TIMES} ?|qty:? )?{COUNT}(?: ?{TIMES}| pcs)? ?[)\]]",
     rf"(?P<name>.+?)(?:[,:]| -)?(?: x| ?[×✕✖*]| qty:?) ?{COUNT}",
     rf"(?P<name>.+?)(?:[,:]| -)? {COUNT} ?(?:{TIMES}|pcs)",
     rf"{COUNT} ?(?:x |[×✕✖*] ?)(?P<name>.+)",
@@ -36,15 +37,20 @@ MARKED = _patterns(
 BARE = _patterns(
     rf"{COUNT}(?: | ?x)(?P<name>.+)",
     rf"(?P<count>{'|'.join(sorted(NUMBERS, reverse=True))}) (?P<name>.+)",
-    rf"(?P<name>.+?)(?: ?[-–,:=] ?| |x){COUNT}",
+    rf"(?P<name>.+?)(?: [-–] | ?[,:=] ?|x){COUNT}",
+    # "Arrows 20" and "Dagger 2" are counts, but "Rope 50" is more likely a length.
+    rf"(?P<name>.+?(?:s|(?= \d$))) {COUNT}",
 )
-# Both sides are spaced alike, and the second has a unit if the first has.
+# Both sides are spaced alike, and the second has a unit if the first has. A "+1" is no side.
 SIZE = re.compile(
-    rf"\d+(?:[.,]\d+)?(?:(?: {TIMES} |{TIMES})\d+(?:[.,]\d+)?)+"
+    rf"(?<![-+\d])\d+(?:[.,]\d+)?(?:(?: {TIMES} |{TIMES})\d+(?:[.,]\d+)?)+"
     rf"|\d+ ?{UNIT}(?: ?{TIMES} ?\d+ ?{UNIT}(?![a-z]))+",
     re.IGNORECASE,
 )
-SIZE_OR_COUNT = re.compile(rf".*\d(?: ?{UNIT} {TIMES} | {TIMES}|{TIMES} )\d+", re.IGNORECASE)
+SIZE_OR_COUNT = re.compile(
+    rf".*(?<![-+\d])\d+(?: ?{UNIT} {TIMES} | {TIMES}|{TIMES} )\d+", re.IGNORECASE
+)
+INNER_COUNT = re.compile(rf"\D {TIMES}\d+(?! ?{UNIT}(?![a-z]))[ ,;]+\D", re.IGNORECASE)
 
 
 class Counted(NamedTuple):
@@ -66,7 +72,7 @@ class GearReader:
         if name := self._known(line):
             return [Counted(name)]
         line = BULLET.sub("", line)
-        parts = [self._listed_in(part) for part in re.split(r"[,;] ", line.rstrip(",;."))]
+        parts = [self._listed_in(part) for part in re.split(r"[,;](?!\d{3}) ?", line.rstrip(",;."))]
         if all(parts):
             return list(filter(None, parts))
         return [self._listed_in(line) or self._unlisted(line)]
@@ -91,6 +97,11 @@ class GearReader:
             raise Refusal(
                 f"“{line}” may end in a size or in a count. Write a size as 10 x 12 ft, "
                 "or a count in brackets: (12)."
+            )
+        if INNER_COUNT.search(blanked):
+            raise Refusal(
+                f"“{line}” has a count in the middle. Put each thing on a line of its own, "
+                "with its count last."
             )
         if not (found := _marked(blanked)):
             return Counted(line)

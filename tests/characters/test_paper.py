@@ -29,6 +29,11 @@ def test_a_count_is_read_however_it_is_marked():
     [
         *((line, [("Dagger", 2)]) for line in ("2 daggers", "Two Daggers", "dagger 2", "2xDagger")),
         *((line, [("Dagger", 2)]) for line in ("Dagger: 2", "Dagger, 2", "Daggers - 2")),
+        ("a pair of daggers", [("Dagger", 2)]),
+        ("Arrows 20", [("Arrows", 20)]),
+        ("Dagger +1 x2", [("Dagger +1", 2)]),
+        ("Dagger -1", [("Dagger -1", 1)]),
+        ("Torch 50", [("Torch 50", 1)]),
         ("3 knives", [("Knife", 3)]),
         ("a dozen arrows", [("Arrows", 12)]),
         ("Arrow x1,250", [("Arrows", 1250)]),
@@ -55,6 +60,7 @@ def test_a_size_is_no_count():
     [
         ("Tarp 10 x12", "a size or in a count"),
         ("Tarp 10 ft x 12", "a size or in a count"),
+        ("Dagger x2, bent spoon x3", "in the middle"),
         ("2x Dagger x3", "two counts"),
         ("Dagger x0", "1 or more"),
         ("Cheese x1.5", "a whole number"),
