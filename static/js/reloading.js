@@ -1,15 +1,16 @@
 // Reloads and Back, which must neither show a form that is out of date nor cut off someone's typing.
-import { on, onCapture } from "./dom.js";
+import { on } from "./dom.js";
 
 const PAUSE_MS = 2000;
 let typedAt = Number.NEGATIVE_INFINITY;
 let timer = 0;
 
-on(document, "input", ({ isTrusted, timeStamp }) => {
-  if (isTrusted) typedAt = timeStamp;
+on(document, "input", (event) => {
+  if (event instanceof InputEvent) typedAt = event.timeStamp;
 });
-onCapture(document, "submit", () => {
-  typedAt = Number.NEGATIVE_INFINITY;
+// Someone who sends a request has stopped typing, and is waiting for its result.
+on(document, "htmx:beforeSend", ({ detail: { elt, requestConfig } }) => {
+  if (requestConfig.verb === "post" && !("autosave" in elt.dataset)) typedAt = Number.NEGATIVE_INFINITY;
 });
 
 /** Waits for a pause in the typing, and for a dialog that has been typed in to close. */

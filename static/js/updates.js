@@ -3,6 +3,7 @@ import { localiseDates } from "./dates.js";
 import { dataOf, find, findAll, make, on, parse } from "./dom.js";
 import { withQuery } from "./http.js";
 import { morph, morphWhole } from "./morph.js";
+import { reloadWhenIdle } from "./reloading.js";
 
 const PEEK_MS = 6000;
 export const root = find("[data-live]");
@@ -55,15 +56,15 @@ function patch(panel, { html, rows = [] }) {
 export function apply(update, resync) {
   const { name, cards = [] } = update;
   wasRm ??= Boolean(update.rm);
-  if (update.panels && Boolean(update.rm) !== wasRm) return location.reload();
-  if (name && Boolean(update.archived) !== "archived" in document.body.dataset) return location.reload();
+  if (update.panels && Boolean(update.rm) !== wasRm) return reloadWhenIdle();
+  if (name && Boolean(update.archived) !== "archived" in document.body.dataset) return reloadWhenIdle();
   if (name && name !== campaignName.textContent) {
     document.title = document.title.slice(0, document.title.lastIndexOf(campaignName.textContent)) + name;
     campaignName.textContent = name;
   }
   for (const sent of update.panels ?? []) {
     const panel = document.getElementById(sent.id);
-    if (!panel) return location.reload();
+    if (!panel) return reloadWhenIdle();
     panel.dataset.version = patch(panel, sent) ? sent.version : "";
   }
   const subject = root.dataset.namedBy && root.querySelector(root.dataset.namedBy);

@@ -155,3 +155,13 @@ def test_an_editor_stays_when_its_row_is_removed(cast, seats):
     press(ana, "Save")
     expect(ana.get_by_role("link", name="Edit Scrambling")).to_be_visible()
     expect(ana.locator("[data-gone]")).to_be_hidden()
+
+
+def test_a_page_that_must_reload_waits_for_its_typist(cast, seats):
+    ana = seats.at_table(cast.ana)
+    box = ana.get_by_label("Message or dice")
+    box.press_sequentially("I take ")
+    cast.rm.does("member-role", cast.ana.member, role="rm")
+    with ana.expect_event("load"):
+        ana.keyboard.type("the gem and run", delay=40)
+    expect(box).to_have_value("I take the gem and run")
