@@ -1,5 +1,6 @@
 """Whom a dialog offers as targets, and whom it starts on."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from campaigns.viewer import Viewer
@@ -15,7 +16,7 @@ CHOOSE = "Choose a target."
 NOBODY = "nobody"  # In place of a target's key: a door, say, or someone who has no sheet.
 
 
-def known_effects(viewer: Viewer) -> dict[str, Effect]:
+def known_effects(viewer: Viewer) -> Mapping[str, Effect]:
     """Secret ones are left out, or a dialog's first target would give away what they do."""
     return catalogue.shelves(viewer, EFFECT)[EFFECT]
 

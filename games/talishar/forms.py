@@ -155,7 +155,7 @@ class AttackForm(StrikeForm):
         self.fields["situation"] = NumberField("Added to the damage")
         self.fields["cover"] = NumberField("Added to the target's protection")
         if not self.is_bound and self["action"].initial != last:  # The level was that power's.
-            self.initial = self.initial | {"level": None}
+            self.initial = {**self.initial, "level": None}
 
     def first_action(self) -> str:
         """The last attack, or else the strongest. Neither may risk strain, unless declared."""

@@ -49,7 +49,7 @@ class Choices:
         return {key: s for c in self._rollers for key, s in things.by_name(c.sheet.skills)}
 
     @cached_property
-    def listed(self) -> dict[str, SkillKind]:
+    def listed(self) -> Mapping[str, SkillKind]:
         return catalogue.shelves(self._viewer, "skill")["skill"]
 
     @cached_property

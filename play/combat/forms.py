@@ -20,6 +20,7 @@ from rules.turns import MAX_COMBATANTS, Combatant
 from rules.words import listed
 
 SIDES = {"foes": "The foes", "party": "The party"}
+CHOOSE = {"required": "Choose one."}
 HIDDEN = "Hidden from the players"
 
 
@@ -70,17 +71,25 @@ class CombatantForm(MergingForm):
 
 
 class EndingForm(Form):
-    """Asks what becomes of pending blows and of effects that have rounds left."""
+    """Asks what becomes of pending blows and of effects that have rounds left.
+
+    An answer that would hurt a player's character is not chosen to begin with.
+    """
+
+    # Tells this form, sent with nothing chosen, from the button that led to it.
+    asked = forms.BooleanField(initial=True, widget=forms.HiddenInput)
 
     def __init__(
         self, reeling: Sequence[Character], ticking: Sequence[Character], **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
+        hurt = [c for c in ticking if any(each.effect.damage for each in still_ticking(c.sheet))]
         if reeling:
             self.fields["blows"] = forms.ChoiceField(
                 label=f"A blow that could fell {listed(c.name for c in reeling)} waits for you",
                 choices={"land": "Let it land", "drop": "Drop it"},
-                initial="land",
+                initial=None if _has_a_player(reeling) else "land",
+                error_messages=CHOOSE,
                 widget=Chips(),
             )
         if ticking:
@@ -92,6 +101,11 @@ class EndingForm(Form):
                     for c in ticking
                     for each in still_ticking(c.sheet)
                 ),
-                initial="run",
+                initial=None if _has_a_player(hurt) else "run",
+                error_messages=CHOOSE,
                 widget=Chips(),
             )
+
+
+def _has_a_player(characters: Sequence[Character]) -> bool:
+    return any(each.kind == Character.Kind.PLAYER for each in characters)

@@ -104,7 +104,8 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     except Refusal as refusal:
         if refusal.code != fights.LOOSE_ENDS:
             raise
-        form = EndingForm(*fights.loose_ends(lineup_of(viewer, key)))
+        answers = request.POST if "asked" in request.POST else None
+        form = EndingForm(*fights.loose_ends(lineup_of(viewer, key)), data=answers)
         return ask(request, viewer, form, "Before the fight ends", "End the fight")
     return _to_the_table(request, viewer)
 

@@ -173,3 +173,13 @@ def test_an_attack_does_not_open_on_a_power_that_would_strain(cast):
 def test_an_evil_spell_is_not_the_first_offered_to_learn(cast):
     teach(cast, *(spell for spell in starters(cast, "spell") if not spell.fate))
     assert not cast.ben.get("terrisi-learn", cast.user).context["form"]["spell"].value()
+
+
+def test_ending_a_fight_does_not_run_out_a_players_poison_by_default(cast):
+    foe = start_fight(cast)
+    for who, ticked in ((foe, True), (cast.user, False)):
+        cast.rm.does("effects", who=[cast.user.key], effect="blessed")
+        cast.rm.does("effects", who=who.key, effect="poisoned")
+        form = cast.rm.post("fight-end", cast.fight).context["form"]
+        assert (form["effects"].value() == "run") is ticked
+    assert "Choose one." in cast.rm.is_refused("fight-end", cast.fight, asked="True")

@@ -81,7 +81,7 @@ def shop_and_climb(gm, ana):
     expect(dialog(gm)).to_contain_text("46.0%")
     submit(gm, "Ask them")
     with budget(ana, 1):
-        press(ana, "Roll Climbing for Hrodna")
+        press(ana, "Roll Climbing (Fair) for Hrodna")
     expect(newest(gm)).to_contain_text("needing 46 or under")
 
 
