@@ -31,7 +31,6 @@ from rules.leanings import Leaning
 from rules.report import Report
 
 MESSAGE_LENGTH = 2000
-TARGET_ERRORS = {"required": aiming.CHOOSE, "invalid_choice": "They are no longer here."}
 
 
 class AudienceField(KeyField):
@@ -71,8 +70,7 @@ class TargetsField(KeyField, forms.MultipleChoiceField):
 
     def __init__(self, targets: Sequence[Character], *, nobody: bool, **kwargs: Any) -> None:
         names = _names(targets, nobody=nobody)
-        kwargs |= {"widget": many_picker(names), "error_messages": TARGET_ERRORS}
-        super().__init__(choices=names, required=not nobody, **kwargs)
+        super().__init__(choices=names, required=not nobody, widget=many_picker(names), **kwargs)
 
     def clean(self, value: Any) -> list[str]:
         return [key for key in super().clean(value) if key != aiming.NOBODY]
@@ -83,6 +81,12 @@ def _names(targets: Sequence[Character], *, nobody: bool) -> dict[str, str]:
     names = {each.key: each.name for each in targets}
     extra = {aiming.NOBODY: "Nobody here"} if nobody else {}
     return names | extra if len(names) < SHOWN else extra | names
+
+
+def _target_errors(viewer: Viewer, user: Character) -> dict[str, str]:
+    fighting = TableState.of(viewer.campaign).is_fighting(user)
+    gone = "They have left the fight." if fighting else "They are no longer here."
+    return {"required": aiming.CHOOSE, "invalid_choice": gone}
 
 
 def party_field(table: TableState, label: str, among: Sequence[Character] = ()) -> CharactersField:
@@ -196,6 +200,7 @@ class AimForm(RollForm):
             nobody=not self.needs_target,
             label="Targets" if any(each in several for each in actions) else "Target",
             initial=partial(self.first_target, action),
+            error_messages=_target_errors(viewer, character),
         )
         field.widget.input_type = "checkbox" if action in several else "radio"
 
@@ -253,7 +258,7 @@ class TargetForm(RollForm):
                 initial=aiming.first_target(viewer, character, leans),
                 required=leans is not Leaning.HELPS,
                 widget=one_picker(names),
-                error_messages=TARGET_ERRORS,
+                error_messages=_target_errors(viewer, character),
             )
         if placed and body and body.places:
             self.fields["where"] = forms.ChoiceField(
