@@ -58,7 +58,7 @@ def draft(night: Night) -> str:
         levels += [line.text for line in lines if line.topic == "level"]
         # A creature's death is told with its fight.
         deaths += [line.text for line in lines if line.topic == "death" and line.about in kinds]
-        if not entry.amounts_to.ruled:
+        if not (entry.amounts_to.ruled or entry.amounts_to.ruled_for):
             rolls += [roll for roll in report.rolls if roll.character in party]
     readable = campaign.pages.filter(key__in=shown, audience=Audience.PUBLIC)
     titles = dict(readable.values_list("key", "title"))

@@ -1,6 +1,7 @@
 """The table's forms, and base forms for the games' rolls and actions."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from copy import copy
 from functools import partial
@@ -10,7 +11,7 @@ from django import forms
 from msgspec import structs
 
 from campaigns.commands import Command
-from campaigns.models import Audience
+from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import CharactersField, KeyField, RollForm, many_picker, one_picker
@@ -24,11 +25,11 @@ from play.models import WHY_LENGTH
 from play.rulings import RULING_LENGTH
 from play.table import TableState
 from rules import clock
+from rules.basis import target_of
 from rules.degrees import DEGREES, Degree
 from rules.effects import LASTS, MAX_LENGTH
 from rules.impacts import EFFECT
 from rules.leanings import Leaning
-from rules.report import Report
 
 MESSAGE_LENGTH = 2000
 
@@ -355,13 +356,24 @@ class RulingForm(Form):
     words = TextField(label="What happens, or why", max_length=RULING_LENGTH, required=False)
 
     def __init__(
-        self, report: Report, alternatives: dict[int, dict[str, str]], **kwargs: Any
+        self, entry: Entry, alternatives: dict[int, dict[str, str]], **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        choices: list[tuple[str, Any]] = [("", "Let it stand"), *alternatives.get(0, {}).items()]
-        for n, step in enumerate(report.steps, 1):
-            if results := [(f"{n}:{v}", label) for v, label in alternatives.get(n, {}).items()]:
-                choices.append((": ".join(filter(None, [step.title, step.verdict])), results))
+        names = dict(
+            entry.campaign.characters.filter(key__in=entry.cast).values_list("key", "name")
+        )
+        groups: dict[tuple[int, str], list[tuple[str, str]]] = defaultdict(list)
+        for n, results in alternatives.items():
+            for result, label in results.items():
+                groups[n, target_of(result)].append((f"{n}:{result}" if n else result, label))
+        choices: list[tuple[str, Any]] = [("", "Let it stand"), *groups.pop((0, ""), ())]
+        for (n, target), chips in groups.items():
+            step = entry.amounts_to.step(n)
+            heading = [
+                step.title if n else "",
+                f"{names[target]} alone" if target else step.verdict,
+            ]
+            choices.append((": ".join(filter(None, heading)), chips))
         if alternatives:
             self.fields["result"] = forms.ChoiceField(
                 choices=choices, required=False, widget=Chips()

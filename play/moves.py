@@ -18,6 +18,7 @@ from play.checks import log_check
 from play.combat import rounds
 from play.recording import record
 from play.table import TableState
+from rules import ticking
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 
@@ -57,7 +58,10 @@ class Move:
     def log_decision(self, kind: EntryKind, outcome: Outcome[Any]) -> Entry:
         """The RM settles what a result left open. A ruling on that result takes this back."""
         self.action.read(self.character, "vitals")
-        event = Decided(self.character.key)
+        event, lineup = Decided(self.character.key), self.table.lineup
+        body = self.action.system.body
+        if body and lineup and lineup.fight.is_under_way(self.character.key):
+            outcome.absorb(ticking.catch_up(body, self.actor, outcome.latest(self.actor)))
         return record(self.action, kind, outcome, self.cast, event, audience=self._audience())
 
     def _audience(self) -> str:

@@ -4,22 +4,27 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from msgspec import Meta, structs
+from msgspec import Meta, structs, to_builtins
 
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
 from campaigns.log import undo
 from campaigns.log.cards import may_overrule
-from campaigns.log.changes import changes_by
-from campaigns.log.events import Decided, EntryKind, Ruled
+from campaigns.log.events import ROLLS, Decided, EntryKind, Ruled
 from campaigns.log.wording import title_about
 from campaigns.models import Audience, Entry
 from campaigns.refusals import Forbidden
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from characters.outcomes import record
+from characters.models import Character
+from play import hindsight
 from play.access import entry_of
 from play.checks import XP_TOPICS, actors_in, withhold
+from play.combat.lineup import Lineup
+from play.recording import record
+from play.table import TableState
+from rules import handover
+from rules.basis import target_of
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll
@@ -44,45 +49,20 @@ def open_to_ruling(viewer: Viewer, key: str) -> Entry:
 def alternatives(game: str, entry: Entry) -> dict[int, dict[str, str]]:
     """The other results that the RM could rule, by step. Step 0 is the entry as a whole."""
     steps = enumerate((entry.amounts_to, *entry.amounts_to.steps))
-    found = {n: GAMES[game].alternatives(step) for n, step in steps if not step.ruled}
+    found = {n: _still_open(GAMES[game].alternatives(step), step) for n, step in steps}
     return {n: results for n, results in found.items() if results}
 
 
+def _still_open(results: dict[str, str], report: Report) -> dict[str, str]:
+    """After a ruling for one target, only the others can be ruled on, and one at a time."""
+    closed = ("", *report.ruled_for) if report.ruled_for else ()
+    left = {result: label for result, label in results.items() if target_of(result) not in closed}
+    return {} if report.ruled else left
+
+
 def resting_on(entry: Entry, step: int, result: str) -> list[Entry]:
-    """The entries that this ruling would undo: later RM decisions, and all that depend on them."""
-    if not entry.undoable:
-        return []
-    chained = undo.UndoSet()
-    chained.add(entry)
-    affected = set(entry.cast)
-    if step:
-        parts = [part for part in entry.amounts_to.parts if part.step == step]
-        rollers = {part.character for part in parts if isinstance(part, Roll)}
-        affected &= rollers | {part.about for part in parts if isinstance(part, Line)}
-    later = Entry.objects.filter(
-        campaign_id=entry.campaign_id, number__gt=entry.number, cast__overlap=list(affected)
-    )
-    decisions = later.filter(event__type="decided").standing().order_by("number")
-    found = [decision for decision in decisions if chained.is_needed_by(decision)]
-    ruled_on = entry.amounts_to.steps[step - 1] if step else entry.amounts_to
-    found = _in_the_way(found, ruled_on, result) if found else []
-    return undo.chain(*found) if found else []
-
-
-def _in_the_way(decisions: list[Entry], report: Report, result: str) -> list[Entry]:
-    """The decisions that conflict with `result`, found by reverting each on a copy of its sheet."""
-    campaign = decisions[0].campaign
-    found: list[Entry] = []
-    rows = campaign.characters.filter(key__in={each.cast[0] for each in decisions})
-    copies = {character.key: character for character in rows}
-    for decision in reversed(decisions):
-        copy = copies[decision.cast[0]]
-        if GAMES[campaign.game].in_the_way(report, result, copy.actor()):
-            found.insert(0, decision)
-            for change in changes_by(decision):
-                if change.key == copy.key:
-                    change.revert(copy)
-    return found
+    """The entries that this ruling would undo."""
+    return hindsight.fallout(entry, step, result).undone
 
 
 class Undo(Command, tag="entry.undo"):
@@ -99,8 +79,8 @@ class Undo(Command, tag="entry.undo"):
         undo.undo(action, chain)
         if chain[0].kind == EntryKind.RULING:
             action.flush()
-            undone = action.campaign.entries.filter(key__in=chain[0].reads, event__type="decided")
-            undo.redo(action, list(undone.order_by("number")))
+            followed = action.campaign.entries.filter(key__in=chain[0].reads).order_by("number")
+            undo.redo(action, list(followed.filter(sequels__kind=EntryKind.UNDO)))
 
 
 class MakeRuling(Command, tag="entry.rule"):
@@ -113,45 +93,83 @@ class MakeRuling(Command, tag="entry.rule"):
     through: Key = ""  # As for `Undo`. It is needed if more than the RM's decisions would go.
 
     def run(self, action: Action) -> Entry:
-        entry, game = open_to_ruling(action.viewer, self.entry), GAMES[action.campaign.game]
-        before, result, words = entry.amounts_to, self.result, self.words
-        step = self.step if result else 0
-        if not (result or words):
+        entry = open_to_ruling(action.viewer, self.entry)
+        step = self.step if self.result else 0
+        if not (self.result or self.words):
             raise Refusal("Say what you rule.")
-        if result and result not in alternatives(action.campaign.game, entry).get(step, ()):
-            raise Refusal("That has a ruling already. Undo that one first.")
-        if result and (decided := resting_on(entry, step, result)):
-            only_decisions = all(isinstance(each.happened, Decided) for each in decided)
-            if not only_decisions and self.through != decided[-1].key:
-                raise Refusal(
-                    "More rests on that result. This is what would be undone.", "undoes-more"
-                )
-            undo.undo(action, decided)
-            action.flush()
-            for undone in decided:
-                action.follow(undone)
-        ruled_on = before.steps[step - 1] if step else before
+        rewound: list[Entry] = []
+        if self.result:
+            if self.result not in alternatives(action.campaign.game, entry).get(step, ()):
+                raise Refusal("That has a ruling already. Undo that one first.")
+            undone, rewound = hindsight.fallout(entry, step, self.result)
+            if undone:
+                self._undo(action, undone)
+                entry = open_to_ruling(action.viewer, self.entry)  # A ruling on it may have gone.
+        ruled_on, lineup = entry.amounts_to.step(step), TableState.of(action.campaign).lineup
         cast = list(action.campaign.characters.filter(key__in=entry.cast))
-        audience, readers = _audience(entry, ruled_on)
-        outcome: Outcome[Any] = Outcome("")
-        after = None
-        if result:
-            outcome = game.overrule(
-                ruled_on, actors_in(action, entry, cast), result, action.context
-            )
-            held = withhold(outcome, readers) if entry.audience == Audience.PRIVATE else ()
-            conditions = {key: game.system.condition(a.sheet) for key, a in outcome.actors.items()}
-            after = structs.replace(_amended(before, step, outcome, words, conditions), held=held)
-            rulings = entry.sequels.filter(kind=EntryKind.RULING, result__isnull=False)
-            for earlier in rulings.standing():
-                action.follow(earlier)
-        outcome.steps, outcome.side = [], ruled_on.side
+        outcome = _rewind(action, lineup, rewound) if lineup else Outcome("")
+        after = self._overrule(action, entry, cast, outcome) if self.result else None
+        outcome.side = ruled_on.side
         outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
-        if words:
-            outcome.note(words, "ruling")
+        if self.words:
+            outcome.note(self.words, "ruling")
+        audience, readers = _audience(entry, ruled_on)
         log: dict[str, Any] = {"audience": audience, "readers": readers, "shown": entry.shown}
         log |= {"about": entry, "result": after}
-        return record(action, EntryKind.RULING, outcome, cast, Ruled(step, result), **log)
+        if lineup and (rewound or not lineup.characters.keys().isdisjoint(outcome.actors)):
+            log["lineup"] = lineup
+        return record(action, EntryKind.RULING, outcome, cast, Ruled(step, self.result), **log)
+
+    def _undo(self, action: Action, entries: list[Entry]) -> None:
+        only_decisions = all(isinstance(each.happened, Decided) for each in entries)
+        if not only_decisions and self.through != entries[-1].key:
+            raise Refusal("More rests on that result. This is what would be undone.", "undoes-more")
+        undo.undo(action, entries)
+        action.flush()
+        action.campaign.table_state = None
+        action.context.clock = action.campaign.clock
+        for each in entries:
+            action.follow(each)
+
+    def _overrule(
+        self, action: Action, entry: Entry, cast: list[Character], outcome: Outcome[Any]
+    ) -> Report:
+        """Add the ruled result to `outcome`. Returns what the entry now amounts to."""
+        game, ruled_on = GAMES[action.campaign.game], entry.amounts_to.step(self.step)
+        actors = {
+            key: actor.having(outcome.latest(actor).sheet)
+            for key, actor in actors_in(action, entry, cast).items()
+        }
+        ruling = game.overrule(ruled_on, actors, self.result, action.context)
+        if target := target_of(self.result):
+            ruling.verdict += f" for {actors[target].name} alone"
+        # A spell cast in private has reached its target, where a check has not.
+        waits = entry.audience == Audience.PRIVATE and entry.kind in ROLLS
+        held = withhold(ruling, _audience(entry, ruled_on)[1]) if waits else ()
+        now = {
+            key: game.system.condition(a.sheet)
+            for key, a in (outcome.actors | ruling.actors).items()
+        }
+        after = _amended(entry.amounts_to, self.step, target, ruling, self.words, now)
+        outcome.conclude(ruling.verdict, ruling.tone)
+        outcome.parts += ruling.parts
+        outcome.awards += ruling.awards
+        outcome.actors |= ruling.actors
+        for earlier in entry.sequels.filter(kind=EntryKind.RULING, result__isnull=False).standing():
+            action.follow(earlier)
+        return structs.replace(after, held=held)
+
+
+def _rewind(action: Action, lineup: Lineup, entries: list[Entry]) -> Outcome[Any]:
+    """Take back the passing of the turn after each entry. Logging the ruling passes it anew."""
+    outcome: Outcome[Any] = Outcome("")
+    for entry in reversed(entries):
+        if passed := entry.report.handover:
+            handover.take_back(action.system.body, outcome, passed, lineup.actors())
+            lineup.fight = handover.rewound(lineup.fight, passed)
+            lineup.turn_ended |= passed.ended
+            action.follow(entry, hindsight.HANDOVER)
+    return outcome
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:
@@ -161,10 +179,20 @@ def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:
 
 
 def _amended(
-    report: Report, step: int, ruling: Outcome[Any], words: str, now: Mapping[str, Condition]
+    report: Report,
+    step: int,
+    target: str,
+    ruling: Outcome[Any],
+    words: str,
+    now: Mapping[str, Condition],
 ) -> Report:
-    """The report as it would have been with the ruled result."""
-    ruled_on = report.steps[step - 1] if step else report
+    """The report as it would have been with the ruled result, which may be for one `target`."""
+    ruled_on = report.step(step)
+    verdict = f"{ruled_on.verdict}; {ruling.verdict}" if target else ruling.verdict
+    changes: dict[str, Any] = {"verdict": verdict, "tone": ruling.tone, "ruled": not target}
+    if target:
+        changes["ruled_for"] = (*ruled_on.ruled_for, target)
+        changes["basis"] = to_builtins(ruling.basis) or ruled_on.basis
     lost = {award.character for award in ruling.awards if award.amount < 0}
     passes = dict(ruling.passes)
 
@@ -173,7 +201,7 @@ def _amended(
             case _ if part.step != step:
                 yield part
             case Heading() if step:
-                yield structs.replace(part, verdict=ruling.verdict, tone=ruling.tone)
+                yield structs.replace(part, verdict=verdict, tone=ruling.tone)
             case Roll(character=key) if key in passes and part.passed is not None:
                 passes[key] -= 1
                 yield structs.replace(part, passed=passes[key] >= 0)
@@ -193,7 +221,6 @@ def _amended(
         for part in (*ruling.parts, *([Line(words, "ruling")] if words else []))
         if not (isinstance(part, Line) and part.topic == "xp" and part.about in lost)
     ]
-    changes: dict[str, Any] = {"verdict": ruling.verdict, "tone": ruling.tone, "ruled": True}
     if step:
         steps = list(report.steps)
         steps[step - 1] = structs.replace(ruled_on, **changes)

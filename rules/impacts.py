@@ -70,7 +70,7 @@ def attempt(
     basis = outcome.basis or Basis()  # With no roll to rule on, nothing is kept.
     basis.impacts[target.key] = impact
     if succeeds:
-        basis.applied[target.key] = _apply(body, context, outcome, outcome.latest(target), impact)
+        basis.applied[target.key] = apply(body, context, outcome, outcome.latest(target), impact)
 
 
 def overrule(
@@ -81,22 +81,26 @@ def overrule(
     actors: Actors[Any],
     succeeds: Callable[[str], bool],
     halved: bool | None = None,
+    only: str = "",
 ) -> None:
     """Apply the impact to each target for whom `succeeds(key)`, and reverse it for the rest."""
     for key, target in actors.items():
-        if not (was := basis.impacts.get(key)):
+        if not (was := basis.impacts.get(key)) or only not in ("", key):
             continue
         applied = basis.applied.get(key)
         impact = was if halved is None else structs.replace(was, halved=halved)
-        if applied and succeeds(key) and impact == was:
+        # Nothing is laid on the dead, so it is laid again if the ruling has killed or spared them.
+        is_gone = body.gone(outcome.latest(target).sheet)
+        stale = applied and impact.lays and bool(applied.before) == is_gone
+        if applied and succeeds(key) and impact == was and not stale:
             continue
         if applied:
             take_back(body, outcome, target, applied)
         if succeeds(key):
-            _apply(body, context, outcome, outcome.latest(target), impact)
+            apply(body, context, outcome, outcome.latest(target), impact)
 
 
-def _apply(
+def apply(
     body: Body[Any],
     context: RuleContext[Any],
     outcome: Outcome[Any],

@@ -119,6 +119,10 @@ class Report(Fact, frozen=True):
     def rolls(self) -> Iterator[Roll]:
         return (part for part in self.parts if isinstance(part, Roll))
 
+    def step(self, number: int) -> "Report":
+        """Step 0 is the report as a whole."""
+        return self.steps[number - 1] if number else self
+
     def as_seen_with(self, keys: Container[str]) -> "Report":
         """The report for a player who holds these characters' keys."""
         return Report(

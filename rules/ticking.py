@@ -66,6 +66,14 @@ def turn_moves(
     return _begin_and_end_turns(body, outcome, fight, [actors[key] for key in ordered]), outcome
 
 
+def catch_up(body: Body[Any], before: Actor[Any], after: Actor[Any]) -> Outcome[Any]:
+    """Count a turn that is under way for new effects, which should have come before it began."""
+    outcome, had = Ticked(""), borne(before.sheet)
+    # `turn_moves` counts the turn for one that takes it away.
+    _advance(body, outcome, after, lambda each: not (each.effect.key in had or each.effect.stops))
+    return outcome
+
+
 def round_ends(system: System[Any, Any], fight: Fight, actors: Actors[Any]) -> Outcome[Any]:
     """Advance the effects of those who did not get to finish a turn this round, or have left."""
     outcome = Ticked("")

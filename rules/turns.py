@@ -54,6 +54,10 @@ class Fight(Record, frozen=True):
                     return key
         return None
 
+    def is_under_way(self, key: str) -> bool:
+        """Whether their turn has begun, and not ended."""
+        return key in self.counted and key in self.combatants and not self.combatants[key].acted
+
     def opponents(self, key: str) -> list[str]:
         """The combatants on the other side who are not hidden, in turn order."""
         side = self.combatants[key].side

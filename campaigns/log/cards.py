@@ -13,6 +13,7 @@ from campaigns.log.wording import has_words
 from campaigns.models import Audience, Entry
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
+from rules.basis import target_of
 from rules.report import Heading, Line, Part, Report, Roll
 
 # A longer card shows its steps' headings and folds the rest away.
@@ -28,6 +29,7 @@ class Ruling(NamedTuple):
     title: str  # Of the step.
     verdict: str
     words: str
+    whole: bool  # It gives another result, and not for one target alone.
 
 
 class Card(Panel, kw_only=True):
@@ -77,7 +79,7 @@ class Card(Panel, kw_only=True):
 
     @property
     def overruled(self) -> list[int]:
-        return [ruling.step for ruling in self.rulings if ruling.verdict]
+        return [ruling.step for ruling in self.rulings if ruling.whole]
 
     @property
     def is_long(self) -> bool:
@@ -149,7 +151,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         for s in sequels
         if s.kind == EntryKind.RULING and s.visible_to(viewer)
     ]
-    settled = any(ruling.verdict for ruling in rulings) and not entry.report.steps
+    settled = any(ruling.whole for ruling in rulings) and not entry.report.steps
     own = DRAWN_AS.get(entry.kind)
     if withdrawn or (own and not own.draws(entry)):
         own = None
@@ -229,8 +231,10 @@ def _left_by(withdrawal: Entry) -> Report:
 
 
 def _ruling(viewer: Viewer, entry: Entry, ruling: Entry) -> Ruling:
-    step = ruling.happened.step if isinstance(ruling.happened, Ruled) else 0
+    ruled = ruling.happened if isinstance(ruling.happened, Ruled) else Ruled()
+    step = ruled.step
     said = viewer.reading(ruling)
     words = (p.text for p in said.parts if isinstance(p, Line) and p.topic == "ruling")
     title = "".join(each.title for each in entry.report.steps[step - 1 : step]) if step else ""
-    return Ruling(step, title, said.verdict, " ".join(words))
+    whole = bool(said.verdict) and not target_of(ruled.result)
+    return Ruling(step, title, said.verdict, " ".join(words), whole)

@@ -57,6 +57,11 @@ def latest(campaign: Campaign) -> Entry | None:
     return _undoable(campaign.pk).order_by("-number").first()
 
 
+def since(entry: Entry) -> EntryQuerySet:
+    """The later entries that could be undone, oldest first."""
+    return _undoable(entry.campaign_id).filter(number__gt=entry.number).order_by("number")
+
+
 def chain(*first: Entry) -> list[Entry]:
     """These entries, and each later one that builds on any of them, oldest first."""
     standing = _undoable(first[0].campaign_id)

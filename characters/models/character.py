@@ -173,7 +173,12 @@ class Character(Tracked):
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         if before["void"]:
             return ()
-        was, now = self._undo_dependencies(before), self._undo_dependencies(self.state())
+        return self.differences(self._sheet_in(before), self.sheet, before["status"])
+
+    def differences(self, old: Any, new: Any, old_status: str = "") -> list[str]:
+        """The aspects in which two of its sheets differ."""
+        was = self._undo_dependencies(old, old_status or self.status)
+        now = self._undo_dependencies(new, self.status)
         return sorted(name for name in was.keys() | now.keys() if was.get(name) != now.get(name))
 
     def ledger(self, entry: Entry, before: dict[str, Any]) -> Iterator["XpEntry"]:
@@ -214,12 +219,12 @@ class Character(Tracked):
             return {}
         return self.campaign.system.tracks(self._sheet_in(state))
 
-    def _undo_dependencies(self, state: dict[str, Any]) -> dict[str, object]:
-        game, sheet = GAMES[self.campaign.game], self._sheet_in(state)
+    def _undo_dependencies(self, sheet: Any, status: str) -> dict[str, object]:
+        game = GAMES[self.campaign.game]
         own, condition = game.undo_dependencies(sheet), game.system.condition(sheet)
         return {
             **own,
-            "state": (state["status"], condition.able, condition.gone, own.get("state")),
+            "state": (status, condition.able, condition.gone, own.get("state")),
             "turn": (condition.able, bound_to_turns(sheet)),
             "vitals": (game.system.vitals(sheet), condition),
         }

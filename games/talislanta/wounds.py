@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
@@ -35,12 +35,7 @@ class RuleOnDamage(Command, tag="talislanta.damage"):
 
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
-        waiting = move.actor.sheet.suggested_damage
-        since = max(0, waiting - (self.seen or waiting))
-        sheet = structs.replace(move.actor.sheet, suggested_damage=waiting - since)
-        outcome = wounds.rule_on_damage(move.actor.having(sheet), self.points)
-        if since:
-            wounds.suggest(outcome, outcome.latest(move.actor), since)
+        outcome = wounds.rule_on_damage(action.context, move.actor, self.points, self.seen)
         return move.log_decision(EntryKind.WOUND, outcome)
 
 
@@ -54,7 +49,7 @@ class Decide(Command, tag="talislanta.decide"):
         move = Move(action, self.character)
         match self.ruling:
             case "accept":
-                outcome = wounds.rule_on_damage(move.actor)
+                outcome = wounds.rule_on_damage(action.context, move.actor)
             case "dead":
                 outcome = wounds.declare_dead(move.actor)
             case "revived":

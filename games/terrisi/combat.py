@@ -55,7 +55,7 @@ class PlaceHit(Command, tag="terrisi.place-hit"):
 
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
-        outcome = combat.place(move.actor, self.location, self.wounds)
+        outcome = combat.place(action.context, move.actor, self.location, self.wounds)
         return move.log_decision(EntryKind.WOUND, outcome)
 
 

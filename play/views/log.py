@@ -47,7 +47,7 @@ def undo_entry(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def overrule(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     entry = rulings.open_to_ruling(viewer, key)
     report, alternatives = entry.amounts_to, rulings.alternatives(viewer.campaign.game, entry)
-    form = previewed(request, partial(RulingForm, report, alternatives))
+    form = previewed(request, partial(RulingForm, entry, alternatives))
     chosen = form.cleaned_data if form.is_valid() else {}
     command = rulings.MakeRuling(key, **chosen, through=request.POST.get("through", ""))
     if submitted(request, form) and submit(request, viewer, form, command):

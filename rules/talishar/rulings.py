@@ -3,16 +3,17 @@
 from msgspec import structs
 
 from rules import impacts
+from rules.basis import by_target, result_of, target_of
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.basis import Attack, Check, basis_of
 from rules.talishar.house import House
-from rules.talishar.items import ATTRIBUTES, AttributeName
+from rules.talishar.items import ATTRIBUTES
 from rules.talishar.powers import protect
 from rules.talishar.sheet import Course, Sheet, Ward
 from rules.talishar.training import graduate
 from rules.talishar.traits import award, carried_over, on_sheet, set_level, take_back, trait
-from rules.talishar.wounds import BODY, shift
+from rules.talishar.wounds import BODY, amend
 
 NOBODY = "nobody"
 SHARES = {
@@ -24,32 +25,49 @@ _HIT, _MISS = "hit", "miss"
 
 
 def alternatives(report: Report) -> dict[str, str]:
-    match basis_of(report):
-        case Attack(would=would) if would:
-            return {_HIT: "Hit"}
+    match basis := basis_of(report):
         case Attack(losses=losses):
-            shares = {value: label for value, (label, _, _) in SHARES.items()}
-            return (shares if any(losses.values()) else {}) | {_MISS: "Miss"}
+            found = _for_a_blow(basis, any(losses.values())) | (
+                {} if basis.would else {_MISS: "Miss"}
+            )
+            each = {key: _for_a_blow(basis, bool(loss)) for key, loss in losses.items()}
         case Check(rollers=[roller]):
-            return {NOBODY: "Failure"} if report.tone == "good" else {roller.key: "Success"}
+            found = {NOBODY: "Failure"} if report.tone == "good" else {roller.key: "Success"}
+            each = dict.fromkeys([*basis.impacts, *basis.wards], found)
         case Check(rollers=[first, second]):
-            labels = {each.key: f"{each.name} wins" for each in (first, second)} | {NOBODY: "Tie"}
+            labels = {one.key: f"{one.name} wins" for one in (first, second)} | {NOBODY: "Tie"}
             del labels[{"good": first.key, "bad": second.key}.get(report.tone, NOBODY)]
             return labels
-    return {}
+        case _:
+            return {}
+    return found | by_target(each)
+
+
+def _for_a_blow(attack: Attack, hurt: bool) -> dict[str, str]:
+    if attack.would:
+        return {_HIT: "Hit"}
+    return {value: label for value, (label, _, _) in SHARES.items()} if hurt else {}
 
 
 def overrule(
-    report: Report, actors: Actors[Sheet], result: str, context: RuleContext[House]
+    report: Report, actors: Actors[Sheet], ruling: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
-    outcome: Outcome[Sheet] = Outcome("", alternatives(report)[result])
+    outcome: Outcome[Sheet] = Outcome("", alternatives(report)[ruling], report.tone)
+    result, only = result_of(ruling), target_of(ruling)
     match basis := basis_of(report):
         case Attack():
-            hurt = _attack(outcome, report, basis, actors, result)
-            impacts.overrule(BODY, context, outcome, basis, actors, hurt.__contains__)
+            _attack(outcome, report, basis, actors, result, only)
+            hurt = {key for key, loss in basis.losses.items() if loss}
+            impacts.overrule(BODY, context, outcome, basis, actors, hurt.__contains__, only=only)
         case Check():
-            _check(outcome, report, basis, actors, result)
-            impacts.overrule(BODY, context, outcome, basis, actors, lambda _: result != NOBODY)
+            passed = result != NOBODY
+            if not only:
+                _check(outcome, report, basis, actors, result)
+            for key, ward in basis.wards.items():
+                if only in ("", key):
+                    _ward(outcome, outcome.latest(actors[key]), ward, up=passed)
+            impacts.overrule(BODY, context, outcome, basis, actors, lambda _: passed, only=only)
+    outcome.basis = basis
     return outcome
 
 
@@ -65,48 +83,42 @@ def _check(
             take_back(outcome, outcome.latest(actors[earned.character]), earned)
     passed, roller = winner != NOBODY, outcome.latest(actors[first.key])
     if check.swing and (name := first.track) in ATTRIBUTES:
-        _amend(outcome, roller, name, check.swing if passed else -check.swing)
+        amend(outcome, roller, name, check.swing if passed else -check.swing)
     if check.course:
         _course(outcome, roller, check.course, check.had, passed=passed)
-    for key, ward in check.wards.items():
-        _ward(outcome, outcome.latest(actors[key]), ward, up=passed)
     if passed:
         earned = Award(winner, rollers[winner].track, rollers[winner].xp)
         award(outcome, outcome.latest(actors[winner]), earned)
 
 
 def _attack(
-    outcome: Outcome[Sheet], report: Report, attack: Attack, actors: Actors[Sheet], result: str
-) -> set[str]:
-    """Returns the keys of those whom the blow now hurts."""
+    outcome: Outcome[Sheet],
+    report: Report,
+    attack: Attack,
+    actors: Actors[Sheet],
+    result: str,
+    only: str,
+) -> None:
+    """This brings `attack` up to date, for a ruling on another of its targets."""
     _, times, over = SHARES.get(result, ("", 0, 1))
-    total, hurt = 0, set()
-    for key, was in attack.losses.items():
-        loss = attack.would[key] if result == _HIT else was * times // over
-        _amend(outcome, actors[key], attack.attribute, was - loss)
+    total = 0
+    for key in [only] if only else attack.losses:
+        was = attack.losses[key]
+        attack.losses[key] = loss = attack.would[key] if result == _HIT else was * times // over
+        amend(outcome, actors[key], attack.attribute, was - loss)
         total += loss
-        hurt |= {key} if loss else set()
-    outcome.tone = "bad" if result == _MISS else "good" if total else "mixed"
-    if result in (_HIT, _MISS):
-        attacker = actors[attack.by]
-        outcome.passes = {attack.by: int(result == _HIT)}
-        if result == _HIT:
-            outcome.verdict += f": {total} {attack.attribute.title()}" if total else ": no damage"
-            award(outcome, attacker, Award(attack.by, attack.track, attack.earns))
+    outcome.tone = "bad" if result == _MISS else "good" if any(attack.losses.values()) else "mixed"
+    attacker = outcome.latest(actors[attack.by])
+    if result == _HIT:
+        outcome.passes = {attack.by: 1}
+        outcome.verdict += f": {total} {attack.attribute.title()}" if total else ": no damage"
+        award(outcome, attacker, Award(attack.by, attack.track, attack.earns))
+        attack.earns = 0
+    elif result == _MISS:
+        outcome.passes = {attack.by: 0}
         for earned in report.awards:
             if (earned.character, earned.track) == (attack.by, attack.track):
                 take_back(outcome, outcome.latest(attacker), earned)
-    return hurt
-
-
-def _amend(outcome: Outcome[Sheet], target: Actor[Sheet], name: AttributeName, levels: int) -> None:
-    alive = target
-    if target.kind != "player" and target.sheet.dead and levels > 0:
-        # A non-player dies without the RM's confirmation, so a lighter blow may leave it alive.
-        alive = target.having(structs.replace(target.sheet, dead=False))
-    alive = shift(outcome, alive, name, levels)
-    if target.sheet.dead and alive.sheet.dying:
-        outcome.change(alive, dead=True)
 
 
 def _course(

@@ -55,6 +55,17 @@ def shift(
     return outcome.update(actor, sheet)
 
 
+def amend(
+    outcome: Outcome[Sheet], target: Actor[Sheet], name: AttributeName, levels: int
+) -> Actor[Sheet]:
+    """`shift`, to correct an earlier one. A non-player dies unconfirmed, so this may spare them."""
+    alive = target
+    if target.kind != "player" and target.sheet.dead and levels > 0:
+        alive = target.having(structs.replace(target.sheet, dead=False))
+    alive = shift(outcome, alive, name, levels)
+    return outcome.change(alive, dead=True) if target.sheet.dead and alive.sheet.dying else alive
+
+
 def damage(actor: Actor[Sheet], name: AttributeName, levels: int) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {levels} {name.title()} damage")
     shift(outcome, actor, name, -levels)
@@ -117,7 +128,7 @@ def _shift(
     outcome: Outcome[Sheet], actor: Actor[Sheet], levels: int, where: str
 ) -> tuple[int, str]:
     name: AttributeName = "mental" if where == "mental" else "physical"
-    now = shift(outcome, actor, name, levels).sheet.attributes[name].current
+    now = amend(outcome, actor, name, levels).sheet.attributes[name].current
     return now - actor.sheet.attributes[name].current, name
 
 

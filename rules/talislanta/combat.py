@@ -12,7 +12,7 @@ from rules.talislanta.asks import Ask, Terms
 from rules.talislanta.basis import Attack
 from rules.talislanta.house import House
 from rules.talislanta.items import AttributeName, Weapon
-from rules.talislanta.sheet import Sheet, Skill
+from rules.talislanta.sheet import Blow, Sheet, Skill
 
 # A combatant's action is one of these two, or WEAPON and the key of a weapon.
 UNARMED = "unarmed"
@@ -85,7 +85,9 @@ def attack(
     )
     points = _land(outcome, basis, attacker, target, result) if result.succeeds else 0
     impact = impacts.of(weapon, attacker)
-    impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=points > 0)
+    impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=at_once and points > 0)
+    if basis.suggested:
+        wounds.suggest(outcome, target, Blow(points, impact or None))
     belongings.shoot(outcome, attacker, weapon)
     return outcome
 
@@ -108,6 +110,5 @@ def _land(
     if basis.at_once:
         basis.damage, basis.lost = points, -wounds.shift(outcome, target, -points)
     elif points:
-        wounds.suggest(outcome, target, points)
         basis.suggested = points
     return points

@@ -8,7 +8,7 @@ from rules.talislanta.action_table import Result
 from rules.talislanta.basis import Attack, basis_of
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_POINTS
-from rules.talislanta.sheet import Sheet
+from rules.talislanta.sheet import Blow, Sheet
 
 
 def alternatives(report: Report) -> dict[str, str]:
@@ -33,24 +33,25 @@ def overrule(
         row = Result[result]
         outcome = Outcome("", row.value, row.tone, passes={basis.by: int(row.succeeds)})
         if isinstance(basis, Attack):
-            succeeds = _blow(outcome, actors[basis.target], basis, row) > 0
+            succeeds = _blow(outcome, actors[basis.target], basis, row)
         else:
             succeeds, halved = row.succeeds, row is Result.PARTIAL
     impacts.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: succeeds, halved)
     return outcome
 
 
-def _blow(outcome: Outcome[Sheet], target: Actor[Sheet], attack: Attack, row: Result) -> int:
+def _blow(outcome: Outcome[Sheet], target: Actor[Sheet], attack: Attack, row: Result) -> bool:
+    """Returns whether what the weapon lays is on the target now, and does not wait for the GM."""
     points = max(0, combat.blow(row, attack.weapon) - attack.armour)
     if row.succeeds:
         outcome.verdict += f": {points or 'no'} damage"
     if target.sheet.dead:
-        return points
+        return False
     if attack.at_once:
         wounds.shift(outcome, target, attack.lost - points)
-        return points
-    waiting = max(0, target.sheet.suggested_damage - attack.suggested)
-    target = outcome.change(target, suggested_damage=waiting)
+        return points > 0
+    impact = attack.impacts.get(attack.target)
+    target = wounds.withdraw(outcome, target, Blow(attack.suggested, impact))
     if points:
-        wounds.suggest(outcome, target, points)
-    return points
+        wounds.suggest(outcome, target, Blow(points, impact))
+    return False

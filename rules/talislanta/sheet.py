@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, structs
 
 from rules import things
+from rules.basis import Impact
 from rules.belongings import Purse
 from rules.effects import Borne, adjustment
 from rules.fields import Moment, Record, Words, explained
@@ -44,6 +45,13 @@ class Study(Record, frozen=True, kw_only=True):
     ends: Moment
 
 
+class Blow(Record, frozen=True):
+    """A part of the damage that waits for the GM, and what it lays if any is dealt."""
+
+    points: items.Points
+    impact: Impact | None = None
+
+
 class Sheet(Record, frozen=True, kw_only=True):
     """Each thing in a dict is filed under a key that no rename changes."""
 
@@ -64,6 +72,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     learned: tuple[str, ...] = ()  # The keys of the skills acquired in play.
     improved: dict[str, Moment] = {}  # The clock when each skill last gained a level.
     suggested_damage: items.Points = 0  # From blows on which the GM has yet to rule.
+    blows: tuple[Blow, ...] = ()  # Those blows, oldest first. An older sheet has only their sum.
     dead: bool = False
 
     @property

@@ -57,7 +57,7 @@ def _worth_a_blow(sheet: Sheet) -> bool:
 
 def land(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
     """Apply the blows that wait for the GM's ruling, as the rules suggest."""
-    return wounds.rule_on_damage(actor) if actor.sheet.suggested_damage else Outcome("")
+    return wounds.rule_on_damage(context, actor) if actor.sheet.suggested_damage else Outcome("")
 
 
 TACTICS = forecasting.Tactics(

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import effects, ticking
+from rules import effects, impacts, ticking
+from rules.basis import without_last
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_POINTS, TalislantaEffect
-from rules.talislanta.sheet import Sheet
+from rules.talislanta.sheet import Blow, Sheet
 from rules.words import count
 
 RESTED = 3  # Hit points, before CON, under the house rule.
@@ -65,20 +66,48 @@ def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
     return outcome
 
 
-def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
-    waiting = min(MAX_POINTS, actor.sheet.suggested_damage + points)
-    outcome.change(actor, suggested_damage=waiting)
-    outcome.tell(actor, f"The GM decides if {actor.true_name} takes {points} damage.", "ruling")
+def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], blow: Blow) -> None:
+    waiting = min(MAX_POINTS, actor.sheet.suggested_damage + blow.points)
+    outcome.change(actor, suggested_damage=waiting, blows=(*actor.sheet.blows, blow))
+    _ask(outcome, actor, blow.points)
 
 
-def rule_on_damage(actor: Actor[Sheet], points: int | None = None) -> Outcome[Sheet]:
-    """Accept the damage that was suggested, or deal `points` in its place."""
-    if not actor.sheet.suggested_damage:
+def withdraw(outcome: Outcome[Sheet], actor: Actor[Sheet], blow: Blow) -> Actor[Sheet]:
+    waiting = max(0, actor.sheet.suggested_damage - blow.points)
+    return outcome.change(
+        actor, suggested_damage=waiting, blows=without_last(actor.sheet.blows, blow)
+    )
+
+
+def rule_on_damage(
+    context: RuleContext[House],
+    actor: Actor[Sheet],
+    points: int | None = None,
+    seen: int | None = None,
+) -> Outcome[Sheet]:
+    """Accept the damage that was suggested, or deal `points` in its place.
+
+    If the GM has `seen` only so much of it, the blows that have come since still wait.
+    """
+    if not (waiting := actor.sheet.suggested_damage):
         raise Refusal(f"No damage to {actor.name} is waiting for a ruling.")
-    points = actor.sheet.suggested_damage if points is None else points
+    since = max(0, waiting - (seen or waiting))
+    points = waiting - since if points is None else points
+    decided, newer = list(actor.sheet.blows), list[Blow]()
+    while decided and sum(blow.points for blow in newer) < since:
+        newer.insert(0, decided.pop())
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
-    shift(outcome, outcome.change(actor, suggested_damage=0), -points)
+    shift(outcome, outcome.change(actor, suggested_damage=since, blows=tuple(newer)), -points)
+    for impact in dict.fromkeys(blow.impact for blow in decided):
+        if impact and points:
+            impacts.apply(BODY, context, outcome, outcome.latest(actor), impact)
+    if since:
+        _ask(outcome, actor, since)
     return outcome
+
+
+def _ask(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
+    outcome.tell(actor, f"The GM decides if {actor.true_name} takes {points} damage.", "ruling")
 
 
 def heal(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
@@ -114,7 +143,9 @@ def declare_dead(actor: Actor[Sheet]) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
     outcome.tell(actor, f"The GM rules that {actor.true_name} is dead.", "death")
     sheet = actor.sheet.with_hit_points(0)
-    outcome.update(actor, structs.replace(sheet, dead=True, suggested_damage=0, effects={}))
+    outcome.update(
+        actor, structs.replace(sheet, dead=True, suggested_damage=0, blows=(), effects={})
+    )
     return outcome
 
 

@@ -39,6 +39,15 @@ class Attack(Check):
     def hits(self) -> list[Shot]:
         return [shot for shot in self.shots if shot.hit]
 
+    @property
+    def hurt(self) -> set[str]:
+        """The targets on whom what the weapon lays has landed, unless it waits with the blow."""
+        return {shot.target for shot in self.hits if shot.lost or not shot.location}
+
+    def shots_at(self, target: str) -> list[Shot]:
+        """Without a target, all of them."""
+        return [shot for shot in self.shots if target in ("", shot.target)]
+
 
 def basis_of(report: Report) -> Check | None:
     basis: Check | None = convert(report.basis, Check | Casting | FateRoll | Curse | Attack | None)

@@ -43,6 +43,9 @@ def attack(
     outcome.unmask(attacker, means)
 
     blow = Blow(source=attacker.name + seen, damage=strike.weapon.damage, bonus=strike.bonus)
+    impact, waits = impacts.of(strike.weapon, attacker), context.house.wounding == "gm"
+    if impact and waits:
+        blow = structs.replace(blow, impact=impact)
     outcome.basis = basis = Attack(attacker.key, blow, [])
     for target in islice(cycle(targets), shots):
         pool = strike.against(target.sheet, modifier)
@@ -55,18 +58,11 @@ def attack(
     outcome.conclude(verdict_for(len(struck), shots), "good" if struck else "bad")
 
     for shot in struck:
-        before = outcome.latest(next(each for each in targets if each.key == shot.target))
-        shot.location = land_blow(context, outcome, before, blow)
-        if shot.location:
-            left = outcome.latest(before).sheet.wounds_left(shot.location)
-            shot.lost = before.sheet.wounds_left(shot.location) - left
-    impact = impacts.of(strike.weapon, attacker)
-    # A hit that the GM has yet to place is assumed to wound.
-    hurt = {shot.target for shot in struck if shot.lost or not shot.location}
-    for target in targets:
-        impacts.attempt(BODY, context, outcome, target, impact, succeeds=target.key in hurt)
+        land(context, outcome, next(t for t in targets if t.key == shot.target), blow, shot)
+    for target in () if waits else targets:
+        impacts.attempt(BODY, context, outcome, target, impact, succeeds=target.key in basis.hurt)
     belongings.shoot(outcome, attacker, strike.weapon, shots)
-    if struck and context.house.wounding == "gm":
+    if struck and waits:
         outcome.note("The GM decides where it lands, and how hard.", "ruling")
     if strike.weapon.curse:
         seen_by = RM if attacker.hidden else EVERYONE
@@ -83,12 +79,14 @@ def suggested(sheet: Sheet, blow: Blow, location: Location) -> int:
     return max(0, blow.damage + blow.bonus - sheet.protection(location))
 
 
-def place(target: Actor[Sheet], location: Location, wounds: int | None = None) -> Outcome[Sheet]:
+def place(
+    context: RuleContext[House], target: Actor[Sheet], location: Location, wounds: int | None = None
+) -> Outcome[Sheet]:
     """The GM's ruling on the oldest hit that waits. With 0 wounds it comes to nothing."""
     blow, *rest = _waiting(target)
     outcome: Outcome[Sheet] = Outcome(f"{target.name} is hit by {blow.source}")
     target = outcome.change(target, blows=tuple(rest))
-    dealt = _wound(outcome, target, blow, location, wounds)
+    dealt = _wound(context, outcome, target, blow, location, wounds)
     outcome.conclude(count(dealt, "wound") if dealt else "No wound", "bad" if dealt else "mixed")
     return outcome
 
@@ -147,13 +145,21 @@ def _insist_legal(
             raise Refusal(f"{target.name} is out of the fight for good.")
 
 
-def land_blow(
-    context: RuleContext[House], outcome: Outcome[Sheet], target: Actor[Sheet], blow: Blow
-) -> Location | None:
+def land(
+    context: RuleContext[House],
+    outcome: Outcome[Sheet],
+    target: Actor[Sheet],
+    blow: Blow,
+    shot: Shot,
+) -> None:
+    """Wound the target, and note on the `shot` where and how much. Or leave that to the GM."""
+    before = outcome.latest(target)
     if context.house.wounding == "dice":
-        return _roll_location(context, outcome, target, blow)
-    outcome.change(target, blows=(*target.sheet.blows, blow))
-    return None
+        shot.location = _roll_location(context, outcome, before, blow)
+        left = outcome.latest(target).sheet.wounds_left(shot.location)
+        shot.lost = before.sheet.wounds_left(shot.location) - left
+    else:
+        outcome.change(before, blows=(*before.sheet.blows, blow))
 
 
 def _roll_location(
@@ -163,11 +169,12 @@ def _roll_location(
     location = LOCATIONS[face - 1]
     die = Die(len(LOCATIONS), (face,))
     outcome.show(target, Roll(target.name, "Location", (die,), PLACES[location].capitalize()))
-    _wound(outcome, target, blow, location, None)
+    _wound(context, outcome, target, blow, location, None)
     return location
 
 
 def _wound(
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     target: Actor[Sheet],
     blow: Blow,
@@ -188,7 +195,9 @@ def _wound(
         outcome.note(f"{working} The GM chose {wounds} in place of {usual}.", "ruling", RM)
     elif bonus or stops or aside:
         outcome.note(working, "", RM)
-    shift(outcome, target, location, -wounds)
+    wounded = shift(outcome, target, location, -wounds)
+    if blow.impact and wounded != target:
+        impacts.apply(BODY, context, outcome, wounded, blow.impact)
     return wounds
 
 

@@ -1,10 +1,11 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
 from rules import impacts
+from rules.basis import by_target, result_of, target_of, without_last
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
-from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, basis_of
+from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, Shot, basis_of
 from rules.terrisi.house import House
 from rules.terrisi.sheet import Sheet
 
@@ -21,14 +22,22 @@ def alternatives(report: Report) -> dict[str, str]:
         case None:
             return {}
         case Attack():
-            shots = len(basis.shots)
-            others = (hits for hits in range(shots + 1) if hits != len(basis.hits))
-            return {f"hits-{hits}": combat.verdict_for(hits, shots) for hits in others}
+            each = {shot.target: _other_hits(basis.shots_at(shot.target)) for shot in basis.shots}
+            return _other_hits(basis.shots) | by_target(each)
         case FateRoll():
             other, _ = fate.verdict_for(evil=basis.evil, passed=passes)
         case _:
             other = _VERDICTS[type(basis)][passes]
     return {other: other}
+
+
+def _other_hits(shots: list[Shot]) -> dict[str, str]:
+    others = (hits for hits in range(len(shots) + 1) if hits != sum(shot.hit for shot in shots))
+    return {f"hits-{hits}": combat.verdict_for(hits, len(shots)) for hits in others}
+
+
+def _hits(ruling: str) -> int:
+    return int(result_of(ruling).removeprefix("hits-"))
 
 
 def overrule(
@@ -38,7 +47,7 @@ def overrule(
     basis, passed = basis_of(report), report.tone != "good"
     assert basis is not None
     if isinstance(basis, Attack):
-        return _attack(context, basis, actors, int(result.removeprefix("hits-")))
+        return _attack(context, basis, actors, _hits(result), target_of(result))
     outcome: Outcome[Sheet] = Outcome("", result, "good" if passed else "bad")
     outcome.passes = {basis.by: int(passed)}
     match basis:
@@ -59,30 +68,30 @@ def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
     """Whether a later change to `actor` blocks a ruling. For attacks, only undone hits matter."""
     if not isinstance(attack := basis_of(report), Attack):
         return True
-    missing = attack.hits[int(result.removeprefix("hits-")) :]
+    missing = [shot for shot in attack.shots_at(target_of(result)) if shot.hit][_hits(result) :]
     theirs = [shot.location for shot in missing if shot.target == actor.key]
     return any(theirs) or actor.sheet.blows.count(attack.blow) < len(theirs)
 
 
 def _attack(
-    context: RuleContext[House], attack: Attack, actors: Actors[Sheet], hits: int
+    context: RuleContext[House], attack: Attack, actors: Actors[Sheet], hits: int, only: str
 ) -> Outcome[Sheet]:
     """The last shots that hit now miss, or the first that missed now hit."""
-    verdict = combat.verdict_for(hits, len(attack.shots))
-    outcome: Outcome[Sheet] = Outcome("", verdict, "good" if hits else "bad")
-    outcome.passes = {attack.by: hits}
-    landed, missed = attack.hits, [shot for shot in attack.shots if not shot.hit]
+    shots = attack.shots_at(only)
+    outcome: Outcome[Sheet] = Outcome("", combat.verdict_for(hits, len(shots)), basis=attack)
+    landed, missed = ([shot for shot in shots if shot.hit == hit] for hit in (True, False))
     for shot in landed[hits:]:
-        target = outcome.latest(actors[shot.target])
+        shot.hit, target = False, outcome.latest(actors[shot.target])
         if shot.location:
             wounds.shift(outcome, target, shot.location, shot.lost)
-        elif attack.blow in (waiting := list(target.sheet.blows)):
-            waiting.remove(attack.blow)
-            outcome.change(target, blows=tuple(waiting))
+        else:
+            outcome.change(target, blows=without_last(target.sheet.blows, attack.blow))
     for shot in missed[: max(0, hits - len(landed))]:
-        target = outcome.latest(actors[shot.target])
-        if not target.sheet.gone:
-            combat.land_blow(context, outcome, target, attack.blow)
-    struck = {shot.target for shot in [*landed, *missed][:hits]}
-    impacts.overrule(wounds.BODY, context, outcome, attack, actors, struck.__contains__)
+        shot.hit = True
+        if not actors[shot.target].sheet.gone:
+            combat.land(context, outcome, actors[shot.target], attack.blow, shot)
+    outcome.tone, outcome.passes = "good" if attack.hits else "bad", {attack.by: len(attack.hits)}
+    impacts.overrule(
+        wounds.BODY, context, outcome, attack, actors, attack.hurt.__contains__, only=only
+    )
     return outcome

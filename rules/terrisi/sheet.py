@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
+from rules.basis import Impact
 from rules.effects import Borne, adjustment
 from rules.fields import Record, Words, explained
 from rules.terrisi import items, tables
@@ -66,6 +67,7 @@ class Blow(Record, frozen=True, kw_only=True):
     source: str  # In words that anyone may read.
     damage: int
     bonus: int
+    impact: Impact | None = None  # What it lays if it wounds.
 
 
 class Purse(Record, frozen=True, kw_only=True):

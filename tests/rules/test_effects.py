@@ -20,6 +20,8 @@ from rules.talishar.traits import trait
 from rules.talislanta import combat as talislanta_combat
 from rules.talislanta import rolls as talislanta_rolls
 from rules.talislanta.items import TalislantaEffect
+from rules.talislanta.sheet import HitPoints
+from rules.talislanta.system import SYSTEM as TALISLANTA
 from rules.terrisi import arms as terrisi_arms
 from rules.terrisi import checks as terrisi_checks
 from rules.terrisi.items import TerrisiEffect
@@ -288,3 +290,30 @@ def test_the_odds_of_an_attack_in_a_new_terrisi_campaign(skill, chance):
     house, sheet = TERRISI.presets[TERRISI.first_preset], terrisi.person(weapon_skill=skill).sheet
     pool = terrisi_arms.strike(house, sheet, "unarmed").against(sheet)
     assert (pool.target, round(100 * pool.chance, 1)) == (4, chance)
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "left"),
+    [
+        (("rounds", 20), ("minutes", 1), "20 rounds"),
+        (("minutes", 1), ("rounds", 20), "20 rounds"),
+        (("rounds", 9), ("minutes", 1), "1 minute"),
+        (("days", 5), ("rest", 1), "5 days"),
+        (("hours", 1), ("rest", 1), "until a rest"),
+    ],
+)
+def test_the_later_end_is_kept_between_kinds_of_duration(first, again, left):
+    """In Talislanta a round is six seconds."""
+    laid = (TalislantaEffect(name="Ill", lasts=lasts, length=n) for lasts, n in (first, again))
+    assert bearing(talislanta.person(), *laid).sheet.effects["ill"].left(0) == left
+
+
+def test_a_year_passes_with_any_number_of_daily_effects():
+    aches = [
+        TalislantaEffect(name=f"Ache {n}", lasts="removed", damage=1, every="day") for n in range(2)
+    ]
+    sturdy = HitPoints(current=1000, full=1000)
+    people = (talislanta.changed(talislanta.person(f"P{n}"), hit_points=sturdy) for n in range(15))
+    party = [bearing(actor, *aches) for actor in people]
+    outcome = ticking.pass_time(TALISLANTA, talislanta.at(), party, 365 * DAY)
+    assert {talislanta.hp(outcome, actor) for actor in party} == {1000 - 2 * 365}

@@ -88,7 +88,7 @@ def test_by_default_damage_waits_for_the_gm(ruled, left):
         bob = attack(context, ANN, bob, AXE).latest(bob)
     assert bob.sheet.hit_points.current == 20
     assert SYSTEM.condition(bob.sheet).question
-    assert wounds.rule_on_damage(bob, ruled).latest(bob) == person("Bob", hp=left)
+    assert wounds.rule_on_damage(at(), bob, ruled).latest(bob) == person("Bob", hp=left)
 
 
 def test_initiative_is_rolled_once_and_each_round_takes_six_seconds():
@@ -155,7 +155,7 @@ def test_a_night_passes_once_and_heals_the_living(rule, points, expected):
         (lambda: wounds.damage(BOB, -3), "from 1 to"),
         (lambda: wounds.heal(BOB, 3), "not hurt"),
         (lambda: wounds.heal(DEAD, 3), "revived first"),
-        (lambda: wounds.rule_on_damage(BOB), "No damage"),
+        (lambda: wounds.rule_on_damage(at(), BOB), "No damage"),
         (lambda: wounds.revive(BOB), "not dead"),
         (lambda: wounds.rest(at(), [DEAD]), "nobody"),
     ],

@@ -36,7 +36,7 @@ MOVES = [
     lambda ref, a, b, n: experience.pass_time(ref, [a, b], n * WEEK),
     lambda ref, a, b, n: wounds.damage(a, n),
     lambda ref, a, b, n: wounds.amend(a, 5, n),
-    lambda ref, a, b, n: wounds.rule_on_damage(a),
+    lambda ref, a, b, n: wounds.rule_on_damage(ref, a),
     lambda ref, a, b, n: wounds.heal(a, n),
     lambda ref, a, b, n: wounds.rest(ref, [a, b]),
     lambda ref, a, b, n: wounds.declare_dead(a),

@@ -91,12 +91,12 @@ def test_shots_are_dealt_round_the_targets():
     ],
 )
 def test_the_gm_places_a_hit_less_the_best_armour_with_no_overflow(location, ruled, expected):
-    bob = after(combat.place(STRUCK, location, ruled))
+    bob = after(combat.place(at(), STRUCK, location, ruled))
     assert (left(bob), bob.sheet.blows) == (expected, ())
 
 
 def test_others_read_the_wound_but_not_the_sheets_numbers():
-    outcome = combat.place(STRUCK, "chest")
+    outcome = combat.place(at(), STRUCK, "chest")
     assert read_by(outcome, ANN) == ["Bob takes 2 wounds to the chest."]
     assert read_by(outcome, BOB)[1:] == ["Bob: chest 7 → 5 of 7."]
     assert outcome.parts[1].text == "The blow deals 3 + 1 for Strength, and armour stops 2."
@@ -187,7 +187,7 @@ def test_a_creature_may_hold_back(action, foe):
         (lambda: attack(at(), ANN, "weapon:javelin", [BOB]), "lacks the skill"),
         (lambda: attack(at(), BOB, SWORD, [ANN]), "not on the sheet"),
         (lambda: attack(at(), DYING, arms.UNARMED, [ANN]), "is down"),
-        (lambda: combat.place(BOB, "head"), "no hit waiting"),
+        (lambda: combat.place(at(), BOB, "head"), "no hit waiting"),
         (lambda: wounds.wound(DYING, "head", 1), "no wounds left"),
         (lambda: wounds.heal(BOB, "head", 1), "not wounded"),
         (lambda: wounds.heal(DEAD, "head", 1), "raised first"),

@@ -42,7 +42,7 @@ MOVES = [
     lambda ref, a, b, n: checks.check(ref, a, Ask(kind="fate"), called=n > 2),
     lambda ref, a, b, n: combat.attack(ref, a, "weapon:whispering blade", [b]),
     lambda ref, a, b, n: combat.attack(ref, a, "weapon:longbow", [b], n),
-    lambda ref, a, b, n: combat.place(a, LOCATIONS[n]),
+    lambda ref, a, b, n: combat.place(ref, a, LOCATIONS[n]),
     lambda ref, a, b, n: combat.place_by_dice(ref, a),
     lambda ref, a, b, n: combat.dismiss(a),
     lambda ref, a, b, n: wounds.wound(a, LOCATIONS[n], 4),

@@ -1,0 +1,207 @@
+"""What has rested on a result since it was rolled, and so cannot stay if the RM rules another.
+
+The ruling is tried on copies of the sheets, as they were at each later entry. An entry goes if it
+read anything that would have been different then. If only the passing of the turn that followed
+it would have been, the entry stays and that is taken back.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from campaigns.game import GAMES
+from campaigns.log import undo
+from campaigns.log.changes import changes_by
+from campaigns.models import Entry
+from characters import catalogue
+from characters.models import Character
+from rules import handover
+from rules.basis import target_of
+from rules.dice import Dice
+from rules.outcome import Actor, Outcome, RuleContext
+from rules.refusal import Refusal
+from rules.report import Line, Report, Roll, Visit
+from rules.system import Vital
+
+# With more actions since than this, a ruling undoes only the RM's decisions.
+MOST_SINCE = 500
+# A ruling reads this aspect of each entry whose handover it took back.
+HANDOVER = "handover"
+# What changes in a fight when someone takes a turn, joins, leaves or is moved, or when it stops.
+PLAYING_ON = {("status",), ("data", "turns"), ("data", "order")}
+
+
+class Fallout(NamedTuple):
+    """Both are oldest first."""
+
+    undone: list[Entry]
+    rewound: list[Entry]  # These stay, but the turn is passed on again from the first of them.
+
+
+def fallout(entry: Entry, step: int, result: str) -> Fallout:
+    """`entry` must come from `as_they_stand`."""
+    if not entry.undoable:
+        return Fallout([], [])
+    ruled_on = entry.amounts_to.step(step)
+    decisions = _in_the_way(_decisions(entry, step), ruled_on, result)
+    later = list(undo.since(entry)[: MOST_SINCE + 1])
+    if len(later) > MOST_SINCE:
+        return Fallout(undo.chain(*decisions) if decisions else [], [])
+
+    trial, going = _Trial(entry, ruled_on, result, later), undo.UndoSet()
+    taken_back = {mark for each in later for mark in each.reads}
+    rewound: list[Entry] = []
+    for position, each in enumerate([entry, *later]):
+        if each != entry and (
+            each in decisions
+            or going.is_needed_by(each)
+            or any(_plays_on(each, earlier) for earlier in rewound)
+            or not trial.admits(each)
+        ):
+            going.add(each)
+        elif _visits(each) and each.mark(HANDOVER) not in taken_back:
+            swayed = trial.sways(_visits(each), "turn")
+            # Other wounds may change what a tick does, but not by enough to undo anything for.
+            free = trial.sways(_visits(each), "vitals") and not any(
+                _plays_on(other, each) for other in later[position:]
+            )
+            rewound += [each] if rewound or swayed or free else []
+    return Fallout(undo.chain(*going.entries) if going.entries else [], rewound)
+
+
+def _visits(entry: Entry) -> tuple[Visit, ...]:
+    return entry.report.handover.visits if entry.report.handover else ()
+
+
+def _plays_on(later: Entry, entry: Entry) -> bool:
+    """Whether `later` builds on the way that the turn passed after `entry`."""
+    if any(change.key == entry.fight and change.path in PLAYING_ON for change in changes_by(later)):
+        return True
+    ticked = [visit.key for visit in _visits(entry) if visit.moved or visit.effects]
+    return any(
+        f"{key}:{aspect}" in later.affects for key in ticked for aspect in ("turn", "vitals")
+    )
+
+
+class _EveryDie(Dice):
+    """Dice that all show one face."""
+
+    def __init__(self, face: int) -> None:
+        self.face, self.rolled = face, False
+
+    def roll(self, sides: int) -> int:
+        self.rolled = True
+        return min(self.face, sides)
+
+
+class _Trial:
+    """Copies of the cast's sheets, taken back to the result and then brought forward."""
+
+    def __init__(self, entry: Entry, report: Report, result: str, later: Sequence[Entry]) -> None:
+        self.entry, self.report, self.result = entry, report, result
+        self.campaign = campaign = entry.campaign
+        self.effects = catalogue.effects_of(campaign)
+        self.rows = {row.key: row for row in campaign.characters.filter(key__in=entry.cast)}
+        self.marks: set[str] = set()  # The aspects that the ruling would have changed so far.
+        self.gaps: Counter[tuple[str, str]] = Counter()  # Above 0 for a vital that it raises.
+        for each in reversed(later):
+            _revert(each, self.rows)
+        if passed := entry.report.handover:
+            before: Outcome[Any] = Outcome("")
+            handover.take_back(campaign.system.body, before, passed, self._actors())
+            self._try(self._actors() | before.actors)
+        self._try(self._actors())
+
+    def admits(self, later: Entry) -> bool:
+        """Whether `later` could have happened as it did. If so, the sheets move on past it."""
+        # Decisions are weighed apart, and another ruling on the same card is about its own result.
+        ignored = {row.mark("vitals") for row in self.rows.values()}
+        ignored |= {f"{visit.key}:turn" for visit in _visits(later)}
+        if later.about_id != self.entry.pk and (self.marks - ignored) & set(later.reads):
+            return False
+        changes = [change for change in changes_by(later) if change.key in self.rows]
+        hurt = [row for row in self.rows.values() if row.mark("vitals") in later.affects]
+        ticked = {visit.key for visit in _visits(later) if visit.moved}
+        before = {row.key: row.vitals for row in hurt if row.key not in ticked}
+        for change in changes:
+            change.repeat(self.rows[change.key])
+        if any(self._hit_a_limit(self.rows[key], was) for key, was in before.items()):
+            _revert(later, self.rows)
+            return False
+        if hurt:
+            self._try(self._actors())
+        return True
+
+    def sways(self, visits: Sequence[Visit], aspect: str) -> bool:
+        return any(f"{visit.key}:{aspect}" in self.marks for visit in visits)
+
+    def _hit_a_limit(self, row: Character, before: Sequence[Vital]) -> bool:
+        """Whether a wound stopped at 0, or healing at full, where it might now go further."""
+        now = {vital.name: vital for vital in row.vitals}
+        for was in before:
+            gap, vital = self.gaps[row.key, was.name], now.get(was.name)
+            current = vital.current if vital else was.full
+            if gap and current != was.current and current == (0 if gap > 0 else was.full):
+                return True
+        return False
+
+    def _actors(self) -> dict[str, Actor[Any]]:
+        return {key: row.actor() for key, row in self.rows.items()}
+
+    def _try(self, actors: dict[str, Actor[Any]]) -> None:
+        vitals = self.campaign.system.vitals
+        for outcome in self._outcomes(actors):
+            for key, ruled in outcome.actors.items():
+                row, sheet = self.rows[key], actors[key].sheet
+                self.marks.update(map(row.mark, row.differences(sheet, ruled.sheet)))
+                for sign, each in ((1, ruled.sheet), (-1, sheet)):
+                    for vital in vitals(each):
+                        self.gaps[key, vital.name] += sign * (vital.current - vital.full)
+
+    def _outcomes(self, actors: dict[str, Actor[Any]]) -> Iterator[Outcome[Any]]:
+        """If the ruling rolls, as for where a hit lands, every face of a d6 is tried."""
+        game, house = GAMES[self.campaign.game], self.campaign.house
+        for dice in map(_EveryDie, range(1, 7)):
+            context = RuleContext(dice, house, self.entry.clock, effects=self.effects)
+            with suppress(Refusal):
+                yield game.overrule(self.report, actors, self.result, context)
+            if not dice.rolled:
+                return
+
+
+def _revert(entry: Entry, rows: dict[str, Character]) -> None:
+    for change in changes_by(entry):
+        if change.key in rows:
+            change.revert(rows[change.key])
+
+
+def _decisions(entry: Entry, step: int) -> list[Entry]:
+    """The RM's later decisions that followed from the result, such as a death."""
+    chained = undo.UndoSet()
+    chained.add(entry)
+    affected = set(entry.cast)
+    if step:
+        parts = [part for part in entry.amounts_to.parts if part.step == step]
+        rollers = {part.character for part in parts if isinstance(part, Roll)}
+        affected &= rollers | {part.about for part in parts if isinstance(part, Line)}
+    later = undo.since(entry).filter(cast__overlap=list(affected), event__type="decided")
+    return [decision for decision in later if chained.is_needed_by(decision)]
+
+
+def _in_the_way(decisions: list[Entry], report: Report, result: str) -> list[Entry]:
+    """The decisions that conflict with `result`, found by reverting each on a copy of its sheet."""
+    if target := target_of(result):
+        decisions = [each for each in decisions if each.cast[0] == target]
+    if not decisions:
+        return []
+    campaign = decisions[0].campaign
+    found: list[Entry] = []
+    rows = campaign.characters.filter(key__in={each.cast[0] for each in decisions})
+    copies = {character.key: character for character in rows}
+    for decision in reversed(decisions):
+        copy = copies[decision.cast[0]]
+        if GAMES[campaign.game].in_the_way(report, result, copy.actor()):
+            found.insert(0, decision)
+            _revert(decision, {copy.key: copy})
+    return found

@@ -1,0 +1,103 @@
+"""Ruling the last roll to a result leaves the table as rolling that result would have."""
+
+import random
+
+import pytest
+
+from campaigns.game import GAMES
+from games.talishar.combat import UsePower
+from games.talislanta.combat import CastSpell as TalislantaCast
+from games.terrisi.spells import CastSpell as TerrisiCast
+from play.effects import LayEffect
+from rules.talishar.items import Power
+from rules.talislanta.items import Spell as TalislantaSpell
+from rules.terrisi.items import Spell as TerrisiSpell
+from rules.things import Ref
+from tests.play.brawl import HIT, MISS, Brawl
+
+SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(3, 21))]
+EFFECTS = ["poisoned", "stunned", "bleeding", "blessed", "frightened"]
+TURNS = 6
+
+
+def spell(brawl, rng, caster, target):
+    """One that heals or not, lays an effect and lifts another."""
+    lays, lifts = (Ref(name=key.title(), key=key) for key in rng.sample(EFFECTS, 2))
+    terms = {"name": "Hex", "healing": rng.choice([0, 3]), "lays": lays, "lifts": (lifts,)}
+    key, at = brawl.keys[caster], brawl.keys[target]
+    if brawl.game == "talishar":
+        effect = "heal" if terms["healing"] else "lay or lift"
+        brawl.edit(caster, powers={"hex": Power(effect=effect, **terms)})
+        return UsePower(key, "power:hex", [at])
+    if brawl.game == "talislanta":
+        brawl.edit(caster, spells={"hex": TalislantaSpell(skill=Ref(name="Hexes"), **terms)})
+        return TalislantaCast(key, "hex", at)
+    brawl.edit(caster, spells={"hex": TerrisiSpell(**terms)})
+    return TerrisiCast(key, "hex", "public", at)
+
+
+def two_throws(game, rng):
+    if game == "talislanta":
+        return [(face,) for face in rng.sample([1, 5, 9, 13, 20], 2)]
+    # In Terrisi the sixes run out part of the way through, so that some shots hit.
+    return rng.sample([MISS, HIT[game], *([(6, 6, 6, 1)] if game == "terrisi" else [])], 2)
+
+
+def ruling_for(game, report):
+    """The ruling that names the result on this card."""
+    basis, passed = report.basis, report.tone != "bad"
+    if game == "talislanta":
+        return basis["row"]
+    if basis["type"] == "casting":
+        return report.verdict
+    if game == "terrisi":
+        return f"hits-{sum(shot['hit'] for shot in basis['shots'])}"
+    if basis["type"] == "attack":
+        return "hit" if passed else "miss"
+    return basis["rollers"][0]["key"] if passed else "nobody"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_ruled_result_is_as_good_as_a_rolled_one(db, game, seed):
+    rng, compared = random.Random(f"{game} {seed}"), 0
+    brawl = Brawl(game, "".join(rng.sample("abxy", 4)), at_once=bool(seed % 2))
+    for name in "abxy":
+        brawl.arm(name, rng.choice(EFFECTS))
+        brawl.weaken(name, rng.randint(1, brawl.health(name)))
+    for _ in range(TURNS):
+        living = [name for name in "abxy" if not brawl.row(name).condition.gone]
+        laid = LayEffect([brawl.keys[rng.choice(living)]], rng.choice(EFFECTS), hidden=seed > 10)
+        brawl.send(laid)
+        if not brawl.turn and any(brawl.row(name).condition.able for name in living):
+            brawl.new_round()
+        living = [name for name in "abxy" if not brawl.row(name).condition.gone]
+        if not brawl.turn or len(living) < 2:
+            continue
+        # Now and then someone acts out of turn.
+        actor = brawl.turn if rng.random() < 0.85 else rng.choice(living)
+        others = [name for name in living if name != actor]
+        targets = rng.sample(others, 1 if game == "talislanta" else rng.randint(1, len(others)))
+        if rng.random() < 0.3:
+            command = spell(brawl, rng, actor, rng.choice(living))
+        else:
+            command = brawl.attack(actor, targets)
+        (wanted, thrown), face = two_throws(game, rng), rng.randint(1, 6)
+
+        before = brawl.state()
+        rolled = brawl.send(command, wanted, face)
+        expected = brawl.state()
+        brawl.undo(rolled)
+        assert brawl.state() == before
+
+        entry, result = brawl.send(command, thrown, face), ruling_for(game, rolled.report)
+        if result == ruling_for(game, entry.report):
+            continue
+        unruled = brawl.state()
+        assert brawl.rule(entry, result, face) == []
+        assert brawl.state() == expected
+        compared += 1
+        if rng.random() < 0.3:
+            brawl.undo(entry.sequels.get(kind="ruling"))
+            assert brawl.state() == unruled
+    assert compared
