@@ -7,8 +7,8 @@ from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from characters.creation import SaveChoices
 from games.terrisi.creation import FinishSteps
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Cast
-from tests.security.filling import Filled
 
 pytestmark = pytest.mark.django_db
 PEASANT = {"class": "dal-thri/peasant"}
@@ -122,6 +122,16 @@ def test_a_ready_talishar_character_is_refitted_to_a_re_roll(faces, way, free, i
     sheet = cast.sheet(draft)
     assert sum(skill.level for skill in sheet.skills.values()) == 3 + free
     assert sheet.attributes["physical"].full == (15 if way == "arranged" else 8)
+
+
+def test_undoing_a_re_roll_fits_the_character_to_its_first_dice(faces):
+    cast, draft = begin("talishar", faces, 10, 10, 10, 3, creation="arranged")
+    cast.ana.does("talishar-draft", draft, concept="axe kit")
+    first = page(cast, draft)["shown"]
+    faces(8, 15, 12, 6)
+    cast.rm.does("talishar-reroll", draft)
+    cast.rm.does("undo", cast.last)
+    assert page(cast, draft)["shown"] == first
 
 
 def test_a_refit_keeps_the_levels_that_the_player_moved(faces):
