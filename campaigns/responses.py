@@ -12,7 +12,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
 from campaigns.commands import Result
-from campaigns.log.cards import may_undo
+from campaigns.log.undo_rights import may_undo
 from campaigns.refusals import Conflict, FieldRefusal
 from campaigns.viewer import Viewer
 from common.forms import EditForm

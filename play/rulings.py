@@ -8,7 +8,7 @@ from msgspec import Meta, structs, to_builtins
 
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
-from campaigns.log import undo
+from campaigns.log import undo, undo_rights
 from campaigns.log.cards import may_overrule
 from campaigns.log.events import ROLLS, Decided, EntryKind, Ruled
 from campaigns.log.wording import title_about
@@ -73,7 +73,7 @@ class Undo(Command, tag="entry.undo"):
     through: Key = ""  # The last entry that the sender agreed to lose, if more would go.
 
     def run(self, action: Action) -> None:
-        chain = undo.chain_for(action.viewer, entry_of(action.viewer, self.entry))
+        chain = undo_rights.chain_for(action.viewer, entry_of(action.viewer, self.entry))
         if (self.through or self.entry) != chain[-1].key:
             raise Refusal("More has happened since. This is what would go now.", "undoes-more")
         undo.undo(action, chain)
@@ -151,7 +151,7 @@ class MakeRuling(Command, tag="entry.rule"):
             for key, a in (outcome.actors | ruling.actors).items()
         }
         after = _amended(entry.amounts_to, self.step, target, ruling, self.words, now)
-        outcome.conclude(ruling.verdict, ruling.tone)
+        outcome.conclude(ruling.verdict, "" if target else ruling.tone)
         outcome.parts += ruling.parts
         outcome.awards += ruling.awards
         outcome.actors |= ruling.actors

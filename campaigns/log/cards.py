@@ -1,7 +1,7 @@
 """An entry as one viewer sees it now, with whatever later entries have said about it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec import convert
 
 from campaigns import glossary
 from campaigns.log.events import ROLLS, EntryKind, Event, Noted, Ruled, Said
+from campaigns.log.undo_rights import may_undo, overtaken
 from campaigns.log.wording import has_words
 from campaigns.models import Audience, Entry
 from campaigns.panels import Panel
@@ -135,11 +136,14 @@ def sequels_to(entries: Iterable[Entry]) -> Sequels:
 
 def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
     """The entries must be visible to the viewer, and fetched with their authors."""
-    sequels = sequels_to(entries)
-    return [card(viewer, entry, sequels[entry.pk]) for entry in entries]
+    sequels, fixed = sequels_to(entries), overtaken(viewer, entries)
+    return [card(viewer, entry, sequels[entry.pk], fixed) for entry in entries]
 
 
-def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
+def card(
+    viewer: Viewer, entry: Entry, sequels: Sequence[Entry], fixed: Container[int] = ()
+) -> Card:
+    """`fixed` has the ids of the entries that the viewer can no longer undo."""
     kinds = {sequel.kind for sequel in sequels}
     withdrawn, undone, revealed = (
         k in kinds for k in (EntryKind.WITHDRAWAL, EntryKind.UNDO, EntryKind.REVEAL)
@@ -175,7 +179,7 @@ def card(viewer: Viewer, entry: Entry, sequels: Sequence[Entry]) -> Card:
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
         worded=_is_worded(entry) and not withdrawn,
         overrulable=may_overrule(viewer, entry) and not (undone or revealed or settled),
-        undoable=may_undo(viewer, entry) and not undone,
+        undoable=may_undo(viewer, entry) and not (undone or entry.pk in fixed),
         event=entry.happened if own else Noted(),
         **(own or Card).particulars(viewer, entry, sequels),
     )
@@ -194,18 +198,6 @@ def may_overrule(viewer: Viewer, entry: Entry) -> bool:
         return False
     report = entry.report
     return viewer.is_rm and bool(report.steps or (report.verdict and any(report.rolls)))
-
-
-def may_undo(viewer: Viewer, entry: Entry) -> bool:
-    """A player may take back what they did to a sheet that they hold, if no dice were rolled."""
-    if viewer.is_rm or not entry.undoable:
-        return entry.undoable
-    return (
-        entry.author_id == viewer.member.pk
-        and entry.kind in (EntryKind.EDIT, EntryKind.TRAINING)
-        and viewer.keys.issuperset(entry.cast)
-        and not any(entry.report.rolls)
-    )
 
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:

@@ -5,14 +5,12 @@ from collections import defaultdict
 from django.apps import apps
 from django.dispatch import Signal
 
-from campaigns.log.cards import may_undo
 from campaigns.log.changes import CREATION, Change, changes_by
 from campaigns.log.events import EntryKind
 from campaigns.log.retraction import retract
 from campaigns.log.wording import dice_alone, has_words, title_about
 from campaigns.models import Campaign, Entry, Undoable
 from campaigns.models.entry import EntryQuerySet
-from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from rules.refusal import Refusal
 from rules.report import Award, Report
@@ -62,13 +60,17 @@ def since(entry: Entry) -> EntryQuerySet:
     return _undoable(entry.campaign_id).filter(number__gt=entry.number).order_by("number")
 
 
+def insist_standing(entry: Entry) -> None:
+    if not _undoable(entry.campaign_id).filter(pk=entry.pk).exists():
+        raise Refusal(
+            "That has been undone already." if entry.undoable else "That cannot be undone."
+        )
+
+
 def chain(*first: Entry) -> list[Entry]:
     """These entries, and each later one that builds on any of them, oldest first."""
+    insist_standing(first[0])
     standing = _undoable(first[0].campaign_id)
-    if not standing.filter(pk=first[0].pk).exists():
-        raise Refusal(
-            "That has been undone already." if first[0].undoable else "That cannot be undone."
-        )
     chained = UndoSet()
     for entry in standing.filter(number__gte=first[0].number).order_by("number").iterator(200):
         if entry in first or chained.is_needed_by(entry):
@@ -79,27 +81,6 @@ def chain(*first: Entry) -> list[Entry]:
                 "Put things right by hand instead."
             )
     return chained.entries
-
-
-def chain_for(viewer: Viewer, entry: Entry) -> list[Entry]:
-    """The entries that the viewer's undo would revert. A player's reverts only this one."""
-    if viewer.is_rm:
-        return chain(entry)
-    if not may_undo(viewer, entry):
-        viewer.insist_rm()
-    _, *later = chain(entry)
-    # A secret roll that only read the sheet must not be betrayed by a refusal. It stands, as it
-    # would if they put the sheet back by hand.
-    known = any(
-        each.visible_to(viewer) or any(change.key in entry.cast for change in changes_by(each))
-        for each in later
-    )
-    # A change of settings may since have taken away their right to edit it.
-    since = Entry.objects.visible_to(viewer).filter(number__gt=entry.number)
-    if known or since.filter(kind=EntryKind.SETTINGS).exists():
-        referee = viewer.campaign.system.referee
-        raise Refusal(f"More has happened since, so only the {referee} can undo that now.")
-    return [entry]
 
 
 def undo(action: Action, entries: list[Entry]) -> None:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
-from campaigns.log import cards, undo
+from campaigns.log import cards, undo_rights
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
@@ -38,7 +38,7 @@ def undo_entry(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form, command = Form(posted(request)), rulings.Undo(key, request.POST.get("through", ""))
     if form.is_valid() and submit(request, viewer, form, command):
         return done(request, viewer)
-    chain = undo.chain_for(viewer, entry_of(viewer, key))
+    chain = undo_rights.chain_for(viewer, entry_of(viewer, key))
     label = "Undo" if len(chain) == 1 else f"Undo all {len(chain)}"
     return dialog(request, viewer, form, "Undo", label, "play/undo.html", chain=chain)
 

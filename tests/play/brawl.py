@@ -6,6 +6,7 @@ from unittest import mock
 from msgspec import structs
 
 from campaigns.commands import execute
+from campaigns.log import undo
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from games.talishar.combat import Attack as TalisharAttack
@@ -147,6 +148,10 @@ class Brawl:
         chain = self.rm.get("undo", entry).context["chain"]
         self.rm.does("undo", entry, through=chain[-1].key)
         return chain
+
+    def undo_since(self, number):
+        while (entry := undo.latest(self.cast.campaign)).number > number:
+            self.rm.does("undo", entry)
 
     def state(self):
         """Every sheet, the fight and the clock."""

@@ -33,7 +33,7 @@ CEILINGS = {
     "creatures act": (9, 9, 9),
     "wound": (10, 10, 10),
     "undo": (13, 13, 13),
-    "a player's table": (6, 6, 6),
+    "a player's table": (7, 7, 7),  # Two tell whether their own edit can still be undone.
     "the RM's table": (6, 6, 6),
     "sheet": (6, 6, 6),
     "polling": (6, 6, 6),

@@ -57,40 +57,54 @@ def ruling_for(game, report):
     return basis["rollers"][0]["key"] if passed else "nobody"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("game", GAMES)
-def test_a_ruled_result_is_as_good_as_a_rolled_one(db, game, seed):
-    rng, compared = random.Random(f"{game} {seed}"), 0
+def a_brawl(game, seed):
+    rng = random.Random(f"{game} {seed}")
     brawl = Brawl(game, "".join(rng.sample("abxy", 4)), at_once=bool(seed % 2))
     for name in "abxy":
         brawl.arm(name, rng.choice(EFFECTS))
         brawl.weaken(name, rng.randint(1, brawl.health(name)))
-    for _ in range(TURNS):
-        living = [name for name in "abxy" if not brawl.row(name).condition.gone]
-        laid = LayEffect([brawl.keys[rng.choice(living)]], rng.choice(EFFECTS), hidden=seed > 10)
-        brawl.send(laid)
-        if not brawl.turn and any(brawl.row(name).condition.able for name in living):
-            brawl.new_round()
-        living = [name for name in "abxy" if not brawl.row(name).condition.gone]
-        if not brawl.turn or len(living) < 2:
-            continue
-        # Now and then someone acts out of turn.
-        actor = brawl.turn if rng.random() < 0.85 else rng.choice(living)
-        others = [name for name in living if name != actor]
-        targets = rng.sample(others, 1 if game == "talislanta" else rng.randint(1, len(others)))
-        if rng.random() < 0.3:
-            command = spell(brawl, rng, actor, rng.choice(living))
-        else:
-            command = brawl.attack(actor, targets)
-        (wanted, thrown), face = two_throws(game, rng), rng.randint(1, 6)
+    return brawl, rng
 
+
+def living(brawl):
+    return [name for name in "abxy" if not brawl.row(name).condition.gone]
+
+
+def a_move(brawl, rng, *, spells):
+    """An attack or a spell, now and then out of turn. None if nobody can make one."""
+    if not brawl.turn or len(alive := living(brawl)) < 2:
+        return None
+    actor = brawl.turn if rng.random() < 0.85 else rng.choice(alive)
+    if spells and rng.random() < 0.3:
+        return spell(brawl, rng, actor, rng.choice(alive))
+    others = [name for name in alive if name != actor]
+    most = 1 if brawl.game == "talislanta" else len(others)
+    return brawl.attack(actor, rng.sample(others, rng.randint(1, most)))
+
+
+def rolls(brawl, rng):
+    """Yields a move, the dice that are wanted, those that are thrown, and every other die."""
+    for _ in range(TURNS):
+        bearer, hidden = brawl.keys[rng.choice(living(brawl))], rng.random() < 0.2
+        brawl.send(LayEffect([bearer], rng.choice(EFFECTS), hidden=hidden))
+        if not brawl.turn and any(brawl.row(name).condition.able for name in "abxy"):
+            brawl.new_round()
+        if move := a_move(brawl, rng, spells=True):
+            yield move, *two_throws(brawl.game, rng), rng.randint(1, 6)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_ruled_result_is_as_good_as_a_rolled_one(db, game, seed):
+    (brawl, rng), compared = a_brawl(game, seed), 0
+    for move, wanted, thrown, face in rolls(brawl, rng):
         before = brawl.state()
-        rolled = brawl.send(command, wanted, face)
+        rolled = brawl.send(move, wanted, face)
         expected = brawl.state()
         brawl.undo(rolled)
         assert brawl.state() == before
 
-        entry, result = brawl.send(command, thrown, face), ruling_for(game, rolled.report)
+        entry, result = brawl.send(move, thrown, face), ruling_for(game, rolled.report)
         if result == ruling_for(game, entry.report):
             continue
         unruled = brawl.state()
@@ -100,4 +114,32 @@ def test_a_ruled_result_is_as_good_as_a_rolled_one(db, game, seed):
         if rng.random() < 0.3:
             brawl.undo(entry.sequels.get(kind="ruling"))
             assert brawl.state() == unruled
+    assert compared
+
+
+# With odd seeds blows land at once. One that waits for the GM may change its place in the queue.
+@pytest.mark.parametrize("seed", SEEDS[::2])
+@pytest.mark.parametrize("game", GAMES)
+def test_so_is_an_earlier_one_with_the_moves_that_the_ruling_lets_stand(db, game, seed):
+    (brawl, rng), compared = a_brawl(game, seed), 0
+    for move, wanted, thrown, face in rolls(brawl, rng):
+        start = brawl.cast.campaign.length
+        result = ruling_for(game, brawl.send(move, wanted, face).report)
+        brawl.undo_since(start)
+        entry = brawl.send(move, thrown, face)
+        if result == ruling_for(game, entry.report):
+            continue
+        later = {}
+        for _ in range(rng.randint(1, 3)):
+            if next_move := a_move(brawl, rng, spells=False):
+                played = next_move, rng.choice([MISS, HIT[game]]), rng.randint(1, 6)
+                later[brawl.send(*played)] = played
+        undone = brawl.rule(entry, result, face)
+        ruled = brawl.state()
+
+        brawl.undo_since(start)
+        for played in [(move, wanted, face), *(later[e] for e in later if e not in undone)]:
+            brawl.send(*played)
+        assert ruled == brawl.state()
+        compared += 1
     assert compared

@@ -310,3 +310,16 @@ def test_a_fight_holds_the_largest_party_and_its_foes(cast):
     cast.rm.does("fight-new", creature="goblin", number=100, verb="start")
     cast.rm.does("round-new")
     assert (len(cast.fight.fight.order), cast.sheet(cast.fighter)) == (200, sheet)
+
+
+def test_a_killing_blow_that_is_ruled_a_miss_reopens_its_fight_until_that_is_undone():
+    brawl = Brawl("talishar", "axyb")
+    brawl.weaken("x", 1)
+    blow = brawl.hits("a", "x")
+    brawl.rm.does("fight-end", brawl.encounter)
+    end, ended = brawl.cast.last, brawl.state()
+
+    assert brawl.rule(blow, "miss") == [end]
+    assert brawl.turn == "x"
+    brawl.undo(brawl.cast.last)
+    assert (brawl.state(), brawl.cast.campaign.fight) == (ended, "")

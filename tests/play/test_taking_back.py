@@ -8,6 +8,7 @@ from campaigns.models import Campaign
 from rules.talishar.items import SkillKind, Weapon
 from rules.things import Ref
 from tests.characters.shelves import record_as_sent
+from tests.play.test_queries import queries
 
 HTMX = {"HX-Request": "true"}
 
@@ -108,3 +109,57 @@ def test_a_removed_item_does_not_come_back_beside_a_namesake(cast, bolas):
     cast.rm.does("item-new", "weapon", **record_as_sent(Weapon(name="BOLAS")))
 
     assert "has BOLAS in its place" in cast.rm.is_refused("undo", removal)
+
+
+def offers_undo(person, entry, page="table"):
+    return person.url("undo", entry) in person.read(page)
+
+
+def test_a_card_offers_undo_only_while_its_player_can(cast, faces):
+    cast.ana.does("sheet-add", cast.fighter, "skills", item="stealth")
+    skill = cast.last
+    cast.ana.does("sheet-add", cast.fighter, "gear", item="rope")
+    rope = cast.last
+    faces(1, 1)
+    cast.rm.does("talishar-check", cast.fighter, track="skill:stealth", audience="secret")
+    assert offers_undo(cast.ana, skill)
+
+    cast.ana.does("talishar-check", cast.fighter, track="skill:stealth")
+    check = cast.last
+    assert [offers_undo(cast.ana, each) for each in (skill, rope)] == [False, True]
+    assert cast.ana.url("undo", skill) not in cast.ana.read("entry", skill)
+    assert offers_undo(cast.rm, skill)
+    cast.rm.does("undo", check)
+    assert offers_undo(cast.ana, skill)
+    cast.rm.does("settings", name="The Salt Road")
+    assert [offers_undo(cast.ana, each) for each in (skill, rope)] == [False, False]
+
+
+def test_a_later_change_to_the_same_thing_ends_the_offer_and_costs_no_query_for_each_card(cast):
+    def edit_and_count():
+        cast.ana.does("sheet-add", cast.fighter, "gear", item="rope")
+        edit = cast.last
+        cast.ana.does("say", text="More rope.")
+        cast.ana.read("table")
+        return edit, queries(lambda: cast.ana.read("table"))
+
+    edits, counts = zip(*(edit_and_count() for _ in range(3)), strict=True)
+    assert [offers_undo(cast.ana, each) for each in edits] == [False, False, True]
+    assert len(set(counts)) == 1
+
+
+def test_a_player_undoes_their_last_deal_until_the_shop_closes(cast):
+    cast.rm.does("sheet-edit", cast.fighter, "purse", coins=200)
+    cast.rm.does("shops", name="The tinker", kinds="gear")
+    shop, deals = cast.campaign.stores.get(), []
+    for _ in range(2):
+        before = cast.sheet(cast.fighter)
+        cast.ana.post("shop", shop, verb="buy:gear:rope")
+        deals.append(cast.last)
+    assert [offers_undo(cast.ana, each) for each in deals] == [False, True]
+    assert cast.ben.post("undo", deals[1]).status_code == 403
+    cast.ana.does("undo", deals[1])
+    assert cast.sheet(cast.fighter) == before
+
+    cast.rm.does("shop-door", shop, status="closed")
+    assert "only the RM" in cast.ana.is_refused("undo", deals[0])
