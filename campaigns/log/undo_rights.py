@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from campaigns.log import undo
 from campaigns.log.changes import CREATION, changes_by
-from campaigns.log.events import Dealt, EntryKind
+from campaigns.log.events import Dealt, EntryKind, FightBegan
 from campaigns.models import Campaign, Entry
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
@@ -71,7 +71,7 @@ class Offer:
     def __init__(self, entry: Entry) -> None:
         self.entry, self._changes, self._set = entry, changes_by(entry), undo.UndoSet()
         self._set.add(entry)
-        # A deal stands once its shop has closed.
+        # A deal stands once its shop has closed, or a fight has begun.
         event = entry.happened
         self._closing = {f"{event.shop}:status"} if isinstance(event, Dealt) else set()
 
@@ -85,7 +85,8 @@ class Offer:
         if not self._closing.isdisjoint(later.affects):
             return True
         if later.visible_to(viewer):
-            return self._set.is_needed_by(later)
+            is_too_late = bool(self._closing) and isinstance(later.happened, FightBegan)
+            return is_too_late or self._set.is_needed_by(later)
         # A secret that only read the sheet must not be betrayed. It stands, as it would if they
         # put the sheet back by hand.
         return any(ours.overlaps(theirs) for theirs in changes_by(later) for ours in self._changes)
@@ -94,7 +95,8 @@ class Offer:
         """Finds every later entry that could end it, and few others."""
         entry = self.entry
         found = Q(reads__overlap=[entry.key, *entry.affects]) | Q(about=entry)
-        found |= Q(affects__overlap=list(self._closing))
+        if self._closing:
+            found |= Q(affects__overlap=list(self._closing)) | Q(event__type="fightbegan")
         for key, path in {(change.key, change.path[:2]) for change in self._changes}:
             found |= Q(changes__contains=[{"key": key, "path": () if path == CREATION else path}])
         return found

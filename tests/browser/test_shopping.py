@@ -27,3 +27,7 @@ def test_a_player_counts_out_arrows_and_is_shown_a_new_price(cast, seats):
     shop.get_by_role("button", name="Buy Arrows × 7 for 5 coins").press("Enter")
     expect(shop).to_contain_text("Brann has 10 coins")
     assert not scrolls_sideways(ana)
+
+    follow(shop, "Undo")
+    press(shop, "Undo")
+    expect(shop).to_contain_text("Brann has 15 coins")

@@ -39,6 +39,11 @@ def deal(cast, verb, number=None):
     return cast.last
 
 
+def start_a_fight(cast):
+    creature = cast.campaign.items.filter(kind="creature")[0].thing
+    cast.rm.does("fight-new", creature=creature, verb="start")
+
+
 def test_stock_and_deals_count_single_things(cast):
     cast.rm.does("shop-edit", cast.shop, wares=ARROWS, count=7)
     assert "7 left" in cast.ana.read("shop", cast.shop)
@@ -95,9 +100,36 @@ def test_what_a_player_types_in_is_worth_nothing_where_numbers_are_locked(cast):
     assert "sells Lockpicks for" in deal(cast, "sell:gear:lockpicks~2").report.title
 
 
+def test_a_player_takes_back_their_own_deals_from_the_last(cast):
+    cast.rm.does("shop-edit", cast.shop, wares=ARROWS, count=30)
+    bought, sold = deal(cast, f"buy:{ARROWS}"), deal(cast, f"sell:{ARROWS}", 10)
+    assert cast.ben.post("undo", sold).status_code == 403
+    assert "only the" in cast.ana.is_refused("undo", bought)
+    cast.ana.does("undo", sold)
+    cast.ana.does("undo", bought)
+    assert (coins(cast), stock(cast)[ARROWS], cast.sheet(cast.hero).gear) == (200, 30, {})
+
+
+LATER = {
+    "giving it away": lambda cast: cast.ana.does(
+        "hand-over", cast.hero, query=f"thing={ARROWS}", to="stash"
+    ),
+    "a secret restocking": lambda cast: cast.rm.does("shop-edit", cast.shop, wares=ARROWS, count=5),
+    "the shop's closing": lambda cast: cast.rm.does("shop-door", cast.shop, status="closed"),
+    "a fight": start_a_fight,
+}
+
+
+@pytest.mark.parametrize("what", LATER)
+def test_a_deal_stands_after(cast, what):
+    cast.rm.does("shop-edit", cast.shop, wares=ARROWS, count=30)
+    bought = deal(cast, f"buy:{ARROWS}")
+    LATER[what](cast)
+    assert "only the" in cast.ana.is_refused("undo", bought)
+
+
 def test_the_rm_can_overrule_shopping_in_a_fight(cast):
-    creature = cast.campaign.items.filter(kind="creature")[0].thing
-    cast.rm.does("fight-new", creature=creature, verb="start")
+    start_a_fight(cast)
     assert "middle of a fight" in cast.ana.is_refused("shop", cast.shop, verb="buy:gear:rope")
     sent = {"overrule": "buy:gear:rope", "waive": "in-a-fight"}
     cast.rm.post("shop", cast.shop, query=f"for={cast.hero.key}", **sent)
