@@ -263,10 +263,10 @@ def lay(
     outcome.confide(bearer, f"{bearer.true_name}, {effect.name}: {details}.")
 
 
-def _ending_later(old: Borne[Any], new: Borne[Any], clock: int) -> Borne[Any]:
+def _ending_later(old: Borne[Any], new: Borne[Effect], clock: int) -> Borne[Any]:
     def seconds_left(each: Borne[Any]) -> int:
         """The next rest is taken to be a day away."""
-        left = {"time": each.end - clock, "rounds": each.end * each.effect.ROUND, "rest": DAY}
+        left = {"time": each.end - clock, "rounds": each.end * new.effect.ROUND, "rest": DAY}
         return left[each.until]
 
     if {old.until, new.until} in ({"time", "rounds"}, {"time", "rest"}):
