@@ -1,12 +1,14 @@
 """The links that lead to one thing."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
+from common import sql
 from journal import locking
 from journal.links.finding import Finder, held_id
 from journal.links.targets import Pictures
@@ -14,6 +16,21 @@ from journal.markdown.references import leaf
 from journal.models import Link, Page
 from journal.models.page import PageQuerySet
 from rules.names import fold
+
+SETTLE = """
+    UPDATE journal_link link SET target = settled.target
+    FROM unnest(%s::bigint[], %s::text[]) settled (id, target) WHERE link.id = settled.id
+    RETURNING link.id
+"""
+
+
+class Unresolved(NamedTuple):
+    """Links that go by the same name, from the same folder and writer."""
+
+    name: str
+    folder: str
+    writer: str
+    ids: list[int]
 
 
 def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
@@ -25,9 +42,9 @@ def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
     if not viewer.is_rm:
         links = links.filter(part=Link.Part.BODY)
     leading, names = Q(target=target.id), [target.name, *target.aliases]
-    for same, name, folder, _ in _loose(links.exclude(leading), finder, names):
-        if finder.find(name, folder) == target:
-            leading |= same
+    loose = _loose(links.exclude(leading), finder, names)
+    found = (each for each in loose if finder.find(each.name, each.folder) == target)
+    leading |= Q(pk__in=[pk for each in found for pk in each.ids])
     return pages.filter(key__in=links.filter(leading).values("source")).exclude(key=target.key)
 
 
@@ -39,15 +56,17 @@ def settle(campaign: Campaign, *names: str) -> None:
     members = list(campaign.members.present())
     finders = {member.key: Finder(Viewer(member)) for member in members}
     rm = next(finders[member.key] for member in members if member.is_rm)
-    settled = defaultdict(list)
-    for same, name, folder, writer in _loose(links, rm, names):
+    loose, settled = _loose(links, rm, names), dict[int, str]()
+    for finder in {rm, *(finders.get(each.writer, rm) for each in loose)}:
+        finder.load_names(each.name for each in loose)
+    for name, folder, writer, ids in loose:
         # Prefer a target that the writer can see. A hidden one may be revealed later.
         seen = finders.get(writer, rm).find(name, folder)
         target = seen or rm.find(name, folder)
         if target and (seen or not isinstance(target.kind, Pictures)):
-            settled[held_id(name, folder, target)].append(same)
-    for target_id, conditions in settled.items():
-        links.filter(Q(*conditions, _connector=Q.OR)).update(target=target_id)
+            settled |= dict.fromkeys(ids, held_id(name, folder, target))
+    if settled:
+        sql.fetch(SETTLE, [list(settled), list(settled.values())])
 
 
 def claim(campaign: Campaign, name: str, target_id: str) -> None:
@@ -62,14 +81,10 @@ def follow_move(campaign: Campaign, keys: Iterable[str]) -> None:
     campaign.links.filter(source__in=keys, target="").update(folder=Subquery(folder))
 
 
-def _loose(
-    links: QuerySet[Link], finder: Finder, names: Iterable[str]
-) -> Iterator[tuple[Q, str, str, str]]:
-    """The unresolved links, grouped by name, folder and writer."""
-    fields = ("name", "folder", "writer", "target")
+def _loose(links: QuerySet[Link], finder: Finder, names: Iterable[str]) -> list[Unresolved]:
     rows = links.filter(leaf__in={leaf(name) for name in names})
     held = set(rows.exclude(target="").values_list("target", flat=True).distinct())
     finder.load_ids(held)
     rows = rows.filter(target__in=["", *filter(finder.is_gone, held)])
-    for row in rows.values_list(*fields).distinct():
-        yield Q(*zip(fields, row, strict=True)), row[0], row[1], row[2]
+    groups = rows.values_list("name", "folder", "writer").annotate(ids=ArrayAgg("pk"))
+    return [Unresolved(*each) for each in groups]

@@ -56,5 +56,11 @@ class Migration(migrations.Migration):
                 default=0, help_text="The version that read it."
             ),
         ),
+        # With room beside each row for its next version, an update that changes no indexed column
+        # skips the indexes of words. Hiding or moving a folder is then many times quicker.
+        migrations.RunSQL(
+            "ALTER TABLE journal_page SET (fillfactor = 45)",
+            "ALTER TABLE journal_page RESET (fillfactor)",
+        ),
         migrations.RunPython(loosen_aliases, migrations.RunPython.noop),
     ]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from common import sql
+from tests.counting import queries
 from tests.journal.desk import Editor, links_in, write
 
 
@@ -69,3 +71,24 @@ def test_with_no_folder_named_nothing_happens(cast, places, route):
     before = list(pages)
     cast.rm.does(route, path="Elsewhere")
     assert list(pages.all()) == before
+
+
+def test_moving_a_folder_takes_no_more_queries_for_more_links_that_go_by_name(cast):
+    def moving(folder, count):
+        titles = [f"{folder} {n}" for n in range(count)]
+        write(cast.ana, f"Of {folder}", " ".join(f"[[{title}]]" for title in titles))
+        for title in titles:
+            write(cast.rm, title, folder=folder)
+        return queries(cast.rm.does, "folder-rename", query=f"folder={folder}", path="Old")
+
+    assert moving("Hills", 2) == moving("Towns", 6)
+    assert not cast.campaign.links.filter(target="").exists()
+
+
+def test_hiding_a_folder_rewrites_no_index(cast):
+    for number in range(20):
+        write(cast.rm, f"Room {number}", "A long hall. " * 60, folder="Barrow")
+    counted = "SELECT n_tup_hot_upd FROM pg_stat_xact_user_tables WHERE relname = 'journal_page'"
+    [(before,)] = sql.fetch(counted, [])
+    cast.rm.does("folder-hide", query="folder=Barrow")
+    assert sql.fetch(counted, []) == [(before + 20,)]

@@ -1,8 +1,6 @@
 """Common actions cost few queries, and as many at a busy table as at a quiet one."""
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from campaigns import membership
@@ -12,6 +10,7 @@ from rules.dice import Dice
 from rules.talishar import arms
 from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Person
+from tests.counting import queries
 from tests.play.games import CASTS
 
 # The most that one request may make, counting its session, its savepoints and its lock.
@@ -40,12 +39,6 @@ CEILINGS = {
     "updating the screens": (5, 5, 5),
     "end a fight": (11, 11, 11),
 }
-
-
-def queries(work):
-    with CaptureQueriesContext(connection) as made:
-        work()
-    return len(made)
 
 
 def an_evening(cast, game):
