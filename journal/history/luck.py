@@ -5,9 +5,13 @@ Postgres does the counting. Years of rolls would hold up every table in this pro
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Hashable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from threading import Lock
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from django.db import connection
 from django.db.models import Q
 
@@ -21,6 +25,7 @@ SIDES = (4, 6, 8, 10, 12, 20, 100)
 USUAL = 1.96
 # Below this variance, the bell curve says little about the count of successes.
 LEAST_VARIANCE = 2.5
+MOST_TALLIES = 100  # In each process.
 REFEREE = ""  # In place of a member's key, for creatures and NPCs.
 
 ROLLS = """
@@ -57,6 +62,13 @@ class Luck:
     variance: float = 0
     faces: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
 
+    def add(self, typed: int, tries: int, successes: int, expected: float, variance: float) -> None:
+        self.typed += typed
+        self.tries += tries
+        self.successes += successes
+        self.expected += expected
+        self.variance += variance
+
     @property
     def deviations(self) -> float:
         return (self.successes - self.expected) / math.sqrt(self.variance) if self.variance else 0
@@ -70,15 +82,46 @@ class Luck:
         return "Lucky" if self.deviations > 0 else "Unlucky"
 
 
+class Tally(NamedTuple):
+    """Each roller's luck in a log, up to its entry with this number and key."""
+
+    lucks: dict[str, Luck]
+    number: int
+    key: str
+
+
+NOTHING = Tally({}, 0, "")
+_tallies: LRUCache[Hashable, Tally] = LRUCache(MOST_TALLIES)
+_lock = Lock()
+
+
 def luck_of_all(viewer: Viewer, span: Q) -> list[Luck]:
-    """Luck is in how the dice fell, so neither a ruling nor an undo changes it."""
-    lucks = {who: Luck("", *figures) for who, *figures in _ask(viewer, span, CHANCES)}
-    for who, sides, face, times in _ask(viewer, span, FACES):
-        if who in lucks:  # Their first roll may have come between the two queries.
-            lucks[who].faces[sides][face] += times
+    lucks = _tallied(viewer, span)
     names = dict(viewer.campaign.members.values_list("key", "name"))
     names[REFEREE] = "Creatures and NPCs"
     return [replace(lucks[key], name=name) for key, name in names.items() if key in lucks]
+
+
+def _tallied(viewer: Viewer, span: Q) -> dict[str, Luck]:
+    """Neither a ruling nor an undo changes how the dice fell, so each entry is counted once."""
+    campaign = viewer.campaign
+    whose = campaign.pk, viewer.is_rm or viewer.keys, span
+    with _lock:
+        last = _tallies.get(whose, NOTHING)
+    ends = campaign.entries.filter(number__in=[last.number, campaign.length])
+    keys = dict(ends.values_list("number", "key"))
+    if keys.get(last.number) != last.key:
+        last = NOTHING  # That was another log, from before a backup was restored.
+    lucks = defaultdict(Luck, deepcopy(last.lucks))
+    if last.number < campaign.length:
+        new = span & Q(number__gt=last.number, number__lte=campaign.length)
+        for who, *figures in _ask(viewer, new, CHANCES):
+            lucks[who].add(*figures)
+        for who, sides, face, times in _ask(viewer, new, FACES):
+            lucks[who].faces[sides][face] += times
+        with _lock:
+            _tallies[whose] = Tally(deepcopy(lucks), campaign.length, keys.get(campaign.length, ""))
+    return lucks
 
 
 def _ask(viewer: Viewer, span: Q, question: str) -> list[tuple[Any, ...]]:

@@ -1,9 +1,11 @@
 import pytest
+from django.db import transaction
 
 from characters import xp_chart
 from characters.outcomes import record
 from journal.history.luck import Luck
 from rules.outcome import Outcome
+from tests.counting import queries
 from tests.planting import write
 
 
@@ -96,3 +98,20 @@ def test_the_xp_log_does_not_quote_a_secret_entry(cast):
 
     assert "traitor" in cast.rm.read("sheet-xp", fighter)
     assert "traitor" not in cast.ana.read("sheet-xp", fighter)
+
+
+def test_luck_counts_each_roll_once_however_often_it_is_asked_for(cast, climb):
+    climb(5)
+    first = queries(luck, cast.ben)
+    assert queries(luck, cast.ben) <= first - 2
+    climb(1)
+    assert luck(cast.ben)["Ana"].faces[6] == luck(cast.ben)["Ana"].faces[6] == {5: 1, 1: 1}
+
+
+def test_luck_forgets_rolls_that_the_log_no_longer_has(cast, climb):
+    with transaction.atomic():
+        climb(5)
+        luck(cast.ben)
+        transaction.set_rollback(True)
+    climb(1)
+    assert luck(cast.ben)["Ana"].faces[6] == {1: 1}
