@@ -4,6 +4,7 @@ from notices.views import devices, home, table, webhook
 
 in_campaign = [
     path("looking/", table.looking, name="looking"),
+    path("tile/", home.one_tile, name="home-tile"),
     path("discord/", webhook.manage, name="discord"),
     path("discord/test/", webhook.test, name="discord-test"),
 ]

@@ -3,7 +3,7 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
@@ -11,8 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.sessions import SignedInRequest
+from campaigns.access import member_view
 from campaigns.game import systems
 from campaigns.models import Member
+from campaigns.viewer import Viewer
 from characters.models import Character
 from common.ordering import InOrder
 from common.time_zones import zone_of
@@ -25,6 +27,9 @@ from play.table import TableState
 from rules.words import count
 
 MOST_LISTED = 5
+# A tile takes a dozen queries, so the page comes with only those of the latest to be played.
+# Each of the rest is fetched as it comes into view.
+MOST_FILLED = 6
 
 
 class Errand(NamedTuple):
@@ -38,6 +43,7 @@ class Tile(NamedTuple):
     unread: Unread = Unread(0, "")
     here: tuple[str, ...] = ()
     errands: tuple[Wait | Errand, ...] = ()
+    is_due: bool = False  # The page has yet to fetch the rest.
 
 
 @never_cache
@@ -45,7 +51,10 @@ class Tile(NamedTuple):
 def home(request: SignedInRequest) -> HttpResponse:
     seats = request.user.memberships.present().select_related("campaign", "bookmark")
     seats = seats.order_by("campaign__archived", InOrder("campaign__name"))
-    tiles = [_tile(seat, zone_of(request)) for seat in seats]
+    active = (seat for seat in seats if not seat.campaign.archived)
+    due = set(sorted(active, key=lambda seat: -seat.campaign.revision)[MOST_FILLED:])
+    zone = zone_of(request)
+    tiles = [Tile(seat, is_due=True) if seat in due else _tile(seat, zone) for seat in seats]
     devices = list(request.user.devices.all())
     context = {
         "tiles": tiles,
@@ -56,6 +65,13 @@ def home(request: SignedInRequest) -> HttpResponse:
         "now": timezone.now(),
     }
     return render(request, "notices/home.html", context)
+
+
+@member_view
+@require_safe
+def one_tile(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context = {"tile": _tile(viewer.member, zone_of(request)), "now": timezone.now()}
+    return render(request, "notices/tile.html", context)
 
 
 def _tile(member: Member, zone: tzinfo) -> Tile:

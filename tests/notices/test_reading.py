@@ -4,9 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from characters.new_campaign import found_campaign
+from notices.views.home import MOST_FILLED
 from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported
 from tests.cast import Person, text_of
+from tests.counting import queries
 from tests.notices.conftest import in_days, leaves, looks
 from tests.play.games import CASTS
 
@@ -141,3 +144,17 @@ def test_a_fight_waits_for_one_person_at_a_time(db, game):
             assert waiting(person) == expected
         rm.does("end-turn", key)
     assert [waiting(person) for person in people] == [["Round 1 is over"], [], []]
+
+
+def test_among_many_campaigns_the_home_page_fetches_the_quiet_ones_later(cast):
+    def found(count):
+        for _ in range(count):
+            found_campaign(cast.ana.member.user, "Another", "talishar")
+        home(cast.ana)
+        return queries(home, cast.ana)
+
+    cast.rm.does("say", text="Anyone there?")
+    assert found(MOST_FILLED) == found(3)
+    assert " new<" not in home(cast.ana)
+    assert cast.ana.url("home-tile") in home(cast.ana)
+    assert " new<" in cast.ana.read("home-tile")

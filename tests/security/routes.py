@@ -108,6 +108,7 @@ CAMPAIGNS = [
     form("discord", RM, data={"address": "https://discord.com/api/webhooks/1/a"}),
     form("discord", RM, data={"verb": "remove"}),
     form("discord-test", RM),
+    page("home-tile", MEMBERS),
     form("looking", MEMBERS, query="news", data={"screen": "1", "read": ""}),
 ]
 
