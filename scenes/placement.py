@@ -14,6 +14,7 @@ from scenes.visibility import Board
 # How many cells are searched for one that the players can see.
 NEARBY = 200
 CELLS_BETWEEN_SIDES = 4
+PLACING = ["x", "y", "fight", "hidden", "sneaking", "removed"]
 
 
 def place_combatants(
@@ -40,10 +41,12 @@ def place_combatants(
         around = near or _middle([standing[key].point for key in keys if key in standing])
         # Hidden combatants are placed last, so that no gap among the others gives one away.
         lacking = sorted((key for key in keys if key in wanted), key=lineup.is_hidden)
+        placed = []
         for key, cell in zip(lacking, free_cells(board, around or otherwise), strict=False):
             character = lineup.characters[key]
             bound = "" if character.kind == Character.Kind.PLAYER else fight
-            board.tokens.append(put(scene, character, cell, bound))
+            placed.append(_token(scene, character, cell, bound))
+        board.tokens.extend(_store(scene, placed))
 
 
 def set_fight_scene(
@@ -66,10 +69,24 @@ def set_fight_scene(
 def put(
     scene: Scene, character: Character, cell: Point, fight: str, *, hidden: bool = False
 ) -> Token:
+    token = _token(scene, character, cell, fight)
+    token.hidden = hidden
+    return _store(scene, [token])[0]
+
+
+def _token(scene: Scene, character: Character, cell: Point, fight: str) -> Token:
+    return Token(scene=scene, character=character, x=cell[0], y=cell[1], fight=fight)
+
+
+def _store(scene: Scene, tokens: list[Token]) -> list[Token]:
     """A character has one row on a scene, so undoing its removal cannot make a second token."""
-    values = {"x": cell[0], "y": cell[1], "fight": fight, "hidden": hidden}
-    values |= {"sneaking": False, "removed": False}
-    return scene.tokens.update_or_create(character=character, defaults=values)[0]
+    former = scene.tokens.filter(character__in=[token.character for token in tokens])
+    ids = dict(former.values_list("character", "pk"))
+    for token in tokens:
+        token.pk = ids.get(token.character_id)
+    Token.objects.bulk_update([token for token in tokens if token.pk], PLACING)
+    Token.objects.bulk_create([token for token in tokens if not token.pk])
+    return tokens
 
 
 def free_cells(board: Board, near: Point) -> Iterator[Point]:
