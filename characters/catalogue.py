@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from django.dispatch import receiver
@@ -22,6 +22,21 @@ from rules.impacts import EFFECT
 MAX_ITEMS = 5000
 
 
+class Listed(NamedTuple):
+    """An item with its record decoded, which requests share until the catalogue changes."""
+
+    pk: int
+    key: str
+    kind: str
+    secret: bool
+    starter: bool
+    record: Any
+
+    @property
+    def name(self) -> str:
+        return str(self.record.name)
+
+
 def record_of(game: str, item: Item) -> Any:
     kind = GAMES[game].kind(item.kind)
     assert kind is not None
@@ -34,19 +49,27 @@ def list_of(campaign: Campaign, slug: str) -> CatalogueList:
     return kind
 
 
+def listed(campaign: Campaign, *kinds: str) -> list[Listed]:
+    """The items of these kinds or of all, in order of name. Secret ones are included."""
+    types = {kind.slug: kind.record for kind in GAMES[campaign.game].kinds}
+
+    def load() -> list[Listed]:
+        items = campaign.items.filter(kind__in=kinds or list(types))
+        stored = items.values_list("pk", "key", "kind", "secret", "starter", "data")
+        return [
+            Listed(pk, key, kind, secret, starter, msgspec.convert(data, types[kind]))
+            for pk, key, kind, secret, starter, data in stored
+        ]
+
+    return snapshots.derived(campaign, kinds, load, Item)
+
+
 def shelves(viewer: Viewer, *kinds: str) -> Shelves:
     """The records that the viewer may see, of these kinds or of all."""
-    types = {kind.slug: kind.record for kind in GAMES[viewer.campaign.game].kinds}
-    found: dict[str, dict[str, Any]] = {kind: {} for kind in types}
-
-    def load() -> list[tuple[str, str, Any]]:
-        items = Item.objects.visible_to(viewer).filter(kind__in=kinds or list(found))
-        stored = items.values_list("kind", "data")
-        records = ((kind, msgspec.convert(data, types[kind])) for kind, data in stored)
-        return [(kind, record.key, record) for kind, record in records]
-
-    for kind, key, record in snapshots.derived(viewer.campaign, (viewer.is_rm, kinds), load, Item):
-        found[kind][key] = record
+    found: dict[str, dict[str, Any]] = {kind.slug: {} for kind in GAMES[viewer.campaign.game].kinds}
+    for item in listed(viewer.campaign, *kinds):
+        if viewer.is_rm or not item.secret:
+            found[item.kind][item.record.key] = item.record
     return found
 
 
@@ -62,8 +85,7 @@ def stock(campaign: Campaign, records: Iterable[Record]) -> None:
 
 def effects_of(campaign: Campaign) -> dict[str, Any]:
     """A campaign's effects by key, including the secret ones."""
-    records = (record_of(campaign.game, item) for item in campaign.items.filter(kind=EFFECT))
-    return {record.key: record for record in records}
+    return {item.record.key: item.record for item in listed(campaign, EFFECT)}
 
 
 @receiver(briefing)

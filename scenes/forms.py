@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from campaigns.viewer import Viewer
-from characters.forms import many_picker
+from characters.forms import KeyField, many_picker
 from characters.models import Character
 from common.forms import Form, MergingForm
 from play.table import TableState
@@ -118,19 +118,15 @@ class TokensForm(SpotForm):
 
 
 class PinForm(SpotForm):
-    leads_to = forms.ChoiceField(
-        label="It opens", help_text="Only those who may read that see the pin."
-    )
-    hidden = forms.BooleanField(label="Hidden from players", required=False)
-
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
-        groups = [
-            (kind.heading, [(key, place.name) for key, place in kind.places(viewer).items()])
-            for kind in pins.KINDS.values()
-        ]
-        field: Any = self.fields["leads_to"]
-        field.choices = [("", "Choose…"), *(group for group in groups if group[1])]
+        groups = ((kind.heading, kind.choices(viewer)) for kind in pins.KINDS.values())
+        self.fields["leads_to"] = KeyField(
+            label="It opens",
+            choices=[("", "Choose…"), *(group for group in groups if group[1])],
+            help_text="Only those who may read that see the pin.",
+        )
+        self.fields["hidden"] = forms.BooleanField(label="Hidden from players", required=False)
 
 
 class TokenForm(MergingForm):

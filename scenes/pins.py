@@ -28,8 +28,12 @@ class PinKind:
     name: str = "name"
     opens: str = ""  # The `data-` attribute that keeps its link from leaving the table, if any.
 
-    def places(self, viewer: Viewer, keys: Iterable[str] | None = None) -> dict[str, PinTarget]:
-        rows = self.visible(viewer) if keys is None else self.visible(viewer).filter(key__in=keys)
+    def choices(self, viewer: Viewer) -> list[tuple[str, str]]:
+        rows = self.visible(viewer).values_list("key", self.name)
+        return [(f"{self.slug}:{key}", name) for key, name in rows]
+
+    def places(self, viewer: Viewer, keys: Iterable[str]) -> dict[str, PinTarget]:
+        rows = self.visible(viewer).filter(key__in=keys)
         return {
             f"{self.slug}:{key}": PinTarget(
                 name, reverse(self.route, args=[viewer.campaign.pk, key]), self.icon, self.opens

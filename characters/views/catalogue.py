@@ -13,6 +13,7 @@ from campaigns.game import CREATURE, GAMES, CatalogueList
 from campaigns.responses import dialog, done, page, undoable
 from campaigns.viewer import Viewer
 from characters import catalogue
+from characters.catalogue import Listed
 from characters.catalogue_edits import RemoveItem, SaveItem
 from characters.forms import CharactersField, CountedField
 from characters.giving import GiveItems
@@ -28,9 +29,19 @@ from rules.words import listed
 
 
 class Row(NamedTuple):
-    item: Item
-    record: Any
-    cells: list[tuple[Any, str]]  # Each column's label, and its value in words.
+    item: Listed
+    columns: dict[str, forms.Field]
+
+    @property
+    def record(self) -> Any:
+        return self.item.record
+
+    @property
+    def cells(self) -> list[tuple[Any, str]]:
+        """Each column's label, and its value in words."""
+        return [
+            (f.label, spelled(f, getattr(self.record, name))) for name, f in self.columns.items()
+        ]
 
     def words(self) -> str:
         description = getattr(self.record, "description", "")
@@ -49,11 +60,8 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
         return redirect("catalogue", viewer.campaign.pk, game.kinds[0].slug)
     shown = catalogue.list_of(viewer.campaign, kind)
     fields = RecordForm(shown.record).fields
-    rows = []
-    for item in viewer.campaign.items.filter(kind=kind):
-        record = catalogue.record_of(viewer.campaign.game, item)
-        cells = [(fields[c].label, spelled(fields[c], getattr(record, c))) for c in shown.columns]
-        rows.append(Row(item, record, cells))
+    columns = {column: fields[column] for column in shown.columns}
+    rows = [Row(item, columns) for item in catalogue.listed(viewer.campaign, kind)]
     labels = {column: str(fields[column].label) for column in ("name", *shown.columns)}
     orders = {label.lower(): partial(Row.sort_key, column=c) for c, label in labels.items()}
     listing = filter_and_sort(request, rows, Row.words, orders | {"newest": lambda r: -r.item.pk})
@@ -93,7 +101,7 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     game, campaign = GAMES[viewer.campaign.game], viewer.campaign
     kinds = [kind for kind in game.kinds if kind.givable]
     kinds.sort(key=lambda kind: (kind.slug != "gear", kind.slug not in SHELVES))
-    items = {item.key: item for item in campaign.items.filter(kind__in=[k.slug for k in kinds])}
+    items = {item.key: item for item in catalogue.listed(campaign, *(k.slug for k in kinds))}
     form = Form(posted(request), initial=request.GET.dict())
     form.fields["item"] = CountedField(
         items,

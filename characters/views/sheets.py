@@ -1,3 +1,5 @@
+from itertools import groupby
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,25 +18,31 @@ from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from rules.system import Track
 
 XP_PAGE = 100
+GROUPS = PARTY, NPCS, RETIRED = "The party", "NPCs", "Retired"
 
 
 @member_view
 @require_safe
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
-    groups: dict[str, list[tuple[Character, bool]]] = {"The party": [], "NPCs": [], "Retired": []}
     listing = filter_and_sort(
         request,
-        known.select_related("player", "borrower"),
+        known.select_related("player", "borrower").order_by("pk"),
         lambda each: f"{each.name} {each.player or ''} {each.condition.word}",
         BY_NAME_OR_NEWEST,
+        group=lambda each: GROUPS.index(_group_of(each)),
     )
-    for character in listing.rows:
-        group = "NPCs" if character.kind == Character.Kind.NPC else "The party"
-        group = "Retired" if character.status == Character.Status.RETIRED else group
-        groups[group].append((character, character.is_held_by(viewer)))
-    filled = {title: rows for title, rows in groups.items() if rows}
-    return page(request, viewer, "characters/roster.html", groups=filled, listing=listing)
+    groups = {
+        title: [(character, character.is_held_by(viewer)) for character in rows]
+        for title, rows in groupby(listing.rows, _group_of)
+    }
+    return page(request, viewer, "characters/roster.html", groups=groups, listing=listing)
+
+
+def _group_of(character: Character) -> str:
+    if character.status == Character.Status.RETIRED:
+        return RETIRED
+    return NPCS if character.kind == Character.Kind.NPC else PARTY
 
 
 @member_view

@@ -45,7 +45,7 @@ class CreateShop(Command, tag="shop.create"):
         campaign, trade = action.campaign, trade_of(action.campaign)
         if campaign.stores.shops().count() >= MAX_SHOPS:
             raise Refusal(f"A campaign has {MAX_SHOPS} shops at most. Remove one first.")
-        lots = wares_of(campaign, kind__in=self.kinds, secret=False).values()
+        lots = (lot for lot in wares_of(campaign, secret=False).values() if lot.kind in self.kinds)
         stock = dict.fromkeys(lot.place for lot in lots if trade.cost(lot.thing) and not lot.cursed)
         status = Store.Status.OPEN if self.opened else Store.Status.CLOSED
         store = Store(campaign=campaign, name=self.name, status=status)

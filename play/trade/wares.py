@@ -8,11 +8,10 @@ from rules import belongings
 from rules.belongings import SHELVES, Lot
 
 
-def wares_of(campaign: Campaign, **filters: Any) -> dict[str, Lot]:
-    """The catalogue's goods by `Lot.place`. Secret ones are included unless filtered out."""
-    items = campaign.items.filter(**{"kind__in": SHELVES} | filters)
-    records = ((item.kind, catalogue.record_of(campaign.game, item)) for item in items)
-    lots = (Lot(kind, record.key, record) for kind, record in records)
+def wares_of(campaign: Campaign, *, secret: bool | None = None) -> dict[str, Lot]:
+    """The catalogue's goods by `Lot.place`: all, or those that are or are not `secret`."""
+    items = (item for item in catalogue.listed(campaign, *SHELVES) if secret in (None, item.secret))
+    lots = (Lot(item.kind, item.record.key, item.record) for item in items)
     return {lot.place: lot for lot in lots}
 
 

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -27,6 +28,8 @@ from scenes.forms import NewSceneForm
 from scenes.models import Scene
 from scenes.tokens import SetFightScene
 
+MOST_OFFERED = 40
+
 
 @member_view
 @require_safe
@@ -40,8 +43,12 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_safe
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    scenes = viewer.campaign.scenes.existing().without_drawing()
-    return dialog(request, viewer, None, "Show a scene", "", "scenes/choose.html", scenes=scenes)
+    """Of very many, it offers the newest, and the one that is on the table."""
+    every = viewer.campaign.scenes.existing().without_drawing()
+    newest = every.order_by("-pk").values("pk")[:MOST_OFFERED]
+    scenes = list(every.filter(Q(pk__in=newest) | Q(key=viewer.campaign.scene)))
+    context = {"scenes": scenes, "more": every.count() - len(scenes)}
+    return dialog(request, viewer, None, "Show a scene", "", "scenes/choose.html", **context)
 
 
 @takes_files(lifecycle.MAX_UPLOAD)
