@@ -81,7 +81,7 @@ def _token(scene: Scene, character: Character, cell: Point, fight: str) -> Token
 def _store(scene: Scene, tokens: list[Token]) -> list[Token]:
     """A character has one row on a scene, so undoing its removal cannot make a second token."""
     former = scene.tokens.filter(character__in=[token.character for token in tokens])
-    ids = dict(former.values_list("character", "pk"))
+    ids: dict[int | None, int] = dict(former.values_list("character", "pk"))
     for token in tokens:
         token.pk = ids.get(token.character_id)
     Token.objects.bulk_update([token for token in tokens if token.pk], PLACING)
