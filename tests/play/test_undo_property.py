@@ -19,7 +19,7 @@ from tests.selection import talishar_and
 
 SEEDS = (1, pytest.param(2, marks=pytest.mark.drill))
 # One only leads to the catalogue's form, which is outside the game, and the other only shows.
-NOT_ACTIONS = {"talishar-creature", "terrisi-body"}
+NOT_ACTIONS = {"talishar-creature", "terrisi-body", "terrisi-buy"}
 
 
 class Moves:
@@ -116,6 +116,7 @@ def effects_and_trade(m, looted, *fell):
         move("hand-over", m.hero, query=potion, to="stash"),
         move("stash-take", query=potion, to=m.friend.key),
         move("use", m.friend, query=potion, target=m.hero.key),
+        move("shop-edit", shop, name="The tinker", markup=0),
         move("shop", shop, verb="sell:gear:antidote"),
         move("shop-door", shop, status="closed"),
         move("clock", amount=24),
