@@ -5,7 +5,8 @@ from collections import defaultdict
 from django.apps import apps
 from django.dispatch import Signal
 
-from campaigns.log.changes import CREATION, Change, changes_by
+from campaigns.log import dependence
+from campaigns.log.changes import Change, changes_by
 from campaigns.log.events import EntryKind
 from campaigns.log.retraction import retract
 from campaigns.log.wording import dice_alone, has_words, title_about
@@ -22,33 +23,18 @@ undone = Signal()
 
 
 class UndoSet:
-    """The entries that are to be undone together, and everything that they changed."""
+    """Entries that are to be undone together."""
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._marks: set[str] = set()
-        self._changes: dict[str, list[Change]] = defaultdict(list)
 
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)
-        self._marks.update([entry.key, *entry.affects])
-        for change in changes_by(entry):
-            self._changes[change.key].append(change)
+        self._marks |= dependence.marks(entry)
 
     def is_needed_by(self, later: Entry) -> bool:
-        """Whether `later` refers to these entries, or read or overwrote what they changed."""
-        if not self._marks.isdisjoint(later.reads):
-            return True
-        if any(later.about_id == entry.pk for entry in self.entries):
-            return True
-        made = (change for key in later.cast for change in self._changes.get(key, ()))
-        if any(change.path == CREATION for change in made):
-            return True
-        return any(
-            ours.overlaps(theirs)
-            for theirs in changes_by(later)
-            for ours in self._changes.get(theirs.key, ())
-        )
+        return not self._marks.isdisjoint(dependence.grounds(later))
 
 
 def latest(campaign: Campaign) -> Entry | None:
@@ -69,18 +55,19 @@ def insist_standing(entry: Entry) -> None:
 
 def chain(*first: Entry) -> list[Entry]:
     """These entries, and each later one that builds on any of them, oldest first."""
-    insist_standing(first[0])
-    standing = _undoable(first[0].campaign_id)
-    chained = UndoSet()
-    for entry in standing.filter(number__gte=first[0].number).order_by("number").iterator(200):
-        if entry in first or chained.is_needed_by(entry):
-            chained.add(entry)
-        if len(chained.entries) > MOST_AT_ONCE:
+    standing = _undoable(first[0].campaign_id).filter(number__gte=first[0].number)
+    found = new = list(standing.filter(pk__in=[entry.pk for entry in first]))
+    if first[0] not in found:
+        insist_standing(first[0])
+    while new:
+        others = standing.exclude(pk__in=[entry.pk for entry in found])
+        new = list(dependence.building_on(new, others)[: MOST_AT_ONCE + 1])
+        if len(found := found + new) > MOST_AT_ONCE:
             raise Refusal(
                 f"More than {MOST_AT_ONCE} later actions build on that one. "
                 "Put things right by hand instead."
             )
-    return chained.entries
+    return sorted(found, key=lambda entry: entry.number)
 
 
 def undo(action: Action, entries: list[Entry]) -> None:

@@ -23,6 +23,34 @@ REVISE = """
     ) || revisions
     WHERE id IN (SELECT campaign_id FROM {table})
 """
+# As `campaigns.log.dependence.grounds`. Its cost is stated so that the planner never prefers
+# working it out for every row to reading the index.
+GROUNDS = r"""
+    CREATE FUNCTION entry_grounds(reads text[], concerns varchar[], about bigint, changes jsonb)
+    RETURNS text[] LANGUAGE plpgsql IMMUTABLE COST 10000 AS $$
+    DECLARE
+        grounds text[] := array_remove(reads || concerns::text[] || ('#' || about), NULL);
+        change jsonb;
+        place text;
+    BEGIN
+        FOR change IN SELECT jsonb_array_elements(changes) LOOP
+            place := change ->> 'key';
+            grounds := grounds || place;
+            FOR step IN 0 .. jsonb_array_length(change -> 'path') - 1 LOOP
+                place := place || E'\n' || (change -> 'path' ->> step);
+                grounds := grounds || place;
+            END LOOP;
+            grounds := grounds || ('=' || place);
+        END LOOP;
+        RETURN grounds;
+    END $$
+"""
+# The list of pending rows is short, since each search reads it whole.
+GROUNDS_INDEX = """
+    CREATE INDEX entry_grounds ON campaigns_entry
+    USING gin (entry_grounds(reads, "cast", about_id, changes))
+    WITH (gin_pending_list_limit = 64) WHERE undoable
+"""
 
 
 def upgrade_entries(apps: Any, schema_editor: Any) -> None:
@@ -85,4 +113,5 @@ class Migration(migrations.Migration):
             ],
             migrations.RunSQL.noop,
         ),
+        migrations.RunSQL([GROUNDS, GROUNDS_INDEX], "DROP FUNCTION entry_grounds CASCADE"),
     ]

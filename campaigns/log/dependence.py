@@ -1,0 +1,51 @@
+"""Which entries build on which: those whose `grounds` include one of the other's `marks`.
+
+An entry builds on an earlier one if it refers to it, read or overwrote what that one changed, or
+concerns a row that it made.
+"""
+
+from collections.abc import Iterable
+
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import F, Func, Q, TextField
+
+from campaigns.log.changes import CREATION, changes_by
+from campaigns.models import Entry
+from campaigns.models.entry import EntryQuerySet
+
+# `grounds`, in SQL. The log has an index of it, so that an early entry is as quick to undo as any.
+GROUNDS = Func(
+    *map(F, ("reads", "cast", "about", "changes")),
+    function="entry_grounds",
+    output_field=ArrayField(TextField()),
+)
+
+
+def marks(entry: Entry) -> set[str]:
+    found = {entry.key, f"#{entry.pk}", *entry.affects}
+    for change in changes_by(entry):
+        *outer, own = _places(change.key, change.path)
+        # A later change may be within this one's value, or may replace one that holds it.
+        found |= {change.key} if change.path == CREATION else {own, *(f"={it}" for it in outer[1:])}
+    return found
+
+
+def grounds(entry: Entry) -> set[str]:
+    found = {*entry.reads, *entry.cast, *([f"#{entry.about_id}"] if entry.about_id else [])}
+    for change in changes_by(entry):
+        places = _places(change.key, change.path)
+        found |= {*places, f"={places[-1]}"}
+    return found
+
+
+def building_on(entries: Iterable[Entry], among: EntryQuerySet) -> EntryQuerySet:
+    """Those that build directly on any of these."""
+    builds = Q()
+    for entry in entries:
+        builds |= Q(number__gt=entry.number, grounds__overlap=sorted(marks(entry)))
+    return among.alias(grounds=GROUNDS).filter(builds)
+
+
+def _places(key: str, path: tuple[str, ...]) -> list[str]:
+    """The row, and each value on the way to the one at `path`."""
+    return ["\n".join((key, *path[:depth])) for depth in range(len(path) + 1)]
