@@ -13,6 +13,7 @@ from typing import Any
 
 from PIL import Image
 
+from samples.stage import POTION
 from talishar_site.benchmark import lore
 from talishar_site.benchmark.sweep.furnishing import keyed_models
 
@@ -108,7 +109,9 @@ BY_NAME: dict[str, list[Any]] = {
     "loot": ["$loot"],
     "shops key": ["$shop"],
     "shop": ["$shop"],
-    "shop buy": ["$potion"],
+    "shop verb": [f"buy:{POTION}"],
+    "shop.buy price": ["$asked"],
+    "shop.sell price": ["$offered"],
     "kinds": [["armour"]],
     # Fights.
     "fights key": FIGHTS,

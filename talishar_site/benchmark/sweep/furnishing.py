@@ -33,6 +33,7 @@ from play.calls import CallForRoll
 from play.chat.talk import Say
 from play.models import Store
 from play.table import TableState
+from play.trade.deals import till_of
 from play.trade.stash import STASH, HandOver, trade_of
 from rules.impacts import EFFECT
 from rules.outcome import EVERY_OBJECTION
@@ -181,7 +182,9 @@ def _trade(stage: Stage) -> Named:
         execute(Viewer(stage.rm), given, waive=EVERY_OBJECTION)
     loot = campaign.stores.create(status=Store.Status.LOOT, data={"type": "stash"})
     shop = campaign.stores.filter(status=Store.Status.OPEN)[0]
-    return {"potion": POTION, "loot": loot.key, "shop": shop.key}
+    till = till_of(shop)
+    prices = {"asked": till.asking(POTION, 1), "offered": till.offering(till.wares[POTION])}
+    return {"potion": POTION, "loot": loot.key, "shop": shop.key} | prices
 
 
 def _fight(stage: Stage) -> Named:

@@ -25,6 +25,7 @@ from talishar_site.benchmark.sweep.furnishing import Named
 from talishar_site.benchmark.sweep.sizes import Sizes
 
 WRITTEN_PAGES = 8  # The rest are copies of these.
+LINKS = 4  # In each, besides one to the hub.
 VOCABULARY = 2_000
 TOKENS_ON_OTHER_SCENES = 10
 
@@ -93,11 +94,11 @@ def _journal(stage: Stage, hub: Page, sizes: Sizes) -> None:
 
 
 def _written(stage: Stage, chance: Random, number: int) -> Page:
-    """Half are hidden. Each links to the hub, and to some that its copies will be named."""
-    paragraphs = [f"Near [[{lore.HUB}]]. #{lore.WORDS[number]}"] + [
-        f"{_prose(chance)} See [[{lore.title(other)}]]."
-        for other in chance.sample(range(4 * WRITTEN_PAGES), 4)
-    ]
+    """Half are hidden. The first links to a copy that is not there yet, and so goes by name."""
+    names = [*stage.campaign.pages.values_list("title", flat=True)]
+    linked = chance.sample(names, LINKS) + [lore.title(WRITTEN_PAGES)] * (number == 0)
+    paragraphs = [f"Near [[{lore.HUB}]]. #{lore.WORDS[number]}"]
+    paragraphs += (f"{_prose(chance)} See [[{name}]]." for name in linked)
     draft = Draft(lore.title(number), body="\n\n".join(paragraphs), secret=_prose(chance))
     draft.audience = Audience.PUBLIC if number % 2 else Audience.SECRET
     return Page.objects.get(pk=stage.send(stage.rm, CreatePage(draft)).value.pk)
