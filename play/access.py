@@ -27,6 +27,18 @@ def pick(keys: Iterable[str], among: Iterable[Character]) -> list[Character]:
     return [find_in(by_key, key) for key in dict.fromkeys(keys)]
 
 
+def present_among(viewer: Viewer, keys: Iterable[str]) -> list[Character]:
+    """Those with these keys whom the viewer can act on. It loads no NPC who is not among them."""
+    table, wanted = TableState.of(viewer.campaign), set(keys)
+    idle = (each for each in table.party if not table.is_fighting(each))
+    seen = table.lineup.seen_by(viewer) if table.lineup else ()
+    found = {each.key: each for each in (*idle, *seen) if each.key in wanted}
+    if viewer.is_rm and (others := wanted - found.keys()):
+        npcs = viewer.campaign.characters.in_play().filter(kind=Character.Kind.NPC)
+        return [*found.values(), *npcs.filter(key__in=others)]
+    return list(found.values())
+
+
 def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
     """The table, and a finished character with whom the viewer may act at it."""
     table = TableState.of(viewer.campaign)

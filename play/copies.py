@@ -1,6 +1,7 @@
 """The copies of catalogue items that are in the stash, in loot, in fights and in called rolls."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.dispatch import receiver
@@ -34,8 +35,11 @@ def _stores(revision: Revision) -> Iterator[Undoable]:
 
 
 def _fights(revision: Revision) -> Iterator[Undoable]:
-    for encounter in revision.campaign.encounters.unfinished():
-        lineup = Lineup.load(encounter)
+    campaign = revision.campaign
+    orders = {encounter: encounter.fight.order for encounter in campaign.encounters.unfinished()}
+    rows = list(campaign.characters.filter(key__in=set(chain(*orders.values()))))
+    for encounter, order in orders.items():
+        lineup = Lineup(encounter, {row.key: row for row in rows if row.key in order})
         if revision.kind == CREATURE and encounter.status == Encounter.Status.PREPARED:
             rename_copies(lineup, revision.before.name, revision.after.name)
             yield encounter

@@ -1,6 +1,6 @@
 """Laying and lifting effects, and using items."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta, structs
@@ -15,7 +15,7 @@ from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
 from play import aiming
-from play.access import SomeKeys, pick, playing
+from play.access import SomeKeys, pick, playing, present_among
 from play.combat import combatants
 from play.moves import move_or_turn
 from play.recording import record
@@ -35,8 +35,8 @@ def body_of(viewer: Viewer) -> Body[Any]:
     return body
 
 
-def can_bear_effects(viewer: Viewer) -> list[Character]:
-    return [c for c in TableState.of(viewer.campaign).present(viewer) if not c.condition.gone]
+def can_bear_effects(present: Iterable[Character]) -> list[Character]:
+    return [each for each in present if not each.condition.gone]
 
 
 class LayEffect(Command, tag="effect.lay"):
@@ -66,7 +66,8 @@ class LayEffect(Command, tag="effect.lay"):
     def run(self, action: Action) -> Entry:
         table, source = TableState.of(action.campaign), f"the {action.system.referee}"
         body_of(action.viewer)
-        bearers, hidden = pick(self.who, can_bear_effects(action.viewer)), self.hidden
+        present = present_among(action.viewer, self.who)
+        bearers, hidden = pick(self.who, can_bear_effects(present)), self.hidden
         if (effect := self.chosen(action.viewer)) is None:
             raise NotFound
         if self.length and effect.lasts in effects.OPEN_ENDED:

@@ -283,7 +283,8 @@ class LayEffectForm(Form):
         super().__init__(**kwargs)
         self.known = catalogue.shelves(viewer, EFFECT)[EFFECT]
         names = {key: effect.name for key, effect in self.known.items()}
-        self.fields["who"] = CharactersField(can_bear_effects(viewer), label="On")
+        self.present = TableState.of(viewer.campaign).present(viewer)
+        self.fields["who"] = CharactersField(can_bear_effects(self.present), label="On")
         self.fields["effect"] = KeyField(choices=names, required=False, widget=Chips())
         self.fields["words"] = forms.CharField(
             label="Or in words alone", max_length=60, required=False, help_text="Such as “Soaked”."

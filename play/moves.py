@@ -13,7 +13,7 @@ from campaigns.log.events import Acted, Decided, EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
-from play.access import keys_of, pick, playing
+from play.access import keys_of, pick, playing, present_among
 from play.checks import log_check
 from play.combat import rounds
 from play.recording import record
@@ -37,13 +37,13 @@ class Move:
     def __init__(self, action: Action, key: str, targets: Sequence[str] = ()) -> None:
         self.action = action
         self.table, self.character = playing(action.viewer, key)
-        self.others = pick(targets, self._in_reach()) if targets else []
+        self.others = pick(targets, self._in_reach(targets)) if targets else []
         self.actor, self.targets = self.table.actor(self.character), self.table.actors(self.others)
         self.cast = [self.character, *self.others]
         self.event = Acted(key, tuple(keys_of(self.others)))
 
-    def _in_reach(self) -> Iterable[Character]:
-        return [*self.table.present(self.action.viewer), self.character]
+    def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
+        return [*present_among(self.action.viewer, keys), self.character]
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
         """With no `audience`, it is public if the players can see anyone in it."""
@@ -96,7 +96,7 @@ class Turn(Move):
             what = label if self.character.kind == Character.Kind.PLAYER else "something else"
             context.object("declared-otherwise", f"{name} declared {what} for this round.")
 
-    def _in_reach(self) -> Iterable[Character]:
+    def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
         return [*self.table.fighting().seen_by(self.action.viewer), self.character]
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
@@ -110,7 +110,7 @@ class Turn(Move):
 class AttackTurn(Turn):
     """A turn against others who are alive. It is remembered, so that one tap can repeat it."""
 
-    def _in_reach(self) -> Iterable[Character]:
+    def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
         if not self.table.is_fighting(self.character):
             raise Refusal(f"{self.character.name} is not in this fight.", "not-fighting")
         return self.table.fighting().targets_for(self.action.viewer, self.character.key)
@@ -148,7 +148,7 @@ class Group:
 
 def resting(action: Action, keys: Sequence[str]) -> Group:
     """Anyone present can rest, but it objects during a fight."""
-    group = Group(action, keys, TableState.of(action.campaign).present(action.viewer))
+    group = Group(action, keys, present_among(action.viewer, keys))
     action.read(action.campaign, "fight")
     if action.campaign.fight:
         action.context.object(

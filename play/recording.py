@@ -18,6 +18,7 @@ from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.table import TableState
 from rules import handover, ticking
+from rules.names import in_order
 from rules.outcome import Outcome
 from rules.report import RM
 from rules.turns import Fight
@@ -111,7 +112,8 @@ def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]
     in_play = ~Q(kind=Character.Kind.CREATURE) & Q(status=Character.Status.ACTIVE)
     waiting = Q(key__in=[key for order in orders.values() for key in order])
     others = campaign.characters.existing().filter(in_play | waiting).exclude(key__in=list(rows))
-    rows |= {other.key: other for other in others}
+    by_name = sorted(others.order_by("pk"), key=lambda other: in_order(other.name))
+    rows |= {other.key: other for other in by_name}
     for character in rows.values():
         action.read(character, "dates")
     actors = [outcome.latest(character.actor()) for character in rows.values()]

@@ -113,7 +113,8 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         ],
         help_text="If it is marked secret, only those who receive it are told.",
     )
-    takers = sorted(campaign.characters.in_play(), key=lambda c: c.kind != Character.Kind.PLAYER)
+    in_play = campaign.characters.in_play().only("campaign", "key", "name", "kind")
+    takers = sorted(in_play, key=lambda c: (c.kind != Character.Kind.PLAYER, in_order(c.name)))
     form.fields["to"] = CharactersField(takers, initial=[takers[0].key] if len(takers) == 1 else [])
     if form.is_valid():
         given, to = form.cleaned_data["item"], form.cleaned_data["to"]

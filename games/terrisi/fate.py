@@ -1,5 +1,6 @@
 """Deeds, curses and fate rolls, and XP, which the evil do not earn."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -7,18 +8,15 @@ from msgspec import Meta
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
-from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
-from play.access import SomeKeys, pick
+from play.access import SomeKeys, pick, present_among
 from play.moves import Group, Move, Reason
-from play.table import TableState
 from rules.terrisi import experience, fate
 from rules.terrisi.sheet import MAX_XP
 
 
-def can_do_deeds(viewer: Viewer) -> list[Character]:
-    present = TableState.of(viewer.campaign).present(viewer)
+def can_do_deeds(present: Iterable[Character]) -> list[Character]:
     return [each for each in present if each.kind != Character.Kind.CREATURE]
 
 
@@ -30,7 +28,7 @@ class RecordDeed(Command, tag="terrisi.deed"):
     private: bool = False
 
     def run(self, action: Action) -> Entry:
-        pick([self.who], can_do_deeds(action.viewer))
+        pick([self.who], can_do_deeds(present_among(action.viewer, [self.who])))
         move = Move(action, self.who)
         if self.deed == "good":
             outcome = fate.good_deed(move.actor, self.words, self.points)

@@ -29,6 +29,7 @@ from games.terrisi.money import GainCoins, Pay, Reward
 from games.terrisi.wounds import MOST_WOUNDS, Heal, Rest, Wound
 from play.access import playing
 from play.forms import NumberField
+from play.table import TableState
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
@@ -157,7 +158,7 @@ def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def deed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if not (among := can_do_deeds(viewer)):
+    if not (among := can_do_deeds(TableState.of(viewer.campaign).present(viewer))):
         raise Refusal("Nobody has a character yet.")
     build = partial(DeedForm, viewer, among)
     return odds_dialog(request, viewer, build, "A deed", "Record it", "deed.html")

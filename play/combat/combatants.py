@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from msgspec import Meta, Struct, structs
 
 from campaigns.commands import Command, Key
-from campaigns.game import CREATURE, GAMES
+from campaigns.game import CREATURE, GAMES, Shelves
 from campaigns.log.changes import changes_by
 from campaigns.log.events import EntryKind, Event, Left
 from campaigns.log.undo import undone
@@ -44,13 +44,12 @@ class Reinforcements(Struct, forbid_unknown_fields=True):
     side: Side = "foes"
     hidden: bool = False
 
-    def join(self, action: Action, lineup: Lineup) -> None:
+    def join(self, action: Action, lineup: Lineup, shelves: Shelves) -> None:
         others = pick(self.others, able_to_join(action.viewer, lineup)) if self.others else []
-        copies = self._spawn(action) if self.creature else []
+        copies = self._spawn(action, shelves) if self.creature else []
         _add(action, lineup, [*others, *copies], self.side, hidden=self.hidden)
 
-    def _spawn(self, action: Action) -> list[Character]:
-        shelves = catalogue.shelves(action.viewer)
+    def _spawn(self, action: Action, shelves: Shelves) -> list[Character]:
         if (creature := shelves[CREATURE].get(self.creature)) is None:
             raise NotFound
         sheet = GAMES[action.campaign.game].spawn(creature, shelves)
@@ -74,7 +73,7 @@ class Reinforce(Command, tag="fight.reinforce"):
         lineup = lineup_of(action.viewer, self.fight)
         if not (self.joining.creature or self.joining.others):
             raise Refusal("Choose a creature or a character.")
-        self.joining.join(action, lineup)
+        self.joining.join(action, lineup, catalogue.shelves(action.viewer))
 
 
 class EditCombatant(Command, tag="combatant.edit"):

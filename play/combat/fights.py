@@ -40,13 +40,14 @@ class PrepareFight(Command, tag="fight.prepare"):
     def run(self, action: Action) -> Encounter:
         if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
             raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Discard one first.")
-        creature = catalogue.shelves(action.viewer, CREATURE)[CREATURE].get(self.joining.creature)
+        shelves = catalogue.shelves(action.viewer)  # From the cache, while nothing is written.
+        creature = shelves[CREATURE].get(self.joining.creature)
         encounter = Encounter(name=self.name or (creature.name if creature else "A fight"))
         encounter.fight = Fight()
         action.add(encounter)
         _tell_rm(action, f"“{encounter}” is prepared.")
         lineup = Lineup(encounter, {})
-        self.joining.join(action, lineup)
+        self.joining.join(action, lineup, shelves)
         if self.start:
             _start(action, lineup)
         return encounter

@@ -12,7 +12,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import edit_rights
 from characters.models import Character
-from play.access import pick
+from play.access import pick, present_among
 from play.models import Store
 from play.recording import record
 from play.table import TableState
@@ -26,9 +26,9 @@ from rules.refusal import Refusal
 from rules.shops import Shop, Till
 
 
-def shoppers(viewer: Viewer) -> list[Character]:
-    """The viewer's living members of the party and, for an RM, the NPCs after them."""
-    present = TableState.of(viewer.campaign).present(viewer) if viewer.is_rm else []
+def shoppers(viewer: Viewer, key: str) -> list[Character]:
+    """The viewer's living members of the party and, for an RM, any NPC who has this key."""
+    present = present_among(viewer, [key]) if viewer.is_rm else []
     npcs = (each for each in present if each.kind == Character.Kind.NPC)
     return [*customers(viewer), *(each for each in npcs if not each.condition.gone)]
 
@@ -63,7 +63,7 @@ class Deal(Command):
 
     def run(self, action: Action) -> Entry:
         table, store = TableState.of(action.campaign), shop_of(action.viewer, self.shop)
-        [customer] = pick([self.customer], shoppers(action.viewer))
+        [customer] = pick([self.customer], shoppers(action.viewer, self.customer))
         if not store.is_open:
             raise Refusal(f"{store.name} is closed.", "closed")
         if table.is_fighting(customer):

@@ -1,6 +1,6 @@
 """Handing things over, and the party's stash."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -12,7 +12,7 @@ from campaigns.refusals import Forbidden, NotFound, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
-from play.access import SomeKeys, keys_of, pick, playing
+from play.access import SomeKeys, keys_of, pick, playing, present_among
 from play.combat.lineup import Lineup
 from play.models import Store
 from play.recording import record
@@ -67,9 +67,10 @@ def stash_users(viewer: Viewer) -> list[Character]:
     return held
 
 
-def takers(viewer: Viewer, giver: Character, thing: str) -> dict[str, Holder]:
-    """Everyone to whom the giver may hand that thing, by key."""
-    present = TableState.of(viewer.campaign).present(viewer)
+def takers(
+    viewer: Viewer, giver: Character, thing: str, present: Iterable[Character]
+) -> dict[str, Holder]:
+    """By key, the stash and those `present` to whom the giver may hand that thing."""
     found: dict[str, Holder] = {c.key: c for c in present if c != giver and not c.condition.gone}
     # A player who stashed a secret could not see it there to take it back.
     if viewer.is_rm or thing not in secrets_of(viewer.campaign, giver.sheet):
@@ -89,7 +90,8 @@ class HandOver(Command, tag="trade.hand-over"):
 
     def run(self, action: Action) -> Entry:
         trade, (_, giver) = trade_of(action.campaign), playing(action.viewer, self.giver)
-        if (taker := takers(action.viewer, giver, self.thing).get(self.to)) is None:
+        present = present_among(action.viewer, [self.to])
+        if (taker := takers(action.viewer, giver, self.thing, present).get(self.to)) is None:
             raise NotFound
         ours, theirs = _actors(action, [giver, taker])
         insist_awake(action, ours)

@@ -62,7 +62,7 @@ def edit_shop(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 def open_shops(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """From a sheet: the shop that is open, or a choice of them."""
     table, customer = playing(viewer, key)
-    if customer not in shoppers(viewer):
+    if customer not in shoppers(viewer, key):
         raise Refusal(f"{customer.name} cannot go shopping.")
     found = [store for store in table.stores if store.is_open]
     if len(found) == 1:
@@ -108,8 +108,8 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def hand_over(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, giver = playing(viewer, key)
-    takers = stash.takers(viewer, giver, request.GET.get("thing", ""))
+    table, giver = playing(viewer, key)
+    takers = stash.takers(viewer, giver, request.GET.get("thing", ""), table.present(viewer))
     command = partial(stash.HandOver, key)
     return _give(request, viewer, command, giver.sheet, takers, f"{giver.name} gives", "Give")
 
@@ -149,7 +149,7 @@ def _visit(request: HttpRequest, viewer: Viewer, key: str) -> tuple[Store, Chara
     if not (store.is_open or viewer.is_rm):
         raise Refusal("That shop is closed.")
     if asked := request.GET.get("for"):
-        return store, pick([asked], shoppers(viewer))[0]
+        return store, pick([asked], shoppers(viewer, asked))[0]
     return store, next(iter(customers(viewer)), None)
 
 

@@ -11,7 +11,7 @@ from campaigns.viewer import Viewer
 from characters.effect_labels import chips
 from common.forms import posted, submitted
 from play import effects
-from play.access import playing
+from play.access import playing, present_among
 from play.forms import LayEffectForm, TargetForm
 from play.table import TableState
 from rules import belongings
@@ -29,7 +29,7 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = LayEffectForm(viewer, data=data, initial=initial)
     if submitted(request, form) and submit(request, viewer, form, form.command()):
         return done(request, viewer)
-    bearers = [c for c in table.present(viewer) if previewing or not asked or c.key in asked]
+    bearers = [c for c in form.present if previewing or not asked or c.key in asked]
     return dialog(
         request,
         viewer,
@@ -65,7 +65,9 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
             return done(request, viewer)
     chosen = (form["target"].value() or key) if heals else None
-    patient = next((c for c in (character, *table.present(viewer)) if c.key == chosen), None)
+    patient = next(
+        (c for c in (character, *present_among(viewer, [chosen or key])) if c.key == chosen), None
+    )
     return dialog(
         request,
         viewer,

@@ -2,13 +2,17 @@
 
 import re
 
+from campaigns.commands import execute
+from campaigns.viewer import Viewer
+from characters.catalogue_edits import SaveItem
 from characters.models import Character
 from common.list_filters import PER_PAGE
 from journal.models import Page
+from play.effects import LayEffect
 from scenes.models import Scene
 from scenes.views.scenes import MOST_OFFERED
 from tests.characters.shelves import multiply
-from tests.counting import queries, statements
+from tests.counting import loaded, queries, statements
 from tests.scenes.maps import lit
 
 
@@ -74,3 +78,21 @@ def test_a_shop_reads_the_catalogue_again_only_once_it_has_changed(cast):
     assert "characters_item" not in str(statements(cast.ana.read, "shop", shop))
     cast.rm.does("item-edit", "gear", cast.campaign.items.get(name="Rope"), name="Cord")
     assert "Buy Cord" in cast.ana.read("shop", shop, q="cord")
+
+
+def test_a_command_loads_only_the_npcs_whom_it_names(cast):
+    first, *_ = add_npcs(cast, 5)
+    rows = loaded(Character, execute, Viewer(cast.rm.member), LayEffect([first.key], "blessed"))
+    assert [each for each in rows if each.kind == "npc"] == [first]
+
+
+def test_editing_a_skill_takes_no_more_queries_for_more_sheets_and_fights(cast):
+    skill = cast.campaign.items.get(name="Defense")
+
+    def editing(description):
+        cast.rm.does("fight-new", creature="goblin")
+        add_npcs(cast, 2)
+        edit = SaveItem("skill", {"description": description}, skill.key, copies=True)
+        return queries(execute, Viewer(cast.rm.member), edit)
+
+    assert editing("Dodging.") == editing("Parrying.")
