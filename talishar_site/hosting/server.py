@@ -69,6 +69,7 @@ def run(host: str, port: int, workers: int) -> None:
 def worker() -> object:
     """Set up one server process, and give its ASGI application."""
     from talishar_site.asgi import application
+    from talishar_site.hosting.warming import warm_up
 
     if parent := multiprocessing.parent_process():
         _stop_after(parent.join)  # An orphaned worker would keep the port.
@@ -77,6 +78,7 @@ def worker() -> object:
     tempfile.tempdir = str(_until_exit.enter_context(scratch.folder()))
     atexit.register(_until_exit.close)
 
+    warm_up()
     # A full collection visits every open socket's objects, and holds up all tables meanwhile.
     gc.freeze()
     gc.set_threshold(*COLLECTION_THRESHOLDS)

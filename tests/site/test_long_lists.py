@@ -89,10 +89,10 @@ def test_a_command_loads_only_the_npcs_whom_it_names(cast):
 def test_editing_a_skill_takes_no_more_queries_for_more_sheets_and_fights(cast):
     skill = cast.campaign.items.get(name="Defense")
 
-    def editing(description):
+    def editing(name):
         cast.rm.does("fight-new", creature="goblin")
         add_npcs(cast, 2)
-        edit = SaveItem("skill", {"description": description}, skill.key, copies=True)
+        edit = SaveItem("skill", {"name": name}, skill.key, copies=True)
         return queries(execute, Viewer(cast.rm.member), edit)
 
-    assert editing("Dodging.") == editing("Parrying.")
+    assert editing("Dodging") == editing("Parrying")
