@@ -7,7 +7,8 @@ import msgspec
 from common import sql
 
 CHANNEL = "talishar"
-CLOCK = "clock"  # Among `Notice.changed`, it stands for the campaign's clock.
+# Beside keys, a change can have these names. One that is named ANYTHING is announced with none.
+CLOCK, LINEUP, ANYTHING = "the clock", "the lineup", "anything"
 # It selects the campaign's new revision, which it also adds to the notice.
 ANNOUNCEMENT = f"""(
     SELECT revision FROM revision_now() revision,

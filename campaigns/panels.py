@@ -1,12 +1,12 @@
 """Pieces of a page that are kept up to date while it is open."""
 
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import msgspec
 from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
-from campaigns.rows import Row, digest
+from campaigns.rows import Row, version_of
 
 
 class CampaignLike(Protocol):
@@ -38,15 +38,17 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     def row(self) -> Row:
         return Row(self.id, self.template.format(game=self.game), self)
 
-    @cached_property
-    def versions(self) -> dict[str, str]:
-        return self.row.versions()
-
     @property
     def version(self) -> str:
-        """Of all that it shows, rows included. A page that connects says which ones it has."""
-        return digest("".join(self.versions.values()).encode())
+        return version_of(self.row.versions())
 
     @property
     def html(self) -> SafeString:
         return SafeString(self.row.html({}))
+
+
+class Patch(NamedTuple):
+    """Stands for a panel in which a command can have changed nothing but these rows."""
+
+    id: str
+    rows: list[Row]

@@ -31,7 +31,7 @@ class Row:
         self.id, self.template, self.facts = id, template, facts
         self.rows: dict[str, Row] = {}
         shown = json.encode([id, template, facts], enc_hook=self._hold, order="deterministic")
-        self.version = digest(shown)
+        self.version = _digest(shown)
 
     def __html__(self) -> str:
         return f'<template data-row="{self.id}"></template>'
@@ -70,5 +70,10 @@ def frame(row: Row) -> str:
     return draw(row.template, *row.facts)
 
 
-def digest(data: bytes) -> str:
+def version_of(panel: Versions) -> str:
+    """Of all that a panel shows. A page that connects says which of these it has."""
+    return _digest("".join(panel.values()).encode())
+
+
+def _digest(data: bytes) -> str:
     return blake2b(data, digest_size=12).hexdigest()

@@ -20,6 +20,7 @@ from django.db.models.expressions import RawSQL
 
 from campaigns import revisions
 from campaigns.models import Campaign, Entry, Member, Tracked, Undoable
+from campaigns.notify import ANYTHING, CLOCK
 from common import sql
 from rules.names import in_order
 
@@ -44,10 +45,10 @@ class Part(Generic[ModelT]):
     left_out: tuple[str, ...] = ()
     decode: Callable[[ModelT], object] = lambda row: None  # Fills a row's cached properties.
     order: Callable[[ModelT], Any] | None = None  # Sorting names is slow in Postgres.
-    # The fields that play changes. No part's choice of rows may rest on them, and neither may a
-    # panel that is not rebuilt after a roll. `fixed` gives anything inside them that does.
+    # The fields that play changes. A write to any other means that anything may have changed.
     in_play: frozenset[str] = frozenset()
-    fixed: Callable[[ModelT], object] = lambda row: None
+    # Values inside those fields, by the name that a notice has for a change to each.
+    aspects: Callable[[ModelT], Mapping[str, object]] = lambda row: {}
     fields: dict[str, "models.Field[Any, Any]"] = field(default_factory=dict)
 
     def of(self, campaign: Campaign) -> list[ModelT]:
@@ -65,6 +66,14 @@ class Snapshot(NamedTuple):
     campaign: Campaign
     parts: Mapping[Part[Any], Mapping[str, CachedRow]]  # Rows by their version.
     size: int
+
+
+class Played(NamedTuple):
+    """A write that changes only what is `Part.in_play`."""
+
+    last: Snapshot
+    rows: dict[Any, CachedRow]  # A copy of each changed row, for the next snapshot.
+    names: set[str]  # Their keys, and their aspects that differ.
 
 
 @dataclass
@@ -91,7 +100,11 @@ def part(rows: models.QuerySet[ModelT], **options: Any) -> Part[ModelT]:
     return made
 
 
-part(Campaign.objects.filter(pk=CAMPAIGN), in_play=frozenset({"revision", "length", "clock"}))
+part(
+    Campaign.objects.filter(pk=CAMPAIGN),
+    in_play=frozenset({"revision", "length", "clock"}),
+    aspects=lambda campaign: {CLOCK: campaign.clock},
+)
 SEATS = part(
     Member.objects.filter(campaign=CAMPAIGN).order_by("pk"),
     order=lambda seat: (not seat.is_rm, in_order(seat.name)),
@@ -137,47 +150,31 @@ def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
         yield
 
 
-def holds(row: models.Model) -> bool:
-    return type(row) in _parts
-
-
-def changed_in_play(
-    campaign: Campaign, changes: Mapping[Any, Iterable[str]]
-) -> tuple[Snapshot, dict[Any, CachedRow]] | None:
-    """The pinned snapshot, and a copy of each changed row for the next one.
-
-    None if anything else has been written, or the changes go beyond what is `in_play`.
-    """
+def played(campaign: Campaign, changes: Mapping[Any, Iterable[str]]) -> Played | None:
+    """None if the campaign has been written to already, or if these changes go beyond play."""
     if not (snapshot := campaign.pin and campaign.pin.snapshot) or len(changes) > MOST_NAMED:
         return None
-    after = {}
-    for row, names in changes.items():
-        if not (of := _parts.get(type(row))):
-            if isinstance(row, Tracked):
-                return None  # Its table may have a revision of its own, which only Postgres knows.
-            continue
-        was = next((each for each in snapshot.parts[of].values() if each.row == row), None)
-        if not was or not of.in_play.issuperset(names) or of.fixed(row) != of.fixed(was.row):
+    found = Played(snapshot, {}, set())
+    for row, fields in changes.items():
+        of = _parts.get(type(row))
+        was = of and next((each for each in snapshot.parts[of].values() if each.row == row), None)
+        if not (of and was and of.in_play.issuperset(fields)):
             return None
+        before, after = of.aspects(was.row), of.aspects(row)
+        found.names.update([row.key], (name for name in after if after[name] != before[name]))
         kept = _copy(was.row, None if row is campaign else snapshot.campaign)
-        for name in names:
+        for name in fields:
             setattr(kept, name, sql.as_stored(getattr(row, name), getattr(kept, name)))
         kept.logged = kept.state()
         of.decode(kept)
-        after[row] = CachedRow(kept, was.size)
-    return snapshot, after
+        found.rows[row] = CachedRow(kept, was.size)
+    return None if ANYTHING in found.names else found
 
 
-def advance(
-    campaign: Campaign,
-    last: Snapshot,
-    rows: Mapping[Any, CachedRow],
-    entries: Sequence[Entry],
-    revision: int,
-) -> None:
+def advance(campaign: Campaign, write: Played, entries: Sequence[Entry], revision: int) -> None:
     """Make the snapshot that follows a write from what was written, with no query."""
-    parts = dict(last.parts)
-    for row, kept in rows.items():
+    parts = dict(write.last.parts)
+    for row, kept in write.rows.items():
         of = _parts[type(row)]
         # Its version is unknown, so it is filed under one that the next load will not find.
         held = parts[of].items()

@@ -36,7 +36,7 @@ class Action:
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
-        self.flash: dict[str, Any] | None = None  # See `notify.Notice`.
+        self.flash: dict[str, Any] | None = None  # All that it changed: see `notify.Notice`.
         self._told: set[str] = set()  # The overruled objections that an entry has recorded.
         self._saved = 0
         self._reads: set[str] = set()
@@ -143,11 +143,13 @@ class Action:
         campaign, new = self.campaign, self.entries[self._saved :]
         notice = notify.Notice(campaign.pk, flash=self.flash)
         self.store(campaign, "revision")
-        if played := snapshots.changed_in_play(campaign, self._dirty):
-            notice.since, notice.changed = played[0].campaign.revision, self._named()
+        rows = {campaign: self._dirty[campaign]} if self.flash else self._dirty
+        if write := snapshots.played(campaign, rows):
+            notice.since = write.last.campaign.revision
+            notice.changed = frozenset(write.names - {campaign.key})
         notice.revision = self.flush(*along, then=(notify.ANNOUNCEMENT, [notice.text]))
-        if played:
-            snapshots.advance(campaign, *played, new, notice.revision)
+        if write:
+            snapshots.advance(campaign, write, new, notice.revision)
         return notice
 
     def flush(self, *along: models.Model, **options: Any) -> Any:
@@ -161,14 +163,6 @@ class Action:
         if voided := [row for row, fields in dirty.items() if "void" in fields and row.void]:
             sql.save({row: dirty.pop(row) for row in voided})
         return sql.save(dirty, [*new, *ledger, *along], **options)
-
-    def _named(self) -> frozenset[str] | None:
-        """The keys of the changed rows, unless screens could not tell from those what to redraw."""
-        rows = [row for row in self._dirty if row is not self.campaign]
-        if not (self.flash or all(map(snapshots.holds, rows))):
-            return None
-        clock = {notify.CLOCK} & self._dirty[self.campaign]
-        return frozenset({row.key for row in rows} | clock)
 
     def _completed(self, report: Report) -> Report:
         """With the refusals that were overruled, and the house rules that the dice fell under."""

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 from urllib.parse import quote
 
@@ -15,6 +16,8 @@ from rules.belongings import SHELVES, Lot
 
 CONDITION = "characters/parts.jinja#condition"
 
+_in_id = lru_cache(maxsize=1024)(quote)
+
 
 class Holder(NamedTuple):
     """What a row of a sheet knows of the sheet, and of who is looking."""
@@ -26,7 +29,7 @@ class Holder(NamedTuple):
 
     def row(self, name: str, macro: str, *facts: Any) -> Row:
         """The macro is given the row's id, this holder, and the `facts`."""
-        id = f"sheet-{self.key}-{quote(name, safe='')}"
+        id = f"sheet-{self.key}-{_in_id(name)}"
         return Row(id, macro, id, self, *facts)
 
 

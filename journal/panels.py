@@ -8,7 +8,7 @@ from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from journal import table_cache
 from journal.models import Page, Reminder
-from play.live.panels import Changed, register
+from play.live.panels import register
 from play.table import TableState
 
 QUESTS_LISTED = 8
@@ -44,10 +44,8 @@ class NotebookPanel(Panel, kw_only=True):
     id = "notebook"
 
 
-@register
-def notebook_panel(viewer: Viewer, table: TableState, changed: Changed) -> list[Panel]:
-    if changed is not None and CLOCK not in changed:
-        return []
+@register(follows=CLOCK)
+def notebook_panel(viewer: Viewer, table: TableState) -> list[Panel]:
     campaign, now = table.campaign, table_cache.of(table.campaign)
     if viewer.is_rm:
         come = (r for r in now.reminders if r.status == Reminder.Status.DUE)

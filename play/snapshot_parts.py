@@ -8,6 +8,7 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import BooleanField, F, Func, Q, TextField
 
 from campaigns.models import Campaign
+from campaigns.notify import ANYTHING, LINEUP
 from campaigns.snapshots import CAMPAIGN, part
 from characters.models import Character
 from play.models import Call, Encounter, Store
@@ -17,9 +18,14 @@ PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
 DATA = frozenset({"data"})
 
 
-def _who_is_hidden(encounter: Encounter) -> dict[str, bool]:
-    combatants = encounter.data.get("combatants", {})
-    return {key: each.get("hidden", False) for key, each in combatants.items()}
+def _aspects(encounter: Encounter) -> dict[str, object]:
+    """Who is in a fight, or hidden, decides which sheets are loaded and which tokens are seen."""
+    fight = encounter.fight
+    listed = {key: (c.side, c.conditions, c.initiative) for key, c in fight.combatants.items()}
+    return {
+        ANYTHING: {key: each.hidden for key, each in fight.combatants.items()},
+        LINEUP: (fight.round, fight.order, listed),
+    }
 
 
 def _decode(character: Character) -> None:
@@ -41,7 +47,7 @@ _is_fighting = Func(
     output_field=BooleanField(),
 )
 
-ENCOUNTERS = part(_unfinished, in_play=DATA, fixed=_who_is_hidden)
+ENCOUNTERS = part(_unfinished, in_play=DATA, aspects=_aspects)
 # A call that is answered stays until the next load.
 CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting(), in_play=frozenset({"settled"}))
 STORES = part(

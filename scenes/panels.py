@@ -6,7 +6,7 @@ import msgspec
 from django.utils.html import json_script
 from django.utils.safestring import SafeString
 
-from campaigns.panels import Panel
+from campaigns.panels import Panel, Patch
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from play.live import panels
@@ -19,6 +19,7 @@ from scenes.models import Token
 from scenes.pins import PinTarget
 from scenes.visibility import Board, onlooker
 
+Parts = list[Panel | Patch]
 TOKEN = "scenes/token.jinja#row"
 
 
@@ -89,32 +90,30 @@ class UndoPanel(Panel, kw_only=True):
     id = "scene-undo"
 
 
-@panels.register
-def at_the_table(viewer: Viewer, table: TableState, changed: Changed) -> list[Panel]:
-    if changed is not None:
-        return []
+@panels.register()
+def at_the_table(viewer: Viewer, table: TableState) -> list[Panel]:
     if table.campaign.scene and (board := Board.shared(table, table.campaign.scene)):
         return of_board(viewer, board)
     return [MapPanel.within(table.campaign)]
 
 
 @panels.register_page("scene")
-def on_its_page(viewer: Viewer, table: TableState, key: str, changed: Changed) -> list[Panel]:
+def on_its_page(viewer: Viewer, table: TableState, key: str, changed: Changed) -> Parts:
     return _page(viewer, table, key, changed, even_unknown=viewer.is_rm)
 
 
 @panels.register_page("preview")
-def player_preview(viewer: Viewer, table: TableState, key: str, changed: Changed) -> list[Panel]:
+def player_preview(viewer: Viewer, table: TableState, key: str, changed: Changed) -> Parts:
     player = onlooker(table.campaign)
     return _page(player, table, key, changed, even_unknown=True) if viewer.is_rm else []
 
 
 def _page(
     viewer: Viewer, table: TableState, key: str, changed: Changed, *, even_unknown: bool
-) -> list[Panel]:
+) -> Parts:
     """It has the turn order out of sight, for the tokens to copy from."""
     if changed is not None:
-        return [OrderPanel.of(viewer, table)]
+        return [OrderPanel.after(viewer, table, changed)]
     if (board := Board.shared(table, key)) and (even_unknown or board.scene.known):
         return [OrderPanel.of(viewer, table), *of_board(viewer, board)]
     return []

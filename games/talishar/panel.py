@@ -5,17 +5,15 @@ from msgspec import structs
 from campaigns.rows import Row
 from characters.panels import Holder, SheetPanel
 from rules.talishar import arms, powers, strain, training
-from rules.talishar.arms import Guard, Strike
+from rules.talishar.arms import Guard
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, Armour, School
-from rules.talishar.power_level import PowerLevel, power_level
+from rules.talishar.power_level import power_level
 from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL, trait
 from rules.things import by_name
 
 SCHOOLS: tuple[School, ...] = ("magic", "psionic")
-ATTRIBUTE_ROW = "games/talishar/rows.jinja#attribute"
-SKILL_ROW = "games/talishar/rows.jinja#skill"
 
 
 class Allowance(NamedTuple):
@@ -25,46 +23,56 @@ class Allowance(NamedTuple):
 
 
 class TalisharSheet(SheetPanel, kw_only=True):
-    in_rows = ("attributes", "skills")
+    in_rows = ("attributes", "skills", "wards", "used_today")
     sheet: Sheet
     attributes: list[Row]
     skills: list[Row]
-    weapons: list[tuple[str, Strike]]
-    armour: list[tuple[str, Armour, Guard | None]]
-    powers: list[tuple[str, Strike, str]]  # Each with a description of what it does.
-    allowances: list[Allowance]
-    power_level: PowerLevel
+    weapons: list[tuple[str, Row]]  # By key, as are the next two.
+    armour: list[tuple[str, Row]]
+    powers: list[tuple[str, Row]]
+    allowances: list[Row]
+    power_level: Row
 
     @classmethod
     def particulars(cls, holder: Holder, sheet: Sheet, house: House) -> dict[str, Any]:
+        def row(macro: str, key: str, *facts: Any) -> Row:
+            return holder.row(f"{macro}-{key}", f"games/talishar/rows.jinja#{macro}", *facts)
+
         return {
             "attributes": [
-                holder.row(name, ATTRIBUTE_ROW, trait(sheet, name), sheet.attributes[name])
+                row("attribute", name, trait(sheet, name), sheet.attributes[name])
                 for name in ATTRIBUTES
             ],
             "skills": [
-                holder.row(SKILL + key, SKILL_ROW, key, trait(sheet, SKILL + key))
-                for key, _ in by_name(sheet.skills)
+                row("skill", k, k, trait(sheet, SKILL + k)) for k, _ in by_name(sheet.skills)
             ],
             "weapons": [
-                (k, arms.strike(sheet, arms.WEAPON + k)) for k, _ in by_name(sheet.weapons)
+                (k, row("weapon", k, arms.strike(sheet, arms.WEAPON + k), cls.remarks(weapon)))
+                for k, weapon in by_name(sheet.weapons)
             ],
-            "armour": _armour(sheet, house),
+            "armour": [
+                (k, row("armour", k, item, guard, cls.remarks(item)))
+                for k, item, guard in _armour(sheet, house)
+            ],
             "powers": [
-                (key, arms.strike(sheet, arms.POWER + key), powers.terms_of(power))
-                for key, power in by_name(sheet.powers)
+                (k, row("power", k, arms.strike(sheet, arms.POWER + k), powers.terms_of(power)))
+                for k, power in by_name(sheet.powers)
             ],
-            "allowances": [
-                Allowance(school, max(0, strain.allowance_left(sheet, school)), level)
-                for school in SCHOOLS
-                if (level := sheet.level_in(school))
-            ],
-            "power_level": power_level(house, sheet),
+            "allowances": [row("allowance", each.school, each) for each in _allowances(sheet)],
+            "power_level": row("power_level", "", power_level(house, sheet)),
         }
 
     @property
     def restart_at(self) -> int:
         return training.restart_at(self.sheet.course.level) if self.sheet.course else 0
+
+
+def _allowances(sheet: Sheet) -> list[Allowance]:
+    return [
+        Allowance(school, max(0, strain.allowance_left(sheet, school)), level)
+        for school in SCHOOLS
+        if (level := sheet.level_in(school))
+    ]
 
 
 def _armour(sheet: Sheet, house: House) -> list[tuple[str, Armour, Guard | None]]:

@@ -14,11 +14,11 @@ from campaigns.log.events import AMENDMENTS
 from campaigns.log.paging import number_of, page_of
 from campaigns.models import Campaign, Entry
 from campaigns.notify import Notice
-from campaigns.panels import Panel
-from campaigns.rows import Versions
+from campaigns.panels import Panel, Patch
+from campaigns.rows import Versions, version_of
 from campaigns.viewer import Viewer
 from characters.models import Character
-from play.live.panels import panels_for, panels_of_page
+from play.live.panels import panels_for, panels_of_page, touched
 from play.table import TableState
 
 # A screen that is further behind than this starts again from the newest page.
@@ -164,12 +164,13 @@ def _update(
     table: TableState, news: _News, notice: Notice, screen: Screen, viewer: Viewer
 ) -> Update | None:
     changed = notice.changed if notice.since == screen.revision else None
+    panels: Sequence[Panel | Patch]
     if screen.page:
         panels = panels_of_page(viewer, table, screen.page, changed)
     elif screen.sheet:
         panels = _sheet(table, viewer, screen.sheet)
     else:
-        panels = panels_for(viewer, table, changed)
+        panels = panels_for(viewer, table) if changed is None else touched(viewer, table, changed)
     if changed is None:
         if not panels:
             return None
@@ -188,13 +189,19 @@ def _update(
     return update
 
 
-def _lacking(screen: Screen, panel: Panel) -> SentPanel | None:
-    had, screen.rows[panel.id] = screen.rows.get(panel.id, {}), panel.versions
-    if had == panel.versions or (version := panel.version) in screen.have:
+def _lacking(screen: Screen, panel: Panel | Patch) -> SentPanel | None:
+    had = screen.rows.get(panel.id, {})
+    rows = panel.rows if isinstance(panel, Patch) else [panel.row]
+    now = dict(had) if isinstance(panel, Patch) else {}
+    for row in rows:
+        now |= row.versions()
+    screen.rows[panel.id] = now
+    if now == had or (version := version_of(now)) in screen.have:
         return None
-    if had.get(panel.id) != panel.row.version:
-        return SentPanel(panel.id, version, panel.row.html(had))
-    return SentPanel(panel.id, version, rows=[row.html(had) for row in panel.row.changed(had)])
+    if now[panel.id] != had.get(panel.id):
+        return SentPanel(panel.id, version, rows[0].html(had))
+    changed = (each for row in rows for each in row.changed(had))
+    return SentPanel(panel.id, version, rows=[row.html(had) for row in changed])
 
 
 def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:

@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.commands import dry_run, execute
+from campaigns.notify import CLOCK
 from campaigns.viewer import Viewer
 from play.chat.talk import Say
 from play.clock import MoveClock
@@ -20,7 +21,7 @@ def test_it_logs_and_says_what_changed(cast):
     then = cast.campaign.clock
     result = execute(Viewer(cast.rm.member), MoveClock(HOUR))
     assert (result.entries, cast.campaign.clock) == ([cast.last], then + HOUR)
-    assert result.changed == {"clock"}
+    assert result.changed == {CLOCK}
 
 
 def test_each_refusal_has_its_code(cast):

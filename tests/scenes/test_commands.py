@@ -34,7 +34,7 @@ def test_a_player_moves_only_their_own_and_learns_nothing_of_the_unseen(cast):
 def test_a_move_in_plain_sight_changes_nothing_else_and_one_into_the_fog_may(cast):
     token = put(cast.rm, scene := lit(cast.rm), 35, 35, who=cast.fighter.key)
     move = MoveToken(scene.key, token.key, 300, 300)
-    assert execute(Viewer(cast.ana.member), move).changed == {token.key}
+    assert execute(Viewer(cast.ana.member), move).changed == frozenset()
     cast.rm.does("scene-cover", scene, shape="all")
     assert execute(Viewer(cast.ana.member), move).changed is None
 

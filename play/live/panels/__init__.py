@@ -1,28 +1,29 @@
 """The parts of the table that change while it is open, and which of them a command touches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from campaigns.notify import CLOCK
-from campaigns.panels import Panel
+from campaigns.panels import Panel, Patch
 from campaigns.viewer import Viewer
 from play.live.panels.controls import ClockPanel, ComposerPanel, SheetsPanel, ToolsPanel
 from play.live.panels.order import OrderPanel
 from play.live.panels.prompts import PromptsPanel
 from play.table import TableState
 
-# The keys of the sheets, fights, calls and shops that have changed. None if anything may have.
-Changed = frozenset[str] | None
-Builder = Callable[[Viewer, TableState, Changed], list[Panel]]
-PageBuilder = Callable[[Viewer, TableState, str, Changed], list[Panel]]
+Changed = frozenset[str] | None  # As in `notify.Notice`: None if anything may have.
+Builder = Callable[[Viewer, TableState], list[Panel]]
+PageBuilder = Callable[[Viewer, TableState, str, Changed], Sequence[Panel | Patch]]
 
-_BUILDERS: list[Builder] = []
+_BUILDERS: dict[Builder, str] = {}
 _PAGES: dict[str, PageBuilder] = {}
 
 
-def register(build: Builder) -> Builder:
-    """Add panels to the table, from an app that `play` may not import."""
-    _BUILDERS.append(build)
-    return build
+def register(follows: str = "") -> Callable[[Builder], None]:
+    """Add panels to the table, from an app that `play` may not import.
+
+    They may show nothing that is in play, such as a sheet, unless it is what they `follow`.
+    """
+    return lambda build: _BUILDERS.update({build: follows})
 
 
 def register_page(kind: str) -> Callable[[PageBuilder], PageBuilder]:
@@ -30,25 +31,31 @@ def register_page(kind: str) -> Callable[[PageBuilder], PageBuilder]:
     return lambda build: _PAGES.setdefault(kind, build)
 
 
-def panels_of_page(viewer: Viewer, table: TableState, page: str, changed: Changed) -> list[Panel]:
+def panels_of_page(
+    viewer: Viewer, table: TableState, page: str, changed: Changed
+) -> Sequence[Panel | Patch]:
     kind, _, key = page.partition(":")
     return _PAGES[kind](viewer, table, key, changed) if kind in _PAGES else []
 
 
-def panels_for(viewer: Viewer, table: TableState, changed: Changed = None) -> list[Panel]:
-    """Those that may differ. Within each, only the rows that do differ will be drawn."""
+def panels_for(viewer: Viewer, table: TableState) -> list[Panel]:
+    desk = ToolsPanel.of if viewer.is_rm else SheetsPanel.of
+    builders = (ClockPanel.of, OrderPanel.of, PromptsPanel.of, ComposerPanel.of, desk)
+    others = (panel for build in _BUILDERS for panel in build(viewer, table))
+    return [*(build(viewer, table) for build in builders), *others]
 
-    def touches(*keys: str) -> bool:
-        return changed is None or not changed.isdisjoint(keys)
 
-    in_play = changed is None or bool(changed)
-    wanted = (
-        (ClockPanel.of, touches(CLOCK)),
-        (OrderPanel.of, in_play),
-        (PromptsPanel.of, in_play),
-        (ComposerPanel.of, changed is None),
-        (ToolsPanel.of, viewer.is_rm),
-        (SheetsPanel.of, not viewer.is_rm and touches(CLOCK, *viewer.keys)),
-    )
-    others = (panel for build in _BUILDERS for panel in build(viewer, table, changed))
-    return [*(build(viewer, table) for build, is_wanted in wanted if is_wanted), *others]
+def touched(viewer: Viewer, table: TableState, changed: frozenset[str]) -> Iterator[Panel | Patch]:
+    """The parts of `panels_for` that may differ after a command which `changed` only these."""
+    if CLOCK in changed:
+        yield ClockPanel.of(viewer, table)
+    if changed:
+        yield OrderPanel.after(viewer, table, changed)
+        yield PromptsPanel.of(viewer, table)
+    if viewer.is_rm:
+        yield ToolsPanel.of(viewer, table)
+    elif CLOCK in changed or not viewer.keys.isdisjoint(changed):
+        yield SheetsPanel.of(viewer, table)
+    for build, follows in _BUILDERS.items():
+        if follows in changed:
+            yield from build(viewer, table)

@@ -3,7 +3,8 @@
 from typing import NamedTuple, Self, cast
 
 from campaigns.game import GAMES
-from campaigns.panels import Panel
+from campaigns.notify import CLOCK, LINEUP
+from campaigns.panels import Panel, Patch
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.effect_labels import Chip, chips
@@ -54,28 +55,24 @@ class OrderPanel(Panel, kw_only=True):
 
     @classmethod
     def of(cls, viewer: Viewer, table: TableState) -> Self:
-        campaign, lineup = table.campaign, table.lineup
-        round = lineup.fight.round if lineup else 0
-        has_effects = campaign.system.body is not None
-        basics = Basics(campaign.pk, campaign.game, viewer.is_rm, round > 0, has_effects)
+        lineup = table.lineup
         party = table.players_characters(Character.Status.ACTIVE, Character.Status.DRAFT)
-
-        def row(character: Character) -> Row:
-            """Shared with the other viewers who see the same."""
-            seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
-            if seen_as not in table.shared:
-                figure = figure_of(viewer, table, character)
-                table.shared[seen_as] = Row(f"figure-{figure.key}", FIGURE, figure, basics)
-            return cast(Row, table.shared[seen_as])
-
         return cls.within(
-            campaign,
+            table.campaign,
             fight=lineup.encounter.key if lineup else "",
-            round=round,
+            round=lineup.fight.round if lineup else 0,
             up=_up(viewer, table) if lineup else None,
-            fighting=[row(c) for c in lineup.seen_by(viewer)] if lineup else [],
-            others=[row(c) for c in party if not table.is_fighting(c)],
+            fighting=[_row(viewer, table, c) for c in lineup.seen_by(viewer)] if lineup else [],
+            others=[_row(viewer, table, c) for c in party if not table.is_fighting(c)],
         )
+
+    @classmethod
+    def after(cls, viewer: Viewer, table: TableState, changed: frozenset[str]) -> Panel | Patch:
+        if CLOCK in changed or LINEUP in changed:
+            return cls.of(viewer, table)
+        touched = (table.characters[key] for key in sorted(changed) if key in table.characters)
+        rows = [_row(viewer, table, c) for c in touched if is_listed(viewer, table, c)]
+        return Patch(cls.id, [*rows, _up(viewer, table)] if table.lineup else rows)
 
     @property
     def has_stash(self) -> bool:
@@ -83,10 +80,22 @@ class OrderPanel(Panel, kw_only=True):
 
 
 def is_listed(viewer: Viewer, table: TableState, character: Character) -> bool:
-    """Whether the viewer's panel may have a row for them. If not, even their key is a secret."""
+    """Whether the viewer's panel has a row for them. If not, even their key may be a secret."""
     if table.is_fighting(character):
         return character.is_held_by(viewer) or not table.is_hidden(character)
-    return character.kind == Character.Kind.PLAYER
+    return character.kind == Character.Kind.PLAYER and character.status != Character.Status.RETIRED
+
+
+def _row(viewer: Viewer, table: TableState, character: Character) -> Row:
+    """Shared with the other viewers who see the same."""
+    seen_as = character.key, character.is_held_by(viewer), viewer.is_rm
+    if seen_as not in table.shared:
+        campaign, figure = table.campaign, figure_of(viewer, table, character)
+        has_begun = bool(table.lineup and table.lineup.fight.round)
+        has_effects = campaign.system.body is not None
+        basics = Basics(campaign.pk, campaign.game, viewer.is_rm, has_begun, has_effects)
+        table.shared[seen_as] = Row(f"figure-{figure.key}", FIGURE, figure, basics)
+    return cast(Row, table.shared[seen_as])
 
 
 def figure_of(viewer: Viewer, table: TableState, character: Character) -> Figure:
@@ -120,6 +129,6 @@ def _up(viewer: Viewer, table: TableState) -> Row:
     lineup, up = table.fighting(), table.characters.get(table.current or "")
     if not (up and is_listed(viewer, table, up)):
         return Row("up", UP)
-    foes = lineup.targets_for(viewer, up.key) if up.is_held_by(viewer) else []
-    keys = [each.key for each in foes if lineup.opposes(up.key, each.key)]
+    seen = lineup.seen_by(viewer) if up.is_held_by(viewer) else []
+    keys = [c.key for c in seen if lineup.opposes(up.key, c.key) and not c.condition.gone]
     return Row("up", UP, up.key, keys, table.campaign.pk, table.campaign.game)

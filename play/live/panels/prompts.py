@@ -8,11 +8,11 @@ from campaigns.game import GAMES, Prospect, Question
 from campaigns.panels import Panel
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
+from characters.effect_labels import chips
 from characters.models import Character
 from play import calls
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
-from play.live.panels.order import figure_of
 from play.live.panels.turn import turn_row
 from play.table import TableState
 from play.trade.stash import trade_of
@@ -69,7 +69,7 @@ class PromptsPanel(Panel, kw_only=True):
             is_rm=viewer.is_rm,
             referee=table.campaign.system.referee,
             may_type_dice=viewer.may_type_dice,
-            batches=_batches(viewer, table),
+            batches=_batches(viewer, table) if table.calls else [],
             questions=_questions(table) if viewer.is_rm else [],
             shops=[Named(s.key, s.name) for s in table.stores if s.is_open and not table.lineup],
             loot=_loot(table) if viewer.is_rm and not table.lineup else [],
@@ -99,10 +99,11 @@ class PromptsPanel(Panel, kw_only=True):
         fight, able = lineup.fight, table.able
         self.fight, self.round = lineup.encounter.key, fight.round
         self.turn, up = turn_row(viewer, table), table.current
-        mine = [c for c in lineup.characters.values() if c.is_played_by(viewer.member)]
+        mine = [each for key, each in lineup.characters.items() if key in viewer.keys]
         self.is_up = not viewer.is_rm and up in viewer.keys
-        for own in (figure_of(viewer, table, character) for character in mine):
-            facts = own.key, own.name if mine[1:] else "", own.vitals, own.effects
+        for own in mine:
+            effects = () if own.condition.gone else chips(viewer, own, table.conditions(own))
+            facts = own.key, own.name if mine[1:] else "", own.vitals, effects
             self.own.append(Row(f"own-{own.key}", OWN, *facts))
         if up is None and GAMES[self.game].declares:
             self.declarations = [_declaration(lineup, c) for c in mine if c.key in able]
