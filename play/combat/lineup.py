@@ -59,7 +59,9 @@ class Lineup:
 
     def able(self, changed: Mapping[str, Actor[Any]] | None = None) -> set[str]:
         """Who can take turns, counting sheets that have `changed` but are not yet stored."""
-        return turns.able(self.encounter.campaign.system, self.actors() | dict(changed or {}))
+        changed = changed or {}
+        stored = {k for k, c in self.characters.items() if k not in changed and c.condition.able}
+        return stored | turns.able(self.encounter.campaign.system, changed)
 
     def lurking(self) -> set[str]:
         """The RM's hidden combatants. The turn order skips them, or it would reveal them."""
