@@ -4,6 +4,7 @@ Both still query the database each time, so signing out ends access at once.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from threading import Lock
 from typing import Any
 
@@ -33,8 +34,9 @@ _user = Lookup(lambda: User.objects.filter(pk=given("pk")))
 _user_if_unchanged = Lookup(
     lambda: User.objects.filter(Exists(_live().filter(session_data=given("data"))), pk=given("pk"))
 )
-# Each session's data and user id as last read, by key, so that one query can confirm both.
-_last_read: LRUCache[str, tuple[str, int]] = LRUCache(MOST_REMEMBERED)
+# By key, each session as it was last read: its text, its user's id and its values. One query can
+# then confirm both the session and the user.
+_last_read: LRUCache[str, tuple[str, int, dict[str, Any]]] = LRUCache(MOST_REMEMBERED)
 _lock = Lock()
 
 
@@ -57,16 +59,16 @@ class SessionStore(db.SessionStore):
             return self.decode(self._stored)
         key = self.session_key or ""
         with _lock:
-            data, pk = _last_read.get(key, ("", 0))
+            data, pk, session = _last_read.get(key, ("", 0, {}))
         if pk and (user := _user_if_unchanged(key=key, data=data, pk=pk)):
             self.users = {pk: user}
-            return self.decode(data)
+            return deepcopy(session)
         if not (key.isalnum() and (found := _session(key=key))):
             return super().load()
         session = self.decode(found.session_data)
         with _lock:
-            _last_read[key] = found.session_data, int(session.get(auth.SESSION_KEY, 0))
-        return session
+            _last_read[key] = found.session_data, int(session.get(auth.SESSION_KEY, 0)), session
+        return deepcopy(session)
 
 
 class AuthenticationMiddleware(middleware.AuthenticationMiddleware):

@@ -5,10 +5,9 @@ campaign's, so one that is stale or missing costs a query and nothing else.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from operator import attrgetter
 from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -43,13 +42,18 @@ class Part(Generic[ModelT]):
 
     rows: models.QuerySet[ModelT]
     left_out: tuple[str, ...] = ()
-    decode: Callable[[ModelT], object] = lambda row: None  # Fills a row's cached properties.
+    decoded: str = "pk"  # A property that caches itself, and is read once for all copies.
     order: Callable[[ModelT], Any] | None = None  # Sorting names is slow in Postgres.
     # The fields that play changes. A write to any other means that anything may have changed.
     in_play: frozenset[str] = frozenset()
     # Values inside those fields, by the name that a notice has for a change to each.
     aspects: Callable[[ModelT], Mapping[str, object]] = lambda row: {}
     fields: dict[str, "models.Field[Any, Any]"] = field(default_factory=dict)
+
+    def decode(self, row: ModelT) -> None:
+        # JSON that cannot be decoded should break only the pages that show it.
+        with suppress(msgspec.ValidationError):
+            getattr(row, self.decoded)
 
     def of(self, campaign: Campaign) -> list[ModelT]:
         """Copies of the rows as they are stored now, which the caller may change and save."""
@@ -283,7 +287,9 @@ def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> CachedRow:
 
 
 def _cached_entry(entry: Entry) -> CachedRow:
-    row = Entry.from_db(DEFAULT_DB_ALIAS, list(LATEST.fields), attrgetter(*LATEST.fields)(entry))
+    row = _copy(entry)
+    for name in LATEST.left_out:
+        del vars(row)[name]
     return CachedRow(row, len(msgspec.json.encode(entry.facts)))
 
 

@@ -37,6 +37,7 @@ class Encounter(Tracked):
     started = models.PositiveIntegerField(default=0, help_text="The log's length at the time.")
 
     undoable_fields = ("void", "name", "status", "data", "started")
+    _decoded: tuple[Any, Fight] = None, Fight()  # `data` as it was last read, and what it said.
     objects = EncounterQuerySet.as_manager()
 
     class Meta(Tracked.Meta):
@@ -50,7 +51,10 @@ class Encounter(Tracked):
 
     @property
     def fight(self) -> Fight:
-        return msgspec.convert(self.data, Fight)
+        data, fight = self._decoded
+        if data is not self.data:
+            _, fight = self._decoded = self.data, msgspec.convert(self.data, Fight)
+        return fight
 
     @fight.setter
     def fight(self, fight: Fight) -> None:

@@ -1,9 +1,7 @@
 """The querysets for the table's part of a campaign's cached snapshot."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
-import msgspec
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import BooleanField, F, Func, Q, TextField
 
@@ -28,12 +26,6 @@ def _aspects(encounter: Encounter) -> dict[str, object]:
     }
 
 
-def _decode(character: Character) -> None:
-    # A sheet that cannot be decoded should break only the pages that show it.
-    with suppress(msgspec.ValidationError):
-        character.sheet  # noqa: B018
-
-
 _unfinished = Encounter.objects.filter(campaign=CAMPAIGN).unfinished()
 _fighting = _unfinished.filter(status=Encounter.Status.RUNNING).values(
     each=Func(F("data__order"), function="jsonb_array_elements_text", output_field=TextField())
@@ -47,7 +39,7 @@ _is_fighting = Func(
     output_field=BooleanField(),
 )
 
-ENCOUNTERS = part(_unfinished, in_play=DATA, aspects=_aspects)
+ENCOUNTERS = part(_unfinished, decoded="fight", in_play=DATA, aspects=_aspects)
 # A call that is answered stays until the next load.
 CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting(), in_play=frozenset({"settled"}))
 STORES = part(
@@ -61,7 +53,7 @@ CHARACTERS = part(
     Character.objects.filter(PLAYERS | Q(_is_fighting), campaign=CAMPAIGN).order_by("pk"),
     order=lambda character: in_order(character.name),
     left_out=("choices",),
-    decode=_decode,
+    decoded="sheet",
     in_play=DATA,
 )
 

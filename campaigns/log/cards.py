@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.utils.functional import cached_property
 from msgspec import convert
 
 from campaigns import glossary
@@ -100,11 +101,11 @@ class Card(Panel, kw_only=True):
             )
         ]
 
-    @property
+    @cached_property
     def has_one_roller(self) -> bool:
         return len({p.name for p in self.report.parts if isinstance(p, Roll)}) == 1
 
-    @property
+    @cached_property
     def names_rolls(self) -> bool:
         """A lone roll needs no label, because the title says who rolled what."""
         return self.kind not in ROLLS or len(list(self.report.rolls)) > 1

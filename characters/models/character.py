@@ -126,6 +126,7 @@ class Character(Tracked):
             if getattr(self, "logged", {}).get("data") is self.data:
                 # Fill in the old sheet's defaults, so that newer fields are not logged as changes.
                 self.logged["data"] = as_json(self.sheet)
+                self.__dict__["earlier"] = self.logged["data"], self.sheet
         try:
             # Decode it now, so that a sheet that breaks its limits is never stored.
             self.__dict__["decoded"] = _DecodedSheet(data, self.campaign.system)
@@ -230,8 +231,10 @@ class Character(Tracked):
         }
 
     def _sheet_in(self, state: dict[str, Any]) -> Any:
-        data = state["data"]
-        return self.sheet if data is self.data else _DecodedSheet(data, self.campaign.system).sheet
+        if state["data"] is self.data:
+            return self.sheet
+        data, sheet = self.__dict__.get("earlier", (None, None))
+        return sheet if data is state["data"] else msgspec.convert(state["data"], type(self.sheet))
 
 
 class XpEntry(models.Model):

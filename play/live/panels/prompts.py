@@ -56,7 +56,6 @@ class PromptsPanel(Panel, kw_only=True):
     fight: str = ""  # The running fight's key, if any.
     round: int = 0
     turn: Row | None = None
-    is_up: bool = False  # It is the turn of someone whom the viewer plays.
     lurking: list[Named] = []  # Hidden, and yet to act this round.
     declarations: list[Declaration] = []
 
@@ -79,12 +78,8 @@ class PromptsPanel(Panel, kw_only=True):
         return panel
 
     @property
-    def calls_for(self) -> str:
-        """What a player is asked to do, for the title of the browser's tab."""
-        if self.is_rm:
-            return ""
-        called = any(batch.ready for batch in self.batches)
-        return "Your turn" if self.is_up else "Your roll" if called else ""
+    def is_called(self) -> bool:
+        return not self.is_rm and any(batch.ready for batch in self.batches)
 
     @property
     def queued(self) -> int:
@@ -100,7 +95,6 @@ class PromptsPanel(Panel, kw_only=True):
         self.fight, self.round = lineup.encounter.key, fight.round
         self.turn, up = turn_row(viewer, table), table.current
         mine = [each for key, each in lineup.characters.items() if key in viewer.keys]
-        self.is_up = not viewer.is_rm and up in viewer.keys
         for own in mine:
             effects = () if own.condition.gone else chips(viewer, own, table.conditions(own))
             facts = own.key, own.name if mine[1:] else "", own.vitals, effects

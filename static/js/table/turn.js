@@ -1,6 +1,6 @@
 // Draws attention to the viewer's turn, and puts that and the unread count in the tab's title.
 import "../order.js";
-import { find } from "../dom.js";
+import { find, findAll } from "../dom.js";
 import { onUpdate, root } from "../updates.js";
 
 let prefix = "";
@@ -9,7 +9,7 @@ let unread = "";
 let currentId;
 
 function showTurn() {
-  const call = document.querySelector("[data-calls-for]")?.dataset.callsFor ?? "";
+  const call = findAll("[data-calls-for]").at(-1)?.dataset.callsFor ?? "";
   const calling = call && `▶ ${call} · `;
   const isNew = !prefix.endsWith(calling);
   if (isNew || !call) find("#turn-announcer").textContent = call;
