@@ -3,7 +3,6 @@
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import msgspec
-from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from campaigns.rows import Row, version_of
@@ -34,7 +33,7 @@ class Panel(msgspec.Struct, kw_only=True, dict=True, eq=False):
     def id(self) -> str:
         raise NotImplementedError
 
-    @cached_property
+    @property
     def row(self) -> Row:
         return Row(self.id, self.template.format(game=self.game), self)
 

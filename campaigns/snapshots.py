@@ -147,7 +147,7 @@ def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
             pin.snapshot = None
 
     with ExitStack() as stack:
-        stack.callback(setattr, campaign, "pin", None)
+        stack.callback(vars(campaign).update, pin=None, table_state=None)
         if writing:
             connection.connection.add_notice_handler(drop_if_revised)
             stack.callback(connection.connection.remove_notice_handler, drop_if_revised)
