@@ -1,5 +1,6 @@
 """From a request to a command, and from its refusal back to the page."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -52,6 +53,25 @@ def submit(
     return None
 
 
+def sent_as_it_is(
+    request: HttpRequest, viewer: Viewer, kind: type[Command], key: str
+) -> Result | None:
+    """Send a POST whose values are already a `kind` of command, with no form built to read them.
+
+    `key` is its first field. None if it needs its form after all, to read it or show a refusal.
+    """
+    (first, *others), filled = kind.__struct_fields__, QueryDict(mutable=True)
+    for name, values in request.POST.lists():
+        if any(values) and name not in ("csrfmiddlewaretoken", "once"):
+            filled.setlist(name, values)
+    if not filled or is_dice_preview(request) or not set(others).issuperset(filled):
+        return None
+    try:
+        return commands.execute(viewer, posted_command(kind, filled, **{first: key}))
+    except Refusal:
+        return None
+
+
 def button(kind: type[Command], *, undoable: bool = False) -> View:
     """The view for a command that needs no form. Its arguments are in its address or its POST.
 
@@ -71,10 +91,8 @@ def button(kind: type[Command], *, undoable: bool = False) -> View:
 
 def posted_command(kind: type[Command], data: QueryDict, **given: Any) -> Command:
     """Each field that is not `given` is read from `data`, where a flag is true if it is there."""
-    info = inspect.type_info(kind)
-    assert isinstance(info, inspect.StructType)
     values: dict[str, Any] = {}
-    for field in info.fields:
+    for field in _fields_of(kind):
         if field.name in data:
             is_list = isinstance(getattr(field.type, "type", field.type), inspect.ListType)
             value = data.getlist(field.name) if is_list else data[field.name]
@@ -83,3 +101,10 @@ def posted_command(kind: type[Command], data: QueryDict, **given: Any) -> Comman
         return msgspec.convert(values | given, kind, strict=False)
     except msgspec.ValidationError as error:
         raise Invalid(f"That cannot be done: {error}.") from None
+
+
+@cache
+def _fields_of(kind: type[Command]) -> tuple[inspect.Field, ...]:
+    info = inspect.type_info(kind)
+    assert isinstance(info, inspect.StructType)
+    return info.fields

@@ -9,10 +9,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaigns.access import member_view, rm_view
+from campaigns.command_views import sent_as_it_is
 from campaigns.game import CREATURE
 from campaigns.responses import dialog
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
+from games.talishar.checks import MakeCheck
 from games.talishar.combat import castings
 from games.talishar.experience import AwardXP, tracks_of
 from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm, WoundForm
@@ -22,6 +24,7 @@ from play.access import playing
 from play.forms import NumberField
 from play.table import TableState
 from play.views import party
+from play.views.log import rolled
 from play.views.moves import attack, command_dialog, odds_dialog
 from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
@@ -33,6 +36,8 @@ from rules.talishar.power_level import party_level
 
 @member_view
 def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    if sent := sent_as_it_is(request, viewer, MakeCheck, key):
+        return rolled(request, viewer, sent.value)
     _, character = playing(viewer, key)
     build, title = partial(CheckForm, viewer, character), f"{character.name} rolls"
     return odds_dialog(request, viewer, build, title, "Roll", "check.html", grid=True)

@@ -164,6 +164,7 @@ class AnswerForm(TermsForm):
 
 
 class AttackForm(TermsForm, AimForm):
+    command_type = Attack
     folded = (*ADJUSTMENTS, *UNKNOWN_SKILL, "opposing")
     fold_label = "Modifiers"
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import View, member_view
-from campaigns.command_views import submit
+from campaigns.command_views import sent_as_it_is, submit
 from campaigns.commands import Command, dry_run
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
@@ -62,14 +62,16 @@ def odds_dialog(
     return command_dialog(request, viewer, form, form.command, title, label, path, **context)
 
 
-def attack_view(form_class: Callable[..., AimForm]) -> View:
+def attack_view(form_class: type[AimForm]) -> View:
     return member_view(partial(attack, form_class=form_class))
 
 
 def attack(
-    request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
+    request: HttpRequest, viewer: Viewer, key: str, form_class: type[AimForm]
 ) -> HttpResponse:
     """The dialog opens on the first foe, with the weapon that a link names or the last one used."""
+    if sent_as_it_is(request, viewer, form_class.command_type, key):
+        return done(request, viewer)
     table, character = playing(viewer, key)
     lineup = table.fighting()
     if not table.is_fighting(character):
