@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from hashlib import blake2b
-from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache, cached
 from msgspec import json
 
 from common import jinja
 
-MOST_KEPT = 2**20  # Characters of HTML, in each process.
 # It stands for a row inside another. If it reaches the browser, the page has that row already.
 SLOT = re.compile(r'<template data-row="([^"]+)"></template>')
 
@@ -32,6 +30,12 @@ class Row:
         self.rows: dict[str, Row] = {}
         shown = json.encode([id, template, facts], enc_hook=self._hold, order="deterministic")
         self.version = _digest(shown)
+
+    def __hash__(self) -> int:
+        return hash(self.version)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and self.version == other.version
 
     def __html__(self) -> str:
         return f'<template data-row="{self.id}"></template>'
@@ -63,7 +67,7 @@ class Row:
         return row.id
 
 
-@cached(LRUCache(MOST_KEPT, len), key=lambda row: row.version, lock=Lock())
+@lru_cache(maxsize=512)
 def frame(row: Row) -> str:
     """Its HTML, with a slot for each row inside it."""
     draw = jinja.macro if "#" in row.template else jinja.draw

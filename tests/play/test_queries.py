@@ -5,6 +5,7 @@ import pytest
 from accounts.models import User
 from campaigns import membership
 from campaigns.game import GAMES
+from campaigns.writing import Action
 from play.live.screens import Screen, updates
 from rules.dice import Dice
 from rules.talishar import arms
@@ -12,6 +13,7 @@ from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import Person
 from tests.counting import queries
 from tests.play.games import CASTS
+from tests.scenes.maps import change, lit
 
 # The most that one request may make, counting its session, its savepoints and its lock.
 # Lower a figure when the code allows it. Raise one only for work that users asked for.
@@ -170,3 +172,26 @@ def test_updating_every_screen(fight):
     quiet = count(tabs=1)
     crowd(fight)
     assert count(tabs=3) == quiet
+
+
+def test_a_roll_takes_two_statements_and_its_update_none(fight, monkeypatch):
+    scene = lit(fight.rm)
+    change(fight.rm, "token-new", scene, who="fight")
+    screens = [Screen(m.user_id, "", "", fight.last.key) for m in fight.campaign.members.all()]
+    campaign_id, url = fight.campaign.pk, fight.ana.url("talishar-check", fight.fighter)
+    check(fight)
+    updates(campaign_id, screens)
+    notices, save = [], Action.save
+    monkeypatch.setattr(Action, "save", lambda *args: notices.append(save(*args)) or notices[-1])
+
+    with CaptureQueriesContext(connection) as made:
+        form = {"track": "perception", "audience": "public", "once": "tap"}
+        assert fight.ana.client.post(url, form, headers={"HX-Request": "true"}).status_code == 204
+        sent = updates(campaign_id, screens, *notices)
+
+    # In a test, savepoints stand for BEGIN and COMMIT.
+    session, lock, write = (each["sql"] for each in made if "SAVEPOINT" not in each["sql"])
+    assert ("django_session" in session, "FOR NO KEY" in lock, "pg_notify" in write) == (True,) * 3
+    assert len(made) == 5
+    assert [len(update.cards) for update in sent] == [1, 1, 1]
+    assert all(panel.html is None for update in sent for panel in update.panels)
