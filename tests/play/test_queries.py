@@ -1,6 +1,8 @@
 """Common actions cost few queries, and as many at a busy table as at a quiet one."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from campaigns import membership
@@ -19,27 +21,27 @@ from tests.scenes.maps import change, lit
 # Lower a figure when the code allows it. Raise one only for work that users asked for.
 COLUMNS = ("talishar", "talislanta", "terrisi")
 CEILINGS = {
-    "chat": (11, 11, 11),
-    "dice in the chat": (10, 10, 10),
-    "opening a check": (9, 9, 9),  # Five are for the dry run that gives the odds.
-    "check": (11, 10, 10),
-    "call for a roll": (13, 14, 13),
-    "answer a call": (11, 10, 10),
-    "edit a sheet": (13, 13, 13),
-    "start a fight": (19, 19, 19),
-    "new round": (9, 9, 9),
-    "opening an attack": (8, 8, 8),
-    "attack": (11, 10, 10),
-    "end a turn": (10, 10, 10),
-    "creatures act": (9, 9, 9),
-    "wound": (10, 10, 10),
-    "undo": (13, 13, 13),
+    "chat": (7, 7, 7),
+    "dice in the chat": (5, 5, 5),
+    "opening a check": (8, 8, 8),  # Five are for the dry run that gives the odds.
+    "check": (5, 5, 5),
+    "call for a roll": (7, 7, 7),
+    "answer a call": (7, 7, 7),
+    "edit a sheet": (7, 7, 7),
+    "start a fight": (14, 14, 14),
+    "new round": (6, 6, 6),
+    "opening an attack": (7, 7, 7),
+    "attack": (5, 5, 5),
+    "end a turn": (6, 6, 6),
+    "creatures act": (5, 5, 5),
+    "wound": (5, 5, 5),
+    "undo": (9, 9, 9),
     "a player's table": (7, 7, 7),  # Two tell whether their own edit can still be undone.
     "the RM's table": (6, 6, 6),
     "sheet": (6, 6, 6),
     "polling": (6, 6, 6),
     "updating the screens": (5, 5, 5),
-    "end a fight": (11, 11, 11),
+    "end a fight": (8, 8, 8),
 }
 
 
