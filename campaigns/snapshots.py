@@ -115,7 +115,7 @@ SEATS = part(
 )
 LATEST = part(
     Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES],
-    left_out=("changes", "words", "secret_words", "reads", "affects"),
+    left_out=("words", "secret_words"),
 )
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 from campaigns.log import undo
 from campaigns.log.changes import CREATION, changes_by
 from campaigns.log.events import Dealt, EntryKind, FightBegan
-from campaigns.models import Campaign, Entry
+from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
 
@@ -102,10 +102,11 @@ class Offer:
         return found
 
 
-def newest_offers(campaign: Campaign) -> list[Offer]:
+def newest_offers(campaign_id: int) -> list[Offer]:
     """The entries that players have lately made and might undo, whether or not they still can."""
     kinds = Q(kind__in=OWN_KINDS) | Q(kind=EntryKind.MONEY, event__type="dealt")
-    found = campaign.entries.filter(kinds, undoable=True, author__is_rm=False).standing()
+    log = Entry.objects.filter(campaign=campaign_id, undoable=True).standing()
+    found = log.filter(kinds, author__is_rm=False)
     return [
         Offer(each) for each in found.select_related("author").order_by("-number")[:MOST_WATCHED]
     ]
@@ -120,16 +121,21 @@ class Watch:
     def __init__(self) -> None:
         self._offers: list[Offer] | None = None
 
+    def forget(self) -> None:
+        self._offers = None
+
     def changed(
         self,
         viewer: Viewer,
         news: Sequence[Entry],
-        undone: Sequence[Entry],
+        earlier: Sequence[Entry],
         load: Callable[[], list[Offer]],
     ) -> list[Entry]:
-        """`undone` is what the `news` undid, and `load` gives the campaign's `newest_offers`."""
+        """`earlier` has the entries that the `news` is about. `load` gives `newest_offers`."""
         if viewer.is_rm or not any(each.undoable or each.kind in ENDINGS for each in news):
             return []
+        cancelled = {each.about_id for each in news if each.kind == EntryKind.UNDO}
+        undone = [each for each in earlier if each.pk in cancelled]
         if self._offers is None or undone or any(may_undo(viewer, each) for each in news):
             self._offers = [each for each in load() if may_undo(viewer, each.entry)]
         first = news[0].number

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 from msgspec import Struct, json
 
 from campaigns import snapshots
@@ -12,6 +13,7 @@ from campaigns.game import GAMES
 from campaigns.log.cards import Card, Sequels, card, sequels_to
 from campaigns.log.events import AMENDMENTS
 from campaigns.log.paging import number_of, page_of
+from campaigns.log.undo_rights import Offer, Watch, newest_offers, overtaken
 from campaigns.models import Campaign, Entry
 from campaigns.notify import Notice
 from campaigns.panels import Panel, Patch
@@ -40,6 +42,7 @@ class Screen:
     page: str = ""  # As `kind:key`, if it is neither the table nor a sheet.
     rows: dict[str, Versions] = field(default_factory=dict)  # What each panel shows now.
     revision: int | None = None  # The campaign's, when those were built.
+    watch: Watch = field(default_factory=Watch)
 
     @classmethod
     def asked_for(cls, user_id: int, query: Mapping[str, str]) -> Self:
@@ -120,8 +123,12 @@ class _News:
             self.revised = list(log.filter(Q(pk__in=about) | Q(pk__in=list(twice))))
             self.sequels = sequels_to([*self.entries, *self.revised])
 
-    def card(self, viewer: Viewer, entry: Entry) -> Card:
-        return card(viewer, entry, self.sequels.get(entry.pk, []))
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return newest_offers(self.entries[0].campaign_id)
+
+    def card(self, viewer: Viewer, entry: Entry, fixed: Container[int]) -> Card:
+        return card(viewer, entry, self.sequels.get(entry.pk, []), fixed)
 
 
 def _latest(campaign: Campaign) -> list[Entry]:
@@ -141,7 +148,7 @@ def _news(campaign: Campaign, after: int, latest: list[Entry]) -> _News:
 
 
 def _for_cards(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    return entries.select_related("author").defer("changes").order_by("number")
+    return entries.select_related("author").order_by("number")
 
 
 def _number_of(viewer: Viewer, key: str, latest: list[Entry]) -> int:
@@ -177,9 +184,9 @@ def _update(
         screen.rows = {p.id: screen.rows[p.id] for p in panels if p.id in screen.rows}
     assert screen.number is not None
     if screen.number < news.after:
-        update = _from_further_back(viewer, screen.number)
+        update = _from_further_back(viewer, screen.number, screen.watch)
     else:
-        update = _from_the_news(viewer, news, screen.number)
+        update = _from_the_news(viewer, news, screen.number, screen.watch)
     update.panels = [sent for panel in panels if (sent := _lacking(screen, panel))]
     update.rm = viewer.is_rm
     if update:  # A change to either is logged, so it comes with a card.
@@ -204,21 +211,23 @@ def _lacking(screen: Screen, panel: Panel | Patch) -> SentPanel | None:
     return SentPanel(panel.id, version, rows=[row.html(had) for row in changed])
 
 
-def _from_the_news(viewer: Viewer, news: _News, number: int) -> Update:
-    fresh = [e for e in news.entries if e.number > number and e.visible_to(viewer)]
-    if not fresh:
-        return Update()
+def _from_the_news(viewer: Viewer, news: _News, number: int, watch: Watch) -> Update:
+    unseen = [entry for entry in news.entries if entry.number > number]
+    fresh = [entry for entry in unseen if entry.visible_to(viewer)]
     about = {entry.about_id for entry in fresh}
     about |= {entry.about_id for entry in news.revised if entry.pk in about}
     revised = [e for e in news.revised if e.pk in about and e.number <= number]
-    cards = [_sent(news.card(viewer, e), revised=True) for e in revised if e.visible_to(viewer)]
-    drawn = (e for e in fresh if e.kind not in AMENDMENTS)
+    revised += watch.changed(viewer, unseen, news.revised, lambda: news.offers)
+    revised = [entry for entry in dict.fromkeys(revised) if entry.visible_to(viewer)]
+    fixed = overtaken(viewer, [*revised, *fresh])
+    cards = [_sent(news.card(viewer, entry, fixed), revised=True) for entry in revised]
+    drawn = (entry for entry in fresh if entry.kind not in AMENDMENTS)
     # Preparation is not shown in the log. Sent as `revised`, it still says that a sheet may differ.
-    cards += [_sent(news.card(viewer, e), revised=e.is_preparation) for e in drawn]
-    return Update(cards, cursor=fresh[-1].key)
+    cards += [_sent(news.card(viewer, e, fixed), revised=e.is_preparation) for e in drawn]
+    return Update(cards, cursor=fresh[-1].key if fresh else "")
 
 
-def _from_further_back(viewer: Viewer, number: int) -> Update:
+def _from_further_back(viewer: Viewer, number: int, watch: Watch) -> Update:
     """Only visible entries count as missed, or a reset would reveal that there are hidden ones."""
     length = viewer.campaign.length
     visible = Entry.objects.visible_to(viewer).filter(number__lte=length)
@@ -226,7 +235,8 @@ def _from_further_back(viewer: Viewer, number: int) -> Update:
     if not (missed := list(newest.values_list("key", flat=True)[: MOST_BEHIND + 1])):
         return Update()
     if number != LOST and len(missed) <= MOST_BEHIND:
-        return _from_the_news(viewer, _News(number, _for_cards(newest)), number)
+        return _from_the_news(viewer, _News(number, _for_cards(newest)), number, watch)
+    watch.forget()
     page = page_of(viewer, visible.of_play())
     cards = [SentCard(each.html) for each in reversed(page.cards)]
     return Update(cards, cursor=missed[0], reset=True, before=page.before)

@@ -39,8 +39,8 @@ CEILINGS = {
     "a player's table": (7, 7, 7),  # Two tell whether their own edit can still be undone.
     "the RM's table": (6, 6, 6),
     "sheet": (6, 6, 6),
-    "polling": (6, 6, 6),
-    "updating the screens": (5, 5, 5),
+    "polling": (7, 7, 7),  # One finds the players' Undo buttons, once for a page.
+    "updating the screens": (6, 6, 6),  # One finds the players' Undo buttons, once for a page.
     "end a fight": (8, 8, 8),
 }
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from campaigns.models import Campaign
+from play.live.screens import Screen, updates
 from rules.talishar.items import SkillKind, Weapon
 from rules.things import Ref
 from tests.characters.shelves import record_as_sent
@@ -163,3 +164,34 @@ def test_a_player_undoes_their_last_deal_until_the_shop_closes(cast):
 
     cast.rm.does("shop-door", shop, status="closed")
     assert "only the RM" in cast.ana.is_refused("undo", deals[0])
+
+
+@pytest.mark.parametrize("polls", [False, True])
+def test_an_open_page_loses_and_regains_its_undo(cast, faces, polls):
+    screen = Screen(cast.ana.member.user_id, "", "", cast.last.key)
+
+    def offered():
+        """Whether the edit's card has Undo, if it is sent."""
+        nonlocal screen
+        [update] = updates(cast.campaign.pk, [screen])
+        if polls:
+            screen = Screen(screen.user_id, "", "", update.cursor or screen.after)
+        sent = [card.html for card in update.cards if f'id="entry-{edit.key}"' in card.html]
+        return [cast.ana.url("undo", edit) in html for html in sent]
+
+    cast.ana.does("sheet-add", cast.fighter, "skills", item="stealth")
+    edit = cast.last
+    assert offered() == [True]
+    faces(1, 1, 1)
+    cast.rm.does("talishar-check", cast.fighter, track="skill:stealth", audience="secret")
+    assert offered() == []
+    checks = []
+    for expected in ([False], []):
+        cast.ana.does("talishar-check", cast.fighter, track="skill:stealth")
+        checks.append(cast.last)
+        assert offered() == expected
+    for check, expected in zip(checks[::-1], ([], [True]), strict=True):
+        cast.rm.does("undo", check)
+        assert offered() == expected
+    cast.rm.does("settings", name="The Salt Road")
+    assert offered() == [False]
