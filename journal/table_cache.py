@@ -47,9 +47,12 @@ def of(campaign: Campaign) -> Notebook:
 def handout(viewer: Viewer, key: str) -> Page | None:
     """A page that has been shown, if the viewer may still read it."""
     page = _shown(viewer.campaign.pk, viewer.campaign.edition).get(key)
-    if page and not viewer.is_rm and (page.deleted or page.audience == Audience.SECRET):
-        return None
-    return page if page and reads(viewer, page) else None
+    return page if page and may_read(viewer, page) else None
+
+
+def may_read(viewer: Viewer, page: Page) -> bool:
+    is_hidden = page.deleted or page.audience == Audience.SECRET
+    return viewer.is_rm or (not is_hidden and reads(viewer, page))
 
 
 def reads(viewer: Viewer, pages: Page | Readership) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from msgspec import structs
@@ -176,7 +176,7 @@ class AimForm(RollForm):
     """One of a character's `actions`, on one of these `targets` or, for some, on `several`."""
 
     template_name = "play/aim.html"
-    command_type: type[Command]  # It takes the character's key, and then the fields.
+    command_type: ClassVar[type[Command]]  # It takes the character's key, and then the fields.
     action_label, needs_target = "With", True
 
     def __init__(

@@ -120,7 +120,7 @@ class TokensForm(SpotForm):
 class PinForm(SpotForm):
     def __init__(self, viewer: Viewer, **options: Any) -> None:
         super().__init__(**options)
-        groups = ((kind.heading, kind.choices(viewer)) for kind in pins.KINDS.values())
+        groups = ((kind.heading, kind.choices(viewer.campaign)) for kind in pins.KINDS.values())
         self.fields["leads_to"] = KeyField(
             label="It opens",
             choices=[("", "Choose…"), *(group for group in groups if group[1])],

@@ -1,6 +1,6 @@
 """A scene's live panels. There are several, so that a change resends only what it affects."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from django.utils.html import json_script
@@ -169,7 +169,11 @@ def _lines(viewer: Viewer, board: Board) -> list[tuple[str, str, list[Path]]]:
 
 
 def _token_row(viewer: Viewer, board: Board, token: Token, place: PinTarget | None) -> Row:
-    character, table = token.character, board.table
+    """Shared with the other viewers who see the same."""
+    character, table, movable = token.character, board.table, board.may_move(viewer, token)
+    key = character.key if character and is_listed(viewer, table, character) else ""
+    if (seen_as := (Token, token.pk, viewer.is_rm, movable, key)) in table.shared:
+        return cast(Row, table.shared[seen_as])
     shown = TokenRow(
         key=token.key,
         name=place.name if place else token.name,
@@ -178,8 +182,10 @@ def _token_row(viewer: Viewer, board: Board, token: Token, place: PinTarget | No
         side="foes" if token.fight else "neither",
         hidden=board.is_concealed(token),
         waiting=board.is_waiting(token),
-        movable=board.may_move(viewer, token),
-        character=character.key if character and is_listed(viewer, table, character) else "",
+        movable=movable,
+        character=key,
         place=place,
     )
-    return Row(f"token-{token.key}", TOKEN, shown, table.campaign.pk, board.scene.key, viewer.is_rm)
+    facts = shown, table.campaign.pk, board.scene.key, viewer.is_rm
+    row = table.shared[seen_as] = Row(f"token-{token.key}", TOKEN, *facts)
+    return row

@@ -38,13 +38,13 @@ class Board:
             if not (scene := Scene.objects.existing().filter(campaign=campaign, key=key).first()):
                 return []
             board = cls(table, scene)
-            return [scene, *board.by_id.values(), *board.strokes]
+            return [scene, board.destinations, *board.by_id.values(), *board.strokes]
 
         if (Board, key) not in table.shared:
             campaign, board = table.campaign, None
             if found := snapshots.derived(campaign, (Board, key), rows):
                 board = cls(table, copy(found[0]))
-                board.scene.campaign = campaign
+                board.scene.campaign, board.destinations = campaign, found[1]
                 board.by_id = {row.pk: row for row in found if isinstance(row, Token)}
                 board.strokes = [row for row in found if isinstance(row, Stroke)]
             table.shared[Board, key] = board
@@ -66,6 +66,10 @@ class Board:
         """Newest first."""
         rows = self.scene.strokes.select_related("by").defer("masks", "erased")
         return list(rows.order_by("-pk"))
+
+    @cached_property
+    def destinations(self) -> dict[str, pins.Destination]:
+        return pins.destinations(self.table.campaign, {token.leads_to for token in self.tokens})
 
     def holds(self, token: Token) -> bool:
         return not token.removed and self._is_current(token)
@@ -95,14 +99,19 @@ class Board:
     def may_move(self, viewer: Viewer, token: Token) -> bool:
         return viewer.is_rm or (self.scene.is_shown and self._is_theirs(viewer, token))
 
-    def sees(self, viewer: Viewer, token: Token) -> bool:
-        """Players see their own tokens even in the fog, or they could not move them out again."""
-        return viewer.is_rm or self._is_theirs(viewer, token) or self.is_in_plain_sight(token)
-
     def seen_by(self, viewer: Viewer) -> list[tuple[Token, pins.PinTarget | None]]:
-        tokens = [token for token in self.tokens if self.sees(viewer, token)]
-        places = pins.places(viewer, {token.leads_to for token in tokens})
-        return [(t, places.get(t.leads_to)) for t in tokens if t.leads_to in ("", *places)]
+        """Players see their own tokens even in the fog, or they could not move them out again."""
+        places = pins.seen_by(viewer, self.destinations)
+        return [
+            (token, places.get(token.leads_to))
+            for token in self.tokens
+            if viewer.is_rm or token.pk in self._in_plain_sight or self._is_theirs(viewer, token)
+            if not token.leads_to or token.leads_to in places
+        ]
+
+    @cached_property
+    def _in_plain_sight(self) -> set[int]:
+        return {token.pk for token in self.tokens if self.is_in_plain_sight(token)}
 
     def _is_current(self, token: Token) -> bool:
         """A fight's tokens are left out once it ends. Their rows stay, in case that is undone."""

@@ -176,8 +176,10 @@ def _update(
         panels = panels_of_page(viewer, table, screen.page, changed)
     elif screen.sheet:
         panels = _sheet(table, viewer, screen.sheet)
+    elif changed is None:
+        panels = panels_for(viewer, table)
     else:
-        panels = panels_for(viewer, table) if changed is None else touched(viewer, table, changed)
+        panels = list(touched(viewer, table, changed))
     if changed is None:
         if not panels:
             return None

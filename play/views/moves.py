@@ -63,15 +63,19 @@ def odds_dialog(
 
 
 def attack_view(form_class: type[AimForm]) -> View:
-    return member_view(partial(attack, form_class=form_class))
+    @member_view
+    def view(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+        if sent_as_it_is(request, viewer, form_class.command_type, key):
+            return done(request, viewer)
+        return attack(request, viewer, key, form_class)
+
+    return view
 
 
 def attack(
-    request: HttpRequest, viewer: Viewer, key: str, form_class: type[AimForm]
+    request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
 ) -> HttpResponse:
     """The dialog opens on the first foe, with the weapon that a link names or the last one used."""
-    if sent_as_it_is(request, viewer, form_class.command_type, key):
-        return done(request, viewer)
     table, character = playing(viewer, key)
     lineup = table.fighting()
     if not table.is_fighting(character):

@@ -1,5 +1,6 @@
 """Tokens and pins: who sees them, who moves them, and how they follow a fight."""
 
+import re
 from math import dist
 
 import pytest
@@ -92,7 +93,9 @@ def test_a_prepared_fight_brings_up_its_scene_with_everyone_in_place(db, game):
         rm.does("combatant-move", fight, cast.fight.fight.order[0], to="last")
     sent = Sent(cast.ana)
     assert f'data-character="{foe.key}"' in sent.rows[foe.name]
-    assert f'data-current="{hero.key}" data-targets="{foe.key} ' in sent.panels["order"]
+    assert re.search(
+        f'data-current="{hero.key}" data-targets="[^"]*{foe.key}', sent.panels["order"]
+    )
     assert cast.ana.url(f"{game}-attack", hero) in sent.panels["order"]
     assert "-attack" not in Sent(cast.ben).text
 
