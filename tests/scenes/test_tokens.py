@@ -93,9 +93,8 @@ def test_a_prepared_fight_brings_up_its_scene_with_everyone_in_place(db, game):
         rm.does("combatant-move", fight, cast.fight.fight.order[0], to="last")
     sent = Sent(cast.ana)
     assert f'data-character="{foe.key}"' in sent.rows[foe.name]
-    assert re.search(
-        f'data-current="{hero.key}" data-targets="[^"]*{foe.key}', sent.panels["order"]
-    )
+    up = f'data-current="{hero.key}" data-targets="[^"]*{foe.key}'
+    assert re.search(up, sent.panels["order"])
     assert cast.ana.url(f"{game}-attack", hero) in sent.panels["order"]
     assert "-attack" not in Sent(cast.ben).text
 
