@@ -12,10 +12,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from campaigns import idempotency, responses
+from campaigns.hold import Hold
 from campaigns.locking import seated
 from campaigns.models import Campaign, Member, Receipt
 from campaigns.refusals import Forbidden, NotFound
-from campaigns.viewer import Hold, Viewer
+from campaigns.viewer import Viewer
 from common import pickers
 from common.sql import Lookup, given
 from rules.refusal import Refusal

@@ -82,7 +82,9 @@ def execute(
                 raise Refusal("This campaign rolls its dice on the server.", "typed-dice")
             action.context.typed_dice = TypedDice(faces)
         value = command.run(action)
-        notice = action.save(*sender.hold.unsaved() if sender.hold else ())
+        assert sender.hold
+        notice = action.save(*sender.hold.unsaved)
+        sender.hold.unsaved.clear()
     return Result(sender, action.entries, value, notice.changed)
 
 

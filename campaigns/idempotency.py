@@ -14,8 +14,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from campaigns.hold import Hold
 from campaigns.models import Receipt
-from campaigns.viewer import Hold
 
 KEPT = timedelta(days=2)
 # How long a repeat waits for the first request's answer, before assuming that its process died.
@@ -54,13 +54,14 @@ def with_receipt(hold: Hold, digest: str, view: Callable[[], HttpResponseBase]) 
     """
     if not digest:
         return view()
-    hold.receipt = Receipt(pk=digest, **USUAL)
-    answer = _answer(response := view())
-    if hold.unsaved():
-        if answer:
-            Receipt.objects.create(pk=digest, **answer)
-    elif answer != USUAL:
-        _settle(digest, answer)
+    hold.unsaved.append(Receipt(pk=digest, **USUAL))
+    response = view()
+    if not hold.unsaved:
+        # Its command has acted, so even a page is an answer to keep, as after a deal in a shop.
+        if (answer := _answer(response)) != USUAL and (answer or response.status_code >= 400):
+            _settle(digest, answer)
+    elif answer := _answer_unless_page(response):
+        Receipt.objects.create(pk=digest, **answer)
     return response
 
 
@@ -86,7 +87,7 @@ class IdempotencyMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: Any) -> Any:
         if digest := request.META.get(__name__):
-            _settle(digest, _answer(response))
+            _settle(digest, _answer_unless_page(response))
         return response
 
 
@@ -104,12 +105,18 @@ def _digest(request: HttpRequest) -> str:
     return salted_hmac(__name__, sent).hexdigest()
 
 
+def _answer_unless_page(response: HttpResponseBase) -> dict[str, Any] | None:
+    """With no command to say otherwise, HTML means a form's errors or a preview."""
+    answer = _answer(response)
+    is_page = answer and answer["body"] and response["Content-Type"].startswith("text/html")
+    return None if is_page else answer
+
+
 def _answer(response: HttpResponseBase) -> dict[str, Any] | None:
-    """What to store of a successful response. HTML means form errors or a preview, so None."""
+    """What to store of a successful response."""
     if not isinstance(response, HttpResponse) or response.status_code >= 400:
         return None
-    is_page = response.content and response.get("Content-Type", "").startswith("text/html")
-    if is_page or len(response.content) > LONGEST_BODY:
+    if len(response.content) > LONGEST_BODY:
         return None
     kept = ("location", "hx-", *(["content-type"] if response.content else []))
     headers = {name: value for name, value in response.items() if name.lower().startswith(kept)}

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from campaigns import snapshots
+from campaigns.hold import Hold
 from campaigns.models import Campaign, Member
 from campaigns.refusals import NotFound
-from campaigns.viewer import Hold, Viewer
+from campaigns.viewer import Viewer
 from common.sql import Lookup, given
 
 _locking = Lookup(lambda: Campaign.objects.filter(pk=given("pk")).select_for_update(no_key=True))
@@ -37,19 +38,19 @@ def seated(
 @contextmanager
 def locked(viewer: Viewer) -> Iterator[Viewer]:
     """The same member under the lock. An exception undoes all that the block wrote."""
-    if (hold := viewer.hold) is None:
-        with Hold() as hold, seated(lock(viewer.campaign.pk), viewer.member.__eq__, hold) as own:
-            hold.is_used = True
-            yield own
-        own.hold = None
+    if not ((hold := viewer.hold) and hold.is_open):
+        with Hold(hold.unsaved if hold else None) as own:
+            own.is_used = True
+            with seated(lock(viewer.campaign.pk), lambda seat: seat == viewer.member, own) as same:
+                yield same
         return
     is_first, hold.is_used = not hold.is_used, True
     try:
-        # A savepoint costs two statements. The first block has the whole transaction to undo.
+        # A savepoint costs two statements, and the first command needs none. Nothing came before
+        # it, so if it fails the whole transaction is rolled back, and the lock goes with that.
         with transaction.atomic(savepoint=not is_first):
             yield viewer
     except Exception:
         if is_first:
             hold.close()
-            viewer.hold = None
         raise

@@ -7,7 +7,7 @@ import msgspec
 from common import sql
 
 CHANNEL = "talishar"
-# Beside keys, a change can have these names. One that is named ANYTHING is announced with none.
+# `Notice.changed` can hold these two names as well as keys. ANYTHING makes it None instead.
 CLOCK, LINEUP, ANYTHING = "the clock", "the lineup", "anything"
 # It selects the campaign's new revision, which it also adds to the notice.
 ANNOUNCEMENT = f"""(

@@ -28,7 +28,7 @@ class Row:
     def __init__(self, id: str, template: str, *facts: Any) -> None:
         self.id, self.template, self.facts = id, template, facts
         self.rows: dict[str, Row] = {}
-        shown = json.encode([id, template, facts], enc_hook=self._hold, order="deterministic")
+        shown = json.encode([id, template, facts], enc_hook=self._nest, order="deterministic")
         self.version = _digest(shown)
 
     def __hash__(self) -> int:
@@ -62,7 +62,7 @@ class Row:
 
         return SLOT.sub(filled, frame(self)) if self.rows else frame(self)
 
-    def _hold(self, row: "Row") -> str:
+    def _nest(self, row: "Row") -> str:
         self.rows[row.id] = row
         return row.id
 

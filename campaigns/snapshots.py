@@ -4,7 +4,7 @@ A snapshot is used only after Postgres has confirmed that its revision is still 
 campaign's, so one that is stale or missing costs a query and nothing else.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,13 +19,12 @@ from django.db.models.expressions import RawSQL
 
 from campaigns import revisions
 from campaigns.models import Campaign, Entry, Member, Tracked, Undoable
-from campaigns.notify import ANYTHING, CLOCK
+from campaigns.notify import CLOCK
 from common import sql
 from rules.names import in_order
 
-# The cache's size, in characters of JSON. Decoded, they take about six times as many bytes.
-MOST_CHARACTERS = 2 * 2**20
-MOST_NAMED = 200  # Rows, so that their keys fit in a NOTIFY.
+# The cache's size, in bytes of JSON. Decoded, they take about six times as many.
+MOST_JSON = 2 * 2**20
 MOST_DERIVED = 20_000
 LATEST_ENTRIES = 3
 CAMPAIGN = sql.given("campaign")
@@ -57,7 +56,7 @@ class Part(Generic[ModelT]):
 
     def of(self, campaign: Campaign) -> list[ModelT]:
         """Copies of the rows as they are stored now, which the caller may change and save."""
-        rows = [_copy(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
+        rows = [copied(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
         return sorted(rows, key=self.order) if self.order else rows
 
 
@@ -72,14 +71,6 @@ class Snapshot(NamedTuple):
     size: int
 
 
-class Played(NamedTuple):
-    """A write that changes only what is `Part.in_play`."""
-
-    last: Snapshot
-    rows: dict[Any, CachedRow]  # A copy of each changed row, for the next snapshot.
-    names: set[str]  # Their keys, and their aspects that differ.
-
-
 @dataclass
 class Pin:
     """Ties one `Campaign` instance to the snapshot that it reads its rows from."""
@@ -87,8 +78,8 @@ class Pin:
     snapshot: Snapshot | None  # None once the campaign has been written to.
 
 
-_parts: dict[type[models.Model], Part[Any]] = {}
-_snapshots: LRUCache[int, Snapshot] = LRUCache(MOST_CHARACTERS, lambda snapshot: snapshot.size)
+PARTS: dict[type[models.Model], Part[Any]] = {}
+_snapshots: LRUCache[int, Snapshot] = LRUCache(MOST_JSON, lambda snapshot: snapshot.size)
 _derived: LRUCache[Hashable, Any] = LRUCache(MOST_DERIVED, lambda value: len(value) + 1)
 _lock = Lock()
 
@@ -100,7 +91,7 @@ def part(rows: models.QuerySet[ModelT], **options: Any) -> Part[ModelT]:
     made = Part(rows, **options)
     stored = rows.model._meta.concrete_fields
     made.fields.update({f.attname: f for f in stored if f.name not in made.left_out})
-    _parts[rows.model] = made
+    PARTS[rows.model] = made
     return made
 
 
@@ -126,7 +117,7 @@ def campaign_now(campaign_id: int, announced: int | None = None) -> Campaign | N
     """
     if not (snapshot := _at(campaign_id, announced)):
         return None
-    campaign = _copy(snapshot.campaign)
+    campaign = copied(snapshot.campaign)
     campaign.pin = Pin(snapshot)
     return campaign
 
@@ -152,43 +143,6 @@ def pinned(campaign: Campaign, *, writing: bool = False) -> Iterator[None]:
             connection.connection.add_notice_handler(drop_if_revised)
             stack.callback(connection.connection.remove_notice_handler, drop_if_revised)
         yield
-
-
-def played(campaign: Campaign, changes: Mapping[Any, Iterable[str]]) -> Played | None:
-    """None if the campaign has been written to already, or if these changes go beyond play."""
-    if not (snapshot := campaign.pin and campaign.pin.snapshot) or len(changes) > MOST_NAMED:
-        return None
-    found = Played(snapshot, {}, set())
-    for row, fields in changes.items():
-        of = _parts.get(type(row))
-        was = of and next((each for each in snapshot.parts[of].values() if each.row == row), None)
-        if not (of and was and of.in_play.issuperset(fields)):
-            return None
-        before, after = of.aspects(was.row), of.aspects(row)
-        found.names.update([row.key], (name for name in after if after[name] != before[name]))
-        kept = _copy(was.row, None if row is campaign else snapshot.campaign)
-        for name in fields:
-            setattr(kept, name, sql.as_stored(getattr(row, name), getattr(kept, name)))
-        kept.logged = kept.state()
-        of.decode(kept)
-        found.rows[row] = CachedRow(kept, was.size)
-    return None if ANYTHING in found.names else found
-
-
-def advance(campaign: Campaign, write: Played, entries: Sequence[Entry], revision: int) -> None:
-    """Make the snapshot that follows a write from what was written, with no query."""
-    parts = dict(write.last.parts)
-    for row, kept in write.rows.items():
-        of = _parts[type(row)]
-        # Its version is unknown, so it is filed under one that the next load will not find.
-        held = parts[of].items()
-        parts[of] = dict((f"#{row.pk}", kept) if was.row == row else (v, was) for v, was in held)
-    logged = [(entry.key, _cached_entry(entry)) for entry in reversed(entries)]
-    parts[LATEST] = dict([*logged, *parts[LATEST].items()][:LATEST_ENTRIES])
-    [own] = parts[_parts[Campaign]].values()
-    own.row.revision = revision
-    assert campaign.pin
-    campaign.pin.snapshot = _kept(own.row, parts)
 
 
 def derived(
@@ -226,7 +180,7 @@ def _current(campaign: Campaign) -> Snapshot:
     return snapshot
 
 
-def _kept(campaign: Campaign, parts: Mapping[Part[Any], Mapping[str, CachedRow]]) -> Snapshot:
+def remember(campaign: Campaign, parts: Mapping[Part[Any], Mapping[str, CachedRow]]) -> Snapshot:
     """It need not wait for a commit, since a revision that is rolled back never returns."""
     size = sum(kept.size for rows in parts.values() for kept in rows.values())
     _keep(_snapshots, campaign.pk, snapshot := Snapshot(campaign, parts, size))
@@ -243,22 +197,22 @@ def _refreshed(campaign_id: int) -> Snapshot | None:
     """Load in one statement, so that the parts are consistent. Unchanged rows are reused."""
     with _lock:
         last = _snapshots.get(campaign_id)
-    had = [last.parts.get(each, {}) if last else {} for each in _parts.values()]
-    statement, parameters = _statement(*_parts.values())
+    had = [last.parts.get(each, {}) if last else {} for each in PARTS.values()]
+    statement, parameters = _statement(*PARTS.values())
     known = {str(place): " ".join(versions) for place, versions in enumerate(had)}
     [answers] = sql.fetch(statement, sql.bound(parameters, campaign=campaign_id, **known))
     if not answers[0]:
         return None
     parts: dict[Part[Any], dict[str, CachedRow]] = {}
     campaign = None
-    for each, old, answer in zip(_parts.values(), had, answers, strict=True):
+    for each, old, answer in zip(PARTS.values(), had, answers, strict=True):
         rows = parts[each] = {}
         for line in answer.split("\n") if answer else ():
             version, _, text = line.partition(" ")
             rows[version] = old.get(version) or _decoded(each, text, campaign)
             campaign = campaign or rows[version].row
     assert campaign
-    return _kept(campaign, parts)
+    return remember(campaign, parts)
 
 
 @cache
@@ -286,14 +240,7 @@ def _decoded(of: Part[Any], text: str, campaign: Campaign | None) -> CachedRow:
     return CachedRow(row, len(text))
 
 
-def _cached_entry(entry: Entry) -> CachedRow:
-    row = _copy(entry)
-    for name in LATEST.left_out:
-        del vars(row)[name]
-    return CachedRow(row, len(msgspec.json.encode(entry.facts)))
-
-
-def _copy(row: ModelT, campaign: Campaign | None = None) -> ModelT:
+def copied(row: ModelT, campaign: Campaign | None = None) -> ModelT:
     """Values are shared, which is safe because JSON is replaced and never altered."""
     twin: Any = object.__new__(type(row))
     vars(twin).update(vars(row), _state=type(row._state)())

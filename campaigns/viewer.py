@@ -1,31 +1,13 @@
 """One member's view of one campaign. Every decision about secrets starts here."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
-from typing import Self
 
-from django.db import transaction
 from django.utils.functional import cached_property
 
-from campaigns.models import Entry, Member, Receipt
+from campaigns.hold import Hold
+from campaigns.models import Entry, Member
 from campaigns.refusals import Forbidden
 from rules.report import Report
-
-
-class Hold(ExitStack):
-    """The transaction in which a campaign is locked. Closing it early gives up the lock."""
-
-    is_used = False  # A command has run in it.
-    receipt: Receipt | None = None  # The next command to succeed stores it.
-
-    def __enter__(self) -> Self:
-        self.enter_context(transaction.atomic())
-        return self
-
-    def unsaved(self) -> list[Receipt]:
-        """The receipt, once only."""
-        receipt, self.receipt = self.receipt, None
-        return [receipt] if receipt else []
 
 
 class Viewer:

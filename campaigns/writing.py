@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from django.utils.functional import cached_property
 from msgspec import structs
 
-from campaigns import notify, snapshots
+from campaigns import notify, snapshots, write_through
 from campaigns.log.changes import Change, as_json, changes_to
 from campaigns.log.events import EntryKind, Event, Noted
 from campaigns.models import Audience, Entry, Tracked, Undoable
@@ -22,7 +22,7 @@ from rules.report import RM, Heading, Line, Report, Roll
 RowT = TypeVar("RowT", bound=Tracked)
 NOTED = Noted()
 
-# With `action`, whose context a higher app tells what the rules may look up.
+# Sent with each new `action`, so that a higher app can give its rules the catalogue to look in.
 briefing = Signal()
 
 
@@ -36,14 +36,15 @@ class Action:
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
-        self.flash: dict[str, Any] | None = None  # All that it changed: see `notify.Notice`.
+        # Tells every screen directly of the rows given to `store`. See `notify.Notice`.
+        self.flash: dict[str, Any] | None = None
         self._told: set[str] = set()  # The overruled objections that an entry has recorded.
         self._saved = 0
         self._reads: set[str] = set()
         self._affects: set[str] = set()
         self._unlogged: list[Undoable] = []
         self._dirty: dict[Any, set[str]] = defaultdict(set)
-        self._ledger: list[models.Model] = []
+        self._ledger: list[models.Model] = []  # New rows that point at an entry, such as its XP.
         briefing.send(Action, action=self)
 
     @cached_property
@@ -138,21 +139,26 @@ class Action:
         report = Report(text, parts=tuple(Line(line) for line in lines))
         return self.log(kind, report, audience=audience, undoable=False)
 
-    def save(self, *along: models.Model) -> notify.Notice:
-        """Write everything, and tell every process what changed. Whoever began it calls this."""
+    def save(self, *others: models.Model) -> notify.Notice:
+        """Write everything, with these other new rows, and tell every process what changed.
+
+        A command never calls this: `execute` does.
+        """
         campaign, new = self.campaign, self.entries[self._saved :]
         notice = notify.Notice(campaign.pk, flash=self.flash)
         self.store(campaign, "revision")
-        rows = {campaign: self._dirty[campaign]} if self.flash else self._dirty
-        if write := snapshots.played(campaign, rows):
-            notice.since = write.last.campaign.revision
-            notice.changed = frozenset(write.names - {campaign.key})
-        notice.revision = self.flush(*along, then=(notify.ANNOUNCEMENT, [notice.text]))
-        if write:
-            snapshots.advance(campaign, write, new, notice.revision)
+        rows = self._dirty
+        if self.flash:
+            rows = {row: fields for row, fields in rows.items() if type(row) in snapshots.PARTS}
+        if plan := write_through.plan(campaign, rows):
+            notice.since = plan.last.campaign.revision
+            notice.changed = frozenset(plan.names)
+        notice.revision = self.flush(*others, then=(notify.ANNOUNCEMENT, [notice.text]))
+        if plan:
+            write_through.apply(campaign, plan, new, notice.revision)
         return notice
 
-    def flush(self, *along: models.Model, **options: Any) -> Any:
+    def flush(self, *others: models.Model, **options: Any) -> Any:
         """Write what has been logged so far, for a step that must then read rows afresh."""
         if self._unlogged:
             raise RuntimeError("Rows were changed after the last entry was logged.")
@@ -162,7 +168,7 @@ class Action:
         # These go first, since one may free a unique name that another row takes.
         if voided := [row for row, fields in dirty.items() if "void" in fields and row.void]:
             sql.save({row: dirty.pop(row) for row in voided})
-        return sql.save(dirty, [*new, *ledger, *along], **options)
+        return sql.save(dirty, [*new, *ledger, *others], **options)
 
     def _completed(self, report: Report) -> Report:
         """With the refusals that were overruled, and the house rules that the dice fell under."""

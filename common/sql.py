@@ -124,7 +124,7 @@ def save(
 
 
 def _columns(row: models.Model, new: Mapping[Any, list[models.Model]]) -> dict[str, Any]:
-    """A reference to a row that has no id yet is given as minus its place among the `new`."""
+    """A foreign key to a row that has no id yet is -1 for the first of the `new`, and so on."""
     values = {}
     for field in _inserted(type(row)):
         value = getattr(row, field.attname)
@@ -152,6 +152,7 @@ def _saving(
     for place, model in enumerate(inserts):
         table, fields = model._meta.db_table, _inserted(model)
         columns = ", ".join(f'"{field.column}"' for field in fields)
+        # An array has nothing at a negative index, so a real id falls through to itself.
         values = ", ".join(
             f'coalesce(({ids[field.related_model]})[-r."{field.column}"], r."{field.column}")'
             if field.related_model in ids

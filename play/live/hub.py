@@ -157,7 +157,7 @@ class Hub:
         room.hear(notice)
         if notice.flash:
             self._flash(notice, room)
-        if not notice.flash or notice.changed is None:
+        if not notice.flash or notice.changed != frozenset():
             room.task = room.task or _in_background(self._update(notice.campaign, room))
 
     def _flash(self, notice: Notice, room: Room) -> None:

@@ -224,7 +224,8 @@ def _from_the_news(viewer: Viewer, news: _News, number: int, watch: Watch) -> Up
     fixed = overtaken(viewer, [*revised, *fresh])
     cards = [_sent(news.card(viewer, entry, fixed), revised=True) for entry in revised]
     drawn = (entry for entry in fresh if entry.kind not in AMENDMENTS)
-    # Preparation is not shown in the log. Sent as `revised`, it still says that a sheet may differ.
+    # The log shows no preparation, and ignores a `revised` card that it lacks. An open sheet
+    # still takes one as its cue to refresh.
     cards += [_sent(news.card(viewer, e, fixed), revised=e.is_preparation) for e in drawn]
     return Update(cards, cursor=fresh[-1].key if fresh else "")
 

@@ -11,6 +11,7 @@ from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from games.talishar.checks import MakeCheck
 from rules.dice import TypedDice
+from talishar_site.benchmark.sweep.forms import Filled
 
 
 def test_a_double_tap_founds_one_campaign(cast):
@@ -61,3 +62,15 @@ def test_an_action_needs_no_request(cast):
     [entry] = execute(Viewer(cast.ana.member), check, dice=TypedDice([5])).entries
 
     assert (cast.last, entry.report.verdict) == (entry, "Success")
+
+
+def test_a_retried_deal_buys_once_and_shows_the_shop_again(cast):
+    cast.rm.does("talishar-coins", coins=999, who=cast.fighter.key)
+    cast.rm.does("shops", name="The tinker", kinds="gear")
+    shop = cast.campaign.stores.get()
+    buy = re.search(r'value="(buy:gear:rope[^"]*)"', cast.ana.read("shop", shop))[1]
+    form, before = Filled(cast.ana.read("shop", shop)).values | {"verb": buy}, cast.campaign.length
+    url = cast.ana.url("shop", shop)
+    first, again = (cast.ana.client.post(url, form | {"once": "tap"}) for _ in range(2))
+    assert (first.status_code, cast.campaign.length) == (200, before + 1)
+    assert again.content == first.content

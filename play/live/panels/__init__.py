@@ -18,12 +18,17 @@ _BUILDERS: dict[Builder, str] = {}
 _PAGES: dict[str, PageBuilder] = {}
 
 
-def register(follows: str = "") -> Callable[[Builder], None]:
+def register(follows: str = "") -> Callable[[Builder], Builder]:
     """Add panels to the table, from an app that `play` may not import.
 
-    They may show nothing that is in play, such as a sheet, unless it is what they `follow`.
+    They are not rebuilt after a roll, unless it changes what `follows` names, such as the clock.
     """
-    return lambda build: _BUILDERS.update({build: follows})
+
+    def add(build: Builder) -> Builder:
+        _BUILDERS[build] = follows
+        return build
+
+    return add
 
 
 def register_page(kind: str) -> Callable[[PageBuilder], PageBuilder]:
