@@ -84,8 +84,9 @@ def test_a_borrower_neither_keeps_nor_retires_a_character(cast):
 
 def test_text_that_its_sender_has_not_seen_is_not_replaced(cast):
     hero = cast.fighter.key
-    send(cast.rm, WriteNotes(hero, "Cursed", seen=""))
-    assert refusal(cast.ana, WriteNotes(hero, "Blessed", seen="")).code == "conflict"
+    send(cast.rm, WriteNotes(hero, "Weary", seen=""))
+    send(cast.rm, WriteNotes(hero, "Cursed", seen="Weary"))
+    assert refusal(cast.ana, WriteNotes(hero, "Blessed", seen="Weary")).code == "conflict"
     assert refusal(cast.ana, RenameCharacter(hero, "Tam", seen="Bran")).code == "conflict"
 
 

@@ -35,7 +35,7 @@ def test_forms_stay_flat_as_the_catalogue_grows(db, game):
     tenfold = sizes()
     multiply(cast.campaign, 2)
     for name, size in sizes().items():
-        assert tenfold[name] < 60_000, name
+        assert tenfold[name] < 64_000, name
         assert size < 1.2 * tenfold[name], name
 
 

@@ -92,7 +92,7 @@ def test_luck_stays_with_who_rolled_when_a_character_is_handed_over(cast, climb)
     cast.rm.does("sheet-holders", cast.fighter, player=cast.ben.member.key)
     climb(1, by=cast.ben)
 
-    lucks = luck_of_all(Viewer(cast.rm.member), Q())
+    lucks = luck_of_all(Viewer(cast.campaign.members.get(is_rm=True)), Q())
     assert [(luck.name, luck.tries, luck.successes) for luck in lucks] == [
         ("Ana", 1, 1),
         ("Ben", 1, 0),
