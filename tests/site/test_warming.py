@@ -1,3 +1,4 @@
+from common import glyphs
 from talishar_site.hosting.warming import warm_up
 
 
@@ -7,3 +8,4 @@ def test_a_server_that_has_warmed_up_compiles_no_panel_for_a_fight(skirmish, mon
     monkeypatch.setattr("jinja2.FileSystemLoader.get_source", lambda *args: read.append(args))
     skirmish.rm.read("table")
     assert not read
+    assert glyphs.icon.cache_info().currsize > 50

@@ -1,6 +1,7 @@
 """A sample campaign in the middle of a fight, with one of all that a route or command can name."""
 
 from base64 import b64encode
+from collections import Counter
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -157,11 +158,12 @@ def _characters(stage: Stage) -> Named:
 def _catalogue(stage: Stage) -> Named:
     campaign, items = stage.campaign, stage.campaign.items.order_by("pk")
     hero = campaign.characters.get(key=stage.hero(stage.players[0]))
-    skills, npc = items.filter(kind=SKILL), campaign.characters.filter(kind="npc")[0]
+    skills, everyone = items.filter(kind=SKILL), campaign.characters.in_play()
+    known = Counter(key for each in everyone for key in each.sheet.skills)
     ready = items.filter(kind__in=["kit", "archetype"]).first()
     return {
         "concept": ready.thing if ready else "archer",
-        "skill_item": skills.filter(data__key__in=list(npc.sheet.skills))[0].key,
+        "skill_item": max(skills, key=lambda skill: known[skill.thing]).key,
         "new_skill": skills.exclude(data__key__in=list(hero.sheet.skills))[0].thing,
         "unused_item": items.filter(kind="gear").reverse()[0].key,
         "creature": items.filter(kind=CREATURE)[0].thing,

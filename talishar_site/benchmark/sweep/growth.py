@@ -8,10 +8,8 @@ from talishar_site.benchmark.sweep.search import Recipe
 from talishar_site.benchmark.sweep.visitor import Visitor
 from talishar_site.benchmark.sweep.world import Role, World
 
-# Anything that seems to grow this much is timed again, since a ranking picks out bad luck.
-SUSPECT = 1.8
-RETIMED = 3
-SLOW_MS = 150  # Beside this, bad luck counts for little.
+SUSPECT = 1.6  # Growth that is worth a second look.
+MOST_TIMINGS = 4
 # These must visit every row, and leave no table behind to be kept waiting.
 ENDINGS = {"campaign.delete", "POST campaign-delete"}
 
@@ -46,7 +44,7 @@ def visitors(world: World) -> Visitors:
 
 
 def timed(recipe: Recipe, usual: Visitors, large: Visitors) -> Timing:
-    """The best of a few, after one that fills the caches."""
+    """What seems to grow is timed again, since it may have met bad luck or an empty cache."""
 
     def cost(at: Visitors) -> Cost:
         return cost_of(recipe, at[recipe.role], at["RM"])
@@ -55,11 +53,9 @@ def timed(recipe: Recipe, usual: Visitors, large: Visitors) -> Timing:
     if first.is_heavy or recipe.name in ENDINGS:
         return Timing(game, recipe, first, None)
     usuals, larges = [first], [cost(large)]
-    for _ in range(1 + RETIMED if first.ms < SLOW_MS else 0):
+    while len(usuals) < MOST_TIMINGS and _is_doubtful(_best(usuals), _best(larges)):
         usuals.append(cost(usual))
         larges.append(cost(large))
-        if not SUSPECT * min(usuals).ms < min(larges).ms < SLOW_MS:
-            break
     return Timing(game, recipe, _best(usuals), _best(larges))
 
 
@@ -69,6 +65,10 @@ def worst_first(timings: Iterable[Timing], measure: Callable[[Timing], float]) -
     for each in sorted(timings, key=measure, reverse=True):
         worst.setdefault(each.recipe.name, each)
     return list(worst.values())
+
+
+def _is_doubtful(usual: Cost, large: Cost) -> bool:
+    return large.ms > SUSPECT * usual.ms or large.queries > usual.queries
 
 
 def _best(costs: list[Cost]) -> Cost:
