@@ -53,9 +53,12 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return self.existing().filter(kind=Character.Kind.PLAYER, status=Character.Status.ACTIVE)
 
     def in_play(self) -> Self:
-        """The party and the NPCs, without drafts, the retired or a fight's creatures."""
+        """The party and the NPCs, without drafts, the retired or a fight's creatures.
+
+        They come in no order, since sorting names is slow in Postgres.
+        """
         active = self.existing().filter(status=Character.Status.ACTIVE)
-        return active.exclude(kind=Character.Kind.CREATURE)
+        return active.exclude(kind=Character.Kind.CREATURE).order_by()
 
     def held_by(self, viewer: Viewer) -> Self:
         """The characters whose sheets the viewer may read, edit and act with."""
