@@ -141,6 +141,8 @@ class HandOutCoins(Command, tag="trade.hand-out-coins"):
     split: bool = False
 
     def run(self, action: Action) -> Entry:
+        if action.system.trade and action.system.trade.worth:
+            raise Refusal("This game has several kinds of coin, and its own way to hand them out.")
         holders: list[Holder] = [*pick(self.who, TableState.of(action.campaign).party)]
         outcome = purse.share_out(_actors(action, holders), self.coins, split=self.split)
         if self.split and (trade := action.system.trade) and (odd := self.coins % len(holders)):
