@@ -21,6 +21,7 @@ from play.trade.wares import secrets_of, without_secrets
 from rules import belongings, purse
 from rules.belongings import MAX_QUANTITY, Trade
 from rules.outcome import Actor, Outcome
+from rules.refusal import Refusal
 from rules.report import RM, Report
 from rules.words import listed
 

@@ -33,10 +33,11 @@ class Answer(NamedTuple):
     status: int
     body: bytes
     is_download: bool
+    is_text: bool
 
     @property
     def text(self) -> str:
-        return self.body.decode(errors="replace")
+        return self.body.decode() if self.is_text and not self.is_download else ""
 
     @property
     def reason(self) -> str:
@@ -76,7 +77,8 @@ class Visitor:
         self._client.cookies[settings.SESSION_COOKIE_NAME] = self.session
         response = self._client.generic(*request)
         is_download = response.get("Content-Disposition", "").startswith("attachment")
-        return Answer(response.status_code, response.getvalue(), is_download)
+        is_text = response.get("Content-Type", "").startswith(("text/", "application/json"))
+        return Answer(response.status_code, response.getvalue(), is_download, is_text)
 
     def _filled(self, attempt: Attempt, form: Answer) -> dict[str, Any]:
         """With no form to go by, one that is eager sends all that there are examples of."""
