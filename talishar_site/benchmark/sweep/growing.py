@@ -14,6 +14,7 @@ from characters.models import Character, Item
 from journal.editing import CreatePage, Draft
 from journal.markdown.references import leaf
 from journal.models import Link, Page
+from notices.models import Bookmark
 from play.models import Encounter, Store
 from rules.names import in_order
 from rules.shops import Shop
@@ -44,6 +45,9 @@ def grow(stage: Stage, named: Named, sizes: Sizes) -> None:
     past = _fights(campaign, Encounter.Status.ENDED, sizes.past_fights)
     _nights(campaign, long_log.lengthen(stage.campaign, sizes.entries, past), sizes)
     _other_campaigns(stage, sizes)
+    # Everyone has read all but the last night.
+    read = stage.campaign.length - sizes.entries // sizes.nights
+    Bookmark.objects.filter(member__campaign=campaign).update(number=read)
 
 
 def _catalogue(campaign: Campaign, sizes: Sizes) -> None:
