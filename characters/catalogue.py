@@ -61,7 +61,10 @@ def listed(campaign: Campaign, *kinds: str) -> list[Listed]:
             for pk, key, kind, secret, starter, data in stored
         ]
 
-    return snapshots.derived(campaign, kinds, load, Item)
+    # After a write, asking Postgres whether the catalogue has changed is quicker than reading it.
+    is_pinned = campaign.pin and campaign.pin.snapshot
+    current = campaign if is_pinned else snapshots.campaign_now(campaign.pk)
+    return snapshots.derived(current or campaign, kinds, load, Item)
 
 
 def shelves(viewer: Viewer, *kinds: str) -> Shelves:

@@ -106,7 +106,10 @@ def note(action: Action, title: str, *lines: str) -> None:
 def _rename_references(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
     """Put the renamed item's new name in every catalogue item that refers to it."""
     game, key = GAMES[action.campaign.game], renamed.key
-    for user in directory.users(kind, key):
-        data = as_json(directory.with_new_name(user, kind, key, renamed.name))
-        items = action.campaign.items.filter(kind=game.kind_of(user).slug, data__key=user.key)
-        items.update(data=data)
+    users = {(game.kind_of(user).slug, user.key): user for user in directory.users(kind, key)}
+    found = action.campaign.items.filter(data__key__in=[key for _, key in users]).order_by()
+    items = [item for item in found if (item.kind, item.thing) in users]
+    for item in items:
+        user = users[item.kind, item.thing]
+        item.data = as_json(directory.with_new_name(user, kind, key, renamed.name))
+    Item.objects.bulk_update(items, ["data"])

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -48,6 +48,7 @@ def field_name(prefix: str, skill: things.Thing) -> str:
     return f"{prefix}-{quote(skill.key, safe='')}"
 
 
+@lru_cache(maxsize=4096, typed=True)  # A draft's form is built several times in one request.
 def option(name: str, terms: str = "", description: str = "") -> SafeString:
     """The label of a choice that needs a line of explanation."""
     return format_html(

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
+from django.db.models import QuerySet
 from msgspec import Meta
 
 from campaigns.commands import Key
 from campaigns.models import Entry
 from campaigns.refusals import NotFound, find, find_in
 from campaigns.viewer import Viewer
+from characters.loading import with_sheets
 from characters.models import Character
 from play.combat.lineup import Lineup
 from play.table import TableState
+from rules.names import in_order
 
 Keys = Annotated[Sequence[Key], Meta(max_length=1000)]
 SomeKeys = Annotated[Sequence[Key], Meta(min_length=1, max_length=1000)]
@@ -27,16 +30,20 @@ def pick(keys: Iterable[str], among: Iterable[Character]) -> list[Character]:
     return [find_in(by_key, key) for key in dict.fromkeys(keys)]
 
 
+def present(viewer: Viewer) -> list[Character]:
+    """Whom the viewer can act on: the party, visible combatants and, for an RM, any NPC."""
+    found = _at_the_table(viewer)
+    npcs = with_sheets(viewer.campaign, _npcs(viewer)) if viewer.is_rm else []
+    everyone = [*found.values(), *(npc for npc in npcs if npc.key not in found)]
+    return sorted(everyone, key=lambda c: (c.kind != Character.Kind.PLAYER, in_order(c.name)))
+
+
 def present_among(viewer: Viewer, keys: Iterable[str]) -> list[Character]:
-    """Those with these keys whom the viewer can act on. It loads no NPC who is not among them."""
-    table, wanted = TableState.of(viewer.campaign), set(keys)
-    idle = (each for each in table.party if not table.is_fighting(each))
-    seen = table.lineup.seen_by(viewer) if table.lineup else ()
-    found = {each.key: each for each in (*idle, *seen) if each.key in wanted}
-    if viewer.is_rm and (others := wanted - found.keys()):
-        npcs = viewer.campaign.characters.in_play().filter(kind=Character.Kind.NPC)
-        return [*found.values(), *npcs.filter(key__in=others)]
-    return list(found.values())
+    """Those `present` who have these keys. It loads no other NPC."""
+    wanted, near = set(keys), _at_the_table(viewer)
+    others = wanted - near.keys()
+    npcs = _npcs(viewer).filter(key__in=others) if others and viewer.is_rm else ()
+    return [*(each for key, each in near.items() if key in wanted), *npcs]
 
 
 def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
@@ -65,3 +72,14 @@ def combatant_of(viewer: Viewer, fight: str, key: str) -> tuple[Lineup, Characte
 
 def entry_of(viewer: Viewer, key: str) -> Entry:
     return find(Entry.objects.visible_to(viewer), key=key)
+
+
+def _at_the_table(viewer: Viewer) -> dict[str, Character]:
+    table = TableState.of(viewer.campaign)
+    idle = (each for each in table.party if not table.is_fighting(each))
+    seen = table.lineup.seen_by(viewer) if table.lineup else ()
+    return {each.key: each for each in (*idle, *seen)}
+
+
+def _npcs(viewer: Viewer) -> QuerySet[Character]:
+    return viewer.campaign.characters.in_play().filter(kind=Character.Kind.NPC)

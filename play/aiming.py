@@ -6,6 +6,7 @@ from typing import Any
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.models import Character
+from play.access import present
 from play.table import TableState
 from rules.effects import Effect
 from rules.impacts import EFFECT
@@ -35,7 +36,7 @@ def in_reach(viewer: Viewer, user: Character, leans: Leaning) -> list[Character]
     """The user and the living. The likeliest come first, since a long list is cut short."""
     table = TableState.of(viewer.campaign)
     if not table.is_fighting(user):
-        others = [c for c in table.present(viewer) if c.key != user.key and not c.condition.gone]
+        others = [c for c in present(viewer) if c.key != user.key and not c.condition.gone]
     else:
         lineup = table.fighting()
         others = lineup.targets_for(viewer, user.key)

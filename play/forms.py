@@ -19,6 +19,7 @@ from characters.models import Character
 from common.forms import Chips, Form, TextField
 from common.pickers import SHOWN, ChipPicker
 from play import aiming
+from play.access import present
 from play.clock import MoveClock
 from play.effects import LayEffect, can_bear_effects
 from play.models import WHY_LENGTH
@@ -283,7 +284,7 @@ class LayEffectForm(Form):
         super().__init__(**kwargs)
         self.known = catalogue.shelves(viewer, EFFECT)[EFFECT]
         names = {key: effect.name for key, effect in self.known.items()}
-        self.present = TableState.of(viewer.campaign).present(viewer)
+        self.present = present(viewer)
         self.fields["who"] = CharactersField(can_bear_effects(self.present), label="On")
         self.fields["effect"] = KeyField(choices=names, required=False, widget=Chips())
         self.fields["words"] = forms.CharField(

@@ -12,6 +12,7 @@ from campaigns.log.events import EntryKind, Event
 from campaigns.models import Audience, Entry
 from campaigns.writing import NOTED, Action
 from characters import outcomes
+from characters.loading import with_sheets
 from characters.models import Character
 from characters.signals import time_passed
 from play.combat.lineup import Lineup
@@ -112,8 +113,8 @@ def _pass_time(action: Action, outcome: Outcome[Any], rows: dict[str, Character]
     in_play = ~Q(kind=Character.Kind.CREATURE) & Q(status=Character.Status.ACTIVE)
     waiting = Q(key__in=[key for order in orders.values() for key in order])
     others = campaign.characters.existing().filter(in_play | waiting).exclude(key__in=list(rows))
-    by_name = sorted(others.order_by("pk"), key=lambda other: in_order(other.name))
-    rows |= {other.key: other for other in by_name}
+    loaded = with_sheets(campaign, others.order_by("pk"))
+    rows |= {other.key: other for other in sorted(loaded, key=lambda other: in_order(other.name))}
     for character in rows.values():
         action.read(character, "dates")
     actors = [outcome.latest(character.actor()) for character in rows.values()]

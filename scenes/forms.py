@@ -7,6 +7,7 @@ from campaigns.viewer import Viewer
 from characters.forms import KeyField, many_picker
 from characters.models import Character
 from common.forms import Form, MergingForm
+from play.access import present
 from play.table import TableState
 from scenes import grid, lifecycle, pins
 from scenes.lifecycle import MOST_CELLS
@@ -71,7 +72,7 @@ class TokensForm(SpotForm):
         table = TableState.of(viewer.campaign)
         board = Board(table, scene)
         placed = {token.character_id for token in board.tokens}
-        lacking = [c for c in table.present(viewer) if c.pk not in placed]
+        lacking = [c for c in present(viewer) if c.pk not in placed]
         self.groups = {character.key: [character.key] for character in lacking}
         choices = [(character.key, character.name) for character in lacking]
         # The groups leave out characters whose tokens the RM removed.

@@ -25,7 +25,7 @@ MAX_IN_SECTION = 200
 MAX_CHARACTERS = 100  # In the party at once. NPCs and retired characters do not count.
 
 
-class _DecodedSheet:
+class DecodedSheet:
     """A stored sheet, decoded once for all the copies of its row."""
 
     def __init__(self, data: Any, system: System[Any, Any]) -> None:
@@ -132,7 +132,7 @@ class Character(Tracked):
                 self.__dict__["earlier"] = self.logged["data"], self.sheet
         try:
             # Decode it now, so that a sheet that breaks its limits is never stored.
-            self.__dict__["decoded"] = _DecodedSheet(data, self.campaign.system)
+            self.__dict__["decoded"] = DecodedSheet(data, self.campaign.system)
         except msgspec.ValidationError as error:
             raise Refusal(f"That is more than {self.name}'s sheet can hold: {error}.") from None
         self.data = data
@@ -158,6 +158,11 @@ class Character(Tracked):
         kind: Any = self.kind
         side = USUAL_SIDES[kind] if side is None else side
         return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden, side)
+
+    def was_stored_with(self, decoded: DecodedSheet) -> None:
+        """For a row that was loaded without its sheet."""
+        self.data = self.logged["data"] = decoded.data
+        self.__dict__["decoded"] = decoded
 
     def is_played_by(self, member: Member) -> bool:
         return member.id in (self.player_id, self.borrower_id)
@@ -206,10 +211,10 @@ class Character(Tracked):
                 reason = f"Level {track.level}" if earned and track.level else entry.report.title
                 yield XpEntry(**row, amount=rest, level=track.level, reason=reason[:200])
 
-    def _decoded(self) -> _DecodedSheet:
-        decoded: _DecodedSheet | None = self.__dict__.get("decoded")
+    def _decoded(self) -> DecodedSheet:
+        decoded: DecodedSheet | None = self.__dict__.get("decoded")
         if decoded is None or decoded.data is not self.data:
-            decoded = self.__dict__["decoded"] = _DecodedSheet(self.data, self.campaign.system)
+            decoded = self.__dict__["decoded"] = DecodedSheet(self.data, self.campaign.system)
         return decoded
 
     def _insist_room(self, data: dict[str, Any]) -> None:

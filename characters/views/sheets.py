@@ -13,6 +13,7 @@ from campaigns.responses import page
 from campaigns.viewer import Viewer
 from characters import xp_chart
 from characters.access import held
+from characters.loading import with_sheets
 from characters.models import Character
 from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from rules.system import Track
@@ -27,7 +28,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
     listing = filter_and_sort(
         request,
-        known.select_related("player", "borrower").order_by("pk"),
+        with_sheets(viewer.campaign, known.select_related("player", "borrower").order_by("pk")),
         lambda each: f"{each.name} {each.player or ''} {each.condition.word}",
         BY_NAME_OR_NEWEST,
         group=lambda each: GROUPS.index(_group_of(each)),

@@ -10,6 +10,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
+from play.access import present
 from play.moves import Modifier, Move
 from rules import things
 from rules.refusal import Refusal
@@ -62,7 +63,7 @@ class MakeCheck(Command, tag="talishar.check"):
         if self.rival == self.character:
             raise Refusal("An opposed check takes two characters.")
         viewer = action.viewer
-        others = move.table.present(viewer) if viewer.is_rm and self.rival else []
+        others = present(viewer) if viewer.is_rm and self.rival else []
         skills = skills_known_to(viewer, [move.character, *others])
         subject = find_trait(move.actor.sheet, self.track, skills)
         if not self.rival:

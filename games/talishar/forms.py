@@ -14,6 +14,7 @@ from games.talishar.combat import Attack, UsePower
 from games.talishar.training import AskToTrain
 from games.talishar.wounds import MOST_LEVELS
 from play import aiming
+from play.access import present
 from play.combat import rounds
 from play.forms import AimForm, AudienceField, CallForm, NumberField
 from play.table import TableState
@@ -104,8 +105,7 @@ class CheckForm(TraitForm):
 
     @cached_property
     def _rivals(self) -> list[Character]:
-        present = TableState.of(self.viewer.campaign).present(self.viewer)
-        return [each for each in present if each.key != self.character.key]
+        return [each for each in present(self.viewer) if each.key != self.character.key]
 
     def _rival_tracks(self) -> dict[str, str]:
         seen = [self.character, *(self._rivals if self.viewer.is_rm else ())]

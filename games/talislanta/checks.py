@@ -12,6 +12,7 @@ from campaigns.writing import Action
 from characters.models import Character
 from games.talislanta.choices import Choices, ChosenTerms
 from play import calls
+from play.access import present
 from play.checks import log_check
 from play.models import Call
 from play.moves import Move
@@ -97,8 +98,7 @@ class SetTerms(Command, tag="talislanta.set-terms"):
 
 def choices_for(viewer: Viewer, character: Character) -> Choices:
     def others() -> list[Character]:
-        present = TableState.of(viewer.campaign).present(viewer)
-        return [each for each in present if each.key != character.key]
+        return [each for each in present(viewer) if each.key != character.key]
 
     return Choices(viewer, [character], others)
 

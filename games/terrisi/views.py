@@ -27,9 +27,8 @@ from games.terrisi.forms import (
 from games.terrisi.game import questions
 from games.terrisi.money import GainCoins, Pay, Reward
 from games.terrisi.wounds import MOST_WOUNDS, Heal, Rest, Wound
-from play.access import playing
+from play.access import playing, present
 from play.forms import NumberField
-from play.table import TableState
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
@@ -158,7 +157,7 @@ def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def deed(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if not (among := can_do_deeds(TableState.of(viewer.campaign).present(viewer))):
+    if not (among := can_do_deeds(present(viewer))):
         raise Refusal("Nobody has a character yet.")
     build = partial(DeedForm, viewer, among)
     return odds_dialog(request, viewer, build, "A deed", "Record it", "deed.html")
@@ -207,8 +206,8 @@ def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @member_view
 def pay(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
-    payees = [other for other in table.present(viewer) if other.key != character.key]
+    _, character = playing(viewer, key)
+    payees = [other for other in present(viewer) if other.key != character.key]
     form = PaymentForm(payees, data=posted(request))
     title, lead = f"{character.name}'s purse", f"It holds {character.sheet.purse.coins}."
     if form.is_valid():

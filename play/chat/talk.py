@@ -15,10 +15,10 @@ from campaigns.refusals import ModelT, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from play.access import present
 from play.chat.slash_commands import SPEAKER_LENGTH, Message, understand
 from play.chat.spans import Marked, mark
 from play.forms import MESSAGE_LENGTH
-from play.table import TableState
 from rules.names import fold
 from rules.notation.detection import in_sentence
 from rules.notation.formula import Request, roll
@@ -122,8 +122,7 @@ def prepare(viewer: Viewer, typed: Message, answering: Entry | None = None) -> M
 
 def voices(viewer: Viewer) -> list[Character]:
     """The NPCs and the creatures in the fight, as whom an RM can speak with their portraits."""
-    present = TableState.of(viewer.campaign).present(viewer)
-    return [each for each in present if each.kind != Character.Kind.PLAYER]
+    return [each for each in present(viewer) if each.kind != Character.Kind.PLAYER]
 
 
 def quotable(viewer: Viewer) -> EntryQuerySet:

@@ -40,7 +40,7 @@ class PrepareFight(Command, tag="fight.prepare"):
     def run(self, action: Action) -> Encounter:
         if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
             raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Discard one first.")
-        shelves = catalogue.shelves(action.viewer)  # From the cache, while nothing is written.
+        shelves = catalogue.shelves(action.viewer)
         creature = shelves[CREATURE].get(self.joining.creature)
         encounter = Encounter(name=self.name or (creature.name if creature else "A fight"))
         encounter.fight = Fight()

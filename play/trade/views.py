@@ -17,7 +17,7 @@ from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import Form, posted, removing, verb
-from play.access import pick, playing
+from play.access import pick, playing, present
 from play.forms import party_field
 from play.models import Store
 from play.table import TableState
@@ -108,8 +108,8 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def hand_over(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, giver = playing(viewer, key)
-    takers = stash.takers(viewer, giver, request.GET.get("thing", ""), table.present(viewer))
+    _, giver = playing(viewer, key)
+    takers = stash.takers(viewer, giver, request.GET.get("thing", ""), present(viewer))
     command = partial(stash.HandOver, key)
     return _give(request, viewer, command, giver.sheet, takers, f"{giver.name} gives", "Give")
 

@@ -14,6 +14,7 @@ from campaigns.commands import Command
 from campaigns.viewer import Viewer
 from characters.forms import KeyField, one_picker
 from common.forms import Form, posted
+from play.access import present
 from play.forms import party_field
 from play.moves import REASON_LENGTH
 from play.table import TableState
@@ -33,7 +34,7 @@ def rest(
     template: str = "play/rest.html",
 ) -> HttpResponse:
     table = TableState.of(viewer.campaign)
-    form.fields["who"] = party_field(table, "Who rests", table.present(viewer))
+    form.fields["who"] = party_field(table, "Who rests", present(viewer))
     form.order_fields(["who"])
     command = partial(_command, form, command_type)
     return command_dialog(request, viewer, form, command, "Rest", "Rest", template, lead=lead)

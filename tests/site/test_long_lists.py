@@ -2,9 +2,13 @@
 
 import re
 
+from django.db import transaction
+
 from campaigns.commands import execute
 from campaigns.viewer import Viewer
+from characters import catalogue
 from characters.catalogue_edits import SaveItem
+from characters.loading import with_sheets
 from characters.models import Character
 from common.list_filters import PER_PAGE
 from journal.models import Page
@@ -96,3 +100,24 @@ def test_editing_a_skill_takes_no_more_queries_for_more_sheets_and_fights(cast):
         return queries(execute, Viewer(cast.rm.member), edit)
 
     assert editing("Dodging") == editing("Parrying")
+
+
+def test_a_sheet_is_read_again_only_once_it_has_changed(cast):
+    campaign, [npc] = cast.campaign, add_npcs(cast, 1)
+    npcs = campaign.characters.filter(kind="npc")
+    with_sheets(campaign, npcs)
+    assert '"data"' not in str(statements(lambda: with_sheets(campaign, npcs)[0].sheet))
+    with transaction.atomic():
+        execute(Viewer(cast.rm.member), LayEffect([npc.key], "blessed"))
+        assert with_sheets(campaign, npcs)[0].borne
+        transaction.set_rollback(True)
+    assert not with_sheets(campaign, npcs)[0].borne
+
+
+def test_a_write_does_not_make_the_catalogue_be_read_again_unless_it_changed(cast):
+    viewer = Viewer(cast.rm.member)
+    catalogue.shelves(viewer)
+    cast.rm.does("clock", amount=2)
+    assert "characters_item" not in str(statements(catalogue.shelves, viewer))
+    cast.campaign.items.filter(name="Rope").update(void=True)
+    assert "rope" not in catalogue.shelves(viewer)["gear"]
