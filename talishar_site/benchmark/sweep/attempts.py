@@ -27,6 +27,10 @@ class Attempt:
     opened_by: "Attempt | None" = None  # The GET that shows a POST's form.
     eager: bool = False  # A form's optional fields are filled too.
 
+    @property
+    def is_at_table(self) -> bool:
+        return "campaign_id" in self.parameters
+
 
 @dataclass(frozen=True, eq=False)
 class Action:

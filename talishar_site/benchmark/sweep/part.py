@@ -67,7 +67,7 @@ def measure(report: Report, usual: Visitors, large: Visitors, pattern: str = "")
 
 def _slowest(timings: Sequence[Timing]) -> list[Recipe]:
     """A write holds the lock. A read or a download competes for the processor."""
-    at_table = [each for each in timings if "campaign_id" in each.recipe.attempt.parameters]
+    at_table = [each for each in timings if each.recipe.attempt.is_at_table]
     light = worst_first((each for each in at_table if each.large), lambda each: each.large_ms)
     heavy = worst_first((each for each in at_table if not each.large), lambda each: each.usual.ms)
     writes = [each.recipe for each in light if not each.is_read]

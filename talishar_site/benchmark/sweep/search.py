@@ -85,7 +85,7 @@ class Search:
                 return
             refusals.setdefault(answer.reason, attempt)
         reasons = sorted(refusals, key=lambda reason: reason.startswith(str(NOT_FOUND)))
-        hopeful = [refusals[each] for each in reasons[:MOST_RETRIED]]
+        hopeful = [refusals[each] for each in reasons[:MOST_RETRIED] if refusals[each].is_at_table]
         self._refused.append(_Refused(action, visitor, next(iter(reasons), action.flaw), hopeful))
 
     def _next_prelude(self) -> Prelude:
