@@ -1,6 +1,7 @@
 """A catalogue list as columns: their headings, and reading and writing their cells."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -20,9 +21,12 @@ PRICE, COIN = "price", "coin"
 NOTHING = {"", "-", "--", "n/a"}
 # British and American spellings match the same heading.
 SPELLINGS = {"defence": "defense", "armour": "armor", "armoured": "armored"}
+# Headings that stand for a field when no column has that field's own.
+STAND_INS = {"item": "name", "item name": "name", "cost": PRICE}
 PRICED = re.compile(r"([-+]?\d[-\d.,' ]*?) ?([a-z]+)\.?(?: (?:crown|piece|coin)s?)?")
 # A cell that is formatted as money is saved with the sign of the computer's own currency.
 CURRENCY = re.compile(r"^[$£€¥₹¤] ?(?=[-\d])|(?<=[-\d]) ?(?:[$£€¥₹¤]|coins?)$")
+EACH = re.compile(r" (?:each|ea\.?|apiece)$")
 SEVERAL_COINS = re.compile(r"\d ?[a-z]+[.,]? (?:and )?\d")
 ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
 
@@ -36,9 +40,12 @@ class Columns:
         self._names = {_plain(name): name for name in self.fields}
         self._names |= {_plain(label): name for name, label in self.labels.items()}
 
-    def named(self, heading: str) -> str:
-        """The field that a heading stands for, if any."""
-        return self._names.get(_plain(heading), "")
+    def named(self, headings: Sequence[str]) -> list[str]:
+        """The field that each heading stands for, or "" for none."""
+        plain = [_plain(heading) for heading in headings]
+        unclaimed = self.fields.keys() - map(self._names.get, plain)
+        known = {word: name for word, name in STAND_INS.items() if name in unclaimed} | self._names
+        return [known.get(heading, "") for heading in plain]
 
     def read(self, name: str, cell: str) -> dict[str, Any]:
         """The values that a cell gives: its column's and, for "2 gp", the coin as well."""
@@ -53,7 +60,9 @@ class Columns:
         return name != "name" and fold(cell) in NOTHING
 
     def _price(self, cell: str) -> dict[str, Any]:
-        text, coins = CURRENCY.sub("", fold(cell)), self.fields.get(COIN)
+        text, coins = CURRENCY.sub("", EACH.sub("", fold(cell))), self.fields.get(COIN)
+        if text == "free":
+            return {PRICE: 0}
         if SEVERAL_COINS.search(text):
             raise forms.ValidationError("This names several coins. Give the price in one.")
         if not (priced := PRICED.fullmatch(text)):
@@ -79,7 +88,7 @@ class Columns:
                     raise forms.ValidationError("Write yes or no.")
                 return TRUTHS[fold(text)]
             case forms.IntegerField():
-                return field.clean(whole(text))
+                return field.clean(whole(text, expect_thousands=name == PRICE))
         return field.clean(text)
 
 

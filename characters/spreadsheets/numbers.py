@@ -22,10 +22,13 @@ MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d|\d+:\d\d|\d+[- ]{MONTH}|{MONTH}[- ]\d")
 
 
-def whole(text: str) -> str:
-    """Its sign and digits alone. Raises ValidationError."""
+def whole(text: str, *, expect_thousands: bool = False) -> str:
+    """Its sign and digits alone. Raises ValidationError.
+
+    "1,250" and "1.000" may be fractions, and are refused unless told to `expect_thousands`.
+    """
     text = fold(text)
-    if AMBIGUOUS.fullmatch(text):
+    if AMBIGUOUS.fullmatch(text) and not expect_thousands:
         raise ambiguous(text)
     if ALMOST_WHOLE.fullmatch(text):
         return str(round(float(text.replace(",", "."))))
@@ -37,10 +40,16 @@ def whole(text: str) -> str:
             "This is a date or a time, where a number belongs. Format the cell as a number, and "
             "type it again."
         )
-    if found := PLAIN.fullmatch(text) or GROUPED.fullmatch(text):
+    if found := GROUPED.fullmatch(text) or PLAIN.fullmatch(text):
         if (found["fraction"] or "").strip("0-"):
             raise ValidationError("This has a fraction. Write a whole number.")
         return re.sub(r"[.,' ]", "", found["whole"])
     if text.startswith("="):
         raise ValidationError("This is a formula with no result. Write the number itself.")
     raise ValidationError("Write a whole number.")
+
+
+def as_text(value: object) -> str:
+    """A workbook's cell. The number 1.125 becomes "1.1250", so that it is not read as 1125."""
+    text = "" if value is None else str(value)
+    return f"{text}0" if isinstance(value, float) and AMBIGUOUS.fullmatch(text) else text

@@ -41,7 +41,7 @@ class Problem(NamedTuple):
 
 
 class Query(NamedTuple):
-    """A row that looks like a sum of other rows."""
+    """A row that looks like a sum of other rows, or a heading over them."""
 
     row: int
     name: str
@@ -69,8 +69,8 @@ class RowsPlan:
         self.changes: list[Change] = []
         self.queries: list[Query] = []
         self.unchanged = 0
-        self._names = [self.columns.named(heading) for heading in grid.headings]
-        self.ignored = [h for h in grid.headings if h and not self.columns.named(h)]
+        self._names = self.columns.named(grid.headings)
+        self.ignored = [h for h, n in zip(grid.headings, self._names, strict=True) if h and not n]
         self._headings = grid.headings
         self._items = {fold(i.name): i for i in self.campaign.items.filter(kind=kind.slug)}
         self._directory = Directory(catalogue.shelves(viewer))
@@ -92,8 +92,10 @@ class RowsPlan:
     def _query(self, row: Row) -> Query | None:
         name = dict(zip(self._names, row.cells, strict=False)).get("name", "")
         words = " ".join(re.findall(r"\w+", fold(name[:NAME_LENGTH])))
-        is_sum = SUMMARY.fullmatch(words) and fold(name) not in self._items
-        return Query(row.number, name) if is_sum else None
+        stands_alone = len(self._headings) > 1 and sum(map(bool, row.cells)) == 1
+        is_heading = stands_alone and (name.isupper() or name.endswith(":"))
+        is_doubtful = (is_heading or SUMMARY.fullmatch(words)) and fold(name) not in self._items
+        return Query(row.number, name) if is_doubtful else None
 
     def _values(self, row: Row) -> tuple[dict[str, Any], set[str]] | None:
         """A row's values, and which of them are defaults because their cells are empty."""

@@ -15,6 +15,7 @@ import openpyxl
 from campaigns.game import CatalogueList
 from characters.catalogue import MAX_ITEMS
 from characters.spreadsheets.columns import Columns
+from characters.spreadsheets.numbers import as_text
 from characters.spreadsheets.unreadable_cells import open_sheet, unreadable_cells
 from rules.names import fold
 from rules.refusal import Refusal
@@ -96,7 +97,7 @@ def _workbook(content: bytes, columns: Columns, title: str) -> Grid:
             with _parsing():
                 book[name].reset_dimensions()
                 for row in book[name].iter_rows(max_col=MOST_COLUMNS, values_only=True):
-                    yield ["" if value is None else str(value) for value in row]
+                    yield [as_text(value) for value in row]
 
         named = [name for name in names if fold(name) == fold(title)]
         best = max(named or names, key=lambda name: _header(rows(name), columns)[0])
@@ -133,7 +134,7 @@ def _header(rows: Iterable[list[str]], columns: Columns) -> tuple[int, int]:
     """How many columns the likeliest row of headings names, and that row's number."""
     best = (0, 0)
     for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
-        names = set(map(columns.named, cells[:MOST_COLUMNS])) - {""}
+        names = set(columns.named(cells[:MOST_COLUMNS])) - {""}
         if "name" in names and len(names) > best[0]:
             best = len(names), number
     return best

@@ -11,9 +11,9 @@ from tests.cast import Cast, text_of
 from tests.spreadsheets.test_lists import confirm, preview
 
 
-def book(*rows, merge=""):
+def book(*rows, merge="", headings=("Name", "Damage", "Modifier")):
     made, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Name", "Damage", "Modifier"], *rows):
+    for row in (headings, *rows):
         made.active.append(row)
     if merge:
         made.active.merge_cells(merge)
@@ -91,15 +91,37 @@ def test_a_price_is_read_however_it_is_grouped(cast):
     spaced = [f"1{space}250" for space in " \u00a0\u202f\u2009'\u2019"]
     marked = ["1,250.00", "1.250,00", "1 250,00", "1.250,-", "1250.000", "1.25E+03"]
     cells = [*spaced, *marked, "$1,250.00", "1 250 €", "1250 coins"]
+    cells += ["1,250", "$1.250", "1,250 coins each"]
     large = ["1,250,000", "1.250.000", "1 250 000", "12,50,000"]
     read = [change.item.data["price"] for change in prices(cast, cells + large).changes]
     assert read == [1250] * len(cells) + [1_250_000] * len(large)
 
 
+def test_only_a_typed_price_is_taken_to_have_thousands(cast):
+    [problem] = preview(cast, "Name;Quantity\nThing;1.000", "gear").context["plan"].problems
+    assert "thousands or for decimals" in problem.message
+    typed_and_not = book(["Thing", "1.125"], ["Other", 1.125], headings=["Name", "Price"])
+    [problem] = preview(cast, typed_and_not).context["plan"].problems
+    assert (problem.row, problem.message) == (3, "This has a fraction. Write a whole number.")
+
+
+def test_a_price_list_may_use_a_shopkeepers_words(cast):
+    assert record(cast, "Item,Cost\nThing,7", "gear").price == 7
+    assert record(cast, "Item,Cost\nThing,Free", "gear").price == 0
+    plan = preview(cast, "Item,Name,Cost,Price\n1,Thing,2,3", "gear").context["plan"]
+    assert (plan.ignored, plan.changes[0].item.data["price"]) == (["Item", "Cost"], 3)
+
+
+def test_a_heading_among_the_rows_is_queried(cast):
+    rows = "Name,Price\nCAMP GEAR,\nTNT,4\nLights:,\nPebble,"
+    plan = preview(cast, rows, "gear").context["plan"]
+    assert [query.name for query in plan.queries] == ["CAMP GEAR", "Lights:"]
+    assert not preview(cast, "Name\nTNT", "gear").context["plan"].queries
+
+
 def test_a_price_that_is_unclear_is_refused_with_its_cause(cast):
     causes = {
-        "1,250": "thousands or for decimals. Write a whole number without it, such as 1250",
-        "$1.000": "thousands or for decimals",
+        "0.125": "has a fraction",
         "1.250,50": "has a fraction",
         "1.25E+00": "has a fraction",
         "12 50": "Write a whole number",
