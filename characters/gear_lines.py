@@ -47,6 +47,11 @@ SIZE = re.compile(
     rf"|\d+ ?{UNIT}(?: ?{TIMES} ?\d+ ?{UNIT}(?![a-z]))+",
     re.IGNORECASE,
 )
+# These have one length and no width, so "2 x 10 ft pole" is two where "2 x 10 ft rug" is one.
+LONG_THINGS = "pole|rod|staff|stave|spear|pike|ladder|rope|cord|line|twine|string|wire|chain|whip"
+LENGTHS = re.compile(
+    rf"{COUNT} ?{TIMES} ?(?P<name>\d+[- ]?{UNIT} (?:[a-z]+ )*(?:{LONG_THINGS})s?)", re.IGNORECASE
+)
 SIZE_OR_COUNT = re.compile(
     rf".*(?<![-+\d])\d+(?: ?{UNIT} {TIMES} | {TIMES}|{TIMES} )\d+", re.IGNORECASE
 )
@@ -91,6 +96,8 @@ class GearReader:
         return None
 
     def _unlisted(self, line: str) -> Counted:
+        if found := LENGTHS.fullmatch(line):
+            return Counted(found["name"], _count(line, found["count"]))
         # Sizes are blanked out, so that none of their numbers is taken for a count.
         blanked = SIZE.sub(lambda size: "#" * len(size[0]), line)
         if SIZE_OR_COUNT.fullmatch(blanked):

@@ -42,6 +42,10 @@ def test_a_count_is_read_however_it_is_marked():
         ("Tarp 10 x 12 x2", [("Tarp 10 x 12", 2)]),
         ("Tarp 10x12 (2)", [("Tarp 10x12", 2)]),
         ("2x Tarp 10 x 12", [("Tarp 10 x 12", 2)]),
+        ("2 x 10 ft pole", [("10 ft pole", 2)]),
+        ("3x50' silk rope", [("50' silk rope", 3)]),
+        ("2 x 10-foot poles", [("10-foot poles", 2)]),
+        ("10 x 12 ft tarp", [("10 x 12 ft tarp", 1)]),
         ("Dagger x2, 3 torches", [("Dagger", 2), ("Torch", 3)]),
     ],
 )
