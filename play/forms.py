@@ -174,7 +174,10 @@ class CallForm(Form):
 
 
 class AimForm(RollForm):
-    """One of a character's `actions`, on one of these `targets` or, for some, on `several`."""
+    """Picks one of a character's `actions`, such as a weapon, and one of these `targets`.
+
+    It opens on the `usual` action. The actions in `several` may have more than one target.
+    """
 
     template_name = "play/aim.html"
     command_type: ClassVar[type[Command]]  # It takes the character's key, and then the fields.
@@ -196,7 +199,7 @@ class AimForm(RollForm):
         self.fields["action"] = KeyField(
             label=self.action_label, choices=actions, initial=self.first_action, widget=Chips
         )
-        action = self["action"].data if self.is_bound else self["action"].initial
+        action = self["action"].value()
         self.fields["targets"] = field = TargetsField(
             targets,
             nobody=not self.needs_target,
@@ -215,13 +218,18 @@ class AimForm(RollForm):
     def first_target(self, action: str) -> str | None:
         return aiming.first_target(self.viewer, self.character, self.leaning(action))
 
+    def first_values(self, action: str) -> dict[str, Any]:
+        """By name, the other fields that start afresh whenever this action is chosen."""
+        return {}
+
     def aims(self) -> str:
-        """For `aiming.js`, which changes the targets when another action is chosen."""
+        """As JSON, how each action starts. `aiming.js` applies that when another is chosen."""
         aims = {
             action: {
                 "several": action in self.several,
                 "leaning": self.leaning(action).name,
-                "start": self.first_target(action),
+                "firstTarget": self.first_target(action),
+                "firstValues": self.first_values(action),
             }
             for action in self.actions
         }

@@ -22,6 +22,7 @@ from rules.leanings import Leaning
 from rules.talishar import arms, powers, tactics
 from rules.talishar.asks import MAX_TASK, Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
+from rules.talishar.strain import safest_level
 from rules.talishar.traits import SKILL, traits
 
 
@@ -127,21 +128,34 @@ class TrainingForm(TraitForm):
 class StrikeForm(AimForm):
     """Picks one of these `strikes`, its targets and, for a power, its level."""
 
+    last_level: int | None = None  # At which the `usual` power was used, if below its own.
+
     def __init__(
         self, viewer: Viewer, character: Character, strikes: Sequence[arms.Strike], **kwargs: Any
     ) -> None:
+        self.powers = {strike.action: strike.power for strike in strikes if strike.power}
         actions = {strike.action: strike.name for strike in strikes}
         several = {strike.action for strike in strikes if strike.power and strike.power.targets > 1}
         super().__init__(viewer, character, actions, several=several, **kwargs)
-        if any(strike.power for strike in strikes):
+        if self.powers:
             self.fields["level"] = forms.IntegerField(
                 label="Power level",
                 min_value=1,
                 max_value=MAX_LEVEL,
                 required=False,
-                help_text="A lower level rolls fewer dice and spares the day's allowance.",
+                help_text="A lower level spares the day's allowance, but may roll fewer dice.",
                 widget=forms.NumberInput({"placeholder": "Full"}),
             )
+            self.initial = {**self.initial, **self.first_values(self["action"].value())}
+
+    def first_values(self, action: str) -> dict[str, Any]:
+        """A power starts at its last level or its full one, lowered if that would strain."""
+        if (power := self.powers.get(action)) is None:
+            return {"level": None}
+        full = self.character.sheet.level_of(power)
+        last = self.last_level if action == self.usual else None
+        level = safest_level(self.character.sheet, power.school, last or full)
+        return {"level": level if level < full else None}
 
 
 class AttackForm(StrikeForm):
@@ -151,17 +165,16 @@ class AttackForm(StrikeForm):
 
     def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
         self.blows = arms.attacks(character.sheet)
+        self.last_level = kwargs["initial"].get("level")
         super().__init__(viewer, character, self.blows, usual=last, **kwargs)
         self.fields["situation"] = NumberField("Added to the damage")
         self.fields["cover"] = NumberField("Added to the target's protection")
-        if not self.is_bound and self["action"].initial != last:  # The level was that power's.
-            self.initial = {**self.initial, "level": None}
 
     def first_action(self) -> str:
         """The last attack, or else the strongest. Neither may risk strain, unless declared."""
         sheet, lineup = self.character.sheet, TableState.of(self.viewer.campaign).fighting()
         if self.usual in self.actions:
-            last = arms.strike(sheet, self.usual, self.initial.get("level"))
+            last = arms.strike(sheet, self.usual, self.last_level)
             if tactics.affordable(sheet, last) == last or rounds.held_to(lineup, self.character):
                 return self.usual
         safe = (blow for blow in self.blows if tactics.affordable(sheet, blow) == blow)

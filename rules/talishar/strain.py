@@ -35,6 +35,11 @@ def allowance_left(sheet: Sheet, school: School) -> int:
     return sheet.level_in(school) - sheet.used_today.get(school, 0)
 
 
+def safest_level(sheet: Sheet, school: School, wanted: int) -> int:
+    """As near to `wanted` as today's allowance covers. With none left, 1 strains least."""
+    return max(1, min(wanted, allowance_left(sheet, school)))
+
+
 def strain(house: House, sheet: Sheet, school: School, level: int) -> Strain | None:
     excess = level - allowance_left(sheet, school)
     if excess <= 0:

@@ -1,31 +1,62 @@
 // Keeps a dialog's targets in step with the chosen weapon or power. `AimForm` is the server's half.
 import { dataOf, findAll, onCapture } from "./dom.js";
+import { loadRow } from "./picker.js";
 
 const NOBODY = "nobody";
 
-/** @typedef {{several: boolean, leaning: string, start: string | null}} Aim */
+/**
+ * How one weapon or power is aimed.
+ * @typedef {object} Aim
+ * @property {boolean} several Whether it may have more than one target.
+ * @property {string} leaning Whether it helps or harms. Targets are kept between actions that lean alike.
+ * @property {string | null} firstTarget
+ * @property {Record<string, number | null>} firstValues What other fields start at, by name.
+ */
 
-// Captured, so that the preview is of the targets as they end up.
-onCapture(document, "input", ({ target }) => {
-  const state = target.form?.querySelector("[data-aims]");
-  if (!target.form || !state || !["action", "targets"].includes(target.name)) return;
+/** @param {HTMLFormElement} form */
+const targetsOf = (form) => findAll("input[name=targets]", form);
+/** @param {HTMLFormElement} form */
+const tickedIn = (form) => targetsOf(form).filter((box) => box.checked);
+
+/** @param {HTMLFormElement} form @param {Aim} aim @param {Element[]} wanted */
+function tickOnly(form, aim, wanted) {
+  const chosen = aim.several ? wanted : wanted.slice(0, 1);
+  for (const box of targetsOf(form)) {
+    box.checked = chosen.includes(box);
+    box.type = aim.several ? "checkbox" : "radio";
+  }
+}
+
+/** @param {HTMLFormElement} form @param {Aim} aim @param {() => boolean} isStillChosen */
+async function tickFirstTarget(form, aim, isStillChosen) {
+  const first = () => targetsOf(form).filter((box) => box.value === aim.firstTarget);
+  tickOnly(form, aim, first());
+  // A long list holds only some of its rows, and a search may have left this one out.
+  const picker = form.querySelector("[data-picker=targets]");
+  if (!picker || !aim.firstTarget || first().length) return;
+  await loadRow(picker, aim.firstTarget);
+  if (isStillChosen() && !tickedIn(form).length) first()[0]?.click();
+}
+
+// Captured, so that the preview is of the form as it ends up.
+onCapture(document, "input", ({ target: changed }) => {
+  const { form } = changed;
+  const state = form?.querySelector("[data-aims]");
+  if (!form || !state || !["action", "targets"].includes(changed.name)) return;
   /** @type {Record<string, Aim | undefined>} */
   const aims = JSON.parse(dataOf(state).aims);
-  const before = aims[dataOf(state).action];
-  if (target.name === "action") state.dataset.action = target.value;
+  const previous = aims[dataOf(state).action];
+  if (changed.name === "action") state.dataset.action = changed.value;
   const aim = aims[dataOf(state).action];
   if (!aim) return;
 
-  const boxes = findAll("input[name=targets]", target.form);
-  let chosen = boxes.filter((box) => box.checked);
-  if (aim.leaning !== before?.leaning) chosen = boxes.filter((box) => box.value === aim.start);
-  else if (target.name === "targets" && target.checked) {
-    const isAlone = !aim.several || target.value === NOBODY;
-    chosen = isAlone ? [target] : chosen.filter((box) => box.value !== NOBODY);
-  }
-  if (!aim.several) chosen = chosen.slice(0, 1);
-  for (const box of boxes) {
-    box.checked = chosen.includes(box);
-    box.type = aim.several ? "checkbox" : "radio";
+  if (changed.name === "action") {
+    for (const input of findAll("input", form))
+      if (input.name in aim.firstValues) input.value = `${aim.firstValues[input.name] ?? ""}`;
+    if (aim.leaning === previous?.leaning) tickOnly(form, aim, tickedIn(form));
+    else tickFirstTarget(form, aim, () => aims[dataOf(state).action]?.leaning === aim.leaning);
+  } else if (changed.checked) {
+    const isAlone = !aim.several || changed.value === NOBODY;
+    tickOnly(form, aim, isAlone ? [changed] : tickedIn(form).filter((box) => box.value !== NOBODY));
   }
 });

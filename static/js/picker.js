@@ -110,3 +110,9 @@ export function loadRowsFor(form, values) {
   const pickers = findAll("[data-picker]", form);
   return Promise.all(pickers.map((picker) => search(picker, { first: values[dataOf(picker).picker] ?? filled })));
 }
+
+/** Ends any search, and fetches the list with this row first. @param {HTMLElement} picker @param {string} key */
+export function loadRow(picker, key) {
+  find("input[type=search]", picker).value = "";
+  return search(picker, { first: [key] });
+}

@@ -169,6 +169,21 @@ def test_an_attack_does_not_open_on_a_power_that_would_strain(cast):
     assert not action().startswith("power:")
 
 
+@pytest.mark.parametrize("cast", ["talishar"], indirect=True)
+@pytest.mark.parametrize("fighting", [False, True])
+@pytest.mark.parametrize("power", ["fire dart", "barkskin"])
+def test_a_tapped_power_opens_at_the_level_that_strains_least(cast, fighting, power):
+    if fighting:
+        start_fight(cast)
+    for used, level, strains in ((0, None, False), (2, "1", False), (3, "1", True)):
+        cast.user.sheet = structs.replace(cast.user.sheet, used_today={"magic": used})
+        cast.user.save()
+        page = cast.rm.get("talishar-power", cast.user, action=f"power:{power}")
+        assert str(page.context["form"]["level"].value()) == str(level)
+        assert ("Strain:" in page.text) is strains
+        assert ("Stops 3 Physical" in page.text) is (power == "barkskin")
+
+
 @pytest.mark.parametrize("cast", ["terrisi"], indirect=True)
 def test_an_evil_spell_is_not_the_first_offered_to_learn(cast):
     teach(cast, *(spell for spell in starters(cast, "spell") if not spell.fate))

@@ -207,7 +207,7 @@ def test_strain_is_shown_first_and_a_strained_attack_is_not_repeated_in_one_clic
     skirmish.rm.does("round-new")
     assert "Fire dart on Goblin 1" not in ben.read("table")
     assert "Physical check, CN 5, risks 1 level" in ben.read(
-        "talishar-attack", skirmish.mage, **dart
+        "talishar-attack", skirmish.mage, level=2, **dart
     )
 
 

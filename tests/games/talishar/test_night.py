@@ -239,6 +239,9 @@ def test_the_shaman_fight(seats):
         with budget(ben, 3):
             follow(prompts(ben), "Goblin 6" if strained else "Goblin 5")
             choose(ben, "Fire dart")
+            if strained:
+                expect(dialog(ben)).to_contain_text("Uses 1 of the 1 level left")
+                dialog(ben).get_by_label("Power level").fill("2")
             expect(dialog(ben)).to_contain_text("CN 5, risks 1 level" if strained else "Uses 2 of")
             submit(ben, "Attack")
         expect(newest(rm)).to_contain_text("Fire dart")
