@@ -132,6 +132,7 @@ class TalislantaPaper(CharacterForm, PaperForm):
     def __init__(self, viewer: Viewer, shelves: Shelves, data: Any) -> None:
         super().__init__(viewer, shelves, data)
         self.add_fields()
+        self.fields["race"].initial = ""  # A race adds skills, which the paper may not have.
         self.fields["spells"] = ManyField(shelves["spell"])
 
     def clean(self) -> dict[str, Any]:

@@ -25,6 +25,12 @@ def hild(faces, *rolls):
     return cast, cast.named("Hild")
 
 
+def test_a_drafts_summary_names_the_powers_that_do_not_attack(faces):
+    cast, draft = hild(faces, 10, 14, 10, 3)
+    cast.ana.does("talishar-draft", draft, concept="mage's kit")
+    assert "Barkskin" in cast.ana.read("talishar-draft", draft).partition("Powers: ")[2]
+
+
 def join_as(cast, draft, concept):
     cast.ana.does("talishar-draft", draft, concept=concept)
     filled = Filled(cast.ana.get("talishar-draft", draft).text).values

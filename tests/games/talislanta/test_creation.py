@@ -40,6 +40,12 @@ def test_a_bad_number_is_named_and_kept(cast):
     assert cast.ben.get("talislanta-draft", draft).status_code == 404
 
 
+def test_the_paper_form_starts_with_no_race(cast):
+    filled = Filled(cast.ana.get("talislanta-paper").text).values
+    cast.ana.does("talislanta-paper", **filled | {"name": "Old Tam"})
+    assert not cast.named("Old Tam").sheet.skills
+
+
 def test_a_paper_character_has_what_was_copied_and_no_starting_gear(cast):
     paper = {"name": "Old Tam", "paths": "caravan guard", "hit_points": 30, "xp": 9, "coins": 40}
     paper |= {"weapon": "war axe", "other_gear": "rope\n\nA lucky tooth", "level-riding": 6}
@@ -65,6 +71,7 @@ def test_an_archetype_fills_in_a_draft_that_can_still_be_changed(cast):
     cast.ana.does("talislanta-create", name="Ombrel")
     draft = cast.named("Ombrel")
     cast.ana.does("talislanta-draft", draft, concept="hearth mage")
+    assert "Spells: Ember bolt, " in cast.ana.read("talislanta-draft", draft)
     filled = Filled(cast.ana.get("talislanta-draft", draft).text).values
     cast.ana.does("talislanta-draft", draft, **filled | {"STR": 1, "finish": "yes"})
     sheet = cast.sheet(draft)
