@@ -36,7 +36,7 @@ class Replaced(NamedTuple):
     """What a ready character took the place of."""
 
     choices: Choices
-    entry: str  # Its key, in a game that puts each step on the sheet.
+    entry: str  # The key of the entry to undo, in a game where choosing it changed the sheet.
 
 
 class BeginDraft(Command, tag="draft.begin"):
@@ -176,7 +176,7 @@ def start_from(draft: Character, concept: str, choices: Choices, entry: str = ""
 
 def refit(viewer: Viewer, draft: Character) -> None:
     """Fit the choices on a draft's one page to its dice, which may have been rolled again."""
-    if "" in GAMES[viewer.campaign.game].creation.steps:
+    if "" in GAMES[viewer.campaign.game].creation.steps:  # A single page is the nameless step.
         changed = draft_form(viewer, draft).refitted(draft.choices.get("concept", ""))
         replace_choices(draft, (), **changed)
 

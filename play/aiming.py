@@ -10,7 +10,7 @@ from play.access import present
 from play.table import TableState
 from rules.effects import Effect
 from rules.impacts import EFFECT
-from rules.leanings import Leaning, leaning, suits_its_user
+from rules.leanings import Leaning, is_safe_for_user, leaning
 from rules.refusal import Refusal
 
 CHOOSE = "Choose a target."
@@ -26,14 +26,14 @@ def leaning_of(viewer: Viewer, thing: Any) -> Leaning:
     return leaning(thing, known_effects(viewer))
 
 
-def insist_suits_its_user(viewer: Viewer, thing: Any) -> None:
-    """For what must fall on someone, when no target has been named."""
-    if not suits_its_user(thing, known_effects(viewer)):
+def insist_safe_for_user(viewer: Viewer, thing: Any) -> None:
+    """For when no target is named: refuses a thing that might harm its user."""
+    if not is_safe_for_user(thing, known_effects(viewer)):
         raise Refusal(CHOOSE)
 
 
 def in_reach(viewer: Viewer, user: Character, leans: Leaning) -> list[Character]:
-    """The user and the living. The likeliest come first, since a long list is cut short."""
+    """Who can be targeted, the user included. The likeliest come first, as a long list is cut."""
     table = TableState.of(viewer.campaign)
     if not table.is_fighting(user):
         others = [c for c in present(viewer) if c.key != user.key and not c.condition.gone]

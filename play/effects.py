@@ -123,7 +123,7 @@ class UseItem(Command, tag="item.use"):
         if lot and not lot.does and move.others != [move.character]:
             raise Refusal(f"{lot.name} cannot be used on someone else.")
         if lot and lot.does and not self.target:
-            aiming.insist_suits_its_user(action.viewer, lot.thing)
+            aiming.insist_safe_for_user(action.viewer, lot.thing)
         if self.where and self.where not in body.places:
             raise NotFound
         GAMES[action.campaign.game].insist_able(action.context, move.actor)

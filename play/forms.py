@@ -79,7 +79,7 @@ class TargetsField(KeyField, forms.MultipleChoiceField):
 
 
 def _names(targets: Sequence[Character], *, nobody: bool) -> dict[str, str]:
-    """Nobody goes last, except in a list so long that its end is not shown."""
+    """Names by key. “Nobody here” goes last, or first if the list's end would be cut off."""
     names = {each.key: each.name for each in targets}
     extra = {aiming.NOBODY: "Nobody here"} if nobody else {}
     return names | extra if len(names) < SHOWN else extra | names
@@ -140,12 +140,12 @@ class CallForm(Form):
         return self.cleaned_data | {"ask": self._chosen_ask()}
 
     def graded_asks(self) -> dict[Degree, Any]:
-        """What each word would ask for in place of the exact numbers, if the words differ."""
+        """The ask at each difficulty. Empty if difficulty makes no difference to this roll."""
         asks = [self._ask_with(terms) for terms in self.degrees]
         return dict(zip(DEGREES, asks, strict=True)) if asks and asks[0] != asks[-1] else {}
 
     def _chosen_ask(self) -> Any:
-        """An exact number counts before a word."""
+        """A number that was typed overrides the difficulty's word, which is then dropped."""
         degree, asks = self.cleaned_data.get("degree"), self.graded_asks()
         if degree not in asks:
             return self.ask()

@@ -19,7 +19,11 @@ class Leaning(Flag):
 
 
 def leaning(thing: Any, known: Mapping[str, Effect], own: Leaning | None = None) -> Leaning:
-    """`known` is the effects by key. `own` replaces what the thing's damage and healing say."""
+    """Judges the thing's damage and healing, and the effects that it lays or lifts.
+
+    `known` is the effects by key. One that is laid and is not among them may do either. Pass
+    `own` for a thing whose damage and healing are not to be judged by their numbers.
+    """
     if (found := own) is None:
         harms = getattr(thing, "damage", 0) or getattr(thing, "resisted", False)
         found = Leaning.of(helps=thing.healing, harms=harms)
@@ -28,13 +32,13 @@ def leaning(thing: Any, known: Mapping[str, Effect], own: Leaning | None = None)
         found |= _of_effect(laid) if laid else Leaning.EITHER
     for ref in thing.lifts:
         if lifted := known.get(ref.key):
-            borne = _of_effect(lifted)
-            found |= Leaning.of(helps=Leaning.HARMS in borne, harms=Leaning.HELPS in borne)
+            ended = _of_effect(lifted)  # Ending a harm helps, and ending a help harms.
+            found |= Leaning.of(helps=Leaning.HARMS in ended, harms=Leaning.HELPS in ended)
     return found or (Leaning.EITHER if thing.lays or thing.lifts else Leaning.NEITHER)
 
 
-def suits_its_user(thing: Any, known: Mapping[str, Effect]) -> bool:
-    """Whether it may fall on its user for want of a target."""
+def is_safe_for_user(thing: Any, known: Mapping[str, Effect]) -> bool:
+    """Whether its user may be taken as the target when none is named."""
     return Leaning.HARMS not in leaning(thing, known)
 
 

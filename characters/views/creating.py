@@ -81,7 +81,7 @@ def one_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         concepts=form.concepts(),
         # Whether the page opens with all fields showing, or only the ready-made characters.
         by_hand=bool(form.errors or (draft.choices and "concept" not in draft.choices)),
-        seen=seen_mark(viewer, draft),
+        seen=version_of(viewer, draft),
         **preview(form, form.so_far),
     )
 
@@ -97,7 +97,7 @@ def autosaved(request: HttpRequest, viewer: Viewer, draft: Character, step: str 
 
 def _outdated_choices(request: HttpRequest, viewer: Viewer, draft: Character) -> Choices | None:
     """What the page had shown, if someone else has changed the draft since it was drawn."""
-    if "seen" not in request.POST or request.POST["seen"] == seen_mark(viewer, draft):
+    if "seen" not in request.POST or request.POST["seen"] == version_of(viewer, draft):
         return None
     try:
         return msgspec.json.decode(request.POST.get("shown", ""), type=Choices)
@@ -105,9 +105,9 @@ def _outdated_choices(request: HttpRequest, viewer: Viewer, draft: Character) ->
         return None
 
 
-def seen_mark(viewer: Viewer, draft: Character) -> str:
-    """Names the last change that someone else made to the draft. Its page sends this back."""
-    news = _news_of(viewer, draft)
+def version_of(viewer: Viewer, draft: Character) -> str:
+    """The key of someone else's last change to the draft. Its page sends this back as `seen`."""
+    news = _last_change_by_others(viewer, draft)
     return news.key if news else ""
 
 
@@ -115,14 +115,14 @@ def seen_mark(viewer: Viewer, draft: Character) -> str:
 @require_safe
 def watch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     """A draft's page polls this, to learn whether someone else has changed the draft."""
-    news, response = _news_of(viewer, held(viewer, key)), HttpResponse(status=204)
+    news, response = _last_change_by_others(viewer, held(viewer, key)), HttpResponse(status=204)
     if news is None or news.key == request.GET.get("seen"):
         return response
     notice = ": ".join(filter(None, [news.report.title, news.report.verdict]))
     return trigger_client_event(response, "draft:changed", {"notice": notice})
 
 
-def _news_of(viewer: Viewer, draft: Character) -> Entry | None:
+def _last_change_by_others(viewer: Viewer, draft: Character) -> Entry | None:
     about = Entry.objects.visible_to(viewer).filter(cast__contains=[draft.key])
     return about.exclude(author=viewer.member).order_by("number").last()
 

@@ -30,14 +30,14 @@ class TakeStep(DraftCommand, tag="terrisi.draft.step"):
         return _take(action, self.draft(action), self.step)
 
 
-class TakeLeftSteps(DraftCommand, tag="terrisi.draft.left-steps"):
-    """Apply each valid step that was left without a button, as by Back, `but` for one."""
+class TakePendingSteps(DraftCommand, tag="terrisi.draft.pending-steps"):
+    """Apply the valid steps that were filled in and then left without Next, as by Back."""
 
-    but: creation.Step | None = None
+    excluding: creation.Step | None = None  # The one that is being filled in now.
 
     def run(self, action: Action) -> Character:
         draft = self.draft(action)
-        for step in left_steps(action.viewer, draft, self.but).valid:
+        for step in pending_steps(action.viewer, draft, self.excluding).valid:
             _take(action, draft, step)
         return draft
 
@@ -63,15 +63,16 @@ class RollCash(DraftCommand, tag="terrisi.draft.cash"):
 
 
 class FinishSteps(DraftCommand, tag="terrisi.draft.finish"):
-    # The cost that was shown for each of a ready character's wares to buy. None is the usual ones.
+    # The ready character's wares to buy, each with its cost as shown. None buys those that
+    # start ticked.
     wares: dict[Key, int] | None = None
 
     def run(self, action: Action) -> None:
         draft = self.draft(action)
-        left = left_steps(action.viewer, draft)
-        for step, reason in left.invalid.items():
+        pending = pending_steps(action.viewer, draft)
+        for step, reason in pending.invalid.items():
             raise Refusal(f"Your {step} step does not count yet. {reason}")
-        for step in left.valid:
+        for step in pending.valid:
             _take(action, draft, step)
         outcome = creation.finish(action.context, draft.actor())
         offered = shopping(action.viewer, draft, draft.sheet, self.wares)
@@ -103,7 +104,7 @@ class RuleOnDraft(DraftCommand, tag="terrisi.draft.rule"):
         lifecycle.log_rolls(action, draft, outcome)
 
 
-class LeftSteps(NamedTuple):
+class PendingSteps(NamedTuple):
     """The steps whose choices are saved, and are not yet on the draft's sheet."""
 
     valid: list[creation.Step]
@@ -111,18 +112,20 @@ class LeftSteps(NamedTuple):
     sheet: Sheet  # As it will be when the valid ones are taken.
 
 
-def left_steps(viewer: Viewer, draft: Character, but: creation.Step | None = None) -> LeftSteps:
+def pending_steps(
+    viewer: Viewer, draft: Character, excluding: creation.Step | None = None
+) -> PendingSteps:
     valid, invalid, sheet = [], {}, draft.sheet
     for step in STEPS if draft.choices.keys() - {"concept", REPLACED} else ():
         form = draft_form(viewer, draft, step, sheet)
-        if step != but and not draft.choices.keys().isdisjoint(form.changed_data):
+        if step != excluding and not draft.choices.keys().isdisjoint(form.changed_data):
             try:
                 insist_valid(form)
                 sheet = form.apply(RuleContext(Dice(budget=0), viewer.campaign.house))
                 valid.append(step)
             except Refusal as refusal:
                 invalid[step] = str(refusal)
-    return LeftSteps(valid, invalid, sheet)
+    return PendingSteps(valid, invalid, sheet)
 
 
 def shopping(

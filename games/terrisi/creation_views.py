@@ -23,9 +23,9 @@ from games.terrisi.creation import (
     FinishSteps,
     FollowConcept,
     RollCash,
-    TakeLeftSteps,
+    TakePendingSteps,
     TakeStep,
-    left_steps,
+    pending_steps,
     shopping,
 )
 from games.terrisi.panel import scores
@@ -50,18 +50,18 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
     if character.status != Character.Status.DRAFT:
         return redirect(character)
     if not slug:
-        return redirect(_url(character, _next_step(left_steps(viewer, character).sheet)))
+        return redirect(_url(character, _next_step(pending_steps(viewer, character).sheet)))
     if (step := next((step for step in STEPS if SLUGS[step] == slug), None)) is None:
         raise Http404
     concept = request.POST.get("concept")
     if request.method == "POST" and not viewer.campaign.archived:
-        character = commands.execute(viewer, TakeLeftSteps(key, None if concept else step)).value
+        character = commands.execute(viewer, TakePendingSteps(key, None if concept else step)).value
     if concept:
         send(request, viewer, FollowConcept(key, concept))
         return redirect(_url(character, "cash"))
     character = creating.autosaved(request, viewer, character, step)
-    left = left_steps(viewer, character, but=step)
-    form = draft_form(viewer, character, step, left.sheet)
+    pending = pending_steps(viewer, character, excluding=step)
+    form = draft_form(viewer, character, step, pending.sheet)
     if step == "cash" and viewer.may_type_dice:
         form.fields["faces"] = FacesField()
     tabs = {_url(character, each) for each in STEPS}
@@ -73,19 +73,19 @@ def draft(request: HttpRequest, viewer: Viewer, key: str, slug: str = "") -> Htt
         buttons = {"finish": FinishSteps(key, ticked), "roll": RollCash(key)}
         if submit(request, viewer, form, buttons.get(verb(request), TakeStep(key, step))):
             return _onward(viewer, held(viewer, key), step)
-    to_do = _to_do(left.sheet) | left.invalid
+    to_do = _to_do(pending.sheet) | pending.invalid
     return page(
         request,
         viewer,
         "games/terrisi/draft.html",
         form=form,
         character=character,
-        seen=creating.seen_mark(viewer, character),
+        seen=creating.version_of(viewer, character),
         step=step,
         concepts=[Concept(k, c.name, c.description) for k, c in concepts.CONCEPTS.items()],
-        wares=shopping(viewer, character, left.sheet, ticked),
-        steps=[(each, _url(character, each)) for each in _steps_for(viewer, left.sheet)],
-        lacking=creation.unfinished(left.sheet) | left.invalid,
+        wares=shopping(viewer, character, pending.sheet, ticked),
+        steps=[(each, _url(character, each)) for each in _steps_for(viewer, pending.sheet)],
+        lacking=creation.unfinished(pending.sheet) | pending.invalid,
         to_do=[(each, _url(character, each), reason) for each, reason in to_do.items()],
         waivable=waivable(form),
         **_so_far(viewer, step, form),

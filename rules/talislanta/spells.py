@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from rules import impacts, things
-from rules.leanings import suits_its_user
+from rules.leanings import is_safe_for_user
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talislanta import rolls, wounds
@@ -30,7 +30,7 @@ def cast(
     """With no `target` it is for its caster, unless it may harm: then the GM narrates it."""
     if (spell := caster.sheet.spells.get(key)) is None:
         raise Refusal(f"{caster.name} knows no such spell.")
-    if target is None and suits_its_user(spell, context.effects):
+    if target is None and is_safe_for_user(spell, context.effects):
         target = caster
     on = f" on {target.name}" if target and target.key != caster.key else ""
     what = "a spell" if caster.hidden else spell.name

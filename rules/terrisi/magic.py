@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from rules import impacts
-from rules.leanings import suits_its_user
+from rules.leanings import is_safe_for_user
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -82,7 +82,7 @@ def cast(
     if spell is None:
         raise Refusal(f"{actor.name} knows no such spell.")
     insist_able(context, actor)
-    lands = target is not None or suits_its_user(spell, context.effects)
+    lands = target is not None or is_safe_for_user(spell, context.effects)
     target = target or actor
     what = "a spell" if actor.hidden else spell.name
     on = "" if target.key == actor.key else f" on {target.name}"

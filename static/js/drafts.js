@@ -1,5 +1,5 @@
 // Saves what is typed into any long form in this browser until the server has accepted it, and restores
-// it when the same account opens the same form again. A form needs no markup to take part.
+// it when the same account opens the same form again. A form needs no markup for this.
 // `data-draft="name"` saves the whole form, and restores it silently, for as long as that field has text.
 import { find, findAll, fireInput, on } from "./dom.js";
 import { loadRowsFor } from "./picker.js";
@@ -11,7 +11,7 @@ const PREFIX = "draft ";
 const SENT = "draft-sent";
 const KEEP_MS = 30 * 24 * 3600_000;
 const MANY_FIELDS = 3;
-const NEVER = ["csrfmiddlewaretoken", "once"];
+const UNSAVED_FIELDS = ["csrfmiddlewaretoken", "once"];
 
 /** What each form held when it arrived. @type {WeakMap<Element, Values>} */
 const initial = new WeakMap();
@@ -27,7 +27,7 @@ function keyOf(form) {
 
 /** @param {Element} form */
 const controls = (form) =>
-  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !NEVER.includes(name));
+  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !UNSAVED_FIELDS.includes(name));
 
 /** The names of its visible fields, or of its hidden ones. @param {Element} form */
 function namesIn(form, hidden = false) {
@@ -36,7 +36,7 @@ function namesIn(form, hidden = false) {
 }
 
 /** @param {HTMLElement} form */
-function takesPart(form) {
+function keepsDraft(form) {
   if (!account || form.closest("[data-read-only]")) return false;
   if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
   if (form.dataset.draft || form.querySelector("textarea, [name^=initial-]")) return true;
@@ -49,8 +49,8 @@ function takesPart(form) {
  * newer odds, results or records of what was seen, and sending them would overwrite someone's work.
  * @param {HTMLFormElement} form
  */
-const restsOnServer = (form) =>
-  takesPart(form) || form.matches("[data-autosave], :not([method=post]), :has(.preview, [name^=initial-])");
+const mustStartFresh = (form) =>
+  keepsDraft(form) || form.matches("[data-autosave], :not([method=post]), :has(.preview, [name^=initial-])");
 
 /** @param {Element} form */
 function valuesOf(form) {
@@ -114,8 +114,8 @@ function save(form) {
 
 /** @param {HTMLFormElement} form @param {boolean} isRejected Whether it has just come back with errors. */
 async function restore(form, isRejected) {
-  if (restsOnServer(form)) form.setAttribute("autocomplete", "off");
-  if (initial.has(form) || !takesPart(form)) return;
+  if (mustStartFresh(form)) form.setAttribute("autocomplete", "off");
+  if (initial.has(form) || !keepsDraft(form)) return;
   /** @type {{changed: string[], values: Values} | null} */
   const draft = local.json(keyOf(form));
   if (draft && !isRejected && form.querySelector("[data-picker]")) await loadRowsFor(form, draft.values);

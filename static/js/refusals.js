@@ -12,7 +12,7 @@ export function bringIntoView(refusal) {
 }
 
 /** @param {Element} root */
-function reveal(root) {
+function showFirstRefusal(root) {
   // A field's own error says more than the notice that there is one.
   const refusal = root.querySelector(".errorlist") ?? root.querySelector("[role=alert]:not([hidden])");
   if (!refusal) return;
@@ -21,14 +21,15 @@ function reveal(root) {
   const field = refusal.matches(".errorlist") && refusal.parentElement;
   const control = field && (field.querySelector("[aria-invalid=true]") ?? field.querySelector(CONTROL));
   if (control) return control.focus({ preventScroll: true });
-  // An alert that came with its page is read out only if it has the focus. A dialog keeps that on its button.
+  // A screen reader speaks an alert that arrived with its page only if the alert has the focus.
+  // In a dialog the focus is already on the button, and stays there.
   if (root.contains(document.activeElement)) return;
   refusal.tabIndex = -1;
   refusal.focus({ preventScroll: true });
 }
 
 on(document, "htmx:afterSettle", ({ target, detail: { requestConfig } }) => {
-  if (requestConfig?.verb === "post" && !("autosave" in requestConfig.elt.dataset)) reveal(target);
+  if (requestConfig?.verb === "post" && !("autosave" in requestConfig.elt.dataset)) showFirstRefusal(target);
 });
 
 // By this event the browser has done its own scrolling, to the address's fragment.
@@ -36,7 +37,7 @@ on(window, "pageshow", () => {
   const main = document.querySelector("[data-posted] main");
   if (!main) return;
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  reveal(main);
+  showFirstRefusal(main);
 });
 
 // A number box that the browser cannot read would be sent as empty.
