@@ -11,7 +11,7 @@ const PREFIX = "draft ";
 const SENT = "draft-sent";
 const KEEP_MS = 30 * 24 * 3600_000;
 const MANY_FIELDS = 3;
-const UNSAVED_FIELDS = ["csrfmiddlewaretoken", "once"];
+const TOKENS = ["csrfmiddlewaretoken", "once"];
 
 /** What each form held when it arrived. @type {WeakMap<Element, Values>} */
 const initial = new WeakMap();
@@ -27,7 +27,7 @@ function keyOf(form) {
 
 /** @param {Element} form */
 const controls = (form) =>
-  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !UNSAVED_FIELDS.includes(name));
+  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !TOKENS.includes(name));
 
 /** The names of its visible fields, or of its hidden ones. @param {Element} form */
 function namesIn(form, hidden = false) {
