@@ -17,7 +17,7 @@ from characters.access import held
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
-from characters.signals import renaming
+from characters.signals import editing, renaming
 from characters.thing_forms import ThingForm
 from common import merging
 from common.forms import changed_meanwhile
@@ -25,8 +25,9 @@ from common.record_forms import differences
 from rules import things
 from rules.fields import Name
 from rules.names import fold
+from rules.outcome import Outcome
 from rules.refusal import Refusal
-from rules.report import Line, Report
+from rules.report import Line
 
 
 class SectionCommand(Command):
@@ -214,14 +215,16 @@ def _described(record: Any) -> str:
 def _log(
     action: Action, who: Character, what: str, lines: list[str], kind: EntryKind = EntryKind.EDIT
 ) -> None:
-    if lines:
-        action.change(who)
-        is_played = who.kind == Character.Kind.PLAYER or who.borrower_id
-        action.log(
-            kind,
-            Report(f"{who.name}'s sheet: {what}", parts=tuple(map(Line, lines))),
-            audience=Audience.PRIVATE if is_played else Audience.SECRET,
-            readers=[who.key],
-            cast=[who.key],
-            undoable=kind != EntryKind.NOTES,
-        )
+    if not lines:
+        return
+    outcome: Outcome[Any] = Outcome(f"{who.name}'s sheet: {what}")
+    outcome.parts += map(Line, lines)
+    is_played = who.kind == Character.Kind.PLAYER or who.borrower_id
+    audience = Audience.PRIVATE if is_played else Audience.SECRET
+    log: dict[str, Any] = {"audience": audience, "readers": [who.key]}
+    action.change(who)
+    if kind == EntryKind.EDIT:
+        answers = editing.send(Character, action=action, character=who, outcome=outcome, log=log)
+        if any(entry for _, entry in answers):
+            return
+    action.log(kind, outcome.report(), cast=[who.key], undoable=kind != EntryKind.NOTES, **log)

@@ -2,6 +2,9 @@ from django.dispatch import Signal
 
 # Sent with `row`, a renamed character or fight that is not saved yet, and its old name, `was`.
 renaming = Signal()
+# Sent with `action`, an edited `character`, the `outcome` and the `log` arguments of its entry.
+# If more must be logged with the edit, a receiver logs both and returns the entry.
+editing = Signal()
 # Sent after the clock moves, with `action` and the `outcome` that is about to be logged.
 time_passed = Signal()
 # Sent with `action`, `character` and the `outcome` to be logged, which receivers may add to.

@@ -10,4 +10,5 @@ class PlayConfig(AppConfig):
         import_module("play.chat.cards")
         import_module("play.copies")
         import_module("play.disclosures")
+        import_module("play.recording")
         import_module("play.snapshot_parts")

@@ -4,9 +4,11 @@ Both go into one entry, so that a single undo reverts them.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q
+from django.dispatch import receiver
 
 from campaigns.log.events import EntryKind, Event
 from campaigns.models import Audience, Entry
@@ -14,7 +16,7 @@ from campaigns.writing import NOTED, Action
 from characters import outcomes
 from characters.loading import with_sheets
 from characters.models import Character
-from characters.signals import time_passed
+from characters.signals import editing, time_passed
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.table import TableState
@@ -75,6 +77,17 @@ def record(
     if kind != EntryKind.ROUND:
         outcome.handover = ticks.handover or outcome.handover
     return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
+
+
+@receiver(editing)
+def _record_edit(
+    action: Action, character: Character, outcome: Outcome[Any], log: dict[str, Any], **kwargs: Any
+) -> Entry | None:
+    """An edit that fells or wakes a combatant moves the turn, as a wound or a cure does."""
+    edited = replace(outcome, actors={character.key: character.actor()})
+    if action.campaign.fight and TableState.of(action.campaign).ends_turn(edited):
+        return record(action, EntryKind.EDIT, edited, [character], **log)
+    return None
 
 
 def hand_over(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome[Any]:

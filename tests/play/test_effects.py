@@ -163,3 +163,41 @@ def test_a_power_says_what_its_effect_does_unless_that_is_a_secret(cast):
     assert terms in cast.ben.read("talishar-power", cast.mage, action="power:blessing")
     Item.objects.filter(name="Blessed").update(secret=True)
     assert terms not in cast.ben.read("talishar-power", cast.mage, action="power:blessing")
+
+
+def set_physical(person, character, level):
+    person.does("sheet-edit", character, "attributes", query="item=physical", current=level)
+
+
+def test_felling_whoever_is_up_by_an_edit_begins_the_next_turn(skirmish):
+    cast, goblin = skirmish, skirmish.goblins[0]
+    cast.rm.does("effects", who=goblin.key, effect="poisoned")
+    full = physical(cast, goblin)
+    set_physical(cast.ana, cast.fighter, 0)
+    edit = cast.campaign.entries.filter(kind="edit").latest("number")
+    assert physical(cast, goblin) == full - 2
+    page = cast.ben.read("table")
+    assert "Poisoned" in cast.last.words and "Brann&#39;s sheet" not in page
+
+    cast.rm.does("undo", edit, through=cast.last.key)
+    assert physical(cast, goblin) == full
+    assert "Your turn" in cast.ana.read("table")
+
+
+def test_waking_someone_by_an_edit_begins_their_turn(skirmish):
+    cast, goblin = skirmish, skirmish.goblins[0]
+    set_physical(cast.rm, goblin, 0)
+    cast.rm.does("effects", who=goblin.key, effect="poisoned")
+    set_physical(cast.rm, cast.fighter, 0)
+    set_physical(cast.rm, goblin, 5)
+    assert physical(cast, goblin) == 3
+
+
+def test_an_edit_that_passes_the_turn_with_no_tick_is_one_entry_that_its_player_can_undo(skirmish):
+    cast = skirmish
+    length, before = cast.campaign.length, cast.fight.fight
+    set_physical(cast.ana, cast.fighter, 0)
+    assert cast.campaign.length == length + 1
+    assert cast.fight.fight.is_under_way(cast.goblins[0].key)
+    cast.ana.does("undo", cast.last)
+    assert cast.fight.fight == before
