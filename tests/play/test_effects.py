@@ -176,8 +176,9 @@ def test_felling_whoever_is_up_by_an_edit_begins_the_next_turn(skirmish):
     set_physical(cast.ana, cast.fighter, 0)
     edit = cast.campaign.entries.filter(kind="edit").latest("number")
     assert physical(cast, goblin) == full - 2
-    page = cast.ben.read("table")
-    assert "Poisoned" in cast.last.words and "Brann&#39;s sheet" not in page
+    assert cast.last.audience == "public"
+    assert "s sheet: Physical" in cast.ana.read("table")
+    assert "s sheet: Physical" not in cast.ben.read("table")
 
     cast.rm.does("undo", edit, through=cast.last.key)
     assert physical(cast, goblin) == full
