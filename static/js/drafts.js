@@ -40,8 +40,8 @@ function keepsDraft(form) {
   if (!account || form.closest("[data-read-only]")) return false;
   if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
   if (form.dataset.draft || form.querySelector("textarea, [name^=initial-]")) return true;
-  // Not a roll's form, where an old modifier would go unnoticed.
-  return namesIn(form).length >= MANY_FIELDS && !form.querySelector(".preview");
+  // Not a roll's form or a shop's, where an old modifier or count would stand beside new odds or prices.
+  return namesIn(form).length >= MANY_FIELDS && !form.querySelector(".preview, .till");
 }
 
 /**
@@ -50,7 +50,7 @@ function keepsDraft(form) {
  * @param {HTMLFormElement} form
  */
 const mustStartFresh = (form) =>
-  keepsDraft(form) || form.matches("[data-autosave], :not([method=post]), :has(.preview, [name^=initial-])");
+  keepsDraft(form) || form.matches("[data-autosave], :not([method=post]), :has(.preview, .till, [name^=initial-])");
 
 /** @param {Element} form */
 function valuesOf(form) {

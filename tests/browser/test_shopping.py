@@ -31,3 +31,20 @@ def test_a_player_counts_out_arrows_and_is_shown_a_new_price(cast, seats):
     follow(shop, "Undo")
     press(shop, "Undo")
     expect(shop).to_contain_text("Brann has 15 coins")
+
+
+@pytest.mark.slow
+def test_a_small_shop_opens_again_on_its_usual_numbers_and_their_prices(cast, seats):
+    cast.rm.does("shops", name="The tinker", kinds=["gear"])
+    ana = seats.at_table(cast.ana, PHONE, reduced_motion="reduce")
+    follow(ana, "Shop at The tinker")
+    shop = dialog(ana)
+    arrows = shop.get_by_label("How many to buy: Arrows", exact=True)
+    arrows.fill("7")
+    expect(shop.get_by_role("button", name="Buy Arrows × 7 for 2 coins")).to_be_visible()
+    press(shop, "Done")
+    expect(shop).to_be_hidden()
+
+    follow(ana, "Shop at The tinker")
+    press(shop, "Buy Arrows × 20 for 4 coins")
+    expect(shop).to_contain_text("Brann buys Arrows × 20 for 4 coins")
