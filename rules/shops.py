@@ -15,6 +15,7 @@ from rules.refusal import Refusal
 MAX_MARKUP = 1000
 MAX_STOCK = 99_999_999
 MAX_WARES = 5000
+PRICE_FIELDS = ("price", "coin")  # Only a game with several coins has the second.
 
 Markup = Annotated[int, Meta(ge=-100, le=MAX_MARKUP)]  # In percent.
 Stock = Annotated[int, Meta(ge=0, le=MAX_STOCK)]
@@ -66,7 +67,7 @@ class Till:
             raise Refusal(has if left else f"{ware.name} is sold out.")
         what = belongings.tally(ware.name, number)
         price = self._agreed(what, self.asking(place, number), shown)
-        sheet = actor.sheet
+        sheet = _repriced(actor.sheet, ware)
         for each in belongings.counted(ware.thing, number):
             sheet = belongings.put(sheet, ware._replace(thing=each))
         outcome: Outcome[Any] = Outcome(f"{actor.name} buys {what} for {self.trade.spelled(price)}")
@@ -101,6 +102,19 @@ class Till:
         if (left := stock.get(place, 0)) is None or not has_room:
             return self.shop
         return structs.replace(self.shop, stock=stock | {place: min(MAX_STOCK, left + change)})
+
+
+def _repriced(sheet: Any, ware: Lot) -> Any:
+    """Gear that was bought at an earlier price takes the ware's, so that the two can stack."""
+    if ware.kind != "gear":
+        return sheet
+    price = {name: getattr(ware.thing, name) for name in PRICE_FIELDS if hasattr(ware.thing, name)}
+    bought = {
+        key: structs.replace(gear, **price)
+        for key, gear in sheet.gear.items()
+        if gear.key == ware.key and gear.price and ware.thing.price
+    }
+    return structs.replace(sheet, gear=sheet.gear | bought)
 
 
 def lot_size(ware: Lot) -> int:

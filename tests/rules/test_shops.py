@@ -172,3 +172,12 @@ def test_no_series_of_deals_ends_with_the_same_goods_and_more_coin(system, seed)
         for verb, number in steps[:: chance.choice([1, -1])]:
             deal(chance.randrange(3), verb, place, number)
     assert all(left is None or left >= 0 for shop in shops for left in shop.stock.values())
+
+
+@pytest.mark.parametrize(("paid", "stacks"), [(4, [11]), (0, [5, 6])])
+def test_what_is_bought_stacks_with_what_cost_another_price_but_not_with_what_had_none(
+    system, paid, stacks
+):
+    ann = customer(system, ware(system, paid, 6))
+    _, outcome = till(system, ware(system, 9)).buy(ann, WARE, 5, 45)
+    assert sorted(gear.quantity for gear in outcome.latest(ann).sheet.gear.values()) == stacks
