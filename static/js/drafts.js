@@ -27,7 +27,9 @@ function keyOf(form) {
 
 /** @param {Element} form */
 const controls = (form) =>
-  findAll("select, textarea, input", form).filter(({ name, type }) => name && type !== "file" && !TOKENS.includes(name));
+  findAll("select, textarea, input", form).filter(
+    ({ name, type }) => name && type !== "file" && !TOKENS.includes(name),
+  );
 
 /** The names of its visible fields, or of its hidden ones. @param {Element} form */
 function namesIn(form, hidden = false) {
