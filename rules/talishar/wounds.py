@@ -28,7 +28,11 @@ def vitals(sheet: Sheet) -> list[Vital]:
 
 
 def shift(
-    outcome: Outcome[Sheet], actor: Actor[Sheet], name: AttributeName, levels: int
+    outcome: Outcome[Sheet],
+    actor: Actor[Sheet],
+    name: AttributeName,
+    levels: int,
+    wakes: str = "wakes",
 ) -> Actor[Sheet]:
     """Move an attribute's current level, never above full, and say what that does."""
     before = actor.sheet
@@ -51,7 +55,7 @@ def shift(
     elif before.conscious and not sheet.conscious:
         outcome.tell(actor, f"{who} falls unconscious.", "fall")
     elif sheet.conscious and not before.conscious:
-        outcome.tell(actor, f"{who} wakes.", "healing")
+        outcome.tell(actor, f"{who} {wakes}.", "healing")
     return outcome.update(actor, sheet)
 
 
@@ -62,7 +66,8 @@ def amend(
     alive = target
     if target.kind != "player" and target.sheet.dead and levels > 0:
         alive = target.having(structs.replace(target.sheet, dead=False))
-    alive = shift(outcome, alive, name, levels)
+    wakes = "is alive after all" if target.sheet.dead else "wakes"
+    alive = shift(outcome, alive, name, levels, wakes)
     return outcome.change(alive, dead=True) if target.sheet.dead and alive.sheet.dying else alive
 
 

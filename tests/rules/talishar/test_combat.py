@@ -1,6 +1,7 @@
 import pytest
 from msgspec import structs
 
+from rules.outcome import Outcome
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat, tactics, wounds
 from rules.talishar.house import House
@@ -206,6 +207,13 @@ def test_waking_takes_both_attributes_above_0_and_healing_stops_at_full():
     first = wounds.heal(ann, "physical", 50)
     assert (first.title, first.latest(ann).sheet.conscious) == ("Ann regains 10 Physical", False)
     assert "Ann wakes." in lines(wounds.heal(first.latest(ann), "mental", 2))
+
+
+def test_a_creature_whose_death_is_amended_is_alive_and_not_woken():
+    wolf = structs.replace(person("Wolf"), kind="creature")
+    dead, outcome = wounds.damage(wolf, "physical", 30).latest(wolf), Outcome("")
+    wounds.amend(outcome, dead, "physical", 30)
+    assert lines(outcome)[-1] == "Wolf is alive after all."
 
 
 def turn(actor, foes, faces, **declared):
