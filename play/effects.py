@@ -113,12 +113,13 @@ class UseItem(Command, tag="item.use"):
     for_players = True
     character: Key
     thing: Key
-    target: Key = ""
+    target: Key = ""  # A character's key, or `aiming.NOBODY`.
     where: Key = ""  # The part of the body to heal, in a game that has them.
 
     def run(self, action: Action) -> Entry:
         body = body_of(action.viewer)
-        move = move_or_turn(action, self.character, [self.target or self.character])
+        aimed_at = [] if self.target == aiming.NOBODY else [self.target or self.character]
+        move = move_or_turn(action, self.character, aimed_at)
         lot = belongings.lots(move.actor.sheet).get(self.thing)
         if lot and not lot.does and move.others != [move.character]:
             raise Refusal(f"{lot.name} cannot be used on someone else.")
@@ -127,9 +128,8 @@ class UseItem(Command, tag="item.use"):
         if self.where and self.where not in body.places:
             raise NotFound
         GAMES[action.campaign.game].insist_able(action.context, move.actor)
-        outcome = belongings.use(
-            body, action.context, move.actor, self.thing, move.targets[0], self.where
-        )
+        target = move.targets[0] if move.targets else None
+        outcome = belongings.use(body, action.context, move.actor, self.thing, target, self.where)
         return move.log(EntryKind.ITEM, outcome)
 
 

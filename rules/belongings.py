@@ -243,21 +243,25 @@ def use(
     context: RuleContext[Any],
     actor: Actor[Any],
     place: str,
-    target: Actor[Any],
+    target: Actor[Any] | None,
     where: str = "",
 ) -> Outcome[Any]:
+    """With no `target`, it is spent on something that has no sheet."""
     sheet, lot = take(actor.sheet, place, 1, actor.name)
     if lot.kind != "gear" or lot.cursed:
         raise Refusal(f"{lot.name} cannot be used up.")
-    if body.gone(target.sheet):
+    if target and body.gone(target.sheet):
         context.object("past-helping", f"{target.name} is past helping.")
     what = effects.SOMETHING if actor.hidden else lot.name
-    on = "" if target.key == actor.key else f" on {target.name}"
+    on = f" on {target.name}" if target and target.key != actor.key else ""
     outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
     outcome.update(actor, sheet)
-    where = where or getattr(lot.thing, "heals", "")
-    impact = impacts.of(lot.thing, actor, lot.thing.healing, where)
-    impacts.attempt(body, context, outcome, target, impact)
+    if target:
+        where = where or getattr(lot.thing, "heals", "")
+        impact = impacts.of(lot.thing, actor, lot.thing.healing, where)
+        impacts.attempt(body, context, outcome, target, impact)
+    else:
+        outcome.note("It falls on nobody here.")
     left = lots(sheet).get(place)
     outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
     return outcome

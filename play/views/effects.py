@@ -59,9 +59,11 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} no longer has that.")
     heals = bool(lot.thing.healing)
     data = request.GET if "preview" in request.GET else posted(request)
-    form = TargetForm(viewer, character, lot.thing, placed=heals, rolls=False, data=data)
+    form = TargetForm(
+        viewer, character, lot.thing, placed=heals, nobody=True, rolls=False, data=data
+    )
     if submitted(request, form):
-        target, where = form.target, form.cleaned_data.get("where", "")
+        target, where = (form.cleaned_data.get(name, "") for name in ("target", "where"))
         if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
             return done(request, viewer)
     chosen = (form["target"].value() or key) if heals else None

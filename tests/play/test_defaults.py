@@ -127,11 +127,26 @@ def test_a_harmful_item_is_not_drunk_by_default(cast):
     for gear in (potion, vial):
         cast.user.sheet = belongings.put(cast.user.sheet, belongings.Lot("gear", gear.key, gear))
     cast.user.save()
-    assert chosen(cast.ben.get("use", cast.user, thing="gear:vial")) == []
+    assert chosen(cast.ben.get("use", cast.user, thing="gear:vial")) == ["nobody"]
     assert "Choose a target" in cast.ben.is_refused("use", cast.user, query="thing=gear:vial")
     foe = start_fight(cast)
     assert chosen(cast.ben.get("use", cast.user, thing="gear:vial")) == [foe.key]
     assert chosen(cast.ben.get("use", cast.user, thing=f"gear:{potion.key}")) == [cast.user.key]
+
+
+@pytest.mark.parametrize("fighting", [False, True])
+def test_a_harmful_item_can_be_spent_on_nobody(cast, fighting):
+    potion = next(each for each in starters(cast, "gear") if each.healing)
+    venom = make_effect(cast, "Venom", damage=1)
+    vial = structs.replace(potion, key="vial", healing=0, lays=venom)
+    cast.user.sheet = belongings.put(cast.user.sheet, belongings.Lot("gear", "vial", vial))
+    cast.user.save()
+    if fighting:
+        start_fight(cast)
+    cast.rm.does("use", cast.user, query="thing=gear:vial", target="nobody", overrule="")
+    sheet = cast.sheet(cast.user)
+    assert ("vial" in sheet.gear, sheet.effects) == (False, {})
+    assert "It falls on nobody here." in cast.ana.read("table")
 
 
 def test_an_attack_never_opens_on_a_friend(cast):
