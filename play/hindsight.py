@@ -3,6 +3,10 @@
 The ruling is tried on copies of the sheets, as they were at each later entry. An entry goes if it
 read anything that would have been different then. If only the passing of the turn that followed
 it would have been, the entry stays and that is taken back.
+
+An aspect is a part of a row that entries read and change, and a mark names one: "<key>:vitals".
+"turn" is whatever decides how a combatant's turn goes: being able to act, and effects that tick.
+A decision is an entry in which the RM settled what a roll left open, such as a death.
 """
 
 from collections import Counter
@@ -26,14 +30,14 @@ from rules.system import Vital
 
 # With more actions since than this, a ruling undoes only the RM's decisions.
 MOST_SINCE = 500
-# A ruling reads this aspect of each entry whose handover it took back.
+# A ruling records this aspect of each entry whose handover it took back, so no other does it again.
 HANDOVER = "handover"
 # What changes in a fight when someone takes a turn, joins, leaves or is moved, or when it stops.
 PLAYING_ON = {("status",), ("data", "turns"), ("data", "order")}
 
 
 class Fallout(NamedTuple):
-    """Both are oldest first."""
+    """What a ruling would do to the log. Both lists are oldest first."""
 
     undone: list[Entry]
     rewound: list[Entry]  # These stay, but the turn is passed on again from the first of them.
@@ -49,25 +53,27 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
     if len(later) > MOST_SINCE:
         return Fallout(undo.chain(*decisions) if decisions else [], [])
 
-    trial, going = _Trial(entry, ruled_on, result, later), undo.UndoSet()
+    trial, undone = _Trial(entry, ruled_on, result, later), undo.UndoSet()
     taken_back = {mark for each in later for mark in each.reads}
     rewound: list[Entry] = []
     for position, each in enumerate([entry, *later]):
         if each != entry and (
             each in decisions
-            or going.is_needed_by(each)
+            or undone.is_needed_by(each)
             or any(_plays_on(each, earlier) for earlier in rewound)
             or not trial.admits(each)
         ):
-            going.add(each)
+            undone.add(each)
         elif _visits(each) and each.mark(HANDOVER) not in taken_back:
-            swayed = trial.sways(_visits(each), "turn")
-            # Other wounds may change what a tick does, but not by enough to undo anything for.
-            free = trial.sways(_visits(each), "vitals") and not any(
+            must_rewind = bool(rewound) or trial.alters(_visits(each), "turn")
+            # Different wounds may change what a tick does. That is worth replaying the handover
+            # for, but not worth undoing a later turn.
+            may_rewind = trial.alters(_visits(each), "vitals") and not any(
                 _plays_on(other, each) for other in later[position:]
             )
-            rewound += [each] if rewound or swayed or free else []
-    return Fallout(undo.chain(*going.entries) if going.entries else [], rewound)
+            if must_rewind or may_rewind:
+                rewound.append(each)
+    return Fallout(undo.chain(*undone.entries) if undone.entries else [], rewound)
 
 
 def _visits(entry: Entry) -> tuple[Visit, ...]:
@@ -84,8 +90,8 @@ def _plays_on(later: Entry, entry: Entry) -> bool:
     )
 
 
-class _EveryDie(Dice):
-    """Dice that all show one face."""
+class _FixedDice(Dice):
+    """Dice that all show one face, and remember whether any was rolled."""
 
     def __init__(self, face: int) -> None:
         self.face, self.rolled = face, False
@@ -104,20 +110,22 @@ class _Trial:
         self.effects = catalogue.effects_of(campaign)
         self.rows = {row.key: row for row in campaign.characters.filter(key__in=entry.cast)}
         self.marks: set[str] = set()  # The aspects that the ruling would have changed so far.
-        self.gaps: Counter[tuple[str, str]] = Counter()  # Above 0 for a vital that it raises.
+        # By character and vital: above 0 if the ruling would raise it, and below if lower it.
+        self.shifts: Counter[tuple[str, str]] = Counter()
         for each in reversed(later):
             _revert(each, self.rows)
         if passed := entry.report.handover:
             before: Outcome[Any] = Outcome("")
             handover.take_back(campaign.system.body, before, passed, self._actors())
-            self._try(self._actors() | before.actors)
-        self._try(self._actors())
+            self._note_differences(self._actors() | before.actors)
+        self._note_differences(self._actors())
 
     def admits(self, later: Entry) -> bool:
         """Whether `later` could have happened as it did. If so, the sheets move on past it."""
-        # Decisions are weighed apart, and another ruling on the same card is about its own result.
+        # A change of vitals alone undoes nothing: `_in_the_way` judges decisions.
         ignored = {row.mark("vitals") for row in self.rows.values()}
         ignored |= {f"{visit.key}:turn" for visit in _visits(later)}
+        # Another ruling on the same card concerns its own target or step, and so can stay.
         if later.about_id != self.entry.pk and (self.marks - ignored) & set(later.reads):
             return False
         changes = [change for change in changes_by(later) if change.key in self.rows]
@@ -130,26 +138,28 @@ class _Trial:
             _revert(later, self.rows)
             return False
         if hurt:
-            self._try(self._actors())
+            self._note_differences(self._actors())
         return True
 
-    def sways(self, visits: Sequence[Visit], aspect: str) -> bool:
+    def alters(self, visits: Sequence[Visit], aspect: str) -> bool:
+        """Whether the ruling would have changed this aspect of anyone whom the turn visited."""
         return any(f"{visit.key}:{aspect}" in self.marks for visit in visits)
 
     def _hit_a_limit(self, row: Character, before: Sequence[Vital]) -> bool:
         """Whether a wound stopped at 0, or healing at full, where it might now go further."""
         now = {vital.name: vital for vital in row.vitals}
         for was in before:
-            gap, vital = self.gaps[row.key, was.name], now.get(was.name)
+            shift, vital = self.shifts[row.key, was.name], now.get(was.name)
             current = vital.current if vital else was.full
-            if gap and current != was.current and current == (0 if gap > 0 else was.full):
+            if shift and current != was.current and current == (0 if shift > 0 else was.full):
                 return True
         return False
 
     def _actors(self) -> dict[str, Actor[Any]]:
         return {key: row.actor() for key, row in self.rows.items()}
 
-    def _try(self, actors: dict[str, Actor[Any]]) -> None:
+    def _note_differences(self, actors: dict[str, Actor[Any]]) -> None:
+        """Run the ruling on these sheets, and note what it changes in `marks` and `shifts`."""
         vitals = self.campaign.system.vitals
         for outcome in self._outcomes(actors):
             for key, ruled in outcome.actors.items():
@@ -157,12 +167,12 @@ class _Trial:
                 self.marks.update(map(row.mark, row.differences(sheet, ruled.sheet)))
                 for sign, each in ((1, ruled.sheet), (-1, sheet)):
                     for vital in vitals(each):
-                        self.gaps[key, vital.name] += sign * (vital.current - vital.full)
+                        self.shifts[key, vital.name] += sign * (vital.current - vital.full)
 
     def _outcomes(self, actors: dict[str, Actor[Any]]) -> Iterator[Outcome[Any]]:
         """If the ruling rolls, as for where a hit lands, every face of a d6 is tried."""
         game, house = GAMES[self.campaign.game], self.campaign.house
-        for dice in map(_EveryDie, range(1, 7)):
+        for dice in map(_FixedDice, range(1, 7)):
             context = RuleContext(dice, house, self.entry.clock, effects=self.effects)
             with suppress(Refusal):
                 yield game.overrule(self.report, actors, self.result, context)

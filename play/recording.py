@@ -60,18 +60,18 @@ def record(
     if lineup is None:
         return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
 
-    moved_on, ticks = _next_turn(action, lineup, outcome)
+    next_fight, ticks = _next_turn(action, lineup, outcome)
     # Effects that tick as the turn passes concern everyone, so a hidden entry cannot hold them.
     if (ticks.actors or ticks.parts) and log.get("audience") not in (None, Audience.PUBLIC):
         entry = outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
         action.follow(entry)
-        _move_on(action, lineup, moved_on, ticks)
+        _move_on(action, lineup, next_fight, ticks)
         ticks.title = "The turn passes"
         told = any(part.seen_by != RM for part in ticks.parts)
         audience = Audience.PUBLIC if told else Audience.SECRET
         outcomes.record(action, EntryKind.TURN, ticks, [], others=rows, audience=audience)
         return entry
-    _move_on(action, lineup, moved_on, ticks)
+    _move_on(action, lineup, next_fight, ticks)
     outcome.absorb(ticks)
     # A round's opening has ticks of its own, so a ruling can only undo it whole.
     if kind != EntryKind.ROUND:
@@ -98,6 +98,7 @@ def hand_over(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> Outcome[
 
 
 def _next_turn(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> tuple[Fight, Outcome[Any]]:
+    """The fight once the turn has passed, and what ticks on the way. Nothing is changed yet."""
     if not lineup.encounter.is_running:
         return lineup.fight, Outcome("")
     actors = {
@@ -109,6 +110,7 @@ def _next_turn(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> tuple[F
 
 
 def _move_on(action: Action, lineup: Lineup, fight: Fight, ticks: Outcome[Any]) -> None:
+    """Have the next entry record the handover that `_next_turn` worked out."""
     lineup.turn_ended = False
     if ticks.handover:
         lineup.fight = fight

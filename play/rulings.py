@@ -79,6 +79,7 @@ class Undo(Command, tag="entry.undo"):
         undo.undo(action, chain)
         if chain[0].kind == EntryKind.RULING:
             action.flush()
+            # A ruling's `reads` has the key of each entry that it undid.
             followed = action.campaign.entries.filter(key__in=chain[0].reads).order_by("number")
             undo.redo(action, list(followed.filter(sequels__kind=EntryKind.UNDO)))
 
@@ -121,6 +122,7 @@ class MakeRuling(Command, tag="entry.rule"):
         return record(action, EntryKind.RULING, outcome, cast, Ruled(step, self.result), **log)
 
     def _undo(self, action: Action, entries: list[Entry]) -> None:
+        """Undo what rested on the old result. Undoing the ruling will bring each one back."""
         only_decisions = all(isinstance(each.happened, Decided) for each in entries)
         if not only_decisions and self.through != entries[-1].key:
             raise Refusal("More rests on that result. This is what would be undone.", "undoes-more")
@@ -143,14 +145,14 @@ class MakeRuling(Command, tag="entry.rule"):
         ruling = game.overrule(ruled_on, actors, self.result, action.context)
         if target := target_of(self.result):
             ruling.verdict += f" for {actors[target].name} alone"
-        # A spell cast in private has reached its target, where a check has not.
-        waits = entry.audience == Audience.PRIVATE and entry.kind in ROLLS
-        held = withhold(ruling, _audience(entry, ruled_on)[1]) if waits else ()
-        now = {
+        # A private check's XP waits for its reveal. A private spell has taken effect already.
+        is_unrevealed = entry.audience == Audience.PRIVATE and entry.kind in ROLLS
+        held = withhold(ruling, _audience(entry, ruled_on)[1]) if is_unrevealed else ()
+        conditions = {
             key: game.system.condition(a.sheet)
             for key, a in (outcome.actors | ruling.actors).items()
         }
-        after = _amended(entry.amounts_to, self.step, target, ruling, self.words, now)
+        after = _amended(entry.amounts_to, self.step, target, ruling, self.words, conditions)
         outcome.conclude(ruling.verdict, "" if target else ruling.tone)
         outcome.parts += ruling.parts
         outcome.awards += ruling.awards
@@ -173,6 +175,7 @@ def _rewind(action: Action, lineup: Lineup, entries: list[Entry]) -> Outcome[Any
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:
+    """A ruling's audience and readers: those who can see the step that it rules on."""
     if step.seen_by == EVERYONE:
         return entry.audience, entry.readers
     return (Audience.SECRET, []) if step.seen_by == RM else (Audience.PRIVATE, [step.seen_by])
@@ -184,16 +187,19 @@ def _amended(
     target: str,
     ruling: Outcome[Any],
     words: str,
-    now: Mapping[str, Condition],
+    conditions: Mapping[str, Condition],
 ) -> Report:
-    """The report as it would have been with the ruled result, which may be for one `target`."""
+    """The report as it would have been with the ruled result, which may be for one `target`.
+
+    Lines that are no longer true are dropped, going by everyone's `conditions` after the ruling.
+    """
     ruled_on = report.step(step)
     verdict = f"{ruled_on.verdict}; {ruling.verdict}" if target else ruling.verdict
     changes: dict[str, Any] = {"verdict": verdict, "tone": ruling.tone, "ruled": not target}
     if target:
         changes["ruled_for"] = (*ruled_on.ruled_for, target)
         changes["basis"] = to_builtins(ruling.basis) or ruled_on.basis
-    lost = {award.character for award in ruling.awards if award.amount < 0}
+    losing_xp = {award.character for award in ruling.awards if award.amount < 0}
     passes = dict(ruling.passes)
 
     def amended(part: Part) -> Iterator[Part]:
@@ -205,27 +211,27 @@ def _amended(
             case Roll(character=key) if key in passes and part.passed is not None:
                 passes[key] -= 1
                 yield structs.replace(part, passed=passes[key] >= 0)
-            case Line(topic=topic, about=key) if topic in XP_TOPICS and key in lost:
+            case Line(topic=topic, about=key) if topic in XP_TOPICS and key in losing_xp:
                 pass
             case Line(topic="level") if ruling.tone == "bad":
                 pass
-            case Line(topic="death", about=key) if key in now and not now[key].gone:
+            case Line(topic="death", about=key) if key in conditions and not conditions[key].gone:
                 pass
-            case Line(topic="fall", about=key) if key in now and now[key].able:
+            case Line(topic="fall", about=key) if key in conditions and conditions[key].able:
                 pass
             case _:
                 yield part
 
-    followed = [
+    added = [
         structs.replace(part, step=step, seen_by=ruled_on.seen_by or part.seen_by)
         for part in (*ruling.parts, *([Line(words, "ruling")] if words else []))
-        if not (isinstance(part, Line) and part.topic == "xp" and part.about in lost)
+        if not (isinstance(part, Line) and part.topic == "xp" and part.about in losing_xp)
     ]
     if step:
         steps = list(report.steps)
         steps[step - 1] = structs.replace(ruled_on, **changes)
         changes = {"steps": tuple(steps)}
-    parts = (*(new for part in report.parts for new in amended(part)), *followed)
+    parts = (*(new for part in report.parts for new in amended(part)), *added)
     awards = _netted([*report.awards, *ruling.awards])
     return structs.replace(report, parts=parts, awards=awards, **changes)
 

@@ -22,7 +22,11 @@ def hand_over(
     *,
     ended: bool = False,
 ) -> tuple[Fight, Outcome[Any]]:
-    """Bring the turn to whoever can take it. If one has just `ended`, the fallen lose theirs."""
+    """Bring the turn to whoever can take it. If a turn has just `ended`, the fallen lose theirs.
+
+    Those in `passed_over` are hidden, and take no part in the order. If anything changed, the
+    outcome's `handover` says what.
+    """
     fight = before.past_the_fallen(turns.able(system, actors), passed_over) if ended else before
     fight, outcome = ticking.turn_moves(system, fight, actors, passed_over)
     if fight == before and not outcome.actors:
@@ -40,7 +44,9 @@ def hand_over(
             moved=tuple(outcome.moved.get(key, ())),
             effects={k: to_builtins(each) for k, each in had.items() if each != has.get(k)},
         )
-        if visit != Visit(key) or not (reached or was.acted or key in passed_over):
+        # Even with nothing to record, a ruling must know whom the turn reached or passed by.
+        was_in_line = not (reached or was.acted or key in passed_over)
+        if visit != Visit(key) or was_in_line:
             visits.append(visit)
         reached |= key == current
     outcome.handover = Handover(tuple(visits), ended)
@@ -50,7 +56,7 @@ def hand_over(
 def take_back(
     body: Body[Any] | None, outcome: Outcome[Any], handover: Handover, actors: Actors[Any]
 ) -> None:
-    """Reverse its ticks, and the counting and ending of effects, on these `actors`."""
+    """Reverse a handover's ticks, and the counting and ending of effects, on `actors`."""
     for visit in handover.visits:
         if body and (actor := actors.get(visit.key)):
             for moved, where in reversed(visit.moved):
@@ -59,7 +65,7 @@ def take_back(
 
 
 def rewound(fight: Fight, handover: Handover) -> Fight:
-    """The fight, with the turns that this began or skipped still to come."""
+    """The fight, with the turns that the handover began or skipped still to come."""
     for visit in handover.visits:
         if visit.skipped:
             declared = visit.declared or fight.combatants[visit.key].declared

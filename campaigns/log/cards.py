@@ -49,10 +49,10 @@ class Card(Panel, kw_only=True):
     withdrawn: bool
     rulings: list[Ruling]
     revealed: bool
-    words_kept: bool  # It was revealed without its words.
+    words_kept: bool  # It was revealed, but the text typed with it was kept private.
     revealable: bool
     withdrawable: bool
-    worded: bool  # It is a roll, and has words that revealing or withdrawing it would concern.
+    worded: bool  # It is a roll with typed text, which can be withdrawn or left out of a reveal.
     overrulable: bool
     undoable: bool
     event: Event = Noted()  # Only subclasses get it, since it may name hidden characters.
@@ -137,14 +137,14 @@ def sequels_to(entries: Iterable[Entry]) -> Sequels:
 
 def cards(viewer: Viewer, entries: Sequence[Entry]) -> list[Card]:
     """The entries must be visible to the viewer, and fetched with their authors."""
-    sequels, fixed = sequels_to(entries), overtaken(viewer, entries)
-    return [card(viewer, entry, sequels[entry.pk], fixed) for entry in entries]
+    sequels, too_late = sequels_to(entries), overtaken(viewer, entries)
+    return [card(viewer, entry, sequels[entry.pk], too_late) for entry in entries]
 
 
 def card(
-    viewer: Viewer, entry: Entry, sequels: Sequence[Entry], fixed: Container[int] = ()
+    viewer: Viewer, entry: Entry, sequels: Sequence[Entry], too_late: Container[int] = ()
 ) -> Card:
-    """`fixed` has the ids of the entries that the viewer can no longer undo."""
+    """`too_late` has the ids of the entries that the viewer can no longer undo."""
     kinds = {sequel.kind for sequel in sequels}
     withdrawn, undone, revealed = (
         k in kinds for k in (EntryKind.WITHDRAWAL, EntryKind.UNDO, EntryKind.REVEAL)
@@ -180,7 +180,7 @@ def card(
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
         worded=_is_worded(entry) and not withdrawn,
         overrulable=may_overrule(viewer, entry) and not (undone or revealed or settled),
-        undoable=may_undo(viewer, entry) and not (undone or entry.pk in fixed),
+        undoable=may_undo(viewer, entry) and not (undone or entry.pk in too_late),
         event=entry.happened if own else Noted(),
         **(own or Card).particulars(viewer, entry, sequels),
     )

@@ -1,7 +1,13 @@
 """Which entries build on which: those whose `grounds` include one of the other's `marks`.
 
 An entry builds on an earlier one if it refers to it, read or overwrote what that one changed, or
-concerns a row that it made.
+concerns a row that it made. Both sets hold strings of these forms:
+
+    key             an entry, or a row as a whole
+    #id             an entry that another is `about`
+    key:aspect      something about a row that was read or changed, from `Undoable.mark`
+    place           a value inside a row, changed there or somewhere within it
+    =place          a value that was replaced whole
 """
 
 from collections.abc import Iterable
@@ -22,6 +28,7 @@ GROUNDS = Func(
 
 
 def marks(entry: Entry) -> set[str]:
+    """What the entry leaves for later ones to build on."""
     found = {entry.key, f"#{entry.pk}", *entry.affects}
     for change in changes_by(entry):
         *outer, own = _places(change.key, change.path)
@@ -31,6 +38,7 @@ def marks(entry: Entry) -> set[str]:
 
 
 def grounds(entry: Entry) -> set[str]:
+    """What the entry builds on."""
     found = {*entry.reads, *entry.cast, *([f"#{entry.about_id}"] if entry.about_id else [])}
     for change in changes_by(entry):
         places = _places(change.key, change.path)

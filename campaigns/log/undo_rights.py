@@ -13,8 +13,10 @@ from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
 
+# What a player may undo on their own sheet, besides a deal.
 OWN_KINDS = (EntryKind.EDIT, EntryKind.TRAINING)
-ENDINGS = (EntryKind.SETTINGS, EntryKind.UNDO)  # These matter to an offer without being undoable.
+# These cannot be undone themselves, but can take a player's Undo away or give it back.
+RIGHTS_CHANGERS = (EntryKind.SETTINGS, EntryKind.UNDO)
 # How many of the players' newest entries have an Undo that is kept up to date on open pages.
 MOST_WATCHED = 200
 
@@ -66,7 +68,7 @@ def overtaken(viewer: Viewer, entries: Iterable[Entry]) -> dict[int, int]:
 
 
 class Offer:
-    """A player's entry, with what it takes to tell whether they can still undo it."""
+    """The Undo offered on a player's entry. It tells which later entries take that away."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry, self._changes, self._set = entry, changes_by(entry), undo.UndoSet()
@@ -87,12 +89,12 @@ class Offer:
         if later.visible_to(viewer):
             is_too_late = bool(self._closing) and isinstance(later.happened, FightBegan)
             return is_too_late or self._set.is_needed_by(later)
-        # A secret that only read the sheet must not be betrayed. It stands, as it would if they
-        # put the sheet back by hand.
+        # Losing the Undo would betray a secret entry. So one that only read the sheet is ignored,
+        # as it would be if the player put the sheet back by hand.
         return any(ours.overlaps(theirs) for theirs in changes_by(later) for ours in self._changes)
 
     def concerned(self) -> Q:
-        """Finds every later entry that could end it, and few others."""
+        """A filter for every later entry that could end the offer, and few others."""
         entry = self.entry
         found = Q(reads__overlap=[entry.key, *entry.affects]) | Q(about=entry)
         if self._closing:
@@ -132,7 +134,7 @@ class Watch:
         load: Callable[[], list[Offer]],
     ) -> list[Entry]:
         """`earlier` has the entries that the `news` is about. `load` gives `newest_offers`."""
-        if viewer.is_rm or not any(each.undoable or each.kind in ENDINGS for each in news):
+        if viewer.is_rm or not any(each.undoable or each.kind in RIGHTS_CHANGERS for each in news):
             return []
         cancelled = {each.about_id for each in news if each.kind == EntryKind.UNDO}
         undone = [each for each in earlier if each.pk in cancelled]

@@ -13,7 +13,7 @@ from rules.belongings import MAX_QUANTITY, Lot
 from rules.names import fold
 from rules.shops import Till, lot_size
 
-Asked = Mapping[str, Any]  # What the dialog sent.
+Asked = Mapping[str, Any]  # The dialog's fields as they were sent: a search, a page and numbers.
 
 
 class Quote(NamedTuple):
@@ -21,9 +21,9 @@ class Quote(NamedTuple):
     lot: Lot
     number: int
     price: int
-    spelled: str
+    spelled: str  # The price in words.
     left: int | None  # In the shop or, for a sale, on the sheet.
-    possible: bool
+    possible: bool  # The purse and the stock allow it.
 
     @property
     def verb(self) -> str:
@@ -67,7 +67,8 @@ def for_sale(till: Till, coins: int, asked: Asked) -> Shelf:
     return Shelf([_buying(till, ware, coins, asked) for ware in page], page, typed, len(stocked))
 
 
-def wanted(till: Till, sheet: Any, asked: Asked) -> list[Quote]:
+def sellable(till: Till, sheet: Any, asked: Asked) -> list[Quote]:
+    """What the sheet holds that this shop would pay for."""
     held = belongings.lots(sheet).values()
     return [_selling(till, lot, asked) for lot in held if till.offering(lot)]
 

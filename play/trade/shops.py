@@ -56,9 +56,9 @@ class CreateShop(Command, tag="shop.create"):
 
 
 class EditShop(Command, tag="shop.edit"):
-    """Stock `count` single things of each of `wares`, or with None no end of them. `drop` one.
+    """Set the stock of each of `wares` to `count`, where None is unlimited. Stop selling `drop`.
 
-    With no `name` or `markup`, that stays as it is.
+    A `name` or `markup` of None stays as it is.
     """
 
     shop: Key
@@ -111,6 +111,7 @@ def _within_limit(shop: Shop) -> Shop:
 
 
 def _log(action: Action, store: Store, news: str, *, public: bool = False) -> None:
+    """Log what has changed in the shop since its last entry, if anything has."""
     if store.state() != store.logged:
         action.change(store)
         audience = Audience.PUBLIC if public else Audience.SECRET

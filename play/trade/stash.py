@@ -71,7 +71,7 @@ def stash_users(viewer: Viewer) -> list[Character]:
 def takers(
     viewer: Viewer, giver: Character, thing: str, present: Iterable[Character]
 ) -> dict[str, Holder]:
-    """By key, the stash and those `present` to whom the giver may hand that thing."""
+    """Who may be given that thing, by key: the living among those `present`, and the stash."""
     found: dict[str, Holder] = {c.key: c for c in present if c != giver and not c.condition.gone}
     # A player who stashed a secret could not see it there to take it back.
     if viewer.is_rm or thing not in secrets_of(viewer.campaign, giver.sheet):

@@ -101,7 +101,7 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         last_deal=result and result.value,
         purse=customer and till.trade.spelled(coins),
         shelf=quotes.for_sale(till, coins, asked),
-        wanted=quotes.wanted(till, customer.sheet, asked) if customer else [],
+        sellable=quotes.sellable(till, customer.sheet, asked) if customer else [],
         selling=verb(request).startswith("sell:"),
     )
 
