@@ -15,8 +15,9 @@ from games.talishar.training import AskToTrain
 from games.talishar.wounds import MOST_LEVELS
 from play import aiming
 from play.access import present
+from play.aim_forms import AimForm
 from play.combat import rounds
-from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.forms import AudienceField, CallForm, NumberField
 from play.table import TableState
 from rules.leanings import Leaning
 from rules.talishar import arms, powers, tactics

@@ -14,7 +14,8 @@ from games.talislanta.choices import SKILL, Choices, ChosenTerms
 from games.talislanta.combat import Attack
 from games.talislanta.experience import LearnSkill
 from play import calls
-from play.forms import AimForm, AudienceField, CallForm, NumberField
+from play.aim_forms import AimForm
+from play.forms import AudienceField, CallForm, NumberField
 from play.models import Call
 from play.table import TableState
 from rules import things

@@ -18,7 +18,7 @@ from games.talislanta.forms import AnswerForm, CheckForm, LearningForm, PointsFo
 from games.talislanta.wounds import Rest, RuleOnDamage, Wound
 from play import calls
 from play.access import playing
-from play.forms import TargetForm
+from play.aim_forms import TargetForm
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal

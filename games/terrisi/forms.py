@@ -15,7 +15,8 @@ from games.terrisi.combat import MAX_MODIFIER, Attack
 from games.terrisi.fate import RecordDeed
 from games.terrisi.spells import CastSpell, LearnSpell
 from games.terrisi.wounds import MOST_WOUNDS
-from play.forms import AimForm, AudienceField, CallForm, NumberField, TargetForm
+from play.aim_forms import AimForm, TargetForm
+from play.forms import AudienceField, CallForm, NumberField
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from rules import things

@@ -12,7 +12,8 @@ from characters.effect_labels import chips
 from common.forms import posted, submitted
 from play import effects
 from play.access import playing, present_among
-from play.forms import LayEffectForm, TargetForm
+from play.aim_forms import TargetForm
+from play.forms import LayEffectForm
 from play.table import TableState
 from rules import belongings
 from rules.impacts import EFFECT

@@ -14,7 +14,7 @@ from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, previewed, submitted
 from play.access import playing
-from play.forms import AimForm
+from play.aim_forms import AimForm
 from play.views.log import rolled
 from rules.refusal import Refusal
 

@@ -1,5 +1,6 @@
 from characters.creation_forms import OnePageForm, PaperForm, number_field
-from play.forms import AimForm, CallForm
+from play.aim_forms import AimForm
+from play.forms import CallForm
 from tests.games.tiny import commands, rules
 
 ACTIONS = {"strike": "Strike"}
