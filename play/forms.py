@@ -237,13 +237,15 @@ class RulingForm(Form):
             for result, label in results.items():
                 groups[n, target_of(result)].append((f"{n}:{result}" if n else result, label))
         choices: list[tuple[str, Any]] = [("", "Let it stand"), *groups.pop((0, ""), ())]
-        for (n, target), chips in groups.items():
+        # Stored JSON loses the order of the targets, which the cast keeps.
+        order = ["", *entry.cast]
+        for n, target in sorted(groups, key=lambda group: (group[0], order.index(group[1]))):
             step = entry.amounts_to.step(n)
             heading = [
                 step.title if n else "",
                 f"{names[target]} alone" if target else step.verdict,
             ]
-            choices.append((": ".join(filter(None, heading)), chips))
+            choices.append((": ".join(filter(None, heading)), groups[n, target]))
         if alternatives:
             self.fields["result"] = forms.ChoiceField(
                 choices=choices, required=False, widget=Chips()

@@ -323,3 +323,13 @@ def test_a_killing_blow_that_is_ruled_a_miss_reopens_its_fight_until_that_is_und
     assert brawl.turn == "x"
     brawl.undo(brawl.cast.last)
     assert (brawl.state(), brawl.cast.campaign.fight) == (ended, "")
+
+
+@pytest.mark.parametrize("targets", ["xy", "yx"])
+def test_the_targets_are_offered_in_the_order_that_the_card_names_them(targets):
+    brawl = Brawl("talishar", "abxy")
+    blow = brawl.hits("a", targets)
+    page, names = brawl.rm.read("overrule", blow), [brawl.row(each).name for each in targets]
+    assert sorted(names, key=lambda name: page.index(f"{name} alone")) == sorted(
+        names, key=blow.report.title.index
+    )
