@@ -15,7 +15,7 @@ type Update = {
   rm?: boolean;
   name?: string;
   archived?: boolean;
-  flash?: { arrival?: boolean; moved?: Places };
+  flash?: { moved?: Places };
 };
 
 /** [x, y], in the pixels of a scene's picture. */

@@ -56,7 +56,10 @@ export function morph(element, fresh) {
 
 /** With the element's own attributes. @param {Element} element @param {Element} fresh */
 export function morphWhole(element, fresh) {
-  copyAttributes(element, fresh);
-  morphChildren(element, fresh);
-  htmx.process(element);
+  if (element.nodeName !== fresh.nodeName) element.replaceWith(fresh);
+  else {
+    copyAttributes(element, fresh);
+    morphChildren(element, fresh);
+  }
+  htmx.process(element.isConnected ? element : fresh);
 }

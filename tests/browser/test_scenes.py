@@ -326,3 +326,6 @@ def test_a_token_shows_each_viewer_what_the_turn_order_does(skirmish, seats):
     cast.rm.does("talishar-wound", goblin, attribute="physical", levels=20)
     for page in (rm, ana):
         expect(token(page, "Goblin 1").locator(".if-fallen")).to_be_visible()
+    cast.ana.does("end-turn", cast.fighter)
+    expect(token(ana, "Goblin 2").locator(".current")).to_be_visible()
+    expect(ana.locator("p#turn")).to_contain_text("waiting for Goblin 2")

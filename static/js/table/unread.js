@@ -99,11 +99,10 @@ function followHash() {
 
 // An RM who is viewing the table as a player reads nothing on their behalf.
 if (document.querySelector("#company")) {
-  onUpdate(({ cards = [], flash }) => {
+  onUpdate(({ cards = [] }) => {
     markRead();
     const fresh = cards.filter((card) => !card.revised).length;
     if (fresh && !looking) setUnread(unread + fresh);
-    if (flash?.arrival && !document.hidden) sync();
   });
   on(find(".pane-tabs"), "click", () => setTimeout(markRead));
   on(waiting, "click", ({ target }) => {
