@@ -17,6 +17,7 @@ from campaigns.refusals import NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
 from characters import catalogue
+from characters.loading import with_sheets
 from characters.models import Character
 from characters.signals import retiring
 from play.access import Keys, combatant_of, keys_of, lineup_of, pick
@@ -27,6 +28,7 @@ from play.moves import Turn
 from play.recording import hand_over, record
 from play.signals import hiding, joining, leaving_the_fight, reinforced
 from rules import belongings, effects, ticking, turns
+from rules.names import in_order
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.turns import MAX_COMBATANTS, Combatant, Side
@@ -145,7 +147,9 @@ def able_to_join(viewer: Viewer, lineup: Lineup | None) -> list[Character]:
     begun = lineup is not None and lineup.encounter.started
     kinds = [Character.Kind.NPC, Character.Kind.PLAYER] if begun else [Character.Kind.NPC]
     active = viewer.campaign.characters.existing().filter(status=Character.Status.ACTIVE)
-    return list(active.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ()))
+    others = active.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ())
+    loaded = with_sheets(viewer.campaign, others.order_by("pk"))
+    return sorted(loaded, key=lambda other: in_order(other.name))
 
 
 def _add(
