@@ -47,7 +47,8 @@ def grow(stage: Stage, named: Named, sizes: Sizes) -> None:
     _other_campaigns(stage, sizes)
     # Everyone has read all but the last night.
     read = stage.campaign.length - sizes.entries // sizes.nights
-    Bookmark.objects.filter(member__campaign=campaign).update(number=read)
+    for member in campaign.members.all():
+        Bookmark.objects.update_or_create(member=member, defaults={"number": read})
 
 
 def _catalogue(campaign: Campaign, sizes: Sizes) -> None:

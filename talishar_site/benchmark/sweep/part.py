@@ -17,6 +17,7 @@ from talishar_site.benchmark.sweep.report import Report
 from talishar_site.benchmark.sweep.search import Miss, Recipe, Search
 from talishar_site.benchmark.sweep.sizes import Sizes
 from talishar_site.benchmark.sweep.world import World
+from talishar_site.hosting import server
 
 FACTOR = 10
 WRITES_WAITED_ON, READS_WAITED_ON = 5, 2  # At each table.
@@ -29,7 +30,9 @@ def sweep(plan: Plan) -> Figures:
             plan.say(f"Seeding month six of {game}, and ten times that")
             usual, large = (World.of(game, Sizes().times(n)) for n in (1, FACTOR))
             seeding.settle()
-            gc.freeze()  # As the server does.
+            # As the server does.
+            gc.freeze()
+            gc.set_threshold(*server.COLLECTION_THRESHOLDS)
             plan.say("Finding a way to do everything, and timing it")
             at_large = growth.visitors(large)
             timings = measure(report, growth.visitors(usual), at_large, plan.actions)
@@ -42,7 +45,13 @@ def sweep(plan: Plan) -> Figures:
 
 @contextmanager
 def swept_site() -> Iterator[None]:
-    with override_settings(ROOT_URLCONF=site.__name__, ACTIONS_PER_MINUTE=0, JOINS_PER_HOUR=0):
+    with override_settings(
+        ROOT_URLCONF=site.__name__,
+        ACTIONS_PER_MINUTE=0,
+        JOINS_PER_HOUR=0,
+        # Hashing is a heavy job, and as slow in any campaign.
+        PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
+    ):
         yield
 
 
