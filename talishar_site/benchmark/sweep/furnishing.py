@@ -2,9 +2,12 @@
 
 from base64 import b64encode
 from collections import Counter
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from functools import partial
+from random import Random
 from typing import Any
+from unittest.mock import patch
 
 from django.apps import apps
 from django.contrib.auth.hashers import make_password
@@ -14,7 +17,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaigns.commands import execute
 from campaigns.game import CREATURE, GAMES, SKILL
-from campaigns.models import Audience, Campaign, new_key
+from campaigns.models import Audience, Campaign, new_key, tracked
 from campaigns.viewer import Viewer
 from characters.creation import BeginDraft
 from characters.edits import EditSheet
@@ -71,7 +74,7 @@ def begin(game: str) -> tuple[Stage, Named]:
     """What is there before the campaign grows, and so lies far back in its log."""
     rm, *players = (_user(is_host=not place) for place in range(5))
     stage = Stage(game, GAMES[game].sample.name, rm, players)
-    with nights.game_night(stage):
+    with _same_keys(), nights.game_night(stage):
         GAMES[game].sample.play(stage)
     maps.lay_out(stage)
     player, send = stage.players[0], partial(stage.send, stage.rm)
@@ -107,6 +110,16 @@ def _newest_rows(campaign: Campaign) -> Named:
     rows = (model._default_manager.filter(campaign=campaign) for model in keyed_models())
     newest = filter(None, (each.order_by("pk").last() for each in rows))
     return {row._meta.label_lower: row.key for row in newest}
+
+
+def _same_keys() -> AbstractContextManager[Any]:
+    """Creatures pick targets in the order of their keys, and both campaigns must fight alike."""
+    chance = Random(0)
+
+    def key(length: int, letters: str) -> str:
+        return "".join(chance.choices(letters, k=length))
+
+    return patch.object(tracked, "get_random_string", key)
 
 
 def _user(*, is_host: bool = False) -> User:
