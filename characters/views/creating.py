@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -124,7 +125,9 @@ def watch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 def _last_change_by_others(viewer: Viewer, draft: Character) -> Entry | None:
     about = Entry.objects.visible_to(viewer).filter(cast__contains=[draft.key])
-    return about.exclude(author=viewer.member).order_by("number").last()
+    # A draft has few entries. Given a plain number, Postgres may look for them down the whole log.
+    order = F("number") + 0 if draft.status == Character.Status.DRAFT else F("number")
+    return about.exclude(author=viewer.member).order_by(order.desc()).first()
 
 
 def preview(form: forms.BaseForm, describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
