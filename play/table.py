@@ -16,7 +16,6 @@ from play import snapshot_parts
 from play.combat.lineup import Lineup
 from play.models import Call, Encounter, Store
 from rules import effects
-from rules.names import in_order
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 
@@ -136,13 +135,3 @@ class TableState:
         key = self.lineup.current(self.lineup.able(outcome.actors))
         stopped = key in outcome.actors and effects.stopped_by(outcome.actors[key].sheet)
         return bool(stopped) or key != self.lineup.current()
-
-    def present(self, viewer: Viewer) -> list[Character]:
-        """Whom the viewer can act on: the party, visible combatants and, for an RM, any NPC."""
-        found = {c.key: c for c in self.party if not self.is_fighting(c)}
-        if self.lineup:
-            found |= {c.key: c for c in self.lineup.seen_by(viewer)}
-        if viewer.is_rm:
-            npcs = self.campaign.characters.in_play().filter(kind=Character.Kind.NPC)
-            found |= {npc.key: npc for npc in npcs if npc.key not in found}
-        return sorted(found.values(), key=lambda c: (c.kind != c.Kind.PLAYER, in_order(c.name)))

@@ -9,7 +9,7 @@ from campaigns.commands import Command, Key
 from campaigns.refusals import Forbidden, Invalid, NotFound, find
 from campaigns.writing import Action
 from characters.models import Character
-from play.access import lineup_of
+from play.access import lineup_of, present_among
 from play.combat import combatants
 from play.table import TableState
 from rules.refusal import Refusal
@@ -45,7 +45,7 @@ class AddTokens(SceneCommand, tag="token.add"):
 
     def _place(self, action: Action, scene: Scene) -> None:
         table, board = TableState.of(action.campaign), Board.load(scene, action.campaign)
-        present = {character.key: character for character in table.present(action.viewer)}
+        present = {each.key: each for each in present_among(action.viewer, self.characters)}
         if not present.keys() >= set(self.characters):
             raise NotFound
         placed = {token.character.key for token in board.tokens if token.character}

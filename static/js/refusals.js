@@ -1,5 +1,5 @@
 // Brings a refusal into view and has it announced, however far it is from the button that was pressed.
-import { cancel, findAll, on, onCapture } from "./dom.js";
+import { cancel, findAll, make, on, onCapture } from "./dom.js";
 
 const CONTROL = "input:not([type=hidden]), select, textarea";
 
@@ -16,7 +16,9 @@ function showFirstRefusal(root) {
   // A field's own error says more than the notice that there is one.
   const refusal = root.querySelector(".errorlist") ?? root.querySelector("[role=alert]:not([hidden])");
   if (!refusal) return;
-  for (const list of findAll(".errorlist", root)) list.role = "alert";
+  // A list may not be an alert itself.
+  for (const item of findAll(".errorlist > li", root))
+    item.replaceChildren(make("span", { role: "alert", innerHTML: item.innerHTML }));
   bringIntoView(refusal);
   const field = refusal.matches(".errorlist") && refusal.parentElement;
   const control = field && (field.querySelector("[aria-invalid=true]") ?? field.querySelector(CONTROL));

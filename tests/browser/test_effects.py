@@ -90,6 +90,8 @@ class Night:
         with budget(self.ben, 3):
             follow(prompts(self.ben), spell)
             dialog(self.ben).get_by_label(self.hero.name, exact=True).check()
+            for level in dialog(self.ben).get_by_label("Power level").all():
+                level.fill("")  # In full, even if that strains.
             dialog(self.ben).locator("summary").press("Enter")
             dialog(self.ben).get_by_label("Physical dice").fill(self.script.faces)
             submit(self.ben, re.compile("^(Cast|Use it)$"))

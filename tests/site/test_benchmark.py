@@ -22,8 +22,12 @@ def plan(transactional_db, monkeypatch):
 @pytest.mark.slow
 def test_a_roll_is_the_median_after_warming_up_taken_turn_about_with_the_floor(plan, monkeypatch):
     """The moves are really made on both servers, but take the times given here."""
-    warming, make, order = [5000] * 4, Group.make, []
-    ms = {"roll": [*warming, 30, 900, 10, 20], "floor": [*warming, 4, 400, 6, 1]}
+    warming, make, order = [5000] * 8, Group.make, []
+    # Four moves without a map, and then four with one.
+    ms = {
+        "roll": [*warming, 30, 900, 10, 20, 40, 900, 10, 20],
+        "floor": [*warming, 4, 400, 6, 1, 5, 400, 5, 1],
+    }
 
     async def scripted(group, move):
         await make(group, move)
@@ -32,9 +36,9 @@ def test_a_roll_is_the_median_after_warming_up_taken_turn_about_with_the_floor(p
 
     monkeypatch.setattr(Group, "make", scripted)
     figures = rolls.roll(plan)
-    assert order == ["roll", "floor"] * 8
-    measured = [figures[name] for name in ("roll_ms", "floor_ms", "roll_vs_floor")]
-    assert measured == pytest.approx([25, 5, 5])
+    assert order == ["roll", "floor"] * 16
+    measured = [figures[name] for name in ("roll_ms", "floor_ms", "roll_vs_floor", "map_roll_ms")]
+    assert measured == pytest.approx([25, 5, 5, 30])
 
 
 @pytest.mark.drill
