@@ -19,7 +19,7 @@ from talishar_site.benchmark.rolls import PAUSE_SECONDS
 from talishar_site.benchmark.servers import Server
 
 SLOWEST_SECONDS = 0.25
-STEPS, STEPS_IN_THE_CLUB = 8, 4
+STEPS, STEPS_IN_THE_CLUB = 6, 4  # Any more, and this process would run out of sockets.
 PLAYERS, CREATURES = 12, 60
 
 

@@ -60,7 +60,7 @@ TARGETS = {
 
 
 class Command(BaseCommand):
-    help = "Measure the server on a scratch database, in about fifteen minutes."
+    help = "Measure the server on a scratch database, in about twenty minutes."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true", help="print one object, not a table")
