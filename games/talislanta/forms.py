@@ -14,6 +14,7 @@ from games.talislanta.choices import SKILL, Choices, ChosenTerms
 from games.talislanta.combat import Attack
 from games.talislanta.experience import LearnSkill
 from play import calls
+from play.access import present
 from play.aim_forms import AimForm
 from play.forms import AudienceField, CallForm, NumberField
 from play.models import Call
@@ -85,7 +86,7 @@ class TalislantaCallForm(TermsForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.add_terms(Choices(viewer, table.party, partial(table.present, viewer)))
+        self.add_terms(Choices(viewer, table.party, partial(present, viewer)))
         self.add_difficulty()
         # A call goes by the catalogue's name for a skill, whatever one sheet calls it.
         self.choices.skills |= self.choices.listed
