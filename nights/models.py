@@ -24,9 +24,6 @@ class Answer(models.TextChoices):
 
 
 class NightQuerySet(models.QuerySet["Night"]):
-    def running(self) -> Self:
-        return self.filter(began__isnull=False, ended=None)
-
     def begun(self) -> Self:
         return self.exclude(began=None)
 

@@ -11,7 +11,7 @@ from samples.nights import game_night
 from samples.stage import Stage
 from tests.cast import Cast, Person, text_of
 from tests.journal.desk import Editor, write
-from tests.nights import PLANNED
+from tests.nights import PLANNED, RUNNING
 from tests.planting import write as acting
 
 MARKER = "Xyzzy"
@@ -70,7 +70,7 @@ def test_a_night_runs_from_its_plan_to_its_recap(db, game):
     cast = Cast(game)
     cast.rm.does("night-plan", date=f"{YEAR}-03-01T19:30")
     cast.rm.does("night-begin")
-    night, first = Night.objects.running().get(), cast.last.number
+    night, first = Night.objects.filter(RUNNING).get(), cast.last.number
     assert (night.number, Night.objects.get(PLANNED).date.month) == (1, 3)
     assert "has begun already" in cast.rm.is_refused("night-begin")
     cast.rm.does("night-plan", date=f"{YEAR}-03-08T19:30")
@@ -87,7 +87,7 @@ def test_tonights_plan_is_the_night_that_begins(cast):
     soon = datetime.now(UTC) + timedelta(hours=1)
     cast.rm.does("night-plan", date=f"{soon:%Y-%m-%dT%H:%M}", query="zone=UTC")
     cast.rm.does("night-begin")
-    assert Night.objects.get() == Night.objects.running().exclude(date=None).get()
+    assert Night.objects.get() == Night.objects.filter(RUNNING).exclude(date=None).get()
 
 
 @pytest.mark.parametrize("hours", [1, 100])
@@ -97,15 +97,15 @@ def test_beginning_ending_and_calling_off_are_undone_and_lose_nothing(cast, hour
     cast.rm.does("night-plan", verb="remove")
     cast.rm.does("undo", cast.last)
     cast.rm.does("night-begin")
-    begun, night = cast.last, Night.objects.running().get()
+    begun, night = cast.last, Night.objects.filter(RUNNING).get()
     cast.rm.does("night-end", night, title="The ford", recap="We got wet.")
     cast.rm.does("undo", cast.last)
-    assert drafted(cast, Night.objects.running().get()) == "We got wet."
+    assert drafted(cast, Night.objects.filter(RUNNING).get()) == "We got wet."
     cast.rm.does("undo", begun)
     assert not Night.objects.begun()
     assert Night.objects.get(PLANNED).date == date
     cast.rm.does("night-begin")
-    assert Night.objects.running().get().number == 1
+    assert Night.objects.filter(RUNNING).get().number == 1
 
 
 def test_reopening_a_night_takes_the_next_one_back_too(cast, night):
@@ -113,7 +113,7 @@ def test_reopening_a_night_takes_the_next_one_back_too(cast, night):
     ended = cast.last
     cast.rm.does("night-begin")
     cast.rm.does("undo", ended, through=cast.last.key)
-    assert Night.objects.begun().get() == Night.objects.running().get() == night
+    assert Night.objects.begun().get() == Night.objects.filter(RUNNING).get() == night
 
 
 def test_only_the_rm_runs_a_night(cast, night):

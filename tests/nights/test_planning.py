@@ -13,7 +13,7 @@ from nights.models import Night
 from nights.repeating import occurrence
 from tests.archive.files import exported, imported
 from tests.cast import text_of
-from tests.nights import PLANNED
+from tests.nights import PLANNED, RUNNING
 
 YEAR = datetime.now(UTC).year + 1
 LONDON, NEW_YORK = ZoneInfo("Europe/London"), ZoneInfo("America/New_York")
@@ -184,7 +184,7 @@ class TestRepeats:
     def test_beginning_a_night_keeps_them_a_year_ahead(self, cast, weekly, monkeypatch):
         monkeypatch.setattr("django.utils.timezone.now", lambda: weekly[10].date)
         cast.rm.does("night-begin")
-        assert Night.objects.running().get() == weekly[10]
+        assert Night.objects.filter(RUNNING).get() == weekly[10]
         dates = starts(cast.ben)
         assert len(set(dates)) == len(dates) == len(weekly) + 10
 

@@ -19,7 +19,7 @@ from journal.markdown.tables import tables
 from talishar_site.benchmark.sweep.forms import Filled
 from tests.cast import PASSWORD
 from tests.journal.desk import picture, upload, write
-from tests.nights import PLANNED
+from tests.nights import PLANNED, RUNNING
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from transfer.archive.characters import export_character
@@ -103,7 +103,7 @@ class World:
         keys["last_night"] = campaign.nights.get().key
         rm.does("night-end", keys["last_night"], recap="They set out.")
         rm.does("night-begin")
-        keys["night"] = campaign.nights.running().get().key
+        keys["night"] = campaign.nights.filter(RUNNING).get().key
         year = campaign.created.year + 1
         rm.does("night-add", date=f"{year}-02-01T19:00", repeats="monthly")
         keys["planned"], keys["skipped"] = (
