@@ -14,14 +14,13 @@ import psutil
 from django.conf import settings
 from django.db import connection
 
-from common.heavy import child, fair_share, progress
+from common.heavy import child, fair_share, priority, progress
 from common.heavy.child import JobResult, Progress
 from common.heavy.queues import JobQueue
 from rules.refusal import Refusal
 
 MAIN = "from common.heavy.child import main; main()"
 WATCH_SECONDS = 0.05
-NICENESS = 10
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -114,8 +113,8 @@ def _started(line: "Connection[Any, Any]") -> Iterator[psutil.Popen]:
         command = [sys.executable, "-P", "-c", MAIN, str(line.fileno())]
         process = psutil.Popen(command, stdin=DEVNULL, env=env, pass_fds=[line.fileno()])
     try:
-        with suppress(psutil.Error):  # Set by the parent, so that it covers Python's start-up.
-            process.nice(os.nice(0) + NICENESS)
+        with suppress(OSError):  # Set by the parent, so that it covers Python's start-up.
+            priority.lower(process.pid)
         yield process
     finally:
         with suppress(psutil.NoSuchProcess):

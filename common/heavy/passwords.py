@@ -3,18 +3,14 @@
 hashlib releases the GIL, so a thread at low priority is enough, and no process is needed.
 """
 
-import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth import hashers
 from django.db import connection
 
-from common.heavy import jobs, queues
+from common.heavy import jobs, priority, queues
 
-# Only Linux gives each thread a priority of its own. Elsewhere, the whole server would slow down.
-_NICENESS = jobs.NICENESS if sys.platform == "linux" else 0
-_threads = ThreadPoolExecutor(queues.PASSWORDS.at_once, initializer=os.nice, initargs=(_NICENESS,))
+_threads = ThreadPoolExecutor(queues.PASSWORDS.at_once, initializer=priority.lower_this_thread)
 
 
 class Hasher(hashers.PBKDF2PasswordHasher):

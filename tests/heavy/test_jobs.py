@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.test import Client, RequestFactory
 
 from accounts.models import User
-from common.heavy import fair_share, jobs, scratch
+from common.heavy import fair_share, jobs, priority, scratch
 from common.heavy.passwords import Hasher
 from common.heavy.queues import PICTURES, Busy, JobQueue
 from scenes import cutting
@@ -128,8 +128,18 @@ with scratch.folder(prefix="scratch-killed"):
 def test_a_password_is_hashed_in_this_process_at_low_priority(monkeypatch):
     monkeypatch.setattr(PBKDF2PasswordHasher, "encode", lambda *_: (os.getpid(), os.nice(0)))
     ours = os.nice(0)
-    assert Hasher().encode("sésame", "salt") == (os.getpid(), min(19, ours + jobs.NICENESS))
+    assert Hasher().encode("sésame", "salt") == (os.getpid(), min(19, ours + priority.NICENESS))
     assert os.nice(0) == ours
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets us choose cores.")
+def test_jobs_and_passwords_leave_a_core_free(monkeypatch):
+    monkeypatch.setattr(PBKDF2PasswordHasher, "encode", lambda *_: os.sched_getaffinity(0))
+    ours = os.sched_getaffinity(0)
+    others = (ours - {min(ours)}) or ours
+    assert jobs.run(QUEUE, os.sched_getaffinity, 0) == others
+    assert Hasher().encode("sésame", "salt") == others
+    assert os.sched_getaffinity(0) == ours
 
 
 def test_a_password_hash_is_the_one_that_django_makes():
