@@ -104,10 +104,7 @@ SEATS = part(
     Member.objects.filter(campaign=CAMPAIGN).order_by("pk"),
     order=lambda seat: (not seat.is_rm, in_order(seat.name)),
 )
-LATEST = part(
-    Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES],
-    left_out=("words", "secret_words"),
-)
+LATEST = part(Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES])
 
 
 def campaign_now(campaign_id: int, announced: int | None = None) -> Campaign | None:

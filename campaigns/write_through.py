@@ -61,6 +61,4 @@ def apply(campaign: Campaign, planned: Plan, entries: Sequence[Entry], revision:
 def _cached(entry: Entry) -> CachedRow:
     row = copied(entry)
     row.kind, row.audience = str(entry.kind), str(entry.audience)  # As Postgres would give them.
-    for name in LATEST.left_out:
-        del vars(row)[name]
     return CachedRow(row, len(msgspec.json.encode([entry.facts, entry.changes])))

@@ -17,7 +17,7 @@ from campaigns.viewer import Viewer
 from common import sql
 from rules.dice import Dice, TypedDice
 from rules.outcome import RuleContext
-from rules.report import RM, Heading, Line, Report, Roll
+from rules.report import Line, Report
 
 RowT = TypeVar("RowT", bound=Tracked)
 NOTED = Noted()
@@ -121,8 +121,6 @@ class Action:
             event=as_json(event),
             facts=as_json(report),
             result=result and as_json(result),
-            words=words_of(report),
-            secret_words=secret_words_of(report),
             reads=sorted(self._reads),
             affects=sorted(self._affects),
             undoable=undoable,
@@ -192,18 +190,3 @@ class Action:
                 self._ledger += row.ledger(entry, row.logged)
                 row.logged = row.state()
                 yield from changes
-
-
-def words_of(report: Report) -> str:
-    words = [report.title, report.verdict]
-    for part in report.as_seen_with(()).parts:
-        match part:
-            case Roll():
-                words += [part.name, part.subject]
-            case Heading() | Line():
-                words.append(part.text)
-    return "\n".join(filter(None, dict.fromkeys(words)))
-
-
-def secret_words_of(report: Report) -> str:
-    return "\n".join(p.text for p in report.parts if p.seen_by == RM and not isinstance(p, Roll))

@@ -80,10 +80,13 @@ class Terms(SearchQuery):
 
     template = "%(expressions)s::tsquery"
 
-    def __init__(self, *readings: list[Word], mark: str = "") -> None:
+    def __init__(self, *readings: list[Word], marks: Sequence[str] = ("",)) -> None:
         self.readings, self.typed = readings, [each.word for each in readings[0]]
         self.forgiving = len(readings) > 1 or any(each.others for each in readings[0])
-        self._either = [[each.either(mark) for each in reading] for reading in readings]
+        self._either = [
+            [[spelling for mark in marks for spelling in word.either(mark)] for word in reading]
+            for reading in readings
+        ]
         super().__init__("|".join(map(_every, self._either)), search_type="raw")
 
     @property
@@ -91,9 +94,9 @@ class Terms(SearchQuery):
         """A letter or two, as while someone is still typing, which nearly every text matches."""
         return all(len(word) < 3 and word.isascii() for word in self.typed)
 
-    def marked(self, mark: str) -> "Terms":
-        """The same terms with a prefix, for an index that stores one before each word."""
-        return Terms(*self.readings, mark=mark)
+    def marked(self, marks: Sequence[str]) -> "Terms":
+        """The same terms with any of these prefixes, for an index that has one before each word."""
+        return Terms(*self.readings, marks=marks)
 
     def in_parts(self) -> list[str]:
         """Queries to be ORed. Many small ones are faster in the index than one large one."""

@@ -91,9 +91,13 @@ class Migration(migrations.Migration):
         ("journal", "0002_notebook"),
         ("nights", "0001_initial"),
         ("play", "0002_stores"),
+        ("search", "0001_indexes"),
     ]
 
     operations = [
+        # Their indexes go with them. The search now has an index of the facts themselves.
+        migrations.RemoveField("entry", "words"),
+        migrations.RemoveField("entry", "secret_words"),
         migrations.RunSQL(
             [
                 # Postgres alters no table that has deferred checks waiting.

@@ -55,7 +55,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(~Exists(Entry.objects.filter(cancels, about=OuterRef("pk"))))
 
     def unwithdrawn(self) -> "EntryQuerySet":
-        """Those whose own `facts`, `words` and `event` may still be shown."""
+        """Those whose own `facts` and `event` may still be shown."""
         return self.filter(~Exists(withdrawals()))
 
     def reworded(self) -> "EntryQuerySet":
@@ -77,7 +77,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         reveals = Entry.objects.filter(about=OuterRef("pk"), kind=EntryKind.REVEAL).standing()
         said_elsewhere = [EntryKind.UNDO, EntryKind.WITHDRAWAL, EntryKind.RULING]
         entries = self.exclude(kind__in=said_elsewhere).filter(~Exists(reveals)).as_they_stand()
-        return entries.defer("facts", "result", "changes", "words").order_by("number")
+        return entries.defer("facts", "result", "changes").order_by("number")
 
     def kinds(self) -> Iterator[str]:
         """The distinct kinds, by a loose index scan. DISTINCT would read every row."""
@@ -137,8 +137,6 @@ class Entry(models.Model):
         null=True,
         help_text="The report to count in its place. A ruling's is for the entry that it is about.",
     )
-    words = models.TextField(help_text="What all of its audience can read, for searching.")
-    secret_words = models.TextField(default="", help_text="What is for the RM alone, likewise.")
     changes = models.JSONField(default=list)
     # Undo's dependencies: the state that it read, and that it changed. See `Undoable.mark`.
     reads = _marks()

@@ -79,7 +79,7 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     moments = xp_chart.moments(rows)
     if not track:
         moments = [each._replace(level=each.level - moments[0].level) for each in moments]
-    rows = rows.select_related("entry").defer("entry__facts", "entry__changes", "entry__words")
+    rows = rows.select_related("entry").defer("entry__facts", "entry__changes")
     rows_page = Paginator(rows.order_by("-id"), XP_PAGE).get_page(request.GET.get("page"))
     return page(
         request,

@@ -166,7 +166,7 @@ class LogReader:
         visible = Entry.objects.visible_to(self.viewer)
         span = visible.filter(number__gt=start, number__lte=start + BATCH)
         sequels = list(span.exclude(about=None).only("about", "event"))
-        abouts = visible.reworded().defer("changes", "words")
+        abouts = visible.reworded().defer("changes")
         self._abouts = abouts.in_bulk({e.about_id for e in sequels})
         self._steps = {e.pk: e.happened.step for e in sequels if isinstance(e.happened, Ruled)}
 

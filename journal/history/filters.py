@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.db.models import BooleanField, Exists, F, Func, Q
+from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 
 from campaigns.game import GAMES, SKILL
 from campaigns.log.events import EntryKind
+from campaigns.log.paging import LogSpan, number_of, page_of
 from campaigns.models import Entry
 from campaigns.models.entry import EntryQuerySet, restated, withdrawals
 from campaigns.viewer import Viewer
@@ -19,10 +20,11 @@ from characters.models import Character
 from common.forms import Form
 from journal import search_terms
 from journal.search import indexes
+from journal.search.sources import RECENT
+from journal.search_terms import MOST_SOUGHT, Terms
 from rules.names import fold
 from rules.report import EVERYONE
 
-MOST_WORDS = 10
 TONES = {"success": "good", "mixed": "mixed", "failure": "bad"}
 TOPICS = {"level": ["level"], "fall": ["fall", "death"]}
 RESULTS = {
@@ -33,7 +35,6 @@ RESULTS = {
     "level": "A new level",
     "fall": "A fall or a death",
 }
-PART_WORDS = "concat_ws(' ', part->>'name', part->>'subject', part->>'text', part->>'verdict')"
 OWN_TRACK = "concat(part->>'character', ' ', part->>'track')"
 NAMES_SKILL = f"ARRAY[lower(part->>'subject'), part->>'track', {OWN_TRACK}] && %s::text[]"
 
@@ -118,20 +119,33 @@ class FilterForm(Form):
         field.choices = [("", blank), *((key, str(each)) for key, each in options.items())]
         field.error_messages["invalid_choice"] = "The history has no such thing. Choose another."
 
-    def clean_q(self) -> list[str]:
-        words: list[str] = self.cleaned_data["q"].split()
-        if len(words) > MOST_WORDS:
-            raise forms.ValidationError(f"Search for {MOST_WORDS} words at most.")
-        return words
+    def clean_q(self) -> Terms | None:
+        typed = self.cleaned_data["q"]
+        if len(typed.split()) > MOST_SOUGHT:
+            raise forms.ValidationError(f"Search for {MOST_SOUGHT} words at most.")
+        # The first attempt is the words as typed. A filter forgives no typo.
+        sought = next(search_terms.attempts(typed), None)
+        if typed and not sought:
+            raise forms.ValidationError("Search for a word or a number. Punctuation is ignored.")
+        return sought
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and until < since:
             self.add_error("until", "This is before the first date.")
 
-    def entries(self) -> EntryQuerySet:
+    def page(self, before: str) -> LogSpan:
+        """A common word fills a page from the nearest entries, so those are searched first."""
+        viewer, end = self.viewer, number_of(self.viewer, before) or self.viewer.campaign.length
+        if self.cleaned_data["q"] and end > RECENT:
+            nearest = page_of(viewer, self.entries(Q(number__range=(end - RECENT, end))), before)
+            if nearest.before:
+                return nearest
+        return page_of(viewer, self.entries(), before)
+
+    def entries(self, *span: Q) -> EntryQuerySet:
         wanted = self.cleaned_data
-        tests = [self._has_word(word) for word in wanted["q"]]
+        tests = [self._says(wanted["q"], *span)] if wanted["q"] else []
         if wanted["character"]:
             tests.append(self._concerns(self.characters[wanted["character"]]))
         if wanted["player"]:
@@ -148,16 +162,16 @@ class FilterForm(Form):
         entries = readable(self.viewer)
         if wanted["result"]:  # A ruling's result is found on the roll that it is about.
             entries = entries.exclude(kind=EntryKind.RULING).as_they_stand()
-        return entries.filter(*tests)
+        return entries.filter(*tests, *span)
 
-    def _has_word(self, word: str) -> Q:
-        found = (f"strpos(lower({PART_WORDS}), lower(%s)) > 0", word)
-        as_logged = Q(words__icontains=word)
-        sought = next(search_terms.attempts(word), None)
-        if sought and fold(word).replace("'", "").isalpha():
-            folded = self.viewer.campaign.entries.filter(indexes.entry_has(self.viewer, sought))
-            as_logged = Q(pk__in=folded.values("pk")) | as_logged
-        return (as_logged & ~Exists(withdrawals())) | has_part(self.viewer, found)
+    def _says(self, sought: Terms, *span: Q) -> Q:
+        """Where words were withdrawn, only what the latest withdrawal left of the card counts."""
+        entries, has = self.viewer.campaign.entries, partial(indexes.entry_has, self.viewer, sought)
+        as_logged = entries.filter(has(), *span).unwithdrawn()
+        withdrawn = entries.filter(kind=EntryKind.WITHDRAWAL)
+        later = withdrawn.filter(about=OuterRef("about"), number__gt=OuterRef("number"))
+        remains = withdrawn.filter(has("result"), ~Exists(later))
+        return Q(pk__in=as_logged.values("pk").union(remains.values("about"), all=True))
 
     def _concerns(self, character: Character) -> Q:
         in_cast = Q(cast__contains=[character.key])

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.links import absolute
 from campaigns.access import member_view
 from campaigns.log.cards import cards
-from campaigns.log.paging import LogSpan, page_of
+from campaigns.log.paging import LogSpan
 from campaigns.models import Entry
 from campaigns.responses import page
 from campaigns.viewer import Viewer
@@ -31,7 +31,7 @@ FORMATS = {"csv": (exports.as_csv, CONTENT_TYPE), "json": (exports.as_json, "app
 def history(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, found = FilterForm(viewer, request.GET, zone_of(request)), LogSpan([], "")
     if form.is_valid():
-        found = page_of(viewer, form.entries(), before=request.GET.get("before", ""))
+        found = form.page(request.GET.get("before", ""))
     skills = Item.objects.visible_to(viewer).filter(kind="skill").values_list("name", flat=True)
     context = {"form": form, "history": found, "skills": skills}
     with timezone.override(form.zone):

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from campaigns.viewer import Viewer
 from common import sql
 from journal.search_terms import Has, Terms
+from rules.report import EVERYONE, RM
 
 Sought = Terms | RawSQL
 SOUGHT = sql.given("sought")  # A placeholder, in a statement that is compiled once.
@@ -18,15 +19,17 @@ class Words(Func):
     function, arg_joiner, output_field = "search_words", " || ' ' || ", SearchVectorField()
 
 
-class LoggedWords(Words):
-    arg_joiner = ", "
+class ReportWords(Func):
+    """Each word is marked with its campaign, and with who may see the part that it is in."""
+
+    function, output_field = "report_words", SearchVectorField()
 
 
-def entry_has(viewer: Viewer, sought: Terms) -> Q:
-    sought = sought.marked(f"{viewer.campaign.pk}.")
-    said = Q(Has(LoggedWords("words", "campaign"), sought))
-    secret = Q(Has(LoggedWords("secret_words", "campaign"), sought)) & ~Q(secret_words="")
-    return said | secret if viewer.is_rm else said
+def entry_has(viewer: Viewer, sought: Terms, report: str = "facts") -> Q:
+    """Only the parts that the viewer may see count. Of an entry's reports, `facts` is indexed."""
+    readers = [EVERYONE, *([RM] if viewer.is_rm else sorted(viewer.keys))]
+    marks = [f"{viewer.campaign.pk}.{reader}." for reader in readers]
+    return Q(Has(ReportWords(report, "campaign"), sought.marked(marks)))
 
 
 def character_has(sought: Sought) -> Q:

@@ -7,12 +7,10 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.text import Truncator
-from msgspec import structs
 
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
-from campaigns.writing import words_of
 from characters.catalogue import record_of
 from characters.models import Character, Item
 from journal import browsing
@@ -23,6 +21,7 @@ from play.models import Encounter
 from rules.belongings import SHELVES, Lot
 from rules.clock import date
 from rules.names import in_order
+from rules.report import Heading, Line, Report, Roll
 from scenes.models import Scene
 
 IS_TALK = Q(kind__in=(EntryKind.CHAT, EntryKind.CORRECTION, EntryKind.NARRATION))
@@ -32,7 +31,7 @@ RECENT_TALK = 10_000  # The same for messages, when the query is only a letter o
 CANDIDATES = 200
 SPARE = 20
 OPENING = 120
-SHOWN = ("key", "kind", "clock", "audience", "facts", "secret_words")
+SHOWN = ("key", "kind", "clock", "audience", "facts")
 
 
 class Hit(NamedTuple):
@@ -137,13 +136,24 @@ def _in_order(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 
 def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
-    title, words = entry.report.title, words_of(structs.replace(entry.report, title=""))
+    title, words = entry.report.title, _below_title(viewer.reading(entry))
     shown = entry.about if entry.about and entry.kind == EntryKind.CORRECTION else entry
-    if viewer.is_rm:
-        words = f"{words} {entry.secret_words}".strip()
     url = reverse("entry", args=[viewer.campaign.pk, shown.key])
     excerpt = sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING))
     return Hit(title, url, date(entry.clock), excerpt, entry.audience == Audience.SECRET)
+
+
+def _below_title(report: Report) -> str:
+    texts = [report.verdict]
+    for part in report.parts:
+        match part:
+            case Roll():
+                texts += [part.name, part.subject]
+            case Heading():
+                texts += [part.text, part.verdict]
+            case Line():
+                texts.append(part.text)
+    return "\n".join(filter(None, dict.fromkeys(texts)))
 
 
 def _by_name(sought: Terms, name: str) -> tuple[int, int, str]:

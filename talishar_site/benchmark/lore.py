@@ -76,7 +76,6 @@ def _message(like: Entry, number: int, text: str) -> Entry:
         author_id=like.author_id,
         event=like.event,
         facts=like.facts | {"parts": [like.facts["parts"][0] | {"text": text}]},
-        words=f"{like.report.title}\n{text}",
     )
 
 

@@ -136,8 +136,8 @@ def copies(model: Campaign, count: int) -> list[Seeded]:
 def lengthen(played: Seeded, table: Seeded, length: int) -> Seeded:
     """Fill a table's log to `length` by repeating what has been `played` at another."""
     columns = (
-        'kind, at, clock, audience, readers, "cast", facts, words, changes, undoable, imported, '
-        "shown, rollers, fight, event, result, reads, affects, secret_words"
+        'kind, at, clock, audience, readers, "cast", facts, changes, undoable, imported, '
+        "shown, rollers, fight, event, result, reads, affects"
     )
     with connection.cursor() as cursor:
         # Building 100,000 rows in Python would take a tenth of the whole run.

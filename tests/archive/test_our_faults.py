@@ -47,7 +47,8 @@ def test_a_scene_on_the_table_imports_before_static_files_are_collected(
 
 @pytest.mark.parametrize("error", [ValueError, KeyError])
 @pytest.mark.parametrize(
-    "place", ["common.jinja.draw", "journal.indexing.derive", "transfer.archive.importing.words_of"]
+    "place",
+    ["common.jinja.draw", "journal.indexing.derive", "transfer.archive.importing._as_a_record"],
 )
 def test_a_fault_in_importing_a_campaign_is_owned_up_to(cast, monkeypatch, caplog, place, error):
     write(cast.rm, "The well")

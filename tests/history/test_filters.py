@@ -3,7 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from rules.report import Report
+from journal.history import filters
+from rules.report import RM, Die, Heading, Line, Report, Roll
 from tests.cast import Cast
 from tests.planting import write
 
@@ -42,7 +43,36 @@ def test_search_wants_every_word_in_any_case_and_order(cast):
     cast.ana.does("say", text="More salt")
 
     assert found(cast.ben, q="SALT élan") == [said.key]
-    assert found(cast.ben, q="%") == [said.key]
+    assert found(cast.ben, q="100% sal") == [said.key]
+    assert found(cast.ben, q="alt") == found(cast.ben, q="slat") == []
+
+
+def test_the_filter_and_the_search_read_the_parts_that_their_viewer_sees(cast):
+    parts = (
+        Heading("Aardvark", "Baboon"),
+        Line("Capybara", seen_by=cast.fighter.key),
+        Line("Dingo", seen_by=cast.mage.key),
+        Roll("Echidna", "Ferret", (Die(6, (6,)),), seen_by=RM),
+    )
+    with write(cast.rm.member) as action:
+        entry = action.log("attack", Report("Menagerie", parts=parts))
+
+    words = ["aardvark", "baboon", "capybara", "dingo", "echidna", "ferret"]
+    seen = {cast.rm: words, cast.ana: words[:3], cast.ben: [*words[:2], "dingo"]}
+    for person, own in seen.items():
+        link = person.url("entry", entry)
+        assert [word for word in words if found(person, q=f"menag {word}")] == own
+        assert [word for word in words if link in person.read("search", q=word)] == own
+    assert "Dingo" not in cast.ana.read("search", q="capybara")
+
+
+def test_a_roll_whose_words_were_withdrawn_is_found_by_what_remains(cast):
+    cast.ana.does("say", text="d20 Regrettable")
+    roll = cast.last
+    cast.ana.does("withdraw", roll)
+
+    assert found(cast.ben, q="d20") == [roll.key]
+    assert found(cast.ben, q="d20 regrettable") == []
 
 
 def test_a_night_and_dates_bound_the_history(cast, climb):
@@ -66,6 +96,18 @@ def test_older_pages_keep_the_filter(cast):
 
     assert f"?kind=settings&before={first[-1]}" in cast.ana.read("history", kind="settings")
     assert first + found(cast.ana, kind="settings", before=first[-1]) == keys[::-2]
+
+
+@pytest.mark.parametrize("window", [5, 64, 1000])
+def test_searching_the_nearest_entries_first_changes_no_page(cast, monkeypatch, window):
+    monkeypatch.setattr(filters, "RECENT", window)
+    with write(cast.rm.member) as action:
+        keys = [action.note("time", "Otter" if n % 2 else "Quiet").key for n in range(140)]
+
+    pages = found(cast.ana, q="otter")
+    for _ in range(2):
+        pages += found(cast.ana, q="otter", before=pages[-1])
+    assert pages == keys[::-2]
 
 
 def test_a_longer_log_takes_no_more_queries(cast):
@@ -92,6 +134,7 @@ def test_a_longer_log_takes_no_more_queries(cast):
         ({"character": "\0"}, "no such thing"),
         ({"q": "a\0"}, "Null characters"),
         ({"q": "a " * 11}, "10 words at most"),
+        ({"q": "% ?"}, "a word or a number"),
     ],
 )
 def test_a_bad_filter_is_explained(cast, query, message):

@@ -205,8 +205,7 @@ def test_each_condition_is_spelled_as_its_index_is(cast):
     ]
     used = set(re.findall(r"Index Scan on (\w+)", " ".join(plans)))
     assert used == {
-        "search_entry",
-        "search_entry_secrets",
+        "search_report",
         "search_character",
         "search_item",
         "search_night",

@@ -64,7 +64,7 @@ def test_a_backup_comes_back_on_an_empty_install(old, tmp_path):
         assert now == was[: len(now)]
         assert now[-1]["kind"] == "check"
         with psycopg.connect(new.cluster.url()) as db, pytest.raises(psycopg.IntegrityError):
-            db.execute("UPDATE campaigns_entry SET words = ''")
+            db.execute("UPDATE campaigns_entry SET clock = 0")
 
         assert server.setup_link is None
         assert host.sign_in("ÉOWYN")

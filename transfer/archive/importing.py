@@ -16,7 +16,6 @@ from campaigns.log.changes import as_json
 from campaigns.log.events import NightPlanned
 from campaigns.models import Campaign, Entry, Member
 from campaigns.viewer import Viewer
-from campaigns.writing import secret_words_of, words_of
 from characters.models import Character, Item, XpEntry
 from common import sql
 from common.heavy import child
@@ -260,8 +259,6 @@ class Importer:
         return {
             "facts": facts,
             "result": result,
-            "words": words_of(facts),
-            "secret_words": secret_words_of(facts),
             "reads": [],
             "affects": [],
             "undoable": False,

@@ -85,7 +85,7 @@ TABLES = (
     RowFile("encounters", Encounter, 50_000),
     RowFile("calls", Call, 1_000_000),
     RowFile("stores", Store, 50_000),
-    RowFile("entries", Entry, 1_000_000, ("words", "secret_words", "imported", *FOR_UNDO)),
+    RowFile("entries", Entry, 1_000_000, ("imported", *FOR_UNDO)),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
     RowFile("pages", Page, 20_000, DERIVED),
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
