@@ -1,6 +1,6 @@
 """Looking up the keys for typed names, and updating references after a rename or an import."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -76,12 +76,16 @@ class Directory:
 
     def with_new_name(self, value: Any, kind: str, key: str, name: str) -> Any:
         """A copy of a record or a sheet, with this name in every reference to `key`."""
+        return things.throughout(value, self.renaming(kind, key, name))
+
+    def renaming(self, kind: str, key: str, name: str) -> Callable[[Any], Any]:
+        """A function that does so for one record, and not for those inside it."""
 
         def follow(pointer: Pointer, ref: Ref) -> Ref:
             is_it = ref.key == key and self._list_with(pointer, key) == kind
             return Ref(key=key, name=name) if is_it else ref
 
-        return things.throughout(value, partial(things.map_references, change=follow))
+        return partial(things.map_references, change=follow)
 
     def _list_with(self, pointer: Pointer, key: str) -> str | None:
         return next((kind for kind in pointer.kinds if key in self.shelves[kind]), None)

@@ -1,7 +1,6 @@
 """The copies of catalogue items that are in the stash, in loot, in fights and in called rolls."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from django.dispatch import receiver
@@ -36,10 +35,11 @@ def _stores(revision: Revision) -> Iterator[Undoable]:
 
 def _fights(revision: Revision) -> Iterator[Undoable]:
     campaign = revision.campaign
-    orders = {encounter: encounter.fight.order for encounter in campaign.encounters.unfinished()}
-    rows = list(campaign.characters.filter(key__in=set(chain(*orders.values()))))
-    for encounter, order in orders.items():
-        lineup = Lineup(encounter, {row.key: row for row in rows if row.key in order})
+    encounters = list(campaign.encounters.unfinished())
+    keys = {key for encounter in encounters for key in encounter.fight.order}
+    characters = {row.key: row for row in campaign.characters.filter(key__in=keys).order_by()}
+    for encounter in encounters:
+        lineup = Lineup(encounter, characters)
         if revision.kind == CREATURE and encounter.status == Encounter.Status.PREPARED:
             rename_copies(lineup, revision.before.name, revision.after.name)
             yield encounter

@@ -96,6 +96,44 @@ def test_a_new_name_reaches_sheets_the_stash_and_prepared_fights(cast, copies):
     assert {(each.name, each.healing) for each in potions} == {("Cordial", 19 if copies else was)}
 
 
+def npcs_with_arrows(cast):
+    give(cast, "gear", "arrows")
+    return [cast.add(cast.rm, name, cast.sheet(cast.hero), npc=True) for name in ("Wat", "Hob")]
+
+
+def logged_since(cast, entry):
+    return list(cast.campaign.entries.filter(number__gt=entry.number).order_by("number"))
+
+
+def test_one_secret_entry_changes_every_npc_and_one_undo_takes_it_back(cast):
+    npcs = npcs_with_arrows(cast)
+    send(cast.rm, EditSheet(npcs[0].key, "gear", {"price": 7}, "arrows"))
+    start, were = cast.last, [cast.sheet(each) for each in npcs]
+    change(cast, "gear", "arrows", name="Shafts", price=9, copies=True)
+    _, told, together = logged_since(cast, start)
+    assert (told.readers, together.audience) == ([cast.hero.key], "secret")
+    assert [cast.sheet(each).gear["arrows"].price for each in npcs] == [9, 9]
+
+    cast.rm.does("undo", together)
+    assert [cast.sheet(each) for each in npcs] == were
+    assert cast.sheet(cast.hero).gear["arrows"].price == 9
+
+
+def test_npcs_take_a_new_name_with_no_entry_and_keep_it_through_an_undo(cast):
+    npcs = npcs_with_arrows(cast)
+    was = cast.sheet(npcs[0]).gear["arrows"].price
+    send(cast.rm, EditSheet(npcs[0].key, "gear", {"price": 7}, "arrows"))
+    edit = cast.last
+    assert "Arrows" in cast.rm.read("sheet", npcs[1])
+    change(cast, "gear", "arrows", name="Shafts")
+    assert [each.cast for each in logged_since(cast, edit)] == [[], [cast.hero.key]]
+    assert "Shafts" in cast.rm.read("sheet", npcs[1])
+
+    cast.rm.does("undo", edit)
+    held = [cast.sheet(each).gear["arrows"] for each in npcs]
+    assert {(each.name, each.price) for each in held} == {("Shafts", was)}
+
+
 def test_a_copy_keeps_the_name_that_its_holder_gave_it(cast):
     give(cast, "gear", "arrows")
     send(cast.ana, EditSheet(cast.hero.key, "gear", {"name": "Old Faithful"}, "arrows"))
@@ -110,6 +148,14 @@ def test_a_secret_thing_s_new_name_reaches_a_player_only_when_asked(cast):
     assert "Doom" not in cast.ana.read("sheet", cast.hero) + cast.ana.read("table")
     change(cast, "gear", "arrows", name="Bane shafts", copies=True)
     assert cast.sheet(cast.hero).gear["arrows"].name == "Bane shafts"
+
+
+@pytest.mark.parametrize("name", ['Élan "vif"', "a\\b (c)+"])
+def test_a_thing_is_followed_whatever_signs_are_in_its_key(cast, name):
+    item = send(cast.rm, SaveItem("gear", {"name": name})).value
+    give(cast, "gear", item.thing)
+    change(cast, "gear", item.thing, name="Plain")
+    assert [each.name for each in cast.sheet(cast.hero).gear.values()] == ["Plain"]
 
 
 def test_a_waiting_roll_follows_its_skill(cast):
