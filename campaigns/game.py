@@ -11,19 +11,21 @@ from urllib.parse import urlencode
 from django import forms
 
 from campaigns.panels import Panel
+from rules.counters import COUNTER, Counter
+from rules.creatures import Shelves as Shelves
 from rules.fields import Record
 from rules.outcome import Actor, HouseT, Outcome, RuleContext, SheetT
 from rules.report import Report
+from rules.resistances import DAMAGE_KIND, DamageKind
+from rules.sheets import Nature
 from rules.system import System
+from rules.tactics import Tactics
 from rules.things import Thing
 from rules.turns import Fight
 
-CREATURE, SKILL = "creature", "skill"
+CREATURE, SKILL, ABILITY, HAZARD = "creature", "skill", "ability", "hazard"
 GEAR_WORDS = ("name", "description", "quantity")
 EFFECT_COLUMNS = ("lasts", "length", "checks", "attack", "damage")
-
-# A catalogue's records: by kind, and then by key.
-Shelves = Mapping[str, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,24 @@ class Section:
     words: tuple[str, ...] = ()
     one_each: bool = False  # No duplicates, as with skills. Records keep their catalogue keys.
     named_after: str = ""  # A catalogue list. The record's field of that name has an item's name.
+
+
+def homebrew_kinds(ability: type[Thing], hazard: type[Thing]) -> list[CatalogueList]:
+    """The lists that every game with abilities has."""
+    return [
+        CatalogueList(ABILITY, "Abilities", ability, (), True),
+        CatalogueList(HAZARD, "Hazards", hazard, ()),
+        CatalogueList(COUNTER, "Counters", Counter, ("most", "refills"), True),
+        CatalogueList(DAMAGE_KIND, "Kinds of damage", DamageKind, ()),
+    ]
+
+
+def homebrew_sections(ability: type[Thing]) -> list[Section]:
+    return [
+        Section("abilities", "Ability", ability, ABILITY),
+        Section("counters", "Counter", Counter, COUNTER, one_each=True),
+        Section("nature", "Traits", Nature),
+    ]
 
 
 class Prospect(NamedTuple):
@@ -166,14 +186,15 @@ class Game(Generic[SheetT, HouseT]):
     powers: Callable[[SheetT], Sequence[Power]] = lambda sheet: ()
     # Raises an objection if the character is in no state to act.
     insist_able: Callable[[RuleContext[HouseT], Actor[SheetT]], None] = lambda context, actor: None
-    # Whether hits that await the RM could fell the character. `land` applies all such hits.
+    # Whether hits that await the RM could fell the character.
     reeling: Callable[[SheetT], bool] = lambda sheet: False
-    land: Callable[[RuleContext[HouseT], Actor[SheetT]], Outcome[SheetT]] = lambda r, a: Outcome("")
-    take_turn: Callable[
+    # For a game that has abilities.
+    tactics: Tactics | None = None
+    # Plays one action of a combatant's turn. With `tactics`, it is their `take_action`.
+    take_action: Callable[
         [RuleContext[HouseT], Fight, Mapping[str, Actor[SheetT]], str],
         tuple[Fight, Outcome[SheetT]],
     ]
-    end_fight: Callable[[Sequence[Actor[SheetT]]], Outcome[SheetT]] = lambda actors: Outcome("")
 
     # Rulings. `alternatives` labels the other results a card could have. `overrule` applies one.
     questions: Callable[[SheetT], Sequence[Question]] = lambda sheet: ()

@@ -16,8 +16,9 @@ from campaigns.refusals import NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
+from rules.counters import COUNTER
+from rules.effects import EFFECT
 from rules.fields import Record
-from rules.impacts import EFFECT
 
 MAX_ITEMS = 5000
 
@@ -86,12 +87,14 @@ def stock(campaign: Campaign, records: Iterable[Record]) -> None:
     Item.objects.bulk_create(item_for(campaign, record, starter=True) for record in records)
 
 
-def effects_of(campaign: Campaign) -> dict[str, Any]:
-    """A campaign's effects by key, including the secret ones."""
-    return {item.record.key: item.record for item in listed(campaign, EFFECT)}
+def by_key(campaign: Campaign, kind: str) -> dict[str, Any]:
+    """One list's records, including the secret ones."""
+    return {item.record.key: item.record for item in listed(campaign, kind)}
 
 
 @receiver(briefing)
-def _provide_effects(action: Action, **kwargs: Any) -> None:
-    # Lazy, because most commands never look up an effect.
-    action.context.effects = cast(Any, SimpleLazyObject(partial(effects_of, action.campaign)))
+def _provide_effects_and_counters(action: Action, **kwargs: Any) -> None:
+    # Lazy, because most commands never look one up.
+    context, lazy = action.context, cast(Any, SimpleLazyObject)
+    context.effects = lazy(partial(by_key, action.campaign, EFFECT))
+    context.counters = lazy(partial(by_key, action.campaign, COUNTER))

@@ -19,8 +19,8 @@ from characters.references import Directory
 from characters.signals import revised
 from common.record_forms import differences
 from rules.belongings import SHELVES
+from rules.effects import EFFECT
 from rules.fields import Record, key_for
-from rules.impacts import EFFECT
 from rules.report import Report
 
 

@@ -13,6 +13,7 @@ from characters.effect_labels import Chip, chips
 from characters.models import Character
 from rules import effects
 from rules.belongings import SHELVES, Lot
+from rules.sheets import is_active
 
 CONDITION = "characters/parts.jinja#condition"
 
@@ -98,15 +99,14 @@ class SheetPanel(Panel, kw_only=True):
     @staticmethod
     def remarks(thing: Any) -> str:
         """What a weapon, a piece of armour or some gear does, and its description."""
-        shot = getattr(thing, "ammunition", "") and f"Shoots {thing.ammunition}"
-        does = (f"{each}." for each in (Lot("", "", thing).does, shot) if each)
-        return " ".join([*does, getattr(thing, "description", "")]).strip()
+        return f"{Lot('', '', thing).does} {thing.description}".strip()
 
     @staticmethod
     def is_used_up(gear: Any) -> bool:
         """Whether to offer Use: the gear has an effect, or there are several, as with torches."""
         lot = Lot("gear", "", gear)
-        return not lot.cursed and lot.quantity > 0 and (bool(lot.does) or lot.quantity > 1)
+        is_usable = gear.roll != "attack" and (is_active(gear) or lot.quantity > 1)
+        return not lot.cursed and lot.quantity > 0 and is_usable
 
     @property
     def referee(self) -> str:

@@ -97,8 +97,9 @@ class RecordForm(MergingForm):
         exclude = {*exclude, *self._given}
         info = inspect.type_info(record_type)
         assert isinstance(info, inspect.StructType)
-        self._names = [s.name for s in info.fields if not (s.name in exclude or _is_internal(s))]
-        own = {spec.name: _field(spec) for spec in info.fields if spec.name in self._names}
+        offered = (s for s in info.fields if not (s.name in exclude or _is_internal(s)))
+        own = {spec.name: field for spec in offered if (field := _field(spec))}
+        self._names = list(own)
         self.fields = own | self.fields
         if instance is not None:
             self.initial = structs.asdict(instance) | dict(self.initial)
@@ -152,7 +153,8 @@ def _is_internal(spec: inspect.Field) -> bool:
     return "internal" in (getattr(spec.type, "extra", None) or {})
 
 
-def _field(spec: inspect.Field) -> forms.Field:
+def _field(spec: inspect.Field) -> forms.Field | None:
+    """None for a record within the record."""
     meta = spec.type if isinstance(spec.type, inspect.Metadata) else inspect.Metadata(spec.type)
     kind, schema, extra = meta.type, meta.extra_json_schema or {}, meta.extra or {}
     optional = isinstance(kind, inspect.UnionType) and kind.includes_none
@@ -184,4 +186,4 @@ def _field(spec: inspect.Field) -> forms.Field:
         ):
             too_many = MaxLengthValidator(most or 100, "Give %(limit_value)d names at most.")
             return RefsField(required=False, validators=[too_many], **common)
-    raise TypeError(f"No form field suits {spec.name}: {kind}")
+    return None

@@ -9,13 +9,15 @@ from django import forms
 
 from campaigns.commands import Command
 from campaigns.viewer import Viewer
-from characters.forms import KeyField, RollForm, many_picker, one_picker
+from characters.forms import KeyField, RollForm, many_picker
 from characters.models import Character
 from common.forms import Chips
 from common.pickers import SHOWN
 from play import aiming
 from play.table import TableState
-from rules.leanings import Leaning
+from rules.abilities.leanings import Leaning
+from rules.abilities.model import Ability
+from rules.abilities.results import Damage, Healing
 
 
 class TargetsField(KeyField, forms.MultipleChoiceField):
@@ -110,36 +112,29 @@ class AimForm(RollForm):
 
 
 class TargetForm(RollForm):
-    """For a spell or an item, which asks for a target if the `thing` changes a sheet.
-
-    `placed` asks for a body location too, and `nobody` allows a target that has no sheet.
-    """
+    """For a spell or an item, which asks for targets if the `ability` does anything to them."""
 
     def __init__(
-        self,
-        viewer: Viewer,
-        character: Character,
-        thing: Any,
-        *,
-        placed: bool = False,
-        nobody: bool = False,
-        **kwargs: Any,
+        self, viewer: Viewer, character: Character, ability: Ability, **kwargs: Any
     ) -> None:
         super().__init__(viewer, **kwargs)
-        hurts, body = bool(getattr(thing, "damage", 0)), viewer.campaign.system.body
-        if hurts or thing.healing or thing.lays or thing.lifts:
-            leans = aiming.leaning_of(viewer, thing)
-            among = aiming.in_reach(viewer, character, leans)
-            names = _names(among, nobody=nobody and leans is not Leaning.HELPS)
-            self.fields["target"] = KeyField(
+        sheet, body = character.sheet, viewer.campaign.system.body
+        if ability.touches_targets and ability.targets.who != "self":
+            leans = aiming.leaning_of(viewer, ability)
+            several = takes_several(ability, sheet)
+            first = aiming.first_target(viewer, character, leans)
+            self.fields["target"] = field = TargetsField(
+                aiming.in_reach(viewer, character, leans),
+                nobody=leans is not Leaning.HELPS,
                 label="On",
-                choices=names,
-                initial=aiming.first_target(viewer, character, leans),
-                required=leans is not Leaning.HELPS,
-                widget=one_picker(names),
+                initial=first and [first],
                 error_messages=_target_errors(viewer, character),
             )
-        if placed and body and body.places:
+            field.required = leans is not Leaning.HELPS
+            field.widget.input_type = "checkbox" if several else "radio"
+        wounds = [each for each in ability.results if isinstance(each, Damage | Healing)]
+        if body and body.places and any(r.to == "target" and not r.where for r in wounds):
+            hurts = bool(ability.damage)
             self.fields["where"] = forms.ChoiceField(
                 choices=body.places if hurts else {"": "The worst wound", **body.places},
                 initial="chest" if hurts else "",
@@ -147,7 +142,16 @@ class TargetForm(RollForm):
             )
 
     @property
-    def target(self) -> str:
-        """The chosen character's key, if there is one."""
-        key: str = self.cleaned_data.get("target", "")
-        return "" if key == aiming.NOBODY else key
+    def targets(self) -> list[str]:
+        """The keys of the chosen characters."""
+        keys: list[str] = self.cleaned_data.get("target", [])
+        return keys
+
+    @property
+    def where(self) -> str:
+        place: str = self.cleaned_data.get("where", "")
+        return place
+
+
+def takes_several(ability: Ability, sheet: Any) -> bool:
+    return bool(ability.targets.shape) or ability.reach(sheet, sheet.level_of(ability)) > 1

@@ -8,9 +8,8 @@ from characters import catalogue
 from characters.models import Character
 from play.access import present
 from play.table import TableState
-from rules.effects import Effect
-from rules.impacts import EFFECT
-from rules.leanings import Leaning, is_safe_for_user, leaning
+from rules.abilities.leanings import Leaning, is_safe_for_user, leaning
+from rules.effects import EFFECT, Effect
 from rules.refusal import Refusal
 
 CHOOSE = "Choose a target."

@@ -1,4 +1,4 @@
-"""Laying and lifting effects, and using items."""
+"""Laying and lifting effects."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
@@ -14,15 +14,14 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
-from play import aiming
 from play.access import SomeKeys, pick, playing, present_among
 from play.combat import combatants
-from play.moves import move_or_turn
 from play.recording import record
 from play.table import TableState
-from rules import belongings, effects, impacts, things
-from rules.effects import Body, Effect
-from rules.impacts import EFFECT
+from rules import effects, things
+from rules.abilities.model import Ability
+from rules.abilities.results import Cure, Healing, Inflict
+from rules.effects import EFFECT, Body, Effect
 from rules.names import fold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
@@ -94,43 +93,18 @@ class LiftEffect(Command, tag="effect.lift"):
 
     def run(self, action: Action) -> None:
         table, bearer = playing(action.viewer, self.character)
-        body, marks = body_of(action.viewer), effects.marked(table.conditions(bearer))
+        body_of(action.viewer)
+        marks = effects.marked(table.conditions(bearer))
         if marks.pop(self.lifted, None):
             rest = ", ".join(each.effect.name for each in marks.values())
             combatants.set_conditions(action, table.fighting(), bearer.key, rest)
             return
-        if (lifted := body.borne(bearer.sheet).get(self.lifted)) is None:
+        if (lifted := bearer.borne.get(self.lifted)) is None:
             raise Refusal(f"{bearer.name} no longer has that effect.")
         outcome: Outcome[Any] = Outcome(f"{lifted.effect.name} is lifted from {bearer.name}.")
-        outcome.update(table.actor(bearer), body.without(bearer.sheet, self.lifted))
+        outcome.update(table.actor(bearer), effects.without(bearer.sheet, self.lifted))
         audience = Audience.SECRET if lifted.hidden else table.audience_for(bearer)
         record(action, EntryKind.EFFECT, outcome, [bearer], audience=audience)
-
-
-class UseItem(Command, tag="item.use"):
-    """Use one item of gear, on its owner or a `target`. In a fight this takes the turn."""
-
-    for_players = True
-    character: Key
-    thing: Key
-    target: Key = ""  # A character's key, or `aiming.NOBODY`.
-    where: Key = ""  # The part of the body to heal, in a game that has them.
-
-    def run(self, action: Action) -> Entry:
-        body = body_of(action.viewer)
-        aimed_at = [] if self.target == aiming.NOBODY else [self.target or self.character]
-        move = move_or_turn(action, self.character, aimed_at)
-        lot = belongings.lots(move.actor.sheet).get(self.thing)
-        if lot and not lot.does and move.others != [move.character]:
-            raise Refusal(f"{lot.name} cannot be used on someone else.")
-        if lot and lot.does and not self.target:
-            aiming.insist_safe_for_user(action.viewer, lot.thing)
-        if self.where and self.where not in body.places:
-            raise NotFound
-        GAMES[action.campaign.game].insist_able(action.context, move.actor)
-        target = move.targets[0] if move.targets else None
-        outcome = belongings.use(body, action.context, move.actor, self.thing, target, self.where)
-        return move.log(EntryKind.ITEM, outcome)
 
 
 class StockUsualEffects(Command, tag="effect.stock-usual"):
@@ -144,7 +118,8 @@ class StockUsualEffects(Command, tag="effect.stock-usual"):
         # Effects go first, because the other things refer to them.
         for thing in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
             kind, key = game.kind_of(thing).slug, thing.key
-            wanted = kind in empty or getattr(thing, "healing", False) or impacts.terms(thing)
+            helps = isinstance(thing, Ability) and thing.does(Healing, Inflict, Cure)
+            wanted = kind in empty or helps or getattr(thing, "healing", False)
             new = key not in keys[kind] and fold(thing.name) not in names[kind]
             if wanted and new and _references_exist(thing, keys):
                 keys[kind].add(key)

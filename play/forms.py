@@ -24,8 +24,7 @@ from play.table import TableState
 from rules import clock
 from rules.basis import target_of
 from rules.degrees import DEGREES, Degree
-from rules.effects import LASTS, MAX_LENGTH
-from rules.impacts import EFFECT
+from rules.effects import EFFECT, LASTS, MAX_LENGTH
 
 MESSAGE_LENGTH = 2000
 

@@ -22,7 +22,9 @@ from characters import catalogue
 from characters.models import Character
 from rules import handover
 from rules.basis import target_of
+from rules.counters import COUNTER
 from rules.dice import Dice
+from rules.effects import EFFECT
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Line, Report, Roll, Visit
@@ -107,7 +109,8 @@ class _Trial:
     def __init__(self, entry: Entry, report: Report, result: str, later: Sequence[Entry]) -> None:
         self.entry, self.report, self.result = entry, report, result
         self.campaign = campaign = entry.campaign
-        self.effects = catalogue.effects_of(campaign)
+        self.effects = catalogue.by_key(campaign, EFFECT)
+        self.counters = catalogue.by_key(campaign, COUNTER)
         self.rows = {row.key: row for row in campaign.characters.filter(key__in=entry.cast)}
         self.marks: set[str] = set()  # The aspects that the ruling would have changed so far.
         # By character and vital: above 0 if the ruling would raise it, and below if lower it.
@@ -173,7 +176,8 @@ class _Trial:
         """If the ruling rolls, as for where a hit lands, every face of a d6 is tried."""
         game, house = GAMES[self.campaign.game], self.campaign.house
         for dice in map(_FixedDice, range(1, 7)):
-            context = RuleContext(dice, house, self.entry.clock, effects=self.effects)
+            context = RuleContext(dice, house, self.entry.clock)
+            context.effects, context.counters = self.effects, self.counters
             with suppress(Refusal):
                 yield game.overrule(self.report, actors, self.result, context)
             if not dice.rolled:

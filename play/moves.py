@@ -19,7 +19,7 @@ from play.combat import rounds
 from play.recording import record
 from play.table import TableState
 from rules import ticking
-from rules.outcome import Outcome
+from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 
 REASON_LENGTH = 150
@@ -41,6 +41,11 @@ class Move:
         self.actor, self.targets = self.table.actor(self.character), self.table.actors(self.others)
         self.cast = [self.character, *self.others]
         self.event = Acted(key, tuple(keys_of(self.others)))
+
+    @property
+    def combatants(self) -> dict[str, Actor[Any]]:
+        """Everyone in the fight that is on, whom a blow that has waited may concern."""
+        return self.table.lineup.actors() if self.table.lineup else {}
 
     def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
         return [*present_among(self.action.viewer, keys), self.character]
@@ -100,10 +105,10 @@ class Turn(Move):
         return [*self.table.fighting().seen_by(self.action.viewer), self.character]
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
-        """A turn is always public. Logging ends it, unless they acted out of turn."""
+        """A turn is always public. Logging takes an action, unless they acted out of turn."""
         lineup, key = self.lineup, self.character.key
         if key == lineup.current() or key in lineup.lurking():
-            lineup.end_turn(key)
+            lineup.take_action(key, self.actor.sheet)
         return record(self.action, kind, outcome, self.cast, self.event, lineup=lineup)
 
 

@@ -54,7 +54,7 @@ def record(
             action.affect(lineup.encounter, "blows")
     elif table.ends_turn(outcome):
         lineup = table.lineup
-    rows = (lineup.characters if lineup else {}) | {each.key: each for each in cast}
+    rows = (fight.characters if fight else {}) | {each.key: each for each in cast}
     if outcome.seconds:
         _pass_time(action, outcome, rows)
     if lineup is None:

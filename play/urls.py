@@ -5,7 +5,7 @@ from play.calls import CancelCall
 from play.chat import views
 from play.chat.withdrawing import Withdraw
 from play.effects import LiftEffect
-from play.views import calls, clock, effects, log, table
+from play.views import abilities, calls, clock, effects, log, table
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
@@ -28,7 +28,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("effects/", effects.lay, name="effects"),
     path("effects/usual/", effects.usual, name="effects-usual"),
     path("characters/<slug:character>/lift/", button(LiftEffect), name="effect-lift"),
-    path("characters/<slug:key>/use/", effects.use, name="use"),
+    path("characters/<slug:key>/use/", abilities.use, name="use"),
     path("", include("play.combat.urls")),
     path("", include("play.trade.urls")),
 ]

@@ -1,20 +1,19 @@
-"""Using, shooting, giving and splitting things and coins, alike in every game.
+"""Keeping, giving and splitting things and coins, alike in every game.
 
 A holder is a sheet or the party's `Stash`. Both have `weapons`, `armour`, `gear` and a `purse`.
 A place names one row of a holder or of the catalogue, such as "gear:rope".
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta, structs
 
-from rules import effects, impacts, things
-from rules.effects import Body
+from rules import things
 from rules.fields import Record, explained
 from rules.names import fold
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
 from rules.words import count, listed
 
@@ -31,11 +30,6 @@ Quantity = Annotated[
     explained("Quantity", "Single things. In the catalogue, how many the price is for."),
 ]
 Price = Annotated[Coins, explained("Price", "In coins. Shops go by it.")]
-Ammunition = Annotated[
-    things.Ref | None,
-    explained("Ammunition", "Gear of which each shot takes one."),
-    things.points_at("gear"),
-]
 Loot = Annotated[
     things.Refs,
     explained("Carries", "Weapons, armour or gear, which are offered as loot."),
@@ -118,17 +112,18 @@ class Lot(NamedTuple):
 
     @property
     def does(self) -> str:
-        healing = getattr(self.thing, "healing", 0)
-        return impacts.terms(self.thing, f"heals {healing}" if healing else "")
+        """What it does, as sentences."""
+        said = [getattr(self.thing, name, "") for name in ("terms", "limits", "resistances")]
+        return " ".join(f"{_capitalised(str(each))}." for each in said if each)
 
     @property
     def brief(self) -> str:
-        """What someone would want to know before buying it: 'Bows, level 3, damage 3.'"""
-        numbers = {name: getattr(self.thing, name, 0) for name in ("level", "damage", "protection")}
+        """What someone would want to know before buying it: 'Bows, level 3. 3 damage.'"""
+        numbers = {name: getattr(self.thing, name, 0) for name in ("level", "protection")}
         figures = [f"{name} {number}" for name, number in numbers.items() if number]
         terms = ", ".join(map(str, filter(None, [getattr(self.thing, "skill", None), *figures])))
-        said = [f"{each[0].upper()}{each[1:]}." for each in (terms, self.does) if each]
-        return " ".join(filter(None, [*said, self.thing.description]))
+        said = [terms and f"{_capitalised(terms)}.", self.does, self.thing.description]
+        return " ".join(filter(None, said))
 
     def part(self, number: int) -> "Lot":
         if self.kind != "gear":
@@ -154,11 +149,6 @@ def lots(holder: Any) -> dict[str, Lot]:
     return {lot.place: lot for lot in found if lot.quantity}
 
 
-def usable(sheet: Any) -> Iterator[Lot]:
-    """The gear that heals, or lays or lifts an effect."""
-    return (lot for lot in lots(sheet).values() if lot.kind == "gear" and lot.does)
-
-
 def counted(thing: Any, number: int) -> list[Any]:
     """That many single things, as the rows that they take: one stack, or else one for each."""
     if hasattr(thing, "quantity"):
@@ -175,6 +165,8 @@ def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:
     if stacks:
         stack = held[stacks[0]]
         held[stacks[0]] = structs.replace(stack, quantity=stack.quantity + thing.quantity)
+    elif shelf == "counters":  # Formulas and costs find one by its key, so there is only one.
+        held.setdefault(thing.key, thing)
     elif shelf in SHELVES.values() or thing not in held.values():
         held[things.free_key(thing.key, held)] = thing
     if shelf == "gear" and any(stack.quantity > MAX_QUANTITY for stack in held.values()):
@@ -205,66 +197,6 @@ def take(holder: Any, place: str, number: int | None, who: str) -> tuple[Any, Lo
     else:
         del held[lot.key]
     return structs.replace(holder, **{SHELVES[lot.kind]: held}), lot.part(number)
-
-
-def shots(sheet: Any, weapon: Any) -> int | None:
-    """How many shots the sheet has ammunition for, or None if the weapon needs none."""
-    if not weapon.ammunition:
-        return None
-    return sum(lot.quantity for lot in _ammunition(sheet, weapon))
-
-
-def insist_loaded(context: RuleContext[Any], actor: Actor[Any], weapon: Any) -> None:
-    if shots(actor.sheet, weapon) == 0:
-        what = "ammunition" if actor.hidden else weapon.ammunition
-        context.object("no-ammunition", f"{actor.name} has no {what} left.")
-
-
-def shoot(outcome: Outcome[Any], actor: Actor[Any], weapon: Any, number: int = 1) -> None:
-    if not weapon.ammunition:
-        return
-    actor = outcome.latest(actor)
-    sheet = actor.sheet
-    for lot in _ammunition(sheet, weapon):
-        if spent := min(number, lot.quantity):
-            sheet, _ = take(sheet, lot.place, spent, actor.name)
-            number -= spent
-    outcome.update(actor, sheet)
-    outcome.confide(actor, f"{weapon.ammunition} left: {shots(sheet, weapon)}.")
-
-
-def _ammunition(sheet: Any, weapon: Any) -> list[Lot]:
-    gear = (lot for lot in lots(sheet).values() if lot.kind == "gear")
-    return [lot for lot in gear if lot.thing.key == weapon.ammunition.key]
-
-
-def use(
-    body: Body[Any],
-    context: RuleContext[Any],
-    actor: Actor[Any],
-    place: str,
-    target: Actor[Any] | None,
-    where: str = "",
-) -> Outcome[Any]:
-    """With no `target`, it is spent on something that has no sheet."""
-    sheet, lot = take(actor.sheet, place, 1, actor.name)
-    if lot.kind != "gear" or lot.cursed:
-        raise Refusal(f"{lot.name} cannot be used up.")
-    if target and body.gone(target.sheet):
-        context.object("past-helping", f"{target.name} is past helping.")
-    what = effects.SOMETHING if actor.hidden else lot.name
-    on = f" on {target.name}" if target and target.key != actor.key else ""
-    outcome: Outcome[Any] = Outcome(f"{actor.name} uses {what}{on}")
-    outcome.update(actor, sheet)
-    if target:
-        where = where or getattr(lot.thing, "heals", "")
-        impact = impacts.of(lot.thing, actor, lot.thing.healing, where)
-        impacts.attempt(body, context, outcome, target, impact)
-    else:
-        outcome.note("It falls on nobody here.")
-    left = lots(sheet).get(place)
-    outcome.confide(actor, f"{lot.name} left: {left.quantity if left else 'none'}.")
-    return outcome
 
 
 def give(

@@ -5,19 +5,22 @@ The rulebooks have none. A sheet that supports them has `effects`, a dict of `Bo
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, get_args
 
-from msgspec import Meta, structs
+from msgspec import Meta, convert, structs
 
-from rules import things
+from rules import resistances, things
 from rules.clock import DAY, HOUR, MINUTE, UNITS
 from rules.fields import Moment, Record, Remark, explained, key_for
 from rules.outcome import Actor, Outcome, RuleContext, SheetT
 from rules.report import RM, Topic
+from rules.resistances import KINDS, Resistances
 from rules.words import count, listed, signed
 
+EFFECT = "effect"  # Their list in the catalogue.
 SOMETHING = "something"  # What a hidden effect is called.
 MAX_LENGTH = 999
+MAX_POINTS = 1000
 
 Lasts = Literal["rounds", "minutes", "hours", "days", "fight", "rest", "removed"]
 LASTS: dict[Lasts, str] = {
@@ -35,7 +38,7 @@ SECONDS = {"minutes": MINUTE, "hours": HOUR, "days": DAY, "hour": HOUR, "day": D
 Until = Literal["rounds", "fight", "time", "rest", "removed"]
 
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
-Amount = Annotated[int, Meta(ge=0, le=1000)]
+Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 
 
 class Effect(things.Thing, frozen=True, kw_only=True):
@@ -57,13 +60,24 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     attack: Annotated[Bonus, explained("To attacks")] = 0
     defence: Annotated[Bonus, explained("To defence")] = 0
     initiative: Annotated[Bonus, explained("To initiative")] = 0
-    protection: Amount = 0
-    damage: Annotated[Amount, explained("Damage", "It ignores protection.")] = 0
-    healing: Amount = 0
+    actions: Annotated[int, Meta(ge=-4, le=4), explained("To actions", "In each turn.")] = 0
+    protection: Points = 0
+    resistances: Resistances = Resistances()
+    damage: Annotated[Points, explained("Damage", "It ignores protection.")] = 0
+    kind: Annotated[
+        things.Ref | None,
+        explained("Kind", "Of its damage. It takes no hold of someone who is immune to that."),
+        KINDS,
+    ] = None
+    healing: Points = 0
     every: Annotated[
         Literal["round", "hour", "day"], explained("Every", "How often it hurts or heals.")
     ] = "round"
     stops: Annotated[bool, explained("Its bearer cannot act")] = False
+    breaks: Annotated[bool, explained("Any damage ends it")] = False
+    broken_by: Annotated[
+        things.Refs, explained("Ended by", "Only these kinds of damage."), KINDS
+    ] = ()
 
     @property
     def where(self) -> str:
@@ -72,13 +86,20 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     @property
     def bonuses(self) -> tuple[int, ...]:
         """Its modifiers. Each is good for its bearer if it is above 0."""
-        return self.checks, self.attack, self.defence, self.initiative
+        return self.checks, self.attack, self.defence, self.initiative, self.actions
 
     @property
     def duration(self) -> str:
         if self.lasts in OPEN_ENDED:
             return LASTS[self.lasts].lower()
         return count(self.length, self.lasts.removesuffix("s"))
+
+    def lasting(self, length: int | None) -> Self:
+        """For that many of its units of time. One that has none then lasts for rounds."""
+        if not length:
+            return self
+        lasts = "rounds" if self.lasts in OPEN_ENDED else self.lasts
+        return structs.replace(self, lasts=lasts, length=length)
 
     @property
     def terms(self) -> str:
@@ -93,15 +114,21 @@ class Effect(things.Thing, frozen=True, kw_only=True):
             ("attacks", self.attack),
             ("defence", self.defence),
             ("initiative", self.initiative),
+            ("actions", self.actions),
         ]
         yield from (f"{signed(number)} to {what}" for what, number in modifiers if number)
         if self.protection:
             yield f"protection {self.protection}"
+        if self.resistances:
+            yield str(self.resistances)
         each = "an hour" if self.every == "hour" else f"a {self.every}"
         if self.damage:
-            yield f"{self.damage} damage {each}"
+            kind = f" {self.kind.name.lower()}" if self.kind else ""
+            yield f"{self.damage}{kind} damage {each}"
         if self.healing:
             yield f"heals {self.healing} {each}"
+        if self.breaks or self.broken_by:
+            yield f"ended by {listed(self.broken_by, 'or').lower() or 'any damage'}"
 
 
 EffectT = TypeVar("EffectT", bound=Effect)
@@ -157,9 +184,6 @@ class Body(Generic[SheetT]):
     gone: Callable[[SheetT], bool]
     dying: Callable[[SheetT], bool] = lambda sheet: False
     places: Mapping[str, str] = field(default_factory=dict)  # If a healer chooses among them.
-    # For a game that keeps some effects in a field of their own.
-    borne: Callable[[SheetT], Mapping[str, Borne[Any]]] = borne
-    without: Callable[[SheetT, str], SheetT] = without
 
 
 class Adjustment(NamedTuple):
@@ -292,13 +316,38 @@ def lift(
     body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], key: str, when: str = ""
 ) -> None:
     bearer = outcome.latest(bearer)
-    lifted = body.borne(bearer.sheet)[key]
-    outcome.update(bearer, body.without(bearer.sheet, key))
+    lifted = borne(bearer.sheet)[key]
+    outcome.update(bearer, without(bearer.sheet, key))
     news = f"{lifted.effect.name} ends for {bearer.true_name}{when and ' on '}{when}."
     if lifted.hidden or body.gone(bearer.sheet):
         outcome.note(news, "effect", RM)
     else:
         outcome.tell(bearer, news, "effect")
+
+
+def restore(
+    body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], before: Mapping[str, Any]
+) -> None:
+    """Put back each effect's earlier state, which is plain data, or None if it was not there."""
+    for key, state in before.items():
+        bearer = outcome.latest(bearer)
+        if state:
+            restored = convert(state, Borne[body.effect])  # type: ignore[name-defined]
+            outcome.update(bearer, bearing(bearer.sheet, {**borne(bearer.sheet), key: restored}))
+        elif key in borne(bearer.sheet):
+            lift(body, outcome, bearer, key)
+
+
+def harm_to(sheet: Any, effect: Effect) -> int:
+    """The damage that one tick of the effect does to this bearer."""
+    sources = resistances.sources(sheet) if effect.kind else ()
+    return resistances.after(effect.damage, resistances.response(sources, effect.kind))
+
+
+def broken_by(sheet: Any, effect: Effect) -> list[str]:
+    """The keys of the other effects that this one's damage ends."""
+    ended = (s.effect for s in resistances.sources(sheet) if s.is_broken_by(effect.kind))
+    return [ref.key for ref in ended if ref and ref.key != effect.key]
 
 
 def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *ends: Until) -> None:

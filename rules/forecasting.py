@@ -1,8 +1,8 @@
 """How a fight is likely to go, found by letting a game's real rules play it many times."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from math import sqrt
 from random import Random
 from typing import Any
@@ -10,11 +10,15 @@ from typing import Any
 from msgspec import structs
 
 from rules import effects, ticking, turns
+from rules.abilities.results import Inflict, Ward, Words
+from rules.counters import COUNTER
+from rules.creatures import Shelves
 from rules.dice import Dice
 from rules.fields import Record
 from rules.outcome import EVERY_OBJECTION, Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.system import System
+from rules.sheets import OTHER, actions_a_turn
+from rules.tactics import Tactics
 from rules.turns import Fight, Side
 
 MAX_ROUNDS = 50
@@ -22,21 +26,13 @@ MAX_ROUNDS = 50
 BUDGET = 8_000_000
 STEP = 40  # An initiative roll, an attack or a defence, apart from its dice.
 
-Effects = Mapping[str, effects.Effect]  # By key.
-
-
-WEAPONS_ALONE = (
-    "Everyone uses their last weapon, or else their best, on an opponent picked at random, "
-    "and keeps at that opponent until one of them falls. Nobody casts a spell."
+ASSUMED = (
+    "Everyone follows their routine, or else uses what they declared or their strongest ability, "
+    "on an opponent picked at random, and keeps at that opponent until one of them falls. Costs "
+    "are paid, nobody strains, and effects tick and end. Nobody flees or strikes the fallen, the "
+    "hidden show themselves at the start, and an area catches its usual number. {}, and a fight "
+    f"that outlasts {MAX_ROUNDS} more rounds is undecided. Players who think will do better."
 )
-
-
-def assumed(attacks: str, deaths: str) -> str:
-    return (
-        f"{attacks} Effects tick and end. Nobody flees, heals, protects another or strikes the "
-        f"fallen, and the hidden show themselves at the start. {deaths}, and a fight that "
-        f"outlasts {MAX_ROUNDS} more rounds is undecided. Players who think will do better."
-    )
 
 
 class Estimate(Record, frozen=True):
@@ -59,6 +55,7 @@ class Forecast(Record, frozen=True):
     rounds: float  # The mean number of rounds left.
     risks: tuple[Risk, ...]
     tactics: str
+    left_out: tuple[str, ...]  # What some combatant has, and the forecast does not play.
 
 
 def estimate(times: int, fights: int) -> Estimate:
@@ -79,53 +76,38 @@ class _MeteredDice(Dice):
         return int(self._uniform() * sides) + 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tactics:
-    """What the simulation needs from a game's rules."""
-
-    system: System[Any, Any]
-    take_turn: Callable[[RuleContext[Any], Fight, Actors[Any], str], tuple[Fight, Outcome[Any]]]
-    words: str
-    # House rules that a forecast overrides, so that no blow waits for the RM.
-    overrides: Mapping[str, str] = field(default_factory=dict)
-    # The action that a combatant starts with, given the declared one.
-    opening: Callable[[Any, str], str] = lambda sheet, action: "" if action == "other" else action
-    # Applies the blows that are already waiting for the RM.
-    land: Callable[[RuleContext[Any], Actor[Any]], Outcome[Any]] = lambda *_: Outcome("")
-    # The units of work that one attack costs for a sheet, which grow with the sheet's size.
-    bulk: Callable[[Any], int] = lambda sheet: 3 * STEP + len(sheet.skills) + 8 * len(sheet.armour)
-
-
 def forecast(
     tactics: Tactics,
     house: Any,
     fight: Fight,
     actors: Actors[Any],
-    effects: Effects | None = None,
+    known: Shelves | None = None,
     *,
     fights: int = 1000,
     seed: int = 0,
 ) -> Forecast:
-    """`effects` are the catalogue effects that any combatant can lay."""
+    """`known` has the catalogue's effects and counters that any combatant's abilities name."""
     system, dice = tactics.system, _MeteredDice(seed)
     assert system.body is not None
     cast = {key: structs.replace(actors[key], hidden=False) for key in fight.order}
-    for key, actor in cast.items():
-        action = tactics.opening(actor.sheet, fight.combatants[key].action)
-        fight = fight.changing(key, hidden=False, action=action)
+    for key, own in fight.combatants.items():
+        fight = fight.changing(key, hidden=False, action="" if own.action == OTHER else own.action)
     if len(_sides(fight, turns.able(system, cast))) < 2:
         raise Refusal("A forecast needs someone standing on each side.")
 
     # Whoever is in the fight takes part, even a character who should be in training.
     house = structs.replace(house, **tactics.overrides)
-    context = RuleContext(dice, house, waived=EVERY_OBJECTION, effects=effects or {})
+    context = RuleContext(dice, house, waived=EVERY_OBJECTION)
+    if known:
+        context.effects, context.counters = known[effects.EFFECT], known[COUNTER]
     over = fight.round - (fight.current(turns.able(system, cast)) is not None)
     party = [key for key in fight.order if fight.combatants[key].side == "party"]
+    ticks = bool(context.effects) or any(map(_has_effects, cast.values()))
     fell: Counter[str] = Counter()
     died: Counter[str] = Counter()
     played = won = undecided = rounds = 0
     while played < max(1, fights) and dice.work < BUDGET:
-        last, left = _Run(tactics, context, fight, cast).play(dice.work + BUDGET // 2)
+        last, left = _Run(tactics, context, fight, cast, ticks).play(dice.work + BUDGET // 2)
         standing = turns.able(system, left)
         played += 1
         won += _sides(last, standing) == {"party"}
@@ -145,22 +127,48 @@ def forecast(
         undecided=undecided / played,
         rounds=rounds / played,
         risks=tuple(risks),
-        tactics=tactics.words,
+        tactics=ASSUMED.format(tactics.assumes),
+        left_out=tuple(
+            dict.fromkeys(each for a in cast.values() for each in _left_out(tactics, a))
+        ),
     )
+
+
+def _has_effects(actor: Actor[Any]) -> bool:
+    abilities = actor.sheet.offered.values()
+    return bool(actor.sheet.effects) or any(each.does(Inflict, Ward) for each in abilities)
+
+
+def _left_out(tactics: Tactics, actor: Actor[Any]) -> Iterator[str]:
+    sheet = actor.sheet
+    played = {*tactics.chosen_freely(sheet), *sheet.nature.routine}
+    for action, ability in sheet.offered.items():
+        if action not in played:
+            yield ability.name
+        elif ability.does(Words):
+            yield f"the words in {ability.name}"
+    if sheet.nature.traits:
+        yield f"the traits in words of {actor.true_name.rstrip(' 0123456789')}"
 
 
 class _Run:
     """One fight, played once."""
 
     def __init__(
-        self, tactics: Tactics, context: RuleContext[Any], fight: Fight, cast: Actors[Any]
+        self,
+        tactics: Tactics,
+        context: RuleContext[Any],
+        fight: Fight,
+        cast: Actors[Any],
+        ticks: bool,
     ) -> None:
+        """Effects are looked at only if there can be any, since that takes much of the time."""
         assert isinstance(context.dice, _MeteredDice)
         self.tactics, self.system, self.fight = tactics, tactics.system, fight
         self.context, self.dice = replace(context, overruled={}), context.dice
-        self.actors = {key: tactics.land(context, a).latest(a) for key, a in cast.items()}
+        self.actors = {key: tactics.land(context, a, {}).latest(a) for key, a in cast.items()}
         self.standing = turns.able(self.system, self.actors)
-        self.ticks = bool(context.effects) or any(effects.borne(a.sheet) for a in cast.values())
+        self.ticks = ticks
 
     def play(self, limit: int) -> tuple[Fight, Actors[Any]]:
         """The fight is left undecided once the dice's work counter reaches `limit`."""
@@ -182,12 +190,13 @@ class _Run:
         return self.fight, self.actors
 
     def _turn(self, key: str) -> None:
-        fight, outcome = self.tactics.take_turn(self.context, self.fight, self.actors, key)
+        allowed = actions_a_turn(self.actors[key].sheet)
+        fight, outcome = self.tactics.take_action(self.context, self.fight, self.actors, key)
         self.include(outcome)
         keys = (key, *fight.combatants[key].targets)
         involved = (self.actors[each].sheet for each in keys if each in self.actors)
         self.dice.work += len(self.actors) + sum(map(self.tactics.bulk, involved))
-        self.fight = fight.after_turn(key, self.standing)
+        self.fight = fight.with_action_taken(key, allowed).past_the_fallen(self.standing)
 
     def include(self, outcome: Outcome[Any]) -> None:
         self.actors |= outcome.actors

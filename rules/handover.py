@@ -5,8 +5,7 @@ from typing import Any
 
 from msgspec import structs, to_builtins
 
-from rules import impacts, ticking, turns
-from rules.basis import Applied
+from rules import effects, ticking, turns
 from rules.effects import Body, borne
 from rules.outcome import Actors, Outcome
 from rules.report import Handover, Visit
@@ -60,8 +59,8 @@ def take_back(
     for visit in handover.visits:
         if body and (actor := actors.get(visit.key)):
             for moved, where in reversed(visit.moved):
-                impacts.take_back(body, outcome, actor, Applied(moved, where, {}))
-            impacts.take_back(body, outcome, actor, Applied(0, "", visit.effects))
+                body.shift(outcome, outcome.latest(actor), -moved, where)
+            effects.restore(body, outcome, actor, visit.effects)
 
 
 def rewound(fight: Fight, handover: Handover) -> Fight:

@@ -57,6 +57,11 @@ class Actor(Struct, Generic[SheetT], frozen=True):
     def having(self, sheet: SheetT) -> "Actor[SheetT]":
         return structs.replace(self, sheet=sheet)
 
+    def rolling(self, roll: Roll) -> Roll:
+        """The roll as theirs, and hidden if they or their dice are."""
+        seen_by = RM if self.hidden or self.dice_hidden else roll.seen_by
+        return structs.replace(roll, name=self.true_name, character=self.key, seen_by=seen_by)
+
 
 Actors = Mapping[str, Actor[SheetT]]  # By key.
 
@@ -72,7 +77,9 @@ class RuleContext(Generic[HouseT]):
     waived: Container[str] = ()  # The codes of the objections that the RM overrules.
     waived_earlier: Container[str] = ()  # Codes that the RM waived when calling for this roll.
     overruled: dict[str, str] = field(default_factory=dict)  # Waived objections, reason to code.
-    effects: Mapping[str, Any] = field(default_factory=dict)  # The catalogue's, by key.
+    # The catalogue's, by key.
+    effects: Mapping[str, Any] = field(default_factory=dict)
+    counters: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def own_dice(self) -> Dice:
@@ -129,10 +136,7 @@ class Outcome(Generic[SheetT]):
     def show(self, actor: Actor[SheetT], roll: Roll) -> None:
         """Add a roll that `actor` made."""
         self._mention(actor.side)
-        seen_by = RM if actor.hidden or actor.dice_hidden else roll.seen_by
-        self.parts.append(
-            structs.replace(roll, name=actor.true_name, character=actor.key, seen_by=seen_by)
-        )
+        self.parts.append(actor.rolling(roll))
 
     def update(self, actor: Actor[SheetT], sheet: SheetT) -> Actor[SheetT]:
         self._mention(actor.side)

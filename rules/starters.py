@@ -1,23 +1,30 @@
-"""Reading a game's `starter.toml`, in which things refer to one another by name."""
+"""Reading a game's `starter.toml`, which is written as `rules.written` describes."""
 
 from importlib import import_module
 from importlib.resources import files
-from itertools import product
 
-from msgspec import convert, toml
+from msgspec import toml
 
-from rules.things import Thing, pointers
+from rules import written
+from rules.counters import Counter
+from rules.formulas import Names
+from rules.resistances import DamageKind
+from rules.things import Ref, Thing
+
+SHARED: dict[str, type[Thing]] = {"Counter": Counter, "DamageKind": DamageKind}
 
 
 def load(package: str) -> tuple[Thing, ...]:
-    """A new campaign's catalogue. Each table is named after a class in the package's `items`."""
-    items, things = import_module(f"{package}.items"), list[Thing]()
-    for table, rows in toml.decode(files(package).joinpath("starter.toml").read_bytes()).items():
-        kind = getattr(items, table)
-        for row, pointer in product(rows, pointers(kind)):
-            if isinstance(names := row.get(pointer.field), str):
-                row[pointer.field] = {"name": names}
-            elif names:
-                row[pointer.field] = [{"name": name} for name in names]
-        things += (convert(row, kind) for row in rows)
-    return tuple(things)
+    """A new campaign's catalogue. Each table is named after its things' class."""
+    items = import_module(f"{package}.items")
+    tables = toml.decode(files(package).joinpath("starter.toml").read_bytes())
+    names: Names = {
+        "attributes": getattr(items, "FORMULA_NAMES", ()),
+        "skills": [Ref(name=row["name"]) for row in tables.get("SkillKind", ())],
+        "counters": [Ref(name=row["name"]) for row in tables.get("Counter", ())],
+    }
+    return tuple(
+        written.read(row, SHARED.get(table) or getattr(items, table), names)
+        for table, rows in tables.items()
+        for row in rows
+    )

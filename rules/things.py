@@ -84,10 +84,15 @@ def pointers(record: type) -> list[Pointer]:
 
 
 def references(record: Record) -> Iterator[tuple[Pointer, Ref]]:
+    """Its own, and those of the records within it."""
     for pointer in pointers(type(record)):
         value = getattr(record, pointer.field) or ()
         for ref in [value] if isinstance(value, Ref) else value:
             yield pointer, ref
+    for value in structs.astuple(record):
+        for inner in value if isinstance(value, tuple) else [value]:
+            if isinstance(inner, Record) and not isinstance(inner, Ref):
+                yield from references(inner)
 
 
 def map_references(record: RecordT, change: Callable[[Pointer, Ref], Ref]) -> RecordT:
@@ -101,10 +106,12 @@ def map_references(record: RecordT, change: Callable[[Pointer, Ref], Ref]) -> Re
 
 
 def throughout(value: Any, change: Callable[[Any], Any]) -> Any:
-    """The value with `change` applied to every record in its fields and dicts, however deep."""
+    """The value with `change` applied to every record in it, however deep."""
+    if isinstance(value, tuple):
+        return tuple(throughout(each, change) for each in value)
     if isinstance(value, dict):
         return {key: throughout(each, change) for key, each in value.items()}
-    if isinstance(value, Record):
+    if isinstance(value, Record) and not isinstance(value, Ref):
         fields = {name: throughout(each, change) for name, each in structs.asdict(value).items()}
         return change(structs.replace(value, **fields))
     return value

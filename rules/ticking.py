@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import effects
+from rules import counters, effects
 from rules.clock import REST, date, span
 from rules.effects import SECONDS, SOMETHING, Body, Borne, bearing, borne
 from rules.outcome import Actor, Actors, Outcome, RuleContext
@@ -100,7 +100,7 @@ def bound_to_turns(sheet: Any) -> dict[str, Borne[Any]]:
     return {
         key: each
         for key, each in borne(sheet).items()
-        if each.until == "rounds" or each.effect.stops or _each_round(each)
+        if each.until == "rounds" or each.effect.stops or each.effect.actions or _each_round(each)
     }
 
 
@@ -116,6 +116,7 @@ def fight_ends(body: Body[Any], actors: Sequence[Actor[Any]], *, run_out: bool) 
         ticks.tell(actor)
         if actor.kind != "creature":
             effects.end(body, outcome, actor, "rounds", "fight")
+            counters.refill(outcome, actor, "fight")
     return outcome
 
 
@@ -144,6 +145,8 @@ def pass_time(
         _elapse(system.body, outcome, actors, until, lambda actor, moment: reach([actor], moment))
     for clock in sorted(set(clocks.values()) - {until}):
         reach([actor for actor in actors if clocks[actor.key] == clock], until)
+    for actor in actors:
+        counters.elapse(outcome, actor, context.clock, until)
     return outcome
 
 
@@ -155,6 +158,7 @@ def sleep(body: Body[Any], context: RuleContext[Any], actors: Sequence[Actor[Any
     _elapse(body, outcome, actors, context.clock + REST, lambda actor, moment: None)
     for actor in actors:
         effects.end(body, outcome, actor, "rest")
+        counters.refill(outcome, actor, "rest")
     return outcome
 
 
@@ -178,16 +182,28 @@ def _advance(
     body: Body[Any], outcome: Ticked, actor: Actor[Any], counts: Callable[[Borne[Any]], bool]
 ) -> None:
     for key, each in sorted(borne(outcome.latest(actor).sheet).items()):
-        if not counts(each):
+        if not counts(each) or key not in borne(outcome.latest(actor).sheet):
             continue
         if each.until == "rounds":
             if each.end <= 0:  # Its last turn was cut short by the end of another fight.
                 continue
             _amend(outcome, actor, key, end=each.end - 1)
-        for amount in (-each.effect.damage, each.effect.healing) if _each_round(each) else ():
-            moved, where = effects.shift(body, outcome, actor, amount, each.effect.where, each.name)
-            if moved:
+        if _each_round(each):
+            for moved, where in _tick(body, outcome, actor, each.effect, each.name):
                 outcome.moved.setdefault(actor.key, []).append((moved, where))
+
+
+def _tick(
+    body: Body[Any], outcome: Outcome[Any], actor: Actor[Any], effect: effects.Effect, cause: str
+) -> list[tuple[int, str]]:
+    """Hurt and heal once. Returns how much each really moved, and where."""
+    sheet, moves = outcome.latest(actor).sheet, []
+    for amount in (-effects.harm_to(sheet, effect), effect.healing):
+        moved, where = effects.shift(body, outcome, actor, amount, effect.where, cause)
+        moves += [(moved, where)] if moved else []
+        for key in effects.broken_by(sheet, effect) if moved < 0 else ():
+            effects.lift(body, outcome, actor, key)
+    return moves
 
 
 def _begin_and_end_turns(
@@ -221,7 +237,8 @@ def _elapse(
     for moment, ending, who, key in sorted(_events(outcome, bearers, until)):
         reach(bearers[who], moment)
         actor = outcome.latest(bearers[who])
-        each = borne(actor.sheet)[key]
+        if (each := borne(actor.sheet).get(key)) is None:  # Damage has ended it.
+            continue
         if ending:
             ticks.tell(actor)
             effects.lift(body, outcome, actor, key, date(moment))
@@ -230,7 +247,8 @@ def _elapse(
             ticks.tick(actor, each)
             due[who, key] = moment + SECONDS[each.effect.every]
     for (who, key), moment in due.items():
-        _amend(outcome, bearers[who], key, due=moment)
+        if key in borne(outcome.latest(bearers[who]).sheet):
+            _amend(outcome, bearers[who], key, due=moment)
     for actor in bearers.values():
         ticks.tell(actor)
 
@@ -263,18 +281,23 @@ class _Ticks:
 
     def tick(self, actor: Actor[Any], each: Borne[Any]) -> None:
         sheet = self.outcome.latest(actor).sheet
-        if self.idle.get((actor.key, each.effect.key)) is sheet:
+        if self.idle.get((actor.key, each.effect.key)) is sheet or each.effect.key not in borne(
+            sheet
+        ):
             return
         self.idle[actor.key, each.effect.key] = sheet  # If this tick does anything, it replaces it.
-        for amount in filter(None, (-each.effect.damage, each.effect.healing)):
-            step: Outcome[Any] = Outcome("")
-            latest = self.outcome.latest(actor)
-            moved, where = effects.shift(self.body, step, latest, amount, each.effect.where, "")
+        step: Outcome[Any] = Outcome("")
+        moves = _tick(self.body, step, self.outcome.latest(actor), each.effect, "")
+        for moved, where in moves:
             self.moved.setdefault(actor.key, Counter())[each.name, where, moved > 0] += moved
-            self.outcome.actors |= step.actors
-            # Skip the tick's own line, and the private lines that give the sheet's numbers.
-            news = (p for p in step.parts[1:] if isinstance(p, Line) and p.seen_by != actor.key)
-            self.led_to.setdefault(actor.key, {}).update(dict.fromkeys(news))
+        self.outcome.actors |= step.actors
+        # Skip each tick's own line, and the private lines that give the sheet's numbers.
+        own = Outcome[Any]("")
+        for moved, where in moves:
+            effects.tell_of(self.body, own, actor, moved, where, "")
+        lines = (part for part in step.parts if isinstance(part, Line) and part not in own.parts)
+        news = (line for line in lines if line.seen_by != actor.key)
+        self.led_to.setdefault(actor.key, {}).update(dict.fromkeys(news))
 
     def tell(self, actor: Actor[Any]) -> None:
         for (cause, where, _), moved in self.moved.pop(actor.key, Counter()).items():

@@ -31,6 +31,7 @@ class Combatant(Record, frozen=True):
     copy_of: Words = ""  # The name that a creature had before it was given a number.
     declared: bool = False  # `action` was declared for the next turn, and is binding.
     level: int | None = None  # The level at which `action` was last used, if reduced.
+    taken: int = 0  # The actions so far, in a turn that has several.
 
 
 class Fight(Record, frozen=True):
@@ -92,7 +93,14 @@ class Fight(Record, frozen=True):
         return structs.replace(self, order=tuple(order))
 
     def with_turn_taken(self, key: str) -> "Fight":
-        return structs.replace(self.changing(key, acted=True, declared=False), turns=self.turns + 1)
+        return self.with_action_taken(key, 1)
+
+    def with_action_taken(self, key: str, allowed: int) -> "Fight":
+        """The turn ends with the last of the actions that are `allowed`."""
+        taken = self.combatants[key].taken + 1
+        ends = taken >= allowed
+        fight = self.changing(key, acted=ends, taken=0 if ends else taken, declared=False)
+        return structs.replace(fight, turns=self.turns + 1)
 
     def after_turn(self, key: str, able: Container[str]) -> "Fight":
         return self.with_turn_taken(key).past_the_fallen(able)
@@ -124,7 +132,9 @@ def new_round(
         turns=fight.turns + 1,
         counted=(),
         spent=(),
-        combatants={key: structs.replace(c, acted=False) for key, c in fight.combatants.items()},
+        combatants={
+            key: structs.replace(c, acted=False, taken=0) for key, c in fight.combatants.items()
+        },
     )
     standing = able(system, actors)
     if not rolling:

@@ -31,7 +31,7 @@ def percent(chance: float) -> str:
     return f"{chance:.1%}"
 
 
-def listed(words: Iterable[object]) -> str:
+def listed(words: Iterable[object], conjunction: str = "and") -> str:
     """'a', 'a and b', 'a, b and c'."""
     *rest, last = list(map(str, words)) or [""]
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last

@@ -44,10 +44,10 @@ class AutoAttack(Command, tag="sample.auto-attack"):
     def run(self, action: Action) -> None:
         table, character = playing(action.viewer, self.character)
         lineup, key = table.fighting(), character.key
-        take_turn = GAMES[action.campaign.game].take_turn
-        lineup.fight, blow = take_turn(action.context, lineup.fight, lineup.actors(), key)
+        take_action = GAMES[action.campaign.game].take_action
+        lineup.fight, blow = take_action(action.context, lineup.fight, lineup.actors(), key)
         targets = lineup.fight.combatants[key].targets
-        lineup.end_turn(key)
+        lineup.take_action(key, character.sheet)
         cast = [lineup.characters[each] for each in (key, *targets)]
         record(action, EntryKind.ATTACK, blow, cast, Acted(key, targets), lineup=lineup)
 

@@ -198,7 +198,9 @@ def may_overrule(viewer: Viewer, entry: Entry) -> bool:
     if entry.audience == Audience.SECRET or entry.kind == EntryKind.RULING:
         return False
     report = entry.report
-    return viewer.is_rm and bool(report.steps or (report.verdict and any(report.rolls)))
+    return viewer.is_rm and bool(
+        report.steps or report.basis or (report.verdict and any(report.rolls))
+    )
 
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:

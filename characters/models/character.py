@@ -13,6 +13,7 @@ from campaigns.models import Entry, Member, Tracked
 from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from common.ordering import InOrder
+from rules import counters, effects, sheets
 from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.report import Allegiance
@@ -39,10 +40,6 @@ class DecodedSheet:
     @cached_property
     def vitals(self) -> tuple[Vital, ...]:
         return tuple(self._system.vitals(self.sheet))
-
-    @cached_property
-    def borne(self) -> Mapping[str, Any]:
-        return self._system.body.borne(self.sheet) if self._system.body else {}
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -148,7 +145,7 @@ class Character(Tracked):
     @property
     def borne(self) -> Mapping[str, Any]:
         """The character's effects, including hidden ones."""
-        return self._decoded().borne
+        return effects.borne(self.sheet)
 
     @property
     def dice_hidden(self) -> bool:
@@ -231,10 +228,13 @@ class Character(Tracked):
     def _undo_dependencies(self, sheet: Any, status: str) -> dict[str, object]:
         game = GAMES[self.campaign.game]
         own, condition = game.undo_dependencies(sheet), game.system.condition(sheet)
+        if isinstance(sheet, sheets.Sheet):
+            shared = _read_by_abilities(sheet)
+            own = {**own, **{aspect: (own.get(aspect), shared[aspect]) for aspect in shared}}
         return {
             **own,
             "state": (status, condition.able, condition.gone, own.get("state")),
-            "turn": (condition.able, bound_to_turns(sheet)),
+            "turn": (condition.able, bound_to_turns(sheet), sheets.actions_a_turn(sheet)),
             "vitals": (game.system.vitals(sheet), condition),
         }
 
@@ -243,6 +243,17 @@ class Character(Tracked):
             return self.sheet
         data, sheet = self.__dict__.get("earlier", (None, None))
         return sheet if data is state["data"] else msgspec.convert(state["data"], type(self.sheet))
+
+
+def _read_by_abilities(sheet: Any) -> dict[str, object]:
+    """What adds to the aspects that a game gives in its `undo_dependencies`."""
+    gear = sheet.gear.values()
+    kept = [g for g in gear if g.resistances or (sheets.is_active(g) and not g.cost.consumed)]
+    return {
+        "abilities": sheet.nature.resistances,
+        "arms": (sheet.abilities, kept, sheet.formula_inputs),
+        "dates": counters.timed(sheet),
+    }
 
 
 class XpEntry(models.Model):

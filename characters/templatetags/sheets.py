@@ -3,15 +3,17 @@ from typing import Any
 from django import template
 
 from characters import catalogue
-from rules.impacts import EFFECT
+from rules.abilities.model import Ability
+from rules.abilities.results import Inflict
+from rules.effects import EFFECT
 
 register = template.Library()
 
 
-@register.inclusion_tag("characters/laid.html", takes_context=True)
-def laid(context: template.Context, thing: Any) -> dict[str, Any]:
-    """Describes the effect that a thing applies, unless that effect is secret."""
-    if not getattr(thing, "lays", ""):
-        return {}
-    known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT]
-    return {"effect": known.get(thing.lays.key)}
+@register.inclusion_tag("characters/ability.html", takes_context=True)
+def described(context: template.Context, ability: Ability | None) -> dict[str, Any]:
+    """What an ability does, with the effects that it gives unless those are secret."""
+    given = [each for each in ability.results if isinstance(each, Inflict)] if ability else []
+    known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT] if given else {}
+    keys = dict.fromkeys(each.effect.key for each in given)
+    return {"ability": ability, "effects": [known[key] for key in keys if key in known]}

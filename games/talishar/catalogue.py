@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section, Shelves
+from campaigns.game import (
+    CREATURE,
+    EFFECT_COLUMNS,
+    GEAR_WORDS,
+    CatalogueList,
+    Section,
+    Shelves,
+    homebrew_kinds,
+    homebrew_sections,
+)
 from rules.belongings import Purse
 from rules.talishar import creation, items
 from rules.talishar.sheet import Attribute, Lineage, Sheet, Skill
@@ -24,21 +33,20 @@ KINDS = [
         "weapon",
         "Weapons",
         items.Weapon,
-        ("skill", "level", "damage", "attack_type", "price"),
+        ("skill", "level", "attack_type", "price"),
         True,
     ),
     CatalogueList(
         "armour", "Armour", items.Armour, ("level", "protection", "against", "price"), True
     ),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
-    CatalogueList(
-        "power", "Powers", items.Power, ("school", "effect", "base_level", "growth"), True
-    ),
+    CatalogueList("power", "Powers", items.Power, ("school", "roll", "base_level", "growth"), True),
     CatalogueList("effect", "Effects", items.TalisharEffect, EFFECT_COLUMNS),
     CatalogueList(
-        CREATURE, "Creatures", items.Creature, ("physical", "melee", "defense", "damage", "powers")
+        CREATURE, "Creatures", items.Creature, ("physical", "melee", "defense", "powers")
     ),
     CatalogueList("kit", "Kits", items.Kit, ("items", "coins"), True),
+    *homebrew_kinds(items.Ability, items.Hazard),
 ]
 
 SECTIONS = [
@@ -50,4 +58,5 @@ SECTIONS = [
     Section("powers", "Power", items.Power, "power"),
     Section("gear", "Gear", items.Gear, "gear", words=GEAR_WORDS),
     Section("purse", "Purse", Purse),
+    *homebrew_sections(items.Ability),
 ]

@@ -1,6 +1,7 @@
 """Attacks and powers."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -11,10 +12,11 @@ from campaigns.models import Audience, Entry
 from campaigns.refusals import NotFound
 from campaigns.writing import Action
 from play import aiming
+from play.abilities import odds_on
 from play.access import Keys, SomeKeys
 from play.moves import AttackTurn, Modifier, Move, Turn, move_or_turn
 from rules import things
-from rules.leanings import Leaning
+from rules.abilities.leanings import is_safe_for_user
 from rules.talishar import arms, checks, combat, powers
 from rules.talishar.asks import Task
 from rules.talishar.house import House
@@ -48,14 +50,12 @@ class Attack(Command, tag="talishar.attack"):
         turn = AttackTurn(action, self.attacker, self.targets, self.action)
         house, sheet = action.context.house, turn.actor.sheet
         blow = _one_of(arms.attacks(sheet), sheet, self.action, self.level)
-        # Odds give away a target's wounds and armour, so only a holder of its sheet gets them.
-        odds = [
-            (target.name, arms.attack_odds(house, blow, target.sheet, self.situation, self.cover))
-            for target in turn.others
-            if target.is_held_by(action.viewer)
-        ]
-        harmless = not blow.dealt(house, blow.dice, self.situation)
-        return _costs(house, sheet, blow) | {"odds": odds, "harmless": harmless}
+        terms = self.situation, self.cover
+        odds = odds_on(
+            turn, blow.ability, blow.level, lambda t: combat.landings(house, blow, t, *terms)
+        )
+        harmless = blow.is_harmless(house, self.situation)
+        return _costs(house, sheet, blow) | {"odds": odds, "harmless": harmless, "attacks": True}
 
 
 class UsePower(Command, tag="talishar.power"):
@@ -81,12 +81,15 @@ class UsePower(Command, tag="talishar.power"):
         house, sheet, power = action.context.house, move.actor.sheet, casting.power
         assert power is not None
         odds = _costs(house, sheet, casting)
-        odds |= {"does": powers.terms_of(power), "restores": powers.restored_by(sheet, power, 1)}
-        if not self.targets:
-            leans = powers.leaning_of(power, aiming.known_effects(action.viewer))
-            odds["unaimed"] = "nobody" if Leaning.HARMS in leans else "user"
-        if task is not None and power.effect != "heal":
+        if not self.targets and power.touches_targets:
+            is_safe = is_safe_for_user(power, aiming.known_effects(action.viewer))
+            odds["unaimed"] = "user" if is_safe else "nobody"
+        if task is not None and powers.takes_a_check(power):
             odds["test"] = checks.challenge(house, sheet, powers.school_trait(sheet, power), task)
+        odds["rolls"] = power.roll == "casting" and not powers.is_sure(power)
+        if power.roll != "attack":
+            landings = partial(powers.landings, house, move.actor, casting, task=task)
+            odds["odds"] = odds_on(move, power, casting.level, landings)
         return odds
 
     def _look_up(self, action: Action) -> tuple[Move, arms.Strike, int | None]:
@@ -115,7 +118,11 @@ def _one_of(
 
 
 def _costs(house: House, sheet: Sheet, strike: arms.Strike) -> dict[str, Any]:
-    costs = {"strike": strike, "hit": arms.hit_chance(house, strike.dice)}
+    costs: dict[str, Any] = {
+        "strike": strike,
+        "ability": strike.ability,
+        "hit": arms.hit_chance(house, strike.dice),
+    }
     if strike.power:
         costs["left"] = max(0, allowance_left(sheet, strike.power.school))
         costs["strain"] = strain(house, sheet, strike.power.school, strike.level)

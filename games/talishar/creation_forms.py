@@ -23,6 +23,7 @@ from characters.forms import PickField
 from games.talishar.catalogue import receive
 from rules.belongings import Purse
 from rules.outcome import RuleContext
+from rules.sheets import UNARMED
 from rules.talishar import arms, concepts, creation, editing
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL, AttributeName, Gear, Kit, Race, SkillKind
@@ -140,7 +141,7 @@ class TalisharDraft(LevelsForm, OnePageForm):
         return {
             "preview": sheet,
             "traits": traits(sheet),
-            "attacks": [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED],
+            "attacks": [blow for blow in arms.attacks(sheet) if blow.action != UNARMED],
             "cautions": list(concepts.cautions(self.house, sheet)),
             "left": self.before.free_levels - sum(self.levels().values()),
         }

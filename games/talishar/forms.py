@@ -15,12 +15,12 @@ from games.talishar.training import AskToTrain
 from games.talishar.wounds import MOST_LEVELS
 from play import aiming
 from play.access import present
-from play.aim_forms import AimForm
+from play.aim_forms import AimForm, takes_several
 from play.combat import rounds
 from play.forms import AudienceField, CallForm, NumberField
 from play.table import TableState
-from rules.leanings import Leaning
-from rules.talishar import arms, powers, tactics
+from rules.abilities.leanings import Leaning, leaning
+from rules.talishar import arms, tactics
 from rules.talishar.asks import MAX_TASK, Ask, Task
 from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
 from rules.talishar.strain import safest_level
@@ -136,7 +136,9 @@ class StrikeForm(AimForm):
     ) -> None:
         self.powers = {strike.action: strike.power for strike in strikes if strike.power}
         actions = {strike.action: strike.name for strike in strikes}
-        several = {strike.action for strike in strikes if strike.power and strike.power.targets > 1}
+        several = {
+            strike.action for strike in strikes if takes_several(strike.ability, character.sheet)
+        }
         super().__init__(viewer, character, actions, several=several, **kwargs)
         if self.powers:
             self.fields["level"] = forms.IntegerField(
@@ -174,12 +176,13 @@ class AttackForm(StrikeForm):
     def first_action(self) -> str:
         """The last attack, or else the strongest. Neither may risk strain, unless declared."""
         sheet, lineup = self.character.sheet, TableState.of(self.viewer.campaign).fighting()
+        house = self.viewer.campaign.house
         if self.usual in self.actions:
             last = arms.strike(sheet, self.usual, self.last_level)
-            if tactics.affordable(sheet, last) == last or rounds.held_to(lineup, self.character):
+            if tactics.is_safe(house, sheet, last) or rounds.held_to(lineup, self.character):
                 return self.usual
-        safe = (blow for blow in self.blows if tactics.affordable(sheet, blow) == blow)
-        return max(safe, key=arms.might).action
+        safe = (blow for blow in self.blows if tactics.is_safe(house, sheet, blow))
+        return arms.strongest(sheet, safe).action
 
 
 class PowerForm(StrikeForm):
@@ -199,7 +202,7 @@ class PowerForm(StrikeForm):
         **kwargs: Any,
     ) -> None:
         known = aiming.known_effects(viewer)
-        self.leanings = {c.action: powers.leaning_of(c.power, known) for c in castings if c.power}
+        self.leanings = {c.action: leaning(c.ability, known) for c in castings}
         targets = aiming.in_reach(viewer, character, self.leaning(usual))
         super().__init__(viewer, character, castings, targets=targets, usual=usual, **kwargs)
         if not fighting:

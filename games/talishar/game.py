@@ -8,11 +8,13 @@ from games.talishar.panel import TalisharSheet
 from games.talishar.reference import reference_context
 from games.talishar.terms import TERMS
 from rules import effects, starters, things
+from rules.abilities.model import MAX_TARGETS
 from rules.outcome import Actor, Outcome, RuleContext
-from rules.talishar import arms, checks, creation, editing, importing, powers, rulings, tactics
+from rules.sheets import OTHER
+from rules.talishar import arms, checks, creation, editing, importing, rulings, tactics
 from rules.talishar.asks import Ask
 from rules.talishar.house import House
-from rules.talishar.items import ATTRIBUTES
+from rules.talishar.items import ATTRIBUTES, Gear
 from rules.talishar.power_level import party_level
 from rules.talishar.sheet import Sheet
 from rules.talishar.system import SYSTEM
@@ -36,28 +38,31 @@ def answer(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: object
 
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:
-    strikes = (arms.strike(sheet, action) for action in arms.actions(sheet))
-    usable = (s for s in strikes if (s.skill_level if s.power else arms.is_loaded(sheet, s)))
-    named = {strike.action: strike.name for strike in usable}
-    return named | {arms.OTHER: "Something else"}
+    strikes = (arms.strike(sheet, action) for action in sheet.offered)
+    usable = (s for s in strikes if arms.is_loaded(sheet, s) and (s.skill_level or not s.power))
+    # Gear that is not an attack can be used whatever was declared, so it is not offered.
+    named = {s.action: s.name for s in usable if s.ability.roll == "attack" or not _is_gear(s)}
+    return named | {OTHER: "Something else"}
+
+
+def _is_gear(strike: arms.Strike) -> bool:
+    return isinstance(strike.ability, Gear)
 
 
 def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> int:
-    if action == arms.OTHER or action not in actions(house, sheet):
+    if action == OTHER or action not in actions(house, sheet):
         return 0
     blow = arms.strike(sheet, action, level)
-    if tactics.affordable(sheet, blow) != blow or blow.level > arms.strike(sheet, action).level:
+    if blow.ability.roll != "attack" or not tactics.is_safe(house, sheet, blow):
         return 0
-    return blow.power.targets if blow.power else 1
+    return MAX_TARGETS if blow.ability.targets.shape else blow.ability.reach(sheet, blow.level)
 
 
 def other_powers(sheet: Sheet) -> list[Power]:
     return [
         Power(action, power.name, "talishar-power", "action", action)
         for key, power in things.by_name(sheet.powers)
-        if (action := arms.POWER + key)
-        and power.effect != "attack"
-        and sheet.level_in(power.school)
+        if (action := arms.POWER + key) and power.roll != "attack" and sheet.level_in(power.school)
     ]
 
 
@@ -80,7 +85,7 @@ def undo_dependencies(sheet: Sheet) -> dict[str, object]:
             [attribute.full for _, attribute in sorted(sheet.attributes.items())],
             effects.undo_dependencies(sheet),
         ),
-        "arms": (sheet.weapons, sheet.armour, sheet.wards, sheet.powers),
+        "arms": (sheet.weapons, sheet.armour, sheet.powers),
         "dates": (sheet.course, effects.dates(sheet)),
         **{each.track: each.current for each in traits(sheet)},
     }
@@ -111,7 +116,7 @@ GAME = Game(
     panel=TalisharSheet.of,
     settle=editing.settle,
     receive=catalogue.receive,
-    spawn=lambda creature, shelves: creation.spawn(creature, shelves["power"]),
+    spawn=creation.spawn,
     flaw=flaw,
     undo_dependencies=undo_dependencies,
     rekey=importing.rekey,
@@ -126,8 +131,8 @@ GAME = Game(
     repeatable=repeatable,
     powers=other_powers,
     insist_able=checks.insist_free,
-    take_turn=tactics.take_turn,
-    end_fight=powers.end_wards,
+    tactics=tactics.TACTICS,
+    take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from campaigns.rows import Row
 from characters.panels import Holder, SheetPanel
-from rules.talishar import arms, powers, strain, training
+from rules.talishar import arms, strain, training
 from rules.talishar.arms import Guard
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES, Armour, School
@@ -23,7 +23,7 @@ class Allowance(NamedTuple):
 
 
 class TalisharSheet(SheetPanel, kw_only=True):
-    in_rows = ("attributes", "skills", "wards", "used_today")
+    in_rows = ("attributes", "skills", "used_today")
     sheet: Sheet
     attributes: list[Row]
     skills: list[Row]
@@ -55,8 +55,8 @@ class TalisharSheet(SheetPanel, kw_only=True):
                 for k, item, guard in _armour(sheet, house)
             ],
             "powers": [
-                (k, row("power", k, arms.strike(sheet, arms.POWER + k), powers.terms_of(power)))
-                for k, power in by_name(sheet.powers)
+                (k, row("power", k, arms.strike(sheet, arms.POWER + k)))
+                for k, _ in by_name(sheet.powers)
             ],
             "allowances": [row("allowance", each.school, each) for each in _allowances(sheet)],
             "power_level": row("power_level", "", power_level(house, sheet)),
@@ -75,11 +75,15 @@ def _allowances(sheet: Sheet) -> list[Allowance]:
     ]
 
 
+def _unwarded(sheet: Sheet) -> dict[str, Any]:
+    return {key: each for key, each in sheet.effects.items() if not each.effect.dice}
+
+
 def _armour(sheet: Sheet, house: House) -> list[tuple[str, Armour, Guard | None]]:
     """Each piece of armour, with the defence that it gives if it is the piece in use."""
     rows: list[tuple[str, Armour, Guard | None]] = []
     for key, item in by_name(sheet.armour):
-        alone = structs.replace(sheet, armour={key: item}, wards={})
+        alone = structs.replace(sheet, armour={key: item}, effects=_unwarded(sheet))
         best = arms.guard(house, sheet, item.against)
         counts = best == arms.guard(house, alone, item.against)
         counts &= best != arms.guard(house, structs.replace(alone, armour={}), item.against)

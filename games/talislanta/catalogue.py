@@ -1,6 +1,14 @@
 """The lists in Talislanta's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section
+from campaigns.game import (
+    CREATURE,
+    EFFECT_COLUMNS,
+    GEAR_WORDS,
+    CatalogueList,
+    Section,
+    homebrew_kinds,
+    homebrew_sections,
+)
 from rules.belongings import Purse
 from rules.talislanta import items
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Skill
@@ -11,17 +19,14 @@ KINDS = [
     ),
     CatalogueList("race", "Races", items.Race, ("skills",)),
     CatalogueList("path", "Paths", items.Path, ("skills", "gear")),
-    CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "damage", "price"), True),
+    CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "price"), True),
     CatalogueList("armour", "Armour", items.Armour, ("protection", "price"), True),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
-    CatalogueList(
-        "spell", "Spells", items.Spell, ("skill", "difficulty", "damage", "healing", "lays"), True
-    ),
+    CatalogueList("spell", "Spells", items.Spell, ("skill", "difficulty"), True),
     CatalogueList("effect", "Effects", items.TalislantaEffect, EFFECT_COLUMNS),
     CatalogueList("archetype", "Archetypes", items.Archetype, ("race", "paths")),
-    CatalogueList(
-        CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence", "damage")
-    ),
+    CatalogueList(CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence")),
+    *homebrew_kinds(items.Ability, items.Hazard),
 ]
 
 SECTIONS = [
@@ -36,4 +41,5 @@ SECTIONS = [
     Section("armour", "Armour", items.Armour, "armour"),
     Section("gear", "Gear", items.Gear, "gear", words=GEAR_WORDS),
     Section("purse", "Purse", Purse),
+    *homebrew_sections(items.Ability),
 ]

@@ -1,5 +1,6 @@
 """Attacks and spells."""
 
+from functools import partial
 from typing import Any
 
 from msgspec import structs
@@ -11,12 +12,17 @@ from campaigns.models import Entry
 from campaigns.refusals import NotFound, find_in
 from campaigns.writing import Action
 from games.talislanta.choices import Choices, ChosenTerms, find_ability
-from play.moves import AttackTurn, move_or_turn
+from play.abilities import odds_on
+from play.access import Keys, SomeKeys
+from play.moves import AttackTurn, Move, move_or_turn
+from rules.abilities.odds import Landings
+from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.talislanta import action_table, combat, rolls, spells
 from rules.talislanta.asks import Terms, opposed_with
 from rules.talislanta.house import House
-from rules.talislanta.items import Weapon
+from rules.talislanta.items import Ability, Spell
+from rules.talislanta.sheet import Sheet
 from rules.words import percent
 
 
@@ -24,26 +30,38 @@ class Attack(Command, tag="talislanta.attack"):
     for_players = True
     attacker: Key
     action: Key  # One of the sheet's `combat.arms`.
-    target: Key
+    targets: SomeKeys
     terms: ChosenTerms = ChosenTerms()  # An attack ignores `difficulty` and `opponent`.
 
     def run(self, action: Action) -> Entry:
         turn, _, terms = self._look_up(action)
-        outcome = combat.attack(action.context, turn.actor, turn.targets[0], self.action, terms)
-        return turn.log_attack(outcome)
+        return turn.log_attack(
+            combat.attack(action.context, turn.actor, turn.targets, self.action, terms)
+        )
 
     def odds(self, action: Action) -> dict[str, Any]:
-        """The odds count the target's defence, unless the target's dice are hidden."""
+        """The first target's defence counts in the chance to hit, unless their dice are hidden."""
         turn, weapon, terms = self._look_up(action)
-        [target] = turn.others
-        ask = combat.ask_to_hit(weapon, target.actor(), terms)
-        if not (known := target.is_held_by(action.viewer) or not target.dice_hidden):
-            ask = structs.replace(ask, opponent="")
-        prospect = odds(action.context.house, rolls.attempt(turn.actor, ask, target.actor()))
-        return {"prospect": prospect, "weapon": weapon, "known": known}
+        house, sheet, first = action.context.house, turn.actor.sheet, turn.others[0]
 
-    def _look_up(self, action: Action) -> tuple[AttackTurn, Weapon, Terms]:
-        turn = AttackTurn(action, self.attacker, [self.target], self.action)
+        def landings(target: Actor[Sheet]) -> Landings:
+            tried = rolls.attempt(
+                turn.actor, combat.ask_to_hit(sheet, weapon, target, terms), target
+            )
+            return combat.landings(house, tried.modifier, target, target.sheet.protection)
+
+        ask = combat.ask_to_hit(sheet, weapon, first.actor(), terms)
+        if not (known := first.is_held_by(action.viewer) or not first.dice_hidden):
+            ask = structs.replace(ask, opponent="")
+        return {
+            "prospect": odds(house, rolls.attempt(turn.actor, ask, first.actor())),
+            "odds": odds_on(turn, weapon, sheet.level_of(weapon), landings),
+            "ability": weapon,
+            "known": known,
+        }
+
+    def _look_up(self, action: Action) -> tuple[AttackTurn, Ability, Terms]:
+        turn = AttackTurn(action, self.attacker, self.targets, self.action)
         choices = Choices(action.viewer, [turn.character])
         terms = choices.adjusted(Terms(), self.terms)
         if self.terms.opposing:
@@ -53,23 +71,38 @@ class Attack(Command, tag="talislanta.attack"):
 
 
 class CastSpell(Command, tag="talislanta.cast"):
-    """In a fight, it takes the caster's turn."""
+    """In a fight, it takes one of the caster's actions."""
 
     for_players = True
     caster: Key
     spell: Key
-    target: Key = ""  # With none, see `spells.cast`.
+    targets: Keys = ()  # With none, see `spells.cast`.
 
     def run(self, action: Action) -> Entry:
-        move = move_or_turn(action, self.caster, [self.target or self.caster])
-        spell, [target] = find_in(move.actor.sheet.spells, self.spell), move.others
-        if target != move.character and target.condition.gone:
-            raise NotFound
-        if target != move.character and not spell.terms:
-            raise Refusal(f"{spell.name} has no target.")
-        aimed_at = move.targets[0] if self.target else None
-        outcome = spells.cast(action.context, move.actor, self.spell, aimed_at)
+        move, _ = self._look_up(action)
+        outcome = spells.cast(action.context, move.actor, self.spell, move.targets)
         return move.log(EntryKind.SPELL, outcome)
+
+    def odds(self, action: Action) -> dict[str, Any]:
+        move, spell = self._look_up(action)
+        house, caster = action.context.house, move.actor
+        landings = partial(spells.landings, house, caster, spell)
+        found: dict[str, Any] = {
+            "odds": odds_on(move, spell, caster.sheet.level_of(spell), landings)
+        }
+        if spell.roll == "casting":
+            found["prospect"] = odds(house, rolls.attempt(caster, spells.ask_to_cast(spell)))
+        return found
+
+    def _look_up(self, action: Action) -> tuple[Move, Spell]:
+        move = move_or_turn(action, self.caster, self.targets)
+        spell = find_in(move.actor.sheet.spells, self.spell)
+        for target in (other for other in move.others if other != move.character):
+            if target.condition.gone:
+                raise NotFound
+            if not spell.touches_targets or spell.targets.who == "self":
+                raise Refusal(f"{spell.name} has no target.")
+        return move, spell
 
 
 def odds(house: House, attempt: rolls.Attempt, intent: str = "") -> Prospect:

@@ -11,11 +11,11 @@ from characters.models import Character
 from common.forms import Form
 from games.talislanta.checks import Attempt, SetTerms, choices_for
 from games.talislanta.choices import SKILL, Choices, ChosenTerms
-from games.talislanta.combat import Attack
+from games.talislanta.combat import Attack, CastSpell
 from games.talislanta.experience import LearnSkill
 from play import calls
 from play.access import present
-from play.aim_forms import AimForm
+from play.aim_forms import AimForm, TargetForm, takes_several
 from play.forms import AudienceField, CallForm, NumberField
 from play.models import Call
 from play.table import TableState
@@ -171,11 +171,13 @@ class AttackForm(TermsForm, AimForm):
     fold_label = "Modifiers"
 
     def __init__(self, viewer: Viewer, character: Character, last: str, **kwargs: Any) -> None:
-        arms = combat.arms(character.sheet)
+        house, sheet = viewer.campaign.house, character.sheet
+        arms = combat.arms(sheet)
         weapons = {action: weapon.name for action, weapon in arms.items()}
-        usable = [action for action in arms if tactics.is_usable(character.sheet, arms[action])]
+        usable = [action for action in arms if tactics.is_usable(house, sheet, action)]
+        several = {action for action, weapon in arms.items() if takes_several(weapon, sheet)}
         usual = last if last in usable else usable[0]
-        super().__init__(viewer, character, weapons, usual=usual, **kwargs)
+        super().__init__(viewer, character, weapons, usual=usual, several=several, **kwargs)
         self.add_terms(Choices(viewer, [character]))
         if viewer.is_rm:
             self.fields["opposing"] = LazyKeyField(
@@ -185,15 +187,18 @@ class AttackForm(TermsForm, AimForm):
             )
         self.order_fields(["action", "targets", *self.folded])
 
-    def clean_targets(self) -> list[str]:
-        targets: list[str] = self.cleaned_data["targets"]
-        if len(targets) > 1:
-            raise forms.ValidationError("An attack has one target.")
-        return targets
-
     def command(self) -> Attack:
-        [target] = self.cleaned_data["targets"]
-        return Attack(self.character.key, self.cleaned_data["action"], target, self.terms())
+        data = self.cleaned_data
+        return Attack(self.character.key, data["action"], data["targets"], self.terms())
+
+
+class CastingForm(TargetForm):
+    def __init__(self, viewer: Viewer, caster: Character, key: str, **kwargs: Any) -> None:
+        self.caster, self.key = caster, key
+        super().__init__(viewer, caster, caster.sheet.spells[key], **kwargs)
+
+    def command(self) -> CastSpell:
+        return CastSpell(self.caster.key, self.key, self.targets)
 
 
 class PointsForm(Form):

@@ -11,6 +11,7 @@ from games.talislanta.reference import reference_context
 from games.talislanta.terms import TERMS
 from rules import effects, starters
 from rules.outcome import Actor, RuleContext
+from rules.sheets import OTHER
 from rules.talislanta import combat, creation, editing, importing, rolls, rulings, tactics, wounds
 from rules.talislanta.asks import Ask
 from rules.talislanta.house import House
@@ -31,12 +32,14 @@ def prospect(
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:
     named = {action: weapon.name for action, weapon in combat.arms(sheet).items()}
-    return named | {combat.OTHER: "Something else"}
+    return named | {OTHER: "Something else"}
 
 
 def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> int:
     weapon = combat.arms(sheet).get(action)
-    return int(weapon is not None and tactics.is_usable(sheet, weapon))
+    if weapon is None or not tactics.is_usable(house, sheet, action):
+        return 0
+    return weapon.reach(sheet, sheet.level_of(weapon))
 
 
 def spells(sheet: Sheet) -> list[Power]:
@@ -81,7 +84,7 @@ GAME = Game(
     panel=TalislantaSheet.of,
     settle=editing.settle,
     receive=lambda sheet, record, shelves: creation.receive(sheet, record),
-    spawn=lambda creature, shelves: creation.spawn(creature, shelves["skill"], shelves["spell"]),
+    spawn=creation.spawn,
     undo_dependencies=undo_dependencies,
     rekey=importing.rekey,
     retime=importing.retime,
@@ -95,8 +98,8 @@ GAME = Game(
     powers=spells,
     insist_able=lambda context, actor: rolls.insist_able(context, actor, Ask()),
     reeling=wounds.is_reeling,
-    land=tactics.land,
-    take_turn=tactics.take_turn,
+    tactics=tactics.TACTICS,
+    take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,

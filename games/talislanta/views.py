@@ -12,17 +12,15 @@ from campaigns.viewer import Viewer
 from characters.creation_forms import number_field
 from common.forms import Form, posted, verb
 from games.talislanta.checks import QuickRoll, StateIntent, waiting_intent
-from games.talislanta.combat import CastSpell
 from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill
-from games.talislanta.forms import AnswerForm, CheckForm, LearningForm, PointsForm
+from games.talislanta.forms import AnswerForm, CastingForm, CheckForm, LearningForm, PointsForm
 from games.talislanta.wounds import Rest, RuleOnDamage, Wound
 from play import calls
 from play.access import playing
-from play.aim_forms import TargetForm
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
-from rules.talislanta import experience, spells
+from rules.talislanta import experience
 from rules.talislanta.items import MAX_POINTS
 
 
@@ -46,23 +44,15 @@ def terms(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
+    _, character = playing(viewer, key)
     known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")
-    form = TargetForm(viewer, character, spell, nobody=True, data=posted(request))
-    return command_dialog(
-        request,
-        viewer,
-        form,
-        lambda: CastSpell(key, known, form.target),
+    build, title = (
+        partial(CastingForm, viewer, character, known),
         f"{character.name} casts {spell.name}",
-        "Cast",
-        "games/talislanta/cast.html",
-        lead=spell.description,
-        spell=spell,
-        prospect=calls.prospect(table, viewer, character, spells.ask_to_cast(spell)),
     )
+    return odds_dialog(request, viewer, build, title, "Cast", "cast.html", ability=spell)
 
 
 @rm_view

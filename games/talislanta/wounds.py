@@ -35,7 +35,8 @@ class RuleOnDamage(Command, tag="talislanta.damage"):
 
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
-        outcome = wounds.rule_on_damage(action.context, move.actor, self.points, self.seen)
+        decided = self.points, self.seen, move.combatants
+        outcome = wounds.rule_on_damage(action.context, move.actor, *decided)
         return move.log_decision(EntryKind.WOUND, outcome)
 
 
@@ -49,7 +50,7 @@ class Decide(Command, tag="talislanta.decide"):
         move = Move(action, self.character)
         match self.ruling:
             case "accept":
-                outcome = wounds.rule_on_damage(action.context, move.actor)
+                outcome = wounds.rule_on_damage(action.context, move.actor, others=move.combatants)
             case "dead":
                 outcome = wounds.declare_dead(move.actor)
             case "revived":

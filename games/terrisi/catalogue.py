@@ -1,6 +1,14 @@
 """The lists in Terrisi's catalogue, and the sections of its sheet."""
 
-from campaigns.game import CREATURE, EFFECT_COLUMNS, GEAR_WORDS, CatalogueList, Section
+from campaigns.game import (
+    CREATURE,
+    EFFECT_COLUMNS,
+    GEAR_WORDS,
+    CatalogueList,
+    Section,
+    homebrew_kinds,
+    homebrew_sections,
+)
 from rules.terrisi import items
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.sheet import Experience, Fate, Identity, Injuries, Purse, Skill
@@ -10,22 +18,19 @@ PRICE = ("price", "coin")
 KINDS = [
     CatalogueList("skill", "Skills", items.SkillKind, (), True),
     CatalogueList("weapon-skill", "Weapon skills", items.WeaponSkill, (), True),
-    CatalogueList(
-        "weapon", "Weapons", items.Weapon, ("skill", "style", "damage", "curse", *PRICE), True
-    ),
+    CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "style", "curse", *PRICE), True),
     CatalogueList("armour", "Armour", items.Armour, ("protection", *PRICE), True),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "curse", *PRICE), True),
     CatalogueList(
         "spell",
         "Spells",
         items.Spell,
-        ("target", "damage", "healing", "lays", "fate", "guild"),
+        ("target", "fate", "guild"),
         True,
     ),
     CatalogueList("effect", "Effects", items.TerrisiEffect, EFFECT_COLUMNS),
-    CatalogueList(
-        CREATURE, "Creatures", items.Creature, ("weapon_skill", "toughness", "damage", "armour")
-    ),
+    CatalogueList(CREATURE, "Creatures", items.Creature, ("weapon_skill", "toughness", "armour")),
+    *homebrew_kinds(items.Ability, items.Hazard),
 ]
 
 SECTIONS = [
@@ -41,4 +46,5 @@ SECTIONS = [
     Section("armour", "Armour", items.Armour, "armour"),
     Section("gear", "Gear", items.Gear, "gear", words=GEAR_WORDS),
     Section("purse", "Purse", Purse),
+    *homebrew_sections(items.Ability),
 ]

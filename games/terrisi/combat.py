@@ -1,5 +1,6 @@
 """Attacks, and the GM's placing of their hits."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -9,6 +10,7 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from campaigns.writing import Action
 from games.terrisi.wounds import Wounds
+from play.abilities import odds_on
 from play.access import SomeKeys
 from play.moves import AttackTurn, Move
 from rules.terrisi import arms, combat, fate
@@ -43,7 +45,9 @@ class Attack(Command, tag="terrisi.attack"):
             if target.is_held_by(action.viewer) or not target.actor().dice_hidden
         ]
         control = strike.weapon.curse and fate.control(turn.actor.sheet, strike.weapon.curse)
-        return {"strike": strike, "pools": pools, "control": control}
+        landings = partial(combat.landings, strike, modifier=self.modifier)
+        odds = odds_on(turn, strike.weapon, 1, landings)
+        return {"strike": strike, "pools": pools, "control": control, "odds": odds}
 
 
 class PlaceHit(Command, tag="terrisi.place-hit"):
@@ -55,7 +59,9 @@ class PlaceHit(Command, tag="terrisi.place-hit"):
 
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
-        outcome = combat.place(action.context, move.actor, self.location, self.wounds)
+        outcome = combat.place(
+            action.context, move.actor, self.location, self.wounds, move.combatants
+        )
         return move.log_decision(EntryKind.WOUND, outcome)
 
 
@@ -64,4 +70,5 @@ class PlaceHitsByDice(Command, tag="terrisi.place-hits-by-dice"):
 
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
-        return move.log_decision(EntryKind.WOUND, combat.place_by_dice(action.context, move.actor))
+        outcome = combat.place_by_dice(action.context, move.actor, move.combatants)
+        return move.log_decision(EntryKind.WOUND, outcome)

@@ -77,7 +77,7 @@ class FinishSteps(DraftCommand, tag="terrisi.draft.finish"):
         outcome = creation.finish(action.context, draft.actor())
         offered = shopping(action.viewer, draft, draft.sheet, self.wares)
         bought = [ware for ware, wanted in offered if wanted]
-        if self.wares not in (None, {ware.key: ware.cost for ware in bought}):
+        if self.wares not in (None, {ware.key: ware.copper for ware in bought}):
             raise Refusal("What there is to buy has changed. Look it over, and press again.")
         concepts.outfit(outcome, draft.actor(), bought)
         lifecycle.finish_with(action, replace_choices(draft, [REPLACED]), outcome)

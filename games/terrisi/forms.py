@@ -113,15 +113,14 @@ class CastingForm(TargetForm):
     def __init__(self, viewer: Viewer, caster: Character, key: str, **kwargs: Any) -> None:
         self.caster, self.key = caster, key
         table, spell = TableState.of(viewer.campaign), caster.sheet.spells[key]
-        placed = bool(spell.damage or spell.healing)
-        super().__init__(viewer, caster, spell, placed=placed, nobody=True, **kwargs)
+        super().__init__(viewer, caster, spell, **kwargs)
         if not table.is_fighting(caster):
             self.fields["audience"] = AudienceField(viewer, caster)
 
     def command(self) -> CastSpell:
         audience = self.cleaned_data.get("audience", Audience.PUBLIC)
-        where = self.cleaned_data.get("where", "")
-        return CastSpell(self.caster.key, self.key, audience, self.target, where)
+        where: Any = self.where
+        return CastSpell(self.caster.key, self.key, audience, self.targets, where)
 
 
 class LearningForm(RollForm):
@@ -148,7 +147,9 @@ class AttackForm(AimForm):
         # The first is the default, so cursed and unusable weapons go last.
         strikes.sort(key=lambda strike: (bool(strike.hindrance), bool(strike.weapon.curse)))
         weapons = {strike.action: strike.weapon.name for strike in strikes}
-        several = {strike.action for strike in strikes if strike.shots > 1}
+        several = {
+            strike.action for strike in strikes if strike.shots > 1 or strike.weapon.targets.shape
+        }
         last = last if any(s.action == last and not s.hindrance for s in strikes) else ""
         super().__init__(viewer, character, weapons, usual=last, several=several, **kwargs)
         self.fields["shots"] = number_field("Attacks", MAX_SHOTS, 1)

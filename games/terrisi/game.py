@@ -10,7 +10,9 @@ from games.terrisi.reference import reference_context
 from games.terrisi.steps import STEPS
 from games.terrisi.terms import TERMS
 from rules import effects, starters, things
+from rules.abilities import costs
 from rules.outcome import Actor, RuleContext
+from rules.sheets import OTHER
 from rules.terrisi import (
     arms,
     belongings,
@@ -39,14 +41,15 @@ def prospect(context: RuleContext[House], actor: Actor[Sheet], ask: Ask, _: obje
 
 def actions(house: House, sheet: Sheet) -> dict[str, str]:
     named = {action: weapon.name for action, weapon in arms.weapons(sheet).items()}
-    return named | {arms.OTHER: "Something else"}
+    return named | {OTHER: "Something else"}
 
 
 def repeatable(house: House, sheet: Sheet, action: str, level: int | None) -> int:
     if action not in arms.weapons(sheet):
         return 0
     strike = arms.strike(house, sheet, action)
-    return 0 if strike.hindrance or strike.weapon.curse else strike.shots
+    is_barred = strike.hindrance or strike.weapon.curse or costs.lacking(sheet, strike.weapon, 1)
+    return 0 if is_barred else strike.shots
 
 
 def spells(sheet: Sheet) -> list[Power]:
@@ -95,7 +98,7 @@ GAME = Game(
     panel=TerrisiSheet.of,
     settle=editing.settle,
     receive=lambda sheet, record, shelves: belongings.receive(sheet, record),
-    spawn=lambda creature, shelves: belongings.spawn(creature, shelves["spell"]),
+    spawn=belongings.spawn,
     undo_dependencies=undo_dependencies,
     ask=Ask,
     call_form=TerrisiCallForm,
@@ -107,8 +110,8 @@ GAME = Game(
     powers=spells,
     insist_able=wounds.insist_able,
     reeling=combat.is_reeling,
-    land=tactics.land,
-    take_turn=tactics.take_turn,
+    tactics=tactics.TACTICS,
+    take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,
     overrule=rulings.overrule,

@@ -1,5 +1,6 @@
 """Casting and learning spells."""
 
+from functools import partial
 from typing import Any, Literal
 
 from campaigns.commands import Command, Key
@@ -10,6 +11,8 @@ from campaigns.refusals import find_in
 from campaigns.writing import Action
 from characters import catalogue
 from games.terrisi.checks import prospect_of
+from play.abilities import odds_on
+from play.access import Keys
 from play.moves import Move, Turn, move_or_turn
 from rules.refusal import Refusal
 from rules.terrisi import fate, magic
@@ -24,37 +27,48 @@ class CastSpell(Command, tag="terrisi.cast"):
     caster: Key
     spell: Key
     audience: Audience
-    target: Key = ""  # Ignored if the spell changes no sheet. With none, see `magic.cast`.
+    targets: Keys = ()  # Ignored if the spell does nothing to any. With none, see `magic.cast`.
     where: Literal["", Location] = ""
 
     def run(self, action: Action) -> Entry:
         move, spell = self._look_up(action)
-        target = move.targets[0] if self.target else None
-        outcome = magic.cast(action.context, move.actor, self.spell, target, self.where)
-        if spell.terms or isinstance(move, Turn):
+        outcome = magic.cast(action.context, move.actor, self.spell, move.targets, self.where)
+        if outcome.actors or spell.results or isinstance(move, Turn) or spell.roll != "casting":
             return move.log(EntryKind.SPELL, outcome, self.audience)
         # A spell that changes no sheet is a check like any other, and can be revealed later.
         action.read(move.character, "arms")
         return Move(action, self.caster).log_check(outcome, self.audience)
 
     def odds(self, action: Action) -> dict[str, Any]:
-        """The odds show the target's Will Power, unless the target's dice are hidden."""
         move, spell = self._look_up(action)
-        pool, [target] = magic.casting(move.actor.sheet, spell), move.others
-        if not (theirs := magic.resisting_pool(spell, move.actor, move.targets[0])):
-            return {"prospect": prospect_of(pool)}
-        terms = f"{count(pool.dice, 'die', 'dice')} at {pool.target}+, needing more hits than"
-        if target.dice_hidden and not action.viewer.is_rm:
-            return {"prospect": Prospect(f"{terms} a Will Power that you cannot see.", "")}
-        terms += f" {target.name}'s {count(theirs.dice, 'die', 'dice')} at {theirs.target}+"
-        return {"prospect": Prospect(terms, percent(magic.chance_against(pool, theirs)))}
+        landings = partial(
+            magic.landings, action.context.house, move.actor, spell, location=self.where
+        )
+        found: dict[str, Any] = {"odds": odds_on(move, spell, 1, landings)}
+        if spell.roll == "casting":
+            found["prospect"] = _prospect(move, spell)
+        return found
 
     def _look_up(self, action: Action) -> tuple[Move, Spell]:
         spell = find_in(Move(action, self.caster).actor.sheet.spells, self.spell)
-        move = move_or_turn(action, self.caster, [(spell.terms and self.target) or self.caster])
-        if (target := move.targets[0]).sheet.gone and target.key != self.caster:
-            raise Refusal(f"{target.name} is beyond the reach of spells.")
+        is_aimed = spell.touches_targets and spell.targets.who != "self"
+        move = move_or_turn(action, self.caster, self.targets if is_aimed else ())
+        for target in move.targets:
+            if target.sheet.gone and target.key != self.caster:
+                raise Refusal(f"{target.name} is beyond the reach of spells.")
         return move, spell
+
+
+def _prospect(move: Move, spell: Spell) -> Prospect:
+    """Against the first target. It shows their Will Power, unless their dice are hidden."""
+    pool, [target, *_] = magic.casting(move.actor.sheet, spell), move.others or [move.character]
+    if not (theirs := magic.resisting_pool(spell, move.actor, target.actor())):
+        return prospect_of(pool)
+    terms = f"{count(pool.dice, 'die', 'dice')} at {pool.target}+, needing more hits than"
+    if target.dice_hidden and not move.action.viewer.is_rm:
+        return Prospect(f"{terms} a Will Power that you cannot see.", "")
+    terms += f" {target.name}'s {count(theirs.dice, 'die', 'dice')} at {theirs.target}+"
+    return Prospect(terms, percent(magic.chance_against(pool, theirs)))
 
 
 class LearnSpell(Command, tag="terrisi.learn"):

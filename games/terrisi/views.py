@@ -51,8 +51,7 @@ def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} knows no such spell.")
     build = partial(CastingForm, viewer, character, known)
     title = f"{character.name} casts {spell.name}"
-    context = {"lead": spell.description, "spell": spell}
-    return odds_dialog(request, viewer, build, title, "Cast", "cast.html", **context)
+    return odds_dialog(request, viewer, build, title, "Cast", "cast.html", ability=spell)
 
 
 @member_view
@@ -94,7 +93,8 @@ def hit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         lead=f"By {blow.source}.",
         previews=True,
         body=parts,
-        blow=blow,
+        damage=combat.unarmoured(blow.hit.use, blow.hit.landing),
+        bonus=blow.hit.landing.bonus,
         part=part,
         suggested=suggested,
         dealt=dealt,

@@ -15,7 +15,7 @@ from journal.links.kinds import KINDS, Target, TargetKind, register
 from journal.models import Image, Page
 from journal.models.image import PDF
 from play.models import Encounter, Store
-from rules.impacts import EFFECT
+from rules.effects import EFFECT
 from scenes.models import Scene
 
 

@@ -192,7 +192,7 @@ def done_fighting(lineup: Lineup, keys: Iterable[str]) -> list[Actor[Any]]:
 
 def _leave(action: Action, lineup: Lineup, key: str) -> Outcome[Any]:
     leaving = done_fighting(lineup, [key])
-    outcome = GAMES[action.campaign.game].end_fight(leaving)
+    outcome = Outcome[Any]("")
     if body := action.system.body:
         for actor in leaving:
             ticking.turn_ends(body, outcome, actor)

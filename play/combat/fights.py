@@ -181,11 +181,12 @@ def _settle_loose_ends(
     """Settle the loose ends on the sheets now, because the summary and the loot read them."""
     game, outcome = GAMES[action.campaign.game], Outcome[Any]("")
     for character in landing:
-        landed = game.land(action.context, lineup.actor(character.key))
+        assert game.tactics is not None
+        now = lineup.actors() | outcome.actors
+        landed = game.tactics.land(action.context, now[character.key], now)
         outcome.parts += landed.parts
         outcome.actors |= landed.actors
     ending = done_fighting(lineup, rows := _everyone(lineup))
-    outcome.absorb(game.end_fight([outcome.latest(actor) for actor in ending]))
     if body := action.system.body:
         actors = [outcome.latest(actor) for actor in ending]
         outcome.absorb(ticking.fight_ends(body, actors, run_out=run_out))

@@ -9,6 +9,7 @@ from play.models import Encounter
 from rules import turns
 from rules.names import in_order
 from rules.outcome import Actor
+from rules.sheets import actions_a_turn
 from rules.turns import Fight
 
 
@@ -73,6 +74,11 @@ class Lineup:
 
     def end_turn(self, key: str) -> None:
         self.fight, self.turn_ended = self.fight.with_turn_taken(key), True
+
+    def take_action(self, key: str, sheet: Any) -> None:
+        """`sheet` is as it was before, so an effect that adds actions counts from the next turn."""
+        self.fight = self.fight.with_action_taken(key, actions_a_turn(sheet))
+        self.turn_ended = True  # Even amid a turn, since its taker may have fallen.
 
     def seen_by(self, viewer: Viewer) -> list[Character]:
         """In turn order. A hidden character is seen by whoever holds its sheet."""

@@ -77,14 +77,19 @@ def _play_creatures(action: Action, lineup: Lineup, key: str | None) -> str | No
     game, so_far = GAMES[action.campaign.game], Outcome[Any]("")
     steps: list[Outcome[Any]] = []
     cast: list[str] = []
+    acting: set[str] = set()
     attacked: set[str] = set()
     while key:
         actors = lineup.actors() | so_far.actors
         if not effects.stopped_by(actors[key].sheet):
             _insist_no_ruling_due(game, action.context, actors[key])
-            lineup.fight, step = game.take_turn(action.context, lineup.fight, actors, key)
+            lineup.fight, step = game.take_action(action.context, lineup.fight, actors, key)
             so_far.actors |= step.actors
-            lineup.end_turn(key)
+            if step.title:
+                lineup.take_action(key, actors[key].sheet)
+            else:  # They found nothing to do.
+                lineup.end_turn(key)
+            acting.add(key)
             steps.append(step)
         cast += [key, *lineup.fight.combatants[key].targets]
         attacked.update(lineup.fight.combatants[key].targets)
@@ -100,6 +105,8 @@ def _play_creatures(action: Action, lineup: Lineup, key: str | None) -> str | No
     if steps[0].title and not any(step.title for step in steps[1:]):
         # Only one acted, so the card is that creature's own.
         outcome, event = steps.pop(0), Acted(cast[0], tuple(cast[1:]))
+    elif len(acting) == 1 and steps[0].title:
+        outcome.title = f"{lineup.actor(cast[0]).name} acts"
     for step in steps:
         outcome.absorb(step)
     outcome.handover = ticks.handover

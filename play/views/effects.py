@@ -1,23 +1,19 @@
-"""Laying and lifting effects, and using things."""
+"""Laying and lifting effects."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from campaigns.access import member_view, rm_view
+from campaigns.access import rm_view
 from campaigns.command_views import send, submit
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from characters.effect_labels import chips
 from common.forms import posted, submitted
 from play import effects
-from play.access import playing, present_among
-from play.aim_forms import TargetForm
 from play.forms import LayEffectForm
 from play.table import TableState
-from rules import belongings
-from rules.impacts import EFFECT
-from rules.refusal import Refusal
+from rules.effects import EFFECT
 
 
 @rm_view
@@ -49,42 +45,6 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def usual(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     send(request, viewer, effects.StockUsualEffects())
     return redirect("effects", viewer.campaign.pk)
-
-
-@member_view
-def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
-    effects.body_of(viewer)
-    lot = belongings.lots(character.sheet).get(request.GET.get("thing", ""))
-    if lot is None or lot.kind != "gear":
-        raise Refusal(f"{character.name} no longer has that.")
-    heals = bool(lot.thing.healing)
-    data = request.GET if "preview" in request.GET else posted(request)
-    form = TargetForm(
-        viewer, character, lot.thing, placed=heals, nobody=True, rolls=False, data=data
-    )
-    if submitted(request, form):
-        target, where = (form.cleaned_data.get(name, "") for name in ("target", "where"))
-        if submit(request, viewer, form, effects.UseItem(key, lot.place, target, where)):
-            return done(request, viewer)
-    chosen = (form["target"].value() or key) if heals else None
-    patient = next(
-        (c for c in (character, *present_among(viewer, [chosen or key])) if c.key == chosen), None
-    )
-    return dialog(
-        request,
-        viewer,
-        form,
-        f"{character.name} uses {lot.name}",
-        "Use it",
-        "play/use.html",
-        lot=lot,
-        takes_turn=table.is_fighting(character),
-        previews=heals,
-        patient=patient,
-        needless=patient and all(vital.current >= vital.full for vital in patient.vitals),
-        character=character,
-    )
 
 
 def _linked_effect(request: HttpRequest, viewer: Viewer) -> str:

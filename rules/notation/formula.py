@@ -74,8 +74,26 @@ class Group(Record, frozen=True):
     def __str__(self) -> str:
         return self.around(", ".join(map(str, self.members)))
 
+    def total(self, values: Sequence[Any]) -> Any:
+        dropped = self.select.dropped(values) if self.select else []
+        kept: Any = sum(value for place, value in enumerate(values) if place not in dropped)
+        return FUNCTIONS[self.function](kept) if self.function else kept
 
-Formula = Handful | Decimal | Operation | Negative | Tagged | Group
+
+class Variable(Record, frozen=True):
+    """A number from a sheet, which only an ability's amount can have."""
+
+    key: str
+
+
+class Several(Record, frozen=True):
+    """As many dice as `count` comes to, as in `level d6`. This too is only for amounts."""
+
+    count: "Formula"
+    each: Handful
+
+
+Formula = Handful | Decimal | Operation | Negative | Tagged | Group | Variable | Several
 
 
 class Throw(NamedTuple):
@@ -129,18 +147,22 @@ def untagged(formula: Formula) -> Formula:
     return formula
 
 
-def handfuls(formula: Formula) -> Iterator[Handful]:
+def walk(formula: Formula) -> Iterator[Formula]:
+    """The formula and all its parts, from left to right."""
+    yield formula
     match formula:
-        case Handful():
-            yield formula
-        case Operation(left, _, right):
-            yield from handfuls(left)
-            yield from handfuls(right)
+        case Operation(left, _, right) | Several(left, right):
+            yield from walk(left)
+            yield from walk(right)
         case Negative(inner) | Tagged(inner):
-            yield from handfuls(inner)
+            yield from walk(inner)
         case Group(members):
             for member in members:
-                yield from handfuls(member)
+                yield from walk(member)
+
+
+def handfuls(formula: Formula) -> Iterator[Handful]:
+    return (part for part in walk(formula) if isinstance(part, Handful))
 
 
 def roll(request: Request, dice: Dice, name: str) -> Outcome[Any]:
@@ -188,9 +210,7 @@ def _work(formula: Formula, dice: Dice, fallen: list[Die]) -> tuple[Fraction, st
                 return Fraction(OPERATORS[sign](a, b)), f"{first} {sign} {second}"
             except ZeroDivisionError:
                 raise Refusal(f"{formula} divides by zero.") from None
-        case Group(members, select, function):
+        case Group(members):
             values, workings = zip(*(_work(m, dice, fallen) for m in members), strict=True)
-            dropped = select.dropped(list(values)) if select else []
-            value = Fraction(sum(v for place, v in enumerate(values) if place not in dropped))
-            value = Fraction(FUNCTIONS[function](value)) if function else value
-            return value, formula.around(", ".join(workings))
+            return Fraction(formula.total(values)), formula.around(", ".join(workings))
+    raise TypeError(f"A roll cannot have {formula}.")

@@ -12,8 +12,10 @@ from rules.notation.formula import (
     Negative,
     Operation,
     Request,
+    Several,
     Tagged,
     Throw,
+    Variable,
     handfuls,
 )
 from rules.notation.handful import Handful, Select
@@ -39,6 +41,8 @@ _TIMES_OR_OVER = pattern(r" ?(//|[*×/÷%])")
 _BY = pattern(r" ?x(?= ?[\d(])")
 _NUMBER = pattern(r" ?(\d+(?:\.\d+)?|\.\d+)")
 _OPEN = pattern(rf" ?({'|'.join(FUNCTIONS)}|min|max)? ?(\(|\{{|\[\[)")
+_VARIABLE = pattern(r" ?(@\w*)")
+_BARE_DIE = pattern(r" ?d[\d%]")
 _COMMA = pattern(r" ?,")
 _TAG = pattern(r" ?\[(?!\[)([^][]*)\]")
 # Words are a tag where the sum plainly goes on after them, which it does not in "with +1 sword".
@@ -95,6 +99,14 @@ def parse(typed: str) -> Request:
     return request(throws * min(times, MAX_THROWS + 1), label)
 
 
+def parse_sum(text: Text) -> Formula:
+    """All of the text as one sum, which need have no dice."""
+    formula = _sum(text, 0)
+    if text.rest:
+        raise _stuck(text)
+    return formula
+
+
 def request(throws: list[Throw], label: str) -> Request:
     """These throws, if they are within the limits."""
     if not 1 <= len(throws) <= MAX_THROWS:
@@ -145,7 +157,11 @@ def _product(text: Text, depth: int, after: str = "") -> Formula:
 def _signed(text: Text, depth: int, after: str) -> Formula:
     sign = text.take(_PLUS)
     formula = _value(text, depth, sign[1] if sign else after)
-    if tag := text.take(_TAG):
+    if text.has_names:
+        is_count = isinstance(formula, Variable | Group) and text.peek(_BARE_DIE)
+        if is_count and (each := read_handful(text)):
+            formula = Several(formula, each)
+    elif tag := text.take(_TAG):
         formula = Tagged(formula, text.as_typed(tag))
     elif (tag := text.peek(_BARE_TAG)) and (depth or not text.rest[len(tag[0]) :].startswith(")")):
         if _EDGE.search(tag[1]):
@@ -164,6 +180,10 @@ def _value(text: Text, depth: int, after: str) -> Formula:
         return Decimal(number[1])
     if opened := text.take(_OPEN):
         return _group(text, depth + 1, (opened[1] or "").lower(), opened[2])
+    if text.has_names:
+        if variable := text.take(_VARIABLE):
+            return Variable(variable[1])
+        raise Refusal(f"Put a number, dice or a name {f'after the {after}' if after else 'here'}.")
     if re.search(r"[@?%&]\{|@\w", text.rest):
         raise Refusal("A roll cannot look up a sheet or ask a question. Type the number itself.")
     if after:
@@ -204,6 +224,8 @@ def _hint(text: Text) -> str:
 
 
 def _stuck(text: Text) -> Refusal:
+    if text.has_names:
+        return Refusal("Join the parts with +, -, * or /, as in 2d6 + 2 * level.")
     return Refusal(
         _hint(text)
         or f"“{text.rest.split()[0]}” is not dice notation. Dice can take kh, kl, dh, dl, !, !!, "

@@ -26,10 +26,11 @@ def _plain(letter: str) -> str:
 class Text:
     """A cursor over text. Patterns match its `plain` form, and labels keep the typed form."""
 
-    def __init__(self, typed: str) -> None:
-        self._typed = " ".join(_WIDTHLESS.sub("", typed).split())
-        self._typed = self._typed.replace("≥", ">=").replace("≤", "<=")
-        self._plain, self._at = plain(self._typed), 0
+    def __init__(self, typed: str, *, has_names: bool = False) -> None:
+        """With `has_names`, it is an amount: "@level" is a value, and no word is a label."""
+        self.typed = " ".join(_WIDTHLESS.sub("", typed).split())
+        self.typed = self.typed.replace("≥", ">=").replace("≤", "<=")
+        self._plain, self._at, self.has_names = plain(self.typed), 0, has_names
 
     @property
     def rest(self) -> str:
@@ -44,4 +45,4 @@ class Text:
         return found
 
     def as_typed(self, found: re.Match[str], group: int = 1) -> str:
-        return self._typed[slice(*found.span(group))].strip()
+        return self.typed[slice(*found.span(group))].strip()

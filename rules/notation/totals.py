@@ -1,7 +1,7 @@
 """Every total that a formula can come to."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -9,7 +9,6 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from rules.notation.formula import (
-    FUNCTIONS,
     OPERATORS,
     Formula,
     Group,
@@ -70,6 +69,7 @@ class _Working:
                 return self._operated(self._values(left), sign, self._values(right))
             case Group():
                 return self._group(formula)
+        raise TypeError(f"A roll cannot have {formula}.")
 
     def _operated(self, lefts: Values, sign: str, rights: Values) -> Values:
         if sign in ("÷", "//", "%"):
@@ -81,12 +81,7 @@ class _Working:
     def _group(self, group: Group) -> Values:
         members = [self._values(member) for member in group.members]
         self._spend(math.prod(map(len, members)) * len(members))
-        function: Callable[[Any], Any] = FUNCTIONS.get(group.function, lambda value: value)
-        sums = set()
-        for values in product(*members):
-            dropped = group.select.dropped(values) if group.select else []
-            sums.add(function(sum(v for at, v in enumerate(values) if at not in dropped)))
-        return sums
+        return set(map(group.total, product(*members)))
 
     def _handful(self, handful: Handful) -> Values:
         """A dropped die can tie with a kept one, so only the number of kept dice matters."""

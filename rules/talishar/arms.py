@@ -1,18 +1,22 @@
 """What a character can attack and defend with, worked out from the sheet."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules import belongings, things
+from rules import formulas
+from rules.abilities import costs
+from rules.abilities.model import lead
 from rules.effects import NO_ADJUSTMENT, Adjustment, adjustment
+from rules.notation.chances import mapped
 from rules.refusal import Refusal
+from rules.sheets import OTHER
+from rules.tactics import means
 from rules.talishar.checks import any_success, successes
 from rules.talishar.house import House
-from rules.talishar.items import Armour, AttackType, DamageType, Power, Role, Weapon
-from rules.talishar.sheet import Attribute, Sheet
+from rules.talishar.items import Ability, Armour, AttackType, Power, Role, Usable
+from rules.talishar.sheet import Sheet
 from rules.talishar.traits import SKILL
 
-# A declared action is one of these two, or one of the prefixes and a key.
-UNARMED, OTHER = "unarmed", "other"
 WEAPON, POWER = "weapon:", "power:"
 
 DEFENCES: dict[str, dict[AttackType, Role]] = {
@@ -22,20 +26,25 @@ DEFENCES: dict[str, dict[AttackType, Role]] = {
 
 
 class Strike(NamedTuple):
+    """An ability as this character would use it."""
+
     action: str
-    name: str
+    ability: Ability | Power
     track: str  # The skill's XP track, or "" if the sheet lacks the skill.
     skill: str
     skill_level: int
     level: int
-    damage: int
+    damage: formulas.Amount | None  # For each success, with the sheet's numbers put in.
     attribute_modifier: int
-    item_modifier: int
-    attack_type: AttackType
-    damage_type: DamageType
-    power: Power | None = None
-    weapon: Weapon | None = None
     effects: Adjustment = NO_ADJUSTMENT
+
+    @property
+    def name(self) -> str:
+        return self.ability.name
+
+    @property
+    def power(self) -> Power | None:
+        return self.ability if isinstance(self.ability, Power) else None
 
     @property
     def dice(self) -> int:
@@ -43,12 +52,15 @@ class Strike(NamedTuple):
 
     @property
     def modifier(self) -> int:
-        return self.attribute_modifier + self.item_modifier + self.effects.total
+        own = self.ability.modifier if isinstance(self.ability, Ability) else 0
+        return self.attribute_modifier + own + self.effects.total
 
-    def dealt(self, house: House, hits: int, situation: int = 0) -> int:
-        if not hits:
-            return 0
-        return max(house.least_damage, self.damage * hits + self.modifier + situation)
+    def is_harmless(self, house: House, situation: int = 0) -> bool:
+        """Whether its one amount of damage comes to nothing, however well it is rolled."""
+        if self.damage is None or len(self.ability.damage) > 1:
+            return False
+        best = formulas.most(self.damage) * self.dice + self.modifier + situation
+        return max(house.least_damage, best) <= 0
 
 
 class Guard(NamedTuple):
@@ -64,86 +76,59 @@ class Guard(NamedTuple):
         return max(0, self.protection * hits + self.modifier + situation) if hits else 0
 
 
-class AttackOdds(NamedTuple):
-    hit: float
-    mean_damage: float
-    fell: float  # Down or dead.
-    kill: float
-
-
 def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
     """An action's numbers. A power may be used at a lower `level` than its own."""
-    power = sheet.powers.get(action.removeprefix(POWER)) if action.startswith(POWER) else None
-    item: Weapon | Power
     if level is not None and level < 0:
         raise Refusal("A power is used at level 1 or higher.")
-    if power:
-        item, key, item_modifier = power, sheet.best_skill(power.school), 0
-        skill_name, level = power.school.title(), level or sheet.level_of(power)
-    else:
-        item = _weapon(sheet, action)
-        key = things.key_of(item.skill) or sheet.best_skill("melee")
-        skill_name, level, item_modifier = str(item.skill or "Melee"), item.level, item.modifier
+    if (ability := sheet.ability(action)) is None:
+        raise Refusal("That weapon or power is no longer on the sheet.")
+    is_power, key = isinstance(ability, Power), sheet.skill_for(ability)
+    level = (is_power and level) or sheet.level_of(ability)
     skill = sheet.skills.get(key or "")
-    attribute = skill.attribute if skill else "mental" if power else "physical"
+    attribute = skill.attribute if skill else "mental" if is_power else "physical"
+    lacked = ability.school.title() if is_power else str(ability.skill or "Melee")
+    first = lead(ability.results, is_attack=True)
     return Strike(
         action=action,
-        name=item.name,
+        ability=ability,
         track=f"{SKILL}{key}" if skill else "",
-        skill=skill.name if skill else skill_name,
+        skill=skill.name if skill else lacked,
         skill_level=skill.level if skill else 0,
         level=level,
-        damage=item.damage,
+        damage=None
+        if first is None
+        else formulas.filled(ability.results[first].amount, sheet, level),
         attribute_modifier=sheet.attributes[attribute].modifier,
-        item_modifier=item_modifier,
-        attack_type=item.attack_type,
-        damage_type=item.damage_type,
-        power=power,
-        weapon=item if isinstance(item, Weapon) else None,
         effects=adjustment(sheet, "attack"),
     )
 
 
-def _weapon(sheet: Sheet, action: str) -> Weapon:
-    if action == UNARMED:
-        return Weapon(name="Unarmed", level=max(1, sheet.level_in("melee")), damage=1)
-    if action.startswith(WEAPON) and (weapon := sheet.weapons.get(action.removeprefix(WEAPON))):
-        return weapon
-    raise Refusal("That weapon or power is no longer on the sheet.")
-
-
-def actions(sheet: Sheet) -> list[str]:
-    weapons = (WEAPON + key for key, _ in things.by_name(sheet.weapons))
-    return [*weapons, UNARMED, *(POWER + key for key, _ in things.by_name(sheet.powers))]
-
-
-def offers(sheet: Sheet, action: str) -> bool:
-    if action.startswith(WEAPON):
-        return action.removeprefix(WEAPON) in sheet.weapons
-    if action.startswith(POWER):
-        return action.removeprefix(POWER) in sheet.powers
-    return action == UNARMED
-
-
 def attacks(sheet: Sheet) -> list[Strike]:
-    strikes = (strike(sheet, action) for action in actions(sheet))
-    return [s for s in strikes if not s.power or (s.power.effect == "attack" and s.skill_level)]
+    strikes = (strike(sheet, a) for a, ability in sheet.offered.items() if ability.roll == "attack")
+    return [each for each in strikes if each.skill_level or not each.power]
 
 
-def might(blow: Strike) -> float:
-    """Roughly the damage to expect, for choosing between attacks."""
-    return blow.damage * blow.dice / 2 + blow.modifier * (1 - 0.5**blow.dice)
+def might(blow: Strike, first: float, rest: float) -> float:
+    """Roughly the damage to expect, given its `means`, for choosing between attacks."""
+    return first * blow.dice / 2 + (blow.modifier + rest) * (1 - 0.5**blow.dice)
+
+
+def strongest(sheet: Sheet, among: Iterable[Strike]) -> Strike:
+    """What is used up is never chosen for anyone."""
+    kept = (blow for blow in among if not blow.ability.cost.consumed)
+    return max(kept, key=lambda blow: might(blow, *means(blow.ability, sheet, blow.level)))
 
 
 def declared(sheet: Sheet, action: str) -> str:
     """The action, if the sheet still offers it. If not, the strongest attack."""
-    if action == OTHER or offers(sheet, action):
+    if action == OTHER or sheet.ability(action):
         return action
-    return max((blow for blow in attacks(sheet) if is_loaded(sheet, blow)), key=might).action
+    return strongest(sheet, (blow for blow in attacks(sheet) if is_loaded(sheet, blow))).action
 
 
 def is_loaded(sheet: Sheet, blow: Strike) -> bool:
-    return blow.weapon is None or belongings.shots(sheet, blow.weapon) != 0
+    """Whether its cost can be paid."""
+    return not costs.lacking(sheet, blow.ability, blow.level)
 
 
 def initiative(sheet: Sheet, action: str) -> int:
@@ -160,10 +145,10 @@ def guard(house: House, sheet: Sheet, against: AttackType) -> Guard | None:
     role = DEFENCES[house.defences][against]
     key = sheet.best_skill(role)
     level = sheet.skills[key].level if key else 0
-    items = [*sheet.armour.values(), *sheet.wards.values()]
+    items = list(sheet.armour.values())
     for each in sheet.effects.values():
         if protection := each.effect.protection:
-            against_what, dice = each.effect.against, max(1, level)
+            against_what, dice = each.effect.against, each.effect.dice or max(1, level)
             items.append(
                 Armour(name=each.name, level=dice, protection=protection, against=against_what)
             )
@@ -198,23 +183,9 @@ def hit_chance(house: House, dice: int) -> float:
     return any_success(dice, die_chance(house))
 
 
-def attack_odds(
-    house: House, blow: Strike, target: Sheet, situation: int = 0, cover: int = 0
-) -> AttackOdds:
-    defence = guard(house, target, blow.attack_type)
-    stops = [(0, 1.0)]
-    if defence:
-        chances = successes(defence.dice, die_chance(house))
-        stops = [(defence.stopped(hits, cover), p) for hits, p in enumerate(chances)]
-    losses = [
-        (max(0, blow.dealt(house, hits, situation) - stopped), p * q)
-        for hits, p in enumerate(successes(blow.dice, die_chance(house)))
-        for stopped, q in stops
-    ]
-    struck: Attribute = target.attributes[blow.damage_type]
-    return AttackOdds(
-        hit=hit_chance(house, blow.dice),
-        mean_damage=sum(loss * p for loss, p in losses),
-        fell=sum(p for loss, p in losses if struck.current - loss <= 0),
-        kill=sum(p for loss, p in losses if struck.current - loss <= struck.fatal_level),
-    )
+def protections(house: House, sheet: Sheet, ability: Usable, cover: int = 0) -> dict[int, float]:
+    """The chance of each amount that the sheet's defence roll stops."""
+    if (defence := guard(house, sheet, ability.attack_type)) is None:
+        return {0: 1.0}
+    chances = dict(enumerate(successes(defence.dice, die_chance(house))))
+    return mapped(chances, lambda hits: defence.stopped(hits, cover))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import cycle, islice
 
+from rules.sheets import UNARMED
 from rules.talishar import arms
 from rules.talishar.house import House
 from rules.talishar.items import Kit, Power, SkillKind, Weapon
@@ -42,9 +43,9 @@ def cautions(house: House, sheet: Sheet) -> Iterator[str]:
             yield f"{listed(powers)} cannot be used without a level in {school.title()}."
         elif sheet.level_in(school) and not powers:
             yield f"{school.title()} has no powers to use: this kit brings none."
-    attacks = [blow for blow in arms.attacks(sheet) if blow.action != arms.UNARMED]
-    armed = [blow for blow in attacks if blow.weapon]
+    attacks = [blow for blow in arms.attacks(sheet) if blow.action != UNARMED]
+    armed = [blow for blow in attacks if not blow.power]
     if armed and not any(blow.skill_level for blow in attacks):
         yield f"{armed[0].name} rolls only one die without a level in {armed[0].skill}."
-    if harmless := [blow.name for blow in attacks if not blow.dealt(house, blow.dice)]:
+    if harmless := [blow.name for blow in attacks if blow.is_harmless(house)]:
         yield f"{listed(harmless)} will do no damage yet, however well you roll."

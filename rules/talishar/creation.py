@@ -5,16 +5,20 @@ from typing import Any
 
 from msgspec import structs
 
-from rules import belongings
+from rules import belongings, creatures
+from rules.abilities.results import Damage
 from rules.belongings import Stash, Trade
+from rules.counters import Counter
 from rules.fields import Record, key_for
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Die, Roll
+from rules.sheets import Nature
 from rules.talishar.house import House
 from rules.talishar.items import (
     ATTRIBUTES,
     MAX_LEVEL,
+    Ability,
     Armour,
     AttributeName,
     Creature,
@@ -35,6 +39,8 @@ SHELVES: dict[type[Record], str] = {
     Weapon: "weapons",
     Armour: "armour",
     Power: "powers",
+    Ability: "abilities",
+    Counter: "counters",
     Gear: "gear",
 }
 
@@ -103,7 +109,10 @@ def character(
     attributes: dict[AttributeName, Attribute], skills: dict[str, Skill], race: Race | None
 ) -> Sheet:
     return Sheet(
-        lineage=Lineage(race=race.name if race else ""), attributes=attributes, skills=skills
+        lineage=Lineage(race=race.name if race else ""),
+        nature=Nature(resistances=race.resistances) if race else Nature(),
+        attributes=attributes,
+        skills=skills,
     )
 
 
@@ -123,8 +132,8 @@ def receive_kit(sheet: Sheet, kit: Kit, catalogue: Mapping[str, Record]) -> Shee
     return richer
 
 
-def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
-    """A creature's weapon and armour get its skills' levels, so they never limit its dice."""
+def spawn(creature: Creature, shelves: creatures.Shelves) -> Sheet:
+    """A creature's armour gets its skill's level, so that it never limits its dice."""
     levels: dict[tuple[str, Role], int] = {
         ("Melee", "melee"): creature.melee,
         ("Defense", "defence"): creature.defense,
@@ -149,23 +158,15 @@ def spawn(creature: Creature, powers: Mapping[str, Power]) -> Sheet:
             if level
         },
     )
-    weapon = Weapon(
-        name=creature.weapon or "Natural weapons",
-        level=max(1, creature.melee),
-        damage=creature.damage,
-        attack_type=creature.attack_type,
-        damage_type=creature.damage_type,
-        lays=creature.lays,
-    )
-    sheet = receive(sheet, weapon)
+    for rank in creature.skills:
+        skill = learned(creature.find(shelves, "skill", rank.skill), rank.level)
+        sheet = structs.replace(sheet, skills=sheet.skills | {skill.key: skill})
     if creature.protection:
         hide = Armour(name="Armour", level=max(1, creature.defense), protection=creature.protection)
         sheet = receive(sheet, hide)
     for ref in creature.powers:
-        if ref.key not in powers:
-            raise Refusal(f"{creature.name} uses {ref}, which is not among the catalogue's powers.")
-        sheet = receive(sheet, powers[ref.key])
-    return sheet
+        sheet = receive(sheet, creature.find(shelves, "power", ref))
+    return creatures.endowed(sheet, creature, shelves)
 
 
 def creature_at(name: str, power: int, attributes: int) -> Creature:
@@ -179,6 +180,6 @@ def creature_at(name: str, power: int, attributes: int) -> Creature:
         defense=power,
         magic=power,
         psionic=power,
-        damage=2 + power // 3,
+        abilities=(Ability(name=creatures.NATURAL, results=(Damage(amount=2 + power // 3),)),),
         protection=1 + power // 5,
     )

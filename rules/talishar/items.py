@@ -1,11 +1,18 @@
 """What a campaign's catalogue defines. A sheet holds its own copies."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
 
-from rules import belongings, effects, impacts, things
-from rules.fields import Remark, Words, explained
+from rules import belongings, creatures, effects, things
+from rules.abilities import model
+from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.results import Damage, Result, Ward
+from rules.counters import Charges
+from rules.fields import Record, Remark, Words, explained
+from rules.resistances import Resistances
+from rules.words import signed
 
 # The game has no cap. This one keeps a pool of dice drawable, and no campaign comes near it.
 MAX_LEVEL = 200
@@ -27,6 +34,7 @@ Role = Literal[
 ]
 
 ATTRIBUTES: tuple[AttributeName, ...] = ("physical", "mental", "perception")
+FORMULA_NAMES = tuple(things.Ref(name=name.title()) for name in ATTRIBUTES)
 
 Level = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
 ItemLevel = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
@@ -49,33 +57,73 @@ class Race(things.Thing, frozen=True, kw_only=True):
     physical_cap: Annotated[ItemLevel | None, explained("Physical cap")] = None
     mental_cap: Annotated[ItemLevel | None, explained("Mental cap")] = None
     perception_cap: Annotated[ItemLevel | None, explained("Perception cap")] = None
+    resistances: Resistances = Resistances()
     description: Remark = ""
 
 
 class TalisharEffect(effects.Effect, frozen=True, kw_only=True):
     attribute: Annotated[DamageType, explained("Hurts or heals")] = "physical"
     against: Annotated[AttackType, explained("Protects against")] = "physical"
+    # The most dice that its protection allows, for a ward that a power has raised.
+    dice: Annotated[Level, things.INTERNAL] = 0
 
     @property
     def where(self) -> str:
         return self.attribute
 
 
-class Weapon(things.Thing, frozen=True, kw_only=True):
+class Save(Record, frozen=True, kw_only=True, omit_defaults=True):
+    attribute: Annotated[
+        AttributeName,
+        explained("Attribute", "What is rolled or, with a skill, what that rests on."),
+    ] = "physical"
+    skill: Annotated[things.Ref | None, things.points_at("skill")] = None
+    task: Annotated[int, Meta(ge=-999, le=999), explained("Task level")] = 0
+    relative: Annotated[bool, explained("It is counted from the roller's own level")] = True
+
+    def __str__(self) -> str:
+        own = f"own level {signed(self.task)}" if self.task else "own level"
+        at = own if self.relative else f"task level {self.task}"
+        return f"{self.skill or self.attribute.title()} check at {at}"
+
+
+class Usable(model.Ability, frozen=True, kw_only=True):
+    PLACES: ClassVar[Mapping[Any, str]] = {name: name.title() for name in ATTRIBUTES}
+    USUAL_PLACE: ClassVar[str] = "physical"
+
+    save: Save = Save()
+    attack_type: Annotated[
+        AttackType, explained("Attack type", "What it attacks as, or protects against.")
+    ] = "physical"
+
+    def ward_terms(self, sheet: Any, level: int) -> dict[str, Any]:
+        return {"against": self.attack_type}
+
+    def aside(self, result: Result, *, leads: bool) -> str:
+        if isinstance(result, Ward):
+            return f", against {self.attack_type.title()} attacks"
+        return " a success" if leads and self.roll in ("attack", "casting") else ""
+
+
+class Ability(Usable, frozen=True, kw_only=True):
+    """What a creature or a character can do that is no power and needs no thing."""
+
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
     skill: Annotated[
         things.Ref | None,
         explained("Skill", "With none, it uses the best melee skill."),
         things.points_at("skill"),
     ] = None
-    level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
-    damage: Annotated[Points, explained("Damage", "For each success.")] = 1
+    level: Annotated[
+        ItemLevel | None, explained("Level", "The most dice it allows. With none, the skill's.")
+    ] = None
     modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit.")] = 0
-    attack_type: AttackType = "physical"
-    damage_type: DamageType = "physical"
-    lays: impacts.Lays = None
-    ammunition: belongings.Ammunition = None
+
+
+class Weapon(Ability, frozen=True, kw_only=True):
+    level: Annotated[ItemLevel, explained("Level", "The most dice it allows.")] = 1
+    results: Results = (Damage(amount=1),)
     price: belongings.Price = 0
-    description: Remark = ""
 
 
 class Armour(things.Thing, frozen=True, kw_only=True):
@@ -85,67 +133,60 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     against: AttackType = "physical"
     price: belongings.Price = 0
     description: Remark = ""
+    resistances: Resistances = Resistances()
+    counter: Charges | None = None
 
 
-class Gear(things.Thing, frozen=True, kw_only=True):
+class Gear(Ability, frozen=True, kw_only=True):
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "none"
+    cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
-    description: Remark = ""
     price: belongings.Price = 0
-    healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
-    heals: DamageType = "physical"
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
+    resistances: Resistances = Resistances()
 
 
-class Power(things.Thing, frozen=True, kw_only=True):
+class Power(Usable, frozen=True, kw_only=True):
     """A spell or a psionic ability."""
 
+    roll: Annotated[Literal["attack", "casting", "save", "none"], rolls(*model.ROLLS)] = "attack"
     school: School = "magic"
-    effect: Literal["attack", "protect", "heal", "lay or lift", "narrated"] = "attack"
     base_level: ItemLevel = 1
     growth: Annotated[
         ItemLevel, explained("Grows every", "It gains a level for this many in Magic or Psionic.")
     ] = 2
-    attack_type: Annotated[
-        AttackType, explained("Attack type", "What it attacks as, or protects against.")
-    ] = "physical"
-    damage_type: DamageType = "physical"
-    damage: Points = 0
-    protection: Points = 0
-    targets: Annotated[int, Meta(ge=1, le=20), explained("Most targets")] = 1
-    description: Remark = ""
-    healing: Annotated[Points, explained("Healing", "For each success, of its damage type.")] = 0
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
         foreign = "psionic" if self.school == "magic" else "magical"
-        if self.effect == "attack" and self.attack_type == foreign:
+        if self.roll == "attack" and self.attack_type == foreign:
             raise ValueError(
                 "A spell attacks as Physical or Magical, a psionic power as Physical or Psionic."
             )
 
+    def ward_terms(self, sheet: Any, level: int) -> dict[str, Any]:
+        dice = max(1, min(sheet.level_in(self.school), level))
+        return super().ward_terms(sheet, level) | {"dice": dice}
 
-class Creature(things.Thing, frozen=True, kw_only=True):
-    """Flat, so that it fits one short form and one row of a spreadsheet."""
 
+class Hazard(Usable, frozen=True, kw_only=True):
+    """A trap, a fall or the like, which nobody uses."""
+
+    roll: Annotated[Literal["save", "none"], rolls("save", "none")] = "save"
+
+
+class Creature(creatures.Creature, frozen=True, kw_only=True):
     physical: ItemLevel = 10
     mental: ItemLevel = 10
     perception: Level = 10
     melee: Level = 1
     defense: Level = 1
-    weapon: Annotated[Words, explained("Weapon", "Such as Bite or Spear.")] = ""
-    damage: Points = 2
     protection: Points = 0
     magic: Level = 0
     psionic: Level = 0
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=creatures.MAX_ABILITIES)] = (
+        Ability(name=creatures.NATURAL, results=(Damage(amount=2),)),
+    )
     powers: Annotated[things.Refs, things.points_at("power")] = ()
-    description: Remark = ""
-    attack_type: AttackType = "physical"
-    damage_type: DamageType = "physical"
-    lays: impacts.Lays = None
-    loot: belongings.Loot = ()
     coins: belongings.Coins = 0
 
 

@@ -1,73 +1,69 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
+from collections import Counter
+
 from msgspec import structs
 
-from rules import impacts
+from rules.abilities import using
+from rules.abilities.plan import weigh
+from rules.abilities.settling import settle
+from rules.abilities.using import SHARES, Saves
 from rules.basis import by_target, result_of, target_of
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Award, Report
 from rules.talishar.basis import Attack, Check, basis_of
+from rules.talishar.combat import spelled
 from rules.talishar.house import House
 from rules.talishar.items import ATTRIBUTES
-from rules.talishar.powers import protect
-from rules.talishar.sheet import Course, Sheet, Ward
+from rules.talishar.sheet import Course, Sheet
 from rules.talishar.training import graduate
 from rules.talishar.traits import award, carried_over, on_sheet, set_level, take_back, trait
 from rules.talishar.wounds import BODY, amend
 
 NOBODY = "nobody"
-SHARES = {
-    "none": ("No damage", 0, 1),
-    "half": ("Half damage", 1, 2),
-    "double": ("Double damage", 2, 1),
-}
 _HIT, _MISS = "hit", "miss"
 
 
 def alternatives(report: Report) -> dict[str, str]:
     match basis := basis_of(report):
-        case Attack(losses=losses):
-            found = _for_a_blow(basis, any(losses.values())) | (
-                {} if basis.would else {_MISS: "Miss"}
-            )
-            each = {key: _for_a_blow(basis, bool(loss)) for key, loss in losses.items()}
+        case Attack():
+            found = _for_a_blow(basis, "")
+            found |= {} if _HIT in found else {_MISS: "Miss"}
+            each = {key: _for_a_blow(basis, key) for key in basis.targets}
         case Check(rollers=[roller]):
             found = {NOBODY: "Failure"} if report.tone == "good" else {roller.key: "Success"}
-            each = dict.fromkeys([*basis.impacts, *basis.wards], found)
+            each = dict.fromkeys(basis.targets, found)
         case Check(rollers=[first, second]):
             labels = {one.key: f"{one.name} wins" for one in (first, second)} | {NOBODY: "Tie"}
             del labels[{"good": first.key, "bad": second.key}.get(report.tone, NOBODY)]
             return labels
+        case Saves():
+            return using.alternatives(basis, alternatives)
         case _:
             return {}
     return found | by_target(each)
 
 
-def _for_a_blow(attack: Attack, hurt: bool) -> dict[str, str]:
-    if attack.would:
-        return {_HIT: "Hit"}
-    return {value: label for value, (label, _, _) in SHARES.items()} if hurt else {}
+def _for_a_blow(attack: Attack, only: str) -> dict[str, str]:
+    missed = any(not each.succeeded for each in attack.landings if only in ("", each.target))
+    return {_HIT: "Hit"} if missed else using.shares_of(attack, only)
 
 
 def overrule(
     report: Report, actors: Actors[Sheet], ruling: str, context: RuleContext[House]
 ) -> Outcome[Sheet]:
-    outcome: Outcome[Sheet] = Outcome("", alternatives(report)[ruling], report.tone)
-    result, only = result_of(ruling), target_of(ruling)
-    match basis := basis_of(report):
-        case Attack():
-            _attack(outcome, report, basis, actors, result, only)
-            hurt = {key for key, loss in basis.losses.items() if loss}
-            impacts.overrule(BODY, context, outcome, basis, actors, hurt.__contains__, only=only)
-        case Check():
-            passed = result != NOBODY
-            if not only:
-                _check(outcome, report, basis, actors, result)
-            for key, ward in basis.wards.items():
-                if only in ("", key):
-                    _ward(outcome, outcome.latest(actors[key]), ward, up=passed)
-            impacts.overrule(BODY, context, outcome, basis, actors, lambda _: passed, only=only)
-    outcome.basis = basis
+    basis, result, only = basis_of(report), result_of(ruling), target_of(ruling)
+    assert basis is not None
+    if isinstance(basis, Saves):
+        return using.overrule(BODY, context, basis, actors, ruling, overrule)
+    outcome: Outcome[Sheet] = Outcome("", alternatives(report)[ruling], report.tone, basis=basis)
+    if isinstance(basis, Attack):
+        _attack(context, outcome, report, basis, actors, result, only)
+        return outcome
+    if not only:
+        _check(outcome, report, basis, actors, result)
+    basis.amend(only, succeeded=result != NOBODY)
+    settle(BODY, context, outcome, basis, actors.values())
     return outcome
 
 
@@ -92,6 +88,7 @@ def _check(
 
 
 def _attack(
+    context: RuleContext[House],
     outcome: Outcome[Sheet],
     report: Report,
     attack: Attack,
@@ -100,18 +97,20 @@ def _attack(
     only: str,
 ) -> None:
     """This brings `attack` up to date, for a ruling on another of its targets."""
-    _, times, over = SHARES.get(result, ("", 0, 1))
-    total = 0
-    for key in [only] if only else attack.losses:
-        was = attack.losses[key]
-        attack.losses[key] = loss = attack.would[key] if result == _HIT else was * times // over
-        amend(outcome, actors[key], attack.attribute, was - loss)
-        total += loss
-    outcome.tone = "bad" if result == _MISS else "good" if any(attack.losses.values()) else "mixed"
+    if result in SHARES:
+        using.rule_share(context, attack, result, only)
+    else:
+        attack.amend(only, succeeded=result == _HIT)
+    settle(BODY, context, outcome, attack, actors.values())
+    assert attack.use is not None
+    tolls = {each.target: weigh(attack.use, each, context.effects) for each in attack.landings}
+    hurt = any(toll.dealt for toll in tolls.values())
+    outcome.tone = "bad" if result == _MISS else "good" if hurt else "mixed"
     attacker = outcome.latest(actors[attack.by])
     if result == _HIT:
         outcome.passes = {attack.by: 1}
-        outcome.verdict += f": {total} {attack.attribute.title()}" if total else ": no damage"
+        losses = sum((t.losses for key, t in tolls.items() if only in ("", key)), Counter[str]())
+        outcome.verdict += f": {spelled(losses) or 'no damage'}"
         award(outcome, attacker, Award(attack.by, attack.track, attack.earns))
         attack.earns = 0
     elif result == _MISS:
@@ -132,11 +131,3 @@ def _course(
         level, xp = carried_over(before, subject.xp + had)
         outcome.tell(actor, f"{actor.true_name}'s {subject.name} is level {level} again.", "xp")
         outcome.update(actor, set_level(actor.sheet, subject, level, xp))
-
-
-def _ward(outcome: Outcome[Sheet], bearer: Actor[Sheet], ward: Ward, *, up: bool) -> None:
-    if up:
-        protect(outcome, bearer, ward)
-    else:
-        wards = {k: each for k, each in bearer.sheet.wards.items() if k != ward.key}
-        outcome.change(bearer, wards=wards)

@@ -1,9 +1,11 @@
 """A character sheet, and what follows from its numbers alone."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
+from rules import sheets, things
+from rules.abilities.results import Damage
 from rules.belongings import Purse
 from rules.effects import Borne
 from rules.fields import Moment, Name, Record, Words, explained
@@ -12,6 +14,8 @@ from rules.talishar import items
 LOWEST = -9999
 
 Xp = Annotated[int, Meta(ge=0, le=999_999), explained("XP")]
+
+UNARMED = items.Ability(name="Unarmed", results=(Damage(amount=1),))
 
 
 class Attribute(Record, frozen=True, kw_only=True):
@@ -34,10 +38,6 @@ class Skill(items.SkillKind, frozen=True, kw_only=True):
     xp: Xp = 0
 
 
-class Ward(items.Armour, frozen=True, kw_only=True):
-    """A protecting power that is in force."""
-
-
 class Lineage(Record, frozen=True, kw_only=True):
     race: Annotated[Words, explained("Race", "Changing it here changes no attribute.")] = ""
 
@@ -54,7 +54,7 @@ class Course(Record, frozen=True, kw_only=True):
     excused_through: Moment = 0  # The last day marked as missed, on which other tasks are allowed.
 
 
-class Sheet(Record, frozen=True, kw_only=True):
+class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     """Each thing in a dict is filed under a key that no rename changes."""
 
     version: Literal[1] = 1
@@ -63,10 +63,10 @@ class Sheet(Record, frozen=True, kw_only=True):
     skills: dict[str, Skill] = {}
     weapons: dict[str, items.Weapon] = {}
     armour: dict[str, items.Armour] = {}
+    abilities: dict[str, items.Ability] = {}
     powers: dict[str, items.Power] = {}
     gear: dict[str, items.Gear] = {}
     purse: Purse = Purse()
-    wards: dict[str, Ward] = {}
     effects: dict[str, Borne[items.TalisharEffect]] = {}
     used_today: dict[items.School, int] = {}
     course: Course | None = None
@@ -101,8 +101,26 @@ class Sheet(Record, frozen=True, kw_only=True):
             (skill.level for skill in self.skills.values() if skill.role in roles), default=0
         )
 
-    def level_of(self, power: items.Power) -> int:
-        return power.base_level + self.level_in(power.school) // power.growth
+    def level_of(self, ability: items.Power | items.Ability) -> int:
+        if isinstance(ability, items.Power):
+            return ability.base_level + self.level_in(ability.school) // ability.growth
+        return ability.level or max(1, self.rank(self.skill_for(ability) or ""))
+
+    def skill_for(self, ability: items.Power | items.Ability) -> str | None:
+        """The key of the skill that it is rolled with."""
+        if isinstance(ability, items.Power):
+            return self.best_skill(ability.school)
+        return things.key_of(ability.skill) or self.best_skill("melee")
+
+    def score(self, attribute: Any) -> int:
+        return self.attributes[attribute].full
+
+    def rank(self, skill: str) -> int:
+        return self.skills[skill].level if skill in self.skills else 0
+
+    @property
+    def unarmed(self) -> items.Ability:
+        return UNARMED
 
     def with_attribute(self, name: items.AttributeName, **changes: int) -> "Sheet":
         attribute = structs.replace(self.attributes[name], **changes)

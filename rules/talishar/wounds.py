@@ -93,7 +93,7 @@ def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_dying(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")
     outcome.tell(actor, f"The RM confirms {actor.true_name}'s death.", "death")
-    outcome.change(actor, dead=True, course=None, wards={}, effects={})
+    outcome.change(actor, dead=True, course=None, effects={})
     return outcome
 
 
@@ -126,36 +126,12 @@ def _insist_dying(actor: Actor[Sheet]) -> None:
         raise Refusal(f"{actor.name} has no mortal wound to rule on.")
 
 
-_WARD = "ward:"
-
-
 def _shift(
     outcome: Outcome[Sheet], actor: Actor[Sheet], levels: int, where: str
 ) -> tuple[int, str]:
-    name: AttributeName = "mental" if where == "mental" else "physical"
+    name: AttributeName = where if where in ATTRIBUTES else "physical"
     now = amend(outcome, actor, name, levels).sheet.attributes[name].current
     return now - actor.sheet.attributes[name].current, name
-
-
-def _borne(sheet: Sheet) -> dict[str, effects.Borne[TalisharEffect]]:
-    """Wards count as effects that last the fight. They are stored apart, as they have levels."""
-    wards = {
-        _WARD + key: effects.Borne(
-            effect=TalisharEffect(
-                name=w.name, lasts="fight", protection=w.protection, against=w.against
-            ),
-            until="fight",
-        )
-        for key, w in sheet.wards.items()
-    }
-    return wards | sheet.effects
-
-
-def _without(sheet: Sheet, key: str) -> Sheet:
-    if key in sheet.effects:
-        return structs.replace(sheet, effects={k: e for k, e in sheet.effects.items() if k != key})
-    wards = {other: ward for other, ward in sheet.wards.items() if _WARD + other != key}
-    return structs.replace(sheet, wards=wards)
 
 
 BODY = effects.Body[Sheet](
@@ -164,6 +140,4 @@ BODY = effects.Body[Sheet](
     amount=lambda levels, name: f"{levels} {name.title()}",
     gone=lambda sheet: sheet.dead,
     dying=lambda sheet: sheet.dying,
-    borne=_borne,
-    without=_without,
 )

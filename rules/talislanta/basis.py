@@ -2,25 +2,23 @@
 
 from msgspec import convert
 
-from rules.basis import Basis
+from rules.abilities.settling import Landed
+from rules.abilities.using import Saves
 from rules.report import Report
 
 
-class Check(Basis):
+class Check(Landed):
     by: str
     row: str  # The name of its `Result` on the Action Table.
 
 
 class Attack(Check):
-    target: str
-    weapon: int  # Its damage rating.
-    armour: int
+    """It is rolled apart against each target, and its own `row` is the best of those."""
+
     at_once: bool  # If not, damage is suggested to the GM.
-    suggested: int = 0
-    damage: int = 0  # What was dealt at once.
-    lost: int = 0  # The hit points that this really took.
+    rows: dict[str, str] = {}  # By target.
 
 
-def basis_of(report: Report) -> Check | None:
-    basis: Check | None = convert(report.basis, Check | Attack | None)
+def basis_of(report: Report) -> Check | Saves | None:
+    basis: Check | Saves | None = convert(report.basis, Check | Attack | Saves | None)
     return basis

@@ -1,31 +1,32 @@
 """Attacks, which are opposed skill rolls."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec import structs
 
-from rules import belongings, impacts
+from rules.abilities import costs, using
+from rules.abilities.plan import Landing, Use, waiting, weigh
+from rules.abilities.results import Damage
+from rules.abilities.settling import explain, settle, show_dice
 from rules.effects import adjustment
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.talislanta import rolls, wounds
+from rules.sheets import UNARMED
+from rules.talislanta import action_table, rolls, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.asks import Ask, Terms
 from rules.talislanta.basis import Attack
 from rules.talislanta.house import House
-from rules.talislanta.items import AttributeName, Weapon
+from rules.talislanta.items import MAX_POINTS, Ability, AttributeName
 from rules.talislanta.sheet import Blow, Sheet, Skill
+from rules.words import listed
 
-# A combatant's action is one of these two, or WEAPON and the key of a weapon.
-UNARMED = "unarmed"
-OTHER = "other"
-WEAPON = "weapon:"
-
-BARE_HANDS = Weapon(name="Bare hands", damage=2)
 NO_TERMS = Terms()
 
 
-def arms(sheet: Sheet) -> dict[str, Weapon]:
+def arms(sheet: Sheet) -> dict[str, Ability]:
     """Everything that the sheet can attack with, by action."""
-    return {WEAPON + key: weapon for key, weapon in sheet.weapons.items()} | {UNARMED: BARE_HANDS}
+    return {action: each for action, each in sheet.offered.items() if each.roll == "attack"}
 
 
 def best_defence(sheet: Sheet) -> Skill | AttributeName:
@@ -35,18 +36,11 @@ def best_defence(sheet: Sheet) -> Skill | AttributeName:
     return best if best and sheet.rating(best) >= 2 * sheet.attributes.DEX else "DEX"
 
 
-def blow(result: Result, damage: int) -> int:
-    """The damage before armour."""
-    if result is Result.PARTIAL:
-        return damage // 2
-    return damage if result.succeeds else 0
-
-
-def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) -> Ask:
+def ask_to_hit(sheet: Sheet, weapon: Ability, target: Actor[Sheet], terms: Terms = NO_TERMS) -> Ask:
     """The roll that an attack makes. `rolls.attempt` gives its odds."""
     ask = Ask(
         **{name: getattr(terms, name) for name in Terms.__struct_fields__},
-        skill=weapon.skill,
+        skill=sheet.skill_for(weapon),
         attribute=weapon.attribute,
         trained_only=weapon.trained_only,
         attack=True,
@@ -58,57 +52,113 @@ def ask_to_hit(weapon: Weapon, target: Actor[Sheet], terms: Terms = NO_TERMS) ->
     return ask.against(target.key, best_defence(target.sheet))
 
 
+def landings(
+    house: House, modifier: int, target: Actor[Sheet], stops: int
+) -> Iterator[tuple[Landing, float]]:
+    """Each row of the Action Table, with its chance."""
+    for row, chance in action_table.odds(house, modifier).items():
+        yield using.landing(target, stops=stops, **as_landing(row)), chance
+
+
+def as_landing(row: Result) -> dict[str, bool]:
+    return {"succeeded": row.succeeds, "halved": row is Result.PARTIAL}
+
+
 def attack(
     context: RuleContext[House],
     attacker: Actor[Sheet],
-    target: Actor[Sheet],
+    targets: Sequence[Actor[Sheet]],
     action: str,
     terms: Terms = NO_TERMS,
 ) -> Outcome[Sheet]:
-    weapon = arms(attacker.sheet).get(action)
-    if weapon is None:
+    weapon, targets = attacker.sheet.ability(action), using.distinct(targets)
+    if weapon is None or weapon.roll != "attack":
         raise Refusal(f"{attacker.name} has no such weapon.")
-    if target.key == attacker.key:
-        raise Refusal("Choose a target other than the attacker.")
-    if target.sheet.dead:
-        raise Refusal(f"{target.name} is already dead.")
+    for target in targets:
+        if target.key == attacker.key:
+            raise Refusal("Choose a target other than the attacker.")
+        if target.sheet.dead:
+            raise Refusal(f"{target.name} is already dead.")
+    level = attacker.sheet.level_of(weapon)
+    using.insist_usable(context, attacker, weapon, level, len(targets))
+    asks = [ask_to_hit(attacker.sheet, weapon, target, terms) for target in targets]
+    rolls.insist_able(context, attacker, asks[0])
 
-    belongings.insist_loaded(context, attacker, weapon)
+    outcome: Outcome[Sheet] = Outcome("")
+    outcome.basis = basis = Attack(attacker.key, "", context.house.damage == "at once")
     means = " unarmed" if action == UNARMED else f" with {weapon.name}"
-    title = f"{attacker.name} attacks {target.name}"
-    outcome: Outcome[Sheet] = Outcome(title if attacker.hidden else title + means)
     outcome.unmask(attacker, means)
-    result = rolls.resolve(context, outcome, attacker, ask_to_hit(weapon, target, terms), target)
-    at_once = context.house.damage == "at once"
-    outcome.basis = basis = Attack(
-        attacker.key, result.name, target.key, weapon.damage, target.sheet.protection, at_once
-    )
-    points = _land(outcome, basis, attacker, target, result) if result.succeeds else 0
-    impact = impacts.of(weapon, attacker)
-    impacts.attempt(wounds.BODY, context, outcome, target, impact, succeeds=at_once and points > 0)
-    if basis.suggested:
-        wounds.suggest(outcome, target, Blow(points, impact or None))
-    belongings.shoot(outcome, attacker, weapon)
+    targets = using.begin(context, outcome, basis, attacker, weapon, level, targets)
+    title = f"{attacker.name} attacks {listed(target.name for target in targets)}"
+    outcome.title = title if attacker.hidden else title + means
+    for target, ask in zip(targets, asks, strict=False):
+        step = Outcome[Sheet](f"At {target.name}" if len(targets) > 1 else "")
+        row = rolls.resolve(context, step, attacker, ask, target)
+        basis.rows[target.key] = row.name
+        basis.landings.append(using.landing(target, stops=target.sheet.protection))
+        points = land(context, basis, len(basis.landings) - 1, row)
+        show_dice(step, basis)
+        if row.succeeds and weapon.damage:
+            step.verdict += f": {points or 'no'} damage"
+            _show_working(step, basis, attacker, target)
+        outcome.absorb(step)
+    conclude(context, outcome, basis)
+    settle(wounds.BODY, context, outcome, basis, [*targets, attacker])
+    for target, landing in zip(targets, basis.landings, strict=True):
+        if blow := blow_of(context, basis, landing):
+            assert basis.use is not None
+            explain(outcome, target, weigh(basis.use, landing, context.effects).steps)
+            wounds.suggest(outcome, outcome.latest(target), blow)
+    costs.pay(outcome, attacker, action, weapon, level, len(targets))
     return outcome
 
 
-def _land(
-    outcome: Outcome[Sheet],
-    basis: Attack,
-    attacker: Actor[Sheet],
-    target: Actor[Sheet],
-    result: Result,
-) -> int:
-    dealt, protection = blow(result, basis.weapon), basis.armour
-    points = max(0, dealt - protection)
-    outcome.verdict += f": {points or 'no'} damage"
-    if result is Result.PARTIAL:
-        outcome.confide(attacker, f"Half of {basis.weapon} damage is {dealt}.")
-    if protection and dealt:
-        effects = adjustment(target.sheet, "protection").aside
-        outcome.confide(target, f"{target.true_name}'s armour stops {dealt - points}{effects}.")
-    if basis.at_once:
-        basis.damage, basis.lost = points, -wounds.shift(outcome, target, -points)
-    elif points:
-        basis.suggested = points
+def land(context: RuleContext[House], attack: Attack, place: int, row: Result) -> int:
+    """Set one landing by this row, and return its damage. If there is any, it may wait."""
+    assert attack.use is not None
+    landing = structs.replace(attack.landings[place], **as_landing(row))
+    points = weigh(attack.use, landing, context.effects).dealt
+    waits = row.succeeds and points > 0 and not attack.at_once
+    attack.landings[place] = structs.replace(landing, waits=waits)
     return points
+
+
+def conclude(context: RuleContext[House], outcome: Outcome[Sheet], attack: Attack) -> None:
+    """The verdict is the best row, and all the damage."""
+    assert attack.use is not None
+    best = max((Result[name] for name in attack.rows.values()), key=list(Result).index)
+    attack.row = best.name
+    outcome.conclude(best.value, best.tone)
+    if best.succeeds and any(isinstance(each, Damage) for each in attack.use.results):
+        dealt = [weigh(attack.use, each, context.effects).dealt for each in attack.landings]
+        outcome.verdict += f": {sum(dealt) or 'no'} damage" + " in all" * (len(dealt) > 1)
+
+
+def blow_of(context: RuleContext[House], attack: Attack, landing: Landing) -> Blow | None:
+    """What this landing leaves for the GM to decide, if anything."""
+    assert attack.use is not None
+    if not landing.waits:
+        return None
+    points = min(MAX_POINTS, weigh(attack.use, landing, context.effects).dealt)
+    hit = waiting(attack.use, landing)
+    return Blow(points, None if _is_plain(hit.use, landing) else hit)
+
+
+def _is_plain(use: Use, landing: Landing) -> bool:
+    """Whether nothing comes of it but its damage."""
+    hurts = (isinstance(each, Damage) and each.to == "target" for each in use.results)
+    return all(hurts) and all(source.broken_by is None for source in landing.sources)
+
+
+def _show_working(
+    outcome: Outcome[Sheet], attack: Attack, attacker: Actor[Sheet], target: Actor[Sheet]
+) -> None:
+    assert attack.use is not None
+    landing = structs.replace(attack.landings[-1], stops=0, sources=())
+    dealt = weigh(attack.use, landing, {}).dealt
+    if landing.halved:
+        full = weigh(attack.use, structs.replace(landing, halved=False), {}).dealt
+        outcome.confide(attacker, f"Half of {full} damage is {dealt}.")
+    if stopped := min(dealt, target.sheet.protection):
+        effects = adjustment(target.sheet, "protection").aside
+        outcome.confide(target, f"{target.true_name}'s armour stops {stopped}{effects}.")

@@ -4,14 +4,23 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import structs
 
-from rules import belongings
+from rules import belongings, creatures
+from rules.counters import Counter
 from rules.refusal import Refusal
 from rules.talislanta import items
-from rules.talislanta.items import Armour, Gear, Path, Race, SkillKind, Spell, Weapon
+from rules.talislanta.items import Ability, Armour, Gear, Path, Race, SkillKind, Spell, Weapon
 from rules.talislanta.sheet import Heritage, HitPoints, Sheet
 
 Equipment = Weapon | Armour | Gear
-SHELVES = {Path: "paths", Spell: "spells", Weapon: "weapons", Armour: "armour", Gear: "gear"}
+SHELVES = {
+    Path: "paths",
+    Ability: "abilities",
+    Counter: "counters",
+    Spell: "spells",
+    Weapon: "weapons",
+    Armour: "armour",
+    Gear: "gear",
+}
 
 ATTACK = SkillKind(name="Attack", category="Combat", attribute="CR")
 DEFENCE = SkillKind(name="Defence", category="Combat", attribute="CR", defends=True)
@@ -48,39 +57,29 @@ def character(
     return sheet
 
 
-def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell) -> Sheet:
+def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell | Counter) -> Sheet:
     """Add a catalogue record beside any that is there. Gear stacks; a skill starts at level 0."""
     match record:
         case SkillKind():
             return sheet if record.key in sheet.skills else sheet.knowing(record, 0)
         case Race():
             heritage = Heritage(race=record.name, skills=record.skills)
-            return structs.replace(sheet, heritage=heritage)
+            nature = structs.replace(sheet.nature, resistances=record.resistances)
+            return structs.replace(sheet, heritage=heritage, nature=nature)
     return belongings.add(sheet, SHELVES[type(record)], record)
 
 
-def spawn(
-    creature: items.Creature, skills: Mapping[str, SkillKind], spells: Mapping[str, Spell]
-) -> Sheet:
+def spawn(creature: items.Creature, shelves: creatures.Shelves) -> Sheet:
     sheet = Sheet(
         attributes=items.Attributes(**{name: getattr(creature, name) for name in items.ATTRIBUTES}),
         hit_points=HitPoints(current=creature.hit_points, full=creature.hit_points),
     )
-    for ref in creature.skills:
-        if ref.key not in skills:
-            raise Refusal(f"{creature.name} has {ref}, which is not among the catalogue's skills.")
-        sheet = sheet.knowing(skills[ref.key], creature.skill_level)
+    for rank in creature.skills:
+        sheet = sheet.knowing(creature.find(shelves, "skill", rank.skill), rank.level)
     sheet = sheet.knowing(ATTACK, creature.attack).knowing(DEFENCE, creature.defence)
-    weapon = Weapon(
-        name=creature.weapon or "Natural weapons",
-        skill=ATTACK.ref,
-        damage=creature.damage,
-        lays=creature.lays,
-    )
-    sheet = receive(sheet, weapon)
     for ref in creature.spells:
-        if ref.key in spells:
-            sheet = receive(sheet, spells[ref.key])
+        if ref.key in shelves["spell"]:
+            sheet = receive(sheet, shelves["spell"][ref.key])
     if creature.protection:
         sheet = receive(sheet, Armour(name="Armour", protection=creature.protection))
-    return sheet
+    return creatures.endowed(sheet, creature, shelves)

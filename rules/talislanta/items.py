@@ -4,8 +4,14 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
-from rules import belongings, effects, impacts, things
-from rules.fields import Record, Remark, Words, explained
+from rules import belongings, creatures, effects, things
+from rules.abilities import model
+from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.results import Damage
+from rules.counters import Charges
+from rules.fields import Record, Remark, explained
+from rules.resistances import Resistances
+from rules.words import minus
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
 MAX_LEVEL = 200
@@ -26,6 +32,7 @@ Category = Literal[
 ]
 
 ATTRIBUTES: tuple[AttributeName, ...] = get_args(AttributeName)
+FORMULA_NAMES = tuple(things.Ref(key=name, name=name) for name in ATTRIBUTES)
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 
 Score = Annotated[int, Meta(ge=-50, le=50)]
@@ -70,6 +77,7 @@ class Race(things.Thing, frozen=True, kw_only=True):
         things.points_at("skill", loose=True),
     ] = ()
     description: Remark = ""
+    resistances: Resistances = Resistances()
 
 
 class Path(things.Thing, frozen=True, kw_only=True):
@@ -88,68 +96,86 @@ class Path(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
 
 
-class Weapon(things.Thing, frozen=True, kw_only=True):
-    skill: Annotated[things.Ref, things.points_at("skill")] = things.Ref(name="Brawling")
-    damage: Annotated[Points, explained("Damage", "A partial success deals half.")] = 4
+class Save(Record, frozen=True, kw_only=True, omit_defaults=True):
+    attribute: Annotated[
+        AttributeName,
+        explained("Attribute", "What is rolled, or else by someone without the skill."),
+    ] = "DEX"
+    skill: Annotated[things.Ref | None, things.points_at("skill")] = None
+    difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
+
+    def __str__(self) -> str:
+        return f"{self.skill or self.attribute} roll at difficulty {minus(self.difficulty)}"
+
+
+class Usable(model.Ability, frozen=True, kw_only=True):
+    save: Save = Save()
+
+
+class Ability(Usable, frozen=True, kw_only=True):
+    """What a creature or a character can do that is no spell and needs no thing."""
+
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
+    skill: Annotated[
+        things.Ref | None,
+        explained("Skill", "With none, a creature uses its attack level, and others Brawling."),
+        things.points_at("skill"),
+    ] = None
     attribute: Annotated[
         AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
     ] = "CR"
     trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
-    lays: impacts.Lays = None
-    ammunition: belongings.Ammunition = None
+
+
+class Weapon(Ability, frozen=True, kw_only=True):
+    skill: Annotated[things.Ref, things.points_at("skill")] = things.Ref(name="Brawling")
+    results: Results = (Damage(amount=4),)
     price: belongings.Price = 0
-    description: Remark = ""
 
 
 class Armour(things.Thing, frozen=True, kw_only=True):
     protection: Annotated[Points, explained("Protection", "Only the best armour counts.")] = 1
     price: belongings.Price = 0
     description: Remark = ""
+    resistances: Resistances = Resistances()
+    counter: Charges | None = None
 
 
-class Gear(things.Thing, frozen=True, kw_only=True):
+class Gear(Ability, frozen=True, kw_only=True):
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "none"
+    cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
-    description: Remark = ""
     price: belongings.Price = 0
-    healing: Annotated[Points, explained("Healing", "When one is used.")] = 0
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
+    resistances: Resistances = Resistances()
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
     ROUND: ClassVar[int] = 6
 
 
-class Spell(things.Thing, frozen=True, kw_only=True):
+class Spell(Usable, frozen=True, kw_only=True):
+    attribute: ClassVar[AttributeName] = "MR"
+    trained_only: ClassVar[bool] = True
+
+    roll: Annotated[Literal["casting", "save", "none"], rolls("casting", "save", "none")] = (
+        "casting"
+    )
     skill: Annotated[
         things.Ref, explained("Skill", "A caster must have it."), things.points_at("skill")
     ]
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
-    damage: Annotated[Points, explained("Damage", "Armour stops none of it.")] = 0
-    healing: Points = 0
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
-    description: Remark = ""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.damage and self.healing:
-            raise ValueError("A spell deals damage or heals, but not both.")
-
-    @property
-    def terms(self) -> str:
-        amount = f"heals {self.healing}" if self.healing else ""
-        return impacts.terms(self, f"{self.damage} damage" if self.damage else amount)
 
 
-class Creature(things.Thing, frozen=True, kw_only=True):
-    """Flat, so that it fits one short form and one row of a spreadsheet."""
+class Hazard(Usable, frozen=True, kw_only=True):
+    """A trap, a fall or the like, which nobody uses."""
 
+    roll: Annotated[Literal["save", "none"], rolls("save", "none")] = "save"
+
+
+class Creature(creatures.Creature, frozen=True, kw_only=True):
     hit_points: FullPoints = 12
     attack: Annotated[Level, explained("Attack level", "Its rating adds CR.")] = 1
     defence: Annotated[Level, explained("Defence level", "Its rating adds CR.")] = 1
-    weapon: Annotated[Words, explained("Weapon", "Such as Bite or Spear.")] = ""
-    damage: Points = 4
     protection: Points = 0
     STR: Score = 0
     DEX: Score = 0
@@ -161,14 +187,12 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     CHA: Score = 0
     CR: Score = 0
     MR: Score = 0
-    skills: Annotated[things.Refs, explained("Other skills"), things.points_at("skill")] = ()
-    skill_level: Annotated[Level, explained("Level in those skills")] = 1
-    description: Remark = ""
-    lays: impacts.Lays = None
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=creatures.MAX_ABILITIES)] = (
+        Ability(name=creatures.NATURAL, results=(Damage(amount=4),)),
+    )
     spells: Annotated[
         things.Refs, explained("Spells", "Give it their skills too."), things.points_at("spell")
     ] = ()
-    loot: belongings.Loot = ()
     coins: belongings.Coins = 0
 
 

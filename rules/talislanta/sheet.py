@@ -1,17 +1,21 @@
 """A character sheet, and what follows from its numbers alone."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
-from rules import things
-from rules.basis import Impact
+from rules import sheets, things
+from rules.abilities.plan import Hit
+from rules.abilities.results import Damage
 from rules.belongings import Purse
 from rules.effects import Borne, adjustment
 from rules.fields import Moment, Record, Words, explained
 from rules.talislanta import items
 
 MAX_XP = 999_999
+
+BRAWLING, ATTACK = things.Ref(name="Brawling"), things.Ref(name="Attack")  # That is a creature's.
+BARE_HANDS = items.Ability(name="Bare hands", skill=BRAWLING, results=(Damage(amount=2),))
 
 
 class Skill(items.SkillKind, frozen=True, kw_only=True):
@@ -46,13 +50,13 @@ class Study(Record, frozen=True, kw_only=True):
 
 
 class Blow(Record, frozen=True):
-    """A part of the damage that waits for the GM, and what it lays if any is dealt."""
+    """A part of the damage that waits for the GM. It has a `hit` if more comes of it."""
 
     points: items.Points
-    impact: Impact | None = None
+    hit: Hit | None = None
 
 
-class Sheet(Record, frozen=True, kw_only=True):
+class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     """Each thing in a dict is filed under a key that no rename changes."""
 
     version: Literal[1] = 1
@@ -66,6 +70,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     armour: dict[str, items.Armour] = {}
     gear: dict[str, items.Gear] = {}
     purse: Purse = Purse()
+    abilities: dict[str, items.Ability] = {}
     spells: dict[str, items.Spell] = {}
     effects: dict[str, Borne[items.TalislantaEffect]] = {}
     studies: dict[str, Study] = {}
@@ -86,6 +91,22 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     def rating(self, skill: Skill) -> int:
         return skill.level + self.attributes.of(skill.attribute)
+
+    def score(self, attribute: Any) -> int:
+        return self.attributes.of(attribute) if attribute in items.ATTRIBUTES else 0
+
+    def rank(self, skill: str) -> int:
+        return self.skills[skill].level if skill in self.skills else 0
+
+    def skill_for(self, ability: items.Ability | items.Spell) -> things.Ref:
+        return ability.skill or (ATTACK if ATTACK.key in self.skills else BRAWLING)
+
+    def level_of(self, ability: items.Ability | items.Spell) -> int:
+        return max(1, self.rank(self.skill_for(ability).key))
+
+    @property
+    def unarmed(self) -> items.Ability:
+        return BARE_HANDS
 
     def prefers(self, key: str) -> bool:
         lists = (self.heritage.skills, *(path.skills for path in self.paths.values()))

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules import effects, impacts, ticking
+from rules import effects, ticking
+from rules.abilities import settling
+from rules.abilities.plan import Hit, shares
 from rules.basis import without_last
-from rules.outcome import Actor, Outcome, RuleContext
+from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
 from rules.talislanta.house import House
@@ -58,14 +60,6 @@ def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
     return outcome
 
 
-def amend(actor: Actor[Sheet], lost: int, points: int) -> Outcome[Sheet]:
-    """Make a blow deal `points` instead. `lost` is the hit points that it took."""
-    _insist_alive(actor)
-    outcome: Outcome[Sheet] = Outcome(f"The GM amends a blow to {actor.name}", f"{points} damage")
-    shift(outcome, actor, lost - points)
-    return outcome
-
-
 def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], blow: Blow) -> None:
     waiting = min(MAX_POINTS, actor.sheet.suggested_damage + blow.points)
     outcome.change(actor, suggested_damage=waiting, blows=(*actor.sheet.blows, blow))
@@ -84,10 +78,12 @@ def rule_on_damage(
     actor: Actor[Sheet],
     points: int | None = None,
     seen: int | None = None,
+    others: Actors[Sheet] | None = None,
 ) -> Outcome[Sheet]:
     """Accept the damage that was suggested, or deal `points` in its place.
 
-    If the GM has `seen` only so much of it, the blows that have come since still wait.
+    If the GM has `seen` only so much of it, the blows that have come since still wait. An
+    attacker who gains from the damage must be among the `others`.
     """
     if not (waiting := actor.sheet.suggested_damage):
         raise Refusal(f"No damage to {actor.name} is waiting for a ruling.")
@@ -97,10 +93,14 @@ def rule_on_damage(
     while decided and sum(blow.points for blow in newer) < since:
         newer.insert(0, decided.pop())
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points or 'no'} damage")
-    shift(outcome, outcome.change(actor, suggested_damage=since, blows=tuple(newer)), -points)
-    for impact in dict.fromkeys(blow.impact for blow in decided):
-        if impact and points:
-            impacts.apply(BODY, context, outcome, outcome.latest(actor), impact)
+    actor = outcome.change(actor, suggested_damage=since, blows=tuple(newer))
+    hits = [(blow.hit, blow.points) for blow in decided if blow.hit]
+    plain = max(0, waiting - since - sum(part for _, part in hits))
+    *dealt, rest = shares(points, [*(part for _, part in hits), plain])
+    shift(outcome, actor, -rest)
+    for (hit, _), part in zip(hits, dealt, strict=True):
+        ruled = Hit(hit.use, structs.replace(hit.landing, instead=part))
+        settling.decide(BODY, context, outcome, ruled, outcome.latest(actor), others or {})
     if since:
         _ask(outcome, actor, since)
     return outcome
@@ -175,7 +175,10 @@ def is_reeling(sheet: Sheet) -> bool:
 
 BODY = effects.Body[Sheet](
     effect=TalislantaEffect,
-    shift=lambda outcome, actor, points, where: (shift(outcome, actor, points), ""),
+    shift=lambda outcome, actor, n, where: (
+        0 if actor.sheet.dead else shift(outcome, actor, n),
+        "",
+    ),
     amount=lambda points, where: count(points, "hit point"),
     gone=lambda sheet: sheet.dead,
 )

@@ -2,26 +2,20 @@
 
 from typing import NamedTuple
 
-from rules import belongings
+from rules.abilities import costs
 from rules.effects import adjustment
 from rules.refusal import Refusal
 from rules.terrisi.attributes import AttributeName
 from rules.terrisi.house import House
-from rules.terrisi.items import Weapon
+from rules.terrisi.items import Ability
 from rules.terrisi.rolls import Pool
 from rules.terrisi.sheet import Sheet
-from rules.words import count, term
-
-# A combatant's action is one of these two, or "weapon:" and a weapon's key.
-UNARMED = "unarmed"
-OTHER = "other"
-
-FISTS = Weapon(name="Unarmed", damage=1, hands=0)
+from rules.words import count, signed
 
 
 class Strike(NamedTuple):
     action: str
-    weapon: Weapon
+    weapon: Ability
     attribute: AttributeName
     dice: int
     shots: int
@@ -33,10 +27,14 @@ class Strike(NamedTuple):
 
     @property
     def terms(self) -> str:
-        """'2 shots of 7 dice, 2 + 1 damage'."""
+        """'2 shots of 7 dice, +1 to damage'."""
         shots = f"{self.shots} shots of " if self.shots > 1 else ""
         dice = count(self.dice, "die", "dice")
-        return f"{shots}{dice}, {self.weapon.damage}{term(self.bonus)} damage"
+        return (
+            shots
+            + dice
+            + f", {signed(self.bonus)} to damage" * bool(self.bonus and self.weapon.damage)
+        )
 
     def against(self, target: Sheet, modifier: int = 0) -> Pool:
         """One shot's pool. `modifier` moves the target number, within 2 to 6."""
@@ -54,9 +52,9 @@ class Strike(NamedTuple):
         return min(1 - (1 - each) ** self.shots, 1 - 1e-15)
 
 
-def weapons(sheet: Sheet) -> dict[str, Weapon]:
+def weapons(sheet: Sheet) -> dict[str, Ability]:
     """Everything that the sheet can attack with, by action."""
-    return {f"weapon:{key}": weapon for key, weapon in sheet.weapons.items()} | {UNARMED: FISTS}
+    return {action: each for action, each in sheet.offered.items() if each.roll == "attack"}
 
 
 def strikes(house: House, sheet: Sheet) -> list[Strike]:
@@ -64,8 +62,8 @@ def strikes(house: House, sheet: Sheet) -> list[Strike]:
 
 
 def strike(house: House, sheet: Sheet, action: str) -> Strike:
-    weapon, scores = weapons(sheet).get(action), sheet.attributes
-    if weapon is None:
+    weapon, scores = sheet.ability(action), sheet.attributes
+    if weapon is None or weapon.roll != "attack":
         raise Refusal("That weapon is not on the sheet.")
     attribute: AttributeName = "weapon_skill" if weapon.style == "hand" else "bow_skill"
     shots = {"bow": scores.bow_attacks, "crossbow": scores.crossbow_attacks}
@@ -77,9 +75,11 @@ def strike(house: House, sheet: Sheet, action: str) -> Strike:
             hindrance = "lacks the skill for that weapon"
     if weapon.hands > sheet.working_arms:
         hindrance = "has too few working arms for that weapon"
-    if (loaded := belongings.shots(sheet, weapon)) == 0:
+    if (loaded := costs.shots(sheet, weapon)) == 0:
         hindrance = "has no ammunition left for that weapon"
-    allowed, effects = shots.get(weapon.style, 1), adjustment(sheet, "attack")
+    effects = adjustment(sheet, "attack")
+    # One thing that is used up is thrown once. A sweep is one roll against each whom it reaches.
+    allowed = max(1 if weapon.cost.consumed else shots.get(weapon.style, 1), weapon.reach(sheet, 1))
     return Strike(
         action,
         weapon,

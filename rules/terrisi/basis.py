@@ -1,14 +1,14 @@
 """The facts stored with a Terrisi roll so that it can be overruled."""
 
-from msgspec import Struct, convert
+from msgspec import convert
 
-from rules.basis import Basis
+from rules.abilities.plan import Landing
+from rules.abilities.settling import Landed
+from rules.abilities.using import Saves
 from rules.report import Report
-from rules.terrisi.items import Location
-from rules.terrisi.sheet import Blow
 
 
-class Check(Basis):
+class Check(Landed):
     by: str
 
 
@@ -24,31 +24,21 @@ class Curse(Check):
     evil: bool
 
 
-class Shot(Struct, omit_defaults=True):
-    target: str
-    hit: bool
-    location: Location | None = None  # A hit has none while it waits for the GM.
-    lost: int = 0
-
-
 class Attack(Check):
-    blow: Blow
-    shots: list[Shot]
+    """Each shot has a landing. One that waits for the GM has no location yet."""
+
+    source: str  # As for a `Blow`.
+
+    def shots_at(self, target: str) -> dict[int, Landing]:
+        """By their places. Without a target, all of them."""
+        return {n: shot for n, shot in enumerate(self.landings) if target in ("", shot.target)}
 
     @property
-    def hits(self) -> list[Shot]:
-        return [shot for shot in self.shots if shot.hit]
-
-    @property
-    def hurt(self) -> set[str]:
-        """The targets on whom what the weapon lays has landed, unless it waits with the blow."""
-        return {shot.target for shot in self.hits if shot.lost or not shot.location}
-
-    def shots_at(self, target: str) -> list[Shot]:
-        """Without a target, all of them."""
-        return [shot for shot in self.shots if target in ("", shot.target)]
+    def hits(self) -> int:
+        return sum(shot.succeeded for shot in self.landings)
 
 
-def basis_of(report: Report) -> Check | None:
-    basis: Check | None = convert(report.basis, Check | Casting | FateRoll | Curse | Attack | None)
+def basis_of(report: Report) -> Check | Saves | None:
+    kinds = Check | Casting | FateRoll | Curse | Attack | Saves | None
+    basis: Check | Saves | None = convert(report.basis, kinds)
     return basis

@@ -1,28 +1,30 @@
 """Putting things from the catalogue on a sheet, and making a sheet for a creature."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec import structs
 
-from rules import belongings
+from rules import belongings, creatures
+from rules.counters import Counter
 from rules.fields import Record
 from rules.refusal import Refusal
 from rules.terrisi import items
 from rules.terrisi.attributes import ATTRIBUTES, Attributes
-from rules.terrisi.items import Armour, Gear, SkillKind, Spell, Ware, Weapon, WeaponSkill
+from rules.terrisi.items import Ability, Armour, Gear, SkillKind, Spell, Ware, Weapon, WeaponSkill
 from rules.terrisi.sheet import Consent, Sheet, Skill
 
 SHELVES: dict[type[Record], str] = {
     Skill: "skills",
     WeaponSkill: "weapon_skills",
     Spell: "spells",
+    Ability: "abilities",
+    Counter: "counters",
     Weapon: "weapons",
     Armour: "armour",
     Gear: "gear",
 }
 
-Thing = SkillKind | WeaponSkill | Spell | Ware
+Thing = SkillKind | WeaponSkill | Spell | Ability | Counter | Ware
 
 
 def receive(sheet: Sheet, thing: Thing) -> Sheet:
@@ -34,7 +36,7 @@ def receive(sheet: Sheet, thing: Thing) -> Sheet:
     if type(thing) is SkillKind:
         thing = Skill(**structs.asdict(thing))
     shelf = SHELVES[type(thing)]
-    if isinstance(thing, Ware | Spell):
+    if isinstance(thing, Ware | Spell | Ability):
         return belongings.add(sheet, shelf, thing)
     return structs.replace(sheet, **{shelf: {thing.key: thing} | getattr(sheet, shelf)})
 
@@ -44,25 +46,20 @@ def shelve(sheet: Sheet, thing: Thing) -> Sheet:
     return structs.replace(sheet, **{shelf: getattr(sheet, shelf) | {thing.key: thing}})
 
 
-def spawn(creature: items.Creature, spells: Mapping[str, Spell]) -> Sheet:
+def spawn(creature: items.Creature, shelves: creatures.Shelves) -> Sheet:
     sheet = Sheet(
         attributes=Attributes(**{name: getattr(creature, name) for name in ATTRIBUTES}),
         consent=Consent(spells=bool(creature.spells)),
     )
-    weapon = Weapon(
-        name=creature.weapon or "Natural weapons",
-        style=creature.style,
-        damage=creature.damage,
-        # A melee weapon may be teeth or claws, so it needs no hands.
-        hands=0 if creature.style == "hand" else 1 if creature.style == "thrown" else 2,
-        lays=creature.lays,
-    )
-    sheet = shelve(sheet, weapon)
+    for rank in creature.skills:
+        kind, percent = (
+            creature.find(shelves, "skill", rank.skill),
+            min(rank.level, items.MAX_SKILL),
+        )
+        sheet = shelve(sheet, Skill(**structs.asdict(kind), percent=percent))
     if creature.armour:
         everywhere: dict[str, Any] = dict.fromkeys(items.LOCATIONS, True)
         sheet = shelve(sheet, Armour(name="Armour", protection=creature.armour, **everywhere))
     for ref in creature.spells:
-        if ref.key not in spells:
-            raise Refusal(f"{creature.name} casts {ref}, which the catalogue's spells lack.")
-        sheet = shelve(sheet, spells[ref.key])
-    return sheet
+        sheet = shelve(sheet, creature.find(shelves, "spell", ref))
+    return creatures.endowed(sheet, creature, shelves)

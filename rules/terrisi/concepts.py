@@ -150,9 +150,9 @@ def shopping(sheet: Sheet, copper: int, concept: Concept, wares: Mapping[str, Wa
     for choices in concept.wares:
         offered = (wares[key] for key in choices if key in wares and _fits(sheet, wares[key]))
         baskets = (_loaded(ware, wares) for ware in offered)
-        basket = next((each for each in baskets if sum(w.cost for w in each) <= copper), [])
+        basket = next((each for each in baskets if sum(w.copper for w in each) <= copper), [])
         bought += basket
-        copper -= sum(ware.cost for ware in basket)
+        copper -= sum(ware.copper for ware in basket)
     return bought
 
 
@@ -164,7 +164,7 @@ def outfit(outcome: Outcome[Sheet], actor: Actor[Sheet], wares: Iterable[Ware]) 
 
 
 def _loaded(ware: Ware, wares: Mapping[str, Ware]) -> list[Ware]:
-    shot = wares.get(key_of(ware.ammunition)) if isinstance(ware, Weapon) else None
+    shot = wares.get(key_of(ware.cost.ammunition)) if isinstance(ware, Weapon) else None
     return [ware, shot] if shot else [ware]
 
 

@@ -1,13 +1,26 @@
 """What a campaign's catalogue defines. A sheet holds its own copies."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
-from rules import belongings, effects, impacts, things
-from rules.fields import Remark, Words, explained
-from rules.terrisi.attributes import BowSkill, HandSkill, Score, WillPower
+from rules import belongings, creatures, effects, things
+from rules.abilities import model
+from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.results import Damage
+from rules.counters import Charges
+from rules.fields import Record, Remark, Words, explained
+from rules.resistances import Resistances
+from rules.terrisi.attributes import (
+    SHORT,
+    TITLES,
+    AttributeName,
+    BowSkill,
+    HandSkill,
+    Score,
+    WillPower,
+)
 from rules.terrisi.coins import MAX_COPPER, WORTH, Amount, Coin
 from rules.words import count, listed, signed
 
@@ -18,13 +31,17 @@ Location = Literal["head", "chest", "left_arm", "right_arm", "left_leg", "right_
 LOCATIONS: tuple[Location, ...] = get_args(Location)
 PLACES = {location: location.replace("_", " ") for location in LOCATIONS}
 
+FORMULA_NAMES = tuple(
+    things.Ref(key=key, name=name) for key, name in (*TITLES.items(), *SHORT.items())
+)
+
 Style = Literal["hand", "thrown", "bow", "crossbow"]
 STYLES = {"hand": "Hand to hand", "thrown": "Thrown", "bow": "Bow", "crossbow": "Crossbow"}
 
 Target = Annotated[int, Meta(ge=2, le=6)]
 Points = Annotated[int, Meta(ge=0, le=20)]
-Damage = Annotated[Points, explained("Damage", "Wounds, before the bonus and armour.")]
 Used = Annotated[Style, explained("Style", "It sets the dice and the shots in a round.", STYLES)]
+Hands = Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")]
 CurseTarget = Annotated[
     Target | None, explained("Curse", "If it is cursed, the target of the Will Power roll, 2 to 6.")
 ]
@@ -38,30 +55,59 @@ class WeaponSkill(things.Thing, frozen=True, kw_only=True):
     """A type of weapon, which one either can or cannot use."""
 
 
-class Ware(things.Thing, frozen=True, kw_only=True):
-    price: Amount = 0
-    coin: Coin = "gold"
+class Save(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """With a skill it is a percentage roll, and only `modifier` counts."""
 
-    @property
-    def cost(self) -> int:
-        """In copper."""
-        return self.price * WORTH[self.coin]
+    attribute: Annotated[AttributeName, explained("Attribute", "", TITLES)] = "dexterity"
+    skill: Annotated[things.Ref | None, things.points_at("skill")] = None
+    target: Annotated[Target, explained("Target", "A die that shows this or more is a hit.")] = 4
+    needed: Annotated[int, Meta(ge=1, le=20), explained("Hits needed")] = 3
+    modifier: Annotated[
+        int, Meta(ge=-MAX_SKILL, le=MAX_SKILL), explained("Modifier", "To a skill's percentage.")
+    ] = 0
+
+    def __str__(self) -> str:
+        if self.skill:
+            return f"{self.skill} roll" + f" at {signed(self.modifier)}%" * bool(self.modifier)
+        return f"{TITLES[self.attribute]} roll for {count(self.needed, 'hit')} at {self.target}+"
 
 
-class Weapon(Ware, frozen=True, kw_only=True):
+class Usable(model.Ability, frozen=True, kw_only=True):
+    PLACES: ClassVar[Mapping[Any, str]] = {key: f"the {name}" for key, name in PLACES.items()}
+    USUAL_PLACE: ClassVar[str] = "chest"
+
+    save: Save = Save()
+
+
+class Ability(Usable, frozen=True, kw_only=True):
+    """What a creature or a character can do that is no spell and needs no thing."""
+
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
     skill: Annotated[
         things.Ref | None, explained("Weapon skill"), things.points_at("weapon-skill")
     ] = None
     style: Used = "hand"
-    damage: Damage = 2
-    hands: Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")] = 1
+    hands: Hands = 0
     curse: CurseTarget = None
-    lays: impacts.Lays = None
-    ammunition: belongings.Ammunition = None
-    description: Remark = ""
 
 
-class Armour(Ware, frozen=True, kw_only=True):
+def _copper(ware: "Ware") -> int:
+    """Its price, in the smallest coin."""
+    return ware.price * WORTH[ware.coin]
+
+
+class Weapon(Ability, frozen=True, kw_only=True):
+    price: Amount = 0
+    coin: Coin = "gold"
+    hands: Hands = 1
+    results: Results = (Damage(amount=2),)
+
+    copper = property(_copper)
+
+
+class Armour(things.Thing, frozen=True, kw_only=True):
+    price: Amount = 0
+    coin: Coin = "gold"
     protection: Annotated[Points, explained("Protection", "Wounds that it stops in a hit.")] = 1
     head: bool = False
     chest: bool = False
@@ -71,6 +117,10 @@ class Armour(Ware, frozen=True, kw_only=True):
     right_leg: bool = False
     curse: CurseTarget = None
     description: Remark = ""
+    resistances: Resistances = Resistances()
+    counter: Charges | None = None
+
+    copper = property(_copper)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,13 +132,18 @@ class Armour(Ware, frozen=True, kw_only=True):
         return [location for location in LOCATIONS if getattr(self, location)]
 
 
-class Gear(Ware, frozen=True, kw_only=True):
+class Gear(Ability, frozen=True, kw_only=True):
+    price: Amount = 0
+    coin: Coin = "gold"
+    roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "none"
+    cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
-    curse: CurseTarget = None
-    description: Remark = ""
-    healing: Annotated[Points, explained("Healing", "In one location, when one is used.")] = 0
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
+    resistances: Resistances = Resistances()
+
+    copper = property(_copper)
+
+
+Ware = Weapon | Armour | Gear
 
 
 class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
@@ -111,7 +166,10 @@ class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
             yield f"{signed(self.percent)}% to {listed(self.rolls) or 'skills'}"
 
 
-class Spell(things.Thing, frozen=True, kw_only=True):
+class Spell(Usable, frozen=True, kw_only=True):
+    roll: Annotated[Literal["casting", "save", "none"], rolls("casting", "save", "none")] = (
+        "casting"
+    )
     target: Annotated[Target, explained("Target", "For the Wisdom roll that casts it.")] = 5
     fate: Annotated[
         int,
@@ -119,29 +177,18 @@ class Spell(things.Thing, frozen=True, kw_only=True):
         explained("Fate cost", "What learning it costs: 1 to 5 if it is evil."),
     ] = 0
     guild: Annotated[Words, explained("Guild", "The only one that teaches it, if any.")] = ""
-    description: Remark = ""
-    damage: Annotated[Points, explained("Damage", "In one location. Armour stops none.")] = 0
-    healing: Annotated[Points, explained("Healing", "In one location.")] = 0
-    lays: impacts.Lays = None
-    lifts: impacts.Lifts = ()
     resisted: Annotated[
         bool, explained("Its target resists", "With Will Power, as against any damage.")
     ] = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.damage and self.healing:
-            raise ValueError("A spell deals damage or heals, but not both.")
 
-    @property
-    def terms(self) -> str:
-        amount = f"heals {self.healing}" if self.healing else ""
-        return impacts.terms(self, count(self.damage, "wound") if self.damage else amount)
+class Hazard(Usable, frozen=True, kw_only=True):
+    """A trap, a fall or the like, which nobody uses."""
+
+    roll: Annotated[Literal["save", "none"], rolls("save", "none")] = "save"
 
 
-class Creature(things.Thing, frozen=True, kw_only=True):
-    """Flat, so that it fits one short form and one row of a spreadsheet."""
-
+class Creature(creatures.Creature, frozen=True, kw_only=True):
     strength: Score = 5
     bow_skill: BowSkill = 5
     weapon_skill: HandSkill = 5
@@ -150,12 +197,9 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     will_power: WillPower = 5
     wisdom: Score = 5
     luck: Score = 5
-    weapon: Annotated[Words, explained("Weapon", "Such as Bite or Spear.")] = ""
-    style: Used = "hand"
-    damage: Damage = 2
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=creatures.MAX_ABILITIES)] = (
+        Ability(name=creatures.NATURAL, results=(Damage(amount=2),)),
+    )
     armour: Annotated[Points, explained("Armour", "Its protection in every location.")] = 0
     spells: Annotated[things.Refs, things.points_at("spell")] = ()
-    description: Remark = ""
-    lays: impacts.Lays = None
-    loot: belongings.Loot = ()
     coins: Annotated[int, Meta(ge=0, le=MAX_COPPER), explained("Coins", "In copper.")] = 0

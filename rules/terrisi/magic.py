@@ -1,13 +1,19 @@
 """Learning and casting spells. The GM narrates a spell that has no mechanical effect."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec import structs
 
-from rules import impacts
-from rules.leanings import is_safe_for_user
+from rules.abilities import costs, using
+from rules.abilities.leanings import is_safe_for_user
+from rules.abilities.odds import save_landings
+from rules.abilities.plan import Landing
+from rules.abilities.settling import settle
 from rules.names import fold
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import fate
+from rules.terrisi.arts import ARTS
 from rules.terrisi.basis import Casting
 from rules.terrisi.belongings import shelve
 from rules.terrisi.house import House
@@ -67,40 +73,81 @@ def chance_against(ours: Pool, theirs: Pool) -> float:
     return wins / (sum(own) * sum(other))
 
 
+def landings(
+    house: House, caster: Actor[Sheet], spell: Spell, target: Actor[Sheet], location: str = ""
+) -> Iterator[tuple[Landing, float]]:
+    if spell.roll != "casting":
+        yield from save_landings(ARTS, house, spell, target)
+        return
+    ours, theirs = casting(caster.sheet, spell), resisting_pool(spell, caster, target)
+    chance = chance_against(ours, theirs) if theirs else ours.chance
+    [stops] = using.protections(ARTS, house, target, spell, location)
+    yield using.landing(target, succeeded=True, stops=stops, where=location), chance
+    yield using.landing(target, stops=stops, where=location), 1 - chance
+
+
 def cast(
     context: RuleContext[House],
     actor: Actor[Sheet],
     key: str,
-    target: Actor[Sheet] | None = None,
+    targets: Sequence[Actor[Sheet]] = (),
     location: str = "",
 ) -> Outcome[Sheet]:
     """With no `location`, damage goes to the chest, and healing where it is most needed.
 
-    With no `target` it is for its caster, unless it may harm: then the GM narrates it.
+    With no `targets` it is for its caster, unless it may harm: then the GM narrates it.
     """
-    spell = actor.sheet.spells.get(key)
+    spell, action = actor.sheet.spells.get(key), f"spell:{key}"
     if spell is None:
         raise Refusal(f"{actor.name} knows no such spell.")
     insist_able(context, actor)
-    lands = target is not None or is_safe_for_user(spell, context.effects)
-    target = target or actor
+    targets = using.distinct(targets)
+    if not targets and is_safe_for_user(spell, context.effects):
+        targets = [actor]
+    if spell.roll != "casting":
+        return using.use(ARTS, context, actor, action, targets, where=location, verb="casts")
+    using.insist_usable(context, actor, spell, 1, len(targets))
+
+    outcome: Outcome[Sheet] = Outcome("")
+    outcome.basis = basis = Casting(actor.key)
+    if spell.results:
+        targets = using.begin(context, outcome, basis, actor, spell, 1, targets)
     what = "a spell" if actor.hidden else spell.name
-    on = "" if target.key == actor.key else f" on {target.name}"
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} casts {what}{on}")
-    pool, resistance = casting(actor.sheet, spell), None
-    if resisting := resisting_pool(spell, actor, target):
-        resistance = resisting.roll(context.dice, "Will Power")
-        pool = structs.replace(pool, needed=resistance.numbers["successes"] + 1)
+    outcome.title = f"{actor.name} casts {what}{using.on_whom(actor, targets)}"
+    holds = _roll_casting(context, outcome, actor, spell, targets)
+    if outcome.tone == "good" and spell.description:
+        outcome.tell(actor, spell.description)
+    for target in using.or_nobody(targets) if spell.results else ():
+        stops = using.protection(ARTS, context, outcome, target, spell, location)
+        passed = holds[target.key] if target else outcome.tone == "good"
+        basis.landings.append(using.landing(target, succeeded=passed, stops=stops, where=location))
+    settle(BODY, context, outcome, basis, [*targets, actor])
+    costs.pay(outcome, actor, action, spell, 1)
+    return outcome
+
+
+def _roll_casting(
+    context: RuleContext[House],
+    outcome: Outcome[Sheet],
+    actor: Actor[Sheet],
+    spell: Spell,
+    targets: Sequence[Actor[Sheet]],
+) -> dict[str, bool]:
+    """One roll, against each target's own resistance. Returns on whom it takes hold."""
+    pools = {each.key: resisting_pool(spell, actor, each) for each in targets}
+    resisted = {key: pool.roll(context.dice, "Will Power") for key, pool in pools.items() if pool}
+    needed = {
+        key: resisted[key].numbers["successes"] + 1 if key in resisted else 1 for key in pools
+    }
+    pool = structs.replace(casting(actor.sheet, spell), needed=min(needed.values(), default=1))
     roll = pool.roll(context.own_dice, spell.name)
     outcome.show(actor, roll)
-    if resistance:
-        hits = f"{count(pool.needed - 1, 'hit')} at {_RESISTED_ON}+, to resist"
-        outcome.show(target, structs.replace(resistance, arithmetic=hits, passed=None, chance=None))
-    outcome.basis = Casting(actor.key)
     outcome.judge(roll.passed, "Cast", "Fails")
-    impact = impacts.of(spell, actor, spell.healing - spell.damage, location)
-    if roll.passed and spell.description:
-        outcome.tell(actor, spell.description)
-    if lands:
-        impacts.attempt(BODY, context, outcome, target, impact, succeeds=bool(roll.passed))
-    return outcome
+    holds = {key: roll.numbers["successes"] >= hits for key, hits in needed.items()}
+    for target in (each for each in targets if each.key in resisted):
+        hits = f"{count(needed[target.key] - 1, 'hit')} at {_RESISTED_ON}+, to resist"
+        shown = structs.replace(resisted[target.key], arithmetic=hits, passed=None, chance=None)
+        outcome.show(target, shown)
+        if roll.passed and not holds[target.key]:
+            outcome.tell(target, f"{target.true_name} resists.")
+    return holds

@@ -18,16 +18,16 @@ TRADE = Trade(
     most=MAX_COPPER,
     worth={str(coin): worth for coin, worth in WORTH.items()},
     spelled=lambda copper: str(Coins.change_for(copper)),
-    cost=lambda ware: ware.cost,
+    cost=lambda ware: ware.copper,
 )
 
 
 def buy(actor: Actor[Sheet], ware: Ware) -> Outcome[Sheet]:
     """At the catalogue's price, while a character is being made. Later buying is at a shop."""
     outcome: Outcome[Sheet] = Outcome(
-        f"{actor.name} buys {ware.name} for {TRADE.spelled(ware.cost)}"
+        f"{actor.name} buys {ware.name} for {TRADE.spelled(ware.copper)}"
     )
-    _move(outcome, actor.having(receive(actor.sheet, ware)), -ware.cost)
+    _move(outcome, actor.having(receive(actor.sheet, ware)), -ware.copper)
     return outcome
 
 

@@ -1,11 +1,16 @@
 """Overruling a result: what followed from it is taken back, and the other result's is applied."""
 
-from rules import impacts
+from msgspec import structs
+
+from rules.abilities import using
+from rules.abilities.plan import Landing
+from rules.abilities.settling import settle
+from rules.abilities.using import Saves
 from rules.basis import by_target, result_of, target_of, without_last
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.report import Report
 from rules.terrisi import combat, fate, wounds
-from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, Shot, basis_of
+from rules.terrisi.basis import Attack, Casting, Check, Curse, FateRoll, basis_of
 from rules.terrisi.house import House
 from rules.terrisi.sheet import Sheet
 
@@ -21,18 +26,22 @@ def alternatives(report: Report) -> dict[str, str]:
     match basis := basis_of(report):
         case None:
             return {}
+        case Saves():
+            return using.alternatives(basis, alternatives)
         case Attack():
-            each = {shot.target: _other_hits(basis.shots_at(shot.target)) for shot in basis.shots}
-            return _other_hits(basis.shots) | by_target(each)
+            each = {key: _other_hits(basis.shots_at(key)) for key in basis.targets}
+            return _other_hits(basis.shots_at("")) | by_target(each)
         case FateRoll():
             other, _ = fate.verdict_for(evil=basis.evil, passed=passes)
         case _:
             other = _VERDICTS[type(basis)][passes]
-    return {other: other}
+    turned = {one.target: _VERDICTS[Casting][not one.succeeded] for one in basis.landings}
+    return {other: other} | by_target({key: {word: word} for key, word in turned.items()})
 
 
-def _other_hits(shots: list[Shot]) -> dict[str, str]:
-    others = (hits for hits in range(len(shots) + 1) if hits != sum(shot.hit for shot in shots))
+def _other_hits(shots: dict[int, Landing]) -> dict[str, str]:
+    rolled = sum(shot.succeeded for shot in shots.values())
+    others = (hits for hits in range(len(shots) + 1) if hits != rolled)
     return {f"hits-{hits}": combat.verdict_for(hits, len(shots)) for hits in others}
 
 
@@ -46,13 +55,22 @@ def overrule(
     """`context` rolls whatever the other result calls for."""
     basis, passed = basis_of(report), report.tone != "good"
     assert basis is not None
+    if isinstance(basis, Saves):
+        return using.overrule(wounds.BODY, context, basis, actors, result, overrule)
+    if isinstance(basis, Casting) and (only := target_of(result)):
+        basis.amend(only, succeeded=result_of(result) == _VERDICTS[Casting][True])
+        ruled: Outcome[Sheet] = Outcome("", result_of(result), basis=basis)
+        ruled.tone = "good" if any(each.succeeded for each in basis.landings) else "bad"
+        settle(wounds.BODY, context, ruled, basis, actors.values())
+        return ruled
     if isinstance(basis, Attack):
         return _attack(context, basis, actors, _hits(result), target_of(result))
     outcome: Outcome[Sheet] = Outcome("", result, "good" if passed else "bad")
     outcome.passes = {basis.by: int(passed)}
     match basis:
         case Casting():
-            impacts.overrule(wounds.BODY, context, outcome, basis, actors, lambda _: passed)
+            basis.amend("", succeeded=passed)
+            settle(wounds.BODY, context, outcome, basis, actors.values())
         case FateRoll():
             fate.turn_fate(outcome, actors[basis.by], passed=passed)
         case Curse(evil=evil) if passed:
@@ -68,9 +86,12 @@ def is_in_the_way(report: Report, result: str, actor: Actor[Sheet]) -> bool:
     """Whether a later change to `actor` blocks a ruling. For attacks, only undone hits matter."""
     if not isinstance(attack := basis_of(report), Attack):
         return True
-    missing = [shot for shot in attack.shots_at(target_of(result)) if shot.hit][_hits(result) :]
-    theirs = [shot.location for shot in missing if shot.target == actor.key]
-    return any(theirs) or actor.sheet.blows.count(attack.blow) < len(theirs)
+    shots = attack.shots_at(target_of(result))
+    missing = [place for place, shot in shots.items() if shot.succeeded][_hits(result) :]
+    theirs = [place for place in missing if shots[place].target == actor.key]
+    if not all(shots[place].waits for place in theirs):
+        return True
+    return bool(theirs) and actor.sheet.blows.count(combat.blow_of(attack, theirs[0])) < len(theirs)
 
 
 def _attack(
@@ -79,19 +100,20 @@ def _attack(
     """The last shots that hit now miss, or the first that missed now hit."""
     shots = attack.shots_at(only)
     outcome: Outcome[Sheet] = Outcome("", combat.verdict_for(hits, len(shots)), basis=attack)
-    landed, missed = ([shot for shot in shots if shot.hit == hit] for hit in (True, False))
-    for shot in landed[hits:]:
-        shot.hit, target = False, outcome.latest(actors[shot.target])
-        if shot.location:
-            wounds.shift(outcome, target, shot.location, shot.lost)
+    landed, missed = ([n for n in shots if shots[n].succeeded == hit] for hit in (True, False))
+    for place in landed[hits:]:
+        shot, target = shots[place], outcome.latest(actors[shots[place].target])
+        if shot.waits:
+            outcome.change(
+                target, blows=without_last(target.sheet.blows, combat.blow_of(attack, place))
+            )
+        attack.landings[place] = Landing(target=shot.target, bonus=shot.bonus, sources=shot.sources)
+    for place in missed[: max(0, hits - len(landed))]:
+        shot = attack.landings[place] = structs.replace(shots[place], succeeded=True)
+        if actors[shot.target].sheet.gone:  # There is nobody left to wound.
+            attack.landings[place] = structs.replace(shot, instead=0)
         else:
-            outcome.change(target, blows=without_last(target.sheet.blows, attack.blow))
-    for shot in missed[: max(0, hits - len(landed))]:
-        shot.hit = True
-        if not actors[shot.target].sheet.gone:
-            combat.land(context, outcome, actors[shot.target], attack.blow, shot)
-    outcome.tone, outcome.passes = "good" if attack.hits else "bad", {attack.by: len(attack.hits)}
-    impacts.overrule(
-        wounds.BODY, context, outcome, attack, actors, attack.hurt.__contains__, only=only
-    )
+            combat.land(context, outcome, actors[shot.target], attack, place)
+    outcome.tone, outcome.passes = "good" if attack.hits else "bad", {attack.by: attack.hits}
+    settle(wounds.BODY, context, outcome, attack, actors.values())
     return outcome

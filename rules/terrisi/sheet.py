@@ -4,11 +4,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
-from rules.basis import Impact
+from rules import sheets
+from rules.abilities.plan import Hit
+from rules.abilities.results import Damage
 from rules.effects import Borne, adjustment
 from rules.fields import Record, Words, explained
 from rules.terrisi import items, tables
-from rules.terrisi.attributes import Attributes
+from rules.terrisi.attributes import ATTRIBUTES, Attributes
 from rules.terrisi.coins import MAX_COPPER, Coins
 from rules.terrisi.items import Location
 from rules.terrisi.peoples import CLASSES, CharacterClass
@@ -18,6 +20,7 @@ DEEDS_PER_POINT = 10
 MAX_XP = 999_999_999
 MAX_BLOWS = 200
 VITAL: tuple[Location, ...] = ("head", "chest")
+FISTS = items.Ability(name="Unarmed", results=(Damage(amount=1),))
 
 Lost = Annotated[int, Meta(ge=0, le=tables.CHEST_WOUNDS[tables.MOST])]
 
@@ -65,9 +68,7 @@ class Blow(Record, frozen=True, kw_only=True):
     """An attack that has hit, and waits for the GM to say where and how hard."""
 
     source: str  # In words that anyone may read.
-    damage: int
-    bonus: int
-    impact: Impact | None = None  # What it lays if it wounds.
+    hit: Hit
 
 
 class Purse(Record, frozen=True, kw_only=True):
@@ -109,7 +110,7 @@ class Draft(Record, frozen=True, kw_only=True):
     declined: Words = ""  # The title of the last class that the GM declined.
 
 
-class Sheet(Record, frozen=True, kw_only=True):
+class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     """Each thing in a dict is filed under a key that no rename changes."""
 
     version: Literal[1] = 1
@@ -121,6 +122,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     skills: dict[str, Skill] = {}
     weapon_skills: dict[str, items.WeaponSkill] = {}
     spells: dict[str, items.Spell] = {}
+    abilities: dict[str, items.Ability] = {}
     weapons: dict[str, items.Weapon] = {}
     armour: dict[str, items.Armour] = {}
     gear: dict[str, items.Gear] = {}
@@ -187,7 +189,21 @@ class Sheet(Record, frozen=True, kw_only=True):
         worn = max((a.protection for a in self.armour.values() if location in a.covers), default=0)
         return worn + adjustment(self, "protection").total
 
-    def knows_how(self, weapon: items.Weapon) -> bool:
+    def score(self, attribute: Any) -> int:
+        return self.attributes.of(attribute) if attribute in ATTRIBUTES else 0
+
+    def rank(self, skill: str) -> int:
+        return self.skills[skill].percent // 10 if skill in self.skills else 0
+
+    def level_of(self, ability: items.Usable) -> int:
+        """Terrisi has no levels."""
+        return 1
+
+    @property
+    def unarmed(self) -> items.Ability:
+        return FISTS
+
+    def knows_how(self, weapon: items.Ability) -> bool:
         return not weapon.skill or weapon.skill.key in self.weapon_skills
 
     def with_wounds_left(self, location: Location, left: int) -> "Sheet":

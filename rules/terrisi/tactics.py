@@ -1,59 +1,68 @@
-"""How combatants act when nobody chooses for them: creatures in a batch, and all in a forecast."""
+"""Terrisi's part in how combatants act when nobody chooses for them."""
+
+from math import inf
 
 from rules import forecasting
-from rules.forecasting import Effects, Forecast
+from rules.abilities.odds import Landings
+from rules.creatures import Shelves
+from rules.forecasting import Forecast
 from rules.outcome import Actor, Actors, Outcome, RuleContext
-from rules.terrisi import arms, combat
-from rules.terrisi.arms import Strike
+from rules.tactics import Tactics
+from rules.terrisi import arms, combat, magic
+from rules.terrisi.arts import ARTS
 from rules.terrisi.house import House
 from rules.terrisi.sheet import Sheet
 from rules.terrisi.system import SYSTEM
 from rules.turns import Fight
 
 
-def choose_attack(house: House, sheet: Sheet, target: Sheet, action: str = "") -> Strike:
-    """What was declared if it can be used, or else the most harmful weapon that is not cursed."""
-    usable = {each.action: each for each in arms.strikes(house, sheet) if not each.hindrance}
-    return usable.get(action) or max(
-        (each for each in usable.values() if not each.weapon.curse),
-        key=lambda each: (
-            each.shots * each.against(target).chance * (each.weapon.damage + each.bonus)
-        ),
-    )
+def _safe_level(house: House, sheet: Sheet, action: str) -> int | None:
+    ability = sheet.ability(action)
+    if ability.roll == "attack":
+        return None if arms.strike(house, sheet, action).hindrance else 1
+    return None if getattr(ability, "curse", None) else 1
 
 
-def take_turn(
-    context: RuleContext[House], fight: Fight, actors: Actors[Sheet], key: str
-) -> tuple[Fight, Outcome[Sheet]]:
-    actor, own = actors[key], fight.combatants[key]
-    enemies = sorted(other for other in fight.opponents(key) if actors[other].sheet.able)
-    if own.action == arms.OTHER or not enemies:
-        idle: Outcome[Sheet] = Outcome("")
-        idle.tell(actor, f"{actor.true_name} holds back.")
-        return fight, idle
-    chosen = [other for other in own.targets if other in enemies] or [context.dice.pick(enemies)]
-    strike = choose_attack(context.house, actor.sheet, actors[chosen[0]].sheet, own.action)
-    chosen = chosen[: strike.shots]
-    outcome = combat.attack(context, actor, strike.action, [actors[other] for other in chosen])
-    return fight.changing(key, action=strike.action, targets=tuple(chosen)), outcome
+def _might(
+    house: House, actor: Actor[Sheet], action: str, target: Actor[Sheet], first: float, rest: float
+) -> float:
+    """A cursed weapon is used only if it was chosen."""
+    strike = arms.strike(house, actor.sheet, action)
+    damage = strike.shots * strike.against(target.sheet).chance * (first + rest + strike.bonus)
+    return -inf if strike.weapon.curse else damage
 
 
-def land(context: RuleContext[House], actor: Actor[Sheet]) -> Outcome[Sheet]:
-    """Apply the blows that wait for the GM's ruling, as the rules suggest."""
-    return combat.place_by_dice(context, actor) if actor.sheet.blows else Outcome("")
+def _landings(
+    house: House, actor: Actor[Sheet], action: str, level: int, target: Actor[Sheet]
+) -> Landings:
+    if (ability := actor.sheet.ability(action)).roll == "casting":
+        return magic.landings(house, actor, ability, target)
+    return combat.landings(arms.strike(house, actor.sheet, action), target)
 
 
-TACTICS = forecasting.Tactics(
+def _land(
+    context: RuleContext[House], actor: Actor[Sheet], others: Actors[Sheet]
+) -> Outcome[Sheet]:
+    return combat.place_by_dice(context, actor, others) if actor.sheet.blows else Outcome("")
+
+
+TACTICS = Tactics(
     system=SYSTEM,
-    take_turn=take_turn,
-    words=forecasting.assumed(
-        f"{forecasting.WEAPONS_ALONE} A d6 places each hit.",
-        "Every mortal wound counts as a death",
+    arts=ARTS,
+    attack=combat.attack,
+    cast=lambda context, actor, action, on: magic.cast(
+        context, actor, action.partition(":")[2], on
     ),
+    safe_level=_safe_level,
+    might=_might,
+    landings=_landings,
+    is_worth_a_blow=lambda sheet: sheet.able,
+    shots=lambda house, sheet, action: arms.strike(house, sheet, action).shots,
+    assumes="A d6 places each hit, every mortal wound counts as a death",
     overrides={"wounding": "dice"},
-    land=land,
+    land=_land,
 )
 
 
-def forecast(house: House, fight: Fight, actors: Actors[Sheet], effects: Effects) -> Forecast:
-    return forecasting.forecast(TACTICS, house, fight, actors, effects)
+def forecast(house: House, fight: Fight, actors: Actors[Sheet], known: Shelves) -> Forecast:
+    return forecasting.forecast(TACTICS, house, fight, actors, known)

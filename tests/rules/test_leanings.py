@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.abilities.leanings import Leaning, leaning
 from rules.effects import Effect
-from rules.leanings import Leaning, leaning
 from rules.talishar.items import Power
 from rules.talishar.powers import leaning_of
 from rules.terrisi.items import Gear, Spell, TerrisiEffect

@@ -1,6 +1,7 @@
 """The turn bar: all that someone can do with their turn, and nothing that would be refused."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from campaigns.game import GAMES, Power
 from campaigns.rows import Row
@@ -10,10 +11,12 @@ from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
 from play.table import TableState
-from rules import belongings
+from rules.abilities import costs
+from rules.belongings import tally
 from rules.dice import Dice
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
+from rules.sheets import SPELLS, actions_a_turn
 
 
 class Repeat(NamedTuple):
@@ -35,6 +38,7 @@ class TurnBar(NamedTuple):
     powers: tuple[Power, ...] = ()
     things: tuple[Named, ...] = ()
     declared: str = ""  # The label of the declared action that they must take.
+    action: str = ""  # Which one this is, in a turn that has several.
 
 
 def turn_row(viewer: Viewer, table: TableState) -> Row | None:
@@ -82,11 +86,21 @@ def _turn_of(viewer: Viewer, lineup: Lineup, key: str) -> TurnBar:
     if targets and (reach := game.repeatable(house, sheet, last.action, last.level)):
         label = game.actions(house, sheet)[last.action]
         repeat = Repeat(last.action, label, last.level, targets[:reach])
-    things = belongings.usable(sheet) if campaign.system.body else ()
+    allowed = actions_a_turn(sheet)
     return turn._replace(
+        action=f"action {min(last.taken + 1, allowed)} of {allowed}" if allowed > 1 else "",
         foes=tuple(foes.values()),
         repeat=repeat,
         powers=tuple(power for power in powers if bound in ("", power.action)),
-        things=tuple(Named(lot.place, str(lot)) for lot in things if not lot.cursed),
+        things=tuple(_usable(sheet)) if game.tactics else (),
         declared=game.actions(house, sheet)[bound] if bound else "",
     )
+
+
+def _usable(sheet: Any) -> Iterator[Named]:
+    """What is no attack and no spell, and can be paid for."""
+    for action, ability in sheet.offered.items():
+        if ability.roll == "attack" or action.startswith(SPELLS) or getattr(ability, "curse", None):
+            continue
+        if not costs.lacking(sheet, ability, sheet.level_of(ability)):
+            yield Named(action, tally(ability.name, getattr(ability, "quantity", 1)))

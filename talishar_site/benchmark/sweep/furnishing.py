@@ -39,7 +39,7 @@ from play.models import Store
 from play.table import TableState
 from play.trade.deals import till_of
 from play.trade.stash import STASH, HandOver, trade_of
-from rules.impacts import EFFECT
+from rules.effects import EFFECT
 from rules.outcome import EVERY_OBJECTION
 from samples import maps, nights
 from samples.stage import POTION, AddCharacter, Stage

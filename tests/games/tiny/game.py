@@ -35,7 +35,7 @@ GAME = Game(
     answer=lambda context, actor, ask, opponent: rules.check(context, actor, ask),
     actions=lambda house, sheet: forms.ACTIONS,
     repeatable=lambda house, sheet, action, level: 1,
-    take_turn=rules.take_turn,
+    take_action=rules.take_turn,
     alternatives=lambda report: {},
     overrule=lambda report, actors, result, context: Outcome(""),
 )

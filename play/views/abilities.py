@@ -1,0 +1,45 @@
+"""The dialog for using gear, or another ability that has a save or no roll."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.access import member_view
+from campaigns.viewer import Viewer
+from common.forms import previewed
+from play import abilities
+from play.access import playing
+from play.aim_forms import TargetForm
+from play.views.moves import command_dialog
+from rules.abilities.results import Healing
+from rules.refusal import Refusal
+
+
+@member_view
+def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    table, character = playing(viewer, key)
+    abilities.tactics_of(viewer)
+    action = request.GET.get("thing", "")
+    if (ability := character.sheet.ability(action)) is None:
+        raise Refusal(f"{character.name} no longer has that.")
+    form = previewed(request, partial(TargetForm, viewer, character, ability, rolls=False))
+
+    def command() -> abilities.UseAbility:
+        chosen = form["target"].data if "target" in form.fields else []
+        return abilities.UseAbility(key, action, chosen, form.where)
+
+    return command_dialog(
+        request,
+        viewer,
+        form,
+        command,
+        f"{character.name} uses {ability.name}",
+        "Use it",
+        "play/use.html",
+        ability=ability,
+        action=action,
+        heals=ability.does(Healing),
+        takes_turn=table.is_fighting(character),
+        previews=ability.touches_targets,
+        character=character,
+    )

@@ -1,0 +1,178 @@
+"""An ability: a roll, targets, a cost and results. Each game adds what its own rolls need."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta
+
+from rules import formulas
+from rules.abilities.results import WHEN, AnyResult, Damage, Healing, Result
+from rules.counters import COUNTER, Charges
+from rules.fields import Record, Remark, explained
+from rules.formulas import Amount
+from rules.things import Ref, Thing, points_at
+from rules.words import count
+
+MAX_RESULTS = 20
+MAX_TARGETS = 200
+
+ROLLS = {
+    "attack": "An attack",
+    "casting": "A casting",
+    "save": "Each target makes a check",
+    "none": "No roll",
+}
+WHO = {"": "Whoever suits its results", "self": "Its user", "friends": "Friends", "foes": "Foes"}
+SHAPES = {"": "No area", "circle": "A circle", "cone": "A cone", "line": "A line"}
+PER = {"fight": "a fight", "rest": "between rests", "midnight": "a day", "night": "a game night"}
+
+Results = Annotated[tuple[AnyResult, ...], Meta(max_length=MAX_RESULTS)]
+
+
+def rolls(*allowed: str) -> Meta:
+    """The label and options of a `roll` that may be any of these."""
+    return explained("Roll", "", {each: ROLLS[each] for each in allowed})
+
+
+class Targets(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """An area and a range only advise. An area's `number` is how many it usually catches."""
+
+    who: Annotated[Literal["", "self", "friends", "foes"], explained("On", "", WHO)] = ""
+    number: Annotated[Amount, explained("How many")] = 1
+    shape: Annotated[Literal["", "circle", "cone", "line"], explained("Area", "", SHAPES)] = ""
+    size: Annotated[Amount, explained("Size", "In feet. A circle's is its radius.")] = 0
+    range: Annotated[int, Meta(ge=0, le=9999), explained("Range", "In feet.")] = 0
+
+    def __str__(self) -> str:
+        """'up to 3 foes within 30 feet', 'a 15-foot cone'. Nothing for one target at hand."""
+        said = "its user" if self.who == "self" else ""
+        if self.shape and isinstance(self.size, int):
+            said = f"a {self.size}-foot {self.shape}" if self.size else f"a {self.shape}"
+        elif self.shape:
+            said = f"a {self.shape} of {self.size} feet"
+        elif self.number != 1:
+            said = f"up to {self.number} {self.who or 'targets'}"
+        return f"{said} within {self.range} feet".strip() if self.range else said
+
+
+class Cost(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """It is paid hit or miss. A thing with `charges` to pay is `consumed` only by the last."""
+
+    consumed: Annotated[bool, explained("Using it uses it up")] = False
+    ammunition: Annotated[
+        Ref | None, explained("Ammunition", "Gear of which each shot takes one."), points_at("gear")
+    ] = None
+    charges: Annotated[
+        int, Meta(ge=0, le=99), explained("Charges spent", "From its own counter, if it has one.")
+    ] = 1
+    counter: Annotated[
+        Ref | None, explained("Spends", "One of its user's counters."), points_at(COUNTER)
+    ] = None
+    points: Annotated[Amount, explained("Points spent")] = 1
+
+
+class Ability(Thing, frozen=True, kw_only=True):
+    """Each game's subclasses have a `roll`, and a `save` for when that is the roll."""
+
+    # Where damage and healing can go, with their names, and where damage usually does.
+    PLACES: ClassVar[Mapping[Any, str]] = {}
+    USUAL_PLACE: ClassVar[str] = ""
+
+    description: Remark = ""
+    roll: str = "none"
+    targets: Targets = Targets()
+    cost: Cost = Cost()
+    counter: Charges | None = None
+    results: Results = ()
+    save: Any = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        hurts = False
+        for result in self.results:
+            if isinstance(result, Damage | Healing) and result.where not in ("", *self.PLACES):
+                raise ValueError(f"Damage and healing cannot go to “{result.where}” in this game.")
+            if result.follows_damage and not hurts:
+                raise ValueError("A result that depends on the damage must come after the damage.")
+            hurts |= isinstance(result, Damage) and result.to == "target"
+        if any(map(formulas.uses_dealt, (self.targets.number, self.targets.size))):
+            raise ValueError("Only a result can depend on the damage dealt.")
+        if formulas.has_dice(self.cost.points) or formulas.uses_dealt(self.cost.points):
+            raise ValueError("A cost must be known beforehand, so it has no dice and no dealt.")
+
+    @property
+    def amounts(self) -> Iterator[Amount]:
+        yield from (self.targets.number, self.targets.size, self.cost.points)
+        yield from (each.formula for each in self.results if each.formula is not None)
+
+    @property
+    def damage(self) -> list[Damage]:
+        """The damage that it can do to its targets."""
+        return [each for each in self.results if isinstance(each, Damage) and each.to == "target"]
+
+    def does(self, *kinds: type[Result]) -> bool:
+        return any(isinstance(each, kinds) for each in self.results)
+
+    @property
+    def touches_targets(self) -> bool:
+        return self.roll == "save" or any(each.to == "target" for each in self.results)
+
+    def reach(self, sheet: formulas.Numbers | None, level: int) -> int:
+        """The most targets that it takes or, for an area, the usual number."""
+        most = formulas.most(formulas.filled(self.targets.number, sheet, level))
+        return 1 if self.targets.who == "self" else max(1, min(MAX_TARGETS, most))
+
+    def ward_terms(self, sheet: Any, level: int) -> dict[str, Any]:
+        """The game's own fields for the effect that a `Ward` gives."""
+        return {}
+
+    def aside(self, result: Result, *, leads: bool) -> str:
+        """What the game adds to a result's words. See `lead` for the one that `leads`."""
+        return ""
+
+    @property
+    def terms(self) -> str:
+        """Its results: '3 damage; if damage gets through, gives Poisoned'."""
+        first, phrases = lead(self.results, is_attack=self.roll == "attack"), list[str]()
+        for (when, to), group in groupby(enumerate(self.results), lambda r: (r[1].when, r[1].to)):
+            said = ", ".join(self._said(each, leads=place == first) for place, each in group)
+            is_plain = self.roll == "none" or (self.roll != "save" and not phrases)
+            condition = "" if when == "success" and is_plain else WHEN[when]
+            opening = ", ".join(filter(None, [condition.lower(), "for its user" * (to == "user")]))
+            phrases.append(f"{opening}, {said}" if opening else said)
+        return _capitalised("; ".join(phrases))
+
+    @property
+    def limits(self) -> str:
+        """Its save, targets and cost, if it has any: 'A 15-foot cone · 1 a fight'."""
+        cost, counter = self.cost, self.counter
+        said = [str(self.save) if self.roll == "save" else "", str(self.targets)]
+        if counter and cost.charges and counter.seen_by != "rm":
+            uses = (counter.most - counter.least) // cost.charges
+            per = PER.get(counter.refills)
+            said.append(f"{count(uses, 'use')} {per}" if per else count(uses, "use"))
+        if cost.counter:
+            said.append(f"costs {cost.points} {cost.counter}")
+        if cost.ammunition:
+            said.append(f"shoots {cost.ammunition}")
+        return _capitalised(" · ".join(filter(None, said)))
+
+    def _said(self, result: Result, *, leads: bool) -> str:
+        where = getattr(result, "where", "")
+        said = result.said(self.PLACES[where] if where not in ("", self.USUAL_PLACE) else "")
+        otherwise = " (or half)" if isinstance(result, Damage) and result.half else ""
+        return said + self.aside(result, leads=leads) + otherwise
+
+
+def lead(results: Sequence[Result], *, is_attack: bool) -> int | None:
+    """Which result a game's roll adds to: an attack's first damage, or else the first healing."""
+    for place, each in enumerate(results):
+        hits = isinstance(each, Damage) and each.to == "target"
+        if each.when == "success" and (hits if is_attack else isinstance(each, Healing)):
+            return place
+    return None
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

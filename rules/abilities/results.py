@@ -1,0 +1,114 @@
+"""What an ability can do. Each class's name, in lower case, is stored as its `type`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.counters import COUNTER
+from rules.effects import EFFECT
+from rules.fields import Record, Remark, explained
+from rules.formulas import Amount, uses_dealt
+from rules.resistances import KINDS
+from rules.things import Ref, Refs, points_at
+from rules.words import listed
+
+When = Literal["success", "failure", "through", "always"]
+WHEN: dict[When, str] = {
+    "success": "On success",
+    "failure": "On failure",
+    "through": "If damage gets through",
+    "always": "Always",
+}
+TO = {"target": "The target", "user": "The user"}
+
+Place = Annotated[str, Meta(max_length=20)]  # One of the ability's `PLACES`, or the usual one.
+
+
+class Result(Record, frozen=True, kw_only=True, omit_defaults=True, tag=str.lower):
+    """Success and failure are the roll's. So in a save, it is the target who fails."""
+
+    when: Annotated[When, explained("When", "", WHEN)] = "success"
+    to: Annotated[Literal["target", "user"], explained("To", "", TO)] = "target"
+
+    @property
+    def formula(self) -> Amount | None:
+        """Its one amount, if it has any."""
+        amount: Amount | None = getattr(self, "amount", None)
+        return amount
+
+    @property
+    def follows_damage(self) -> bool:
+        return self.when == "through" or uses_dealt(self.formula)
+
+    def said(self, place: str = "") -> str:
+        """In words. `place` is the name of its `where`."""
+        raise NotImplementedError
+
+
+class Damage(Result, frozen=True, kw_only=True):
+    amount: Annotated[Amount, explained("Damage")]
+    kind: Annotated[Ref | None, explained("Kind"), KINDS] = None
+    where: Place = ""
+    armoured: Annotated[bool, explained("Protection counts, as it does against attacks")] = False
+    half: Annotated[bool, explained("Half as much on the other result")] = False
+
+    def said(self, place: str = "") -> str:
+        kind = f" {self.kind.name.lower()}" if self.kind else ""
+        return f"{self.amount}{kind} damage{place and ' to '}{place}"
+
+
+class Healing(Result, frozen=True, kw_only=True):
+    amount: Annotated[Amount, explained("Healing")]
+    where: Place = ""
+
+    def said(self, place: str = "") -> str:
+        return f"heals {self.amount} {place}".strip()
+
+
+class Ward(Result, frozen=True, kw_only=True):
+    """Protection until the fight ends. It is an effect that is named after the ability."""
+
+    amount: Annotated[Amount, explained("Protection")]
+
+    def said(self, place: str = "") -> str:
+        return f"protection {self.amount} for the fight"
+
+
+class Inflict(Result, frozen=True, kw_only=True):
+    """Gives an effect, good or bad. An `amount` is in its own unit of time, or else in rounds."""
+
+    effect: Annotated[Ref, explained("Effect"), points_at(EFFECT)]
+    amount: Annotated[Amount | None, explained("For how long", "If not its usual time.")] = None
+
+    def said(self, place: str = "") -> str:
+        return f"gives {self.effect}" + ("" if self.amount is None else f" for {self.amount}")
+
+
+class Cure(Result, frozen=True, kw_only=True):
+    """Ends effects, good or bad."""
+
+    effects: Annotated[Refs, explained("Effects"), points_at(EFFECT)]
+
+    def said(self, place: str = "") -> str:
+        return f"ends {listed(self.effects)}"
+
+
+class Count(Result, frozen=True, kw_only=True):
+    """Moves a counter on a sheet. Whoever lacks it gets the catalogue's."""
+
+    counter: Annotated[Ref, explained("Counter"), points_at(COUNTER)]
+    amount: Annotated[Amount, explained("By")] = 1
+    lowers: Annotated[bool, explained("It lowers the counter")] = False
+
+    def said(self, place: str = "") -> str:
+        return f"{'lowers' if self.lowers else 'raises'} {self.counter} by {self.amount}"
+
+
+class Words(Result, frozen=True, kw_only=True):
+    text: Annotated[Remark, explained("Words", "For the card.")]
+
+    def said(self, place: str = "") -> str:
+        return f"“{self.text}”"
+
+
+AnyResult = Damage | Healing | Ward | Inflict | Cure | Count | Words

@@ -1,0 +1,131 @@
+"""Counters: luck, charges, reputation, or any other whole number that moves within bounds."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta, structs
+
+from rules.clock import DAY, HOUR, WEEK
+from rules.fields import Name, Remark, explained
+from rules.outcome import Actor, Outcome
+from rules.report import EVERYONE, RM, Line
+from rules.things import Thing
+from rules.words import minus
+
+COUNTER = "counter"  # Their list in the catalogue.
+MAX_COUNT = 9999
+# The fields of a sheet whose things may each have a counter.
+HOLDERS = ("weapons", "abilities", "powers", "spells", "gear", "armour")
+
+Number = Annotated[int, Meta(ge=-MAX_COUNT, le=MAX_COUNT)]
+Refill = Literal["never", "fight", "rest", "midnight", "night"]
+REFILLS: dict[Refill, str] = {
+    "never": "Never",
+    "fight": "When a fight ends",
+    "rest": "At a rest",
+    "midnight": "At midnight",
+    "night": "When a game night starts",
+}
+SEEN_BY = {"everyone": "Everyone", "holder": "Its holder", "rm": "Only me"}
+DRAWN = {"number": "A number", "pips": "Pips", "clock": "A clock's face"}
+SECONDS = {"hour": HOUR, "day": DAY, "week": WEEK}
+
+
+class Counter(Thing, frozen=True, kw_only=True):
+    value: Annotated[Number, explained("Now at")] = 3
+    least: Annotated[Number, explained("Lowest")] = 0
+    most: Annotated[Number, explained("Highest")] = 3
+    seen_by: Annotated[Literal["everyone", "holder", "rm"], explained("Seen by", "", SEEN_BY)] = (
+        "holder"
+    )
+    drawn: Annotated[Literal["number", "pips", "clock"], explained("Drawn as", "", DRAWN)] = "pips"
+    refills: Annotated[Refill, explained("Refills", "", REFILLS)] = "never"
+    empties: Annotated[bool, explained("It goes to its lowest then, as stress would")] = False
+    drift: Annotated[Number, explained("Moves with the clock by", "Below 0 to run down.")] = 0
+    every: Annotated[Literal["hour", "day", "week"], explained("Every")] = "day"
+    reminds: Annotated[bool, explained("Remind me when it reaches either end")] = False
+    description: Remark = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.least <= self.value <= self.most:
+            raise ValueError("A counter must be between its lowest and its highest.")
+
+    @property
+    def left(self) -> int:
+        """How much can be spent."""
+        return self.value - self.least
+
+    def at(self, value: int) -> Self:
+        """It stops at a bound."""
+        value = max(self.least, min(self.most, value))
+        return self if value == self.value else structs.replace(self, value=value)
+
+    def refilled(self, when: Refill) -> Self:
+        return self.at(self.least if self.empties else self.most) if self.refills == when else self
+
+    def elapsed(self, start: int, end: int) -> Self:
+        """After the clock has run between these moments. It moves as each hour or day turns."""
+        counter = self
+        if self.refills == "midnight" and end // DAY > start // DAY:
+            counter, start = self.refilled("midnight"), end // DAY * DAY
+        unit = SECONDS[self.every]
+        return counter.at(counter.value + self.drift * (end // unit - start // unit))
+
+
+class Charges(Counter, frozen=True, kw_only=True):
+    """A thing's own counter, which goes wherever the thing does."""
+
+    name: Name = "Uses"
+
+
+def held(sheet: Any) -> Iterator[tuple[str, str, Counter]]:
+    """Each counter on a sheet or on its things, after the field and key that it is under."""
+    for key, counter in getattr(sheet, "counters", {}).items():
+        yield "counters", key, counter
+    for shelf in HOLDERS:
+        for key, thing in getattr(sheet, shelf, {}).items():
+            if counter := getattr(thing, "counter", None):
+                yield shelf, key, counter
+
+
+def put(outcome: Outcome[Any], actor: Actor[Any], shelf: str, key: str, counter: Counter) -> None:
+    """Store a counter where `held` finds it, and tell those who see it how it has moved."""
+    actor = outcome.latest(actor)
+    things, name = getattr(actor.sheet, shelf), counter.name
+    if shelf == "counters":
+        was, kept = things.get(key), counter
+    else:
+        was, kept = things[key].counter, structs.replace(things[key], counter=counter)
+        name = f"{things[key].name}, {name.lower()}"
+    if was == counter:
+        return
+    outcome.change(actor, **{shelf: things | {key: kept}})
+    moved = f"{minus(was.value)} → " if was else ""
+    news = f"{actor.true_name}: {name} {moved}{minus(counter.value)} of {minus(counter.most)}."
+    open_to_all = RM if actor.hidden else EVERYONE
+    seen_by = {"everyone": open_to_all, "holder": actor.key, "rm": RM}[counter.seen_by]
+    outcome.parts.append(Line(news, seen_by=seen_by, about=actor.key, side=actor.side))
+    if counter.reminds and counter.value in (counter.least, counter.most):
+        end = "full" if counter.value == counter.most else "empty"
+        outcome.note(f"{actor.true_name}'s {name} is {end}.", "ruling", RM)
+
+
+def refill(outcome: Outcome[Any], actor: Actor[Any], when: Refill) -> None:
+    _change_all(outcome, actor, lambda counter: counter.refilled(when))
+
+
+def elapse(outcome: Outcome[Any], actor: Actor[Any], start: int, end: int) -> None:
+    _change_all(outcome, actor, lambda counter: counter.elapsed(start, end))
+
+
+def timed(sheet: Any) -> list[Counter]:
+    """The counters that the clock moves."""
+    return [each for _, _, each in held(sheet) if each.drift or each.refills == "midnight"]
+
+
+def _change_all(
+    outcome: Outcome[Any], actor: Actor[Any], change: Callable[[Counter], Counter]
+) -> None:
+    for shelf, key, counter in held(outcome.latest(actor).sheet):
+        put(outcome, actor, shelf, key, change(counter))
