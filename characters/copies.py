@@ -151,8 +151,10 @@ def _where_found(trace: re.Pattern[bytes], value: Any, change: Callable[[Any], A
 
     That is most of a sheet, and encoding a part is far quicker than going through it.
     """
-    if not (isinstance(value, dict | Record) and trace.search(json.encode(value))):
+    if not (isinstance(value, dict | tuple | Record) and trace.search(json.encode(value))):
         return value
+    if isinstance(value, tuple):
+        return tuple(_where_found(trace, each, change) for each in value)
     if isinstance(value, dict):
         return {key: _where_found(trace, each, change) for key, each in value.items()}
     fields = _where_found(trace, structs.asdict(value), change)
