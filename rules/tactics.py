@@ -67,7 +67,7 @@ class Tactics:
             if Leaning.HARMS in leaning(ability, context.effects):
                 break
             if helped := self._friends(fight, actors, key, ability, level):
-                return fight, self._act(context, actor, action, ability, helped)
+                return fight, self.act(context, actor, action, helped)
         else:
             action = ""
 
@@ -79,10 +79,24 @@ class Tactics:
         chosen = chosen[: max(reach, shots)]
         while len(chosen) < reach and (rest := [k for k in foes if k not in chosen]):
             chosen.append(context.dice.pick(rest))
-        outcome = self._act(context, actor, action, ability, [actors[k] for k in chosen])
+        outcome = self.act(context, actor, action, [actors[k] for k in chosen])
         # Only what does damage is kept up, or one sleep spell would be cast for ever.
         last = action if ability.damage else "" if own.action == action else own.action
         return fight.changing(key, action=last, targets=tuple(chosen), level=None), outcome
+
+    def act(
+        self,
+        context: RuleContext[Any],
+        actor: Actor[Any],
+        action: str,
+        targets: Sequence[Actor[Any]],
+    ) -> Outcome[Any]:
+        """Use any ability on the sheet, with no modifiers."""
+        if actor.sheet.ability(action).roll == "attack":
+            return self.attack(context, actor, action, targets)
+        if action.startswith(SPELLS):
+            return self.cast(context, actor, action, targets)
+        return using.use(self.arts, context, actor, action, targets)
 
     def strongest(self, house: Any, actor: Actor[Any], target: Actor[Any]) -> str:
         """Among those that can be paid for. Protection is ignored, as it may be a secret."""
@@ -158,20 +172,6 @@ class Tactics:
 
     def _health(self, sheet: Any) -> float:
         return min(vital.current / max(1, vital.full) for vital in self.system.vitals(sheet))
-
-    def _act(
-        self,
-        context: RuleContext[Any],
-        actor: Actor[Any],
-        action: str,
-        ability: Ability,
-        targets: Sequence[Actor[Any]],
-    ) -> Outcome[Any]:
-        if ability.roll == "attack":
-            return self.attack(context, actor, action, targets)
-        if action.startswith(SPELLS):
-            return self.cast(context, actor, action, targets)
-        return using.use(self.arts, context, actor, action, targets)
 
 
 def means(ability: Ability, sheet: Any, level: int, target: Any = None) -> tuple[float, float]:
