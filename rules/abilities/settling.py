@@ -77,6 +77,15 @@ def settle(
             basis.applied += subject.settle(old, [step for step in steps if step.who == key])
 
 
+def as_before(
+    body: Body[Any], context: RuleContext[Any], basis: Landed, actor: Actor[Any]
+) -> Actor[Any]:
+    """The actor without anything that this use has done to them."""
+    trial: Outcome[Any] = Outcome("")
+    settle(body, context, trial, Landed(use=basis.use, applied=basis.applied), [actor])
+    return trial.latest(actor)
+
+
 def decide(
     body: Body[Any],
     context: RuleContext[Any],

@@ -58,9 +58,7 @@ def attack(
         if len(targets) > 1:
             roll = structs.replace(roll, arithmetic=f"At {target.name}: {roll.arithmetic}")
         outcome.show(attacker, roll)
-        basis.landings.append(
-            using.landing(target, succeeded=bool(roll.passed), bonus=strike.bonus)
-        )
+        basis.landings.append(unplaced(target, strike.bonus, hit=bool(roll.passed)))
     outcome.conclude(verdict_for(basis.hits, shots), "good" if basis.hits else "bad")
 
     settling.show_dice(outcome, basis)
@@ -86,10 +84,16 @@ def landings(
 ) -> Iterator[tuple[Landing, float]]:
     """Every way that one shot can go, with its chance, if a d6 places it."""
     chance = strike.against(target.sheet, modifier).chance
-    yield using.landing(target), 1 - chance
-    hit = using.landing(target, succeeded=True, bonus=strike.bonus)
+    yield unplaced(target, strike.bonus, hit=False), 1 - chance
+    hit = unplaced(target, strike.bonus, hit=True)
     for location in LOCATIONS:
         yield _located(hit, target.sheet, location), chance / len(LOCATIONS)
+
+
+def unplaced(target: Actor[Sheet], bonus: int, *, hit: bool) -> Landing:
+    """A shot that has no location. If even a miss does damage, the chest's armour counts."""
+    stops = 0 if hit else target.sheet.protection("chest")
+    return using.landing(target, succeeded=hit, bonus=bonus, stops=stops)
 
 
 def blow_of(attack: Attack, shot: int) -> Blow:
@@ -195,14 +199,18 @@ def land(
     target: Actor[Sheet],
     attack: Attack,
     shot: int,
+    met: Actor[Sheet] | None = None,
 ) -> None:
-    """Give a hit its location, or leave that to the GM. One that does no damage needs none."""
+    """Give a hit its location, or leave that to the GM. One that does no damage needs none.
+
+    For a ruling, `met` is the target as the attack found them.
+    """
     assert attack.use is not None
     target, landing = outcome.latest(target), attack.landings[shot]
     if not any(isinstance(each, Damage) and each.to == "target" for each in attack.use.results):
         return
     if context.house.wounding == "dice":
-        attack.landings[shot] = _roll_location(context, outcome, target, attack.use, landing)
+        attack.landings[shot] = _roll_location(context, outcome, met or target, attack.use, landing)
     else:
         attack.landings[shot] = structs.replace(landing, waits=True)
         outcome.change(target, blows=(*target.sheet.blows, blow_of(attack, shot)))

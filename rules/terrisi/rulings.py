@@ -4,7 +4,7 @@ from msgspec import structs
 
 from rules.abilities import using
 from rules.abilities.plan import Landing
-from rules.abilities.settling import settle
+from rules.abilities.settling import as_before, settle
 from rules.abilities.using import Saves
 from rules.basis import by_target, result_of, target_of, without_last
 from rules.outcome import Actor, Actors, Outcome, RuleContext
@@ -101,19 +101,23 @@ def _attack(
     shots = attack.shots_at(only)
     outcome: Outcome[Sheet] = Outcome("", combat.verdict_for(hits, len(shots)), basis=attack)
     landed, missed = ([n for n in shots if shots[n].succeeded == hit] for hit in (True, False))
+    # A ward that the attack itself has given must not protect against it.
+    met = {key: as_before(wounds.BODY, context, attack, actors[key]) for key in attack.targets}
     for place in landed[hits:]:
         shot, target = shots[place], outcome.latest(actors[shots[place].target])
         if shot.waits:
             outcome.change(
                 target, blows=without_last(target.sheet.blows, combat.blow_of(attack, place))
             )
-        attack.landings[place] = Landing(target=shot.target, bonus=shot.bonus, sources=shot.sources)
+        attack.landings[place] = structs.replace(
+            combat.unplaced(met[shot.target], shot.bonus, hit=False), sources=shot.sources
+        )
     for place in missed[: max(0, hits - len(landed))]:
-        shot = attack.landings[place] = structs.replace(shots[place], succeeded=True)
+        shot = attack.landings[place] = structs.replace(shots[place], succeeded=True, stops=0)
         if actors[shot.target].sheet.gone:  # There is nobody left to wound.
             attack.landings[place] = structs.replace(shot, instead=0)
         else:
-            combat.land(context, outcome, actors[shot.target], attack, place)
+            combat.land(context, outcome, actors[shot.target], attack, place, met[shot.target])
     outcome.tone, outcome.passes = "good" if attack.hits else "bad", {attack.by: attack.hits}
     settle(wounds.BODY, context, outcome, attack, actors.values())
     return outcome
