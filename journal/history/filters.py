@@ -100,15 +100,14 @@ class FilterForm(Form):
         super().__init__(data)
         self.zone = zone
         self.viewer, campaign = viewer, viewer.campaign
-        known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
+        known = self.characters = campaign.characters.known_to(viewer)
         # Creatures are too many to list, but a link from a creature's sheet may name it.
         asked = key if (key := data.get("character", "")).isalnum() else ""
         listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=asked))
-        self.characters = {character.key: character for character in listed}
         self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
         # A program may ask for a kind of which there is none yet.
         kinds = sorted(set(EntryKind) & {*readable(viewer).kinds(), data.get("kind")})
-        self._offer("character", "Anyone", self.characters)
+        self._offer("character", "Anyone", dict(listed.values_list("key", "name")))
         self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
         self._offer("kind", "Any", {kind: EntryKind(kind).label for kind in kinds})
         self._offer("night", "Any", self.nights)
@@ -147,7 +146,7 @@ class FilterForm(Form):
         wanted = self.cleaned_data
         tests = [self._says(wanted["q"], *span)] if wanted["q"] else []
         if wanted["character"]:
-            tests.append(self._concerns(self.characters[wanted["character"]]))
+            tests.append(self._concerns(self.characters.get(key=wanted["character"])))
         if wanted["player"]:
             tests.append(Q(author__key=wanted["player"]))
         if wanted["kind"]:
