@@ -108,8 +108,7 @@ def _rename_references(action: Action, directory: Directory, kind: str, renamed:
     game, key = GAMES[action.campaign.game], renamed.key
     users = {(game.kind_of(user).slug, user.key): user for user in directory.users(kind, key)}
     found = action.campaign.items.filter(data__key__in=[key for _, key in users]).order_by()
-    items = [item for item in found if (item.kind, item.thing) in users]
-    for item in items:
-        user = users[item.kind, item.thing]
-        item.data = as_json(directory.with_new_name(user, kind, key, renamed.name))
-    Item.objects.bulk_update(items, ["data"])
+    for item in found:
+        if user := users.get((item.kind, item.thing)):
+            item.data = as_json(directory.with_new_name(user, kind, key, renamed.name))
+            action.store(item, "data")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from msgspec import structs
@@ -20,11 +20,13 @@ class Directory:
 
     def __init__(self, shelves: Shelves, fallback: "Directory | None" = None) -> None:
         self.shelves, self._fallback = shelves, fallback
-        self._keys = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
-        # A field can refer to several lists, so a renamed thing's key is reserved in them all.
-        self._renamed = {
-            key for shelf in shelves.values() for key, t in shelf.items() if key != key_for(t.name)
-        }
+        self._keys = cache(lambda kind: things.keys_by_name(shelves[kind]))
+
+    @cached_property
+    def _renamed(self) -> set[str]:
+        """A field can refer to several lists, so a renamed thing's key is reserved in them all."""
+        listed = (pair for shelf in self.shelves.values() for pair in shelf.items())
+        return {key for key, thing in listed if key != key_for(thing.name)}
 
     @classmethod
     def for_sheet(cls, game: Game[Any, Any], sheet: Any, shelves: Shelves) -> "Directory":
@@ -35,7 +37,7 @@ class Directory:
 
     def named(self, name: str, *kinds: str) -> Ref | None:
         for kind in kinds:
-            if key := self._keys[kind].get(fold(name)):
+            if key := self._keys(kind).get(fold(name)):
                 return Ref(key=key, name=self.shelves[kind][key].name)
         return self._fallback.named(name, *kinds) if self._fallback else None
 
