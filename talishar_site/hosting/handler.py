@@ -7,14 +7,13 @@ rest may stream or carry files, so they go through its ASGI handler.
 import re
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from functools import partial
 from io import BytesIO
 from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
-from django.core.handlers.wsgi import WSGIHandler
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.http import HttpRequest, HttpResponseBase
 
 from common.heavy import scheduler
@@ -58,14 +57,14 @@ async def _through_asgi(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _through_wsgi(scope: Message, body: bytes) -> list[Message]:
-    start: Message = {"type": "http.response.start"}
-
-    def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
-        start["status"] = int(status.split()[0])
-        start["headers"] = [(k.encode(), v.strip().encode("latin-1")) for k, v in headers]
-
-    with closing(_wsgi(_environ(scope, body), start_response)) as response:
-        return [start, {"type": "http.response.body", "body": b"".join(response)}]
+    """With no signals before and after. They close the connection, as the scheduler does."""
+    response = _wsgi.get_response(WSGIRequest(_environ(scope, body)))
+    cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
+    headers = [(k.encode(), v.encode("latin-1")) for k, v in (*response.items(), *cookies)]
+    return [
+        {"type": "http.response.start", "status": response.status_code, "headers": headers},
+        {"type": "http.response.body", "body": b"".join(response)},  # type: ignore[arg-type]
+    ]
 
 
 def _environ(scope: Message, body: bytes) -> dict[str, Any]:

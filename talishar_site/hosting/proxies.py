@@ -1,6 +1,7 @@
 """The client's real address, behind a reverse proxy."""
 
 import os
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address
 from typing import Any
 
@@ -28,6 +29,7 @@ class Forwarded:
         await self.inner(scope, receive, send)
 
 
+@lru_cache(maxsize=1024)
 def plain(address: str) -> str | None:
     """As Postgres stores it. With `--host ::`, an IPv4 peer has an IPv4-mapped IPv6 address."""
     try:
