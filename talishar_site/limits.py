@@ -1,11 +1,12 @@
 """How often a form may be sent. Each process counts in its own memory, so this costs no query."""
 
 from math import ceil
+from threading import Lock
 from time import time
 from typing import Any
 
+from cachetools import LRUCache
 from django.conf import settings
-from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.utils.deprecation import MiddlewareMixin
@@ -15,7 +16,9 @@ from talishar_site import errors
 MINUTE, HOUR = 60, 3600
 JOINING = ("join", "sign-up")
 
-counts = LocMemCache(__name__, {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+# For each sender, the period that was last counted, and their attempts in it.
+counts: LRUCache[str, tuple[int, int]] = LRUCache(50_000)
+_lock = Lock()
 
 
 class RateLimitMiddleware(MiddlewareMixin):
@@ -45,9 +48,11 @@ def _wait(who: str, most: int, period: int) -> int:
     if not most:
         return 0
     window, elapsed = divmod(int(time()), period)
-    key = f"{who}:{window}"
-    counts.add(key, 0, timeout=2 * period)
-    return period - elapsed if counts.incr(key) > most else 0
+    with _lock:
+        last, before = counts.get(who, (window, 0))
+        attempts = 1 + (before if last == window else 0)
+        counts[who] = window, attempts
+    return period - elapsed if attempts > most else 0
 
 
 def _try_again(number: int, unit: str) -> str:
