@@ -55,9 +55,9 @@ class SessionStore(db.SessionStore):
         self.users: dict[int, User] = {}  # By id: users fetched together with the session.
 
     def load(self) -> dict[str, Any]:
-        if self._stored:
-            return self.decode(self._stored)
         key = self.session_key or ""
+        if self._stored:
+            return self._remembered(key, self._stored)
         with _lock:
             data, pk, session = _last_read.get(key, ("", 0, {}))
         if pk and (user := _user_if_unchanged(key=key, data=data, pk=pk)):
@@ -65,9 +65,12 @@ class SessionStore(db.SessionStore):
             return deepcopy(session)
         if not (key.isalnum() and (found := _session(key=key))):
             return super().load()
-        session = self.decode(found.session_data)
+        return self._remembered(key, found.session_data)
+
+    def _remembered(self, key: str, data: str) -> dict[str, Any]:
+        session = self.decode(data)
         with _lock:
-            _last_read[key] = found.session_data, int(session.get(auth.SESSION_KEY, 0)), session
+            _last_read[key] = data, int(session.get(auth.SESSION_KEY, 0)), session
         return deepcopy(session)
 
 
