@@ -8,17 +8,16 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaigns import idempotency, responses
+from campaigns import idempotency, responses, snapshots
 from campaigns.hold import Hold
 from campaigns.locking import seated
 from campaigns.models import Campaign, Member, Receipt
 from campaigns.refusals import Forbidden, NotFound
 from campaigns.viewer import Viewer
 from common import pickers
-from common.sql import Lookup, given
+from common.sql import Lookup, Scalar, given
 from rules.refusal import Refusal
 
 View = Callable[..., HttpResponseBase]
@@ -30,7 +29,18 @@ class DicePreview(Exception):
 
 def is_dice_preview(request: HttpRequest) -> bool:
     """Whether the page asks only what the dice that are being typed would be used for."""
-    return "Dice-Preview" in request.headers
+    return "HTTP_DICE_PREVIEW" in request.META
+
+
+def _never_stored(view: View) -> View:
+    """Django's `never_cache`, without parsing a header and formatting a date for every roll."""
+
+    def wrapper(*args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = view(*args, **kwargs)
+        response["Cache-Control"] = "max-age=0, no-cache, no-store, must-revalidate, private"
+        return response
+
+    return wrapper
 
 
 def member_view(view: View) -> View:
@@ -41,7 +51,7 @@ def member_view(view: View) -> View:
     """
 
     @wraps(view)
-    @never_cache
+    @_never_stored
     @require_http_methods(["GET", "HEAD", "POST"])
     def wrapper(
         request: HttpRequest, campaign_id: int, game: str = "", **kwargs: Any
@@ -139,9 +149,12 @@ def _unanswered() -> QuerySet[Campaign]:
 
 
 _reading = Lookup(_joined)
-_locking = Lookup(lambda: _joined().select_for_update(no_key=True))
+# These give only its revision, since the snapshot of that revision has the rest.
+_locking = Scalar("revision", lambda: _joined().select_for_update(no_key=True))
 # It does not wait, since a statement that waited would not see a receipt stored meanwhile.
-_locking_at_once = Lookup(lambda: _unanswered().select_for_update(no_key=True, skip_locked=True))
+_locking_at_once = Scalar(
+    "revision", lambda: _unanswered().select_for_update(no_key=True, skip_locked=True)
+)
 
 
 def _under_lock(
@@ -149,11 +162,12 @@ def _under_lock(
 ) -> HttpResponseBase:
     whose = {"pk": campaign_id, "user": request.user.pk}
     with Hold() as hold:
-        if (campaign := _locking_at_once(digest=digest, **whose)) is None:
-            if (campaign := _locking(**whose)) is None:
+        if (revision := _locking_at_once(digest=digest, **whose)) is None:
+            if (revision := _locking(**whose)) is None:
                 raise Http404
             if repeated := idempotency.answered(digest):
                 return repeated
+        campaign = snapshots.campaign_now(campaign_id, revision)
         with _seated_at(request, campaign, game, hold) as viewer:
             return idempotency.with_receipt(hold, digest, partial(respond, viewer))
 
@@ -167,4 +181,5 @@ def _seated_at(
 ) -> AbstractContextManager[Viewer]:
     if campaign is None or game not in ("", campaign.game):
         raise Http404
-    return seated(campaign, lambda seat: seat.user_id == request.user.pk, hold)
+    user_id = request.user.pk
+    return seated(campaign, lambda seat: seat.user_id == user_id, hold)

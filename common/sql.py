@@ -46,7 +46,7 @@ def bound(parameters: Sequence[Any], **values: Any) -> list[Any]:
 
 
 class Lookup(Generic[ModelT]):
-    """A queryset for one whole row, which is compiled only once."""
+    """A queryset for whole rows, which is compiled only once."""
 
     def __init__(self, queryset: Callable[[], models.QuerySet[ModelT]]) -> None:
         self._queryset = queryset
@@ -57,16 +57,35 @@ class Lookup(Generic[ModelT]):
         return queryset.model, *queryset.query.sql_with_params()
 
     def __call__(self, **values: Any) -> ModelT | None:
+        """Its first row."""
+        return next(iter(self.all(**values)), None)
+
+    def all(self, **values: Any) -> list[ModelT]:
         model, sql, parameters = self._compiled
-        if not (rows := fetch(sql, bound(parameters, **values))):
-            return None
-        row = [
-            field.from_db_value(value, None, connection)
-            if hasattr(field, "from_db_value")
-            else value
-            for field, value in zip(model._meta.concrete_fields, rows[0], strict=True)
-        ]
-        return model.from_db(connection.alias, (), row)
+        return [_row(model, stored) for stored in fetch(sql, bound(parameters, **values))]
+
+
+def _row(model: type[ModelT], stored: Sequence[Any]) -> ModelT:
+    values = [
+        field.from_db_value(value, None, connection) if hasattr(field, "from_db_value") else value
+        for field, value in zip(model._meta.concrete_fields, stored, strict=True)
+    ]
+    return model.from_db(connection.alias, (), values)
+
+
+class Scalar:
+    """Likewise for one field of one row, which saves making the row."""
+
+    def __init__(self, field: str, queryset: Callable[[], models.QuerySet[Any]]) -> None:
+        self._field, self._queryset = field, queryset
+
+    @cached_property
+    def _compiled(self) -> tuple[str, Sequence[Any]]:
+        return self._queryset().values_list(self._field).query.sql_with_params()
+
+    def __call__(self, **values: Any) -> Any:
+        sql, parameters = self._compiled
+        return rows[0][0] if (rows := fetch(sql, bound(parameters, **values))) else None
 
 
 def fetch(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from campaigns import snapshots
 from campaigns.log import undo
 from campaigns.log.changes import CREATION, changes_by
 from campaigns.log.events import Dealt, EntryKind, FightBegan
-from campaigns.models import Entry
+from campaigns.models import Campaign, Entry
 from campaigns.viewer import Viewer
+from common.sql import Lookup
 from rules.refusal import Refusal
 
 # What a player may undo on their own sheet, besides a deal.
@@ -27,9 +29,9 @@ def may_undo(viewer: Viewer, entry: Entry) -> bool:
         return entry.undoable
     return (
         entry.author_id == viewer.member.pk
+        and not any(entry.report.rolls)
         and (entry.kind in OWN_KINDS or isinstance(entry.happened, Dealt))
         and viewer.keys.issuperset(entry.cast)
-        and not any(entry.report.rolls)
     )
 
 
@@ -104,14 +106,20 @@ class Offer:
         return found
 
 
-def newest_offers(campaign_id: int) -> list[Offer]:
+def newest_offers(campaign: Campaign) -> list[Offer]:
     """The entries that players have lately made and might undo, whether or not they still can."""
+    authors = {seat.pk: seat for seat in snapshots.SEATS.of(campaign)}
+    entries = _offered.all(campaign=campaign.pk)
+    for entry in entries:
+        entry.author = authors[entry.author_id]
+    return [Offer(entry) for entry in entries]
+
+
+@Lookup
+def _offered() -> QuerySet[Entry]:
     kinds = Q(kind__in=OWN_KINDS) | Q(kind=EntryKind.MONEY, event__type="dealt")
-    log = Entry.objects.filter(campaign=campaign_id, undoable=True).standing()
-    found = log.filter(kinds, author__is_rm=False)
-    return [
-        Offer(each) for each in found.select_related("author").order_by("-number")[:MOST_WATCHED]
-    ]
+    log = Entry.objects.filter(campaign=snapshots.CAMPAIGN, undoable=True).standing()
+    return log.filter(kinds, author__is_rm=False).order_by("-number")[:MOST_WATCHED]
 
 
 class Watch:

@@ -1,17 +1,18 @@
 """Rows whose changes the log records, so that they can be undone."""
 
+import secrets
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 from django.db import models
-from django.utils.crypto import get_random_string
 
 KEY_LENGTH = 10
+LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 of them, so a byte picks each as often.
 
 
 def new_key() -> str:
     """A name for a row in URLs and JSON. Unlike an id, it counts nothing and survives an import."""
-    return get_random_string(KEY_LENGTH, "abcdefghijkmnpqrstuvwxyz23456789")
+    return "".join(LETTERS[byte % len(LETTERS)] for byte in secrets.token_bytes(KEY_LENGTH))
 
 
 class Undoable(models.Model):

@@ -125,7 +125,7 @@ class _News:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        return newest_offers(self.entries[0].campaign_id)
+        return newest_offers(self.entries[0].campaign)
 
     def card(self, viewer: Viewer, entry: Entry, fixed: Container[int]) -> Card:
         return card(viewer, entry, self.sequels.get(entry.pk, []), fixed)
