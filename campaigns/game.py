@@ -5,7 +5,7 @@ A game is an installed app whose `game` module calls `register`. See docs/adding
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol
 from urllib.parse import urlencode
 
 from django import forms
@@ -97,6 +97,18 @@ class Term(NamedTuple):
     pattern: str = ""  # How cards write it, if not as its name: a regular expression.
 
 
+class ReadyCharacters(Protocol):
+    """A game's ready-made characters, from which an RM makes an NPC in one step."""
+
+    def names(self, shelves: Shelves) -> Mapping[str, str]:
+        """By key."""
+
+    def sheet(
+        self, context: RuleContext[Any], draft: Actor[Any], key: str, shelves: Shelves
+    ) -> Any:
+        """The finished sheet, from a draft whose opening rolls are made."""
+
+
 class Creation(NamedTuple):
     """How characters are made. The forms extend those in `characters.creation_forms`."""
 
@@ -105,6 +117,7 @@ class Creation(NamedTuple):
     steps: Mapping[Any, Callable[..., forms.Form]]  # By name. A draft on one page has only "".
     # Given the house rules: the rule that rolls for a new draft, or None if nothing is rolled.
     opening_roll: Callable[[Any], Callable[..., Outcome[Any]] | None] = lambda house: None
+    ready: ReadyCharacters | None = None
 
 
 class Sample(NamedTuple):

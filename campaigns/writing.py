@@ -113,7 +113,7 @@ class Action:
             author=self.member,
             about=about,
             audience=audience,
-            readers=sorted(set(readers)) if audience == Audience.PRIVATE else [],
+            readers=self._readers(readers, about) if audience == Audience.PRIVATE else [],
             cast=cast,
             shown=cast if shown is None else list(dict.fromkeys(shown)),
             rollers=dict(rollers),
@@ -167,6 +167,14 @@ class Action:
         if voided := [row for row, fields in dirty.items() if "void" in fields and row.void]:
             sql.save({row: dirty.pop(row) for row in voided})
         return sql.save(dirty, [*new, *ledger, *others], **options)
+
+    def _readers(self, keys: Iterable[str], about: Entry | None) -> list[str]:
+        """A sequel quotes its entry, so it is closed to a companion who has joined since that."""
+        readers = set(keys)
+        if about:
+            later = self.campaign.characters.filter(key__in=readers, joined__gte=about.number)
+            readers.difference_update(later.values_list("key", flat=True))
+        return sorted(readers)
 
     def _completed(self, report: Report) -> Report:
         """With the refusals that were overruled, and the house rules that the dice fell under."""

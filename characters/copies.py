@@ -15,6 +15,7 @@ from campaigns.writing import Action
 from characters import edits
 from characters.loading import with_sheets
 from characters.models import Character, Item
+from characters.models.character import PARTY_KINDS
 from characters.references import Directory
 from characters.signals import revised
 from common.record_forms import differences
@@ -125,14 +126,14 @@ def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[C
     rows = action.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
     if item.secret and not revision.whole:
         # Its new name might give the secret away.
-        rows = rows.exclude(kind=Character.Kind.PLAYER)
+        rows = rows.exclude(kind__in=PARTY_KINDS)
     for character in with_sheets(action.campaign, rows.order_by("pk")):
         if (sheet := revision.applied_to(character.sheet)) == character.sheet:
             continue
         if item.kind == EFFECT:  # It may be hidden from its bearer.
             character.sheet = sheet
             yield character
-        elif character.kind == Character.Kind.PLAYER or _may_move_turn(revision, character, sheet):
+        elif character.is_with_party or _may_move_turn(revision, character, sheet):
             edits.revise(action, character, sheet, item.name, lines)
         else:
             character.sheet = game.settle(action.context, character.sheet, sheet)

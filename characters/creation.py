@@ -9,7 +9,6 @@ from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from django import forms
 from django.utils.datastructures import MultiValueDict
 from msgspec import Meta
 
@@ -22,7 +21,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.access import held
-from characters.creation_forms import Answers, Choices
+from characters.creation_forms import Answers, Choices, filled_in
 from characters.models import Character
 from rules.fields import Name
 from rules.outcome import Outcome
@@ -151,13 +150,7 @@ def draft_form(viewer: Viewer, draft: Character, step: str = "", sheet: Any = No
     form_class = find_in(GAMES[viewer.campaign.game].creation.steps, step)
     shelves = catalogue.shelves(viewer)
     build = partial(form_class, viewer.campaign.house, sheet or draft.sheet, shelves)
-    data = {}
-    for field in build(None):
-        typed = draft.choices.get(field.name)
-        if typed is not None and isinstance(field.field, forms.MultipleChoiceField):
-            typed = typed.splitlines()
-        data[field.name] = field.initial if typed is None else typed
-    return build(data)
+    return filled_in(build, draft.choices)
 
 
 def replace_choices(draft: Character, dropped: Container[str], /, **added: str) -> Character:

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from django.utils.safestring import SafeString
 from msgspec import structs
 
 from campaigns.game import SKILL, Shelves
+from campaigns.refusals import insist_valid
 from campaigns.viewer import Viewer
 from characters.forms import BeginForm, KeyField
 from characters.gear_lines import Counted, GearReader
@@ -25,7 +27,7 @@ from rules import things
 from rules.belongings import MAX_QUANTITY, SHELVES
 from rules.fields import NAME_LENGTH
 from rules.names import fold
-from rules.outcome import RuleContext
+from rules.outcome import Actor, RuleContext
 from rules.refusal import Refusal
 
 OWN_SKILLS = 3
@@ -166,6 +168,17 @@ class DraftForm(Form):
         return json.dumps({name: str(v) for name, v in lines.items() if v not in (None, "")})
 
 
+def filled_in(build: Callable[[Any], Any], choices: Choices) -> Any:
+    """The form that `build` makes from its data, bound to these choices or else its defaults."""
+    data = {}
+    for field in build(None):
+        typed: Any = choices.get(field.name)
+        if typed is not None and isinstance(field.field, forms.MultipleChoiceField):
+            typed = typed.splitlines()
+        data[field.name] = field.initial if typed is None else typed
+    return build(data)
+
+
 def _as_line(value: str) -> str:
     """A pasted tab or a no-break space becomes a plain one."""
     return re.sub(r"[\s\0]", " ", value[:CHOICE_LENGTH])
@@ -195,6 +208,25 @@ class OnePageForm(DraftForm):
     def finished(self) -> Any:
         """The finished sheet. Raises a `Refusal` if anything is left to choose."""
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class OnePageConcepts:
+    """The `ReadyCharacters` that a game's one page offers."""
+
+    form: type[OnePageForm]
+
+    def names(self, shelves: Shelves) -> dict[str, str]:
+        listed = things.by_name(shelves[self.form.concept_kind])
+        return {key: getattr(each, "calling", "") or each.name for key, each in listed}
+
+    def sheet(
+        self, context: RuleContext[Any], draft: Actor[Any], key: str, shelves: Shelves
+    ) -> Any:
+        build = partial(self.form, context.house, draft.sheet, shelves)
+        choices = filled_in(build, {}).choices_of(shelves[self.form.concept_kind][key])
+        insist_valid(form := filled_in(build, choices))
+        return form.finished()
 
 
 class PaperForm(BeginForm):

@@ -114,15 +114,17 @@ class WriteNotes(Command, tag="character.write-notes"):
     character: Key
     notes: Annotated[str, Meta(max_length=NOTES_LENGTH)]
     seen: str  # The notes that its sender began from.
+    rms_own: bool = False  # On a companion, those that its player does not get.
 
     def run(self, action: Action) -> None:
         character = held(action.viewer, self.character)
-        was = character.notes
+        field = notes_field(action.viewer, character, rms_own=self.rms_own)
+        was, is_shared = getattr(character, field), field == character.shared_notes_field
         if (notes := self._merged_with(was)) != _as_sent(was):
-            character.notes = notes
-            character.save(update_fields=["notes"])
+            setattr(character, field, notes)
+            character.save(update_fields=[field])
             lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
-            _log(action, character, "Notes", lines, EntryKind.NOTES)
+            _log(action, character, "Notes", lines, EntryKind.NOTES, secret=not is_shared)
 
     def _merged_with(self, stored: str) -> str:
         merging.insist_settled(self.notes)
@@ -137,6 +139,13 @@ class WriteNotes(Command, tag="character.write-notes"):
             )
             raise Conflict({"notes": Unsaved(reason, notes, stored)})
         return notes
+
+
+def notes_field(viewer: Viewer, character: Character, *, rms_own: bool) -> str:
+    if not rms_own:
+        return character.shared_notes_field
+    viewer.insist_rm()
+    return "notes"
 
 
 def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
@@ -213,14 +222,19 @@ def _described(record: Any) -> str:
 
 
 def _log(
-    action: Action, who: Character, what: str, lines: list[str], kind: EntryKind = EntryKind.EDIT
+    action: Action,
+    who: Character,
+    what: str,
+    lines: list[str],
+    kind: EntryKind = EntryKind.EDIT,
+    *,
+    secret: bool = False,
 ) -> None:
     if not lines:
         return
     outcome: Outcome[Any] = Outcome(f"{who.name}'s sheet: {what}")
     outcome.parts += map(Line, lines)
-    is_played = who.kind == Character.Kind.PLAYER or who.borrower_id
-    audience = Audience.PRIVATE if is_played else Audience.SECRET
+    audience = Audience.PRIVATE if who.is_with_party and not secret else Audience.SECRET
     log: dict[str, Any] = {"audience": audience, "readers": [who.key]}
     action.change(who)
     if kind == EntryKind.EDIT:

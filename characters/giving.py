@@ -11,7 +11,6 @@ from campaigns.models import Audience
 from campaigns.refusals import find
 from campaigns.writing import Action
 from characters import catalogue
-from characters.models import Character
 from rules import belongings
 from rules.refusal import Refusal
 from rules.report import Report
@@ -42,7 +41,7 @@ class GiveItems(Command, tag="catalogue.give"):
                 character.sheet = sheet
             action.change(*characters)
             audience = Audience.PRIVATE if item.secret else Audience.PUBLIC
-            if any(character.kind != Character.Kind.PLAYER for character in characters):
+            if not all(character.is_with_party for character in characters):
                 audience = Audience.SECRET
             what = belongings.tally(record.name, number)
             verb = "receives" if len(characters) == 1 else "each receive"

@@ -18,7 +18,7 @@ from rules.report import Part, Report
 
 def audience_for(character: Character) -> str:
     """Who sees log entries about a character. Those about an NPC are secret."""
-    return Audience.PUBLIC if character.kind == Character.Kind.PLAYER else Audience.SECRET
+    return Audience.PUBLIC if character.is_with_party else Audience.SECRET
 
 
 def begin(
@@ -76,7 +76,7 @@ def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None
 def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
     draft.insist_room_in_party()
     draft.sheet, draft.status = sheet, Character.Status.ACTIVE
-    joins = "joins the party" if draft.kind == Character.Kind.PLAYER else "is ready"
+    joins = "joins the party" if draft.is_with_party else "is ready"
     _log(action, draft, f"{draft.name} {joins}{how and ', '}{how}.")
 
 

@@ -45,6 +45,7 @@ class SheetPanel(Panel, kw_only=True):
     status: str
     portrait: str
     notes: str
+    rm_notes: str | None  # On a companion, and only for an RM.
     sheet: Any
     condition: Row
     effects: tuple[Chip, ...]
@@ -63,7 +64,8 @@ class SheetPanel(Panel, kw_only=True):
             kind=character.kind,
             status=character.status,
             portrait=character.portrait,
-            notes=character.notes,
+            notes=character.shared_notes,
+            rm_notes=character.notes if viewer.is_rm and character.is_companion else None,
             sheet=structs.replace(sheet, **dict.fromkeys(cls.in_rows)),
             condition=holder.row("condition", CONDITION, campaign.system.condition(sheet)),
             effects=chips(viewer, character),

@@ -31,9 +31,9 @@ class Curve(NamedTuple):
     highest: int
 
 
-def moments(rows: QuerySet[XpEntry]) -> list[Moment]:
-    """Oldest first. A long log is thinned evenly, and keeps both its ends."""
-    every = list(_totals(rows))
+def moments(rows: QuerySet[XpEntry], since: int = 0) -> list[Moment]:
+    """Those after entry number `since`. A long log is thinned evenly, and keeps both its ends."""
+    every = list(_totals(rows, since))
     if len(every) <= MOST_STEPS:
         return every
     return [every[step * (len(every) - 1) // (MOST_STEPS - 1)] for step in range(MOST_STEPS)]
@@ -49,15 +49,16 @@ def curve(title: str, values: Sequence[int]) -> Curve:
     return Curve(title, f"M0 {heights[0]:.1f}{steps}", top, values[0], values[-1], highest)
 
 
-def _totals(rows: QuerySet[XpEntry]) -> Iterator[Moment]:
+def _totals(rows: QuerySet[XpEntry], since: int) -> Iterator[Moment]:
     xp, levels = 0, {}
-    columns = ("entry_id", "entry__at", "entry__clock", "track", "amount", "level")
+    columns = ("entry__number", "entry__at", "entry__clock", "track", "amount", "level")
     movements = rows.order_by("id").values_list(*columns)
-    for (_, at, clock), of_entry in groupby(movements, key=itemgetter(0, 1, 2)):
+    for (number, at, clock), of_entry in groupby(movements, key=itemgetter(0, 1, 2)):
         for *_, track, amount, level in of_entry:
             xp += amount
             levels[track] = level or 0
-        yield Moment(at, clock, xp, sum(levels.values()))
+        if number > since:
+            yield Moment(at, clock, xp, sum(levels.values()))
 
 
 def _round_up(value: int) -> int:

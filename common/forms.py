@@ -119,6 +119,12 @@ class Chips(forms.RadioSelect):
         super().__init__(attrs={"class": "chips"})
 
 
+class SubmitChips(Chips):
+    """Each choice is a button that sends the form."""
+
+    template_name = "forms/submit_chips.html"
+
+
 class ManyChips(forms.CheckboxSelectMultiple):
     def __init__(self) -> None:
         super().__init__(attrs={"class": "chips"})

@@ -109,7 +109,7 @@ def room(campaign: Campaign) -> int:
 
 
 def may_see(viewer: Viewer, image: Image) -> bool:
-    """True if the viewer can see a page, portrait, message or recap that shows the picture."""
+    """True if the viewer can see a page, portrait, message, recap or house rule that shows it."""
     campaign = viewer.campaign
     if viewer.is_rm or image.uploader_id == viewer.member.pk:
         return True
@@ -122,6 +122,9 @@ def may_see(viewer: Viewer, image: Image) -> bool:
         or campaign.characters.known_to(viewer).filter(portrait=image.key).exists()
         or talk.quotable(viewer).filter(event__portrait=image.key).exists()
         or campaign.nights.filter(key__in=naming, recap__contains=str(image)).exists()
+        or campaign.written_rules.filter(
+            Q(key__in=showing) | Q(key__in=naming, text__contains=str(image))
+        ).exists()
     ):
         return True
     lineup = TableState(campaign).lineup
@@ -156,7 +159,7 @@ def _unused(campaign: Campaign) -> QuerySet[Image]:
     spoken = campaign.entries.filter(kind__in=talk.SPOKEN, event__has_key="portrait")
     used.update(spoken.values_list("event__portrait", flat=True).distinct())
     texts = (campaign.pages, "body"), (campaign.pages, "secret"), (campaign.nights, "recap")
-    for rows, field in texts:
+    for rows, field in (*texts, (campaign.written_rules, "text")):
         for text in rows.filter(**{f"{field}__contains": "image:"}).values_list(field, flat=True):
             used.update(IMAGE.findall(text))
     held = campaign.links.filter(target__startswith="image:").values_list("target", flat=True)

@@ -68,6 +68,8 @@ def _renew_links(rm: Member, pages: QuerySet[Page]) -> None:
         renew(page.key, Link.Part.SECRET, page.secret, page.folder, rm)
     for key, recap in campaign.nights.exclude(recap="").values_list("key", "recap"):
         renew(key, Link.Part.BODY, recap, "", rm)
+    for rules in campaign.written_rules.all():
+        renew(rules.key, Link.Part.BODY, rules.text, "", rm)
 
 
 def _written_by_an_rm(page: Page) -> Iterator[tuple[str, str]]:

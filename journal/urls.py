@@ -6,7 +6,17 @@ from journal.history import views as history_views
 from journal.pages import PinPage
 from journal.play_commands import ReadAloud, RollDice, RollTable
 from journal.search.views import search
-from journal.views import editing, folders, handouts, images, pages, reminders, revisions, table
+from journal.views import (
+    editing,
+    folders,
+    handouts,
+    images,
+    pages,
+    reminders,
+    revisions,
+    table,
+    written_rules,
+)
 
 in_campaign = [
     path("journal/", pages.index, name="journal"),
@@ -36,6 +46,7 @@ in_campaign = [
     path("journal/<slug:key>/aloud/", table.tap, {"kind": ReadAloud}, name="page-aloud"),
     path("reminders/", reminders.index, name="reminders"),
     path("reminders/<slug:key>/strike/", reminders.strike, name="reminder-strike"),
+    path("house-rules/written/", written_rules.edit, name="written-rules"),
     path("handouts/", handouts.choose, name="handouts"),
     path("handouts/<slug:key>/", handouts.handout, name="handout"),
     path("handouts/<slug:key>/text/", handouts.handout, {"glimpse": True}, name="handout-glimpse"),

@@ -102,7 +102,7 @@ def personal(viewer: Viewer, night: Night) -> Personal:
     xp: Counter[str] = Counter()
     levels = []
     for entry in entries.filter(cast__overlap=keys).counted().iterator(200):
-        report = viewer.seeing(entry.amounts_to)
+        report = viewer.seeing(entry.amounts_to, entry.number)
         rolled.update(roll.character for roll in report.rolls)
         for award in report.awards:
             xp[award.character] += max(0, award.amount)  # Less than 0 is XP spent.

@@ -74,7 +74,7 @@ def length(text: str) -> int:
 class Announcer:
     def __init__(self, webhook: Webhook) -> None:
         self.webhook, self.campaign = webhook, webhook.campaign
-        self.anyone = Viewer(Member(pk=0, campaign=self.campaign), characters=())
+        self.anyone = Viewer(Member(pk=0, campaign=self.campaign), characters={})
 
     def of_entries(self, entries: EntryQuerySet) -> Iterator[tuple[Entry, str]]:
         public = entries.visible_to(self.anyone).standing().filter(kind__in=ANNOUNCED)
@@ -144,7 +144,7 @@ class Announcer:
         if lineup and (key := lineup.current(table.able)) and not lineup.is_hidden(key):
             turn = f"{lineup.encounter.key} {lineup.fight.round} {key}"
             awaited.append((turn, lineup.characters[key], "it is your turn"))
-        party = {character.pk: character for character in table.party}
+        party = {character.pk: character for character in table.party_and_companions}
         for call in table.calls:
             about, character = calls.particulars(call), party.get(call.character_id)
             if character and about.ready and about.audience == Audience.PUBLIC:

@@ -31,11 +31,11 @@ def pick(keys: Iterable[str], among: Iterable[Character]) -> list[Character]:
 
 
 def present(viewer: Viewer) -> list[Character]:
-    """Whom the viewer can act on: the party, visible combatants and, for an RM, any NPC."""
+    """Whom the viewer can act on: the party, companions, those seen fighting, an RM's NPCs."""
     found = _at_the_table(viewer)
     npcs = with_sheets(viewer.campaign, _npcs(viewer)) if viewer.is_rm else []
     everyone = [*found.values(), *(npc for npc in npcs if npc.key not in found)]
-    return sorted(everyone, key=lambda c: (c.kind != Character.Kind.PLAYER, in_order(c.name)))
+    return sorted(everyone, key=lambda c: (not c.is_with_party, c.is_companion, in_order(c.name)))
 
 
 def present_among(viewer: Viewer, keys: Iterable[str]) -> list[Character]:
@@ -76,7 +76,7 @@ def entry_of(viewer: Viewer, key: str) -> Entry:
 
 def _at_the_table(viewer: Viewer) -> dict[str, Character]:
     table = TableState.of(viewer.campaign)
-    idle = (each for each in table.party if not table.is_fighting(each))
+    idle = (each for each in table.party_and_companions if not table.is_fighting(each))
     seen = table.lineup.seen_by(viewer) if table.lineup else ()
     return {each.key: each for each in (*idle, *seen)}
 

@@ -91,7 +91,7 @@ class CallForRoll(Command, tag="call.make"):
             ask = msgspec.convert(self.ask, GAMES[action.campaign.game].ask)
         except msgspec.ValidationError as error:
             raise Invalid(str(error)) from None
-        who = pick(self.who, TableState.of(action.campaign).party)
+        who = pick(self.who, TableState.of(action.campaign).party_and_companions)
         asked, excuses = _who_can_roll(action, ask, who)
         if self.secret:
             # One entry each, so that they can be revealed one at a time.
@@ -175,6 +175,8 @@ def _add(action: Action, ask: Any, asked: Asked, why: str = "") -> list[Call]:
     shared = {"batch": new_key(), "ask": as_json(ask), "why": why}
     calls = [Call(character=each, waived=codes, **shared) for each, codes in asked.items()]
     action.add(*calls)
+    for character in asked:
+        action.read(character, "kind")
     return calls
 
 

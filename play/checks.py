@@ -114,7 +114,8 @@ def actors_in(action: Action, entry: Entry, cast: Iterable[Character]) -> dict[s
     table = TableState(action.campaign)
     return {
         character.key: table.actor(character)
-        if character.kind == Character.Kind.PLAYER or character.key in entry.shown
+        if character.key in entry.shown
+        or (character.is_with_party and character.joined < entry.number)
         else character.actor(hidden=True)
         for character in cast
     }

@@ -9,6 +9,7 @@ from campaigns.log.changes import Change, changes_by
 from campaigns.log.events import FightBegan
 from campaigns.log.retraction import retracting
 from campaigns.models import Entry
+from characters.models.character import PARTY_KINDS
 from play.models import Store
 
 
@@ -24,7 +25,8 @@ def _title_for(entry: Entry, change: Change) -> str | None:
         case ("data", "combatants", _, "hidden") if change.before is True:
             return "Someone comes into view."
         case ("data", "combatants", key) if change.before is UNSET:
-            is_hero = entry.campaign.characters.filter(key=key, kind="player").exists()
+            party = entry.campaign.characters.filter(kind__in=PARTY_KINDS)
+            is_hero = party.filter(key=key, joined__lt=entry.number).exists()
             return None if is_hero else "Someone joins the fight."
         case ("status",) if change.after == Store.Status.OPEN:
             return "A shop opens."

@@ -62,10 +62,13 @@ class NumberField(forms.IntegerField):
         return int(super().clean(value) or 0)
 
 
-def party_field(table: TableState, label: str, among: Sequence[Character] = ()) -> CharactersField:
-    """Picks from the party, or from `among`. The party's living members start ticked."""
-    everyone = [character.key for character in table.party if not character.condition.gone]
-    return CharactersField(among or table.party, label=label, initial=everyone)
+def party_field(table: TableState, label: str) -> CharactersField:
+    """Picks from the party and its companions. Only the party's living members start ticked."""
+    return CharactersField(table.party_and_companions, label=label, initial=living(table.party))
+
+
+def living(characters: Sequence[Character]) -> list[str]:
+    return [character.key for character in characters if not character.condition.gone]
 
 
 class DegreePicker(forms.RadioSelect):

@@ -93,7 +93,7 @@ class Turn(Move):
         rounds.insist_free(game, context, self.actor)
         if means and (declared := rounds.held_to(self.lineup, self.character)) not in ("", means):
             label = game.actions(context.house, self.actor.sheet)[declared]
-            what = label if self.character.kind == Character.Kind.PLAYER else "something else"
+            what = label if self.character.is_with_party else "something else"
             context.object("declared-otherwise", f"{name} declared {what} for this round.")
 
     def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
@@ -139,7 +139,7 @@ class Group:
         self, action: Action, keys: Sequence[str], among: Sequence[Character] = ()
     ) -> None:
         table = TableState.of(action.campaign)
-        self.action, self.cast = action, pick(keys, among or table.party)
+        self.action, self.cast = action, pick(keys, among or table.party_and_companions)
         self.actors = table.actors(self.cast)
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], **log: Any) -> Entry:

@@ -13,5 +13,7 @@ fight_pausing = Signal()
 joining = Signal()
 # Sent with `lineup`, and the `keys` of the combatants who have just been hidden or shown.
 hiding = Signal()
+# Sent with the `character` who is about to be logged as a new companion.
+befriending = Signal()
 # Sent with the `entry` that has just been withdrawn.
 withdrawn = Signal()

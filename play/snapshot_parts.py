@@ -9,10 +9,11 @@ from campaigns.models import Campaign
 from campaigns.notify import ANYTHING, LINEUP
 from campaigns.snapshots import CAMPAIGN, part
 from characters.models import Character
+from characters.models.character import PARTY_KINDS
 from play.models import Call, Encounter, Store
 from rules.names import in_order
 
-PLAYERS = Q(kind=Character.Kind.PLAYER, void=False)
+PLAYERS = Q(kind__in=PARTY_KINDS, void=False)
 DATA = frozenset({"data"})
 
 
@@ -59,12 +60,12 @@ CHARACTERS = part(
 
 
 def characters(campaign: Campaign, fighting: Collection[str]) -> dict[str, Character]:
-    """Every player's character, and those who are `fighting`."""
+    """Every player's character and companion, and those who are `fighting`."""
     wanted = set(fighting)
     found = {
         row.key: row
         for row in CHARACTERS.of(campaign)
-        if row.key in wanted or (row.kind == Character.Kind.PLAYER and not row.void)
+        if row.key in wanted or (row.is_with_party and not row.void)
     }
     if wanted <= found.keys():
         return found

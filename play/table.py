@@ -50,7 +50,7 @@ class TableState:
 
     @cached_property
     def characters(self) -> dict[str, Character]:
-        """Every player's character, and everyone in the fight."""
+        """Every player's character and companion, and everyone in the fight."""
         return snapshot_parts.characters(
             self.campaign, self._running.fight.order if self._running else ()
         )
@@ -86,12 +86,22 @@ class TableState:
     def party(self) -> list[Character]:
         return self.players_characters(Character.Status.ACTIVE)
 
+    @property
+    def companions(self) -> list[Character]:
+        everyone, active = self.characters.values(), Character.Status.ACTIVE
+        return [each for each in everyone if each.is_companion and each.status == active]
+
+    @property
+    def party_and_companions(self) -> list[Character]:
+        return [*self.party, *self.companions]
+
     def players_characters(self, *statuses: str) -> list[Character]:
         characters, kind = self.characters.values(), Character.Kind.PLAYER
         return [c for c in characters if c.kind == kind and c.status in statuses]
 
     def viewer(self, member: Member) -> Viewer:
-        return Viewer(member, [key for key, c in self.characters.items() if c.is_played_by(member)])
+        played = (each for each in self.characters.values() if each.is_played_by(member))
+        return Viewer(member, {each.key: each.joined for each in played})
 
     def fighting(self) -> Lineup:
         if self.lineup is None:

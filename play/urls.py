@@ -4,8 +4,9 @@ from campaigns.command_views import button
 from play.calls import CancelCall
 from play.chat import views
 from play.chat.withdrawing import Withdraw
+from play.companions import TakeBackCompanion
 from play.effects import LiftEffect
-from play.views import calls, clock, effects, log, table
+from play.views import calls, clock, companions, effects, log, table
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
@@ -25,6 +26,13 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("calls/new/", calls.call, name="call"),
     path("calls/<slug:key>/answer/", calls.answer, name="call-answer"),
     path("calls/<slug:call>/cancel/", button(CancelCall), name="call-cancel"),
+    path("npcs/new/", companions.new_npc, name="npc-new"),
+    path("companions/", companions.companions, name="companions"),
+    path(
+        "companions/<slug:character>/take-back/",
+        button(TakeBackCompanion, undoable=True),
+        name="companion-take-back",
+    ),
     path("effects/", effects.lay, name="effects"),
     path("effects/usual/", effects.usual, name="effects-usual"),
     path("characters/<slug:character>/lift/", button(LiftEffect), name="effect-lift"),

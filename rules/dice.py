@@ -29,6 +29,13 @@ class Dice:
         return choices[self.roll(len(choices)) - 1 if len(choices) > 1 else 0]
 
 
+class MiddlingDice(Dice):
+    """Every die shows its average, rounded up."""
+
+    def roll(self, sides: int) -> int:
+        return sides // 2 + 1
+
+
 class TypedDice(Dice):
     """Faces given in advance: physical dice that someone typed in, or a test's script."""
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from campaigns.game import GAMES
 from campaigns.models import Campaign
-from samples import maps, nights
+from samples import extras, maps, nights
 from samples.stage import Stage
 
 
@@ -15,7 +15,9 @@ from samples.stage import Stage
 def make_sample(game: str, rm: User, players: Sequence[User] = ()) -> Campaign:
     sample = GAMES[game].sample
     stage = Stage(game, sample.name, rm, players)
+    extras.write_house_rules(stage)
     with nights.game_night(stage):
         sample.play(stage)
+    extras.hire(stage)
     maps.lay_out(stage)
     return stage.campaign

@@ -5,7 +5,6 @@ from django import forms
 
 from campaigns.viewer import Viewer
 from characters.forms import KeyField, many_picker
-from characters.models import Character
 from common.forms import Form, MergingForm
 from play.access import present
 from play.table import TableState
@@ -80,7 +79,7 @@ class TokensForm(SpotForm):
         new = [character for character in lacking if character.pk not in removed]
         for key, label, group in (
             ("fight", "Everyone in the fight", list(filter(table.is_fighting, new))),
-            ("party", "The whole party", [c for c in new if c.kind == Character.Kind.PLAYER]),
+            ("party", "The whole party", [c for c in new if c.is_with_party]),
         ):
             if len(group) > 1:
                 self.groups[key] = [character.key for character in group]

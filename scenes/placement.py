@@ -33,7 +33,7 @@ def place_combatants(
     borrowed = [t.pk for key, t in standing.items() if key in lineup.characters and t.fight]
     if lineup.encounter.is_running:
         scene.tokens.filter(pk__in=borrowed).update(fight=fight)
-    party = [t.point for t in standing.values() if t.character and t.character.kind == "player"]
+    party = [t.point for t in standing.values() if t.character and t.character.is_with_party]
     x, y = _middle(party) or _centre(scene)
     apart = x + round(CELLS_BETWEEN_SIDES * scene.grid.cell), y
     for side, otherwise in (("party", (x, y)), ("foes", apart)):
@@ -44,7 +44,7 @@ def place_combatants(
         placed = []
         for key, cell in zip(lacking, free_cells(board, around or otherwise), strict=False):
             character = lineup.characters[key]
-            bound = "" if character.kind == Character.Kind.PLAYER else fight
+            bound = "" if character.is_with_party else fight
             placed.append(_token(scene, character, cell, bound))
         board.tokens.extend(_store(scene, placed))
 

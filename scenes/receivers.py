@@ -13,6 +13,8 @@ from campaigns.log.changes import Change, changes_by
 from campaigns.log.undo import undone
 from campaigns.models import Entry
 from campaigns.writing import Action
+from characters.models import Character
+from characters.models.character import PARTY_KINDS
 from play import signals
 from play.combat import combatants
 from play.combat.lineup import Lineup
@@ -50,6 +52,14 @@ def place_newcomers(action: Action, lineup: Lineup, keys: list[str], **kwargs: A
             placement.place_combatants(action, scene, lineup, keys)
 
 
+@receiver(signals.befriending)
+def keep_tokens(action: Action, character: Character, **kwargs: Any) -> None:
+    """A foe's token goes when its fight ends. A companion's stays."""
+    begun = [each.key for each in action.campaign.encounters.unfinished() if each.begun]
+    with fight_undo.recording(action, theirs := Token.objects.filter(character=character)):
+        theirs.filter(fight__in=begun).update(fight="")
+
+
 @receiver(signals.hiding)
 def hide_tokens_too(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) -> None:
     """Hiding is not recorded for undo, or undoing an earlier entry could reveal the token."""
@@ -67,7 +77,9 @@ def keep_hidden(action: Action, lineup: Lineup, keys: list[str], **kwargs: Any) 
     if unseen := [lineup.characters[key] for key in keys if lineup.is_hidden(key)]:
         theirs = Token.objects.filter(character__in=unseen, fight__in=["", lineup.encounter.key])
         # Players have tokens on scenes that they left long ago, which the fight has not touched.
-        theirs = theirs.filter(Q(scene__key=action.campaign.scene) | ~Q(character__kind="player"))
+        theirs = theirs.filter(
+            Q(scene__key=action.campaign.scene) | ~Q(character__kind__in=PARTY_KINDS)
+        )
         with fight_undo.recording(action, theirs):
             hiding.conceal(theirs)
 

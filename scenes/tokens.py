@@ -8,7 +8,6 @@ from msgspec import Meta
 from campaigns.commands import Command, Key
 from campaigns.refusals import Forbidden, Invalid, NotFound, find
 from campaigns.writing import Action
-from characters.models import Character
 from play.access import lineup_of, present_among
 from play.combat import combatants
 from play.table import TableState
@@ -53,7 +52,7 @@ class AddTokens(SceneCommand, tag="token.add"):
         _insist_room(board, len(lacking) + bool(self.label))
         cells = placement.free_cells(board, scene.pyramid.nearest((self.x, self.y)))
         for character in lacking:
-            is_foe = table.is_fighting(character) and character.kind != Character.Kind.PLAYER
+            is_foe = table.is_fighting(character) and not character.is_with_party
             fight = action.campaign.fight if is_foe else ""
             placement.put(scene, character, next(cells), fight, hidden=self.hidden)
         if self.label:

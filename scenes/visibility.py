@@ -16,7 +16,12 @@ from rules.turns import Fight
 from scenes import pins
 from scenes.models import Scene, Stroke, Token
 
-DEFERRED_FIELDS = ("character__data", "character__notes", "character__choices")
+DEFERRED_FIELDS = (
+    "character__data",
+    "character__notes",
+    "character__companion_notes",
+    "character__choices",
+)
 
 
 class Board:
@@ -124,7 +129,7 @@ class Board:
     def _is_theirs(self, viewer: Viewer, token: Token) -> bool:
         """A player's character who hides in a fight hides only from the others."""
         if token.character and token.character.is_played_by(viewer.member):
-            return token.sneaking or not token.hidden
+            return (token.sneaking or not token.hidden) and not self.is_waiting(token)
         return token.borrower_id == viewer.member.pk and not self.is_hidden(token)
 
     @cached_property
@@ -144,7 +149,7 @@ class Board:
 
 def onlooker(campaign: Campaign) -> Viewer:
     """A player with no token of their own, as whom the RM can look at a scene."""
-    return Viewer(Member(pk=0, campaign=campaign), characters=())
+    return Viewer(Member(pk=0, campaign=campaign), characters={})
 
 
 def shows_portrait(viewer: Viewer, key: str) -> bool:

@@ -25,8 +25,8 @@ QUOTED = re.compile(r'name="((?:number|price):[^"]+)" value="(\d+)"')
 ERRORS = re.compile(r'(?:errorlist|notice error)"[^>]*>(?:<li>)?([^<]+)')
 # Forms that send defaults, or what their user saw, so they must be opened before they are sent.
 OPENED_FIRST = {
-    *("settings", "house-rules", "item-new", "item-edit", "combatant", "token"),
-    *("sheet-name", "sheet-notes", "sheet-holders", "sheet-edit", "shop-edit"),
+    *("settings", "house-rules", "written-rules", "item-new", "item-edit", "combatant", "token"),
+    *("sheet-name", "sheet-notes", "sheet-rm-notes", "sheet-holders", "sheet-edit", "shop-edit"),
     *("page-edit", "reminders", "night-add", "night-plan", "night-move"),
 }
 

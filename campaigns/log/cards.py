@@ -168,7 +168,7 @@ def card(
         clock=entry.clock,
         author=entry.author.name,
         audience=entry.audience,
-        report=viewer.seeing(report),
+        report=viewer.seeing(report, entry.number),
         referee=viewer.campaign.system.referee,
         imported=entry.imported,
         undone=undone,

@@ -31,7 +31,9 @@ class Reader(Protocol):
     is_rm: bool
 
     @property
-    def keys(self) -> frozenset[str]: ...
+    def since(self) -> dict[str, int]: ...
+
+    def keys_at(self, number: int) -> set[str]: ...
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -39,10 +41,11 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         entries = self.filter(campaign=viewer.campaign)
         if viewer.is_rm:
             return entries
-        return entries.filter(
-            Q(audience=Audience.PUBLIC)
-            | Q(audience=Audience.PRIVATE, readers__overlap=sorted(viewer.keys))
-        )
+        theirs = Q(readers__overlap=sorted(viewer.keys_at(1)))
+        for key, since in viewer.since.items():
+            if since:
+                theirs |= Q(readers__contains=[key], number__gt=since)
+        return entries.filter(Q(audience=Audience.PUBLIC) | Q(audience=Audience.PRIVATE) & theirs)
 
     def of_play(self) -> "EntryQuerySet":
         """What the table's log shows. Preparation is in the history alone."""
@@ -199,4 +202,5 @@ class Entry(models.Model):
         """`EntryQuerySet.visible_to` for a loaded entry, so one query serves every viewer."""
         if viewer.is_rm or self.audience == Audience.PUBLIC:
             return True
-        return self.audience == Audience.PRIVATE and not viewer.keys.isdisjoint(self.readers)
+        is_private = self.audience == Audience.PRIVATE
+        return is_private and not viewer.keys_at(self.number).isdisjoint(self.readers)

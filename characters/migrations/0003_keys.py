@@ -3,7 +3,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from django.db import migrations
+from django.db import migrations, models
 
 from transfer.upgrades import shops_v2, things_v2
 
@@ -78,5 +78,47 @@ class Migration(migrations.Migration):
         migrations.RunPython(write_out_keys, migrations.RunPython.noop),
         migrations.RunSQL(
             "ALTER TABLE campaigns_entry ENABLE TRIGGER USER", migrations.RunSQL.noop
+        ),
+        migrations.AlterField(
+            model_name="character",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("player", "Player's character"),
+                    ("companion", "Companion"),
+                    ("npc", "NPC"),
+                    ("creature", "Creature"),
+                ],
+                default="player",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="character",
+            name="companion_notes",
+            field=models.TextField(
+                blank=True,
+                help_text="What a companion's player reads and writes. Its `notes` stay the RM's.",
+                max_length=20000,
+            ),
+        ),
+        migrations.AddField(
+            model_name="character",
+            name="joined",
+            field=models.PositiveIntegerField(
+                default=0, help_text="The log's length when it became a companion, or else 0."
+            ),
+        ),
+        migrations.RemoveConstraint(
+            model_name="character", name="only_players_characters_have_players"
+        ),
+        migrations.AddConstraint(
+            model_name="character",
+            constraint=models.CheckConstraint(
+                condition=models.Q(kind="player")
+                | models.Q(kind="companion", borrower=None)
+                | models.Q(player=None, borrower=None),
+                name="only_the_party_has_players",
+            ),
         ),
     ]

@@ -20,9 +20,10 @@ from rules.system import Condition, System, Track, Vital
 from rules.ticking import bound_to_turns
 
 USUAL_SIDES: dict[str, Allegiance] = {"player": "", "npc": "neither", "creature": "foes"}
+PARTY_KINDS = ("player", "companion")  # Those whom the players know, and play.
 NOTES_LENGTH = 20_000
 MAX_IN_SECTION = 200
-MAX_CHARACTERS = 100  # In the party at once. NPCs and retired characters do not count.
+MAX_CHARACTERS = 100  # In the party at once, with its companions. The retired do not count.
 
 
 class DecodedSheet:
@@ -52,8 +53,11 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def party(self) -> Self:
         return self.existing().filter(kind=Character.Kind.PLAYER, status=Character.Status.ACTIVE)
 
+    def party_and_companions(self) -> Self:
+        return self.existing().filter(kind__in=PARTY_KINDS, status=Character.Status.ACTIVE)
+
     def in_play(self) -> Self:
-        """The party and the NPCs, without drafts, the retired or a fight's creatures.
+        """The party, its companions and the NPCs, but no drafts, retired or creatures.
 
         They come in no order, since sorting names is slow in Postgres.
         """
@@ -70,7 +74,7 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def known_to(self, viewer: Viewer) -> Self:
         """The characters whose name, portrait and condition the viewer may see outside a fight."""
         characters = self.existing()
-        return characters if viewer.is_rm else characters.filter(kind=Character.Kind.PLAYER)
+        return characters if viewer.is_rm else characters.filter(kind__in=PARTY_KINDS)
 
 
 class Character(Tracked):
@@ -78,6 +82,7 @@ class Character(Tracked):
 
     class Kind(models.TextChoices):
         PLAYER = "player", "Player's character"
+        COMPANION = "companion"  # An NPC or a creature that the RM has given to a player.
         NPC = "npc", "NPC"
         CREATURE = "creature"
 
@@ -94,10 +99,18 @@ class Character(Tracked):
     borrower = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="borrowed")
     data = models.JSONField(help_text="The game's sheet. Read and write it through `sheet`.")
     notes = models.TextField(blank=True, max_length=NOTES_LENGTH)
+    companion_notes = models.TextField(
+        blank=True,
+        max_length=NOTES_LENGTH,
+        help_text="What a companion's player reads and writes. Its `notes` stay the RM's.",
+    )
+    joined = models.PositiveIntegerField(
+        default=0, help_text="The log's length when it became a companion, or else 0."
+    )
     portrait = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="An image's key.")
     choices = models.JSONField(default=dict, help_text="A draft's creation form, as last typed.")
 
-    undoable_fields = ("void", "name", "status", "data")
+    undoable_fields = ("void", "name", "status", "data", "kind", "player_id", "joined")
     objects = CharacterQuerySet.as_manager()
 
     class Meta(Tracked.Meta):
@@ -106,8 +119,10 @@ class Character(Tracked):
         constraints = [
             *Tracked.Meta.constraints,
             models.CheckConstraint(
-                condition=Q(kind="player") | Q(player=None, borrower=None),
-                name="only_players_characters_have_players",
+                condition=Q(kind="player")
+                | Q(kind="companion", borrower=None)
+                | Q(player=None, borrower=None),
+                name="only_the_party_has_players",
             ),
         ]
 
@@ -151,11 +166,30 @@ class Character(Tracked):
         return self._decoded().borne
 
     @property
+    def is_with_party(self) -> bool:
+        """A player's character or a companion. The RM plays all others, and keeps them secret."""
+        return self.kind in PARTY_KINDS
+
+    @property
+    def is_companion(self) -> bool:
+        return self.kind == self.Kind.COMPANION
+
+    @property
+    def shared_notes_field(self) -> str:
+        """The field of the notes that anyone who holds the sheet may read."""
+        return "companion_notes" if self.is_companion else "notes"
+
+    @property
+    def shared_notes(self) -> str:
+        return str(getattr(self, self.shared_notes_field))
+
+    @property
     def dice_hidden(self) -> bool:
-        return self.campaign.hide_creature_dice and self.kind != self.Kind.PLAYER
+        return self.campaign.hide_creature_dice and not self.is_with_party
 
     def actor(self, *, hidden: bool = False, side: Allegiance | None = None) -> Actor[Any]:
-        kind: Any = self.kind
+        # The rules treat a companion as they do a player's character.
+        kind: Any = self.Kind.PLAYER.value if self.is_with_party else self.kind
         side = USUAL_SIDES[kind] if side is None else side
         return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden, side)
 
@@ -170,19 +204,28 @@ class Character(Tracked):
     def is_held_by(self, viewer: Viewer) -> bool:
         return viewer.is_rm or self.is_played_by(viewer.member)
 
+    def in_the_log(self, viewer: Viewer) -> Q:
+        """The entries that concern it. To a player, a companion has no past."""
+        concerned = Q(cast__contains=[self.key])
+        is_whole = viewer.is_rm or not self.joined
+        return concerned if is_whole else concerned & Q(number__gt=self.joined)
+
     def insist_room_in_party(self) -> None:
-        party = self.campaign.characters.party()
-        if self.kind == self.Kind.PLAYER and party.count() >= MAX_CHARACTERS:
+        others = self.campaign.characters.party_and_companions().exclude(pk=self.pk)
+        if self.is_with_party and others.count() >= MAX_CHARACTERS:
             raise Refusal(f"{MAX_CHARACTERS} characters are in play already. Retire one first.")
 
     def insist_possible(self) -> None:
-        if self.status == self.Status.ACTIVE and self.logged["status"] != self.status:
+        was = self.logged["status"], self.logged["kind"]
+        if self.status == self.Status.ACTIVE and was != (self.status, self.kind):
             self.insist_room_in_party()
 
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         if before["void"]:
             return ()
-        return self.differences(self._sheet_in(before), self.sheet, before["status"])
+        moved = self.differences(self._sheet_in(before), self.sheet, before["status"])
+        # Whatever it does next rests on whether it is a companion.
+        return moved if before["kind"] == self.kind else sorted({*moved, "state", "kind"})
 
     def differences(self, old: Any, new: Any, old_status: str = "") -> list[str]:
         """The aspects in which two of its sheets differ."""

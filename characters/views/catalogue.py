@@ -17,7 +17,7 @@ from characters.catalogue import Listed
 from characters.catalogue_edits import RemoveItem, SaveItem
 from characters.forms import CharactersField, CountedField
 from characters.giving import GiveItems
-from characters.models import Character, Item
+from characters.models import Item
 from characters.references import Directory
 from characters.thing_forms import ThingForm
 from common.forms import Form, posted, removing
@@ -114,7 +114,7 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         help_text="If it is marked secret, only those who receive it are told.",
     )
     in_play = campaign.characters.in_play().only("campaign", "key", "name", "kind")
-    takers = sorted(in_play, key=lambda c: (c.kind != Character.Kind.PLAYER, in_order(c.name)))
+    takers = sorted(in_play, key=lambda c: (not c.is_with_party, in_order(c.name)))
     form.fields["to"] = CharactersField(takers, initial=[takers[0].key] if len(takers) == 1 else [])
     if form.is_valid():
         given, to = form.cleaned_data["item"], form.cleaned_data["to"]

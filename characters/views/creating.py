@@ -124,7 +124,7 @@ def watch(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 def _last_change_by_others(viewer: Viewer, draft: Character) -> Entry | None:
-    about = Entry.objects.visible_to(viewer).filter(cast__contains=[draft.key])
+    about = Entry.objects.visible_to(viewer).filter(draft.in_the_log(viewer))
     # A draft has few entries. Given a plain number, Postgres may look for them down the whole log.
     order = F("number") + 0 if draft.status == Character.Status.DRAFT else F("number")
     return about.exclude(author=viewer.member).order_by(order.desc()).first()

@@ -18,8 +18,6 @@ from characters.models import Character
 from common.forms import Form, posted, removing
 from rules.belongings import Lot
 
-TEXTS = {"name": (NameForm, edits.RenameCharacter), "notes": (NotesForm, edits.WriteNotes)}
-
 
 @member_view
 def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResponse:
@@ -67,14 +65,28 @@ def add(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpRespo
 
 
 @member_view
-def text(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResponse:
-    character, (form_type, command_type) = held(viewer, key), TEXTS[field]
-    form = form_type(posted(request), initial={field: getattr(character, field)})
+def name(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    character = held(viewer, key)
+    form = NameForm(posted(request), initial={"name": character.name})
     if form.is_valid():
-        command = command_type(key, form.cleaned_data[field], form.seen(field))
+        command = edits.RenameCharacter(key, form.cleaned_data["name"], form.seen("name"))
         if submit(request, viewer, form, command):
             return done(request, viewer, back=character.get_absolute_url())
-    return _editor(request, viewer, form, field.title(), "Save")
+    return _editor(request, viewer, form, "Name", "Save")
+
+
+@member_view
+def notes(request: HttpRequest, viewer: Viewer, key: str, rms_own: bool = False) -> HttpResponse:
+    if rms_own:
+        viewer.insist_rm()
+    character = held(viewer, key)
+    field = edits.notes_field(viewer, character, rms_own=rms_own)
+    form = NotesForm(posted(request), initial={"notes": getattr(character, field)})
+    if form.is_valid():
+        command = edits.WriteNotes(key, form.cleaned_data["notes"], form.seen("notes"), rms_own)
+        if submit(request, viewer, form, command):
+            return done(request, viewer, back=character.get_absolute_url())
+    return _editor(request, viewer, form, "Notes", "Save")
 
 
 @member_view

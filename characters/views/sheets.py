@@ -19,7 +19,7 @@ from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
 from rules.system import Track
 
 XP_PAGE = 100
-GROUPS = PARTY, NPCS, RETIRED = "The party", "NPCs", "Retired"
+GROUPS = PARTY, COMPANIONS, NPCS, RETIRED = "The party", "Companions", "NPCs", "Retired"
 
 
 @member_view
@@ -43,7 +43,9 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def _group_of(character: Character) -> str:
     if character.status == Character.Status.RETIRED:
         return RETIRED
-    return NPCS if character.kind == Character.Kind.NPC else PARTY
+    if character.is_companion:
+        return COMPANIONS
+    return PARTY if character.is_with_party else NPCS
 
 
 @member_view
@@ -62,7 +64,7 @@ def sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     character = held(viewer, key)
-    entries = Entry.objects.visible_to(viewer).filter(cast__contains=[key])
+    entries = Entry.objects.visible_to(viewer).filter(character.in_the_log(viewer))
     found = page_of(viewer, entries, before=request.GET.get("before", ""))
     return page(request, viewer, "characters/history.html", character=character, history=found)
 
@@ -76,7 +78,10 @@ def xp_log(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     track = asked if (asked := request.GET.get("track", "")) in tracks else ""
     if track:
         rows = rows.filter(track=track)
-    moments = xp_chart.moments(rows)
+    since = 0 if viewer.is_rm else character.joined
+    moments = xp_chart.moments(rows, since)
+    if since:
+        rows = rows.filter(entry__number__gt=since)
     if not track:
         moments = [each._replace(level=each.level - moments[0].level) for each in moments]
     rows = rows.select_related("entry").defer("entry__facts", "entry__changes")

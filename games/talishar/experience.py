@@ -30,7 +30,7 @@ class AwardXP(Command, tag="talishar.award-xp"):
 
     def run(self, action: Action) -> Entry:
         group = Group(action, self.who)
-        name = find_in(tracks_of(TableState.of(action.campaign).party), self.track)
+        name = find_in(tracks_of(TableState.of(action.campaign).party_and_companions), self.track)
         outcome = award_xp(group.actors, self.track, name, self.amount, self.reason)
         for character in group.cast:
             action.read(character, self.track)

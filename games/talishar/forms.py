@@ -51,7 +51,7 @@ class TalisharCallForm(CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.skills = skills_known_to(viewer, table.party)
+        self.skills = skills_known_to(viewer, table.party_and_companions)
         self.fields["task"] = TaskField()
         self.fields["modifier"] = NumberField("Modifier")
         what = KeyField(label="What", choices=track_names(self.skills), initial="perception")

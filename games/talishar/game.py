@@ -1,6 +1,7 @@
 """Registers Talishar, and adapts its rules to what shared code asks of a game."""
 
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
+from characters.creation_forms import OnePageConcepts
 from games.talishar import catalogue, sample
 from games.talishar.creation_forms import TalisharDraft, TalisharPaper
 from games.talishar.forms import TalisharCallForm
@@ -106,7 +107,11 @@ GAME = Game(
     starter=starters.load("rules.talishar"),
     sections=catalogue.SECTIONS,
     creation=Creation(
-        creation.blank, TalisharPaper, {"": TalisharDraft}, lambda house: creation.roll_up
+        creation.blank,
+        TalisharPaper,
+        {"": TalisharDraft},
+        lambda house: creation.roll_up,
+        OnePageConcepts(TalisharDraft),
     ),
     panel=TalisharSheet.of,
     settle=editing.settle,

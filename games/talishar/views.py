@@ -87,7 +87,7 @@ def rest(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @rm_view
 def award(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    tracks = tracks_of(TableState.of(viewer.campaign).party)
+    tracks = tracks_of(TableState.of(viewer.campaign).party_and_companions)
     return party.award_xp(request, viewer, MAX_AWARD, AwardXP, tracks=tracks)
 
 

@@ -67,7 +67,7 @@ class StateIntent(Attempt, tag="talislanta.state-intent"):
 
     def run(self, action: Action) -> Call:
         move, ask, _ = self._look_up(action)
-        if move.character not in move.table.party:
+        if move.character not in move.table.party_and_companions:
             raise Refusal("Only the party states intents. Make a quick roll instead.")
         ask = structs.replace(ask, proposed=True, difficulty=ask.difficulty or None)
         stated = rolls.state_intent(action.context, move.actor, ask)

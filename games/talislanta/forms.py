@@ -86,7 +86,7 @@ class TalislantaCallForm(TermsForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        self.add_terms(Choices(viewer, table.party, partial(present, viewer)))
+        self.add_terms(Choices(viewer, table.party_and_companions, partial(present, viewer)))
         self.add_difficulty()
         # A call goes by the catalogue's name for a skill, whatever one sheet calls it.
         self.choices.skills |= self.choices.listed

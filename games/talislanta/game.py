@@ -2,6 +2,7 @@
 
 from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
 from campaigns.models import Audience
+from characters.creation_forms import OnePageConcepts
 from games.talislanta import catalogue, sample
 from games.talislanta.combat import odds
 from games.talislanta.creation_forms import TalislantaDraft, TalislantaPaper
@@ -77,7 +78,9 @@ GAME = Game(
     kinds=catalogue.KINDS,
     starter=starters.load("rules.talislanta"),
     sections=catalogue.SECTIONS,
-    creation=Creation(Sheet, TalislantaPaper, {"": TalislantaDraft}),
+    creation=Creation(
+        Sheet, TalislantaPaper, {"": TalislantaDraft}, ready=OnePageConcepts(TalislantaDraft)
+    ),
     panel=TalislantaSheet.of,
     settle=editing.settle,
     receive=lambda sheet, record, shelves: creation.receive(sheet, record),

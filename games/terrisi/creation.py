@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import Literal, NamedTuple
 
 from campaigns.commands import Key
+from campaigns.game import Shelves
 from campaigns.refusals import find_in, insist_valid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -12,11 +13,12 @@ from characters.creation import REPLACED, DraftCommand, draft_form, replace_choi
 from characters.models import Character
 from games.terrisi.steps import STEPS
 from rules.dice import Dice
-from rules.outcome import Outcome, RuleContext
+from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.terrisi import concepts, creation, magic
 from rules.terrisi.attributes import ATTRIBUTES
 from rules.terrisi.coins import GOLD
+from rules.terrisi.house import House
 from rules.terrisi.items import Ware
 from rules.terrisi.sheet import Sheet
 
@@ -49,7 +51,9 @@ class FollowConcept(DraftCommand, tag="terrisi.draft.concept"):
 
     def run(self, action: Action) -> Character:
         draft, concept = self.draft(action), find_in(concepts.CONCEPTS, self.concept)
-        sheet = concepts.follow(action.context, draft.sheet, concept, _lessons(action.viewer))
+        sheet = concepts.follow(
+            action.context, draft.sheet, concept, _lessons(catalogue.shelves(action.viewer))
+        )
         entry = lifecycle.revise(action, draft, sheet, f"starts as a ready {concept.name}")
         if "cash" in creation.unfinished(sheet):
             lifecycle.log_rolls(action, draft, creation.roll_cash(action.context, draft.actor()))
@@ -104,6 +108,23 @@ class RuleOnDraft(DraftCommand, tag="terrisi.draft.rule"):
         lifecycle.log_rolls(action, draft, outcome)
 
 
+class Concepts:
+    """The ready characters, taken through every step at once."""
+
+    def names(self, shelves: Shelves) -> dict[str, str]:
+        return {key: concept.name for key, concept in concepts.CONCEPTS.items()}
+
+    def sheet(
+        self, context: RuleContext[House], draft: Actor[Sheet], key: str, shelves: Shelves
+    ) -> Sheet:
+        concept = concepts.CONCEPTS[key]
+        draft = draft.having(concepts.follow(context, draft.sheet, concept, _lessons(shelves)))
+        draft = creation.roll_cash(context, draft).latest(draft)
+        outcome = creation.finish(context, draft)
+        concepts.outfit(outcome, draft, _affordable(draft.sheet, concept, shelves))
+        return outcome.latest(draft).sheet
+
+
 class PendingSteps(NamedTuple):
     """The steps whose choices are saved, and are not yet on the draft's sheet."""
 
@@ -137,11 +158,15 @@ def shopping(
     """
     if (concept := _concept_of(draft)) is None:
         return []
-    shelves, copper = catalogue.shelves(viewer), creation.starting_gold(sheet) * GOLD
-    wares = {**shelves["gear"], **shelves["armour"], **shelves["weapon"]}
+    wares = _affordable(sheet, concept, catalogue.shelves(viewer))
     if ticked is None:
-        ticked = wares if sheet.identity.character_class == concept.character_class else ()
-    return [(w, w.key in ticked) for w in concepts.shopping(sheet, copper, concept, wares)]
+        return [(w, sheet.identity.character_class == concept.character_class) for w in wares]
+    return [(w, w.key in ticked) for w in wares]
+
+
+def _affordable(sheet: Sheet, concept: concepts.Concept, shelves: Shelves) -> list[Ware]:
+    wares = {**shelves["gear"], **shelves["armour"], **shelves["weapon"]}
+    return concepts.shopping(sheet, creation.starting_gold(sheet) * GOLD, concept, wares)
 
 
 def _take(action: Action, draft: Character, step: creation.Step) -> Character:
@@ -155,7 +180,7 @@ def _rerolled(action: Action, draft: Character) -> Outcome[Sheet]:
     action.context.waived = ["already-rolled"]
     outcome = creation.roll_attributes(action.context, draft.actor())
     if concept := _concept_of(draft):
-        actor, lessons = outcome.latest(draft.actor()), _lessons(action.viewer)
+        actor, lessons = outcome.latest(draft.actor()), _lessons(catalogue.shelves(action.viewer))
         sheet = concepts.refit(action.context, draft.sheet, actor.sheet, concept, lessons)
         outcome.update(actor, sheet)
     return outcome
@@ -165,6 +190,5 @@ def _concept_of(draft: Character) -> concepts.Concept | None:
     return concepts.CONCEPTS.get(draft.choices.get("concept", ""))
 
 
-def _lessons(viewer: Viewer) -> concepts.Lessons:
-    shelves = catalogue.shelves(viewer)
+def _lessons(shelves: Shelves) -> concepts.Lessons:
     return concepts.Lessons(shelves["skill"], shelves["weapon-skill"], shelves["spell"])

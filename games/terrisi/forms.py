@@ -74,7 +74,8 @@ class TerrisiCallForm(AskForm, CallForm):
 
     def __init__(self, viewer: Viewer, table: TableState, **kwargs: Any) -> None:
         super().__init__(viewer, table, **kwargs)
-        known = {key: skill for each in table.party for key, skill in each.sheet.skills.items()}
+        sheets = (each.sheet for each in table.party_and_companions)
+        known = {key: skill for sheet in sheets for key, skill in sheet.skills.items()}
         self.add_ask_fields({**known, **catalogue.shelves(viewer, "skill")["skill"]})
         self.fields["needed"].initial = None
         self.lead_with(cast(KeyField, self.fields["what"]), "needed", "modifier", "target")

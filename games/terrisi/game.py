@@ -3,6 +3,7 @@
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from games.terrisi import catalogue, sample
 from games.terrisi.checks import prospect_of
+from games.terrisi.creation import Concepts
 from games.terrisi.forms import TerrisiCallForm
 from games.terrisi.panel import TerrisiSheet
 from games.terrisi.paper import TerrisiPaper
@@ -91,6 +92,7 @@ GAME = Game(
         TerrisiPaper,
         STEPS,
         lambda house: None if house.creation == "typed" else creation.roll_attributes,
+        Concepts(),
     ),
     panel=TerrisiSheet.of,
     settle=editing.settle,

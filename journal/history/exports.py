@@ -181,7 +181,7 @@ class LogReader:
     def _exported(self, entry: Stored) -> Exported:
         whole = _decode(entry.text)
         now = _decode_amended(entry.amended) if entry.amended else whole
-        report, about = self.viewer.seeing(whole), self._abouts.get(entry.about_id)
+        report, about = self.viewer.seeing(whole, entry.number), self._abouts.get(entry.about_id)
         stands = Stands(now.verdict, now.tone) if now else None
         if stands and now and now.steps:
             headings = (part for part in report.parts if isinstance(part, Heading))

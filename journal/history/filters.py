@@ -1,5 +1,6 @@
 """The history's filters. Each looks only at what its viewer could read on the card."""
 
+import json
 from datetime import datetime, time, tzinfo
 from functools import partial
 from typing import Any
@@ -53,7 +54,8 @@ def part_is_seen(viewer: Viewer) -> Test:
     """`Viewer.reading`, in SQL."""
     if viewer.is_rm:
         return "%s", True
-    return "coalesce(part->>'seen_by', '') = ANY(%s)", [EVERYONE, *sorted(viewer.keys)]
+    since = json.dumps({EVERYONE: 0, **viewer.since})
+    return "(%s::jsonb ->> coalesce(part->>'seen_by', ''))::integer < number", since
 
 
 def has_part(viewer: Viewer, *tests: Test, report: str = "told") -> Q:
@@ -173,7 +175,7 @@ class FilterForm(Form):
         return Q(pk__in=as_logged.values("pk").union(remains.values("about"), all=True))
 
     def _concerns(self, character: Character) -> Q:
-        in_cast = Q(cast__contains=[character.key])
+        in_cast = character.in_the_log(self.viewer)
         if character.is_held_by(self.viewer):
             return in_cast
         return in_cast & Q(shown__contains=[character.key])
@@ -201,7 +203,7 @@ class FilterForm(Form):
         viewer, skills = self.viewer, catalogue.shelves(self.viewer, SKILL).get(SKILL, {})
         named = [(f"skill:{key}", skill) for key, skill in skills.items()]
         if section := GAMES[viewer.campaign.game].section_for(SKILL):
-            for character in viewer.campaign.characters.party().held_by(viewer):
+            for character in viewer.campaign.characters.party_and_companions().held_by(viewer):
                 own = getattr(character.sheet, section.field)
                 named += [(f"{character.key} skill:{key}", skill) for key, skill in own.items()]
         tracks = (track for track, skill in named if fold(skill.name) == fold(name))

@@ -31,7 +31,8 @@ REFEREE = ""  # In place of a member's key, for creatures and NPCs.
 ROLLS = """
     WITH roll AS (
         SELECT part, coalesce(rollers->>coalesce(part->>'character', ''), '') AS who
-        FROM ({entries}) entry (facts, rollers), jsonb_array_elements(facts->'parts') part
+        FROM ({entries}) entry (facts, rollers, number),
+            jsonb_array_elements(facts->'parts') part
         WHERE part->>'type' = 'roll' AND {seen}
     )
 """
@@ -105,7 +106,7 @@ def luck_of_all(viewer: Viewer, span: Q) -> list[Luck]:
 def _tallied(viewer: Viewer, span: Q) -> dict[str, Luck]:
     """Neither a ruling nor an undo changes how the dice fell, so each entry is counted once."""
     campaign = viewer.campaign
-    whose = campaign.pk, viewer.is_rm or viewer.keys, span
+    whose = campaign.pk, viewer.is_rm or frozenset(viewer.since.items()), span
     with _lock:
         last = _tallies.get(whose, NOTHING)
     ends = campaign.entries.filter(number__in=[last.number, campaign.length])
@@ -129,8 +130,8 @@ def _ask(viewer: Viewer, span: Q, question: str) -> list[tuple[Any, ...]]:
     fresh = ~Q(kind=EntryKind.REVEAL)
     if not viewer.is_rm:
         fresh |= ~Q(about__in=Entry.objects.visible_to(viewer).exclude(audience=Audience.PUBLIC))
-    entries = Entry.objects.visible_to(viewer).filter(span, fresh).values("facts", "rollers")
-    sql, values = entries.query.sql_with_params()
+    entries = Entry.objects.visible_to(viewer).filter(span, fresh)
+    sql, values = entries.values("facts", "rollers", "number").query.sql_with_params()
     seen, keys = part_is_seen(viewer)
     with connection.cursor() as cursor:
         cursor.execute(ROLLS.format(entries=sql, seen=seen) + question, [*values, keys])

@@ -28,7 +28,7 @@ def with_parts(text: str, part: str, *, unveiled: bool) -> Iterator[tuple[str, R
 
 
 class Links:
-    """`key` is that of the page or night. A text that is not saved yet has none."""
+    """`key` is that of the page, night or written rules. A text that is not saved yet has none."""
 
     def __init__(
         self,

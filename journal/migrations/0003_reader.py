@@ -4,6 +4,7 @@ import django.contrib.postgres.fields
 import django.contrib.postgres.search
 from django.db import migrations, models
 
+import campaigns.models.tracked
 from transfer.upgrades.aliases_v2 import Aliases
 
 
@@ -61,6 +62,35 @@ class Migration(migrations.Migration):
         migrations.RunSQL(
             "ALTER TABLE journal_page SET (fillfactor = 45)",
             "ALTER TABLE journal_page RESET (fillfactor)",
+        ),
+        migrations.CreateModel(
+            name="WrittenRules",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(default=campaigns.models.tracked.new_key, max_length=10)),
+                ("void", models.BooleanField(default=False)),
+                ("text", models.TextField(blank=True, max_length=20000)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=models.CASCADE,
+                        related_name="written_rules",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "written rules",
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("campaign", "key"), name="writtenrules_key")
+                ],
+            },
         ),
         migrations.RunPython(loosen_aliases, migrations.RunPython.noop),
     ]

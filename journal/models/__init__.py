@@ -3,5 +3,6 @@ from journal.models.link import Link
 from journal.models.page import Page
 from journal.models.reminder import Reminder
 from journal.models.revision import Revision
+from journal.models.written_rules import WrittenRules
 
-__all__ = ["Image", "Link", "Page", "Reminder", "Revision"]
+__all__ = ["Image", "Link", "Page", "Reminder", "Revision", "WrittenRules"]

@@ -36,6 +36,11 @@ def character_has(sought: Sought) -> Q:
     return Q(Has(Words("name", "notes"), sought))
 
 
+def companion_has(sought: Sought) -> Q:
+    """What its player may search. It has no index, since a party has few companions."""
+    return Q(kind="companion") & Q(Has(Words("name", "companion_notes"), sought))
+
+
 def name_has(sought: Sought) -> Q:
     """Names have no index, so use this only on short lists."""
     return Q(Has(Words("name"), sought))

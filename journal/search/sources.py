@@ -56,17 +56,21 @@ def pages(viewer: Viewer, sought: Terms | None, most: int) -> list[Hit]:
 
 
 def characters(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
-    """Notes are searched for those who hold the sheet."""
+    """Notes are searched for those who hold the sheet, and the RM's on a companion for the RM."""
     known = viewer.campaign.characters.known_to(viewer).exclude(kind=Character.Kind.CREATURE)
     known = known.defer("data", "choices")
-    found = set(known.held_by(viewer).filter(indexes.character_has(sought))[:CANDIDATES])
+    noted = indexes.character_has(sought)
+    if not viewer.is_rm:
+        noted &= Q(kind=Character.Kind.PLAYER)
+    found = set(known.held_by(viewer).filter(noted | indexes.companion_has(sought))[:CANDIDATES])
     if not viewer.is_rm:
         found.update(known.filter(indexes.name_has(sought))[:CANDIDATES])
     hits = []
     for each in sorted(found, key=lambda each: _by_name(sought, each.name))[:most]:
         is_held, note = each.is_held_by(viewer), each.get_kind_display()
         url = reverse("sheet" if is_held else "profile", args=[viewer.campaign.pk, each.key])
-        excerpt = sought.excerpt(each.notes) if is_held else None
+        notes = f"{each.notes}\n{each.companion_notes}" if viewer.is_rm else each.shared_notes
+        excerpt = sought.excerpt(notes.strip()) if is_held else None
         hits.append(Hit(each.name, url, note, excerpt, opens="sheet" if is_held else ""))
     return hits
 
@@ -179,9 +183,9 @@ SOURCES = {  # Higher apps add theirs.
         "user",
         characters,
         place=2,
-        matches=Character.objects.filter(indexes.character_has(indexes.SOUGHT)).exclude(
-            kind=Character.Kind.CREATURE
-        ),
+        matches=Character.objects.filter(
+            indexes.character_has(indexes.SOUGHT) | indexes.companion_has(indexes.SOUGHT)
+        ).exclude(kind=Character.Kind.CREATURE),
         named=lambda viewer: viewer.campaign.characters.known_to(viewer),
     ),
     "scenes": Source(

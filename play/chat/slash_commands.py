@@ -148,7 +148,7 @@ def people(viewer: Viewer) -> list[tuple[str, Member]]:
     """Each member under their own name and their characters', folded."""
     members = {member.pk: member for member in viewer.campaign.members.present()}
     names = [(_bare(member.name), member) for member in members.values()]
-    played = viewer.campaign.characters.party().filter(player__in=members)
+    played = viewer.campaign.characters.party_and_companions().filter(player__in=members)
     plays = played.values_list("name", "player")
     return names + [(_bare(name), members[pk]) for name, pk in plays]
 

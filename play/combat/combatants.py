@@ -13,12 +13,14 @@ from campaigns.log.changes import changes_by
 from campaigns.log.events import EntryKind, Event, Left
 from campaigns.log.undo import undone
 from campaigns.models import Audience, Entry
-from campaigns.refusals import NotFound
+from campaigns.refusals import find_in
 from campaigns.viewer import Viewer
 from campaigns.writing import NOTED, Action
 from characters import catalogue
 from characters.loading import with_sheets
 from characters.models import Character
+from characters.models.character import PARTY_KINDS
+from characters.npcs import creature_sheet
 from characters.signals import retiring
 from play.access import Keys, combatant_of, keys_of, lineup_of, pick
 from play.combat import rounds
@@ -27,7 +29,7 @@ from play.combat.numbering import renumber
 from play.moves import Turn
 from play.recording import hand_over, record
 from play.signals import hiding, joining, leaving_the_fight, reinforced
-from rules import belongings, effects, ticking, turns
+from rules import effects, ticking, turns
 from rules.names import in_order
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -52,11 +54,8 @@ class Reinforcements(Struct, forbid_unknown_fields=True):
         _add(action, lineup, [*others, *copies], self.side, hidden=self.hidden)
 
     def _spawn(self, action: Action, shelves: Shelves) -> list[Character]:
-        if (creature := shelves[CREATURE].get(self.creature)) is None:
-            raise NotFound
-        sheet = GAMES[action.campaign.game].spawn(creature, shelves)
-        if trade := action.system.trade:
-            sheet = belongings.carrying(trade, sheet, creature, shelves)
+        creature = find_in(shelves[CREATURE], self.creature)
+        sheet = creature_sheet(action.campaign, creature, shelves)
         copies = [
             Character(campaign=action.campaign, name=creature.name, kind="creature")
             for _ in range(self.number)
@@ -143,9 +142,9 @@ class Flee(Command, tag="combatant.flee"):
 
 
 def able_to_join(viewer: Viewer, lineup: Lineup | None) -> list[Character]:
-    """Players' characters only once the fight has begun, since its start brings them in."""
+    """The party and companions only once the fight has begun, since its start brings them in."""
     begun = lineup is not None and lineup.encounter.started
-    kinds = [Character.Kind.NPC, Character.Kind.PLAYER] if begun else [Character.Kind.NPC]
+    kinds = [Character.Kind.NPC, *PARTY_KINDS] if begun else [Character.Kind.NPC]
     active = viewer.campaign.characters.existing().filter(status=Character.Status.ACTIVE)
     others = active.filter(kind__in=kinds).exclude(key__in=lineup.characters if lineup else ())
     loaded = with_sheets(viewer.campaign, others.order_by("pk"))
@@ -155,7 +154,7 @@ def able_to_join(viewer: Viewer, lineup: Lineup | None) -> list[Character]:
 def _add(
     action: Action, lineup: Lineup, characters: Sequence[Character], side: Side, *, hidden: bool
 ) -> None:
-    """Players' characters join the party's side in the open, whatever the others do.
+    """The party and companions join on its side and in the open, whatever the others do.
 
     But anyone whose token is hidden joins hidden.
     """
@@ -166,7 +165,7 @@ def _add(
     unseen = {key for _, found in answers for key in found or ()}
     groups: dict[tuple[bool, Side, bool], list[Character]] = defaultdict(list)
     for each in characters:
-        is_hero = each.kind == Character.Kind.PLAYER
+        is_hero = each.is_with_party
         hides = each.key in unseen or (hidden and not is_hero)
         groups[is_hero, "party" if is_hero else side, hides].append(each)
     # Creatures are in the first group: its entry is the one that records any just spawned.
@@ -214,7 +213,7 @@ def _retire(action: Action, character: Character, outcome: Outcome[Any], **kwarg
             lineup.characters[character.key] = character
             rows, left = dict(lineup.characters), _leave(action, lineup, character.key)
             # An NPC retires in secret, so effects due on the next turn wait for the round's end.
-            if character.kind == Character.Kind.PLAYER:
+            if character.is_with_party:
                 left.absorb(hand_over(action, lineup, left))
             for key, actor in left.actors.items():
                 rows[key].sheet = actor.sheet
@@ -232,7 +231,7 @@ def _declare(action: Action, lineup: Lineup, character: Character, declared: str
     if waits and is_change and not action.viewer.is_rm:
         raise Refusal(f"Initiative is rolled, so only the {action.system.referee} can change that.")
     lineup.fight = lineup.fight.changing(key, action=declared, declared=True, level=None)
-    secret = character.kind != Character.Kind.PLAYER
+    secret = not character.is_with_party
     _announce(action, lineup, key, f"declares: {label}", secret=secret)
 
 

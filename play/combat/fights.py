@@ -133,10 +133,12 @@ def _tell_rm(action: Action, news: str) -> None:
 
 
 def add_party(lineup: Lineup) -> None:
-    """Add the current party. Until it starts, a prepared fight holds only the others."""
+    """Add the party and its companions. Until it starts, a prepared fight holds only the others."""
     if lineup.encounter.status == Encounter.Status.PREPARED:
-        for character in lineup.encounter.campaign.characters.party():
-            if character.key not in lineup.characters and not character.condition.gone:
+        for character in lineup.encounter.campaign.characters.party_and_companions():
+            if character.key in lineup.characters:  # An NPC when the fight was prepared.
+                lineup.fight = lineup.fight.changing(character.key, side="party", hidden=False)
+            elif not character.condition.gone:
                 lineup.characters[character.key] = character
                 lineup.fight = lineup.fight.joined(character.key, Combatant(side="party"))
     if len(lineup.characters) > MAX_COMBATANTS:

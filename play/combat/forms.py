@@ -108,4 +108,4 @@ class EndingForm(Form):
 
 
 def _has_a_player(characters: Sequence[Character]) -> bool:
-    return any(each.kind == Character.Kind.PLAYER for each in characters)
+    return any(each.is_with_party for each in characters)

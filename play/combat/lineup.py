@@ -50,7 +50,7 @@ class Lineup:
     def actor(self, key: str) -> Actor[Any]:
         if key in self.fight.away:
             # The players cannot see what becomes of a foe who has gone.
-            return self.away[key].actor(hidden=self.away[key].kind != Character.Kind.PLAYER)
+            return self.away[key].actor(hidden=not self.away[key].is_with_party)
         is_foe = self.fight.combatants[key].side == "foes"
         return self.characters[key].actor(hidden=self.is_hidden(key), side="foes" if is_foe else "")
 
@@ -65,7 +65,7 @@ class Lineup:
 
     def lurking(self) -> set[str]:
         """The RM's hidden combatants. The turn order skips them, or it would reveal them."""
-        rms = (key for key, c in self.characters.items() if c.kind != Character.Kind.PLAYER)
+        rms = (key for key, c in self.characters.items() if not c.is_with_party)
         return set(filter(self.is_hidden, rms))
 
     def current(self, able: set[str] | None = None) -> str | None:

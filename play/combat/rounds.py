@@ -62,7 +62,7 @@ class CreaturesAct(Command, tag="round.creatures"):
         lineup = TableState.of(action.campaign).fighting()
         if self.turns not in (None, lineup.fight.turns):
             return
-        if not (key := lineup.current()) or lineup.characters[key].kind == Character.Kind.PLAYER:
+        if not (key := lineup.current()) or lineup.characters[key].is_with_party:
             raise Refusal("It is not a creature's turn.")
         while key:
             key = _play_creatures(action, lineup, key)

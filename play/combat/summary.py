@@ -6,7 +6,6 @@ from typing import Any
 from campaigns.log.events import BLOWS, EntryKind, FightEnded, Left, Who
 from campaigns.models import Audience
 from campaigns.writing import Action
-from characters.models import Character
 from play.combat.lineup import Lineup
 from rules.outcome import Outcome
 from rules.report import EVERYONE, RM, Line
@@ -37,7 +36,7 @@ def summary(action: Action, lineup: Lineup) -> tuple[Outcome[Any], FightEnded]:
     for character in (*lineup.characters.values(), *(lineup.away.get(c.key, c) for c in removed)):
         key, here = character.key, character.key in lineup.characters
         who = Who(key, character.name, lineup.is_hidden(key) if here else left_unseen[key])
-        if character.kind == Character.Kind.PLAYER:
+        if character.is_with_party:
             facts = [character.condition.word]
             if rolled[key]:
                 facts.append(f"{passed[key]} of {count(rolled[key], 'roll')} succeeded")

@@ -56,8 +56,8 @@ def goods_seen(viewer: Viewer, store: Store) -> Any:
 
 
 def customers(viewer: Viewer) -> list[Character]:
-    """The living members of the party whom the viewer holds, their own first."""
-    party = TableState.of(viewer.campaign).party
+    """The living, of the party and its companions, whom the viewer holds, their own first."""
+    party = TableState.of(viewer.campaign).party_and_companions
     held = [each for each in party if each.is_held_by(viewer) and not each.condition.gone]
     return sorted(held, key=lambda each: each.player_id != viewer.member.pk)
 
@@ -127,7 +127,10 @@ class SplitStash(Command, tag="stash.split"):
     who: SomeKeys
 
     def run(self, action: Action) -> Entry:
-        trade, party = trade_of(action.campaign), TableState.of(action.campaign).party
+        trade, party = (
+            trade_of(action.campaign),
+            TableState.of(action.campaign).party_and_companions,
+        )
         stash_users(action.viewer)
         holders: list[Holder] = [stash_of(action.campaign), *pick(self.who, party)]
         stash, *among = _actors(action, holders)
@@ -144,7 +147,9 @@ class HandOutCoins(Command, tag="trade.hand-out-coins"):
     def run(self, action: Action) -> Entry:
         if action.system.trade and action.system.trade.worth:
             raise Refusal("This game has several kinds of coin, and its own way to hand them out.")
-        holders: list[Holder] = [*pick(self.who, TableState.of(action.campaign).party)]
+        holders: list[Holder] = [
+            *pick(self.who, TableState.of(action.campaign).party_and_companions)
+        ]
         outcome = purse.share_out(_actors(action, holders), self.coins, split=self.split)
         if self.split and (trade := action.system.trade) and (odd := self.coins % len(holders)):
             holders.append(stash_of(action.campaign))

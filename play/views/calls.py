@@ -24,16 +24,16 @@ NOT_WANTED = "That roll is no longer wanted."
 def call(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The pressed button's value is `secret`, the key of the only character to ask, or blank."""
     table = TableState.of(viewer.campaign)
-    if not table.party:
+    if not table.party_and_companions:
         raise Refusal("Nobody has a character yet.")
     form = previewed(request, partial(GAMES[viewer.campaign.game].call_form, viewer, table))
     if submitted(request, form):
         data, pressed = form.cleaned_data, verb(request)
-        who = [pressed] if pressed in keys_of(table.party) else data["who"]
+        who = [pressed] if pressed in keys_of(table.party_and_companions) else data["who"]
         command = calls.CallForRoll(as_json(data["ask"]), who, data["why"], pressed == "secret")
         if submit(request, viewer, form, command):
             return done(request, viewer)
-    chosen = pick(form.cleaned_data["who"], table.party) if form.is_valid() else []
+    chosen = pick(form.cleaned_data["who"], table.party_and_companions) if form.is_valid() else []
     prospects = [(c, calls.prospect(table, viewer, c, form.cleaned_data["ask"])) for c in chosen]
     if chosen and isinstance(form, CallForm) and form.degrees:
         form.fields["degree"].widget.chances = {

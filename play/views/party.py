@@ -12,10 +12,10 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.access import rm_view
 from campaigns.commands import Command
 from campaigns.viewer import Viewer
-from characters.forms import KeyField, one_picker
+from characters.forms import CharactersField, KeyField, one_picker
 from common.forms import Form, posted
 from play.access import present
-from play.forms import party_field
+from play.forms import living, party_field
 from play.moves import REASON_LENGTH
 from play.table import TableState
 from play.trade.stash import HandOutCoins
@@ -33,8 +33,8 @@ def rest(
     lead: str = "Eight hours pass for everyone.",
     template: str = "play/rest.html",
 ) -> HttpResponse:
-    table = TableState.of(viewer.campaign)
-    form.fields["who"] = party_field(table, "Who rests", present(viewer))
+    resting = living(TableState.of(viewer.campaign).party_and_companions)
+    form.fields["who"] = CharactersField(present(viewer), label="Who rests", initial=resting)
     form.order_fields(["who"])
     command = partial(_command, form, command_type)
     return command_dialog(request, viewer, form, command, "Rest", "Rest", template, lead=lead)

@@ -192,6 +192,9 @@ class World:
             self.rm.does("combatant-move", self.keys["fight"], character, to="last")
         actions = GAMES[self.game].actions(self.cast.campaign.house, self.hero.sheet)
         self.keys["weapon"] = next(iter(actions))
+        given = {"who": f"creature:{self.creature.lower()}", "player": self.ben.member.key}
+        self.rm.does("companions", name="A pet", **given)
+        self.keys["companion"] = self.cast.named("A pet").key
 
 
 @contextmanager

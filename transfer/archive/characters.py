@@ -42,7 +42,8 @@ def export_character(character: Character) -> bytes:
     portrait = image.read() if image else b""
     label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
     # Effects stay behind. They go by this campaign's clock, and some are secret.
-    name, notes, sheet = character.name, character.notes, effects.bearing(character.sheet, {})
+    name, notes = character.name, character.shared_notes
+    sheet = effects.bearing(character.sheet, {})
     return indented(CharacterFile(name, notes, sheet, portrait, campaign.clock, **label))
 
 

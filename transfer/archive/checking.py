@@ -20,7 +20,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS, MAX_IN_SECTION
 from journal.images import LONGEST_SIDE, is_shrunk
-from journal.models import Reminder
+from journal.models import Reminder, WrittenRules
 from nights.models import Night
 from play import calls
 from play.combat.fights import MAX_UNFINISHED
@@ -44,7 +44,7 @@ SLACK = 5
 DEEPEST = 20
 UNDOABLE = {
     m._meta.label_lower: m.undoable_fields
-    for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder)
+    for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder, WrittenRules)
 }
 
 
@@ -171,7 +171,7 @@ def smoke_test_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
 def _insist_few(campaign: Campaign) -> None:
     for rows, most in (
         (campaign.members.present(), MAX_MEMBERS),
-        (campaign.characters.party(), MAX_CHARACTERS),
+        (campaign.characters.party_and_companions(), MAX_CHARACTERS),
         (campaign.encounters.unfinished(), MAX_UNFINISHED),
         (campaign.calls.waiting(), calls.MAX_WAITING),
     ):

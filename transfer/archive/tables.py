@@ -21,7 +21,7 @@ from campaigns.models.tracked import KEY_LENGTH
 from characters.catalogue import MAX_ITEMS
 from characters.models import Character, Item, XpEntry
 from journal.indexing import DERIVED
-from journal.models import Image, Link, Page, Reminder, Revision
+from journal.models import Image, Link, Page, Reminder, Revision, WrittenRules
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Encounter, Store
@@ -91,6 +91,7 @@ TABLES = (
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
     RowFile("versions", Version, 1_000_000),
     RowFile("reminders", Reminder, 100_000),
+    RowFile("rules", WrittenRules, 1, ("void",)),
     RowFile("links", Link, 2_000_000),
     RowFile("nights", Night, 10_000),
     RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals")),

@@ -10,8 +10,11 @@ from transfer.upgrades import aliases_v2, entries_v2, revisions_v2, shops_v2, th
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
 
-NEW_TABLES = ("versions",)
-NEW_FIELDS: dict[str, Row] = {"tokens": {"sneaking": False}}
+NEW_TABLES = ("versions", "rules")
+NEW_FIELDS: dict[str, Row] = {
+    "tokens": {"sneaking": False},
+    "characters": {"companion_notes": "", "joined": 0},
+}
 # A call that was `overruled` waived all objections. These are the ones that a called roll can meet.
 EVERY_CALL_OBJECTION = [
     "cannot-act",
@@ -40,7 +43,8 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name == "items":
         return map(things_v2.item, old(name))
     if name == "characters":
-        return map(things_v2.Characters(old("items")).upgraded, old(name))
+        upgraded = things_v2.Characters(old("items")).upgraded
+        return (upgraded(row) | NEW_FIELDS[name] for row in old(name))
     if name == "stores":
         return _stores(old, game)
     if name == "calls":

@@ -33,7 +33,7 @@ class ClockPanel(Panel, kw_only=True):
 class ComposerPanel(Panel, kw_only=True):
     template = "play/composer.jinja"
     name: str
-    voices: list[Named]  # A player's characters.
+    voices: list[Named]  # A player's characters and companions.
     others: list[Named]
     has_co_rm: bool
     referee: str
@@ -48,7 +48,11 @@ class ComposerPanel(Panel, kw_only=True):
         return cls.within(
             table.campaign,
             name=viewer.member.name,
-            voices=[Named(c.key, c.name) for c in table.party if c.is_played_by(viewer.member)],
+            voices=[
+                Named(c.key, c.name)
+                for c in table.party_and_companions
+                if c.is_played_by(viewer.member)
+            ],
             # Players whisper to all the RMs at once, so no RM is listed for them by name.
             others=[Named(m.key, m.name) for m in others if viewer.is_rm or not m.is_rm],
             has_co_rm=any(m.is_rm for m in others) and viewer.is_rm,
@@ -62,6 +66,7 @@ class SheetsPanel(Panel, kw_only=True):
     template = "play/sheets.jinja"
     sheets: list[tuple[str, Row]]  # Each with its character's name.
     drafts: list[Named]
+    has_character: bool  # Finished or not. A companion is not enough.
 
     id = "desk"
 
@@ -70,11 +75,13 @@ class SheetsPanel(Panel, kw_only=True):
         sheet, member = GAMES[table.campaign.game].panel, viewer.member
         own_first = sorted(table.party, key=lambda character: character.player_id != member.pk)
         drafts = table.players_characters(Character.Status.DRAFT)
-        own = [(c.name, sheet(viewer, c)) for c in own_first if c.is_played_by(member)]
+        played = [c for c in (*own_first, *table.companions) if c.is_played_by(member)]
+        own = [(c.name, sheet(viewer, c)) for c in played]
         return cls.within(
             table.campaign,
             sheets=[(name, Row(panel.id, SHEET, panel)) for name, panel in own],
             drafts=[Named(c.key, c.name) for c in drafts if c.is_played_by(member)],
+            has_character=any(c.is_played_by(member) for c in (*own_first, *drafts)),
         )
 
 

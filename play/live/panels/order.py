@@ -57,6 +57,7 @@ class OrderPanel(Panel, kw_only=True):
     def of(cls, viewer: Viewer, table: TableState) -> Self:
         lineup = table.lineup
         party = table.players_characters(Character.Status.ACTIVE, Character.Status.DRAFT)
+        party += table.companions
         return cls.within(
             table.campaign,
             fight=lineup.encounter.key if lineup else "",
@@ -83,7 +84,7 @@ def is_listed(viewer: Viewer, table: TableState, character: Character) -> bool:
     """Whether the viewer's panel has a row for them. If not, even their key may be a secret."""
     if table.is_fighting(character):
         return character.is_held_by(viewer) or not table.is_hidden(character)
-    return character.kind == Character.Kind.PLAYER and character.status != Character.Status.RETIRED
+    return character.is_with_party and character.status != Character.Status.RETIRED
 
 
 def _row(viewer: Viewer, table: TableState, character: Character) -> Row:

@@ -119,7 +119,7 @@ def _declaration(lineup: Lineup, character: Character) -> Declaration:
 
 
 def _batches(viewer: Viewer, table: TableState) -> list[Batch]:
-    held = {character.pk: character for character in table.party if character.is_held_by(viewer)}
+    held = {each.pk: each for each in table.party_and_companions if each.is_held_by(viewer)}
     batches = []
     mine = (call for call in table.calls if call.character_id in held)
     for key, together in groupby(mine, lambda call: call.batch):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from campaigns.game import GAMES, Power
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
-from characters.models import Character
 from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
@@ -52,7 +51,7 @@ def turn_row(viewer: Viewer, table: TableState) -> Row | None:
         return Row("turn", "play/turn.jinja#bar", *facts, _turn_of(viewer, lineup, key))
     if not viewer.is_rm:
         return None
-    fighting = filter(table.is_fighting, table.party)
+    fighting = filter(table.is_fighting, table.party_and_companions)
     declared = [c.name for c in fighting if fight.combatants[c.key].declared]
     decided = len({fight.combatants[key].side for key in table.able}) < 2
     between = campaign.pk, lineup.encounter.key, fight.round, fight.turns, decided
@@ -63,7 +62,7 @@ def _turn_of(viewer: Viewer, lineup: Lineup, key: str) -> TurnBar:
     character = lineup.characters[key]
     campaign, sheet = viewer.campaign, character.sheet
     game, house = GAMES[campaign.game], campaign.house
-    turn = TurnBar(character.key, character.name, character.kind == Character.Kind.PLAYER)
+    turn = TurnBar(character.key, character.name, character.is_with_party)
     try:
         context = RuleContext(Dice(budget=0), house, campaign.clock)
         rounds.insist_free(game, context, character.actor())

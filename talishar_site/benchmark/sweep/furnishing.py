@@ -41,7 +41,7 @@ from play.trade.deals import till_of
 from play.trade.stash import STASH, HandOver, trade_of
 from rules.impacts import EFFECT
 from rules.outcome import EVERY_OBJECTION
-from samples import maps, nights
+from samples import extras, maps, nights
 from samples.stage import POTION, AddCharacter, Stage
 from scenes.lifecycle import CreateBlankScene, DeleteScene
 from scenes.tools import DrawLine
@@ -156,6 +156,8 @@ def _characters(stage: Stage) -> Named:
         "exported_hero": b64encode(export_character(hero)).decode(),
         "hero_notes": hero.notes,
         "friend": stage.hero(others[0]),
+        "companion": extras.hire(stage).key,
+        "written_rules": extras.write_house_rules(stage),
         "draft": stage.send(player, BeginDraft("Unfinished")).value.key,
         "weapon": next(iter(game.actions(stage.campaign.house, hero.sheet))),
         "track": list(game.system.tracks(hero.sheet))[-1],
@@ -179,7 +181,8 @@ def _catalogue(stage: Stage) -> Named:
         "skill_item": max(skills, key=lambda skill: known[skill.thing]).key,
         "new_skill": skills.exclude(data__key__in=list(hero.sheet.skills))[0].thing,
         "unused_item": items.filter(kind="gear").reverse()[0].key,
-        "creature": items.filter(kind=CREATURE)[0].thing,
+        "creature": (creature := items.filter(kind=CREATURE)[0].thing),
+        "creature_choice": f"{CREATURE}:{creature}",
         "new_effect": items.filter(kind=EFFECT)[0].thing,
         "new_spell": max(stage.shelves.get("spell", [""])),
     }
