@@ -7,12 +7,16 @@ from typing import Any, ClassVar, Self
 from django.db import models
 
 KEY_LENGTH = 10
-LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 of them, so a byte picks each as often.
 
 
 def new_key() -> str:
     """A name for a row in URLs and JSON. Unlike an id, it counts nothing and survives an import."""
-    return "".join(LETTERS[byte % len(LETTERS)] for byte in secrets.token_bytes(KEY_LENGTH))
+    return get_random_string(KEY_LENGTH, "abcdefghijkmnpqrstuvwxyz23456789")
+
+
+def get_random_string(length: int, letters: str) -> str:
+    """Django's makes a system call for each letter. Ours is fair to 32, since that divides 256."""
+    return "".join(letters[byte % len(letters)] for byte in secrets.token_bytes(length))
 
 
 class Undoable(models.Model):
