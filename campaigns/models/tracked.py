@@ -1,10 +1,10 @@
 """Rows whose changes the log records, so that they can be undone."""
 
+import secrets
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 from django.db import models
-from django.utils.crypto import get_random_string
 
 KEY_LENGTH = 10
 
@@ -12,6 +12,11 @@ KEY_LENGTH = 10
 def new_key() -> str:
     """A name for a row in URLs and JSON. Unlike an id, it counts nothing and survives an import."""
     return get_random_string(KEY_LENGTH, "abcdefghijkmnpqrstuvwxyz23456789")
+
+
+def get_random_string(length: int, letters: str) -> str:
+    """Django's makes a system call for each letter. Ours is fair to 32, since that divides 256."""
+    return "".join(letters[byte % len(letters)] for byte in secrets.token_bytes(length))
 
 
 class Undoable(models.Model):

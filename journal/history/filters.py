@@ -1,5 +1,6 @@
 """The history's filters. Each looks only at what its viewer could read on the card."""
 
+import json
 from datetime import datetime, time, tzinfo
 from functools import partial
 from typing import Any
@@ -53,7 +54,8 @@ def part_is_seen(viewer: Viewer) -> Test:
     """`Viewer.reading`, in SQL."""
     if viewer.is_rm:
         return "%s", True
-    return "coalesce(part->>'seen_by', '') = ANY(%s)", [EVERYONE, *sorted(viewer.keys)]
+    since = json.dumps({EVERYONE: 0, **viewer.since})
+    return "(%s::jsonb ->> coalesce(part->>'seen_by', ''))::integer < number", since
 
 
 def has_part(viewer: Viewer, *tests: Test, report: str = "told") -> Q:
@@ -100,15 +102,14 @@ class FilterForm(Form):
         super().__init__(data)
         self.zone = zone
         self.viewer, campaign = viewer, viewer.campaign
-        known = campaign.characters.known_to(viewer).defer("data", "notes", "choices")
+        known = self.characters = campaign.characters.known_to(viewer)
         # Creatures are too many to list, but a link from a creature's sheet may name it.
         asked = key if (key := data.get("character", "")).isalnum() else ""
         listed = known.filter(~Q(kind=Character.Kind.CREATURE) | Q(key=asked))
-        self.characters = {character.key: character for character in listed}
         self.nights = {n.key: n for n in campaign.nights.begun().defer("recap").reverse()}
         # A program may ask for a kind of which there is none yet.
         kinds = sorted(set(EntryKind) & {*readable(viewer).kinds(), data.get("kind")})
-        self._offer("character", "Anyone", self.characters)
+        self._offer("character", "Anyone", dict(listed.values_list("key", "name")))
         self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
         self._offer("kind", "Any", {kind: EntryKind(kind).label for kind in kinds})
         self._offer("night", "Any", self.nights)
@@ -147,7 +148,7 @@ class FilterForm(Form):
         wanted = self.cleaned_data
         tests = [self._says(wanted["q"], *span)] if wanted["q"] else []
         if wanted["character"]:
-            tests.append(self._concerns(self.characters[wanted["character"]]))
+            tests.append(self._concerns(self.characters.get(key=wanted["character"])))
         if wanted["player"]:
             tests.append(Q(author__key=wanted["player"]))
         if wanted["kind"]:
@@ -174,7 +175,7 @@ class FilterForm(Form):
         return Q(pk__in=as_logged.values("pk").union(remains.values("about"), all=True))
 
     def _concerns(self, character: Character) -> Q:
-        in_cast = Q(cast__contains=[character.key])
+        in_cast = character.in_the_log(self.viewer)
         if character.is_held_by(self.viewer):
             return in_cast
         return in_cast & Q(shown__contains=[character.key])
@@ -202,7 +203,7 @@ class FilterForm(Form):
         viewer, skills = self.viewer, catalogue.shelves(self.viewer, SKILL).get(SKILL, {})
         named = [(f"skill:{key}", skill) for key, skill in skills.items()]
         if section := GAMES[viewer.campaign.game].section_for(SKILL):
-            for character in viewer.campaign.characters.party().held_by(viewer):
+            for character in viewer.campaign.characters.party_and_companions().held_by(viewer):
                 own = getattr(character.sheet, section.field)
                 named += [(f"{character.key} skill:{key}", skill) for key, skill in own.items()]
         tracks = (track for track, skill in named if fold(skill.name) == fold(name))
