@@ -1,4 +1,4 @@
-"""A small fight in any game, with weapons that lay effects and dice that do as they are told."""
+"""A small fight in any game, with weapons that give effects and dice that do as they are told."""
 
 from itertools import chain, repeat
 from unittest import mock
@@ -15,8 +15,8 @@ from games.terrisi.combat import Attack as TerrisiAttack
 from play.combat.lineup import Lineup
 from rules.dice import Dice
 from rules.outcome import EVERY_OBJECTION, Outcome, RuleContext
-from rules.things import Ref
 from tests.play.games import CASTS
+from tests.rules.things import blow
 
 FOES = {"talishar": "goblin", "talislanta": "toll robber", "terrisi": "bandit"}
 # The house rules under which a blow does not wait for the GM.
@@ -67,11 +67,13 @@ class Brawl:
         row.sheet = structs.replace(row.sheet, **fields)
         row.save()
 
-    def arm(self, name, lays=""):
-        first = next(iter((self.row(name).sheet.weapons or self.row("x").sheet.weapons).values()))
-        ref = Ref(name=lays.title(), key=lays) if lays else None
-        weapon = structs.replace(first, damage=DAMAGE[self.game], lays=ref)
-        self.edit(name, weapons={weapon.key: weapon})
+    def arm(self, name, gives=""):
+        """Leaves them one attack. Whoever has none borrows a foe's."""
+        sheet = self.row(name).sheet
+        shelf = "weapons" if sheet.weapons else "abilities"
+        first = next(iter((getattr(sheet, shelf) or self.row("x").sheet.abilities).values()))
+        weapon = structs.replace(first, results=blow(DAMAGE[self.game], gives.title()))
+        self.edit(name, **{shelf: {weapon.key: weapon}})
 
     def weaken(self, name, left):
         row, outcome = self.row(name), Outcome("")
@@ -99,12 +101,12 @@ class Brawl:
 
     def attack(self, name, targets, shots=None):
         key, keys = self.keys[name], [self.keys[each] for each in targets]
-        action = f"weapon:{next(iter(self.row(name).sheet.weapons))}"
+        action = next(iter(self.row(name).sheet.offered))
         if self.game == "terrisi":
             return TerrisiAttack(key, action, keys, shots or len(keys))
         if self.game == "talishar":
             return TalisharAttack(key, action, keys)
-        return TalislantaAttack(key, action, *keys)
+        return TalislantaAttack(key, action, keys)
 
     def hits(self, name, targets):
         return self.send(self.attack(name, targets), HIT[self.game])

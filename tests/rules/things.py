@@ -1,5 +1,8 @@
 """Short ways to write references and abilities' results."""
 
+import re
+from collections import defaultdict
+
 from rules import formulas
 from rules.abilities.results import Cure, Damage, Healing, Inflict
 from rules.things import Ref
@@ -7,6 +10,16 @@ from rules.things import Ref
 
 def refs(*names):
     return tuple(Ref(name=name) for name in names)
+
+
+def shelved(things):
+    """By kind and then by key, as a campaign's catalogue is."""
+    shelves = defaultdict(dict)
+    for thing in things:
+        name = type(thing).__name__.replace("SkillKind", "Skill")
+        kind = "effect" if name.endswith("Effect") else re.sub(r"\B([A-Z])", r"-\1", name).lower()
+        shelves[kind][thing.key] = thing
+    return shelves
 
 
 def formula(typed, **names):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from msgspec import structs
 
 from rules import starters
+from rules.abilities.results import Ward
 from rules.dice import Dice, TypedDice
 from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
@@ -15,19 +16,26 @@ from rules.talishar.items import Armour, Power, SkillKind, Weapon
 from rules.talishar.sheet import Attribute, Sheet, learned
 from rules.things import Ref
 from rules.turns import Combatant, Fight
+from tests.rules.things import blow, shelved
 
 STARTER = starters.load("rules.talishar")
 CATALOGUE = {key_for(item.name): item for item in STARTER}
+SHELVES = shelved(STARTER)
 SKILLS = {key: item for key, item in CATALOGUE.items() if isinstance(item, SkillKind)}
 
-SWORD = Weapon(name="Sword", skill=Ref(name="Swords"), level=5, damage=5)
+SWORD = Weapon(name="Sword", skill=Ref(name="Swords"), level=5, results=blow(5))
 LEATHER = Armour(name="Leather", level=5, protection=2)
-BOLT = Power(name="Bolt", attack_type="magical", damage=3, base_level=2, growth=99)
+BOLT = Power(name="Bolt", attack_type="magical", results=blow(3), base_level=2, growth=99)
 SPIKE = structs.replace(
-    BOLT, key="spike", name="Spike", school="psionic", attack_type="psionic", damage_type="mental"
+    BOLT,
+    key="spike",
+    name="Spike",
+    school="psionic",
+    attack_type="psionic",
+    results=blow(3, where="mental"),
 )
-SHIELD = Power(name="Shield", effect="protect", protection=3, base_level=2, growth=99)
-LIGHT = Power(name="Light", effect="narrated", base_level=2, growth=99)
+SHIELD = Power(name="Shield", roll="casting", results=(Ward(amount=3),), base_level=2, growth=99)
+LIGHT = Power(name="Light", roll="none", base_level=2, growth=99)
 
 
 def person(name="Ann", *items, physical=10, mental=10, perception=10, kind="player", **skills):
@@ -56,7 +64,7 @@ def changed(actor, **changes):
 
 
 def creature(name, key=None):
-    return Actor(key or name, name, creation.spawn(CATALOGUE[key_for(name)], CATALOGUE), "creature")
+    return Actor(key or name, name, creation.spawn(CATALOGUE[key_for(name)], SHELVES), "creature")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from rules.talislanta.house import House
 from rules.talislanta.items import Attributes, SkillKind
 from rules.talislanta.sheet import Experience, HitPoints, Sheet
 from rules.turns import Combatant, Fight
+from tests.rules.things import shelved
 
 STARTER = starters.load("rules.talislanta")
 
@@ -22,6 +23,7 @@ def starting(kind):
     return [item for item in STARTER if isinstance(item, kind)]
 
 
+SHELVES = shelved(STARTER)
 BOOK = {item.name: item for item in STARTER}
 SKILLS = {key_for(skill.name): skill for skill in starting(SkillKind)}
 

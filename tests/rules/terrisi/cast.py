@@ -14,6 +14,7 @@ from rules.terrisi.belongings import receive
 from rules.terrisi.house import House
 from rules.terrisi.items import Spell
 from rules.terrisi.sheet import Fate, Identity, Purse, Sheet
+from tests.rules.things import shelved
 
 STARTER = starters.load("rules.terrisi")
 
@@ -22,6 +23,7 @@ def starting(kind):
     return [item for item in STARTER if isinstance(item, kind)]
 
 
+SHELVES = shelved(STARTER)
 BOOK = {item.name: item for item in STARTER}
 SPELLS = {key_for(spell.name): spell for spell in starting(Spell)}
 KNIGHT, MAGE = "dal-thri/knight", "elashini/elashini mage"
