@@ -58,7 +58,10 @@ class Encounter(Tracked):
 
     @fight.setter
     def fight(self, fight: Fight) -> None:
-        self.data = as_json(fight)
+        self.put("data", as_json(fight))
+
+    def filled(self, field: str, value: Any) -> Any:
+        return as_json(msgspec.convert(value, Fight)) if field == "data" else value
 
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         """Also the key of each combatant who has joined or left."""
@@ -142,14 +145,20 @@ class Store(Tracked):
 
     @property
     def goods(self) -> Any:
-        trade = self.campaign.system.trade
-        assert trade is not None
-        kept = self.status in (self.Status.STASH, self.Status.LOOT)
-        return msgspec.convert(self.data, trade.stash if kept else Shop)
+        return self._decoded(self.data)
 
     @goods.setter
     def goods(self, goods: Any) -> None:
-        self.data = as_json(goods)
+        self.put("data", as_json(goods))
+
+    def filled(self, field: str, value: Any) -> Any:
+        return as_json(self._decoded(value)) if field == "data" else value
+
+    def _decoded(self, data: Any) -> Any:
+        trade = self.campaign.system.trade
+        assert trade is not None
+        kept = self.status in (self.Status.STASH, self.Status.LOOT)
+        return msgspec.convert(data, trade.stash if kept else Shop)
 
     @property
     def is_open(self) -> bool:

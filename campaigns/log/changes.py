@@ -31,20 +31,28 @@ class Change(Struct, frozen=True):
 
     def revert(self, row: Undoable) -> None:
         field, *keys = self.path
-        setattr(row, field, _put(getattr(row, field), keys, self.before))
+        setattr(row, field, _put(self._field_of(row), keys, self.before))
 
     def repeat(self, row: Undoable) -> None:
         field, *keys = self.path
-        setattr(row, field, _put(getattr(row, field), keys, self.after))
+        setattr(row, field, _put(self._field_of(row), keys, self.after))
 
     def fits(self, row: Undoable) -> bool:
-        """Whether the row is as this change found it."""
-        found: Any = row.state()
-        for key in self.path:
-            if not isinstance(found, dict):
-                return False
-            found = found.get(key, UNSET)
-        return bool(found == self.before)
+        """Whether the row is as this change found it, but for defaults that either leaves out."""
+        field, *keys = self.path
+        if not _has_place(now := self._field_of(row), keys):
+            return False
+        then = _put(now, keys, self.before)
+        try:
+            return bool(then == now or row.filled(field, then) == row.filled(field, now))
+        except msgspec.ValidationError:
+            return False
+
+    def _field_of(self, row: Undoable) -> Any:
+        """An undo may have put back a record from before the change's own field was added."""
+        field, *keys = self.path
+        value = getattr(row, field)
+        return value if _has_place(value, keys) else row.filled(field, value)
 
 
 def changes_to(row: Undoable) -> list[Change]:
@@ -71,6 +79,10 @@ def _differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, An
             yield from _differences(before.get(key, UNSET), after.get(key, UNSET), (*path, key))
     else:
         yield path, before, after
+
+
+def _has_place(tree: Any, keys: list[str]) -> bool:
+    return not keys or (isinstance(tree, dict) and _has_place(tree.get(keys[0]), keys[1:]))
 
 
 def _put(tree: Any, keys: list[str], value: Any) -> Any:

@@ -38,6 +38,16 @@ class Undoable(models.Model):
     def state(self) -> dict[str, Any]:
         return {name: self.__dict__[name] for name in self.undoable_fields if name in self.__dict__}
 
+    def filled(self, field: str, value: Any) -> Any:
+        """A value of that field, with the defaults of whatever was added after it was stored."""
+        return value
+
+    def put(self, field: str, value: Any) -> None:
+        """Set a field that holds a whole record, without logging newer defaults as changes."""
+        if (was := getattr(self, field)) and getattr(self, "logged", {}).get(field) is was:
+            self.logged[field] = self.filled(field, was)
+        setattr(self, field, value)
+
     def mark(self, aspect: str) -> str:
         """Names one aspect of this row. An entry that reads it depends on those that changed it."""
         return f"{self.key}:{aspect}"

@@ -217,6 +217,10 @@ class Character(Tracked):
         if self.status == self.Status.ACTIVE and was != (self.status, self.kind):
             self.insist_room_in_party()
 
+    def filled(self, field: str, value: Any) -> Any:
+        shape = self.campaign.system.sheet
+        return as_json(msgspec.convert(value, shape)) if field == "data" else value
+
     def moved(self, before: dict[str, Any]) -> Iterable[str]:
         if before["void"]:
             return ()
