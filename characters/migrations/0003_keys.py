@@ -5,15 +5,16 @@ from typing import Any
 
 from django.db import migrations, models
 
-from transfer.upgrades import shops_v2, things_v2
+from transfer.upgrades import abilities_v2, changes_v2, shops_v2, things_v2
 
 BATCH = 500
 Row = dict[str, Any]
 
 
-def write_out_keys(apps: Any, schema_editor: Any) -> None:
+def upgrade_things(apps: Any, schema_editor: Any) -> None:
     for campaign in apps.get_model("campaigns", "Campaign").objects.all():
         _upgrade(campaign)
+        _upgrade_abilities(campaign)
         _upgrade_shops(campaign)
 
 
@@ -22,7 +23,7 @@ def _upgrade(campaign: Any) -> None:
     characters = things_v2.Characters(listed)
     # Nothing vouches for an imported entry, so no undo or ruling ever reads it.
     entries = campaign.entries.filter(imported=False).order_by("number")
-    log = things_v2.Log(
+    log = changes_v2.Log(
         campaign.game,
         entries.values_list("key", "changes").iterator(BATCH),
         chain(
@@ -31,11 +32,19 @@ def _upgrade(campaign: Any) -> None:
             _labelled(campaign.calls, "ask"),
         ),
     )
-    _rewrite(entries, log.entry, "key", "changes", "facts", "result")
+    _rewrite(entries, log.entry, "key", "changes")
     _rewrite(campaign.items, things_v2.item, "kind", "data")
     _rewrite(campaign.characters, characters.upgraded, "data", "choices")
     _rewrite(campaign.stores, things_v2.store, "data")
     _rewrite(campaign.calls, partial(things_v2.call, campaign.game), "ask")
+
+
+def _upgrade_abilities(campaign: Any) -> None:
+    catalogue = abilities_v2.Catalogue(campaign.game, campaign.items.values("kind", "data"))
+    character = partial(abilities_v2.character, campaign.game)
+    _rewrite(campaign.items, catalogue.item, "kind", "data")
+    _rewrite(campaign.characters, character, "key", "kind", "data")
+    _rewrite(campaign.stores, partial(abilities_v2.store, campaign.game), "data")
 
 
 def _upgrade_shops(campaign: Any) -> None:
@@ -75,7 +84,7 @@ class Migration(migrations.Migration):
             ],
             migrations.RunSQL.noop,
         ),
-        migrations.RunPython(write_out_keys, migrations.RunPython.noop),
+        migrations.RunPython(upgrade_things, migrations.RunPython.noop),
         migrations.RunSQL(
             "ALTER TABLE campaigns_entry ENABLE TRIGGER USER", migrations.RunSQL.noop
         ),

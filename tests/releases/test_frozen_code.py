@@ -66,7 +66,7 @@ def test_json_inside_a_basis_becomes_typed_values():
     check = basis_of(step)
     assert check.rollers == [Roller("ann", "magic", 10, "Ann")]
     assert (check.course.level, check.had) == (2, 4)
-    assert (check.impacts["bob"].amount, check.applied["bob"].moved) == (3, 2)
+    assert (check.use.results[0].amount, check.applied[0].moved) == (3, 2)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,9 @@
-"""Entries as version 2 stored them, whichever version wrote them. Their words never change.
+"""Entries as version 2 stored them, whichever version wrote them. Their words never change."""
 
-Version 2 kept a roll's basis as one flat dictionary, with keys such as "xp CHARACTER" and with JSON
-inside some of its strings.
-"""
-
-import json
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
+
+from transfer.upgrades import bases_v2
 
 Row = dict[str, Any]
 
@@ -40,8 +37,8 @@ def upgraded(entry: Mapping[str, Any], game: str, skills: Container[str]) -> Row
             new["steps"] = [report(step) for step in old["steps"]]
         if "ruled" in (flat := old.get("basis", {})):
             new["ruled"] = True
-        elif flat and (basis := BASES[game](flat, old)):
-            new["basis"] = basis | _works(flat)
+        elif flat and (basis := bases_v2.upgraded(game, flat, old)):
+            new["basis"] = basis
         return new
 
     return {
@@ -61,92 +58,3 @@ def _event(entry: Mapping[str, Any]) -> Row:
         title = entry["facts"]["title"]
         return {"name": title if is_public else title.rsplit(", to ", 1)[0]} | event
     return event
-
-
-def _talishar(flat: Row, report: Row) -> Row | None:
-    if "lost" in flat and "by" in flat:
-        return {
-            "type": "attack",
-            "by": flat["by"],
-            "track": flat["with"],
-            "earns": int(flat["earns"]),
-            "attribute": flat["lost"],
-            "losses": _each(flat, "loss"),
-            "would": _each(flat, "would"),
-        }
-    if not (tracks := _each(flat, "track")):
-        return None
-    rollers = [
-        {"key": key, "track": track, "xp": flat[f"xp {key}"], "name": flat.get(f"name {key}", "")}
-        for key, track in tracks.items()
-    ]
-    return {
-        "type": "check",
-        "rollers": sorted(rollers, key=lambda each: each["key"] != _first_roller(report)),
-        "swing": flat.get("swing", 0),
-        "course": json.loads(flat.get("course", "null")),
-        "had": flat.get("had", 0),
-        "wards": _each_decoded(flat, "ward"),
-    }
-
-
-def _talislanta(flat: Row, report: Row) -> Row | None:
-    if "result" in flat:
-        return {"type": "check", "by": flat.get("by", _first_roller(report)), "row": flat["result"]}
-    if "row" not in flat:
-        return None
-    names = ("by", "row", "target", "weapon", "armour", "suggested", "damage", "lost")
-    kept = {name: flat[name] for name in names if name in flat}
-    return {"type": "attack", "at_once": bool(flat["at once"]), **kept}
-
-
-def _terrisi(flat: Row, report: Row) -> Row | None:
-    match flat.get("roll"):
-        case "check":
-            return {"type": "check", "by": flat["by"]}
-        case "spell":
-            return {"type": "casting", "by": flat["by"]}
-        case "fate":
-            return {"type": "fateroll", "by": flat["by"], "evil": bool(flat["evil"])}
-        case "curse":
-            return {"type": "curse", "by": flat["by"], "evil": bool(flat["evil"])}
-        case "attack":
-            blow = {name: flat[name] for name in ("source", "damage", "bonus")}
-            shots = [
-                {
-                    "target": flat[f"shot {number}"],
-                    "hit": f"hit {number}" in flat,
-                    "location": flat.get(f"hit {number}") or None,
-                    "lost": flat.get(f"lost {number}", 0),
-                }
-                for number in range(flat["shots"])
-            ]
-            return {"type": "attack", "by": flat["by"], "blow": blow, "shots": shots}
-    return None
-
-
-# Each gives None where there is too little to turn a roll, as with version 1's attacks.
-BASES: dict[str, Callable[[Row, Row], Row | None]] = {
-    "talishar": _talishar,
-    "talislanta": _talislanta,
-    "terrisi": _terrisi,
-}
-
-
-def _works(flat: Row) -> Row:
-    return {"works": _each_decoded(flat, "works"), "done": _each_decoded(flat, "did")}
-
-
-def _each(flat: Row, what: str) -> Row:
-    """By character."""
-    prefix = f"{what} "
-    return {k.removeprefix(prefix): value for k, value in flat.items() if k.startswith(prefix)}
-
-
-def _each_decoded(flat: Row, what: str) -> Row:
-    return {key: json.loads(text) for key, text in _each(flat, what).items()}
-
-
-def _first_roller(report: Row) -> str:
-    rolls = (part for part in report.get("parts", ()) if part["type"] == "roll")
-    return next((roll.get("character", "") for roll in rolls), "")

@@ -6,14 +6,13 @@ A draft named its boxes after skills, and its choices were a key, a name, or a k
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from transfer.upgrades.pages_v2.names import fold
 
 Row = dict[str, Any]
-Path = tuple[str, ...]
 
 
 class Shape(NamedTuple):
@@ -47,7 +46,6 @@ HOLDER = {
     "studies": {"*": {"skill": THING}},
     "heritage": Shape(("skills",), is_thing=False),
 }
-BASIS = {"done": {"*": {"before": EFFECTS}}, "wards": HOLDER["wards"], "course": HOLDER["course"]}
 ASKS = {
     "talishar": {"skill": THING},
     "talislanta": Shape(("skill", "stand_in", "opposing_skill"), is_thing=False),
@@ -68,6 +66,31 @@ CHOICES = {
 def holder(data: Row) -> Any:
     """A sheet, or a store's data."""
     return _upgraded(data, HOLDER)
+
+
+def thing(data: Row) -> Row:
+    """One that refers to no other."""
+    return _record(data, THING)
+
+
+def effects(data: Row) -> Any:
+    """Those that someone bears, by key."""
+    return _upgraded(data, EFFECTS)
+
+
+def course(data: Row | None) -> Any:
+    return _upgraded(data, HOLDER["course"])
+
+
+def within(game: str, model: str, path: Sequence[str], value: Any) -> Any:
+    """`value` is what a row of that model has at `path`."""
+    return _upgraded(value, _layout(game, model, path))
+
+
+def is_identity(game: str, model: str, path: Sequence[str]) -> bool:
+    """Whether `path` is that of a record's name, key, links or references."""
+    shape = _layout(game, model, path[:-1])
+    return isinstance(shape, Shape) and path[-1] in ("name", "key", "links", *shape.references)
 
 
 def item(row: Row) -> Row:
@@ -109,104 +132,16 @@ class Characters:
         return choices
 
 
-class Log:
-    """Upgrades one campaign's entries.
-
-    A change to a record's name, key, links or references can be upgraded only with the rest of
-    that record as it then stood. So the log is read once beforehand, and those changes are played
-    backwards from the record's last state.
-    """
-
-    def __init__(
-        self,
-        game: str,
-        entries: Iterable[tuple[str, list[Row]]],
-        rows: Iterable[tuple[str, Row]],
-    ) -> None:
-        """`entries` are keys and changes, oldest first. `rows` are models and their rows now."""
-        self._layouts = {
-            "characters.character": {"data": HOLDER},
-            "play.store": {"data": HOLDER},
-            "play.call": {"ask": ASKS[game]},
-        }
-        # By model and key, then by the record's path, then by entry.
-        self._edits: dict[tuple[str, str], dict[Path, dict[str, list[Row]]]] = {}
-        self._rewritten: dict[str, list[Row]] = defaultdict(list)
-        for entry, changes in entries:
-            for change in changes:
-                row, path = (change["model"], change["key"]), tuple(change["path"])
-                if self._edits_identity(change):
-                    edits = self._edits.setdefault(row, {}).setdefault(path[:-1], {})
-                    edits.setdefault(entry, []).append(change)
-                else:
-                    self._play_back(row, path, change.get("before"))
-        for model, last in rows:
-            self._play_back((model, last["key"]), (), last)
-        for row in self._edits:
-            self._play_back(row, (), None)
-
-    def entry(self, row: Row) -> Row:
-        """`entries_v2` must have upgraded it first."""
-        kept = [self._whole(each) for each in row["changes"] if not self._edits_identity(each)]
-        return row | {
-            "changes": kept + self._rewritten.get(row["key"], []),
-            "facts": _report(row["facts"]),
-            "result": row["result"] and _report(row["result"]),
-        }
-
-    def _layout(self, model: str, path: Iterable[str]) -> Any:
-        layout: Any = self._layouts.get(model)
-        for step in path:
-            layout = _within(layout, step)
-        return layout
-
-    def _edits_identity(self, change: Row) -> bool:
-        shape = self._layout(change["model"], change["path"][:-1])
-        return isinstance(shape, Shape) and change["path"][-1] in ("links", *_identity(shape))
-
-    def _whole(self, change: Row) -> Row:
-        layout = self._layout(change["model"], change["path"])
-        sides = change.keys() & {"before", "after"}
-        return change | {side: _upgraded(change[side], layout) for side in sides}
-
-    def _play_back(self, row: tuple[str, str], place: Path, last: Any) -> None:
-        """Rewrite the edits so far to each record within `place`, given what they left there."""
-        records = self._edits.get(row, {})
-        for path in [path for path in records if path[: len(place)] == place]:
-            after, shape = last, self._layout(row[0], path)
-            for step in path[len(place) :]:
-                after = after.get(step) if isinstance(after, dict) else None
-            for entry, edits in reversed(records.pop(path).items()):
-                if after is None:  # The record has gone unlogged, so there is nothing to undo.
-                    self._rewritten[entry] += edits
-                    continue
-                before = _reverted(after, edits)
-                sides = {"before": _record(before, shape), "after": _record(after, shape)}
-                for field in _identity(shape):
-                    values = {side: data[field] for side, data in sides.items() if field in data}
-                    if values.get("before") != values.get("after"):
-                        where = {"model": row[0], "key": row[1], "path": [*path, field]}
-                        self._rewritten[entry].append(where | values)
-                after = before
-
-
-def _report(old: Row) -> Any:
-    """Its basis holds things that a ruling would put on a sheet."""
-    steps = {"steps": [_report(step) for step in old["steps"]]} if "steps" in old else {}
-    return _upgraded(old, {"basis": BASIS}) | steps
-
-
-def _identity(shape: Shape) -> tuple[str, ...]:
-    return ("name", "key", *shape.references)
-
-
-def _reverted(record: Row, edits: list[Row]) -> Row:
-    record = dict(record)
-    for edit in edits:
-        record.pop(edit["path"][-1], None)
-        if "before" in edit:
-            record[edit["path"][-1]] = edit["before"]
-    return record
+def _layout(game: str, model: str, path: Iterable[str]) -> Any:
+    layouts = {
+        "characters.character": {"data": HOLDER},
+        "play.store": {"data": HOLDER},
+        "play.call": {"ask": ASKS[game]},
+    }
+    layout: Any = layouts.get(model)
+    for step in path:
+        layout = _within(layout, step)
+    return layout
 
 
 def _within(layout: Any, step: str) -> Any:

@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from transfer.upgrades import aliases_v2, entries_v2, revisions_v2, shops_v2, things_v2
+from transfer.upgrades import (
+    abilities_v2,
+    aliases_v2,
+    changes_v2,
+    entries_v2,
+    revisions_v2,
+    shops_v2,
+    things_v2,
+)
 
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
@@ -26,6 +34,7 @@ EVERY_CALL_OBJECTION = [
     "too-grave",
     "untrained",
 ]
+KEYLESS = "imported"  # Stands for the key of a character in a file, which has none.
 MODELS = {"characters": "characters.character", "stores": "play.store", "calls": "play.call"}
 
 
@@ -34,17 +43,19 @@ def manifest(manifest: Row) -> Row:
 
 
 def character(character: Row, clock: int) -> Row:
-    return character | {"sheet": things_v2.holder(character["sheet"])}
+    sheet = things_v2.holder(character["sheet"])
+    return character | {"sheet": abilities_v2.within(character["game"], KEYLESS, ["data"], sheet)}
 
 
 def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name in NEW_TABLES:
         return ()
     if name == "items":
-        return map(things_v2.item, old(name))
+        items = [things_v2.item(row) for row in old(name)]
+        return map(abilities_v2.Catalogue(game, items).item, items)
     if name == "characters":
-        upgraded = things_v2.Characters(old("items")).upgraded
-        return (upgraded(row) | NEW_FIELDS[name] for row in old(name))
+        keyed = map(things_v2.Characters(old("items")).upgraded, old(name))
+        return (abilities_v2.character(game, row) | NEW_FIELDS[name] for row in keyed)
     if name == "stores":
         return _stores(old, game)
     if name == "calls":
@@ -61,14 +72,15 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
 
 def _stores(old: Tables, game: str) -> Iterator[Row]:
     items = list(table(old, game, "items"))
-    yield from map(shops_v2.Stock(items).store, map(things_v2.store, old("stores")))
+    stores = (abilities_v2.store(game, things_v2.store(row)) for row in old("stores"))
+    yield from map(shops_v2.Stock(items).store, stores)
     yield from shops_v2.markets(game, items)
 
 
 def _entries(old: Tables, game: str) -> Iterator[Row]:
     items = ((row["kind"], row["data"]) for row in old("items"))
     skills = entries_v2.skill_keys(items, (row["data"] for row in old("characters")))
-    log = things_v2.Log(
+    log = changes_v2.Log(
         game,
         ((row["key"], row["changes"]) for row in old("entries")),
         ((model, row) for name, model in MODELS.items() for row in old(name)),
