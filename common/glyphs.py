@@ -1,5 +1,6 @@
-"""Small pictures in HTML: icons, bars and dice."""
+"""Small pictures in HTML: icons, bars, clocks and dice."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -39,6 +40,26 @@ def bar(value: int, full: int, kind: str = "") -> SafeString:
         '<svg class="bar {}" aria-hidden="true"><rect width="{}%"/></svg>',
         kind or ("low" if share <= LOW else ""),
         round(100 * share),
+    )
+
+
+@lru_cache(maxsize=256)
+def clock_face(filled: int, segments: int) -> SafeString:
+    """A circle in equal segments, filled clockwise from the top."""
+
+    def point(segment: float) -> str:
+        angle = math.tau * segment / segments
+        return f"{10 * math.sin(angle):.2f} {-10 * math.cos(angle):.2f}"
+
+    # Each arc is drawn in halves, so that one segment can be the whole circle.
+    wedges = (
+        ("filled" if n < filled else "", point(n), point(n + 0.5), point(n + 1))
+        for n in range(segments)
+    )
+    wedge = '<path class="{}" d="M0 0L{}A10 10 0 0 1 {}A10 10 0 0 1 {}Z"/>'
+    return format_html(
+        '<svg class="clock-face" viewBox="-11 -11 22 22" aria-hidden="true">{}</svg>',
+        format_html_join("", wedge, wedges),
     )
 
 

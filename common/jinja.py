@@ -59,10 +59,11 @@ def environment() -> jinja2.Environment:
     )
     made.globals = {
         "bar": glyphs.bar,
+        "clock_face": glyphs.clock_face,
         "icon": glyphs.icon,
         "module_urls": module_urls,
         "static": static,
-        "url": _url,
+        "url": url,
     }
     made.filters |= FILTERS | {
         "capfirst": lambda text: text[:1].upper() + text[1:],
@@ -88,7 +89,7 @@ def macro(address: str, *args: Any, **kwargs: Any) -> SafeString:
     return SafeString(str.strip(found(*args, **kwargs)))
 
 
-def _url(route: str, *keys: object) -> str:
+def url(route: str, *keys: object) -> str:
     """Its arguments are ids, keys and fields' names, which need no quoting."""
     return _pattern(route, len(keys)).format(*keys)
 

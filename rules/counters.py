@@ -10,7 +10,7 @@ from rules.fields import Name, Remark, explained
 from rules.outcome import Actor, Outcome
 from rules.report import EVERYONE, RM, Line
 from rules.things import Thing
-from rules.words import minus
+from rules.words import minus, signed
 
 COUNTER = "counter"  # Their list in the catalogue.
 MAX_COUNT = 9999
@@ -56,6 +56,17 @@ class Counter(Thing, frozen=True, kw_only=True):
         """How much can be spent."""
         return self.value - self.least
 
+    @property
+    def is_secret(self) -> bool:
+        return self.seen_by == "rm"
+
+    @property
+    def terms(self) -> str:
+        """How it moves by itself: 'Refills at a rest · +1 every day'."""
+        verb = "Empties" if self.empties else "Refills"
+        said = [f"{verb} {REFILLS[self.refills].lower()}"] if self.refills != "never" else []
+        return " · ".join(said + [f"{signed(self.drift)} every {self.every}"] * bool(self.drift))
+
     def at(self, value: int) -> Self:
         """It stops at a bound."""
         value = max(self.least, min(self.most, value))
@@ -89,6 +100,12 @@ def held(sheet: Any) -> Iterator[tuple[str, str, Counter]]:
                 yield shelf, key, counter
 
 
+def movement(was: Counter | None, now: Counter) -> str:
+    """'3 → 2 of 5'."""
+    start = f"{minus(was.value)} → " if was else ""
+    return f"{start}{minus(now.value)} of {minus(now.most)}"
+
+
 def put(outcome: Outcome[Any], actor: Actor[Any], shelf: str, key: str, counter: Counter) -> None:
     """Store a counter where `held` finds it, and tell those who see it how it has moved."""
     actor = outcome.latest(actor)
@@ -101,8 +118,7 @@ def put(outcome: Outcome[Any], actor: Actor[Any], shelf: str, key: str, counter:
     if was == counter:
         return
     outcome.change(actor, **{shelf: things | {key: kept}})
-    moved = f"{minus(was.value)} → " if was else ""
-    news = f"{actor.true_name}: {name} {moved}{minus(counter.value)} of {minus(counter.most)}."
+    news = f"{actor.true_name}: {name} {movement(was, counter)}."
     open_to_all = RM if actor.hidden else EVERYONE
     seen_by = {"everyone": open_to_all, "holder": actor.key, "rm": RM}[counter.seen_by]
     outcome.parts.append(Line(news, seen_by=seen_by, about=actor.key, side=actor.side))

@@ -29,6 +29,7 @@ class EntryKind(models.TextChoices):
     FATE = "fate"
     EFFECT = "effect"
     ITEM = "item"
+    COUNTER = "counter"
     # Rolls and time.
     DICE = "dice"
     CALL = "call"

@@ -16,7 +16,7 @@ from common.sql import Lookup
 from rules.refusal import Refusal
 
 # What a player may undo on their own sheet, besides a deal.
-OWN_KINDS = (EntryKind.EDIT, EntryKind.TRAINING)
+OWN_KINDS = (EntryKind.EDIT, EntryKind.TRAINING, EntryKind.COUNTER)
 # These cannot be undone themselves, but can take a player's Undo away or give it back.
 RIGHTS_CHANGERS = (EntryKind.SETTINGS, EntryKind.UNDO)
 # How many of the players' newest entries have an Undo that is kept up to date on open pages.

@@ -1,0 +1,42 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.access import member_view
+from campaigns.command_views import posted_command, send, submit
+from campaigns.refusals import find_in
+from campaigns.responses import dialog, done
+from campaigns.viewer import Viewer
+from characters import dials
+from common.forms import Form, posted
+from play.access import playing
+from play.counters.moving import Movement, MoveSheetCounter
+from rules.counters import Counter
+from rules.words import minus
+
+
+@member_view
+def sheet_counter(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    _, character = playing(viewer, key)
+    place = request.GET.get("place", "")
+    counter = find_in(dials.seen(viewer, character), place)
+    return move(request, viewer, counter, MoveSheetCounter, character=key, place=place)
+
+
+def move(
+    request: HttpRequest, viewer: Viewer, counter: Counter, kind: type[Movement], **keys: str
+) -> HttpResponse:
+    """A step from one of its buttons, or else a dialog in which to type a number."""
+    if "by" in request.POST:
+        send(request, viewer, posted_command(kind, request.POST, **keys))
+        return done(request, viewer)
+    form = Form(posted(request))
+    form.fields["to"] = forms.IntegerField(
+        label="Now at",
+        help_text=f"From {minus(counter.least)} to {minus(counter.most)}.",
+        initial=counter.value,
+        min_value=counter.least,
+        max_value=counter.most,
+    )
+    if form.is_valid() and submit(request, viewer, form, kind(**form.cleaned_data, **keys)):
+        return done(request, viewer)
+    return dialog(request, viewer, form, counter.name, "Set")
