@@ -199,7 +199,7 @@ def _roll(
     outcome.title = graded(outcome.title, getattr(ask, "degree", None))
     if why:
         outcome.parts.insert(0, Line(why))
-    log_check(action, outcome, [who], audience)
+    log_check(action, outcome, [who], audience, called=True)
 
 
 def _opponent(table: TableState, ask: Any) -> Actor[Any] | None:

@@ -31,6 +31,8 @@ def log_check(
     outcome: Outcome[Any],
     cast: Sequence[Character],
     audience: str = Audience.PUBLIC,
+    *,
+    called: bool = False,
 ) -> Entry:
     """Log a check by `cast[0]`. XP would give away a hidden result, so it waits for the reveal."""
     keys = [character.key for character in cast]
@@ -43,7 +45,7 @@ def log_check(
         EntryKind.CHECK,
         outcome,
         cast,
-        Acted(keys[0], tuple(keys[1:])),
+        Acted(keys[0], tuple(keys[1:]), called),
         held=held,
         audience=audience,
         readers=[action.member.key, keys[0]],

@@ -106,6 +106,7 @@ class Said(Fact, frozen=True):
 class Acted(Fact, frozen=True):
     actor: Key
     targets: tuple[Key, ...] = ()
+    called: bool = False  # The RM called for this roll, so it counts in a challenge.
 
 
 class Dealt(Fact, frozen=True):
