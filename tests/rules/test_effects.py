@@ -39,7 +39,7 @@ from tests.rules.talishar.cast import (
 )
 from tests.rules.talislanta import cast as talislanta
 from tests.rules.terrisi import cast as terrisi
-from tests.rules.things import refs
+from tests.rules.things import blow, refs
 
 POISONED = TalisharEffect(name="Poisoned", damage=2)
 STUNNED = TalisharEffect(name="Stunned", length=1, stops=True)
@@ -230,7 +230,7 @@ def test_a_hidden_effect_hurts_and_ends_unnamed():
 
 @pytest.mark.parametrize(("defence", "laid"), [(1, ["poisoned"]), (4, [])])
 def test_a_weapons_effect_lands_only_if_damage_gets_through(defence, laid):
-    fang = Weapon(name="Fang", skill=Ref(name="Daggers"), damage=2, lays=Ref(name="Poisoned"))
+    fang = Weapon(name="Fang", skill=Ref(name="Daggers"), results=blow(2, "Poisoned"))
     ann, bob = person("Ann", fang, daggers=1), person("Bob", LEATHER)
     with rolling(4, defence) as context:
         context.effects = {"poisoned": POISONED}
@@ -259,10 +259,10 @@ def test_in_talislanta_a_modifier_adds_to_the_total_or_to_protection():
     ann = bearing(talislanta.person("Ann", "Sabre", long_blades=2), talislanta.BOOK["Blessed"])
     bob = bearing(talislanta.person("Bob"), TalislantaEffect(name="Hasted", defence=1))
     bob = bearing(bob, talislanta.BOOK["Warded"])
-    ask = talislanta_combat.ask_to_hit(talislanta.BOOK["Sabre"], bob)
+    ask = talislanta_combat.ask_to_hit(ann.sheet, talislanta.BOOK["Sabre"], bob)
     assert talislanta_rolls.attempt(ann, ask, bob).modifier == 2 + 2 - 1
     with talislanta.rolling(8, damage="at once") as context:
-        outcome = talislanta_combat.attack(context, ann, bob, "weapon:sabre")
+        outcome = talislanta_combat.attack(context, ann, [bob], "weapon:sabre")
     assert talislanta.hp(outcome, bob) == 20 - (8 - 3)
 
 

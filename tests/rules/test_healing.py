@@ -1,4 +1,4 @@
-"""Powers and spells that heal, harm, and lay or lift effects."""
+"""Powers and spells that heal, harm, and give or end effects."""
 
 import pytest
 
@@ -12,9 +12,15 @@ from tests.rules.talishar.cast import CATALOGUE, changed, level, lines, person, 
 from tests.rules.talislanta import cast as talislanta
 from tests.rules.terrisi import cast as terrisi
 from tests.rules.test_effects import POISONED, bearing
-from tests.rules.things import refs
+from tests.rules.things import results
 
-MEND = Power(name="Mend", effect="heal", healing=3, base_level=2, growth=99, lifts=refs("Poisoned"))
+MEND = Power(
+    name="Mend",
+    roll="casting",
+    results=results(healing=3, ends=["Poisoned"]),
+    base_level=2,
+    growth=99,
+)
 
 
 def mend(patient, *faces, mental=12):
@@ -43,7 +49,7 @@ def test_healing_does_nothing_for_the_dead():
     assert mend(bob, 6, 6)[1].latest(bob) == bob
 
 
-def test_a_ruling_takes_back_the_healing_and_puts_back_what_was_lifted():
+def test_a_ruling_takes_back_the_healing_and_puts_back_what_was_ended():
     bob = bearing(person("Bob", physical=(9, 10)), POISONED)
     healer, outcome = mend(bob, 4, 5)
     assert not outcome.latest(bob).sheet.effects
@@ -66,7 +72,7 @@ def in_talislanta(spell, total, target):
     ann = talislanta.person("Ann", spell, emberwork=2, glamours=1)  # Their difficulties.
     with talislanta.rolling(total) as context:
         context.effects = {"blessed": talislanta.BOOK["Blessed"]}
-        return spells.cast(context, ann, spell.lower(), target)
+        return spells.cast(context, ann, spell.lower(), [target])
 
 
 @pytest.mark.parametrize(("total", "healed", "rounds"), [(5, 0, 0), (6, 3, 2), (11, 7, 4)])
@@ -89,7 +95,7 @@ def test_in_talislanta_a_ruling_changes_how_much_was_healed():
 def test_in_talislanta_a_spell_takes_its_skill():
     ann = talislanta.person("Ann", "Hearth touch")
     with pytest.raises(Objection, match="without training"):
-        spells.cast(talislanta.at(), ann, "hearth touch", ann)
+        spells.cast(talislanta.at(), ann, "hearth touch", [ann])
 
 
 @pytest.mark.parametrize(("own", "lost"), [((6, 1), 0), ((6, 6), 4)])
@@ -97,7 +103,7 @@ def test_in_terrisi_a_spell_needs_more_hits_than_an_unwilling_target(own, lost):
     ann = terrisi.person("Ann", "Thunderbolt", calling=terrisi.MAGE, wisdom=2)
     bob = terrisi.person("Bob", will_power=2)
     with terrisi.rolling(4, 3, *own) as context:
-        outcome = magic.cast(context, ann, "thunderbolt", bob, "left_leg")
+        outcome = magic.cast(context, ann, "thunderbolt", [bob], "left_leg")
     assert outcome.latest(bob).sheet.wounds_lost("left_leg") == lost
 
 
@@ -105,5 +111,5 @@ def test_in_terrisi_healing_is_unresisted_and_goes_to_the_worst_wound():
     ann = terrisi.person("Ann", "Knit flesh", calling=terrisi.MAGE, wisdom=1)
     bob = terrisi.wounded(terrisi.person("Bob"), chest=4, left_arm=0)
     with terrisi.rolling(5) as context:
-        sheet = magic.cast(context, ann, "knit flesh", bob).latest(bob).sheet
+        sheet = magic.cast(context, ann, "knit flesh", [bob]).latest(bob).sheet
     assert (sheet.wounds_left("left_arm"), sheet.wounds_left("chest")) == (3, 4)

@@ -121,7 +121,7 @@ def test_every_starter_bow_names_ammunition_that_is_for_sale(system):
     wares = {lot.place: lot.thing for lot in starter_wares(system)}
     bows = [thing for place, thing in wares.items() if place.endswith("bow")]
     assert bows
-    assert all(system.trade.cost(wares[f"gear:{bow.ammunition.key}"]) for bow in bows)
+    assert all(system.trade.cost(wares[f"gear:{bow.cost.ammunition.key}"]) for bow in bows)
 
 
 @pytest.mark.parametrize("gold", range(21))

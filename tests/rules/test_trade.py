@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from rules import belongings, purse, shops
+from rules.abilities import using
 from rules.belongings import Lot, Purse
 from rules.outcome import Actor
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat
+from rules.talishar.arts import ARTS
 from rules.talishar.items import Gear
 from rules.talishar.system import SYSTEM
 from rules.terrisi import combat as terrisi_combat
@@ -86,7 +88,7 @@ def test_coins_from_nowhere_are_shared_equally_too():
 
 def test_a_potion_heals_another_and_is_gone():
     ann, bob = person("Ann", CATALOGUE["healing potion"]), person("Bob", physical=(-1, 10))
-    outcome = belongings.use(SYSTEM.body, seeded(), ann, "gear:healing potion", bob)
+    outcome = using.use(ARTS, seeded(), ann, "gear:healing potion", [bob])
     assert (level(outcome, bob), held(outcome.latest(ann))) == (5, [])
 
 

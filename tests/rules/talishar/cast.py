@@ -35,7 +35,7 @@ SPIKE = structs.replace(
     results=blow(3, where="mental"),
 )
 SHIELD = Power(name="Shield", roll="casting", results=(Ward(amount=3),), base_level=2, growth=99)
-LIGHT = Power(name="Light", roll="none", base_level=2, growth=99)
+LIGHT = Power(name="Light", roll="casting", base_level=2, growth=99)
 
 
 def person(name="Ann", *items, physical=10, mental=10, perception=10, kind="player", **skills):

@@ -1,6 +1,7 @@
 import pytest
 from msgspec import structs
 
+from rules.abilities.model import Targets
 from rules.outcome import Outcome
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat, tactics, wounds
@@ -19,6 +20,7 @@ from tests.rules.talishar.cast import (
     rolling,
     xp,
 )
+from tests.rules.things import blow
 
 RAGNOR = person("Ragnor", SWORD, physical=12, swords=5)
 CLAR = person("Clar", LEATHER, physical=20, defense=5)
@@ -131,13 +133,15 @@ def test_an_untrained_defence_rolls_one_die_and_earns_nothing():
 
 
 def test_attack_and_damage_types_are_independent():
-    cursed = person("Ann", Weapon(name="Whip", damage=5, damage_type="mental"))
+    cursed = person("Ann", Weapon(name="Whip", results=blow(5, where="mental")))
     outcome = attack(cursed, "weapon:whip", [CLAR], [4, *PARRY])
     assert (level(outcome, CLAR), level(outcome, CLAR, "mental")) == (20, 9)
 
 
 def test_several_targets_share_one_roll_one_cost_and_one_award():
-    mage = person("Ann", structs.replace(BOLT, attack_type="physical", targets=2), magic=2)
+    mage = person(
+        "Ann", structs.replace(BOLT, attack_type="physical", targets=Targets(number=2)), magic=2
+    )
     bo = person("Bo")
     outcome = attack(mage, "power:bolt", [CLAR, bo, bo], [4, 4, *PARRY])
     assert (level(outcome, CLAR), level(outcome, bo)) == (18, 4)
@@ -219,7 +223,7 @@ def test_a_creature_whose_death_is_amended_is_alive_and_not_woken():
 def turn(actor, foes, faces, **declared):
     fight, cast = fight_between([actor], foes)
     with rolling(*faces) as context:
-        fight, outcome = tactics.take_turn(
+        fight, outcome = tactics.TACTICS.take_action(
             context, fight.changing(actor.key, **declared), cast, actor.key
         )
     return fight.combatants[actor.key], outcome

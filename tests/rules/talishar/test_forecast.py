@@ -20,13 +20,14 @@ from tests.rules.talishar.cast import (
     new_party,
     person,
 )
+from tests.rules.things import blow
 
 forecast = partial(forecasting.forecast, TACTICS)
 
 
 def duellist(name, dice, damage=10):
     """One success fells the other duellist, and two kill."""
-    return person(name, Weapon(name="Pike", level=dice, damage=damage), swords=dice)
+    return person(name, Weapon(name="Pike", level=dice, results=blow(damage)), swords=dice)
 
 
 @pytest.mark.parametrize(("face", "die"), [(4, 1 / 2), (5, 1 / 3)])
@@ -79,7 +80,7 @@ def test_a_fight_that_nobody_can_win_is_undecided():
 
 def test_a_vast_fight_stops_at_the_budget_and_says_so(monkeypatch):
     monkeypatch.setattr(forecasting, "BUDGET", 100_000)
-    gear = [structs.replace(SWORD, level=200, damage=0), structs.replace(LEATHER, level=200)]
+    gear = [structs.replace(SWORD, level=200, results=blow(0)), structs.replace(LEATHER, level=200)]
     giants = [person(str(n), *gear, swords=200, defense=200) for n in range(60)]
     result = forecast(House(), *fight_between(giants[:30], giants[30:]))
     assert (result.fights, result.wanted, result.undecided) == (2, 1000, 1)

@@ -41,7 +41,7 @@ LURKER = Actor("2", SECRET, fighter(SECRET, SECRET), "npc", hidden=True)
 
 
 def strike(actor, n):
-    return arms.strike(actor.sheet, arms.actions(actor.sheet)[n % 5], n // 5 or None)
+    return arms.strike(actor.sheet, list(actor.sheet.offered)[n % 5], n // 5 or None)
 
 
 def subject(actor, n):
@@ -55,7 +55,7 @@ MOVES = [
     lambda ref, a, b, n: combat.attack(ref, a, strike(a, n), [a, b]),
     lambda ref, a, b, n: powers.use(ref, a, strike(a, n), [b]),
     lambda ref, a, b, n: powers.use(ref, a, strike(a, n), task=2),
-    lambda ref, a, b, n: tactics.take_turn(ref, *fight_between([a], [b]), a.key)[1],
+    lambda ref, a, b, n: tactics.TACTICS.take_action(ref, *fight_between([a], [b]), a.key)[1],
     lambda ref, a, b, n: turns.new_round(SYSTEM, ref, *fight_between([a], [b]))[1],
     lambda ref, a, b, n: wounds.damage(a, "mental", n),
     lambda ref, a, b, n: wounds.heal(a, "physical", n),

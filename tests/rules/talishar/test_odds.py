@@ -8,10 +8,13 @@ import pytest
 from icepool import d6
 from msgspec import structs
 
+from rules.abilities.odds import odds as odds_of
+from rules.abilities.using import unrolled
 from rules.dice import Dice
-from rules.talishar import arms, checks
+from rules.talishar import arms, checks, combat
 from rules.talishar.checks import Challenge
 from rules.talishar.house import House
+from rules.talishar.tactics import TACTICS
 from rules.words import percent
 from tests.rules.talishar.cast import LEATHER, SWORD, person
 
@@ -65,8 +68,8 @@ def test_opposed_checks():
 
 
 def test_the_rulebooks_blow_before_rolling():
-    blow = arms.strike(person("Ragnor", SWORD, physical=12, swords=5).sheet, "weapon:sword")
-    odds = arms.attack_odds(House(), blow, person("Clar", LEATHER, defense=5).sheet)
+    ragnor = person("Ragnor", SWORD, physical=12, swords=5)
+    odds = TACTICS.odds(House(), ragnor, "weapon:sword", person("Clar", LEATHER, defense=5), {})
     assert round(odds.mean_damage, 2) == 9.63
     assert (percent(odds.fell), percent(odds.kill)) == ("50.0%", "21.7%")
 
@@ -77,18 +80,15 @@ def test_attacks(face, least, physical, skill, defense):
     attacker = person("Ann", SWORD, physical=physical, swords=skill)
     armour = [structs.replace(LEATHER, modifier=1)] if defense else []
     target = person("Bo", *armour, physical=(6, 15), defense=defense)
-    odds = arms.attack_odds(
-        House(combat_face=face, least_damage=least),
-        arms.strike(attacker.sheet, "weapon:sword"),
-        target.sheet,
-        situation=-1,
-        cover=2,
-    )
+    house = House(combat_face=face, least_damage=least)
+    blow = arms.strike(attacker.sheet, "weapon:sword")
+    landings = combat.landings(house, blow, target, situation=-1, cover=2)
+    odds = odds_of(TACTICS.system, unrolled(attacker, SWORD, blow.level), landings, target, {})
     die = d6.map(lambda shown: int(shown >= face))
     dealt = (skill @ die).map(lambda n: n and max(least, 5 * n + physical - 10 - 1))
     stopped = (defense @ die).map(lambda n: n and 2 * n + 1 + 2)
     loss = (dealt - stopped).map(lambda net: max(0, net))
-    assert odds == (
+    assert (odds.success, odds.mean_damage, odds.fell, odds.kill) == (
         chance(skill @ die > 0),
         pytest.approx(float(loss.mean())),
         chance(loss >= 6),

@@ -1,11 +1,13 @@
 import pytest
 from msgspec import structs
 
+from rules import ticking
 from rules.clock import DAY, HOUR
 from rules.refusal import Objection, Refusal
 from rules.talishar import arms, combat, powers, strain, training
 from rules.talishar.house import House
 from rules.talishar.items import Power
+from rules.talishar.wounds import BODY
 from tests.rules.talishar.cast import (
     BOLT,
     LIGHT,
@@ -78,12 +80,12 @@ def test_a_protection_is_paid_for_once_and_lasts_until_the_fight_ends():
     defence = arms.guard(House(), warded.sheet, "physical")
     assert (defence.name, defence.protection, defence.dice) == ("Shield", 3, 2)
     assert outcome.latest(mage).sheet.used_today == {"magic": 2}
-    assert powers.end_wards([warded]).latest(warded).sheet == bo.sheet
+    assert ticking.fight_ends(BODY, [warded], run_out=False).latest(warded).sheet == bo.sheet
 
 
 def test_a_protection_whose_check_fails_still_costs():
     sheet = use(person("Ann", SHIELD, magic=2), "power:shield", [1, 1], task=2).actors["ann"].sheet
-    assert (sheet.wards, sheet.used_today) == ({}, {"magic": 2})
+    assert (sheet.effects, sheet.used_today) == ({}, {"magic": 2})
 
 
 @pytest.mark.parametrize(("school", "attribute"), SCHOOLS)
@@ -93,7 +95,7 @@ def test_two_levels_over_is_cn_6_and_risks_two(school, attribute):
     assert warning == f"{attribute.title()} check, CN 6, risks 2 levels (11.2% to fail)"
     failed = use(actor, "power:shield", [5] * 12)
     assert level(failed, actor, attribute) == 10
-    assert failed.latest(actor).sheet.wards
+    assert "ward:shield" in failed.latest(actor).sheet.effects
     assert xp(use(actor, "power:shield", [6] * 12)) == [("ann", attribute, 14)]
 
 

@@ -5,11 +5,12 @@ from typing import get_args
 import msgspec
 import pytest
 
+from rules.abilities.results import Healing, Ward
 from rules.fields import key_for
 from rules.talishar import creation
 from rules.talishar.items import Creature, Kit, Power, Role, Weapon
 from rules.talishar.sheet import Sheet
-from tests.rules.talishar.cast import CATALOGUE, SKILLS, STARTER
+from tests.rules.talishar.cast import CATALOGUE, SHELVES, SKILLS, STARTER
 
 
 def every(kind):
@@ -38,13 +39,16 @@ def test_kits_hold_only_catalogue_items_and_arm_every_melee_skill():
 
 
 def test_both_schools_have_attacks_protection_and_healing():
-    found = {(power.school, power.effect) for power in every(Power)}
-    for effect in ("attack", "protect", "heal", "narrated"):
-        assert {("magic", effect), ("psionic", effect)} <= found
+    for school in ("magic", "psionic"):
+        powers = [power for power in every(Power) if power.school == school]
+        assert any(power.roll == "attack" for power in powers)
+        assert any(power.does(Ward) for power in powers)
+        assert any(power.does(Healing) for power in powers)
+        assert any(not power.results for power in powers)
 
 
 @pytest.mark.parametrize("creature", every(Creature), ids=lambda creature: creature.name)
 def test_a_creature_makes_a_valid_sheet_and_can_use_its_powers(creature):
-    sheet = creation.spawn(creature, CATALOGUE)
+    sheet = creation.spawn(creature, SHELVES)
     assert msgspec.json.decode(msgspec.json.encode(sheet), type=Sheet) == sheet
     assert all(sheet.level_in(power.school) for power in sheet.powers.values())

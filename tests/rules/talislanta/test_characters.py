@@ -7,6 +7,7 @@ from msgspec import structs
 from campaigns.log.changes import as_json
 from common.record_forms import RecordForm
 from rules.belongings import Purse
+from rules.creatures import Rank
 from rules.fields import key_for
 from rules.refusal import Refusal
 from rules.talislanta import creation
@@ -24,9 +25,10 @@ from rules.talislanta.items import (
     Weapon,
 )
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Sheet, Skill
+from rules.things import Ref
 from tests.characters.shelves import as_typed
-from tests.rules.talislanta.cast import BOOK, SKILLS, STARTER, at, person, starting
-from tests.rules.things import refs
+from tests.rules.talislanta.cast import BOOK, SHELVES, SKILLS, STARTER, at, person, starting
+from tests.rules.things import blow, refs
 
 EQUIPMENT = {key_for(i.name): i for i in (*starting(Weapon), *starting(Armour), *starting(Gear))}
 
@@ -77,10 +79,14 @@ def test_receiving_a_known_skill_keeps_its_level():
 
 
 def test_a_creature_becomes_a_sheet():
-    sheet = creation.spawn(BOOK["Robber captain"], SKILLS, {})
+    sheet = creation.spawn(BOOK["Robber captain"], SHELVES)
     ratings = {skill.name: sheet.rating(skill) for skill in sheet.skills.values()}
     assert ratings == {"Attack": 7, "Defence": 6, "Riding": 3, "Haggling": 5}
-    assert (sheet.hit_points.full, sheet.protection, sheet.weapons["sabre"].damage) == (24, 3, 8)
+    assert (sheet.hit_points.full, sheet.protection, sheet.abilities["sabre"].results) == (
+        24,
+        3,
+        blow(8),
+    )
 
 
 def edited(was, current, full, **rest):
@@ -105,7 +111,9 @@ def test_a_new_maximum_keeps_wounds_as_deep(was, current, full, settled):
         (lambda: create(hit_points=0), "from 1 to"),
         (lambda: create(levels={BOOK["Locks"]: -1}), "Locks needs a level"),
         (
-            lambda: creation.spawn(Creature(name="Imp", skills=refs("Spite")), SKILLS, {}),
+            lambda: creation.spawn(
+                Creature(name="Imp", skills=(Rank(skill=Ref(name="Spite")),)), SHELVES
+            ),
             "Imp has Spite",
         ),
     ],
@@ -124,8 +132,9 @@ def test_the_starter_set_covers_every_category_and_bars_the_right_skills():
 
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
     assert len({key_for(item.name) for item in STARTER}) == len(STARTER)
-    for item in (*starting(Race), *starting(Path), *starting(Creature)):
+    for item in (*starting(Race), *starting(Path)):
         assert {skill.key for skill in item.skills} <= set(SKILLS)
+    assert {rank.skill.key for each in starting(Creature) for rank in each.skills} <= set(SKILLS)
     assert {ref.key for path in starting(Path) for ref in path.gear} <= set(EQUIPMENT)
     for weapon in starting(Weapon):
         skill = SKILLS[weapon.skill.key]

@@ -1,14 +1,17 @@
 import pytest
 
 from rules import turns
+from rules.abilities.settling import settle
 from rules.clock import HOUR
 from rules.refusal import Refusal
+from rules.sheets import OTHER, UNARMED
 from rules.talislanta import wounds
 from rules.talislanta.asks import Terms
-from rules.talislanta.combat import OTHER, UNARMED, attack
+from rules.talislanta.combat import attack
+from rules.talislanta.house import House
 from rules.talislanta.items import Weapon
 from rules.talislanta.system import SYSTEM
-from rules.talislanta.tactics import is_usable, take_turn
+from rules.talislanta.tactics import TACTICS, is_usable
 from rules.things import Ref
 from tests.rules.talislanta.cast import at, changed, fight_between, hp, person, read_by, rolling
 
@@ -20,7 +23,7 @@ DEAD = changed(person("Bob", hp=0), dead=True)
 
 def swing(face, target, terms=None):
     with rolling(face, damage="at once") as context:
-        return attack(context, ANN, target, AXE, terms or Terms())
+        return attack(context, ANN, [target], AXE, terms or Terms())
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,7 @@ def test_a_related_skill_can_swing_a_stick():
     thief = person("Ann", "Cudgel", small_blades=5)
     with rolling(8, damage="at once") as context:
         terms = Terms(stand_in=Ref(name="Small blades"), substitution=2)
-        assert hp(attack(context, thief, BOB, "weapon:cudgel", terms), BOB) == 15
+        assert hp(attack(context, thief, [BOB], "weapon:cudgel", terms), BOB) == 15
 
 
 def test_at_0_a_character_is_down_and_others_read_no_numbers():
@@ -77,15 +80,16 @@ def test_at_0_a_character_is_down_and_others_read_no_numbers():
 def test_amending_starts_from_what_was_really_lost(points, left):
     bob = person("Bob", hp=4)
     outcome = swing(15, bob)
-    bob = outcome.latest(bob)
-    assert hp(wounds.amend(bob, outcome.basis.lost, points), bob) == left
+    outcome.basis.amend(bob.key, instead=points)
+    settle(wounds.BODY, at(), outcome, outcome.basis, [bob])
+    assert hp(outcome, bob) == left
 
 
 @pytest.mark.parametrize(("ruled", "left"), [(None, 7), (3, 17), (0, 20)])
 def test_by_default_damage_waits_for_the_gm(ruled, left):
     with rolling(11, 6) as context:
-        bob = attack(context, ANN, BOB, AXE).latest(BOB)
-        bob = attack(context, ANN, bob, AXE).latest(bob)
+        bob = attack(context, ANN, [BOB], AXE).latest(BOB)
+        bob = attack(context, ANN, [bob], AXE).latest(bob)
     assert bob.sheet.hit_points.current == 20
     assert SYSTEM.condition(bob.sheet).question
     assert wounds.rule_on_damage(at(), bob, ruled).latest(bob) == person("Bob", hp=left)
@@ -106,7 +110,7 @@ def test_a_creature_keeps_its_target_until_it_falls_and_cannot_see_the_hidden():
     titles = []
     with rolling(2, 11, 11, 11) as context:
         for _ in range(3):
-            fight, outcome = take_turn(context, fight, actors, "brute")
+            fight, outcome = TACTICS.take_action(context, fight, actors, "brute")
             actors |= outcome.actors
             titles.append(outcome.title)
     assert titles == [f"Brute attacks {name} with War axe" for name in ("Bob", "Bob", "Ann")]
@@ -117,7 +121,7 @@ def test_a_creature_keeps_its_target_until_it_falls_and_cannot_see_the_hidden():
 )
 def test_a_creature_may_have_no_attack_to_make(action, foe):
     fight, actors = fight_between([ANN], [foe])
-    _, outcome = take_turn(at(), fight.changing("ann", action=action), actors, "ann")
+    _, outcome = TACTICS.take_action(at(), fight.changing("ann", action=action), actors, "ann")
     assert read_by(outcome) == ["Ann makes no attack."]
 
 
@@ -147,11 +151,11 @@ def test_a_night_passes_once_and_heals_the_living(rule, points, expected):
 @pytest.mark.parametrize(
     ("action", "why"),
     [
-        (lambda: attack(at(), ANN, ANN, AXE), "other than the attacker"),
-        (lambda: attack(at(), ANN, DEAD, AXE), "already dead"),
-        (lambda: attack(at(), BOB, ANN, AXE), "no such weapon"),
-        (lambda: attack(at(), person("Bob", hp=0), ANN, UNARMED), "is down"),
-        (lambda: attack(at(), person("Bob", "Ember rod"), ANN, "weapon:ember rod"), "training"),
+        (lambda: attack(at(), ANN, [ANN], AXE), "other than the attacker"),
+        (lambda: attack(at(), ANN, [DEAD], AXE), "already dead"),
+        (lambda: attack(at(), BOB, [ANN], AXE), "no such weapon"),
+        (lambda: attack(at(), person("Bob", hp=0), [ANN], UNARMED), "is down"),
+        (lambda: attack(at(), person("Bob", "Ember rod"), [ANN], "weapon:ember rod"), "training"),
         (lambda: wounds.damage(BOB, -3), "from 1 to"),
         (lambda: wounds.heal(BOB, 3), "not hurt"),
         (lambda: wounds.heal(DEAD, 3), "revived first"),
@@ -167,5 +171,6 @@ def test_refusals(action, why):
 
 def test_a_trained_only_weapon_is_usable_with_its_skill_alone():
     bow = Weapon(name="Great bow", skill=Ref(name="Bows"), trained_only=True)
-    assert is_usable(person(bows=1).sheet, bow)
-    assert not is_usable(person().sheet, bow)
+    trained, untrained = (changed(each, weapons={"bow": bow}) for each in (person(bows=1), BOB))
+    assert is_usable(House(), trained.sheet, "weapon:bow")
+    assert not is_usable(House(), untrained.sheet, "weapon:bow")

@@ -15,7 +15,7 @@ from rules.talislanta.house import PRESETS, House
 from rules.talislanta.items import Creature, SkillKind
 from rules.talislanta.sheet import Sheet
 from rules.talislanta.system import SYSTEM
-from tests.rules.talislanta.cast import SKILLS, fight_between, person, starting
+from tests.rules.talislanta.cast import SHELVES, fight_between, person, starting
 
 SECRET = "Xyzzy"
 SHEET = person("", "Sabre", "Boiled leather", xp=30, long_blades=2, climbing=0, CR=1).sheet
@@ -26,8 +26,8 @@ MOVES = [
     lambda ref, a, b, n: rolls.state_intent(ref, a, ask_for(SKILL[n], intent=a.true_name)),
     lambda ref, a, b, n: rolls.roll(ref, a, ask_for(SKILL[n], difficulty=n, intent=a.true_name)),
     lambda ref, a, b, n: rolls.roll(ref, a, ask_for("STR").against(b.key, SKILL[n]), b),
-    lambda ref, a, b, n: combat.attack(ref, a, b, "weapon:sabre"),
-    lambda ref, a, b, n: tactics.take_turn(ref, *fight_between([a], [b]), a.key)[1],
+    lambda ref, a, b, n: combat.attack(ref, a, [b], "weapon:sabre"),
+    lambda ref, a, b, n: tactics.TACTICS.take_action(ref, *fight_between([a], [b]), a.key)[1],
     lambda ref, a, b, n: turns.new_round(SYSTEM, ref, *fight_between([a], [b]))[1],
     lambda ref, a, b, n: experience.award([a, b], n, "Luck"),
     lambda ref, a, b, n: experience.improve(ref, a, "climbing"),
@@ -35,7 +35,6 @@ MOVES = [
     lambda ref, a, b, n: experience.abandon(a, SKILL[n].key),
     lambda ref, a, b, n: experience.pass_time(ref, [a, b], n * WEEK),
     lambda ref, a, b, n: wounds.damage(a, n),
-    lambda ref, a, b, n: wounds.amend(a, 5, n),
     lambda ref, a, b, n: wounds.rule_on_damage(ref, a),
     lambda ref, a, b, n: wounds.heal(a, n),
     lambda ref, a, b, n: wounds.rest(ref, [a, b]),
@@ -93,7 +92,7 @@ def test_sheets_stay_valid_xp_adds_up_and_the_hidden_stay_unnamed(house, moves):
 
 def test_a_brawl_of_every_starter_creature_is_fought_to_its_end():
     beasts = [
-        Actor(each.name, each.name, creation.spawn(each, SKILLS, {}), "creature")
+        Actor(each.name, each.name, creation.spawn(each, SHELVES), "creature")
         for each in starting(Creature)
     ]
     fight, actors = fight_between(beasts[::2], beasts[1::2])
@@ -101,7 +100,7 @@ def test_a_brawl_of_every_starter_creature_is_fought_to_its_end():
     for _ in range(30):
         fight, _ = turns.new_round(SYSTEM, context, fight, actors)
         while key := fight.current(turns.able(SYSTEM, actors)):
-            fight, outcome = tactics.take_turn(context, fight, actors, key)
+            fight, outcome = tactics.TACTICS.take_action(context, fight, actors, key)
             actors |= outcome.actors
             fight = fight.after_turn(key, turns.able(SYSTEM, actors))
     assert len({fight.combatants[key].side for key in turns.able(SYSTEM, actors)}) == 1

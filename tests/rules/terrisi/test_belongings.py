@@ -23,7 +23,7 @@ from tests.rules.terrisi.cast import (
     BOOK,
     KNIGHT,
     MAGE,
-    SPELLS,
+    SHELVES,
     STARTER,
     after,
     at,
@@ -31,6 +31,7 @@ from tests.rules.terrisi.cast import (
     starting,
     wounded,
 )
+from tests.rules.things import shelved
 
 ANN, BOB = person("Ann", "Dagger", copper=300), person("Bob")
 
@@ -62,7 +63,7 @@ def test_paying_moves_the_sum_between_purses():
         (lambda: money.reward([person(copper=MAX_COPPER)], Coins(copper=1)), "at most"),
         (lambda: receive(ANN.sheet, BOOK["Kindle"]), "must first allow"),
         (lambda: receive(person(calling=MAGE).sheet, BOOK["Wither"]), "costs fate"),
-        (lambda: spawn(BOOK["Plague caller"], {}), "Marsh fever"),
+        (lambda: spawn(BOOK["Plague caller"], shelved([])), "Marsh fever"),
         (lambda: edited(ANN, injuries=Injuries(head=6)), "only 5 wounds"),
         (lambda: edited(ANN, identity=Identity(character_class="dal-thri/mage")), "guild"),
     ],
@@ -78,8 +79,9 @@ def test_armour_must_cover_something():
 
 
 def test_a_creature_becomes_a_sheet():
-    sheet = spawn(BOOK["Warlord's crossbowman"], SPELLS)
-    assert arms.strikes(House(), sheet)[0].terms == "2 shots of 5 dice, 3 + 1 damage"
+    sheet = spawn(BOOK["Warlord's crossbowman"], SHELVES)
+    strike = arms.strikes(House(), sheet)[0]
+    assert (strike.terms, strike.weapon.terms) == ("2 shots of 5 dice, +1 to damage", "3 damage")
     assert [part.protection for part in wounds.body(sheet)] == [1] * 6
 
 

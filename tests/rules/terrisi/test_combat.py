@@ -4,11 +4,12 @@ from msgspec import structs
 from rules import turns
 from rules.clock import DAY, HOUR
 from rules.refusal import Objection, Refusal
+from rules.sheets import OTHER, UNARMED
 from rules.terrisi import arms, combat, wounds
 from rules.terrisi.combat import attack
 from rules.terrisi.house import House
 from rules.terrisi.system import SYSTEM
-from rules.terrisi.tactics import take_turn
+from rules.terrisi.tactics import TACTICS
 from rules.turns import Combatant, Fight
 from tests.rules.terrisi.cast import after, at, hidden, person, read_by, rolling, wounded
 
@@ -36,16 +37,17 @@ def fight_of(party, foes):
 
 
 @pytest.mark.parametrize(
-    ("weapon", "house", "terms"),
+    ("weapon", "house", "terms", "damage"),
     [
-        ("longsword", {}, "2 dice, 3 + 1 damage"),
-        ("javelin", {"missile_bonus": False}, "1 die, 2 + 1 damage"),
-        ("longbow", {}, "3 shots of 1 die, 2 + 1 damage"),
-        ("crossbow", {"missile_bonus": False}, "2 shots of 1 die, 3 damage"),
+        ("longsword", {}, "2 dice, +1 to damage", 3),
+        ("javelin", {"missile_bonus": False}, "1 die, +1 to damage", 2),
+        ("longbow", {}, "3 shots of 1 die, +1 to damage", 2),
+        ("crossbow", {"missile_bonus": False}, "2 shots of 1 die", 3),
     ],
 )
-def test_the_weapon_sets_the_pool_the_shots_and_the_bonus(weapon, house, terms):
-    assert arms.strike(House(**house), ANN.sheet, f"weapon:{weapon}").terms == terms
+def test_the_weapon_sets_the_pool_the_shots_and_the_bonus(weapon, house, terms, damage):
+    strike = arms.strike(House(**house), ANN.sheet, f"weapon:{weapon}")
+    assert (strike.terms, strike.weapon.terms) == (terms, f"{damage} damage")
 
 
 @pytest.mark.parametrize(("rule", "dice"), [("half", 4), ("free", 7)])
@@ -166,15 +168,15 @@ def test_a_creature_keeps_its_target_and_leaves_the_hidden_and_its_cursed_weapon
     fight, actors = fight_of([ANN, BOB, hidden(CAT)], [brute])
     with rolling(2, 1, 1) as context:
         for _ in range(2):
-            fight, outcome = take_turn(context, fight, actors, "brute")
+            fight, outcome = TACTICS.take_action(context, fight, actors, "brute")
             assert outcome.title == "Brute attacks Bob with Longsword"
 
 
-@pytest.mark.parametrize(("action", "foe"), [(arms.OTHER, BOB), ("", DYING)])
+@pytest.mark.parametrize(("action", "foe"), [(OTHER, BOB), ("", DYING)])
 def test_a_creature_may_hold_back(action, foe):
     fight, actors = fight_of([ANN], [foe])
-    _, outcome = take_turn(at(), fight.changing("ann", action=action), actors, "ann")
-    assert read_by(outcome) == ["Ann holds back."]
+    _, outcome = TACTICS.take_action(at(), fight.changing("ann", action=action), actors, "ann")
+    assert read_by(outcome) == ["Ann makes no attack."]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +188,7 @@ def test_a_creature_may_hold_back(action, foe):
         (lambda: attack(at(), ANN, BOW, [BOB], shots=4), "3 attacks a round"),
         (lambda: attack(at(), ANN, "weapon:javelin", [BOB]), "lacks the skill"),
         (lambda: attack(at(), BOB, SWORD, [ANN]), "not on the sheet"),
-        (lambda: attack(at(), DYING, arms.UNARMED, [ANN]), "is down"),
+        (lambda: attack(at(), DYING, UNARMED, [ANN]), "is down"),
         (lambda: combat.place(at(), BOB, "head"), "no hit waiting"),
         (lambda: wounds.wound(DYING, "head", 1), "no wounds left"),
         (lambda: wounds.heal(BOB, "head", 1), "not wounded"),

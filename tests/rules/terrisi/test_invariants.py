@@ -19,9 +19,9 @@ from rules.terrisi.house import PRESETS
 from rules.terrisi.items import LOCATIONS, Creature, Gear, Spell
 from rules.terrisi.sheet import Sheet
 from rules.terrisi.system import SYSTEM
-from rules.terrisi.tactics import take_turn
+from rules.terrisi.tactics import TACTICS
 from rules.turns import Combatant, Fight
-from tests.rules.terrisi.cast import MAGE, SPELLS, person, starting
+from tests.rules.terrisi.cast import MAGE, SHELVES, person, starting
 
 SECRET = "Xyzzy"
 KIT = (
@@ -103,13 +103,13 @@ def test_sheets_stay_valid_sums_add_up_and_the_hidden_stay_unnamed(house):
 def test_a_brawl_of_every_starter_creature_is_fought_to_its_end(seed):
     fight, actors = Fight(), {}
     for n, each in enumerate(starting(Creature)):
-        actors[each.name] = Actor(each.name, each.name, spawn(each, SPELLS), "creature")
+        actors[each.name] = Actor(each.name, each.name, spawn(each, SHELVES), "creature")
         fight = fight.joined(each.name, Combatant(side="party" if n % 2 else "foes"))
     context = RuleContext(Dice(seed), PRESETS["Hands off"])
     for _ in range(100):
         fight, _ = turns.new_round(SYSTEM, context, fight, actors)
         while key := fight.current(turns.able(SYSTEM, actors)):
-            fight, outcome = take_turn(context, fight, actors, key)
+            fight, outcome = TACTICS.take_action(context, fight, actors, key)
             actors |= outcome.actors
             fight = fight.after_turn(key, turns.able(SYSTEM, actors))
     assert len({fight.combatants[key].side for key in turns.able(SYSTEM, actors)}) == 1
