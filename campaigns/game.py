@@ -109,6 +109,28 @@ class Power(NamedTuple):
         return urlencode({self.field: self.key})
 
 
+class Stat(NamedTuple):
+    """One entry of a stat block."""
+
+    label: str
+    value: str
+    rolled_as: tuple[str, str] | None = None  # A parameter of the game's check, and its value.
+
+    @property
+    def query(self) -> str:
+        return urlencode([self.rolled_as] if self.rolled_as else [])
+
+
+class Figures(NamedTuple):
+    """A game's own numbers for a sheet's stat block. Some are given the house rules first."""
+
+    scores: Callable[[Any], list[Stat]]
+    defences: Callable[[Any, Any], list[Stat]]
+    skills: Callable[[Any], list[Stat]]
+    roll: Callable[[Any, Any, str], str]  # What the user of an action rolls, if anything.
+    spell: Callable[[str, str], Power]  # The dialog for a spell's action and name.
+
+
 class Term(NamedTuple):
     """A word of the rules, which a tap on a card explains."""
 
@@ -203,6 +225,7 @@ class Game(Generic[SheetT, HouseT]):
     reeling: Callable[[SheetT], bool] = lambda sheet: False
     # For a game that has abilities.
     tactics: Tactics | None = None
+    figures: Figures | None = None
     # Plays one action of a combatant's turn. With `tactics`, it is their `take_action`.
     take_action: Callable[
         [RuleContext[HouseT], Fight, Mapping[str, Actor[SheetT]], str],

@@ -2,7 +2,7 @@
 
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
 from characters.creation_forms import OnePageConcepts
-from games.talishar import catalogue, sample
+from games.talishar import catalogue, figures, sample
 from games.talishar.creation_forms import TalisharDraft, TalisharPaper
 from games.talishar.forms import TalisharCallForm
 from games.talishar.panel import TalisharSheet
@@ -137,6 +137,7 @@ GAME = Game(
     powers=other_powers,
     insist_able=checks.insist_free,
     tactics=tactics.TACTICS,
+    figures=figures.FIGURES,
     take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,

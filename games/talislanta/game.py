@@ -3,7 +3,7 @@
 from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
 from campaigns.models import Audience
 from characters.creation_forms import OnePageConcepts
-from games.talislanta import catalogue, sample
+from games.talislanta import catalogue, figures, sample
 from games.talislanta.combat import odds
 from games.talislanta.creation_forms import TalislantaDraft, TalislantaPaper
 from games.talislanta.forms import TalislantaCallForm
@@ -102,6 +102,7 @@ GAME = Game(
     insist_able=lambda context, actor: rolls.insist_able(context, actor, Ask()),
     reeling=wounds.is_reeling,
     tactics=tactics.TACTICS,
+    figures=figures.FIGURES,
     take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,

@@ -1,7 +1,7 @@
 """Registers Terrisi, and adapts its rules to what shared code asks of a game."""
 
 from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
-from games.terrisi import catalogue, sample
+from games.terrisi import catalogue, figures, sample
 from games.terrisi.checks import prospect_of
 from games.terrisi.creation import Concepts
 from games.terrisi.forms import TerrisiCallForm
@@ -113,6 +113,7 @@ GAME = Game(
     insist_able=wounds.insist_able,
     reeling=combat.is_reeling,
     tactics=tactics.TACTICS,
+    figures=figures.FIGURES,
     take_action=tactics.TACTICS.take_action,
     questions=questions,
     alternatives=rulings.alternatives,
