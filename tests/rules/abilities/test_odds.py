@@ -39,7 +39,10 @@ def rolls(arena, roll):
 
 def oracle(arena, invented, kinds, level):
     """The damage that gets through, as the rulings tell it."""
-    roll, pairs = invented.fields["roll"], zip(invented.fields["results"], invented.typed)
+    roll, pairs = (
+        invented.fields["roll"],
+        zip(invented.fields["results"], invented.typed, strict=True),
+    )
     damage = [(r, text) for r, text in pairs if isinstance(r, Damage) and r.to == "target"]
     first = next((r for r, _ in damage if r.when == "success"), None) if roll == "attack" else None
     floor = arena.house.least_damage if arena.game == "talishar" else 0
