@@ -85,8 +85,10 @@ def unrolled(user: Actor[Any] | None, ability: Ability, level: int) -> Use:
     results = tuple(map(filled, ability.results))
     is_unseen, ward = bool(user and user.hidden), {}
     if ability.does(Ward):  # It is named on its bearer's sheet, and whenever it protects.
-        name, key = ("Unseen ward", "unseen") if is_unseen else (ability.name, ability.key)
-        ward = {"name": name, "key": f"ward:{key}", **ability.ward_terms(sheet, level)}
+        terms = ability.ward_terms(sheet, level)
+        unseen = " ".join(filter(None, ["Unseen", terms.get("against"), "ward"]))
+        name, key = (unseen, unseen.lower()) if is_unseen else (ability.name, ability.key)
+        ward = {"name": name, "key": f"ward:{key}", **terms}
     return Use(
         cause=SOMETHING if is_unseen else ability.name,
         user=user.key if user else "",

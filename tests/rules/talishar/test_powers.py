@@ -129,3 +129,12 @@ def test_the_allowance_returns_when_the_day_changes(seconds, left):
     with rolling(clock=DAY - HOUR) as context:
         outcome = training.pass_time(context, [actor], seconds)
     assert strain.allowance_left(outcome.latest(actor).sheet, "magic") == left
+
+
+def test_an_unseen_caster_s_wards_are_named_by_their_type_and_so_do_not_replace_each_other():
+    veil = structs.replace(SHIELD, name="Veil", key="veil", attack_type="magical")
+    mage, bo = structs.replace(person("Ann", SHIELD, veil, magic=6), hidden=True), person("Bo")
+    for action in ("power:shield", "power:veil"):
+        bo = use(mage, action, [], targets=[bo]).latest(bo)
+    names = [each.name for each in bo.sheet.effects.values()]
+    assert names == ["Unseen physical ward", "Unseen magical ward"]
