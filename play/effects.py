@@ -21,6 +21,7 @@ from play.table import TableState
 from rules import effects, things
 from rules.abilities.model import Ability
 from rules.abilities.results import Cure, Healing, Inflict
+from rules.counters import COUNTER
 from rules.effects import EFFECT, Body, Effect
 from rules.names import fold
 from rules.outcome import Outcome
@@ -108,20 +109,25 @@ class LiftEffect(Command, tag="effect.lift"):
 
 
 class StockUsualEffects(Command, tag="effect.stock-usual"):
-    """Add the game's starter effects, and the things that heal, lay or lift, where missing."""
+    """Add the game's starter effects and kinds of damage, and the things that heal, where missing.
+
+    Any other list that is empty is filled too.
+    """
+
+    only: Key = ""  # One list in the catalogue, if the others are to stay as they are.
 
     def run(self, action: Action) -> None:
         game, shelves = GAMES[action.campaign.game], catalogue.shelves(action.viewer)
         empty, usual = {kind for kind, shelf in shelves.items() if not shelf}, []
         keys = {kind: set(shelf) for kind, shelf in shelves.items()}
         names = {kind: things.keys_by_name(shelf) for kind, shelf in shelves.items()}
-        # Effects go first, because the other things refer to them.
-        for thing in sorted(game.starter, key=lambda each: game.kind_of(each).slug != EFFECT):
+        first = (EFFECT, COUNTER)  # The other things refer to them.
+        for thing in sorted(game.starter, key=lambda each: game.kind_of(each).slug not in first):
             kind, key = game.kind_of(thing).slug, thing.key
             helps = isinstance(thing, Ability) and thing.does(Healing, Inflict, Cure)
             wanted = kind in empty or helps or getattr(thing, "healing", False)
             new = key not in keys[kind] and fold(thing.name) not in names[kind]
-            if wanted and new and _references_exist(thing, keys):
+            if self.only in ("", kind) and wanted and new and _references_exist(thing, keys):
                 keys[kind].add(key)
                 usual.append(thing)
         if not usual:
@@ -130,9 +136,9 @@ class StockUsualEffects(Command, tag="effect.stock-usual"):
             raise Refusal(f"A catalogue holds {catalogue.MAX_ITEMS:,} items at most.")
         catalogue.stock(action.campaign, usual)
         added = listed(each.name for each in usual)
-        action.note(
-            EntryKind.CATALOGUE, "The usual effects are added.", added, audience=Audience.SECRET
-        )
+        what = asked.plural.lower() if (asked := game.kind(self.only)) else "effects"
+        title = f"The usual {what} are added."
+        action.note(EntryKind.CATALOGUE, title, added, audience=Audience.SECRET)
 
 
 def _references_exist(thing: Any, keys: Mapping[str, set[str]]) -> bool:

@@ -14,6 +14,7 @@ from play import effects
 from play.forms import LayEffectForm
 from play.table import TableState
 from rules.effects import EFFECT
+from rules.resistances import DAMAGE_KIND
 
 
 @rm_view
@@ -43,6 +44,9 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_POST
 def usual(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if request.POST.get("only") == DAMAGE_KIND:
+        send(request, viewer, effects.StockUsualEffects(DAMAGE_KIND))
+        return redirect("catalogue", viewer.campaign.pk, DAMAGE_KIND)
     send(request, viewer, effects.StockUsualEffects())
     return redirect("effects", viewer.campaign.pk)
 

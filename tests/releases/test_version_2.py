@@ -66,6 +66,17 @@ def test_a_hit_that_is_ruled_a_miss_gives_back_what_it_took(resumed):
     assert after.current == before.current + int(loss)
 
 
+@every_game
+def test_its_empty_list_of_kinds_of_damage_offers_the_usual_ones(resumed, game):
+    cast = resumed(game)
+    before = set(cast.campaign.items.values_list("kind", "name"))
+    assert "Add the usual ones" in cast.rm.read("catalogue", "damage-kind")
+    cast.rm.does("effects-usual", only="damage-kind")
+    added = set(cast.campaign.items.values_list("kind", "name")) - before
+    assert ("damage-kind", "Fire") in added
+    assert {kind for kind, _ in added} == {"damage-kind"}
+
+
 def test_a_call_that_was_overruled_still_waives_whatever_it_meets():
     stored = [{"overruled": True, "ask": {}}, {"overruled": False, "ask": {}}]
     overruled, plain = to_version_3.table(lambda name: stored, "talishar", "calls")
