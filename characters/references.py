@@ -9,6 +9,7 @@ from msgspec import structs
 
 from campaigns.game import SKILL, Game, Shelves
 from rules import things
+from rules.counters import Charges
 from rules.fields import key_for
 from rules.names import fold
 from rules.refusal import Refusal
@@ -122,10 +123,11 @@ def with_local_keys(game: Game[Any, Any], sheet: Any, shelves: Shelves) -> Any:
             }
             sheet = structs.replace(sheet, **{section.field: held})
     own = Directory.for_sheet(game, sheet, shelves)
-    carried = {key for s in game.sections if s.one_each for key in getattr(sheet, s.field)}
+    carried = {s.kind: getattr(sheet, s.field) for s in game.sections if s.one_each}
 
     def localise(pointer: Pointer, ref: Ref) -> Ref:
-        key = ref.key if ref.key in carried else own.key_for(ref.name, *pointer.kinds)
+        is_carried = any(ref.key in carried.get(kind, ()) for kind in pointer.kinds)
+        key = ref.key if is_carried else own.key_for(ref.name, *pointer.kinds)
         return Ref(key=key, name=ref.name)
 
     return things.throughout(sheet, partial(things.map_references, change=localise))
@@ -142,7 +144,7 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
 
     def move(record: Any) -> Any:
         record = things.map_references(record, follow)
-        if isinstance(record, listed.record) and record.key in keys:
+        if _is_listed(record, listed.record) and record.key in keys:
             return structs.replace(record, key=keys[record.key])
         return record
 
@@ -152,13 +154,18 @@ def rekeyed(game: Game[Any, Any], sheet: Any, kind: str, keys: Mapping[str, str]
     return game.rekey(sheet, keys) if kind == SKILL else sheet
 
 
+def _is_listed(record: Any, kind: type[Thing]) -> bool:
+    """A thing's own charges are a counter, but not one of the catalogue's."""
+    return isinstance(record, kind) and not isinstance(record, Charges)
+
+
 def _of_kind(game: Game[Any, Any], sheet: Any, kind: str) -> dict[str, Thing]:
     """Every thing of that kind on the sheet, including skills that are still being learned."""
     listed, found = game.kind(kind), {}
     assert listed is not None
 
     def collect(record: Any) -> Any:
-        if isinstance(record, listed.record):
+        if _is_listed(record, listed.record):
             found[record.key] = record
         return record
 

@@ -100,6 +100,19 @@ def held(sheet: Any) -> Iterator[tuple[str, str, Counter]]:
                 yield shelf, key, counter
 
 
+def without_secret(sheet: Any) -> Any:
+    """The sheet without the counters that only the RM sees."""
+    for shelf, key, counter in list(held(sheet)):
+        if counter.is_secret:
+            things = dict(getattr(sheet, shelf))
+            if shelf == "counters":
+                del things[key]
+            else:
+                things[key] = structs.replace(things[key], counter=None)
+            sheet = structs.replace(sheet, **{shelf: things})
+    return sheet
+
+
 def movement(was: Counter | None, now: Counter) -> str:
     """'3 → 2 of 5'."""
     start = f"{minus(was.value)} → " if was else ""

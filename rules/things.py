@@ -113,5 +113,7 @@ def throughout(value: Any, change: Callable[[Any], Any]) -> Any:
         return {key: throughout(each, change) for key, each in value.items()}
     if isinstance(value, Record) and not isinstance(value, Ref):
         fields = {name: throughout(each, change) for name, each in structs.asdict(value).items()}
-        return change(structs.replace(value, **fields))
+        changed = change(structs.replace(value, **fields))
+        # A default is left out of JSON only while it is the very same object.
+        return value if changed == value else changed
     return value

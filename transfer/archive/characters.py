@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from campaigns.commands import Command
 from campaigns.game import GAMES
@@ -14,7 +14,7 @@ from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import with_local_keys
 from journal import images
-from rules import effects
+from rules import counters, effects
 from rules.refusal import Refusal
 from transfer.archive import checking
 from transfer.archive.faults import BadData, explaining_errors
@@ -36,15 +36,20 @@ class CharacterFile(Label, Generic[SheetT]):
     clock: Annotated[int, Meta(ge=0, le=LATEST_CLOCK)]
 
 
-def export_character(character: Character) -> bytes:
+def export_character(character: Character, *, for_rm: bool = False) -> bytes:
     campaign = character.campaign
     image = campaign.images.filter(key=character.portrait).first()
     portrait = image.read() if image else b""
     label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
-    # Effects stay behind. They go by this campaign's clock, and some are secret.
-    name, notes = character.name, character.shared_notes
-    sheet = effects.bearing(character.sheet, {})
+    name, notes, sheet = character.name, character.shared_notes, _portable(character.sheet)
+    sheet = sheet if for_rm else counters.without_secret(sheet)
     return indented(CharacterFile(name, notes, sheet, portrait, campaign.clock, **label))
+
+
+def _portable(sheet: Any) -> Any:
+    """Effects go by this campaign's clock, and some are secret. So are an attacker's numbers."""
+    sheet = effects.bearing(sheet, {})
+    return structs.replace(sheet, blows=()) if checking.waiting_hits(sheet) else sheet
 
 
 class ImportCharacter(Command, tag="character.import"):
@@ -62,6 +67,8 @@ class ImportCharacter(Command, tag="character.import"):
         if not name:
             raise BadData("the character has no name")
         checking.check_sheet(game, name, file.sheet)
+        if any(hit.use.user for hit in checking.waiting_hits(file.sheet)):
+            raise BadData("a blow that waits names another character")
         if file.portrait:
             checking.check_picture(file.portrait)
         sheet = with_local_keys(game, file.sheet, catalogue.shelves(action.viewer))

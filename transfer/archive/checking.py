@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 from io import BytesIO
-from typing import Any
+from typing import Any, get_origin
 from zoneinfo import available_timezones
 
-from msgspec import inspect
+from msgspec import ValidationError, convert, inspect
 
 from campaigns.game import GAMES, Game
 from campaigns.log.changes import Change
@@ -28,6 +28,8 @@ from play.combat.lineup import Lineup
 from play.live.panels import panels_for
 from play.models import Call, Encounter, Store
 from play.table import TableState
+from rules.abilities.plan import Hit, Use
+from rules.abilities.results import Ward
 from rules.outcome import EVERY_OBJECTION, Outcome
 from rules.report import Report
 from rules.shops import Shop
@@ -61,6 +63,23 @@ def check_sheet(game: Game[Any, Any], name: str, sheet: Any) -> None:
     within_reason(sheet)
     if flaw := game.flaw(sheet):
         raise BadData(f"{name}'s sheet does not fit the game's rules: {flaw}")
+    for hit in waiting_hits(sheet):
+        _check_ward(game, hit.use)
+
+
+def waiting_hits(sheet: Any) -> list[Hit]:
+    return [blow.hit for blow in getattr(sheet, "blows", ()) if blow.hit]
+
+
+def _check_ward(game: Game[Any, Any], use: Use) -> None:
+    """A ward's fields are plain data, which nothing else reads until the blow lands."""
+    if game.system.body and any(isinstance(result, Ward) for result in use.results):
+        if use.ward.keys() != {"name", "key"}:
+            raise BadData("a blow that waits has a ward that is not a name and a key")
+        try:
+            convert(use.ward, game.system.body.effect)
+        except ValidationError as error:
+            raise BadData(f"a blow that waits has a bad ward: {error}") from None
 
 
 def check_goods(game: Game[Any, Any], status: str, goods: Any) -> None:
@@ -195,13 +214,18 @@ def _smoke_test_reveal(campaign: Campaign, entry: Entry) -> None:
         campaign.system.award(Outcome(""), cast[award.character].actor(), award)
 
 
+def _is_a(value: Any, cls: type) -> bool:
+    return isinstance(value, get_origin(cls) or cls)
+
+
 def _walk(value: Any, kind: inspect.Type, name: str) -> None:
     match kind, value:
         case inspect.Metadata(type=inner), _:
             _walk(value, inner, name)
-        case inspect.UnionType(types=(first, inspect.NoneType())), _ if value is not None:
-            _walk(value, first, name)
-        case inspect.StructType(fields=fields), _:
+        case inspect.UnionType(types=options), _:
+            for option in options:
+                _walk(value, option, name)
+        case inspect.StructType(cls=cls, fields=fields), _ if _is_a(value, cls):
             for field in fields:
                 _walk(getattr(value, field.name), field.type, field.name)
         case inspect.DictType(value_type=inner, max_length=most), dict():

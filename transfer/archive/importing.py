@@ -243,6 +243,7 @@ class Importer:
             record: Any = msgspec.convert(row["data"], kind.record)
         except msgspec.ValidationError as error:
             raise BadData(str(error)) from None
+        checking.within_reason(record)
         return {"data": record, "name": record.name}
 
     def _entry(self, row: Row) -> Row:

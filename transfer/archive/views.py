@@ -70,7 +70,7 @@ def character_export(request: HttpRequest, viewer: Viewer, key: str) -> HttpResp
     character = held(viewer, key)
     if character.status == Character.Status.DRAFT:
         raise Http404
-    content = characters.export_character(character)
+    content = characters.export_character(character, for_rm=viewer.is_rm)
     return HttpResponse(content, "application/json", headers=attachment(character.name, "json"))
 
 
