@@ -1,12 +1,15 @@
 """What each release stored opens whole, reads as it did, and plays on."""
 
 import json
+from itertools import chain
 
 import pytest
+from django.apps import apps
+from msgspec import structs
 
 from campaigns.log import undo
 from campaigns.log.cards import cards
-from campaigns.log.changes import as_json
+from campaigns.log.changes import as_json, changes_by
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from characters.catalogue import record_of
@@ -89,6 +92,26 @@ def test_a_character_file_opens(resumed, release, game):
         cast.fighter.sheet.skills,
         cast.fighter.sheet.weapons,
     )
+
+
+@every_game
+def test_what_is_undone_can_be_redone_once_newer_fields_are_stored(resumed, game):
+    cast = resumed(game)
+    campaign = cast.campaign
+    entries = list(undo.since(campaign.entries.get(number=1)))
+    models = [apps.get_model(name) for name in ("characters.Character", "play.Encounter")]
+    rows = {row.key: row for model in models for row in model.objects.filter(campaign=campaign)}
+    changes = [[c for c in changes_by(entry) if c.key in rows] for entry in entries]
+    for change in chain(*reversed(changes)):
+        change.revert(rows[change.key])
+    for own in changes:
+        for row in {rows[change.key] for change in own}:
+            row.data = row.filled("data", row.data)
+        assert all(change.fits(rows[change.key]) for change in own)
+        for change in own:
+            change.repeat(rows[change.key])
+    moved = next(c for c in chain(*changes) if c.path[0] == "data" and type(c.after) is int)
+    assert not structs.replace(moved, before=-7).fits(rows[moved.key])
 
 
 def assert_every_key_is_stored(campaign):

@@ -110,8 +110,8 @@ def healing(amount: int, where: str = "") -> Row:
 
 def effects(ended: Sequence[Row], given: Row | None, when: str = "") -> list[Row]:
     """The results that end some effects and then give one. Each is a reference."""
-    cures = [{"type": "cure", "when": when, "effects": list(ended)}] if ended else []
-    inflicts = [{"type": "inflict", "when": when, "effect": given}] if given else []
+    cures: list[Row] = [{"type": "cure", "when": when, "effects": list(ended)}] if ended else []
+    inflicts: list[Row] = [{"type": "inflict", "when": when, "effect": given}] if given else []
     return [sparse(result) for result in (*cures, *inflicts)]
 
 

@@ -144,7 +144,7 @@ def _terrisi_attack(flat: Row) -> Row:
 
 
 def _attack(flat: Row, harm: Row) -> Row:
-    works = next(iter(_each_decoded(flat, "works").values()), {})
+    works: Row = next(iter(_each_decoded(flat, "works").values()), {})
     results = [harm, *_effects(works, "through")]
     cause = works.get("cause", "")
     return {"cause": cause, "user": flat["by"], "results": results, "is_attack": True}
@@ -192,9 +192,9 @@ def _effects_applied(flat: Row) -> list[Row]:
             had = {ref["key"]: before[ref["key"]]} if before.get(ref["key"]) else {}
             [cure] = abilities_v2.effects([ref], None)
             applied.append({"step": {"who": who, "result": cure}, "before": had})
-        if (ref := _given(works)) and (key := ref["key"]) in before:
+        if (given := _given(works)) and (key := given["key"]) in before:
             # A halved length was not kept. Any length tells a ruling that it is not the usual one.
-            inflict = sparse({"type": "inflict", "effect": ref, "amount": int(works["halved"])})
+            inflict = sparse({"type": "inflict", "effect": given, "amount": int(works["halved"])})
             had = {key: None if key in works["lifts"] else before[key]}
             applied.append({"step": {"who": who, "result": inflict}, "before": had})
     return applied
