@@ -86,6 +86,7 @@ class Particulars(NamedTuple):
     ready: bool = True  # If not, it is a player's intent, and waits for the RM's terms.
     opponent: str = ""  # The key of a character whose sheet the roll reads too.
     audience: str = "public"  # The widest audience that the roll may have.
+    confidential: bool = False  # Even in a public roll, only its player learns how it went.
 
 
 class Question(NamedTuple):

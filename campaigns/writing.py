@@ -11,6 +11,7 @@ from msgspec import structs
 
 from campaigns import notify, snapshots, write_through
 from campaigns.log.changes import Change, as_json, changes_to
+from campaigns.log.dependence import GROUP
 from campaigns.log.events import EntryKind, Event, Noted
 from campaigns.models import Audience, Entry, Tracked, Undoable
 from campaigns.viewer import Viewer
@@ -71,6 +72,10 @@ class Action:
     def follow(self, entry: Entry, *aspects: str) -> None:
         """Have the next entry rest on an earlier one as a whole. `aspects` say in what way."""
         self._reads.update([entry.key, *map(entry.mark, aspects)])
+
+    def group(self, key: str) -> None:
+        """Have the next entry found with the others of this key. None rests on another for it."""
+        self._reads.add(key + GROUP)
 
     def add(self, *rows: RowT) -> None:
         """Insert rows of one model, and have the next entry record their creation."""

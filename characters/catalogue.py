@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.utils.functional import SimpleLazyObject
 
 from campaigns import snapshots
-from campaigns.game import CREATURE, GAMES, CatalogueList, Shelves
+from campaigns.game import CREATURE, GAMES, HAZARD, CatalogueList, Shelves
 from campaigns.log.changes import as_json
 from campaigns.models import Campaign
 from campaigns.refusals import NotFound
@@ -21,6 +21,7 @@ from rules.effects import EFFECT
 from rules.fields import Record
 
 MAX_ITEMS = 5000
+SECRET_AT_FIRST = (CREATURE, HAZARD)
 
 
 class Listed(NamedTuple):
@@ -79,7 +80,7 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
 
 def item_for(campaign: Campaign, record: Any, **fields: Any) -> Item:
     kind = GAMES[campaign.game].kind_of(record).slug
-    fields.setdefault("secret", kind == CREATURE)
+    fields.setdefault("secret", kind in SECRET_AT_FIRST)
     return Item(campaign=campaign, kind=kind, name=record.name, data=as_json(record), **fields)
 
 

@@ -43,6 +43,7 @@ ANNOUNCED = (
     EntryKind.CHAT,
     EntryKind.REVEAL,
     EntryKind.RULING,
+    EntryKind.HAZARD,
     *ROLLS,
     *BLOWS,
 )

@@ -1,6 +1,6 @@
 """Pending rolls: those that the RM calls for, and players' intents that await the RM's terms."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from campaigns.commands import Command, Key
 from campaigns.game import GAMES, Particulars, Prospect
 from campaigns.log.changes import as_json
 from campaigns.log.events import EntryKind
-from campaigns.models import Audience, new_key
+from campaigns.models import Audience, Entry, new_key
 from campaigns.refusals import Invalid, NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -39,6 +39,13 @@ def ask_of(call: Call) -> Any:
     return msgspec.convert(call.ask, GAMES[call.campaign.game].ask)
 
 
+def read_ask(viewer: Viewer, sent: dict[str, Any]) -> Any:
+    try:
+        return msgspec.convert(sent, GAMES[viewer.campaign.game].ask)
+    except msgspec.ValidationError as error:
+        raise Invalid(str(error)) from None
+
+
 def particulars(call: Call) -> Particulars:
     return GAMES[call.campaign.game].particulars(ask_of(call))
 
@@ -49,7 +56,7 @@ def prospect(
     """The roll's terms and chance. If the character cannot make it, the terms say why."""
     campaign = table.campaign
     context = RuleContext(Dice(budget=0), campaign.house, campaign.clock, waived=waived)
-    if (opponent := _opponent(table, ask)) and viewer.is_rm:
+    if (opponent := opponent_of(table, ask)) and viewer.is_rm:
         opponent = structs.replace(opponent, hidden=False)
     try:
         return GAMES[campaign.game].prospect(context, character.actor(), ask, opponent)
@@ -87,20 +94,16 @@ class CallForRoll(Command, tag="call.make"):
     secret: bool = False
 
     def run(self, action: Action) -> list[Call]:
-        try:
-            ask = msgspec.convert(self.ask, GAMES[action.campaign.game].ask)
-        except msgspec.ValidationError as error:
-            raise Invalid(str(error)) from None
+        ask = read_ask(action.viewer, self.ask)
         who = pick(self.who, TableState.of(action.campaign).party_and_companions)
         asked, excuses = _who_can_roll(action, ask, who)
         if self.secret:
-            # One entry each, so that they can be revealed one at a time.
-            for character in asked:
-                _roll(action, action.context, character, ask, Audience.SECRET, self.why)
+            roll_in_secret(action, ask, asked, self.why)
             for excuse in excuses:
                 action.note(EntryKind.CALL, excuse.text, audience=Audience.SECRET)
             return []
         calls, reason = _add(action, ask, asked, self.why), [Line(self.why)] if self.why else []
+        action.group(calls[0].batch)
         _log(action, calls, Report(_calling(action, ask, asked), parts=(*reason, *excuses)))
         return calls
 
@@ -121,13 +124,14 @@ class AnswerCall(Command, tag="call.answer"):
             context = replace(action.context, waived_earlier=call.waived)
             try:
                 trial = replace(context, dice=Dice(budget=0), typed_dice=None, overruled={})
-                game.prospect(trial, table.actor(character), ask, _opponent(table, ask))
+                game.prospect(trial, table.actor(character), ask, opponent_of(table, ask))
             except Refusal as refusal:
                 excuses.append(refusal)
                 continue
             call.settled = True
             action.change(call)
             action.read(call, "ask")
+            action.group(call.batch)
             audience = Audience.SECRET if secret else particulars(call).audience
             _roll(action, context, character, ask, audience, call.why)
         reasons = " ".join(map(str, excuses))
@@ -154,6 +158,15 @@ class CancelCall(Command, tag="call.cancel"):
         _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
 
 
+def roll_in_secret(action: Action, ask: Any, who: Iterable[Character], why: str) -> list[Entry]:
+    """One entry each, so that they can be revealed one at a time."""
+    batch, entries = new_key(), []
+    for character in who:
+        action.group(batch)
+        entries.append(_roll(action, action.context, character, ask, Audience.SECRET, why))
+    return entries
+
+
 def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
     """Store a player's intent, and log the `outcome` that announces it."""
     [call] = _add(action, ask, {character: list(action.context.overruled.values())})
@@ -166,6 +179,7 @@ def set_terms(action: Action, call: Call, ask: Any) -> None:
     asked, _ = _who_can_roll(action, ask, [call.character])
     call.ask = as_json(ask)
     action.change(call)
+    action.group(call.batch)
     _log(action, [call], Report(_calling(action, ask, asked)))
 
 
@@ -193,16 +207,16 @@ def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
 
 def _roll(
     action: Action, context: RuleContext[Any], who: Character, ask: Any, audience: str, why: str
-) -> None:
+) -> Entry:
     table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
-    outcome = game.answer(context, table.actor(who), ask, _opponent(table, ask))
+    outcome = game.answer(context, table.actor(who), ask, opponent_of(table, ask))
     outcome.title = graded(outcome.title, getattr(ask, "degree", None))
     if why:
         outcome.parts.insert(0, Line(why))
-    log_check(action, outcome, [who], audience, called=True)
+    return log_check(action, outcome, [who], audience, called=True)
 
 
-def _opponent(table: TableState, ask: Any) -> Actor[Any] | None:
+def opponent_of(table: TableState, ask: Any) -> Actor[Any] | None:
     campaign = table.campaign
     if not (key := GAMES[campaign.game].particulars(ask).opponent):
         return None
@@ -214,7 +228,7 @@ def _who_can_roll(
     action: Action, ask: Any, characters: Sequence[Character]
 ) -> tuple[Asked, tuple[Line, ...]]:
     """The characters who can roll, and why the others cannot. Refuses only if nobody can."""
-    opponent = _opponent(TableState.of(action.campaign), ask)
+    opponent = opponent_of(TableState.of(action.campaign), ask)
     asked, excuses, overrulable = {}, [], ""
     for character in characters:
         context = replace(action.context, overruled={})

@@ -17,9 +17,11 @@ from typing import Any, NamedTuple
 from campaigns.game import GAMES
 from campaigns.log import undo
 from campaigns.log.changes import changes_by
+from campaigns.log.events import EntryKind
 from campaigns.models import Entry
 from characters import catalogue
 from characters.models import Character
+from play.consequences.rolls import RESULT
 from rules import handover
 from rules.basis import target_of
 from rules.counters import COUNTER
@@ -61,6 +63,7 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
     for position, each in enumerate([entry, *later]):
         if each != entry and (
             each in decisions
+            or _applies(each, entry, result)
             or undone.is_needed_by(each)
             or any(_plays_on(each, earlier) for earlier in rewound)
             or not trial.admits(each)
@@ -76,6 +79,13 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
             if must_rewind or may_rewind:
                 rewound.append(each)
     return Fallout(undo.chain(*undone.entries) if undone.entries else [], rewound)
+
+
+def _applies(later: Entry, entry: Entry, result: str) -> bool:
+    """Whether `later` hurt or healed someone for the result that is now ruled otherwise."""
+    rolls = (entry, entry.about) if entry.kind == EntryKind.REVEAL and entry.about else (entry,)
+    is_applied = any(roll.mark(RESULT) in later.reads for roll in rolls)
+    return is_applied and target_of(result) in ("", *later.cast)
 
 
 def _visits(entry: Entry) -> tuple[Visit, ...]:

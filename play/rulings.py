@@ -31,6 +31,8 @@ from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll
 from rules.system import Condition
 
 RULING_LENGTH = 2000
+# Their cards do not even say that someone unseen was among the targets.
+UNAIMED = (EntryKind.HAZARD, EntryKind.WOUND)
 
 
 def open_to_ruling(viewer: Viewer, key: str) -> Entry:
@@ -115,6 +117,8 @@ class MakeRuling(Command, tag="entry.rule"):
         if self.words:
             outcome.note(self.words, "ruling")
         audience, readers = _audience(entry, ruled_on)
+        if entry.kind in UNAIMED and target_of(self.result) not in ("", *entry.shown):
+            audience = Audience.SECRET
         log: dict[str, Any] = {"audience": audience, "readers": readers, "shown": entry.shown}
         log |= {"about": entry, "result": after}
         if lineup and (rewound or not lineup.characters.keys().isdisjoint(outcome.actors)):

@@ -38,6 +38,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("characters/<slug:character>/lift/", button(LiftEffect), name="effect-lift"),
     path("characters/<slug:key>/use/", abilities.use, name="use"),
     path("", include("play.combat.urls")),
+    path("", include("play.consequences.urls")),
     path("", include("play.counters.urls")),
     path("", include("play.trade.urls")),
 ]

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
 
-from campaigns.game import GAMES
+from campaigns.game import GAMES, HAZARD
 from campaigns.models import Audience, Member
 from journal.editing import CreatePage, Draft
 from journal.images import AddPicture
@@ -23,7 +23,7 @@ TONIGHT = """\
 > [!quote] As they come over the rise
 > The tower leans a little toward the river. High up, behind a broken shutter, a lamp is burning.
 
-Show [[The yard]]. The door is barred, the ivy is a Climbing check, and a fall costs 1d6.
+Show [[The yard]]. The door is barred, the ivy is a Climbing check, and a fall costs 1d6.{trap}
 
 ## Noises on the stair
 
@@ -106,11 +106,13 @@ def _what_is_ready(stage: Stage) -> None:
     fight = stage.campaign.encounters.filter(status=Encounter.Status.PREPARED).first()
     sample = GAMES[stage.campaign.game].sample
     trouble = f"Putting the lamp out brings trouble: [[{fight.name}]]." if fight else ""
+    hazard = next(iter(stage.shelves.get(HAZARD, {}).values()), None)
+    trap = f" Whoever forces the door meets the [[{hazard.name}]]." if hazard else ""
     tonight = _write(
         stage,
         "Places/The old tower",
         Page.Kind.PLACE,
-        TONIGHT.format(errand=sample.errand, truth=sample.truth, trouble=trouble),
+        TONIGHT.format(errand=sample.errand, truth=sample.truth, trouble=trouble, trap=trap),
         audience=Audience.SECRET,
     )
     stage.send(stage.rm, PinPage(tonight.key))

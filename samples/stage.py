@@ -6,7 +6,7 @@ from typing import Any
 from accounts.models import User
 from campaigns import membership
 from campaigns.commands import Command, Key, Result, execute
-from campaigns.game import GAMES
+from campaigns.game import GAMES, HAZARD
 from campaigns.log.changes import as_json
 from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Campaign, Member
@@ -20,6 +20,7 @@ from play.access import keys_of, playing
 from play.chat.slash_commands import NARRATOR
 from play.chat.talk import Say
 from play.combat import combatants, fights, rounds
+from play.consequences.commands import SpringHazard
 from play.models import Store
 from play.recording import record
 from play.table import TableState
@@ -106,6 +107,10 @@ class Stage:
         """The RM asks the party for a roll, and each player answers."""
         for call in self.send(self.rm, calls.CallForRoll(as_json(ask), self.party, why)).value:
             self.send(call.character.player, calls.AnswerCall(call.key))
+
+    def spring(self) -> None:
+        """The starter set's hazard catches the whole party."""
+        self.send(self.rm, SpringHazard(catalogue.listed(self.campaign, HAZARD)[0].key))
 
     def prepare(self, name: str, foes: dict[str, int], hidden: str = "") -> str:
         first, *others = (

@@ -9,6 +9,8 @@ from django.utils.functional import cached_property
 from msgspec import convert
 
 from campaigns import glossary
+from campaigns.game import GAMES
+from campaigns.log.dependence import groups_of
 from campaigns.log.events import ROLLS, EntryKind, Event, Noted, Ruled, Said
 from campaigns.log.undo_rights import may_undo, overtaken
 from campaigns.log.wording import has_words
@@ -54,6 +56,7 @@ class Card(Panel, kw_only=True):
     withdrawable: bool
     worded: bool  # It is a roll with typed text, which can be withdrawn or left out of a reveal.
     overrulable: bool
+    appliable: bool
     undoable: bool
     event: Event = Noted()  # Only subclasses get it, since it may name hidden characters.
 
@@ -180,6 +183,7 @@ def card(
         withdrawable=may_withdraw(viewer, entry) and not withdrawn,
         worded=_is_worded(entry) and not withdrawn,
         overrulable=may_overrule(viewer, entry) and not (undone or revealed or settled),
+        appliable=may_apply(viewer, entry) and not undone,
         undoable=may_undo(viewer, entry) and not (undone or entry.pk in too_late),
         event=entry.happened if own else Noted(),
         **(own or Card).particulars(viewer, entry, sequels),
@@ -201,6 +205,13 @@ def may_overrule(viewer: Viewer, entry: Entry) -> bool:
     return viewer.is_rm and bool(
         report.steps or report.basis or (report.verdict and any(report.rolls))
     )
+
+
+def may_apply(viewer: Viewer, entry: Entry) -> bool:
+    """Whether the viewer can hurt or heal by its total, or by who failed."""
+    is_roll = entry.kind in (*ROLLS, EntryKind.HAZARD, EntryKind.REVEAL)
+    is_call = entry.kind == EntryKind.CALL and bool(groups_of(entry))
+    return viewer.is_rm and (is_roll or is_call) and GAMES[viewer.campaign.game].tactics is not None
 
 
 def may_withdraw(viewer: Viewer, entry: Entry) -> bool:

@@ -6,6 +6,7 @@ concerns a row that it made. Both sets hold strings of these forms:
     key             an entry, or a row as a whole
     #id             an entry that another is `about`
     key:aspect      something about a row that was read or changed, from `Undoable.mark`
+    key:group       entries that belong together, such as a call's answers. It is no entry's mark
     place           a value inside a row, changed there or somewhere within it
     =place          a value that was replaced whole
 """
@@ -18,6 +19,8 @@ from django.db.models import F, Func, Q, TextField
 from campaigns.log.changes import CREATION, changes_by
 from campaigns.models import Entry
 from campaigns.models.entry import EntryQuerySet
+
+GROUP = ":group"
 
 # `grounds`, in SQL. The log has an index of it, so that an early entry is as quick to undo as any.
 GROUNDS = Func(
@@ -52,6 +55,16 @@ def building_on(entries: Iterable[Entry], among: EntryQuerySet) -> EntryQuerySet
     for entry in entries:
         builds |= Q(number__gt=entry.number, grounds__overlap=sorted(marks(entry)))
     return among.alias(grounds=GROUNDS).filter(builds)
+
+
+def groups_of(entry: Entry) -> list[str]:
+    return [each for each in entry.reads if each.endswith(GROUP)]
+
+
+def grouped_with(entry: Entry, among: EntryQuerySet) -> EntryQuerySet:
+    """Those that `Action.group` put with this one, which is among them if there are any."""
+    groups = groups_of(entry)
+    return among.alias(grounds=GROUNDS).filter(grounds__overlap=groups) if groups else among.none()
 
 
 def _places(key: str, path: tuple[str, ...]) -> list[str]:

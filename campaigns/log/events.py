@@ -34,6 +34,7 @@ class EntryKind(models.TextChoices):
     DICE = "dice"
     CALL = "call"
     CHECK = "check"
+    HAZARD = "hazard"  # A trap, or a called roll with results.
     TIME = "time"
     REST = "rest"
     # Fights.

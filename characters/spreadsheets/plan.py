@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from openpyxl.utils import get_column_letter
 
 from campaigns.commands import Command, Key
-from campaigns.game import CREATURE, CatalogueList
+from campaigns.game import CatalogueList
 from campaigns.refusals import Invalid
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -144,7 +144,8 @@ class RowsPlan:
             return
         # References take the catalogue's spelling.
         values |= {name: getattr(record, name) for name in values if name != SECRET}
-        secret = values.get(SECRET, old.secret if old else self.kind.slug == CREATURE)
+        usual = old.secret if old else self.kind.slug in catalogue.SECRET_AT_FIRST
+        secret = values.get(SECRET, usual)
         item = catalogue.item_for(self.campaign, record, secret=secret)
         if old is None:
             fields = self.columns.fields

@@ -132,7 +132,9 @@ def _item_form(
     form = ThingForm(kind.record, directory, data=posted(request), instance=record, initial=initial)
     if kind.slug != CREATURE:
         form.fields["secret"] = forms.BooleanField(
-            label="Keep it out of the players' lists", required=False
+            label="Keep it out of the players' lists",
+            required=False,
+            initial=kind.slug in catalogue.SECRET_AT_FIRST,
         )
     if item and GAMES[viewer.campaign.game].section_for(kind.slug):
         form.fields["copies"] = forms.BooleanField(

@@ -8,11 +8,9 @@ from django.utils.functional import cached_property
 from campaigns.viewer import Viewer
 from characters.forms import KeyField, LazyKeyField, RollForm
 from characters.models import Character
-from common.forms import Chips, Form
 from games.talishar.checks import MakeCheck, skills_known_to, track_names
 from games.talishar.combat import Attack, UsePower
 from games.talishar.training import AskToTrain
-from games.talishar.wounds import MOST_LEVELS
 from play import aiming
 from play.access import present
 from play.aim_forms import AimForm, takes_several
@@ -22,7 +20,7 @@ from play.table import TableState
 from rules.abilities.leanings import Leaning, leaning
 from rules.talishar import arms, tactics
 from rules.talishar.asks import MAX_TASK, Ask, Task
-from rules.talishar.items import ATTRIBUTES, MAX_LEVEL
+from rules.talishar.items import MAX_LEVEL
 from rules.talishar.strain import safest_level
 from rules.talishar.traits import SKILL, traits
 
@@ -218,12 +216,3 @@ class PowerForm(StrikeForm):
             raise forms.ValidationError(aiming.CHOOSE)
         targets: list[str] = self.cleaned_data["targets"]
         return targets
-
-
-class WoundForm(Form):
-    levels = forms.IntegerField(
-        min_value=1, max_value=MOST_LEVELS, widget=forms.NumberInput({"autofocus": True})
-    )
-    attribute = forms.ChoiceField(
-        choices={name: name.title() for name in ATTRIBUTES}, initial="physical", widget=Chips()
-    )

@@ -59,6 +59,7 @@ def play(stage: Stage) -> None:
 
     stage.begin("Wolves at the ford", {"Wolf": 2})
     stage.fight(_spare)
+    stage.spring()
     stage.send(stage.rm, Rest(stage.party))
     stage.say(mage, "2d6+1 what is left in the wagon")
     stage.send(stage.rm, HandOutCoins(stage.party, 50, split=True))

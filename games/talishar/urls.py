@@ -7,13 +7,14 @@ from games.talishar.creation import GrantReroll
 from games.talishar.forms import AttackForm
 from games.talishar.training import AbandonTraining
 from games.talishar.wounds import DecideFate
+from play.consequences.views import wound
 from play.views import moves, party
 
 of_character = [
     path("check/", views.check, name="talishar-check"),
     path("attack/", moves.attack_view(AttackForm), name="talishar-attack"),
     path("power/", views.power, name="talishar-power"),
-    path("wound/", views.wound, name="talishar-wound"),
+    path("wound/", wound, name="talishar-wound"),
     path("train/", views.train, name="talishar-train"),
     path("course/", views.course, name="talishar-course"),
 ]

@@ -1,4 +1,4 @@
-"""Talishar's dialogs: checks, powers, wounds, rest, XP, training and a matched creature."""
+"""Talishar's dialogs: checks, powers, rest, XP, training and a matched creature."""
 
 from functools import partial
 
@@ -17,9 +17,9 @@ from common.forms import Form, posted, verb
 from games.talishar.checks import MakeCheck
 from games.talishar.combat import castings
 from games.talishar.experience import AwardXP, tracks_of
-from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm, WoundForm
+from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm
 from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
-from games.talishar.wounds import LONGEST_INTERRUPTED, Rest, Wound
+from games.talishar.wounds import LONGEST_INTERRUPTED, Rest
 from play.access import playing
 from play.forms import NumberField
 from play.table import TableState
@@ -28,7 +28,7 @@ from play.views.log import rolled
 from play.views.moves import attack, command_dialog, odds_dialog
 from rules.belongings import MAX_COINS
 from rules.refusal import Refusal
-from rules.talishar import arms, creation, training, wounds
+from rules.talishar import arms, creation, training
 from rules.talishar.experience import MAX_AWARD
 from rules.talishar.items import MAX_LEVEL
 from rules.talishar.power_level import party_level
@@ -55,22 +55,6 @@ def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     build = partial(PowerForm, viewer, character, usable, usual=usual, fighting=fighting)
     title = f"{character.name} uses a power"
     return odds_dialog(request, viewer, build, title, "Use it", "strike.html")
-
-
-@rm_view
-def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
-    form = WoundForm(posted(request))
-    return command_dialog(
-        request,
-        viewer,
-        form,
-        lambda: Wound(key, heal=verb(request) == "heal", **form.cleaned_data),
-        character.name,
-        template="games/talishar/wound.html",
-        character=character,
-        vitals=wounds.vitals(character.sheet),
-    )
 
 
 @rm_view

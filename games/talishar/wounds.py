@@ -1,4 +1,4 @@
-"""Damage and healing by hand, death, and rest."""
+"""Death and rest."""
 
 from typing import Annotated, Literal
 
@@ -12,22 +12,9 @@ from play.access import SomeKeys
 from play.moves import Move, resting
 from rules.clock import HOUR, REST
 from rules.talishar import rest, wounds
-from rules.talishar.items import AttributeName
 
 FATES = {"dead": wounds.confirm_death, "unconscious": wounds.spare, "raised": wounds.raise_dead}
-MOST_LEVELS = 9999
 LONGEST_INTERRUPTED = REST // HOUR - 1
-
-
-class Wound(Command, tag="talishar.wound"):
-    character: Key
-    levels: Annotated[int, Meta(ge=1, le=MOST_LEVELS)]
-    attribute: AttributeName = "physical"
-    heal: bool = False
-
-    def run(self, action: Action) -> Entry:
-        move, rule = Move(action, self.character), wounds.heal if self.heal else wounds.damage
-        return move.log(EntryKind.WOUND, rule(move.actor, self.attribute, self.levels))
 
 
 class DecideFate(Command, tag="talishar.fate"):

@@ -64,6 +64,7 @@ def play(stage: Stage) -> None:
     stage.send(stage.rm, AwardXP(stage.party, 14, "The road is open again"))
     stage.send(stage.rm, HandOutCoins(stage.party, 90, split=True))
     stage.trade("The ninth wagon", guard, thief)
+    stage.spring()
     stage.send(stage.rm, Rest(stage.party, 6))
     stage.send(guard, ImproveSkill(stage.hero(guard), "long blades"))
     stage.send(scout, LearnSkill(stage.hero(scout), "beast handling"))

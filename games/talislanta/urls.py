@@ -5,6 +5,7 @@ from characters.views import creating
 from games.talislanta import views
 from games.talislanta.forms import AttackForm
 from games.talislanta.wounds import Decide
+from play.consequences.views import wound
 from play.views import moves, party
 
 of_character = [
@@ -12,7 +13,7 @@ of_character = [
     path("attack/", moves.attack_view(AttackForm), name="talislanta-attack"),
     path("cast/", views.cast, name="talislanta-cast"),
     path("damage/", views.damage, name="talislanta-damage"),
-    path("wound/", views.wound, name="talislanta-wound"),
+    path("wound/", wound, name="talislanta-wound"),
     path("improve/", views.improve, name="talislanta-improve"),
     path("learn/", views.learn, name="talislanta-learn"),
     path("abandon/", views.abandon, name="talislanta-abandon"),

@@ -14,7 +14,7 @@ from common.forms import Form, posted, verb
 from games.talislanta.checks import QuickRoll, StateIntent, waiting_intent
 from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill
 from games.talislanta.forms import AnswerForm, CastingForm, CheckForm, LearningForm, PointsForm
-from games.talislanta.wounds import Rest, RuleOnDamage, Wound
+from games.talislanta.wounds import Rest, RuleOnDamage
 from play import calls
 from play.access import playing
 from play.views import party
@@ -74,17 +74,6 @@ def damage(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "Deal it",
         lead=lead,
     )
-
-
-@rm_view
-def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
-    form = PointsForm(posted(request))
-    command = partial(Wound, key, heal=verb(request) == "heal")
-    if form.is_valid() and submit(request, viewer, form, command(**form.cleaned_data)):
-        return done(request, viewer)
-    template = "games/talislanta/wound.html"
-    return dialog(request, viewer, form, character.name, template=template, character=character)
 
 
 @rm_view

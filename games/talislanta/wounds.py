@@ -1,4 +1,4 @@
-"""Hit points, death and rest."""
+"""Damage that waits for the GM, death and rest."""
 
 from typing import Annotated, Literal
 
@@ -14,16 +14,6 @@ from rules.talislanta import wounds
 from rules.talislanta.items import MAX_POINTS
 
 Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
-
-
-class Wound(Command, tag="talislanta.wound"):
-    character: Key
-    points: Points
-    heal: bool = False
-
-    def run(self, action: Action) -> Entry:
-        move, rule = Move(action, self.character), wounds.heal if self.heal else wounds.damage
-        return move.log(EntryKind.WOUND, rule(move.actor, self.points))
 
 
 class RuleOnDamage(Command, tag="talislanta.damage"):

@@ -161,16 +161,10 @@ class AttackForm(AimForm):
         self.order_fields(["action", "targets", *self.folded])
 
 
-class WoundForm(Form):
+class HitForm(Form):
     """The template draws `location` as a body."""
 
     location = forms.ChoiceField(choices=PLACES, initial="chest")
-    wounds = forms.IntegerField(
-        min_value=0, max_value=MOST_WOUNDS, widget=forms.NumberInput({"autofocus": True})
-    )
-
-
-class HitForm(WoundForm):
     wounds = forms.IntegerField(
         min_value=0,
         max_value=MOST_WOUNDS,

@@ -1,6 +1,6 @@
 """Registers Terrisi, and adapts its rules to what shared code asks of a game."""
 
-from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
+from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
 from games.terrisi import catalogue, figures, sample
 from games.terrisi.checks import prospect_of
 from games.terrisi.creation import Concepts
@@ -106,6 +106,7 @@ GAME = Game(
     call_form=TerrisiCallForm,
     prospect=prospect,
     answer=lambda context, actor, ask, _: checks.check(context, actor, ask, called=True),
+    particulars=lambda ask: Particulars(confidential=ask.kind == "fate"),
     revealed=fate.apply_revealed,
     actions=actions,
     repeatable=repeatable,

@@ -106,6 +106,7 @@ def _aftermath(stage: Stage, warrior: Member, soldier: Member) -> None:
     stage.send(rm, GiveItems({blade.key: 1}, [villain]))
     stage.send(rm, Reward(stage.party, Coins(gold=1, silver=15), "the village's thanks"))
     stage.send(rm, AwardXP(stage.party, 50, "the grain is found"))
+    stage.spring()
     stage.send(rm, Rest(stage.party, 1))
 
 

@@ -22,12 +22,12 @@ from games.terrisi.forms import (
     HitForm,
     LearningForm,
     PaymentForm,
-    WoundForm,
 )
 from games.terrisi.game import questions
 from games.terrisi.money import GainCoins, Pay, Reward
-from games.terrisi.wounds import MOST_WOUNDS, Heal, Rest, Wound
+from games.terrisi.wounds import MOST_WOUNDS, Rest
 from play.access import playing, present
+from play.consequences.views import wound_dialog
 from play.forms import NumberField
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
@@ -105,26 +105,8 @@ def hit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @rm_view
 def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
-    form = WoundForm(posted(request), initial=request.GET.dict())
-    form.fields["wounds"].required = verb(request) != "heal all"
-
-    def command() -> Heal | Wound:
-        location, number = form.cleaned_data["location"], form.cleaned_data["wounds"]
-        if verb(request) == "heal all":
-            return Heal(key, None, MOST_WOUNDS if number is None else number)
-        return (Heal if verb(request) == "heal" else Wound)(key, location, number)
-
-    return command_dialog(
-        request,
-        viewer,
-        form,
-        command,
-        character.name,
-        template="games/terrisi/wound.html",
-        character=character,
-        body=wounds.body(character.sheet),
-        question=next(iter(questions(character.sheet)), None),
-    )
+    body, question = wounds.body(character.sheet), next(iter(questions(character.sheet)), None)
+    return wound_dialog(request, viewer, character, body=body, question=question)
 
 
 @member_view

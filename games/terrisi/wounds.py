@@ -1,4 +1,4 @@
-"""Wounds and healing by the GM's hand, the GM's one-click rulings, and rest."""
+"""The GM's one-click rulings, and rest."""
 
 from typing import Annotated, Literal
 
@@ -12,7 +12,6 @@ from characters.models import Character
 from play.access import SomeKeys
 from play.moves import Move, resting
 from rules.terrisi import combat, fate, wounds
-from rules.terrisi.items import Location
 
 MOST_WOUNDS = 99
 RULINGS = {
@@ -25,26 +24,6 @@ RULINGS = {
 }
 
 Wounds = Annotated[int, Meta(ge=0, le=MOST_WOUNDS)]
-
-
-class Wound(Command, tag="terrisi.wound"):
-    character: Key
-    location: Location
-    wounds: Wounds
-
-    def run(self, action: Action) -> Entry:
-        move = Move(action, self.character)
-        return move.log(EntryKind.WOUND, wounds.wound(move.actor, self.location, self.wounds))
-
-
-class Heal(Command, tag="terrisi.heal"):
-    character: Key
-    location: Location | None  # None means every location.
-    wounds: Wounds
-
-    def run(self, action: Action) -> Entry:
-        move = Move(action, self.character)
-        return move.log(EntryKind.WOUND, wounds.heal(move.actor, self.location, self.wounds))
 
 
 class Decide(Command, tag="terrisi.decide"):

@@ -7,7 +7,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
 from django.urls import reverse
 
-from campaigns.game import CREATURE, GAMES, SKILL
+from campaigns.game import CREATURE, GAMES, HAZARD, SKILL
 from campaigns.models import Audience, Campaign
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
@@ -144,6 +144,16 @@ class Effects(InCatalogue):
 
     def dialog(self, viewer: Viewer, target: Target) -> str:
         return reverse("effects", args=[viewer.campaign.pk], query={"item": target.key})
+
+
+@register
+class Hazards(InCatalogue):
+    """Its dialog says what it does, so a link leads there from anywhere."""
+
+    slug, icon, verb = HAZARD, "triangle-alert", "Spring"
+
+    def url(self, viewer: Viewer, target: Target) -> str:
+        return reverse("hazard", args=[viewer.campaign.pk, target.key])
 
 
 @register

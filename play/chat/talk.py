@@ -30,7 +30,7 @@ SPOKEN = (EntryKind.CHAT, EntryKind.DICE)
 STRANDS = {
     "story": Q(kind__in=[EntryKind.HANDOUT, EntryKind.NARRATION, EntryKind.NIGHT])
     | Q(event__manner__in=["speech", "deed"]),
-    "rolls": Q(kind__in=[*ROLLS, *BLOWS, EntryKind.REVEAL]),
+    "rolls": Q(kind__in=[*ROLLS, *BLOWS, EntryKind.HAZARD, EntryKind.REVEAL]),
 }
 NO_READER = "Whoever this was for can no longer be whispered to. Choose who sees it."
 NO_VOICE = "That character is no longer yours. Choose who speaks."

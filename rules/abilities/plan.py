@@ -24,6 +24,7 @@ class Use(Record, frozen=True, kw_only=True, omit_defaults=True):
     user: str = ""  # A character's key. A trap has none.
     results: tuple[AnyResult, ...] = ()
     is_attack: bool = False  # Protection counts, and the game itself tells of the damage.
+    by_hand: bool = False  # The RM's own amounts, which the title tells of.
     sources: tuple[Source, ...] = ()  # The user's own, if it hurts them.
     ward: dict[str, Any] = {}  # The fields of the effect that a `Ward` gives.
 

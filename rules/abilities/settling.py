@@ -1,7 +1,7 @@
 """Doing what an ability's plan says. After a ruling, only what differs is redone."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from msgspec import structs, to_builtins
@@ -13,7 +13,7 @@ from rules.basis import Basis
 from rules.effects import Body
 from rules.fields import Record
 from rules.outcome import Actor, Actors, Outcome, RuleContext
-from rules.report import Roll
+from rules.report import RM, Roll
 
 
 class Applied(Record, frozen=True, omit_defaults=True):
@@ -46,15 +46,21 @@ class Landed(Basis, kw_only=True):
         ]
 
 
-def show_dice(outcome: Outcome[Any], basis: Landed) -> None:
-    """Put on the card the dice of each amount that has come to matter."""
+def show_dice(outcome: Outcome[Any], basis: Landed, unseen: Container[str] = ()) -> None:
+    """Put on the card the dice of each amount that has come to matter.
+
+    If they matter only to targets whom the players do not know of, only the RM sees them.
+    """
     for place, roll in list(basis.unshown):
         assert basis.use is not None
         result, is_attack = basis.use.results[place], basis.use.is_attack
         # Damage is taken to get through, unless it is an attack that missed.
-        if any(happens(result, each, each.succeeded or not is_attack) for each in basis.landings):
+        due = [e for e in basis.landings if happens(result, e, e.succeeded or not is_attack)]
+        if any(each.target not in unseen for each in due):
             outcome.parts.append(roll)
             basis.unshown.remove((place, roll))
+        elif due:
+            outcome.parts.append(structs.replace(roll, seen_by=RM))
 
 
 def settle(
@@ -67,9 +73,10 @@ def settle(
     """Bring the sheets of these `actors` in line with the basis's landings."""
     if basis.use is None:
         return
-    show_dice(outcome, basis)
     steps, was = plan(basis.use, basis.landings, context.effects), basis.applied
     cast, basis.applied = {actor.key: actor for actor in actors}, []
+    # A user's title says that someone unseen is a target. A trap's does not.
+    show_dice(outcome, basis, [key for key in cast if cast[key].hidden and not basis.use.user])
     for key in dict.fromkeys(step.who for step in (*steps, *(each.step for each in was))):
         if key in cast:
             subject = _Subject(body, context, outcome, basis.use, cast[key])
@@ -181,7 +188,9 @@ class _Subject:
         return applied
 
     def _is_blow(self, step: Step) -> bool:
-        return self.use.is_attack and isinstance(step.result, Damage) and step.who != self.use.user
+        """The card tells of its amount already, and it reaches even the dying."""
+        is_struck = isinstance(step.result, Damage) and step.who != self.use.user
+        return self.use.by_hand or (self.use.is_attack and is_struck)
 
     def _shift(self, outcome: Outcome[Any], step: Step) -> Applied:
         result = step.result

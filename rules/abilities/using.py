@@ -122,7 +122,8 @@ def begin(
         # With its numbers put in, a formula would give away a counter that may be secret.
         working = typed if isinstance(typed, formulas.Formula) and typed.counters else amount
         arithmetic = f"{working} = {rolled}" if isinstance(rolled, int) else str(working)
-        shown = Roll(ability.name, subject, tuple(dice), arithmetic)
+        numbers = {"total": rolled} if isinstance(rolled, int) else {}
+        shown = Roll(ability.name, subject, tuple(dice), arithmetic, numbers=numbers)
         return rolled, user.rolling(shown) if user else shown
 
     if formulas.has_dice(number := ability.targets.number) and not ability.targets.shape:
@@ -226,22 +227,26 @@ def resolve(
     level: int = 1,
     where: str = "",
     ask: Any = None,
+    cause: str = "",
 ) -> Outcome[Any]:
     """The saves and results of such an ability, or of a trap, which has no user and no cost.
 
-    An `ask` is rolled in place of its own save. The outcome's title is the ability's name.
+    An `ask` is rolled in place of its own save. The outcome's title is the ability's name, and so
+    is the `cause` that wounds and effects are put down to, unless another is given.
     """
     outcome: Outcome[Any] = Outcome(ability.name)
     outcome.basis = basis = Saves()
     targets = begin(context, outcome, basis, user, ability, level, distinct(targets))
+    if cause and basis.use:
+        basis.use = structs.replace(basis.use, cause=cause)
     ask = ask or (arts.ask(ability.save) if ability.roll == "save" else None)
     for target in or_nobody(targets):
         passed = _save(arts, context, outcome, basis, target, ask) if ask and target else True
         stops = protection(arts, context, outcome, target, ability, where)
         basis.landings.append(landing(target, succeeded=passed, stops=stops, where=where))
-    if ask and targets:
-        failed = sum(not each.succeeded for each in basis.landings)
-        outcome.conclude(_verdict(failed, len(targets)), "bad" if failed else "good")
+    if ask and (seen := {target.key for target in targets if not target.hidden}):
+        failed = sum(not each.succeeded for each in basis.landings if each.target in seen)
+        outcome.conclude(_verdict(failed, len(seen)), "bad" if failed else "good")
     settle(arts.body, context, outcome, basis, [*targets, *filter(None, [user])])
     if not (ask or ability.damage):
         outcome.basis = None  # There is nothing to rule on.
@@ -268,7 +273,9 @@ def _save(
         outcome.tell(target, f"{target.true_name} cannot roll, and so fails.")
         return False
     basis.saves[target.key] = structs.replace(check.report(), parts=())
-    outcome.absorb(replace(check, basis=None))
+    step: Outcome[Any] = Outcome("")
+    step.absorb(replace(check, basis=None))
+    outcome.absorb(step.for_rm_alone() if target.hidden else step)
     return check.tone != "bad"
 
 
@@ -320,7 +327,9 @@ def overrule(
         outcome = of_check(basis.saves[key], actors, result, context)
         basis.amend(key, succeeded=outcome.tone != "bad")
     if basis.saves:
-        outcome.tone = "good" if all(each.succeeded for each in basis.landings) else "bad"
+        unseen = {actor.key for actor in actors.values() if actor.hidden}
+        passed = (each.succeeded for each in basis.landings if each.target not in unseen)
+        outcome.tone = "good" if all(passed) else "bad"
     outcome.basis = basis
     settle(body, context, outcome, basis, actors.values())
     return outcome

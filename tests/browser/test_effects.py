@@ -31,7 +31,6 @@ from tests.selection import talishar_and
 
 class Script(NamedTuple):
     foe: str
-    wound: str  # The field of the RM's dialog that takes a number.
     learns: list[str]  # The last two bless and heal.
     faces: str  # On which either spell works.
     lost: tuple[int, int, int]  # To a fall, with the poison too, and after the spell.
@@ -39,20 +38,15 @@ class Script(NamedTuple):
 
 
 SCRIPTS = {
-    "talishar": Script(
-        "bandit", "levels", ["Blessing", "Mend flesh"], "6 1", (3, 9, 4), 15 + 3 - 2
-    ),
+    "talishar": Script("bandit", ["Blessing", "Mend flesh"], "6 1", (3, 9, 4), 15 + 3 - 2),
     "talislanta": Script(
         "toll robber",
-        "points",
         ["Glamours", "Emberwork", "Fair omen", "Hearth touch"],
         "20",
         (4, 10, 3),
         3 - 2,
     ),
-    "terrisi": Script(
-        "bandit", "wounds", ["Sun's favour", "Knit flesh"], "6 6 6", (2, 5, 2), 300 + 22 - 30
-    ),
+    "terrisi": Script("bandit", ["Sun's favour", "Knit flesh"], "6 6 6", (2, 5, 2), 300 + 22 - 30),
 }
 
 
@@ -72,8 +66,7 @@ class Night:
         self.ana = seats.at_table(cast.ana, PHONE)
 
     def wound(self, character, amount):
-        data = {"attribute": "physical", "location": "chest", self.script.wound: amount}
-        self.cast.rm.does(f"{self.game}-wound", character, **data)
+        self.cast.rm.does(f"{self.game}-wound", character, amount=amount)
 
     def expect_lost(self, lost):
         """In the bar on the phone's log tab."""

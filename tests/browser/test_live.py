@@ -47,7 +47,7 @@ def test_after_three_rolls_and_a_wound_offline_all_appear_once_and_in_order(cast
     for dice in ("1d4", "1d6", "1d8"):
         cast.ben.does("say", text=dice)
         missed.append(cast.last.key)
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=5)
     missed.append(cast.last.key)
     send(page, "Ouch")
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")

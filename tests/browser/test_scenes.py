@@ -146,7 +146,7 @@ def test_an_rm_and_a_player_on_a_phone_explore_a_fogged_map_and_fight_on_it(cast
         token(ana, "Goblin 2").tap()
         submit(ana, "Attack")
     expect(newest(rm)).to_contain_text("Brann attacks Goblin 2")
-    cast.rm.does("talishar-wound", cast.named("Goblin 1"), attribute="physical", levels=20)
+    cast.rm.does("talishar-wound", cast.named("Goblin 1"), where="physical", amount=20)
     expect(token(ana, "Goblin 1").locator(".fallen")).to_be_visible()
 
     cast.rm.does("fight-end", fight)
@@ -311,7 +311,7 @@ def test_a_token_shows_each_viewer_what_the_turn_order_does(skirmish, seats):
     change(cast.rm, "token-new", scene, who="fight")
     rm, ana = seats.signed_in(cast.rm), seats.at_table(cast.ana)
     rm.goto(seats.server + cast.rm.url("scene", scene))
-    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=1)
+    cast.rm.does("talishar-wound", goblin, where="physical", amount=1)
     cast.rm.does("effects", who=goblin.key, effect="bleeding")
     cast.rm.does("effects", who=cast.mage.key, effect="poisoned", hidden="on")
 
@@ -323,7 +323,7 @@ def test_a_token_shows_each_viewer_what_the_turn_order_does(skirmish, seats):
     expect(token(ana, "Brann").locator(".current.party")).to_be_visible()
     expect(rm.locator("#scene-tokens .vitals")).to_have_count(4)
     expect(ana.locator("#scene-tokens .vitals")).to_have_count(1)
-    cast.rm.does("talishar-wound", goblin, attribute="physical", levels=20)
+    cast.rm.does("talishar-wound", goblin, where="physical", amount=20)
     for page in (rm, ana):
         expect(token(page, "Goblin 1").locator(".if-fallen")).to_be_visible()
     cast.ana.does("end-turn", cast.fighter)

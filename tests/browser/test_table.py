@@ -22,7 +22,7 @@ def test_a_live_update_leaves_typing_caret_focus_and_menus_alone(seats):
     ana.keyboard.type("Half a thought")
     ana.keyboard.press("Home")
 
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=5)
     cast.rm.does("settings", name="The Salt Road", typed_dice="on", players_edit_numbers="on")
     expect(ana.get_by_role("link", name="Roll Physical, 7 of 12")).to_be_attached()
     expect(ana.get_by_label("Physical dice")).to_be_visible()

@@ -25,7 +25,7 @@ def test_an_edit_is_logged_with_who_from_and_to(cast):
 
 
 def test_edits_to_different_fields_both_hold(cast):
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=5)
     stale = {"current": 12, "full": 12, "xp": 30, **saw(current=12, full=12, xp=0)}
     cast.ana.does("sheet-edit", cast.fighter, "attributes", **PHYSICAL, **stale)
     cast.ana.does("sheet-notes", cast.fighter, notes="Mind the step", **saw(notes=""))

@@ -55,7 +55,7 @@ def play(url, seat, times, acknowledged, retried):
 def _action(seat, turn, chance):
     if seat["is_rm"]:
         verb = "heal" if turn % 2 else "damage"
-        return f"{seat['own']}wound/", {"attribute": "physical", "levels": 1, "verb": verb}
+        return f"{seat['own']}wound/", {"amount": 1, "verb": verb}
     if chance.random() < 0.2:
         return f"{seat['table']}say/", {"to": "", "text": "3d6!"}
     track = chance.choice(["mental", "perception", "skill:swords", "skill:climbing"])

@@ -31,7 +31,7 @@ def test_a_foes_success_is_bad_news_and_a_blow_on_a_friend_is_neither(skirmish, 
 
 
 def test_a_foes_death_is_marked_as_the_foes(skirmish):
-    skirmish.rm.does("talishar-wound", skirmish.goblins[0], attribute="physical", levels=50)
+    skirmish.rm.does("talishar-wound", skirmish.goblins[0], where="physical", amount=50)
     assert 'class="line death foes"' in skirmish.ana.read("table")
 
 

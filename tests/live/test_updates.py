@@ -24,7 +24,7 @@ def say(cast, person, text, **data):
 
 
 def wound(cast):
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=5)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=5)
     return cast.last.key
 
 

@@ -117,7 +117,7 @@ def test_a_request_waits_for_the_rm(cast):
 
 
 def test_a_death_waits_for_the_rm_to_confirm_it(cast):
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=30)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=30)
     [question] = waiting(cast.rm)
     assert question.startswith("Brann")
     assert waiting(cast.ana) == []

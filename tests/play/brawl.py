@@ -115,9 +115,7 @@ class Brawl:
         return self.send(self.attack(name, targets), MISS)
 
     def wound(self, name, amount):
-        how = {"levels": amount, "points": amount, "wounds": amount}
-        where = {"attribute": "physical", "location": "chest"}
-        self.rm.does(f"{self.game}-wound", self.keys[name], **how, **where)
+        self.rm.does(f"{self.game}-wound", self.keys[name], amount=amount)
         return self.cast.last
 
     def lay(self, name, effect, **how):

@@ -218,7 +218,7 @@ def test_a_hidden_effect_stays_hidden(cast):
 
 def test_a_mortal_wound_waits_for_the_rm(cast):
     odo = hired(cast)
-    cast.rm.does("talishar-wound", odo, levels=99, attribute="physical")
+    cast.rm.does("talishar-wound", odo, amount=99, where="physical")
     assert cast.sheet(odo).dying
     assert not cast.sheet(odo).dead
     assert cast.rm.url("talishar-fate", odo) in cast.rm.read("table")

@@ -23,10 +23,10 @@ def at_once(*requests):
 def test_simultaneous_hits_both_count(transactional_db):
     cast = Cast.talishar()
     tabs = [Person(cast.rm.member) for _ in range(2)]
-    wound = {"attribute": "physical"}
+    wound = {"where": "physical"}
     at_once(
-        lambda: tabs[0].does("talishar-wound", cast.fighter, levels=4, **wound),
-        lambda: tabs[1].does("talishar-wound", cast.fighter, levels=6, **wound),
+        lambda: tabs[0].does("talishar-wound", cast.fighter, amount=4, **wound),
+        lambda: tabs[1].does("talishar-wound", cast.fighter, amount=6, **wound),
     )
     assert cast.sheet(cast.fighter).attributes["physical"].current == 2
 

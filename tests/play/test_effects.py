@@ -129,7 +129,7 @@ def test_a_renamed_effect_is_still_laid_and_lifted(cast, faces):
 
 def test_a_potion_s_dialog_speaks_of_the_chosen_friend(cast):
     give(cast, "Healing potion", cast.mage)
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=1)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=1)
     npc = cast.add(cast.rm, "Wat", cast.sheet(cast.mage), npc=True)
     asked = {"thing": "gear:healing potion", "preview": ""}
     told = cast.ben.read("use", cast.mage, target=cast.fighter.key, **asked)
@@ -140,7 +140,7 @@ def test_a_potion_s_dialog_speaks_of_the_chosen_friend(cast):
 def test_someone_unhurt_is_told_so_before_drinking_a_potion(cast):
     give(cast, "Healing potion", cast.mage)
     assert "Ilva is unhurt" in cast.ben.read("use", cast.mage, thing="gear:healing potion")
-    cast.rm.does("talishar-wound", cast.mage, attribute="physical", levels=1)
+    cast.rm.does("talishar-wound", cast.mage, where="physical", amount=1)
     assert "unhurt" not in cast.ben.read("use", cast.mage, thing="gear:healing potion")
 
 

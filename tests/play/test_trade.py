@@ -24,7 +24,7 @@ def open_shop(cast, ware, count=""):
 
 def test_a_potion_that_was_handed_over_and_drunk_goes_back_with_the_gift(cast):
     give(cast, "Healing potion", cast.mage)
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=1)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=1)
     cast.ben.does("hand-over", cast.mage, query=POTION, to=cast.fighter.key)
     gift = cast.last
     cast.ana.does("use", cast.fighter, query=POTION)
@@ -64,7 +64,7 @@ def test_odd_coins_wait_in_the_stash_until_they_can_be_shared(cast):
 @pytest.mark.parametrize(("verb", "found"), [("", 3), ("leave", 0)])
 def test_what_the_fallen_had_is_offered_to_the_rm_alone_and_once(skirmish, verb, found):
     cast = skirmish
-    cast.rm.does("talishar-wound", cast.goblins[0], attribute="physical", levels=40)
+    cast.rm.does("talishar-wound", cast.goblins[0], where="physical", amount=40)
     cast.rm.does("fight-end", cast.fight)
     assert "Into the stash" in cast.rm.read("table")
     assert "3 coins" not in cast.ana.read("table")
@@ -125,7 +125,7 @@ def test_secret_loot_waits_unseen_in_the_stash_for_the_rm_to_hand_out(skirmish):
     make_secret(cast, "Healing potion")
     give(cast, "Healing potion", cast.fighter)
     cast.ana.does("hand-over", cast.fighter, query=POTION, to=cast.goblins[0].key)
-    cast.rm.does("talishar-wound", cast.goblins[0], attribute="physical", levels=40)
+    cast.rm.does("talishar-wound", cast.goblins[0], where="physical", amount=40)
     cast.rm.does("fight-end", cast.fight)
     cast.rm.does("loot", cast.campaign.stores.get(status="loot"))
     assert "into the stash: 3 coins" in cast.ben.read("table")

@@ -30,7 +30,7 @@ def offered(person):
 def test_the_turn_bar_holds_the_whole_turn(skirmish):
     cast = skirmish
     give(cast, "Healing potion", cast.mage)
-    cast.rm.does("talishar-wound", cast.goblins[0], attribute="physical", levels=40)
+    cast.rm.does("talishar-wound", cast.goblins[0], where="physical", amount=40)
     cast.rm.does("effects", who=cast.mage.key, effect="inspired")
     pass_turns(cast, 2)
     uses = ["Barkskin", "Witchlight", "Healing potion"]

@@ -80,7 +80,7 @@ def play_on(world, does):
     does("talishar-abandon", hero)
     does("talishar-train", hero, track="mental")
     does("fight-start", keys["prepared"])
-    does("talishar-wound", hero, levels=99, attribute="physical")
+    does("talishar-wound", hero, amount=99, where="physical")
     does("talishar-fate", hero, ruling="dead")
 
 
@@ -102,8 +102,8 @@ def play_on_in_terrisi(world, does):
         blow = {"action": "unarmed", "targets": foe, "faces": "6 6 6"}
         does("terrisi-attack", hero, **blow, overrule="", waive="not-your-turn")
         does(settle, foe, **data)
-    does("terrisi-wound", hero, location="left_leg", wounds=1)
-    does("terrisi-wound", hero, location="left_leg", verb="heal all")
+    does("terrisi-wound", hero, where="left_leg", amount=1)
+    does("terrisi-wound", hero, where="left_leg", verb="heal all")
     does("terrisi-pay", hero, gold=9, verb="gain")
     does("terrisi-allow-spells", hero)
     does("terrisi-learn", hero, spell="knit flesh")

@@ -118,6 +118,7 @@ class World:
         keys["feed"] = campaign.feeds.get().token
         rm.does("item-new", "gear", name="A zither")  # Nothing uses it, so it can be removed.
         keys["item"] = campaign.items.get(name="A zither").key
+        keys["hazard"] = campaign.items.filter(kind="hazard").first().key
         keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
         ana.does(f"{game}-create", name="Unfinished")
         keys["draft"] = self.cast.named("Unfinished").key

@@ -92,6 +92,7 @@ class ToolsPanel(Panel, kw_only=True):
     waiting: list[tuple[Named, str]]  # Other fights, each with its status.
     party_note: str
     alone: bool
+    has_abilities: bool
     has_effects: bool
     has_shops: bool
 
@@ -109,6 +110,7 @@ class ToolsPanel(Panel, kw_only=True):
             waiting=waiting[:FIGHTS_LISTED],
             party_note=note(campaign.house, sheets) if note and sheets else "",
             alone=len(table.members) == 1,
+            has_abilities=GAMES[campaign.game].tactics is not None,
             has_effects=campaign.system.body is not None,
             has_shops=campaign.system.trade is not None,
         )

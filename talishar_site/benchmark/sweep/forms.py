@@ -72,4 +72,4 @@ def _example(kind: str, given: Attributes) -> str:
             return PASSWORD
         case "datetime-local":
             return f"{timezone.now() + timedelta(days=7):%Y-%m-%dT%H:%M}"
-    return "Tam"
+    return "1" if given["name"] == "amount" else "Tam"

@@ -223,6 +223,6 @@ def test_a_call_waives_only_what_was_overruled_in_making_it(cast):
     first, second = cast.campaign.calls.all()
     assert first.waived == ["in-training"]
     cast.ana.does("call-answer", first)
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=99)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=99)
     cast.ana.is_refused("call-answer", second)
     cast.rm.does("call-answer", second, overrule="")

@@ -24,7 +24,7 @@ def test_an_award_buys_levels_is_in_the_xp_log_and_can_be_undone(cast):
 
 
 def test_an_attribute_rises_with_its_wounds_as_deep(cast):
-    cast.rm.does("talishar-wound", cast.fighter, levels=3, attribute="physical")
+    cast.rm.does("talishar-wound", cast.fighter, amount=3, where="physical")
     award(cast, "physical", 1305, [cast.fighter])
     physical = cast.sheet(cast.fighter).attributes["physical"]
     assert (physical.current, physical.full, physical.xp) == (10, 13, 5)

@@ -175,7 +175,7 @@ def test_conditions_declarations_and_reordering(skirmish):
 
 def test_a_players_character_dies_only_when_the_rm_says_so_and_can_be_raised(skirmish):
     rm, brann = skirmish.rm, skirmish.fighter
-    rm.does("talishar-wound", brann, attribute="physical", levels=18)
+    rm.does("talishar-wound", brann, where="physical", amount=18)
     assert "has taken a mortal wound" in rm.read("table")
     assert not skirmish.sheet(brann).dead
     assert turn(skirmish) == "Goblin 1"
@@ -288,7 +288,7 @@ def test_what_befalls_a_hidden_combatant_is_secret(skirmish, faces):
     shaman = skirmish.named("Goblin shaman")
     skirmish.ana.does("end-turn", skirmish.fighter)
     skirmish.rm.does("end-turn", shaman)
-    skirmish.rm.does("talishar-wound", shaman, attribute="physical", levels=1)
+    skirmish.rm.does("talishar-wound", shaman, where="physical", amount=1)
     assert turn(skirmish) == "Goblin 1"
     assert "shaman" not in skirmish.ana.read("table")
 

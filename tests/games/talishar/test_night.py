@@ -37,7 +37,7 @@ def say(page, text):
 
 def wound(rm, name, levels, button="Damage"):
     follow(rm, f"Damage or heal {name}")
-    expect(dialog(rm).get_by_label("Levels")).to_be_focused()
+    expect(dialog(rm).get_by_label("How much")).to_be_focused()
     rm.keyboard.type(str(levels))
     submit(rm, button)
 

@@ -16,7 +16,7 @@ def undo_all(cast, entry):
 
 def mortal_blow(cast, faces):
     """Brann, on 3 of his 12, is struck by a goblin for more than takes him to −6."""
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=9)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=9)
     goblin = cast.goblins[0]
     weapon = f"weapon:{next(iter(goblin.sheet.weapons))}"
     faces(5, 1, 1, 1)

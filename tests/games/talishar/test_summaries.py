@@ -39,7 +39,7 @@ def test_blows_out_of_turn_and_the_hidden_and_removed_dead_are_all_there(skirmis
     faces(2)
     rm.does("fight-add", fight, creature="ogre", hidden="on")
     for foe in (first, skirmish.named("Ogre")):
-        rm.does("talishar-wound", foe, attribute="physical", levels=60)
+        rm.does("talishar-wound", foe, where="physical", amount=60)
     rm.does("combatant-remove", fight, first)
     end = ended(skirmish)
 
@@ -55,7 +55,7 @@ def test_blows_out_of_turn_and_the_hidden_and_removed_dead_are_all_there(skirmis
 def test_a_name_that_players_have_seen_is_never_changed_or_given_again(cast):
     cast.rm.does("fight-new", creature="goblin", number=4, verb="start")
     fight, third, fourth = cast.fight, cast.named("Goblin 3"), cast.named("Goblin 4")
-    cast.rm.does("talishar-wound", fourth, attribute="physical", levels=2)
+    cast.rm.does("talishar-wound", fourth, where="physical", amount=2)
     cast.rm.does("combatant", fight, fourth, side="foes", hidden="on")
     cast.rm.does("combatant-remove", fight, third)
     cast.rm.does("fight-add", fight, creature="goblin")

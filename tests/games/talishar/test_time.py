@@ -7,7 +7,7 @@ def test_a_party_rests_for_eight_hours_once(cast):
 
 
 def test_resting_until_healed_is_one_entry(cast, faces):
-    cast.rm.does("talishar-wound", cast.fighter, attribute="physical", levels=8)
+    cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=8)
     faces(*[1] * (4 + 7 + 10))  # Each failure regains 3.
     cast.rm.does("talishar-rest", who=cast.fighter.key, verb="until healed")
     assert not cast.sheet(cast.fighter).hurt
@@ -15,7 +15,7 @@ def test_resting_until_healed_is_one_entry(cast, faces):
 
 
 def test_an_interrupted_rest_passes_time_and_heals_nothing(cast):
-    cast.rm.does("talishar-wound", cast.fighter, attribute="mental", levels=2)
+    cast.rm.does("talishar-wound", cast.fighter, where="mental", amount=2)
     cast.rm.does("talishar-rest", who=cast.fighter.key, interrupted=3)
     assert cast.sheet(cast.fighter).hurt
     assert cast.campaign.clock == START + 3 * HOUR

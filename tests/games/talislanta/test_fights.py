@@ -75,21 +75,21 @@ def test_a_round_is_six_seconds_and_the_attack_can_be_repeated(skirmish, faces):
 
 
 def test_down_dead_revived_and_rested(cast):
-    cast.rm.does("talislanta-wound", cast.guard, points=25, verb="damage")
+    cast.rm.does("talislanta-wound", cast.guard, amount=25, verb="damage")
     assert "is down" in cast.ana.is_refused("talislanta-check", cast.guard, ability="CON")
     cast.rm.does("talislanta-ruling", cast.guard, ruling="dead")
     assert "Revive" in cast.rm.read("talislanta-wound", cast.guard)
     cast.rm.does("talislanta-ruling", cast.guard, ruling="revived")
-    cast.rm.does("talislanta-wound", cast.guard, points=2, verb="heal")
+    cast.rm.does("talislanta-wound", cast.guard, amount=2, verb="heal")
     cast.rm.does("talislanta-rest", who=cast.guard.key, points=4)
     assert hit_points(cast, cast.guard) == 7
-    assert cast.ana.post("talislanta-wound", cast.guard, points=9, verb="heal").status_code == 403
+    assert cast.ana.post("talislanta-wound", cast.guard, amount=9, verb="heal").status_code == 403
 
 
 @pytest.mark.parametrize(("choice", "left"), [("land", 0), ("drop", 4)])
 def test_one_whom_a_waiting_blow_would_fell_does_not_act(skirmish, faces, choice, left):
     gm, robber = skirmish.rm, skirmish.robber
-    gm.does("talislanta-wound", robber, points=10)
+    gm.does("talislanta-wound", robber, amount=10)
     faces(15)
     strike(skirmish)
     assert "Creatures act" not in gm.read("table")

@@ -101,7 +101,7 @@ def test_a_spell_takes_the_caster_s_turn(skirmish, faces):
 
 
 def test_a_disabled_arm_cannot_draw_a_bow(skirmish):
-    skirmish.rm.does("terrisi-wound", skirmish.warrior, location="left_arm", wounds=9)
+    skirmish.rm.does("terrisi-wound", skirmish.warrior, where="left_arm", amount=9)
     assert 'class="left_arm disabled"' in skirmish.ana.read("sheet", skirmish.warrior)
     assert "too few working arms" in skirmish.ana.is_refused(
         "terrisi-attack", skirmish.warrior, action="weapon:longbow", targets=skirmish.wolf.key
@@ -110,11 +110,11 @@ def test_a_disabled_arm_cannot_draw_a_bow(skirmish):
 
 def test_sparing_healing_and_rest(cast):
     for location in ("head", "right_leg"):
-        cast.rm.does("terrisi-wound", cast.warrior, location=location, wounds=5)
+        cast.rm.does("terrisi-wound", cast.warrior, where=location, amount=5)
     assert "must rule first" in cast.rm.is_refused("terrisi-rest", who=cast.warrior.key)
     cast.rm.does("terrisi-ruling", cast.warrior, ruling="spared")
-    cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=1, verb="heal")
-    cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=1, verb="heal all")
+    cast.rm.does("terrisi-wound", cast.warrior, where="head", amount=1, verb="heal")
+    cast.rm.does("terrisi-wound", cast.warrior, where="head", amount=1, verb="heal all")
     cast.rm.does("terrisi-rest", who=cast.warrior.key, wounds=1)
     sheet = cast.sheet(cast.warrior)
     assert (sheet.wounds_left("head"), sheet.wounds_left("right_leg")) == (4, 2)
@@ -137,20 +137,20 @@ def test_in_a_new_campaign_a_blow_is_one_card_with_its_location(cast, faces):
 
 def test_heal_all_needs_no_number(cast):
     for location in ("head", "left_leg"):
-        cast.rm.does("terrisi-wound", cast.warrior, location=location, wounds=2)
-    cast.rm.does("terrisi-wound", cast.warrior, location="chest", verb="heal all")
+        cast.rm.does("terrisi-wound", cast.warrior, where=location, amount=2)
+    cast.rm.does("terrisi-wound", cast.warrior, where="chest", verb="heal all")
     assert not cast.sheet(cast.warrior).hurt
 
 
 def test_an_attack_opens_on_a_weapon_that_can_be_used(skirmish):
     cast = skirmish
     cast.rm.does("combatant-declare", cast.fight, cast.warrior, action="weapon:longbow")
-    cast.rm.does("terrisi-wound", cast.warrior, location="left_arm", wounds=9)
+    cast.rm.does("terrisi-wound", cast.warrior, where="left_arm", amount=9)
     opened = Filled(cast.ana.get("terrisi-attack", cast.warrior).text).values
     assert opened["action"][0].startswith("weapon:longsword")
 
 
 def test_the_dead_buy_nothing(cast):
-    cast.rm.does("terrisi-wound", cast.warrior, location="head", wounds=9)
+    cast.rm.does("terrisi-wound", cast.warrior, where="head", amount=9)
     cast.rm.does("terrisi-ruling", cast.warrior, ruling="dead")
     assert "Hrodna cannot go shopping" in cast.ana.get("terrisi-buy", cast.warrior).text

@@ -109,8 +109,8 @@ def fight(gm, ana):
 
     follow(gm, "Damage or heal Hrodna")
     dialog(gm).get_by_role("radio", name="Left leg").check()
-    dialog(gm).get_by_role("spinbutton").fill("6")
-    submit(gm, "Wound")
+    dialog(gm).get_by_label("How much").fill("6")
+    submit(gm, "Damage")
     expect(ana.locator(".body .left_leg.disabled")).to_be_visible()
     ana.locator(".body .left_leg").press("Enter")
     expect(dialog(ana)).to_contain_text("the limb is disabled")
