@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import Http404
 
 from rules.refusal import Refusal
+from rules.things import RecordT
 
 ModelT = TypeVar("ModelT", bound=Model)
 T = TypeVar("T")
@@ -76,3 +78,11 @@ def find_in(things: Mapping[str, T], key: str) -> T:
     if key not in things:
         raise NotFound
     return things[key]
+
+
+def revised(record: RecordT, values: Mapping[str, Any]) -> RecordT:
+    """The record with these plain values in it, which are checked against its limits."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(record) | dict(values), type(record))
+    except msgspec.ValidationError as error:
+        raise Invalid(str(error)) from None

@@ -58,3 +58,13 @@ def dials(viewer: Viewer, character: Character) -> dict[str, Dial]:
     address = url("sheet-counter", viewer.campaign.pk, character.key) if is_held else ""
     places = sorted(found, key=lambda place: (in_order(found[place].name), place))
     return {place: Dial.of(found[place], address, place) for place in places}
+
+
+def public_dials(character: Character) -> tuple[Dial, ...]:
+    """Those that are for everyone, to be looked at. A thing's is named after the thing."""
+    sheet = character.sheet
+    return tuple(
+        Dial.of(counter)._replace(name=counters.name_on(sheet, shelf, key, counter))
+        for shelf, key, counter in sorted(counters.held(sheet))
+        if counter.seen_by == "everyone"
+    )

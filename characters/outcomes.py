@@ -9,14 +9,16 @@ from campaigns.log.events import BLOWS, EntryKind, Event
 from campaigns.models import Entry
 from campaigns.writing import NOTED, Action
 from characters.models import Character
+from characters.signals import reminding
 from rules.outcome import Outcome
-from rules.report import Award
+from rules.report import Award, Line
 
 # For undo: the parts of a sheet that each kind of entry depends on. The default is "state".
 READS: dict[EntryKind, tuple[str, ...]] = {
     **dict.fromkeys(BLOWS, ("state", "abilities", "arms")),
     **dict.fromkeys([EntryKind.WOUND, EntryKind.DEATH, EntryKind.REST], ("state", "abilities")),
     **dict.fromkeys([EntryKind.CHARACTER, EntryKind.GIFT, EntryKind.MONEY, EntryKind.REVEAL], ()),
+    EntryKind.COUNTER: (),
     EntryKind.RULING: ("abilities",),
 }
 
@@ -40,6 +42,9 @@ def record(
     for key, actor in outcome.actors.items():
         characters[key].sheet = actor.sheet
         action.change(characters[key])
+    for part in outcome.parts:
+        if isinstance(part, Line) and part.topic == "reminder" and part.about in outcome.actors:
+            reminding.send(Action, action=action, text=part.text)
     report = structs.replace(outcome.report(), held=held)
     log.setdefault("shown", keys)
     if "rollers" not in log:

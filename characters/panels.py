@@ -9,9 +9,10 @@ from campaigns.panels import Panel
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters import edit_rights
+from characters.dials import Dial, dials
 from characters.effect_labels import Chip, chips
 from characters.models import Character
-from rules import effects
+from rules import counters, effects
 from rules.belongings import SHELVES, Lot
 from rules.sheets import is_active
 
@@ -48,6 +49,7 @@ class SheetPanel(Panel, kw_only=True):
     notes: str
     rm_notes: str | None  # On a companion, and only for an RM.
     sheet: Any
+    dials: dict[str, Dial]
     condition: Row
     effects: tuple[Chip, ...]
     is_rm: bool
@@ -56,7 +58,11 @@ class SheetPanel(Panel, kw_only=True):
     @classmethod
     def of(cls, viewer: Viewer, character: Character) -> Self:
         campaign = viewer.campaign
-        sheet = character.sheet if viewer.is_rm else effects.in_the_open(character.sheet)
+        sheet = (
+            character.sheet
+            if viewer.is_rm
+            else counters.without_secret(effects.in_the_open(character.sheet))
+        )
         holder = Holder(campaign.pk, character.key, viewer.is_rm, viewer.may_edit_numbers)
         return cls.within(
             campaign,
@@ -68,6 +74,7 @@ class SheetPanel(Panel, kw_only=True):
             notes=character.shared_notes,
             rm_notes=character.notes if viewer.is_rm and character.is_companion else None,
             sheet=structs.replace(sheet, **dict.fromkeys(cls.in_rows)),
+            dials=dials(viewer, character),
             condition=holder.row("condition", CONDITION, campaign.system.condition(sheet)),
             effects=chips(viewer, character),
             is_rm=viewer.is_rm,

@@ -11,3 +11,5 @@ time_passed = Signal()
 retiring = Signal()
 # Sent with the `revision` of a catalogue item. Receivers add their rows to the list `changed`.
 revised = Signal()
+# Sent with `action`, and the `text` of a reminder that a counter raises in the next entry.
+reminding = Signal()

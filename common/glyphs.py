@@ -21,6 +21,7 @@ TOPIC_ICONS = {
     "death": "skull",
     "ruling": "gavel",
     "effect": "timer",
+    "reminder": "alarm-clock",
 }
 SPOKEN_MARKS = {"hit": " (success)", "dropped": " (dropped)"}
 

@@ -62,6 +62,7 @@ def environment() -> jinja2.Environment:
         "clock_face": glyphs.clock_face,
         "icon": glyphs.icon,
         "module_urls": module_urls,
+        "range": range,
         "static": static,
         "url": url,
     }

@@ -1,4 +1,4 @@
-"""The journal's panel at the table."""
+"""The journal's panels at the table."""
 
 from hashlib import blake2b
 from typing import NamedTuple, Self
@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 from campaigns.notify import CLOCK
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
-from journal import table_cache
+from characters.dials import Dial
+from journal import counters, table_cache
 from journal.models import Page, Reminder
 from play.live.panels import register
 from play.table import TableState
@@ -56,5 +57,28 @@ def notebook_panel(viewer: Viewer, table: TableState) -> list[Panel]:
     theirs = [circle for circle in now.circles if table_cache.reads(viewer, circle)]
     seen = max((each.edited for each in theirs), default=0), sum(each.pages for each in theirs)
     quests = [PageLink.of(page) for page in now.quests if table_cache.reads(viewer, page)]
-    stamp = blake2b(str(seen).encode(), digest_size=6).hexdigest()
+    stamp = _digest(seen)
     return [NotebookPanel.within(campaign, is_rm=False, stamp=stamp, pages=quests[:QUESTS_LISTED])]
+
+
+class CountersPanel(Panel, kw_only=True):
+    """The campaign's counters."""
+
+    template = "journal/counters_panel.jinja"
+    is_rm: bool
+    stamp: str  # Changes with any counter that the viewer sees on a page, so that it reloads.
+    dials: dict[str, Dial]
+
+    id = "counters"
+
+
+@register(follows=counters.COUNTERS)
+def counters_panel(viewer: Viewer, table: TableState) -> list[Panel]:
+    rows = counters.seen(viewer).values()
+    dials = {row.key: counters.dial(viewer, row) for row in rows if not row.page}
+    stamp = _digest([counters.dial(viewer, row) for row in rows if row.page])
+    return [CountersPanel.within(table.campaign, is_rm=viewer.is_rm, stamp=stamp, dials=dials)]
+
+
+def _digest(seen: object) -> str:
+    return blake2b(str(seen).encode(), digest_size=6).hexdigest()

@@ -11,16 +11,17 @@ from django.db.models.signals import post_delete, post_migrate, pre_delete, pre_
 from django.dispatch import receiver
 
 from campaigns.log.events import Shown
+from campaigns.log.undo import undone
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.writing import Action
 from characters.models import Character, Item
-from characters.signals import renaming, time_passed
-from journal import locking, pages, reindexing, reminders
+from characters.signals import reminding, renaming, time_passed
+from journal import counters, locking, pages, reindexing, reminders
 from journal.links import incoming
 from journal.links.targets import Characters, Fights, Shops
 from journal.models import Image
 from play.models import Encounter, Store
-from play.signals import withdrawn
+from play.signals import refilling, withdrawn
 from scenes.models import Scene
 
 
@@ -63,7 +64,11 @@ def hold_links_to_row(
             incoming.settle(instance.campaign, was)
 
 
+time_passed.connect(counters.elapse)
 time_passed.connect(reminders.mark_due)
+refilling.connect(counters.refill)
+reminding.connect(reminders.remind_now)
+undone.connect(reminders.follow_undo)
 
 
 @receiver(withdrawn)

@@ -5,6 +5,9 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from campaigns.commands import Command, Key
+from campaigns.log.changes import changes_by
+from campaigns.log.events import EntryKind
+from campaigns.models import Entry
 from campaigns.refusals import find
 from campaigns.writing import Action
 from journal import access, table_cache
@@ -15,10 +18,11 @@ from rules.refusal import Refusal
 from rules.report import RM
 
 MOST_WAITING = 200
+TEXT_LENGTH = 200
 
 
 class SetReminder(Command, tag="reminder.set"):
-    text: Annotated[str, Meta(min_length=1, max_length=200)]
+    text: Annotated[str, Meta(min_length=1, max_length=TEXT_LENGTH)]
     due: int
     page: Key = ""
 
@@ -30,7 +34,10 @@ class SetReminder(Command, tag="reminder.set"):
             raise Refusal(f"It is {date(campaign.clock)} already. Choose a later time.")
         if self.due > campaign.clock + LONGEST_WAIT:
             raise Refusal("That is over ten years away.")
-        if campaign.reminders.exclude(status=Reminder.Status.DONE).count() >= MOST_WAITING:
+        if (
+            campaign.reminders.filter(void=False).exclude(status=Reminder.Status.DONE).count()
+            >= MOST_WAITING
+        ):
             raise Refusal(f"{MOST_WAITING} reminders can wait at once. Strike some out first.")
         table_cache.changed(campaign)
         return campaign.reminders.create(text=self.text, due=self.due, page=self.page)
@@ -41,7 +48,7 @@ class StrikeReminder(Command, tag="reminder.strike"):
     back: bool = False  # Put it back instead.
 
     def run(self, action: Action) -> Reminder:
-        reminder = find(action.campaign.reminders.all(), key=self.key)
+        reminder = find(action.campaign.reminders.filter(void=False), key=self.key)
         has_come = reminder.due <= action.campaign.clock
         unstruck = Reminder.Status.DUE if has_come else Reminder.Status.WAITING
         reminder.status = unstruck if self.back else Reminder.Status.DONE
@@ -61,3 +68,19 @@ def mark_due(action: Action, outcome: Outcome[Any], **kwargs: Any) -> None:
             action.change(reminder)
             outcome.note(f"Reminder, for {date(reminder.due)}: {reminder.text}", seen_by=RM)
         table_cache.changed(campaign)
+
+
+def remind_now(action: Action, text: str, page: str = "", **kwargs: Any) -> None:
+    """Raise a reminder in the next entry, so that undoing that takes it away."""
+    campaign = action.campaign
+    action.add(
+        Reminder(text=text[:TEXT_LENGTH], due=campaign.clock, page=page, status=Reminder.Status.DUE)
+    )
+    table_cache.changed(campaign)
+
+
+def follow_undo(action: Action, entries: list[Entry], **kwargs: Any) -> None:
+    """Undoing a ruling brings entries back, and those may have raised reminders too."""
+    models = {change.model for entry in entries for change in changes_by(entry)}
+    if Reminder._meta.label_lower in models or entries[0].kind == EntryKind.RULING:
+        table_cache.changed(action.campaign)

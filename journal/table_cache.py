@@ -50,6 +50,11 @@ def handout(viewer: Viewer, key: str) -> Page | None:
     return page if page and may_read(viewer, page) else None
 
 
+def pages(campaign: Campaign, keys: frozenset[str]) -> dict[str, Page]:
+    """Those that exist, with enough of each for `may_read`."""
+    return _keyed(campaign.pk, campaign.edition, keys) if keys else {}
+
+
 def may_read(viewer: Viewer, page: Page) -> bool:
     is_hidden = page.deleted or page.audience == Audience.SECRET
     return viewer.is_rm or (not is_hidden and reads(viewer, page))
@@ -71,13 +76,19 @@ def _shown(campaign_id: int, edition: str) -> dict[str, Page]:
 
 
 @lru_cache(maxsize=500)
+def _keyed(campaign_id: int, edition: str, keys: frozenset[str]) -> dict[str, Page]:
+    found = Page.objects.existing().filter(campaign_id=campaign_id, key__in=keys)
+    return {page.key: page for page in found.only(*SHOWN_FIELDS)}
+
+
+@lru_cache(maxsize=500)
 def _load(campaign_id: int, edition: str) -> Notebook:
     pages = Page.objects.filter(campaign_id=campaign_id)
     known = pages.filter(deleted=None).exclude(audience=Audience.SECRET)
     quests = known.filter(kind=Page.Kind.QUEST, state=Page.State.OPEN).listed()
     circles = known.order_by().values_list("audience", "readers", "author")
     # Finished reminders are included, since an undo can turn the clock back.
-    reminders = Reminder.objects.filter(campaign_id=campaign_id)
+    reminders = Reminder.objects.filter(campaign_id=campaign_id, void=False)
     return Notebook(
         tuple(pages.existing().filter(pinned=True).listed()),
         tuple(quests.order_by("-edited")[:MOST_QUESTS]),

@@ -7,6 +7,7 @@ from journal.pages import PinPage
 from journal.play_commands import ReadAloud, RollDice, RollTable
 from journal.search.views import search
 from journal.views import (
+    counters,
     editing,
     folders,
     handouts,
@@ -44,6 +45,10 @@ in_campaign = [
     path("journal/<slug:key>/dice/", table.tap, {"kind": RollDice}, name="page-dice"),
     path("journal/<slug:key>/table/", table.tap, {"kind": RollTable}, name="page-table"),
     path("journal/<slug:key>/aloud/", table.tap, {"kind": ReadAloud}, name="page-aloud"),
+    path("journal/<slug:key>/counters/new/", counters.add, name="page-counter-new"),
+    path("counters/new/", counters.add, name="counter-new"),
+    path("counters/<slug:key>/", counters.move, name="counter-move"),
+    path("counters/<slug:key>/edit/", counters.edit, name="counter-edit"),
     path("reminders/", reminders.index, name="reminders"),
     path("reminders/<slug:key>/strike/", reminders.strike, name="reminder-strike"),
     path("house-rules/written/", written_rules.edit, name="written-rules"),

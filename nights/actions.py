@@ -1,20 +1,23 @@
 """Playing a game night, from its beginning to its recap."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.utils import timezone
 from msgspec import Meta, Struct, structs
 
 from campaigns.commands import Command, Key
-from campaigns.log.events import EntryKind, Event, NightEnded
+from campaigns.log.events import EntryKind, NightEnded
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
-from campaigns.writing import NOTED, Action
-from journal import edit_merging
+from campaigns.writing import Action
+from characters import outcomes
+from journal import counters, edit_merging
 from journal.links import Links
 from nights import planning
 from nights.models import RECAP_LENGTH, Night
 from nights.schedule import LEEWAY, Schedule
+from play.counters.refilling import refill_sheets
+from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import Report
 
@@ -41,7 +44,11 @@ class BeginNight(Command, tag="night.begin"):
             planning.extend(action, series[-1])
         night.number, night.began = schedule.next_number, schedule.now
         night.first_entry = action.campaign.length + 1
-        _log(action, night, "begins.")
+        action.change(night)
+        outcome: Outcome[Any] = Outcome(f"Night {night.number} begins.")
+        rows = refill_sheets(action, outcome, "night")
+        counters.refill(action, outcome, "night")
+        outcomes.record(action, EntryKind.NIGHT, outcome, [], others=rows)
         return night
 
 
@@ -62,7 +69,8 @@ class EndNight(Command, tag="night.end"):
         Links(action.viewer, night.key).keep(self.recap)
         night.ended, night.last_entry = timezone.now(), action.campaign.length + 1
         action.read(night, "began")
-        _log(action, night, "ends.", NightEnded(night.key))
+        action.change(night)
+        action.log(EntryKind.NIGHT, Report(f"Night {night.number} ends."), NightEnded(night.key))
 
 
 class EditRecap(Command, tag="night.edit_recap"):
@@ -105,8 +113,3 @@ def as_edited(viewer: Viewer, night: Night) -> dict[str, str]:
 def who_acted(night: Night) -> list[str]:
     entries = night.campaign.entries.filter(night.span)
     return list(entries.values_list("author__key", flat=True).distinct())
-
-
-def _log(action: Action, night: Night, news: str, event: Event = NOTED) -> None:
-    action.change(night)
-    action.log(EntryKind.NIGHT, Report(f"Night {night.number} {news}"), event)

@@ -10,6 +10,7 @@ from campaigns.log.changes import as_json
 from campaigns.models import Campaign, Tracked
 from campaigns.models.tracked import KEY_LENGTH
 from characters.models import Character
+from rules.challenges import Terms
 from rules.shops import Shop
 from rules.turns import Fight
 
@@ -113,6 +114,29 @@ class Call(Tracked):
 
     def __str__(self) -> str:
         return f"Call {self.key}"
+
+
+class Challenge(Tracked):
+    """It stores no score, which is read from the log. Putting it away voids it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="challenges")
+    data = models.JSONField(help_text="Read and write it through `terms`.")
+
+    undoable_fields = ("void", "data")
+
+    class Meta(Tracked.Meta):
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.terms.name
+
+    @property
+    def terms(self) -> Terms:
+        return msgspec.convert(self.data, Terms)
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self.data = as_json(terms)
 
 
 class StoreQuerySet(models.QuerySet["Store"]):

@@ -19,6 +19,7 @@ from characters.models import Character
 from characters.signals import editing, time_passed
 from play.combat.lineup import Lineup
 from play.models import Encounter
+from play.signals import refilling
 from play.table import TableState
 from rules import handover, ticking
 from rules.names import in_order
@@ -57,6 +58,8 @@ def record(
     rows = (fight.characters if fight else {}) | {each.key: each for each in cast}
     if outcome.seconds:
         _pass_time(action, outcome, rows)
+    if kind == EntryKind.REST and any(each.is_with_party for each in cast):
+        refilling.send(Action, action=action, outcome=outcome, when="rest")
     if lineup is None:
         return outcomes.record(action, kind, outcome, cast, event, others=rows, **log)
 

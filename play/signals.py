@@ -17,3 +17,5 @@ hiding = Signal()
 befriending = Signal()
 # Sent with the `entry` that has just been withdrawn.
 withdrawn = Signal()
+# Sent with `when`, "rest" or "fight", and the `outcome` that is about to be logged for it.
+refilling = Signal()

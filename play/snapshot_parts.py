@@ -10,7 +10,7 @@ from campaigns.notify import ANYTHING, LINEUP
 from campaigns.snapshots import CAMPAIGN, part
 from characters.models import Character
 from characters.models.character import PARTY_KINDS
-from play.models import Call, Encounter, Store
+from play.models import Call, Challenge, Encounter, Store
 from rules.names import in_order
 
 PLAYERS = Q(kind__in=PARTY_KINDS, void=False)
@@ -43,6 +43,7 @@ _is_fighting = Func(
 ENCOUNTERS = part(_unfinished, decoded="fight", in_play=DATA, aspects=_aspects)
 # A call that is answered stays until the next load.
 CALLS = part(Call.objects.filter(campaign=CAMPAIGN).waiting(), in_play=frozenset({"settled"}))
+CHALLENGES = part(Challenge.objects.filter(campaign=CAMPAIGN, void=False))
 STORES = part(
     Store.objects.filter(
         campaign=CAMPAIGN, void=False, status__in=[Store.Status.OPEN, Store.Status.LOOT]

@@ -14,7 +14,7 @@ from characters.lifecycle import audience_for
 from characters.models import Character
 from play import snapshot_parts
 from play.combat.lineup import Lineup
-from play.models import Call, Encounter, Store
+from play.models import Call, Challenge, Encounter, Store
 from rules import effects
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -72,6 +72,10 @@ class TableState:
     @cached_property
     def calls(self) -> list[Call]:
         return [call for call in snapshot_parts.CALLS.of(self.campaign) if not call.settled]
+
+    @cached_property
+    def challenges(self) -> list[Challenge]:
+        return snapshot_parts.CHALLENGES.of(self.campaign)
 
     @cached_property
     def stores(self) -> list[Store]:

@@ -6,7 +6,8 @@ from play.chat import views
 from play.chat.withdrawing import Withdraw
 from play.companions import TakeBackCompanion
 from play.effects import LiftEffect
-from play.views import abilities, calls, clock, companions, effects, log, table
+from play.saved_rolls import RollSaved
+from play.views import abilities, calls, clock, companions, effects, log, saved_rolls, table
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
@@ -37,6 +38,8 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("effects/usual/", effects.usual, name="effects-usual"),
     path("characters/<slug:character>/lift/", button(LiftEffect), name="effect-lift"),
     path("characters/<slug:key>/use/", abilities.use, name="use"),
+    path("characters/<slug:key>/rolls/", saved_rolls.edit, name="saved-roll-edit"),
+    path("characters/<slug:character>/rolls/roll/", button(RollSaved), name="saved-roll"),
     path("", include("play.combat.urls")),
     path("", include("play.consequences.urls")),
     path("", include("play.counters.urls")),

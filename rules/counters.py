@@ -1,6 +1,6 @@
 """Counters: luck, charges, reputation, or any other whole number that moves within bounds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, structs
@@ -61,6 +61,16 @@ class Counter(Thing, frozen=True, kw_only=True):
         return self.seen_by == "rm"
 
     @property
+    def is_timed(self) -> bool:
+        return bool(self.drift) or self.refills == "midnight"
+
+    @property
+    def reminder(self) -> str:
+        """Which end it is at, if the RM wants to know."""
+        ends = {self.least: "empty", self.most: "full"}
+        return ends.get(self.value, "") if self.reminds else ""
+
+    @property
     def terms(self) -> str:
         """How it moves by itself: 'Refills at a rest · +1 every day'."""
         verb = "Empties" if self.empties else "Refills"
@@ -113,21 +123,35 @@ def without_secret(sheet: Any) -> Any:
     return sheet
 
 
+def name_on(sheet: Any, shelf: str, key: str, counter: Counter) -> str:
+    """'Luck', or for a thing's, 'Wand, charges'."""
+    if shelf == "counters":
+        return counter.name
+    return f"{getattr(sheet, shelf)[key].name}, {counter.name.lower()}"
+
+
 def movement(was: Counter | None, now: Counter) -> str:
     """'3 → 2 of 5'."""
     start = f"{minus(was.value)} → " if was else ""
     return f"{start}{minus(now.value)} of {minus(now.most)}"
 
 
-def put(outcome: Outcome[Any], actor: Actor[Any], shelf: str, key: str, counter: Counter) -> None:
+def put(
+    outcome: Outcome[Any],
+    actor: Actor[Any],
+    shelf: str,
+    key: str,
+    counter: Counter,
+    *,
+    reminds: bool = True,
+) -> None:
     """Store a counter where `held` finds it, and tell those who see it how it has moved."""
     actor = outcome.latest(actor)
-    things, name = getattr(actor.sheet, shelf), counter.name
+    things, name = getattr(actor.sheet, shelf), name_on(actor.sheet, shelf, key, counter)
     if shelf == "counters":
         was, kept = things.get(key), counter
     else:
         was, kept = things[key].counter, structs.replace(things[key], counter=counter)
-        name = f"{things[key].name}, {name.lower()}"
     if was == counter:
         return
     outcome.change(actor, **{shelf: things | {key: kept}})
@@ -135,26 +159,26 @@ def put(outcome: Outcome[Any], actor: Actor[Any], shelf: str, key: str, counter:
     open_to_all = RM if actor.hidden else EVERYONE
     seen_by = {"everyone": open_to_all, "holder": actor.key, "rm": RM}[counter.seen_by]
     outcome.parts.append(Line(news, seen_by=seen_by, about=actor.key, side=actor.side))
-    if counter.reminds and counter.value in (counter.least, counter.most):
-        end = "full" if counter.value == counter.most else "empty"
-        outcome.note(f"{actor.true_name}'s {name} is {end}.", "ruling", RM)
+    if reminds and counter.reminder:
+        reminder = f"{actor.true_name}: {name} is {counter.reminder}."
+        outcome.parts.append(Line(reminder, "reminder", RM, about=actor.key))
 
 
 def refill(outcome: Outcome[Any], actor: Actor[Any], when: Refill) -> None:
-    _change_all(outcome, actor, lambda counter: counter.refilled(when))
+    """A refill is expected, so it reminds nobody."""
+    for shelf, key, counter in held(outcome.latest(actor).sheet):
+        put(outcome, actor, shelf, key, counter.refilled(when), reminds=False)
 
 
 def elapse(outcome: Outcome[Any], actor: Actor[Any], start: int, end: int) -> None:
-    _change_all(outcome, actor, lambda counter: counter.elapsed(start, end))
+    for shelf, key, counter in held(outcome.latest(actor).sheet):
+        put(outcome, actor, shelf, key, counter.elapsed(start, end), reminds=bool(counter.drift))
 
 
 def timed(sheet: Any) -> list[Counter]:
     """The counters that the clock moves."""
-    return [each for _, _, each in held(sheet) if each.drift or each.refills == "midnight"]
+    return [each for _, _, each in held(sheet) if each.is_timed]
 
 
-def _change_all(
-    outcome: Outcome[Any], actor: Actor[Any], change: Callable[[Counter], Counter]
-) -> None:
-    for shelf, key, counter in held(outcome.latest(actor).sheet):
-        put(outcome, actor, shelf, key, change(counter))
+def refilling(sheet: Any) -> list[Counter]:
+    return [each for _, _, each in held(sheet) if each.refills != "never"]

@@ -10,6 +10,7 @@ from rules.counters import Counter
 from rules.effects import adjustment
 from rules.fields import Record, Remark, explained
 from rules.resistances import Resistances
+from rules.saved_rolls import SavedRoll
 
 MAX_ACTIONS = 5
 MAX_WITH_EFFECTS = 10
@@ -54,6 +55,7 @@ class Sheet(Record, frozen=True, kw_only=True):
 
     nature: Nature = Nature()
     counters: dict[str, Counter] = {}
+    saved_rolls: dict[str, SavedRoll] = {}
 
     def score(self, attribute: str) -> int:
         """An attribute's full value. Raises `LookupError` if the game has no such attribute."""

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from campaigns.game import GAMES
 from campaigns.models import Campaign
-from samples import extras, maps, nights
+from samples import counters, extras, maps, nights
 from samples.stage import Stage
 
 
@@ -17,7 +17,9 @@ def make_sample(game: str, rm: User, players: Sequence[User] = ()) -> Campaign:
     stage = Stage(game, sample.name, rm, players)
     extras.write_house_rules(stage)
     with nights.game_night(stage):
+        counters.start_challenge(stage)
         sample.play(stage)
+        counters.hand_out(stage)
     extras.hire(stage)
     maps.lay_out(stage)
     return stage.campaign

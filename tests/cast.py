@@ -27,6 +27,7 @@ ERRORS = re.compile(r'(?:errorlist|notice error)"[^>]*>(?:<li>)?([^<]+)')
 OPENED_FIRST = {
     *("settings", "house-rules", "written-rules", "item-new", "item-edit", "combatant", "token"),
     *("sheet-name", "sheet-notes", "sheet-rm-notes", "sheet-holders", "sheet-edit", "shop-edit"),
+    *("counter-new", "counter-edit", "challenge-new", "challenge-edit"),
     *("page-edit", "reminders", "night-add", "night-plan", "night-move"),
 }
 

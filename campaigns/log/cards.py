@@ -22,7 +22,7 @@ from rules.report import Heading, Line, Part, Report, Roll
 
 # A longer card shows its steps' headings and folds the rest away.
 MOST_PARTS_UNFOLDED = 14
-HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect")
+HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect", "reminder")
 
 # A sequel is a later entry about an earlier one, such as an undo or a ruling.
 Sequels = dict[int | None, list[Entry]]

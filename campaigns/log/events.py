@@ -110,6 +110,13 @@ class Acted(Fact, frozen=True):
     called: bool = False  # The RM called for this roll, so it counts in a challenge.
 
 
+class Scored(Fact, frozen=True):
+    """A success or a failure that the RM gave in a challenge, with no roll."""
+
+    challenge: Key
+    succeeded: bool
+
+
 class Dealt(Fact, frozen=True):
     """Something was bought or sold."""
 
@@ -171,6 +178,7 @@ Event = (
     Noted
     | Said
     | Acted
+    | Scored
     | Dealt
     | Decided
     | Passage

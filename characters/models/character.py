@@ -300,6 +300,7 @@ def _read_by_abilities(sheet: Any) -> dict[str, object]:
         "abilities": sheet.nature.resistances,
         "arms": (sheet.abilities, kept, sheet.formula_inputs),
         "dates": counters.timed(sheet),
+        "refills": counters.refilling(sheet),
     }
 
 

@@ -92,5 +92,35 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="SharedCounter",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(default=campaigns.models.tracked.new_key, max_length=10)),
+                ("void", models.BooleanField(default=False)),
+                ("page", models.CharField(blank=True, help_text="Its key.", max_length=10)),
+                ("data", models.JSONField(help_text="Read and write it through `counter`.")),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=models.CASCADE,
+                        related_name="shared_counters",
+                        to="campaigns.campaign",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("campaign", "key"), name="sharedcounter_key")
+                ],
+            },
+        ),
         migrations.RunPython(loosen_aliases, migrations.RunPython.noop),
     ]

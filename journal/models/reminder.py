@@ -18,7 +18,7 @@ class Reminder(Tracked):
     page = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="Its key.")
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
 
-    undoable_fields = ("status",)
+    undoable_fields = ("void", "status")
 
     class Meta(Tracked.Meta):
         ordering = ["due", "id"]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from campaigns import responses
 from campaigns.access import member_view
 from campaigns.viewer import Viewer
-from journal import browsing, pages, revisions
+from journal import browsing, counters, pages, revisions
 from journal.access import visible
 from journal.forms import SearchForm
 from journal.interactive_rendering import Rollable
@@ -105,6 +105,7 @@ def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -
         parts[part] = rendering(getattr(page, part), links, page)
     return {part: each.html() for part, each in parts.items()} | {
         "page": page,
+        "dials": counters.dials_on(viewer, page.key),
         "asides": [a for each in parts.values() for a in each.own(each.document.asides)],
         "is_owner": page.is_owned_by(viewer),
         "is_editor": page.is_editable_by(viewer),

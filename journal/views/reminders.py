@@ -28,7 +28,8 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         text, due = form.cleaned_data["text"], form.cleaned_data["due"]
         if submit(request, viewer, form, SetReminder(text, due, page.key if page else "")):
             return responses.done(request, viewer, f"You will be reminded on {date(due)}.")
-    struck = campaign.reminders.filter(status=Reminder.Status.DONE)
+    reminders = campaign.reminders.filter(void=False)
+    struck = reminders.filter(status=Reminder.Status.DONE)
     return responses.dialog(
         request,
         viewer,
@@ -39,7 +40,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         grid=True,
         lead=f"It is {date(campaign.clock)}."
         + (f" The reminder will lead to “{page}”." if page else ""),
-        coming=campaign.reminders.exclude(status=Reminder.Status.DONE),
+        coming=reminders.exclude(status=Reminder.Status.DONE),
         struck=[
             *struck.filter(due__gt=campaign.clock),
             *struck.filter(due__lte=campaign.clock).reverse()[:STRUCK_LISTED],

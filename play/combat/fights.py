@@ -18,7 +18,7 @@ from play.combat.lineup import Lineup
 from play.combat.numbering import renumber
 from play.combat.summary import summary
 from play.models import Encounter
-from play.signals import fight_pausing, fight_starting, leaving_the_fight
+from play.signals import fight_pausing, fight_starting, leaving_the_fight, refilling
 from play.trade.stash import offer_loot
 from rules import ticking
 from rules.outcome import Outcome
@@ -119,6 +119,7 @@ class EndFight(Command, tag="fight.end"):
         outcome, ended = summary(action, lineup)
         outcome.parts, outcome.actors = [*last.parts, *outcome.parts], last.actors
         offer_loot(action, lineup, outcome)
+        refilling.send(Action, action=action, outcome=outcome, when="fight")
         _move_to(action, lineup.encounter, Encounter.Status.ENDED)
         leaving_the_fight.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
         action.read(lineup.encounter, "data", "blows")

@@ -1,15 +1,19 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.access import member_view
+from campaigns.access import member_view, rm_view
 from campaigns.command_views import posted_command, send, submit
 from campaigns.refusals import find_in
-from campaigns.responses import dialog, done
+from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters import dials
-from common.forms import Form, posted
+from common.forms import Form, posted, removing
+from common.record_forms import RecordForm
 from play.access import playing
+from play.counters.challenges import EditChallenge, PutAwayChallenge, StartChallenge, challenge_of
 from play.counters.moving import Movement, MoveSheetCounter
+from play.table import TableState
+from rules.challenges import Terms
 from rules.counters import Counter
 from rules.words import minus
 
@@ -20,6 +24,26 @@ def sheet_counter(request: HttpRequest, viewer: Viewer, key: str) -> HttpRespons
     place = request.GET.get("place", "")
     counter = find_in(dials.seen(viewer, character), place)
     return move(request, viewer, counter, MoveSheetCounter, character=key, place=place)
+
+
+@rm_view
+def start_challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = RecordForm(Terms, posted(request))
+    if form.is_valid() and submit(request, viewer, form, StartChallenge(form.record)):
+        return done(request, viewer)
+    lead = "Every roll that you call for counts, until one side is full."
+    return dialog(request, viewer, form, "Start a challenge", "Start", grid=True, lead=lead)
+
+
+@rm_view
+def edit_challenge(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    terms = challenge_of(TableState.of(viewer.campaign), key).terms
+    if removing(request):
+        return undoable(request, send(request, viewer, PutAwayChallenge(key)))
+    form = RecordForm(Terms, posted(request), instance=terms)
+    if form.is_valid() and submit(request, viewer, form, EditChallenge(key, form.typed)):
+        return done(request, viewer)
+    return dialog(request, viewer, form, terms.name, "Save", grid=True, removable=True)
 
 
 def move(

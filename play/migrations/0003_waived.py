@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib.postgres.fields import ArrayField
 from django.db import migrations, models
 
+import campaigns.models.tracked
 from transfer.upgrades.to_version_3 import EVERY_CALL_OBJECTION
 
 
@@ -18,6 +19,33 @@ class Migration(migrations.Migration):
     dependencies = [("play", "0002_stores")]
 
     operations = [
+        migrations.CreateModel(
+            name="Challenge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(default=campaigns.models.tracked.new_key, max_length=10)),
+                ("void", models.BooleanField(default=False)),
+                ("data", models.JSONField(help_text="Read and write it through `terms`.")),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=models.CASCADE, related_name="challenges", to="campaigns.campaign"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("campaign", "key"), name="challenge_key")
+                ],
+            },
+        ),
         migrations.AddField(
             model_name="call",
             name="waived",

@@ -7,6 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from rules.dice import Dice
 from rules.fields import Record
 from rules.notation.handful import Handful, Select
@@ -198,6 +200,13 @@ def _work(formula: Formula, dice: Dice, fallen: list[Die]) -> tuple[Fraction, st
             if sum(len(die.faces) for die in fallen) > MOST_FACES:
                 raise Refusal(f"That rolled on past {MOST_FACES:,} dice. Try fewer.")
             return Fraction(worth), minus(worth)
+        case Several(count, each):
+            number = math.floor(_work(count, dice, fallen)[0])
+            if number > MOST_FACES:
+                raise Refusal(f"That is over {MOST_FACES:,} dice. Try fewer.")
+            return _work(
+                structs.replace(each, number=number) if number > 0 else Decimal(0), dice, fallen
+            )
         case Negative(inner):
             value, working = _work(inner, dice, fallen)
             return -value, f"−{working}"

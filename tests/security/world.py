@@ -40,6 +40,7 @@ class World:
         self._between_fights()
         self._in_trade()
         self._in_the_journal()
+        self._with_counters()
         self._in_a_fight()
         self._on_a_scene()
 
@@ -173,6 +174,15 @@ class World:
         clash = Version.of(ford, "The ford.md", Text("It is dry."), clash=Version.Clash.BASE)
         clash.save()
         self.keys["clash"] = clash.key
+
+    def _with_counters(self):
+        rm, campaign = self.rm, self.cast.campaign
+        rm.does("sheet-add", self.hero, "counters", item="luck")
+        self.ana.does("saved-roll-edit", self.hero, name="Guess", dice="2d6")
+        rm.does("counter-new", name="Supplies", seen_by="holder")
+        rm.does("challenge-new")
+        self.keys["counter"] = campaign.shared_counters.get().key
+        self.keys["challenge"] = campaign.challenges.get().key
 
     def _on_a_scene(self):
         for name in ("scene", "unshown"):

@@ -19,14 +19,16 @@ from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS, MAX_IN_SECTION
+from journal import counters
 from journal.images import LONGEST_SIDE, is_shrunk
-from journal.models import Reminder, WrittenRules
+from journal.models import Reminder, SharedCounter, WrittenRules
 from nights.models import Night
 from play import calls
 from play.combat.fights import MAX_UNFINISHED
 from play.combat.lineup import Lineup
+from play.counters import challenges
 from play.live.panels import panels_for
-from play.models import Call, Encounter, Store
+from play.models import Call, Challenge, Encounter, Store
 from play.table import TableState
 from rules.abilities.plan import Hit, Use
 from rules.abilities.results import Ward
@@ -46,7 +48,19 @@ SLACK = 5
 DEEPEST = 20
 UNDOABLE = {
     m._meta.label_lower: m.undoable_fields
-    for m in (Campaign, Item, Character, Encounter, Call, Store, Night, Reminder, WrittenRules)
+    for m in (
+        Campaign,
+        Item,
+        Character,
+        Encounter,
+        Call,
+        Challenge,
+        Store,
+        Night,
+        Reminder,
+        SharedCounter,
+        WrittenRules,
+    )
 }
 
 
@@ -193,6 +207,8 @@ def _insist_few(campaign: Campaign) -> None:
         (campaign.characters.party_and_companions(), MAX_CHARACTERS),
         (campaign.encounters.unfinished(), MAX_UNFINISHED),
         (campaign.calls.waiting(), calls.MAX_WAITING),
+        (campaign.challenges.filter(void=False), challenges.MOST_AT_ONCE),
+        (campaign.shared_counters.filter(void=False), counters.MOST),
     ):
         if rows.count() > SLACK * most:
             raise Damaged(f"it has more {rows.model._meta.verbose_name_plural} than a table can")

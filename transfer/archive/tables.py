@@ -21,10 +21,12 @@ from campaigns.models.tracked import KEY_LENGTH
 from characters.catalogue import MAX_ITEMS
 from characters.models import Character, Item, XpEntry
 from journal.indexing import DERIVED
-from journal.models import Image, Link, Page, Reminder, Revision, WrittenRules
+from journal.models import Image, Link, Page, Reminder, Revision, SharedCounter, WrittenRules
 from nights.models import Night
 from notices.models import Bookmark
-from play.models import Call, Encounter, Store
+from play.models import Call, Challenge, Encounter, Store
+from rules.challenges import Terms
+from rules.counters import Counter
 from rules.report import Report
 from rules.shops import Shop
 from rules.turns import Fight
@@ -84,12 +86,14 @@ TABLES = (
     RowFile("characters", Character, 200_000),
     RowFile("encounters", Encounter, 50_000),
     RowFile("calls", Call, 1_000_000),
+    RowFile("challenges", Challenge, 50_000),
     RowFile("stores", Store, 50_000),
     RowFile("entries", Entry, 1_000_000, ("imported", *FOR_UNDO)),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
     RowFile("pages", Page, 20_000, DERIVED),
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
     RowFile("versions", Version, 1_000_000),
+    RowFile("counters", SharedCounter, 50_000),
     RowFile("reminders", Reminder, 100_000),
     RowFile("rules", WrittenRules, 1, ("void",)),
     RowFile("links", Link, 2_000_000),
@@ -120,6 +124,8 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         Character: {"data": system.sheet, "portrait": KeyIfAny, "choices": dict[str, str]},
         Page: {"aside_writers": dict[str, Key]},
         Version: {"page": Key, "links": dict[str, TargetId]},
+        Challenge: {"data": Terms},
+        SharedCounter: {"page": KeyIfAny, "data": Counter},
         Reminder: {"page": KeyIfAny},
         Revision: {"links": dict[str, dict[str, TargetId]], "readers": list[Key]},
         Night: {"answers": dict[Key, tuple[Literal["yes", "maybe", "no"], int]]},

@@ -18,7 +18,7 @@ from transfer.upgrades import (
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
 
-NEW_TABLES = ("versions", "rules")
+NEW_TABLES = ("versions", "rules", "challenges", "counters")
 NEW_FIELDS: dict[str, Row] = {
     "tokens": {"sneaking": False},
     "characters": {"companion_notes": "", "joined": 0},

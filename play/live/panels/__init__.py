@@ -56,6 +56,7 @@ def touched(viewer: Viewer, table: TableState, changed: frozenset[str]) -> Itera
         yield ClockPanel.of(viewer, table)
     if changed:
         yield OrderPanel.after(viewer, table, changed)
+    if changed or table.challenges:  # A roll can score in one and change no row.
         yield PromptsPanel.of(viewer, table)
     if viewer.is_rm:
         yield ToolsPanel.of(viewer, table)

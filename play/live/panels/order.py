@@ -7,6 +7,7 @@ from campaigns.notify import CLOCK, LINEUP
 from campaigns.panels import Panel, Patch
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
+from characters.dials import Dial, public_dials
 from characters.effect_labels import Chip, chips
 from characters.models import Character
 from play.table import TableState
@@ -28,6 +29,7 @@ class Figure(NamedTuple):
     vitals: tuple[Vital, ...]
     side: str = "party"
     effects: tuple[Chip, ...] = ()
+    dials: tuple[Dial, ...] = ()
     initiative: int | None = None
     hidden: bool = False
     fight: str = ""  # The running fight's key, if they are in it.
@@ -110,6 +112,7 @@ def figure_of(viewer: Viewer, table: TableState, character: Character) -> Figure
         fallen=not (draft or condition.able),
         held=held,
         draft=draft,
+        dials=() if condition.gone else public_dials(character),
         vitals=character.vitals if held and not draft else (),
         effects=() if condition.gone else chips(viewer, character, table.conditions(character)),
     )

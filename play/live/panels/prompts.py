@@ -12,6 +12,7 @@ from characters.effect_labels import chips
 from characters.models import Character
 from play import calls
 from play.combat.lineup import Lineup
+from play.live.panels.challenges import challenge_rows
 from play.live.panels.controls import Named
 from play.live.panels.turn import turn_row
 from play.table import TableState
@@ -49,6 +50,7 @@ class PromptsPanel(Panel, kw_only=True):
     referee: str
     may_type_dice: bool
     batches: list[Batch]
+    challenges: list[Row]
     questions: list[tuple[Named, Question]]
     shops: list[Named]
     loot: list[Named]  # Each pile, by what is in it.
@@ -69,6 +71,7 @@ class PromptsPanel(Panel, kw_only=True):
             referee=table.campaign.system.referee,
             may_type_dice=viewer.may_type_dice,
             batches=_batches(viewer, table) if table.calls else [],
+            challenges=challenge_rows(viewer, table),
             questions=_questions(table) if viewer.is_rm else [],
             shops=[Named(s.key, s.name) for s in table.stores if s.is_open and not table.lineup],
             loot=_loot(table) if viewer.is_rm and not table.lineup else [],

@@ -16,7 +16,10 @@ const back = find("[data-page-back]", beside);
 const { journal, eyes } = beside.dataset;
 const PAGE = new RegExp(`^${journal}([a-z0-9]{10})/$`);
 const REMEMBERED = `beside ${account} ${journal} ${eyes}`;
-const currentStamp = () => find("[data-stamp]").dataset.stamp;
+const currentStamp = () =>
+  findAll("[data-stamp]")
+    .map((panel) => panel.dataset.stamp)
+    .join();
 let stamp = currentStamp();
 /** The open page, and then those that led to it. @type {{key: string, title?: string, top?: number}[]} */
 let trail = [];

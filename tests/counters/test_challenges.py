@@ -1,0 +1,104 @@
+import pytest
+
+from campaigns.viewer import Viewer
+from play.calls import AnswerCall, CallForRoll
+from play.live.panels.challenges import challenge_rows
+from play.table import TableState
+from rules.challenges import results_of
+from rules.report import Report
+from tests.counters.helpers import send, undo_last
+
+ASK = {"track": "skill:climbing", "task": {"level": 2, "relative": False}}
+
+
+class Chase:
+    def __init__(self, cast, faces):
+        self.cast, self.faces = cast, faces
+        cast.rm.does("challenge-new", name="The chase")
+        self.key = cast.campaign.challenges.get().key
+
+    def roll(self, succeeds, secret=False):
+        """Brann's Climbing check, whose entry is returned."""
+        self.faces(6 if succeeds else 1)
+        calls = send(self.cast.rm, CallForRoll(ASK, [self.cast.named("Brann").key], secret=secret))
+        for call in calls:
+            send(self.cast.ana, AnswerCall(call.key))
+        return self.cast.last
+
+    def score(self, person):
+        viewer = Viewer(self.cast.campaign.members.get(pk=person.member.pk))
+        rows = challenge_rows(viewer, TableState(viewer.campaign))
+        return [
+            (w.successes.value, w.failures.value, w.result) for w, *_ in (r.facts for r in rows)
+        ]
+
+
+@pytest.fixture
+def chase(cast, faces):
+    return Chase(cast, faces)
+
+
+def test_a_ruling_turns_a_lost_challenge_into_a_won_one(cast, chase):
+    for succeeds in (True, False, True, True, False, True):
+        chase.roll(succeeds)
+    last = chase.roll(False)
+    assert chase.score(cast.ana) == [(4, 3, "lost")]
+    cast.rm.does("overrule", last, result=cast.fighter.key)
+    assert chase.score(cast.ana) == [(5, 2, "won")]
+    undo_last(cast.rm, cast)
+    assert chase.score(cast.ana) == [(4, 3, "lost")]
+    cast.rm.does("challenge-put-away", chase.key)
+    assert chase.score(cast.ana) == []
+    assert "The chase is lost, at 4 and 3." in cast.ana.read("table")
+
+
+def test_rolls_count_in_order_until_a_side_is_full(cast, chase):
+    cast.rm.does("challenge-edit", chase.key, failures=1)
+    failure = chase.roll(False)
+    cast.rm.does("challenge-edit", chase.key, successes=1)
+    chase.roll(True)
+    assert chase.score(cast.ana) == [(0, 1, "lost")]
+    cast.rm.does("undo", failure)
+    assert chase.score(cast.ana) == [(1, 0, "won")]
+
+
+def test_a_secret_roll_moves_nothing_for_players_until_it_is_revealed(cast, chase):
+    before = cast.ana.get("updates").json()["panels"]
+    secret = chase.roll(False, secret=True)
+    assert cast.ana.get("updates").json()["panels"] == before
+    assert chase.score(cast.rm) == [(0, 1, "")]
+    assert "players see 0 and 0" in cast.rm.read("table")
+    cast.rm.does("reveal", secret)
+    assert chase.score(cast.ana) == chase.score(cast.rm) == [(0, 1, "")]
+    cast.rm.does("overrule", secret, result=cast.fighter.key)
+    assert chase.score(cast.ana) == [(1, 0, "")]
+
+
+def test_only_called_rolls_count_and_none_while_it_is_paused(cast, chase, faces):
+    faces(6)
+    cast.ana.does("talishar-check", cast.named("Brann"), track="skill:climbing", task="2")
+    cast.rm.does("challenge-pause", chase.key)
+    chase.roll(True)
+    cast.rm.does("challenge-pause", chase.key, resume="on")
+    chase.roll(False)
+    assert chase.score(cast.ana) == [(0, 1, "")]
+    cast.rm.does("challenge-score", chase.key)
+    assert chase.score(cast.ana) == [(1, 1, "")]
+    undo_last(cast.rm, cast)
+    assert chase.score(cast.ana) == [(0, 1, "")]
+
+
+def test_a_secret_challenge_is_never_sent_to_a_player(cast):
+    cast.rm.does("challenge-new", name="The tail", secret="on")
+    challenge = cast.campaign.challenges.get()
+    cast.rm.does("challenge-score", challenge)
+    cast.rm.does("challenge-pause", challenge)
+    assert "The tail" in cast.rm.read("table")
+    seen = cast.ana.read("table") + cast.ana.read("history")
+    assert "The tail" not in seen
+    assert challenge.key not in seen
+
+
+@pytest.mark.parametrize(("tone", "results"), [("mixed", [True]), ("bad", [False]), ("", [])])
+def test_a_partial_success_is_a_success(tone, results):
+    assert results_of(Report("", tone=tone)) == results
