@@ -29,10 +29,10 @@ def seated(
     """A member of a campaign that has just been loaded, with a `hold` if it was also locked."""
     with snapshots.pinned(campaign, writing=hold is not None):
         # They may have been removed while they waited for the lock.
-        seats = (seat for seat in snapshots.SEATS.of(campaign) if not seat.removed)
-        if (member := next(filter(is_theirs, seats), None)) is None:
+        seats = snapshots.SEATS.of(campaign, lambda seat: is_theirs(seat) and not seat.removed)
+        if not seats:
             raise NotFound
-        yield Viewer(member, hold=hold)
+        yield Viewer(seats[0], hold=hold)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Answers to a campaign's forms, which work as whole pages and, through htmx, as dialogs."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from campaigns.commands import Result
 from campaigns.log.undo_rights import may_undo
@@ -87,7 +88,7 @@ def done(
     """
     if _is_htmx(request):
         said = {"notice": notice} | ({"undo": undo} if undo else {})
-        return trigger_client_event(HttpResponse(status=204), "done", said)
+        return HttpResponse(status=204, headers={"HX-Trigger": json.dumps({"done": said})})
     if notice:
         messages.success(request, notice, extra_tags=undo)
     return redirect(back or viewer.campaign)
@@ -145,7 +146,7 @@ def refused(request: HttpRequest, viewer: Viewer, refusal: Refusal) -> HttpRespo
 
 
 def _is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
+    return request.META.get("HTTP_HX_REQUEST") == "true"
 
 
 def _offer(result: Result, notice: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ A snapshot is used only after Postgres has confirmed that its revision is still 
 campaign's, so one that is stale or missing costs a query and nothing else.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sized
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Sized
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -54,9 +54,10 @@ class Part(Generic[ModelT]):
         with suppress(msgspec.ValidationError):
             getattr(row, self.decoded)
 
-    def of(self, campaign: Campaign) -> list[ModelT]:
+    def of(self, campaign: Campaign, only: Callable[[ModelT], bool] | None = None) -> list[ModelT]:
         """Copies of the rows as they are stored now, which the caller may change and save."""
-        rows = [copied(kept.row, campaign) for kept in _current(campaign).parts[self].values()]
+        stored = (kept.row for kept in _current(campaign).parts[self].values())
+        rows = [copied(row, campaign) for row in filter(only, stored)]
         return sorted(rows, key=self.order) if self.order else rows
 
 
@@ -105,6 +106,13 @@ SEATS = part(
     order=lambda seat: (not seat.is_rm, in_order(seat.name)),
 )
 LATEST = part(Entry.objects.filter(campaign=CAMPAIGN).order_by("-number")[:LATEST_ENTRIES])
+
+
+def add_authors(campaign: Campaign, entries: Sequence[Entry]) -> None:
+    wanted = {entry.author_id for entry in entries}
+    authors = {seat.pk: seat for seat in SEATS.of(campaign, lambda seat: seat.pk in wanted)}
+    for entry in entries:
+        entry.author = authors[entry.author_id]
 
 
 def campaign_now(campaign_id: int, announced: int | None = None) -> Campaign | None:

@@ -22,6 +22,7 @@ from django.utils.safestring import SafeString
 from common import glyphs
 from common.es_modules import module_urls
 from rules import clock, things, words
+from rules.report import Heading, Roll
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
 LONE_TAG = re.compile(
@@ -74,6 +75,8 @@ def environment() -> jinja2.Environment:
         "spoken": glyphs.spoken,
         "topic_icon": glyphs.topic_icon,
     }
+    made.tests["heading"] = lambda part: isinstance(part, Heading)
+    made.tests["roll"] = lambda part: isinstance(part, Roll)
     return made
 
 

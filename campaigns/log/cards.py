@@ -186,6 +186,13 @@ def card(
     )
 
 
+def is_onlooker(viewer: Viewer, entry: Entry) -> bool:
+    """Whether nothing in it is for them in particular. All such players get the same card."""
+    if viewer.is_rm or entry.author_id == viewer.member.pk or entry.kind in DRAWN_AS:
+        return False
+    return viewer.reading(entry) == entry.report.as_seen_with(())
+
+
 def may_reveal(viewer: Viewer, entry: Entry) -> bool:
     """Rolls alone can be revealed: by the RM, or by whoever rolled in private."""
     if entry.audience == Audience.PUBLIC or entry.kind not in ROLLS:

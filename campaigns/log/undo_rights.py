@@ -12,7 +12,7 @@ from campaigns.log.changes import CREATION, changes_by
 from campaigns.log.events import Dealt, EntryKind, FightBegan
 from campaigns.models import Campaign, Entry
 from campaigns.viewer import Viewer
-from common.sql import Lookup
+from common.sql import Lookup, given
 from rules.refusal import Refusal
 
 # What a player may undo on their own sheet, besides a deal.
@@ -108,18 +108,17 @@ class Offer:
 
 def newest_offers(campaign: Campaign) -> list[Offer]:
     """The entries that players have lately made and might undo, whether or not they still can."""
-    authors = {seat.pk: seat for seat in snapshots.SEATS.of(campaign)}
-    entries = _offered.all(campaign=campaign.pk)
-    for entry in entries:
-        entry.author = authors[entry.author_id]
+    entries = _offered.all(campaign=campaign.pk, length=campaign.length)
+    snapshots.add_authors(campaign, entries)
     return [Offer(entry) for entry in entries]
 
 
 @Lookup
 def _offered() -> QuerySet[Entry]:
     kinds = Q(kind__in=OWN_KINDS) | Q(kind=EntryKind.MONEY, event__type="dealt")
-    log = Entry.objects.filter(campaign=snapshots.CAMPAIGN, undoable=True).standing()
-    return log.filter(kinds, author__is_rm=False).order_by("-number")[:MOST_WATCHED]
+    log = Entry.objects.filter(campaign=snapshots.CAMPAIGN, number__lte=given("length"))
+    found = log.standing().filter(kinds, undoable=True, author__is_rm=False)
+    return found.order_by("-number")[:MOST_WATCHED]
 
 
 class Watch:

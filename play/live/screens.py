@@ -10,7 +10,7 @@ from msgspec import Struct, json
 
 from campaigns import snapshots
 from campaigns.game import GAMES
-from campaigns.log.cards import Card, Sequels, card, sequels_to
+from campaigns.log.cards import Card, Sequels, card, is_onlooker, sequels_to
 from campaigns.log.events import AMENDMENTS
 from campaigns.log.paging import number_of, page_of
 from campaigns.log.undo_rights import Offer, Watch, newest_offers, overtaken
@@ -92,7 +92,7 @@ def updates(
         return [None] * len(screens)
     if notice.revision != campaign.revision:
         notice = Notice()  # A later write has overtaken it.
-    table, latest = TableState(campaign), _latest(campaign)
+    table, latest = TableState(campaign), _latest(campaign, screens)
     viewers = [_viewer(table, screen) for screen in screens]
     for screen, viewer in zip(screens, viewers, strict=True):
         if viewer and screen.number is None:
@@ -112,10 +112,11 @@ def updates(
 class _News:
     """The entries after a given number, and the earlier ones whose cards they change."""
 
-    def __init__(self, after: int, entries: Iterable[Entry]) -> None:
-        self.after, self.entries = after, list(entries)
+    def __init__(self, campaign: Campaign, after: int, entries: Iterable[Entry]) -> None:
+        self.campaign, self.after, self.entries = campaign, after, list(entries)
         self.revised: list[Entry] = []
         self.sequels: Sequels = {}
+        self._for_onlookers: dict[tuple[int, bool], SentCard] = {}
         if about := {entry.about_id for entry in self.entries if entry.about_id}:
             log = _for_cards(Entry.objects.all())
             # Undoing a ruling or a reveal changes the card that it was about, too.
@@ -125,26 +126,30 @@ class _News:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        return newest_offers(self.entries[0].campaign)
+        return newest_offers(self.campaign)
 
-    def card(self, viewer: Viewer, entry: Entry, fixed: Container[int]) -> Card:
-        return card(viewer, entry, self.sequels.get(entry.pk, []), fixed)
+    def card(self, viewer: Viewer, entry: Entry, fixed: Container[int], revised: bool) -> SentCard:
+        sequels = self.sequels.get(entry.pk, [])
+        if sequels or not is_onlooker(viewer, entry):
+            return _sent(card(viewer, entry, sequels, fixed), revised)
+        if (key := (entry.pk, revised)) not in self._for_onlookers:
+            self._for_onlookers[key] = _sent(card(viewer, entry, sequels), revised)
+        return self._for_onlookers[key]
 
 
-def _latest(campaign: Campaign) -> list[Entry]:
-    """The last few entries, oldest first. They are usually all that any screen lacks."""
-    authors = {seat.pk: seat for seat in snapshots.SEATS.of(campaign)}
-    entries = snapshots.LATEST.of(campaign)[::-1]
-    for entry in entries:
-        entry.author = authors[entry.author_id]
-    return entries
+def _latest(campaign: Campaign, screens: Sequence[Screen]) -> list[Entry]:
+    """The last entry and any just before it that a screen may lack, oldest first."""
+    had = min([campaign.length - 1, *(screen.number or 0 for screen in screens)])
+    entries = snapshots.LATEST.of(campaign, lambda entry: entry.number > had)
+    snapshots.add_authors(campaign, entries)
+    return entries[::-1]
 
 
 def _news(campaign: Campaign, after: int, latest: list[Entry]) -> _News:
     if after >= campaign.length - len(latest):
-        return _News(after, (entry for entry in latest if entry.number > after))
+        return _News(campaign, after, (entry for entry in latest if entry.number > after))
     log = campaign.entries.filter(number__gt=after, number__lte=campaign.length)
-    return _News(after, _for_cards(log))
+    return _News(campaign, after, _for_cards(log))
 
 
 def _for_cards(entries: QuerySet[Entry]) -> QuerySet[Entry]:
@@ -222,11 +227,11 @@ def _from_the_news(viewer: Viewer, news: _News, number: int, watch: Watch) -> Up
     revised += watch.changed(viewer, unseen, news.revised, lambda: news.offers)
     revised = [entry for entry in dict.fromkeys(revised) if entry.visible_to(viewer)]
     fixed = overtaken(viewer, [*revised, *fresh])
-    cards = [_sent(news.card(viewer, entry, fixed), revised=True) for entry in revised]
+    cards = [news.card(viewer, entry, fixed, revised=True) for entry in revised]
     drawn = (entry for entry in fresh if entry.kind not in AMENDMENTS)
     # The log shows no preparation, and ignores a `revised` card that it lacks. An open sheet
     # still takes one as its cue to refresh.
-    cards += [_sent(news.card(viewer, e, fixed), revised=e.is_preparation) for e in drawn]
+    cards += [news.card(viewer, e, fixed, revised=e.is_preparation) for e in drawn]
     return Update(cards, cursor=fresh[-1].key if fresh else "")
 
 
@@ -238,14 +243,15 @@ def _from_further_back(viewer: Viewer, number: int, watch: Watch) -> Update:
     if not (missed := list(newest.values_list("key", flat=True)[: MOST_BEHIND + 1])):
         return Update()
     if number != LOST and len(missed) <= MOST_BEHIND:
-        return _from_the_news(viewer, _News(number, _for_cards(newest)), number, watch)
+        news = _News(viewer.campaign, number, _for_cards(newest))
+        return _from_the_news(viewer, news, number, watch)
     watch.forget()
     page = page_of(viewer, visible.of_play())
     cards = [SentCard(each.html) for each in reversed(page.cards)]
     return Update(cards, cursor=missed[0], reset=True, before=page.before)
 
 
-def _sent(shown: Card, *, revised: bool = False) -> SentCard:
+def _sent(shown: Card, revised: bool) -> SentCard:
     return SentCard(shown.html, "" if revised else shown.summary, revised)
 
 

@@ -63,7 +63,7 @@ def _through_wsgi(scope: Message, body: bytes) -> list[Message]:
     headers = [(k.encode(), v.encode("latin-1")) for k, v in (*response.items(), *cookies)]
     return [
         {"type": "http.response.start", "status": response.status_code, "headers": headers},
-        {"type": "http.response.body", "body": b"".join(response)},  # type: ignore[arg-type]
+        {"type": "http.response.body", "body": b"".join(response)},
     ]
 
 

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.sessions import SessionStore
+from accounts.sessions import SessionStore, users_of
 
 ENDINGS = {
     "deleted": lambda: Session.objects.all().delete(),
@@ -23,6 +23,18 @@ def test_a_session_in_use_ends_at_once(cast, ending):
     ENDINGS[ending]()
 
     assert cast.ana.get("table").status_code == 302
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_session_known_from_its_socket_ends_at_once(cast, ending):
+    assert users_of([cast.ana.client.session.session_key]) == [cast.ana.member.user_id]
+    ENDINGS[ending]()
+
+    assert cast.ana.get("table").status_code == 302
+
+
+def test_a_campaigns_page_is_not_left_in_a_cache(cast):
+    assert {"no-store", "private"} <= set(cast.ana.get("table")["Cache-Control"].split(", "))
 
 
 def test_a_session_is_read_as_it_was_last_saved(cast):

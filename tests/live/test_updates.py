@@ -119,6 +119,15 @@ def test_a_secret_sends_a_player_no_byte(cast, load):
     assert polling.poll() == players[0].received[-1]
 
 
+def test_a_card_is_shared_only_by_those_who_see_it_alike(cast, load):
+    screens = [load(person).connect() for person in (cast.ben, cast.ana, cast.rm)]
+    key = wound(cast)  # Only Ana and the RM are told what her fighter has left.
+    for screen in screens:
+        screen.read_until(key)
+        assert screen.matches_a_reload()
+    assert len({screen.log[-1] for screen in screens}) == len(screens)
+
+
 def test_polling_gives_what_the_socket_gives(cast, load):
     listening, polling = load(cast.ana).connect(), load(cast.ana)
     for act in (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from campaigns.game import GAMES, Power
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
+from characters.models import Character
 from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
@@ -48,7 +49,10 @@ def turn_row(viewer: Viewer, table: TableState) -> Row | None:
     if key:
         turns = fight.turns if viewer.is_rm else None  # It counts hidden turns too.
         facts = campaign.pk, campaign.game, viewer.is_rm, fight.round, turns
-        return Row("turn", "play/turn.jinja#bar", *facts, _turn_of(viewer, lineup, key))
+        others = lineup.targets_for(viewer, key)
+        if (seen_as := ("turn", *(other.key for other in others))) not in table.shared:
+            table.shared[seen_as] = _turn_of(lineup, key, others)
+        return Row("turn", "play/turn.jinja#bar", *facts, table.shared[seen_as])
     if not viewer.is_rm:
         return None
     fighting = filter(table.is_fighting, table.party_and_companions)
@@ -58,9 +62,10 @@ def turn_row(viewer: Viewer, table: TableState) -> Row | None:
     return Row("turn", "play/turn.jinja#between_rounds", *between, game.declares, declared)
 
 
-def _turn_of(viewer: Viewer, lineup: Lineup, key: str) -> TurnBar:
+def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
+    """It is the same for all who see the same `others`."""
     character = lineup.characters[key]
-    campaign, sheet = viewer.campaign, character.sheet
+    campaign, sheet = character.campaign, character.sheet
     game, house = GAMES[campaign.game], campaign.house
     turn = TurnBar(character.key, character.name, character.is_with_party)
     try:
@@ -73,7 +78,7 @@ def _turn_of(viewer: Viewer, lineup: Lineup, key: str) -> TurnBar:
     attacks = not bound or (bound != "other" and all(p.action != bound for p in powers))
     foes = {
         other.key: Named(other.key, other.name)
-        for other in lineup.targets_for(viewer, character.key)
+        for other in others
         if attacks and lineup.opposes(character.key, other.key) and other.condition.able
     }
     last, repeat = lineup.fight.combatants[character.key], None
