@@ -11,4 +11,6 @@ class CampaignsConfig(AppConfig):
     def ready(self) -> None:
         post_migrate.connect(import_module("campaigns.revisions").install, sender=self)
         # Any app's modules of these names register things as they are imported.
-        autodiscover_modules("receivers", "cards", "panels", "pins", "search", "game")
+        autodiscover_modules(
+            "receivers", "cards", "panels", "pins", "search", "spreadsheets", "game"
+        )

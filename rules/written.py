@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, TypeVar
 
-from msgspec import convert, inspect, to_builtins
+from msgspec import ValidationError, convert, inspect, to_builtins
 
 from rules import formulas
 from rules.fields import Record
@@ -14,13 +14,45 @@ RecordT = TypeVar("RecordT", bound=Record)
 
 
 def read(data: Any, kind: type[RecordT], names: Names) -> RecordT:
-    """Each reference gets the key that a new thing of its name would. Raises `ValidationError`."""
+    """Each reference gets the key that a new thing of its name would.
+
+    Raises `ValidationError`, or a formula's `Mistake`.
+    """
     return convert(_stored(data, _type_of(kind), names), kind)
 
 
+def write(value: Any) -> Any:
+    """What `read` takes. A record leaves out its keys, and the fields that have their defaults."""
+    match value:
+        case Ref() | Formula():
+            return str(value)
+        case tuple():
+            return [write(each) for each in value]
+        case Record():
+            tag = value.__struct_config__.tag
+            return ({"type": tag} if tag else {}) | {
+                name: write(getattr(value, name))
+                for name, field in fields_of(type(value)).items()
+                if getattr(value, name) != field.default
+            }
+    return value
+
+
 @cache
-def _type_of(kind: type) -> inspect.Type:
-    return inspect.type_info(kind)
+def fields_of(kind: type) -> dict[str, inspect.Field]:
+    """Those that people write, by name."""
+    return {
+        field.name: field
+        for field in _type_of(kind).fields
+        if "internal" not in (getattr(field.type, "extra", None) or {})
+    }
+
+
+@cache
+def _type_of(kind: type) -> inspect.StructType:
+    found = inspect.type_info(kind)
+    assert isinstance(found, inspect.StructType)
+    return found
 
 
 def _stored(data: Any, kind: inspect.Type, names: Names) -> Any:
@@ -35,7 +67,16 @@ def _stored(data: Any, kind: inspect.Type, names: Names) -> Any:
                 return {"name": data}
             case inspect.StructType(cls=cls), str() if cls is Formula:
                 return to_builtins(formulas.read(data, names))
-            case inspect.StructType(tag=tag, fields=fields), dict() if tag == data.get("type"):
-                types = {field.name: field.type for field in fields}
-                return data | {n: _stored(data[n], types[n], names) for n in types.keys() & data}
+            case inspect.StructType(tag=tag, cls=cls), dict() if tag == data.get("type"):
+                fields = fields_of(cls)
+                if unknown := [name for name in data if name not in fields and name != "type"]:
+                    raise ValidationError(
+                        f"“{unknown[0]}” is not one of the fields there: {', '.join(fields)}."
+                    )
+                known = fields.keys() & data
+                return data | {
+                    name: _stored(data[name], fields[name].type, names) for name in known
+                }
+            case inspect.StructType(tag=None), dict():
+                raise ValidationError("Only a result has a “type”.")
     return data

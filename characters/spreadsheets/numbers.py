@@ -18,7 +18,10 @@ GROUPED = re.compile(
 # A spreadsheet's arithmetic is exact to 15 digits, and it may write 17.
 ALMOST_WHOLE = re.compile(r"[-+]?\d{1,10}[.,](?:0{6}|9{6})\d*")
 SCIENTIFIC = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?e\+?0?\d")
-MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b"
+)
 DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d|\d+:\d\d|\d+[- ]{MONTH}|{MONTH}[- ]\d")
 
 
@@ -35,11 +38,7 @@ def whole(text: str, *, expect_thousands: bool = False) -> str:
     if SCIENTIFIC.fullmatch(text):
         exact = Decimal(text.replace(",", "."))
         return whole(str(int(exact)) if exact == int(exact) else f"{exact:.15f}")
-    if DATE.match(text):
-        raise ValidationError(
-            "This is a date or a time, where a number belongs. Format the cell as a number, and "
-            "type it again."
-        )
+    refuse_date(text, "a number")
     if found := GROUPED.fullmatch(text) or PLAIN.fullmatch(text):
         if (found["fraction"] or "").strip("0-"):
             raise ValidationError("This has a fraction. Write a whole number.")
@@ -47,6 +46,15 @@ def whole(text: str, *, expect_thousands: bool = False) -> str:
     if text.startswith("="):
         raise ValidationError("This is a formula with no result. Write the number itself.")
     raise ValidationError("Write a whole number.")
+
+
+def refuse_date(text: str, format_: str) -> None:
+    """Spreadsheets make a date of what looks like one, unless the cell has another format."""
+    if DATE.match(fold(text)):
+        raise ValidationError(
+            f"This is a date or a time, where a number belongs. Format the cell as {format_}, and "
+            "type it again."
+        )
 
 
 def as_text(value: object) -> str:

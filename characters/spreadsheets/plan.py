@@ -18,19 +18,28 @@ from campaigns.writing import Action
 from characters import catalogue
 from characters.catalogue_edits import note, saving
 from characters.models import Item
-from characters.references import Directory
+from characters.spreadsheets.amounts import NONE, explained
+from characters.spreadsheets.cells import Column, Values
 from characters.spreadsheets.columns import SECRET, Columns
+from characters.spreadsheets.differences import differences
+from characters.spreadsheets.more import MORE
 from characters.spreadsheets.reading import Grid, Row
-from common.record_forms import spelled
+from characters.spreadsheets.records import Builder
+from characters.spreadsheets.writing import as_typed
 from rules.fields import NAME_LENGTH
+from rules.formulas import Mistake
 from rules.names import fold
 from rules.refusal import Refusal
+from rules.words import listed
 
 MOST_LOGGED = 50
 IMPORTED = ["name", "data", "secret", "starter"]
 SUM = r"(?:(?:grand|sub|running) ?)?(?:totals?|sums?)|(?:gesamt|zwischen)?summe|gesamt|somme"
 # "Total", "Subtotal (melee)" and "Melee total", but no "Totem" or "Summoning horn".
 SUMMARY = re.compile(rf"(?:{SUM})\b.*|.*\b(?:{SUM})|average|avg|mean|count|totaa?le?|suma")
+ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
+# Columns that some rows have no use for, such as Kind where there is no damage.
+OPTIONAL = ("damage", "kind", "healing", "protection")
 
 
 class Problem(NamedTuple):
@@ -68,21 +77,24 @@ class RowsPlan:
         self.problems: list[Problem] = []
         self.changes: list[Change] = []
         self.queries: list[Query] = []
+        self.unused: list[str] = []
         self.unchanged = 0
         self._names = self.columns.named(grid.headings)
         self.ignored = [h for h, n in zip(grid.headings, self._names, strict=True) if h and not n]
         self._headings = grid.headings
         self._items = {fold(i.name): i for i in self.campaign.items.filter(kind=kind.slug)}
-        self._directory = Directory(catalogue.shelves(viewer))
+        self._builder = Builder(viewer, kind, self.columns.layout)
         self._seen: dict[str, int] = {}
         for name in filter(None, self._names):
             if self._names.count(name) > 1:
-                raise Refusal(f"Two columns are headed “{self.columns.labels[name]}”. Remove one.")
+                heading = self.columns.headings[name]
+                raise Refusal(f"Two columns are headed “{heading}”. Remove one.")
         for row in grid.rows:
             if row.number not in kept and (query := self._query(row)):
                 self.queries.append(query)
-            elif (read := self._values(row)) is not None:
-                self._plan_row(row.number, *read)
+            else:
+                self._plan_row(row)
+        self.new_kinds = list(self._builder.new_kinds.values())
 
     @property
     def summary(self) -> str:
@@ -90,17 +102,55 @@ class RowsPlan:
         return f"{new} new, {len(self.changes) - new} changed"
 
     def _query(self, row: Row) -> Query | None:
-        name = dict(zip(self._names, row.cells, strict=False)).get("name", "")
+        name = self._cell(row, "name")
         words = " ".join(re.findall(r"\w+", fold(name[:NAME_LENGTH])))
         stands_alone = len(self._headings) > 1 and sum(map(bool, row.cells)) == 1
         is_heading = stands_alone and (name.isupper() or name.endswith(":"))
         is_doubtful = (is_heading or SUMMARY.fullmatch(words)) and fold(name) not in self._items
         return Query(row.number, name) if is_doubtful else None
 
-    def _values(self, row: Row) -> tuple[dict[str, Any], set[str]] | None:
-        """A row's values, and which of them are defaults because their cells are empty."""
-        values: dict[str, Any] = {}
-        empty: dict[str, Any] = {}
+    def _cell(self, row: Row, name: str) -> str:
+        return dict(zip(self._names, row.cells, strict=False)).get(name, "")
+
+    def _plan_row(self, row: Row) -> None:
+        """The row's cells are laid over those that the item would be exported with."""
+        name = " ".join(as_typed(self._cell(row, "name")).split())
+        old = self._items.get(fold(name))
+        before = catalogue.record_of(self.campaign.game, old) if old else None
+        was = self.columns.values_of(before, secret=old.secret) if old else self.columns.defaults
+        if (read := self._edits(row, was, is_new=old is None)) is None:
+            return
+        given, emptied = read
+        values = was | emptied | given
+        if (first := self._seen.setdefault(fold(name), row.number)) != row.number:
+            self.problems.append(Problem(row.number, "", name, f"Row {first} has the same name."))
+            return
+        try:
+            record = before if values == was else self._builder.record(values, before, self._names)
+        except (msgspec.ValidationError, Refusal) as error:
+            self.problems.append(self._problem(row, name, error))
+            return
+        item = catalogue.item_for(self.campaign, record)
+        if old or SECRET in given:
+            item.secret = values[SECRET]
+        now = self.columns.values_of(record, secret=item.secret)
+        self.unused += [
+            f"{column.label} in row {row.number}"
+            for column in (self.columns.each[each] for each in OPTIONAL if given.get(each))
+            if now[column.name] == column.default != given[column.name] != NONE
+        ]
+        if old and now == was:
+            self.unchanged += 1
+            return
+        if old:
+            item.pk, item.key = old.pk, old.key
+        lines = differences(self.columns, (before, was), (record, now), emptied.keys() - given)
+        self.changes.append(Change(row.number, item, old is None, lines))
+
+    def _edits(self, row: Row, was: Values, *, is_new: bool) -> tuple[Values, Values] | None:
+        """The values that a row gives, and the defaults of its empty cells. None if it is wrong."""
+        given: Values = {}
+        emptied: Values = {}
         before, unreadable = len(self.problems), dict(row.unreadable)
         places = zip_longest(self._headings, self._names, row.cells, fillvalue="")
         for place, (heading, name, cell) in enumerate(places):
@@ -110,67 +160,47 @@ class RowsPlan:
                         "This column has no heading. Give it one or, if a cell before it holds "
                         "the separator, put that cell in quotation marks."
                     )
-                if name:
-                    if place in unreadable:
-                        raise ValidationError(unreadable[place])
-                    if self.columns.is_empty(name, cell):
-                        empty |= self.columns.read(name, cell)
-                        continue
-                    for field, value in self.columns.read(name, cell).items():
-                        if values.setdefault(field, value) != value:
-                            label = self.columns.labels[field]
-                            raise ValidationError(f"This row gives two values for {label}.")
+                if not name:
+                    continue
+                if place in unreadable:
+                    raise ValidationError(unreadable[place])
+                column = self.columns.each[name]
+                # A cell that is as it was exported is no edit, so it clashes with none.
+                if not is_new and _is_unedited(column, cell, was[name]):
+                    continue
+                if column.is_empty(cell):
+                    emptied[name] = column.default
+                else:
+                    self._read(column, cell, given)
             except ValidationError as error:
-                column = ": ".join(filter(None, [get_column_letter(place + 1), heading]))
-                shown = Truncator(cell).chars(40)
-                self.problems.append(Problem(row.number, column, shown, error.messages[0]))
-        if len(self.problems) > before:
-            return None
-        both = empty | values
-        return {n: both[n] for n in self.columns.fields if n in both}, empty.keys() - values
+                self.problems.append(self._in_cell(row, place, error.messages[0]))
+        return None if len(self.problems) > before else (given, emptied)
 
-    def _plan_row(self, row: int, values: dict[str, Any], empty: set[str]) -> None:
-        key = fold(values["name"])
-        old = self._items.get(key)
-        try:
-            if self._seen.setdefault(key, row) != row:
-                raise Refusal(f"Row {self._seen[key]} has the same name.")
-            record = msgspec.convert((old.data if old else {}) | values, self.kind.record)
-            before = catalogue.record_of(self.campaign.game, old) if old else None
-            record = self._directory.resolved(record, before)
-            record = self._directory.identified(self.kind.slug, record, before)
-        except (msgspec.ValidationError, Refusal) as error:
-            self.problems.append(Problem(row, "", values["name"], str(error)))
-            return
-        # References take the catalogue's spelling.
-        values |= {name: getattr(record, name) for name in values if name != SECRET}
-        usual = old.secret if old else self.kind.slug in catalogue.SECRET_AT_FIRST
-        secret = values.get(SECRET, usual)
-        item = catalogue.item_for(self.campaign, record, secret=secret)
-        if old is None:
-            fields = self.columns.fields
-            given = {n: v for n, v in values.items() if n != "name" and v != fields[n].initial}
-            lines = [f"{self.columns.labels[n]}: {self._spelled(n, v)}" for n, v in given.items()]
-            self.changes.append(Change(row, item, True, lines))
-        elif lines := self._differences(old, values, empty):
-            item.pk, item.key = old.pk, old.key
-            self.changes.append(Change(row, item, False, lines))
-        else:
-            self.unchanged += 1
+    def _read(self, column: Column, cell: str, given: Values) -> None:
+        if ERROR.fullmatch(cell):
+            raise ValidationError(f"Its formula gives the error {cell}. Mend it there.")
+        text = column.tidied(as_typed(cell))
+        for name, value in column.read(text, self._builder.vocabulary).items():
+            if fold(str(given.setdefault(name, value))) != fold(str(value)):
+                label = self.columns.each[name].label
+                raise ValidationError(f"This row gives two values for {label}.")
 
-    def _differences(self, old: Item, values: dict[str, Any], empty: set[str]) -> list[str]:
-        record = catalogue.record_of(self.campaign.game, old)
-        was = msgspec.structs.asdict(record) | {SECRET: old.secret}
-        return [
-            f"{self.columns.labels[name]}: "
-            f"{self._spelled(name, was[name])} → {self._spelled(name, value)}"
-            + (", cleared by an empty cell" if name in empty else "")
-            for name, value in values.items()
-            if value != was[name]
-        ]
+    def _problem(self, row: Row, name: str, error: Exception) -> Problem:
+        """The other cells' formulas have been read, so a mistake in one is More's."""
+        if isinstance(error, Mistake) and MORE in self._names:
+            message = f"In “{Truncator(error.typed).chars(60)}”: {explained(error)}"
+            return self._in_cell(row, self._names.index(MORE), message)
+        return Problem(row.number, "", name, str(error))
 
-    def _spelled(self, name: str, value: Any) -> str:
-        return spelled(self.columns.fields[name], value)
+    def _in_cell(self, row: Row, place: int, message: str) -> Problem:
+        column = ": ".join([get_column_letter(place + 1), *self._headings[place : place + 1]])
+        shown = Truncator("".join(row.cells[place : place + 1])).chars(40)
+        return Problem(row.number, column.removesuffix(": "), shown, message)
+
+
+def _is_unedited(column: Column, cell: str, value: Any) -> bool:
+    exported = column.cell(value)
+    return column.tidied(as_typed(cell)) == column.tidied("" if exported is None else str(exported))
 
 
 class ImportSpreadsheet(Command, tag="catalogue.import"):
@@ -191,9 +221,15 @@ class ImportSpreadsheet(Command, tag="catalogue.import"):
             ]
             if len(items) > MOST_LOGGED:
                 lines.append(f"And {len(items) - MOST_LOGGED} more.")
-            with saving(action, items):
+            kinds = [catalogue.item_for(action.campaign, each) for each in plan.new_kinds]
+            if kinds:
+                lines.append(f"New kinds of damage: {listed(each.name for each in kinds)}.")
+            with saving(action, [*items, *kinds]):
                 Item.objects.bulk_create(
-                    items, update_conflicts=True, unique_fields=["id"], update_fields=IMPORTED
+                    [*items, *kinds],
+                    update_conflicts=True,
+                    unique_fields=["id"],
+                    update_fields=IMPORTED,
                 )
             note(action, f"{plan.kind.plural} from a spreadsheet: {plan.summary}", *lines)
         return items

@@ -70,6 +70,7 @@ def _text(content: bytes, columns: Columns) -> Grid:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             yield [] if row == ["\0"] else row
 
+    csv.field_size_limit(LARGEST)  # More can be long.
     unclosed = "has a quotation mark that is never closed."
     try:
         separator = max(SEPARATORS, key=lambda each: _header(rows(each), columns)[0])
@@ -142,7 +143,7 @@ def _header(rows: Iterable[list[str]], columns: Columns) -> tuple[int, int]:
 
 def _grid(rows: Iterable[list[str]], columns: Columns, header: tuple[int, int]) -> Grid:
     if not header[0]:
-        labels = ", ".join(columns.labels.values())
+        labels = ", ".join(columns.headings.values())
         raise Refusal(
             f"That file has no row of headings with “Name” in it. This list has {labels}."
         )

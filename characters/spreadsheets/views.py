@@ -5,7 +5,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
-from msgspec import convert, structs
+from msgspec import convert
 
 from campaigns.access import heavy_view, rm_view, takes_files
 from campaigns.command_views import submit
@@ -14,7 +14,7 @@ from campaigns.responses import done, page
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.spreadsheets import reading, writing
-from characters.spreadsheets.columns import SECRET, Columns
+from characters.spreadsheets.columns import Columns
 from characters.spreadsheets.plan import ImportSpreadsheet, RowsPlan
 from common.downloads import attachment
 from common.forms import Form, posted
@@ -79,11 +79,10 @@ class UploadForm(Form):
 def export(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
     shown = catalogue.list_of(viewer.campaign, kind)
     columns = Columns(shown)
-    rows: list[list[object]] = [list(columns.labels.values())]
+    rows: list[list[object]] = [list(columns.headings.values())]
     for item in viewer.campaign.items.filter(kind=kind):
-        values = structs.asdict(catalogue.record_of(viewer.campaign.game, item))
-        values[SECRET] = item.secret
-        rows.append([field.prepare_value(values[name]) for name, field in columns.fields.items()])
+        record = catalogue.record_of(viewer.campaign.game, item)
+        rows.append(columns.cells(columns.values_of(record, secret=item.secret)))
     return HttpResponse(
         writing.BYTE_ORDER_MARK + writing.csv_text(rows),
         writing.CONTENT_TYPE,
@@ -115,7 +114,7 @@ def upload(request: HttpRequest, viewer: Viewer, kind: str, form: UploadForm) ->
         "spreadsheets/upload.html",
         form=form,
         kind=shown,
-        headings=Columns(shown).labels.values(),
+        headings=Columns(shown).headings.values(),
         plan=plan,
         most=MOST_SHOWN,
     )

@@ -29,7 +29,9 @@ def imported(cast, content):
     records = (
         catalogue.record_of("talishar", i) for i in cast.campaign.items.filter(starter=False)
     )
-    return {w.name: (str(w.skill or ""), w.damage, w.modifier, w.attack_type) for w in records}
+    return {
+        w.name: (str(w.skill or ""), w.damage[0].amount, w.modifier, w.attack_type) for w in records
+    }
 
 
 def workbook(**sheets):
@@ -82,7 +84,7 @@ def test_every_list_comes_back_as_it_went_out(db, game):
     before = {
         (item.kind, item.name): (item.data, item.secret) for item in cast.campaign.items.all()
     }
-    for kind in GAMES[game].kinds:
+    for kind in (each for each in GAMES[game].kinds if any(k == each.slug for k, _ in before)):
         exported = cast.rm.get("catalogue-export", kind.slug).content
         assert "already says all of this" in text_of(preview(cast, exported, kind.slug))
         cast.campaign.items.filter(kind=kind.slug).delete()
@@ -96,12 +98,13 @@ def test_a_preview_writes_nothing_and_a_change_keeps_the_other_columns(cast):
 
     shown = preview(cast, f"Name,Damage,Weight,Secret\n{sword.name},77,3,x")
 
-    assert f"Damage: {sword.data['damage']} → 77" in text_of(shown)
+    assert f"Damage: {sword.data['results'][0]['amount']} → 77" in text_of(shown)
     assert "no place for Weight" in text_of(shown)
     assert cast.campaign.items.get(pk=sword.pk).data == sword.data
     confirm(cast, shown)
     changed = cast.campaign.items.get(key=sword.key)
-    assert (changed.data, changed.secret) == (sword.data | {"damage": 77}, True)
+    harder = {"type": "damage", "amount": 77}
+    assert (changed.data, changed.secret) == (sword.data | {"results": [harder]}, True)
     assert cast.last.audience == "secret"
 
 
