@@ -89,11 +89,14 @@ class HarmForm(HarmFields):
             self.fields["who"] = CharactersField(can_bear_effects(present(viewer)), label="Who")
         else:
             self.fields.pop("effect", None)
-            self.folded, self.fold_label = ("kind", "armoured", "who"), "Kind, protection, others"
+            self.folded, self.fold_label = (
+                ("kind", "armoured", "who"),
+                "Others too, kind and protection",
+            )
             others = CharactersField((), label="And also", required=False, widget=CrowdPicker())
             others.choices = lambda: self._others  # Lazy, since most wounds are for one.
             self.fields["who"] = others
-        self.order_fields(["amount", "where", "kind", "effect", "armoured", "who"])
+        self.order_fields(["amount", "who", "where", "kind", "effect", "armoured"])
 
     @cached_property
     def _others(self) -> dict[str, str]:

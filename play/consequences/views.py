@@ -28,6 +28,8 @@ from play.views.moves import command_dialog
 from rules.names import fold
 from rules.words import listed, minus
 
+HARM_DIALOG: dict[str, Any] = {"template": "play/harm.html", "grid": True}
+
 
 @rm_view
 def wound(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
@@ -47,8 +49,7 @@ def wound_dialog(
 @rm_view
 def harm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = HarmForm(viewer, verb(request), data=posted(request))
-    template = "play/harm.html"
-    return command_dialog(request, viewer, form, form.command, "Damage or heal", template=template)
+    return command_dialog(request, viewer, form, form.command, "Damage or heal", **HARM_DIALOG)
 
 
 @rm_view
@@ -70,8 +71,8 @@ def apply(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         form,
         lambda: form.command(key),
         "Apply a roll",
-        template="play/harm.html",
-        lead=f"{viewer.reading(rolled.card).title.rstrip('.')}. Undoing that takes this with it.",
+        lead=f"{viewer.reading(rolled.card).title.rstrip('.')}. If that is undone, so is this.",
+        **HARM_DIALOG,
     )
 
 
@@ -105,10 +106,11 @@ def spring(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     form = previewed(request, build)
     chosen = pick(form.cleaned_data["who"], here) if form.is_valid() else []
     context = {"hazard": hazard, "key": key, "previews": True}
-    if submitted(request, form) and submit(
-        request, viewer, form, SpringHazard(key, keys_of(chosen))
-    ):
-        return done(request, viewer)
+    command = SpringHazard(key, keys_of(chosen))
+    if submitted(request, form) and (result := submit(request, viewer, form, command)):
+        # The RM may be in the catalogue or the journal, far from the log.
+        report = result.value.report
+        return done(request, viewer, ": ".join(filter(None, [report.title, report.verdict])))
     odds = odds_for(viewer, tactics_of(viewer).arts, hazard, chosen)
     title, template = hazard.name, "play/spring.html"
     return dialog(request, viewer, form, title, template=template, odds=odds, **context)

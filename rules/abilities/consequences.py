@@ -61,7 +61,9 @@ def by_hand(
 
 
 def _insist_felt(body: Body[Any], ability: Ability, targets: Sequence[Actor[Any]]) -> None:
-    """Refuse healing for the unhurt, and damage to a place that has nothing left to lose."""
+    """Refuse the dead, healing for the unhurt, and damage to a place that has nothing left to lose."""
+    if gone := [each.true_name for each in targets if body.gone(each.sheet)]:
+        raise Refusal(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} past helping.")
     for result in ability.results:
         if not isinstance(result, Damage | Healing):
             return

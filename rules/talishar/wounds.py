@@ -71,24 +71,6 @@ def amend(
     return outcome.change(alive, dead=True) if target.sheet.dead and alive.sheet.dying else alive
 
 
-def damage(actor: Actor[Sheet], name: AttributeName, levels: int) -> Outcome[Sheet]:
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {levels} {name.title()} damage")
-    shift(outcome, actor, name, -levels)
-    return outcome
-
-
-def heal(actor: Actor[Sheet], name: AttributeName, levels: int) -> Outcome[Sheet]:
-    attribute = actor.sheet.attributes[name]
-    if actor.sheet.dead:
-        raise Refusal(f"{actor.name} is dead, and must be raised first.")
-    if attribute.current >= attribute.full:
-        raise Refusal(f"{actor.name}'s {name.title()} is already full.")
-    levels = min(levels, attribute.full - attribute.current)
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} regains {levels} {name.title()}")
-    shift(outcome, actor, name, levels)
-    return outcome
-
-
 def confirm_death(actor: Actor[Sheet]) -> Outcome[Sheet]:
     _insist_dying(actor)
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} dies", "Dead", "bad")

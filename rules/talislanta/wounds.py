@@ -52,14 +52,6 @@ def shift(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> int:
     return now - was
 
 
-def damage(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
-    """By hand, so armour takes nothing off."""
-    _insist_points(points)
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} takes {points} damage")
-    shift(outcome, actor, -points)
-    return outcome
-
-
 def suggest(outcome: Outcome[Sheet], actor: Actor[Sheet], blow: Blow) -> None:
     waiting = min(MAX_POINTS, actor.sheet.suggested_damage + blow.points)
     outcome.change(actor, suggested_damage=waiting, blows=(*actor.sheet.blows, blow))
@@ -110,16 +102,6 @@ def _ask(outcome: Outcome[Sheet], actor: Actor[Sheet], points: int) -> None:
     outcome.tell(actor, f"The GM decides if {actor.true_name} takes {points} damage.", "ruling")
 
 
-def heal(actor: Actor[Sheet], points: int) -> Outcome[Sheet]:
-    _insist_points(points)
-    _insist_alive(actor)
-    if actor.sheet.hit_points.current >= actor.sheet.hit_points.full:
-        raise Refusal(f"{actor.name} is not hurt.")
-    outcome: Outcome[Sheet] = Outcome(f"{actor.name} is healed")
-    shift(outcome, actor, points)
-    return outcome
-
-
 def rest(
     context: RuleContext[House], actors: Sequence[Actor[Sheet]], points: int | None = None
 ) -> Outcome[Sheet]:
@@ -156,16 +138,6 @@ def revive(actor: Actor[Sheet]) -> Outcome[Sheet]:
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} returns to life", "Alive", "good")
     outcome.update(actor, structs.replace(actor.sheet.with_hit_points(1), dead=False))
     return outcome
-
-
-def _insist_points(points: int) -> None:
-    if not 1 <= points <= MAX_POINTS:
-        raise Refusal(f"Give from 1 to {MAX_POINTS:,} hit points.")
-
-
-def _insist_alive(actor: Actor[Sheet]) -> None:
-    if actor.sheet.dead:
-        raise Refusal(f"{actor.name} is dead, and must be revived first.")
 
 
 def is_reeling(sheet: Sheet) -> bool:

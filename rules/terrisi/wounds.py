@@ -89,34 +89,6 @@ def shift(
     return outcome.update(actor, sheet)
 
 
-def wound(actor: Actor[Sheet], location: Location, wounds: int) -> Outcome[Sheet]:
-    """The GM's own number, from which armour takes nothing more."""
-    if wounds < 1:
-        raise Refusal("Deal at least 1 wound.")
-    if not actor.sheet.wounds_left(location):
-        raise Refusal(f"{actor.name}'s {PLACES[location]} has no wounds left to lose.")
-    outcome: Outcome[Sheet] = Outcome(
-        f"{actor.name} takes {count(wounds, 'wound')} to the {PLACES[location]}"
-    )
-    shift(outcome, actor, location, -wounds)
-    return outcome
-
-
-def heal(actor: Actor[Sheet], location: Location | None, wounds: int) -> Outcome[Sheet]:
-    """With no location, that many in each."""
-    if wounds < 1:
-        raise Refusal("Heal at least 1 wound.")
-    if actor.sheet.dead:
-        raise Refusal(f"{actor.name} is dead, and must be raised first.")
-    whose = f"{actor.name}'s {PLACES[location]}" if location else actor.name
-    outcome: Outcome[Sheet] = Outcome(f"{whose} is healed")
-    for each in [location] if location else LOCATIONS:
-        actor = shift(outcome, actor, each, wounds)
-    if not outcome.actors:
-        raise Refusal(f"{whose} is not wounded.")
-    return outcome
-
-
 def rest(
     context: RuleContext[House], actors: Sequence[Actor[Sheet]], wounds: int = 0
 ) -> Outcome[Sheet]:

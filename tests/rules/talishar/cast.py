@@ -11,11 +11,13 @@ from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.talishar import creation
+from rules.talishar.arts import ARTS
 from rules.talishar.house import House
-from rules.talishar.items import Armour, Power, SkillKind, Weapon
+from rules.talishar.items import Armour, Hazard, Power, SkillKind, Weapon
 from rules.talishar.sheet import Attribute, Sheet, learned
 from rules.things import Ref
 from rules.turns import Combatant, Fight
+from tests.rules.hand import Hand
 from tests.rules.things import blow, shelved
 
 STARTER = starters.load("rules.talishar")
@@ -117,3 +119,6 @@ def new_party():
 
 def goblin_band():
     return [*(creature("Goblin", f"goblin {n}") for n in range(6)), creature("Goblin shaman")]
+
+
+HAND = Hand(ARTS, Hazard)

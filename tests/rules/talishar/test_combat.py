@@ -9,6 +9,7 @@ from rules.talishar.house import House
 from rules.talishar.items import Armour, Weapon
 from tests.rules.talishar.cast import (
     BOLT,
+    HAND,
     LEATHER,
     SPIKE,
     SWORD,
@@ -184,19 +185,19 @@ def test_an_attack_refuses_before_it_rolls(targets, kind, reason):
 )
 def test_unconscious_at_0_and_dead_at_minus_half(attribute, full, left, word):
     npc = person(kind="npc", **{attribute: full})
-    outcome = wounds.damage(npc, attribute, full - left)
+    outcome = HAND.damage(npc, full - left, attribute)
     assert wounds.condition(outcome.latest(npc).sheet).word == word
 
 
 def test_a_players_character_dies_only_once_the_rm_confirms():
-    dying = wounds.damage(person(physical=15), "physical", 30).actors["ann"]
+    dying = HAND.damage(person(physical=15), 30, "physical").actors["ann"]
     assert wounds.condition(dying.sheet)[:3] == ("down", False, False)
     assert wounds.condition(dying.sheet).question
     assert level(wounds.spare(dying), dying) == -6
     dead = wounds.confirm_death(dying).latest(dying)
     assert wounds.condition(dead.sheet).gone
-    with pytest.raises(Refusal, match="raised first"):
-        wounds.heal(dead, "physical", 5)
+    with pytest.raises(Refusal, match="past helping"):
+        HAND.heal(dead, 5, "physical")
     raised = wounds.raise_dead(dead)
     assert (level(raised, dead), raised.latest(dead).sheet.conscious) == (1, True)
 
@@ -208,14 +209,14 @@ def test_sparing_an_npc_with_two_mortal_wounds_does_not_kill_it():
 
 def test_waking_takes_both_attributes_above_0_and_healing_stops_at_full():
     ann = person(physical=(0, 10), mental=(-1, 10))
-    first = wounds.heal(ann, "physical", 50)
-    assert (first.title, first.latest(ann).sheet.conscious) == ("Ann regains 10 Physical", False)
-    assert "Ann wakes." in lines(wounds.heal(first.latest(ann), "mental", 2))
+    first = HAND.heal(ann, 50, "physical")
+    assert (level(first, ann), first.latest(ann).sheet.conscious) == (10, False)
+    assert "Ann wakes." in lines(HAND.heal(first.latest(ann), 2, "mental"))
 
 
 def test_a_creature_whose_death_is_amended_is_alive_and_not_woken():
     wolf = structs.replace(person("Wolf"), kind="creature")
-    dead, outcome = wounds.damage(wolf, "physical", 30).latest(wolf), Outcome("")
+    dead, outcome = HAND.damage(wolf, 30, "physical").latest(wolf), Outcome("")
     wounds.amend(outcome, dead, "physical", 30)
     assert lines(outcome)[-1] == "Wolf is alive after all."
 

@@ -16,6 +16,7 @@ from rules.talishar.system import SYSTEM
 from rules.talishar.traits import trait, traits
 from tests.rules.talishar.cast import (
     BOLT,
+    HAND,
     LEATHER,
     LIGHT,
     SHIELD,
@@ -57,8 +58,8 @@ MOVES = [
     lambda ref, a, b, n: powers.use(ref, a, strike(a, n), task=2),
     lambda ref, a, b, n: tactics.TACTICS.take_action(ref, *fight_between([a], [b]), a.key)[1],
     lambda ref, a, b, n: turns.new_round(SYSTEM, ref, *fight_between([a], [b]))[1],
-    lambda ref, a, b, n: wounds.damage(a, "mental", n),
-    lambda ref, a, b, n: wounds.heal(a, "physical", n),
+    lambda ref, a, b, n: HAND.damage(a, n, "mental"),
+    lambda ref, a, b, n: HAND.heal(a, n, "physical"),
     lambda ref, a, b, n: [wounds.spare, wounds.confirm_death, wounds.raise_dead][n % 3](a),
     lambda ref, a, b, n: rest.rest(ref, [a, b]),
     lambda ref, a, b, n: rest.rest_until_healed(ref, [a, b]),

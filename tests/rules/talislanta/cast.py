@@ -10,10 +10,12 @@ from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
 from rules.talislanta import creation
+from rules.talislanta.arts import ARTS
 from rules.talislanta.house import House
-from rules.talislanta.items import Attributes, SkillKind
+from rules.talislanta.items import Attributes, Hazard, SkillKind
 from rules.talislanta.sheet import Experience, HitPoints, Sheet
 from rules.turns import Combatant, Fight
+from tests.rules.hand import Hand
 from tests.rules.things import shelved
 
 STARTER = starters.load("rules.talislanta")
@@ -77,3 +79,6 @@ def fight_between(party, foes):
         side = "party" if actor in party else "foes"
         fight = fight.joined(actor.key, Combatant(side=side, hidden=actor.hidden))
     return fight, {actor.key: actor for actor in (*party, *foes)}
+
+
+HAND = Hand(ARTS, Hazard)

@@ -13,7 +13,16 @@ from rules.talislanta.items import Weapon
 from rules.talislanta.system import SYSTEM
 from rules.talislanta.tactics import TACTICS, is_usable
 from rules.things import Ref
-from tests.rules.talislanta.cast import at, changed, fight_between, hp, person, read_by, rolling
+from tests.rules.talislanta.cast import (
+    HAND,
+    at,
+    changed,
+    fight_between,
+    hp,
+    person,
+    read_by,
+    rolling,
+)
 
 AXE = "weapon:war axe"  # Damage 9.
 ANN = person("Ann", "War axe", hafted_weapons=0)
@@ -126,9 +135,9 @@ def test_a_creature_may_have_no_attack_to_make(action, foe):
 
 
 def test_healing_stops_at_full_and_death_is_the_gms_to_enter():
-    bob = wounds.damage(BOB, 500).latest(BOB)
+    bob = HAND.damage(BOB, 500).latest(BOB)
     assert SYSTEM.condition(bob.sheet).word == "down"
-    assert wounds.heal(bob, 99).latest(bob) == BOB
+    assert HAND.heal(bob, 99).latest(bob) == BOB
     assert wounds.declare_dead(bob).latest(bob) == DEAD
     assert wounds.revive(DEAD).latest(DEAD) == person("Bob", hp=1)
 
@@ -156,9 +165,8 @@ def test_a_night_passes_once_and_heals_the_living(rule, points, expected):
         (lambda: attack(at(), BOB, [ANN], AXE), "no such weapon"),
         (lambda: attack(at(), person("Bob", hp=0), [ANN], UNARMED), "is down"),
         (lambda: attack(at(), person("Bob", "Ember rod"), [ANN], "weapon:ember rod"), "training"),
-        (lambda: wounds.damage(BOB, -3), "from 1 to"),
-        (lambda: wounds.heal(BOB, 3), "not hurt"),
-        (lambda: wounds.heal(DEAD, 3), "revived first"),
+        (lambda: HAND.heal(BOB, 3), "nothing to heal"),
+        (lambda: HAND.heal(DEAD, 3), "past helping"),
         (lambda: wounds.rule_on_damage(at(), BOB), "No damage"),
         (lambda: wounds.revive(BOB), "not dead"),
         (lambda: wounds.rest(at(), [DEAD]), "nobody"),

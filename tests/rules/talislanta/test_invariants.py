@@ -15,7 +15,7 @@ from rules.talislanta.house import PRESETS, House
 from rules.talislanta.items import Creature, SkillKind
 from rules.talislanta.sheet import Sheet
 from rules.talislanta.system import SYSTEM
-from tests.rules.talislanta.cast import SHELVES, fight_between, person, starting
+from tests.rules.talislanta.cast import HAND, SHELVES, fight_between, person, starting
 
 SECRET = "Xyzzy"
 SHEET = person("", "Sabre", "Boiled leather", xp=30, long_blades=2, climbing=0, CR=1).sheet
@@ -34,9 +34,9 @@ MOVES = [
     lambda ref, a, b, n: experience.learn(ref, a, SKILL[n]),
     lambda ref, a, b, n: experience.abandon(a, SKILL[n].key),
     lambda ref, a, b, n: experience.pass_time(ref, [a, b], n * WEEK),
-    lambda ref, a, b, n: wounds.damage(a, n),
+    lambda ref, a, b, n: HAND.damage(a, n),
     lambda ref, a, b, n: wounds.rule_on_damage(ref, a),
-    lambda ref, a, b, n: wounds.heal(a, n),
+    lambda ref, a, b, n: HAND.heal(a, n),
     lambda ref, a, b, n: wounds.rest(ref, [a, b]),
     lambda ref, a, b, n: wounds.declare_dead(a),
     lambda ref, a, b, n: wounds.revive(a),

@@ -9,11 +9,13 @@ from rules.dice import TypedDice
 from rules.fields import key_for
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
 from rules.report import Line
+from rules.terrisi.arts import ARTS
 from rules.terrisi.attributes import Attributes
 from rules.terrisi.belongings import receive
 from rules.terrisi.house import House
-from rules.terrisi.items import Spell
+from rules.terrisi.items import Hazard, Spell
 from rules.terrisi.sheet import Fate, Identity, Purse, Sheet
+from tests.rules.hand import Hand
 from tests.rules.things import shelved
 
 STARTER = starters.load("rules.terrisi")
@@ -80,3 +82,6 @@ def rolling(*faces, **circumstances):
 def read_by(outcome, *actors):
     seen = outcome.report().as_seen_with({actor.key for actor in actors})
     return [part.text for part in seen.parts if isinstance(part, Line)]
+
+
+HAND = Hand(ARTS, Hazard)

@@ -11,7 +11,7 @@ from rules.terrisi.house import House
 from rules.terrisi.system import SYSTEM
 from rules.terrisi.tactics import TACTICS
 from rules.turns import Combatant, Fight
-from tests.rules.terrisi.cast import after, at, hidden, person, read_by, rolling, wounded
+from tests.rules.terrisi.cast import HAND, after, at, hidden, person, read_by, rolling, wounded
 
 SWORD, BOW = "weapon:longsword", "weapon:longbow"  # Damage 3 and 2.
 ARMS = ("Longsword", "Swords", "Longbow", "Bows", "Crossbow", "Crossbows", "Javelin")
@@ -112,20 +112,20 @@ def test_a_die_can_place_the_hit_or_the_gm_dismiss_it():
 
 
 def test_a_limb_at_0_is_disabled_until_healed():
-    outcome = wounds.wound(ANN, "left_arm", 9)
+    outcome = HAND.damage(ANN, 9, "left_arm")
     ann = after(outcome)
     assert read_by(outcome) == ["Ann's left arm is disabled."]
     assert SYSTEM.condition(ann.sheet)[:2] == ("maimed", True)
     assert [vital.name for vital in SYSTEM.vitals(ann.sheet)] == ["Head", "Chest", "Left arm"]
     with pytest.raises(Objection, match="too few working arms"):
         attack(at(), ann, BOW, [BOB])
-    assert after(wounds.heal(ann, None, 99)) == ANN
+    assert after(HAND.heal(ann, 99)) == ANN
 
 
 @pytest.mark.parametrize("kind", ["player", "creature"])
 @pytest.mark.parametrize("location", ["head", "chest"])
 def test_head_or_chest_at_0_is_death_once_the_gm_confirms(kind, location):
-    bob = after(wounds.wound(structs.replace(BOB, kind=kind), location, 7))
+    bob = after(HAND.damage(structs.replace(BOB, kind=kind), 7, location))
     assert SYSTEM.condition(bob.sheet) == ("down", False, False, "has taken a mortal wound")
     dead, spared = after(wounds.confirm_death(bob)), after(wounds.spare(bob))
     assert SYSTEM.condition(dead.sheet) == ("dead", False, True, "")
@@ -190,9 +190,9 @@ def test_a_creature_may_hold_back(action, foe):
         (lambda: attack(at(), BOB, SWORD, [ANN]), "not on the sheet"),
         (lambda: attack(at(), DYING, UNARMED, [ANN]), "is down"),
         (lambda: combat.place(at(), BOB, "head"), "no hit waiting"),
-        (lambda: wounds.wound(DYING, "head", 1), "no wounds left"),
-        (lambda: wounds.heal(BOB, "head", 1), "not wounded"),
-        (lambda: wounds.heal(DEAD, "head", 1), "raised first"),
+        (lambda: HAND.damage(DYING, 1, "head"), "nothing left to lose"),
+        (lambda: HAND.heal(BOB, 1, "head"), "nothing to heal"),
+        (lambda: HAND.heal(DEAD, 1, "head"), "past helping"),
         (lambda: wounds.rest(at(), [STRUCK]), "must rule first"),
         (lambda: wounds.confirm_death(BOB), "no mortal wound"),
         (lambda: wounds.raise_dead(DYING), "not dead"),

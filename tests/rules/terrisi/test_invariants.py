@@ -21,7 +21,7 @@ from rules.terrisi.sheet import Sheet
 from rules.terrisi.system import SYSTEM
 from rules.terrisi.tactics import TACTICS
 from rules.turns import Combatant, Fight
-from tests.rules.terrisi.cast import MAGE, SHELVES, person, starting
+from tests.rules.terrisi.cast import HAND, MAGE, SHELVES, person, starting
 
 SECRET = "Xyzzy"
 KIT = (
@@ -45,8 +45,8 @@ MOVES = [
     lambda ref, a, b, n: combat.place(ref, a, LOCATIONS[n]),
     lambda ref, a, b, n: combat.place_by_dice(ref, a),
     lambda ref, a, b, n: combat.dismiss(a),
-    lambda ref, a, b, n: wounds.wound(a, LOCATIONS[n], 4),
-    lambda ref, a, b, n: wounds.heal(a, None, n),
+    lambda ref, a, b, n: HAND.damage(a, 4, LOCATIONS[n]),
+    lambda ref, a, b, n: HAND.heal(a, n),
     lambda ref, a, b, n: wounds.rest(ref, [a, b], n),
     lambda ref, a, b, n: wounds.pass_time(ref, [a, b], n * DAY),
     lambda ref, a, b, n: wounds.confirm_death(a),
