@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.game import CREATURE, CatalogueList
+from characters.catalogue import SECRET_AT_FIRST
 from characters.spreadsheets import abilities, creatures  # noqa: F401  They register layouts.
 from characters.spreadsheets.cells import Truth, Values, alike
 from characters.spreadsheets.layouts import layout_of
@@ -22,7 +23,8 @@ class Columns:
         self.layout = layout_of(kind.record)
         self.each = dict(self.layout.columns)
         if kind.slug != CREATURE:
-            self.each[SECRET] = Truth(name=SECRET, label="Secret", default=False)
+            is_secret = kind.slug in SECRET_AT_FIRST
+            self.each[SECRET] = Truth(name=SECRET, label="Secret", default=is_secret)
         if self.layout.has_more:
             self.each[MORE] = More(name=MORE, label="More", default={})
         self.headings = {name: c.heading or c.label for name, c in self.each.items()}

@@ -8,14 +8,14 @@ from msgspec import Meta
 
 from campaigns.commands import Command
 from campaigns.game import GAMES
-from campaigns.log.events import EntryKind
+from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
 from play import calls
 from play.abilities import tactics_of
-from play.access import SomeKeys, pick
+from play.access import SomeKeys, keys_of, pick
 from play.consequences.harm import Harm
 from play.consequences.rolls import rest_on
 from play.consequences.victims import Victims
@@ -51,7 +51,9 @@ class CallWithResults(Command, tag="call.with-results"):
         )
         outcome.title = f"The {action.system.referee} calls for {ask.title} from {victims.names}"
         outcome.parts[:0] = [Line(self.why)] if self.why else []
-        return victims.log(EntryKind.HAZARD, hazard, outcome)
+        first, *others = keys_of(victims.cast)
+        event = Acted(first, tuple(others), called=True)
+        return victims.log(EntryKind.HAZARD, hazard, outcome, event=event)
 
     def _in_secret(
         self, action: Action, arts: Arts[Any, Any], ask: Any, hazard: Ability, who: list[Character]

@@ -71,6 +71,8 @@ class HarmFields(Form):
 class HarmForm(HarmFields):
     """The `verb` is the button that was pressed. With a `character`, `who` is anyone else."""
 
+    fold_label = "Others too, kind and protection"
+
     def __init__(
         self, viewer: Viewer, verb: str, character: Character | None = None, **kwargs: Any
     ) -> None:
@@ -89,10 +91,7 @@ class HarmForm(HarmFields):
             self.fields["who"] = CharactersField(can_bear_effects(present(viewer)), label="Who")
         else:
             self.fields.pop("effect", None)
-            self.folded, self.fold_label = (
-                ("kind", "armoured", "who"),
-                "Others too, kind and protection",
-            )
+            self.folded = ("who", "kind", "armoured")
             others = CharactersField((), label="And also", required=False, widget=CrowdPicker())
             others.choices = lambda: self._others  # Lazy, since most wounds are for one.
             self.fields["who"] = others

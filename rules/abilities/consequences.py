@@ -53,7 +53,7 @@ def by_hand(
     """The RM's own damage, healing or effect. If its one amount is dice, that is the verdict."""
     _insist_felt(arts.body, ability, targets)
     outcome = impose(arts, context, ability, targets, cause=cause, by_hand=True)
-    outcome.title = _title(ability, [each for each in targets if not each.hidden])
+    outcome.title = _title(ability, [each for each in targets if not each.hidden] or targets)
     rolled = [roll for roll in outcome.report().rolls if not roll.character]
     if len(rolled) == 1:
         outcome.verdict = str(rolled[0].numbers["total"])
@@ -61,8 +61,8 @@ def by_hand(
 
 
 def _insist_felt(body: Body[Any], ability: Ability, targets: Sequence[Actor[Any]]) -> None:
-    """Refuse the dead, healing for the unhurt, and damage to a place that has nothing left to lose."""
-    if gone := [each.true_name for each in targets if body.gone(each.sheet)]:
+    """Refuse the dead, healing for the unhurt, and damage to a place with nothing left."""
+    if gone := [each.name for each in targets if body.gone(each.sheet)]:
         raise Refusal(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} past helping.")
     for result in ability.results:
         if not isinstance(result, Damage | Healing):
@@ -70,7 +70,7 @@ def _insist_felt(body: Body[Any], ability: Ability, targets: Sequence[Actor[Any]
         step = 1 if isinstance(result, Healing) else -1
         if any(body.shift(Outcome(""), each, step, result.where)[0] for each in targets):
             return
-    who = f"{listed(each.true_name for each in targets)} {'has' if len(targets) == 1 else 'have'}"
+    who = f"{listed(each.name for each in targets)} {'has' if len(targets) == 1 else 'have'}"
     lacking = "nothing left to lose" if ability.damage else "nothing to heal"
     place = _place(ability)
     raise Refusal(f"{who} {lacking}{place and ' in '}{place}.")

@@ -2,16 +2,21 @@
 
 import pytest
 
+from campaigns.commands import execute
 from campaigns.log import cards
 from campaigns.viewer import Viewer
 from characters import catalogue
 from play import rulings
+from play.counters import scores
+from play.counters.challenges import StartChallenge
 from rules.abilities.results import Damage, Inflict
+from rules.challenges import Terms
 from rules.resistances import DamageKind, Resistances
 from rules.sheets import Nature
 from rules.things import Ref
 from tests.play.brawl import Brawl, Told
 from tests.play.games import CASTS
+from tests.spreadsheets.test_lists import confirm, preview
 
 pytestmark = pytest.mark.django_db
 
@@ -149,6 +154,30 @@ def test_a_secret_call_hides_its_rolls_and_shows_only_what_befalls(table):
     assert table.ticked(roll) == ["a"]
     table.rm.does("undo", roll, through=card.key)
     assert table.lost() == [0, 0]
+
+
+def test_each_roll_of_a_call_with_results_counts_in_a_challenge_as_it_stands(talishar):
+    table, start = talishar, StartChallenge(Terms(name="The chase", successes=5, failures=3))
+    key = execute(Viewer(table.rm.member), start).value.key
+
+    def score():
+        return scores.tally(table.cast.campaign.challenges.get(key=key), with_hidden=True)[:2]
+
+    card = table.call(False, True, then={"damage": "1"})
+    assert score() == (1, 1)
+    table.rule(card, "success", "a")
+    assert score() == (2, 0)
+    table.call(False, True, then={"damage": "1"}, verb="secret")
+    assert score() == (3, 1)
+
+
+def test_a_new_hazard_is_secret_unless_the_rm_says_otherwise(cast):
+    assert cast.campaign.items.get(kind="hazard").secret
+    sheet = "Name,Damage,Secret\nRockfall,2d6,\nOpen well,1d6,no\n"
+    assert confirm(cast, preview(cast, sheet, "hazard"), "hazard").status_code == 204
+    made = cast.campaign.items.filter(kind="hazard", starter=False)
+    assert dict(made.values_list("name", "secret")) == {"Rockfall": True, "Open well": False}
+    assert cast.rm.get("item-new", "hazard").context["form"]["secret"].value()
 
 
 def test_bad_results_are_pointed_at_and_kept(talishar):

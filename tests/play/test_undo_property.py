@@ -82,7 +82,7 @@ def checks(m, route, **what):
         move("call", who=m.party, **what),
         move("call-answer", m.call),
         move("call-cancel", m.call),
-        move("apply", lambda: m.last_check("public"), who=m.party, amount="1d1", kind="fire"),
+        move("apply", lambda: m.last_check("public"), who=m.party, amount="1d2", kind="fire"),
         move("call", who=m.party, **what, **{"then-damage": "1d2", "then-half": "on"}),
         move("hazard-spring", lambda: m.cast.campaign.items.filter(kind="hazard").earliest("id")),
         move("harm", who=m.party, amount=99, verb="heal all"),
