@@ -24,12 +24,16 @@ class MakeNpc(Command, tag="npc.make"):
 
     def run(self, action: Action) -> Character:
         campaign, shelves = action.campaign, catalogue.shelves(action.viewer)
-        if self.source == CREATURE:
-            sheet = creature_sheet(campaign, find_in(shelves[CREATURE], self.like), shelves)
+        creature = find_in(shelves[CREATURE], self.like) if self.source == CREATURE else None
+        if creature:
+            sheet = creature_sheet(campaign, creature, shelves)
         else:
             sheet = self._ready_sheet(campaign, shelves)
         npc = lifecycle.begin(action, self.name.strip(), sheet, npc=True)
         lifecycle.finish(action, npc, sheet)
+        if picture := getattr(creature, "picture", ""):
+            npc.portrait = picture
+            npc.save(update_fields=["portrait"])
         return npc
 
     def _ready_sheet(self, campaign: Campaign, shelves: Shelves) -> Any:

@@ -4,23 +4,28 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.urls import reverse
+from django.utils.safestring import SafeString
 
-from campaigns.game import GAMES, Stat
+from campaigns.game import CREATURE, GAMES, Stat
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.effect_labels import Chip, chips
-from characters.models import Character
+from characters.models import Character, Item
+from common import jinja
 from rules import effects
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
-from rules.belongings import tally
+from rules.belongings import Lot, tally
 from rules.counters import Counter
 from rules.creatures import Creature, Shelves
 from rules.effects import EFFECT, Effect
+from rules.refusal import Refusal
 from rules.sheets import UNARMED, actions_a_turn
+from rules.things import by_name
 from rules.words import count, listed, minus
 
+TEMPLATE = "characters/stat_block.jinja"
 TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
 
 
@@ -58,6 +63,40 @@ class StatBlock(NamedTuple):
     check_url: str = ""
 
 
+class Entry(NamedTuple):
+    """A thing that is no creature."""
+
+    name: str
+    description: str
+    says: str
+    gives: list[Effect]
+
+
+def drawn(viewer: Viewer, item: Item, shelves: Shelves, *, linked: bool = False) -> SafeString:
+    """A catalogue item for the RM to read. If it is `linked`, its name leads to its own view."""
+    campaign = viewer.campaign
+    record = shelves[item.kind][item.thing]
+    url = reverse("item", args=[campaign.pk, item.kind, item.key]) if linked else ""
+    description, says = getattr(record, "description", ""), ""
+    if item.kind == CREATURE and GAMES[campaign.game].figures:
+        try:
+            block = of_creature(viewer, record, shelves)
+        except Refusal as refusal:  # It names something that has left the catalogue.
+            says = str(refusal)
+        else:
+            block = block._replace(use_url=reverse("creature-act", args=[campaign.pk, item.key]))
+            return jinja.macro(f"{TEMPLATE}#stat_block", block, url)
+    gives = given_by(record, shelves[EFFECT]) if isinstance(record, Ability) else []
+    entry = Entry(item.name, description, says or _says(item, record), gives)
+    return jinja.macro(f"{TEMPLATE}#entry", entry, url)
+
+
+def _says(item: Item, record: Any) -> str:
+    if isinstance(record, Effect):
+        return f"{record.duration.capitalize()}: {record.terms or 'words alone'}."
+    return Lot(item.kind, item.key, record).does
+
+
 def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = None) -> StatBlock:
     """As a new copy would be. Raises a `Refusal` if it names what the catalogue lacks."""
     shelves = shelves or catalogue.shelves(viewer)
@@ -73,8 +112,32 @@ def of_character(viewer: Viewer, character: Character) -> StatBlock:
     """For someone who holds the sheet."""
     sheet = character.sheet if viewer.is_rm else effects.in_the_open(character.sheet)
     known = catalogue.shelves(viewer, EFFECT)[EFFECT]
+    args = [viewer.campaign.pk, character.key]
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(
-        effects=chips(viewer, character), state=character.condition.word
+        effects=chips(viewer, character),
+        state=character.condition.word,
+        carries=listed(tally(g.name, g.quantity) for _, g in by_name(sheet.gear) if g.quantity),
+        use_url=reverse("act", args=args),
+        check_url=reverse(f"{viewer.campaign.game}-check", args=args),
+    )
+
+
+def feat_of(viewer: Viewer, sheet: Any, action: str, known: Mapping[str, Effect]) -> Feat:
+    figures, ability = GAMES[viewer.campaign.game].figures, sheet.ability(action)
+    assert figures is not None
+    own = ability.counter if ability.counter and _is_seen(viewer, ability.counter) else None
+    shots = costs.shots(sheet, ability)
+    left = f"{own.left} left" if own and own.value < own.most else ""
+    return Feat(
+        action=action,
+        name=tally(ability.name, getattr(ability, "quantity", 1)),
+        roll=figures.roll(viewer.campaign.house, sheet, action),
+        terms=ability.terms,
+        limits=ability.limits,
+        description=ability.description,
+        gives=given_by(ability, known),
+        left=left or ("" if shots is None else f"{count(shots, 'shot')} left"),
+        is_spent=bool(costs.lacking(sheet, ability, sheet.level_of(ability))),
     )
 
 
@@ -131,26 +194,11 @@ def _of_sheet(
 
 def _feats(viewer: Viewer, sheet: Any, known: Mapping[str, Effect]) -> Iterator[Feat]:
     """Bare hands are listed only for those who have no other attack."""
-    figures, offered = GAMES[viewer.campaign.game].figures, sheet.offered
-    assert figures is not None
+    offered = sheet.offered
     is_armed = sum(each.roll == "attack" for each in offered.values()) > 1
-    for action, ability in offered.items():
-        if action == UNARMED and is_armed and action not in sheet.nature.routine:
-            continue
-        own = ability.counter if ability.counter and _is_seen(viewer, ability.counter) else None
-        shots = costs.shots(sheet, ability)
-        left = f"{own.left} left" if own and own.value < own.most else ""
-        yield Feat(
-            action=action,
-            name=tally(ability.name, getattr(ability, "quantity", 1)),
-            roll=figures.roll(viewer.campaign.house, sheet, action),
-            terms=ability.terms,
-            limits=ability.limits,
-            description=ability.description,
-            gives=given_by(ability, known),
-            left=left or ("" if shots is None else f"{count(shots, 'shot')} left"),
-            is_spent=bool(costs.lacking(sheet, ability, sheet.level_of(ability))),
-        )
+    for action in offered:
+        if action != UNARMED or not is_armed or action in sheet.nature.routine:
+            yield feat_of(viewer, sheet, action, known)
 
 
 def _is_seen(viewer: Viewer, counter: Counter) -> bool:

@@ -9,15 +9,18 @@ from urllib.parse import unquote
 import PIL.Image
 from django.core.files.base import ContentFile
 from django.db.models import Q, QuerySet, Sum
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from campaigns.commands import Command, Key
+from campaigns.game import CREATURE
 from campaigns.models import Campaign, Member
 from campaigns.models.tracked import KEY_LENGTH
+from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.access import held
-from characters.models import Character
+from characters.models import Character, Item
 from common.heavy import jobs, pictures, queues, scratch
 from journal import locking
 from journal.markdown import source
@@ -58,6 +61,32 @@ class SetPortrait(Command, tag="character.set_portrait"):
         character.portrait = store(action.member, self.webp).key if self.webp else ""
         character.save(update_fields=["portrait"])
         return character
+
+
+class SetCreaturePicture(Command, tag="creature.set_picture"):
+    """Its copies follow, except any that has been given a portrait of its own."""
+
+    item: Key
+    webp: bytes | None  # None removes it.
+
+    is_internal = True
+
+    def run(self, action: Action) -> None:
+        campaign = action.campaign
+        item = find(campaign.items.all(), kind=CREATURE, key=self.item)
+        old, new = (
+            item.data.get("picture", ""),
+            store(action.member, self.webp).key if self.webp else "",
+        )
+        item.data = item.data | {"picture": new}
+        item.save(update_fields=["data"])
+        fights = (each.fight for each in campaign.encounters.unfinished())
+        copies = [k for f in fights for k, c in f.combatants.items() if c.creature == item.thing]
+        sharing = Q(key__in=copies)
+        # NPCs and companions that were made from it follow too, unless it is another creature's.
+        if old and not campaign.items.filter(kind=CREATURE, data__picture=old).exists():
+            sharing |= Q(portrait=old)
+        campaign.characters.filter(sharing, portrait__in=["", old]).update(portrait=new)
 
 
 def shrunk(upload: IO[bytes], *, portrait: bool = False) -> bytes:
@@ -156,6 +185,9 @@ def _size(images: QuerySet[Image]) -> int:
 
 def _unused(campaign: Campaign) -> QuerySet[Image]:
     used = set(campaign.characters.exclude(portrait="").values_list("portrait", flat=True))
+    # A creature that was removed keeps its picture, since that can be undone.
+    creatures = Item._base_manager.filter(campaign=campaign, kind=CREATURE)
+    used.update(filter(None, creatures.values_list(KT("data__picture"), flat=True)))
     spoken = campaign.entries.filter(kind__in=talk.SPOKEN, event__has_key="portrait")
     used.update(spoken.values_list("event__portrait", flat=True).distinct())
     texts = (campaign.pages, "body"), (campaign.pages, "secret"), (campaign.nights, "recap")

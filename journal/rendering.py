@@ -14,12 +14,13 @@ from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from campaigns.models import Audience
+from characters import catalogue, stat_blocks
 from common.glyphs import icon
 from journal import asides, revisions
 from journal.links import Links
 from journal.links.finding import Found, is_alias
 from journal.links.kinds import Target
-from journal.links.targets import Pages, Pictures
+from journal.links.targets import InCatalogue, Pages, Pictures
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
 from journal.markdown.headings import Anchor, anchor, distinct, is_plain
@@ -29,6 +30,7 @@ from journal.markdown.references import FILE, HEADING, Reference
 from journal.markdown.steps import steps
 from journal.models import Link, Page
 from journal.models.page import TEXT_LENGTH
+from rules.creatures import Shelves
 from rules.names import fold
 
 DEEPEST_EMBED, MOST_EMBEDS, MOST_BUTTONS = 4, 60, 1000
@@ -193,6 +195,8 @@ class Rendering:
             return self._label(reference, found)
         if reference.embeds and isinstance(found.target.kind, Pages):
             return self._embed(reference, found)
+        if reference.embeds and isinstance(found.target.kind, InCatalogue) and not self.shown:
+            return self._stat_block(reference, found)
         return self._leading_to(found, self._label(reference, found))
 
     def _followed(self, reference: Reference) -> Found | None:
@@ -212,6 +216,8 @@ class Rendering:
         if target.is_spent:
             return f'<span class="spent" title="This is over">{label}</span>'
         url = target.kind.url(self.viewer, target)
+        if isinstance(target.kind, InCatalogue):
+            return f'<a href="{url}" data-dialog>{label}</a>'
         if heading and not isinstance(target.kind, Pictures):
             url += f"#{self._anchor(target.key, heading)}"
         return _link(url, label) + self._if_hidden(target)
@@ -295,6 +301,20 @@ class Rendering:
             parts += [secret and f'<div class="aside">{secret}</div>']
         veiled = " veiled" if self._if_hidden(found.target) else ""
         return f'<div class="embed{veiled}"><p class="kicker">{link}</p>{"".join(parts)}</div>'
+
+    def _stat_block(self, reference: Reference, found: Found) -> str:
+        """Only the RM finds anything in the catalogue, so only the RM gets this."""
+        self.allowance.embeds -= 1
+        if min(self.allowance.embeds, self.allowance.characters) < 0:
+            return self._leading_to(found, self._label(reference, found))
+        item = self.viewer.campaign.items.get(key=found.target.key)
+        html = stat_blocks.drawn(self.viewer, item, self.shelves, linked=True)
+        self.allowance.characters -= len(html) // 2
+        return html
+
+    @cached_property
+    def shelves(self) -> Shelves:
+        return self.within.shelves if self.within else catalogue.shelves(self.viewer)
 
     def _part(self, page: Page, part: str, heading: str) -> str:
         if not (text := getattr(page, part)):

@@ -57,6 +57,7 @@ in_campaign = [
     path("handouts/<slug:key>/text/", handouts.handout, {"glimpse": True}, name="handout-glimpse"),
     path("characters/<slug:key>/profile/", pages.profile, name="profile"),
     path("characters/<slug:key>/portrait/", images.portrait, name="portrait"),
+    path("catalogue/creature/<slug:key>/picture/", images.creature, name="creature-picture"),
     path("images/new/", images.upload, name="image-new"),
     path("images/<slug:key>.webp", images.serve, name="image"),
     path("images/<slug:key>.pdf", images.serve, name="pdf"),

@@ -106,7 +106,7 @@ def _befriend(action: Action, character: Character, running: Lineup | None) -> N
         if encounter.begun and character.key in encounter.fight.combatants:
             lineup = running if running and encounter.is_running else Lineup.load(encounter)
             lineup.fight = lineup.fight.changing(
-                character.key, side="party", targets=(), copy_of="", hidden=False
+                character.key, side="party", targets=(), copy_of="", creature="", hidden=False
             )
             action.change(lineup.encounter)
     befriending.send(Character, action=action, character=character)

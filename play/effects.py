@@ -74,7 +74,7 @@ class LayEffect(Command, tag="effect.lay"):
             raise Refusal(f"“{effects.LASTS[effect.lasts]}” takes no number. Clear one of them.")
         seen = [c for c in bearers if not hidden and table.audience_for(c) == Audience.PUBLIC]
         named = listed(each.name for each in seen or bearers)
-        outcome: Outcome[Any] = Outcome(f"{effect.name} is laid on {named}")
+        outcome: Outcome[Any] = Outcome(f"{effect.name} is given to {named}")
         for each in bearers:
             bearer = structs.replace(table.actor(each), hidden=bool(seen) and each not in seen)
             effects.lay(
@@ -102,7 +102,7 @@ class LiftEffect(Command, tag="effect.lift"):
             return
         if (lifted := bearer.borne.get(self.lifted)) is None:
             raise Refusal(f"{bearer.name} no longer has that effect.")
-        outcome: Outcome[Any] = Outcome(f"{lifted.effect.name} is lifted from {bearer.name}.")
+        outcome: Outcome[Any] = Outcome(f"{lifted.effect.name} ends for {bearer.name}.")
         outcome.update(table.actor(bearer), effects.without(bearer.sheet, self.lifted))
         audience = Audience.SECRET if lifted.hidden else table.audience_for(bearer)
         record(action, EntryKind.EFFECT, outcome, [bearer], audience=audience)

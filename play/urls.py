@@ -7,7 +7,7 @@ from play.chat.withdrawing import Withdraw
 from play.companions import TakeBackCompanion
 from play.effects import LiftEffect
 from play.saved_rolls import RollSaved
-from play.views import abilities, calls, clock, companions, effects, log, saved_rolls, table
+from play.views import abilities, calls, clock, companions, effects, log, saved_rolls, stat_blocks, table
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
@@ -40,6 +40,10 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("characters/<slug:key>/use/", abilities.use, name="use"),
     path("characters/<slug:key>/rolls/", saved_rolls.edit, name="saved-roll-edit"),
     path("characters/<slug:character>/rolls/roll/", button(RollSaved), name="saved-roll"),
+    path("characters/<slug:key>/act/", stat_blocks.act, name="act"),
+    path("characters/<slug:key>/stat-block/", stat_blocks.stat_block, name="stat-block"),
+    path("catalogue/<slug:kind>/<slug:key>/read/", stat_blocks.item, name="item"),
+    path("catalogue/creature/<slug:key>/act/", stat_blocks.act_as_copy, name="creature-act"),
     path("", include("play.combat.urls")),
     path("", include("play.consequences.urls")),
     path("", include("play.counters.urls")),

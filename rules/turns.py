@@ -31,6 +31,7 @@ class Combatant(Record, frozen=True):
     copy_of: Words = ""  # The name that a creature had before it was given a number.
     declared: bool = False  # `action` was declared for the next turn, and is binding.
     level: int | None = None  # The level at which `action` was last used, if reduced.
+    creature: str = ""  # The key of the catalogue's creature of which this is a copy.
     taken: int = 0  # The actions so far, in a turn that has several.
 
 

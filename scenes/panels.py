@@ -70,6 +70,7 @@ class TokenRow(NamedTuple):
     movable: bool
     character: str  # Its key, if the viewer has a row for them in the turn order or the party.
     place: PinTarget | None
+    stat_block: str  # Its character's key, if the viewer holds one that has a stat block.
 
 
 class TokensPanel(Panel, kw_only=True):
@@ -172,7 +173,12 @@ def _token_row(viewer: Viewer, board: Board, token: Token, place: PinTarget | No
     """Shared with the other viewers who see the same."""
     character, table, movable = token.character, board.table, board.may_move(viewer, token)
     key = character.key if character and is_listed(viewer, table, character) else ""
-    if (seen_as := (Token, token.pk, viewer.is_rm, movable, key)) in table.shared:
+    read = (
+        character.key
+        if character and character.is_held_by(viewer) and character.has_stat_block
+        else ""
+    )
+    if (seen_as := (Token, token.pk, viewer.is_rm, movable, key, read)) in table.shared:
         return cast(Row, table.shared[seen_as])
     shown = TokenRow(
         key=token.key,
@@ -185,6 +191,7 @@ def _token_row(viewer: Viewer, board: Board, token: Token, place: PinTarget | No
         movable=movable,
         character=key,
         place=place,
+        stat_block=read,
     )
     facts = shown, table.campaign.pk, board.scene.key, viewer.is_rm
     row = table.shared[seen_as] = Row(f"token-{token.key}", TOKEN, *facts)

@@ -181,6 +181,12 @@ class Character(Tracked):
         return str(getattr(self, self.shared_notes_field))
 
     @property
+    def has_stat_block(self) -> bool:
+        """Whether its name opens a stat block, and not its sheet."""
+        is_kind = self.kind in (self.Kind.CREATURE, self.Kind.COMPANION)
+        return is_kind and GAMES[self.campaign.game].figures is not None
+
+    @property
     def dice_hidden(self) -> bool:
         return self.campaign.hide_creature_dice and not self.is_with_party
 

@@ -104,7 +104,7 @@ class Shops(TargetKind):
 class InCatalogue(TargetKind):
     """Its list in the catalogue acts as its folder: `[[weapon/Sword]]`."""
 
-    model, route, columns = Item, "item-edit", ("name", "kind")
+    model, route, columns = Item, "item", ("name", "kind")
 
     def lists(self, campaign: Campaign) -> list[str]:
         return [self.slug]
@@ -140,7 +140,7 @@ class Skills(InCatalogue):
 
 @register
 class Effects(InCatalogue):
-    slug, icon, verb = EFFECT, "timer", "Lay"
+    slug, icon, verb = EFFECT, "timer", "Give"
 
     def dialog(self, viewer: Viewer, target: Target) -> str:
         return reverse("effects", args=[viewer.campaign.pk], query={"item": target.key})

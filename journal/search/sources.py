@@ -95,7 +95,7 @@ def catalogue(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
     closest = sorted(names, key=lambda pk: _by_name(sought, names[pk]))[:most]
     hits = []
     for item in sorted(Item.objects.filter(pk__in=closest), key=lambda i: closest.index(i.pk)):
-        url = reverse("item-edit", args=[viewer.campaign.pk, item.kind, item.key])
+        url = reverse("item", args=[viewer.campaign.pk, item.kind, item.key])
         said = item.data.get("description", "")
         if item.kind in SHELVES:
             said = Lot(item.kind, item.key, record_of(viewer.campaign.game, item)).brief

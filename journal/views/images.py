@@ -5,13 +5,15 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns import responses
 from campaigns.access import View, heavy_view, member_view, revalidated, takes_files
 from campaigns.command_views import submit
+from campaigns.game import CREATURE
+from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from characters.access import held
 from common.downloads import attachment
@@ -73,3 +75,20 @@ def portrait(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm)
         return responses.dialog(request, viewer, None, title, template="journal/unportrait.html")
     title, template = f"{character.name}'s portrait", "journal/portrait.html"
     return responses.dialog(request, viewer, form, title, template=template, character=character)
+
+
+@picture_view(PortraitForm)
+def creature(request: HttpRequest, viewer: Viewer, key: str, form: PortraitForm) -> HttpResponse:
+    """Afterwards its stat block is shown again, with the picture."""
+    viewer.insist_rm()
+    item = find(viewer.campaign.items.all(), kind=CREATURE, key=key)
+    if removing(request) or form.is_valid():
+        webp = None if removing(request) else form.cleaned_data["picture"]
+        if submit(request, viewer, form, images.SetCreaturePicture(key, webp)):
+            return redirect("item", viewer.campaign.pk, CREATURE, key)
+    if "remove" in request.GET:
+        title = f"Remove {item.name}'s picture?"
+        return responses.dialog(request, viewer, None, title, template="journal/unportrait.html")
+    title, template = f"{item.name}'s picture", "journal/portrait.html"
+    face = {"name": item.name, "portrait": item.data.get("picture", "")}
+    return responses.dialog(request, viewer, form, title, template=template, character=face)

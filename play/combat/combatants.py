@@ -51,7 +51,7 @@ class Reinforcements(Struct, forbid_unknown_fields=True):
     def join(self, action: Action, lineup: Lineup, shelves: Shelves) -> None:
         others = pick(self.others, able_to_join(action.viewer, lineup)) if self.others else []
         copies = self._spawn(action, shelves) if self.creature else []
-        _add(action, lineup, [*others, *copies], self.side, hidden=self.hidden)
+        _add(action, lineup, [*others, *copies], self.side, self.creature, hidden=self.hidden)
 
     def _spawn(self, action: Action, shelves: Shelves) -> list[Character]:
         creature = find_in(shelves[CREATURE], self.creature)
@@ -61,7 +61,7 @@ class Reinforcements(Struct, forbid_unknown_fields=True):
             for _ in range(self.number)
         ]
         for copy in copies:
-            copy.sheet = sheet
+            copy.sheet, copy.portrait = sheet, getattr(creature, "picture", "")
         action.add(*copies)
         return copies
 
@@ -152,7 +152,13 @@ def able_to_join(viewer: Viewer, lineup: Lineup | None) -> list[Character]:
 
 
 def _add(
-    action: Action, lineup: Lineup, characters: Sequence[Character], side: Side, *, hidden: bool
+    action: Action,
+    lineup: Lineup,
+    characters: Sequence[Character],
+    side: Side,
+    creature: str,
+    *,
+    hidden: bool,
 ) -> None:
     """The party and companions join on its side and in the open, whatever the others do.
 
@@ -170,7 +176,7 @@ def _add(
         groups[is_hero, "party" if is_hero else side, hides].append(each)
     # Creatures are in the first group: its entry is the one that records any just spawned.
     for (_, its_side, hides), group in sorted(groups.items()):
-        _arrive(action, lineup, group, Combatant(side=its_side, hidden=hides))
+        _arrive(action, lineup, group, Combatant(side=its_side, hidden=hides), creature)
 
 
 def _remove(action: Action, lineup: Lineup, character: Character, how: str) -> None:
@@ -280,14 +286,17 @@ def _hide_again(action: Action, entries: list[Entry], **kwargs: Any) -> None:
 
 
 def _arrive(
-    action: Action, lineup: Lineup, characters: Sequence[Character], combatant: Combatant
+    action: Action,
+    lineup: Lineup,
+    characters: Sequence[Character],
+    combatant: Combatant,
+    creature: str,
 ) -> None:
     for character in characters:
-        copy_of = character.name if character.kind == Character.Kind.CREATURE else ""
+        is_copy = character.kind == Character.Kind.CREATURE
+        origin = {"copy_of": character.name, "creature": creature} if is_copy else {}
         lineup.characters[character.key] = character
-        lineup.fight = lineup.fight.joined(
-            character.key, structs.replace(combatant, copy_of=copy_of)
-        )
+        lineup.fight = lineup.fight.joined(character.key, structs.replace(combatant, **origin))
     renamed = renumber(action, lineup)
     reinforced.send(Lineup, action=action, lineup=lineup, keys=[c.key for c in characters])
     verb = "joins" if len(characters) == 1 else "join"

@@ -33,7 +33,7 @@ def lay(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         form,
         "Effects",
-        "Lay it",
+        "Give it",
         "play/effects.html",
         previews=True,
         effect=form.command().chosen(viewer) if form.errors or form.is_valid() else None,

@@ -10,6 +10,9 @@ function markTurn() {
     const href = isTarget ? `${attack}?targets=${key}` : link.dataset.own;
     if (key === current) row.setAttribute("aria-current", "step");
     else row.removeAttribute("aria-current");
+    row.dataset.attack = isTarget ? href : ""; // For its token.
+    // A creature's name always opens its stat block. The turn bar has the attacks on it.
+    if ("statBlock" in link.dataset) continue;
     if (href) link.href = href;
     else link.removeAttribute("href");
     link.toggleAttribute("data-dialog", isTarget);

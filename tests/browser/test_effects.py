@@ -97,7 +97,7 @@ def poison_bless_and_heal(night):
         follow(rm, f"Effects on {hero.name}")
         dialog(rm).get_by_label("Poisoned").check()
         expect(dialog(rm)).to_contain_text("damage a round")
-        submit(rm, "Lay it")
+        submit(rm, "Give it")
     expect(prompts(ana)).to_contain_text("Poisoned 3 rounds")
     night.cast_on_the_hero(script.learns[-2])
     expect(figure(rm, hero.name)).to_contain_text("Blessed")

@@ -27,6 +27,7 @@ class Figure(NamedTuple):
     held: bool
     draft: bool
     vitals: tuple[Vital, ...]
+    has_stat_block: bool
     side: str = "party"
     effects: tuple[Chip, ...] = ()
     dials: tuple[Dial, ...] = ()
@@ -114,6 +115,7 @@ def figure_of(viewer: Viewer, table: TableState, character: Character) -> Figure
         draft=draft,
         dials=() if condition.gone else public_dials(character),
         vitals=character.vitals if held and not draft else (),
+        has_stat_block=held and character.has_stat_block,
         effects=() if condition.gone else chips(viewer, character, table.conditions(character)),
     )
     if not table.is_fighting(character):

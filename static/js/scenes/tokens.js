@@ -25,8 +25,8 @@ function copyFigure(row, face) {
     const originals = figure ? findAll(dataOf(slot).copies, figure) : [];
     slot.replaceChildren(...originals.map((each) => each.cloneNode(true)));
   }
-  const [attack, link] = [figure?.querySelector("a.who[data-dialog]"), row.querySelector("a[data-on-tap]")];
-  if (link) Object.assign(link, { href: attack?.href ?? "", hidden: !attack });
+  const [attack, link] = [figure?.dataset.attack, row.querySelector("a[data-on-tap]")];
+  if (link) Object.assign(link, { href: attack ?? "", hidden: !attack });
 }
 
 class Token {
@@ -48,7 +48,11 @@ class Token {
     this.marker = L.marker([0, 0], { icon, keyboard: false }).addTo(view.map);
     this.element = /** @type {HTMLElement} */ (this.marker.getElement());
     this.element.ariaHidden = "true";
-    this.marker.on("click", () => view.tokens.tapped(this));
+    this.marker.on("click", ({ originalEvent }) => {
+      const isOnBook = originalEvent.target instanceof Element && originalEvent.target.closest(".badge.book");
+      if (isOnBook) find("a[data-stat-block]", this.row).click();
+      else view.tokens.tapped(this);
+    });
     this.marker.on("dragstart", () => {
       this.origin = this.point;
       view.tokens.choose(null);
