@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
 from urllib.parse import quote
@@ -12,10 +13,13 @@ from characters import edit_rights
 from characters.dials import Dial, dials
 from characters.effect_labels import Chip, chips
 from characters.models import Character
+from characters.stat_blocks import feat_of, responses_of, routine_of
 from rules import counters, effects
 from rules.belongings import SHELVES, Lot
 from rules.sheets import is_active
+from rules.things import by_name
 
+FEAT = "characters/parts.jinja#ability"
 CONDITION = "characters/parts.jinja#condition"
 
 _in_id = lru_cache(maxsize=1024)(quote)
@@ -35,6 +39,12 @@ class Holder(NamedTuple):
         return Row(id, macro, id, self, *facts)
 
 
+def _abilities(viewer: Viewer, holder: Holder, sheet: Any) -> Iterator[tuple[str, Row]]:
+    """The effects that they give are left out, since looking those up would slow every roll."""
+    for key, _ in by_name(getattr(sheet, "abilities", {})):
+        yield key, holder.row(f"ability-{key}", FEAT, feat_of(viewer, sheet, f"ability:{key}", {}))
+
+
 class SheetPanel(Panel, kw_only=True):
     """A whole sheet, for someone who holds it. A game's subclass adds derived values."""
 
@@ -52,6 +62,7 @@ class SheetPanel(Panel, kw_only=True):
     dials: dict[str, Dial]
     condition: Row
     effects: tuple[Chip, ...]
+    abilities: list[tuple[str, Row]]  # By key.
     is_rm: bool
     may_edit_numbers: bool
 
@@ -77,6 +88,7 @@ class SheetPanel(Panel, kw_only=True):
             dials=dials(viewer, character),
             condition=holder.row("condition", CONDITION, campaign.system.condition(sheet)),
             effects=chips(viewer, character),
+            abilities=list(_abilities(viewer, holder, sheet)),
             is_rm=viewer.is_rm,
             may_edit_numbers=viewer.may_edit_numbers,
             **cls.particulars(holder, sheet, campaign.house),
@@ -95,6 +107,18 @@ class SheetPanel(Panel, kw_only=True):
     def trades(self) -> bool:
         return GAMES[self.game].system.trade is not None and self.status != "draft"
 
+    @property
+    def has_homebrew(self) -> bool:
+        """Whether its game has abilities and traits."""
+        return GAMES[self.game].figures is not None
+
+    @property
+    def traits(self) -> list[str]:
+        """What its nature adds, as sentences."""
+        nature = self.sheet.nature
+        said = [routine_of(self.sheet), *(f"{s.label} {s.value}" for s in responses_of(nature))]
+        return list(filter(None, [*(f"{each}." for each in said if each), nature.traits]))
+
     def is_plain(self, field: str, thing: Any) -> bool:
         """Whether the thing has no numbers, so that its holder may always edit it."""
         section = GAMES[self.game].section(field)
@@ -107,14 +131,14 @@ class SheetPanel(Panel, kw_only=True):
 
     @staticmethod
     def remarks(thing: Any) -> str:
-        """What a weapon, a piece of armour or some gear does, and its description."""
+        """What a weapon, a spell, a piece of armour or some gear does, and its description."""
         return f"{Lot('', '', thing).does} {thing.description}".strip()
 
     @staticmethod
     def is_used_up(gear: Any) -> bool:
         """Whether to offer Use: the gear has an effect, or there are several, as with torches."""
         lot = Lot("gear", "", gear)
-        is_usable = gear.roll != "attack" and (is_active(gear) or lot.quantity > 1)
+        is_usable = is_active(gear) or lot.quantity > 1
         return not lot.cursed and lot.quantity > 0 and is_usable
 
     @property

@@ -73,7 +73,8 @@ class UseAbility(Command, tag="ability.use"):
         if self.where and self.where not in tactics_of(action.viewer).arts.body.places:
             raise NotFound
         aimed_at = [key for key in self.targets or [self.character] if key != aiming.NOBODY]
-        move = move_or_turn(action, self.character, aimed_at)
+        means = "" if self.thing.startswith("gear:") else self.thing  # Gear needs no declaring.
+        move = move_or_turn(action, self.character, aimed_at, means)
         if (ability := move.actor.sheet.ability(self.thing)) is None or self.thing.startswith(
             SPELLS
         ):

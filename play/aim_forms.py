@@ -75,7 +75,7 @@ class AimForm(RollForm):
             targets,
             nobody=not self.needs_target,
             label="Targets" if any(each in several for each in actions) else "Target",
-            initial=partial(self.first_target, action),
+            initial=partial(self.first_targets, action),
             error_messages=_target_errors(viewer, character),
         )
         field.widget.input_type = "checkbox" if action in several else "radio"
@@ -86,8 +86,11 @@ class AimForm(RollForm):
     def leaning(self, action: str) -> Leaning:
         return Leaning.HARMS
 
-    def first_target(self, action: str) -> str | None:
-        return aiming.first_target(self.viewer, self.character, self.leaning(action))
+    def first_targets(self, action: str) -> list[str]:
+        sheet = self.character.sheet
+        ability = sheet.ability(action) if action in self.several else None
+        most = ability.reach(sheet, sheet.level_of(ability)) if ability else 1
+        return aiming.first_targets(self.viewer, self.character, self.leaning(action), most)
 
     def first_values(self, action: str) -> dict[str, Any]:
         """By name, the other fields that start afresh whenever this action is chosen."""
@@ -99,7 +102,7 @@ class AimForm(RollForm):
             action: {
                 "several": action in self.several,
                 "leaning": self.leaning(action).name,
-                "firstTarget": self.first_target(action),
+                "firstTargets": self.first_targets(action),
                 "firstValues": self.first_values(action),
             }
             for action in self.actions
@@ -122,12 +125,13 @@ class TargetForm(RollForm):
         if ability.touches_targets and ability.targets.who != "self":
             leans = aiming.leaning_of(viewer, ability)
             several = takes_several(ability, sheet)
-            first = aiming.first_target(viewer, character, leans)
+            most = ability.reach(sheet, sheet.level_of(ability))
             self.fields["target"] = field = TargetsField(
                 aiming.in_reach(viewer, character, leans),
                 nobody=leans is not Leaning.HELPS,
                 label="On",
-                initial=first and [first],
+                initial=aiming.first_targets(viewer, character, leans, most),
+                help_text=_advice(ability, most),
                 error_messages=_target_errors(viewer, character),
             )
             field.required = leans is not Leaning.HELPS
@@ -151,6 +155,12 @@ class TargetForm(RollForm):
     def where(self) -> str:
         place: str = self.cleaned_data.get("where", "")
         return place
+
+
+def _advice(ability: Ability, most: int) -> str:
+    if ability.targets.shape:
+        return f"Tick everyone in the {ability.targets.shape}."
+    return f"Up to {most}." if most > 1 else ""
 
 
 def takes_several(ability: Ability, sheet: Any) -> bool:

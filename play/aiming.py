@@ -44,16 +44,17 @@ def in_reach(viewer: Viewer, user: Character, leans: Leaning) -> list[Character]
     return [*others, user] if leans is Leaning.HARMS else [user, *others]
 
 
-def first_target(viewer: Viewer, user: Character, leans: Leaning) -> str | None:
-    """What helps starts on its user, and what harms on a foe. None leaves the choice open."""
+def first_targets(viewer: Viewer, user: Character, leans: Leaning, most: int = 1) -> list[str]:
+    """What helps starts on its user, and what harms on foes. With none, the choice is open."""
     if leans is Leaning.EITHER:
-        return None
+        return []
     if leans is Leaning.HELPS:
-        return user.key
+        return [user.key]
     table = TableState.of(viewer.campaign)
     if leans is Leaning.NEITHER or not table.is_fighting(user):
-        return NOBODY
+        return [NOBODY]
     lineup = table.fighting()
     foes = [c for c in lineup.targets_for(viewer, user.key) if lineup.opposes(user.key, c.key)]
-    best = min(foes, key=lambda c: (not c.condition.able, lineup.is_hidden(c.key)), default=None)
-    return best.key if best else None
+    foes.sort(key=lambda c: (not c.condition.able, lineup.is_hidden(c.key)))
+    others = [c for c in foes[1:] if c.condition.able and not lineup.is_hidden(c.key)]
+    return [c.key for c in (*foes[:1], *others)][:most]

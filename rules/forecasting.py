@@ -17,11 +17,13 @@ from rules.dice import Dice
 from rules.fields import Record
 from rules.outcome import EVERY_OBJECTION, Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
-from rules.sheets import OTHER, actions_a_turn
+from rules.sheets import OTHER, UNARMED, actions_a_turn
 from rules.tactics import Tactics
 from rules.turns import Fight, Side
+from rules.words import listed
 
 MAX_ROUNDS = 50
+MOST_NAMED = 4  # Of one combatant's things that are left out.
 # Work is counted, not timed, so that a forecast is the same on any machine. A die is one unit.
 BUDGET = 8_000_000
 STEP = 40  # An initiative roll, an attack or a defence, apart from its dice.
@@ -55,7 +57,7 @@ class Forecast(Record, frozen=True):
     rounds: float  # The mean number of rounds left.
     risks: tuple[Risk, ...]
     tactics: str
-    left_out: tuple[str, ...]  # What some combatant has, and the forecast does not play.
+    left_out: tuple[str, ...]  # What it does not play, by combatant.
 
 
 def estimate(times: int, fights: int) -> Estimate:
@@ -128,9 +130,7 @@ def forecast(
         rounds=rounds / played,
         risks=tuple(risks),
         tactics=ASSUMED.format(tactics.assumes),
-        left_out=tuple(
-            dict.fromkeys(each for a in cast.values() for each in _left_out(tactics, a))
-        ),
+        left_out=_left_out(tactics, house, fight, cast),
     )
 
 
@@ -139,16 +139,33 @@ def _has_effects(actor: Actor[Any]) -> bool:
     return bool(actor.sheet.effects) or any(each.does(Inflict, Ward) for each in abilities)
 
 
-def _left_out(tactics: Tactics, actor: Actor[Any]) -> Iterator[str]:
+def _left_out(tactics: Tactics, house: Any, fight: Fight, cast: Actors[Any]) -> tuple[str, ...]:
+    """A line for each who has something unplayed, foes first. Copies of a creature share one."""
+    found: dict[str, dict[str, None]] = {}
+    for key in sorted(cast, key=lambda key: fight.combatants[key].side == "party"):
+        name = fight.combatants[key].copy_of or cast[key].true_name
+        found.setdefault(name, {}).update(dict.fromkeys(_unplayed(tactics, house, cast[key])))
+    lines = []
+    for name, things in found.items():
+        named = list(things)
+        if len(named) > MOST_NAMED + 1:
+            named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED} more"]
+        lines += [f"{name}: {listed(named)}"] if named else []
+    return tuple(lines)
+
+
+def _unplayed(tactics: Tactics, house: Any, actor: Actor[Any]) -> Iterator[str]:
     sheet = actor.sheet
-    played = {*tactics.chosen_freely(sheet), *sheet.nature.routine}
+    if sheet.nature.traits:
+        yield "traits in words"
+    chosen = {*tactics.chosen_freely(sheet), *sheet.nature.routine[: actions_a_turn(sheet)]}
     for action, ability in sheet.offered.items():
-        if action not in played:
-            yield ability.name
+        if action not in chosen or tactics.safe_level(house, sheet, action) is None:
+            # A spell or a thing with no results, such as a light, is not for fighting with.
+            if action != UNARMED and (ability.results or action.startswith("ability:")):
+                yield ability.name
         elif ability.does(Words):
             yield f"the words in {ability.name}"
-    if sheet.nature.traits:
-        yield f"the traits in words of {actor.true_name.rstrip(' 0123456789')}"
 
 
 class _Run:

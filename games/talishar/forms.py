@@ -211,8 +211,8 @@ class PowerForm(StrikeForm):
 
     def clean_targets(self) -> list[str]:
         """No target means the user or nobody, and only for a power that starts on them."""
-        start = self.first_target(self["action"].data)
-        if not self["targets"].data and start not in (self.character.key, aiming.NOBODY):
+        start = self.first_targets(self["action"].data)
+        if not self["targets"].data and start not in ([self.character.key], [aiming.NOBODY]):
             raise forms.ValidationError(aiming.CHOOSE)
         targets: list[str] = self.cleaned_data["targets"]
         return targets

@@ -68,7 +68,30 @@ class CreaturesAct(Command, tag="round.creatures"):
             key = _play_creatures(action, lineup, key)
 
 
-def _play_creatures(action: Action, lineup: Lineup, key: str | None) -> str | None:
+class PlayRoutine(Command, tag="turn.routine"):
+    """Play what is left of one turn. It does nothing unless it is theirs, and they have a routine."""
+
+    for_players = True
+    character: Key
+
+    def run(self, action: Action) -> None:
+        table, character = playing(action.viewer, self.character)
+        lineup = table.fighting()
+        if lineup.current() == character.key and has_routine(character):
+            insist_free(GAMES[action.campaign.game], action.context, table.actor(character))
+            _play_creatures(action, lineup, character.key, alone=True)
+
+
+def has_routine(character: Character) -> bool:
+    """One of the RM's that has several actions needs none: it repeats its strongest."""
+    if (nature := getattr(character.sheet, "nature", None)) is None:
+        return False
+    return bool(nature.routine) or (nature.actions > 1 and not character.is_with_party)
+
+
+def _play_creatures(
+    action: Action, lineup: Lineup, key: str | None, *, alone: bool = False
+) -> str | None:
     """Log one card of their turns, starting with this one. Returns who begins the next, if any.
 
     A card ends once the turn reaches anyone attacked on it. What follows rests on that result, and
@@ -96,7 +119,9 @@ def _play_creatures(action: Action, lineup: Lineup, key: str | None) -> str | No
         ticks = hand_over(action, lineup, so_far)
         so_far.actors |= ticks.actors
         steps += [ticks] if ticks.parts or ticks.actors else []
-        key = _next_creature(game, lineup, so_far)
+        if lineup.fight.combatants[key].taken and key == lineup.current(lineup.able(so_far.actors)):
+            continue  # A turn is never split between cards.
+        key = None if alone else _next_creature(game, lineup, so_far)
         if ticks.handover and any(visit.key in attacked for visit in ticks.handover.visits):
             break
     involved = [lineup.characters[each] for each in cast if each in lineup.characters]

@@ -4,7 +4,7 @@ from campaigns.command_views import button
 from play.combat import views
 from play.combat.combatants import EditCombatant, MoveCombatant, RemoveCombatant
 from play.combat.fights import PauseFight
-from play.combat.rounds import CreaturesAct, EndTurn, NewRound
+from play.combat.rounds import CreaturesAct, EndTurn, NewRound, PlayRoutine
 
 COMBATANT = "fights/<slug:fight>/combatants/<slug:who>/"
 
@@ -26,5 +26,6 @@ urlpatterns = [
     path("round/new/", button(NewRound), name="round-new"),
     path("round/creatures/", button(CreaturesAct), name="round-creatures"),
     path("characters/<slug:character>/end-turn/", button(EndTurn), name="end-turn"),
+    path("characters/<slug:character>/routine/", button(PlayRoutine), name="play-routine"),
     path("characters/<slug:key>/flee/", views.flee, name="flee"),
 ]

@@ -24,6 +24,9 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} no longer has that.")
     form = previewed(request, partial(TargetForm, viewer, character, ability, rolls=False))
 
+    own = ability.counter
+    is_seen = own and (viewer.is_rm or own.seen_by != "rm")
+
     def command() -> abilities.UseAbility:
         chosen = form["target"].data if "target" in form.fields else []
         return abilities.UseAbility(key, action, chosen, form.where)
@@ -38,7 +41,8 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "play/use.html",
         ability=ability,
         action=action,
-        heals=ability.does(Healing),
+        heals=any(isinstance(r, Healing) and r.to == "target" for r in ability.results),
+        charges=own if is_seen and ability.cost.charges else None,
         takes_turn=table.is_fighting(character),
         previews=ability.touches_targets,
         character=character,

@@ -9,7 +9,7 @@ const NOBODY = "nobody";
  * @typedef {object} Aim
  * @property {boolean} several Whether it may have more than one target.
  * @property {string} leaning Whether it helps or harms. Targets are kept between actions that lean alike.
- * @property {string | null} firstTarget
+ * @property {string[]} firstTargets
  * @property {Record<string, number | null>} firstValues What other fields start at, by name.
  */
 
@@ -29,13 +29,21 @@ function tickOnly(form, aim, wanted) {
 
 /** @param {HTMLFormElement} form @param {Aim} aim @param {() => boolean} isStillChosen */
 async function tickFirstTarget(form, aim, isStillChosen) {
-  const first = () => targetsOf(form).filter((box) => box.value === aim.firstTarget);
+  const first = () => targetsOf(form).filter((box) => aim.firstTargets.includes(box.value));
   tickOnly(form, aim, first());
   // A long list holds only some of its rows, and a search may have left this one out.
   const picker = form.querySelector("[data-picker=targets]");
-  if (!picker || !aim.firstTarget || first().length) return;
-  await loadRow(picker, aim.firstTarget);
+  if (!picker || !aim.firstTargets.length || first().length) return;
+  await loadRow(picker, aim.firstTargets[0]);
   if (isStillChosen() && !tickedIn(form).length) first()[0]?.click();
+}
+
+/** Those who are ticked, and as many more as an area usually catches. @param {HTMLFormElement} form @param {Aim} aim */
+function toppedUp(form, aim) {
+  const ticked = tickedIn(form);
+  if (aim.firstTargets.length < 2) return ticked;
+  const others = targetsOf(form).filter((box) => !box.checked && aim.firstTargets.includes(box.value));
+  return [...ticked, ...others.slice(0, Math.max(0, aim.firstTargets.length - ticked.length))];
 }
 
 // Captured, so that the preview is of the form as it ends up.
@@ -53,7 +61,7 @@ onCapture(document, "input", ({ target: changed }) => {
   if (changed.name === "action") {
     for (const input of findAll("input", form))
       if (input.name in aim.firstValues) input.value = `${aim.firstValues[input.name] ?? ""}`;
-    if (aim.leaning === previous?.leaning) tickOnly(form, aim, tickedIn(form));
+    if (aim.leaning === previous?.leaning) tickOnly(form, aim, toppedUp(form, aim));
     else tickFirstTarget(form, aim, () => aims[dataOf(state).action]?.leaning === aim.leaning);
   } else if (changed.checked) {
     const isAlone = !aim.several || changed.value === NOBODY;

@@ -84,7 +84,7 @@ class World:
 
     def data(self, route, filled, **keys):
         given = {name: value.format_map(self.keys | keys) for name, value in route.data.items()}
-        if route.name in ("portrait", "image-new"):
+        if route.name in ("portrait", "image-new", "creature-picture"):
             given["picture"] = picture()
         elif route.name == "character-import":
             given["file"] = SimpleUploadedFile("hero.json", export_character(self.hero))
@@ -120,6 +120,7 @@ class World:
         rm.does("item-new", "gear", name="A zither")  # Nothing uses it, so it can be removed.
         keys["item"] = campaign.items.get(name="A zither").key
         keys["hazard"] = campaign.items.filter(kind="hazard").first().key
+        keys["creature_item"] = campaign.items.filter(kind="creature").first().key
         keys["npc"] = self.cast.add(rm, "The ferryman", self.other.sheet, npc=True).key
         ana.does(f"{game}-create", name="Unfinished")
         keys["draft"] = self.cast.named("Unfinished").key

@@ -1,9 +1,9 @@
 """The turn bar: all that someone can do with their turn, and nothing that would be refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from campaigns.game import GAMES, Power
+from campaigns.game import GAMES, Game, Power
 from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.models import Character
@@ -16,7 +16,7 @@ from rules.belongings import tally
 from rules.dice import Dice
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
-from rules.sheets import SPELLS, actions_a_turn
+from rules.sheets import OTHER, SPELLS, UNARMED, actions_a_turn
 
 
 class Repeat(NamedTuple):
@@ -37,8 +37,11 @@ class TurnBar(NamedTuple):
     repeat: Repeat | None = None
     powers: tuple[Power, ...] = ()
     things: tuple[Named, ...] = ()
+    attacks: tuple[Named, ...] = ()  # If there is a choice.
+    has_routine: bool = False  # One click plays what is left of the turn.
     declared: str = ""  # The label of the declared action that they must take.
     action: str = ""  # Which one this is, in a turn that has several.
+    has_acted: bool = False
 
 
 def turn_row(viewer: Viewer, table: TableState) -> Row | None:
@@ -78,8 +81,10 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
     except Refusal as refusal:
         return turn._replace(hindrance=str(refusal))
 
-    powers, bound = game.powers(sheet), rounds.held_to(lineup, character)
-    attacks = not bound or (bound != "other" and all(p.action != bound for p in powers))
+    bound, offered = rounds.held_to(lineup, character), _affordable(sheet) if game.tactics else {}
+    attacks = not bound or (
+        bound != OTHER and (not game.tactics or sheet.ability(bound).roll == "attack")
+    )
     foes = {
         other.key: Named(other.key, other.name)
         for other in others
@@ -95,16 +100,49 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
         action=f"action {min(last.taken + 1, allowed)} of {allowed}" if allowed > 1 else "",
         foes=tuple(foes.values()),
         repeat=repeat,
-        powers=tuple(power for power in powers if bound in ("", power.action)),
-        things=tuple(_usable(sheet)) if game.tactics else (),
+        powers=tuple(
+            power
+            for power in game.powers(sheet)
+            if bound in ("", power.action) and (power.action in offered or not game.tactics)
+        ),
+        things=tuple(_usable(offered, bound)),
+        attacks=_attacks(game, house, sheet, offered) if foes and not bound else (),
+        has_routine=bool(foes and not bound) and rounds.has_routine(character),
+        has_acted=last.taken > 0,
         declared=game.actions(house, sheet)[bound] if bound else "",
     )
 
 
-def _usable(sheet: Any) -> Iterator[Named]:
-    """What is no attack and no spell, and can be paid for."""
-    for action, ability in sheet.offered.items():
+def _affordable(sheet: Any) -> dict[str, Any]:
+    """By action. Each is priced at the lowest level that it may be used at."""
+    return {
+        action: ability
+        for action, ability in sheet.offered.items()
+        if not costs.lacking(
+            sheet, ability, 1 if action.startswith(SPELLS) else sheet.level_of(ability)
+        )
+    }
+
+
+def _usable(offered: Mapping[str, Any], bound: str) -> Iterator[Named]:
+    """What is no attack and no spell. Gear can be used whatever was declared."""
+    for action, ability in offered.items():
         if ability.roll == "attack" or action.startswith(SPELLS) or getattr(ability, "curse", None):
             continue
-        if not costs.lacking(sheet, ability, sheet.level_of(ability)):
-            yield Named(action, tally(ability.name, getattr(ability, "quantity", 1)))
+        if bound in ("", action) or action.startswith("gear:"):
+            yield _named(action, ability)
+
+
+def _attacks(
+    game: Game[Any, Any], house: Any, sheet: Any, offered: Mapping[str, Any]
+) -> tuple[Named, ...]:
+    """Only if there is a choice. Bare hands, and what would strain, are left to the dialog."""
+    armed = [a for a, ability in offered.items() if ability.roll == "attack" and a != UNARMED]
+    if len(armed) < 2 or game.tactics is None:
+        return ()
+    safe = (a for a in armed if game.tactics.safe_level(house, sheet, a) is not None)
+    return tuple(_named(action, offered[action]) for action in safe)
+
+
+def _named(action: str, ability: Any) -> Named:
+    return Named(action, tally(ability.name, getattr(ability, "quantity", 1)))

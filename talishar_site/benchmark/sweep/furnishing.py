@@ -182,6 +182,7 @@ def _catalogue(stage: Stage) -> Named:
         "new_skill": skills.exclude(data__key__in=list(hero.sheet.skills))[0].thing,
         "unused_item": items.filter(kind="gear").reverse()[0].key,
         "creature": (creature := items.filter(kind=CREATURE)[0].thing),
+        "creature_item": items.filter(kind=CREATURE)[0].key,
         "creature_choice": f"{CREATURE}:{creature}",
         "new_effect": items.filter(kind=EFFECT)[0].thing,
         "new_spell": max(stage.shelves.get("spell", [""])),
