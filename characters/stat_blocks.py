@@ -11,18 +11,18 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.effect_labels import Chip, chips
 from characters.models import Character, Item
+from characters.npcs import creature_sheet
 from common import jinja
 from rules import effects
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
-from rules.belongings import Lot, tally
+from rules.belongings import Lot, contents, pooled, tally
 from rules.counters import Counter
 from rules.creatures import Creature, Shelves
 from rules.effects import EFFECT, Effect
 from rules.refusal import Refusal
 from rules.sheets import UNARMED, actions_a_turn
-from rules.things import by_name
 from rules.words import count, listed, minus
 
 TEMPLATE = "characters/stat_block.jinja"
@@ -56,8 +56,8 @@ class StatBlock(NamedTuple):
     traits: str
     routine: str
     feats: list[Feat]
+    carries: str  # What it would leave as loot.
     state: str = ""  # A living copy's condition.
-    carries: str = ""
     # Where taps lead. Without them, it is only for reading.
     use_url: str = ""  # It takes an `action`.
     check_url: str = ""
@@ -100,11 +100,10 @@ def _says(item: Item, record: Any) -> str:
 def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = None) -> StatBlock:
     """As a new copy would be. Raises a `Refusal` if it names what the catalogue lacks."""
     shelves = shelves or catalogue.shelves(viewer)
-    sheet = GAMES[viewer.campaign.game].spawn(creature, shelves)
+    sheet = creature_sheet(viewer.campaign, creature, shelves)
     lasting = (each.effect for each in sheet.effects.values())
     return _of_sheet(viewer, creature.name, creature.picture, sheet, shelves[EFFECT])._replace(
         effects=tuple(Chip(e.key, e.name, terms=e.terms or e.description) for e in lasting),
-        carries=listed(creature.loot),
     )
 
 
@@ -116,7 +115,6 @@ def of_character(viewer: Viewer, character: Character) -> StatBlock:
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(
         effects=chips(viewer, character),
         state=character.condition.word,
-        carries=listed(tally(g.name, g.quantity) for _, g in by_name(sheet.gear) if g.quantity),
         use_url=reverse("act", args=args),
         check_url=reverse(f"{viewer.campaign.game}-check", args=args),
     )
@@ -169,7 +167,7 @@ def responses_of(thing: Any) -> list[Stat]:
 def _of_sheet(
     viewer: Viewer, name: str, portrait: str, sheet: Any, known: Mapping[str, Effect]
 ) -> StatBlock:
-    campaign = viewer.campaign
+    campaign, trade = viewer.campaign, viewer.campaign.system.trade
     figures = GAMES[campaign.game].figures
     assert figures is not None
     return StatBlock(
@@ -189,6 +187,7 @@ def _of_sheet(
         traits=sheet.nature.traits,
         routine=routine_of(sheet),
         feats=list(_feats(viewer, sheet, known)),
+        carries=contents(trade, pooled(trade, trade.stash(), sheet)) if trade else "",
     )
 
 

@@ -22,6 +22,7 @@ TOPIC_ICONS = {
     "ruling": "gavel",
     "effect": "timer",
     "reminder": "alarm-clock",
+    "words": "feather",
 }
 SPOKEN_MARKS = {"hit": " (success)", "dropped": " (dropped)"}
 

@@ -9,7 +9,7 @@ Tone = Literal["", "good", "mixed", "bad"]
 # Whose point of view a tone takes. "" is the party.
 Allegiance = Literal["", "foes", "neither"]
 Topic = Literal[
-    "", "xp", "level", "harm", "healing", "fall", "death", "ruling", "effect", "reminder"
+    "", "xp", "level", "harm", "healing", "fall", "death", "ruling", "effect", "reminder", "words"
 ]
 
 # A part's `seen_by` is one of these two, or the key of the character whose player may see it.

@@ -18,11 +18,11 @@ from campaigns.models import Audience, Entry
 from campaigns.panels import Panel
 from campaigns.viewer import Viewer
 from rules.basis import target_of
-from rules.report import Heading, Line, Part, Report, Roll
+from rules.report import EVERYONE, Heading, Line, Part, Report, Roll
 
 # A longer card shows its steps' headings and folds the rest away.
 MOST_PARTS_UNFOLDED = 14
-HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect", "reminder")
+HIGHLIGHTED = ("level", "fall", "death", "ruling", "effect", "reminder", "words")
 
 # A sequel is a later entry about an earlier one, such as an undo or a ruling.
 Sequels = dict[int | None, list[Entry]]
@@ -98,10 +98,7 @@ class Card(Panel, kw_only=True):
             part
             for part in self.report.parts
             if (isinstance(part, Heading) and part.verdict)
-            or (
-                isinstance(part, Line)
-                and (part.topic in HIGHLIGHTED or self.kind == EntryKind.ROUND)
-            )
+            or (isinstance(part, Line) and (_is_news(part) or self.kind == EntryKind.ROUND))
         ]
 
     @cached_property
@@ -127,6 +124,12 @@ class Card(Panel, kw_only=True):
 
 # Other apps register a `Card` subclass here for a kind of entry.
 DRAWN_AS: dict[str, type[Card]] = {}
+
+
+def _is_news(line: Line) -> bool:
+    """Damage that everyone is told of is in no verdict. A sheet's own sums can stay folded."""
+    is_told = line.topic in ("harm", "healing") and line.seen_by == EVERYONE
+    return is_told or line.topic in HIGHLIGHTED
 
 
 def sequels_to(entries: Iterable[Entry]) -> Sequels:

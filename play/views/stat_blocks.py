@@ -12,6 +12,7 @@ from campaigns.responses import dialog
 from campaigns.viewer import Viewer
 from characters import catalogue, stat_blocks
 from characters.models import Character
+from characters.npcs import creature_sheet
 from play.abilities import tactics_of
 from play.access import playing
 from play.table import TableState
@@ -84,9 +85,10 @@ def act_as_copy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if fight and (able := [k for k in copies if k in table.able]):
         copy = min(able, key=lambda k: (k != table.current, fight.combatants[k].acted))
         return redirect(reverse("act", args=[viewer.campaign.pk, copy], query={"action": action}))
-    game = GAMES[viewer.campaign.game]
-    sheet = game.spawn(catalogue.record_of(game.system.slug, found), catalogue.shelves(viewer))
-    ability = sheet.ability(action)
+    shelves = catalogue.shelves(viewer)
+    ability = creature_sheet(viewer.campaign, shelves[CREATURE][found.thing], shelves).ability(
+        action
+    )
     return _not_fighting(request, viewer, found.name, ability=ability, creature=found.thing)
 
 

@@ -120,7 +120,9 @@ def explain(outcome: Outcome[Any], actor: Actor[Any], steps: Iterable[Step]) -> 
     responses = dict.fromkeys(each for step in steps for each in step.responses)
     for more in sorted({how == "weak" for _, how in responses}):
         outcome.tell(
-            actor, f"It does {'more' if more else 'less'} than expected to {actor.true_name}."
+            actor,
+            f"It does {'more' if more else 'less'} than expected to {actor.true_name}.",
+            "harm",
         )
     for kind, how in responses:
         outcome.confide(actor, f"{actor.true_name} {resistances.PHRASES[how]} {kind.lower()}.")
@@ -209,7 +211,7 @@ class _Subject:
                 return self._count(step, result)
             case Words():
                 whose = "" if step.who == self.use.user else f"{actor.true_name}: "
-                outcome.tell(actor, whose + result.text)
+                outcome.tell(actor, whose + result.text, "words")
                 return Applied(step)
             case Cure(effects=(ref,)):
                 if (had := effects.borne(actor.sheet).get(ref.key)) is None:

@@ -55,6 +55,11 @@ class Strike(NamedTuple):
         own = self.ability.modifier if isinstance(self.ability, Ability) else 0
         return self.attribute_modifier + own + self.effects.total
 
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether its damage comes from a formula that reads the sheet or the level."""
+        return all(each.amount != self.damage for each in self.ability.damage)
+
     def is_harmless(self, house: House, situation: int = 0) -> bool:
         """Whether its one amount of damage comes to nothing, however well it is rolled."""
         if self.damage is None or len(self.ability.damage) > 1:

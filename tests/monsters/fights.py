@@ -1,17 +1,20 @@
 import msgspec
 
-from rules.sheets import Nature
-
 
 def begin(cast, item, first=None):
     """A fight with one copy, in which it is the turn of `first`, or else the copy's."""
     cast.rm.does("fight-new", creature=item.thing, verb="start")
-    cast.rm.does("round-new")
     copy = cast.named(item.name)
-    for key in cast.fight.fight.order:
-        if key != (first or copy).key:
-            cast.rm.does("combatant-move", cast.fight, key, to="last")
+    lead_with(cast, first or copy)
     return copy
+
+
+def lead_with(cast, character):
+    """Begin round 1, and move everyone else to the end."""
+    cast.rm.does("round-new")
+    for key in cast.fight.fight.order:
+        if key != character.key:
+            cast.rm.does("combatant-move", cast.fight, key, to="last")
 
 
 def hero_of(cast):
@@ -22,10 +25,6 @@ def change(character, **fields):
     character.refresh_from_db()
     character.sheet = msgspec.structs.replace(character.sheet, **fields)
     character.save()
-
-
-def quicken(character, actions):
-    change(character, nature=Nature(actions=actions))
 
 
 def feats(item):

@@ -1,16 +1,131 @@
-import pytest
+"""Who reads a stat block, from where, and where its taps lead."""
 
-from campaigns.game import CREATURE, GAMES
-from campaigns.viewer import Viewer
-from characters import catalogue, stat_blocks
-from common import jinja
-from tests.cast import Cast
+import re
+from html import unescape
+
+from django.utils import timezone
+
+from campaigns.game import GAMES
+from journal import images
+from tests.archive import files
+from tests.cast import HTMX, text_of
+from tests.journal.desk import write
+from tests.monsters.fights import begin, feats, hero_of
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_starter_creature_has_a_stat_block(db, game):
-    rm = Viewer(Cast(game, game).rm.member)
-    for creature in catalogue.shelves(rm)[CREATURE].values():
-        block = stat_blocks.of_creature(rm, creature)
-        html = jinja.macro("characters/stat_block.jinja#stat_block", block)
-        assert all(ability.terms in html for ability in creature.abilities)
+def taps(html):
+    return [unescape(url) for url in re.findall(r'class="feat" href="([^"]+)"', html)]
+
+
+def follow(person, url):
+    response = person.client.get(url, headers=HTMX, follow=True)
+    assert response.status_code == 200
+    return text_of(response)
+
+
+def upload(cast, item):
+    cast.rm.does("creature-picture", item, picture=files.upload(files.picture()))
+    item.refresh_from_db()
+    return item.data["picture"]
+
+
+def test_everything_in_the_catalogue_opens_for_reading(cast):
+    for kind in GAMES[cast.campaign.game].kinds:
+        if item := cast.campaign.items.filter(kind=kind.slug).last():
+            assert cast.rm.url("item", kind.slug, item) in cast.rm.read("catalogue", kind.slug)
+            page = cast.rm.read("item", kind.slug, item)
+            assert item.name in page and cast.rm.url("item-edit", kind.slug, item) in page
+
+
+def test_a_creature_and_its_copy_say_all_that_it_is(cast, boss):
+    copy = begin(cast, boss)
+    for page in cast.rm.read("item", "creature", boss), cast.rm.read("stat-block", copy):
+        assert boss.data["description"] in page and boss.data["traits"] in page
+        assert "2 actions a turn" in page and "1 use a fight" in page and "Regenerating" in page
+        assert re.search(r"Weak to</dt> <dd>fire", page)
+        assert all(ability["name"] in page for ability in boss.data["abilities"])
+    assert cast.rm.url("stat-block", copy) in cast.rm.read("table")
+    assert cast.rm.url("stat-block", copy) in cast.rm.read("fight", cast.fight)
+    assert cast.rm.url("item", "creature", boss) in cast.rm.read("search", q=boss.name)
+
+    cast.rm.does("play-routine", copy)
+    assert ">Spent<" in cast.rm.read("stat-block", copy)
+
+
+def test_only_its_holder_gets_any_of_it(cast, boss):
+    copy = begin(cast, boss)
+    page = write(cast.rm, "Lair", f"![[{boss.name}]]", "public")
+    assert boss.data["traits"] in cast.rm.read("page", page)
+    for seen in cast.ana.read("page", page), cast.ana.read("table"):
+        assert boss.data["traits"] not in seen and boss.key not in seen
+        assert cast.ana.url("stat-block", copy) not in seen
+    assert cast.ana.get("stat-block", copy).status_code == 404
+
+    cast.rm.does("companions", who=copy.key, player=cast.ana.member.key)
+    block = cast.ana.read("stat-block", copy)
+    assert boss.data["traits"] in block
+    assert "Regenerating" not in block  # It is a hidden effect.
+    assert cast.ben.get("stat-block", copy).status_code == 404
+
+
+def test_a_tap_uses_a_copy_in_the_fight_or_offers_to_add_one(cast, boss):
+    urls = taps(cast.rm.get("item", "creature", boss).text)
+    assert len(urls) == 3  # Its two abilities, and the charged thing that it carries.
+    for url in urls:
+        assert f"{cast.rm.url('fight-new')}?creature=" in follow(cast.rm, url)
+
+    cast.rm.does("fight-new", creature=boss.thing)
+    waiting, fight = cast.named(boss.name), cast.campaign.encounters.get()
+    tap = taps(cast.rm.get("stat-block", waiting).text)[0]
+    assert cast.rm.url("fight-start", fight) in follow(cast.rm, tap)
+
+    copy = begin(cast, boss)
+    cast.rm.does("item-edit", "creature", boss, name="Old Tom")
+    dialogs = [follow(cast.rm, url) for url in urls]
+    assert sum(f"{copy.name} attacks" in each for each in dialogs) == 1
+    assert sum(f"{copy.name} uses" in each for each in dialogs) == 2
+
+
+def test_an_area_starts_on_the_foes_with_the_odds_on_each(cast, boss):
+    copy = begin(cast, boss)
+    page = cast.rm.read("use", copy, thing=feats(boss)[0])
+    party = list(cast.campaign.characters.party())
+    assert set(re.findall(r'name="target" value="(\w+)"[^>]* checked', page)) == {
+        c.key for c in party
+    }
+    assert all(re.search(rf"<b>{each.name}</b> <span>fails \d", page) for each in party)
+
+
+def test_a_sheet_has_abilities_and_traits_once_there_are_any(cast, boss):
+    plain = cast.rm.read("sheet", hero_of(cast))
+    assert "<h3>Abilities" not in plain and "<h3>Traits" not in plain
+    assert "Add an ability" in plain and "Add traits" in plain
+    sheet = cast.rm.read("sheet", begin(cast, boss))
+    assert "<h3>Abilities" in sheet and "Weak to fire" in sheet and boss.data["traits"] in sheet
+
+
+def test_copies_share_the_picture_and_players_fetch_it_once_they_see_one(cast, boss):
+    cast.rm.does("fight-new", creature=boss.thing, number=2, hidden="on", verb="start")
+    key = upload(cast, boss)
+    cast.rm.does("fight-add", cast.fight, creature=boss.thing, hidden="on")
+    copies = cast.campaign.characters.filter(kind="creature")
+    assert [each.portrait for each in copies] == [key] * 3
+    assert cast.rm.url("image", key) in cast.rm.read("item", "creature", boss)
+    assert cast.ana.get("image", key).status_code == 404
+
+    cast.rm.does("combatant", cast.fight, copies[0], hidden="")
+    assert cast.ana.url("image", key) in cast.ana.read("table")
+    assert cast.ana.get("image", key).status_code == 200
+
+    cast.rm.does("creature-picture", boss, verb="remove")
+    assert not copies.exclude(portrait="").exists()
+
+
+def test_a_picture_outlasts_an_edit_a_sweep_and_an_archive(cast, boss):
+    key = upload(cast, boss)
+    cast.rm.does("item-edit", "creature", boss, name="Old Tom")
+    cast.campaign.images.update(uploaded=timezone.now() - 2 * images.GRACE)
+    images.make_room(cast.campaign, 0)
+    twin = files.imported(cast.rm, files.exported(cast.rm)).member.campaign
+    assert twin.items.get(name="Old Tom").data["picture"] == key
+    assert twin.images.get(key=key).read()
