@@ -7,7 +7,17 @@ from play.chat.withdrawing import Withdraw
 from play.companions import TakeBackCompanion
 from play.effects import LiftEffect
 from play.saved_rolls import RollSaved
-from play.views import abilities, calls, clock, companions, effects, log, saved_rolls, stat_blocks, table
+from play.views import (
+    abilities,
+    calls,
+    clock,
+    companions,
+    effects,
+    log,
+    saved_rolls,
+    stat_blocks,
+    table,
+)
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),

@@ -69,7 +69,7 @@ class CreaturesAct(Command, tag="round.creatures"):
 
 
 class PlayRoutine(Command, tag="turn.routine"):
-    """Play what is left of one turn. It does nothing unless it is theirs, and they have a routine."""
+    """Play the rest of their turn. It does nothing out of turn, or for one with no routine."""
 
     for_players = True
     character: Key

@@ -34,14 +34,18 @@ def test_everything_in_the_catalogue_opens_for_reading(cast):
         if item := cast.campaign.items.filter(kind=kind.slug).last():
             assert cast.rm.url("item", kind.slug, item) in cast.rm.read("catalogue", kind.slug)
             page = cast.rm.read("item", kind.slug, item)
-            assert item.name in page and cast.rm.url("item-edit", kind.slug, item) in page
+            assert item.name in page
+            assert cast.rm.url("item-edit", kind.slug, item) in page
 
 
 def test_a_creature_and_its_copy_say_all_that_it_is(cast, boss):
     copy = begin(cast, boss)
     for page in cast.rm.read("item", "creature", boss), cast.rm.read("stat-block", copy):
-        assert boss.data["description"] in page and boss.data["traits"] in page
-        assert "2 actions a turn" in page and "1 use a fight" in page and "Regenerating" in page
+        assert boss.data["description"] in page
+        assert boss.data["traits"] in page
+        assert "2 actions a turn" in page
+        assert "1 use a fight" in page
+        assert "Regenerating" in page
         assert re.search(r"Weak to</dt> <dd>fire", page)
         assert all(ability["name"] in page for ability in boss.data["abilities"])
     assert cast.rm.url("stat-block", copy) in cast.rm.read("table")
@@ -57,7 +61,8 @@ def test_only_its_holder_gets_any_of_it(cast, boss):
     page = write(cast.rm, "Lair", f"![[{boss.name}]]", "public")
     assert boss.data["traits"] in cast.rm.read("page", page)
     for seen in cast.ana.read("page", page), cast.ana.read("table"):
-        assert boss.data["traits"] not in seen and boss.key not in seen
+        assert boss.data["traits"] not in seen
+        assert boss.key not in seen
         assert cast.ana.url("stat-block", copy) not in seen
     assert cast.ana.get("stat-block", copy).status_code == 404
 
@@ -98,10 +103,14 @@ def test_an_area_starts_on_the_foes_with_the_odds_on_each(cast, boss):
 
 def test_a_sheet_has_abilities_and_traits_once_there_are_any(cast, boss):
     plain = cast.rm.read("sheet", hero_of(cast))
-    assert "<h3>Abilities" not in plain and "<h3>Traits" not in plain
-    assert "Add an ability" in plain and "Add traits" in plain
+    assert "<h3>Abilities" not in plain
+    assert "<h3>Traits" not in plain
+    assert "Add an ability" in plain
+    assert "Add traits" in plain
     sheet = cast.rm.read("sheet", begin(cast, boss))
-    assert "<h3>Abilities" in sheet and "Weak to fire" in sheet and boss.data["traits"] in sheet
+    assert "<h3>Abilities" in sheet
+    assert "Weak to fire" in sheet
+    assert boss.data["traits"] in sheet
 
 
 def test_copies_share_the_picture_and_players_fetch_it_once_they_see_one(cast, boss):

@@ -40,7 +40,8 @@ def test_a_routine_is_one_card_with_one_tick_and_one_undo(cast, boss):
 
     for _ in range(2):  # A second press does nothing.
         cast.rm.does("play-routine", copy)
-    assert cast.campaign.length == logged + 1 and current(cast) != copy.key
+    assert cast.campaign.length == logged + 1
+    assert current(cast) != copy.key
     titles = [step.title for step in cast.last.report.steps]
     assert sum(title.startswith(copy.name) for title in titles) == 2
     parts = (part for entry in cast.campaign.entries.all() for part in entry.report.parts)
@@ -48,7 +49,8 @@ def test_a_routine_is_one_card_with_one_tick_and_one_undo(cast, boss):
     assert len(ticks) == 1
 
     cast.rm.does("undo", cast.last)
-    assert [c.data for c in cast.campaign.characters.all()] == began and current(cast) == copy.key
+    assert [c.data for c in cast.campaign.characters.all()] == began
+    assert current(cast) == copy.key
 
 
 def test_its_actions_are_played_by_hand_with_no_overrule(cast, boss):
@@ -112,7 +114,8 @@ def test_a_companions_player_plays_its_routine(cast, boss):
     assert bar(cast, cast.ana).has_routine
     assert cast.ben.post("play-routine", copy).status_code == 404
     cast.ana.does("play-routine", copy)
-    assert cast.last.report.title == f"{copy.name} acts" and current(cast) != copy.key
+    assert cast.last.report.title == f"{copy.name} acts"
+    assert current(cast) != copy.key
 
 
 @only_talishar
