@@ -195,8 +195,8 @@ class Rendering:
             return self._label(reference, found)
         if reference.embeds and isinstance(found.target.kind, Pages):
             return self._embed(reference, found)
-        if reference.embeds and isinstance(found.target.kind, InCatalogue) and not self.shown:
-            return self._stat_block(reference, found)
+        if reference.embeds and found.target.kind.embeds and not self.shown:
+            return self._stat_blocks(reference, found)
         return self._leading_to(found, self._label(reference, found))
 
     def _followed(self, reference: Reference) -> Found | None:
@@ -302,15 +302,17 @@ class Rendering:
         veiled = " veiled" if self._if_hidden(found.target) else ""
         return f'<div class="embed{veiled}"><p class="kicker">{link}</p>{"".join(parts)}</div>'
 
-    def _stat_block(self, reference: Reference, found: Found) -> str:
-        """Only the RM finds anything in the catalogue, so only the RM gets this."""
-        self.allowance.embeds -= 1
-        if min(self.allowance.embeds, self.allowance.characters) < 0:
-            return self._leading_to(found, self._label(reference, found))
-        item = self.viewer.campaign.items.get(key=found.target.key)
-        html = stat_blocks.drawn(self.viewer, item, self.shelves, linked=True)
-        self.allowance.characters -= len(html) // 2
-        return html
+    def _stat_blocks(self, reference: Reference, found: Found) -> str:
+        """A thing, or a fight's link and its creatures. Only the RM's links find either."""
+        link, spare = self._leading_to(found, self._label(reference, found)), self.allowance
+        blocks = []
+        for item in found.target.kind.embedded(self.viewer, found.target):
+            spare.embeds -= 1
+            if min(spare.embeds, spare.characters) < 0:
+                return link
+            blocks.append(stat_blocks.drawn(self.viewer, item, self.shelves, linked=True))
+            spare.characters -= len(blocks[-1]) // 2
+        return "".join(blocks if isinstance(found.target.kind, InCatalogue) else [link, *blocks])
 
     @cached_property
     def shelves(self) -> Shelves:

@@ -129,7 +129,9 @@ def _rank(name: str, folder: str, target: Target) -> tuple[int, ...] | None:
         )
         if any(fits):
             below = path.startswith(f"{folder}/")
-            return fits.index(True) == 3, cut, kind, fits.index(True), not below, len(path)
+            # A fight is named after its creature, and must not hide that for ever once it is over.
+            order = (len(KINDS) if target.is_spent else kind, fits.index(True))
+            return fits.index(True) == 3, cut, *order, not below, len(path)
     return None
 
 

@@ -1,6 +1,6 @@
 """The kinds of thing that a link can lead to. An app adds its own with `register`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from django.db.models import Model, QuerySet
@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from campaigns.models import Audience, Campaign
 from campaigns.viewer import Viewer
+from characters.models import Item
 from journal.markdown.references import leaf
 
 
@@ -39,6 +40,7 @@ class TargetKind:
     verb: ClassVar[str] = ""  # The action of the RM's link at the table, such as "Start".
     deed_route: ClassVar[str] = ""  # The route that it posts to. Without one, it opens `dialog`.
     deed_values: ClassVar[dict[str, str]] = {}  # The values that it posts.
+    embeds: ClassVar[bool] = False  # Whether `![[…]]` shows its `embedded` items.
     columns: ClassVar[tuple[str, ...]] = ("name",)  # `Target`'s fields, after the key.
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
@@ -64,6 +66,9 @@ class TargetKind:
     def is_done(self, target: Target) -> bool:
         """Whether posting to `deed_route` would change nothing, so a tap opens `dialog` instead."""
         return False
+
+    def embedded(self, viewer: Viewer, target: Target) -> Iterable[Item]:
+        return ()
 
     def dialog(self, viewer: Viewer, target: Target) -> str:
         return self.url(viewer, target)

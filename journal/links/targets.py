@@ -1,6 +1,6 @@
 """The kinds of link target. When two share a name, the one that is listed first wins."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
@@ -53,6 +53,7 @@ class Characters(TargetKind):
 class Fights(TargetKind):
     slug, icon, model, route = "fight", "swords", Encounter, "fight"
     verb, deed_route = "Start", "fight-start"
+    embeds = True
 
     def existing(self, campaign: Campaign) -> QuerySet[Any]:
         return campaign.encounters.filter(void=False)
@@ -62,6 +63,11 @@ class Fights(TargetKind):
         rows = rows.annotate(is_over=Q(status=Encounter.Status.ENDED)).order_by("is_over", "pk")
         for key, name, is_over in rows.values_list("key", "name", "is_over"):
             yield Target(self, key, name, is_spent=is_over)
+
+    def embedded(self, viewer: Viewer, target: Target) -> Iterable[Item]:
+        fight = self.visible(viewer).get(key=target.key).fight
+        keys = {combatant.creature for combatant in fight.combatants.values()}
+        return viewer.campaign.items.filter(kind=CREATURE, data__key__in=list(keys))
 
 
 @register
@@ -105,6 +111,7 @@ class InCatalogue(TargetKind):
     """Its list in the catalogue acts as its folder: `[[weapon/Sword]]`."""
 
     model, route, columns = Item, "item", ("name", "kind")
+    embeds = True
 
     def lists(self, campaign: Campaign) -> list[str]:
         return [self.slug]
@@ -114,6 +121,9 @@ class InCatalogue(TargetKind):
 
     def url(self, viewer: Viewer, target: Target) -> str:
         return reverse(self.route, args=[viewer.campaign.pk, target.folder, target.key])
+
+    def embedded(self, viewer: Viewer, target: Target) -> Iterable[Item]:
+        return self.visible(viewer).filter(key=target.key)
 
 
 @register

@@ -180,7 +180,7 @@ def test_links_act_and_hold_through_a_rename(cast):
     taps = Taps(cast.rm, page)
     assert taps.query("dagger") == {"item": items["Dagger"].key}
     assert taps.query("Climbing at 4") == {"track": "skill:climbing", "task": "4"}
-    assert taps["Goblin"]["href"] == cast.rm.url("item-edit", "creature", items["Goblin"])
+    assert taps["Goblin"]["href"] == cast.rm.url("item", "creature", items["Goblin"])
     for route in ("page-beside", "page", "handout"):
         assert MARKER not in cast.ana.read(route, page)
     assert "/fights/" not in cast.rm.read("handout", page).partition('class="writing"')[2]

@@ -57,7 +57,7 @@ def test_a_creature_and_its_copy_say_all_that_it_is(cast, boss):
 
 
 def test_only_its_holder_gets_any_of_it(cast, boss):
-    copy = begin(cast, boss)
+    copy = begin(cast, boss)  # The fight has the creature's name, and so is what is embedded.
     page = write(cast.rm, "Lair", f"![[{boss.name}]]", "public")
     assert boss.data["traits"] in cast.rm.read("page", page)
     for seen in cast.ana.read("page", page), cast.ana.read("table"):
@@ -71,6 +71,14 @@ def test_only_its_holder_gets_any_of_it(cast, boss):
     assert boss.data["traits"] in block
     assert "Regenerating" not in block  # It is a hidden effect.
     assert cast.ben.get("stat-block", copy).status_code == 404
+
+
+def test_a_finished_fight_does_not_hide_the_creature_that_it_was_named_after(cast, boss):
+    begin(cast, boss)
+    cast.rm.does("fight-end", cast.fight)
+    page = cast.rm.read("page", write(cast.rm, "Lair", f"[[{boss.name}]]\n\n![[{boss.name}]]"))
+    assert f'<a href="{cast.rm.url("item", "creature", boss)}" data-dialog' in page
+    assert boss.data["traits"] in page
 
 
 def test_a_tap_uses_a_copy_in_the_fight_or_offers_to_add_one(cast, boss):

@@ -33,7 +33,7 @@ def test_the_turn_bar_holds_the_whole_turn(skirmish):
     cast.rm.does("talishar-wound", cast.goblins[0], where="physical", amount=40)
     cast.rm.does("effects", who=cast.mage.key, effect="inspired")
     pass_turns(cast, 2)
-    uses = ["Barkskin", "Witchlight", "Healing potion"]
+    uses = ["Quarterstaff", "Fire dart", "Barkskin", "Witchlight", "Healing potion"]
     assert offered(cast.ben) == ["Flee", "Pass", "Goblin 2", *uses]
     assert "Physical <b>12</b>/12" in bar(cast.ben)
     assert "Inspired" in bar(cast.ben)
