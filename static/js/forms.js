@@ -12,7 +12,7 @@ const keys = new WeakMap();
 on(document, "htmx:confirm", (event) => {
   const { elt, verb, triggeringEvent } = event.detail;
   const isRepeat = elt.matches(".htmx-request") || (triggeringEvent?.detail ?? 0) > 1;
-  if (verb === "post" && isRepeat && !("autosave" in elt.dataset)) event.preventDefault();
+  if (verb === "post" && isRepeat && !elt.matches("[data-autosave], [data-repeats]")) event.preventDefault();
   if (elt.matches("form.htmx-request .preview")) event.preventDefault();
 });
 
