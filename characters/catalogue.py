@@ -16,6 +16,7 @@ from campaigns.refusals import NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
+from rules import counters
 from rules.counters import COUNTER
 from rules.effects import EFFECT
 from rules.fields import Record
@@ -73,7 +74,7 @@ def shelves(viewer: Viewer, *kinds: str) -> Shelves:
     """The records that the viewer may see, of these kinds or of all."""
     found: dict[str, dict[str, Any]] = {kind.slug: {} for kind in GAMES[viewer.campaign.game].kinds}
     for item in listed(viewer.campaign, *kinds):
-        if viewer.is_rm or not item.secret:
+        if viewer.is_rm or not (item.secret or counters.is_secret(item.record)):
             found[item.kind][item.record.key] = item.record
     return found
 

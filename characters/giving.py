@@ -11,7 +11,7 @@ from campaigns.models import Audience
 from campaigns.refusals import find
 from campaigns.writing import Action
 from characters import catalogue
-from rules import belongings
+from rules import belongings, counters
 from rules.refusal import Refusal
 from rules.report import Report
 from rules.words import listed
@@ -41,7 +41,7 @@ class GiveItems(Command, tag="catalogue.give"):
                 character.sheet = sheet
             action.change(*characters)
             audience = Audience.PRIVATE if item.secret else Audience.PUBLIC
-            if not all(character.is_with_party for character in characters):
+            if counters.is_secret(record) or not all(each.is_with_party for each in characters):
                 audience = Audience.SECRET
             what = belongings.tally(record.name, number)
             verb = "receives" if len(characters) == 1 else "each receive"

@@ -12,8 +12,8 @@ from characters import catalogue
 from characters.effect_labels import Chip, chips
 from characters.models import Character, Item
 from characters.npcs import creature_sheet
+from characters.secrecy import sheet_seen
 from common import jinja
-from rules import effects
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
@@ -109,7 +109,7 @@ def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = No
 
 def of_character(viewer: Viewer, character: Character) -> StatBlock:
     """For someone who holds the sheet."""
-    sheet = character.sheet if viewer.is_rm else effects.in_the_open(character.sheet)
+    sheet = sheet_seen(viewer, character.sheet)
     known = catalogue.shelves(viewer, EFFECT)[EFFECT]
     args = [viewer.campaign.pk, character.key]
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(

@@ -100,6 +100,11 @@ class Charges(Counter, frozen=True, kw_only=True):
     name: Name = "Uses"
 
 
+def is_secret(record: object) -> bool:
+    """Whether it is a counter that only the RM sees."""
+    return isinstance(record, Counter) and record.is_secret
+
+
 def held(sheet: Any) -> Iterator[tuple[str, str, Counter]]:
     """Each counter on a sheet or on its things, after the field and key that it is under."""
     for key, counter in getattr(sheet, "counters", {}).items():

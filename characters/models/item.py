@@ -14,7 +14,9 @@ class ItemManager(models.Manager["Item"]):
 
     def visible_to(self, viewer: Viewer) -> models.QuerySet["Item"]:
         items = self.filter(campaign=viewer.campaign)
-        return items if viewer.is_rm else items.filter(secret=False)
+        if viewer.is_rm:
+            return items
+        return items.filter(secret=False).exclude(data__contains={"seen_by": "rm"})
 
 
 class Item(Tracked):

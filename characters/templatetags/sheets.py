@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from characters import catalogue
+from characters.secrecy import thing_seen
 from characters.stat_blocks import given_by
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
@@ -14,6 +15,8 @@ register = template.Library()
 @register.inclusion_tag("characters/ability.html", takes_context=True)
 def described(context: template.Context, ability: Ability | None) -> dict[str, Any]:
     """What an ability does, with the effects that it gives unless those are secret."""
+    user = context.get("character")
+    ability = thing_seen(context["viewer"], ability, user.sheet if user else None)
     gives = ability and ability.does(Inflict)
     known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT] if gives else {}
     return {"ability": ability, "effects": given_by(ability, known) if ability else []}

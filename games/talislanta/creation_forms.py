@@ -22,7 +22,9 @@ from characters.forms import PickField
 from common.record_forms import RecordForm
 from games.talislanta.panel import skill_rows
 from rules import things
+from rules.abilities.veiling import veiled
 from rules.belongings import MAX_COINS, Purse
+from rules.counters import COUNTER
 from rules.outcome import RuleContext
 from rules.talislanta import creation
 from rules.talislanta.house import House
@@ -48,6 +50,10 @@ def described(choice: Race | Path) -> str:
 class CharacterForm(SkillsForm):
     shelves: Shelves
 
+    def _spell_option(self, spell: Any) -> str:
+        seen = veiled(spell, lambda key: key not in self.shelves[COUNTER])
+        return option(spell.name, spell.skill.name, seen.terms or spell.description)
+
     def add_fields(self) -> None:
         shelves = self.shelves
         self.fields["race"] = PickField(
@@ -58,10 +64,7 @@ class CharacterForm(SkillsForm):
             initial=next(iter(shelves["race"]), ""),
         )
         self.fields["paths"] = ManyField(shelves["path"], described)
-        self.fields["spells"] = ManyField(
-            shelves["spell"],
-            lambda spell: option(spell.name, spell.skill.name, spell.terms or spell.description),
-        )
+        self.fields["spells"] = ManyField(shelves["spell"], self._spell_option)
         for name, field in RecordForm(Attributes).fields.items():
             field.required, field.initial, field.widget.attrs["placeholder"] = False, None, "0"
             self.fields[name] = field

@@ -13,6 +13,7 @@ from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
 from characters.catalogue import record_of
 from characters.models import Character, Item
+from characters.secrecy import thing_seen
 from journal import browsing
 from journal.models import Page
 from journal.search import indexes
@@ -98,7 +99,8 @@ def catalogue(viewer: Viewer, sought: Terms, most: int) -> list[Hit]:
         url = reverse("item", args=[viewer.campaign.pk, item.kind, item.key])
         said = item.data.get("description", "")
         if item.kind in SHELVES:
-            said = Lot(item.kind, item.key, record_of(viewer.campaign.game, item)).brief
+            thing = thing_seen(viewer, record_of(viewer.campaign.game, item))
+            said = Lot(item.kind, item.key, thing).brief
         excerpt = sought.excerpt(said) or Excerpt(Truncator(said).chars(OPENING))
         url, kind = url if viewer.is_rm else "", item.kind.capitalize()
         hits.append(Hit(item.name, url, kind, excerpt, item.secret, "dialog"))

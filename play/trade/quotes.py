@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 
+from campaigns.viewer import Viewer
+from characters.secrecy import thing_seen
 from common.pickers import LONGEST_SEARCH, SHORT, SHOWN
 from rules import belongings
 from rules.belongings import MAX_QUANTITY, Lot
@@ -58,9 +60,10 @@ class Shelf(NamedTuple):
         return self.total > SHOWN
 
 
-def for_sale(till: Till, coins: int, asked: Asked) -> Shelf:
+def for_sale(viewer: Viewer, till: Till, coins: int, asked: Asked) -> Shelf:
     """The page of wares that was asked for, among those with every word of the search."""
-    stocked = [ware for place, ware in till.wares.items() if place in till.shop.stock]
+    wares = (ware for place, ware in till.wares.items() if place in till.shop.stock)
+    stocked = [ware._replace(thing=thing_seen(viewer, ware.thing)) for ware in wares]
     words = fold(typed := asked.get("q", "")[:LONGEST_SEARCH]).split()
     found = [ware for ware in stocked if all(w in fold(f"{ware} {ware.brief}") for w in words)]
     page = Paginator(found, SHORT if len(stocked) <= SHORT else SHOWN).get_page(asked.get("page"))

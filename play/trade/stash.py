@@ -12,6 +12,7 @@ from campaigns.refusals import Forbidden, NotFound, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
+from characters.secrecy import sheet_seen
 from play.access import SomeKeys, keys_of, pick, playing, present_among
 from play.combat.lineup import Lineup
 from play.models import Store
@@ -52,7 +53,8 @@ def stash_of(campaign: Campaign) -> Store:
 
 
 def goods_seen(viewer: Viewer, store: Store) -> Any:
-    return store.goods if viewer.is_rm else without_secrets(viewer.campaign, store.goods)
+    goods = store.goods if viewer.is_rm else without_secrets(viewer.campaign, store.goods)
+    return sheet_seen(viewer, goods)
 
 
 def customers(viewer: Viewer) -> list[Character]:

@@ -52,7 +52,7 @@ def edit_shop(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         if "drop" not in request.POST:
             return done(request, viewer)
         form = StockForm(store := result.value, till := till_of(store))
-    shelf = quotes.for_sale(till, 0, posted(request) or request.GET)
+    shelf = quotes.for_sale(viewer, till, 0, posted(request) or request.GET)
     template = "play/trade/stock.html"
     return dialog(request, viewer, form, store.name, "Save", template, shelf=shelf, removable=True)
 
@@ -100,7 +100,7 @@ def browse(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         customers=dict.fromkeys(filter(None, [*customers(viewer), customer])),
         last_deal=result and result.value,
         purse=customer and till.trade.spelled(coins),
-        shelf=quotes.for_sale(till, coins, asked),
+        shelf=quotes.for_sale(viewer, till, coins, asked),
         sellable=quotes.sellable(till, customer.sheet, asked) if customer else [],
         selling=verb(request).startswith("sell:"),
     )

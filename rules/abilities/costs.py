@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from rules import belongings, counters, formulas, things
+from rules.abilities import veiling
 from rules.abilities.model import Ability
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.sheets import shelf_of
@@ -18,17 +19,16 @@ def shots(sheet: Any, ability: Ability) -> int | None:
 
 
 def lacking(sheet: Any, ability: Ability, level: int) -> tuple[str, str] | None:
-    """What is too low for one use: an objection's code, and its name in "has no … left"."""
+    """What is too low for one use: an objection's code, and its name unless that is secret."""
     cost, own = ability.cost, ability.counter
     if shots(sheet, ability) == 0:
         return "no-ammunition", str(cost.ammunition)
     if own and own.left < cost.charges:
-        return "no-uses", f"uses of {ability.name}"
+        return "no-uses", "" if own.is_secret else f"uses of {ability.name}"
     if cost.counter:
         counter = sheet.counters.get(cost.counter.key)
         if (counter.left if counter else 0) < _points(sheet, ability, level):
-            is_secret = counter and counter.seen_by == "rm"
-            return "cannot-pay", "strength for that" if is_secret else str(cost.counter)
+            return "cannot-pay", str(cost.counter)
     return None
 
 
@@ -40,8 +40,12 @@ def insist_affordable(
         # A waived objection is logged in public, so it must not name what the unseen carry.
         if actor.hidden:
             what = "ammunition" if code == "no-ammunition" else "uses of that"
+        if code == "cannot-pay" and ability.cost.counter:
+            is_secret = veiling.secrecy(context.counters, actor.sheet)
+            what = "" if is_secret(ability.cost.counter.key) else what
         has = "too little" if code == "cannot-pay" else "no"
-        context.object(code, f"{actor.name} has {has} {what} left.")
+        lack = f"has {has} {what} left" if what else "cannot use that just now"
+        context.object(code, f"{actor.name} {lack}.")
 
 
 def pay(

@@ -7,7 +7,7 @@ from typing import Any, Generic
 from msgspec import structs
 
 from rules import formulas, resistances
-from rules.abilities import costs
+from rules.abilities import costs, veiling
 from rules.abilities.model import Ability
 from rules.abilities.plan import Landing, Use, weigh
 from rules.abilities.results import AnyResult, Count, Damage, Healing, Inflict, Ward
@@ -16,7 +16,7 @@ from rules.basis import result_of, target_of
 from rules.effects import SOMETHING, Body
 from rules.outcome import Actor, Actors, HouseT, Outcome, RuleContext, SheetT
 from rules.refusal import Objection, Refusal
-from rules.report import Report, Roll
+from rules.report import RM, Report, Roll
 from rules.things import Ref
 from rules.words import count, listed
 
@@ -114,13 +114,17 @@ def begin(
 
     Raise every objection first.
     """
+    sheets = [each.sheet for each in (user, *targets) if each]
+    is_secret = veiling.secrecy(context.counters, *sheets)
 
     def roll(typed: formulas.Amount, amount: formulas.Amount, subject: str) -> tuple[Any, Any]:
         rolled, dice = formulas.rolled(amount, context.dice)
         if not dice:
             return rolled, None
         # With its numbers put in, a formula would give away a counter that may be secret.
-        working = typed if isinstance(typed, formulas.Formula) and typed.counters else amount
+        working = amount
+        if isinstance(typed, formulas.Formula) and typed.counters:
+            working = veiling.unnamed(typed, is_secret)
         arithmetic = f"{working} = {rolled}" if isinstance(rolled, int) else str(working)
         numbers = {"total": rolled} if isinstance(rolled, int) else {}
         shown = Roll(ability.name, subject, tuple(dice), arithmetic, numbers=numbers)
@@ -137,6 +141,8 @@ def begin(
         if isinstance(result.formula, formulas.Formula) and typed.formula is not None:
             subject = str(result.counter) if isinstance(result, Count) else SUBJECTS[type(result)]
             amount, shown = roll(typed.formula, result.formula, subject)
+            if shown and isinstance(result, Count) and is_secret(result.counter.key):
+                shown = structs.replace(shown, seen_by=RM)
             basis.unshown += [(place, shown)] if shown else []
             results[place] = structs.replace(result, amount=amount)
     basis.use = structs.replace(use, results=tuple(results))

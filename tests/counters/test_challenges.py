@@ -1,7 +1,11 @@
 import pytest
 
+from campaigns import snapshots
 from campaigns.viewer import Viewer
 from play.calls import AnswerCall, CallForRoll
+from play.consequences.calls import CallWithResults
+from play.consequences.harm import Harm
+from play.counters import scores
 from play.live.panels.challenges import challenge_rows
 from play.table import TableState
 from rules.challenges import results_of
@@ -102,3 +106,22 @@ def test_a_secret_challenge_is_never_sent_to_a_player(cast):
 @pytest.mark.parametrize(("tone", "results"), [("mixed", [True]), ("bad", [False]), ("", [])])
 def test_a_partial_success_is_a_success(tone, results):
     assert results_of(Report("", tone=tone)) == results
+
+
+def test_each_save_of_a_call_with_results_counts_as_it_stands(cast, chase, faces):
+    faces(6, 1)
+    cast.rm.does("sheet-add", cast.mage, "skills", item="climbing")
+    send(cast.rm, CallWithResults(ASK, [cast.fighter.key, cast.mage.key], Harm(damage=1)))
+    card = cast.last
+    assert chase.score(cast.ana) == [(1, 1, "")]
+    cast.rm.does("overrule", card, result=f"{cast.mage.key}@{cast.mage.key}")
+    assert chase.score(cast.ana) == [(2, 0, "")]
+
+
+def test_a_roll_adds_to_the_score_without_a_query(cast, chase, django_assert_num_queries):
+    chase.roll(True)
+    chase.score(cast.ana)
+    chase.roll(False)
+    [challenge] = TableState(snapshots.campaign_now(cast.campaign.pk)).challenges
+    with django_assert_num_queries(0):
+        assert scores.tally(challenge, with_hidden=False) == (1, 1, "")

@@ -42,6 +42,12 @@ class Moves:
     def store(self, *statuses):
         return self.cast.campaign.stores.filter(void=False, status__in=statuses).latest("id")
 
+    def counter(self):
+        return self.cast.campaign.shared_counters.filter(void=False).latest("id")
+
+    def challenge(self):
+        return self.cast.campaign.challenges.filter(void=False).latest("id")
+
     def draft(self):
         return self.cast.campaign.characters.existing().filter(status="draft").latest("id")
 
@@ -75,6 +81,14 @@ def in_a_fight(m, creature, *moves):
 
 def checks(m, route, **what):
     return [
+        move(
+            "counter-new", name="The tide", drift=1, every="hour", seen_by="everyone", reminds="on"
+        ),
+        move("counter-move", m.counter, by=m.some(3)),
+        move("sheet-add", m.friend, "counters", item="luck"),
+        move("sheet-counter", m.friend, query="place=counters:luck", by=-1),
+        move("challenge-new"),
+        move("challenge-score", m.challenge),
         move(route, m.hero, **what),
         move("overrule", lambda: m.last_check("public"), words="And so it goes."),
         move(route, m.friend, audience="secret", **what),
@@ -247,6 +261,11 @@ def everything(campaign):
             for rows in (campaign.characters, campaign.encounters, campaign.calls)
             for row in rows.filter(void=False)
         },
+        "counters": [
+            row.state()
+            for rows in (campaign.shared_counters, campaign.challenges, campaign.reminders)
+            for row in rows.filter(void=False)
+        ],
         # An empty stash is as good as none.
         "stores": {
             store.key: store.state()

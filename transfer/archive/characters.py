@@ -14,7 +14,9 @@ from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import with_local_keys
 from journal import images
-from rules import counters, effects
+from rules import effects
+from rules.abilities import veiling
+from rules.counters import COUNTER
 from rules.refusal import Refusal
 from transfer.archive import checking
 from transfer.archive.faults import BadData, explaining_errors
@@ -42,7 +44,9 @@ def export_character(character: Character, *, for_rm: bool = False) -> bytes:
     portrait = image.read() if image else b""
     label: dict[str, Any] = {"format": CHARACTER, "version": VERSION, "game": campaign.game}
     name, notes, sheet = character.name, character.shared_notes, _portable(character.sheet)
-    sheet = sheet if for_rm else counters.without_secret(sheet)
+    if not for_rm:
+        is_secret = veiling.secrecy(catalogue.by_key(campaign, COUNTER), sheet)
+        sheet = veiling.veiled_holder(sheet, is_secret)
     return indented(CharacterFile(name, notes, sheet, portrait, campaign.clock, **label))
 
 

@@ -11,7 +11,7 @@ from play.combat import rounds
 from play.combat.lineup import Lineup
 from play.live.panels.controls import Named
 from play.table import TableState
-from rules.abilities import costs
+from rules.abilities import costs, veiling
 from rules.belongings import tally
 from rules.dice import Dice
 from rules.outcome import RuleContext
@@ -81,7 +81,11 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
     except Refusal as refusal:
         return turn._replace(hindrance=str(refusal))
 
-    bound, offered = rounds.held_to(lineup, character), _affordable(sheet) if game.tactics else {}
+    # A button that came and went with a secret counter would tell its player that it had moved.
+    seen = sheet
+    if character.is_with_party:
+        seen = veiling.veiled_holder(sheet, veiling.secrecy({}, sheet))
+    bound, offered = rounds.held_to(lineup, character), _affordable(seen) if game.tactics else {}
     attacks = not bound or (
         bound != OTHER and (not game.tactics or sheet.ability(bound).roll == "attack")
     )
@@ -92,7 +96,7 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
     }
     last, repeat = lineup.fight.combatants[character.key], None
     targets = tuple(foes[key] for key in last.targets if key in foes)
-    if targets and (reach := game.repeatable(house, sheet, last.action, last.level)):
+    if targets and (reach := game.repeatable(house, seen, last.action, last.level)):
         label = game.actions(house, sheet)[last.action]
         repeat = Repeat(last.action, label, last.level, targets[:reach])
     allowed = actions_a_turn(sheet)

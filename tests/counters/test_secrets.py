@@ -1,0 +1,83 @@
+"""Nothing that a player is sent names a counter that only the RM sees, or tells that it moved."""
+
+import pytest
+
+from characters import catalogue
+from characters.giving import GiveItems
+from play.abilities import UseAbility
+from play.clock import MoveClock
+from rules import formulas
+from rules.abilities.model import Cost
+from rules.abilities.results import Count, Healing
+from rules.clock import DAY
+from rules.counters import Charges, Counter
+from rules.talishar.items import Gear
+from tests.counters.helpers import send
+
+DOOM = Counter(name="Doom", most=9, seen_by="rm", drift=1, reminds=True, description="Grim.")
+IDOL = Gear(
+    name="Idol",
+    price=1,
+    counter=Charges(name="Hunger", seen_by="rm"),
+    cost=Cost(counter=DOOM.ref),
+    results=(
+        Healing(amount=formulas.read("1d4 + Doom", {"counters": [DOOM.ref]})),
+        Count(counter=DOOM.ref, amount=formulas.read("1d2", {})),
+    ),
+)
+USE = "gear:idol"
+
+
+@pytest.fixture
+def items(cast):
+    made = [catalogue.item_for(cast.campaign, each) for each in (DOOM, IDOL)]
+    for item in made:
+        item.save()
+    return made
+
+
+def assert_unaware(*texts):
+    for text in texts:
+        assert not [word for word in ("doom", "hunger", "grim") if word in text.lower()]
+
+
+def pages_of(cast):
+    ana, brann = cast.ana, cast.fighter
+    yield from (ana.read(route) for route in ("table", "updates", "history", "stash"))
+    for route in ("sheet", "sheet-history", "profile", "character-export"):
+        yield ana.read(route, brann)
+    yield ana.read("history-export", "json")
+    yield ana.read("sheet-add", brann, "counters")
+    yield ana.read("search", q="idol")
+    yield ana.read("search", q="doo").replace("doo", "")
+
+
+def test_it_is_given_used_and_moved_unseen(cast, items):
+    brann = cast.fighter
+    send(cast.rm, GiveItems({item.key: 1 for item in items}, [brann.key]))
+    assert_unaware(cast.ana.read("use", brann, thing=USE))
+    assert_unaware(cast.ana.read("sheet-edit", brann, "gear", item="idol"))
+    send(cast.ana, UseAbility(brann.key, USE))
+    send(cast.rm, MoveClock(9 * DAY))
+    cast.rm.does("sheet-counter", brann, query="place=gear:idol", to=0)
+    assert "cannot use that just now" in cast.ana.is_refused("use", brann, query=f"thing={USE}")
+    for place in ("counters:doom", USE):
+        assert (
+            cast.ana.post("sheet-counter", brann, query=f"place={place}", by=1).status_code == 404
+        )
+    assert_unaware(*pages_of(cast))
+    assert "Doom" in cast.rm.read("sheet", brann)
+
+
+def test_it_stays_on_a_thing_in_a_shop_and_in_the_stash(cast, items):
+    brann = cast.fighter
+    cast.rm.does("shops", name="The tinker", markup=0, kinds="gear")
+    shop = cast.campaign.stores.get()
+    shelf = cast.ana.read("shop", shop, q="idol")
+    assert "Idol" in shelf
+    assert "Idol" not in cast.ana.read("shop", shop, q="doom")
+    cast.ana.does("sheet-add", brann, "gear", item="idol")
+    cast.ana.does("hand-over", brann, query=f"thing={USE}", to="stash")
+    assert_unaware(shelf, *pages_of(cast))
+    cast.ana.does("stash-take", query=f"thing={USE}", to=brann.key)
+    assert cast.sheet(brann).gear["idol"] == IDOL
