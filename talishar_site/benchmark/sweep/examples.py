@@ -127,6 +127,19 @@ BY_NAME: dict[str, list[Any]] = {
     "shop.buy price": ["$asked"],
     "shop.sell price": ["$offered"],
     "kinds": [["armour"]],
+    # Counters.
+    "place": ["counters:luck"],
+    "by": [-1],
+    "sheet.move-counter to": [1],
+    "sheet-counter to": [1],
+    "counter.move to": [1],
+    "counter-move to": [1],
+    "counter.add counter": [{"name": "The tide"}],
+    "challenge.start terms": [{"name": "The chase"}],
+    "saved-roll.roll key": ["a lucky guess"],
+    "saved-roll.forget key": ["a lucky guess"],
+    "saved-roll.keep key": [""],
+    "saved-roll key": ["a lucky guess"],
     # Fights.
     "fights key": FIGHTS,
     "fight": FIGHTS,
@@ -208,7 +221,7 @@ BY_NAME: dict[str, list[Any]] = {
     "night-answer to": ["$proposed_time"],
 }
 # What a page may need after its address.
-NEEDS = {"thing": "$potion", "spell": "$power", "action": "$power_action", "location": "head"}
+NEEDS = {"place": "counters:luck", "thing": "$potion", "spell": "$power", "action": "$power_action", "location": "head"}
 QUERIES = [{}, NEEDS | {"skill": "$skill"}, {"skill": "$new_skill"}]
 FOLDER_QUERY = {"folder": "$folder"}
 
