@@ -1,31 +1,27 @@
-"""A creature as a game book would print it, and any other thing as it reads in one."""
+"""A creature as a game book would print it."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.urls import reverse
-from django.utils.safestring import SafeString
 
-from campaigns.game import CREATURE, GAMES, Stat
+from campaigns.game import GAMES, Stat
 from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.effect_labels import Chip, chips
-from characters.models import Character, Item
+from characters.models import Character
 from characters.npcs import creature_sheet
 from characters.secrecy import sheet_seen
-from common import jinja
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
-from rules.belongings import Lot, contents, pooled, tally
+from rules.belongings import contents, pooled, tally
 from rules.counters import Counter
 from rules.creatures import Creature, Shelves
 from rules.effects import EFFECT, Effect
-from rules.refusal import Refusal
 from rules.sheets import UNARMED, actions_a_turn
 from rules.words import count, listed, minus
 
-TEMPLATE = "characters/stat_block.jinja"
 TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
 
 
@@ -61,40 +57,6 @@ class StatBlock(NamedTuple):
     # Where taps lead. Without them, it is only for reading.
     use_url: str = ""  # It takes an `action`.
     check_url: str = ""
-
-
-class Entry(NamedTuple):
-    """A thing that is no creature."""
-
-    name: str
-    description: str
-    says: str
-    gives: list[Effect]
-
-
-def drawn(viewer: Viewer, item: Item, shelves: Shelves, *, linked: bool = False) -> SafeString:
-    """A catalogue item for the RM to read. If it is `linked`, its name leads to its own view."""
-    campaign = viewer.campaign
-    record = shelves[item.kind][item.thing]
-    url = reverse("item", args=[campaign.pk, item.kind, item.key]) if linked else ""
-    description, says = getattr(record, "description", ""), ""
-    if item.kind == CREATURE and GAMES[campaign.game].figures:
-        try:
-            block = of_creature(viewer, record, shelves)
-        except Refusal as refusal:  # It names something that has left the catalogue.
-            says = str(refusal)
-        else:
-            block = block._replace(use_url=reverse("creature-act", args=[campaign.pk, item.key]))
-            return jinja.macro(f"{TEMPLATE}#stat_block", block, url)
-    gives = given_by(record, shelves[EFFECT]) if isinstance(record, Ability) else []
-    entry = Entry(item.name, description, says or _says(item, record), gives)
-    return jinja.macro(f"{TEMPLATE}#entry", entry, url)
-
-
-def _says(item: Item, record: Any) -> str:
-    if isinstance(record, Effect):
-        return f"{record.duration.capitalize()}: {record.terms or 'words alone'}."
-    return Lot(item.kind, item.key, record).does
 
 
 def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = None) -> StatBlock:

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from campaigns.models import Audience
-from characters import catalogue, stat_blocks
+from characters import catalogue, entries
 from common.glyphs import icon
 from journal import asides, revisions
 from journal.links import Links
@@ -310,7 +310,7 @@ class Rendering:
             spare.embeds -= 1
             if min(spare.embeds, spare.characters) < 0:
                 return link
-            blocks.append(stat_blocks.drawn(self.viewer, item, self.shelves, linked=True))
+            blocks.append(entries.drawn(self.viewer, item, self.shelves, linked=True))
             spare.characters -= len(blocks[-1]) // 2
         return "".join(blocks if isinstance(found.target.kind, InCatalogue) else [link, *blocks])
 

@@ -10,7 +10,7 @@ from campaigns.game import CREATURE, GAMES
 from campaigns.refusals import find
 from campaigns.responses import dialog
 from campaigns.viewer import Viewer
-from characters import catalogue, stat_blocks
+from characters import catalogue, entries, stat_blocks
 from characters.models import Character
 from characters.npcs import creature_sheet
 from play.abilities import tactics_of
@@ -29,12 +29,12 @@ def item(request: HttpRequest, viewer: Viewer, kind: str, key: str) -> HttpRespo
         viewer,
         None,
         found.name,
-        template="characters/item.html",
+        template="characters/thing.html",
         item=found,
         kind=catalogue.list_of(viewer.campaign, kind),
         has_picture=bool(found.data.get("picture")),
         has_stat_block=kind == CREATURE and GAMES[viewer.campaign.game].figures is not None,
-        reading=stat_blocks.drawn(viewer, found, catalogue.shelves(viewer)),
+        reading=entries.drawn(viewer, found, catalogue.shelves(viewer)),
     )
 
 

@@ -38,6 +38,14 @@ def test_everything_in_the_catalogue_opens_for_reading(cast):
             assert cast.rm.url("item-edit", kind.slug, item) in page
 
 
+def test_a_weapon_reads_with_its_skill_its_damage_and_its_price(cast):
+    weapon = next(w for w in cast.campaign.items.filter(kind="weapon") if w.data["skill"])
+    page = cast.rm.read("item", "weapon", weapon)
+    assert f"<dd>{weapon.data['skill']['name']}</dd>" in page
+    assert f"{weapon.data['results'][0]['amount']} damage" in page
+    assert re.search(r"Price</dt> <dd>\d", page)
+
+
 def test_a_creature_and_its_copy_say_all_that_it_is(cast, boss):
     copy = begin(cast, boss)
     for page in cast.rm.read("item", "creature", boss), cast.rm.read("stat-block", copy):
