@@ -49,7 +49,7 @@ class CallWithResults(Command, tag="call.with-results"):
         outcome = using.resolve(
             arts, action.context, None, hazard, victims.actors, ask=ask, cause=SOMETHING
         )
-        outcome.title = f"The {action.system.referee} calls for {ask.title} from {victims.names}"
+        outcome.title = f"The {action.system.referee} calls for {ask.title}"
         outcome.parts[:0] = [Line(self.why)] if self.why else []
         first, *others = keys_of(victims.cast)
         event = Acted(first, tuple(others), called=True)
@@ -59,7 +59,7 @@ class CallWithResults(Command, tag="call.with-results"):
         self, action: Action, arts: Arts[Any, Any], ask: Any, hazard: Ability, who: list[Character]
     ) -> Entry | None:
         """If nothing befalls anyone, the players learn nothing at all."""
-        able = [each for each in who if _can_roll(action, ask, each)]
+        able = [each for each in who if _can_roll(action, arts, ask, each)]
         rolls = calls.roll_in_secret(action, ask, able, self.why)
         passed = {each.cast[0] for each in rolls if each.report.tone != "bad"}
         failed = {each.key for each in who} - passed
@@ -104,9 +104,15 @@ def rollers(viewer: Viewer, ask: Any, chosen: Sequence[Character]) -> list[Chara
 
 def _chance(viewer: Viewer, key: str, ask: Any) -> float:
     table = TableState.of(viewer.campaign)
-    return calls.prospect(table, viewer, table.characters[key], ask).odds or 0.0
+    prospect = calls.prospect(table, viewer, table.characters[key], ask)
+    if prospect.odds is None:
+        raise Refusal(prospect.terms)
+    return prospect.odds
 
 
-def _can_roll(action: Action, ask: Any, character: Character) -> bool:
-    table = TableState.of(action.campaign)
-    return calls.prospect(table, action.viewer, character, ask).odds is not None
+def _can_roll(action: Action, arts: Arts[Any, Any], ask: Any, character: Character) -> bool:
+    try:
+        arts.chance(using.for_a_save(action.context), character.actor(), ask)
+    except Refusal:
+        return False
+    return True

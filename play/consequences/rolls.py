@@ -26,7 +26,7 @@ class Rolled(NamedTuple):
 
     @classmethod
     def of(cls, viewer: Viewer, key: str) -> "Rolled":
-        card, log = entry_of(viewer, key), viewer.campaign.entries
+        card, log = entry_of(viewer, key), viewer.campaign.entries.all()
         if not may_apply(viewer, card):
             raise Refusal("That card has no roll to apply.")
         if not log.standing().filter(pk=card.pk).exists():

@@ -105,7 +105,7 @@ def spring(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
     form = previewed(request, build)
     chosen = pick(form.cleaned_data["who"], here) if form.is_valid() else []
-    context = {"hazard": hazard, "key": key, "previews": True}
+    context: dict[str, Any] = {"hazard": hazard, "key": key, "previews": True}
     command = SpringHazard(key, keys_of(chosen))
     if submitted(request, form) and (result := submit(request, viewer, form, command)):
         # The RM may be in the catalogue or the journal, far from the log.

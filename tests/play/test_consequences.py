@@ -180,6 +180,13 @@ def test_a_new_hazard_is_secret_unless_the_rm_says_otherwise(cast):
     assert cast.rm.get("item-new", "hazard").context["form"]["secret"].value()
 
 
+@pytest.mark.parametrize("verb", ["", "secret"])
+def test_whoever_cannot_roll_fails(table, verb):
+    table.lay("a", "stunned")
+    table.call(True, then={"damage": "1"}, verb=verb)
+    assert table.lost() == [1, 0]
+
+
 def test_bad_results_are_pointed_at_and_kept(talishar):
     data = CALLS["talishar"] | {"who": talishar.who("ab")}
     for typed in ("2d", "level", "0", "dealt + 1"):
