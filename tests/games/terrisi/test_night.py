@@ -115,7 +115,7 @@ def fight(gm, ana):
     ana.locator(".body .left_leg").press("Enter")
     expect(dialog(ana)).to_contain_text("the limb is disabled")
     ana.keyboard.press("Escape")
-    gm.locator("#undo-last", has_text="6 wounds").click()
+    gm.locator("#undo-last", has_text="6 damage to the left leg").click()
     expect(ana.locator(".body .left_leg.whole")).to_be_visible()
 
 
