@@ -22,11 +22,13 @@ from campaigns.models import Entry
 from characters import catalogue
 from characters.models import Character
 from play.consequences.rolls import RESULT
+from play.recording import BOOKKEEPING
 from rules import handover
 from rules.basis import target_of
 from rules.counters import COUNTER
 from rules.dice import Dice
 from rules.effects import EFFECT
+from rules.further_actions import Reversal
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Line, Report, Roll, Visit
@@ -45,6 +47,7 @@ class Fallout(NamedTuple):
 
     undone: list[Entry]
     rewound: list[Entry]  # These stay, but the turn is passed on again from the first of them.
+    reversal: Reversal | None = None  # The turn that it ends, or gives back.
 
 
 def fallout(entry: Entry, step: int, result: str) -> Fallout:
@@ -60,9 +63,11 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
     trial, undone = _Trial(entry, ruled_on, result, later), undo.UndoSet()
     taken_back = {mark for each in later for mark in each.reads}
     rewound: list[Entry] = []
+    reversal, unearned = _reversal(entry, ruled_on, result, later)
     for position, each in enumerate([entry, *later]):
         if each != entry and (
             each in decisions
+            or each == unearned
             or _applies(each, entry, result)
             or undone.is_needed_by(each)
             or any(_plays_on(each, earlier) for earlier in rewound)
@@ -71,6 +76,7 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
             undone.add(each)
         elif _visits(each) and each.mark(HANDOVER) not in taken_back:
             must_rewind = bool(rewound) or trial.alters(_visits(each), "turn")
+            must_rewind |= reversal is not None and reversal.goes_on
             # Different wounds may change what a tick does. That is worth replaying the handover
             # for, but not worth undoing a later turn.
             may_rewind = trial.alters(_visits(each), "vitals") and not any(
@@ -78,7 +84,28 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
             )
             if must_rewind or may_rewind:
                 rewound.append(each)
-    return Fallout(undo.chain(*undone.entries) if undone.entries else [], rewound)
+    return Fallout(undo.chain(*undone.entries) if undone.entries else [], rewound, reversal)
+
+
+def _reversal(
+    entry: Entry, report: Report, result: str, later: Sequence[Entry]
+) -> tuple[Reversal | None, Entry | None]:
+    """How the ruling changes the roller's turn, and the further action that must go, if any.
+
+    A turn is given back only if nobody has played on.
+    """
+    further = entry.campaign.system.further_actions
+    if not (reversal := further and further.reversal(report, result)):
+        return None, None
+    if reversal.goes_on:
+        return None if any(_plays_on(each, entry) for each in later) else reversal, None
+    count = (entry.fight, ("data", "combatants", reversal.who, "taken"))
+    for each in later:
+        if each.kind != EntryKind.RULING and any(
+            (c.key, c.path) == count for c in changes_by(each)
+        ):
+            return (None, None) if each.kind in BOOKKEEPING else (reversal, each)
+    return reversal, None
 
 
 def _applies(later: Entry, entry: Entry, result: str) -> bool:

@@ -47,6 +47,11 @@ class Move:
         """Everyone in the fight that is on, whom a blow that has waited may concern."""
         return self.table.lineup.actors() if self.table.lineup else {}
 
+    @property
+    def taken(self) -> int | None:
+        """The actions so far in their turn, or None if this move is not one of them."""
+        return None
+
     def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
         return [*present_among(self.action.viewer, keys), self.character]
 
@@ -101,14 +106,21 @@ class Turn(Move):
             what = label if self.character.is_with_party else "something else"
             context.object("declared-otherwise", f"{name} declared {what} for this round.")
 
+    @property
+    def taken(self) -> int | None:
+        lineup, key = self.lineup, self.character.key
+        is_theirs = key == lineup.current() or key in lineup.lurking()
+        return lineup.fight.combatants[key].taken if is_theirs else None
+
     def _in_reach(self, keys: Sequence[str]) -> Iterable[Character]:
         return [*self.table.fighting().seen_by(self.action.viewer), self.character]
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
         """A turn is always public. Logging takes an action, unless they acted out of turn."""
-        lineup, key = self.lineup, self.character.key
-        if key == lineup.current() or key in lineup.lurking():
-            lineup.take_action(key, self.actor.sheet)
+        lineup, further = self.lineup, self.action.system.further_actions
+        if self.taken is not None:
+            earned = further is not None and further.is_earned(outcome.basis)
+            lineup.take_action(self.character.key, self.actor.sheet, earns_another=earned)
         return record(self.action, kind, outcome, self.cast, self.event, lineup=lineup)
 
 

@@ -25,6 +25,7 @@ from play.recording import record
 from play.table import TableState
 from rules import handover
 from rules.basis import target_of
+from rules.further_actions import Reversal
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Award, Heading, Line, Part, Report, Roll
@@ -101,16 +102,19 @@ class MakeRuling(Command, tag="entry.rule"):
         if not (self.result or self.words):
             raise Refusal("Say what you rule.")
         rewound: list[Entry] = []
+        reversal = None
         if self.result:
             if self.result not in alternatives(action.campaign.game, entry).get(step, ()):
                 raise Refusal("That has a ruling already. Undo that one first.")
-            undone, rewound = hindsight.fallout(entry, step, self.result)
+            undone, rewound, reversal = hindsight.fallout(entry, step, self.result)
             if undone:
                 self._undo(action, undone)
                 entry = open_to_ruling(action.viewer, self.entry)  # A ruling on it may have gone.
         ruled_on, lineup = entry.amounts_to.step(step), TableState.of(action.campaign).lineup
         cast = list(action.campaign.characters.filter(key__in=entry.cast))
         outcome = _rewind(action, lineup, rewound) if lineup else Outcome("")
+        if lineup and reversal and lineup.encounter.key == entry.fight:
+            _reverse(lineup, reversal, outcome)
         after = self._overrule(action, entry, cast, outcome) if self.result else None
         outcome.side = ruled_on.side
         outcome.title = title_about(EntryKind.RULING, ruled_on.title, action.system.referee)
@@ -121,7 +125,9 @@ class MakeRuling(Command, tag="entry.rule"):
             audience = Audience.SECRET
         log: dict[str, Any] = {"audience": audience, "readers": readers, "shown": entry.shown}
         log |= {"about": entry, "result": after}
-        if lineup and (rewound or not lineup.characters.keys().isdisjoint(outcome.actors)):
+        if lineup and (
+            rewound or reversal or not lineup.characters.keys().isdisjoint(outcome.actors)
+        ):
             log["lineup"] = lineup
         return record(action, EntryKind.RULING, outcome, cast, Ruled(step, self.result), **log)
 
@@ -176,6 +182,17 @@ def _rewind(action: Action, lineup: Lineup, entries: list[Entry]) -> Outcome[Any
             lineup.turn_ended |= passed.ended
             action.follow(entry, hindsight.HANDOVER)
     return outcome
+
+
+def _reverse(lineup: Lineup, reversal: Reversal, outcome: Outcome[Any]) -> None:
+    """End a turn whose roll no longer earns a further action, or give back one whose roll does."""
+    key, goes_on = reversal.who, reversal.goes_on
+    if key in lineup.characters:
+        taken = reversal.number if goes_on else 0
+        lineup.fight = lineup.fight.changing(key, acted=not goes_on, taken=taken)
+        lineup.turn_ended = True
+        actor = lineup.actor(key)
+        outcome.tell(actor, f"{actor.true_name}'s turn {'goes on' if goes_on else 'ends'}.")
 
 
 def _audience(entry: Entry, step: Report) -> tuple[str, list[str]]:

@@ -26,6 +26,9 @@ class Rank(Record, frozen=True, kw_only=True):
     skill: Annotated[things.Ref, things.points_at("skill")]
     level: Annotated[int, Meta(ge=0, le=200)] = 1
 
+    def __str__(self) -> str:
+        return f"{self.skill} {self.level}" if self.level else str(self.skill)
+
 
 Ranks = Annotated[tuple[Rank, ...], Meta(max_length=200), explained("Skills")]
 

@@ -150,6 +150,10 @@ def has_dice(amount: Amount) -> bool:
     return isinstance(amount, Formula) and any(nodes.handfuls(_tree(amount.text)))
 
 
+def uses_level(amount: Amount) -> bool:
+    return isinstance(amount, Formula) and LEVEL in amount.text
+
+
 def uses_dealt(amount: Amount | None) -> bool:
     return isinstance(amount, Formula) and DEALT in amount.text
 

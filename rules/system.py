@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 from rules.belongings import Trade
 from rules.effects import Body
+from rules.further_actions import FurtherActions
 from rules.outcome import Actor, HouseT, Outcome, RuleContext, SheetT
 from rules.report import Award
 
@@ -59,4 +60,5 @@ class System(Generic[SheetT, HouseT]):
     # Without these, a game has no effects, and no giving, stash or shops.
     body: Body[SheetT] | None = None
     trade: Trade | None = None
+    further_actions: FurtherActions | None = None
     first_preset: str = ""  # For new campaigns. Stored ones rely on `House`'s defaults.

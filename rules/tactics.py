@@ -14,7 +14,7 @@ from rules.abilities.plan import Effects
 from rules.abilities.results import Damage, Healing
 from rules.abilities.using import Arts
 from rules.outcome import Actor, Actors, Outcome, RuleContext
-from rules.sheets import OTHER, SPELLS
+from rules.sheets import OTHER, SPELLS, actions_a_turn
 from rules.system import System
 from rules.turns import Fight
 
@@ -55,6 +55,10 @@ class Tactics:
     ) -> tuple[Fight, Outcome[Any]]:
         """One of a turn's actions: on the last targets while they stand, and then at random."""
         actor, own = actors[key], fight.combatants[key]
+        if own.taken >= actions_a_turn(actor.sheet):  # They have earned one, which takes a choice.
+            ended: Outcome[Any] = Outcome("")
+            ended.tell(actor, f"{actor.true_name} takes no further action.")
+            return fight, ended
         foes = [k for k in fight.opponents(key) if self.is_worth_a_blow(actors[k].sheet)]
         if own.action == OTHER or not foes or not self.system.condition(actor.sheet).able:
             outcome: Outcome[Any] = Outcome("")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from transfer.upgrades import abilities_v2, changes_v2, shops_v2, things_v2
+from transfer.upgrades import abilities_v2, changes_v2, ranks_v2, shops_v2, things_v2
 
 BATCH = 500
 Row = dict[str, Any]
@@ -34,6 +34,7 @@ def _upgrade(campaign: Any) -> None:
     )
     _rewrite(entries, log.entry, "key", "changes")
     _rewrite(campaign.items, things_v2.item, "kind", "data")
+    _rewrite(campaign.items, partial(ranks_v2.item, campaign.game), "kind", "data")
     _rewrite(campaign.characters, characters.upgraded, "data", "choices")
     _rewrite(campaign.stores, things_v2.store, "data")
     _rewrite(campaign.calls, partial(things_v2.call, campaign.game), "ask")

@@ -6,6 +6,7 @@ Each value is in one column only. More has what the others leave, so no edit mee
 from collections.abc import Callable, Container, Iterator
 from copy import deepcopy
 from functools import reduce
+from inspect import get_annotations
 from typing import Any, TypeVar
 
 from django.utils.text import capfirst
@@ -55,7 +56,10 @@ class Layout:
     def offered(self) -> Iterator[Column]:
         """Of two with one name, the later is used."""
         yield cells.Title(name="name", label="Name", path=("name",))
-        yield from filter(None, (self._column([name]) for name in self.fields if name != "name"))
+        # What a game adds to a shared record is what its people look for first.
+        declared = (name for each in self.record.__mro__ for name in get_annotations(each))
+        names = (name for name in dict.fromkeys(declared) if name in self.fields and name != "name")
+        yield from filter(None, (self._column([name]) for name in names))
         if "resistances" in self.fields:
             yield from (self.column("resistances", name) for name in Resistances.__struct_fields__)
         if "counter" in self.fields:

@@ -130,9 +130,7 @@ class RowsPlan:
         except (msgspec.ValidationError, Refusal) as error:
             self.problems.append(self._problem(row, name, error))
             return
-        item = catalogue.item_for(self.campaign, record)
-        if old or SECRET in given:
-            item.secret = values[SECRET]
+        item = catalogue.item_for(self.campaign, record, secret=values[SECRET])
         now = self.columns.values_of(record, secret=item.secret)
         self.unused += [
             f"{column.label} in row {row.number}"

@@ -18,12 +18,12 @@ from play.moves import AttackTurn, Move, move_or_turn
 from rules.abilities.odds import Landings
 from rules.outcome import Actor
 from rules.refusal import Refusal
-from rules.talislanta import action_table, combat, rolls, spells
-from rules.talislanta.asks import Terms, opposed_with
+from rules.talislanta import action_table, combat, more_actions, rolls, spells, tiring
+from rules.talislanta.asks import Magnitude, Terms, opposed_with
 from rules.talislanta.house import House
-from rules.talislanta.items import Ability, Spell
+from rules.talislanta.items import Ability, Level, Spell
 from rules.talislanta.sheet import Sheet
-from rules.words import percent
+from rules.words import listed, percent
 
 
 class Attack(Command, tag="talislanta.attack"):
@@ -36,17 +36,18 @@ class Attack(Command, tag="talislanta.attack"):
     def run(self, action: Action) -> Entry:
         turn, _, terms = self._look_up(action)
         return turn.log_attack(
-            combat.attack(action.context, turn.actor, turn.targets, self.action, terms)
+            combat.attack(action.context, turn.actor, turn.targets, self.action, terms, turn.taken)
         )
 
     def odds(self, action: Action) -> dict[str, Any]:
         """The first target's defence counts in the chance to hit, unless their dice are hidden."""
         turn, weapon, terms = self._look_up(action)
         house, sheet, first = action.context.house, turn.actor.sheet, turn.others[0]
+        burdens = more_actions.burdens(house, sheet, turn.taken)
 
         def landings(target: Actor[Sheet]) -> Landings:
             tried = rolls.attempt(
-                turn.actor, combat.ask_to_hit(sheet, weapon, target, terms), target
+                turn.actor, combat.ask_to_hit(sheet, weapon, target, terms), target, burdens
             )
             return combat.landings(house, tried.modifier, target, target.sheet.protection)
 
@@ -54,10 +55,11 @@ class Attack(Command, tag="talislanta.attack"):
         if not (known := first.is_held_by(action.viewer) or not first.dice_hidden):
             ask = structs.replace(ask, opponent="")
         return {
-            "prospect": odds(house, rolls.attempt(turn.actor, ask, first.actor())),
+            "prospect": odds(house, rolls.attempt(turn.actor, ask, first.actor(), burdens)),
             "odds": odds_on(turn, weapon, sheet.level_of(weapon), landings),
             "ability": weapon,
             "known": known,
+            "is_further": any(burdens.values()),
         }
 
     def _look_up(self, action: Action) -> tuple[AttackTurn, Ability, Terms]:
@@ -77,22 +79,41 @@ class CastSpell(Command, tag="talislanta.cast"):
     caster: Key
     spell: Key
     targets: Keys = ()  # With none, see `spells.cast`.
+    level: Level | None = None  # With none, see `spells.level_for`.
+    bonus: Magnitude = 0
+    penalty: Magnitude = 0
 
     def run(self, action: Action) -> Entry:
         move, _ = self._look_up(action)
-        outcome = spells.cast(action.context, move.actor, self.spell, move.targets)
+        sheet = move.actor.sheet
+        # Below the allowance, one spell more or less before it would have made no difference.
+        if action.context.house.tiring and tiring.spells(sheet) >= tiring.allowance(sheet):
+            action.read(move.character, "tiring")
+        how: dict[str, Any] = {"level": self.level, "terms": self._terms, "taken": move.taken}
+        outcome = spells.cast(action.context, move.actor, self.spell, move.targets, **how)
         return move.log(EntryKind.SPELL, outcome)
 
     def odds(self, action: Action) -> dict[str, Any]:
         move, spell = self._look_up(action)
         house, caster = action.context.house, move.actor
-        landings = partial(spells.landings, house, caster, spell)
-        found: dict[str, Any] = {
-            "odds": odds_on(move, spell, caster.sheet.level_of(spell), landings)
-        }
+        level = spells.level_for(house, caster.sheet, spell, self.level, move.taken)
+        tried = spells.attempt(house, caster, spell, level, self._terms, move.taken)
+        landings = partial(spells.landings, house, spell, tried.modifier)
+        found: dict[str, Any] = {"odds": odds_on(move, spell, level, landings)}
         if spell.roll == "casting":
-            found["prospect"] = odds(house, rolls.attempt(caster, spells.ask_to_cast(spell)))
+            found["prospect"] = odds(house, tried)
+        rules = {
+            "choosing a level": spell.chooses_level,
+            "further actions": more_actions.penalty(house, caster.sheet, move.taken),
+            "tiring": house.tiring,
+        }
+        if used := [name for name, applies in rules.items() if applies]:
+            found["outside"] = f"From outside the rulebook: {listed(used)}."
         return found
+
+    @property
+    def _terms(self) -> Terms:
+        return Terms(bonus=self.bonus, penalty=self.penalty)
 
     def _look_up(self, action: Action) -> tuple[Move, Spell]:
         move = move_or_turn(action, self.caster, self.targets)

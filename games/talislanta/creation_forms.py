@@ -41,10 +41,17 @@ from rules.talislanta.items import (
     SkillKind,
 )
 from rules.talislanta.sheet import MAX_XP, Experience, HitPoints, Sheet
+from rules.words import count, signed
 
 
 def described(choice: Race | Path) -> str:
-    return option(choice.name, ", ".join(map(str, choice.skills)), choice.description)
+    if isinstance(choice, Path):
+        gifts = list(map(str, choice.skills))
+    else:
+        gifts = [f"{name} {signed(n)}" for name in ATTRIBUTES if (n := getattr(choice, name))]
+        gifts += [count(choice.hit_points, "hit point")] if choice.hit_points else []
+        gifts += map(str, choice.skills)
+    return option(choice.name, ", ".join(gifts), choice.description)
 
 
 class CharacterForm(SkillsForm):
@@ -68,9 +75,9 @@ class CharacterForm(SkillsForm):
         for name, field in RecordForm(Attributes).fields.items():
             field.required, field.initial, field.widget.attrs["placeholder"] = False, None, "0"
             self.fields[name] = field
-        self.fields["hit_points"] = number_field(
-            "Hit points", MAX_POINTS, 1, required=True, initial=HitPoints().full
-        )
+        self.fields["hit_points"] = number_field("Hit points", MAX_POINTS, 1)
+        self.fields["hit_points"].widget.attrs["placeholder"] = ""
+        self.fields["hit_points"].help_text = f"With none, your race's, or else {HitPoints().full}."
         # The campaign defines the skills, so there are no rows for others.
         self.add_skill_fields(shelves["skill"], MAX_LEVEL, own=0)
 
@@ -84,12 +91,16 @@ class CharacterForm(SkillsForm):
         groups = {name: [row for row in rows if row[0].category == name] for name in CATEGORIES}
         return {name: group for name, group in groups.items() if group}
 
+    def full_hit_points(self) -> int:
+        race: Race | None = self.cleaned_data.get("race")
+        return self.cleaned_data.get("hit_points") or (race and race.hit_points) or HitPoints().full
+
     def character(self, *, equipped: bool) -> Sheet:
         """The sheet as typed. If `equipped`, it has its Paths' starting equipment."""
         data, shelves = self.cleaned_data, self.shelves
         sheet = creation.character(
             attributes=Attributes(**{name: data[name] or 0 for name in ATTRIBUTES}),
-            hit_points=data["hit_points"],
+            hit_points=self.full_hit_points(),
             race=data["race"],
             paths=data["paths"],
             levels=self.levels(),
@@ -105,24 +116,31 @@ class TalislantaDraft(CharacterForm, OnePageForm):
     concept_kind = "archetype"
 
     def finished(self) -> Sheet:
-        return self.character(equipped=True)
+        sheet, race = self.character(equipped=True), self.cleaned_data["race"]
+        return creation.with_gifts(sheet, race) if race else sheet
 
     def so_far(self) -> dict[str, Any]:
         sheet = self.finished()
         carried = [*sheet.weapons.values(), *sheet.armour.values(), *sheet.gear.values()]
-        return {"preview": sheet, "categories": skill_rows(sheet), "things": carried}
+        scores = [(name, n) for name in ATTRIBUTES if (n := sheet.attributes.of(name))]
+        return {
+            "preview": sheet,
+            "scores": scores,
+            "categories": skill_rows(sheet),
+            "things": carried,
+        }
 
     def choices_of(self, archetype: Archetype) -> Choices:
         numbers = {name: getattr(archetype, name) for name in (*ATTRIBUTES, "hit_points")}
-        for key, level in archetype.levels.items():
-            if key in self.skills:
-                numbers[field_name("level", self.skills[key])] = level
+        for rank in archetype.skills:
+            if rank.skill.key in self.skills:
+                numbers[field_name("level", self.skills[rank.skill.key])] = rank.level
         picked = {
             "race": things.key_of(archetype.race),
             "paths": "\n".join(path.key for path in archetype.paths),
             "spells": "\n".join(spell.key for spell in archetype.spells),
         }
-        return picked | {name: str(number) for name, number in numbers.items()}
+        return picked | {name: "" if n is None else str(n) for name, n in numbers.items()}
 
 
 class TalislantaPaper(CharacterForm, PaperForm):
@@ -140,7 +158,7 @@ class TalislantaPaper(CharacterForm, PaperForm):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if (data.get("current") or 0) > data.get("hit_points", MAX_POINTS):
+        if "hit_points" in data and (data.get("current") or 0) > self.full_hit_points():
             raise forms.ValidationError({"current": "That is more than the full hit points."})
         return data
 

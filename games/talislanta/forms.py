@@ -8,7 +8,7 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.forms import KeyField, LazyKeyField, RollForm
 from characters.models import Character
-from common.forms import Form
+from common.forms import Chips, Form
 from games.talislanta.checks import Attempt, SetTerms, choices_for
 from games.talislanta.choices import SKILL, Choices, ChosenTerms
 from games.talislanta.combat import Attack, CastSpell
@@ -20,12 +20,13 @@ from play.forms import AudienceField, CallForm, NumberField
 from play.models import Call
 from play.table import TableState
 from rules import things
-from rules.talislanta import combat, experience, rolls, tactics
+from rules.talislanta import combat, experience, rolls, spells, tactics
 from rules.talislanta.asks import MAX_TERM, Ask
 from rules.talislanta.items import ATTRIBUTES, MAX_POINTS, SkillKind
 from rules.talislanta.sheet import Sheet
 from rules.words import count, signed
 
+MOST_CHIPS = 12
 UNKNOWN_SKILL = ("stand_in", "substitution")
 ADJUSTMENTS = ("bonus", "penalty")
 OPPOSITION = ("opponent", "opposing")
@@ -193,12 +194,32 @@ class AttackForm(TermsForm, AimForm):
 
 
 class CastingForm(TargetForm):
+    folded = ADJUSTMENTS
+    fold_label = "Modifiers"
+
     def __init__(self, viewer: Viewer, caster: Character, key: str, **kwargs: Any) -> None:
         self.caster, self.key = caster, key
-        super().__init__(viewer, caster, caster.sheet.spells[key], **kwargs)
+        sheet, spell = caster.sheet, caster.sheet.spells[key]
+        super().__init__(viewer, caster, spell, **kwargs)
+        if spell.chooses_level and (most := sheet.level_of(spell)) > 1:
+            lineup = TableState.of(viewer.campaign).lineup
+            fighter = lineup.fight.combatants.get(caster.key) if lineup else None
+            taken = fighter.taken if fighter else None
+            self.fields["level"] = forms.TypedChoiceField(
+                choices=[(level, level) for level in range(1, most + 1)],
+                coerce=int,
+                required=False,
+                empty_value=None,
+                initial=spells.level_for(viewer.campaign.house, sheet, spell, taken=taken),
+                widget=Chips() if most <= MOST_CHIPS else None,
+            )
+        if spell.roll == "casting":
+            self.fields |= {name: NumberField(name.title(), 0, MAX_TERM) for name in ADJUSTMENTS}
+        self.order_fields(["target", "level", *self.folded])
 
     def command(self) -> CastSpell:
-        return CastSpell(self.caster.key, self.key, self.targets)
+        chosen = {n: v for n, v in self.cleaned_data.items() if n in ("level", *ADJUSTMENTS)}
+        return CastSpell(self.caster.key, self.key, self.targets, **chosen)
 
 
 class PointsForm(Form):

@@ -61,6 +61,7 @@ def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
         "abilities": (sheet.attributes, sheet.hit_points.full, effects.undo_dependencies(sheet)),
         "arms": (sheet.weapons, sheet.armour, sheet.spells, combat.best_defence(sheet)),
+        "tiring": sheet.tiring,
         "dates": (sheet.studies, effects.dates(sheet)),
         **{f"skill:{key}": sheet.rating(skill) for key, skill in sheet.skills.items()},
     }

@@ -3,7 +3,8 @@ from typing import NamedTuple
 from campaigns.rows import Row
 from characters.panels import Holder, SheetPanel
 from rules import things
-from rules.talislanta import combat, experience, rolls
+from rules.talislanta import combat, experience, rolls, tiring
+from rules.talislanta.house import House
 from rules.talislanta.items import ATTRIBUTES, Category, Weapon
 from rules.talislanta.rolls import Rating
 from rules.talislanta.sheet import Sheet, Skill
@@ -26,14 +27,22 @@ def skill_rows(sheet: Sheet) -> list[tuple[Category, list[SkillRow]]]:
 
 
 class TalislantaSheet(SheetPanel, kw_only=True):
-    in_rows = ("hit_points", "suggested_damage")
+    in_rows = ("hit_points", "suggested_damage", "tiring")
     sheet: Sheet
     health: Row
+    tiring: Row | None
 
     @classmethod
-    def particulars(cls, holder: Holder, sheet: Sheet, house: object) -> dict[str, Row]:
-        macro = "games/talislanta/rows.jinja#health"
-        return {"health": holder.row("health", macro, sheet.hit_points, sheet.suggested_damage)}
+    def particulars(cls, holder: Holder, sheet: Sheet, house: House) -> dict[str, Row | None]:
+        macro = "games/talislanta/rows.jinja#"
+        cast = tiring.spells(sheet), tiring.allowance(sheet), tiring.penalty(house, sheet)
+        tires = house.tiring and bool(sheet.spells)
+        return {
+            "health": holder.row(
+                "health", f"{macro}health", sheet.hit_points, sheet.suggested_damage
+            ),
+            "tiring": holder.row("tiring", f"{macro}tiring", *cast) if tires else None,
+        }
 
     @property
     def attributes(self) -> list[tuple[str, int]]:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from characters.spreadsheets.cells import Column, Number, Values
+from characters.spreadsheets.cells import Column, NameList, Number, Values
 from characters.spreadsheets.creatures import CreatureLayout
-from characters.spreadsheets.layouts import Data, layout_for
+from characters.spreadsheets.layouts import Data, Layout, layout_for
+from rules.names import fold
 from rules.talislanta import items
+
+LEVELS = {"strong": 4, "fair": 2}
 
 
 @layout_for(items.Creature)
@@ -32,3 +35,33 @@ class TalislantaCreatureLayout(CreatureLayout):
     def put(self, values: Values, data: Data) -> None:
         super().put(values, data)
         data["skills"] = [{"level": values["skill_level"]} | rank for rank in values["skills"]]
+
+
+@layout_for(items.Archetype)
+class ArchetypeLayout(Layout):
+    """Two common levels have a column each. A skill that is in several has its first's level."""
+
+    def offered(self) -> Iterator[Column]:
+        for column in super().offered():
+            if column.name == "skills":
+                for name, level in LEVELS.items():
+                    yield NameList(
+                        name=name, label=f"Skills at level {level}", default=[], most=200
+                    )
+                yield self.column("skills", label="Other skills")
+            else:
+                yield column
+
+    def take(self, record: Any, rest: Data, values: Values) -> None:
+        super().take(record, rest, values)
+        for name, level in LEVELS.items():
+            values[name] = [rank.skill.name for rank in record.skills if rank.level == level]
+        values["skills"] = [r for r in values["skills"] if r.get("level") not in LEVELS.values()]
+
+    def put(self, values: Values, data: Data) -> None:
+        super().put(values, data)
+        common = ({"skill": s, "level": n} for name, n in LEVELS.items() for s in values[name])
+        ranks: dict[str, Data] = {}
+        for rank in (*common, *values["skills"]):
+            ranks.setdefault(fold(rank["skill"]), rank)
+        data["skills"] = list(ranks.values())

@@ -75,9 +75,10 @@ class Lineup:
     def end_turn(self, key: str) -> None:
         self.fight, self.turn_ended = self.fight.with_turn_taken(key), True
 
-    def take_action(self, key: str, sheet: Any) -> None:
+    def take_action(self, key: str, sheet: Any, *, earns_another: bool = False) -> None:
         """`sheet` is as it was before, so an effect that adds actions counts from the next turn."""
-        self.fight = self.fight.with_action_taken(key, actions_a_turn(sheet))
+        allowed = self.fight.combatants[key].taken + 2 if earns_another else actions_a_turn(sheet)
+        self.fight = self.fight.with_action_taken(key, allowed)
         self.turn_ended = True  # Even amid a turn, since its taker may have fallen.
 
     def seen_by(self, viewer: Viewer) -> list[Character]:

@@ -32,6 +32,7 @@ class Terms(Record, frozen=True, kw_only=True):
     ] = None
 
 
+NO_TERMS = Terms()
 TermsT = TypeVar("TermsT", bound=Terms)
 
 

@@ -12,16 +12,14 @@ from rules.effects import adjustment
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.sheets import UNARMED
-from rules.talislanta import action_table, rolls, wounds
+from rules.talislanta import action_table, more_actions, rolls, wounds
 from rules.talislanta.action_table import Result
-from rules.talislanta.asks import Ask, Terms
+from rules.talislanta.asks import NO_TERMS, Ask, Terms
 from rules.talislanta.basis import Attack
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_POINTS, Ability, AttributeName
 from rules.talislanta.sheet import Blow, Sheet, Skill
 from rules.words import listed
-
-NO_TERMS = Terms()
 
 
 def arms(sheet: Sheet) -> dict[str, Ability]:
@@ -70,7 +68,9 @@ def attack(
     targets: Sequence[Actor[Sheet]],
     action: str,
     terms: Terms = NO_TERMS,
+    taken: int | None = None,
 ) -> Outcome[Sheet]:
+    """For `taken`, see `more_actions.penalty`."""
     weapon, targets = attacker.sheet.ability(action), using.distinct(targets)
     if weapon is None or weapon.roll != "attack":
         raise Refusal(f"{attacker.name} has no such weapon.")
@@ -85,7 +85,10 @@ def attack(
     rolls.insist_able(context, attacker, asks[0])
 
     outcome: Outcome[Sheet] = Outcome("")
-    outcome.basis = basis = Attack(attacker.key, "", context.house.damage == "at once")
+    outcome.basis = basis = Attack(attacker.key, "", at_once=context.house.damage == "at once")
+    basis.action = more_actions.at_stake(context.house, attacker.sheet, taken)
+    burden = more_actions.burdens(context.house, attacker.sheet, taken)
+    more_actions.announce(context.house, outcome, attacker, taken)
     means = " unarmed" if action == UNARMED else f" with {weapon.name}"
     outcome.unmask(attacker, means)
     targets = using.begin(context, outcome, basis, attacker, weapon, level, targets)
@@ -93,7 +96,7 @@ def attack(
     outcome.title = title if attacker.hidden else title + means
     for target, ask in zip(targets, asks, strict=False):
         step = Outcome[Sheet](f"At {target.name}" if len(targets) > 1 else "")
-        row = rolls.resolve(context, step, attacker, ask, target)
+        row = rolls.resolve(context, step, attacker, ask, target, burden)
         basis.rows[target.key] = row.name
         basis.landings.append(using.landing(target, stops=target.sheet.protection))
         points = land(context, basis, len(basis.landings) - 1, row)

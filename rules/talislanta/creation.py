@@ -8,7 +8,17 @@ from rules import belongings, creatures
 from rules.counters import Counter
 from rules.refusal import Refusal
 from rules.talislanta import items
-from rules.talislanta.items import Ability, Armour, Gear, Path, Race, SkillKind, Spell, Weapon
+from rules.talislanta.items import (
+    MAX_SCORE,
+    Ability,
+    Armour,
+    Gear,
+    Path,
+    Race,
+    SkillKind,
+    Spell,
+    Weapon,
+)
 from rules.talislanta.sheet import Heritage, HitPoints, Sheet
 
 Equipment = Weapon | Armour | Gear
@@ -43,9 +53,9 @@ def character(
     if race:
         sheet = receive(sheet, race)
         # A name that the catalogue lacks has no attribute to roll, but is still preferred.
-        for ref in race.skills:
-            if ref.key in skills:
-                sheet = receive(sheet, skills[ref.key])
+        for talent in race.skills:
+            if talent.skill.key in skills:
+                sheet = sheet.knowing(skills[talent.skill.key], talent.level)
     for path in paths:
         sheet = receive(sheet, path)
         for ref in path.gear:
@@ -57,13 +67,25 @@ def character(
     return sheet
 
 
+def with_gifts(sheet: Sheet, race: Race) -> Sheet:
+    """A new character's sheet, with its race's attributes added, and no skill below its race's."""
+    scores = {
+        name: max(-MAX_SCORE, min(MAX_SCORE, sheet.attributes.of(name) + getattr(race, name)))
+        for name in items.ATTRIBUTES
+    }
+    for talent in race.skills:
+        if skill := sheet.skills.get(talent.skill.key):
+            sheet = sheet.knowing(skill, max(skill.level, talent.level))
+    return structs.replace(sheet, attributes=items.Attributes(**scores))
+
+
 def receive(sheet: Sheet, record: SkillKind | Race | Path | Equipment | Spell | Counter) -> Sheet:
     """Add a catalogue record beside any that is there. Gear stacks; a skill starts at level 0."""
     match record:
         case SkillKind():
             return sheet if record.key in sheet.skills else sheet.knowing(record, 0)
         case Race():
-            heritage = Heritage(race=record.name, skills=record.skills)
+            heritage = Heritage(race=record.name, skills=tuple(t.skill for t in record.skills))
             nature = structs.replace(sheet.nature, resistances=record.resistances)
             return structs.replace(sheet, heritage=heritage, nature=nature)
     return belongings.add(sheet, SHELVES[type(record)], record)

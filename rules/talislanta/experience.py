@@ -9,6 +9,7 @@ from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
 from rules.system import Track
+from rules.talislanta import tiring
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_LEVEL, SkillKind
 from rules.talislanta.sheet import MAX_XP, Experience, Sheet, Skill, Study
@@ -141,6 +142,7 @@ def pass_time(
             sheet = structs.replace(sheet, learned=(*sheet.learned, key))
         outcome.update(actor, sheet)
         outcome.tell(actor, f"{date(study.ends)}: {actor.true_name} has learned {name}.", "level")
+    tiring.clear(outcome, actors, context.clock + seconds)
     return outcome
 
 

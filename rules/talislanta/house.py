@@ -53,6 +53,22 @@ class House(Record, frozen=True):
             {"entered": "What the GM enters", "constitution": "3 + CON hit points, and at least 1"},
         ),
     ] = "entered"
+    more_actions: Annotated[
+        bool,
+        explained(
+            "A roll that succeeds earns another action",
+            "Each further attack or casting is at −5 for every action so far in that turn. This "
+            "is from outside the rulebook.",
+        ),
+    ] = False
+    tiring: Annotated[
+        bool,
+        explained(
+            "Spells tire their caster",
+            "Past as many spells in a day as their WIL, each gives −1 to later castings until a "
+            "night's rest. This is from outside the rulebook.",
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
         if not self.failure_from < self.partial_from < self.full_from < self.critical_from:

@@ -22,4 +22,5 @@ def retime(sheet: Sheet, then: int, now: int) -> Sheet:
         for key, study in sheet.studies.items()
     }
     improved = {key: when + now - then for key, when in sheet.improved.items()}
-    return structs.replace(sheet, studies=studies, improved=improved)
+    tiring = sheet.tiring and structs.replace(sheet.tiring, since=sheet.tiring.since + now - then)
+    return structs.replace(sheet, studies=studies, improved=improved, tiring=tiring)

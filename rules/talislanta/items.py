@@ -14,6 +14,7 @@ from rules.resistances import Resistances
 from rules.words import minus
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
+MAX_SCORE = 50
 MAX_LEVEL = 200
 MAX_POINTS = 9999
 
@@ -35,7 +36,7 @@ ATTRIBUTES: tuple[AttributeName, ...] = get_args(AttributeName)
 FORMULA_NAMES = tuple(things.Ref(key=name, name=name) for name in ATTRIBUTES)
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 
-Score = Annotated[int, Meta(ge=-50, le=50)]
+Score = Annotated[int, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 Level = Annotated[int, Meta(ge=0, le=MAX_LEVEL)]
 Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 FullPoints = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
@@ -70,11 +71,31 @@ class SkillKind(things.Thing, frozen=True, kw_only=True):
     defends: Annotated[bool, explained("Defends", "It can oppose an attack.")] = False
 
 
+class Talent(creatures.Rank, frozen=True, kw_only=True):
+    """A race's skill. One that the catalogue lacks is not known, but is still preferred."""
+
+    skill: Annotated[things.Ref, things.points_at("skill", loose=True)]
+    level: Level = 0
+
+
 class Race(things.Thing, frozen=True, kw_only=True):
+    """Its attributes are added to a new character's own."""
+
+    hit_points: Annotated[
+        FullPoints | None, explained("Hit points", "For a new character who gives none.")
+    ] = None
+    STR: Score = 0
+    DEX: Score = 0
+    CON: Score = 0
+    SPD: Score = 0
+    INT: Score = 0
+    PER: Score = 0
+    WIL: Score = 0
+    CHA: Score = 0
+    CR: Score = 0
+    MR: Score = 0
     skills: Annotated[
-        things.Refs,
-        explained("Skills", "Known from the start, with commas between."),
-        things.points_at("skill", loose=True),
+        tuple[Talent, ...], Meta(max_length=200), explained("Skills", "Known from the start.")
     ] = ()
     description: Remark = ""
     resistances: Resistances = Resistances()
@@ -164,6 +185,19 @@ class Spell(Usable, frozen=True, kw_only=True):
         things.Ref, explained("Skill", "A caster must have it."), things.points_at("skill")
     ]
     difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
+    chooses_level: Annotated[
+        bool,
+        explained(
+            "Its caster chooses its level",
+            "From 1 to their level in its skill. That adds to the difficulty, and is “level” in "
+            "its formulas. This rule is from outside the rulebook.",
+        ),
+    ] = False
+
+    @property
+    def limits(self) -> str:
+        chosen = "At a level of its caster's choice" * self.chooses_level
+        return " · ".join(filter(None, [super().limits, chosen]))
 
 
 class Hazard(Usable, frozen=True, kw_only=True):
@@ -197,11 +231,13 @@ class Creature(creatures.Creature, frozen=True, kw_only=True):
 
 
 class Archetype(things.Thing, frozen=True, kw_only=True):
-    """Choices from which a new character can start. All of them can then be changed."""
+    """Choices from which a new character can start. Its race's attributes are added to its own."""
 
     race: Annotated[things.Ref | None, things.points_at("race")] = None
     paths: Annotated[things.Refs, things.points_at("path")] = ()
-    hit_points: FullPoints = 20
+    hit_points: Annotated[
+        FullPoints | None, explained("Hit points", "With none, its race's, or else 20.")
+    ] = None
     STR: Score = 0
     DEX: Score = 0
     CON: Score = 0
@@ -212,12 +248,6 @@ class Archetype(things.Thing, frozen=True, kw_only=True):
     CHA: Score = 0
     CR: Score = 0
     MR: Score = 0
-    strong: Annotated[things.Refs, explained("Skills at level 4"), things.points_at("skill")] = ()
-    fair: Annotated[things.Refs, explained("Skills at level 2"), things.points_at("skill")] = ()
+    skills: creatures.Ranks = ()
     spells: Annotated[things.Refs, things.points_at("spell")] = ()
     description: Remark = ""
-
-    @property
-    def levels(self) -> dict[str, int]:
-        """By the skill's key."""
-        return {ref.key: 2 for ref in self.fair} | {ref.key: 4 for ref in self.strong}

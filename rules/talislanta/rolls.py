@@ -1,5 +1,6 @@
 """Skill and attribute rolls, opposed or not, with or without the skill."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import structs
@@ -17,6 +18,9 @@ from rules.talislanta.items import AttributeName
 from rules.talislanta.sheet import Sheet, Skill
 from rules.things import Ref
 from rules.words import minus, signed, term
+
+Burdens = Mapping[str, int]  # The penalties that house rules add, by cause.
+NO_BURDENS: Burdens = {}
 
 
 class Rating(NamedTuple):
@@ -37,11 +41,13 @@ class Attempt(NamedTuple):
     penalty: int
     opposition: Rating | None
     effects: Adjustment = NO_ADJUSTMENT
+    burdens: Burdens = NO_BURDENS
 
     @property
     def modifier(self) -> int:
         gains = self.rating.value + self.bonus + self.effects.total
-        return gains - self.substitution - self.difficulty - self.penalty
+        losses = self.substitution + self.difficulty + self.penalty + sum(self.burdens.values())
+        return gains - losses
 
     @property
     def working(self) -> str:
@@ -53,6 +59,7 @@ class Attempt(NamedTuple):
             "penalty": self.penalty,
         }
         steps = [str(self.rating), *(f"{name} {minus(n)}" for name, n in named.items() if n)]
+        steps += (f"{cause} {minus(-n)}" for cause, n in self.burdens.items() if n)
         steps += filter(None, [self.effects.words])
         return f"{', '.join(steps)}: modifier {signed(self.modifier)}"
 
@@ -74,7 +81,12 @@ def lacks(sheet: Sheet, ask: Ask) -> bool:
     return bool(ask.skill) and known_skill(sheet, ask.skill) is None
 
 
-def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None) -> Attempt:
+def attempt(
+    actor: Actor[Sheet],
+    ask: Ask,
+    opponent: Actor[Sheet] | None = None,
+    burdens: Burdens = NO_BURDENS,
+) -> Attempt:
     """What would be rolled, for showing the odds. A difficulty not yet set counts as 0."""
     sheet = actor.sheet
     own = rating(sheet, ask.skill, ask.attribute)
@@ -97,6 +109,7 @@ def attempt(actor: Actor[Sheet], ask: Ask, opponent: Actor[Sheet] | None = None)
         penalty=ask.penalty,
         opposition=opposition,
         effects=effects,
+        burdens=burdens,
     )
 
 
@@ -144,13 +157,14 @@ def resolve(
     actor: Actor[Sheet],
     ask: Ask,
     opponent: Actor[Sheet] | None,
+    burdens: Burdens = NO_BURDENS,
 ) -> Result:
     """Roll on the Action Table, and put the die, its working and its result in `outcome`."""
     if not ask.ready:
         raise Refusal("This roll needs a difficulty or an opponent first.")
     insist_able(context, actor, ask)
     ask = _as_known(actor.sheet, ask)
-    tried = attempt(actor, ask, opponent)
+    tried = attempt(actor, ask, opponent, burdens)
     face = context.own_dice.roll(SIDES)
     total = face + tried.modifier
     result = action_table.result_of(context.house, total)

@@ -7,7 +7,7 @@ from rules.abilities.using import Saves
 from rules.basis import by_target, result_of, target_of
 from rules.outcome import Actors, Outcome, RuleContext
 from rules.report import Report
-from rules.talislanta import combat, wounds
+from rules.talislanta import combat, tiring, wounds
 from rules.talislanta.action_table import Result
 from rules.talislanta.basis import Attack, Check, basis_of
 from rules.talislanta.house import House
@@ -58,6 +58,8 @@ def overrule(
         else:
             basis.amend(only, **combat.as_landing(row))
             outcome.tone = report.tone if only else row.tone
+            if not only and basis.by in actors:
+                tiring.overrule(context.house, outcome, actors[basis.by], basis, row)
     outcome.basis = basis
     settle(wounds.BODY, context, outcome, basis, actors.values())
     return outcome

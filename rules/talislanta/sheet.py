@@ -49,6 +49,13 @@ class Study(Record, frozen=True, kw_only=True):
     ends: Moment
 
 
+class Tiring(Record, frozen=True, kw_only=True):
+    """The spells that count against a caster, under the house rule."""
+
+    since: Moment  # The first casting after their last rest.
+    spells: Annotated[int, Meta(ge=0)] = 0
+
+
 class Blow(Record, frozen=True):
     """A part of the damage that waits for the GM. It has a `hit` if more comes of it."""
 
@@ -78,6 +85,7 @@ class Sheet(sheets.Sheet, frozen=True, kw_only=True):
     improved: dict[str, Moment] = {}  # The clock when each skill last gained a level.
     suggested_damage: items.Points = 0  # From blows on which the GM has yet to rule.
     blows: tuple[Blow, ...] = ()  # Those blows, oldest first. An older sheet has only their sum.
+    tiring: Tiring | None = None
     dead: bool = False
 
     @property

@@ -2,7 +2,7 @@
 
 from rules.belongings import Stash, Trade
 from rules.system import System
-from rules.talislanta import action_table, experience, wounds
+from rules.talislanta import action_table, experience, more_actions, wounds
 from rules.talislanta.house import PRESETS, House
 from rules.talislanta.items import Armour, Gear, Weapon
 from rules.talislanta.sheet import Sheet
@@ -26,4 +26,5 @@ SYSTEM = System(
     round_seconds=wounds.BODY.effect.ROUND,
     body=wounds.BODY,
     trade=Trade(stash=Stash[Weapon, Armour, Gear], gear=Gear),
+    further_actions=more_actions.FURTHER_ACTIONS,
 )

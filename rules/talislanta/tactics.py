@@ -1,5 +1,7 @@
 """Talislanta's part in how combatants act when nobody chooses for them."""
 
+from msgspec import structs
+
 from rules import forecasting
 from rules.abilities import costs
 from rules.abilities.odds import Landings
@@ -19,7 +21,10 @@ from rules.turns import Fight
 def safe_level(house: House, sheet: Sheet, action: str) -> int | None:
     ability = sheet.ability(action)
     is_barred = ability.trained_only and sheet.skill_for(ability).key not in sheet.skills
-    return None if is_barred else sheet.level_of(ability)
+    if is_barred:
+        return None
+    is_spell = action.startswith("spell:")
+    return spells.level_for(house, sheet, ability) if is_spell else sheet.level_of(ability)
 
 
 def is_usable(house: House, sheet: Sheet, action: str) -> bool:
@@ -45,7 +50,9 @@ def _landings(
     house: House, actor: Actor[Sheet], action: str, level: int, target: Actor[Sheet]
 ) -> Landings:
     if (ability := actor.sheet.ability(action)).roll == "casting":
-        return spells.landings(house, actor, ability, target)
+        return spells.landings(
+            house, ability, spells.attempt(house, actor, ability, level).modifier, target
+        )
     return combat.landings(house, _modifier(actor, action, target), target, target.sheet.protection)
 
 
@@ -80,4 +87,15 @@ TACTICS = Tactics(
 
 
 def forecast(house: House, fight: Fight, actors: Actors[Sheet], known: Shelves) -> Forecast:
-    return forecasting.forecast(TACTICS, house, fight, actors, known)
+    found = forecasting.forecast(TACTICS, house, fight, actors, known)
+    spells_known = (spell for actor in actors.values() for spell in actor.sheet.spells.values())
+    notes = {
+        "Nobody takes the further actions that your house rule allows.": house.more_actions,
+        "Spells tire their casters.": house.tiring,
+        "A spell's level is the highest with even odds of a full success.": any(
+            spell.chooses_level for spell in spells_known
+        ),
+    }
+    said = " ".join([found.tactics, *(note for note, applies in notes.items() if applies)])
+    left_out = ("Everyone: further actions",) * house.more_actions
+    return structs.replace(found, tactics=said, left_out=(*left_out, *found.left_out))

@@ -11,6 +11,7 @@ from rules.basis import without_last
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.system import Condition, Vital
+from rules.talislanta import tiring
 from rules.talislanta.house import House
 from rules.talislanta.items import MAX_POINTS, TalislantaEffect
 from rules.talislanta.sheet import Blow, Sheet
@@ -110,6 +111,7 @@ def rest(
     if not living:
         raise Refusal("There is nobody to rest.")
     outcome: Outcome[Sheet] = ticking.sleep(BODY, context, living)
+    tiring.clear(outcome, living)
     for actor in map(outcome.latest, living):
         shift(outcome, actor, nightly(context.house, actor.sheet) if points is None else points)
     return outcome

@@ -10,6 +10,7 @@ from transfer.upgrades import (
     aliases_v2,
     changes_v2,
     entries_v2,
+    ranks_v2,
     revisions_v2,
     shops_v2,
     things_v2,
@@ -51,7 +52,7 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name in NEW_TABLES:
         return ()
     if name == "items":
-        items = [things_v2.item(row) for row in old(name)]
+        items = [ranks_v2.item(game, things_v2.item(row)) for row in old(name)]
         return map(abilities_v2.Catalogue(game, items).item, items)
     if name == "characters":
         keyed = map(things_v2.Characters(old("items")).upgraded, old(name))

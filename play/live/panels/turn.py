@@ -17,6 +17,7 @@ from rules.dice import Dice
 from rules.outcome import RuleContext
 from rules.refusal import Refusal
 from rules.sheets import OTHER, SPELLS, UNARMED, actions_a_turn
+from rules.words import minus
 
 
 class Repeat(NamedTuple):
@@ -99,9 +100,8 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
     if targets and (reach := game.repeatable(house, seen, last.action, last.level)):
         label = game.actions(house, sheet)[last.action]
         repeat = Repeat(last.action, label, last.level, targets[:reach])
-    allowed = actions_a_turn(sheet)
     return turn._replace(
-        action=f"action {min(last.taken + 1, allowed)} of {allowed}" if allowed > 1 else "",
+        action=_which_action(game, house, sheet, last.taken),
         foes=tuple(foes.values()),
         repeat=repeat,
         powers=tuple(
@@ -150,3 +150,10 @@ def _attacks(
 
 def _named(action: str, ability: Any) -> Named:
     return Named(action, tally(ability.name, getattr(ability, "quantity", 1)))
+
+
+def _which_action(game: Game[Any, Any], house: Any, sheet: Any, taken: int) -> str:
+    allowed, further = actions_a_turn(sheet), game.system.further_actions
+    if further and (penalty := further.penalty(house, sheet, taken)):
+        return f"action {taken + 1}, at {minus(-penalty)} by house rule"
+    return f"action {min(taken + 1, allowed)} of {allowed}" if allowed > 1 else ""

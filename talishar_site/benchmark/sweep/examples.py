@@ -221,7 +221,13 @@ BY_NAME: dict[str, list[Any]] = {
     "night-answer to": ["$proposed_time"],
 }
 # What a page may need after its address.
-NEEDS = {"place": "counters:luck", "thing": "$potion", "spell": "$power", "action": "$power_action", "location": "head"}
+NEEDS = {
+    "place": "counters:luck",
+    "thing": "$potion",
+    "spell": "$power",
+    "action": "$power_action",
+    "location": "head",
+}
 QUERIES = [{}, NEEDS | {"skill": "$skill"}, {"skill": "$new_skill"}]
 FOLDER_QUERY = {"folder": "$folder"}
 

@@ -1,3 +1,5 @@
+from msgspec import structs
+
 from campaigns.viewer import Viewer
 from characters import catalogue
 from rules.talislanta import creation
@@ -24,4 +26,23 @@ def talislanta():
     guard = sheet("caravan guard", {"long blades": 5}, CR=2, STR=3)
     thief = sheet("roof runner", {"small blades": 5}, DEX=2)
     cast.guard, cast.thief = cast.add(cast.ana, "Dravo", guard), cast.add(cast.ben, "Keshet", thief)
+    return cast
+
+
+def resheet(cast, character, change):
+    row = cast.campaign.characters.get(pk=character.pk)
+    row.sheet = change(row.sheet)
+    row.save()
+
+
+def with_a_mage(cast):
+    """Dravo has WIL +2, Emberwork at level 6 and Kiln breath."""
+    shelves = catalogue.shelves(Viewer(cast.rm.member))
+
+    def taught(sheet):
+        sheet = sheet.knowing(shelves["skill"]["emberwork"], 6)
+        sheet = creation.receive(sheet, shelves["spell"]["kiln breath"])
+        return structs.replace(sheet, attributes=Attributes(CR=2, WIL=2, MR=-2))
+
+    resheet(cast, cast.guard, taught)
     return cast

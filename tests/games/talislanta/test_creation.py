@@ -1,5 +1,12 @@
 from campaigns.models import Campaign
+from campaigns.viewer import Viewer
+from characters import catalogue
+from games.talislanta.game import GAME
+from rules.dice import Dice
+from rules.outcome import Actor, RuleContext
+from rules.talislanta.sheet import Sheet
 from talishar_site.benchmark.sweep.forms import Filled
+from tests.spreadsheets.test_lists import confirm, preview
 
 
 def test_a_draft_keeps_what_was_typed_and_becomes_a_character(cast):
@@ -77,3 +84,28 @@ def test_an_archetype_fills_in_a_draft_that_can_still_be_changed(cast):
     sheet = cast.sheet(draft)
     assert (sheet.attributes.STR, sheet.attributes.MR, sheet.skills["emberwork"].level) == (1, 3, 4)
     assert "hearth touch" in sheet.spells
+
+
+def test_a_books_race_and_archetype_reach_a_new_character_and_a_ready_one(cast):
+    race = 'Name,Hit points,STR,DEX,Skills\nGiant,34,6,-2,"Climbing: 5, Brawling: 3, Swimming"'
+    confirm(cast, preview(cast, race, "race"), "race")
+    archetype = "Name,Race,STR,Skills at level 2,Other skills\nHurler,Giant,1,Climbing,Brawling: 9"
+    confirm(cast, preview(cast, archetype, "archetype"), "archetype")
+
+    cast.ana.does("talislanta-create", name="Ombrel")
+    draft = cast.named("Ombrel")
+    cast.ana.does("talislanta-draft", draft, concept="hurler")
+    page = cast.ana.get("talislanta-draft", draft).text
+    assert "STR +6, DEX −2, 34 hit points, Climbing 5, Brawling 3, Swimming" in page
+    cast.ana.does("talislanta-draft", draft, **Filled(page).values | {"finish": "yes"})
+
+    sheet = cast.sheet(draft)
+    assert (sheet.attributes.STR, sheet.attributes.DEX, sheet.hit_points.full) == (7, -2, 34)
+    levels = {key: skill.level for key, skill in sheet.skills.items()}
+    assert levels == {"climbing": 5, "brawling": 9, "swimming": 0}
+    context, blank = RuleContext(Dice(), cast.campaign.house), Actor("", "", Sheet())
+    shelves = catalogue.shelves(Viewer(cast.rm.member))
+    assert GAME.creation.ready.sheet(context, blank, "hurler", shelves) == sheet
+
+    cast.ana.does("talislanta-paper", name="Old Tam", race="giant", STR=5)
+    assert cast.named("Old Tam").sheet.attributes.STR == 5

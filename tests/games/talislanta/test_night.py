@@ -23,6 +23,7 @@ from tests.browser.seats import (
     wait_until_live,
 )
 from tests.cast import Cast
+from tests.games.talislanta.cast import talislanta, with_a_mage
 
 
 def make_a_thief(ana):
@@ -138,3 +139,23 @@ def test_a_game_night(seats):
     fight(gm, ana)
     grow(gm, ana)
     assert not scrolls_sideways(ana)
+
+
+@pytest.mark.slow
+def test_a_casting_shows_its_odds_at_each_level_and_takes_a_modifier(seats):
+    cast = with_a_mage(talislanta())
+    Campaign.objects.update(house_rules={"tiring": True})
+    ana = seats.at_table(cast.ana, PHONE)
+    press(ana, "Sheet")
+    with budget(ana, 5):
+        follow(ana, "Cast Kiln breath")
+        dialog(ana).get_by_text("Keshet").click()
+        dialog(ana).get_by_text("6", exact=True).click()
+        expect(dialog(ana).locator(".preview")).to_contain_text("difficulty 6: modifier −2")
+        dialog(ana).get_by_text("Modifiers").click()
+        dialog(ana).get_by_label("Penalty").fill("3")
+        expect(dialog(ana).locator(".results dd")).to_have_text(["25%", "25%", "25%", "25%", "0%"])
+        assert not scrolls_sideways(ana)
+        submit(ana, "Cast")
+    press(ana, "Sheet")
+    expect(ana.get_by_text("Spells today")).to_contain_text("1 of 2")

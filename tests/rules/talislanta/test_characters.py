@@ -22,6 +22,7 @@ from rules.talislanta.items import (
     Path,
     Race,
     SkillKind,
+    Talent,
     Weapon,
 )
 from rules.talislanta.sheet import Experience, Heritage, HitPoints, Sheet, Skill
@@ -67,7 +68,8 @@ def test_a_new_character_has_the_races_skills_and_the_paths_gear():
 
 def test_names_that_the_catalogue_lacks_do_not_stop_creation():
     sheet = create(
-        Race(name="Mole", skills=refs("Digging")), [Path(name="Cook", gear=refs("Pan", "pan"))]
+        Race(name="Mole", skills=(Talent(skill=Ref(name="Digging")),)),
+        [Path(name="Cook", gear=refs("Pan", "pan"))],
     )
     assert (sheet.skills, sheet.gear) == ({}, {"pan": Gear(name="Pan", quantity=2)})
     assert sheet.prefers("digging")
@@ -132,9 +134,9 @@ def test_the_starter_set_covers_every_category_and_bars_the_right_skills():
 
 def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
     assert len({key_for(item.name) for item in STARTER}) == len(STARTER)
-    for item in (*starting(Race), *starting(Path)):
-        assert {skill.key for skill in item.skills} <= set(SKILLS)
-    assert {rank.skill.key for each in starting(Creature) for rank in each.skills} <= set(SKILLS)
+    assert {skill.key for path in starting(Path) for skill in path.skills} <= set(SKILLS)
+    ranked = (*starting(Race), *starting(Creature))
+    assert {rank.skill.key for each in ranked for rank in each.skills} <= set(SKILLS)
     assert {ref.key for path in starting(Path) for ref in path.gear} <= set(EQUIPMENT)
     for weapon in starting(Weapon):
         skill = SKILLS[weapon.skill.key]
