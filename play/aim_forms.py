@@ -89,7 +89,7 @@ class AimForm(RollForm):
     def first_targets(self, action: str) -> list[str]:
         sheet = self.character.sheet
         ability = sheet.ability(action) if action in self.several else None
-        most = ability.reach(sheet, sheet.level_of(ability)) if ability else 1
+        most = _caught(ability, sheet) if ability else 1
         return aiming.first_targets(self.viewer, self.character, self.leaning(action), most)
 
     def first_values(self, action: str) -> dict[str, Any]:
@@ -130,7 +130,7 @@ class TargetForm(RollForm):
                 aiming.in_reach(viewer, character, leans),
                 nobody=leans is not Leaning.HELPS,
                 label="On",
-                initial=aiming.first_targets(viewer, character, leans, most),
+                initial=aiming.first_targets(viewer, character, leans, _caught(ability, sheet)),
                 help_text=_advice(ability, most),
                 error_messages=_target_errors(viewer, character),
             )
@@ -155,6 +155,11 @@ class TargetForm(RollForm):
     def where(self) -> str:
         place: str = self.cleaned_data.get("where", "")
         return place
+
+
+def _caught(ability: Ability, sheet: Any) -> int:
+    """How many foes it starts on: one or, for an area, its usual number."""
+    return ability.reach(sheet, sheet.level_of(ability)) if ability.targets.shape else 1
 
 
 def _advice(ability: Ability, most: int) -> str:

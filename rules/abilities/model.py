@@ -46,7 +46,7 @@ class Targets(Record, frozen=True, kw_only=True, omit_defaults=True):
 
     def __str__(self) -> str:
         """'up to 3 foes within 30 feet', 'a 15-foot cone'. Nothing for one target at hand."""
-        said = "its user" if self.who == "self" else ""
+        said = "on its user" if self.who == "self" else ""
         if self.shape and isinstance(self.size, int):
             said = f"a {self.size}-foot {self.shape}" if self.size else f"a {self.shape}"
         elif self.shape:

@@ -108,7 +108,7 @@ class Words(Result, frozen=True, kw_only=True):
     text: Annotated[Remark, explained("Words", "For the card.")]
 
     def said(self, place: str = "") -> str:
-        return f"“{self.text}”"
+        return f"“{self.text.removesuffix('.')}”"
 
 
 AnyResult = Damage | Healing | Ward | Inflict | Cure | Count | Words

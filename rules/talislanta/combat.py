@@ -134,7 +134,9 @@ def conclude(context: RuleContext[House], outcome: Outcome[Sheet], attack: Attac
     outcome.conclude(best.value, best.tone)
     if best.succeeds and any(isinstance(each, Damage) for each in attack.use.results):
         dealt = [weigh(attack.use, each, context.effects).dealt for each in attack.landings]
-        outcome.verdict += f": {sum(dealt) or 'no'} damage" + " in all" * (len(dealt) > 1)
+        outcome.verdict += f": {sum(dealt) or 'no'} damage" + " in all" * (
+            len(dealt) > 1 and any(dealt)
+        )
 
 
 def blow_of(context: RuleContext[House], attack: Attack, landing: Landing) -> Blow | None:
