@@ -1,5 +1,7 @@
 """Reading a creature or another thing, and the taps that lead from there to an ability's dialog."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -43,7 +45,10 @@ def item(request: HttpRequest, viewer: Viewer, kind: str, key: str) -> HttpRespo
 def stat_block(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     _, character = playing(viewer, key)
     tactics_of(viewer)
-    context = {"character": character, "shown": stat_blocks.of_character(viewer, character)}
+    context: dict[str, Any] = {
+        "character": character,
+        "shown": stat_blocks.of_character(viewer, character),
+    }
     template = "characters/stat_block.html"
     return dialog(request, viewer, None, character.name, template=template, **context)
 
@@ -92,8 +97,6 @@ def act_as_copy(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     return _not_fighting(request, viewer, found.name, ability=ability, creature=found.thing)
 
 
-def _not_fighting(
-    request: HttpRequest, viewer: Viewer, name: str, **context: object
-) -> HttpResponse:
+def _not_fighting(request: HttpRequest, viewer: Viewer, name: str, **context: Any) -> HttpResponse:
     title, template = f"{name} is not fighting", "play/not_fighting.html"
     return dialog(request, viewer, None, title, template=template, **context)
