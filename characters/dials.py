@@ -60,6 +60,15 @@ def dials(viewer: Viewer, character: Character) -> dict[str, Dial]:
     return {place: Dial.of(found[place], address, place) for place in places}
 
 
+def named_dials(viewer: Viewer, character: Character) -> list[Dial]:
+    """To stand in one list, where a thing's counter is named after the thing."""
+    names = {
+        f"{shelf}:{key}": counters.name_on(character.sheet, shelf, key, counter)
+        for shelf, key, counter in counters.held(character.sheet)
+    }
+    return [dial._replace(name=names[place]) for place, dial in dials(viewer, character).items()]
+
+
 def public_dials(character: Character) -> tuple[Dial, ...]:
     """Those that are for everyone, to be looked at. A thing's is named after the thing."""
     sheet = character.sheet

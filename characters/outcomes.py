@@ -10,6 +10,7 @@ from campaigns.models import Entry
 from campaigns.writing import NOTED, Action
 from characters.models import Character
 from characters.signals import reminding
+from rules.counters import without_secret
 from rules.outcome import Outcome
 from rules.report import Award, Line
 
@@ -36,10 +37,12 @@ def record(
 ) -> Entry:
     """`cast` is who took part, and `others` may also be changed. `log` goes to `Action.log`."""
     characters = {character.key: character for character in cast}
-    keys = list(characters)
+    keys, concerned = list(characters), list(characters)
     _record_undo_dependencies(action, kind, outcome, characters)
     characters = {**(others or {}), **characters}
     for key, actor in outcome.actors.items():
+        if key not in keys and not _is_secret_change(characters[key].sheet, actor.sheet):
+            concerned.append(key)
         characters[key].sheet = actor.sheet
         action.change(characters[key])
     for part in outcome.parts:
@@ -50,7 +53,12 @@ def record(
     if "rollers" not in log:
         rolled = {roll.character for roll in report.rolls}
         log["rollers"] = _rollers(action, [c for key, c in characters.items() if key in rolled])
-    return action.log(kind, report, event, cast=[*keys, *outcome.actors], **log)
+    return action.log(kind, report, event, cast=concerned, **log)
+
+
+def _is_secret_change(was: Any, now: Any) -> bool:
+    """To be in the entry's cast would then tell a player that one of the RM's counters moved."""
+    return bool(was != now and without_secret(was) == without_secret(now))
 
 
 def _record_undo_dependencies(

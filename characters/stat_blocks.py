@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaigns.game import GAMES, Stat
 from campaigns.viewer import Viewer
 from characters import catalogue
+from characters.dials import Dial, named_dials
 from characters.effect_labels import Chip, chips
 from characters.models import Character
 from characters.npcs import creature_sheet
@@ -20,7 +21,7 @@ from rules.counters import Counter
 from rules.creatures import Creature, Shelves
 from rules.effects import EFFECT, Effect
 from rules.sheets import UNARMED, actions_a_turn
-from rules.words import count, listed, minus
+from rules.words import count, listed
 
 TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
 
@@ -48,7 +49,7 @@ class StatBlock(NamedTuple):
     skills: list[Stat]
     responses: list[Stat]  # To kinds of damage.
     effects: tuple[Chip, ...]
-    counters: list[Stat]
+    dials: list[Dial]
     traits: str
     routine: str
     feats: list[Feat]
@@ -77,6 +78,7 @@ def of_character(viewer: Viewer, character: Character) -> StatBlock:
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(
         effects=chips(viewer, character),
         state=character.condition.word,
+        dials=named_dials(viewer, character),
         use_url=reverse("act", args=args),
         check_url=reverse(f"{viewer.campaign.game}-check", args=args),
     )
@@ -141,11 +143,7 @@ def _of_sheet(
         skills=figures.skills(sheet),
         responses=responses_of(sheet.nature),
         effects=(),
-        counters=[
-            Stat(each.name, f"{minus(each.value)} of {minus(each.most)}")
-            for each in sheet.counters.values()
-            if _is_seen(viewer, each)
-        ],
+        dials=[Dial.of(each) for each in sheet.counters.values() if _is_seen(viewer, each)],
         traits=sheet.nature.traits,
         routine=routine_of(sheet),
         feats=list(_feats(viewer, sheet, known)),

@@ -7,6 +7,8 @@ from campaigns.refusals import find_in
 from campaigns.responses import dialog, done, undoable
 from campaigns.viewer import Viewer
 from characters import dials
+from characters.access import held
+from common import jinja
 from common.forms import Form, posted, removing
 from common.record_forms import RecordForm
 from play.access import playing
@@ -23,7 +25,13 @@ def sheet_counter(request: HttpRequest, viewer: Viewer, key: str) -> HttpRespons
     _, character = playing(viewer, key)
     place = request.GET.get("place", "")
     counter = find_in(dials.seen(viewer, character), place)
-    return move(request, viewer, counter, MoveSheetCounter, character=key, place=place)
+    if "redraw" not in request.POST:
+        return move(request, viewer, counter, MoveSheetCounter, character=key, place=place)
+    send(
+        request, viewer, posted_command(MoveSheetCounter, request.POST, character=key, place=place)
+    )
+    moved = next(d for d in dials.named_dials(viewer, held(viewer, key)) if d.place == place)
+    return HttpResponse(jinja.macro("characters/counters.jinja#control", moved, redraws=True))
 
 
 @rm_view

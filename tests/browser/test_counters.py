@@ -8,6 +8,7 @@ from characters.edits import AddToSheet
 from journal.editing import CreatePage, Draft
 from play.calls import CallForRoll
 from play.saved_rolls import KeepRoll
+from rules.counters import Counter
 from tests.browser.seats import (
     PHONE,
     budget,
@@ -19,7 +20,7 @@ from tests.browser.seats import (
     scrolls_sideways,
     submit,
 )
-from tests.counters.helpers import send, shared
+from tests.counters.helpers import hold, send, shared
 
 pytestmark = pytest.mark.slow
 
@@ -75,3 +76,12 @@ def test_counters_of_the_campaign_and_of_an_open_page_are_live(cast, seats):
     press(rm, "Raise Breach")
     expect(rm.get_by_role("group", name="Breach")).to_contain_text("1 of 3")
     expect(breach).to_contain_text("1 of 3")
+
+
+def test_a_creatures_counter_is_moved_in_its_stat_block(skirmish, seats):
+    hold(skirmish, skirmish.goblins[0], counters=[Counter(name="Nerve")])
+    rm = seats.signed_in(skirmish.rm)
+    rm.goto(skirmish.rm.url("fight", skirmish.fight))
+    follow(rm, "Goblin 1")
+    press(dialog(rm), "Lower Nerve")
+    expect(dialog(rm).get_by_role("group", name="Nerve").locator(".filled")).to_have_count(2)

@@ -12,7 +12,7 @@ from rules.abilities.results import Count, Healing
 from rules.clock import DAY
 from rules.counters import Charges, Counter
 from rules.talishar.items import Gear
-from tests.counters.helpers import send
+from tests.counters.helpers import hold, send
 
 DOOM = Counter(name="Doom", most=9, seen_by="rm", drift=1, reminds=True, description="Grim.")
 IDOL = Gear(
@@ -81,3 +81,12 @@ def test_it_stays_on_a_thing_in_a_shop_and_in_the_stash(cast, items):
     assert_unaware(shelf, *pages_of(cast))
     cast.ana.does("stash-take", query=f"thing={USE}", to=brann.key)
     assert cast.sheet(brann).gear["idol"] == IDOL
+
+
+def test_a_clock_that_moves_it_does_not_enter_the_sheets_history(cast):
+    hold(cast, cast.fighter, counters=[DOOM])
+    send(cast.rm, MoveClock(DAY))
+    assert cast.sheet(cast.fighter).counters["doom"].value == 4
+    assert "The clock moves" not in cast.ana.read("sheet-history", cast.fighter)
+    cast.rm.does("undo", cast.last)
+    assert cast.sheet(cast.fighter).counters["doom"].value == 3
