@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django.db import models
 from django.dispatch import Signal
@@ -59,7 +59,7 @@ class Action:
 
     def changing(self, row: RowT) -> RowT:
         """The copy of this row that the next entry records already, or else the row itself."""
-        return next((cast(RowT, each) for each in self._unlogged if each == row), row)
+        return next((each for each in self._unlogged if each == row), row)
 
     def store(self, row: models.Model, *fields: str) -> None:
         """Have these fields of a row saved, with no entry to record it."""

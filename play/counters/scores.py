@@ -1,6 +1,7 @@
 """A challenge's score is read from the log, so it follows every undo, ruling and reveal."""
 
 from collections.abc import Iterator
+from itertools import chain
 from threading import Lock
 from typing import NamedTuple
 
@@ -61,7 +62,8 @@ def _read(campaign: Campaign, began: int, last: int) -> tuple[Score, ...]:
     scoring = Q(event__called=True) | Q(event__type=Scored.__struct_config__.tag)
     entries = campaign.entries.filter(scoring, number__gt=began, number__lte=last).counted()
     placed = entries.annotate(place=Coalesce("about__number", "number")).order_by("place")
-    return tuple(score for each in placed for score in _scores(each, each.place, each.amounts_to))
+    found = (_scores(each, vars(each)["place"], each.amounts_to) for each in placed)
+    return tuple(chain.from_iterable(found))
 
 
 def _scores(entry: Entry, number: int, report: Report) -> Iterator[Score]:

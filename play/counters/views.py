@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
@@ -55,7 +57,7 @@ def edit_challenge(request: HttpRequest, viewer: Viewer, key: str) -> HttpRespon
 
 
 def move(
-    request: HttpRequest, viewer: Viewer, counter: Counter, kind: type[Movement], **keys: str
+    request: HttpRequest, viewer: Viewer, counter: Counter, kind: type[Movement], **keys: Any
 ) -> HttpResponse:
     """A step from one of its buttons, or else a dialog in which to type a number."""
     if "by" in request.POST:

@@ -10,7 +10,9 @@ from play.live.panels.challenges import challenge_rows
 from play.table import TableState
 from rules.challenges import results_of
 from rules.report import Report
-from tests.counters.helpers import send, undo_last
+from tests.archive.files import exported, imported
+from tests.counters.helpers import send, shared, undo_last
+from tests.play.games import CASTS
 
 ASK = {"track": "skill:climbing", "task": {"level": 2, "relative": False}}
 
@@ -125,3 +127,32 @@ def test_a_roll_adds_to_the_score_without_a_query(cast, chase, django_assert_num
     [challenge] = TableState(snapshots.campaign_now(cast.campaign.pk)).challenges
     with django_assert_num_queries(0):
         assert scores.tally(challenge, with_hidden=False) == (1, 1, "")
+
+
+def test_an_archive_keeps_the_score_and_the_counters(cast, chase):
+    chase.roll(True)
+    cast.rm.does("overrule", chase.roll(False), result=cast.fighter.key)
+    cast.rm.does("challenge-score", chase.key, failure="on")
+    cast.rm.does("counter-move", shared(cast, "The guild", value=2, reminds=True), by=1)
+    rm = imported(cast.rm, exported(cast.rm))
+    [challenge] = TableState(rm.member.campaign).challenges
+    assert scores.tally(challenge, with_hidden=False) == (2, 1, "")
+    assert "Lower The guild" in rm.read("table")
+
+
+@pytest.mark.parametrize(
+    ("game", "call", "rolls"),
+    [
+        # On the Action Table, 8 and a small attribute make a partial success.
+        ("talislanta", {"ability": "PER"}, [[8], [1]]),
+        ("terrisi", {"what": "skill:stealth", "modifier": 20}, [[1, 1], [9, 9]]),
+    ],
+)
+def test_the_other_games_rolls_count(db, faces, game, call, rolls):
+    cast = CASTS[game]()
+    chase, hero = Chase(cast, faces), cast.ben.member.characters.get()
+    for dice in rolls:
+        cast.rm.does("call", who=hero.key, **call)
+        faces(*dice)
+        cast.ben.does("call-answer", cast.campaign.calls.waiting().get())
+    assert chase.score(cast.ana) == [(1, 1, "")]
