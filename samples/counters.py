@@ -5,7 +5,7 @@ from journal.counters import AddCounter
 from play.counters.challenges import StartChallenge
 from play.saved_rolls import KeepRoll
 from rules.challenges import Terms
-from rules.counters import Counter
+from rules.counters import COUNTER, Counter
 from samples.stage import Stage
 
 
@@ -16,10 +16,11 @@ def start_challenge(stage: Stage) -> None:
 
 
 def hand_out(stage: Stage) -> None:
-    for key in stage.party:
-        stage.send(stage.rm, AddToSheet(key, "counters", "luck"))
-    player = stage.players[0]
-    stage.send(player, KeepRoll(stage.hero(player), "A lucky guess", "2d6 + Luck"))
+    if "luck" in stage.shelves.get(COUNTER, ()):
+        for key in stage.party:
+            stage.send(stage.rm, AddToSheet(key, "counters", "luck"))
+        player = stage.players[0]
+        stage.send(player, KeepRoll(stage.hero(player), "A lucky guess", "2d6 + Luck"))
     food = Counter(name="Days of food", value=5, most=7, drift=-1, reminds=True)
     plan = Counter(
         name="The lamp-keeper's plan",

@@ -24,6 +24,7 @@ class Secrets:
         self._on_sheets()
         self._in_fights()
         self._in_the_journal()
+        self._among_counters()
 
     def let_the_hidden_act(self):
         """Ben sees that something happens, but not who does it or with what."""
@@ -96,6 +97,17 @@ class Secrets:
         rm.does("shops", name=self.mark("shop"), verb="closed")
         # Ben sees this foe, but not its sheet.
         world.fills(rm, "sheet-edit", world.keys["foe"], "gear", name=self.mark("loot"))
+
+    def _among_counters(self):
+        world, rm, campaign = self.world, self.rm, self.cast.campaign
+        world.fills(rm, "counter-new", name=self.mark("counter"), drift=1, every="hour")
+        self.keys["counter"] = campaign.shared_counters.last().key
+        rm.does("counter-move", self.keys["counter"], by=1)
+        on_page = {"name": self.mark("page-counter"), "seen_by": "holder"}
+        world.fills(rm, "page-counter-new", self.keys["page"], **on_page)
+        world.fills(rm, "challenge-new", name=self.mark("challenge"), secret="on")
+        self.keys["challenge"] = campaign.challenges.last().key
+        rm.does("challenge-score", self.keys["challenge"])
 
     def _in_fights(self):
         rm, fight, creature = self.rm, self.world.keys["fight"], self.mark("creature-item")
