@@ -17,9 +17,18 @@ def day_of(clock: int) -> int:
     return clock // DAY + 1
 
 
+def midnight(day: int) -> int:
+    """The clock as that day begins."""
+    return (day - 1) * DAY
+
+
+def time_of(clock: int) -> str:
+    return f"{clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"
+
+
 def date(clock: int) -> str:
     """'Day 3, 14:05'."""
-    return f"Day {day_of(clock)}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"
+    return f"Day {day_of(clock)}, {time_of(clock)}"
 
 
 def span(seconds: int, largest: int | None = None) -> str:

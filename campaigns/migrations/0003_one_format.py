@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db import migrations
+from django.db import migrations, models
 
 from transfer.upgrades import entries_v2, revisions_v2
 
@@ -95,6 +95,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            "campaign",
+            "calendar",
+            models.JSONField(blank=True, help_text="Null for plain days.", null=True),
+        ),
         # Their indexes go with them. The search now has an index of the facts themselves.
         migrations.RemoveField("entry", "words"),
         migrations.RemoveField("entry", "secret_words"),

@@ -11,6 +11,8 @@ from campaigns.game import GAMES, systems
 from campaigns.models.tracked import KEY_LENGTH, Undoable, new_key
 from common.ordering import InOrder
 from rules import clock
+from rules.calendars.almanac import Almanac, almanac_of
+from rules.calendars.model import Calendar
 from rules.system import System
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ class Campaign(Undoable):
         max_length=32, unique=True, null=True, blank=True, default=new_invitation
     )
     clock = models.PositiveBigIntegerField(default=clock.START)
+    calendar = models.JSONField(null=True, blank=True, help_text="Null for plain days.")
     # The key of the current fight. As a single field, it lets undo detect conflicting fights.
     fight = models.CharField(max_length=KEY_LENGTH, blank=True)
     # The key of the scene on show. Stored here so that a table without one needs no query.
@@ -63,7 +66,7 @@ class Campaign(Undoable):
         help_text="Players see what a creature's roll did, but not its faces.",
     )
 
-    undoable_fields = ("clock", "fight", "house_rules")
+    undoable_fields = ("clock", "calendar", "fight", "house_rules")
     key = ""
     # These two are not stored. They belong to one instance, and so to one request or update.
     pin: "Pin | None" = None
@@ -82,6 +85,10 @@ class Campaign(Undoable):
     @property
     def house(self) -> Any:
         return msgspec.convert(self.house_rules, self.system.house_rules)
+
+    @property
+    def almanac(self) -> Almanac:
+        return almanac_of(self.calendar and msgspec.convert(self.calendar, Calendar))
 
 
 class MemberQuerySet(models.QuerySet["Member"]):

@@ -33,6 +33,13 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="page",
+            name="day",
+            field=models.IntegerField(
+                blank=True, help_text="Its date, on the game clock.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="page",
             name="author_aliases",
             field=django.contrib.postgres.fields.ArrayField(
                 base_field=models.TextField(), default=list, size=None

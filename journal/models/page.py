@@ -82,6 +82,7 @@ class Page(models.Model):
     deleted = models.DateTimeField(null=True, blank=True)
     kept = models.BooleanField(default=False, help_text="Deleted by a player, but the RM's still.")
     pinned = models.BooleanField(default=False, help_text="Among the RM's tools at the table.")
+    day = models.IntegerField(null=True, blank=True, help_text="Its date, on the game clock.")
     origin = models.CharField(max_length=700, blank=True, help_text="Its file in a vault.")
 
     # The remaining columns are derived. See `journal.indexing`.

@@ -38,7 +38,7 @@ from transfer.upgrades import files as upgrades
 
 BATCH, BATCH_BYTES = 500, 4 * MB
 COPIED_AT_ONCE = 10_000
-RECORDS = ("data", "ask", "layout", "drawing")  # JSON columns that are decoded as structs.
+RECORDS = ("data", "ask", "layout", "drawing", "calendar")  # JSON columns read as structs.
 
 
 @explaining_errors()

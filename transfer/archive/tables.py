@@ -25,6 +25,7 @@ from journal.models import Image, Link, Page, Reminder, Revision, SharedCounter,
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Challenge, Encounter, Store
+from rules.calendars.model import Calendar
 from rules.challenges import Terms
 from rules.counters import Counter
 from rules.report import Report
@@ -119,7 +120,12 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
     """The types of the columns whose model field does not say enough, such as JSON fields."""
     system = GAMES[game].system
     return {
-        Campaign: {"house_rules": system.house_rules, "fight": KeyIfAny, "scene": KeyIfAny},
+        Campaign: {
+            "house_rules": system.house_rules,
+            "calendar": Calendar | None,
+            "fight": KeyIfAny,
+            "scene": KeyIfAny,
+        },
         Item: {"data": dict[str, Any]},  # Its record depends on its kind.
         Character: {"data": system.sheet, "portrait": KeyIfAny, "choices": dict[str, str]},
         Page: {"aside_writers": dict[str, Key]},

@@ -21,6 +21,8 @@ Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at
 
 NEW_TABLES = ("versions", "rules", "challenges", "counters")
 NEW_FIELDS: dict[str, Row] = {
+    "campaign": {"calendar": None},
+    "pages": {"day": None},
     "tokens": {"sneaking": False},
     "characters": {"companion_notes": "", "joined": 0},
 }

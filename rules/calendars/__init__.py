@@ -1,0 +1,1 @@
+"""Calendars, which name the clock's days and change no rule."""
