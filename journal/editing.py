@@ -15,6 +15,9 @@ from journal.markdown import steps
 from journal.markdown.references import is_linkable
 from journal.models import Link, Page
 from journal.models.page import TITLE_LENGTH, Part
+from rules.calendars import reading
+from rules.clock import day_of
+from rules.refusal import Refusal
 
 
 class Draft(Struct):
@@ -29,6 +32,7 @@ class Draft(Struct):
     audience: Audience = Audience.PRIVATE
     readers: list[Key] = []
     shared: bool = False
+    date: Annotated[str, Meta(max_length=reading.LONGEST_TEXT)] = ""  # In the game's calendar.
 
 
 class CreatePage(Command, tag="page.create"):
@@ -41,7 +45,7 @@ class CreatePage(Command, tag="page.create"):
         values = _checked(viewer, page, Draft(), self.draft)
         for part in revisions.parts_for(viewer):
             edit_merging.insist_fits(values[part])
-        return pages.save(action, page, values)
+        return pages.save(action, page, _dated(viewer, values))
 
 
 class EditPage(Command, tag="page.edit"):
@@ -68,7 +72,7 @@ class EditPage(Command, tag="page.edit"):
         before, after = set(self.seen.readers), set(self.typed.readers)
         if (readers := ({*page.readers} | (after - before)) - (before - after)) != {*page.readers}:
             changes["readers"] = sorted(readers)
-        return pages.save(action, page, changes)
+        return pages.save(action, page, _dated(viewer, changes))
 
 
 class RestoreRevision(Command, tag="page.restore_revision"):
@@ -115,15 +119,28 @@ class TickStep(Command, tag="page.tick_step"):
 def fields_for(viewer: Viewer, page: Page) -> list[str]:
     """The fields of a `Draft` that the viewer is sent and may set."""
     sharing = ["audience", "readers", "shared"] if page.is_owned_by(viewer) else []
-    return ["title", "folder", "kind", "state", *revisions.parts_for(viewer), *sharing]
+    return ["title", "folder", "kind", "state", "date", *revisions.parts_for(viewer), *sharing]
 
 
 def shown(viewer: Viewer, page: Page, name: str) -> Any:
     """A field's value for the editor. A player gets no one else's asides, and no hidden links."""
+    if name == "date":
+        return "" if page.day is None else viewer.campaign.almanac.day_name(page.day)
     if name not in Link.Part.values:
         return getattr(page, name)
     text = asides.stripped(viewer, page, page.body) if name == "body" else page.secret
     return Links(viewer, page.key, name, page.folder).editable(text).strip()
+
+
+def _dated(viewer: Viewer, values: dict[str, Any]) -> dict[str, Any]:
+    """With the `day` that a typed date means, in its place."""
+    if (typed := values.pop("date", None)) is None:
+        return values
+    almanac, today = viewer.campaign.almanac, day_of(viewer.campaign.clock)
+    try:
+        return values | {"day": reading.read_day(almanac, typed, today) if typed else None}
+    except Refusal as refusal:
+        raise FieldRefusal("date", str(refusal)) from None
 
 
 def _checked(viewer: Viewer, page: Page, seen: Draft, typed: Draft) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from campaigns.commands import Command
+from campaigns.date_fields import DateField
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from common.forms import Chips, EditForm, Form, ManyChips, TextField
@@ -52,6 +53,7 @@ class PageForm(EditForm):
     )
     kind = forms.ChoiceField(choices=Page.Kind, widget=Chips())
     state = forms.ChoiceField(label="The quest is", choices=Page.State, widget=Chips())
+    date = DateField(label="Date in the game", help_text="A dated page is on the timeline.")
     body = MarkdownField("Text")
     secret = MarkdownField("", 5, "Players never get this part, whoever can read the page.")
     audience = forms.ChoiceField(label="Who can read it", widget=Chips())
