@@ -213,8 +213,6 @@ class Rendering:
         target, heading = found
         if self.shown and self.viewer.is_rm and target.kind.verb:
             return label
-        if target.is_spent:
-            return f'<span class="spent" title="This is over">{label}</span>'
         url = target.kind.url(self.viewer, target)
         if isinstance(target.kind, InCatalogue):
             return f'<a href="{url}" data-dialog>{label}</a>'

@@ -63,6 +63,13 @@ def lineup_of(viewer: Viewer, key: str) -> Lineup:
     return Lineup.load(find(viewer.campaign.encounters.unfinished(), key=key))
 
 
+def under_way(viewer: Viewer, key: str) -> Lineup:
+    """Like `lineup_of`, but a plan stands for its run, if one is unfinished."""
+    lineup = lineup_of(viewer, key)
+    runs = viewer.campaign.encounters.unfinished().filter(plan=key)
+    return Lineup.load(run) if lineup.encounter.is_plan and (run := runs.first()) else lineup
+
+
 def combatant_of(viewer: Viewer, fight: str, key: str) -> tuple[Lineup, Character]:
     """A fight, and someone in it whose sheet the viewer holds."""
     lineup = lineup_of(viewer, fight)

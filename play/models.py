@@ -21,9 +21,15 @@ class EncounterQuerySet(models.QuerySet["Encounter"]):
     def unfinished(self) -> Self:
         return self.filter(void=False).exclude(status=Encounter.Status.ENDED)
 
+    def plans(self) -> Self:
+        return self.filter(void=False, status=Encounter.Status.PREPARED, plan="")
+
 
 class Encounter(Tracked):
-    """A fight. Its name is private to the RM, and is never sent to players."""
+    """A fight. Its name is private to the RM, and is never sent to players.
+
+    One that is prepared is a plan, and stays so: what starts is a copy. See `combat/plans.py`.
+    """
 
     class Status(models.TextChoices):
         PREPARED = "prepared"
@@ -36,8 +42,12 @@ class Encounter(Tracked):
     status = models.CharField(max_length=10, choices=Status, default=Status.PREPARED)
     data = models.JSONField(default=dict, help_text="Read and write it through `fight`.")
     started = models.PositiveIntegerField(default=0, help_text="The log's length at the time.")
+    plan = models.CharField(
+        max_length=KEY_LENGTH, blank=True, help_text="The prepared fight of which it is a run."
+    )
+    runs = models.PositiveIntegerField(default=0, help_text="How often a plan has been started.")
 
-    undoable_fields = ("void", "name", "status", "data", "started")
+    undoable_fields = ("void", "name", "status", "data", "started", "plan", "runs")
     _decoded: tuple[Any, Fight] = None, Fight()  # `data` as it was last read, and what it said.
     objects = EncounterQuerySet.as_manager()
 
@@ -73,6 +83,10 @@ class Encounter(Tracked):
     def begun(self) -> str:
         """The value for `Entry.fight`: this fight's key, or blank while it is only prepared."""
         return "" if self.status == self.Status.PREPARED else self.key
+
+    @property
+    def is_plan(self) -> bool:
+        return self.status == self.Status.PREPARED and not self.plan
 
     @property
     def is_running(self) -> bool:

@@ -4,6 +4,8 @@ from django.dispatch import Signal
 
 # Sent with `lineup`. Receivers may hide combatants in it.
 fight_starting = Signal()
+# Sent with the `source`, its `copy`, and the `cast` that stands for each combatant's key there.
+fight_copied = Signal()
 # Sent with `lineup`, and the `keys` of the combatants who have joined or are about to leave.
 reinforced = Signal()
 leaving_the_fight = Signal()

@@ -11,7 +11,6 @@ from journal.images import AddPicture
 from journal.models import Page
 from journal.pages import PinPage
 from journal.reminders import SetReminder
-from play.models import Encounter
 from rules.clock import DAY
 from samples.stage import Stage
 
@@ -103,7 +102,7 @@ def _what_is_ready(stage: Stage) -> None:
         secret="Show this if they search the bank below the ford.",
         audience=Audience.SECRET,
     )
-    fight = stage.campaign.encounters.filter(status=Encounter.Status.PREPARED).first()
+    fight = stage.campaign.encounters.plans().filter(runs=0).first()
     sample = GAMES[stage.campaign.game].sample
     trouble = f"Putting the lamp out brings trouble: [[{fight.name}]]." if fight else ""
     hazard = next(iter(stage.shelves.get(HAZARD, {}).values()), None)

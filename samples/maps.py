@@ -8,7 +8,6 @@ from random import Random
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from play.models import Encounter
 from samples.stage import Stage
 from scenes.grid import Grid
 from scenes.lifecycle import EditScene, ShowScene, UploadScene
@@ -45,7 +44,7 @@ def _yard(stage: Stage) -> Scene:
     spots = {"player": iter(PARTY), "creature": iter(FOES)}
     for token, kind in scene.tokens.values_list("key", "character__kind"):
         send(MoveToken(scene.key, token, *_at(*next(spots[kind]))))
-    for waiting in stage.campaign.encounters.filter(status=Encounter.Status.PREPARED):
+    for waiting in stage.campaign.encounters.plans().filter(runs=0):
         send(AddTokens(scene.key, *_at(19.5, 4.5), fight=waiting.key))
     send(ShowScene(scene.key))
     return scene

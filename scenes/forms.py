@@ -70,12 +70,12 @@ class TokensForm(SpotForm):
         super().__init__(**options)
         table = TableState.of(viewer.campaign)
         board = Board(table, scene)
-        placed = {token.character_id for token in board.tokens}
+        placed = {token.character_id for token in board.standing}
         lacking = [c for c in present(viewer) if c.pk not in placed]
         self.groups = {character.key: [character.key] for character in lacking}
         choices = [(character.key, character.name) for character in lacking]
         # The groups leave out characters whose tokens the RM removed.
-        removed = {token.character_id for token in board.by_id.values()}
+        removed = {token.character_id for token in board.by_id.values() if token.removed}
         new = [character for character in lacking if character.pk not in removed]
         for key, label, group in (
             ("fight", "Everyone in the fight", list(filter(table.is_fighting, new))),

@@ -4,9 +4,11 @@ A hidden combatant's token needs nothing done to it, since `Board.is_concealed` 
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from campaigns.models import Campaign
 from campaigns.writing import Action
 from play.combat import combatants
 from play.combat.lineup import Lineup
@@ -16,13 +18,26 @@ from scenes.visibility import Board
 
 
 def tokens_of(encounter: Encounter, keys: Iterable[str]) -> QuerySet[Token]:
-    """These characters' tokens where this fight is fought. Those on other scenes are left out."""
+    """These characters' tokens where this fight is fought. Those on other scenes are left out.
+
+    A plan has only its own, and shares them with no other fight.
+    """
     campaign = encounter.campaign
+    rows = Token.objects.filter(
+        scene__campaign=campaign, scene__deleted=False, character__key__in=list(keys)
+    )
+    if encounter.is_plan:
+        return rows.filter(fight=encounter.key)
     here = Q(fight=encounter.key) | Q(scene__fights__contains=[encounter.key])
     if encounter.is_running:
         here |= Q(scene__key=campaign.scene)
-    rows = Token.objects.filter(scene__campaign=campaign, scene__deleted=False)
-    return rows.filter(here, character__key__in=list(keys))
+    return rows.filter(here).exclude(fight__in=other_plans(campaign, encounter.key))
+
+
+def other_plans(campaign: Campaign, fight: str) -> QuerySet[Encounter, Any]:
+    """A subquery of keys. It has the deleted plans too, since those can come back."""
+    prepared = campaign.encounters.filter(status=Encounter.Status.PREPARED, plan="")
+    return prepared.exclude(key=fight).values("key")
 
 
 def hidden_among(encounter: Encounter, keys: Iterable[str]) -> set[str]:

@@ -39,6 +39,13 @@ def show_scene_and_add_tokens(action: Action, lineup: Lineup, **kwargs: Any) -> 
             placement.place_combatants(action, scene, lineup, lineup.characters)
 
 
+@receiver(signals.fight_copied)
+def copy_places(
+    action: Action, source: Encounter, copy: Encounter, cast: dict[str, Character], **kwargs: Any
+) -> None:
+    placement.copy_places(action, source, copy, cast)
+
+
 @receiver(signals.joining)
 def hidden_already(lineup: Lineup, keys: list[str], **kwargs: Any) -> set[str]:
     return hiding.hidden_among(lineup.encounter, keys)

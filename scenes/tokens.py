@@ -47,7 +47,7 @@ class AddTokens(SceneCommand, tag="token.add"):
         present = {each.key: each for each in present_among(action.viewer, self.characters)}
         if not present.keys() >= set(self.characters):
             raise NotFound
-        placed = {token.character.key for token in board.tokens if token.character}
+        placed = {token.character.key for token in board.standing if token.character}
         lacking = [present[key] for key in dict.fromkeys(self.characters) if key not in placed]
         _insist_room(board, len(lacking) + bool(self.label))
         cells = placement.free_cells(board, scene.pyramid.nearest((self.x, self.y)))

@@ -62,7 +62,7 @@ class Board:
     @cached_property
     def by_id(self) -> dict[int, Token]:
         """Unlike `tokens`, this includes removed tokens."""
-        rows = self.scene.tokens.filter(Q(fight="") | Q(fight__in=list(self._fights)))
+        rows = self.scene.tokens.filter(Q(fight="") | Q(fight__in=list(self.fights)))
         rows = rows.select_related("character").defer(*DEFERRED_FIELDS)
         return {token.pk: token for token in rows if self._is_current(token)}
 
@@ -76,16 +76,27 @@ class Board:
     def destinations(self) -> dict[str, pins.Destination]:
         return pins.destinations(self.table.campaign, {token.leads_to for token in self.tokens})
 
+    @cached_property
+    def standing(self) -> list[Token]:
+        """Unlike `tokens`, this leaves out those that only keep a place for a prepared fight."""
+        return [token for token in self.tokens if token.fight not in self.plans]
+
+    @cached_property
+    def plans(self) -> set[str]:
+        return {encounter.key for encounter in self.table.encounters if encounter.is_plan}
+
     def holds(self, token: Token) -> bool:
         return not token.removed and self._is_current(token)
 
     def hiding_in(self, token: Token) -> list[Encounter]:
         """The fights in which a hidden combatant hides this token. A running one comes first."""
         key = token.character.key if token.character else ""
-        running, fights = self._fights.get(self.table.campaign.fight), self._hidden_in.get(key, [])
+        running, fights = self.fights.get(self.table.campaign.fight), self._hidden_in.get(key, [])
+        if token.fight in self.plans:
+            return [each for each in fights if each.key == token.fight]
         if running and key in running.combatants:
             return [each for each in fights if each.is_running]
-        return [e for e in fights if e.begun or e.key in (token.fight, *self.scene.fights)]
+        return [each for each in fights if each.begun]
 
     def is_concealed(self, token: Token) -> bool:
         """Whether the RM has hidden the token or its combatant."""
@@ -107,9 +118,12 @@ class Board:
     def seen_by(self, viewer: Viewer) -> list[tuple[Token, pins.PinTarget | None]]:
         """Players see their own tokens even in the fog, or they could not move them out again."""
         places = pins.seen_by(viewer, self.destinations)
+        # While a plan is being run here, its own tokens would lie under those of the run.
+        being_run = {e.plan for e in self.table.encounters if e.plan and e.key in self.scene.fights}
         return [
             (token, places.get(token.leads_to))
             for token in self.tokens
+            if token.fight not in being_run
             if viewer.is_rm or token.pk in self._in_plain_sight or self._is_theirs(viewer, token)
             if not token.leads_to or token.leads_to in places
         ]
@@ -123,7 +137,7 @@ class Board:
         if token.character and token.character.void:
             return False
         if token.fight and token.character:
-            return token.character.key in self._fights.get(token.fight, Fight()).combatants
+            return token.character.key in self.fights.get(token.fight, Fight()).combatants
         return True
 
     def _is_theirs(self, viewer: Viewer, token: Token) -> bool:
@@ -133,7 +147,7 @@ class Board:
         return token.borrower_id == viewer.member.pk and not self.is_hidden(token)
 
     @cached_property
-    def _fights(self) -> dict[str, Fight]:
+    def fights(self) -> dict[str, Fight]:
         return {encounter.key: encounter.fight for encounter in self.table.encounters}
 
     @cached_property
@@ -141,7 +155,7 @@ class Board:
         """By character, the fights in which they are hidden."""
         found = defaultdict(list)
         for encounter in self.table.encounters:
-            for key, combatant in self._fights[encounter.key].combatants.items():
+            for key, combatant in self.fights[encounter.key].combatants.items():
                 if combatant.hidden:
                     found[key].append(encounter)
         return found

@@ -19,7 +19,7 @@ class Target(NamedTuple):
     folder: str = ""
     aliases: Collection[str] = ()
     audience: str = Audience.PUBLIC  # Of a page or a shop.
-    is_spent: bool = False  # It can no longer be opened, like a fight that is over.
+    is_spent: bool = False  # It can only be read about, like a fight that is over.
 
     @property
     def id(self) -> str:

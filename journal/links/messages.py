@@ -41,4 +41,4 @@ def _place(viewer: Viewer, target: Target) -> LinkTarget:
 
 def _opens(target: Target) -> bool:
     """A link in the chat only opens things: it shows no picture, and presses no button."""
-    return not (isinstance(target.kind, Pictures) or target.is_spent)
+    return not isinstance(target.kind, Pictures)

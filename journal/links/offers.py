@@ -19,6 +19,7 @@ def matching(viewer: Viewer, typed: str, folder: str) -> list[tuple[Target, str]
         for kind in kinds
         if not isinstance(kind, Pictures) or slug == kind.slug
         for target in kind.targets(kind.visible(viewer))
+        if not target.is_spent
         if any(sought in name for name in (fold(target.path), *target.aliases))
     ]
 

@@ -59,8 +59,9 @@ class Fights(TargetKind):
         return campaign.encounters.filter(void=False)
 
     def targets(self, rows: QuerySet[Any]) -> Iterator[Target]:
-        """Finished fights come last, so that a new fight with the same name wins."""
-        rows = rows.annotate(is_over=Q(status=Encounter.Status.ENDED)).order_by("is_over", "pk")
+        """Runs and finished fights come last, so that a plan with the same name wins."""
+        is_over = Q(status=Encounter.Status.ENDED) | ~Q(plan="")
+        rows = rows.annotate(is_over=is_over).order_by("is_over", "pk")
         for key, name, is_over in rows.values_list("key", "name", "is_over"):
             yield Target(self, key, name, is_spent=is_over)
 

@@ -196,7 +196,7 @@ def done_fighting(lineup: Lineup, keys: Iterable[str]) -> list[Actor[Any]]:
 
 
 def _leave(action: Action, lineup: Lineup, key: str) -> Outcome[Any]:
-    leaving = done_fighting(lineup, [key])
+    leaving = done_fighting(lineup, [key]) if lineup.encounter.begun else []
     outcome = Outcome[Any]("")
     if body := action.system.body:
         for actor in leaving:

@@ -1,5 +1,6 @@
 """Preparing, starting, pausing and ending fights."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -8,11 +9,13 @@ from campaigns.commands import Command, Key
 from campaigns.game import CREATURE, GAMES
 from campaigns.log.events import EntryKind, FightBegan, Who
 from campaigns.models import Audience
+from campaigns.refusals import find
 from campaigns.writing import Action
 from characters import catalogue, outcomes
 from characters.models import Character
 from characters.signals import renaming
-from play.access import lineup_of
+from play.access import lineup_of, under_way
+from play.combat import plans
 from play.combat.combatants import Reinforcements, done_fighting
 from play.combat.lineup import Lineup
 from play.combat.numbering import renumber
@@ -23,11 +26,10 @@ from play.trade.stash import offer_loot
 from rules import ticking
 from rules.outcome import Outcome
 from rules.refusal import Refusal
-from rules.report import Line, Report
+from rules.report import RM, Line, Report
 from rules.turns import MAX_COMBATANTS, Combatant, Fight
 from rules.words import listed
 
-MAX_UNFINISHED = 50
 NAME_LENGTH = 60
 LOOSE_ENDS = "loose-ends"
 
@@ -35,11 +37,10 @@ LOOSE_ENDS = "loose-ends"
 class PrepareFight(Command, tag="fight.prepare"):
     joining: Reinforcements
     name: Annotated[str, Meta(max_length=NAME_LENGTH)] = ""  # By default, the creature's.
-    start: bool = False
+    start: bool = False  # It is fought at once, and leaves no plan behind.
 
     def run(self, action: Action) -> Encounter:
-        if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
-            raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Discard one first.")
+        plans.insist_room(action)
         shelves = catalogue.shelves(action.viewer)
         creature = shelves[CREATURE].get(self.joining.creature)
         encounter = Encounter(name=self.name or (creature.name if creature else "A fight"))
@@ -79,21 +80,39 @@ class DiscardFight(Command, tag="fight.discard"):
 
 
 class StartFight(Command, tag="fight.start"):
-    """Begin a prepared fight, or resume a paused one. A running fight is left as it is."""
+    """Run a prepared fight, or resume a paused one. A running fight is left as it is.
+
+    A plan has one run at a time, so it stands for any that is unfinished.
+    """
 
     fight: Key
 
     def run(self, action: Action) -> None:
-        lineup = lineup_of(action.viewer, self.fight)
-        if not lineup.encounter.is_running:
-            _start(action, lineup)
+        _run(action, under_way(action.viewer, self.fight))
+
+
+class RunFightAgain(Command, tag="fight.again"):
+    """Run the plan of a fight that is over. If it has none, one is made from what is left of it."""
+
+    fight: Key
+
+    def run(self, action: Action) -> None:
+        encounters = action.campaign.encounters
+        fought = find(encounters.filter(void=False, status=Encounter.Status.ENDED), key=self.fight)
+        if (plan := encounters.plans().filter(key=fought.plan).first()) is None:
+            plan = plans.new_plan(action, Lineup.load(fought), fought.name).encounter
+            fought.plan, plan.runs = plan.key, 1
+            action.change(fought)
+            _tell_rm(action, f"“{plan}” is prepared.")
+            action.flush()
+        _run(action, under_way(action.viewer, plan.key))
 
 
 class PauseFight(Command, tag="fight.pause"):
     fight: Key
 
     def run(self, action: Action) -> None:
-        lineup = lineup_of(action.viewer, self.fight)
+        lineup = under_way(action.viewer, self.fight)
         if lineup.encounter.is_running:
             _move_to(action, lineup.encounter, Encounter.Status.PAUSED)
             fight_pausing.send(Lineup, action=action, lineup=lineup, keys=list(lineup.characters))
@@ -108,7 +127,7 @@ class EndFight(Command, tag="fight.end"):
     effects: Literal["run", "end"] | None = None
 
     def run(self, action: Action) -> None:
-        lineup = lineup_of(action.viewer, self.fight)
+        lineup = under_way(action.viewer, self.fight)
         if lineup.encounter.status == Encounter.Status.PREPARED:
             raise Refusal("That fight has not begun.")
         reeling, affected = loose_ends(lineup)
@@ -125,7 +144,7 @@ class EndFight(Command, tag="fight.end"):
         action.read(lineup.encounter, "data", "blows")
         for character in (cast := _everyone(lineup).values()):
             action.read(character, "vitals", "dates")
-        log: dict[str, Any] = {"fight": self.fight, "shown": lineup.in_view()}
+        log: dict[str, Any] = {"fight": lineup.encounter.key, "shown": lineup.in_view()}
         outcomes.record(action, EntryKind.FIGHT, outcome, cast, ended, **log)
 
 
@@ -146,7 +165,16 @@ def add_party(lineup: Lineup) -> None:
         raise Refusal(f"With the party, that is over {MAX_COMBATANTS} combatants.")
 
 
-def _start(action: Action, lineup: Lineup) -> None:
+def _run(action: Action, lineup: Lineup) -> None:
+    encounter = lineup.encounter
+    if encounter.is_plan:
+        absent = [each.name for each in lineup.characters.values() if plans.stays_out(each)]
+        _start(action, plans.new_run(action, lineup), absent)
+    elif not encounter.is_running:
+        _start(action, lineup)
+
+
+def _start(action: Action, lineup: Lineup, absent: Sequence[str] = ()) -> None:
     encounter = lineup.encounter
     if action.campaign.fight:
         raise Refusal("A fight is on already. End it or pause it first.")
@@ -163,8 +191,10 @@ def _start(action: Action, lineup: Lineup) -> None:
     encounter.started = action.campaign.length
     against = (key for key in in_view if lineup.fight.combatants[key].side == "foes")
     foes = tuple(Who(key, lineup.characters[key].name) for key in against)
-    lines = (Line(f"Against {listed(foe.name for foe in foes)}."),) if foes else ()
-    report = Report("A fight begins", parts=lines)
+    lines = [Line(f"Against {listed(foe.name for foe in foes)}.")] if foes else []
+    if absent:
+        lines.append(Line(f"Left out, having died: {listed(absent)}.", "", RM))
+    report = Report("A fight begins", parts=tuple(lines))
     action.log(EntryKind.FIGHT, report, FightBegan(foes), cast=lineup.characters, shown=in_view)
 
 

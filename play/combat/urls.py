@@ -16,6 +16,7 @@ urlpatterns = [
     path("fights/<slug:key>/forecast/", views.forecast, name="fight-forecast"),
     path("fights/<slug:key>/add/", views.reinforce, name="fight-add"),
     path("fights/<slug:key>/start/", views.start, name="fight-start"),
+    path("fights/<slug:key>/again/", views.again, name="fight-again"),
     path("fights/<slug:fight>/pause/", button(PauseFight), name="fight-pause"),
     path("fights/<slug:key>/end/", views.end, name="fight-end"),
     path("fights/<slug:key>/discard/", views.discard, name="fight-discard"),

@@ -9,16 +9,19 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import posted_command, send, submit
 from campaigns.game import GAMES
-from campaigns.refusals import NotFound
+from campaigns.log.cards import cards
+from campaigns.refusals import NotFound, find
 from campaigns.responses import ask, dialog, done, go, offer_undo, page
 from campaigns.viewer import Viewer
 from common.forms import Form, posted, verb
 from common.list_filters import BY_NAME_OR_NEWEST, filter_and_sort
-from play.access import combatant_of, lineup_of, playing
-from play.combat import fights, forecasts
+from play.access import combatant_of, lineup_of, playing, under_way
+from play.combat import fights, forecasts, plans, runs
 from play.combat.combatants import EditCombatant, Flee, Reinforce
 from play.combat.fights import RenameFight
 from play.combat.forms import CombatantForm, EndingForm, ReinforcementsForm, name_field
+from play.combat.lineup import Lineup
+from play.models import Encounter
 from rules.refusal import Refusal
 
 
@@ -48,9 +51,26 @@ def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @rm_view
 @require_safe
 def fight(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    lineup, has_forecast = lineup_of(viewer, key), bool(GAMES[viewer.campaign.game].forecast)
-    rows = [(each, lineup.fight.combatants[each.key]) for each in lineup.seen_by(viewer)]
-    context = {"encounter": lineup.encounter, "rows": rows, "has_forecast": has_forecast}
+    encounters = viewer.campaign.encounters
+    encounter = find(encounters.filter(void=False), key=key)
+    plan = encounters.plans().filter(key=encounter.plan).first() if encounter.plan else None
+    context: dict[str, Any] = {"encounter": encounter, "plan": plan}
+    if encounter.status == Encounter.Status.ENDED:
+        entry = runs.summary_of(encounter)
+        summary = entry and cards(viewer, [entry])[0]
+        return page(request, viewer, "play/fought.html", summary=summary, **context)
+    lineup, times = Lineup.load(encounter), runs.runs_of(encounter) if encounter.is_plan else []
+    context |= {
+        "rows": [
+            (each, lineup.fight.combatants[key], encounter.is_plan and plans.stays_out(each))
+            for key, each in lineup.characters.items()
+        ],
+        "runs": times,
+        "under_way": next(
+            (run for run, _ in times if run.status != Encounter.Status.ENDED), encounter
+        ),
+        "has_forecast": bool(GAMES[viewer.campaign.game].forecast),
+    }
     return page(request, viewer, "play/fight.html", **context)
 
 
@@ -98,6 +118,13 @@ def start(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @rm_view
 @require_POST
+def again(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    send(request, viewer, fights.RunFightAgain(key))
+    return _to_the_table(request, viewer)
+
+
+@rm_view
+@require_POST
 def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     try:
         send(request, viewer, posted_command(fights.EndFight, request.POST, fight=key))
@@ -105,7 +132,7 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         if refusal.code != fights.LOOSE_ENDS:
             raise
         answers = request.POST if "asked" in request.POST else None
-        form = EndingForm(*fights.loose_ends(lineup_of(viewer, key)), data=answers)
+        form = EndingForm(*fights.loose_ends(under_way(viewer, key)), data=answers)
         return ask(request, viewer, form, "Before the fight ends", "End the fight")
     return _to_the_table(request, viewer)
 

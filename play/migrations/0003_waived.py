@@ -55,6 +55,20 @@ class Migration(migrations.Migration):
                 help_text="The codes of the objections that the RM overruled in asking for it.",
             ),
         ),
+        migrations.AddField(
+            model_name="encounter",
+            name="plan",
+            field=models.CharField(
+                blank=True, help_text="The prepared fight of which it is a run.", max_length=10
+            ),
+        ),
+        migrations.AddField(
+            model_name="encounter",
+            name="runs",
+            field=models.PositiveIntegerField(
+                default=0, help_text="How often a plan has been started."
+            ),
+        ),
         migrations.RunPython(waive_all, migrations.RunPython.noop),
         migrations.RemoveField(model_name="call", name="overruled"),
     ]

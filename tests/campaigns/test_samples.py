@@ -23,7 +23,7 @@ def test_the_demo_makes_a_lived_in_campaign_of_each_game(db, capsys):
         rm, tonight = campaign.members.get(is_rm=True), campaign.pages.get(pinned=True)
         taps = Taps(Person(rm), tonight)
         assert taps.words("die") == ["d6", "d4"]
-        fight = campaign.encounters.get(status="prepared")
+        fight = campaign.encounters.plans().get(runs=0)
         assert taps.words("deed") == ["The yard", "Climbing check", "Lantern", fight.name]
 
 

@@ -186,7 +186,8 @@ def test_links_act_and_hold_through_a_rename(cast):
     assert "/fights/" not in cast.rm.read("handout", page).partition('class="writing"')[2]
     taps.press("They attack")
     cast.rm.does("fight-end", cast.fight)
-    assert 'title="This is over">They attack' in cast.rm.read("page-beside", page)
+    Taps(cast.rm, page).press("They attack")
+    assert cast.fight.name == f"{MARKER} ambush"
     offered = cast.rm.read("page-links", q="gob") + cast.rm.read("page-links", q="fight:")
     assert 'data-spelling="Goblin"' in offered
     assert f'data-spelling="{MARKER} ambush"' in offered

@@ -56,7 +56,7 @@ def test_a_prepared_fight_added_hidden_starts_hidden_and_nothing_else_does(table
         rm.does(step, table.ambush)
         assert seen(table.ana) == table.party
 
-    change(rm, "token", scene, table.foe.tokens.get(), hidden="")
+    change(rm, "token", scene, table.named(table.creature).tokens.get(), hidden="")
     assert seen(table.ana) == {*table.party, table.foe.name}
     assert table.foe.name in Sent(table.ana).panels["order"]
 
@@ -68,20 +68,22 @@ def test_a_marker_comes_alone_and_is_all_that_its_tick_hides(table):
     rm.does("fight-start", table.ambush)
     assert seen(table.ana) == {*table.party, table.foe.name}
 
-    rm.does("token", scene, table.foe.tokens.get(), verb="remove")
+    foe = table.named(table.creature)
+    rm.does("token", scene, foe.tokens.get(), verb="remove")
     change(rm, "token-new", scene, label="A cart")
     assert seen_on_the_map(table) == {*table.party, "A cart"}
     rm.does("fight-pause", table.ambush)
     rm.does("fight-start", table.ambush)
-    rm.does("fight-scene", table.ambush, scene=scene.key)
+    rm.does("fight-scene", table.fight, scene=scene.key)
     assert seen_on_the_map(table) == {*table.party, "A cart"}
-    change(rm, "token-new", scene, who=table.foe.key)
+    change(rm, "token-new", scene, who=foe.key)
     assert table.foe.name in seen_on_the_map(table)
 
 
 def test_a_token_and_its_combatant_are_hidden_and_shown_together(table):
-    rm, scene, fight, foe = table.rm, lit(table.rm), table.ambush, table.foe
-    rm.does("fight-start", fight)
+    rm, scene = table.rm, lit(table.rm)
+    rm.does("fight-start", table.ambush)
+    fight, foe = table.fight, table.named(table.creature)
     token = foe.tokens.get()
 
     def is_hidden():
@@ -172,7 +174,7 @@ def test_undoing_something_else_shows_nobody_who_was_hidden_since(cast):
     assert "The spy" not in Sent(cast.ana).places
 
 
-def test_one_hidden_in_a_fight_is_still_hidden_when_it_is_undone_and_started_again(table):
+def test_one_hidden_in_a_plan_stays_so_when_a_run_is_undone_and_started_again(table):
     lit(table.rm)
     table.rm.does("fight-start", table.ambush)
     start = table.last

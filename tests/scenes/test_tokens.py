@@ -82,7 +82,7 @@ def test_a_prepared_fight_brings_up_its_scene_with_everyone_in_place(db, game):
     assert not Sent(cast.ana).has_scene
 
     rm.does("fight-start", fight)
-    places = Sent(cast.ana).places
+    fight, foe, places = cast.fight, cast.named(foe.name), Sent(cast.ana).places
     assert places.keys() == {each.name for each in cast.campaign.characters.all()}
     assert len(set(places.values())) == len(places) == 4
     assert places[foe.name] == (35, 35)

@@ -185,6 +185,7 @@ PLAY = [
     form("fight-add", RM, "{fight}", data={"others": "{npc}"}),
     button("fight-start", RM, "{prepared}"),
     button("fight-end", RM, "{fight}", data={"blows": "drop", "effects": "end"}),
+    button("fight-again", RM, "{fought}"),
     button("fight-discard", RM, "{prepared}"),
     form("combatant", OWNER, "{fight} {hero}", data={"conditions": "prone"}),
     button("combatant-declare", OWNER, "{fight} {hero}", data={"action": "{weapon}"}),

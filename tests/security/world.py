@@ -198,6 +198,9 @@ class World:
         self.rm.does("fight-new", name="Later")
         self.keys["prepared"] = self.cast.campaign.encounters.get().key
         self.rm.does("fight-new", creature=self.creature.lower(), verb="start")
+        self.keys["fought"] = self.cast.fight.key
+        self.rm.does("fight-end", self.keys["fought"])
+        self.rm.does("fight-new", creature=self.creature.lower(), verb="start")
         self.keys |= {"fight": self.cast.fight.key, "foe": self.cast.named(self.creature).key}
         self.rm.does("round-new")
         for character in (self.keys["foe"], self.other):

@@ -24,8 +24,8 @@ from journal.images import LONGEST_SIDE, is_shrunk
 from journal.models import Reminder, SharedCounter, WrittenRules
 from nights.models import Night
 from play import calls
-from play.combat.fights import MAX_UNFINISHED
 from play.combat.lineup import Lineup
+from play.combat.plans import MAX_UNFINISHED
 from play.counters import challenges
 from play.live.panels import panels_for
 from play.models import Call, Challenge, Encounter, Store

@@ -141,7 +141,7 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
             "drawing": Annotated[list[Line], Meta(max_length=MOST_LINES)],
         },
         Token: {"fight": KeyIfAny},
-        Encounter: {"data": Fight},
+        Encounter: {"data": Fight, "plan": KeyIfAny},
         Store: {"data": system.trade.stash | Shop if system.trade else Shop},
         Call: {
             "ask": GAMES[game].ask,

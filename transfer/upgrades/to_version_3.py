@@ -23,6 +23,7 @@ NEW_TABLES = ("versions", "rules", "challenges", "counters")
 NEW_FIELDS: dict[str, Row] = {
     "campaign": {"calendar": None},
     "pages": {"day": None},
+    "encounters": {"plan": "", "runs": 0},
     "tokens": {"sneaking": False},
     "characters": {"companion_notes": "", "joined": 0},
 }

@@ -102,7 +102,10 @@ class ToolsPanel(Panel, kw_only=True):
     def of(cls, viewer: Viewer, table: TableState) -> Self:
         campaign, last = table.campaign, table.last_action
         note, sheets = GAMES[campaign.game].party_note, [c.sheet for c in table.party]
-        waiting = [(Named(e.key, e.name), e.status) for e in table.encounters if not e.is_running]
+        # A run that is unfinished takes its plan's place. What has never been run comes first.
+        busy = {campaign.fight, *(each.plan for each in table.encounters)}
+        idle = sorted(table.encounters, key=lambda each: (not each.begun, each.runs > 0))
+        waiting = [(Named(e.key, e.name), e.status) for e in idle if e.key not in busy]
         return cls.within(
             campaign,
             undo=last and Row("undo-last", UNDO, campaign.pk, last.key, last.report.title),

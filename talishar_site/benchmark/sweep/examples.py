@@ -19,7 +19,7 @@ from talishar_site.benchmark.sweep.furnishing import keyed_models
 
 CHARACTERS = ["$hero", "$caster", "$foe", "$draft"]
 ENTRIES = ["$private_roll", "$message", "$early_entry"]
-FIGHTS = ["$fight", "$prepared"]
+FIGHTS = ["$fight", "$prepared", "$fought"]
 NIGHTS = ["$last_night", "$night", "$planned", "$proposed", "$skipped"]
 PAGES = ["$page", "$deleted_page"]
 SCENES = ["$scene", "$deleted_scene"]
@@ -145,6 +145,8 @@ BY_NAME: dict[str, list[Any]] = {
     "fight": FIGHTS,
     "fight-start key": ["$prepared"],
     "fight.start fight": ["$prepared"],
+    "fight-again key": ["$fought"],
+    "fight.again fight": ["$fought"],
     "creature": ["$creature"],
     "action": ["$weapon", "$power_action"],
     "target": ["$foe"],

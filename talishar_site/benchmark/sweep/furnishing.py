@@ -213,6 +213,7 @@ def _fight(stage: Stage) -> Named:
     return {
         "fight": campaign.fight,
         "foe": next(each.key for each in seen if not each.player_id),
+        "fought": campaign.encounters.filter(status="ended").earliest("pk").key,
         "prepared": stage.prepare("An ambush", {next(iter(stage.shelves[CREATURE])): AMBUSHERS}),
     }
 

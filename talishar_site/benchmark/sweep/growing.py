@@ -133,7 +133,7 @@ def _scenes(campaign: Campaign, sizes: Sizes) -> None:
 
 def _fights(campaign: Campaign, status: str, count: int) -> list[str]:
     """Each has creatures of its own."""
-    model = campaign.encounters.get(status=status)
+    model = campaign.encounters.filter(status=status).latest("pk")
     foes = list(campaign.characters.filter(key__in=model.fight.order, kind="creature"))
     fights: list[Encounter] = []
     creatures: list[Character] = []

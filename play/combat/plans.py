@@ -1,0 +1,93 @@
+"""A prepared fight is a plan. Each run is a copy of it, so neither changes the other.
+
+Creatures are copied with it. An NPC is one person, who is in the plan and in its runs alike.
+"""
+
+from collections.abc import Mapping
+
+from campaigns.game import CREATURE
+from campaigns.writing import Action
+from characters import catalogue
+from characters.models import Character
+from characters.npcs import creature_sheet
+from play.combat.lineup import Lineup
+from play.models import Encounter
+from play.signals import fight_copied
+from rules.refusal import Refusal
+from rules.turns import Combatant, Fight
+
+MAX_UNFINISHED = 200
+
+
+def insist_room(action: Action) -> None:
+    if action.campaign.encounters.unfinished().count() >= MAX_UNFINISHED:
+        raise Refusal(f"{MAX_UNFINISHED} fights are waiting already. Delete one first.")
+
+
+def stays_out(character: Character) -> bool:
+    """An NPC who has died stays in the plan, and misses its runs unless they are brought back."""
+    return character.kind != Character.Kind.CREATURE and character.condition.gone
+
+
+def new_run(action: Action, plan: Lineup) -> Lineup:
+    """It has yet to start. The next entry records it."""
+    plan.encounter.runs += 1
+    action.change(plan.encounter)
+    cast = {key: _twin(each) for key, each in plan.characters.items() if not stays_out(each)}
+    return _copy(action, plan, Encounter(name=plan.encounter.name, plan=plan.encounter.key), cast)
+
+
+def new_plan(action: Action, source: Lineup, name: str) -> Lineup:
+    """A plan like this fight. The next entry records it."""
+    insist_room(action)
+    if source.encounter.begun:
+        cast = _unharmed(action, source)
+    else:
+        cast = {key: _twin(each) for key, each in source.characters.items()}
+    return _copy(action, source, Encounter(name=name), cast)
+
+
+def _twin(character: Character) -> Character:
+    if character.kind != Character.Kind.CREATURE:
+        return character
+    fields = ("campaign", "name", "kind", "data", "notes", "portrait")
+    return Character(**{field: getattr(character, field) for field in fields})
+
+
+def _unharmed(action: Action, fought: Lineup) -> dict[str, Character]:
+    """Its NPCs, and a new copy of each of its creatures that the catalogue still has."""
+    shelves, cast = catalogue.shelves(action.viewer), {}
+    for key, character in fought.characters.items():
+        if character.kind == Character.Kind.NPC:
+            if character.status == Character.Status.ACTIVE and not character.void:
+                cast[key] = character
+        elif creature := shelves[CREATURE].get(fought.fight.combatants[key].creature):
+            copy = Character(campaign=action.campaign, name=character.name, kind=CREATURE)
+            copy.sheet = creature_sheet(action.campaign, creature, shelves)
+            copy.portrait = character.portrait
+            cast[key] = copy
+    if not cast:
+        raise Refusal("Its creatures are no longer in the catalogue. Prepare a new fight instead.")
+    return cast
+
+
+def _copy(
+    action: Action, source: Lineup, encounter: Encounter, cast: Mapping[str, Character]
+) -> Lineup:
+    """`cast` has who stands for each of the source's combatants, by that one's key."""
+    # Creatures are numbered in the order of their rows, so the copies keep that order.
+    oldest_first = sorted(cast, key=lambda key: source.characters[key].pk)
+    action.add(*(cast[key] for key in oldest_first if cast[key].pk is None))
+    combatants = {}
+    for key in oldest_first if source.encounter.begun else source.fight.order:
+        if key in cast:
+            was = source.fight.combatants[key]
+            combatants[cast[key].key] = _rested(was) if source.encounter.begun else was
+    encounter.fight = Fight(order=tuple(combatants), combatants=combatants)
+    action.add(encounter)
+    fight_copied.send(Lineup, action=action, source=source.encounter, copy=encounter, cast=cast)
+    return Lineup(encounter, {each.key: each for each in cast.values()})
+
+
+def _rested(was: Combatant) -> Combatant:
+    return Combatant(side=was.side, hidden=was.hidden, copy_of=was.copy_of, creature=was.creature)
