@@ -14,7 +14,7 @@ from campaigns.viewer import Viewer
 from play.chat.talk import Say
 from talishar_site.benchmark import seeding
 from talishar_site.benchmark.seeding import Seeded
-from transfer.vaults.text import Text
+from transfer.shared.text import Text
 
 _SYLLABLES = ["".join(each) for each in product("bdfghklmnprstv", "aeiou")]
 # The commonest first.

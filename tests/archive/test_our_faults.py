@@ -16,7 +16,7 @@ from tests.archive.files import exported, imported, packed, picture, send, uploa
 from tests.cast import text_of
 from tests.journal.desk import write
 from tests.scenes.maps import Sent, lit
-from transfer.archive.unpacking import Package
+from transfer.shared.unpacking import Package
 from transfer.vaults.files import File
 
 
@@ -69,7 +69,8 @@ def test_a_fault_in_importing_a_character_is_owned_up_to(cast, monkeypatch):
 
 
 def test_a_disk_that_fails_is_not_a_broken_zip(monkeypatch):
-    package, failure = Package(io.BytesIO(packed({"manifest.json": {}}))), OSError(errno.EIO, "I/O")
+    package = Package(io.BytesIO(packed({"manifest.json": {}})), "talishar-campaign")
+    failure = OSError(errno.EIO, "I/O")
     monkeypatch.setattr("zipfile.ZipExtFile.read", failing(failure))
     with pytest.raises(OSError, match="I/O"):
         package.read("manifest.json")

@@ -9,8 +9,8 @@ from tests.cast import Person
 from tests.journal.desk import Editor, links_in, write
 from tests.releases.conftest import VERSION_1
 from tests.releases.test_every_release import every_game, play_on
-from transfer.archive.faults import Damaged
 from transfer.archive.importing import import_campaign
+from transfer.shared.faults import Damaged
 
 
 @pytest.fixture(scope="module")

@@ -23,8 +23,8 @@ from tests.nights import PLANNED, RUNNING
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from transfer.archive.characters import export_character
+from transfer.shared.text import Text
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 UNKNOWN = "zzzzzzzzzz"
 HTMX = {"HX-Request": "true"}

@@ -16,10 +16,10 @@ from journal.editing import Draft, EditPage
 from journal.models import Page
 from tests.journal.desk import Editor
 from tests.vaults.carrying import exported, zipped
+from transfer.shared.text import Text, parted
 from transfer.vaults import clashes
 from transfer.vaults.importing import import_journal
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text, parted
 
 LINE = re.compile(r"line\d+")
 WORDS = ["the", "old", "bell", "abbot", "drowned", "at", "night", "in", "a", "tower", "owes", "Tom"]

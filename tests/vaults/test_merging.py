@@ -13,8 +13,8 @@ from tests.journal.desk import Editor, links_in, picture, upload, write
 from tests.vaults.carrying import bring, exported, loose, paths, previewed, zipped
 from transfer.archive.exporting import export_campaign
 from transfer.archive.importing import import_campaign
+from transfer.shared.text import SECRET_HEADING
 from transfer.vaults.models import Version
-from transfer.vaults.text import SECRET_HEADING
 
 LICH = "He is the lich."
 TOM = (

@@ -18,10 +18,10 @@ from rules import effects
 from rules.abilities import veiling
 from rules.counters import COUNTER
 from rules.refusal import Refusal
-from transfer.archive import checking
-from transfer.archive.faults import BadData, explaining_errors
-from transfer.archive.manifest import CHARACTER, Label, decode, foreign, indented, insist_readable
 from transfer.archive.tables import LATEST_CLOCK
+from transfer.shared import records
+from transfer.shared.faults import BadData, explaining_errors
+from transfer.shared.manifest import CHARACTER, Label, decode, foreign, indented, insist_readable
 from transfer.upgrades import files as upgrades
 from transfer.upgrades.files import VERSION
 
@@ -53,7 +53,7 @@ def export_character(character: Character, *, for_rm: bool = False) -> bytes:
 def _portable(sheet: Any) -> Any:
     """Effects go by this campaign's clock, and some are secret. So are an attacker's numbers."""
     sheet = effects.bearing(sheet, {})
-    return structs.replace(sheet, blows=()) if checking.waiting_hits(sheet) else sheet
+    return structs.replace(sheet, blows=()) if records.waiting_hits(sheet) else sheet
 
 
 class ImportCharacter(Command, tag="character.import"):
@@ -70,16 +70,16 @@ class ImportCharacter(Command, tag="character.import"):
         game, name = GAMES[action.campaign.game], " ".join(file.name.split())
         if not name:
             raise BadData("the character has no name")
-        checking.check_sheet(game, name, file.sheet)
-        if any(hit.use.user for hit in checking.waiting_hits(file.sheet)):
+        records.check_sheet(game, name, file.sheet)
+        if any(hit.use.user for hit in records.waiting_hits(file.sheet)):
             raise BadData("a blow that waits names another character")
         if file.portrait:
-            checking.check_picture(file.portrait)
+            records.check_picture(file.portrait)
         sheet = with_local_keys(game, file.sheet, catalogue.shelves(action.viewer))
         sheet = game.retime(sheet, file.clock, action.campaign.clock)
         character = lifecycle.begin(action, name, sheet, npc=self.npc, notes=file.notes)
         character.status = Character.Status.ACTIVE
-        checking.smoke_test_sheet(action.viewer, character)
+        records.smoke_test_sheet(action.viewer, character)
         action.read(action.campaign, "clock")
         lifecycle.finish(action, character, sheet, "imported from a file")
         if file.portrait:

@@ -6,11 +6,8 @@ The `smoke_test` functions then run what the pages will run. An error there is a
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
-from io import BytesIO
-from typing import Any, get_origin
+from typing import Any
 from zoneinfo import available_timezones
-
-from msgspec import ValidationError, convert, inspect
 
 from campaigns.game import GAMES, Game
 from campaigns.log.changes import Change
@@ -18,9 +15,8 @@ from campaigns.membership import MAX_MEMBERS
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from characters.models import Character, Item
-from characters.models.character import MAX_CHARACTERS, MAX_IN_SECTION
+from characters.models.character import MAX_CHARACTERS
 from journal import counters
-from journal.images import LONGEST_SIDE, is_shrunk
 from journal.models import Reminder, SharedCounter, WrittenRules
 from nights.models import Night
 from play import calls
@@ -30,21 +26,14 @@ from play.counters import challenges
 from play.live.panels import panels_for
 from play.models import Call, Challenge, Encounter, Store
 from play.table import TableState
-from rules.abilities.plan import Hit, Use
-from rules.abilities.results import Ward
 from rules.outcome import EVERY_OBJECTION, Outcome
 from rules.report import Report
 from rules.shops import Shop
 from rules.turns import MAX_COMBATANTS, Fight
-from transfer.archive.faults import BadData, Damaged
 from transfer.archive.tables import LARGEST_NUMBER, YEARS, Row
+from transfer.shared.faults import BadData, Damaged
+from transfer.shared.records import MODEST, SLACK, smoke_test_sheet, within_reason
 
-# The limit for a number that the rules leave unbounded. Some are used as loop counts.
-MODEST = 100_000
-LONGEST_TEXT = 2000
-LONGEST_NAME = 190  # Of a key on a sheet, which must also fit the XP log's column.
-# Undoing, and returning to play, can take a campaign past a limit, but not this many times over.
-SLACK = 5
 DEEPEST = 20
 UNDOABLE = {
     m._meta.label_lower: m.undoable_fields
@@ -65,35 +54,6 @@ UNDOABLE = {
 
 
 _zones = cache(available_timezones)
-_type_info = cache(inspect.type_info)
-
-
-def within_reason(record: Any) -> None:
-    shape: type = type(record)
-    _walk(record, _type_info(shape), "")
-
-
-def check_sheet(game: Game[Any, Any], name: str, sheet: Any) -> None:
-    within_reason(sheet)
-    if flaw := game.flaw(sheet):
-        raise BadData(f"{name}'s sheet does not fit the game's rules: {flaw}")
-    for hit in waiting_hits(sheet):
-        _check_ward(game, hit.use)
-
-
-def waiting_hits(sheet: Any) -> list[Hit]:
-    return [blow.hit for blow in getattr(sheet, "blows", ()) if blow.hit]
-
-
-def _check_ward(game: Game[Any, Any], use: Use) -> None:
-    """A ward's fields are plain data, which nothing else reads until the blow lands."""
-    if game.system.body and any(isinstance(result, Ward) for result in use.results):
-        if use.ward.keys() != {"name", "key"}:
-            raise BadData("a blow that waits has a ward that is not a name and a key")
-        try:
-            convert(use.ward, game.system.body.effect)
-        except ValidationError as error:
-            raise BadData(f"a blow that waits has a bad ward: {error}") from None
 
 
 def check_goods(game: Game[Any, Any], status: str, goods: Any) -> None:
@@ -159,22 +119,6 @@ def check_fight(fight: Fight, characters: dict[str, int]) -> None:
         raise BadData("a combatant is not among the characters")
 
 
-def check_picture(webp: bytes) -> None:
-    if not is_shrunk(BytesIO(webp)):
-        raise BadData(f"a picture is not WebP of {LONGEST_SIDE} pixels a side or less")
-
-
-def smoke_test_sheet(viewer: Viewer, character: Character, *, draw: bool = True) -> None:
-    campaign, sheet = viewer.campaign, character.sheet
-    system, game, house = campaign.system, GAMES[campaign.game], campaign.house
-    for ask in (system.condition, system.vitals, system.tracks, game.questions):
-        ask(sheet)
-    for action in game.actions(house, sheet):
-        system.initiative(sheet, action)
-    if draw and character.status != Character.Status.DRAFT:
-        str(game.panel(viewer, character).html)
-
-
 def smoke_test_campaign(viewer: Viewer, holding: Sequence[int]) -> None:
     """`holding` has the numbers of the entries that hold back XP until they are revealed."""
     campaign = viewer.campaign
@@ -228,34 +172,3 @@ def _smoke_test_reveal(campaign: Campaign, entry: Entry) -> None:
         if award.character not in cast:
             raise Damaged("a secret roll does not fit the characters who are in it")
         campaign.system.award(Outcome(""), cast[award.character].actor(), award)
-
-
-def _is_a(value: Any, cls: type) -> bool:
-    return isinstance(value, get_origin(cls) or cls)
-
-
-def _walk(value: Any, kind: inspect.Type, name: str) -> None:
-    match kind, value:
-        case inspect.Metadata(type=inner), _:
-            _walk(value, inner, name)
-        case inspect.UnionType(types=options), _:
-            for option in options:
-                _walk(value, option, name)
-        case inspect.StructType(cls=cls, fields=fields), _ if _is_a(value, cls):
-            for field in fields:
-                _walk(getattr(value, field.name), field.type, field.name)
-        case inspect.DictType(value_type=inner, max_length=most), dict():
-            most = most or SLACK * MAX_IN_SECTION
-            if len(value) > most or any(len(key) > LONGEST_NAME for key in value):
-                raise BadData(f"“{name}” holds too much")
-            for each in value.values():
-                _walk(each, inner, name)
-        case inspect.VarTupleType(item_type=inner), tuple():
-            if len(value) > SLACK * MAX_IN_SECTION:
-                raise BadData(f"“{name}” holds too much")
-            for each in value:
-                _walk(each, inner, name)
-        case inspect.IntType(le=None), int() if abs(value) > MODEST:
-            raise BadData(f"“{name}” is too large")
-        case inspect.StrType(), str() if len(value) > LONGEST_TEXT:
-            raise BadData(f"“{name}” is too long")

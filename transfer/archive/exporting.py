@@ -1,11 +1,10 @@
 """A whole campaign as one zip file. See docs/formats.md."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from django.db import connection, transaction
+from django.core.files.storage import default_storage
 from django.db.models import JSONField, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
@@ -18,9 +17,9 @@ from journal.indexing import READER
 from journal.models import Image
 from rules.report import Report
 from scenes.models import Scene
-from transfer.archive import scenes
-from transfer.archive.manifest import CAMPAIGN, indented
-from transfer.archive.tables import MANIFEST, TABLES, Manifest, Row, RowFile, image_file
+from transfer.archive.tables import TABLES, Manifest, Row, RowFile, image_file, map_file
+from transfer.shared.manifest import CAMPAIGN, MANIFEST, indented
+from transfer.shared.snapshot import snapshot
 from transfer.upgrades.files import VERSION
 
 BATCH = 500
@@ -30,10 +29,10 @@ WITHDRAWN = to_builtins(Report("A message was withdrawn."))
 def export_campaign(seat: Member, target: IO[bytes]) -> None:
     """Whoever imports the file will take this RM's `seat`."""
     counts = {}
-    with _snapshot(), ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+    with snapshot(), ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         campaign = Campaign.objects.get(pk=seat.campaign_id)
         pictures = set(_add_images(campaign, archive))
-        maps = set(scenes.add_pictures(campaign, archive))
+        maps = set(_add_maps(campaign, archive))
         for table in TABLES:
             rows = _rows(campaign, table)
             if table.model is Entry:
@@ -46,16 +45,6 @@ def export_campaign(seat: Member, target: IO[bytes]) -> None:
         label: Row = {"format": CAMPAIGN, "version": VERSION, "game": campaign.game}
         manifest = Manifest(timezone.now(), seat.key, counts, READER, **label)
         archive.writestr(MANIFEST, indented(manifest))
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every table as it was at one moment, while play goes on."""
-    outermost = not connection.in_atomic_block
-    with transaction.atomic(), connection.cursor() as cursor:
-        if outermost:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        yield
 
 
 def _rows(campaign: Campaign, table: RowFile) -> Iterator[Row]:
@@ -104,3 +93,11 @@ def _add_images(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
         if content := image.read():
             archive.writestr(image_file(image.key, image.ending), content, ZIP_STORED)
             yield image.key
+
+
+def _add_maps(campaign: Campaign, archive: ZipFile) -> Iterator[str]:
+    """Add the maps and yield their scenes' keys. A scene whose file is missing goes blank."""
+    for key, path in campaign.scenes.exclude(picture="").values_list("key", "picture"):
+        if default_storage.exists(path):
+            archive.write(default_storage.path(path), map_file(key), ZIP_STORED)
+            yield key

@@ -22,18 +22,21 @@ from common.heavy import child
 from journal import indexing, reindexing, table_cache
 from journal.images import MAX_STORED, MAX_UPLOAD
 from journal.models import Image, Page
-from journal.models.image import PDF, PDF_MARK, WEBP
+from journal.models.image import PDF, WEBP
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Encounter, Store
 from rules.refusal import Refusal
 from rules.report import Report
+from scenes import lifecycle
 from scenes.models import Scene
-from transfer.archive import checking, scenes
-from transfer.archive.faults import BadData, Damaged, TooLarge, explaining_errors, inserting
-from transfer.archive.manifest import CAMPAIGN, decode, insist_readable
-from transfer.archive.tables import MANIFEST, TABLES, Manifest, Row, RowFile, image_file, row_type
-from transfer.archive.unpacking import MB, Package
+from scenes.pyramid import Pyramid
+from transfer.archive import checking
+from transfer.archive.tables import TABLES, Manifest, Row, RowFile, image_file, map_file, row_type
+from transfer.shared import maps, records
+from transfer.shared.faults import BadData, Damaged, TooLarge, explaining_errors, inserting
+from transfer.shared.manifest import CAMPAIGN, MANIFEST, decode, insist_readable
+from transfer.shared.unpacking import MB, Package
 from transfer.upgrades import files as upgrades
 
 BATCH, BATCH_BYTES = 500, 4 * MB
@@ -44,7 +47,7 @@ RECORDS = ("data", "ask", "layout", "drawing", "calendar")  # JSON columns read 
 @explaining_errors()
 def import_campaign(file: IO[bytes], owner: User) -> Campaign:
     """`owner` becomes its RM. The other seats wait for their players to claim them."""
-    package = Package(file)
+    package = Package(file, CAMPAIGN)
     content = package.read(MANIFEST)
     content = upgrades.manifest(content, insist_readable(content, CAMPAIGN).version)
     importer = Importer(package, decode(content, Manifest, MANIFEST))
@@ -185,17 +188,17 @@ class Importer:
         elif model is Item:
             row |= self._item(row)
         elif model is Character:
-            checking.check_sheet(game, row["name"], row["data"])
+            records.check_sheet(game, row["name"], row["data"])
         elif model is Encounter:
             checking.check_fight(row["data"], self._ids[Character])
         elif model is Call:
-            checking.within_reason(row["ask"])
+            records.within_reason(row["ask"])
         elif model is Store:
             checking.check_goods(game, row["status"], row["data"])
         elif model is Night:
             checking.check_night(row, self.campaign.length)
         elif model is Scene:
-            scenes.check(row)
+            maps.check(Pyramid(row["width"], row["height"]), row["masks"], row["drawing"])
         elif model is Bookmark and row["number"] > self.campaign.length:
             raise BadData("its entry is not in the file")
         return row | {name: as_json(row[name]) for name in RECORDS if name in row}
@@ -208,7 +211,8 @@ class Importer:
         if isinstance(instance, Image):
             self._store(instance)
         elif isinstance(instance, Scene) and instance.size:
-            scenes.store_picture(self.package, instance, sum(each.size for each in self.maps))
+            content = self.package.read(map_file(instance.key), lifecycle.MAX_UPLOAD)
+            maps.store(instance, content, sum(each.size for each in self.maps))
             self.maps.append(instance)
         elif isinstance(instance, Page) and self.manifest.reader == indexing.READER:
             indexing.derive(instance)
@@ -228,10 +232,7 @@ class Importer:
         self._image_bytes += len(content)
         if self._image_bytes > MAX_STORED:
             raise TooLarge("pictures", f"{MAX_STORED // MB} MB")
-        if ending == WEBP:
-            checking.check_picture(content)
-        elif not content.startswith(PDF_MARK):
-            raise BadData("a file is not the PDF that it is named as")
+        records.check_file(content, ending)
         image.size = len(content)
         image.file.save(f"imported{ending}", ContentFile(content), save=False)
         self.images.append(image)
@@ -243,7 +244,7 @@ class Importer:
             record: Any = msgspec.convert(row["data"], kind.record)
         except msgspec.ValidationError as error:
             raise BadData(str(error)) from None
-        checking.within_reason(record)
+        records.within_reason(record)
         return {"data": record, "name": record.name}
 
     def _entry(self, row: Row) -> Row:

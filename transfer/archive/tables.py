@@ -17,7 +17,6 @@ from campaigns.game import GAMES
 from campaigns.log.changes import Change
 from campaigns.log.events import Event
 from campaigns.models import Campaign, Entry, Member
-from campaigns.models.tracked import KEY_LENGTH
 from characters.catalogue import MAX_ITEMS
 from characters.models import Character, Item, XpEntry
 from journal.indexing import DERIVED
@@ -35,15 +34,11 @@ from scenes.grid import Grid
 from scenes.lifecycle import MAX_SCENES
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
-from transfer.archive.manifest import Label
+from transfer.shared.keys import Key, KeyIfAny, TargetId
+from transfer.shared.manifest import Label
 from transfer.vaults.models import Version
 
-MANIFEST = "manifest.json"
-
 Row = dict[str, Any]
-Key = Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
-KeyIfAny = Annotated[str, Meta(pattern=rf"^([a-z0-9]{{{KEY_LENGTH}}})?\Z")]
-TargetId = Annotated[str, Meta(max_length=40)]
 Code = Annotated[str, Meta(max_length=30)]
 Slug = Annotated[str, Meta(pattern=r"^[-\w]{1,20}\Z")]
 # Below the columns' own limits, so that an imported campaign can go on counting.
@@ -107,6 +102,10 @@ TABLES = (
 
 def image_file(key: str, ending: str) -> str:
     return f"images/{key}{ending}"
+
+
+def map_file(key: str) -> str:
+    return f"scenes/{key}"
 
 
 @cache

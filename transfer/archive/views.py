@@ -24,7 +24,7 @@ from rules.refusal import Refusal
 from transfer.archive import characters
 from transfer.archive.exporting import export_campaign
 from transfer.archive.importing import import_campaign
-from transfer.archive.unpacking import MB
+from transfer.shared.unpacking import MB
 
 
 class FileForm(Form):

@@ -9,9 +9,9 @@ from itertools import islice
 
 from common.merging import opcodes
 from journal.markdown import source
-from transfer.vaults.likeness import kept, phrases
+from transfer.shared.likeness import kept, phrases
+from transfer.shared.text import Text
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 # The stamp of a file from an export that did not record its versions.
 UNSTAMPED = "unstamped"

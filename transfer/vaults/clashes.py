@@ -7,9 +7,10 @@ from campaigns.writing import Action
 from journal import edit_merging, locking, pages
 from journal.models import Page
 from rules.refusal import Refusal
-from transfer.vaults import merging, notes, updates
+from transfer.shared import merging
+from transfer.shared.text import Text
+from transfer.vaults import notes, updates
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 
 def page_of(clash: Version) -> Page:

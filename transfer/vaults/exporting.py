@@ -21,10 +21,10 @@ from journal.markdown.references import KINDS as PREFIXED
 from journal.markdown.references import Reference
 from journal.models import Link, Page
 from journal.models.image import ending_for
+from transfer.shared.text import Text, parted
 from transfer.vaults import layout
 from transfer.vaults.layout import PICTURES, SIDECAR, FileIndex, PageInfo, Sidecar
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text, parted
 
 BATCH = 100
 

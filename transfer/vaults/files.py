@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from common import zips
 from rules.refusal import Refusal
+from transfer.shared.uploads import LOOSE
 from transfer.vaults.layout import SIDECAR
 
 MB = 2**20
@@ -23,7 +24,6 @@ LARGEST_UNPACKED = 2000 * MB
 TIGHTEST, ALWAYS_ALLOWED = 200, 50 * MB
 CLIMBS_OUT = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 SETTINGS = ".obsidian"
-LOOSE = b"loose files"  # The comment of a zip in which we put several uploads.
 CLUTTER = {"__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"}
 
 

@@ -4,8 +4,8 @@ from django import forms
 
 from common.forms import Form
 from journal.forms import MarkdownField
+from transfer.shared.merging import Merge
 from transfer.vaults.files import MB
-from transfer.vaults.merging import Merge
 from transfer.vaults.pictures import EXTENSIONS
 
 LARGEST_UPLOAD = 200 * MB

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from campaigns.models import Audience, Member
-from campaigns.viewer import Viewer
+from campaigns.models import Audience
 from common.heavy import scratch
 from common.heavy.child import report as progress
 from journal import images, locking, pages, revisions
@@ -20,6 +19,7 @@ from journal.links import incoming
 from journal.links.finding import held_id
 from journal.models import Link, Page, Revision
 from rules.refusal import Refusal
+from transfer.shared.seats import seated_rm
 from transfer.vaults import files, updates
 from transfer.vaults.files import MB, Vault
 from transfer.vaults.layout import Sidecar
@@ -37,7 +37,7 @@ def import_journal(
     rm_id: int, path: Path, name: str = "", choices: Choices = NO_CHOICES, *, preview: bool = False
 ) -> ImportReport:
     """Import a zip, folder or page. A `preview` changes nothing. Run it as a heavy job."""
-    viewer = _seated(rm_id)
+    viewer = seated_rm(rm_id)
     known = set(viewer.campaign.pages.values_list("origin", flat=True))
     known.update(Version.objects.filter(campaign=viewer.campaign).values_list("path", flat=True))
     with files.opened(path, name, known) as vault, scratch.folder() as place:
@@ -49,7 +49,7 @@ def import_journal(
             return plan.report
         try:
             with locking.exclusively(viewer.campaign):
-                if (now := _seated(rm_id)).campaign.edition != viewer.campaign.edition:
+                if (now := seated_rm(rm_id)).campaign.edition != viewer.campaign.edition:
                     # Someone wrote in the journal meanwhile, and their work is merged too.
                     plan = planned(now)
                 _write(plan)
@@ -57,15 +57,6 @@ def import_journal(
             plan.pictures.discard()
             raise
     return plan.report
-
-
-def _seated(rm_id: int) -> Viewer:
-    rms = Member.objects.present().filter(is_rm=True).select_related("campaign")
-    if (rm := rms.filter(pk=rm_id).first()) is None:
-        raise Refusal("The campaign has been deleted, or you no longer run it.")
-    if rm.campaign.archived:
-        raise Refusal("This campaign is archived, so nothing in it can change.")
-    return Viewer(rm)
 
 
 def _sidecar_of(vault: Vault) -> Sidecar:

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaigns.models import Audience, Campaign
 from journal.models import Revision
+from transfer.shared.text import Text
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 
 @dataclass(eq=False)

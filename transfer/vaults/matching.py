@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from rules.names import fold
-from transfer.vaults import likeness
+from transfer.shared import likeness
+from transfer.shared.text import Text
 from transfer.vaults.files import Vault
 from transfer.vaults.known_files import KnownPage
 from transfer.vaults.layout import PageInfo
 from transfer.vaults.notes import Note
-from transfer.vaults.text import Text
 
 ALIKE = 0.5  # A note that keeps this share of a page's phrases is an edit of it.
 NEARLY_EQUAL = 0.8  # More than two notes have in common by starting from one template.

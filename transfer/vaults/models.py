@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaigns.models import Campaign, new_key
 from campaigns.models.tracked import KEY_LENGTH
 from journal.models import Page
-from transfer.vaults.text import Text
+from transfer.shared.text import Text
 
 
 class VersionQuerySet(models.QuerySet["Version"]):

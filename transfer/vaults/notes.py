@@ -16,9 +16,9 @@ from django.utils.text import normalize_newlines
 from journal.edit_merging import MAX_LINES
 from journal.markdown.digest import digest
 from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
+from transfer.shared.text import Text, parted
 from transfer.vaults import canvases, layout
 from transfer.vaults.files import MB, File, Unfit
-from transfer.vaults.text import Text, parted
 
 CANVAS = ".canvas"
 EXTENSIONS = (".md", CANVAS)

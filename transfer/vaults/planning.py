@@ -16,7 +16,10 @@ from journal.markdown.references import Reference
 from journal.models import Link, Page
 from rules.names import fold
 from rules.refusal import Refusal
-from transfer.vaults import ancestry, clashes, known_files, merging, notes, pictures, updates
+from transfer.shared import merging
+from transfer.shared.differences import Difference
+from transfer.shared.text import Text
+from transfer.vaults import ancestry, clashes, known_files, notes, pictures, updates
 from transfer.vaults.files import Unfit, Vault
 from transfer.vaults.known_files import KnownPage
 from transfer.vaults.layout import Sidecar
@@ -25,8 +28,7 @@ from transfer.vaults.matching import Match, Matching
 from transfer.vaults.models import Version
 from transfer.vaults.notes import Note
 from transfer.vaults.pictures import PictureImport, Shrinker
-from transfer.vaults.report import Difference, Finding, ImportReport
-from transfer.vaults.text import Text
+from transfer.vaults.report import Finding, ImportReport
 from transfer.vaults.updates import PageUpdate
 
 TOLD_EVERY = 25  # Files between reports of progress.

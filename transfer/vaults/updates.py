@@ -6,11 +6,12 @@ from itertools import chain, starmap
 from campaigns.viewer import Viewer
 from journal import pages
 from journal.models import Page
-from transfer.vaults import ancestry, layout, merging, notes
+from transfer.shared import merging
+from transfer.shared.likeness import kept, phrases
+from transfer.shared.text import Text
+from transfer.vaults import ancestry, layout, notes
 from transfer.vaults.known_files import KnownPage
-from transfer.vaults.likeness import kept, phrases
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 # A file is unrelated to a text of this many phrases if it keeps less than this share.
 SUBSTANTIAL, UNRELATED = 30, 0.1

@@ -17,24 +17,23 @@ from common.downloads import download_zip
 from common.forms import Form, verb
 from common.heavy import jobs, queues, scratch
 from rules.refusal import Refusal
-from transfer.vaults import clashes, updates, uploads
+from transfer.shared import uploads
+from transfer.shared.differences import Difference
+from transfer.shared.seats import unlocked_rm
+from transfer.shared.text import Text
+from transfer.vaults import clashes, updates
 from transfer.vaults.exporting import export_journal
 from transfer.vaults.forms import LARGEST_UPLOAD, ClashForm, ConfirmImportForm, VaultForm
 from transfer.vaults.importing import import_journal
 from transfer.vaults.models import Version
 from transfer.vaults.planning import Choices
-from transfer.vaults.report import Difference
-from transfer.vaults.text import Text
 
 
 @takes_files(LARGEST_UPLOAD)
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def bring(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """Not an `rm_view`, whose POST would hold the campaign's lock all through the import."""
-    members = Member.objects.present().select_related("campaign")
-    viewer = Viewer(get_object_or_404(members, campaign=campaign_id, user=request.user))
-    viewer.insist_rm()
+    viewer = unlocked_rm(request, campaign_id)
     form = VaultForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     confirm, shown = ConfirmImportForm(request.POST), {}
     try:

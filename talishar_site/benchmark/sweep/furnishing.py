@@ -48,9 +48,9 @@ from scenes.tools import DrawLine
 from talishar_site.benchmark import lore
 from talishar_site.benchmark.sweep.forms import PASSWORD
 from transfer.archive.characters import export_character
+from transfer.shared.text import Text
 from transfer.vaults import updates
 from transfer.vaults.models import Version
-from transfer.vaults.text import Text
 
 HUB = """\
 A town on the salt road, where [[The ferrywoman]] buys her rope.

@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import UploadedFile
 
 from campaigns.models import Member, new_key
 from common.heavy import scratch
-from transfer.vaults.files import LOOSE
+
+LOOSE = b"loose files"  # The comment of a zip in which we put several uploads.
 
 
 def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
@@ -37,4 +38,4 @@ def drop(rm: Member) -> None:
 
 def _place(rm: Member) -> Path:
     """Named like a scratch folder, so that an abandoned upload is cleaned up."""
-    return scratch.home() / f"{scratch.PREFIX}vault-{rm.campaign_id}-{rm.key}"
+    return scratch.home() / f"{scratch.PREFIX}upload-{rm.campaign_id}-{rm.key}"

@@ -8,9 +8,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from common import zips
 from rules.refusal import Refusal
-from transfer.archive.faults import Damaged
-from transfer.archive.manifest import CAMPAIGN, foreign, insist_readable
-from transfer.archive.tables import MANIFEST
+from transfer.shared.faults import Damaged
+from transfer.shared.manifest import MANIFEST, foreign, insist_readable
 
 MB = 2**20
 LARGEST_UNPACKED = 2000 * MB
@@ -22,13 +21,14 @@ TOO_LARGE = "That file is too large once it is unpacked."
 
 
 class Package:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], wanted: str) -> None:
+        """`wanted` is the format that it should have."""
         size = file.seek(0, io.SEEK_END)
         file.seek(0)
         if file.read(2) != b"PK":
             file.seek(0)
-            insist_readable(file.read(LONGEST_LINE), CAMPAIGN)
-            raise foreign(CAMPAIGN)
+            insist_readable(file.read(LONGEST_LINE), wanted)
+            raise foreign(wanted)
         with _reading("its list of contents"):
             self._zip = ZipFile(_ShortReads(file))
         parts = self._zip.infolist()
@@ -41,7 +41,7 @@ class Package:
         # Some browsers unpack a download, and zipping it again puts it all in a folder.
         manifests = [p.filename for p in parts if p.filename.rpartition("/")[2] == MANIFEST]
         if not manifests:
-            raise foreign(CAMPAIGN)
+            raise foreign(wanted)
         self._folder = min(manifests, key=len).removesuffix(MANIFEST)
 
     def __contains__(self, name: str) -> bool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from common import merging
 from journal.markdown import hiding, source
 from journal.markdown.references import Reference
-from transfer.vaults.likeness import wordings
-from transfer.vaults.text import Text
+from transfer.shared.likeness import wordings
+from transfer.shared.text import Text
 
 # Hidden words are looked for inside other lines too, unless they are too few to tell.
 TELLING_WORDS = 3

@@ -8,13 +8,15 @@ import msgspec
 
 from campaigns.game import GAMES
 from rules.refusal import Refusal
-from transfer.archive.faults import Damaged
+from transfer.shared.faults import Damaged
 from transfer.upgrades.files import VERSION
 
-CAMPAIGN, CHARACTER = "talishar-campaign", "talishar-character"
+MANIFEST = "manifest.json"
+CAMPAIGN, CHARACTER, PACK = "talishar-campaign", "talishar-character", "talishar-pack"
 ELSEWHERE = {
     CAMPAIGN: "That is a whole campaign. Import it from the list of your campaigns.",
     CHARACTER: "That is one character. Import it on a campaign's Characters page.",
+    PACK: "That is a pack. Import it on a campaign's Packs page, under Prepare.",
 }
 # The character that Postgres cannot store, unless its backslash is itself escaped.
 NUL = re.compile(rb"(?<!\\)(?>(?:\\\\)*)\\u0000")
@@ -31,7 +33,7 @@ class Label(msgspec.Struct, kw_only=True):
 
 
 def foreign(wanted: str) -> Refusal:
-    what = "campaign" if wanted == CAMPAIGN else "character"
+    what = wanted.removeprefix("talishar-")
     return Refusal(f"That is not a {what} exported from Talishar.")
 
 
