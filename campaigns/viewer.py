@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.utils.functional import cached_property
 
 from campaigns.hold import Hold
-from campaigns.models import Entry, Member
+from campaigns.models import Campaign, Entry, Member
 from campaigns.refusals import Forbidden
 from rules.report import Report
 
@@ -25,6 +25,11 @@ class Viewer:
         self.hold = hold  # If they were loaded under the campaign's lock.
         if characters is not None:
             self.since = {member.key: 0, **characters}
+
+    @classmethod
+    def onlooker(cls, campaign: Campaign) -> "Viewer":
+        """A player with no character and no secrets, who sees only what every player does."""
+        return cls(Member(pk=0, campaign=campaign), {})
 
     @cached_property
     def since(self) -> dict[str, int]:

@@ -14,6 +14,7 @@ from campaigns.viewer import Viewer
 from journal import search_terms
 from journal.models import Page
 from journal.models.page import PageQuerySet
+from journal.properties import revealed
 from journal.search_terms import Excerpt, Has, Terms
 from rules.names import in_order
 
@@ -44,6 +45,11 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
     if not viewer.is_rm:
         named = Page.objects.filter(Has("author_terms", sought), author=viewer.member)
         have_words = have_words.union(named.order_by().values("pk"), all=True)
+        if revealed.public(viewer.campaign):
+            # The RM's index has every property, so it narrows down the pages that are read.
+            likely = Page.objects.filter(Has("secret_terms", sought), campaign=viewer.campaign)
+            told = likely.filter(Has(revealed.terms(viewer.campaign), sought))
+            have_words = have_words.union(told.order_by().values("pk"), all=True)
     if sought.forgiving:
         return _titled_first(pages, have_words, sought)
     in_title = Q(*(("order__contains", in_order(word)) for word in sought.typed))
@@ -61,7 +67,8 @@ def vocabulary(viewer: Viewer) -> str:
 @lru_cache(maxsize=32)
 def _vocabulary(member: Member, is_rm: bool, edition: str) -> str:
     """`edition` is in the cache's key, and changes when the journal does."""
-    every = Func("secret_terms" if is_rm else "terms", function="tsvector_to_array")
+    terms = "secret_terms" if is_rm else revealed.terms(member.campaign)
+    every = Func(terms, function="tsvector_to_array")
     word = Func(every, function="unnest", output_field=TextField())
     pages = Page.objects.visible_to(Viewer(member)).order_by()
     return " ".join(pages.annotate(word=word).values_list("word", flat=True).distinct())
@@ -83,8 +90,10 @@ def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None) -> list[tu
     found = {}
     if sought:
         columns = ("words", "secret_words") if viewer.is_rm else ("words",)
-        texts = Page.objects.filter(pk__in=[page.pk for page in pages]).values_list("pk", *columns)
-        found = {pk: sought.excerpt(" ".join(parts)) for pk, *parts in texts}
+        texts = Page.objects.filter(pk__in=[page.pk for page in pages])
+        for pk, fields, words, *secret in texts.values_list("pk", "fields", *columns):
+            properties = " · ".join(revealed.lines(viewer.campaign, fields))
+            found[pk] = sought.excerpt(" ".join(filter(None, [words, properties, *secret])))
     return [(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
 
 

@@ -30,6 +30,13 @@ OURS = {
         "## On arriving\n\n\n## Who is here\n\n\n## Ways out",
         "## What a search finds\n\n\n## Dangers",
     ),
+    "faction": PageTemplate(
+        "Faction",
+        Page.Kind.FACTION,
+        "## What they are known for\n\n\n## Who belongs\n\n\n## Friends and enemies",
+        "## What they want\n\n\n## What they have\n\n\n"
+        "## Their plan\n\n- [ ] What they do next, if nobody stops them",
+    ),
     "quest": PageTemplate(
         "Quest",
         Page.Kind.QUEST,

@@ -17,6 +17,7 @@ from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.models import Link, Page, Revision
 from journal.models.page import PageQuerySet
+from journal.properties import revealed
 from journal.signals import purging
 from rules.refusal import Refusal
 from rules.report import Report
@@ -26,18 +27,22 @@ KEPT_IN_BIN = timedelta(days=30)
 
 
 def save(
-    action: Action, page: Page, changes: Mapping[str, Any], restoring: Revision | None = None
+    action: Action,
+    page: Page,
+    changes: Mapping[str, Any],
+    restoring: Revision | None = None,
+    meanings: dict[str, str] | None = None,
 ) -> Page:
     """Check and save changes. Nothing is logged, since that would reveal hidden pages.
 
-    Links in the text are resolved by today's names.
+    Links in the text are resolved by today's names, or with `meanings` as `store` does it.
     """
     locking.begin_edit(action.campaign)
     if page.pk is None:
         insist_room(action.campaign, 1)
     earlier = [each.body for each in (page, restoring) if each]
     images.insist_seen(action.viewer, changes.get("body", page.body), *earlier)
-    return store(action.viewer, page, changes, restoring)
+    return store(action.viewer, page, changes, restoring, meanings)
 
 
 def store(
@@ -65,7 +70,10 @@ def store(
     is_quiet = not is_new and seen == revisions.as_read(page)
     if not is_quiet or changes.keys() - {"body", "secret"}:
         page.edited = timezone.now()
+    fields = page.fields
     page.save()
+    if is_quiet and page.fields != fields:
+        _note_properties(campaign, page, fields)
     if moves:
         incoming.follow_move(campaign, [page.key])
     finder = Finder(viewer)
@@ -78,6 +86,13 @@ def store(
         revisions.record(page, viewer.member, quiet=is_quiet)
     revisions.open_latest(page)
     return page
+
+
+def _note_properties(campaign: Campaign, page: Page, before: dict[str, Any]) -> None:
+    """A change to front matter counts as an edit only if readers can see it."""
+    if revealed.values(campaign, before) != revealed.values(campaign, page.fields):
+        page.edited = timezone.now()
+        page.save(update_fields=["edited"])
 
 
 def insist_room(campaign: Campaign, more: int) -> None:

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from campaigns.models import Audience
+from campaigns.viewer import Viewer
 from characters import catalogue, entries
 from common.glyphs import icon
 from journal import asides, revisions
@@ -30,10 +31,13 @@ from journal.markdown.references import FILE, HEADING, Reference
 from journal.markdown.steps import steps
 from journal.models import Link, Page
 from journal.models.page import TEXT_LENGTH
+from journal.properties import queries
+from journal.properties.tables import Table
 from rules.creatures import Shelves
 from rules.names import fold
 
 DEEPEST_EMBED, MOST_EMBEDS, MOST_BUTTONS = 4, 60, 1000
+MOST_TABLES = 10  # Of properties.
 STEPS_IN_LABEL = 100
 
 
@@ -45,6 +49,7 @@ class RenderLimits:
     embeds: int = MOST_EMBEDS
     characters: int = 2 * TEXT_LENGTH
     buttons: int = MOST_BUTTONS
+    tables: int = MOST_TABLES
     documents: dict[tuple[str, str], Document] = field(default_factory=dict)
     ids: dict[str, dict[tuple[str, Anchor], str]] = field(default_factory=dict)  # By page.
 
@@ -135,6 +140,8 @@ class Rendering:
             if token.type == "inline":
                 children, box = [*box, *self._inlines(token.children or [])], []
                 yield Token("inline", "", 0, children=children)
+            elif token.type == "fence" and (table := self._table(token)):
+                yield raw(table)
             elif token.meta.keys() & {"anchor", "checked"} or token.tag == "h1":
                 name = token.meta.get("anchor") if not self.depth else None
                 named = {"id": self._ids.get(name, name)} if name else {}
@@ -143,6 +150,17 @@ class Rendering:
                 yield token.copy(tag=tag, attrs=token.attrs | named, meta={})
             else:
                 yield token
+
+    def _table(self, fence: Token) -> str:
+        """The table of properties that a block of code asks for, if it is such a query."""
+        if fence.info.strip().lower() != queries.LANGUAGE or self.allowance.tables <= 0:
+            return ""
+        if not (query := queries.parse(fence.content)):
+            return ""
+        self.allowance.tables -= 1
+        if self.shown and self.viewer.is_rm:
+            return Table(Viewer.onlooker(self.viewer.campaign), query).embedded()
+        return Table(self.viewer, query, self.links.finder).embedded()
 
     def _boxes(self) -> Iterator[tuple[int, str]]:
         """The checkbox of each step, which whoever may edit the page can tick."""
@@ -366,6 +384,7 @@ _cleaner = nh3.Cleaner(
         "input": {"type", "name", "checked", "disabled"},
         "ol": {"start"},
         "span": {"role"},
+        "th": {"scope"},
     },
     url_schemes={"http", "https", "mailto"},
 )

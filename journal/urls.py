@@ -5,6 +5,7 @@ from journal.editing import TickStep
 from journal.history import views as history_views
 from journal.pages import PinPage
 from journal.play_commands import ReadAloud, RollDice, RollTable
+from journal.properties import views as properties
 from journal.search.views import search
 from journal.views import (
     counters,
@@ -25,12 +26,18 @@ in_campaign = [
     path("journal/preview/", editing.preview, name="page-preview"),
     path("journal/links/", editing.offer, name="page-links"),
     path("journal/deleted/", pages.deleted, name="journal-deleted"),
+    path("journal/table/", properties.table, name="journal-table"),
+    path("properties/", properties.index, name="properties"),
+    path("properties/new/", properties.define, name="property-new"),
+    path("properties/<slug:key>/", properties.define, name="property-edit"),
     path("journal/reveal/", folders.reveal, name="folder-reveal"),
     path("journal/folder/hide/", folders.hide, name="folder-hide"),
     path("journal/folder/rename/", folders.rename, name="folder-rename"),
     path("journal/folder/delete/", folders.delete, name="folder-delete"),
     path("journal/<slug:key>/", pages.read, name="page"),
     path("journal/<slug:key>/edit/", editing.edit, name="page-edit"),
+    path("journal/<slug:key>/properties/", properties.fill_in, name="page-properties"),
+    path("journal/<slug:key>/sheet/", properties.choose_sheet, name="page-sheet"),
     path("journal/<slug:key>/delete/", editing.delete, name="page-delete"),
     path("journal/<slug:key>/undelete/", editing.undelete, name="page-undelete"),
     path("journal/<slug:key>/steps/", table.tap, {"kind": TickStep}, name="page-tick"),
@@ -56,6 +63,7 @@ in_campaign = [
     path("handouts/<slug:key>/", handouts.handout, name="handout"),
     path("handouts/<slug:key>/text/", handouts.handout, {"glimpse": True}, name="handout-glimpse"),
     path("characters/<slug:key>/profile/", pages.profile, name="profile"),
+    path("characters/<slug:key>/page/", properties.start_page, name="persons-page"),
     path("characters/<slug:key>/portrait/", images.portrait, name="portrait"),
     path("catalogue/creature/<slug:key>/picture/", images.creature, name="creature-picture"),
     path("images/new/", images.upload, name="image-new"),

@@ -6,12 +6,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from campaigns.game import GAMES, HAZARD
 from campaigns.models import Audience, Member
+from journal.counters import AddCounter
 from journal.editing import CreatePage, Draft
 from journal.images import AddPicture
-from journal.models import Page
+from journal.models import Page, Property
 from journal.pages import PinPage
+from journal.properties.definitions import DefineProperty
 from journal.reminders import SetReminder
 from rules.clock import DAY
+from rules.counters import Counter
 from samples.stage import Stage
 
 INK, PAPER, WATER, RED = "#4a3a28", "#eadcb9", "#7fa3ad", "#8c2f1b"
@@ -51,9 +54,21 @@ The [[Lantern]] hangs in the window, where [[The ferrywoman]] can see it. {truth
 """
 
 
+WHO_IS_WHO = """\
+Who has a say on the river, and what they think of us.
+
+```dataview
+TABLE
+FROM "Factions"
+SORT standing DESC
+```
+"""
+
+
 def fill(stage: Stage) -> None:
     _what_is_known(stage)
     _what_is_ready(stage)
+    _who_is_who(stage)
 
 
 def _what_is_known(stage: Stage) -> None:
@@ -117,6 +132,35 @@ def _what_is_ready(stage: Stage) -> None:
     stage.send(stage.rm, PinPage(tonight.key))
     due = stage.campaign.clock + DAY
     stage.send(stage.rm, SetReminder("Whoever tends the lamp comes back.", due, tonight.key))
+
+
+def _who_is_who(stage: Stage) -> None:
+    standings = ["Hostile", "Wary", "Friendly"]
+    for definition in (
+        DefineProperty("Leader", Property.Kind.LINK, public=True),
+        DefineProperty("Standing", Property.Kind.CHOICE, standings, public=True),
+        DefineProperty("Members", Property.Kind.NUMBER, public=True),
+        DefineProperty("Wants"),
+    ):
+        stage.send(stage.rm, definition)
+    _write(
+        stage,
+        "Factions/The ferry guild",
+        Page.Kind.FACTION,
+        '---\nleader: "[[The ferrywoman]]"\nstanding: Friendly\nmembers: 14\n'
+        "wants: No bridge, ever\n---\nNobody crosses the river without paying them.",
+    )
+    wardens = _write(
+        stage,
+        "Factions/The toll wardens",
+        Page.Kind.FACTION,
+        "---\nstanding: Wary\nmembers: 40\nwants: The ford for themselves\n---\n"
+        "They keep the road, and write down who uses it.",
+        secret="It is they who pay [[The ferrywoman]].",
+    )
+    plan = Counter(name="The wardens close the ford", value=2, most=6, drawn="clock", seen_by="rm")
+    stage.send(stage.rm, AddCounter(plan, wardens.key))
+    _write(stage, "Who is who", Page.Kind.NOTE, WHO_IS_WHO)
 
 
 def _write(

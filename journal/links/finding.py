@@ -68,6 +68,13 @@ class Finder:
         """Whether it is deleted, and not just hidden. Links to it then resolve by name again."""
         return self.get(target_id) is None and target_id not in self._hidden
 
+    def holds(self, target_id: str) -> bool:
+        """Whether a link that stores this id, which may be blank, still goes by it."""
+        return bool(target_id) and not self.is_gone(target_id)
+
+    def follow(self, name: str, folder: str, held: str) -> Target | None:
+        return self.get(held) if self.holds(held) else self.find(name, folder)
+
     def find(self, name: str, folder: str = "", rather: str = "") -> Target | None:
         """The best match. Among matches of its kind, the one whose id is `rather` wins."""
         if (key := BY_KEY.fullmatch(name)) and (target := self.get(key[1])):

@@ -15,6 +15,7 @@ from journal.links.targets import Pictures
 from journal.markdown.references import leaf
 from journal.models import Link, Page
 from journal.models.page import PageQuerySet
+from journal.properties import revealed
 from rules.names import fold
 
 SETTLE = """
@@ -40,7 +41,7 @@ def pages_linking(viewer: Viewer, target_id: str) -> PageQuerySet:
         return pages.none()
     links = viewer.campaign.links.all()
     if not viewer.is_rm:
-        links = links.filter(part=Link.Part.BODY)
+        links = links.filter(revealed.links(viewer.campaign))
     leading, names = Q(target=target.id), [target.name, *target.aliases]
     loose = _loose(links.exclude(leading), finder, names)
     found = (each for each in loose if finder.find(each.name, each.folder) == target)

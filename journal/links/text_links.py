@@ -62,10 +62,8 @@ class Links:
             self.finder.load_names(r.target for r in references if not self._holds(r))
 
     def follow(self, reference: Reference) -> Found | None:
-        if self._holds(reference):
-            target = self.finder.get(self.held[reference.name])
-        else:
-            target = self.finder.find(reference.target, self.folder)
+        held = self.held.get(reference.name, "")
+        target = self.finder.follow(reference.target, self.folder, held)
         return target and Found(target, heading_in(reference.target, target))
 
     def respelled(self, text: str, names: Iterable[str] | None = None) -> str:
@@ -128,7 +126,7 @@ class Links:
         self.held = {name: target for name, target in self.held.items() if target}
 
     def _holds(self, reference: Reference) -> bool:
-        return reference.name in self.held and not self.finder.is_gone(self.held[reference.name])
+        return self.finder.holds(self.held.get(reference.name, ""))
 
     def _target_of(self, reference: Reference, part: str, writer: str) -> str:
         was = self.held.get(reference.name, "")

@@ -129,5 +129,86 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddField(
+            model_name="page",
+            name="character",
+            field=models.CharField(blank=True, help_text="Its NPC's key.", max_length=10),
+        ),
+        migrations.AddField(model_name="page", name="fields", field=models.JSONField(default=dict)),
+        migrations.AddField(
+            model_name="page", name="secret_fields", field=models.JSONField(default=dict)
+        ),
+        migrations.AlterField(
+            model_name="page",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("note", "Note"),
+                    ("place", "Place"),
+                    ("person", "Person"),
+                    ("faction", "Faction"),
+                    ("quest", "Quest"),
+                ],
+                default="note",
+                max_length=10,
+            ),
+        ),
+        migrations.CreateModel(
+            name="Property",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(default=campaigns.models.tracked.new_key, max_length=10)),
+                ("name", models.CharField(max_length=60)),
+                (
+                    "field",
+                    models.CharField(help_text="Its name in front matter, folded.", max_length=60),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("text", "Text"),
+                            ("number", "Number"),
+                            ("choice", "Choice"),
+                            ("flag", "Yes or no"),
+                            ("link", "Link"),
+                        ],
+                        default="text",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "options",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Of a choice, in their order."
+                    ),
+                ),
+                (
+                    "public",
+                    models.BooleanField(
+                        default=False, help_text="Whoever reads a page sees its value."
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=models.CASCADE, related_name="properties", to="campaigns.campaign"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "properties",
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("campaign", "key"), name="property_key"),
+                    models.UniqueConstraint(fields=("campaign", "field"), name="property_field"),
+                ],
+            },
+        ),
         migrations.RunPython(loosen_aliases, migrations.RunPython.noop),
     ]

@@ -38,7 +38,7 @@ class PageQuerySet(models.QuerySet["Page"]):
 
     def listed(self) -> Self:
         """Defer the long columns, for lists."""
-        return self.defer("body", "secret", *INDEXED)
+        return self.defer("body", "secret", "fields", "secret_fields", *INDEXED)
 
     def open_to(self, viewer: Viewer) -> Self:
         pages = self.filter(campaign=viewer.campaign).defer(*INDEXED)
@@ -55,6 +55,7 @@ class Page(models.Model):
         NOTE = "note"
         PLACE = "place"
         PERSON = "person"
+        FACTION = "faction"
         QUEST = "quest"
 
     class State(models.TextChoices):
@@ -84,6 +85,7 @@ class Page(models.Model):
     pinned = models.BooleanField(default=False, help_text="Among the RM's tools at the table.")
     day = models.IntegerField(null=True, blank=True, help_text="Its date, on the game clock.")
     origin = models.CharField(max_length=700, blank=True, help_text="Its file in a vault.")
+    character = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="Its NPC's key.")
 
     # The remaining columns are derived. See `journal.indexing`.
     order = models.TextField(default="", db_collation="C")
@@ -101,6 +103,9 @@ class Page(models.Model):
     author_aliases = ArrayField(models.TextField(), default=list)
     author_tags = ArrayField(models.TextField(), default=list)
     author_terms = SearchVectorField(default="")
+    # The front matter of each part, by folded name. Players see only what a `Property` reveals.
+    fields = models.JSONField(default=dict)
+    secret_fields = models.JSONField(default=dict)
     steps = models.PositiveIntegerField(default=0)
     steps_done = models.PositiveIntegerField(default=0)
     reader = models.PositiveSmallIntegerField(default=0, help_text="The version that read it.")

@@ -15,6 +15,7 @@ from journal.cards import PUT_AWAY
 from journal.forms import SearchForm
 from journal.links import Links
 from journal.models import Page
+from journal.properties.reading import Reader
 from journal.rendering import Rendering
 
 OFFERED = 30
@@ -48,9 +49,13 @@ def show(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 @require_safe
 def handout(request: HttpRequest, viewer: Viewer, key: str, glimpse: bool = False) -> HttpResponse:
     """The log outlives a page, so one that is gone or hidden again is no error here."""
-    title, body = PUT_AWAY, ""
+    title, body, properties = PUT_AWAY, "", []
     if page := Page.objects.visible_to(viewer).filter(key=key).first():
         links = Links(viewer, page.key, folder=page.folder)
         title, body = page.title, Rendering(page.body, links, page, shown=True).html()
+        reader = Viewer.onlooker(viewer.campaign) if viewer.is_rm else viewer
+        properties = Reader(reader).cells_of(page)
     template = "journal/handout.html#text" if glimpse else "journal/handout.html"
-    return responses.dialog(request, viewer, None, title, template=template, page=page, body=body)
+    return responses.dialog(
+        request, viewer, None, title, template=template, page=page, body=body, properties=properties
+    )

@@ -21,6 +21,8 @@ from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.links.targets import Characters, Pages
 from journal.models import Page
+from journal.properties import people, revealed
+from journal.properties.reading import Reader
 from rules.names import fold
 
 PER_PAGE, RECENT, MOST_TAGS, MOST_BACK_LINKS = 48, 6, 30, 40
@@ -93,6 +95,7 @@ def read(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         **_back_links(viewer, f"{Pages.slug}:{page.key}"),
         trail=browsing.trail(page.folder),
         tags=browsing.tags_of(viewer, page),
+        fills_in=viewer.is_rm or (is_owner and bool(revealed.public(viewer.campaign))),
         readers=viewer.campaign.members.present().filter(key__in=page.readers if is_owner else []),
     )
 
@@ -105,6 +108,8 @@ def laid_out(viewer: Viewer, page: Page, rendering: type[Rollable] = Rollable) -
         parts[part] = rendering(getattr(page, part), links, page)
     return {part: each.html() for part, each in parts.items()} | {
         "page": page,
+        "properties": Reader(viewer, finder).cells_of(page),
+        "person": people.character_of(viewer, page),
         "dials": counters.dials_on(viewer, page.key),
         "asides": [a for each in parts.values() for a in each.own(each.document.asides)],
         "is_owner": page.is_owned_by(viewer),

@@ -20,7 +20,17 @@ from campaigns.models import Campaign, Entry, Member
 from characters.catalogue import MAX_ITEMS
 from characters.models import Character, Item, XpEntry
 from journal.indexing import DERIVED
-from journal.models import Image, Link, Page, Reminder, Revision, SharedCounter, WrittenRules
+from journal.models import (
+    Image,
+    Link,
+    Page,
+    Property,
+    Reminder,
+    Revision,
+    SharedCounter,
+    WrittenRules,
+)
+from journal.models.property import MOST_PROPERTIES, Options
 from nights.models import Night
 from notices.models import Bookmark
 from play.models import Call, Challenge, Encounter, Store
@@ -86,6 +96,7 @@ TABLES = (
     RowFile("stores", Store, 50_000),
     RowFile("entries", Entry, 1_000_000, ("imported", *FOR_UNDO)),
     RowFile("xp", XpEntry, 5_000_000, campaign="character__campaign"),
+    RowFile("properties", Property, MOST_PROPERTIES),
     RowFile("pages", Page, 20_000, DERIVED),
     RowFile("revisions", Revision, 1_000_000, campaign="page__campaign"),
     RowFile("versions", Version, 1_000_000),
@@ -127,7 +138,8 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         },
         Item: {"data": dict[str, Any]},  # Its record depends on its kind.
         Character: {"data": system.sheet, "portrait": KeyIfAny, "choices": dict[str, str]},
-        Page: {"aside_writers": dict[str, Key]},
+        Property: {"options": Options},
+        Page: {"aside_writers": dict[str, Key], "character": KeyIfAny},
         Version: {"page": Key, "links": dict[str, TargetId]},
         Challenge: {"data": Terms},
         SharedCounter: {"page": KeyIfAny, "data": Counter},

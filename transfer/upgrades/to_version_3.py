@@ -19,10 +19,10 @@ from transfer.upgrades import (
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
 
-NEW_TABLES = ("versions", "rules", "challenges", "counters")
+NEW_TABLES = ("versions", "rules", "challenges", "counters", "properties")
 NEW_FIELDS: dict[str, Row] = {
     "campaign": {"calendar": None},
-    "pages": {"day": None},
+    "pages": {"day": None, "character": ""},
     "encounters": {"plan": "", "runs": 0},
     "tokens": {"sneaking": False},
     "characters": {"companion_notes": "", "joined": 0},

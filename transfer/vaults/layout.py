@@ -29,7 +29,7 @@ class PageInfo(Struct):
     key: Annotated[str, Meta(pattern=rf"^[a-z0-9]{{{KEY_LENGTH}}}\Z")]
     title: Annotated[str, Meta(max_length=TITLE_LENGTH, pattern=r"^[^\x00-\x1f]+\Z")]
     folder: Annotated[str, Meta(max_length=FOLDER_LENGTH, pattern=r"^[^\x00-\x1f]*\Z")]
-    kind: Literal["note", "place", "person", "quest"]
+    kind: Literal["note", "place", "person", "faction", "quest"]
     state: Literal["open", "done", "failed"]
     version: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}\Z")] = ""  # Its file's checksum.
 

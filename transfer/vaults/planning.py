@@ -250,7 +250,8 @@ class ImportPlan:
             return
         remarks = ["It comes back, hidden."] * step.revives
         new = Text.trimmed(changes.get("body", page.body), changes.get("secret", page.secret))
-        difference = Difference.between(updates.text_of(page), new, has_readers=has_readers)
+        campaign = self.viewer.campaign if has_readers else None
+        difference = Difference.between(updates.text_of(page), new, readers_in=campaign)
         if changes.keys() & {"folder", "title"}:
             folder, title = changes.get("folder", page.folder), changes.get("title", page.title)
             place = posixpath.join(folder, title)

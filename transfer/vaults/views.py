@@ -93,7 +93,9 @@ def settle(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         later=waiting.filter(path=clash.path, pk__gt=clash.pk).order_by("pk").last(),
         seen=now.checksum,
         difference=Difference.between(
-            now, merge.text, has_readers=page.audience != Audience.SECRET
+            now,
+            merge.text,
+            readers_in=None if page.audience == Audience.SECRET else viewer.campaign,
         ),
         merging=form,
         form=sent if choice else None,
