@@ -171,6 +171,8 @@ class World:
         self.keys |= {"table_mark": table.mark, "passage_mark": passage.mark}
         self.keys["reminder"] = self.cast.campaign.reminders.get().key
         self.keys |= {"page": ford.key, "revision": ford.revisions.get().key}
+        self.rm.does("property-new", name="Depth", kind="number", public="on")
+        self.keys["property"] = self.cast.campaign.properties.get().key
         self.keys["image"] = upload(self.ana)
         clash = Version.of(ford, "The ford.md", Text("It is dry."), clash=Version.Clash.BASE)
         clash.save()

@@ -232,6 +232,7 @@ def _journal(stage: Stage, page: Page) -> Named:
         "table_mark": table.mark,
         "passage_mark": passage.mark,
         "deleted_page": binned.key,
+        "property": campaign.properties.earliest("pk").key,
         "clash": clash.key,
         "page_checksum": updates.text_of(page).checksum,
         "image": campaign.images.earliest("pk").key,
