@@ -4,12 +4,14 @@ import pytest
 from msgspec import structs
 
 from campaigns.models import Campaign
+from games.talislanta.choices import ChosenTerms
 from rules.sheets import Nature
 from rules.talislanta import spells
 from rules.talislanta.house import House
 from tests.games.talislanta.cast import resheet, with_a_mage
 from tests.games.talislanta.test_fights import strike
 from tests.games.talislanta.test_rolls import odds
+from tests.play.brawl import Brawl
 
 
 def house(**rules):
@@ -196,3 +198,24 @@ def test_nobody_tires_without_the_house_rule(mage, faces):
     breathe(mage)
     assert mage.sheet(mage.guard).tiring is None
     assert "Spells today" not in mage.ana.read("sheet", mage.guard)
+
+
+@pytest.mark.parametrize(("wrong", "right", "ruled"), [(1, 15, "FULL"), (15, 1, "FAILURE")])
+def test_a_ruling_leaves_turns_and_ticks_as_if_it_had_been_rolled(db, wrong, right, ruled):
+    brawl = Brawl("talislanta", "axyb")
+    house(damage="at once", more_actions=True)
+    for name in "ax":
+        brawl.lay(name, "poisoned")
+
+    def state():
+        fight = brawl.cast.fight.fight
+        own = fight.combatants[brawl.keys["a"]]
+        bodies = [(brawl.health(name), brawl.effects(name)) for name in "axy"]
+        return brawl.turn, own.taken, fight.counted, bodies
+
+    attack = structs.replace(brawl.attack("a", "y"), terms=ChosenTerms(penalty=4))
+    rolled, expected = brawl.send(attack, [right]), state()
+    assert brawl.turn == ("a" if ruled == "FULL" else "x")
+    brawl.rm.does("undo", rolled)
+    ruling(brawl.cast, brawl.send(attack, [wrong]), ruled)
+    assert state() == expected
