@@ -37,7 +37,8 @@ class Creature(things.Thing, frozen=True, kw_only=True):
     """Each game's subclass adds its numbers, and `abilities` of its own type."""
 
     description: Remark = ""
-    picture: Annotated[str, Meta(max_length=10), things.INTERNAL] = ""  # An image's key.
+    # An image's key.
+    picture: Annotated[str, Meta(pattern=r"^[a-z0-9]{0,10}\Z"), things.INTERNAL] = ""
     abilities: tuple[Any, ...] = ()
     actions: sheets.Actions = 1
     routine: sheets.Routine = ()

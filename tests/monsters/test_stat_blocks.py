@@ -154,3 +154,11 @@ def test_a_picture_outlasts_an_edit_a_sweep_and_an_archive(cast, boss):
     twin = files.imported(cast.rm, files.exported(cast.rm)).member.campaign
     assert twin.items.get(name="Old Tom").data["picture"] == key
     assert twin.images.get(key=key).read()
+
+
+def test_an_npc_that_is_made_from_it_has_its_picture(cast, boss):
+    key = upload(cast, boss)
+    cast.rm.does("npc-new", name="Odo", like=f"creature:{boss.thing}")
+    assert cast.named("Odo").portrait == key
+    assert cast.ana.get("image", key).status_code == 404
+    assert upload(cast, boss) == cast.named("Odo").portrait != key
