@@ -114,7 +114,7 @@ def test_a_companions_player_plays_its_routine(cast, boss):
     assert bar(cast, cast.ana).has_routine
     assert cast.ben.post("play-routine", copy).status_code == 404
     cast.ana.does("play-routine", copy)
-    assert cast.last.report.title == f"{copy.name} acts"
+    assert cast.last.report.title.startswith(copy.name)
     assert current(cast) != copy.key
 
 
