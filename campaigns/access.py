@@ -50,6 +50,8 @@ def member_view(view: View) -> View:
     A game's own routes pass `game`, and exist only in campaigns of that game.
     """
 
+    only_reads = getattr(view, "only_reads", lambda request: False)
+
     @wraps(view)
     @_never_stored
     @require_http_methods(["GET", "HEAD", "POST"])
@@ -63,7 +65,7 @@ def member_view(view: View) -> View:
             return view(request, viewer := seated, **kwargs)
 
         try:
-            if request.method == "POST":
+            if request.method == "POST" and not only_reads(request):
                 once = partial(_under_lock, request, campaign_id, game, respond)
                 return idempotency.at_most_once(request, once)
             with pickers.answering(request), _seated(request, campaign_id, game) as reader:
@@ -107,6 +109,16 @@ def rm_view(view: View) -> View:
         return view(request, viewer, **kwargs)
 
     return member_view(wrapper)
+
+
+def reads_when(test: Callable[[HttpRequest], bool]) -> Callable[[View], View]:
+    """For a view that previews a form too long for a query string. Such a POST takes no lock."""
+
+    def decorate(view: View) -> View:
+        view.__dict__["only_reads"] = test
+        return view
+
+    return decorate
 
 
 def takes_files(most: int) -> Callable[[View], View]:

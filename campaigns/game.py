@@ -25,7 +25,6 @@ from rules.turns import Fight
 
 CREATURE, SKILL, ABILITY, HAZARD = "creature", "skill", "ability", "hazard"
 GEAR_WORDS = ("name", "description", "quantity")
-EFFECT_COLUMNS = ("lasts", "length", "checks", "attack", "damage")
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,10 @@ class CatalogueList:
     record: type[Thing]
     columns: tuple[str, ...]  # The fields that the list shows.
     givable: bool = False
+
+    @property
+    def singular(self) -> str:
+        return "kind of damage" if self.slug == DAMAGE_KIND else self.slug.replace("-", " ")
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def homebrew_kinds(ability: type[Thing], hazard: type[Thing]) -> list[CatalogueL
     return [
         CatalogueList(ABILITY, "Abilities", ability, (), True),
         CatalogueList(HAZARD, "Hazards", hazard, ()),
-        CatalogueList(COUNTER, "Counters", Counter, ("most", "refills"), True),
+        CatalogueList(COUNTER, "Counters", Counter, (), True),
         CatalogueList(DAMAGE_KIND, "Kinds of damage", DamageKind, ()),
     ]
 

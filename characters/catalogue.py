@@ -16,10 +16,12 @@ from campaigns.refusals import NotFound
 from campaigns.viewer import Viewer
 from campaigns.writing import Action, briefing
 from characters.models import Item
-from rules import counters
+from rules import counters, things
 from rules.counters import COUNTER
 from rules.effects import EFFECT
 from rules.fields import Record
+from rules.names import fold
+from rules.resistances import DAMAGE_KIND, DamageKind
 
 MAX_ITEMS = 5000
 SECRET_AT_FIRST = (CREATURE, HAZARD)
@@ -87,6 +89,19 @@ def item_for(campaign: Campaign, record: Any, **fields: Any) -> Item:
 
 def stock(campaign: Campaign, records: Iterable[Record]) -> None:
     Item.objects.bulk_create(item_for(campaign, record, starter=True) for record in records)
+
+
+def stock_kinds(viewer: Viewer, record: Record) -> None:
+    """Put in the catalogue any kind of damage that the RM has named in this record."""
+    named = {r.key: r for p, r in things.references(record) if DAMAGE_KIND in p.kinds}
+    if not (named and viewer.is_rm):
+        return
+    known = by_key(viewer.campaign, DAMAGE_KIND)
+    names = {fold(kind.name) for kind in known.values()}
+    for key, ref in named.items():
+        if key not in known and fold(ref.name) not in names:
+            item_for(viewer.campaign, DamageKind(key=key, name=ref.name)).save()
+            names.add(fold(ref.name))
 
 
 def by_key(campaign: Campaign, kind: str) -> dict[str, Any]:

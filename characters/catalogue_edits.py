@@ -11,17 +11,21 @@ from campaigns.game import CREATURE, GAMES
 from campaigns.log.changes import as_json
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience
-from campaigns.refusals import find
+from campaigns.refusals import FieldRefusal, find
 from campaigns.writing import Action
 from characters import catalogue, copies
+from characters.edit_lines import differences
+from characters.editor.saving import revised
+from characters.editor.scope import Scope
 from characters.models import Item
 from characters.references import Directory
-from characters.thing_forms import ThingForm
-from common.record_forms import differences
 from rules import things
+from rules.counters import COUNTER
+from rules.effects import EFFECT
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.report import Report
+from rules.resistances import DAMAGE_KIND
 from rules.words import listed
 
 MOST_NAMED = 8
@@ -40,23 +44,24 @@ class SaveItem(Command, tag="catalogue.save"):
         campaign, kind = action.campaign, self.kind
         item = find(campaign.items.filter(kind=kind), key=self.item) if self.item else None
         before = catalogue.record_of(campaign.game, item) if item else None
-        directory = Directory(catalogue.shelves(action.viewer))
-        form = ThingForm(catalogue.list_of(campaign, kind).record, directory, instance=before)
-        record = form.revised(self.values)
+        scope = Scope(action.viewer, before)
+        directory = scope.directory
+        record = revised(scope, catalogue.list_of(campaign, kind).record, self.values)
         renamed = before is None or fold(before.name) != fold(record.name)
         if renamed and directory.named(record.name, kind):
-            raise Refusal(f"The catalogue already has {record.name}.")
+            raise FieldRefusal("name", f"The catalogue already has {record.name}.")
         record = directory.identified(kind, record, before)
         if item is None:
             item = catalogue.item_for(campaign, record)
             note(action, f"{record.name} is added to the catalogue.")
-        elif before and (lines := differences(before, record)):
-            note(action, f"Catalogue: {item.name}", *lines)
+        elif before and before != record:
+            note(action, f"Catalogue: {item.name}", *(e.text for e in differences(before, record)))
             item.name, item.data, item.starter = record.name, as_json(record), False
         if self.secret is not None and kind != CREATURE:
             item.secret = self.secret
         with saving(action, [item]):
             item.save()
+        catalogue.stock_kinds(action.viewer, record)
         if before and before.name != record.name:
             _rename_references(action, directory, kind, record)
         if before:
@@ -73,7 +78,10 @@ class RemoveItem(Command, tag="catalogue.remove"):
         item = find(action.campaign.items.all(), key=self.item)
         record = catalogue.record_of(action.campaign.game, item)
         directory = Directory(catalogue.shelves(action.viewer))
-        if users := [user.name for user in directory.users(item.kind, record.key)]:
+        users = [user.name for user in directory.users(item.kind, record.key)]
+        if item.kind in (EFFECT, COUNTER, DAMAGE_KIND):  # Sheets have no copy to fall back on.
+            users += copies.referring(action.campaign, item.kind, record.key)
+        if users:
             named = users if len(users) <= MOST_NAMED else [*users[:MOST_NAMED], "others"]
             raise Refusal(f"{item.name} is used by {listed(named)}. Change that first.")
         # Undoing this must also undo any later removal of something that it refers to.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec import json, structs
@@ -13,16 +13,20 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Campaign, Undoable
 from campaigns.writing import Action
 from characters import edits
+from characters.edit_lines import differences, is_secret
 from characters.loading import with_sheets
 from characters.models import Character, Item
 from characters.models.character import PARTY_KINDS
 from characters.references import Directory
 from characters.signals import revised
-from common.record_forms import differences
+from rules import counters, things
 from rules.belongings import SHELVES
+from rules.counters import COUNTER, Counter
 from rules.effects import EFFECT
 from rules.fields import Record, key_for
-from rules.report import Report
+from rules.report import Line, Report
+from rules.resistances import Resistances
+from rules.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -45,14 +49,23 @@ class Revision:
 
     @cached_property
     def changes(self) -> dict[str, Any]:
-        # In the catalogue, a quantity is how many the price is for.
-        fields = set(self.after.__struct_fields__) - {"quantity"} if self.whole else {"name"}
+        # In the catalogue, a quantity is how many the price is for, and a value is where it starts.
+        fields = set(self.after.__struct_fields__) - {"quantity", "value"}
+        if not self.whole:
+            fields &= {"name", "resistances"} if self._labelled else {"name"}
         new = {name: getattr(self.after, name) for name in fields}
         return {name: value for name, value in new.items() if value != getattr(self.before, name)}
 
     @property
     def is_only_a_name(self) -> bool:
         return self.changes.keys() == {"name"}
+
+    @property
+    def lines(self) -> list[Line]:
+        if isinstance(self.before, Counter):
+            changed = _recounted(self.before, self.changes)
+            return differences(self.before.at(changed.value), changed)
+        return differences(self.before, structs.replace(self.before, **self.changes))
 
     def applied_to(self, holder: Any, *, creature: bool = False) -> Any:
         """A sheet, a stash or a called roll, with its copies and its references revised."""
@@ -70,7 +83,27 @@ class Revision:
                 record = structs.replace(record, **{self.kind: self.after.name})
             return follow(record) if "name" in self.changes else record
 
-        return _where_found(self._trace, holder, revise)
+        return _where_found(self._trace, self._with_resistances(holder), revise)
+
+    def _with_resistances(self, holder: Any) -> Any:
+        """Those of a race gain and lose the resistances that it does, and keep any others."""
+        if not (isinstance(holder, Sheet) and "resistances" in self.changes):
+            return holder
+        labels = (
+            getattr(holder, s.field) for s in self.game.sections if s.named_after == self.kind
+        )
+        if all(getattr(label, self.kind) != self.before.name for label in labels):
+            return holder
+        lists = {}
+        for how in Resistances.__struct_fields__:
+            own, old, new = (
+                {ref.key: ref for ref in getattr(each.resistances, how)}
+                for each in (holder.nature, self.before, self.after)
+            )
+            gained = {key: ref for key, ref in new.items() if key not in old}
+            lists[how] = tuple(r for k, r in (own | gained).items() if k in new or k not in old)
+        nature = structs.replace(holder.nature, resistances=Resistances(**lists))
+        return structs.replace(holder, nature=nature)
 
     @cached_property
     def _section(self) -> Section | None:
@@ -92,6 +125,10 @@ class Revision:
         # A key is made from the first name, which an older copy may still have.
         is_ours = key_for(copy.name) in (key_for(self.before.name), copy.key)
         changes["name"] = self.changes.get("name", copy.name) if is_ours else copy.name
+        if isinstance(copy, Counter):
+            return _recounted(copy, changes)
+        if (charges := changes.get("counter")) and copy.counter:
+            changes["counter"] = _recounted(copy.counter, structs.asdict(charges))
         return structs.replace(copy, **changes)
 
     def _is_namesake(self, copy: Any, creature: bool) -> bool:
@@ -100,6 +137,29 @@ class Revision:
             return False
         made_up = not self.campaign.players_edit_numbers if self.kind == "gear" else creature
         return made_up and trade.cost(self.before) > 0 == trade.cost(copy)
+
+
+def _recounted(counter: Counter, changes: dict[str, Any]) -> Counter:
+    """It keeps its count, as far as the new bounds allow."""
+    least = changes.get("least", counter.least)
+    most = max(least, changes.get("most", counter.most))
+    value = max(least, min(most, counter.value))
+    return structs.replace(counter, **changes | {"most": most, "value": value})
+
+
+def referring(campaign: Campaign, kind: str, key: str) -> list[str]:
+    """The names of those whose sheets refer to this item."""
+    trace, names = re.compile(re.escape(json.encode(key))), list[str]()
+
+    def note(record: Any, name: str) -> Any:
+        if any(kind in p.kinds and ref.key == key for p, ref in things.references(record)):
+            names.append(name)
+        return record
+
+    rows = campaign.characters.in_play().exclude(kind=Character.Kind.CREATURE).order_by("pk")
+    for character in with_sheets(campaign, rows):
+        _where_found(trace, character.sheet, partial(note, name=character.name))
+    return list(dict.fromkeys(names))
 
 
 def update(action: Action, item: Item, revision: Revision) -> None:
@@ -121,16 +181,16 @@ def update(action: Action, item: Item, revision: Revision) -> None:
 
 def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[Character]:
     """Gives the characters whose sheets have changed without an entry of their own."""
-    before, game = revision.before, revision.game
-    lines = differences(before, structs.replace(before, **revision.changes))
+    game = revision.game
+    lines = revision.lines
     rows = action.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
-    if item.secret and not revision.whole:
+    if item.secret and not revision.whole and revision.is_only_a_name:
         # Its new name might give the secret away.
         rows = rows.exclude(kind__in=PARTY_KINDS)
     for character in with_sheets(action.campaign, rows.order_by("pk")):
         if (sheet := revision.applied_to(character.sheet)) == character.sheet:
             continue
-        if item.kind == EFFECT:  # It may be hidden from its bearer.
+        if item.kind == EFFECT or _keeps_secret(revision, character.sheet):  # It may be hidden.
             character.sheet = sheet
             yield character
         elif character.is_with_party or _may_move_turn(revision, character, sheet):
@@ -138,6 +198,15 @@ def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[C
         else:
             character.sheet = game.settle(action.context, character.sheet, sheet)
             yield character
+
+
+def _keeps_secret(revision: Revision, sheet: Any) -> bool:
+    """Whether a counter that has changed is the RM's alone on this sheet."""
+    key = revision.after.key
+    if revision.kind == COUNTER:
+        return is_secret(sheet.counters.get(key))
+    own = (counter for _, at, counter in counters.held(sheet) if at.partition("~")[0] == key)
+    return "counter" in revision.changes and any(map(is_secret, own))
 
 
 def _may_move_turn(revision: Revision, character: Character, sheet: Any) -> bool:

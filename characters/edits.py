@@ -14,20 +14,21 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, edit_rights
 from characters.access import held
+from characters.edit_lines import differences, is_secret
+from characters.editor.saving import revised
+from characters.editor.scope import Scope
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
 from characters.signals import editing, renaming
-from characters.thing_forms import ThingForm
 from common import merging
 from common.forms import changed_meanwhile
-from common.record_forms import differences
 from rules import things
 from rules.fields import Name
 from rules.names import fold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
-from rules.report import Line
+from rules.report import EVERYONE, RM, Line
 
 
 class SectionCommand(Command):
@@ -47,9 +48,10 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         game, sheet = GAMES[action.campaign.game], character.sheet
         was, records = sheet, getattr(sheet, section.field)
         key = self.item if isinstance(records, dict) else ""
-        before = record_at(character, section, key)
-        record = editor(action.viewer, character, section, instance=before).revised(self.values)
+        before = record_at(action.viewer, character, section, key)
+        record = revised(Scope(action.viewer, before, sheet), section.record, self.values)
         edit_rights.insist_allowed(action.viewer, section, before, record)
+        catalogue.stock_kinds(action.viewer, record)
         if section.kind:
             sheet, key = _with_thing(action, character, section, key, record)
         else:
@@ -58,8 +60,8 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         character.sheet = game.settle(action.context, was, sheet)
         if game.system.vitals(character.sheet) != game.system.vitals(was):
             action.read(character, "state", "abilities")
-        after = record_at(character, section, key)
-        lines = differences(before, after) if before else [f"Added: {_described(after)}"]
+        after = record_at(action.viewer, character, section, key)
+        lines = differences(before, after, character.sheet) if before else [_told("Added", after)]
         _log(action, character, getattr(record, "name", key.title() or section.title), lines)
 
 
@@ -74,7 +76,7 @@ class AddToSheet(SectionCommand, tag="sheet.add"):
         sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
         if sheet == character.sheet:
             raise Refusal(f"{character.name} already has that.")
-        revise(action, character, sheet, record.name, [f"Added: {_described(record)}"])
+        revise(action, character, sheet, record.name, [_told("Added", record)])
 
 
 class RemoveFromSheet(SectionCommand, tag="sheet.remove"):
@@ -82,13 +84,15 @@ class RemoveFromSheet(SectionCommand, tag="sheet.remove"):
 
     def run(self, action: Action) -> None:
         character, section = editable(action.viewer, self.character, self.section)
-        if not (section.kind and (record := record_at(character, section, self.item))):
+        if not (
+            section.kind and (record := record_at(action.viewer, character, section, self.item))
+        ):
             raise NotFound
         edit_rights.insist_allowed(action.viewer, section, record, None)
         kept = dict(getattr(character.sheet, section.field))
         del kept[self.item]
         sheet = structs.replace(character.sheet, **{section.field: kept})
-        revise(action, character, sheet, record.name, [f"Removed: {_described(record)}"])
+        revise(action, character, sheet, record.name, [_told("Removed", record)])
 
 
 class RenameCharacter(Command, tag="character.rename"):
@@ -106,7 +110,7 @@ class RenameCharacter(Command, tag="character.rename"):
             raise Conflict({"name": Unsaved(changed_meanwhile(was), self.name, was)})
         character.name = self.name
         renaming.send(Character, row=character, was=was)
-        _log(action, character, "Name", [f"{was} → {self.name}"])
+        _log(action, character, "Name", [Line(f"{was} → {self.name}")])
 
 
 class WriteNotes(Command, tag="character.write-notes"):
@@ -123,7 +127,7 @@ class WriteNotes(Command, tag="character.write-notes"):
         if (notes := self._merged_with(was)) != _as_sent(was):
             setattr(character, field, notes)
             character.save(update_fields=[field])
-            lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
+            lines = [Line(f"From: {was or 'nothing'}"), Line(f"To: {notes or 'nothing'}")]
             _log(action, character, "Notes", lines, EntryKind.NOTES, secret=not is_shared)
 
     def _merged_with(self, stored: str) -> str:
@@ -157,24 +161,19 @@ def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
     return character, section
 
 
-def editor(viewer: Viewer, character: Character, section: Section, **kwargs: Any) -> ThingForm:
-    game, shelves = GAMES[viewer.campaign.game], catalogue.shelves(viewer)
-    return ThingForm(section.record, Directory.for_sheet(game, character.sheet, shelves), **kwargs)
-
-
-def record_at(character: Character, section: Section, item: str) -> Any:
+def record_at(viewer: Viewer, character: Character, section: Section, item: str) -> Any:
     """The section's only record, or the one with this key. None stands for a new one."""
     records = getattr(character.sheet, section.field)
     if not isinstance(records, dict):
         return records
-    if item and item not in records:
+    if item and (item not in records or (is_secret(records[item]) and not viewer.is_rm)):
         raise Refusal(f"That is no longer on {character.name}'s sheet.", "gone")
     if not (item or section.kind):
         raise NotFound
     return records.get(item)
 
 
-def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[str]) -> None:
+def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[Line]) -> None:
     if sheet != character.sheet:
         character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, sheet)
         _log(action, character, what, lines)
@@ -212,20 +211,21 @@ def _with_thing(
     return sheet, key
 
 
-def _described(record: Any) -> str:
+def _told(verb: str, record: Any) -> Line:
     numbers = [
         f"{name.replace('_', ' ')} {value}"
         for name, value in structs.asdict(record).items()
         if type(value) is int and value
     ]
-    return ", ".join([record.name, *numbers])
+    said = ", ".join([record.name, *numbers])
+    return Line(f"{verb}: {said}", seen_by=RM if is_secret(record) else EVERYONE)
 
 
 def _log(
     action: Action,
     who: Character,
     what: str,
-    lines: list[str],
+    lines: list[Line],
     kind: EntryKind = EntryKind.EDIT,
     *,
     secret: bool = False,
@@ -233,7 +233,8 @@ def _log(
     if not lines:
         return
     outcome: Outcome[Any] = Outcome(f"{who.name}'s sheet: {what}")
-    outcome.parts += map(Line, lines)
+    outcome.parts += lines
+    secret = secret or all(line.seen_by == RM for line in lines)
     audience = Audience.PRIVATE if who.is_with_party and not secret else Audience.SECRET
     log: dict[str, Any] = {"audience": audience, "readers": [who.key]}
     action.change(who)

@@ -94,7 +94,7 @@ def feat_of(viewer: Viewer, sheet: Any, action: str, known: Mapping[str, Effect]
         action=action,
         name=tally(ability.name, getattr(ability, "quantity", 1)),
         roll=figures.roll(viewer.campaign.house, sheet, action),
-        terms=ability.terms,
+        terms=ability.terms_with(known),
         limits=ability.limits,
         description=ability.description,
         gives=given_by(ability, known),

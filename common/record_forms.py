@@ -97,8 +97,8 @@ class RecordForm(MergingForm):
         exclude = {*exclude, *self._given}
         info = inspect.type_info(record_type)
         assert isinstance(info, inspect.StructType)
-        offered = (s for s in info.fields if not (s.name in exclude or _is_internal(s)))
-        own = {spec.name: field for spec in offered if (field := _field(spec))}
+        offered = (s for s in info.fields if not (s.name in exclude or is_internal(s)))
+        own = {spec.name: field for spec in offered if (field := field_for(spec))}
         self._names = list(own)
         self.fields = own | self.fields
         if instance is not None:
@@ -149,11 +149,11 @@ def differences(before: Record, after: Record) -> list[str]:
     ]
 
 
-def _is_internal(spec: inspect.Field) -> bool:
+def is_internal(spec: inspect.Field) -> bool:
     return "internal" in (getattr(spec.type, "extra", None) or {})
 
 
-def _field(spec: inspect.Field) -> forms.Field | None:
+def field_for(spec: inspect.Field) -> forms.Field | None:
     """None for a record within the record."""
     meta = spec.type if isinstance(spec.type, inspect.Metadata) else inspect.Metadata(spec.type)
     kind, schema, extra = meta.type, meta.extra_json_schema or {}, meta.extra or {}

@@ -18,6 +18,7 @@ from rules import counters, formulas, things
 from rules.fields import Name, key_for
 from rules.notation.formula import roll
 from rules.notation.parser import MAX_LENGTH
+from rules.report import Line
 from rules.saved_rolls import SavedRoll, names_on
 
 
@@ -83,4 +84,4 @@ def rolls_of(viewer: Viewer, key: str) -> tuple[Character, dict[str, SavedRoll]]
 
 def _store(action: Action, character: Character, rolls: Any, name: str, line: str) -> None:
     sheet = structs.replace(character.sheet, saved_rolls=rolls)
-    edits.revise(action, character, sheet, name, [line])
+    edits.revise(action, character, sheet, name, [Line(line)])

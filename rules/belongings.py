@@ -11,7 +11,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, structs
 
 from rules import things
-from rules.fields import Record, explained
+from rules.fields import RARE, Record, explained
 from rules.names import fold
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -34,6 +34,7 @@ Loot = Annotated[
     things.Refs,
     explained("Carries", "Weapons, armour or gear, which are offered as loot."),
     things.points_at(*SHELVES, loose=True),
+    RARE,
 ]
 
 WeaponT = TypeVar("WeaponT")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, structs
 
 from rules.clock import DAY, HOUR, WEEK
-from rules.fields import Name, Remark, explained
+from rules.fields import RARE, FieldError, Name, Remark, explained, only_if
 from rules.outcome import Actor, Outcome
 from rules.report import EVERYONE, RM, Line
 from rules.things import Thing
@@ -40,16 +40,23 @@ class Counter(Thing, frozen=True, kw_only=True):
     )
     drawn: Annotated[Literal["number", "pips", "clock"], explained("Drawn as", "", DRAWN)] = "pips"
     refills: Annotated[Refill, explained("Refills", "", REFILLS)] = "never"
-    empties: Annotated[bool, explained("It goes to its lowest then, as stress would")] = False
-    drift: Annotated[Number, explained("Moves with the clock by", "Below 0 to run down.")] = 0
-    every: Annotated[Literal["hour", "day", "week"], explained("Every")] = "day"
-    reminds: Annotated[bool, explained("Remind me when it reaches either end")] = False
+    empties: Annotated[
+        bool,
+        explained("It goes to its lowest then, as stress would"),
+        only_if(refills=tuple(REFILLS)[1:]),
+    ] = False
+    drift: Annotated[Number, explained("Moves with the clock by", "Below 0 to run down."), RARE] = 0
+    every: Annotated[
+        Literal["hour", "day", "week"], explained("Every"), RARE, only_if(drift=True)
+    ] = "day"
+    reminds: Annotated[bool, explained("Remind me when it reaches either end"), RARE] = False
     description: Remark = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.least <= self.value <= self.most:
-            raise ValueError("A counter must be between its lowest and its highest.")
+            field = "value" if self.least <= self.most else "most"
+            raise FieldError("A counter must be between its lowest and its highest.", field)
 
     @property
     def left(self) -> int:
@@ -76,6 +83,13 @@ class Counter(Thing, frozen=True, kw_only=True):
         verb = "Empties" if self.empties else "Refills"
         said = [f"{verb} {REFILLS[self.refills].lower()}"] if self.refills != "never" else []
         return " · ".join(said + [f"{signed(self.drift)} every {self.every}"] * bool(self.drift))
+
+    @property
+    def summary(self) -> str:
+        """'3 of 5 · Refills at a rest'."""
+        bounds = f", between {minus(self.least)} and" if self.least else " of"
+        count = f"{minus(self.value)}{bounds} {minus(self.most)}"
+        return " · ".join(filter(None, [count, self.terms]))
 
     def at(self, value: int) -> Self:
         """It stops at a bound."""

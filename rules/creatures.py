@@ -8,7 +8,7 @@ from msgspec import Meta, structs
 from rules import belongings, sheets, things
 from rules.counters import COUNTER
 from rules.effects import EFFECT, Borne
-from rules.fields import Record, Remark, explained
+from rules.fields import RARE, FieldError, Record, Remark, explained
 from rules.refusal import Refusal
 from rules.resistances import Resistances
 from rules.sheets import Nature
@@ -51,13 +51,13 @@ class Creature(things.Thing, frozen=True, kw_only=True):
         explained("Always has", "Effects, such as one that heals it each round."),
         things.points_at(EFFECT),
     ] = ()
-    counters: Annotated[things.Refs, explained("Counters"), things.points_at(COUNTER)] = ()
+    counters: Annotated[things.Refs, explained("Counters"), things.points_at(COUNTER), RARE] = ()
     loot: belongings.Loot = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len({ability.key for ability in self.abilities}) < len(self.abilities):
-            raise ValueError("Two of its abilities have the same name.")
+            raise FieldError("Two of its abilities have the same name.", "abilities")
 
     def find(self, shelves: Shelves, kind: str, ref: things.Ref) -> Any:
         if ref.key not in shelves[kind]:

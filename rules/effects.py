@@ -11,7 +11,7 @@ from msgspec import Meta, convert, structs
 
 from rules import resistances, things
 from rules.clock import DAY, HOUR, MINUTE, UNITS
-from rules.fields import Moment, Record, Remark, explained, key_for
+from rules.fields import RARE, Moment, Record, Remark, explained, key_for, only_if, rare_unless
 from rules.outcome import Actor, Outcome, RuleContext, SheetT
 from rules.report import RM, Topic
 from rules.resistances import KINDS, Resistances
@@ -39,6 +39,7 @@ Until = Literal["rounds", "fight", "time", "rest", "removed"]
 
 Bonus = Annotated[int, Meta(ge=-100, le=100)]
 Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+IF_IT_TICKS = only_if(damage=True, healing=True)
 
 
 class Effect(things.Thing, frozen=True, kw_only=True):
@@ -49,34 +50,41 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     lasts: Annotated[Lasts, explained("Lasts", "", LASTS)] = "rounds"
     length: Annotated[
-        int, Meta(ge=1, le=MAX_LENGTH), explained("How many", "Rounds, minutes, hours or days.")
+        int,
+        Meta(ge=1, le=MAX_LENGTH),
+        explained("How many", "Rounds, minutes, hours or days."),
+        only_if(lasts=("rounds", "minutes", "hours", "days")),
     ] = 3
     checks: Annotated[Bonus, explained("To rolls", "Added to checks, but not to attacks.")] = 0
     rolls: Annotated[
         things.Refs,
-        explained("Which rolls", "Skills or attributes, with commas between. Empty for all."),
+        explained("Which rolls", "With none chosen, it is all of them."),
+        rare_unless(checks=True),
         things.points_at("skill", loose=True),
     ] = ()
     attack: Annotated[Bonus, explained("To attacks")] = 0
     defence: Annotated[Bonus, explained("To defence")] = 0
-    initiative: Annotated[Bonus, explained("To initiative")] = 0
-    actions: Annotated[int, Meta(ge=-4, le=4), explained("To actions", "In each turn.")] = 0
+    initiative: Annotated[Bonus, explained("To initiative"), RARE] = 0
+    actions: Annotated[int, Meta(ge=-4, le=4), explained("To actions", "In each turn."), RARE] = 0
     protection: Points = 0
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
     damage: Annotated[Points, explained("Damage", "It ignores protection.")] = 0
     kind: Annotated[
         things.Ref | None,
         explained("Kind", "Of its damage. It takes no hold of someone who is immune to that."),
+        rare_unless(damage=True),
         KINDS,
     ] = None
     healing: Points = 0
     every: Annotated[
-        Literal["round", "hour", "day"], explained("Every", "How often it hurts or heals.")
+        Literal["round", "hour", "day"],
+        explained("Every", "How often it hurts or heals."),
+        IF_IT_TICKS,
     ] = "round"
     stops: Annotated[bool, explained("Its bearer cannot act")] = False
     breaks: Annotated[bool, explained("Any damage ends it")] = False
     broken_by: Annotated[
-        things.Refs, explained("Ended by", "Only these kinds of damage."), KINDS
+        things.Refs, explained("Ended by", "Only these kinds of damage."), KINDS, RARE
     ] = ()
 
     @property
@@ -104,7 +112,20 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     @property
     def terms(self) -> str:
         """'−1 to rolls, 2 damage a round'."""
-        return ", ".join(self._terms())
+        return ", ".join(filter(None, [*self._terms(), self._ending]))
+
+    @property
+    def summary(self) -> str:
+        """'2 damage a round for 3 rounds'."""
+        time = self.duration if self.lasts in OPEN_ENDED else f"for {self.duration}"
+        said = f"{listed(self._terms()) or 'lasts'} {time}"
+        return said[:1].upper() + said[1:] + (self._ending and f", unless {self._ending}")
+
+    @property
+    def _ending(self) -> str:
+        if not (self.breaks or self.broken_by):
+            return ""
+        return f"ended by {listed(self.broken_by, 'or').lower() or 'any damage'}"
 
     def _terms(self) -> Iterator[str]:
         if self.stops:
@@ -127,8 +148,6 @@ class Effect(things.Thing, frozen=True, kw_only=True):
             yield f"{self.damage}{kind} damage {each}"
         if self.healing:
             yield f"heals {self.healing} {each}"
-        if self.breaks or self.broken_by:
-            yield f"ended by {listed(self.broken_by, 'or').lower() or 'any damage'}"
 
 
 EffectT = TypeVar("EffectT", bound=Effect)

@@ -30,5 +30,29 @@ def explained(title: str, description: str = "", options: Mapping[Any, str] | No
     return Meta(title=title, description=description or None, extra={"options": options or {}})
 
 
+def only_if(**conditions: bool | tuple[str, ...]) -> Meta:
+    """An editor shows the field only while another has one of these values or, for True, any.
+
+    One condition is enough. It may name a field of a record around this one.
+    """
+    return Meta(extra={"only_if": conditions})
+
+
+def rare_unless(**conditions: bool | tuple[str, ...]) -> Meta:
+    """An editor folds the field away, unless one of these conditions holds."""
+    return Meta(extra={"rare_unless": conditions})
+
+
+RARE = rare_unless()
+
+
+class FieldError(ValueError):
+    """A record's own check has failed. `path` leads to the field, by names and list indexes."""
+
+    def __init__(self, message: str, *path: str | int) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 # A day or a second of game time. It is below 0 for what happened before the campaign began.
 Moment = Annotated[int, Meta(ge=-(10**15), le=10**15)]

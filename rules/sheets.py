@@ -8,7 +8,7 @@ from rules import formulas, things
 from rules.abilities.model import Ability
 from rules.counters import Counter
 from rules.effects import adjustment
-from rules.fields import Record, Remark, explained
+from rules.fields import RARE, Record, Remark, explained
 from rules.resistances import Resistances
 from rules.saved_rolls import SavedRoll
 
@@ -36,7 +36,7 @@ Routine = Annotated[
 Traits = Annotated[
     str, Meta(max_length=2000), explained("Traits", "In words, for you to remember and rule on.")
 ]
-WeaponsOnly = Annotated[bool, explained("It casts spells only if its routine names them")]
+WeaponsOnly = Annotated[bool, explained("It casts spells only if its routine names them"), RARE]
 
 
 class Nature(Record, frozen=True, kw_only=True, omit_defaults=True):

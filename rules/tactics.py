@@ -38,6 +38,7 @@ class Tactics:
     is_worth_a_blow: Callable[[Any], bool]
     # Among how many chosen targets an attack can be divided, as a bow's shots can.
     shots: Callable[[Any, Any, str], int] = lambda house, sheet, action: 1
+    has_levels: bool = True  # If not, `level` is always 1.
 
     # For forecasts. `assumes` ends the sentence about what they take for granted.
     assumes: str

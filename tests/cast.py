@@ -13,10 +13,11 @@ from campaigns import membership, responses
 from campaigns.commands import execute
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
+from characters.editor.forms import PartForm
 from characters.new_campaign import found_campaign
 from common.record_forms import RecordForm
 from samples.stage import AddCharacter
-from talishar_site.benchmark.sweep.forms import PASSWORD
+from talishar_site.benchmark.sweep.forms import PASSWORD, Filled
 from tests.games.talishar import cast as talishar
 
 HTMX = {"HX-Request": "true"}
@@ -65,8 +66,10 @@ class Person:
     def _prefilled(self, url):
         """What the form there sends untouched, but for ticks and optional fields."""
         with mock.patch.object(responses, "render", wraps=responses.render) as render:
-            self.client.get(url)
+            page = self.client.get(url)
         form, values = render.call_args and render.call_args.args[2].get("form"), {}
+        if isinstance(form, PartForm):
+            return Filled(page.text).values
         for field in form or ():
             value = "" if field.value() is None else field.value()
             if field.field.show_hidden_initial:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaigns.access import rm_view
+from campaigns.access import reads_when, rm_view
 from campaigns.command_views import send, submit
 from campaigns.game import CREATURE, GAMES, CatalogueList
 from campaigns.responses import dialog, done, page, undoable
@@ -15,15 +16,19 @@ from campaigns.viewer import Viewer
 from characters import catalogue
 from characters.catalogue import Listed
 from characters.catalogue_edits import RemoveItem, SaveItem
+from characters.editor import pages
+from characters.editor.forms import secrecy_field
+from characters.editor.scope import Scope
+from characters.editor.session import Editor, only_redraws
 from characters.forms import CharactersField, CountedField
 from characters.giving import GiveItems
 from characters.models import Item
-from characters.references import Directory
-from characters.thing_forms import ThingForm
-from common.forms import Form, posted, removing
+from characters.summaries import grouped, summary
+from common.forms import Form, MergingForm, posted, removing
 from common.list_filters import filter_and_sort
 from common.record_forms import RecordForm, spelled
 from rules.belongings import MAX_QUANTITY, SHELVES
+from rules.effects import EFFECT, Effect
 from rules.names import in_order
 from rules.words import listed
 
@@ -31,6 +36,7 @@ from rules.words import listed
 class Row(NamedTuple):
     item: Listed
     columns: dict[str, forms.Field]
+    effects: Mapping[str, Effect]
 
     @property
     def record(self) -> Any:
@@ -38,14 +44,18 @@ class Row(NamedTuple):
 
     @property
     def cells(self) -> list[tuple[Any, str]]:
-        """Each column's label, and its value in words."""
-        return [
-            (f.label, spelled(f, getattr(self.record, name))) for name, f in self.columns.items()
-        ]
+        """Each column's label, and its value in words. A 0, a no or a none is left blank."""
+        values = ((field, getattr(self.record, name)) for name, field in self.columns.items())
+        return [(field.label, spelled(field, value) if value else "") for field, value in values]
+
+    @property
+    def summary(self) -> str:
+        return summary(self.record, self.effects)
 
     def words(self) -> str:
         description = getattr(self.record, "description", "")
-        return " ".join([self.item.name, description, *(str(value) for _, value in self.cells)])
+        values = (value for _, value in self.cells)
+        return " ".join([self.item.name, description, self.summary, *values])
 
     def sort_key(self, column: str) -> tuple[int, str]:
         value = getattr(self.record, column)
@@ -61,7 +71,8 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
     shown = catalogue.list_of(viewer.campaign, kind)
     fields = RecordForm(shown.record).fields
     columns = {column: fields[column] for column in shown.columns}
-    rows = [Row(item, columns) for item in catalogue.listed(viewer.campaign, kind)]
+    effects = catalogue.by_key(viewer.campaign, EFFECT) if game.kind(EFFECT) else {}
+    rows = [Row(item, columns, effects) for item in catalogue.listed(viewer.campaign, kind)]
     labels = {column: str(fields[column].label) for column in ("name", *shown.columns)}
     orders = {label.lower(): partial(Row.sort_key, column=c) for c, label in labels.items()}
     listing = filter_and_sort(request, rows, Row.words, orders | {"newest": lambda r: -r.item.pk})
@@ -69,7 +80,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
         request,
         viewer,
         "characters/catalogue.html",
-        kinds=game.kinds,
+        groups=grouped(game.kinds),
         kind=shown,
         columns=[fields[column].label for column in shown.columns],
         listing=listing,
@@ -77,6 +88,7 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
 
 
 @rm_view
+@reads_when(only_redraws)
 def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> HttpResponse:
     """A new item takes its first values from the query string, if that has any."""
     shown = catalogue.list_of(viewer.campaign, kind)
@@ -84,16 +96,20 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
     item = get_object_or_404(viewer.campaign.items, kind=kind, key=key) if key else None
     if item and removing(request):
         return undoable(request, send(request, viewer, RemoveItem(key)), back=back)
-    form = _item_form(request, viewer, shown, item)
-    if form.is_valid():
-        secret, copies = form.cleaned_data.get("secret"), form.cleaned_data.get("copies", False)
-        if submit(request, viewer, form, SaveItem(kind, form.typed, key, secret, copies)):
+    record = catalogue.record_of(viewer.campaign.game, item) if item else None
+    editor = Editor(request, Scope(viewer, record), shown.record)
+    options = _options(request, viewer, shown, item)
+    pages.make_things(request, editor)
+    if editor.is_saving and options.is_valid() and (changes := editor.changes()) is not None:
+        secret, copies = options.changes.get("secret"), options.cleaned_data.get("copies", False)
+        command = SaveItem(kind, changes, key, secret, copies)
+        if submit(request, editor.scope.viewer, editor.form, command):
             return done(request, viewer, back=back)
-    title = item.name if item else f"New {kind}"
-    context: dict[str, Any] = {"removable": item is not None, "grid": True}
+    title = item.name if item else f"New {shown.singular}"
+    context: dict[str, Any] = {"removable": item is not None, "options": options}
     if item and kind == CREATURE:
-        context |= {"template": "characters/creature.html", "creature": item.thing}
-    return dialog(request, viewer, form, title, "Save", **context)
+        context["creature"] = item.thing
+    return pages.respond(request, editor, title, "characters/item.html", **context)
 
 
 @rm_view
@@ -123,19 +139,14 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return dialog(request, viewer, form, "Give something", "Give")
 
 
-def _item_form(
+def _options(
     request: HttpRequest, viewer: Viewer, kind: CatalogueList, item: Item | None
-) -> RecordForm:
-    initial: dict[str, Any] = {"secret": item.secret} if item else request.GET.dict()
-    record = catalogue.record_of(viewer.campaign.game, item) if item else None
-    directory = Directory(catalogue.shelves(viewer))
-    form = ThingForm(kind.record, directory, data=posted(request), instance=record, initial=initial)
+) -> MergingForm:
+    """What is asked beside the record's own fields."""
+    is_secret = item.secret if item else kind.slug in catalogue.SECRET_AT_FIRST
+    form = MergingForm(posted(request), initial={"secret": is_secret})
     if kind.slug != CREATURE:
-        form.fields["secret"] = forms.BooleanField(
-            label="Keep it out of the players' lists",
-            required=False,
-            initial=kind.slug in catalogue.SECRET_AT_FIRST,
-        )
+        form.fields["secret"] = secrecy_field()
     if item and GAMES[viewer.campaign.game].section_for(kind.slug):
         form.fields["copies"] = forms.BooleanField(
             label="Make the same change on the sheets that have it",

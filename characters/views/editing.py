@@ -4,13 +4,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.access import member_view
+from campaigns.access import member_view, reads_when
 from campaigns.command_views import send, submit
 from campaigns.models import new_key
 from campaigns.responses import dialog, done, go, offer_undo, undoable
 from campaigns.viewer import Viewer
 from characters import catalogue, edit_rights, edits
 from characters.access import held, owned
+from characters.editor import pages
+from characters.editor.scope import Scope
+from characters.editor.session import Editor, only_redraws
 from characters.edits import AddToSheet, EditSheet
 from characters.forms import HoldersForm, KeyField, NameForm, NotesForm
 from characters.lifecycle import AssignCharacter, DiscardDraft, RetireCharacter
@@ -20,29 +23,34 @@ from rules.belongings import Lot
 
 
 @member_view
+@reads_when(only_redraws)
 def edit(request: HttpRequest, viewer: Viewer, key: str, field: str) -> HttpResponse:
     """Edit one record of the sheet. In a list, `?item=` names the record, or else one is added."""
     character, section = edits.editable(viewer, key, field)
     item, back = request.GET.get("item", ""), character.get_absolute_url()
     if removing(request):
-        record = edits.record_at(character, section, item)
+        record = edits.record_at(viewer, character, section, item)
         result = send(request, viewer, edits.RemoveFromSheet(key, field, item))
         return undoable(request, result, f"{record.name} is removed.", back)
     # If someone removed the thing while this editor was open, saving adds it again.
     if "or_add" in request.POST and section.kind and item not in getattr(character.sheet, field):
         item = ""
-    record = edits.record_at(character, section, item)
+    record = edits.record_at(viewer, character, section, item)
     if record and request.method != "POST":
         edit_rights.insist_allowed(viewer, section, record, record)
     # If a player sends a field that was not offered, the command must see it to refuse it.
     offered = {*section.words, *request.POST}
     closed = () if viewer.may_edit_numbers else set(section.record.__struct_fields__) - offered
-    data = posted(request)
-    form = edits.editor(viewer, character, section, data=data, instance=record, exclude=closed)
-    if form.is_valid() and submit(request, viewer, form, EditSheet(key, field, form.typed, item)):
-        return done(request, viewer, back=back)
-    removable = bool(item and section.kind)
-    return _editor(request, viewer, form, section.title, "Save", removable=removable)
+    editor = Editor(request, Scope(viewer, record, character.sheet), section.record, closed)
+    pages.make_things(request, editor)
+    if editor.is_saving and (changes := editor.changes()) is not None:
+        command = EditSheet(key, field, changes, item)
+        if submit(request, editor.scope.viewer, editor.form, command):
+            return done(request, viewer, back=back)
+    removable, template = bool(item and section.kind), "characters/editor.html"
+    return pages.respond(
+        request, editor, section.title, template, character.actor(), removable=removable
+    )
 
 
 @member_view

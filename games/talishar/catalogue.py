@@ -4,7 +4,6 @@ from typing import Any
 
 from campaigns.game import (
     CREATURE,
-    EFFECT_COLUMNS,
     GEAR_WORDS,
     CatalogueList,
     Section,
@@ -33,18 +32,16 @@ KINDS = [
         "weapon",
         "Weapons",
         items.Weapon,
-        ("skill", "level", "attack_type", "price"),
+        ("skill", "level", "price"),
         True,
     ),
     CatalogueList(
         "armour", "Armour", items.Armour, ("level", "protection", "against", "price"), True
     ),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
-    CatalogueList("power", "Powers", items.Power, ("school", "roll", "base_level", "growth"), True),
-    CatalogueList("effect", "Effects", items.TalisharEffect, EFFECT_COLUMNS),
-    CatalogueList(
-        CREATURE, "Creatures", items.Creature, ("physical", "melee", "defense", "powers")
-    ),
+    CatalogueList("power", "Powers", items.Power, ("school", "base_level"), True),
+    CatalogueList("effect", "Effects", items.TalisharEffect, ()),
+    CatalogueList(CREATURE, "Creatures", items.Creature, ("physical", "melee", "defense")),
     CatalogueList("kit", "Kits", items.Kit, ("items", "coins"), True),
     *homebrew_kinds(items.Ability, items.Hazard),
 ]

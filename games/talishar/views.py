@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import msgspec
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,6 +12,7 @@ from campaigns.command_views import sent_as_it_is
 from campaigns.game import CREATURE
 from campaigns.responses import dialog
 from campaigns.viewer import Viewer
+from characters.editor.session import query_for
 from common.forms import Form, posted, verb
 from games.talishar.checks import MakeCheck
 from games.talishar.combat import castings
@@ -126,7 +126,7 @@ def creature(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         min_value=1, max_value=MAX_LEVEL, initial=level.attributes if level else 10
     )
     if form.is_valid():
-        values = msgspec.to_builtins(creation.creature_at(**form.cleaned_data))
+        values = query_for(creation.creature_at(**form.cleaned_data))
         return redirect(reverse("item-new", args=[campaign.pk, CREATURE], query=values))
     lead = "These numbers match the party's. You can change any detail on the next form."
     return dialog(request, viewer, form, "A creature to measure", "Next", lead=lead, grid=True)

@@ -2,7 +2,6 @@
 
 from campaigns.game import (
     CREATURE,
-    EFFECT_COLUMNS,
     GEAR_WORDS,
     CatalogueList,
     Section,
@@ -23,7 +22,7 @@ KINDS = [
     CatalogueList("armour", "Armour", items.Armour, ("protection", "price"), True),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
     CatalogueList("spell", "Spells", items.Spell, ("skill", "difficulty"), True),
-    CatalogueList("effect", "Effects", items.TalislantaEffect, EFFECT_COLUMNS),
+    CatalogueList("effect", "Effects", items.TalislantaEffect, ()),
     CatalogueList("archetype", "Archetypes", items.Archetype, ("race", "paths")),
     CatalogueList(CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence")),
     *homebrew_kinds(items.Ability, items.Hazard),

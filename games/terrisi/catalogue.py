@@ -2,7 +2,6 @@
 
 from campaigns.game import (
     CREATURE,
-    EFFECT_COLUMNS,
     GEAR_WORDS,
     CatalogueList,
     Section,
@@ -28,7 +27,7 @@ KINDS = [
         ("target", "fate", "guild"),
         True,
     ),
-    CatalogueList("effect", "Effects", items.TerrisiEffect, EFFECT_COLUMNS),
+    CatalogueList("effect", "Effects", items.TerrisiEffect, ()),
     CatalogueList(CREATURE, "Creatures", items.Creature, ("weapon_skill", "toughness", "armour")),
     *homebrew_kinds(items.Ability, items.Hazard),
 ]

@@ -7,9 +7,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import Meta
 
 from rules import formulas
-from rules.abilities.results import WHEN, AnyResult, Damage, Healing, Result
+from rules.abilities.results import AnyResult, Damage, Healing, Inflict, Result, occasions_for
 from rules.counters import COUNTER, Charges
-from rules.fields import Record, Remark, explained
+from rules.effects import Effect
+from rules.fields import FieldError, Record, Remark, explained, only_if
 from rules.formulas import Amount
 from rules.things import Ref, Thing, points_at
 from rules.words import count
@@ -24,8 +25,11 @@ ROLLS = {
     "none": "No roll",
 }
 WHO = {"": "Whoever suits its results", "self": "Its user", "friends": "Friends", "foes": "Foes"}
+OTHERS = ("", "friends", "foes")
 SHAPES = {"": "No area", "circle": "A circle", "cone": "A cone", "line": "A line"}
 PER = {"fight": "a fight", "rest": "between rests", "midnight": "a day", "night": "a game night"}
+
+FOR_ATTACKS = only_if(roll=("attack",))
 
 Results = Annotated[tuple[AnyResult, ...], Meta(max_length=MAX_RESULTS)]
 
@@ -39,10 +43,16 @@ class Targets(Record, frozen=True, kw_only=True, omit_defaults=True):
     """An area and a range only advise. An area's `number` is how many it usually catches."""
 
     who: Annotated[Literal["", "self", "friends", "foes"], explained("On", "", WHO)] = ""
-    number: Annotated[Amount, explained("How many")] = 1
-    shape: Annotated[Literal["", "circle", "cone", "line"], explained("Area", "", SHAPES)] = ""
-    size: Annotated[Amount, explained("Size", "In feet. A circle's is its radius.")] = 0
-    range: Annotated[int, Meta(ge=0, le=9999), explained("Range", "In feet.")] = 0
+    number: Annotated[Amount, explained("How many"), only_if(who=OTHERS)] = 1
+    shape: Annotated[
+        Literal["", "circle", "cone", "line"], explained("Area", "", SHAPES), only_if(who=OTHERS)
+    ] = ""
+    size: Annotated[
+        Amount, explained("Size", "In feet. A circle's is its radius."), only_if(shape=True)
+    ] = 0
+    range: Annotated[
+        int, Meta(ge=0, le=9999), explained("Range", "In feet."), only_if(who=OTHERS)
+    ] = 0
 
     def __str__(self) -> str:
         """'up to 3 foes within 30 feet', 'a 15-foot cone'. Nothing for one target at hand."""
@@ -90,16 +100,26 @@ class Ability(Thing, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         hurts = False
-        for result in self.results:
+        for place, result in enumerate(self.results):
             if isinstance(result, Damage | Healing) and result.where not in ("", *self.PLACES):
-                raise ValueError(f"Damage and healing cannot go to “{result.where}” in this game.")
+                reason = f"Damage and healing cannot go to “{result.where}” in this game."
+                raise FieldError(reason, "results", place, "where")
             if result.follows_damage and not hurts:
-                raise ValueError("A result that depends on the damage must come after the damage.")
+                reason = "A result that depends on the damage must come after the damage."
+                field = "when" if result.when == "through" else "amount"
+                raise FieldError(reason, "results", place, field)
             hurts |= isinstance(result, Damage) and result.to == "target"
-        if any(map(formulas.uses_dealt, (self.targets.number, self.targets.size))):
-            raise ValueError("Only a result can depend on the damage dealt.")
+        for field in ("number", "size"):
+            if formulas.uses_dealt(getattr(self.targets, field)):
+                raise FieldError("Only a result can depend on the damage dealt.", "targets", field)
         if formulas.has_dice(self.cost.points) or formulas.uses_dealt(self.cost.points):
-            raise ValueError("A cost must be known beforehand, so it has no dice and no dealt.")
+            reason = "A cost must be known beforehand, so it has no dice and no dealt."
+            raise FieldError(reason, "cost", "points")
+
+    @classmethod
+    def suiting(cls, values: Mapping[str, Any], *, is_new: bool) -> dict[str, Any]:
+        """The fields that an editor sets by itself, to agree with these others."""
+        return {}
 
     @property
     def amounts(self) -> Iterator[Amount]:
@@ -134,11 +154,18 @@ class Ability(Thing, frozen=True, kw_only=True):
     @property
     def terms(self) -> str:
         """Its results: '3 damage; if damage gets through, gives Poisoned'."""
+        return self.terms_with({})
+
+    def summary(self, known: Mapping[str, Effect]) -> str:
+        return " · ".join(filter(None, [self.terms_with(known), self.limits]))
+
+    def terms_with(self, known: Mapping[str, Effect]) -> str:
+        """With the effects, by key, it can say in what unit of time they are given."""
         first, phrases = lead(self.results, is_attack=self.roll == "attack"), list[str]()
         for (when, to), group in groupby(enumerate(self.results), lambda r: (r[1].when, r[1].to)):
-            said = ", ".join(self._said(each, leads=place == first) for place, each in group)
+            said = ", ".join(self._said(each, known, leads=place == first) for place, each in group)
             is_plain = self.roll == "none" or (self.roll != "save" and not phrases)
-            condition = "" if when == "success" and is_plain else WHEN[when]
+            condition = "" if when == "success" and is_plain else occasions_for(self.roll)[when]
             opening = ", ".join(filter(None, [condition.lower(), "for its user" * (to == "user")]))
             phrases.append(f"{opening}, {said}" if opening else said)
         return _capitalised("; ".join(phrases))
@@ -158,10 +185,12 @@ class Ability(Thing, frozen=True, kw_only=True):
             said.append(f"shoots {cost.ammunition}")
         return _capitalised(" · ".join(filter(None, said)))
 
-    def _said(self, result: Result, *, leads: bool) -> str:
+    def _said(self, result: Result, known: Mapping[str, Effect], *, leads: bool) -> str:
+        if isinstance(result, Inflict):
+            return result.said(effect=known.get(result.effect.key))
         where = getattr(result, "where", "")
         said = result.said(self.PLACES[where] if where not in ("", self.USUAL_PLACE) else "")
-        otherwise = " (or half)" if isinstance(result, Damage) and result.half else ""
+        otherwise = " (half otherwise)" if isinstance(result, Damage) and result.half else ""
         return said + self.aside(result, leads=leads) + otherwise
 
 

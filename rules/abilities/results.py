@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rules.counters import COUNTER
-from rules.effects import EFFECT
-from rules.fields import Record, Remark, explained
+from rules.effects import EFFECT, Effect
+from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
 from rules.formulas import Amount, uses_dealt
 from rules.resistances import KINDS
 from rules.things import Ref, Refs, points_at
@@ -19,9 +19,20 @@ WHEN: dict[When, str] = {
     "through": "If damage gets through",
     "always": "Always",
 }
+# A roll's own words for its success and its failure.
+_OUTCOMES: dict[str, dict[When, str]] = {
+    "attack": {"success": "On a hit", "failure": "On a miss"},
+    "save": {"success": "If they succeed", "failure": "If they fail"},
+    "none": {"success": "When it is used"},
+}
 TO = {"target": "The target", "user": "The user"}
 
-Place = Annotated[str, Meta(max_length=20)]  # One of the ability's `PLACES`, or the usual one.
+# One of the ability's `PLACES`, or the usual one.
+Place = Annotated[str, Meta(max_length=20), explained("Where"), RARE]
+
+
+def occasions_for(roll: str) -> dict[When, str]:
+    return WHEN | _OUTCOMES.get(roll, {})
 
 
 class Result(Record, frozen=True, kw_only=True, omit_defaults=True, tag=str.lower):
@@ -49,8 +60,17 @@ class Damage(Result, frozen=True, kw_only=True):
     amount: Annotated[Amount, explained("Damage")]
     kind: Annotated[Ref | None, explained("Kind"), KINDS] = None
     where: Place = ""
-    armoured: Annotated[bool, explained("Protection counts, as it does against attacks")] = False
-    half: Annotated[bool, explained("Half as much on the other result")] = False
+    armoured: Annotated[
+        bool,
+        explained("Protection counts, as it does against attacks"),
+        only_if(roll=("casting", "save", "none")),
+    ] = False
+    half: Annotated[
+        bool,
+        explained("Half as much on the other result"),
+        only_if(roll=("attack", "casting", "save")),
+        rare_unless(roll=("save",)),
+    ] = False
 
     def said(self, place: str = "") -> str:
         kind = f" {self.kind.name.lower()}" if self.kind else ""
@@ -80,8 +100,14 @@ class Inflict(Result, frozen=True, kw_only=True):
     effect: Annotated[Ref, explained("Effect"), points_at(EFFECT)]
     amount: Annotated[Amount | None, explained("For how long", "If not its usual time.")] = None
 
-    def said(self, place: str = "") -> str:
-        return f"gives {self.effect}" + ("" if self.amount is None else f" for {self.amount}")
+    def said(self, place: str = "", effect: Effect | None = None) -> str:
+        """Only the `effect` itself knows its unit of time."""
+        if self.amount is None:
+            return f"gives {self.effect}"
+        if effect is None:
+            return f"gives {self.effect} (length {self.amount})"
+        unit = effect.lasting(1).lasts
+        return f"gives {self.effect} for {self.amount} {unit[:-1] if self.amount == 1 else unit}"
 
 
 class Cure(Result, frozen=True, kw_only=True):

@@ -7,10 +7,10 @@ from msgspec import Meta
 
 from rules import belongings, creatures, effects, things
 from rules.abilities import model
-from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.model import FOR_ATTACKS, Cost, Results, rolls
 from rules.abilities.results import Damage, Result, Ward
 from rules.counters import Charges
-from rules.fields import Record, Remark, Words, explained
+from rules.fields import RARE, FieldError, Record, Remark, Words, explained, only_if, rare_unless
 from rules.resistances import Resistances
 from rules.words import signed
 
@@ -62,8 +62,10 @@ class Race(things.Thing, frozen=True, kw_only=True):
 
 
 class TalisharEffect(effects.Effect, frozen=True, kw_only=True):
-    attribute: Annotated[DamageType, explained("Hurts or heals")] = "physical"
-    against: Annotated[AttackType, explained("Protects against")] = "physical"
+    attribute: Annotated[DamageType, explained("Hurts or heals"), effects.IF_IT_TICKS] = "physical"
+    against: Annotated[AttackType, explained("Protects against"), only_if(protection=True)] = (
+        "physical"
+    )
     # The most dice that its protection allows, for a ward that a power has raised.
     dice: Annotated[Level, things.INTERNAL] = 0
 
@@ -93,7 +95,9 @@ class Usable(model.Ability, frozen=True, kw_only=True):
 
     save: Save = Save()
     attack_type: Annotated[
-        AttackType, explained("Attack type", "What it attacks as, or protects against.")
+        AttackType,
+        explained("Attack type", "What it attacks as, or protects against."),
+        rare_unless(roll=("attack",), results=("ward",)),
     ] = "physical"
 
     def ward_terms(self, sheet: Any, level: int) -> dict[str, Any]:
@@ -112,12 +116,15 @@ class Ability(Usable, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref | None,
         explained("Skill", "With none, it uses the best melee skill."),
+        rare_unless(roll=("attack",)),
         things.points_at("skill"),
     ] = None
     level: Annotated[
-        ItemLevel | None, explained("Level", "The most dice it allows. With none, the skill's.")
+        ItemLevel | None,
+        explained("Level", "The most dice it allows. With none, the skill's."),
+        rare_unless(roll=("attack",)),
     ] = None
-    modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit.")] = 0
+    modifier: Annotated[Modifier, explained("Modifier", "Added once to a hit."), FOR_ATTACKS] = 0
 
 
 class Weapon(Ability, frozen=True, kw_only=True):
@@ -133,7 +140,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     against: AttackType = "physical"
     price: belongings.Price = 0
     description: Remark = ""
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
     counter: Charges | None = None
 
 
@@ -142,7 +149,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
     price: belongings.Price = 0
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
 
 
 class Power(Usable, frozen=True, kw_only=True):
@@ -159,9 +166,20 @@ class Power(Usable, frozen=True, kw_only=True):
         super().__post_init__()
         foreign = "psionic" if self.school == "magic" else "magical"
         if self.roll == "attack" and self.attack_type == foreign:
-            raise ValueError(
-                "A spell attacks as Physical or Magical, a psionic power as Physical or Psionic."
+            raise FieldError(
+                "A spell attacks as Physical or Magical, a psionic power as Physical or Psionic.",
+                "attack_type",
             )
+
+    @classmethod
+    def suiting(cls, values: Mapping[str, Any], *, is_new: bool) -> dict[str, Any]:
+        own = "psionic" if values.get("school") == "psionic" else "magical"
+        is_foreign = values.get("roll") == "attack" and values.get("attack_type") != "physical"
+        return (
+            {"attack_type": own}
+            if is_foreign or (is_new and values.get("roll") == "attack")
+            else {}
+        )
 
     def ward_terms(self, sheet: Any, level: int) -> dict[str, Any]:
         dice = max(1, min(sheet.level_in(self.school), level))
@@ -193,7 +211,7 @@ class Creature(creatures.Creature, frozen=True, kw_only=True):
 class Kit(things.Thing, frozen=True, kw_only=True):
     items: Annotated[
         things.Refs,
-        explained("Items", "Weapons, armour, gear or powers, with commas between."),
+        explained("Items", "Weapons, armour, gear or powers."),
         things.points_at("weapon", "armour", "power", "gear", loose=True),
     ] = ()
     coins: belongings.Coins = 0

@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from rules import belongings, creatures, effects, things
 from rules.abilities import model
-from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.model import FOR_ATTACKS, Cost, Results, rolls
 from rules.abilities.results import Damage
 from rules.counters import Charges
-from rules.fields import Record, Remark, explained
+from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
 from rules.resistances import Resistances
 from rules.words import minus
 
@@ -106,12 +106,12 @@ class Path(things.Thing, frozen=True, kw_only=True):
 
     skills: Annotated[
         things.Refs,
-        explained("Preferred skills", "With commas between."),
+        explained("Preferred skills"),
         things.points_at("skill", loose=True),
     ] = ()
     gear: Annotated[
         things.Refs,
-        explained("Starting gear", "Weapons, armour or gear, with commas between."),
+        explained("Starting gear", "Weapons, armour or gear."),
         things.points_at("weapon", "armour", "gear", loose=True),
     ] = ()
     description: Remark = ""
@@ -140,12 +140,18 @@ class Ability(Usable, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref | None,
         explained("Skill", "With none, a creature uses its attack level, and others Brawling."),
+        rare_unless(roll=("attack",)),
         things.points_at("skill"),
     ] = None
     attribute: Annotated[
-        AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
+        AttributeName,
+        explained("Attribute", "Rolled by someone who lacks the skill."),
+        FOR_ATTACKS,
+        RARE,
     ] = "CR"
-    trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
+    trained_only: Annotated[bool, explained("Trained only", "Useless without the skill."), RARE] = (
+        False
+    )
 
 
 class Weapon(Ability, frozen=True, kw_only=True):
@@ -158,7 +164,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     protection: Annotated[Points, explained("Protection", "Only the best armour counts.")] = 1
     price: belongings.Price = 0
     description: Remark = ""
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
     counter: Charges | None = None
 
 
@@ -167,7 +173,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
     price: belongings.Price = 0
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
@@ -184,7 +190,7 @@ class Spell(Usable, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref, explained("Skill", "A caster must have it."), things.points_at("skill")
     ]
-    difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
+    difficulty: Annotated[int, Meta(ge=-100, le=100), only_if(roll=("casting",))] = 0
     chooses_level: Annotated[
         bool,
         explained(

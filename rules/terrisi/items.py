@@ -7,10 +7,10 @@ from msgspec import Meta
 
 from rules import belongings, creatures, effects, things
 from rules.abilities import model
-from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.model import FOR_ATTACKS, Cost, Results, rolls
 from rules.abilities.results import Damage
 from rules.counters import Charges
-from rules.fields import Record, Remark, Words, explained
+from rules.fields import RARE, FieldError, Record, Remark, Words, explained, only_if
 from rules.resistances import Resistances
 from rules.terrisi.attributes import (
     SHORT,
@@ -38,12 +38,20 @@ FORMULA_NAMES = tuple(
 Style = Literal["hand", "thrown", "bow", "crossbow"]
 STYLES = {"hand": "Hand to hand", "thrown": "Thrown", "bow": "Bow", "crossbow": "Crossbow"}
 
+WITHOUT_A_SKILL = only_if(skill=("",))
+
 Target = Annotated[int, Meta(ge=2, le=6)]
 Points = Annotated[int, Meta(ge=0, le=20)]
-Used = Annotated[Style, explained("Style", "It sets the dice and the shots in a round.", STYLES)]
-Hands = Annotated[Literal[0, 1, 2], explained("Hands", "The working arms that it takes.")]
+Used = Annotated[
+    Style, explained("Style", "It sets the dice and the shots in a round.", STYLES), FOR_ATTACKS
+]
+Hands = Annotated[
+    Literal[0, 1, 2], explained("Hands", "The working arms that it takes."), FOR_ATTACKS
+]
 CurseTarget = Annotated[
-    Target | None, explained("Curse", "If it is cursed, the target of the Will Power roll, 2 to 6.")
+    Target | None,
+    explained("Curse", "If it is cursed, the target of the Will Power roll, 2 to 6."),
+    RARE,
 ]
 
 
@@ -58,12 +66,19 @@ class WeaponSkill(things.Thing, frozen=True, kw_only=True):
 class Save(Record, frozen=True, kw_only=True, omit_defaults=True):
     """With a skill it is a percentage roll, and only `modifier` counts."""
 
-    attribute: Annotated[AttributeName, explained("Attribute", "", TITLES)] = "dexterity"
+    attribute: Annotated[AttributeName, explained("Attribute", "", TITLES), WITHOUT_A_SKILL] = (
+        "dexterity"
+    )
     skill: Annotated[things.Ref | None, things.points_at("skill")] = None
-    target: Annotated[Target, explained("Target", "A die that shows this or more is a hit.")] = 4
-    needed: Annotated[int, Meta(ge=1, le=20), explained("Hits needed")] = 3
+    target: Annotated[
+        Target, explained("Target", "A die that shows this or more is a hit."), WITHOUT_A_SKILL
+    ] = 4
+    needed: Annotated[int, Meta(ge=1, le=20), explained("Hits needed"), WITHOUT_A_SKILL] = 3
     modifier: Annotated[
-        int, Meta(ge=-MAX_SKILL, le=MAX_SKILL), explained("Modifier", "To a skill's percentage.")
+        int,
+        Meta(ge=-MAX_SKILL, le=MAX_SKILL),
+        explained("Modifier", "To a skill's percentage."),
+        only_if(skill=True),
     ] = 0
 
     def __str__(self) -> str:
@@ -84,7 +99,7 @@ class Ability(Usable, frozen=True, kw_only=True):
 
     roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
     skill: Annotated[
-        things.Ref | None, explained("Weapon skill"), things.points_at("weapon-skill")
+        things.Ref | None, explained("Weapon skill"), things.points_at("weapon-skill"), FOR_ATTACKS
     ] = None
     style: Used = "hand"
     hands: Hands = 0
@@ -117,7 +132,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     right_leg: bool = False
     curse: CurseTarget = None
     description: Remark = ""
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
     counter: Charges | None = None
 
     copper = property(_copper)
@@ -125,7 +140,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.covers:
-            raise ValueError("Armour must cover at least one location.")
+            raise FieldError("Armour must cover at least one location.", "chest")
 
     @property
     def covers(self) -> list[Location]:
@@ -138,7 +153,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "none"
     cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
 
     copper = property(_copper)
 
@@ -150,7 +165,9 @@ class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
     """Modifiers to rolls and attacks add dice. Defence moves the attacker's target number."""
 
     percent: Annotated[effects.Bonus, explained("To skills", "In percentage points.")] = 0
-    location: Annotated[Location, explained("Hurts or heals", "", PLACES)] = "chest"
+    location: Annotated[Location, explained("Hurts or heals", "", PLACES), effects.IF_IT_TICKS] = (
+        "chest"
+    )
 
     @property
     def where(self) -> str:
@@ -175,8 +192,9 @@ class Spell(Usable, frozen=True, kw_only=True):
         int,
         Meta(ge=0, le=GRAVEST),
         explained("Fate cost", "What learning it costs: 1 to 5 if it is evil."),
+        RARE,
     ] = 0
-    guild: Annotated[Words, explained("Guild", "The only one that teaches it, if any.")] = ""
+    guild: Annotated[Words, explained("Guild", "The only one that teaches it, if any."), RARE] = ""
     resisted: Annotated[
         bool, explained("Its target resists", "With Will Power, as against any damage.")
     ] = False

@@ -58,6 +58,7 @@ TACTICS = Tactics(
     landings=_landings,
     is_worth_a_blow=lambda sheet: sheet.able,
     shots=lambda house, sheet, action: arms.strike(house, sheet, action).shots,
+    has_levels=False,
     assumes="A d6 places each hit, every mortal wound counts as a death",
     overrides={"wounding": "dice"},
     land=_land,

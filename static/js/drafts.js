@@ -1,6 +1,7 @@
 // Saves what is typed into any long form in this browser until the server has accepted it, and restores
 // it when the same account opens the same form again. A form needs no markup for this.
 // `data-draft="name"` saves the whole form, and restores it silently, for as long as that field has text.
+// A form with `data-redraws` gains and loses fields, so the server draws its draft: see editor.js.
 import { find, findAll, fireInput, on } from "./dom.js";
 import { loadRowsFor } from "./picker.js";
 import { account, local, session } from "./storage.js";
@@ -10,6 +11,7 @@ import { account, local, session } from "./storage.js";
 const PREFIX = "draft ";
 const SENT = "draft-sent";
 const KEEP_MS = 30 * 24 * 3600_000;
+const UNKNOWN = "\0";
 const MANY_FIELDS = 3;
 const TOKENS = ["csrfmiddlewaretoken", "once"];
 
@@ -18,6 +20,9 @@ const initial = new WeakMap();
 
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** A field that is absent or out of sight is as good as an empty one. @param {Values} values @param {string} name */
+const typedIn = (values, name) => values[name]?.filter(Boolean) ?? [];
 
 /** @param {Element} form */
 function keyOf(form) {
@@ -41,7 +46,7 @@ function namesIn(form, hidden = false) {
 function keepsDraft(form) {
   if (!account || form.closest("[data-read-only]")) return false;
   if (!form.matches("[method=post], [hx-post]") || form.querySelector("[type=password]")) return false;
-  if (form.dataset.draft || form.querySelector("textarea, [name^=initial-]")) return true;
+  if (form.dataset.draft || form.matches("[data-redraws], :has(textarea, [name^=initial-])")) return true;
   // Not a roll's form or a shop's, where an old modifier or count would stand beside new odds or prices.
   return namesIn(form).length >= MANY_FIELDS && !form.querySelector(".preview, .till");
 }
@@ -89,8 +94,24 @@ function setValues(form, values) {
 
 /** @param {Element} form @param {Values} values */
 function fill(form, values) {
+  if (form.matches("[data-redraws]")) return form.dispatchEvent(new CustomEvent("refill", { bubbles: true, detail: values }));
   setValues(form, values);
   fireInput(form);
+}
+
+/** The field of the outermost record that an input belongs to. @param {string} name */
+const groupOf = (name) => name.replace(/^initial-/, "").split(/[-:]/)[0];
+
+/** @param {Values} values @param {string[]} changed @param {boolean} wanted Whether to keep those groups or the rest. */
+function inGroups(values, changed, wanted) {
+  const groups = new Set(changed.map(groupOf));
+  return Object.fromEntries(Object.entries(values).filter(([name]) => groups.has(groupOf(name)) === wanted));
+}
+
+/** Shows the values that the server drew, which it has not stored. @param {HTMLFormElement} form */
+export function showDrawn(form) {
+  setValues(form, defaultsOf(form));
+  save(form);
 }
 
 /** Shows the server's values in a form that has been redrawn in place. @param {HTMLFormElement} form */
@@ -105,12 +126,16 @@ function save(form) {
   if (!was) return;
   const now = valuesOf(form);
   const whole = form.dataset.draft;
-  const changed = namesIn(form).filter((name) => whole || !same(now[name], was[name]));
+  const redraws = form.matches("[data-redraws]");
+  const names = redraws ? Object.keys({ ...was, ...now }) : namesIn(form);
+  const changed = names.filter((name) => whole || !same(typedIn(now, name), typedIn(was, name)));
   if (whole ? !now[whole][0] : !changed.length) return local.remove(keyOf(form));
   // Hidden fields record the version that was edited, from which the server detects a conflict.
   const initials = changed.map((name) => `initial-${name}`);
   const hidden = namesIn(form, true).filter((name) => !name.startsWith("initial-") || initials.includes(name));
-  const values = Object.fromEntries([...changed, ...hidden].map((name) => [name, now[name]]));
+  const values = redraws
+    ? inGroups(now, changed, true)
+    : Object.fromEntries([...changed, ...hidden].map((name) => [name, now[name]]));
   local.set(keyOf(form), JSON.stringify({ at: Date.now(), changed, values }));
 }
 
@@ -120,20 +145,23 @@ async function restore(form, isRejected) {
   if (initial.has(form) || !keepsDraft(form)) return;
   /** @type {{changed: string[], values: Values} | null} */
   const draft = local.json(keyOf(form));
-  if (draft && !isRejected && form.querySelector("[data-picker]")) await loadRowsFor(form, draft.values);
+  const redraws = form.matches("[data-redraws]");
+  if (draft && !isRejected && !redraws && form.querySelector("[data-picker]")) await loadRowsFor(form, draft.values);
   if (initial.has(form)) return;
   const fresh = defaultsOf(form);
   initial.set(form, fresh);
   if (isRejected) {
     // The server has echoed these values without storing them, so they still count as changed.
-    for (const name of draft?.changed ?? []) delete fresh[name];
+    for (const name of draft?.changed ?? []) fresh[name] = [UNKNOWN];
     // The draft keeps the version that it edited, so that restoring it shows any conflict again.
     return draft ?? save(form);
   }
   if (!draft) return;
-  const isSaved = draft.changed.every((name) => !fresh[name] || same(fresh[name], draft.values[name]));
+  const isSaved = draft.changed.every(
+    (name) => !(redraws || fresh[name]) || same(typedIn(fresh, name), typedIn(draft.values, name)),
+  );
   if (isSaved) return local.remove(keyOf(form));
-  fill(form, draft.values);
+  fill(form, redraws ? { ...inGroups(fresh, draft.changed, false), ...draft.values } : draft.values);
   if (!form.dataset.draft) offerToDiscard(form, fresh);
 }
 

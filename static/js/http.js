@@ -24,6 +24,17 @@ export const request = (url, options = {}) =>
 export const post = (url, body, options = {}) =>
   request(url, { ...options, method: "POST", body, headers: { "X-CSRFToken": csrfToken(), ...options.headers } });
 
+/**
+ * Asks for an editor's fields as they would be with these values, after the step that `verb` names.
+ * @type {(form: HTMLFormElement, values: FormData, verb: string, options?: RequestInit) => Promise<Response | null>}
+ */
+export const askToRedraw = (form, values, verb, options) => {
+  const body = new URLSearchParams(/** @type {never} */ (values));
+  for (const token of ["once", "csrfmiddlewaretoken"]) body.delete(token);
+  body.set("verb", verb);
+  return post(form.getAttribute("action") ?? "", body, options);
+};
+
 /** @param {Response | null} response */
 export const jsonOf = async (response) => (response?.ok ? response.json().catch(() => null) : null);
 

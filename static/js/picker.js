@@ -1,6 +1,6 @@
 // A list too long to send whole, with a box that searches it. `common/pickers.py` is the server's half.
 import { dataOf, find, findAll, on, onCapture } from "./dom.js";
-import { sleep } from "./http.js";
+import { askToRedraw, sleep } from "./http.js";
 import { account, local } from "./storage.js";
 
 const PAUSE_MS = 120;
@@ -35,7 +35,12 @@ async function fetchRows(picker, q, first, signal) {
   const name = dataOf(picker).picker;
   const query = new URLSearchParams([["picker", name], ["q", q], ...first.map((key) => ["row", key])]);
   const headers = { Picking: `${query}`, ...(picker.closest("dialog, .editor") && { "HX-Request": "true" }) };
-  const response = await fetch(picker.closest("form")?.getAttribute("action") ?? location.href, { headers, signal });
+  const form = picker.closest("form");
+  // An editor's picker may be in a row that only the form's own values describe.
+  const response = form?.matches("[data-redraws]")
+    ? await askToRedraw(form, new FormData(form), "redraw", { headers, signal })
+    : await fetch(form?.getAttribute("action") ?? location.href, { headers, signal });
+  if (!response) throw new Error("The server cannot be reached");
   return find(
     `[data-picker="${CSS.escape(name)}"]`,
     new DOMParser().parseFromString(await response.text(), "text/html"),

@@ -7,6 +7,7 @@ import "./forms.js";
 import "./refusals.js";
 import "./progress.js";
 import "./drafts.js";
+import "./editor.js";
 import "./physical-dice.js";
 import "./search.js";
 import "./journal.js";

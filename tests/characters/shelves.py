@@ -30,10 +30,20 @@ def as_typed(data):
 
 
 def as_sent(data):
-    """A stored record, as its editor sends it. Only the loose lists hold names."""
-    one = {k: v["key"] for k, v in data.items() if isinstance(v, dict)}
-    picked = data.keys() & {"powers", "spells", "lifts", "paths", "strong", "fair"}
-    return as_typed(data) | one | {k: [ref["key"] for ref in data[k]] for k in picked}
+    """A stored record's own fields, as its editor sends them. Records within it are left out."""
+
+    def is_ref(value):
+        return isinstance(value, dict) and value.keys() == {"key", "name"}
+
+    sent = {}
+    for name, value in data.items():
+        if is_ref(value):
+            sent[name] = value["key"]
+        elif isinstance(value, list) and value and all(map(is_ref, value)):
+            sent[name] = [ref["key"] for ref in value]
+        elif not isinstance(value, dict | list | None):
+            sent[name] = value
+    return sent
 
 
 def record_as_sent(record):

@@ -15,20 +15,20 @@ def item(cast, name):
 def test_every_list_of_a_new_campaign_is_stocked_and_opens_for_editing(db, game):
     cast = Cast(game)
     for kind in GAMES[game].kinds:
+        assert f"New {kind.singular}" in cast.rm.read("item-new", kind.slug)
         first = cast.campaign.items.filter(kind=kind.slug).first()
-        assert first.name in cast.rm.read("catalogue", kind.slug)
-        assert first.name in cast.rm.read("item-edit", kind.slug, first)
+        if kind.slug != "ability":
+            assert first.name in cast.rm.read("catalogue", kind.slug)
+            assert first.name in cast.rm.read("item-edit", kind.slug, first)
     assert cast.ana.get("catalogue", kind.slug).status_code == 403
 
 
 def test_an_edit_reaches_sheets_only_when_asked(cast):
     sword = item(cast, "Short sword")
-    cast.rm.does("item-edit", "weapon", sword, **as_sent(sword.data) | {"damage": 4})
-    assert cast.sheet(cast.fighter).weapons["short sword"].damage == 3
-    cast.rm.does(
-        "item-edit", "weapon", sword, **as_sent(sword.data) | {"damage": 5, "copies": "on"}
-    )
-    assert cast.sheet(cast.fighter).weapons["short sword"].damage == 5
+    cast.rm.does("item-edit", "weapon", sword, **{"results-0-amount": 4})
+    assert cast.sheet(cast.fighter).weapons["short sword"].terms == "3 damage a success"
+    cast.rm.does("item-edit", "weapon", sword, **{"results-0-amount": 5, "copies": "on"})
+    assert cast.sheet(cast.fighter).weapons["short sword"].terms == "5 damage a success"
 
 
 def test_a_thing_is_given_to_everyone_at_once(cast):

@@ -89,11 +89,20 @@ def test_a_new_name_reaches_sheets_the_stash_and_prepared_fights(cast, copies):
     send(cast.ana, HandOver(cast.hero.key, "stash", "gear:healing potion"))
     _, creatures = prepare_a_looter(cast)
     Character.objects.filter(pk=cast.hero.pk).update(status="retired")
-    was = cast.sheet(cast.hero).gear["healing potion"].healing
-    change(cast, "gear", "healing potion", name="Cordial", healing=19, copies=copies)
+    was = cast.sheet(cast.hero).gear["healing potion"].terms
+    change(
+        cast,
+        "gear",
+        "healing potion",
+        name="Cordial",
+        results=[{"type": "healing", "amount": 19}],
+        copies=copies,
+    )
     holders = [cast.sheet(cast.hero), stash_of(cast.campaign).goods, *(c.sheet for c in creatures)]
     potions = [holder.gear["healing potion"] for holder in holders]
-    assert {(each.name, each.healing) for each in potions} == {("Cordial", 19 if copies else was)}
+    assert {(each.name, each.terms) for each in potions} == {
+        ("Cordial", "Heals 19" if copies else was)
+    }
 
 
 def npcs_with_arrows(cast):
@@ -196,18 +205,34 @@ def test_a_prepared_fight_follows_a_renamed_creature(cast):
 
 def test_a_creature_s_own_weapon_is_not_the_catalogue_s_of_that_name(cast):
     weapon = cast.campaign.items.filter(kind="weapon", data__price__gt=0)[0]
-    send(cast.rm, SaveItem("creature", {"name": "Lurker", "weapon": weapon.name, "damage": 3}))
+    send(
+        cast.rm,
+        SaveItem(
+            "creature",
+            {
+                "name": "Lurker",
+                "abilities": [{"name": weapon.name, "results": [{"type": "damage", "amount": 3}]}],
+            },
+        ),
+    )
     cast.rm.does("fight-new", creature="lurker")
-    change(cast, "weapon", weapon.thing, damage=19, copies=True)
-    assert [each.damage for each in cast.named("Lurker").sheet.weapons.values()] == [3]
+    change(cast, "weapon", weapon.thing, results=[{"type": "damage", "amount": 19}], copies=True)
+    assert [each.damage[0].amount for each in cast.named("Lurker").sheet.abilities.values()] == [3]
 
 
 def test_gear_that_a_player_typed_in_gains_no_numbers_from_the_catalogue(cast):
     Campaign.objects.update(players_edit_numbers=False)
     send(cast.ana, EditSheet(cast.hero.key, "gear", {"name": "Healing potion", "quantity": 50}))
-    change(cast, "gear", "healing potion", price=9, healing=9, copies=True)
+    change(
+        cast,
+        "gear",
+        "healing potion",
+        price=9,
+        results=[{"type": "healing", "amount": 9}],
+        copies=True,
+    )
     potions = cast.sheet(cast.hero).gear["healing potion"]
-    assert (potions.price, potions.healing) == (0, 0)
+    assert (potions.price, potions.results) == (0, ())
 
 
 def test_a_race_s_new_name_is_on_its_people_s_sheets(cast):

@@ -134,14 +134,19 @@ def test_two_edits_of_one_list_of_references_clash_and_name_what_is_there(cast):
     shaman = item(cast, "creature", "Goblin shaman")
     opened = cast.rm._prefilled(cast.rm.url("item-edit", "creature", shaman))
     first, second, *_ = (each.data for each in cast.campaign.items.filter(kind="power"))
-    change_item(cast, "creature", "Goblin shaman", powers=[first, second])
+    change_item(
+        cast,
+        "creature",
+        "Goblin shaman",
+        powers=[{"key": e["key"], "name": e["name"]} for e in (first, second)],
+    )
     cast.rm.does("item-edit", "creature", shaman, **opened | {"name": "Hag"})
     assert [ref["key"] for ref in item(cast, "creature", "Hag").data["powers"]] == [
         first["key"],
         second["key"],
     ]
     told = cast.rm.is_refused("item-edit", "creature", shaman, **opened | {"powers": []})
-    assert f"Someone changed this to “{first['name']}, {second['name']}”" in told
+    assert f"Someone changed this to “{first['name']} and {second['name']}”" in told
 
 
 @pytest.mark.parametrize("game", ["talishar", "talislanta", "terrisi"])
