@@ -52,8 +52,12 @@ def _fights(revision: Revision) -> Iterator[Undoable]:
 
 def _calls(revision: Revision) -> Iterator[Undoable]:
     def follow(record: Any) -> Any:
-        is_it = type(record) is things.Ref and record.key == revision.after.key
-        return structs.replace(record, name=revision.after.name) if is_it else record
+        new = revision.after.ref
+        fields = structs.asdict(record).items()
+        named = (
+            name for name, value in fields if type(value) is things.Ref and value.key == new.key
+        )
+        return structs.replace(record, **dict.fromkeys(named, new))
 
     # An ask refers to nothing but skills.
     for call in revision.campaign.calls.waiting() if revision.kind == SKILL else ():
