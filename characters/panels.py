@@ -128,7 +128,7 @@ class SheetPanel(Panel, kw_only=True):
     @staticmethod
     def remarks(thing: Any) -> str:
         """What a weapon, a spell, a piece of armour or some gear does, and its description."""
-        return f"{Lot('', '', thing).does} {thing.description}".strip()
+        return f"{Lot('', '', thing).does} {getattr(thing, 'description', '')}".strip()
 
     @staticmethod
     def is_used_up(gear: Any) -> bool:

@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import member_view
 from campaigns.viewer import Viewer
+from characters.models import Character
 from common.forms import previewed
 from play import abilities
-from play.access import playing
+from play.access import playing, present_among
 from play.aim_forms import TargetForm
 from play.views.moves import command_dialog
 from rules.abilities.results import Healing
@@ -26,9 +27,15 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
     own = ability.counter
     is_seen = own and (viewer.is_rm or own.seen_by != "rm")
+    is_aimed = "target" in form.fields
+    patients = []
+    if any(isinstance(r, Healing) and r.to == "target" for r in ability.results):
+        keys = (is_aimed and form["target"].value()) or [key]
+        seen = dict.fromkeys([character, *present_among(viewer, keys)])
+        patients = [(each, _is_whole(each)) for each in seen if each.key in keys]
 
     def command() -> abilities.UseAbility:
-        chosen = form["target"].data if "target" in form.fields else []
+        chosen = form["target"].data if is_aimed else []
         return abilities.UseAbility(key, action, chosen, form.where)
 
     return command_dialog(
@@ -41,9 +48,13 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "play/use.html",
         ability=ability,
         action=action,
-        heals=any(isinstance(r, Healing) and r.to == "target" for r in ability.results),
         charges=own if is_seen and ability.cost.charges else None,
+        patients=patients,
         takes_turn=table.is_fighting(character),
         previews=ability.touches_targets,
         character=character,
     )
+
+
+def _is_whole(character: Character) -> bool:
+    return all(vital.current >= vital.full for vital in character.vitals)

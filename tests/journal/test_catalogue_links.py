@@ -38,10 +38,10 @@ def test_a_link_opens_a_shop_which_is_then_the_players_to_follow(cast):
 
 
 def test_a_link_offers_to_lay_its_effect_after_a_rename(cast):
-    page = write(cast.rm, "Belfry", "They are [[Deafened]].")
-    cast.rm.does("item-new", "effect", name="Deafened", **LASTING)
-    effect = cast.campaign.items.get(kind="effect", name="Deafened")
+    page = write(cast.rm, "Belfry", "They are [[Bell-struck]].")
+    cast.rm.does("item-new", "effect", name="Bell-struck", **LASTING)
+    effect = cast.campaign.items.get(kind="effect", name="Bell-struck")
     cast.rm.does("item-edit", "effect", effect, name="Ringing ears", **LASTING)
     assert "unwritten" not in cast.rm.read("page", page)
-    dialog = cast.rm.read("effects", **Taps(cast.rm, page).query("Deafened"))
+    dialog = cast.rm.read("effects", **Taps(cast.rm, page).query("Bell-struck"))
     assert re.search(r'name="effect"[^>]* checked[^>]*>\s*(<\w+>)?Ringing ears', dialog)

@@ -71,7 +71,7 @@ def test_a_long_bestiary_is_searched(cast):
     assert "Beast 79" not in cast.rm.read("npc-new") + cast.rm.read("companions")
     assert "Beast 79" in cast.rm.read("companions", who="creature:beast 79")
     cast.rm.does("npc-new", name="Odo", like="creature:beast 79")
-    assert cast.named("Odo").sheet.weapons
+    assert cast.named("Odo").sheet.abilities
 
 
 def test_an_npc_needs_a_name_and_a_start(cast):

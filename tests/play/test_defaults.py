@@ -8,14 +8,14 @@ from msgspec import structs
 from campaigns.game import GAMES
 from characters import catalogue
 from rules import belongings
-from rules.talishar.items import Power
+from rules.abilities.results import Healing, Inflict
 from tests.play.games import CASTS
 
 # Each starter that changes a sheet. Those that are left out of a game's list help.
 HARMFUL = {
     "talishar": {"Slumber"},
-    "talislanta": {"Ember bolt", "Clinging flame", "Dazzle"},
-    "terrisi": {"Grasping roots", "Marsh fever", "Thunderbolt", "Wither"},
+    "talislanta": {"Ember bolt", "Clinging flame", "Dazzle", "Kiln breath", "Thunderclap"},
+    "terrisi": {"Grasping roots", "Marsh fever", "Thunderbolt", "Wither", "Runefire"},
 }
 FOES = {"talishar": "goblin", "talislanta": "toll robber", "terrisi": "bandit"}
 CHOSEN = re.compile(r'<input type="(\w+)" name="targets?" value="([^"]*)"[^>]* checked')
@@ -41,11 +41,7 @@ def starters(cast, *kinds):
 
 def castings(cast):
     found = starters(cast, "power", "spell")
-    return [each for each in found if getattr(each, "terms", "") or changes_a_sheet(each)]
-
-
-def changes_a_sheet(thing):
-    return isinstance(thing, Power) and thing.effect not in ("attack", "narrated")
+    return [each for each in found if each.results and each.roll != "attack"]
 
 
 def teach(cast, *things):
@@ -88,15 +84,18 @@ def test_every_starter_opens_on_whom_it_suits(cast):
 
 
 def test_what_is_mixed_or_secret_opens_on_no_one_and_must_be_aimed(cast):
-    model = next(each for each in castings(cast) if each.lays and each.name in HARMFUL[cast.game])
-    plain = {"damage": 0} | ({"resisted": False} if cast.game == "terrisi" else {})
-    laid = [
+    model = next(each for each in castings(cast) if each.name in HARMFUL[cast.game])
+    plain = {"resisted": False} if cast.game == "terrisi" else {}
+    given = [
         make_effect(cast, "Frenzied", attack=2, defence=-2),
         make_effect(cast, "Marked"),
         make_effect(cast, "Hexed", secret=True, attack=-1),
         make_effect(cast, "Favoured", secret=True, attack=1),
     ]
-    made = [structs.replace(model, key=ref.key, lays=ref, **plain) for ref in laid]
+    made = [
+        structs.replace(model, key=ref.key, results=(Inflict(effect=ref),), **plain)
+        for ref in given
+    ]
     teach(cast, *made)
     for thing in made:
         assert starts_on(cast, thing) == []
@@ -121,9 +120,9 @@ def test_harm_that_is_aimed_at_nobody_falls_on_nobody(cast, monkeypatch):
 
 
 def test_a_harmful_item_is_not_drunk_by_default(cast):
-    potion = next(each for each in starters(cast, "gear") if each.healing)
+    potion = next(each for each in starters(cast, "gear") if each.does(Healing))
     venom = make_effect(cast, "Well", damage=1)
-    vial = structs.replace(potion, key="vial", name="Tonic", healing=0, lays=venom)
+    vial = structs.replace(potion, key="vial", name="Tonic", results=(Inflict(effect=venom),))
     for gear in (potion, vial):
         cast.user.sheet = belongings.put(cast.user.sheet, belongings.Lot("gear", gear.key, gear))
     cast.user.save()
@@ -136,9 +135,9 @@ def test_a_harmful_item_is_not_drunk_by_default(cast):
 
 @pytest.mark.parametrize("fighting", [False, True])
 def test_a_harmful_item_can_be_spent_on_nobody(cast, fighting):
-    potion = next(each for each in starters(cast, "gear") if each.healing)
+    potion = next(each for each in starters(cast, "gear") if each.does(Healing))
     venom = make_effect(cast, "Venom", damage=1)
-    vial = structs.replace(potion, key="vial", healing=0, lays=venom)
+    vial = structs.replace(potion, key="vial", results=(Inflict(effect=venom),))
     cast.user.sheet = belongings.put(cast.user.sheet, belongings.Lot("gear", "vial", vial))
     cast.user.save()
     if fighting:
@@ -196,7 +195,9 @@ def test_a_tapped_power_opens_at_the_level_that_strains_least(cast, fighting, po
         page = cast.rm.get("talishar-power", cast.user, action=f"power:{power}")
         assert str(page.context["form"]["level"].value()) == str(level)
         assert ("Strain:" in page.text) is strains
-        assert ("Stops 3 Physical" in page.text) is (power == "barkskin")
+        assert ("Protection 3 for the fight, against Physical" in page.text) is (
+            power == "barkskin"
+        )
 
 
 @pytest.mark.parametrize("cast", ["terrisi"], indirect=True)

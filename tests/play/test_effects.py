@@ -99,7 +99,7 @@ def test_ending_a_fight_asks_about_the_rounds_that_are_left(skirmish, choice, le
     cast.rm.does("effects", who=cast.mage.key, effect="poisoned")
     asked = cast.rm.is_refused("fight-end", cast.fight)
     assert "Effects on Ilva have rounds left" in asked
-    assert "Ilva: Poisoned, 2 damage a round, for 3 rounds." in asked
+    assert "Ilva: Poisoned, 2 poison damage a round, for 3 rounds." in asked
     cast.rm.does("fight-end", cast.fight, effects=choice)
     assert (physical(cast, cast.mage), cast.sheet(cast.mage).effects) == (left, {})
 

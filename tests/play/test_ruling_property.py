@@ -14,6 +14,7 @@ from rules.talislanta.items import Spell as TalislantaSpell
 from rules.terrisi.items import Spell as TerrisiSpell
 from rules.things import Ref
 from tests.play.brawl import HIT, MISS, Brawl
+from tests.rules.things import results
 
 SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(3, 21))]
 EFFECTS = ["poisoned", "stunned", "bleeding", "blessed", "frightened"]
@@ -21,19 +22,19 @@ TURNS = 6
 
 
 def spell(brawl, rng, caster, target):
-    """One that heals or not, lays an effect and lifts another."""
-    lays, lifts = (Ref(name=key.title(), key=key) for key in rng.sample(EFFECTS, 2))
-    terms = {"name": "Hex", "healing": rng.choice([0, 3]), "lays": lays, "lifts": (lifts,)}
+    """One that heals or not, gives an effect and ends another."""
+    given, ended = (key.title() for key in rng.sample(EFFECTS, 2))
+    does = results(healing=rng.choice([0, 3]), gives=given, ends=[ended])
+    terms = {"name": "Hex", "roll": "casting", "results": does}
     key, at = brawl.keys[caster], brawl.keys[target]
     if brawl.game == "talishar":
-        effect = "heal" if terms["healing"] else "lay or lift"
-        brawl.edit(caster, powers={"hex": Power(effect=effect, **terms)})
+        brawl.edit(caster, powers={"hex": Power(**terms)})
         return UsePower(key, "power:hex", [at])
     if brawl.game == "talislanta":
         brawl.edit(caster, spells={"hex": TalislantaSpell(skill=Ref(name="Hexes"), **terms)})
-        return TalislantaCast(key, "hex", at)
+        return TalislantaCast(key, "hex", [at])
     brawl.edit(caster, spells={"hex": TerrisiSpell(**terms)})
-    return TerrisiCast(key, "hex", "public", at)
+    return TerrisiCast(key, "hex", "public", [at])
 
 
 def two_throws(game, rng):
@@ -51,7 +52,7 @@ def ruling_for(game, report):
     if basis["type"] == "casting":
         return report.verdict
     if game == "terrisi":
-        return f"hits-{sum(shot['hit'] for shot in basis['shots'])}"
+        return f"hits-{sum(shot.get('succeeded', False) for shot in basis['landings'])}"
     if basis["type"] == "attack":
         return "hit" if passed else "miss"
     return basis["rollers"][0]["key"] if passed else "nobody"

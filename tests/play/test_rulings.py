@@ -6,10 +6,11 @@ from campaigns.game import GAMES
 from games.talishar.combat import UsePower
 from games.terrisi.spells import CastSpell
 from play.combat.rounds import CreaturesAct
+from rules.abilities.model import Targets
 from rules.talishar.items import Power
 from rules.terrisi.items import Spell
-from rules.things import Ref
 from tests.play.brawl import AS_A_HIT, AS_A_MISS, HIT, Brawl
+from tests.rules.things import results
 
 pytestmark = pytest.mark.django_db
 every_game = pytest.mark.parametrize("game", GAMES)
@@ -229,7 +230,9 @@ def test_a_miss_at_several_that_hits_each_in_turn_earns_its_xp_once():
 
 def test_a_power_on_several_fails_for_one():
     brawl = Brawl("talishar", "bayx")
-    lull = Power(name="Lull", effect="lay or lift", targets=2, lays=Ref(name="Asleep"))
+    lull = Power(
+        name="Lull", roll="casting", targets=Targets(number=2), results=results(gives="Asleep")
+    )
     brawl.edit("b", powers={"lull": lull})
     targets = [brawl.keys[name] for name in "xy"]
     cast = brawl.send(UsePower(brawl.keys["b"], "power:lull", targets), (6,))
@@ -241,8 +244,8 @@ def test_a_ruling_on_a_private_spell_reaches_its_target():
     brawl = Brawl("terrisi")
     brawl.rm.does("fight-end", brawl.encounter)
     brawl.weaken("a", 1)
-    brawl.edit("b", spells={"knit": Spell(name="Knit", healing=3)})
-    cast = brawl.send(CastSpell(brawl.keys["b"], "knit", "private", brawl.keys["a"]), (6,))
+    brawl.edit("b", spells={"knit": Spell(name="Knit", results=results(healing=3))})
+    cast = brawl.send(CastSpell(brawl.keys["b"], "knit", "private", [brawl.keys["a"]]), (6,))
     assert brawl.health("a") == 4
     brawl.rule(cast, "Fails")
     assert brawl.health("a") == 1

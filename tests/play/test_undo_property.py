@@ -143,7 +143,7 @@ def effects_and_trade(m, looted, *fell):
 
 def talishar(m):
     sword = next(f"weapon:{key}" for key in m.hero.sheet.weapons)
-    power = next(f"power:{k}" for k, p in m.friend.sheet.powers.items() if p.effect == "attack")
+    power = next(f"power:{k}" for k, p in m.friend.sheet.powers.items() if p.roll == "attack")
     scores = {"physical": 9, "mental": 9, "perception": 9}
     return [
         *checks(m, "talishar-check", track="physical"),

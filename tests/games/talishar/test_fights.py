@@ -216,10 +216,11 @@ def test_a_ward_lasts_until_the_fight_ends_with_its_summary(skirmish, faces):
     strike(skirmish, skirmish.goblins[0])
     skirmish.rm.does("end-turn", skirmish.goblins[1])
     skirmish.ben.does("talishar-power", skirmish.mage, action="power:barkskin")
-    assert skirmish.sheet(skirmish.mage).wards
+    assert list(skirmish.sheet(skirmish.mage).effects) == ["ward:barkskin"]
     skirmish.rm.does("fight-end", skirmish.fight)
-    assert not skirmish.sheet(skirmish.mage).wards
+    assert not skirmish.sheet(skirmish.mage).effects
     assert [part.text for part in skirmish.last.report.parts] == [
+        "Barkskin ends for Ilva.",
         "Brann: unhurt; 1 of 1 roll succeeded; 10 XP.",
         "Ilva: unhurt.",
         "Fallen: Goblin 1.",

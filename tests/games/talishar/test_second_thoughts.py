@@ -18,7 +18,7 @@ def mortal_blow(cast, faces):
     """Brann, on 3 of his 12, is struck by a goblin for more than takes him to −6."""
     cast.rm.does("talishar-wound", cast.fighter, where="physical", amount=9)
     goblin = cast.goblins[0]
-    weapon = f"weapon:{next(iter(goblin.sheet.weapons))}"
+    weapon = f"ability:{next(iter(goblin.sheet.abilities))}"
     faces(5, 1, 1, 1)
     aim = {"action": weapon, "targets": cast.fighter.key, "situation": 9}
     cast.rm.does("talishar-attack", goblin, overrule="", **aim)

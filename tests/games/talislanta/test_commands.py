@@ -14,7 +14,7 @@ from games.talislanta.wounds import Rest, RuleOnDamage
 
 def test_a_player_cannot_choose_the_defence(skirmish):
     cast = skirmish
-    attack = Attack(cast.guard.key, "unarmed", cast.robber.key, ChosenTerms(opposing="INT"))
+    attack = Attack(cast.guard.key, "unarmed", [cast.robber.key], ChosenTerms(opposing="INT"))
     with pytest.raises(Forbidden):
         execute(Viewer(cast.ana.member), attack)
 
