@@ -13,7 +13,7 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Campaign, Undoable
 from campaigns.writing import Action
 from characters import edits
-from characters.edit_lines import differences, is_secret
+from characters.edit_lines import differences
 from characters.loading import with_sheets
 from characters.models import Character, Item
 from characters.models.character import PARTY_KINDS
@@ -21,7 +21,7 @@ from characters.references import Directory
 from characters.signals import revised
 from rules import counters, things
 from rules.belongings import SHELVES
-from rules.counters import COUNTER, Counter
+from rules.counters import COUNTER, Counter, is_secret
 from rules.effects import EFFECT
 from rules.fields import Record, key_for
 from rules.report import Line, Report

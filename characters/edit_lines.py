@@ -9,7 +9,7 @@ from characters.editor.slots import Slot, slots
 from common.record_forms import field_for, spelled
 from rules.abilities.model import Ability
 from rules.abilities.results import Result
-from rules.counters import Counter
+from rules.counters import is_secret
 from rules.report import EVERYONE, RM, Line
 from rules.sheets import SHELVES
 from rules.things import Thing
@@ -59,10 +59,6 @@ def _differences(
                 yield Line(
                     f"{_heading([*within, _label(slot, before)])}: {was} → {now}", seen_by=told
                 )
-
-
-def is_secret(record: Any) -> bool:
-    return isinstance(record, Counter) and record.is_secret
 
 
 def _paired(old: Any, new: Any) -> list[tuple[Any, Any]]:

@@ -14,7 +14,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, edit_rights
 from characters.access import held
-from characters.edit_lines import differences, is_secret
+from characters.edit_lines import differences
 from characters.editor.saving import revised
 from characters.editor.scope import Scope
 from characters.models import Character
@@ -24,6 +24,7 @@ from characters.signals import editing, renaming
 from common import merging
 from common.forms import changed_meanwhile
 from rules import things
+from rules.counters import is_secret
 from rules.fields import Name
 from rules.names import fold
 from rules.outcome import Outcome
@@ -73,6 +74,11 @@ class AddToSheet(SectionCommand, tag="sheet.add"):
         shelves = catalogue.shelves(action.viewer)
         record = find_in(shelves.get(section.kind, {}), self.item)
         edit_rights.insist_allowed(action.viewer, section, None, record)
+        own = getattr(character.sheet, section.field)
+        if record.key in own and record.key not in (known := _known(action.viewer, own)):
+            # To refuse would tell the player that the RM has hidden one on their sheet.
+            key = things.keys_by_name(known).get(fold(record.name))
+            record = structs.replace(record, key=key or things.free_key(record.key, own))
         sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
         if sheet == character.sheet:
             raise Refusal(f"{character.name} already has that.")
@@ -194,21 +200,27 @@ def _with_thing(
     thing = directory.identified(kind, thing, before)
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
-        namesake = things.keys_by_name(own).get(fold(thing.name))
+        known = _known(action.viewer, own)
+        namesake = things.keys_by_name(known).get(fold(thing.name))
         listed_as = things.key_of(Directory(shelves).named(thing.name, kind))
-        if twin := own.get(namesake) or (listed_as != key and own.get(listed_as)):
+        if twin := known.get(namesake or "") or (listed_as != key and known.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
-        if before and listed_as and key not in shelves[kind]:
+        if before and listed_as and key not in shelves[kind] and listed_as not in own:
             # A custom skill that is renamed to a catalogue skill's name takes that skill's key.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
             own, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)
     if not before:
         key = things.free_key(thing.key, own)
+        thing = structs.replace(thing, key=key) if section.one_each else thing
     sheet = structs.replace(sheet, **{section.field: own | {key: thing}})
     if section.one_each and before:
         sheet = directory.with_new_name(sheet, kind, key, thing.name)
     return sheet, key
+
+
+def _known(viewer: Viewer, held: dict[str, Any]) -> dict[str, Any]:
+    return {key: each for key, each in held.items() if viewer.is_rm or not is_secret(each)}
 
 
 def _told(verb: str, record: Any) -> Line:

@@ -1,8 +1,10 @@
 """Nothing that a player is sent names a counter that only the RM sees, or tells that it moved."""
 
 import pytest
+from msgspec import structs
 
 from characters import catalogue
+from characters.edits import AddToSheet, RemoveFromSheet
 from characters.giving import GiveItems
 from play.abilities import UseAbility
 from play.clock import MoveClock
@@ -90,3 +92,32 @@ def test_a_clock_that_moves_it_does_not_enter_the_sheets_history(cast):
     assert "The clock moves" not in cast.ana.read("sheet-history", cast.fighter)
     cast.rm.does("undo", cast.last)
     assert cast.sheet(cast.fighter).counters["doom"].value == 3
+
+
+def test_the_rms_edits_of_it_leave_nothing_in_a_players_log(cast, items):
+    brann = cast.fighter
+    hold(cast, brann, gear=[IDOL])
+    before = cast.ana.read("history")
+    send(cast.rm, AddToSheet(brann.key, "counters", "doom"))
+    cast.rm.does("sheet-edit", brann, "counters", query="item=doom", value=5)
+    cast.rm.does("item-edit", "counter", items[0], most=8, copies="on")
+    send(cast.rm, RemoveFromSheet(brann.key, "counters", "doom"))
+    assert cast.ana.read("history").count("<article") == before.count("<article")
+    assert_unaware(*pages_of(cast))
+
+
+def test_a_player_cannot_find_it_by_guessing(cast):
+    brann = cast.fighter
+    hold(cast, brann, counters=[secret := structs.replace(DOOM, name="Luck", key="luck")])
+    known, unknown = (cast.ana.get("sheet-edit", brann, "counters", item=k) for k in ("luck", "x"))
+    assert known.status_code == unknown.status_code != 200
+    cast.ana.post("sheet-edit", brann, "counters", query="item=luck", verb="remove")
+    cast.ana.does("sheet-add", brann, "counters", item="luck")
+    assert "Lower Luck" in cast.ana.read("sheet", brann)
+    assert cast.sheet(brann).counters["luck"] == secret
+    hold(cast, brann, counters=[DOOM])
+    cast.ana.does("sheet-edit", brann, "counters", name="Dread")
+    assert_unaware(*pages_of(cast))
+    cast.ana.does("sheet-edit", brann, "counters", name="Doom")
+    assert cast.sheet(brann).counters["doom"] == DOOM
+    assert "Grim" not in cast.ana.read("sheet", brann)
