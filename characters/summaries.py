@@ -28,6 +28,7 @@ def summary(record: Any, effects: Mapping[str, Effect]) -> str:
         said.append(listed(each.name for each in (*record.abilities, *spells)))
         said.append(f"{count(record.actions, 'action')} a turn" if record.actions > 1 else "")
         said.append(listed(record.effects))
+    said.append(getattr(record, "gifts", ""))
     said.append(capfirst(str(getattr(record, "resistances", ""))))
     return " · ".join(filter(None, said))
 

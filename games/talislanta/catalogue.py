@@ -16,7 +16,7 @@ KINDS = [
     CatalogueList(
         "skill", "Skills", items.SkillKind, ("category", "attribute", "weeks", "trained_only"), True
     ),
-    CatalogueList("race", "Races", items.Race, ("hit_points",)),
+    CatalogueList("race", "Races", items.Race, ()),
     CatalogueList("path", "Paths", items.Path, ("skills", "gear")),
     CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "price"), True),
     CatalogueList("armour", "Armour", items.Armour, ("protection", "price"), True),

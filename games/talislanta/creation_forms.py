@@ -41,17 +41,11 @@ from rules.talislanta.items import (
     SkillKind,
 )
 from rules.talislanta.sheet import MAX_XP, Experience, HitPoints, Sheet
-from rules.words import count, signed
 
 
 def described(choice: Race | Path) -> str:
-    if isinstance(choice, Path):
-        gifts = list(map(str, choice.skills))
-    else:
-        gifts = [f"{name} {signed(n)}" for name in ATTRIBUTES if (n := getattr(choice, name))]
-        gifts += [count(choice.hit_points, "hit point")] if choice.hit_points else []
-        gifts += map(str, choice.skills)
-    return option(choice.name, ", ".join(gifts), choice.description)
+    gifts = choice.gifts if isinstance(choice, Race) else ", ".join(map(str, choice.skills))
+    return option(choice.name, gifts, choice.description)
 
 
 class CharacterForm(SkillsForm):

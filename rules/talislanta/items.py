@@ -11,7 +11,7 @@ from rules.abilities.results import Damage
 from rules.counters import Charges
 from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
 from rules.resistances import Resistances
-from rules.words import minus
+from rules.words import count, minus, signed
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
 MAX_SCORE = 50
@@ -99,6 +99,13 @@ class Race(things.Thing, frozen=True, kw_only=True):
     ] = ()
     description: Remark = ""
     resistances: Resistances = Resistances()
+
+    @property
+    def gifts(self) -> str:
+        """'STR +6, 34 hit points, Climbing 5'."""
+        said = [f"{name} {signed(n)}" for name in ATTRIBUTES if (n := getattr(self, name))]
+        said += [count(self.hit_points, "hit point")] if self.hit_points else []
+        return ", ".join([*said, *map(str, self.skills)])
 
 
 class Path(things.Thing, frozen=True, kw_only=True):

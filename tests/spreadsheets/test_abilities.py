@@ -223,7 +223,7 @@ def test_a_row_keeps_a_creatures_picture(cast):
 def test_a_trap_needs_only_simple_cells(cast):
     cells = {"Damage": "2d4", "Gives": "Poisoned", "Check: Attribute": "Perception"}
     trap = imported(cast, "hazard", **cells)
-    assert trap.terms == "On failure, 2d4 damage, gives Poisoned"
+    assert trap.terms == "If they fail, 2d4 damage, gives Poisoned"
     assert (trap.save.attribute, exported(cast, "hazard")["More"]) == ("perception", "")
 
 

@@ -92,6 +92,8 @@ def test_a_books_race_and_archetype_reach_a_new_character_and_a_ready_one(cast):
     archetype = "Name,Race,STR,Skills at level 2,Other skills\nHurler,Giant,1,Climbing,Brawling: 9"
     confirm(cast, preview(cast, archetype, "archetype"), "archetype")
 
+    assert "STR +6, DEX −2, 34 hit points, Climbing 5" in cast.rm.read("catalogue", "race")
+
     cast.ana.does("talislanta-create", name="Ombrel")
     draft = cast.named("Ombrel")
     cast.ana.does("talislanta-draft", draft, concept="hurler")
