@@ -38,6 +38,11 @@ PAYMENTS = {
 }
 
 
+def step_for(row: str) -> str:
+    """How a routine names a new ability, whose key follows its name until it is saved."""
+    return joined("row", row)
+
+
 class AbilityForm(PartForm):
     OF = Ability
     title, result_types = "New ability", RESULTS
@@ -287,8 +292,7 @@ class CreatureForm(RoutineForm):
     def offers(self) -> Iterator[tuple[str, str, str]]:
         for row in self.lists["abilities"].forms:
             action = f"ability:{row.given['key']}"
-            # A new ability's key follows its name, which may still change.
-            value = action if row.typed("key") else joined("row", row.prefix)
+            value = action if row.typed("key") else step_for(str(row.prefix))
             yield value, action, row.typed("name") or UNNAMED
         for slot in self.slots.values():
             if slot.pointer and (kind := slot.pointer.kinds[0]) in ("power", "spell"):

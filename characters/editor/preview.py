@@ -129,6 +129,10 @@ class Trial:
                 [self._wounded(each) for each in targets] if ability.does(Healing) else targets
             )
             shown = targets[-1:]
+        if user and any(
+            isinstance(each, Healing) and each.to == "user" for each in ability.results
+        ):
+            user = self._wounded(user)
         found = Preview(
             words=ability.summary(self.known),
             gives=stat_blocks.given_by(ability, self.known),
@@ -154,7 +158,7 @@ class Trial:
         spawned.sort(key=lambda each: sum(v.full for v in self.game.system.vitals(each.sheet)))
         kind = self.game.kind(CREATURE)
         assert kind is not None
-        plainest: Any = kind.record(name="A stranger")
+        plainest: Any = kind.record(name="Stranger")
         return spawned[len(spawned) // 2] if spawned else self._spawned(plainest)
 
     def _user(

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 from campaigns.game import CREATURE, HAZARD
 from characters.editor import values
+from characters.editor.abilities import step_for
 from characters.editor.scope import Scope
 from characters.editor.slots import slots
 from characters.editor.values import Values
 from rules.abilities.model import Ability
+from rules.creatures import Creature
 from rules.sheets import is_active
 
 # What a start replaces. The rest, such as a name or a price, stays as it was typed.
@@ -109,6 +111,10 @@ def copied(source: Source, record_type: Any) -> Values:
         if found["roll"] not in _rolls(record_type):
             order = ("casting", "attack", "none")
             found["roll"] = next(each for each in order if each in _rolls(record_type))
+    if isinstance(source.record, Creature):
+        rows = enumerate(source.record.abilities)
+        steps = {f"ability:{each.key}": step_for(f"abilities-{place}") for place, each in rows}
+        found["routine"] = [steps.get(step, step) for step in found["routine"]]
     return values.defaults(record_type) | found
 
 

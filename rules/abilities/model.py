@@ -162,9 +162,11 @@ class Ability(Thing, frozen=True, kw_only=True):
     def terms_with(self, known: Mapping[str, Effect]) -> str:
         """With the effects, by key, it can say in what unit of time they are given."""
         first, phrases = lead(self.results, is_attack=self.roll == "attack"), list[str]()
+        only_successes = True  # So far. Until another condition is named, success goes unsaid.
         for (when, to), group in groupby(enumerate(self.results), lambda r: (r[1].when, r[1].to)):
             said = ", ".join(self._said(each, known, leads=place == first) for place, each in group)
-            is_plain = self.roll == "none" or (self.roll != "save" and not phrases)
+            is_plain = self.roll == "none" or (self.roll != "save" and only_successes)
+            only_successes &= when == "success"
             condition = "" if when == "success" and is_plain else occasions_for(self.roll)[when]
             opening = ", ".join(filter(None, [condition.lower(), "for its user" * (to == "user")]))
             phrases.append(f"{opening}, {said}" if opening else said)
