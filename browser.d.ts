@@ -49,6 +49,7 @@ type Events = DocumentEventMap &
     done: CustomEvent<Toast>;
     "draft:changed": CustomEvent<Toast>;
     "live:update": CustomEvent<Update>;
+    refill: CustomEvent<Record<string, string[]>>;
     beforeinstallprompt: Event & { prompt(): void };
   };
 type TargetOf<Type> = Type extends "submit"

@@ -1,7 +1,7 @@
 """The forms of abilities, their results and costs, and of those who have a routine."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.utils.text import capfirst
@@ -12,7 +12,7 @@ from characters.editor.forms import UNNAMED, PartForm
 from characters.editor.values import ON, joined
 from common.record_forms import OptionField
 from rules.abilities.model import Ability, Cost, Targets
-from rules.abilities.results import Result, occasions_for
+from rules.abilities.results import Result, When, occasions_for
 from rules.counters import SEEN_BY, Charges, Counter
 from rules.creatures import Creature, Rank
 from rules.effects import EFFECT
@@ -144,9 +144,9 @@ class ResultForm(PartForm):
             passes = self.typed("when") != "success"
             self.fields["half"].label = f"Half as much if they {'succeed' if passes else 'fail'}"
 
-    def _occasions(self) -> dict[str, str]:
+    def _occasions(self) -> dict[When, str]:
         roll, chosen = self.parent.typed("roll"), self.typed("when")
-        occasions: dict[str, str] = dict(occasions_for(roll))
+        occasions = occasions_for(roll)
         if roll == "none":  # It cannot fail.
             unused = {"failure", "always"} - {chosen}
             occasions = {when: label for when, label in occasions.items() if when not in unused}
@@ -209,7 +209,7 @@ class CostForm(PartForm):
 
 
 class CounterForm(PartForm):
-    OF = Counter
+    OF: ClassVar[type | None] = Counter
 
     def adapt(self) -> None:
         if not self.scope.viewer.is_rm:
@@ -252,7 +252,7 @@ class RankForm(PartForm):
 class RoutineForm(PartForm):
     """Its routine is picked from what its sheet offers."""
 
-    OF = Nature
+    OF: ClassVar[type | None] = Nature
 
     def adapt(self) -> None:
         if "routine" not in self.fields:

@@ -29,6 +29,7 @@ from rules.effects import EFFECT, Effect
 from rules.outcome import EVERY_OBJECTION, Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.sheets import SHELVES, UNARMED, is_active
+from rules.things import key_of
 from rules.words import percent
 
 # It is worked out at every pause in the typing, so these keep it quick.
@@ -175,7 +176,7 @@ class Trial:
 
         def given(actor: Actor[Any]) -> Actor[Any]:
             held = getattr(actor.sheet, section.field) | {ability.key: ability}
-            spent = self.shelves[COUNTER].get(ability.cost.counter and ability.cost.counter.key)
+            spent = self.shelves[COUNTER].get(key_of(ability.cost.counter))
             counters = ({spent.key: spent} if spent else {}) | actor.sheet.counters
             changes = {section.field: held, "counters": counters}
             return actor.having(structs.replace(actor.sheet, **changes))
@@ -278,8 +279,9 @@ class Trial:
             at_level = _at_level(ability, user.sheet, level)
             said = [at_level.terms_with(self.known), str(at_level.targets)]
             mean = sum(tactics.means(ability, user.sheet, level))
-            average = f"averaging {mean:g}" if any(map(formulas.has_dice, at_level.amounts)) else ""
-            rows.append([str(level), " · ".join(filter(None, [*said, mean and average]))])
+            is_rolled = mean and any(map(formulas.has_dice, at_level.amounts))
+            average = f"averaging {mean:.1f}" if is_rolled else ""
+            rows.append([str(level), " · ".join(filter(None, [*said, average]))])
         if len({words for _, words in rows}) > 1:
             yield Table("How it grows", ["Level", "What it does"], rows)
 

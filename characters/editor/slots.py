@@ -41,9 +41,13 @@ class Slot(NamedTuple):
         return None if self.spec.default is msgspec.NODEFAULT else self.spec.default
 
 
-@cache
 def slots(record_type: type) -> dict[str, Slot]:
     """By name, without the internal fields."""
+    return _slots(record_type)
+
+
+@cache
+def _slots(record_type: type) -> dict[str, Slot]:
     info = inspect.type_info(record_type)
     assert isinstance(info, inspect.StructType)
     return {spec.name: _slot(spec) for spec in info.fields if not is_internal(spec)}

@@ -94,7 +94,8 @@ function setValues(form, values) {
 
 /** @param {Element} form @param {Values} values */
 function fill(form, values) {
-  if (form.matches("[data-redraws]")) return form.dispatchEvent(new CustomEvent("refill", { bubbles: true, detail: values }));
+  if (form.matches("[data-redraws]"))
+    return form.dispatchEvent(new CustomEvent("refill", { bubbles: true, detail: values }));
   setValues(form, values);
   fireInput(form);
 }

@@ -33,7 +33,10 @@ async function redraw(form) {
   state.isBusy = true;
   form.setAttribute("aria-busy", "true");
   const response = await askToRedraw(form, values ?? new FormData(form), step ?? "redraw");
-  const html = await response?.clone().text().catch(() => "");
+  const html = await response
+    ?.clone()
+    .text()
+    .catch(() => "");
   const fresh = response?.ok && html ? parse(html).querySelector(".workbench") : null;
   state.isBusy = false;
   form.removeAttribute("aria-busy");
