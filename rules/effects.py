@@ -59,7 +59,7 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     rolls: Annotated[
         things.Refs,
         explained("Which rolls", "With none chosen, it is all of them."),
-        rare_unless(checks=True),
+        RARE,
         things.points_at("skill", loose=True),
     ] = ()
     attack: Annotated[Bonus, explained("To attacks")] = 0

@@ -46,8 +46,8 @@ def step_for(row: str) -> str:
 class AbilityForm(PartForm):
     OF = Ability
     title, result_types = "New ability", RESULTS
-    FIRST = ("name", "description", "school", "roll")
-    LAST = ("save", "results", "targets", "cost", "counter", "quantity", "price", "coin")
+    FIRST = ("name", "description", "quantity", "price", "coin", "school", "roll")
+    LAST = ("save", "results", "targets", "cost", "counter")
 
     def prepare(self) -> None:
         hazards = self.scope.game.kind(HAZARD)

@@ -14,7 +14,10 @@ def merged(seen: Any, typed: Any, stored: Any) -> Any:
     if stored == seen:
         return typed
     versions = (seen, typed, stored)
-    if all(isinstance(each, dict) and each.keys() == typed.keys() for each in versions):
+    if (
+        all(isinstance(each, dict) for each in versions)
+        and seen.keys() == typed.keys() == stored.keys()
+    ):
         return {name: merged(seen[name], typed[name], stored[name]) for name in typed}
     if (keys := _row_keys(typed)) and _row_keys(seen) == keys == _row_keys(stored):
         return [merged(*rows) for rows in zip(*versions, strict=True)]

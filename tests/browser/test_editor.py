@@ -32,6 +32,9 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     effect = toll.get_by_role("group", name="New effect")
     effect.get_by_label("Name", exact=True).fill("Ringing ears")
     effect.get_by_label("To rolls").fill("-2")
+    effect.get_by_text("More options").click()
+    effect.get_by_role("searchbox").fill("stea")
+    effect.get_by_label("Stealth").check()
     form.get_by_label("Actions", exact=True).fill("2")
     form.get_by_label("Action 2").select_option(label="Natural weapons")
     form.get_by_label("Action 1").select_option(label="Toll")
@@ -40,7 +43,6 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     expect(specimen).to_contain_text("a 15-foot circle · 1 use a fight")
     expect(specimen).to_contain_text("Weak to fire")
     expect(specimen.get_by_role("table", name="Toll")).to_contain_text("Ringing ears")
-    toll.scroll_into_view_if_needed()
 
     rm.reload()
     follow(rm, "New creature")
@@ -50,7 +52,7 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     sexton = catalogue.by_key(cast.campaign, "creature")["sexton"]
     assert sexton.routine == ("ability:toll", "ability:natural weapons")
     assert sexton.abilities[1].terms == "If they fail, 1d4 damage, gives Ringing ears"
-    assert catalogue.by_key(cast.campaign, "effect")["ringing ears"].checks == -2
+    assert catalogue.by_key(cast.campaign, "effect")["ringing ears"].terms == "−2 to Stealth"
     assert rm.evaluate("Object.keys(localStorage).filter(key => key.startsWith('draft'))") == []
 
 
@@ -75,12 +77,3 @@ def test_a_player_reorders_and_mends_their_weapon_s_results_on_a_phone(cast, sea
     form.locator("[name=results-1-amount]").press("Enter")
     expect(form).to_have_count(0)
     assert "heals dealt / 2" in cast.sheet(cast.fighter).weapons["short sword"].terms
-
-
-def test_shots(cast, seats):  # SHOT
-    rm = seats.signed_in(cast.rm, {"width": 1366, "height": 1200})  # SHOT
-    rm.goto(cast.rm.url("item-new", "power"))
-    rm.locator("[name=results-0-amount]").fill("2 * level")
-    expect(rm.get_by_text("How it grows")).to_be_visible()
-    rm.set_viewport_size(PHONE)
-    rm.goto(cast.rm.url("catalogue", "effect"))

@@ -215,6 +215,16 @@ def test_edits_inside_one_thing_merge_or_show_their_conflict(cast):
     assert listed(cast, "creature", troll.name).record.abilities[0].results[0].amount == 7
 
 
+def test_taking_away_uses_that_another_has_changed_is_a_conflict(cast):
+    rod = send(cast.rm, SaveItem("weapon", {"name": "Rod", "counter": {"most": 5}}))
+    editor = Opened(cast.rm, "item-edit", "weapon", rod.key).fill(cost_by="nothing")
+    send(cast.rm, SaveItem("weapon", {"counter": {"most": 6}}, rod.key))
+    assert not editor.save()
+    assert "Someone changed this to “highest 6" in editor.text.replace("now at 6, ", "")
+    assert editor.save()
+    assert listed(cast, "weapon", "Rod").record.counter is None
+
+
 def test_a_player_learns_no_secret_from_their_editor(cast):
     hero, sword = cast.fighter.key, "short sword"
     send(cast.rm, SaveItem("effect", {"name": "Doom", "damage": 77}, secret=True))

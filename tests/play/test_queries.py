@@ -67,7 +67,7 @@ def an_evening(cast, game):
     count("check", ana.does, f"{game}-check", hero, **form(ana, f"{game}-check", hero))
     count("call for a roll", rm.does, "call", **form(rm, "call") | {"who": [hero.key, friend.key]})
     count("answer a call", ana.does, "call-answer", cast.campaign.calls.get(character=hero))
-    gear = form(ana, "sheet-edit", hero, "gear") | {"name": "A lucky stone"}
+    gear = form(ana, "sheet-edit", hero, "gear") | {"name": "A lucky stone", "initial-name": ""}
     count("edit a sheet", ana.does, "sheet-edit", hero, "gear", **gear)
 
     count("start a fight", rm.does, "fight-new", creature=creature.name.lower(), verb="start")
