@@ -13,7 +13,7 @@ from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Campaign, Undoable
 from campaigns.writing import Action
 from characters import edits
-from characters.edit_lines import differences
+from characters.edit_lines import told_to_holder
 from characters.loading import with_sheets
 from characters.models import Character, Item
 from characters.models.character import PARTY_KINDS
@@ -60,12 +60,14 @@ class Revision:
     def is_only_a_name(self) -> bool:
         return self.changes.keys() == {"name"}
 
-    @property
-    def lines(self) -> list[Line]:
-        if isinstance(self.before, Counter):
-            changed = _recounted(self.before, self.changes)
-            return differences(self.before.at(changed.value), changed)
-        return differences(self.before, structs.replace(self.before, **self.changes))
+    def lines(self, sheet: Any) -> list[Line]:
+        """What the holder of that sheet is told."""
+        if isinstance(before := self.before, Counter):
+            after = _recounted(before, self.changes)
+            before = before.at(after.value)
+        else:
+            after = structs.replace(before, **self.changes)
+        return told_to_holder(before, after, sheet, self.directory.shelves.get(COUNTER, {}))
 
     def applied_to(self, holder: Any, *, creature: bool = False) -> Any:
         """A sheet, a stash or a called roll, with its copies and its references revised."""
@@ -182,7 +184,6 @@ def update(action: Action, item: Item, revision: Revision) -> None:
 def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[Character]:
     """Gives the characters whose sheets have changed without an entry of their own."""
     game = revision.game
-    lines = revision.lines
     rows = action.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
     if item.secret and not revision.whole and revision.is_only_a_name:
         # Its new name might give the secret away.
@@ -194,7 +195,7 @@ def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[C
             character.sheet = sheet
             yield character
         elif character.is_with_party or _may_move_turn(revision, character, sheet):
-            edits.revise(action, character, sheet, item.name, lines)
+            edits.revise(action, character, sheet, item.name, revision.lines(sheet))
         else:
             character.sheet = game.settle(action.context, character.sheet, sheet)
             yield character

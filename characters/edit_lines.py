@@ -1,15 +1,16 @@
 """What an edit changed, in words for the log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import structs
 
 from characters.editor.slots import Slot, slots
 from common.record_forms import field_for, spelled
+from rules.abilities import veiling
 from rules.abilities.model import Ability
 from rules.abilities.results import Result
-from rules.counters import is_secret
+from rules.counters import Counter, is_secret
 from rules.report import EVERYONE, RM, Line
 from rules.sheets import SHELVES
 from rules.things import Thing
@@ -19,6 +20,16 @@ from rules.words import listed
 def differences(before: Any, after: Any, sheet: Any = None) -> list[Line]:
     """'Level: 2 → 3' and 'Bite, damage: 2 → 1d4'. A secret counter's lines are for the RM."""
     return list(_differences(before, after, [], EVERYONE, sheet))
+
+
+def told_to_holder(
+    before: Any, after: Any, sheet: Any, counters: Mapping[str, Counter]
+) -> list[Line]:
+    """`differences`, of which those that name one of the RM's `counters` are for the RM alone."""
+    hides = veiling.secrecy(counters, sheet)
+    shown = differences(veiling.veiled(before, hides), veiling.veiled(after, hides), sheet)
+    lines = differences(before, after, sheet)
+    return [line if line in shown else structs.replace(line, seen_by=RM) for line in lines]
 
 
 def in_words(record: Any, name: str, sheet: Any = None) -> str:

@@ -14,7 +14,7 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, edit_rights
 from characters.access import held
-from characters.edit_lines import differences
+from characters.edit_lines import told_to_holder
 from characters.editor.saving import revised
 from characters.editor.scope import Scope
 from characters.models import Character
@@ -62,7 +62,11 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         if game.system.vitals(character.sheet) != game.system.vitals(was):
             action.read(character, "state", "abilities")
         after = record_at(action.viewer, character, section, key)
-        lines = differences(before, after, character.sheet) if before else [_told("Added", after)]
+        lines = (
+            [_told("Added", after)]
+            if before is None
+            else told_to_holder(before, after, character.sheet, action.context.counters)
+        )
         _log(action, character, getattr(record, "name", key.title() or section.title), lines)
 
 

@@ -9,6 +9,7 @@ from characters.editor.abilities import step_for
 from characters.editor.scope import Scope
 from characters.editor.slots import slots
 from characters.editor.values import Values
+from characters.secrecy import thing_seen
 from rules.abilities.model import Ability
 from rules.creatures import Creature
 from rules.sheets import is_active
@@ -120,10 +121,10 @@ def copied(source: Source, record_type: Any) -> Values:
 
 def _sources(scope: Scope, record_type: type) -> Iterator[tuple[str, Source]]:
     is_ability = issubclass(record_type, Ability)
-    for kind in sorted(scope.game.kinds, key=lambda each: each.record is not record_type):
+    kinds = (k for k in scope.game.kinds if is_ability or k.record is record_type)
+    for kind in sorted(kinds, key=lambda each: each.record is not record_type):
         for key, thing in scope.shelves[kind.slug].items():
-            own = getattr(thing, "counter", None)
-            if own and own.is_secret and not scope.viewer.is_rm:
+            if thing_seen(scope.viewer, thing) != thing:  # It uses a counter that is a secret.
                 continue
             is_usable = is_ability and isinstance(thing, Ability) and is_active(thing)
             if kind.record is record_type or is_usable:

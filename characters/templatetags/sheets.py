@@ -19,4 +19,7 @@ def described(context: template.Context, ability: Ability | None) -> dict[str, A
     ability = thing_seen(context["viewer"], ability, user.sheet if user else None)
     gives = ability and ability.does(Inflict)
     known = catalogue.shelves(context["viewer"], EFFECT)[EFFECT] if gives else {}
-    return {"ability": ability, "effects": given_by(ability, known) if ability else []}
+    if ability is None:
+        return {}
+    terms = ability.terms_with(known)
+    return {"ability": ability, "terms": terms, "effects": given_by(ability, known)}

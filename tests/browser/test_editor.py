@@ -38,7 +38,7 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     form.get_by_label("Actions", exact=True).fill("2")
     form.get_by_label("Action 2").select_option(label="Natural weapons")
     form.get_by_label("Action 1").select_option(label="Toll")
-    form.get_by_role("group", name="Weak to").get_by_label("Fire").check()
+    form.locator("[data-key=resistances-weak_to]").get_by_label("Fire").check()
     expect(specimen).to_contain_text("2 actions a turn: Toll, then Natural weapons")
     expect(specimen).to_contain_text("a 15-foot circle · 1 use a fight")
     expect(specimen).to_contain_text("Weak to fire")

@@ -246,6 +246,8 @@ def test_a_player_learns_no_secret_from_their_editor(cast):
     send(cast.rm, EditSheet(hero, "weapons", {"results": [damage("Taint / 20")]}, sword))
     editor = Opened(cast.ana, "sheet-edit", hero, "weapons", query=f"item={sword}")
     assert (editor.preview, editor.shows("results-0-amount")) == (None, False)
+    assert "Taint" not in editor.text + cast.ana.read("sheet-history", cast.fighter)
+    assert "Damage: 3 → Taint / 20" in cast.rm.read("sheet-history", cast.fighter)
     assert editor.fill(name="Old sword").save()
     assert cast.sheet(cast.fighter).weapons[sword].terms == "Taint / 20 damage a success"
 
