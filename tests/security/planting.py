@@ -74,7 +74,9 @@ class Secrets:
 
     def _in_the_catalogue(self):
         for kind in GAMES[self.game].kinds:
-            more = {"weapon": self.mark("claws")} if kind.slug == "creature" else {"head": "on"}
+            more = {"head": "on"}
+            if kind.slug == "creature":
+                more = {"abilities-0-name": self.mark("claws")}
             if (self.game, kind.slug) == ("talislanta", "spell"):
                 more["skill"] = "warding"
             name = self.mark(f"{kind.slug}-item")
