@@ -27,9 +27,11 @@ from characters.summaries import grouped, summary
 from common.forms import Form, MergingForm, posted, removing
 from common.list_filters import filter_and_sort
 from common.record_forms import RecordForm, spelled
+from rules.abilities.model import Ability
 from rules.belongings import MAX_QUANTITY, SHELVES
 from rules.effects import EFFECT, Effect
 from rules.names import in_order
+from rules.tactics import means
 from rules.words import listed
 
 
@@ -57,6 +59,10 @@ class Row(NamedTuple):
         values = (value for _, value in self.cells)
         return " ".join([self.item.name, description, self.summary, *values])
 
+    def damage(self) -> float:
+        """Its mean at level 1, by which abilities can be sorted."""
+        return sum(means(self.record, None, 1))
+
     def sort_key(self, column: str) -> tuple[int, str]:
         value = getattr(self.record, column)
         return (value, "") if isinstance(value, int) else (0, in_order(str(value or "")))
@@ -74,7 +80,11 @@ def shelf(request: HttpRequest, viewer: Viewer, kind: str = "") -> HttpResponse:
     effects = catalogue.by_key(viewer.campaign, EFFECT) if game.kind(EFFECT) else {}
     rows = [Row(item, columns, effects) for item in catalogue.listed(viewer.campaign, kind)]
     labels = {column: str(fields[column].label) for column in ("name", *shown.columns)}
-    orders = {label.lower(): partial(Row.sort_key, column=c) for c, label in labels.items()}
+    orders: dict[str, Any] = {
+        label.lower(): partial(Row.sort_key, column=c) for c, label in labels.items()
+    }
+    if issubclass(shown.record, Ability):
+        orders["damage"] = Row.damage
     listing = filter_and_sort(request, rows, Row.words, orders | {"newest": lambda r: -r.item.pk})
     return page(
         request,

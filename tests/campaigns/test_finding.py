@@ -33,7 +33,8 @@ def listed(person, *route, **query):
 def test_the_catalogue_filters_on_any_column_and_sorts_numbers_as_numbers(cast):
     found = listed(cast.rm, "catalogue", "weapon", q="SWÖRDS  short")
     assert [row.item.name for row in found] == ["Short sword"]
-    damage = [row.record.damage for row in listed(cast.rm, "catalogue", "weapon", sort="damage")]
+    rows = listed(cast.rm, "catalogue", "weapon", sort="damage")
+    damage = [row.record.damage[0].amount for row in rows]
     assert damage == sorted(damage) != sorted(damage, reverse=True)
     assert "Nothing here matches “zzz”" in cast.rm.read("catalogue", "weapon", q="zzz")
 

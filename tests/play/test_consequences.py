@@ -177,7 +177,7 @@ def test_a_new_hazard_is_secret_unless_the_rm_says_otherwise(cast):
     assert confirm(cast, preview(cast, sheet, "hazard"), "hazard").status_code == 204
     made = cast.campaign.items.filter(kind="hazard", starter=False)
     assert dict(made.values_list("name", "secret")) == {"Rockfall": True, "Open well": False}
-    assert cast.rm.get("item-new", "hazard").context["form"]["secret"].value()
+    assert cast.rm.get("item-new", "hazard").context["options"]["secret"].value()
 
 
 @pytest.mark.parametrize("verb", ["", "secret"])

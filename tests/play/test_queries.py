@@ -27,7 +27,7 @@ CEILINGS = {
     "check": (5, 5, 5),
     "call for a roll": (7, 7, 7),
     "answer a call": (7, 7, 7),
-    "edit a sheet": (7, 7, 7),
+    "edit a sheet": (10, 10, 10),  # Some check what it refers to, and what is secret.
     "start a fight": (14, 14, 14),
     "new round": (6, 6, 6),
     "opening an attack": (7, 7, 7),

@@ -88,7 +88,7 @@ def test_a_shop_asks_its_mark_up_and_pays_half(cast):
 
 def test_a_shop_gives_a_weapons_figures(cast):
     axe = cast.campaign.items.get(name="Hand axe").data
-    figures = f"{axe['skill']['name']}, level {axe['level']}. {axe['results'][0]['amount']} damage."
+    figures = f"{axe['skill']['name']}, level {axe['level']}. {axe['results'][0]['amount']} damage"
     assert figures in cast.ana.read("shop", open_shop(cast, "weapon:hand axe"))
 
 

@@ -154,7 +154,7 @@ def test_a_prepared_fight_is_found_by_the_rm_alone(cast):
 
 def test_a_player_is_told_what_a_thing_does(cast):
     assert "Heals 6. Red, warm" in results(cast.ana, "healing potion")
-    assert "Bows, level 5, damage 5." in results(cast.ana, "longbow")
+    assert "Bows, level 5. 5 damage a success." in results(cast.ana, "longbow")
 
 
 def test_a_corrected_message_is_found_by_its_last_words(cast):

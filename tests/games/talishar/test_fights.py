@@ -2,6 +2,7 @@ import pytest
 
 from campaigns.commands import dry_run, execute
 from campaigns.viewer import Viewer
+from characters.catalogue_edits import SaveItem
 from games.talishar.combat import Attack
 from play.combat.lineup import Lineup
 from rules.refusal import Refusal
@@ -295,7 +296,9 @@ def test_what_befalls_a_hidden_combatant_is_secret(skirmish, faces):
 
 
 def test_a_creature_has_the_attack_and_damage_types_that_it_was_made_with(cast):
-    cast.rm.does("item-new", "creature", name="Wisp", attack_type="magical", damage_type="mental")
+    chill = [{"type": "damage", "amount": 2, "where": "mental"}]
+    abilities = [{"name": "Touch", "attack_type": "magical", "results": chill}]
+    execute(Viewer(cast.rm.member), SaveItem("creature", {"name": "Wisp", "abilities": abilities}))
     cast.rm.does("fight-new", creature="wisp", verb="start")
-    [touch] = cast.named("Wisp").sheet.weapons.values()
-    assert (touch.attack_type, touch.damage_type) == ("magical", "mental")
+    [touch] = cast.named("Wisp").sheet.abilities.values()
+    assert (touch.attack_type, touch.results[0].where) == ("magical", "mental")
