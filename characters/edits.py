@@ -14,20 +14,22 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, edit_rights
 from characters.access import held
+from characters.edit_lines import told_to_holder
+from characters.editor.saving import revised
+from characters.editor.scope import Scope
 from characters.models import Character
 from characters.models.character import NOTES_LENGTH
 from characters.references import Directory, rekeyed
 from characters.signals import editing, renaming
-from characters.thing_forms import ThingForm
 from common import merging
 from common.forms import changed_meanwhile
-from common.record_forms import differences
 from rules import things
+from rules.counters import is_secret
 from rules.fields import Name
 from rules.names import fold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
-from rules.report import Line
+from rules.report import EVERYONE, RM, Line
 
 
 class SectionCommand(Command):
@@ -47,9 +49,10 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         game, sheet = GAMES[action.campaign.game], character.sheet
         was, records = sheet, getattr(sheet, section.field)
         key = self.item if isinstance(records, dict) else ""
-        before = record_at(character, section, key)
-        record = editor(action.viewer, character, section, instance=before).revised(self.values)
+        before = record_at(action.viewer, character, section, key)
+        record = revised(Scope(action.viewer, before, sheet), section.record, self.values)
         edit_rights.insist_allowed(action.viewer, section, before, record)
+        catalogue.stock_kinds(action.viewer, record)
         if section.kind:
             sheet, key = _with_thing(action, character, section, key, record)
         else:
@@ -58,8 +61,12 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         character.sheet = game.settle(action.context, was, sheet)
         if game.system.vitals(character.sheet) != game.system.vitals(was):
             action.read(character, "state", "abilities")
-        after = record_at(character, section, key)
-        lines = differences(before, after) if before else [f"Added: {_described(after)}"]
+        after = record_at(action.viewer, character, section, key)
+        lines = (
+            [_told("Added", after)]
+            if before is None
+            else told_to_holder(before, after, character.sheet, action.context.counters)
+        )
         _log(action, character, getattr(record, "name", key.title() or section.title), lines)
 
 
@@ -71,10 +78,15 @@ class AddToSheet(SectionCommand, tag="sheet.add"):
         shelves = catalogue.shelves(action.viewer)
         record = find_in(shelves.get(section.kind, {}), self.item)
         edit_rights.insist_allowed(action.viewer, section, None, record)
+        own = getattr(character.sheet, section.field)
+        if record.key in own and record.key not in (known := _known(action.viewer, own)):
+            # To refuse would tell the player that the RM has hidden one on their sheet.
+            key = things.keys_by_name(known).get(fold(record.name))
+            record = structs.replace(record, key=key or things.free_key(record.key, own))
         sheet = GAMES[action.campaign.game].receive(character.sheet, record, shelves)
         if sheet == character.sheet:
             raise Refusal(f"{character.name} already has that.")
-        revise(action, character, sheet, record.name, [f"Added: {_described(record)}"])
+        revise(action, character, sheet, record.name, [_told("Added", record)])
 
 
 class RemoveFromSheet(SectionCommand, tag="sheet.remove"):
@@ -82,13 +94,15 @@ class RemoveFromSheet(SectionCommand, tag="sheet.remove"):
 
     def run(self, action: Action) -> None:
         character, section = editable(action.viewer, self.character, self.section)
-        if not (section.kind and (record := record_at(character, section, self.item))):
+        if not (
+            section.kind and (record := record_at(action.viewer, character, section, self.item))
+        ):
             raise NotFound
         edit_rights.insist_allowed(action.viewer, section, record, None)
         kept = dict(getattr(character.sheet, section.field))
         del kept[self.item]
         sheet = structs.replace(character.sheet, **{section.field: kept})
-        revise(action, character, sheet, record.name, [f"Removed: {_described(record)}"])
+        revise(action, character, sheet, record.name, [_told("Removed", record)])
 
 
 class RenameCharacter(Command, tag="character.rename"):
@@ -106,7 +120,7 @@ class RenameCharacter(Command, tag="character.rename"):
             raise Conflict({"name": Unsaved(changed_meanwhile(was), self.name, was)})
         character.name = self.name
         renaming.send(Character, row=character, was=was)
-        _log(action, character, "Name", [f"{was} → {self.name}"])
+        _log(action, character, "Name", [Line(f"{was} → {self.name}")])
 
 
 class WriteNotes(Command, tag="character.write-notes"):
@@ -123,7 +137,7 @@ class WriteNotes(Command, tag="character.write-notes"):
         if (notes := self._merged_with(was)) != _as_sent(was):
             setattr(character, field, notes)
             character.save(update_fields=[field])
-            lines = [f"From: {was or 'nothing'}", f"To: {notes or 'nothing'}"]
+            lines = [Line(f"From: {was or 'nothing'}"), Line(f"To: {notes or 'nothing'}")]
             _log(action, character, "Notes", lines, EntryKind.NOTES, secret=not is_shared)
 
     def _merged_with(self, stored: str) -> str:
@@ -157,24 +171,19 @@ def editable(viewer: Viewer, key: str, field: str) -> tuple[Character, Section]:
     return character, section
 
 
-def editor(viewer: Viewer, character: Character, section: Section, **kwargs: Any) -> ThingForm:
-    game, shelves = GAMES[viewer.campaign.game], catalogue.shelves(viewer)
-    return ThingForm(section.record, Directory.for_sheet(game, character.sheet, shelves), **kwargs)
-
-
-def record_at(character: Character, section: Section, item: str) -> Any:
+def record_at(viewer: Viewer, character: Character, section: Section, item: str) -> Any:
     """The section's only record, or the one with this key. None stands for a new one."""
     records = getattr(character.sheet, section.field)
     if not isinstance(records, dict):
         return records
-    if item and item not in records:
+    if item and (item not in records or (is_secret(records[item]) and not viewer.is_rm)):
         raise Refusal(f"That is no longer on {character.name}'s sheet.", "gone")
     if not (item or section.kind):
         raise NotFound
     return records.get(item)
 
 
-def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[str]) -> None:
+def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[Line]) -> None:
     if sheet != character.sheet:
         character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, sheet)
         _log(action, character, what, lines)
@@ -195,37 +204,44 @@ def _with_thing(
     thing = directory.identified(kind, thing, before)
     renamed = before is None or fold(before.name) != fold(thing.name)
     if section.one_each and renamed:
-        namesake = things.keys_by_name(own).get(fold(thing.name))
+        known = _known(action.viewer, own)
+        namesake = things.keys_by_name(known).get(fold(thing.name))
         listed_as = things.key_of(Directory(shelves).named(thing.name, kind))
-        if twin := own.get(namesake) or (listed_as != key and own.get(listed_as)):
+        if twin := known.get(namesake or "") or (listed_as != key and known.get(listed_as)):
             raise Refusal(f"{character.name} already has {twin.name}. Edit that one instead.")
-        if before and listed_as and key not in shelves[kind]:
+        if before and listed_as and key not in shelves[kind] and listed_as not in own:
             # A custom skill that is renamed to a catalogue skill's name takes that skill's key.
             sheet = rekeyed(game, sheet, kind, {key: listed_as})
             own, thing = getattr(sheet, section.field), structs.replace(thing, key=listed_as)
             key, directory = listed_as, Directory.for_sheet(game, sheet, shelves)
     if not before:
         key = things.free_key(thing.key, own)
+        thing = structs.replace(thing, key=key) if section.one_each else thing
     sheet = structs.replace(sheet, **{section.field: own | {key: thing}})
     if section.one_each and before:
         sheet = directory.with_new_name(sheet, kind, key, thing.name)
     return sheet, key
 
 
-def _described(record: Any) -> str:
+def _known(viewer: Viewer, held: dict[str, Any]) -> dict[str, Any]:
+    return {key: each for key, each in held.items() if viewer.is_rm or not is_secret(each)}
+
+
+def _told(verb: str, record: Any) -> Line:
     numbers = [
         f"{name.replace('_', ' ')} {value}"
         for name, value in structs.asdict(record).items()
         if type(value) is int and value
     ]
-    return ", ".join([record.name, *numbers])
+    said = ", ".join([record.name, *numbers])
+    return Line(f"{verb}: {said}", seen_by=RM if is_secret(record) else EVERYONE)
 
 
 def _log(
     action: Action,
     who: Character,
     what: str,
-    lines: list[str],
+    lines: list[Line],
     kind: EntryKind = EntryKind.EDIT,
     *,
     secret: bool = False,
@@ -233,7 +249,8 @@ def _log(
     if not lines:
         return
     outcome: Outcome[Any] = Outcome(f"{who.name}'s sheet: {what}")
-    outcome.parts += map(Line, lines)
+    outcome.parts += lines
+    secret = secret or all(line.seen_by == RM for line in lines)
     audience = Audience.PRIVATE if who.is_with_party and not secret else Audience.SECRET
     log: dict[str, Any] = {"audience": audience, "readers": [who.key]}
     action.change(who)

@@ -2,7 +2,6 @@
 
 from campaigns.game import (
     CREATURE,
-    EFFECT_COLUMNS,
     GEAR_WORDS,
     CatalogueList,
     Section,
@@ -17,13 +16,13 @@ KINDS = [
     CatalogueList(
         "skill", "Skills", items.SkillKind, ("category", "attribute", "weeks", "trained_only"), True
     ),
-    CatalogueList("race", "Races", items.Race, ("hit_points",)),
+    CatalogueList("race", "Races", items.Race, ()),
     CatalogueList("path", "Paths", items.Path, ("skills", "gear")),
     CatalogueList("weapon", "Weapons", items.Weapon, ("skill", "price"), True),
     CatalogueList("armour", "Armour", items.Armour, ("protection", "price"), True),
     CatalogueList("gear", "Gear", items.Gear, ("quantity", "price"), True),
     CatalogueList("spell", "Spells", items.Spell, ("skill", "difficulty"), True),
-    CatalogueList("effect", "Effects", items.TalislantaEffect, EFFECT_COLUMNS),
+    CatalogueList("effect", "Effects", items.TalislantaEffect, ()),
     CatalogueList("archetype", "Archetypes", items.Archetype, ("race", "paths")),
     CatalogueList(CREATURE, "Creatures", items.Creature, ("hit_points", "attack", "defence")),
     *homebrew_kinds(items.Ability, items.Hazard),

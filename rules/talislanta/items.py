@@ -6,12 +6,12 @@ from msgspec import Meta
 
 from rules import belongings, creatures, effects, things
 from rules.abilities import model
-from rules.abilities.model import Cost, Results, rolls
+from rules.abilities.model import FOR_ATTACKS, Cost, Results, rolls
 from rules.abilities.results import Damage
 from rules.counters import Charges
-from rules.fields import Record, Remark, explained
+from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
 from rules.resistances import Resistances
-from rules.words import minus
+from rules.words import count, minus, signed
 
 # The game has no caps. These are far beyond anything that one d20 can tell apart.
 MAX_SCORE = 50
@@ -100,18 +100,25 @@ class Race(things.Thing, frozen=True, kw_only=True):
     description: Remark = ""
     resistances: Resistances = Resistances()
 
+    @property
+    def gifts(self) -> str:
+        """'STR +6, 34 hit points, Climbing 5'."""
+        said = [f"{name} {signed(n)}" for name in ATTRIBUTES if (n := getattr(self, name))]
+        said += [count(self.hit_points, "hit point")] if self.hit_points else []
+        return ", ".join([*said, *map(str, self.skills)])
+
 
 class Path(things.Thing, frozen=True, kw_only=True):
     """A way of life. Its skills are preferred, whether or not they were taken."""
 
     skills: Annotated[
         things.Refs,
-        explained("Preferred skills", "With commas between."),
+        explained("Preferred skills"),
         things.points_at("skill", loose=True),
     ] = ()
     gear: Annotated[
         things.Refs,
-        explained("Starting gear", "Weapons, armour or gear, with commas between."),
+        explained("Starting gear", "Weapons, armour or gear."),
         things.points_at("weapon", "armour", "gear", loose=True),
     ] = ()
     description: Remark = ""
@@ -140,12 +147,18 @@ class Ability(Usable, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref | None,
         explained("Skill", "With none, a creature uses its attack level, and others Brawling."),
+        rare_unless(roll=("attack",)),
         things.points_at("skill"),
     ] = None
     attribute: Annotated[
-        AttributeName, explained("Attribute", "Rolled by someone who lacks the skill.")
+        AttributeName,
+        explained("Attribute", "Rolled by someone who lacks the skill."),
+        FOR_ATTACKS,
+        RARE,
     ] = "CR"
-    trained_only: Annotated[bool, explained("Trained only", "Useless without the skill.")] = False
+    trained_only: Annotated[bool, explained("Trained only", "Useless without the skill."), RARE] = (
+        False
+    )
 
 
 class Weapon(Ability, frozen=True, kw_only=True):
@@ -158,7 +171,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     protection: Annotated[Points, explained("Protection", "Only the best armour counts.")] = 1
     price: belongings.Price = 0
     description: Remark = ""
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
     counter: Charges | None = None
 
 
@@ -167,7 +180,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
     price: belongings.Price = 0
-    resistances: Resistances = Resistances()
+    resistances: Annotated[Resistances, RARE] = Resistances()
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):
@@ -184,7 +197,7 @@ class Spell(Usable, frozen=True, kw_only=True):
     skill: Annotated[
         things.Ref, explained("Skill", "A caster must have it."), things.points_at("skill")
     ]
-    difficulty: Annotated[int, Meta(ge=-100, le=100)] = 0
+    difficulty: Annotated[int, Meta(ge=-100, le=100), only_if(roll=("casting",))] = 0
     chooses_level: Annotated[
         bool,
         explained(

@@ -27,7 +27,7 @@ CEILINGS = {
     "check": (5, 5, 5),
     "call for a roll": (7, 7, 7),
     "answer a call": (7, 7, 7),
-    "edit a sheet": (7, 7, 7),
+    "edit a sheet": (10, 10, 10),  # Some check what it refers to, and what is secret.
     "start a fight": (14, 14, 14),
     "new round": (6, 6, 6),
     "opening an attack": (7, 7, 7),
@@ -67,7 +67,7 @@ def an_evening(cast, game):
     count("check", ana.does, f"{game}-check", hero, **form(ana, f"{game}-check", hero))
     count("call for a roll", rm.does, "call", **form(rm, "call") | {"who": [hero.key, friend.key]})
     count("answer a call", ana.does, "call-answer", cast.campaign.calls.get(character=hero))
-    gear = form(ana, "sheet-edit", hero, "gear") | {"name": "A lucky stone"}
+    gear = form(ana, "sheet-edit", hero, "gear") | {"name": "A lucky stone", "initial-name": ""}
     count("edit a sheet", ana.does, "sheet-edit", hero, "gear", **gear)
 
     count("start a fight", rm.does, "fight-new", creature=creature.name.lower(), verb="start")

@@ -2,6 +2,7 @@ import pytest
 
 from campaigns.commands import dry_run, execute
 from campaigns.viewer import Viewer
+from characters.catalogue_edits import SaveItem
 from games.talishar.combat import Attack
 from play.combat.lineup import Lineup
 from rules.refusal import Refusal
@@ -216,10 +217,11 @@ def test_a_ward_lasts_until_the_fight_ends_with_its_summary(skirmish, faces):
     strike(skirmish, skirmish.goblins[0])
     skirmish.rm.does("end-turn", skirmish.goblins[1])
     skirmish.ben.does("talishar-power", skirmish.mage, action="power:barkskin")
-    assert skirmish.sheet(skirmish.mage).wards
+    assert list(skirmish.sheet(skirmish.mage).effects) == ["ward:barkskin"]
     skirmish.rm.does("fight-end", skirmish.fight)
-    assert not skirmish.sheet(skirmish.mage).wards
+    assert not skirmish.sheet(skirmish.mage).effects
     assert [part.text for part in skirmish.last.report.parts] == [
+        "Barkskin ends for Ilva.",
         "Brann: unhurt; 1 of 1 roll succeeded; 10 XP.",
         "Ilva: unhurt.",
         "Fallen: Goblin 1.",
@@ -294,7 +296,9 @@ def test_what_befalls_a_hidden_combatant_is_secret(skirmish, faces):
 
 
 def test_a_creature_has_the_attack_and_damage_types_that_it_was_made_with(cast):
-    cast.rm.does("item-new", "creature", name="Wisp", attack_type="magical", damage_type="mental")
+    chill = [{"type": "damage", "amount": 2, "where": "mental"}]
+    abilities = [{"name": "Touch", "attack_type": "magical", "results": chill}]
+    execute(Viewer(cast.rm.member), SaveItem("creature", {"name": "Wisp", "abilities": abilities}))
     cast.rm.does("fight-new", creature="wisp", verb="start")
-    [touch] = cast.named("Wisp").sheet.weapons.values()
-    assert (touch.attack_type, touch.damage_type) == ("magical", "mental")
+    [touch] = cast.named("Wisp").sheet.abilities.values()
+    assert (touch.attack_type, touch.results[0].where) == ("magical", "mental")
