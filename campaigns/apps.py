@@ -12,5 +12,5 @@ class CampaignsConfig(AppConfig):
         post_migrate.connect(import_module("campaigns.revisions").install, sender=self)
         # Any app's modules of these names register things as they are imported.
         autodiscover_modules(
-            "receivers", "cards", "panels", "pins", "search", "spreadsheets", "game"
+            "receivers", "cards", "panels", "pins", "materials", "search", "spreadsheets", "game"
         )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.views import join, members, reference, settings
+from campaigns.views import join, materials, members, reference, settings
 
 in_campaign = [
     path("members/", members.members, name="members"),
@@ -8,6 +8,9 @@ in_campaign = [
     path("members/<slug:key>/role/", members.role, name="member-role"),
     path("members/<slug:key>/remove/", members.remove, name="member-remove"),
     path("members/<slug:key>/free/", members.free_seat, name="member-free"),
+    path("duplicate/<slug:material>/", materials.duplicate, name="duplicate"),
+    path("delete/<slug:material>/", materials.tidy, {"to": "deleted"}, name="delete-many"),
+    path("hide/<slug:material>/", materials.tidy, {"to": "hidden"}, name="hide-many"),
     path("house-rules/", settings.house_rules, name="house-rules"),
     path("settings/", settings.settings, name="settings"),
     path("settings/archive/", settings.archive, name="campaign-archive"),

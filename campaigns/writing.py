@@ -55,7 +55,7 @@ class Action:
 
     def change(self, *rows: Undoable) -> None:
         """Have the next entry record how these rows have changed."""
-        self._unlogged += [row for row in rows if row not in self._unlogged]
+        self._unlogged = list(dict.fromkeys([*self._unlogged, *rows]))
 
     def changing(self, row: RowT) -> RowT:
         """The copy of this row that the next entry records already, or else the row itself."""

@@ -76,12 +76,22 @@ class RemoveItem(Command, tag="catalogue.remove"):
 
     def run(self, action: Action) -> None:
         item = find(action.campaign.items.all(), key=self.item)
-        record = catalogue.record_of(action.campaign.game, item)
-        directory = Directory(catalogue.shelves(action.viewer))
-        users = [user.name for user in directory.users(item.kind, record.key)]
-        if item.kind in (EFFECT, COUNTER, DAMAGE_KIND):  # Sheets have no copy to fall back on.
-            users += copies.referring(action.campaign, item.kind, record.key)
-        if users:
+        remove(action, [item])
+        report = Report(f"{item.name} is removed from the catalogue.")
+        action.log(EntryKind.CATALOGUE, report, audience=Audience.SECRET)
+
+
+def remove(action: Action, items: Sequence[Item]) -> None:
+    """Refuse if one is used by anything that stays. The next entry records their removal."""
+    directory = Directory(catalogue.shelves(action.viewer))
+    leaving = {(item.kind, item.thing) for item in items}
+    used_by = directory.users_of(leaving)
+    # Sheets have no copy of these to fall back on.
+    uncopied = {place for place in leaving if place[0] in (EFFECT, COUNTER, DAMAGE_KIND)}
+    on_sheets = copies.referring(action.campaign, uncopied) if uncopied else {}
+    for item in items:
+        record, place = directory.shelves[item.kind][item.thing], (item.kind, item.thing)
+        if users := [*(user.name for user in used_by[place]), *on_sheets.get(place, ())]:
             named = users if len(users) <= MOST_NAMED else [*users[:MOST_NAMED], "others"]
             raise Refusal(f"{item.name} is used by {listed(named)}. Change that first.")
         # Undoing this must also undo any later removal of something that it refers to.
@@ -89,9 +99,7 @@ class RemoveItem(Command, tag="catalogue.remove"):
         for _, used in things.references(record):
             action.affect(action.campaign, f"users of {used.key}")
         item.void = True
-        action.change(item)
-        report = Report(f"{item.name} is removed from the catalogue.")
-        action.log(EntryKind.CATALOGUE, report, audience=Audience.SECRET)
+    action.change(*items)
 
 
 @contextmanager

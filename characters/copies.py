@@ -149,19 +149,21 @@ def _recounted(counter: Counter, changes: dict[str, Any]) -> Counter:
     return structs.replace(counter, **changes | {"most": most, "value": value})
 
 
-def referring(campaign: Campaign, kind: str, key: str) -> list[str]:
-    """The names of those whose sheets refer to this item."""
-    trace, names = re.compile(re.escape(json.encode(key))), list[str]()
+def referring(campaign: Campaign, items: set[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:
+    """By each of these items' kind and key, the names of those whose sheets refer to it."""
+    trace = re.compile(b"|".join(re.escape(json.encode(key)) for _, key in items))
+    names: dict[tuple[str, str], list[str]] = {item: [] for item in items}
 
     def note(record: Any, name: str) -> Any:
-        if any(kind in p.kinds and ref.key == key for p, ref in things.references(record)):
-            names.append(name)
+        for pointer, ref in things.references(record):
+            for item in items.intersection((kind, ref.key) for kind in pointer.kinds):
+                names[item].append(name)
         return record
 
     rows = campaign.characters.in_play().exclude(kind=Character.Kind.CREATURE).order_by("pk")
     for character in with_sheets(campaign, rows):
         _where_found(trace, character.sheet, partial(note, name=character.name))
-    return list(dict.fromkeys(names))
+    return {item: list(dict.fromkeys(found)) for item, found in names.items()}
 
 
 def update(action: Action, item: Item, revision: Revision) -> None:

@@ -1,6 +1,6 @@
 """Looking up the keys for typed names, and updating references after a rename or an import."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache, cached_property, partial
 from typing import Any
@@ -76,6 +76,17 @@ class Directory:
                     for pointer, ref in things.references(record)
                 ):
                     yield record
+
+    def users_of(self, some: Collection[tuple[str, str]]) -> dict[tuple[str, str], list[Thing]]:
+        """For each of these kinds and keys, the things outside them that refer to it."""
+        found: dict[tuple[str, str], list[Thing]] = {each: [] for each in some}
+        for kind, shelf in self.shelves.items():
+            for record in (each for key, each in shelf.items() if (kind, key) not in found):
+                refs = things.references(record)
+                for used in {(self._list_with(p, ref.key) or "", ref.key) for p, ref in refs}:
+                    if used in found:
+                        found[used].append(record)
+        return found
 
     def with_new_name(self, value: Any, kind: str, key: str, name: str) -> Any:
         """A copy of a record or a sheet, with this name in every reference to `key`."""

@@ -9,6 +9,8 @@ editing = Signal()
 time_passed = Signal()
 # Sent with `action`, `character` and the `outcome` to be logged, which receivers may add to.
 retiring = Signal()
+# Sent with `action`, and the `characters` who are about to be logged as deleted.
+deleting = Signal()
 # Sent with the `revision` of a catalogue item. Receivers add their rows to the list `changed`.
 revised = Signal()
 # Sent with `action`, and the `text` of a reminder that a counter raises in the next entry.

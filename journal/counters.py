@@ -61,6 +61,11 @@ def dials_on(viewer: Viewer, page: str) -> dict[str, Dial]:
     return {key: dial(viewer, row) for key, row in seen(viewer).items() if row.page == page}
 
 
+def insist_room(campaign: Campaign, more: int) -> None:
+    if more and len(in_play(campaign)) + more > MOST:
+        raise Refusal(f"A campaign and its pages hold {MOST} counters. Remove one first.")
+
+
 class AddCounter(Command, tag="counter.add"):
     counter: Counter
     page: Key = ""
@@ -68,8 +73,7 @@ class AddCounter(Command, tag="counter.add"):
     def run(self, action: Action) -> SharedCounter:
         if self.page:
             access.visible(action.viewer, self.page)
-        if len(in_play(action.campaign)) >= MOST:
-            raise Refusal(f"A campaign and its pages hold {MOST} counters. Remove one first.")
+        insist_room(action.campaign, 1)
         row = SharedCounter(page=self.page)
         row.counter = self.counter
         action.add(row)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import count
 
 # What Unicode's own decomposition leaves as it is.
 _ALIKE = str.maketrans(
@@ -21,6 +23,14 @@ def fold(text: str) -> str:
         return " ".join(text.lower().replace("`", "'").split())
     plain = unicodedata.normalize("NFKD", text.translate(_ALIKE)).casefold().translate(_ALIKE)
     return " ".join(_IGNORED.sub("", plain).split())
+
+
+def name_for_copy(name: str, taken: Iterable[str], longest: int) -> str:
+    """The first that is free of “Goblin (copy)”, “Goblin (copy 2)” and so on."""
+    stem, used = re.sub(r" \(copy(?: \d+)?\)\Z", "", name), set(map(fold, taken))
+    endings = (" (copy)" if number == 1 else f" (copy {number})" for number in count(1))
+    names = (stem[: longest - len(ending)].rstrip() + ending for ending in endings)
+    return next(each for each in names if fold(each) not in used)
 
 
 @lru_cache(maxsize=2048)

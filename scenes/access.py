@@ -11,7 +11,7 @@ from scenes.visibility import DEFERRED_FIELDS, Board
 
 def scene_for(viewer: Viewer, key: str) -> Scene:
     """A player finds only the scenes that have been shown."""
-    scene = find(Scene.objects.visible_to(viewer), key=key)
+    scene = find(Scene.objects.visible_to(viewer).defer("prepared"), key=key)
     scene.campaign = viewer.campaign
     return scene
 
@@ -33,7 +33,8 @@ class SceneCommand(Command):
 def token_on(viewer: Viewer, scene: str, key: str) -> tuple[Board, Token]:
     """The caller must check visibility. This takes one query, since moves are so frequent."""
     rows = Token.objects.filter(scene__campaign=viewer.campaign, scene__deleted=False)
-    rows = rows.select_related("scene", "character").defer("scene__drawing", *DEFERRED_FIELDS)
+    rows = rows.select_related("scene", "character")
+    rows = rows.defer("scene__drawing", "scene__prepared", *DEFERRED_FIELDS)
     token = find(rows, scene__key=scene, key=key)
     token.scene.campaign = viewer.campaign
     board = Board(TableState.of(viewer.campaign), token.scene)

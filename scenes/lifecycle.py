@@ -41,7 +41,7 @@ class CreateBlankScene(Command, tag="scene.create"):
     rows: Cells
 
     def run(self, action: Action) -> Scene:
-        scene = _new(action, self.name, Pyramid(self.columns * BLANK_CELL, self.rows * BLANK_CELL))
+        scene = new(action, self.name, Pyramid(self.columns * BLANK_CELL, self.rows * BLANK_CELL))
         scene.grid = Grid(cell=BLANK_CELL)
         scene.save()
         return scene
@@ -54,11 +54,8 @@ class UploadScene(Command, tag="scene.upload"):
     pyramid: Pyramid
 
     def run(self, action: Action) -> Scene:
-        stored = action.campaign.scenes.aggregate(total=Sum("size", default=0))["total"]
-        if stored + self.picture.size > MAX_STORED:
-            limit = f"This campaign's maps have reached {MAX_STORED // MB} MB."
-            raise Refusal(f"{limit} Delete some for good first.")
-        scene = _new(action, self.name, self.pyramid)
+        insist_room_for_picture(action, self.picture.size)
+        scene = new(action, self.name, self.pyramid)
         scene.grid = Grid(cell=_likely_cell(self.picture.name or "", self.pyramid))
         scene.size = self.picture.size
         scene.picture.save("map", self.picture)
@@ -96,8 +93,8 @@ class DeleteScene(SceneCommand, tag="scene.delete"):
     """A soft delete. A restored scene is hidden from players until it is shown again."""
 
     def change(self, action: Action, scene: Scene) -> None:
-        scene.deleted, scene.known, scene.fights = True, False, []
-        scene.save(update_fields=["deleted", "known", "fights"])
+        scene.deleted, scene.known = True, False
+        scene.save(update_fields=["deleted", "known"])
         if scene.is_shown:
             put_on_table(action, None)
 
@@ -124,18 +121,35 @@ class DestroyScene(Command, tag="scene.destroy"):
 
 
 def put_on_table(action: Action, scene: Scene | None) -> None:
+    if action.campaign.scene not in ("", scene and scene.key):
+        _take_off(action.campaign.scenes.filter(key=action.campaign.scene).first())
     if scene:
         scene.known, scene.signals = True, []
-        scene.save(update_fields=["known", "signals"])
+        scene.opening = scene.opening or scene.as_it_is()
+        scene.save(update_fields=["known", "signals", "prepared"])
         scene.forget_strokes()
     action.campaign.scene = scene.key if scene else ""
     action.campaign.save(update_fields=["scene"])
 
 
-def _new(action: Action, name: str, pyramid: Pyramid) -> Scene:
+def insist_room_for_picture(action: Action, size: int) -> None:
+    stored = action.campaign.scenes.aggregate(total=Sum("size", default=0))["total"]
+    if stored + size > MAX_STORED:
+        limit = f"This campaign's maps have reached {MAX_STORED // MB} MB."
+        raise Refusal(f"{limit} Delete some for good first.")
+
+
+def new(action: Action, name: str, pyramid: Pyramid) -> Scene:
     if action.campaign.scenes.count() >= MAX_SCENES:
         raise Refusal(f"A campaign holds {MAX_SCENES:,} scenes. Delete some for good first.")
     return Scene(campaign=action.campaign, name=name, width=pyramid.width, height=pyramid.height)
+
+
+def _take_off(scene: Scene | None) -> None:
+    """If nothing happened on it, what the RM does to it next is still preparation."""
+    if scene and scene.opening == scene.as_it_is():
+        scene.opening = None
+        scene.save(update_fields=["prepared"])
 
 
 def _likely_cell(filename: str, pyramid: Pyramid) -> float:

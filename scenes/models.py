@@ -13,10 +13,12 @@ from campaigns.models import Campaign, Member, new_key
 from campaigns.models.tracked import KEY_LENGTH
 from campaigns.viewer import Viewer
 from characters.models import Character
+from characters.models.character import PARTY_KINDS
 from common.ordering import InOrder
 from scenes.fog import Fog
 from scenes.grid import Grid
 from scenes.lines import Line
+from scenes.opening import Opening, Place
 from scenes.pyramid import Point, Pyramid
 
 NAME_LENGTH = 80
@@ -38,11 +40,11 @@ class SceneQuerySet(models.QuerySet["Scene"]):
         return scenes if viewer.is_rm else scenes.filter(known=True)
 
     def without_drawing(self) -> Self:
-        return self.defer("masks", "drawing")
+        return self.defer("masks", "drawing", "prepared")
 
     def of_fight(self, fight: str) -> "Scene | None":
         """The scene that is shown when this fight starts."""
-        return self.filter(fights__contains=[fight]).first()
+        return self.existing().filter(fights__contains=[fight]).first()
 
 
 class Scene(models.Model):
@@ -61,6 +63,7 @@ class Scene(models.Model):
     layout = models.JSONField(default=dict, help_text="Read and write it through `grid`.")
     masks = models.JSONField(default=dict, help_text="Read and write it through `fog`.")
     drawing = models.JSONField(default=list, help_text="Read and write it through `lines`.")
+    prepared = models.JSONField(null=True, help_text="Read and write it through `opening`.")
     signals = models.JSONField(default=list, help_text="The last few pings.")
 
     objects = SceneQuerySet.as_manager()
@@ -75,9 +78,15 @@ class Scene(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.campaign_id, self.key])
 
-    def add_stroke(self, by: Member, verb: str, **replaced: Any) -> None:
-        self.strokes.create(by=by, verb=verb, **replaced)
+    def add_stroke(self, by: Member, verb: str, **replaced: Any) -> "Stroke":
+        stroke = self.strokes.create(by=by, verb=verb, **replaced)
         self.strokes.filter(pk__in=self.strokes.order_by("-pk")[STROKES_KEPT:]).delete()
+        return stroke
+
+    def as_it_is(self) -> Opening:
+        tokens = self.tokens.filter(fight="").exclude(character__kind__in=PARTY_KINDS)
+        places = {each.key: Place(*each.point, each.hidden, each.removed) for each in tokens}
+        return Opening(self.masks, self.lines, places)
 
     def forget_strokes(self) -> None:
         """Clear the undo history as play begins, or Undo could reveal what the RM prepared."""
@@ -106,6 +115,15 @@ class Scene(models.Model):
     @fog.setter
     def fog(self, fog: Fog) -> None:
         self.masks = fog.masks
+
+    @property
+    def opening(self) -> Opening | None:
+        """None until it is played on, since until then it is as it was prepared."""
+        return None if self.prepared is None else msgspec.convert(self.prepared, Opening)
+
+    @opening.setter
+    def opening(self, opening: Opening | None) -> None:
+        self.prepared = as_json(opening)
 
     @property
     def lines(self) -> list[Line]:
@@ -180,6 +198,7 @@ class Stroke(models.Model):
         HIDE = "hide", "hiding"
         SHOW = "show", "showing"
         REMOVE = "remove", "removing"
+        RESET = "reset", "resetting the scene"
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="strokes")
     key = models.CharField(max_length=KEY_LENGTH, default=new_key)
@@ -191,6 +210,7 @@ class Stroke(models.Model):
     layout = models.JSONField(default=dict, help_text="The grid that it replaced.")
     tokens = models.JSONField(default=dict, help_text="A `scenes.token_changes.Before`.")
     carried = models.JSONField(default=dict, help_text="By fight, the scene that it had before.")
+    reset = models.JSONField(default=dict, help_text="All that resetting the scene replaced.")
 
     def __str__(self) -> str:
         return f"A stroke on {self.scene}"

@@ -106,8 +106,9 @@ def revert(action: Action, entries: list[Entry], **kwargs: Any) -> None:
 
 @receiver(post_delete, sender=Scene)
 def delete_files(instance: Scene, **kwargs: Any) -> None:
-    """Only on commit, since a rollback cannot bring a file back."""
-    if instance.picture:
+    """Only on commit, since a rollback cannot bring a file back. A duplicate may still use them."""
+    sharers = Scene.objects.filter(campaign=instance.campaign_id, picture=instance.picture.name)
+    if instance.picture and not sharers.exists():
         transaction.on_commit(partial(tiles.forget, instance))
         transaction.on_commit(partial(instance.picture.delete, save=False))
 

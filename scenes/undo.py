@@ -6,13 +6,13 @@ from campaigns.writing import Action
 from play.combat.lineup import Lineup
 from play.table import TableState
 from rules.refusal import Refusal
-from scenes import hiding, pins, placement, token_changes
+from scenes import hiding, pins, placement, resetting, token_changes
 from scenes.access import SceneCommand
 from scenes.models import Scene, Stroke, Token
 from scenes.visibility import Board
 
 Verb = Stroke.Verb
-FOG = (Verb.REVEAL, Verb.COVER, Verb.FOG)
+FOG = (Verb.REVEAL, Verb.COVER, Verb.FOG, Verb.RESET)
 
 
 def next_for(viewer: Viewer, board: Board) -> Stroke | None:
@@ -47,6 +47,8 @@ class UndoStroke(SceneCommand, tag="scene.undo"):
         if self.stroke != stroke.key:
             now = describe(action.viewer, board, stroke)
             raise Refusal(f"The map has just changed. Press again to undo {now}.", "stale")
+        if stroke.verb == Verb.RESET:
+            resetting.undo(scene, stroke.reset)
         scene.fog = scene.fog.patched(stroke.masks)
         scene.drawing = [*scene.drawing, *stroke.erased]
         scene.lines = [line for line in scene.lines if line.key != stroke.drawn]

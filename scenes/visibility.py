@@ -40,7 +40,8 @@ class Board:
         """One to read but not to change, whose rows are kept with the table's."""
 
         def rows() -> list[Any]:
-            if not (scene := Scene.objects.existing().filter(campaign=campaign, key=key).first()):
+            scenes = Scene.objects.existing().defer("prepared")
+            if not (scene := scenes.filter(campaign=campaign, key=key).first()):
                 return []
             board = cls(table, scene)
             return [scene, board.destinations, *board.by_id.values(), *board.strokes]
@@ -69,7 +70,7 @@ class Board:
     @cached_property
     def strokes(self) -> list[Stroke]:
         """Newest first."""
-        rows = self.scene.strokes.select_related("by").defer("masks", "erased")
+        rows = self.scene.strokes.select_related("by").defer("masks", "erased", "reset")
         return list(rows.order_by("-pk"))
 
     @cached_property

@@ -155,6 +155,14 @@ class Shown(Fact, frozen=True):
     was: Literal["", "secret", "private"] = ""  # Its audience, if this opened it to everyone.
 
 
+class Tidied(Fact, frozen=True):
+    """Some of what the RM prepared was deleted or hidden together."""
+
+    material: Literal["item", "npc", "fight", "shop", "scene", "page"]
+    to: Literal["deleted", "hidden"]
+    were: dict[Key, str] = {}  # How each was, where the entry's changes do not say.
+
+
 class NightPlanned(Fact, frozen=True):
     date: Annotated[datetime, Meta(tz=True)]
     off: bool = False  # That date no longer stands.
@@ -186,6 +194,7 @@ Event = (
     | Left
     | FightEnded
     | Shown
+    | Tidied
     | NightPlanned
     | NightsProposed
     | NightEnded

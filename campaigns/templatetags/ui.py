@@ -11,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaigns import glossary
+from campaigns.materials import MATERIALS, Material
 from campaigns.navigation import navigation
 from campaigns.panels import Panel
 from common import glyphs, jinja
@@ -42,6 +43,11 @@ def module(name: str) -> SafeString:
     url, *imported = module_urls(name)
     links = format_html_join("", '<link rel="modulepreload" href="{}">', zip(imported))
     return format_html('<script type="module" src="{}"></script>{}', url, links)
+
+
+@register.simple_tag
+def material(slug: str) -> Material:
+    return MATERIALS[slug]
 
 
 @register.simple_tag

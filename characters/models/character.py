@@ -196,6 +196,11 @@ class Character(Tracked):
         side = USUAL_SIDES[kind] if side is None else side
         return Actor(self.key, self.name, self.sheet, kind, hidden, self.dice_hidden, side)
 
+    def twin(self) -> "Character":
+        """An unsaved copy with a new key, and no player."""
+        fields = ("campaign", "name", "kind", "status", "data", "notes", "portrait", "choices")
+        return Character(**{field: getattr(self, field) for field in fields})
+
     def was_stored_with(self, decoded: DecodedSheet) -> None:
         """For a row that was loaded without its sheet."""
         self.data = self.logged["data"] = decoded.data

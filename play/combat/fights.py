@@ -100,7 +100,7 @@ class RunFightAgain(Command, tag="fight.again"):
         encounters = action.campaign.encounters
         fought = find(encounters.filter(void=False, status=Encounter.Status.ENDED), key=self.fight)
         if (plan := encounters.plans().filter(key=fought.plan).first()) is None:
-            plan = plans.new_plan(action, Lineup.load(fought), fought.name).encounter
+            plan = plans.recovered(action, fought)
             fought.plan, plan.runs = plan.key, 1
             action.change(fought)
             _tell_rm(action, f"“{plan}” is prepared.")

@@ -13,6 +13,8 @@ from characters.npcs import creature_sheet
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.signals import fight_copied
+from rules.fields import NAME_LENGTH
+from rules.names import name_for_copy
 from rules.refusal import Refusal
 from rules.turns import Combatant, Fight
 
@@ -37,21 +39,24 @@ def new_run(action: Action, plan: Lineup) -> Lineup:
     return _copy(action, plan, Encounter(name=plan.encounter.name, plan=plan.encounter.key), cast)
 
 
-def new_plan(action: Action, source: Lineup, name: str) -> Lineup:
-    """A plan like this fight. The next entry records it."""
+def duplicate(action: Action, plan: Encounter) -> Encounter:
+    """The next entry records it."""
     insist_room(action)
-    if source.encounter.begun:
-        cast = _unharmed(action, source)
-    else:
-        cast = {key: _twin(each) for key, each in source.characters.items()}
-    return _copy(action, source, Encounter(name=name), cast)
+    names = action.campaign.encounters.plans().values_list("name", flat=True)
+    source, name = Lineup.load(plan), name_for_copy(plan.name, names, NAME_LENGTH)
+    cast = {key: _twin(each) for key, each in source.characters.items()}
+    return _copy(action, source, Encounter(name=name), cast).encounter
+
+
+def recovered(action: Action, fought: Encounter) -> Encounter:
+    """A plan made from what is left of a fight that is over. The next entry records it."""
+    insist_room(action)
+    source = Lineup.load(fought)
+    return _copy(action, source, Encounter(name=fought.name), _unharmed(action, source)).encounter
 
 
 def _twin(character: Character) -> Character:
-    if character.kind != Character.Kind.CREATURE:
-        return character
-    fields = ("campaign", "name", "kind", "data", "notes", "portrait")
-    return Character(**{field: getattr(character, field) for field in fields})
+    return character.twin() if character.kind == Character.Kind.CREATURE else character
 
 
 def _unharmed(action: Action, fought: Lineup) -> dict[str, Character]:

@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 
 from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind
-from campaigns.models import Audience
+from campaigns.models import Audience, Campaign
 from campaigns.refusals import NotFound, find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
@@ -33,6 +33,11 @@ def shop_of(viewer: Viewer, key: str) -> Store:
     return store
 
 
+def insist_room(campaign: Campaign) -> None:
+    if campaign.stores.shops().count() >= MAX_SHOPS:
+        raise Refusal(f"A campaign has {MAX_SHOPS} shops at most. Remove one first.")
+
+
 class CreateShop(Command, tag="shop.create"):
     """With unlimited stock of those `kinds`: all that has a price, and is not secret or cursed."""
 
@@ -43,8 +48,7 @@ class CreateShop(Command, tag="shop.create"):
 
     def run(self, action: Action) -> Store:
         campaign, trade = action.campaign, trade_of(action.campaign)
-        if campaign.stores.shops().count() >= MAX_SHOPS:
-            raise Refusal(f"A campaign has {MAX_SHOPS} shops at most. Remove one first.")
+        insist_room(campaign)
         lots = (lot for lot in wares_of(campaign, secret=False).values() if lot.kind in self.kinds)
         stock = dict.fromkeys(lot.place for lot in lots if trade.cost(lot.thing) and not lot.cursed)
         status = Store.Status.OPEN if self.opened else Store.Status.CLOSED

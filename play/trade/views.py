@@ -53,8 +53,8 @@ def edit_shop(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
             return done(request, viewer)
         form = StockForm(store := result.value, till := till_of(store))
     shelf = quotes.for_sale(viewer, till, 0, posted(request) or request.GET)
-    template = "play/trade/stock.html"
-    return dialog(request, viewer, form, store.name, "Save", template, shelf=shelf, removable=True)
+    context: dict[str, Any] = {"shop": store, "shelf": shelf, "removable": True}
+    return dialog(request, viewer, form, store.name, "Save", "play/trade/stock.html", **context)
 
 
 @member_view

@@ -3,6 +3,8 @@ from django.db import migrations, models
 
 import campaigns.models.tracked
 
+# How a scene was before it was shown is not known, so a reset covers all of it.
+COVER_ON_RESET = "UPDATE scenes_scene SET prepared = '{}' WHERE known"
 DESCRIBE_STROKES = """
 UPDATE scenes_stroke SET
     key = left(md5(id::text), 10),
@@ -76,6 +78,7 @@ class Migration(migrations.Migration):
                     ("hide", "hiding"),
                     ("show", "showing"),
                     ("remove", "removing"),
+                    ("reset", "resetting the scene"),
                 ],
                 default="fog",
                 max_length=10,
@@ -89,6 +92,19 @@ class Migration(migrations.Migration):
                 help_text="It was hidden in a fight, so its own player still sees it.",
             ),
         ),
+        migrations.AddField(
+            model_name="stroke",
+            name="reset",
+            field=models.JSONField(
+                default=dict, help_text="All that resetting the scene replaced."
+            ),
+        ),
+        migrations.AddField(
+            model_name="scene",
+            name="prepared",
+            field=models.JSONField(help_text="Read and write it through `opening`.", null=True),
+        ),
+        migrations.RunSQL(COVER_ON_RESET, migrations.RunSQL.noop),
         migrations.RunSQL(DESCRIBE_STROKES, migrations.RunSQL.noop),
         migrations.RemoveField(
             model_name="stroke",

@@ -26,6 +26,7 @@ from scenes import lifecycle, panels, tiles
 from scenes.access import scene_for
 from scenes.forms import NewSceneForm
 from scenes.models import Scene
+from scenes.resetting import ResetScene
 from scenes.tokens import SetFightScene
 
 MOST_OFFERED = 40
@@ -122,6 +123,14 @@ def delete(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     undo = reverse("scene-restore", args=[viewer.campaign.pk, found.key])
     messages.success(request, f"“{found}” is deleted.", extra_tags=undo)
     return go(request, reverse("scenes", args=[viewer.campaign.pk]))
+
+
+@rm_view
+@require_POST
+def reset(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    stroke = send(request, viewer, ResetScene(key)).value
+    undo = reverse("scene-unreset", args=[viewer.campaign.pk, key, stroke.key])
+    return done(request, viewer, f"“{stroke.scene}” is as it was prepared.", undo=undo)
 
 
 @rm_view

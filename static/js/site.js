@@ -1,5 +1,6 @@
 // What every page loads, and the buttons that print and copy.
 import "./aiming.js";
+import "./choosing.js";
 import "./dates.js";
 import "./dialogs.js";
 import "./double-taps.js";

@@ -242,6 +242,8 @@ SCENES = [
     form("token", RM, "{scene} {token}", data={"borrower": "{seat}"}),
     form("token", RM, "{scene} {token}", data={"verb": "remove"}),
     button("token-move", OWNER, "{scene} {token}", data=BOX),
+    button("scene-reset", RM, "{unshown}"),
+    button("scene-unreset", RM, "{scene} {stroke}"),
     form("fight-scene", RM, "{prepared}", data={"scene": "{scene}"}),
 ]
 
@@ -254,6 +256,10 @@ JOURNAL = [
     form("page-delete", OWNER, "{page}"),
     button("page-undelete", OWNER, "{page}"),
     button("page-tick", OWNER, "{page}", data={"part": "body", "number": "0", "words": "Cross"}),
+    button("duplicate", MEMBERS, "page", data={"keys": "{page}"}),
+    button("duplicate", RM, "scene", data={"keys": "{scene}"}),
+    button("delete-many", RM, "fight", data={"keys": "{prepared}"}),
+    button("hide-many", RM, "scene", data={"keys": "{scene}"}),
     page("page-revisions", MEMBERS, "{page}"),
     page("page-revision", MEMBERS, "{page} {revision}"),
     button("page-restore", OWNER, "{page} {revision}"),

@@ -79,6 +79,8 @@ def play_on(world, does):
     does("talishar-course", hero, days=1)
     does("talishar-abandon", hero)
     does("talishar-train", hero, track="mental")
+    does("fight-again", keys["fought"])
+    does("fight-pause", world.cast.fight)
     does("fight-start", keys["prepared"])
     does("talishar-wound", hero, amount=99, where="physical")
     does("talishar-fate", hero, ruling="dead")

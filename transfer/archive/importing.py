@@ -41,7 +41,8 @@ from transfer.upgrades import files as upgrades
 
 BATCH, BATCH_BYTES = 500, 4 * MB
 COPIED_AT_ONCE = 10_000
-RECORDS = ("data", "ask", "layout", "drawing", "calendar")  # JSON columns read as structs.
+# JSON columns read as structs.
+RECORDS = ("data", "ask", "layout", "drawing", "prepared", "calendar")
 
 
 @explaining_errors()
@@ -198,7 +199,10 @@ class Importer:
         elif model is Night:
             checking.check_night(row, self.campaign.length)
         elif model is Scene:
-            maps.check(Pyramid(row["width"], row["height"]), row["masks"], row["drawing"])
+            pyramid = Pyramid(row["width"], row["height"])
+            maps.check(pyramid, row["masks"], row["drawing"])
+            if opening := row["prepared"]:
+                maps.check(pyramid, opening.masks, opening.drawing or [])
         elif model is Bookmark and row["number"] > self.campaign.length:
             raise BadData("its entry is not in the file")
         return row | {name: as_json(row[name]) for name in RECORDS if name in row}

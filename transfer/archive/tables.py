@@ -44,6 +44,7 @@ from scenes.grid import Grid
 from scenes.lifecycle import MAX_SCENES
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
+from scenes.opening import Opening
 from transfer.shared.keys import Key, KeyIfAny, TargetId
 from transfer.shared.manifest import Label
 from transfer.vaults.models import Version
@@ -148,6 +149,7 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         Night: {"answers": dict[Key, tuple[Literal["yes", "maybe", "no"], int]]},
         Scene: {
             "layout": Grid,
+            "prepared": Opening | None,
             "masks": dict[str, str],
             "drawing": Annotated[list[Line], Meta(max_length=MOST_LINES)],
         },

@@ -69,6 +69,9 @@ def table(old: Tables, game: str, name: str) -> Iterable[Row]:
     if name == "revisions":
         aliases = _aliases(old)
         return (row | {"links": aliases.taken_from(row["links"])} for row in _revisions(old))
+    if name == "scenes":
+        # How a scene was before it was shown is not known, so a reset covers all of it.
+        return (row | {"prepared": {} if row["known"] else None} for row in old(name))
     if name == "links":
         return _links(old)
     return (row | NEW_FIELDS.get(name, {}) for row in old(name))

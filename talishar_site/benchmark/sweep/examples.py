@@ -154,6 +154,9 @@ BY_NAME: dict[str, list[Any]] = {
     "blows": ["drop"],
     "effects": ["end"],
     "conditions": ["prone"],
+    # What is chosen in a list.
+    "material": ["page"],
+    "keys": ["$page"],
     # Scenes.
     "scenes key": SCENES,
     "scene": SCENES,
