@@ -104,7 +104,7 @@ def test_a_thing_of_every_list_is_duplicated_under_a_new_key(db, game):
 def test_a_thing_goes_only_with_all_that_use_it(cast):
     skill = cast.campaign.items.get(kind="skill", name="Swords")
     assert "Swords is used by" in cast.rm.is_refused("delete-many", "item", keys=skill.key)
-    items = cast.campaign.items.exclude(kind__in=["effect", "counter", "damage-kind"])
+    items = cast.campaign.items.exclude(kind="damage-kind")  # The sheets use those.
     everything = list(items.all())
     response = cast.rm.does("delete-many", "item", keys=keys(everything))
     assert not items.exists()
