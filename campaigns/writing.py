@@ -146,6 +146,11 @@ class Action:
         report = Report(text, parts=tuple(Line(line) for line in lines))
         return self.log(kind, report, audience=audience, undoable=False)
 
+    def note_for_recap(self, text: str, event: Event) -> Entry:
+        """It is in the RM's history alone, since what it names can be hidden again."""
+        log: dict[str, Any] = {"audience": Audience.SECRET, "fight": "", "undoable": False}
+        return self.log(EntryKind.NOTES, Report(text), event, **log)
+
     def save(self, *others: models.Model) -> notify.Notice:
         """Write everything, with these other new rows, and tell every process what changed.
 

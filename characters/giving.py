@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from campaigns.commands import Command, Key
 from campaigns.game import GAMES
-from campaigns.log.events import EntryKind
+from campaigns.log.events import EntryKind, Looted, Who
 from campaigns.models import Audience
 from campaigns.refusals import find
-from campaigns.writing import Action
+from campaigns.writing import NOTED, Action
 from characters import catalogue
 from rules import belongings, counters
 from rules.refusal import Refusal
@@ -46,4 +46,6 @@ class GiveItems(Command, tag="catalogue.give"):
             what = belongings.tally(record.name, number)
             verb = "receives" if len(characters) == 1 else "each receive"
             report = Report(f"{listed(each.name for each in characters)} {verb} {what}.")
-            action.log(EntryKind.GIFT, report, audience=audience, readers=keys, cast=keys)
+            takers = tuple(Who(each.key, each.name) for each in characters)
+            event = Looted((what,), to=takers) if item.kind in belongings.SHELVES else NOTED
+            action.log(EntryKind.GIFT, report, event, audience=audience, readers=keys, cast=keys)

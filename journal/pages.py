@@ -12,7 +12,7 @@ from campaigns.log.events import EntryKind, Shown
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import access, asides, images, locking, revisions, table_cache
+from journal import access, asides, images, locking, quests, revisions, table_cache
 from journal.links import Links, incoming
 from journal.links.finding import Finder
 from journal.models import Link, Page, Revision
@@ -33,7 +33,7 @@ def save(
     restoring: Revision | None = None,
     meanings: dict[str, str] | None = None,
 ) -> Page:
-    """Check and save changes. Nothing is logged, since that would reveal hidden pages.
+    """Check and save changes. Nothing is logged for players, since that would reveal hidden pages.
 
     Links in the text are resolved by today's names, or with `meanings` as `store` does it.
     """
@@ -42,7 +42,11 @@ def save(
         insist_room(action.campaign, 1)
     earlier = [each.body for each in (page, restoring) if each]
     images.insist_seen(action.viewer, changes.get("body", page.body), *earlier)
-    return store(action.viewer, page, changes, restoring, meanings)
+    before = quests.Progress.of(page) if page.pk and quests.is_public_quest(page) else None
+    store(action.viewer, page, changes, restoring, meanings)
+    if before and quests.is_public_quest(page):
+        quests.note_progress(action, page, before)
+    return page
 
 
 def store(

@@ -1,79 +1,29 @@
-"""A game night's recap: the draft from the public log, and each player's own summary."""
+"""A game night's recap as each player reads it, and their own summary."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from campaigns.log.cards import Card, cards
-from campaigns.log.events import AMENDMENTS, EntryKind, FightBegan, FightEnded, Passage, Shown
+from campaigns.log.events import AMENDMENTS, EntryKind, Shown
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
-from characters.models import Character
 from journal.links import Links
 from journal.markdown import source
-from journal.markdown.references import LINK
-from journal.markup import literal
 from journal.models import Page
 from nights.models import Night
-from play.combat.summary import fates
 from rules.names import fold
-from rules.report import EVERYONE, Line, Roll
-from rules.words import count, listed, percent
+from rules.report import Line
+from rules.words import count
 
-LONG_SHOT, SURE_THING = 0.25, 0.85
-NOTABLE_ROLLS = 3
-MOST_LISTED = 40
 LIST_MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 
 
 class Personal(NamedTuple):
     lines: list[str]
     cards: list[Card]  # Whispers, gifts and handouts, oldest first.
-
-
-def draft(night: Night) -> str:
-    """Markdown, from only what a player with no character could read."""
-    campaign = night.campaign
-    public = campaign.entries.filter(night.span, audience=Audience.PUBLIC)
-    kinds = dict(
-        campaign.characters.exclude(kind=Character.Kind.CREATURE).values_list("key", "kind")
-    )
-    party = {key for key, kind in kinds.items() if kind == Character.Kind.PLAYER}
-    fought, levels, deaths, comings, shown = [], [], [], [], []
-    rolls: list[Roll] = []
-    for entry in public.counted().iterator(200):
-        report = entry.amounts_to.as_seen_with(())
-        lines = [part for part in report.parts if isinstance(part, Line)]
-        match entry.happened:
-            case FightBegan() | FightEnded():
-                fought.append(entry.happened)
-                continue  # A summary repeats the levels that were gained in its fight.
-            case Passage(to="active" | "retired"):
-                comings.append(report.title)
-            case Shown(page=key):
-                shown.append(key)
-        levels += [line.text for line in lines if line.topic == "level"]
-        # A creature's death is told with its fight.
-        deaths += [line.text for line in lines if line.topic == "death" and line.about in kinds]
-        if not (entry.amounts_to.ruled or entry.amounts_to.ruled_for):
-            rolls += [roll for roll in report.rolls if roll.character in party]
-    readable = campaign.pages.filter(key__in=shown, audience=Audience.PUBLIC)
-    titles = dict(readable.values_list("key", "title"))
-    sections: dict[str, Iterable[str]] = {
-        "The party": map(literal, comings),
-        "Fights": map(literal, _fights(fought)),
-        "Deaths": map(literal, deaths),
-        "Levels": map(literal, dict.fromkeys(levels)),
-        "Notable rolls": map(literal, _notable(rolls)),
-        "Shown": (_link(titles[key]) for key in dict.fromkeys(shown) if key in titles),
-    }
-    lists = {title: list(lines)[:MOST_LISTED] for title, lines in sections.items()}
-    return "\n\n".join(
-        "\n- ".join([f"## {title}", *lines]) for title, lines in lists.items() if lines
-    )
 
 
 def as_read_by(viewer: Viewer, night: Night) -> str:
@@ -136,34 +86,3 @@ def _hidden_handouts(viewer: Viewer, night: Night) -> dict[Entry, str]:
 
 def _list_item(line: str) -> str:
     return line[found.end() :].strip() if (found := LIST_MARKER.match(line)) else ""
-
-
-def _link(title: str) -> str:
-    return f"[[{title}]]" if LINK.fullmatch(f"[[{title}]]") else literal(title)
-
-
-def _fights(events: list[FightBegan | FightEnded]) -> Iterator[str]:
-    foes = ""
-    for event in events:
-        if isinstance(event, FightEnded):
-            told = (line.text for line in fates(event) if line.seen_by == EVERYONE)
-            yield " ".join([foes or "A fight.", f"It took {count(event.rounds, 'round')}.", *told])
-            foes = ""
-        elif event.foes:
-            if foes:
-                yield f"{foes} It is not over."
-            foes = f"Against {listed(foe.name for foe in event.foes)}."
-    if foes:
-        yield f"{foes} It is not over."
-
-
-def _notable(rolls: list[Roll]) -> Iterator[str]:
-    odds = sorted(
-        ((r.chance, r) for r in rolls if r.chance and r.passed is not None), key=lambda o: o[0]
-    )
-    lucky = [(chance, roll) for chance, roll in odds if roll.passed and chance <= LONG_SHOT]
-    unlucky = [(c, roll) for c, roll in reversed(odds) if not roll.passed and c >= SURE_THING]
-    for chance, roll in lucky[:NOTABLE_ROLLS]:
-        yield f"{roll.name} succeeded at {roll.subject} with a chance of only {percent(chance)}."
-    for chance, roll in unlucky[:NOTABLE_ROLLS]:
-        yield f"{roll.name} failed at {roll.subject} despite a chance of {percent(chance)}."

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from campaigns.game import GAMES
-from campaigns.log.events import Acted, Decided, EntryKind
+from campaigns.log.events import Acted, Decided, EntryKind, Event
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
@@ -57,9 +57,15 @@ class Move:
 
     def log(self, kind: EntryKind, outcome: Outcome[Any], audience: str = "") -> Entry:
         """With no `audience`, it is public if the players can see anyone in it."""
+        return self.log_as(kind, outcome, self.event, audience)
+
+    def log_as(
+        self, kind: EntryKind, outcome: Outcome[Any], event: Event, audience: str = ""
+    ) -> Entry:
+        """`log`, with an event that says more than who acted."""
         readers = [self.action.member.key, self.character.key]
         log: dict[str, Any] = {"audience": audience or self._audience(), "readers": readers}
-        return record(self.action, kind, outcome, self.cast, self.event, **log)
+        return record(self.action, kind, outcome, self.cast, event, **log)
 
     def log_check(self, outcome: Outcome[Any], audience: str = Audience.PUBLIC) -> Entry:
         """A roll that can be hidden now and revealed later."""

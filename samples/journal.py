@@ -66,9 +66,9 @@ SORT standing DESC
 
 
 def fill(stage: Stage) -> None:
+    _who_is_who(stage)
     _what_is_known(stage)
     _what_is_ready(stage)
-    _who_is_who(stage)
 
 
 def _what_is_known(stage: Stage) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from nights import recaps
+from nights import story
 from nights.actions import BeginNight, EndNight
 from nights.models import Answer
 from nights.planning import AddNight, AnswerNight, ProposeTimes, When
@@ -23,7 +23,7 @@ def game_night(stage: Stage) -> Iterator[None]:
     yield
     journal.fill(stage)
     recap = "We took [[The way ahead]] as far as the old tower, and broke off in its yard."
-    recap += f"\n\n{recaps.draft(stage.campaign.nights.get())}"
+    recap += f"\n\n{story.draft(stage.campaign.nights.get())}"
     present = [player.key for player in stage.players[:-1]]
     stage.send(stage.rm, EndNight(night.key, "Setting out", recap, present))
     read = {True: stage.campaign.length, False: night.first_entry or 0}

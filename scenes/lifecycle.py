@@ -8,6 +8,7 @@ from django.db.models import Sum
 from msgspec import Meta
 
 from campaigns.commands import Command, Key
+from campaigns.log.events import Visited
 from campaigns.models import Campaign
 from campaigns.refusals import find
 from campaigns.writing import Action
@@ -64,6 +65,8 @@ class UploadScene(Command, tag="scene.upload"):
 
 class ShowScene(SceneCommand, tag="scene.show"):
     def change(self, action: Action, scene: Scene) -> None:
+        if not scene.is_shown:
+            action.note_for_recap(f"The scene {scene.name} is shown.", Visited(scene.key))
         put_on_table(action, scene)
         hiding.hide_combatants(action)
 

@@ -117,6 +117,40 @@ class Scored(Fact, frozen=True):
     succeeded: bool
 
 
+class Concluded(Fact, frozen=True):
+    """A challenge was put away. How it ended is read from its rolls, which a ruling may change."""
+
+    challenge: Key
+
+
+class Looted(Fact, frozen=True):
+    """Things or coins came to the party from outside it. It names nothing that is secret."""
+
+    things: tuple[str, ...] = ()  # As they were called at the time, with their numbers.
+    coins: Annotated[int, Meta(ge=0, le=10**15)] = 0  # Of the smallest kind.
+    to: tuple[Who, ...] = ()  # With nobody, it went into the stash.
+    shared: bool = False  # They divided it. Otherwise each got all of it.
+
+
+class Improved(Fact, frozen=True):
+    """A level was bought, in a game where only its holder is told which."""
+
+    who: Who
+    skill: str  # Its name at the time.
+
+
+class Visited(Fact, frozen=True):
+    scene: Key
+
+
+class Advanced(Fact, frozen=True):
+    """One `step` of a quest was done, or else the quest itself came `to` an end."""
+
+    page: Key
+    step: str = ""
+    to: Literal["", "done", "failed"] = ""
+
+
 class Dealt(Fact, frozen=True):
     """Something was bought or sold."""
 
@@ -137,6 +171,7 @@ class Passage(Fact, frozen=True):
 
 class FightBegan(Fact, frozen=True):
     foes: tuple[Who, ...] = ()
+    scene: Key | None = None  # The one that it put on the table.
 
 
 class Left(Fact, frozen=True):
@@ -187,6 +222,11 @@ Event = (
     | Said
     | Acted
     | Scored
+    | Concluded
+    | Looted
+    | Improved
+    | Visited
+    | Advanced
     | Dealt
     | Decided
     | Passage

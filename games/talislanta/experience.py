@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaigns.commands import Command, Key
-from campaigns.log.events import EntryKind
+from campaigns.log.events import EntryKind, Improved, Who
 from campaigns.models import Entry
 from campaigns.refusals import find_in
 from campaigns.writing import Action
@@ -35,7 +35,10 @@ class ImproveSkill(SkillCommand, tag="talislanta.improve"):
     def run(self, action: Action) -> Entry:
         move = Move(action, self.character)
         outcome = experience.improve(action.context, move.actor, self.skill)
-        return move.log(EntryKind.TRAINING, outcome)
+        event = Improved(
+            Who(move.actor.key, move.actor.name), move.actor.sheet.skills[self.skill].name
+        )
+        return move.log_as(EntryKind.TRAINING, outcome, event)
 
 
 class LearnSkill(SkillCommand, tag="talislanta.learn"):

@@ -1,11 +1,15 @@
 """Paying and being paid."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from campaigns.commands import Command, Key
-from campaigns.log.events import EntryKind
+from campaigns.log.events import EntryKind, Looted, Who
 from campaigns.models import Entry
 from campaigns.writing import Action
 from play.access import SomeKeys
 from play.moves import Group, Move, Reason
+from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.terrisi import money
 from rules.terrisi.coins import Coins
@@ -37,7 +41,9 @@ class GainCoins(Command, tag="terrisi.gain"):
         move = Move(action, self.character)
         if not action.viewer.may_edit_numbers:
             raise Refusal("In this campaign the GM hands out the coins.", "forbidden")
-        return move.log(EntryKind.MONEY, money.reward([move.actor], self.coins, self.reason))
+        outcome = money.reward([move.actor], self.coins, self.reason)
+        event = _haul([move.actor], self.coins) if move.character.is_with_party else move.event
+        return move.log_as(EntryKind.MONEY, outcome, event)
 
 
 class Reward(Command, tag="terrisi.reward"):
@@ -49,4 +55,9 @@ class Reward(Command, tag="terrisi.reward"):
 
     def run(self, action: Action) -> Entry:
         group = Group(action, self.who)
-        return group.log(EntryKind.MONEY, money.reward(group.actors, self.coins, self.reason))
+        outcome = money.reward(group.actors, self.coins, self.reason)
+        return group.log(EntryKind.MONEY, outcome, event=_haul(group.actors, self.coins))
+
+
+def _haul(takers: Iterable[Actor[Any]], coins: Coins) -> Looted:
+    return Looted(coins=coins.worth, to=tuple(Who(each.key, each.name) for each in takers))

@@ -11,9 +11,10 @@ from journal.markdown import front_matter
 from journal.markdown.document import walk
 from journal.markdown.hiding import Aside
 from journal.markdown.parsing import parsed
+from journal.markdown.steps import steps
 from rules.names import fold
 
-OPENING = 220
+OPENING, LONGEST_STEP = 220, 300
 MOST_NAMES, LONGEST_NAME = 100, 100
 FENCE = re.compile(r"%%|<!--|-->|\{>>|<<\}|^(?:---|\+\+\+|:::|>)", re.MULTILINE)
 
@@ -26,15 +27,21 @@ class Digest:
     asides: str
     tags: list[str]
     front_matter: tuple[Aside, ...]
-    steps: tuple[int, int]  # Done and total, without the cancelled steps.
+    named_steps: tuple[
+        tuple[str, bool], ...
+    ]  # The words of each that is not cancelled, and if done.
+
+    @property
+    def steps(self) -> tuple[int, int]:
+        """Done and total."""
+        return sum(is_done for _, is_done in self.named_steps), len(self.named_steps)
 
 
 # Cached, since a text is checked before the campaign's lock is taken and again under it.
 @lru_cache(maxsize=16)
 def digest(text: str) -> Digest:
     document = parsed(text)
-    steps = (token.meta for token in document.tokens if "checked" in token.meta)
-    ticks = [step["checked"] for step in steps if not step["cancelled"]]
+    ticks = steps(document, LONGEST_STEP)
     return Digest(
         document.whole,
         document.in_one_line(document.tokens),
@@ -42,7 +49,7 @@ def digest(text: str) -> Digest:
         " ".join(FENCE.sub(" ", "\n".join(aside.text for aside in document.asides)).split()),
         _names(token.content for token in walk(document.tokens) if token.type == "tag"),
         tuple(aside for aside in document.asides if aside.is_front_matter),
-        (sum(ticks), len(ticks)),
+        tuple((words, item.meta["checked"]) for item, words in ticks if not item.meta["cancelled"]),
     )
 
 

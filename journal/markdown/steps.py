@@ -13,11 +13,11 @@ BOX = re.compile(r"\[.\][ \t]")
 NAMING = 60  # Characters of a step's text that are compared, to notice that it was edited.
 
 
-def steps(document: Document) -> Iterator[tuple[Token, str]]:
+def steps(document: Document, length: int = NAMING) -> Iterator[tuple[Token, str]]:
     """Each step's list item and first words."""
     for index, token in enumerate(document.tokens):
         if "checked" in token.meta:
-            yield token, document.words(document.tokens[index + 2 : index + 3])[:NAMING].strip()
+            yield token, document.words(document.tokens[index + 2 : index + 3])[:length].strip()
 
 
 def ticked(text: str, number: int, words: str, *, done: bool, unveiled: bool = False) -> str:

@@ -15,7 +15,7 @@ from campaigns.viewer import Viewer
 from common.forms import posted
 from journal import markup
 from journal.links import Links
-from nights import actions, recaps
+from nights import actions, recaps, story
 from nights.actions import CatchUp, EndNight
 from nights.forms import EndForm, RecapForm
 from nights.models import Night
@@ -79,7 +79,7 @@ def end(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     night, initial = _begun(viewer, key), {}
     if request.method != "POST":
         # A night whose end was undone keeps what was written then.
-        recap = night.recap or recaps.draft(night)
+        recap = night.recap or story.draft(night)
         initial = {"title": night.title, "recap": recap, "present": actions.who_acted(night)}
     form = EndForm(viewer, posted(request), initial)
     if form.is_valid() and submit(request, viewer, form, EndNight(key, **form.cleaned_data)):

@@ -181,6 +181,7 @@ def _start(action: Action, lineup: Lineup, absent: Sequence[str] = ()) -> None:
     add_party(lineup)
     resumed = encounter.status == Encounter.Status.PAUSED
     _move_to(action, encounter, Encounter.Status.RUNNING)
+    scene = action.campaign.scene
     fight_starting.send(Lineup, action=action, lineup=lineup)
     renumber(action, lineup)
     in_view = lineup.in_view()
@@ -195,7 +196,8 @@ def _start(action: Action, lineup: Lineup, absent: Sequence[str] = ()) -> None:
     if absent:
         lines.append(Line(f"Left out, having died: {listed(absent)}.", "", RM))
     report = Report("A fight begins", parts=tuple(lines))
-    action.log(EntryKind.FIGHT, report, FightBegan(foes), cast=lineup.characters, shown=in_view)
+    began = FightBegan(foes, None if action.campaign.scene == scene else action.campaign.scene)
+    action.log(EntryKind.FIGHT, report, began, cast=lineup.characters, shown=in_view)
 
 
 def loose_ends(lineup: Lineup) -> tuple[list[Character], list[Character]]:

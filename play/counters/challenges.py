@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from campaigns.commands import Command, Key
-from campaigns.log.events import EntryKind, Event, Scored
+from campaigns.log.events import Concluded, EntryKind, Event, Scored
 from campaigns.models import Audience
 from campaigns.refusals import find_in, revised
 from campaigns.writing import NOTED, Action
@@ -87,7 +87,7 @@ class PutAwayChallenge(ChallengeCommand, tag="challenge.put-away"):
         successes, failures, result = scores.tally(challenge, with_hidden=terms.secret)
         challenge.void = True
         news = f"{terms.name} is {result or 'put away'}, at {successes} and {failures}."
-        _log(action, challenge, Report(news))
+        _log(action, challenge, Report(news), Concluded(challenge.key))
 
 
 def challenge_of(table: TableState, key: str) -> Challenge:

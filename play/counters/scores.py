@@ -29,10 +29,13 @@ _known: LRUCache[tuple[int, int, str], tuple[Score, ...]] = LRUCache(500)
 _lock = Lock()
 
 
-def tally(challenge: Challenge, *, with_hidden: bool) -> Tally:
+def tally(challenge: Challenge, *, with_hidden: bool, until: int | None = None) -> Tally:
+    """With `until`, the score at the entry of that number."""
     terms = challenge.terms
 
     def counts(score: Score) -> bool:
+        if until is not None and score.number > until:
+            return False
         if score.challenge:
             return score.challenge == challenge.key
         return terms.was_running_at(score.number) and (with_hidden or score.is_public)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from campaigns.commands import Command, Key
-from campaigns.log.events import Acted, EntryKind
+from campaigns.log.events import Acted, EntryKind, Looted, Who
 from campaigns.models import Audience, Campaign, Entry
 from campaigns.refusals import Forbidden, NotFound, find
 from campaigns.viewer import Viewer
@@ -152,12 +152,15 @@ class HandOutCoins(Command, tag="trade.hand-out-coins"):
         holders: list[Holder] = [
             *pick(self.who, TableState.of(action.campaign).party_and_companions)
         ]
-        outcome = purse.share_out(_actors(action, holders), self.coins, split=self.split)
+        actors = _actors(action, holders)
+        outcome = purse.share_out(actors, self.coins, split=self.split)
+        takers = tuple(Who(each.key, each.name) for each in actors)
+        haul = Looted(coins=self.coins, to=takers, shared=self.split) if self.coins > 0 else None
         if self.split and (trade := action.system.trade) and (odd := self.coins % len(holders)):
             holders.append(stash_of(action.campaign))
             stash = _actors(action, holders)[-1]
             outcome.update(stash, trade.paid(stash.sheet, odd, NAME))
-        return _log(action, outcome, holders)
+        return _log(action, outcome, holders, haul)
 
 
 class SettleLoot(Command, tag="loot.settle"):
@@ -176,14 +179,16 @@ class SettleLoot(Command, tag="loot.settle"):
         if self.leave:
             action.log(EntryKind.GIFT, Report(f"Left behind: {found}."), audience=Audience.SECRET)
             return
-        shown = belongings.contents(trade, without_secrets(campaign, loot.goods))
+        seen = without_secrets(campaign, loot.goods)
+        shown = belongings.contents(trade, seen)
         outcome: Outcome[Any] = Outcome(f"Loot goes into the stash: {shown or found}.")
         if secrets := secrets_of(campaign, loot.goods):
             names = listed(map(str, secrets.values()))
             outcome.note(f"Secret, and in the stash for you alone to hand out: {names}.", "", RM)
         [actor] = _actors(action, [stash := stash_of(campaign)])
         outcome.update(actor, belongings.pooled(trade, stash.goods, loot.goods))
-        _log(action, outcome, [stash], secret=not shown)
+        haul = Looted(tuple(map(str, belongings.lots(seen).values())), trade.coins(seen))
+        _log(action, outcome, [stash], haul, secret=not shown)
 
 
 def offer_loot(action: Action, lineup: Lineup, outcome: Outcome[Any]) -> None:
@@ -216,7 +221,12 @@ def _actors(action: Action, holders: Sequence[Holder]) -> list[Actor[Any]]:
 
 
 def _log(
-    action: Action, outcome: Outcome[Any], holders: Sequence[Holder], *, secret: bool = False
+    action: Action,
+    outcome: Outcome[Any],
+    holders: Sequence[Holder],
+    haul: Looted | None = None,
+    *,
+    secret: bool = False,
 ) -> Entry:
     """A `secret` thing is told only to those who gave and took it."""
     table = TableState.of(action.campaign)
@@ -230,6 +240,8 @@ def _log(
     seen = not secret and all(table.audience_for(each) == Audience.PUBLIC for each in cast)
     keys = keys_of(cast)
     log: dict[str, Any] = {"audience": Audience.PUBLIC if seen else Audience.PRIVATE}
-    if len(holders) == 2 and cast:
+    if haul:
+        log["event"] = haul
+    elif len(holders) == 2 and cast:
         log["event"] = Acted(keys[0], tuple(keys[1:]))
     return record(action, EntryKind.GIFT, outcome, cast, readers=keys, **log)

@@ -109,7 +109,7 @@ def test_the_absent_player_reads_what_happened_without_the_secrets(cast, seats):
     expect_usable(ben)
     follow(ben, "Catch up on Night 1")
     expect(ben.get_by_role("article")).to_contain_text("They parleyed.")
-    expect(ben.get_by_role("article")).to_contain_text("Against Goblin 1 and Goblin 2.")
+    expect(ben.get_by_role("article")).to_contain_text("A fight against Goblin 1 and Goblin 2.")
     assert MARKER not in ben.content()
     expect_usable(ben)
     press(ben, "I have read this")

@@ -5,6 +5,7 @@ import pytest
 from accounts.models import User
 from campaigns import membership
 from campaigns.game import GAMES
+from campaigns.log.events import Acted
 from nights.models import Night
 from rules.report import Line, Report, Roll
 from samples.nights import game_night
@@ -32,9 +33,9 @@ def drafted(cast, night):
     return Editor(cast.rm, night, "night-end").text("recap")
 
 
-def log(cast, /, *parts, **options):
+def log(cast, /, *parts, kind="check", **options):
     with acting(cast.rm.member) as action:
-        action.log("check", Report("A check", parts=parts), **options)
+        action.log(kind, Report("A check", parts=parts), **options)
 
 
 class TestDates:
@@ -126,12 +127,10 @@ class TestRecap:
     def test_it_tells_of_a_fight_but_not_its_name_or_who_hid(self, cast, night):
         cast.rm.does("fight-new", name=MARKER, creature="goblin", number=2, verb="start")
         cast.rm.does("fight-add", cast.fight, creature="ogre", number=1, hidden="on")
-        assert drafted(cast, night) == "## Fights\n- Against Goblin 1 and Goblin 2. It is not over."
+        opening = "## What happened\n- A fight against Goblin 1 and Goblin 2."
+        assert drafted(cast, night) == f"{opening} It is not over."
         cast.rm.does("fight-end", cast.fight)
-        assert drafted(cast, night) == (
-            "## Fights\n- Against Goblin 1 and Goblin 2. It took 0 rounds. "
-            "Still standing: Goblin 1 and Goblin 2."
-        )
+        assert drafted(cast, night) == f"{opening} Still standing: Goblin 1 and Goblin 2."
 
     def test_it_has_deaths_levels_long_shots_and_handouts(self, cast, night):
         brann = cast.fighter.key
@@ -140,13 +139,21 @@ class TestRecap:
             ("Axes", True, 0.5),
             ("Lore", False, 0.9),
         ]:
-            log(cast, Roll("Brann", subject, (), character=brann, passed=passed, chance=chance))
+            roll = Roll("Brann", subject, (), character=brann, passed=passed, chance=chance)
+            log(cast, roll, event=Acted(brann, called=True))
+        for passed, chance, kind in [
+            (False, 0.99, "check"),
+            (False, 0.99, "rest"),
+            (True, 0.01, "rest"),
+        ]:
+            roll = Roll("Brann", "Sleep", (), character=brann, passed=passed, chance=chance)
+            log(cast, roll, kind=kind)
         log(cast, Line("Brann's Bows rises to 2!", "level"), Line("Goblin 1 dies.", "death"))
         log(cast, Line("Brann dies.", "death", about=brann), cast=[brann])
         cast.rm.does("page-show", write(cast.rm, "The map"))
         assert [line[2:] for line in drafted(cast, night).split("\n") if line[:1] == "-"] == [
-            "Brann dies.",
             "Brann's Bows rises to 2!",
+            "Brann dies.",
             "Brann succeeded at Bows with a chance of only 10.0%.",
             "Brann failed at Lore despite a chance of 90.0%.",
             "[[The map]]",
@@ -236,6 +243,6 @@ def test_a_sample_campaign_can_be_given_a_journal_and_a_night(db, game):
         GAMES[game].sample.play(stage)
     past, planned, *proposed = stage.campaign.nights.all()
     assert [night.standing for night in proposed] == ["proposed"] * 3
-    assert "## Fights" in past.recap
+    assert "A fight against" in past.recap
     assert planned.date > past.ended
     assert "The way ahead" in Person(stage.rm).read("journal")
