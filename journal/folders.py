@@ -11,10 +11,11 @@ from campaigns.commands import Command
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
-from journal import locking, pages, revisions
+from journal import locking, pages, revisions, search_terms
 from journal.links import incoming
 from journal.models import Page
 from journal.models.page import FOLDER_LENGTH, PageQuerySet
+from journal.properties import queries
 from rules.refusal import Refusal
 
 Path = Annotated[str, Meta(max_length=FOLDER_LENGTH)]
@@ -79,7 +80,23 @@ class RenameFolder(Command, tag="folder.rename"):
         if longest - length + len(path) > FOLDER_LENGTH:
             raise Refusal(f"That would make a path of over {FOLDER_LENGTH} characters.")
         incoming.settle(action.campaign, *inside.values_list("title", flat=True))
+        is_known = inside.filter(audience=Audience.PUBLIC).exists()
         rest = Substr("folder", length + (1 if path else 2))
         moved = pages.update(action, inside, folder=Concat(Value(path), rest))
         incoming.follow_move(action.campaign, [page.key for page in moved])
+        if moved:
+            self._bring_tables(action, path, is_known=is_known)
         return moved
+
+    def _bring_tables(self, action: Action, path: str, *, is_known: bool) -> None:
+        """The new name goes into text that players read only if they can see the folder too."""
+        asking = Page.objects.visible_to(action.viewer).select_related("author")
+        words = next(search_terms.attempts(f"from {self.folder}"))
+        for page in asking.filter(search_terms.Has("secret_terms", words)).iterator(50):
+            may_name = is_known or page.audience == Audience.SECRET
+            texts = {"secret": page.secret} | ({"body": page.body} if may_name else {})
+            moved = {
+                n: queries.following_folder(text, self.folder, path) for n, text in texts.items()
+            }
+            if changes := {name: text for name, text in moved.items() if text != texts[name]}:
+                pages.store(action.viewer, page, changes, meanings={})

@@ -55,6 +55,13 @@ def pages(campaign: Campaign, keys: frozenset[str]) -> dict[str, Page]:
     return _keyed(campaign.pk, campaign.edition, keys) if keys else {}
 
 
+def about(viewer: Viewer, character: str) -> Page | None:
+    """The character's own page, if the viewer may read it."""
+    campaign = viewer.campaign
+    page = _about(campaign.pk, campaign.edition).get(character) if campaign.edition else None
+    return page if page and may_read(viewer, page) else None
+
+
 def may_read(viewer: Viewer, page: Page) -> bool:
     is_hidden = page.deleted or page.audience == Audience.SECRET
     return viewer.is_rm or (not is_hidden and reads(viewer, page))
@@ -79,6 +86,14 @@ def _shown(campaign_id: int, edition: str) -> dict[str, Page]:
 def _keyed(campaign_id: int, edition: str, keys: frozenset[str]) -> dict[str, Page]:
     found = Page.objects.existing().filter(campaign_id=campaign_id, key__in=keys)
     return {page.key: page for page in found.only(*SHOWN_FIELDS)}
+
+
+@lru_cache(maxsize=100)
+def _about(campaign_id: int, edition: str) -> dict[str, Page]:
+    """A copy of a page names the same character, and then the older one counts."""
+    found = Page.objects.existing().filter(campaign_id=campaign_id).exclude(character="")
+    newest_first = found.only(*SHOWN_FIELDS, "campaign", "character").order_by("-pk")
+    return {page.character: page for page in newest_first}
 
 
 @lru_cache(maxsize=500)

@@ -6,7 +6,7 @@ from campaigns.refusals import find
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters.models import Character
-from journal import access, page_templates, pages
+from journal import access, page_templates, pages, table_cache
 from journal.links.targets import Characters
 from journal.models import Page
 from journal.models.page import TITLE_LENGTH
@@ -17,12 +17,6 @@ def character_of(viewer: Viewer, page: Page) -> Character | None:
     if not page.character:
         return None
     return Characters().visible(viewer).filter(key=page.character).defer("data").first()
-
-
-def page_of(viewer: Viewer, character: str) -> Page | None:
-    return (
-        Page.objects.visible_to(viewer).filter(character=character).listed().order_by("pk").first()
-    )
 
 
 class ChooseSheet(Command, tag="page.choose_sheet"):
@@ -49,7 +43,7 @@ class StartPersonsPage(Command, tag="page.start_persons"):
 
     def run(self, action: Action) -> Page:
         character = find(Characters().visible(action.viewer), key=self.character)
-        if page := page_of(action.viewer, character.key):
+        if page := table_cache.about(action.viewer, character.key):
             return page
         outline = page_templates.OURS["person"]
         page = Page(author=action.member, audience=Audience.SECRET, character=character.key)

@@ -15,6 +15,7 @@ from journal.markdown.values import plain
 LANGUAGE = "dataview"
 LONGEST, MOST_TERMS = 2000, 20
 TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|\[\[[^\[\]\n]++\]\]|[<>!]=|[^\s"(),=!<>\[&|]++|\S')
+BLOCK = re.compile(rf"(?i)(?<=```|~~~){LANGUAGE}[ \t]*+\n[^`~]{{0,{LONGEST}}}+")
 NAME = re.compile(r"file\.(?:name|link|folder|kind)|[^\W\d][^.*/+]*", re.IGNORECASE)
 LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null", re.IGNORECASE)
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
@@ -78,6 +79,29 @@ def written(query: Query) -> str:
         lines.append(f"WHERE {asked}")
     lines += [f"SORT {name} {'DESC' if descending else 'ASC'}" for name, descending in query.orders]
     return "\n".join([f"```{LANGUAGE}", *lines, "```"])
+
+
+def following_folder(text: str, folder: str, path: str) -> str:
+    """A page's text, with its queries' FROM clauses following a folder that has moved to `path`."""
+
+    def block(found: re.Match[str]) -> str:
+        clause = ""
+
+        def token(word: re.Match[str]) -> str:
+            nonlocal clause
+            clause = word[0].lower() if word[0].lower() in CLAUSES else clause
+            name = _unquoted(word[0]).strip("/")
+            if clause != "from" or word[0][0] != '"' or not f"{name}/".startswith(f"{folder}/"):
+                return word[0]
+            return _quoted((path + name.removeprefix(folder)).strip("/"))
+
+        return TOKEN.sub(token, found[0])
+
+    return BLOCK.sub(block, text)
+
+
+def _unquoted(token: str) -> str:
+    return re.sub(r"\\(.)", r"\1", token[1:-1])
 
 
 def _quoted(text: str) -> str:
@@ -157,7 +181,7 @@ class _Parser:
         return self._string() if self.tokens and self.tokens[-1][0] == '"' else self._name()
 
     def _string(self) -> str:
-        return re.sub(r"\\(.)", r"\1", self._matching(re.compile('".*"'))[1:-1])
+        return _unquoted(self._matching(re.compile('".*"')))
 
     def _name(self) -> str:
         return self._matching(NAME)

@@ -6,13 +6,14 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from campaigns import responses
 from campaigns.access import member_view, rm_view
 from campaigns.command_views import send, submit
 from campaigns.refusals import find
 from campaigns.viewer import Viewer
+from characters.access import held
 from common.forms import posted, removing
 from journal import access, browsing
 from journal.markdown.fields import LONGEST_NAME
@@ -103,9 +104,12 @@ def choose_sheet(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse
     return responses.dialog(request, viewer, form, f"Who is “{page}”?", "Save", lead=lead)
 
 
-@rm_view
-@require_POST
-def start_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+@member_view
+def their_page(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    """The way from a sheet beside the log to its page. Posting starts that page."""
+    if request.method != "POST":
+        template = "journal/properties/parts.html#their_page"
+        return responses.page(request, viewer, template, character=held(viewer, key))
     page = send(request, viewer, StartPersonsPage(key)).value
     return responses.go(request, page.get_absolute_url())
 

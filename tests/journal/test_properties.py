@@ -192,6 +192,18 @@ def test_a_query_that_is_not_understood_whole_is_left_as_code(query):
     assert queries.parse(query) is None
 
 
+def test_a_table_follows_its_folder_but_never_names_a_hidden_one(cast, guilds):
+    faction(cast.rm, "Spies", "members: 2", folder="Others", audience="secret")
+    text = '```dataview\nTABLE FROM "Factions" OR "Others" WHERE standing != "Factions"\n```'
+    page = write(cast.rm, "Who", text, secret=text)
+    cast.rm.does("folder-rename", query="folder=Factions", path="Town/Guilds")
+    cast.rm.does("folder-rename", query="folder=Others", path="Traitors")
+    page.refresh_from_db()
+    assert page.body == text.replace("Factions", "Town/Guilds", 1)
+    assert page.secret == page.body.replace("Others", "Traitors")
+    assert len(names_in(cast.ana.read("page", page))) == 3
+
+
 def test_the_offered_block_gives_the_same_table_in_a_fixed_number_of_queries(cast, guilds):
     asked = {"tag": "guild", "kind": "faction", "by": "ruler", "test": "!=", "value": 'a "b"'}
     table = unescape(cast.ana.get("journal-table", **asked, sort="standing").text)

@@ -120,8 +120,9 @@ def test_a_backup_needs_only_the_picture_since_tiles_are_cut_again(cast, setting
 
 
 def test_strokes_are_undone_last_first_and_are_not_in_the_log(cast):
-    rm, scene, length = cast.rm, make(cast.rm), cast.campaign.length
+    rm, scene = cast.rm, make(cast.rm)
     rm.does("scene-show", scene)
+    length = cast.campaign.length
     strokes = [
         lambda: reveal(rm, scene, 10, 10, 900, 600),
         lambda: rm.does("scene-cover", scene, shape="brush", points="50,50 600,90", radius=20),

@@ -275,7 +275,7 @@ JOURNAL = [
     form("property-edit", RM, "{property}", data={"name": "Width"}, variants=({"verb": "remove"},)),
     form("page-properties", OWNER, "{page}"),
     form("page-sheet", RM, "{page}", data={"character": "{hero}"}),
-    button("persons-page", RM, "{hero}"),
+    Route("persons-page", "{hero}", get=OWNER, post=RM),
     form("folder-reveal", RM, query="folder=Places"),
     form("folder-hide", RM, query="folder=Places"),
     form("folder-rename", RM, query="folder=Places", data={"path": "Towns"}),

@@ -8,6 +8,7 @@ import { showPane } from "./panes.js";
 
 const opened = find("#opened");
 const content = find(":scope > div", opened);
+const theirPage = find("[data-their-page]", opened);
 let key = "";
 let version = "";
 let queue = Promise.resolve(true);
@@ -34,6 +35,7 @@ export function closeSheet() {
   key = version = "";
   opened.hidden = true;
   content.replaceChildren();
+  theirPage.replaceChildren();
 }
 
 onClick("[data-close-sheet]", closeSheet);
@@ -51,6 +53,7 @@ onClick("a[data-sheet], a.who[href]:not([data-dialog])", async (link, event) => 
   key = wanted;
   if (!(await refresh())) return location.assign(link.href);
   find("a", opened).href = link.href;
+  htmx.ajax("get", `${link.pathname}page/`, { source: theirPage, target: theirPage });
   opened.hidden = false;
   showPane("desk");
   find("button", opened).focus();
