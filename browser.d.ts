@@ -15,6 +15,7 @@ type Update = {
   rm?: boolean;
   name?: string;
   archived?: boolean;
+  calendar?: string;
   flash?: { moved?: Places };
 };
 

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from django import forms
 
 from campaigns.panels import Panel
+from rules.calendars.model import Calendar
 from rules.counters import COUNTER, Counter
 from rules.creatures import Shelves as Shelves
 from rules.fields import Record
@@ -166,11 +167,19 @@ class Creation(NamedTuple):
     ready: ReadyCharacters | None = None
 
 
+class Deadline(NamedTuple):
+    """Something that a character is doing, and when it ends on the clock."""
+
+    moment: int
+    what: str  # It follows their name: "finishes training Swords".
+
+
 class Sample(NamedTuple):
     name: str
     play: Callable[..., None]  # Given a `samples.stage.Stage`. It ends in a fight at the old tower.
     errand: str = ""  # Why the party has come there.
     truth: str = ""  # What they will find in it.
+    calendar: Calendar | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,6 +210,8 @@ class Game(Generic[SheetT, HouseT]):
     flaw: Callable[[SheetT], str] = lambda sheet: ""
     # Replaces skill keys that the sheet stores as plain strings, as in a training course.
     rekey: Callable[[SheetT, Mapping[str, str]], SheetT] = lambda sheet, skills: sheet
+    # Its training or study, by keys of the game's choice. Sheets and the calendar show the dates.
+    deadlines: Callable[[SheetT], Mapping[str, Deadline]] = lambda sheet: {}
     # Shifts the sheet's dates from one campaign's clock to another's.
     retime: Callable[[SheetT, int, int], SheetT] = lambda sheet, then, now: sheet
 

@@ -8,7 +8,12 @@ from campaigns.viewer import Viewer
 
 # Each section's links, as labels and routes. The current one is found by the path's prefix.
 EVERYONES = {
-    "Nights": {"Nights": "nights", "History": "history", "Luck": "luck"},
+    "Nights": {
+        "Nights": "nights",
+        "Calendar": "game-calendar",
+        "History": "history",
+        "Luck": "luck",
+    },
     "Campaign": {"Members": "members", "House rules": "house-rules", "Settings": "settings"},
 }
 RMS = {

@@ -34,7 +34,7 @@ class Action:
         self.viewer, self.member, self.campaign = viewer, viewer.member, viewer.campaign
         self.system = self.campaign.system
         self.context: RuleContext[Any] = RuleContext(
-            dice or Dice(), self.campaign.house, self.campaign.clock
+            dice or Dice(), self.campaign.house, self.campaign.clock, almanac=self.campaign.almanac
         )
         self.entries: list[Entry] = []
         # Tells every screen directly of the rows given to `store`. See `notify.Notice`.

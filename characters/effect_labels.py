@@ -15,6 +15,7 @@ class Chip(NamedTuple):
     terms: str = ""
     source: str = ""
     hidden: bool = False
+    ends: str = ""  # Its last date, if it goes by the clock.
 
 
 def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[Chip, ...]:
@@ -30,6 +31,7 @@ def chips(viewer: Viewer, character: Character, conditions: str = "") -> tuple[C
             each.effect.terms or each.effect.description,
             each.source,
             each.hidden,
+            viewer.campaign.almanac.date(each.end) if each.until == "time" else "",
         )
         if held
         else Chip(key, each.effect.name)

@@ -60,6 +60,7 @@ class SheetPanel(Panel, kw_only=True):
     rm_notes: str | None  # On a companion, and only for an RM.
     sheet: Any
     dials: dict[str, Dial]
+    dates: dict[str, str]  # Of its game's `deadlines`.
     condition: Row
     effects: tuple[Chip, ...]
     abilities: list[tuple[str, Row]]  # By key.
@@ -71,6 +72,7 @@ class SheetPanel(Panel, kw_only=True):
         campaign = viewer.campaign
         sheet = sheet_seen(viewer, character.sheet)
         holder = Holder(campaign.pk, character.key, viewer.is_rm, viewer.may_edit_numbers)
+        deadlines = GAMES[campaign.game].deadlines(sheet)
         return cls.within(
             campaign,
             key=character.key,
@@ -82,6 +84,7 @@ class SheetPanel(Panel, kw_only=True):
             rm_notes=character.notes if viewer.is_rm and character.is_companion else None,
             sheet=structs.replace(sheet, **dict.fromkeys(cls.in_rows)),
             dials=dials(viewer, character),
+            dates={key: campaign.almanac.date(each.moment) for key, each in deadlines.items()},
             condition=holder.row("condition", CONDITION, campaign.system.condition(sheet)),
             effects=chips(viewer, character),
             abilities=list(_abilities(viewer, holder, sheet)),

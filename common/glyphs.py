@@ -1,4 +1,4 @@
-"""Small pictures in HTML: icons, bars, clocks and dice."""
+"""Small pictures in HTML: icons, bars, clocks, moons and dice."""
 
 import math
 import re
@@ -62,6 +62,20 @@ def clock_face(filled: int, segments: int) -> SafeString:
     return format_html(
         '<svg class="clock-face" viewBox="-11 -11 22 22" aria-hidden="true">{}</svg>',
         format_html_join("", wedge, wedges),
+    )
+
+
+@cache
+def moon_face(eighth: int) -> SafeString:
+    """A moon, that many eighths of its cycle after it was new. It waxes from the right."""
+    bulge, is_waxing = math.cos(math.tau * eighth / 8), eighth <= 4
+    # The lit part is bounded by half of the rim, and by half of an ellipse.
+    rim = f"M0-9A9 9 0 0 {is_waxing:d} 0 9"
+    edge = f"A{9 * abs(bulge):.1f} 9 0 0 {is_waxing == (bulge < 0):d} 0-9"
+    return format_html(
+        '<svg class="moon-face" viewBox="-10 -10 20 20" aria-hidden="true">'
+        '<circle r="9"/><path d="{}"/></svg>',
+        rim + edge,
     )
 
 

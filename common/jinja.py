@@ -21,7 +21,7 @@ from django.utils.safestring import SafeString
 
 from common import glyphs
 from common.es_modules import module_urls
-from rules import clock, things, words
+from rules import things, words
 from rules.report import Heading, Roll
 
 INDENT = re.compile(r"^ +", re.MULTILINE)
@@ -34,7 +34,8 @@ PLACEHOLDER = "1234567890"
 FILTERS: dict[str, Any] = {
     "by_name": things.by_name,
     "dice": lambda number: words.count(number, "die", "dice"),
-    "game_date": clock.date,
+    "game_date": lambda moment, almanac: almanac.date(moment),
+    "game_day": lambda day, almanac: almanac.day_name(day),
     "listed": words.listed,
     "minus": words.minus,
     "percent": words.percent,

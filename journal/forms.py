@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from campaigns.commands import Command
-from campaigns.date_fields import DateField
+from campaigns.date_fields import DateField, MomentForm
 from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from common.forms import Chips, EditForm, Form, ManyChips, TextField
@@ -18,7 +18,8 @@ from journal.markdown.hiding import Aside
 from journal.models import Link, Page
 from journal.models.page import FOLDER_LENGTH, TEXT_LENGTH, TITLE_LENGTH
 from play.forms import ClockForm
-from rules.clock import DAY, HOUR, MINUTE, START
+from rules.calendars.model import FURTHEST_DAY
+from rules.clock import DAY
 from rules.refusal import Refusal
 
 
@@ -73,6 +74,7 @@ class PageForm(EditForm):
             audiences[Audience.PRIVATE] = f"You, the {referee} and whoever you choose"
         others = viewer.campaign.members.present().filter(is_rm=False).exclude(pk=viewer.member.pk)
         fields["secret"].label = f"For the {referee} only"
+        DateField.pick_from(fields["date"], viewer.campaign)
         fields["audience"].choices = audiences
         fields["readers"].choices = [(member.key, member.name) for member in others]
         self.fields = {name: fields[name] for name in names}
@@ -112,6 +114,7 @@ class SearchForm(Form):
     title = forms.CharField(max_length=TITLE_LENGTH, required=False)
     deleted = forms.SlugField(required=False)
     template = forms.SlugField(required=False)
+    day = forms.IntegerField(min_value=-FURTHEST_DAY, max_value=FURTHEST_DAY, required=False)
     linking = forms.CharField(max_length=40, required=False)
 
     def value(self, name: str) -> str:
@@ -147,7 +150,7 @@ class PortraitForm(PictureForm):
     portrait = True
 
 
-class ReminderForm(Form):
+class ReminderForm(MomentForm):
     text = forms.CharField(label="Remind me that", max_length=200)
     amount = forms.IntegerField(label="In", min_value=1, required=False)
     unit = forms.TypedChoiceField(
@@ -155,25 +158,16 @@ class ReminderForm(Form):
         coerce=int,
         initial=DAY,
     )
-    day = forms.IntegerField(label="Or on day", min_value=1, required=False)
-    time = forms.TimeField(
-        label="At", required=False, widget=forms.TimeInput({"type": "time", "class": "short"})
-    )
 
-    def __init__(self, clock: int, data: Any) -> None:
-        super().__init__(data)
-        self.clock = clock
+    field_order = ["text", "amount", "unit"]
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        amount, day, time = data.get("amount"), data.get("day"), data.get("time")
+        data = super().clean()
+        amount, moment = data.get("amount"), data.get("moment")
         if self.errors:
             return data
-        if bool(amount) == bool(day or time):
+        if bool(amount) == (moment is not None):
             self.add_error("amount", "Say either how long from now, or on what day.")
-        elif amount:
-            data["due"] = self.clock + amount * data["unit"]
         else:
-            midnight = (day - 1 if day else self.clock // DAY) * DAY
-            data["due"] = midnight + (time.hour * HOUR + time.minute * MINUTE if time else START)
+            data["due"] = self.campaign.clock + amount * data["unit"] if amount else moment
         return data

@@ -29,7 +29,7 @@ class PageLink(NamedTuple):
 class Due(NamedTuple):
     key: str
     text: str
-    due: int
+    date: str
     page: str
 
 
@@ -50,7 +50,8 @@ def notebook_panel(viewer: Viewer, table: TableState) -> list[Panel]:
     campaign, now = table.campaign, table_cache.of(table.campaign)
     if viewer.is_rm:
         come = (r for r in now.reminders if r.status == Reminder.Status.DUE)
-        due = [Due(r.key, r.text, r.due, r.page) for r in come if r.due <= campaign.clock]
+        date = campaign.almanac.date
+        due = [Due(r.key, r.text, date(r.due), r.page) for r in come if r.due <= campaign.clock]
         stamp = campaign.edition + campaign.fight
         pinned = [PageLink.of(page) for page in now.pinned]
         return [NotebookPanel.within(campaign, is_rm=True, stamp=stamp, pages=pinned, due=due)]

@@ -12,7 +12,7 @@ from campaigns.refusals import find
 from campaigns.writing import Action
 from journal import access, table_cache
 from journal.models import Reminder
-from rules.clock import LONGEST_WAIT, date
+from rules.clock import LONGEST_WAIT
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import RM
@@ -31,7 +31,8 @@ class SetReminder(Command, tag="reminder.set"):
         if self.page:
             access.visible(action.viewer, self.page)
         if self.due <= campaign.clock:
-            raise Refusal(f"It is {date(campaign.clock)} already. Choose a later time.")
+            now = campaign.almanac.date(campaign.clock)
+            raise Refusal(f"It is {now} already. Choose a later time.")
         if self.due > campaign.clock + LONGEST_WAIT:
             raise Refusal("That is over ten years away.")
         if (
@@ -66,7 +67,8 @@ def mark_due(action: Action, outcome: Outcome[Any], **kwargs: Any) -> None:
         for reminder in waiting.filter(due__lte=campaign.clock):
             reminder.status = Reminder.Status.DUE
             action.change(reminder)
-            outcome.note(f"Reminder, for {date(reminder.due)}: {reminder.text}", seen_by=RM)
+            due = campaign.almanac.date(reminder.due)
+            outcome.note(f"Reminder, for {due}: {reminder.text}", seen_by=RM)
         table_cache.changed(campaign)
 
 

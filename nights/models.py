@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
-from campaigns.models import Campaign, Member, Tracked
+from campaigns.models import Campaign, Entry, Member, Tracked
 from campaigns.models.tracked import KEY_LENGTH
 from nights.repeating import Repeats
 
@@ -26,6 +27,16 @@ class Answer(models.TextChoices):
 class NightQuerySet(models.QuerySet["Night"]):
     def begun(self) -> Self:
         return self.exclude(began=None)
+
+    def with_clocks(self) -> Self:
+        """Annotate the game clock as each night began, and as it ended or else stands now."""
+
+        def at(number: str) -> Subquery:
+            entry = Entry.objects.filter(campaign=OuterRef("campaign"), number=OuterRef(number))
+            return Subquery(entry.values("clock"))
+
+        last = Coalesce(at("last_entry"), "campaign__clock")
+        return self.annotate(first_clock=at("first_entry"), last_clock=last)
 
     def missed_by(self, member: Member) -> Self:
         nights = self.filter(campaign_id=member.campaign_id, ended__gt=member.joined)
@@ -88,6 +99,11 @@ class Night(Tracked):
         """Filters the campaign's entries to this night's. It must have begun."""
         since = Q(number__gte=self.first_entry)
         return since & Q(number__lte=self.last_entry) if self.last_entry else since
+
+    @property
+    def game_dates(self) -> str:
+        """The days that it covered in the game. Fetch it `with_clocks`."""
+        return self.campaign.almanac.span(vars(self)["first_clock"], vars(self)["last_clock"])
 
     @property
     def starts(self) -> datetime:

@@ -18,7 +18,7 @@ class MoveClock(Command, tag="clock.move"):
     unit: int | None = None  # What the RM counted in, as seconds, for the card to count in too.
 
     def run(self, action: Action) -> Entry:
-        then = clock.date(action.campaign.clock + self.seconds)
+        then = action.campaign.almanac.date(action.campaign.clock + self.seconds)
         span = clock.span(self.seconds, self.unit)
         outcome: Outcome[Any] = Outcome(f"The clock moves on {span}, to {then}")
         outcome.seconds = self.seconds

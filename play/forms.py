@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from msgspec import structs
 
+from campaigns.date_fields import MomentForm
 from campaigns.models import Audience, Entry
 from campaigns.viewer import Viewer
 from characters import catalogue
@@ -183,7 +184,7 @@ class LayEffectForm(Form):
         return LayEffect(given.pop("who", ()), **given)
 
 
-class ClockForm(Form):
+class ClockForm(MomentForm):
     PRESETS = {
         10 * clock.MINUTE: "10 minutes",
         clock.HOUR: "1 hour",
@@ -208,9 +209,18 @@ class ClockForm(Form):
     )
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
+        data, now = self.cleaned_data, self.campaign.clock
         if preset := data.get("preset"):
             data["seconds"], data["unit"] = preset, clock.WEEK if preset == clock.WEEK else None
+        elif (moment := super().clean().get("moment")) is not None:
+            data["seconds"], data["unit"] = moment - now, None
+            if data.get("amount"):
+                self.add_error("amount", "Say either how long, or until when.")
+            elif moment <= now:
+                then = self.campaign.almanac.date(moment)
+                self.add_error("day", f"The clock only moves on, and {then} has come already.")
+            elif moment > now + clock.LONGEST_WAIT:
+                self.add_error("day", "That is over ten years away.")
         else:
             data["unit"] = data.get("unit") or clock.HOUR
             data["seconds"] = (data.get("amount") or 0) * data["unit"]

@@ -26,11 +26,6 @@ def time_of(clock: int) -> str:
     return f"{clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"
 
 
-def date(clock: int) -> str:
-    """'Day 3, 14:05'."""
-    return f"Day {day_of(clock)}, {time_of(clock)}"
-
-
 def span(seconds: int, largest: int | None = None) -> str:
     """'1 day 8 hours' or, if the `largest` unit is an hour, '32 hours'."""
     words = []

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct, structs, to_builtins
 
 from rules.basis import Basis
+from rules.calendars.almanac import PLAIN_DAYS, Almanac
 from rules.dice import Dice
 from rules.refusal import Objection
 from rules.report import (
@@ -80,6 +81,7 @@ class RuleContext(Generic[HouseT]):
     # The catalogue's, by key.
     effects: Mapping[str, Any] = field(default_factory=dict)
     counters: Mapping[str, Any] = field(default_factory=dict)
+    almanac: Almanac = PLAIN_DAYS  # Only for wording dates.
 
     @property
     def own_dice(self) -> Dice:

@@ -8,7 +8,8 @@ from typing import Any
 from msgspec import structs
 
 from rules import counters, effects
-from rules.clock import REST, date, span
+from rules.calendars.almanac import Almanac
+from rules.clock import REST, span
 from rules.effects import SECONDS, SOMETHING, Body, Borne, bearing, borne
 from rules.outcome import Actor, Actors, Outcome, RuleContext
 from rules.refusal import Refusal
@@ -142,7 +143,14 @@ def pass_time(
         for actor in actors:
             if actor.key not in counting_rounds:
                 effects.end(system.body, outcome, actor, "rounds")
-        _elapse(system.body, outcome, actors, until, lambda actor, moment: reach([actor], moment))
+        _elapse(
+            system.body,
+            context.almanac,
+            outcome,
+            actors,
+            until,
+            lambda actor, moment: reach([actor], moment),
+        )
     for clock in sorted(set(clocks.values()) - {until}):
         reach([actor for actor in actors if clocks[actor.key] == clock], until)
     for actor in actors:
@@ -155,7 +163,9 @@ def sleep(body: Body[Any], context: RuleContext[Any], actors: Sequence[Actor[Any
     outcome: Outcome[Any] = Outcome(rest_title(actors), span(REST), seconds=REST)
     for actor in actors:
         effects.end(body, outcome, actor, "rounds")
-    _elapse(body, outcome, actors, context.clock + REST, lambda actor, moment: None)
+    _elapse(
+        body, context.almanac, outcome, actors, context.clock + REST, lambda actor, moment: None
+    )
     for actor in actors:
         effects.end(body, outcome, actor, "rest")
         counters.refill(outcome, actor, "rest")
@@ -226,6 +236,7 @@ def _amend(outcome: Outcome[Any], actor: Actor[Any], key: str, **changes: int) -
 
 def _elapse(
     body: Body[Any],
+    almanac: Almanac,
     outcome: Outcome[Any],
     actors: Sequence[Actor[Any]],
     until: int,
@@ -241,7 +252,7 @@ def _elapse(
             continue
         if ending:
             ticks.tell(actor)
-            effects.lift(body, outcome, actor, key, date(moment))
+            effects.lift(body, outcome, actor, key, almanac.date(moment))
             due.pop((who, key), None)
         else:
             ticks.tick(actor, each)

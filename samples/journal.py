@@ -92,6 +92,14 @@ def _what_is_known(stage: Stage) -> None:
     )
     _write(
         stage,
+        "The great flood",
+        Page.Kind.NOTE,
+        "The river took the bridge, and the last keeper left the tower. There has been a ferry "
+        "ever since. #river",
+        date="Day -4100",
+    )
+    _write(
+        stage,
         "Who lights the tower?",
         Page.Kind.QUEST,
         "A lamp burns in the old tower, which has stood empty for years. "
@@ -172,9 +180,10 @@ def _write(
     secret: str = "",
     audience: Audience = Audience.PUBLIC,
     author: Member | None = None,
+    date: str = "",
 ) -> Page:
     folder, _, title = path.rpartition("/")
-    draft = Draft(title, folder, kind, body=body, secret=secret, audience=audience)
+    draft = Draft(title, folder, kind, body=body, secret=secret, audience=audience, date=date)
     draft.shared = author is not None
     page: Page = stage.send(author or stage.rm, CreatePage(draft)).value
     return page

@@ -30,6 +30,7 @@ urlpatterns = [
     path("", include("scenes.urls")),
     path("", include("journal.urls")),
     path("", include("nights.urls")),
+    path("", include("calendars.urls")),
     path("", include("notices.urls")),
     path("", include("transfer.archive.urls")),
 ]

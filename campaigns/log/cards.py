@@ -41,7 +41,7 @@ class Card(Panel, kw_only=True):
     key: str
     kind: str
     at: datetime
-    clock: int
+    date: str  # In the game.
     author: str
     audience: str
     report: Report
@@ -171,7 +171,7 @@ def card(
         key=entry.key,
         kind=entry.kind,
         at=entry.at,
-        clock=entry.clock,
+        date=viewer.campaign.almanac.date(entry.clock),
         author=entry.author.name,
         audience=entry.audience,
         report=viewer.seeing(report, entry.number),

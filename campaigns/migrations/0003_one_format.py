@@ -100,6 +100,9 @@ class Migration(migrations.Migration):
             "calendar",
             models.JSONField(blank=True, help_text="Null for plain days.", null=True),
         ),
+        migrations.AddIndex(
+            "entry", models.Index(fields=["campaign", "clock"], name="entry_clock")
+        ),
         # Their indexes go with them. The search now has an index of the facts themselves.
         migrations.RemoveField("entry", "words"),
         migrations.RemoveField("entry", "secret_words"),

@@ -1,4 +1,5 @@
 import secrets
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -25,6 +26,12 @@ def new_invitation() -> str:
 
 def game_choices() -> dict[str, str]:
     return {slug: system.name for slug, system in systems().items()}
+
+
+@lru_cache(maxsize=256)
+def _almanac(calendar: bytes) -> Almanac:
+    """Every card asks for it, so each calendar is checked and worked out once."""
+    return almanac_of(msgspec.json.decode(calendar, type=Calendar | None))
 
 
 class Campaign(Undoable):
@@ -88,7 +95,7 @@ class Campaign(Undoable):
 
     @property
     def almanac(self) -> Almanac:
-        return almanac_of(self.calendar and msgspec.convert(self.calendar, Calendar))
+        return _almanac(msgspec.json.encode(self.calendar))
 
 
 class MemberQuerySet(models.QuerySet["Member"]):

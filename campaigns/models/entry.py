@@ -153,6 +153,7 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         indexes = [
             GinIndex(fields=["cast"], name="entry_cast"),
+            models.Index(fields=["campaign", "clock"], name="entry_clock"),
             models.Index(fields=["campaign", "kind"], name="entry_kind"),
             models.Index(fields=["campaign", "fight"], condition=~Q(fight=""), name="entry_fight"),
             models.Index(fields=["about"], condition=Q(about__isnull=False), name="entry_about"),

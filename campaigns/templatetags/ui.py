@@ -23,7 +23,7 @@ register = template.Library()
 for name, function in jinja.FILTERS.items():
     register.filter(name, function)
 register.filter("explained", glossary.explained)
-for tag in (jinja.macro, glyphs.bar, glyphs.icon, navigation):
+for tag in (jinja.macro, glyphs.bar, glyphs.icon, glyphs.moon_face, navigation):
     register.simple_tag(tag)
 
 

@@ -1,6 +1,6 @@
 """Registers Talishar, and adapts its rules to what shared code asks of a game."""
 
-from campaigns.game import Creation, Game, Power, Prospect, Question, Sample, register
+from campaigns.game import Creation, Deadline, Game, Power, Prospect, Question, Sample, register
 from characters.creation_forms import OnePageConcepts
 from games.talishar import catalogue, figures, sample
 from games.talishar.creation_forms import TalisharDraft, TalisharPaper
@@ -10,6 +10,7 @@ from games.talishar.reference import reference_context
 from games.talishar.terms import TERMS
 from rules import effects, starters, things
 from rules.abilities.model import MAX_TARGETS
+from rules.calendars.presets import LANTERN_YEARS
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.sheets import OTHER
 from rules.talishar import arms, checks, creation, editing, importing, rulings, tactics
@@ -80,6 +81,12 @@ def questions(sheet: Sheet) -> list[Question]:
     return found
 
 
+def deadlines(sheet: Sheet) -> dict[str, Deadline]:
+    if not (course := sheet.course) or course.ends is None:
+        return {}
+    return {"course": Deadline(course.ends, f"finishes training {course.name}")}
+
+
 def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
         "abilities": (
@@ -105,7 +112,7 @@ def party_note(house: House, sheets: list[Sheet]) -> str:
 GAME = Game(
     system=SYSTEM,
     urls="games.talishar.urls",
-    sample=Sample(sample.NAME, sample.play, sample.ERRAND, sample.TRUTH),
+    sample=Sample(sample.NAME, sample.play, sample.ERRAND, sample.TRUTH, LANTERN_YEARS),
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
@@ -125,6 +132,7 @@ GAME = Game(
     flaw=flaw,
     undo_dependencies=undo_dependencies,
     rekey=importing.rekey,
+    deadlines=deadlines,
     retime=importing.retime,
     ask=Ask,
     call_form=TalisharCallForm,

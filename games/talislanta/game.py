@@ -1,6 +1,16 @@
 """Registers Talislanta, and adapts its rules to what shared code asks of a game."""
 
-from campaigns.game import Creation, Game, Particulars, Power, Prospect, Question, Sample, register
+from campaigns.game import (
+    Creation,
+    Deadline,
+    Game,
+    Particulars,
+    Power,
+    Prospect,
+    Question,
+    Sample,
+    register,
+)
 from campaigns.models import Audience
 from characters.creation_forms import OnePageConcepts
 from games.talislanta import catalogue, figures, sample
@@ -57,6 +67,13 @@ def particulars(ask: Ask) -> Particulars:
     return Particulars(ask.ready, ask.opponent, audience)
 
 
+def deadlines(sheet: Sheet) -> dict[str, Deadline]:
+    return {
+        key: Deadline(study.ends, f"finishes learning {study.skill.name}")
+        for key, study in sheet.studies.items()
+    }
+
+
 def undo_dependencies(sheet: Sheet) -> dict[str, object]:
     return {
         "abilities": (sheet.attributes, sheet.hit_points.full, effects.undo_dependencies(sheet)),
@@ -91,6 +108,7 @@ GAME = Game(
     spawn=creation.spawn,
     undo_dependencies=undo_dependencies,
     rekey=importing.rekey,
+    deadlines=deadlines,
     retime=importing.retime,
     ask=Ask,
     call_form=TalislantaCallForm,

@@ -20,14 +20,15 @@ from campaigns.viewer import Viewer
 from characters.models import XpEntry
 from characters.spreadsheets.writing import BYTE_ORDER_MARK, csv_text
 from common import sql
-from rules import clock
+from rules.calendars.almanac import PLAIN_DAYS
+from rules.clock import day_of
 from rules.report import Award, Die, Heading, Line, Part, Report, Roll, Tone
 
 BATCH = 2000
 COLUMNS = (
     "Entry", "Time", "Game time", "Kind", "Player", "Title", "Verdict", "Step", "Character",
     "Skill", "Dice", "Numbers", "Arithmetic", "Passed", "Chance", "Typed", "XP", "Text",
-    "Audience", "Undone", "About", "Imported", "Game night", "Stands",
+    "Audience", "Undone", "About", "Imported", "Game night", "Stands", "Game date",
 )  # fmt: skip
 
 
@@ -75,6 +76,7 @@ class Exported(Struct):
     key: str
     at: datetime
     clock: int
+    date: str
     night: int | None
     kind: str
     player: str
@@ -91,7 +93,7 @@ class Exported(Struct):
     house_rules: dict[str, str | int | bool]
 
 
-_date = lru_cache(maxsize=16)(clock.date)
+_game_time = lru_cache(maxsize=16)(PLAIN_DAYS.date)  # Programs read it, whatever the calendar.
 _decode = json.Decoder(Report).decode
 _decode_amended = json.Decoder(Report | None).decode
 
@@ -105,6 +107,7 @@ class LogReader:
         # Decoded straight from its text, a report takes a third of the time.
         texts = {"text": Cast("told", TextField()), "amended": _amended()}
         self._entries: Any = entries.order_by("number").annotate(**texts)
+        self._day_name = lru_cache(maxsize=16)(campaign.almanac.day_name)
         self._players = dict(campaign.members.values_list("pk", "name"))
         nights = campaign.nights.begun().order_by("first_entry")
         self._nights: list[Any] = [(0, 0, None)]
@@ -154,12 +157,12 @@ class LogReader:
                 skill = self._tracks.get((award.character, award.track))
                 rows.append(won := CsvRow(character=self._names.get(award.character), skill=skill))
             won.xp = award.amount + (won.xp or 0)
-        when = exported.at.isoformat(" ", "seconds"), _date(exported.clock)
+        when = exported.at.isoformat(" ", "seconds"), _game_time(exported.clock)
         before = entry.key, *when, entry.kind, exported.player, exported.title, exported.verdict
         after = entry.audience, exported.undone, exported.about, entry.imported, exported.night
         for row, text, stands in zip_longest(rows or [self._subject(entry)], texts, verdicts):
             row.text = "\n".join(text) if text else None
-            yield *before, *structs.astuple(row), *after, stands or whole
+            yield *before, *structs.astuple(row), *after, stands or whole, exported.date
 
     def _look_round(self, start: int) -> None:
         """Load the entries that this batch's rulings, undos and the like refer to."""
@@ -192,6 +195,7 @@ class LogReader:
             key=entry.key,
             at=entry.at.astimezone(self.zone),
             clock=entry.clock,
+            date=self._day_name(day_of(entry.clock)),
             night=night if entry.number <= (last or inf) else None,
             kind=entry.kind,
             player=self._players[entry.author_id],

@@ -10,6 +10,7 @@ from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 
+from campaigns.date_fields import DateField, day_typed
 from campaigns.game import GAMES, SKILL
 from campaigns.log.events import EntryKind
 from campaigns.log.paging import LogSpan, number_of, page_of
@@ -23,6 +24,7 @@ from journal import search_terms
 from journal.search import indexes
 from journal.search.sources import RECENT
 from journal.search_terms import MOST_SOUGHT, Terms
+from rules.clock import midnight
 from rules.names import fold
 from rules.report import EVERYONE
 
@@ -93,10 +95,11 @@ class FilterForm(Form):
     )
     result = forms.ChoiceField(choices=RESULTS, required=False)
     night = forms.ChoiceField(label="Game night", required=False)
+    date = DateField(label="Date in the game")
     since = DayField(label="From", required=False)
     until = DayField(label="To", required=False)
 
-    folded = ("character", "player", "kind", "skill", "result", "night", "since", "until")
+    folded = ("character", "player", "kind", "skill", "result", "night", "date", "since", "until")
 
     def __init__(self, viewer: Viewer, data: Any, zone: tzinfo) -> None:
         super().__init__(data)
@@ -113,6 +116,7 @@ class FilterForm(Form):
         self._offer("player", "Anyone", {member.key: member for member in campaign.members.all()})
         self._offer("kind", "Any", {kind: EntryKind(kind).label for kind in kinds})
         self._offer("night", "Any", self.nights)
+        DateField.pick_from(self.fields["date"], campaign)
 
     def _offer(self, name: str, blank: str, options: dict[str, Any]) -> None:
         field = self.fields[name]
@@ -129,6 +133,10 @@ class FilterForm(Form):
         if typed and not sought:
             raise forms.ValidationError("Search for a word or a number. Punctuation is ignored.")
         return sought
+
+    def clean_date(self) -> int | None:
+        typed = self.cleaned_data["date"]
+        return day_typed(self.viewer.campaign, typed) if typed else None
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -155,6 +163,8 @@ class FilterForm(Form):
             tests.append(Q(kind=wanted["kind"]))
         if wanted["night"]:
             tests.append(self.nights[wanted["night"]].span)
+        if (day := wanted["date"]) is not None:
+            tests.append(Q(clock__gte=midnight(day), clock__lt=midnight(day + 1)))
         if wanted["since"]:
             tests.append(Q(at__gte=datetime.combine(wanted["since"], time.min, self.zone)))
         if wanted["until"]:

@@ -20,7 +20,6 @@ from journal.search import indexes
 from journal.search_terms import Excerpt, Terms
 from play.models import Encounter
 from rules.belongings import SHELVES, Lot
-from rules.clock import date
 from rules.names import in_order
 from rules.report import Heading, Line, Report, Roll
 from scenes.models import Scene
@@ -146,7 +145,8 @@ def _entry(viewer: Viewer, entry: Entry, sought: Terms) -> Hit:
     shown = entry.about if entry.about and entry.kind == EntryKind.CORRECTION else entry
     url = reverse("entry", args=[viewer.campaign.pk, shown.key])
     excerpt = sought.excerpt(words) or Excerpt(Truncator(words).chars(OPENING))
-    return Hit(title, url, date(entry.clock), excerpt, entry.audience == Audience.SECRET)
+    date = viewer.campaign.almanac.date(entry.clock)
+    return Hit(title, url, date, excerpt, entry.audience == Audience.SECRET)
 
 
 def _below_title(report: Report) -> str:

@@ -60,6 +60,7 @@ def _blank(request: HttpRequest, viewer: Viewer) -> Page:
     if request.method != "POST":
         asked = SearchForm(request.GET)
         page.title, page.folder = asked.value("title"), asked.value("folder")
+        page.day = asked.cleaned_data.get("day")
         page_templates.fill(viewer, page, asked.value("template"))
     return page
 

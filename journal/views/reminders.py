@@ -13,7 +13,6 @@ from common.forms import posted
 from journal.forms import ReminderForm
 from journal.models import Page, Reminder
 from journal.reminders import SetReminder, StrikeReminder
-from rules.clock import date
 
 STRUCK_LISTED = 5
 
@@ -23,7 +22,8 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, asked = viewer.campaign, request.GET.get("page", "")
     pages = Page.objects.visible_to(viewer).listed()
     page = pages.filter(key=asked).first() if asked.isalnum() else None
-    form = ReminderForm(campaign.clock, posted(request))
+    form = ReminderForm(campaign, posted(request), day=request.GET.get("day", ""))
+    date = campaign.almanac.date
     if form.is_valid():
         text, due = form.cleaned_data["text"], form.cleaned_data["due"]
         if submit(request, viewer, form, SetReminder(text, due, page.key if page else "")):

@@ -31,7 +31,9 @@ FRESH = timedelta(minutes=2)
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     every = viewer.campaign.nights
-    listed = Paginator(every.begun().reverse(), PER_PAGE).get_page(request.GET.get("page"))
+    listed = Paginator(every.begun().with_clocks().reverse(), PER_PAGE).get_page(
+        request.GET.get("page")
+    )
     return page(
         request,
         viewer,
@@ -98,7 +100,7 @@ def edit(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 
 def _begun(viewer: Viewer, key: str) -> Night:
-    return get_object_or_404(viewer.campaign.nights.begun(), key=key)
+    return get_object_or_404(viewer.campaign.nights.begun().with_clocks(), key=key)
 
 
 def _just_done(viewer: Viewer) -> Entry | None:

@@ -73,6 +73,7 @@ class Update(Struct, omit_defaults=True):
     before: str = ""
     rm: bool = False  # When this changes, the whole page is out of date.
     archived: bool = False  # The same goes for this.
+    calendar: str = ""  # And for this stamp, since every card shows a date.
     name: str = ""  # The campaign's.
 
     def __bool__(self) -> bool:
@@ -196,8 +197,9 @@ def _update(
         update = _from_the_news(viewer, news, screen.number, screen.watch)
     update.panels = [sent for panel in panels if (sent := _lacking(screen, panel))]
     update.rm = viewer.is_rm
-    if update:  # A change to either is logged, so it comes with a card.
+    if update:  # A change to any of these is logged, so it comes with a card.
         update.archived, update.name = table.campaign.archived, table.campaign.name
+        update.calendar = table.campaign.almanac.stamp
     screen.number = max(screen.number, table.campaign.length)
     screen.have, screen.revision = (), table.campaign.revision
     return update

@@ -11,7 +11,7 @@ from rules.clock import DAY, START
 
 @rm_view
 def clock(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = ClockForm(posted(request))
+    form = ClockForm(viewer.campaign, posted(request), day=request.GET.get("day", ""))
     if form.is_valid() and submit(request, viewer, form, form.command()):
         return done(request, viewer)
     until_morning = (START - viewer.campaign.clock) % DAY or DAY

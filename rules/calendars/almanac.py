@@ -1,7 +1,9 @@
 """The date of any day on the clock, and the day of any date, in constant time."""
 
-from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
+
+from msgspec import json
 
 from rules import clock
 from rules.calendars import moons
@@ -22,12 +24,14 @@ class Day(NamedTuple):
 
 
 class Almanac:
-    """A calendar, worked out. Get one from `almanac_of`."""
+    """A calendar, worked out."""
 
     is_plain = False
 
     def __init__(self, calendar: Calendar) -> None:
         self.calendar = calendar
+        # Tells a page that was drawn by another calendar.
+        self.stamp = blake2b(json.encode(calendar), digest_size=4).hexdigest()
         self._common, self._leap = Year(calendar, leap=False), Year(calendar, leap=True)
         self._run = self._days_before(LONG_RUN + 1)
         self._day_zero = self._elapsed(calendar.start) - 1
@@ -102,6 +106,11 @@ class Almanac:
         """'3 March 1204 AD, 14:05'."""
         return f"{self.day_name(clock.day_of(moment))}, {clock.time_of(moment)}"
 
+    def span(self, first: int, last: int) -> str:
+        """'3 March 1204 AD to 9 March 1204 AD', of two moments on the clock."""
+        days = dict.fromkeys(clock.day_of(moment) for moment in (first, last))
+        return " to ".join(map(self.day_name, days))
+
     def _elapsed(self, date: Date) -> int:
         month = self.year(date.year).months[date.month - 1]
         return self._days_before(date.year) + month.offset + date.day - 1
@@ -136,6 +145,7 @@ class PlainDays(Almanac):
 
     def __init__(self) -> None:
         super().__init__(Calendar(months=(Month(name="Days", days=28),)))
+        self.stamp = ""
 
     def month_name(self, number: int) -> str:
         days = self.month_of(number)
@@ -151,6 +161,5 @@ class PlainDays(Almanac):
 PLAIN_DAYS = PlainDays()
 
 
-@lru_cache(maxsize=64)
 def almanac_of(calendar: Calendar | None) -> Almanac:
     return Almanac(calendar) if calendar else PLAIN_DAYS

@@ -12,12 +12,12 @@ from rules.names import fold
 NAME_LENGTH, ERA_LENGTH = 40, 20
 MOST_MONTHS, MOST_WEEKDAYS, MOST_FESTIVALS, MOST_MOONS = 60, 20, 100, 8
 LONGEST_MONTH, LONGEST_FESTIVAL = 1000, 30
-FURTHEST_YEAR, LONGEST_CYCLE = 1_000_000, 100_000
+FURTHEST_YEAR, LONGEST_CYCLE, LONGEST_LEAP_RULE = 1_000_000, 100_000, 10_000
 FURTHEST_DAY = 2 * 10**9  # From day 1, either way.
 
 Name = Annotated[str, Meta(min_length=1, max_length=NAME_LENGTH)]
 Era = Annotated[str, Meta(max_length=ERA_LENGTH)]
-Years = Annotated[int, Meta(ge=0, le=10_000)]
+Years = Annotated[int, Meta(ge=0, le=LONGEST_LEAP_RULE)]
 DayNumber = Annotated[int, Meta(ge=-FURTHEST_DAY, le=FURTHEST_DAY)]
 
 
@@ -88,13 +88,15 @@ class Calendar(Record, frozen=True):
     def __post_init__(self) -> None:
         """Raises `ValueError` with a reason for the RM, so that no unsound calendar exists."""
         self._check_names()
+        if any("," in name for name in self.weekdays):
+            raise ValueError("A weekday's name cannot hold a comma.")
         for festival in self.festivals:
             self._check_festival(festival)
         if self.first_weekday > max(1, len(self.weekdays)):
             raise ValueError("Year 1 begins on a weekday that the week does not have.")
         start, leap = self.start, self.leap.holds(self.start.year)
         if start.month > len(self.months):
-            raise ValueError("Day 1 is in a month that the year does not have.")
+            raise ValueError("The date of day 1 is in a month that the year does not have.")
         month = self.months[start.month - 1]
         days = month.length(leap=leap) + sum(f.days for f in self.after(start.month, leap=leap))
         if start.day > days:
@@ -109,7 +111,7 @@ class Calendar(Record, frozen=True):
 
     def _check_names(self) -> None:
         """A date that is written out must mean one day when it is typed back in."""
-        dated = [each.name for each in (*self.months, *(f for f in self.festivals if not f.day))]
+        dated = [m.name for m in self.months] + [f.name for f in self.festivals if not f.day]
         eras = [name for name in (self.era, self.era_before) if name]
         for names in (dated, self.weekdays, eras):
             uses = Counter(map(fold, names))

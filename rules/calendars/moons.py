@@ -4,6 +4,8 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
+from msgspec import structs
+
 from rules.calendars.model import Moon
 
 PHASES = (
@@ -33,10 +35,11 @@ def phase(moon: Moon, elapsed: int) -> Phase:
     return Phase(moon.name, (2 * coming - (not is_today)) % len(PHASES))
 
 
-def age_for(moon: Moon, elapsed: int, eighth: int) -> float:
-    """The `age` that puts the moon in this phase at noon of that day."""
+def in_phase(moon: Moon, elapsed: int, eighth: int) -> Moon:
+    """The moon, set so that it has this phase at noon of that day."""
     cycle = _exact(moon.cycle)
-    return float((cycle * eighth / len(PHASES) - elapsed - Fraction(1, 2)) % cycle)
+    age = (cycle * eighth / len(PHASES) - elapsed - Fraction(1, 2)) % cycle
+    return structs.replace(moon, age=float(age))
 
 
 def _exact(number: float) -> Fraction:

@@ -182,7 +182,8 @@ def _scan(almanac: Almanac, text: str, today: int) -> Typed:
 
 def _names(almanac: Almanac) -> Iterator[Name]:
     calendar = almanac.calendar
-    yield from (Name("place", each.name) for each in (*calendar.months, *calendar.festivals))
+    yield from (Name("place", month.name) for month in calendar.months)
+    yield from (Name("place", festival.name) for festival in calendar.festivals)
     yield from (Name("weekday", name) for name in calendar.weekdays)
     yield from (Name("era", name) for name in (calendar.era, calendar.era_before) if name)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from rules.belongings import Purse
-from rules.clock import DAY, WEEK, date, day_of
+from rules.clock import DAY, WEEK, day_of
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.talishar.basis import Check, Roller
@@ -64,7 +64,9 @@ def begin(context: RuleContext[House], actor: Actor[Sheet], price: int) -> Outco
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} starts training {course.name}", count(course.level, "week")
     )
-    outcome.tell(actor, f"It costs {count(price, 'coin')} and ends on {date(ends)}.")
+    outcome.tell(
+        actor, f"It costs {count(price, 'coin')} and ends on {context.almanac.date(ends)}."
+    )
     purse = Purse(coins=max(0, coins - price))
     outcome.change(actor, purse=purse, course=structs.replace(course, ends=ends))
     return outcome
@@ -82,7 +84,7 @@ def miss(context: RuleContext[House], actor: Actor[Sheet], days: int) -> Outcome
     if missed >= restart_at(course.level):
         missed, ends = 0, context.clock + (excused - today + 1) * DAY + course.level * WEEK
         outcome.conclude("Starts over", "bad")
-    outcome.tell(actor, f"The course now ends on {date(ends)}.")
+    outcome.tell(actor, f"The course now ends on {context.almanac.date(ends)}.")
     course = structs.replace(course, missed=missed, ends=ends, excused_through=excused)
     outcome.change(actor, course=course)
     return outcome
@@ -116,7 +118,9 @@ def pass_time(
 
 def _finish(context: RuleContext[House], actor: Actor[Sheet], ends: int) -> Outcome[Sheet]:
     course = _course(actor)
-    outcome: Outcome[Sheet] = Outcome(f"{date(ends)}: {actor.name} finishes training {course.name}")
+    outcome: Outcome[Sheet] = Outcome(
+        f"{context.almanac.date(ends)}: {actor.name} finishes training {course.name}"
+    )
     actor = outcome.change(actor, course=None)
     sheet = _with_subject(actor.sheet, course)
     subject, passed = trait(sheet, course.track), False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from rules.clock import WEEK, date
+from rules.clock import WEEK
 from rules.outcome import Actor, Outcome, RuleContext
 from rules.refusal import Refusal
 from rules.report import Award
@@ -69,8 +69,9 @@ def improve(context: RuleContext[House], actor: Actor[Sheet], key: str) -> Outco
     cost = cost_to_improve(skill)
     _insist_can_spend(actor, cost)
     if until := waits_until(sheet, key, context.clock):
+        date = context.almanac.date(until)
         context.object(
-            "too-soon", f"A skill improves once a week, so {skill.name} waits until {date(until)}."
+            "too-soon", f"A skill improves once a week, so {skill.name} waits until {date}."
         )
 
     outcome: Outcome[Sheet] = Outcome(f"{actor.name} improves {skill.name}", tone="good")
@@ -93,7 +94,9 @@ def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> 
     if key in sheet.skills:
         raise Refusal(f"{actor.name} already knows {kind.name}. Improve it instead.")
     if begun := sheet.studies.get(key):
-        raise Refusal(f"{actor.name} is learning {kind.name} until {date(begun.ends)}.")
+        raise Refusal(
+            f"{actor.name} is learning {kind.name} until {context.almanac.date(begun.ends)}."
+        )
     if len(sheet.studies) >= MAX_STUDIES:
         raise Refusal(f"A sheet holds {MAX_STUDIES} unfinished studies at most.")
     cost = cost_to_learn(sheet, kind)
@@ -103,7 +106,7 @@ def learn(context: RuleContext[House], actor: Actor[Sheet], kind: SkillKind) -> 
     outcome: Outcome[Sheet] = Outcome(
         f"{actor.name} starts learning {kind.name}", count(kind.weeks, "week")
     )
-    outcome.tell(actor, f"It will be learned on {date(study.ends)}.")
+    outcome.tell(actor, f"It will be learned on {context.almanac.date(study.ends)}.")
     if not sheet.prefers(kind.key):
         outcome.tell(actor, "It is not a preferred skill: it costs double, and may need a teacher.")
     sheet = structs.replace(sheet, studies=sheet.studies | {key: study})
@@ -141,7 +144,11 @@ def pass_time(
         if key not in sheet.learned:
             sheet = structs.replace(sheet, learned=(*sheet.learned, key))
         outcome.update(actor, sheet)
-        outcome.tell(actor, f"{date(study.ends)}: {actor.true_name} has learned {name}.", "level")
+        outcome.tell(
+            actor,
+            f"{context.almanac.date(study.ends)}: {actor.true_name} has learned {name}.",
+            "level",
+        )
     tiring.clear(outcome, actors, context.clock + seconds)
     return outcome
 

@@ -1,6 +1,7 @@
 // What every page loads, and the buttons that print and copy.
 import "./aiming.js";
 import "./choosing.js";
+import "./date-picker.js";
 import "./dates.js";
 import "./dialogs.js";
 import "./double-taps.js";

@@ -58,6 +58,7 @@ export function apply(update, resync) {
   wasRm ??= Boolean(update.rm);
   if (update.panels && Boolean(update.rm) !== wasRm) return reloadWhenIdle();
   if (name && Boolean(update.archived) !== "archived" in document.body.dataset) return reloadWhenIdle();
+  if (name && (update.calendar ?? "") !== document.body.dataset.calendar) return reloadWhenIdle();
   if (name && name !== campaignName.textContent) {
     document.title = document.title.slice(0, document.title.lastIndexOf(campaignName.textContent)) + name;
     campaignName.textContent = name;

@@ -91,7 +91,7 @@ def test_a_reminder_needs_a_time_to_come(cast):
         ({}, "Say either"),
         ({"amount": 1, "day": 4}, "Say either"),
         ({"day": 1, "time": "07:00"}, "Day 1, 08:00 already"),
-        ({"day": 10**30}, "ten years"),
+        ({"day": 10**6}, "ten years"),
     ):
         said = cast.rm.is_refused("reminders", text=MARKER, **when)
         assert why in said

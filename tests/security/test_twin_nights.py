@@ -31,7 +31,17 @@ CHECKS = {
 OPPOSED = {"talishar": ("rival", {}), "talislanta": ("opponent", {"opposing": "STR"})}
 FOES = {"talishar": "goblin", "talislanta": "toll robber", "terrisi": "bandit"}
 THING = {"name": "The gem", "quantity": 1, "price": 0, "coin": "gold"}
-PAGES = ("table", "roster", "history", "luck", "journal", "nights", "members")
+PAGES = (
+    "table",
+    "roster",
+    "history",
+    "luck",
+    "journal",
+    "nights",
+    "members",
+    "game-calendar",
+    "timeline",
+)
 
 KEY = re.compile(r"zz\d{8}")
 NOISE = re.compile(

@@ -8,6 +8,7 @@ from campaigns.rows import Row
 from campaigns.viewer import Viewer
 from characters.models import Character
 from play.table import TableState
+from rules.clock import day_of, time_of
 
 FIGHTS_LISTED = 5
 SHEET, UNDO = "play/parts.jinja#sheet", "play/parts.jinja#undo"
@@ -20,14 +21,26 @@ class Named(NamedTuple):
 
 class ClockPanel(Panel, kw_only=True):
     template = "play/clock.jinja"
-    clock: int
+    day: str  # "3 March".
+    year: str  # Blank if the campaign counts plain days.
+    weekday: str
+    time: str
     is_rm: bool
 
     id = "clock"
 
     @classmethod
     def of(cls, viewer: Viewer, table: TableState) -> Self:
-        return cls.within(table.campaign, clock=table.campaign.clock, is_rm=viewer.is_rm)
+        almanac, now = table.campaign.almanac, table.campaign.clock
+        today = almanac.day(day_of(now))
+        return cls.within(
+            table.campaign,
+            day=almanac.short_name(today.number),
+            year="" if almanac.is_plain else almanac.year_name(today.date.year),
+            weekday=almanac.weekday_name(today.number),
+            time=time_of(now),
+            is_rm=viewer.is_rm,
+        )
 
 
 class ComposerPanel(Panel, kw_only=True):
