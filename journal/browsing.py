@@ -54,6 +54,10 @@ def matching(viewer: Viewer, pages: PageQuerySet, sought: Terms) -> PageQuerySet
         return _titled_first(pages, have_words, sought)
     in_title = Q(*(("order__contains", in_order(word)) for word in sought.typed))
     rank = SearchRank(F(column), sought, normalization=BY_LENGTH)
+    if revealed.public(viewer.campaign) and not sought.are_barely_begun:
+        titled = Page.objects.visible_to(viewer).filter(in_title)
+        leading = viewer.campaign.pages.filter(key__in=revealed.linking_to(viewer.campaign, titled))
+        have_words = have_words.union(leading.order_by().values("pk"), all=True)
     found = pages.filter(Q(pk__in=have_words) | in_title).alias(in_title=in_title)
     by_rank = [] if sought.are_barely_begun else [rank.desc()]
     return found.order_by("-in_title", *by_rank, "order", "pk")
@@ -92,7 +96,7 @@ def rows(viewer: Viewer, pages: Sequence[Page], sought: Terms | None) -> list[tu
         columns = ("words", "secret_words") if viewer.is_rm else ("words",)
         texts = Page.objects.filter(pk__in=[page.pk for page in pages])
         for pk, fields, words, *secret in texts.values_list("pk", "fields", *columns):
-            properties = " · ".join(revealed.lines(viewer.campaign, fields))
+            properties = revealed.text(viewer.campaign, fields)
             found[pk] = sought.excerpt(" ".join(filter(None, [words, properties, *secret])))
     return [(page, found.get(page.pk) or _opening(viewer, page)) for page in pages]
 

@@ -9,7 +9,7 @@ from journal.markdown.digest import aliases_in, digest, tags_in
 from journal.markdown.fields import FrontMatter
 from journal.markdown.hiding import Aside
 from journal.markdown.references import leaf
-from journal.markdown.values import links_in, plain
+from journal.markdown.values import links_in, wording
 from rules.names import in_order
 
 # Raise it, in a release that has a migration, whenever these columns or a text's links would come
@@ -73,7 +73,7 @@ def fields_in(blocks: Iterable[Aside]) -> dict[str, StoredField]:
     found: dict[str, StoredField] = {}
     for block in blocks:
         for key, values in FrontMatter(block.text).fields().items():
-            words = " ".join(search_terms.words_in(" ".join(map(plain, values))))
+            words = " ".join(search_terms.words_in(" ".join(wording(values))))
             links = [link.name for each in values for link in links_in(each)]
             found.setdefault(key, StoredField(values=values, words=words, links=links))
     return found

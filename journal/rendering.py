@@ -158,6 +158,9 @@ class Rendering:
         if not (query := queries.parse(fence.content)):
             return ""
         self.allowance.tables -= 1
+        query.knows_former_names = bool(
+            self.page and self.page.author.is_rm and not self.page.shared
+        )
         if self.shown and self.viewer.is_rm:
             return Table(Viewer.onlooker(self.viewer.campaign), query).embedded()
         return Table(self.viewer, query, self.links.finder).embedded()

@@ -66,5 +66,4 @@ class RemoveProperty(Command, tag="property.remove"):
 def _mark_as_edited(action: Action, row: Property) -> None:
     """Their readers see these pages change, so any that is open is loaded again."""
     having = Page.objects.visible_to(action.viewer).filter(fields__contains={row.field: {}})
-    filled = having.exclude(fields__contains={row.field: {"words": ""}})
-    pages.update(action, filled, edited=timezone.now())
+    pages.update(action, having, edited=timezone.now())

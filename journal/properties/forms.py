@@ -62,7 +62,7 @@ class ValuesForm(MergingForm):
         self.reader.load([page], self.properties)
         for each in self.properties:
             cell = self.reader.cell(page, each)
-            self.fields[each.key], self.initial[each.key] = self._field(cell)  # type: ignore[index]
+            self.fields[each.key], self.initial[each.key] = self._field(cell)
             if viewer.is_rm and each.public:
                 self.fields[each.key + WITHHELD] = forms.BooleanField(
                     label="Keep it back on this page", required=False, initial=cell.is_withheld
@@ -99,7 +99,7 @@ class ValuesForm(MergingForm):
             case _:
                 # A link's target may be hidden from a player, so they get only its words.
                 stored, _ = self.reader.stored(self.page, of)
-                texts = stored if self.viewer.is_rm else [each.written for each in cell.values]
+                texts = stored if self.viewer.is_rm else list(map(str, cell.values))
                 field = forms.CharField(label=label, required=False, max_length=LONGEST_VALUE)
                 return field, ", ".join(texts)[:LONGEST_VALUE]
         if chosen and chosen not in options:

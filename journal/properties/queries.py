@@ -50,6 +50,9 @@ class Query:
     orders: list[Order] = field(default_factory=list)
     limit: int | None = None
     is_list: bool = False
+    # Links also match by the names that they were typed with, so that a filter outlasts a rename.
+    # A player's query must not, or it could test a guess at what a page used to be called.
+    knows_former_names: bool = False
 
 
 class _NotUnderstood(Exception):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Func, TextField
 
+from campaigns.models import Audience
 from campaigns.viewer import Viewer
 from journal.links.finding import Finder
 from journal.links.kinds import Target
@@ -16,6 +17,7 @@ from journal.markdown.fields import key_of
 from journal.markdown.references import Reference
 from journal.models import Link, Page, Property
 from journal.models.page import PageQuerySet
+from journal.models.property import MOST_PROPERTIES
 from journal.properties import revealed
 from rules.names import fold, in_order
 
@@ -36,11 +38,12 @@ class Piece(NamedTuple):
     words: str
     target: Target | None = None
     url: str = ""
+    is_hidden: bool = False  # The RM is told that players do not see it.
 
 
 class Value(NamedTuple):
     pieces: list[Piece]
-    written: str  # As it reads with the names that were typed, which a rename does not change.
+    written: str  # With the names that were typed, which a rename may have made a secret.
 
     def __str__(self) -> str:
         return "".join(each.words for each in self.pieces)
@@ -64,7 +67,7 @@ class Reader:
         self._stores = ["secret_fields", "fields"] if viewer.is_rm else ["fields"]
         self.columns = ["key", "title", "folder", "kind", "audience", *self._stores]
         self._held: dict[tuple[str, bool, str], str] = {}
-        self._pieces: dict[tuple[Reference, str, str], Piece] = {}
+        self._links: dict[tuple[Reference, str, str], Piece] = {}
 
     def named(self, name: str) -> Property | None:
         """The RM can also name any field of front matter that is no property yet."""
@@ -77,18 +80,21 @@ class Reader:
         return Property(name=label_of(name), field=field) if self.viewer.is_rm else None
 
     def usage(self, pages: PageQuerySet) -> Counter[str]:
-        """How many of the pages have a value for each field that the viewer may see."""
+        """For the RM: how many of the pages have a value for each field."""
         counts: Counter[str] = Counter()
         for store in self._stores:
             field = Func(store, template=FILLED, output_field=TextField())
             filled = pages.order_by().annotate(field=field).values_list("field")
             counts.update(dict(filled.annotate(Count("pk"))))
-        return Counter({f: n for f, n in counts.items() if self.viewer.is_rm or f in self.defined})
+        return counts
 
-    def used_by(self, pages: PageQuerySet) -> list[Property]:
-        """In the order of their definition, and then the commonest of the other fields."""
+    def likely_in(self, pages: PageQuerySet) -> list[Property]:
+        """A player gets every public one, since it may be a secret that some page has a value."""
+        if not self.viewer.is_rm:
+            return list(self.defined.values())
         counts = self.usage(pages)
-        return self._in_order(sorted(counts, key=lambda field: (-counts[field], field)))
+        commonest = sorted(counts, key=lambda field: (-counts[field], field))
+        return self._in_order(commonest)[:MOST_PROPERTIES]
 
     def cells_of(self, page: Page) -> list[Cell]:
         fields = sorted({field for store in self._stores for field in getattr(page, store)})
@@ -125,29 +131,35 @@ class Reader:
 
     def cell(self, row: Row, of: Property) -> Cell:
         texts, is_withheld = self.stored(row, of)
-        return Cell(of, [self._value(row, of, text, is_withheld) for text in texts], is_withheld)
+        found = (
+            Value(self._pieces(row, of, text, is_withheld), values.plain(text)) for text in texts
+        )
+        return Cell(of, [each for each in found if str(each)], is_withheld)
 
-    def _value(self, row: Row, of: Property, text: str, is_withheld: bool) -> Value:
+    def _pieces(self, row: Row, of: Property, text: str, is_withheld: bool) -> list[Piece]:
         if of.kind == Property.Kind.FLAG and fold(text) in FLAGS:
-            return Value([Piece("Yes" if FLAGS[fold(text)] else "No")], text)
-        if "[[" not in text:
-            return Value([Piece(text)], text)
-        pieces = [
-            Piece(each) if isinstance(each, str) else self._link(row, each, is_withheld)
-            for each in values.pieces(text)
-        ]
-        return Value(pieces, values.plain(text))
+            return [Piece("Yes" if FLAGS[fold(text)] else "No")]
+        if not (link := values.sole_link(text)):
+            return [
+                Piece(each) if isinstance(each, str) else self._link(row, each, is_withheld)
+                for each in values.pieces(text)
+            ]
+        # It reads as its target's name of today, which the name that was typed may not be.
+        piece = self._link(row, link, is_withheld)
+        if not piece.target:
+            return [piece._replace(is_hidden=True)] if self.viewer.is_rm else []
+        is_hidden = self.viewer.is_rm and piece.target.audience != Audience.PUBLIC
+        return [piece._replace(words=piece.target.name, is_hidden=is_hidden)]
 
     def _link(self, row: Row, link: Reference, is_withheld: bool) -> Piece:
-        """It reads as its target's name of today, or as its own words if it leads nowhere."""
         held = self._held.get((row.key, is_withheld, link.name), "")
-        if (key := (link, row.folder, held)) not in self._pieces:
+        if (key := (link, row.folder, held)) not in self._links:
             target = self.finder.follow(link.target, row.folder, held)
             if target is None or target.is_spent or isinstance(target.kind, Pictures):
-                self._pieces[key] = Piece(link.words)
+                self._links[key] = Piece(link.words)
             else:
-                self._pieces[key] = Piece(target.name, target, target.kind.url(self.viewer, target))
-        return self._pieces[key]
+                self._links[key] = Piece(link.words, target, target.kind.url(self.viewer, target))
+        return self._links[key]
 
     def _in_order(self, fields: list[str]) -> list[Property]:
         others = [field for field in fields if field not in self.defined and self.viewer.is_rm]

@@ -5,13 +5,28 @@ from functools import lru_cache
 from typing import Any
 
 from django.contrib.postgres.search import SearchVectorField
-from django.db.models import BooleanField, Exists, F, Func, JSONField, OuterRef, Q, TextField, Value
+from django.db.models import (
+    BooleanField,
+    Exists,
+    F,
+    Func,
+    JSONField,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+)
 from django.db.models.functions import Cast
 
 from campaigns.models import Campaign
 from journal.indexing import StoredField
-from journal.markdown.values import plain
+from journal.markdown.references import leaf
+from journal.markdown.values import plain, wording
 from journal.models import Link, Page, Property
+from journal.models.page import PageQuerySet
+
+MOST_FOLLOWED = 50
 
 
 def defined(campaign: Campaign) -> tuple[Property, ...]:
@@ -30,9 +45,23 @@ def values(campaign: Campaign, fields: Mapping[str, StoredField]) -> dict[str, l
 
 
 def lines(campaign: Campaign, fields: Mapping[str, StoredField]) -> list[str]:
-    """The same, as `Ruler: Mab`."""
+    """The same, as `Ruler: Mab`, for the RM. They may name pages that are hidden."""
     shown = values(campaign, fields).items()
     return [f"{name}: {', '.join(map(plain, texts))}" for name, texts in shown]
+
+
+def text(campaign: Campaign, fields: Mapping[str, StoredField]) -> str:
+    """The same in one line, without the values that are only links."""
+    said = ((name, wording(texts)) for name, texts in values(campaign, fields).items())
+    return " · ".join(f"{name}: {', '.join(words)}" for name, words in said if words)
+
+
+def linking_to(campaign: Campaign, pages: PageQuerySet) -> QuerySet[Link, Any]:
+    """The keys of the pages whose public properties lead to any of these, or to the first few."""
+    named = list(pages.values_list("key", "title")[:MOST_FOLLOWED])
+    leading = Q(target__in=[f"page:{key}" for key, _ in named])
+    leading |= Q(target="", leaf__in=[leaf(title) for _, title in named], name=F("leaf"))
+    return campaign.links.filter(leading, links(campaign), part=Link.VEILED).values("source")
 
 
 def terms(campaign: Campaign) -> Any:

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable
 from copy import copy
+from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -30,7 +31,7 @@ class Table:
     def __init__(self, viewer: Viewer, query: Query, finder: Finder | None = None) -> None:
         self.viewer, self.query, self.reader = viewer, query, Reader(viewer, finder)
         self.pages = self._chosen()
-        self.columns = self._columns()
+        self.offered = self.columns = self._columns()
 
     def rows(self) -> Any:
         """In order. If Postgres can give them so, it is a queryset, and only a slice is read."""
@@ -49,7 +50,11 @@ class Table:
         return found
 
     def lines(self, rows: Iterable[Row]) -> list[Line]:
-        self.reader.load(rows := list(rows), self.columns)
+        """If the query names no columns, this narrows them to those that these rows fill."""
+        self.reader.load(rows := list(rows), self.offered)
+        if not self.query.columns:
+            filled = (e for e in self.offered if any(self.reader.cell(r, e).values for r in rows))
+            self.columns = list(islice(filled, MOST_COLUMNS))
         return [Line(row, [self.reader.cell(row, each) for each in self.columns]) for row in rows]
 
     def embedded(self) -> str:
@@ -79,7 +84,7 @@ class Table:
 
     def _columns(self) -> list[Property]:
         if not (self.query.columns or self.query.is_list):
-            return self.reader.used_by(self.pages)[:MOST_COLUMNS]
+            return self.reader.likely_in(self.pages)
         columns = []
         for name, label in self.query.columns:
             # Every row starts with its page's name already.
@@ -92,7 +97,7 @@ class Table:
         def holds(condition: Condition) -> bool:
             of = named[condition.name]
             cell = self.reader.cell(row, of) if of else Cell(Property(), [])
-            return _holds(condition, cell) != condition.negated
+            return _holds(condition, cell, self.query.knows_former_names) != condition.negated
 
         return (any if group.any_will_do else all)(map(holds, group.conditions))
 
@@ -107,20 +112,18 @@ def _is_title(column: Property) -> bool:
     return OF_THE_PAGE.get(column.field, ("", ""))[1] == "title"
 
 
-def _holds(condition: Condition, cell: Cell) -> bool:
+def _holds(condition: Condition, cell: Cell, knows_former_names: bool) -> bool:
+    def texts(value: Value) -> set[str]:
+        return {str(value), value.written} if knows_former_names else {str(value)}
+
     _, test, sought, _ = condition
     wanted = rank(cell.property, sought)
     if not test:
-        return any(FLAGS.get(fold(each.written), each.written != "0") for each in cell.values)
+        return any(FLAGS.get(fold(str(each)), str(each) != "0") for each in cell.values)
     if test == "contains":
-        return any(fold(sought) in fold(text) for each in cell.values for text in _texts(each))
+        return any(fold(sought) in fold(text) for each in cell.values for text in texts(each))
     if test in ORDERINGS:
         ranks = (rank(cell.property, str(each)) for each in cell.values)
         return any(each[0] == wanted[0] and ORDERINGS[test](each, wanted) for each in ranks)
-    ranks = (rank(cell.property, text) for each in cell.values for text in _texts(each))
+    ranks = (rank(cell.property, text) for each in cell.values for text in texts(each))
     return (wanted in ranks if sought else not cell.values) == (test == "=")
-
-
-def _texts(value: Value) -> set[str]:
-    """A link also goes by the name that it was written with, so a filter outlasts a rename."""
-    return {str(value), value.written}

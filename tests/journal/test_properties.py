@@ -105,6 +105,11 @@ def test_a_link_holds_through_renames_and_is_a_back_link_once_revealed(cast, gui
     fill_in(cast.rm, guilds[1], {Property.objects.get(name="Members").key: "3"})
     assert shown_on(cast.ana, guilds[1])["Leader"] == "Titania"
     assert "Coopers" in cast.ana.read("page", mab)
+    assert "Coopers" in cast.ana.read("search", q="titania")
+    assert "Coopers" not in cast.ana.read("search", q="mab")
+    assert not names_in(cast.ana.read("journal-table", by="ruler", value="mab"))
+    who = write(cast.rm, "Who", "```dataview\nTABLE WHERE ruler = [[Mab]]\n```")
+    assert names_in(cast.ana.read("page", who)) == ["Coopers"]
     assert "Coopers" not in cast.ana.read("page", impostor)
     cast.rm.does("property-edit", ruler, name="Leader", kind="link")
     assert "Coopers" not in cast.ana.read("page", mab)
@@ -159,19 +164,16 @@ def test_a_table_is_sorted_and_filtered(cast, guilds):
     assert (names(by="lair", value="cist"), names(cast.rm, by="lair", value="cist")) == ("", "D")
 
 
-@pytest.mark.parametrize(
-    ("query", "names"),
-    [
+def test_a_dataview_block_is_a_table(cast, guilds):
+    for query, names in [
         ('TABLE members AS "Heads" FROM "Factions" SORT members DESC LIMIT 2', "CB"),
         ("table without id file.link, ruler\nfrom #guild\nwhere ruler = [[Mab]]", "C"),
         ('TABLE FROM #guild AND -"Elsewhere" WHERE !members OR members < 10', "BD"),
         ('TABLE WHERE contains(standing, "r") AND standing != "Wary"', "B"),
         ('TABLE WHERE file.kind = "faction" SORT file.name DESC', "DCB"),
-    ],
-)
-def test_a_dataview_block_is_a_table(cast, guilds, query, names):
-    page = write(cast.rm, "Who", f"```dataview\n{query}\n```")
-    assert "".join(name[0] for name in names_in(cast.ana.read("page", page))) == names
+    ]:
+        page = write(cast.rm, "Who", f"```dataview\n{query}\n```")
+        assert "".join(name[0] for name in names_in(cast.ana.read("page", page))) == names
 
 
 @pytest.mark.parametrize(
@@ -227,12 +229,18 @@ def test_campaigns_that_differ_only_in_secrets_give_a_player_the_same_bytes(cast
     )
     who = write(cast.rm, "Who", "\n".join(f"```dataview\n{each}\n```" for each in blocks))
     tables = [{}, {"tag": "cult"}, {"sort": "aim"}, {"sort": "plot"}, {"by": "aim", "value": "r"}]
+    tables += [{"sort": "ruler"}, {"by": "ruler", "value": "ass"}]
+    ruler = Property.objects.get(name="Ruler")
     mab, bakers = Page.objects.get(title="Mab"), guilds[0]
 
     def seen():
         pages = [cast.ana.get("journal-table", **query) for query in tables]
         pages += [cast.ana.get(r, p) for r in ("page", "page-beside") for p in (who, bakers, mab)]
-        pages += [cast.ana.get(r, q=q) for r in ("search", "journal") for q in ("regicide", "wary")]
+        pages += [
+            cast.ana.get(r, q=q)
+            for r in ("search", "journal")
+            for q in ("regicide", "assassins", "wary")
+        ]
         pages += [cast.rm.get("handout", each) for each in (who, bakers)]
         assert {each.status_code for each in pages} == {200}
         return [TOKENS.sub("", each.text) for each in pages]
@@ -240,6 +248,7 @@ def test_campaigns_that_differ_only_in_secrets_give_a_player_the_same_bytes(cast
     with transaction.atomic():
         define(cast.rm, "Plot", "link", public=False)
         faction(cast.rm, "Assassins", 'standing: Wary\nruler: "[[Mab]]"', audience="secret")
+        fill_in(cast.rm, guilds[2], {ruler.key: Page.objects.get(title="Assassins").key})
         faction(cast.ben, "Ben's own", "members: 2", audience="private")
         editor = Editor(cast.rm, bakers)
         body = editor.text().replace("aim: arson", 'aim: regicide\ntags: [cult]\nplot: "[[Mab]]"')
@@ -250,7 +259,7 @@ def test_campaigns_that_differ_only_in_secrets_give_a_player_the_same_bytes(cast
         assert "Assassins" in cast.rm.read("page", who)
         transaction.set_rollback(True)
     assert seen() == with_secrets
-    assert "Coopers" in with_secrets[5]
+    assert "Coopers" in with_secrets[len(tables)]
 
 
 def test_search_finds_values_for_those_who_may_see_them(cast, guilds):
@@ -281,9 +290,9 @@ def test_a_vault_keeps_them_hidden_until_revealed_and_merges_them(cast):
     assert shown_on(cast.ana, town) == {"Motto": "Never again"}
 
 
-@pytest.mark.parametrize("name", ["Tags", "a: b", "standing", "Ruler!"])
-def test_a_name_that_front_matter_cannot_tell_apart_is_refused(cast, guilds, name):
-    assert f'value="{name}"' in cast.rm.is_refused("property-new", name=name, kind="text")
+def test_a_name_that_front_matter_cannot_tell_apart_is_refused(cast, guilds):
+    for name in ["Tags", "a: b", "standing", "Ruler!"]:
+        assert f'value="{name}"' in cast.rm.is_refused("property-new", name=name, kind="text")
 
 
 def test_a_page_and_its_sheet_lead_to_each_other(cast):
