@@ -14,7 +14,7 @@ from campaigns.commands import Command, Key
 from campaigns.log.events import EntryKind, Tidied
 from campaigns.log.undo import undone
 from campaigns.models import Audience, Entry
-from campaigns.refusals import NotFound, find_in
+from campaigns.refusals import find_in
 from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from rules.refusal import Refusal
@@ -76,9 +76,9 @@ def register(kind: type[Material]) -> type[Material]:
 
 
 def chosen(viewer: Viewer, material: Material, keys: Sequence[str]) -> list[Any]:
-    """Any that have gone since they were chosen are passed over."""
+    """Any that have gone since they were chosen are passed over, as are any that are hidden."""
     if not (rows := list(material.rows(viewer).filter(key__in=keys))):
-        raise NotFound
+        raise Refusal("What you chose is no longer there.")
     return rows
 
 

@@ -92,7 +92,7 @@ class StartFight(Command, tag="fight.start"):
 
 
 class RunFightAgain(Command, tag="fight.again"):
-    """Run the plan of a fight that is over. If it has none, one is made from what is left of it."""
+    """Run the plan of a fight that is over. If it has none, one is made from the log."""
 
     fight: Key
 

@@ -5,18 +5,16 @@ Creatures are copied with it. An NPC is one person, who is in the plan and in it
 
 from collections.abc import Mapping
 
-from campaigns.game import CREATURE
 from campaigns.writing import Action
-from characters import catalogue
 from characters.models import Character
-from characters.npcs import creature_sheet
+from play.combat import runs
 from play.combat.lineup import Lineup
 from play.models import Encounter
 from play.signals import fight_copied
 from rules.fields import NAME_LENGTH
 from rules.names import name_for_copy
 from rules.refusal import Refusal
-from rules.turns import Combatant, Fight
+from rules.turns import Fight
 
 MAX_UNFINISHED = 200
 
@@ -49,31 +47,19 @@ def duplicate(action: Action, plan: Encounter) -> Encounter:
 
 
 def recovered(action: Action, fought: Encounter) -> Encounter:
-    """A plan made from what is left of a fight that is over. The next entry records it."""
+    """A plan made from a fight that is over. The next entry records it."""
     insist_room(action)
-    source = Lineup.load(fought)
-    return _copy(action, source, Encounter(name=fought.name), _unharmed(action, source)).encounter
+    source = runs.as_it_began(fought)
+    cast = {
+        key: _twin(each)
+        for key, each in source.characters.items()
+        if not (each.is_with_party or each.void) and each.status == Character.Status.ACTIVE
+    }
+    return _copy(action, source, Encounter(name=fought.name), cast).encounter
 
 
 def _twin(character: Character) -> Character:
     return character.twin() if character.kind == Character.Kind.CREATURE else character
-
-
-def _unharmed(action: Action, fought: Lineup) -> dict[str, Character]:
-    """Its NPCs, and a new copy of each of its creatures that the catalogue still has."""
-    shelves, cast = catalogue.shelves(action.viewer), {}
-    for key, character in fought.characters.items():
-        if character.kind == Character.Kind.NPC:
-            if character.status == Character.Status.ACTIVE and not character.void:
-                cast[key] = character
-        elif creature := shelves[CREATURE].get(fought.fight.combatants[key].creature):
-            copy = Character(campaign=action.campaign, name=character.name, kind=CREATURE)
-            copy.sheet = creature_sheet(action.campaign, creature, shelves)
-            copy.portrait = character.portrait
-            cast[key] = copy
-    if not cast:
-        raise Refusal("Its creatures are no longer in the catalogue. Prepare a new fight instead.")
-    return cast
 
 
 def _copy(
@@ -83,16 +69,9 @@ def _copy(
     # Creatures are numbered in the order of their rows, so the copies keep that order.
     oldest_first = sorted(cast, key=lambda key: source.characters[key].pk)
     action.add(*(cast[key] for key in oldest_first if cast[key].pk is None))
-    combatants = {}
-    for key in oldest_first if source.encounter.begun else source.fight.order:
-        if key in cast:
-            was = source.fight.combatants[key]
-            combatants[cast[key].key] = _rested(was) if source.encounter.begun else was
+    fight = source.fight
+    combatants = {cast[key].key: fight.combatants[key] for key in fight.order if key in cast}
     encounter.fight = Fight(order=tuple(combatants), combatants=combatants)
     action.add(encounter)
     fight_copied.send(Lineup, action=action, source=source.encounter, copy=encounter, cast=cast)
     return Lineup(encounter, {each.key: each for each in cast.values()})
-
-
-def _rested(was: Combatant) -> Combatant:
-    return Combatant(side=was.side, hidden=was.hidden, copy_of=was.copy_of, creature=was.creature)

@@ -69,10 +69,10 @@ on(document, "keydown", (event) => {
   }
 });
 
-// A refusal leaves the choice as it was, to be put right. A 404 means that all of it has gone.
+// A refusal leaves the choice as it was, to be put right.
 on(document, "htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   const bar = elt.closest(BAR);
-  if (bar && (xhr.status < 300 || xhr.status === 404)) clear(bar);
+  if (bar && xhr.status < 300) clear(bar);
 });
 
 function showAll() {

@@ -122,7 +122,7 @@ def test_a_deleted_npc_leaves_the_plans_but_not_a_fight_that_is_on(cast):
     assert cast.campaign.encounters.get().fight == plan.fight
     cast.rm.does("fight-start", plan)
     assert "Take them out" in cast.rm.is_refused("delete-many", "npc", keys=npcs[0].key)
-    assert cast.rm.post("delete-many", "npc", keys=cast.fighter.key).status_code == 404
+    assert "no longer there" in cast.rm.is_refused("delete-many", "npc", keys=cast.fighter.key)
 
 
 def test_a_player_duplicates_only_what_they_can_read(cast):
@@ -140,7 +140,7 @@ def test_a_player_duplicates_only_what_they_can_read(cast):
     assert not any(word in theirs.body for word in ("poisoned", "vault"))
     assert [str(each) for each in counters.filter(page=theirs.key)] == ["Alarm"]
     assert not Page.objects.visible_to(Viewer(cast.ben.member)).filter(pk=theirs.pk)
-    assert cast.ana.post("duplicate", "page", keys=hidden.key).status_code == 404
+    assert "no longer there" in cast.ana.is_refused("duplicate", "page", keys=hidden.key)
     assert cast.ana.post("duplicate", "scene", keys=lit(rm).key).status_code == 403
 
     ours = duplicate(cast, "page", page)

@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from campaigns.game import GAMES
 from play import rulings
 from tests.cast import Person
 from tests.releases.conftest import VERSION_2
@@ -141,3 +142,20 @@ def test_a_file_that_was_edited_since_is_a_clash_unless_its_page_never_was(resum
     assert "1 page with a clash" in bring(cast.rm, zipped(vault))
     assert "nets" in cast.campaign.pages.get(title="Old Tom").body
     assert cast.campaign.pages.get(title="The crypt").secret == "The lid is trapped."
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_its_fights_can_be_run_again_and_its_scenes_reset(resumed, game):
+    cast = resumed(game)
+    rm, fights = cast.rm, cast.campaign.encounters
+    plan, fought = fights.plans().first(), fights.filter(status="ended").first()
+    assert "The fight ends" in rm.read("fight", fought)
+    for route, fight in (("fight-start", plan), ("fight-start", plan), ("fight-again", fought)):
+        rm.does("fight-end", cast.fight, blows="drop", effects="end")
+        rm.does(route, fight)
+        assert cast.fight.name == fight.name
+        foes = cast.campaign.characters.filter(key__in=cast.fight.fight.order, kind="creature")
+        assert {vital.current == vital.full for foe in foes for vital in foe.vitals} == {True}
+    rm.does("fight-end", cast.fight, blows="drop", effects="end")
+    rm.does("scene-reset", scene := cast.campaign.scene)
+    assert cast.campaign.scenes.get(key=scene).masks == {}
