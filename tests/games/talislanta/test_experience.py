@@ -1,6 +1,7 @@
 import pytest
 
 from rules.clock import DAY, WEEK
+from tests.calendars.helpers import adopt
 
 
 def award(cast, amount):
@@ -40,6 +41,15 @@ def test_a_ten_week_skill(cast, who, cost):
     assert "locks" not in cast.sheet(character).skills
     cast.rm.does("clock", preset=DAY)
     assert cast.sheet(character).skills["locks"].level == 1
+
+
+def test_a_study_ends_on_a_date_that_only_its_holder_sees_in_the_calendar(cast):
+    adopt(cast)
+    award(cast, 10)
+    cast.ben.does("talislanta-learn", cast.thief, skill="locks")
+    assert "until 21 Sheaving 412 AL, 08:00" in cast.ben.read("sheet", cast.thief)
+    assert "finishes learning Locks" in cast.ben.read("game-calendar", date="Sheaving")
+    assert "finishes learning" not in cast.ana.read("game-calendar", date="Sheaving")
 
 
 def test_giving_up_a_study_refunds_nothing(cast):
