@@ -73,6 +73,14 @@ def fill(stage: Stage) -> None:
 
 def _what_is_known(stage: Stage) -> None:
     first, second, *_ = stage.campaign.characters.party()
+    _write(
+        stage,
+        "The great flood",
+        Page.Kind.NOTE,
+        "The river took the bridge, and the last keeper left the tower. There has been a ferry "
+        "ever since. #river",
+        date="Day -4100",
+    )
     sketch = stage.send(stage.rm, AddPicture(_map())).value
     _write(
         stage,
@@ -89,14 +97,6 @@ def _what_is_known(stage: Stage) -> None:
         Page.Kind.PERSON,
         f"Grey, quick and hard to cheat. She seemed to know [[{first.name}]] by sight. #river",
         secret="She is paid to report who crosses, and would like a reason to stop.",
-    )
-    _write(
-        stage,
-        "The great flood",
-        Page.Kind.NOTE,
-        "The river took the bridge, and the last keeper left the tower. There has been a ferry "
-        "ever since. #river",
-        date="Day -4100",
     )
     _write(
         stage,
