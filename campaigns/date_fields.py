@@ -59,12 +59,13 @@ class MomentForm(Form):
         return data
 
     def _moment(self, typed: str, time: Any) -> int:
-        now, (typed, seconds) = self.campaign.clock, reading.split_time(typed)
+        now, almanac = self.campaign.clock, self.campaign.almanac
+        typed, seconds = reading.split_time(almanac, typed)
         if seconds is None:
             seconds = time.hour * HOUR + time.minute * MINUTE if time else START
         day = day_of(now) + (seconds <= now % DAY)
         if typed:
-            day = reading.read_day(self.campaign.almanac, typed, day_of(now), earliest=day)
+            day = reading.read_day(almanac, typed, day_of(now), earliest=day)
         return midnight(day) + seconds
 
 

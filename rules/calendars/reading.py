@@ -38,10 +38,13 @@ class Typed(NamedTuple):
     names: dict[str, str]  # By kind.
 
 
-def split_time(text: str) -> tuple[str, int | None]:
+def split_time(almanac: Almanac, text: str) -> tuple[str, int | None]:
     """The text without a time of day at its end, and that time in seconds from midnight."""
     text = NOON.sub("12:00", fold(text[:LONGEST_TEXT]))
     if not (found := TIME.search(text)):
+        return text, None
+    eras = fold(almanac.calendar.era), fold(almanac.calendar.era_before)
+    if found[3] in eras and not found[2]:  # 12 AM is a year, where AM is an era.
         return text, None
     hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
     if minute > 59 or hour > (12 if half else 23):

@@ -34,8 +34,10 @@ def test_undoing_one_change_takes_the_later_ones_along(cast):
     adopt(cast)
     first = cast.last
     adopt(cast, EARTH)
-    assert "changes the calendar" in cast.rm.read("undo", first)
-    assert cast.last.reads == first.affects
+    later = cast.last
+    assert later.key in [each.key for each in cast.rm.get("undo", first).context["chain"]]
+    cast.rm.does("undo", first, through=later.key)
+    assert cast.campaign.calendar is None
 
 
 def test_training_and_effects_end_on_dates(cast):

@@ -246,3 +246,5 @@ def test_a_sample_campaign_can_be_given_a_journal_and_a_night(db, game):
     assert "A fight against" in past.recap
     assert planned.date > past.ended
     assert "The way ahead" in Person(stage.rm).read("journal")
+    assert "The great flood" in Person(stage.rm).read("timeline")
+    assert str(past) in Person(stage.rm).read("game-calendar", day=1)

@@ -100,4 +100,9 @@ def test_every_date_that_we_write_reads_back(calendar):
     ],
 )
 def test_a_time_may_follow_the_date(typed, left, hours):
-    assert split_time(typed) == (left, hours and hours * 3600)
+    assert split_time(JUNE, typed) == (left, hours and hours * 3600)
+
+
+def test_a_year_of_the_era_am_is_not_taken_for_a_time():
+    almanac = Almanac(structs.replace(EARTH, era="AM"))
+    assert split_time(almanac, "3 March 12 AM") == ("3 march 12 am", None)
