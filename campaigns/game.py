@@ -174,11 +174,19 @@ class Deadline(NamedTuple):
     what: str  # It follows their name: "finishes training Swords".
 
 
+class SampleFight(NamedTuple):
+    name: str
+    foes: dict[str, int]  # How many of each starter creature.
+    hidden: str = ""  # One more, which lies in wait.
+
+
 class Sample(NamedTuple):
     name: str
     play: Callable[..., None]  # Given a `samples.stage.Stage`. It ends in a fight at the old tower.
     errand: str = ""  # Why the party has come there.
     truth: str = ""  # What they will find in it.
+    fights: Sequence[SampleFight] = ()  # On the road, outside the tower, and under it.
+    shop: str = ""
     calendar: Calendar | None = None
 
 
@@ -193,6 +201,8 @@ class Game(Generic[SheetT, HouseT]):
     # The catalogue and the sheet.
     kinds: Sequence[CatalogueList]
     starter: Sequence[Any]
+    # The starter things that the rules cannot do without, each as its list and its key.
+    essentials: Sequence[tuple[str, str]] = ()
     sections: Sequence[Section]
     creation: Creation
     panel: Callable[..., Panel]  # Makes the sheet panel, from a viewer and a character.
@@ -214,6 +224,8 @@ class Game(Generic[SheetT, HouseT]):
     deadlines: Callable[[SheetT], Mapping[str, Deadline]] = lambda sheet: {}
     # Shifts the sheet's dates from one campaign's clock to another's.
     retime: Callable[[SheetT, int, int], SheetT] = lambda sheet, then, now: sheet
+    # The sheet as a pack holds it: unhurt, and with nothing under way.
+    rested: Callable[[SheetT], SheetT]
 
     # Called rolls. An ask is a record with a `title`. `prospect` objects if `answer` would.
     # Their last argument is the opponent, if the ask has one.

@@ -19,7 +19,13 @@ EVERYONES = {
 RMS = {
     "Characters": {"Characters": "roster"},
     "Journal": {"Journal": "journal"},
-    "Prepare": {"Fights": "fights", "Scenes": "scenes", "Shops": "shops", "Catalogue": "catalogue"},
+    "Prepare": {
+        "Fights": "fights",
+        "Scenes": "scenes",
+        "Shops": "shops",
+        "Catalogue": "catalogue",
+        "Packs": "packs",
+    },
     **EVERYONES,
 }
 PLAYERS = {

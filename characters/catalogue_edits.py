@@ -119,6 +119,16 @@ def note(action: Action, title: str, *lines: str) -> None:
     action.note(EntryKind.CATALOGUE, title, *lines, audience=Audience.SECRET)
 
 
+def spread_name(action: Action, item: Item, before: Any) -> None:
+    """Carry a saved item's new name to whatever refers to it, and to its copies."""
+    campaign, directory = action.campaign, Directory(catalogue.shelves(action.viewer))
+    record = catalogue.record_of(campaign.game, item)
+    _rename_references(action, directory, item.kind, record)
+    revision = copies.Revision(campaign, directory, item.kind, before, record, whole=False)
+    copies.update(action, item, revision)
+    action.flush()
+
+
 def _rename_references(action: Action, directory: Directory, kind: str, renamed: Any) -> None:
     """Put the renamed item's new name in every catalogue item that refers to it."""
     game, key = GAMES[action.campaign.game], renamed.key

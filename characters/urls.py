@@ -1,7 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.command_views import button
-from characters import new_campaign
 from characters.creation import TakeBackConcept
 from characters.spreadsheets import views as spreadsheets
 from characters.views import catalogue, creating, editing, sheets
@@ -35,6 +34,5 @@ in_campaign: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("campaigns/new/", new_campaign.create, name="campaign-new"),
     path("campaigns/<int:campaign_id>/", include(in_campaign)),
 ]

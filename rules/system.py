@@ -62,3 +62,8 @@ class System(Generic[SheetT, HouseT]):
     trade: Trade | None = None
     further_actions: FurtherActions | None = None
     first_preset: str = ""  # For new campaigns. Stored ones rely on `House`'s defaults.
+
+    @property
+    def first_rules(self) -> HouseT:
+        """The house rules of a new campaign."""
+        return self.presets.get(self.first_preset) or self.house_rules()

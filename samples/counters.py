@@ -8,6 +8,17 @@ from rules.challenges import Terms
 from rules.counters import COUNTER, Counter
 from samples.stage import Stage
 
+FOOD = Counter(name="Days of food", value=5, most=7, drift=-1, reminds=True)
+PLAN = Counter(
+    name="The lamp-keeper's plan",
+    value=2,
+    most=6,
+    drawn="clock",
+    drift=1,
+    seen_by="rm",
+    reminds=True,
+)
+
 
 def start_challenge(stage: Stage) -> None:
     """The rolls that are called for on the way fill it."""
@@ -21,15 +32,5 @@ def hand_out(stage: Stage) -> None:
             stage.send(stage.rm, AddToSheet(key, "counters", "luck"))
         player = stage.players[0]
         stage.send(player, KeepRoll(stage.hero(player), "A lucky guess", "2d6 + Luck"))
-    food = Counter(name="Days of food", value=5, most=7, drift=-1, reminds=True)
-    plan = Counter(
-        name="The lamp-keeper's plan",
-        value=2,
-        most=6,
-        drawn="clock",
-        drift=1,
-        seen_by="rm",
-        reminds=True,
-    )
-    for counter in (food, plan):
+    for counter in (FOOD, PLAN):
         stage.send(stage.rm, AddCounter(counter))

@@ -1,10 +1,11 @@
 """A sample campaign's journal: what the party knows, and what the RM has ready for tonight."""
 
 from io import BytesIO
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from campaigns.game import GAMES, HAZARD
+from campaigns.game import GAMES, HAZARD, Sample
 from campaigns.models import Audience, Member
 from journal.counters import AddCounter
 from journal.editing import CreatePage, Draft
@@ -18,6 +19,7 @@ from rules.counters import Counter
 from samples.stage import Stage
 
 INK, PAPER, WATER, RED = "#4a3a28", "#eadcb9", "#7fa3ad", "#8c2f1b"
+SKETCH_SIZE = 1500, 760
 
 TONIGHT = """\
 {errand} This page runs the night: tap its dice, checks, tables and links.
@@ -65,10 +67,65 @@ SORT standing DESC
 """
 
 
+class Note(NamedTuple):
+    """A page that the sample campaign and the sample adventure's pack both have."""
+
+    path: str
+    kind: Page.Kind
+    body: str
+    secret: str = ""
+
+
+STAIR = Note(
+    "Places/The drowned stair",
+    Page.Kind.PLACE,
+    "Steps lead down into the river, dry on one side. Someone has swept them.",
+    "Show this if they search the bank below the ford.",
+)
+
+
 def fill(stage: Stage) -> None:
     _who_is_who(stage)
     _what_is_known(stage)
     _what_is_ready(stage)
+
+
+def way_ahead(picture: str) -> Note:
+    return Note(
+        "Places/The way ahead",
+        Page.Kind.PLACE,
+        f"![A map of the road, the ford and the old tower]({picture})\n\n"
+        "[[The ferrywoman]] drew this for us. Two days to the ford, and one more to the tower.\n\n"
+        "> Cross before dark, and light no fire on the far bank.\n\n#river",
+        "She left out [[The drowned stair]], which would save them a day.",
+    )
+
+
+def ferrywoman(hero: str) -> Note:
+    return Note(
+        "People/The ferrywoman",
+        Page.Kind.PERSON,
+        f"Grey, quick and hard to cheat. She seemed to know {hero} by sight. #river",
+        "She is paid to report who crosses, and would like a reason to stop.",
+    )
+
+
+def quest(sample: Sample, hero: str, *, is_begun: bool) -> Note:
+    box = "[x]" if is_begun else "[ ]"
+    return Note(
+        "Who lights the tower?",
+        Page.Kind.QUEST,
+        f"A lamp burns in the old tower, which has stood empty for years. {sample.errand}\n\n"
+        f"- {box} Find someone who knows the road\n- {box} Follow [[The way ahead]]\n"
+        f"- [ ] Ask [[The ferrywoman]] what she owes {hero}",
+    )
+
+
+def tower(sample: Sample, fight: str, hazard: str) -> Note:
+    trouble = fight and f"Putting the lamp out brings trouble: [[{fight}]]."
+    trap = hazard and f" Whoever forces the door meets the [[{hazard}]]."
+    body = TONIGHT.format(errand=sample.errand, truth=sample.truth, trouble=trouble, trap=trap)
+    return Note("Places/The old tower", Page.Kind.PLACE, body)
 
 
 def _what_is_known(stage: Stage) -> None:
@@ -81,32 +138,10 @@ def _what_is_known(stage: Stage) -> None:
         "ever since. #river",
         date="Day -4100",
     )
-    sketch = stage.send(stage.rm, AddPicture(_map())).value
-    _write(
-        stage,
-        "Places/The way ahead",
-        Page.Kind.PLACE,
-        f"![A map of the road, the ford and the old tower]({sketch})\n\n"
-        "[[The ferrywoman]] drew this for us. Two days to the ford, and one more to the tower.\n\n"
-        "> Cross before dark, and light no fire on the far bank.\n\n#river",
-        secret="She left out [[The drowned stair]], which would save them a day.",
-    )
-    _write(
-        stage,
-        "People/The ferrywoman",
-        Page.Kind.PERSON,
-        f"Grey, quick and hard to cheat. She seemed to know [[{first.name}]] by sight. #river",
-        secret="She is paid to report who crosses, and would like a reason to stop.",
-    )
-    _write(
-        stage,
-        "Who lights the tower?",
-        Page.Kind.QUEST,
-        "A lamp burns in the old tower, which has stood empty for years. "
-        f"{GAMES[stage.campaign.game].sample.errand}\n\n"
-        "- [x] Find someone who knows the road\n- [x] Follow [[The way ahead]]\n"
-        f"- [ ] Ask [[The ferrywoman]] what she owes [[{second.name}]]",
-    )
+    picture = stage.send(stage.rm, AddPicture(sketch())).value
+    _write(stage, *way_ahead(str(picture)))
+    _write(stage, *ferrywoman(f"[[{first.name}]]"))
+    _write(stage, *quest(GAMES[stage.campaign.game].sample, f"[[{second.name}]]", is_begun=True))
     _write(
         stage,
         "Party funds",
@@ -117,26 +152,12 @@ def _what_is_known(stage: Stage) -> None:
 
 
 def _what_is_ready(stage: Stage) -> None:
-    _write(
-        stage,
-        "Places/The drowned stair",
-        Page.Kind.PLACE,
-        "Steps lead down into the river, dry on one side. Someone has swept them.",
-        secret="Show this if they search the bank below the ford.",
-        audience=Audience.SECRET,
-    )
+    _write(stage, *STAIR, audience=Audience.SECRET)
     fight = stage.campaign.encounters.plans().filter(runs=0).first()
-    sample = GAMES[stage.campaign.game].sample
-    trouble = f"Putting the lamp out brings trouble: [[{fight.name}]]." if fight else ""
     hazard = next(iter(stage.shelves.get(HAZARD, {}).values()), None)
-    trap = f" Whoever forces the door meets the [[{hazard.name}]]." if hazard else ""
-    tonight = _write(
-        stage,
-        "Places/The old tower",
-        Page.Kind.PLACE,
-        TONIGHT.format(errand=sample.errand, truth=sample.truth, trouble=trouble, trap=trap),
-        audience=Audience.SECRET,
-    )
+    names = (each.name if each else "" for each in (fight, hazard))
+    note = tower(GAMES[stage.campaign.game].sample, *names)
+    tonight = _write(stage, *note, audience=Audience.SECRET)
     stage.send(stage.rm, PinPage(tonight.key))
     due = stage.campaign.clock + DAY
     stage.send(stage.rm, SetReminder("Whoever tends the lamp comes back.", due, tonight.key))
@@ -176,8 +197,8 @@ def _write(
     path: str,
     kind: Page.Kind,
     body: str,
-    *,
     secret: str = "",
+    *,
     audience: Audience = Audience.PUBLIC,
     author: Member | None = None,
     date: str = "",
@@ -189,8 +210,8 @@ def _write(
     return page
 
 
-def _map() -> bytes:
-    sheet = Image.new("RGB", (1500, 760), PAPER)
+def sketch() -> bytes:
+    sheet = Image.new("RGB", SKETCH_SIZE, PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(38)
     pen.line([(860, 0), (790, 170), (830, 380), (720, 560), (750, 760)], WATER, 34, "curve")
     pen.line([(190, 560), (420, 470), (640, 490), (830, 380), (1260, 230)], INK, 6, "curve")

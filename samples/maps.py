@@ -30,6 +30,10 @@ IN_SIGHT = [(0, 0), (12, 0), (14.15, 3.9), (14.15, 10.1), (12, 14), (0, 14)]
 PARTY = [(7.5, 6.5), (5.5, 7.5), (5.5, 5.5), (6.5, 8.5)]
 FOES = [(8.5, 6.5), (8.5, 8.5), (10.5, 5.5), (11.5, 7.5), (10.5, 10.5)]
 
+# On the map of the country, in pixels: the yard, and then each place that has a page.
+PINS = [(520, 440), (190, 510), (740, 600), (1260, 180)]
+MILES = Grid("none", scale=2, unit="miles")
+
 
 def lay_out(stage: Stage) -> None:
     _country(stage, _yard(stage))
@@ -37,15 +41,15 @@ def lay_out(stage: Stage) -> None:
 
 def _yard(stage: Stage) -> Scene:
     send = partial(stage.send, stage.rm)
-    picture = ContentFile(_painted_yard(), f"yard {COLUMNS}x{ROWS}.webp")
-    scene: Scene = send(UploadScene("The yard", picture, Pyramid(*_at(COLUMNS, ROWS)))).value
+    picture = ContentFile(painted_yard(), f"yard {COLUMNS}x{ROWS}.webp")
+    scene: Scene = send(UploadScene("The yard", picture, Pyramid(*at(COLUMNS, ROWS)))).value
     send(PaintFog(scene.key, revealing=True, shape="polygon", points=tuple(_path(IN_SIGHT))))
     send(SetFightScene(stage.campaign.fight, scene.key))
     spots = {"player": iter(PARTY), "creature": iter(FOES)}
     for token, kind in scene.tokens.values_list("key", "character__kind"):
-        send(MoveToken(scene.key, token, *_at(*next(spots[kind]))))
+        send(MoveToken(scene.key, token, *at(*next(spots[kind]))))
     for waiting in stage.campaign.encounters.plans().filter(runs=0):
-        send(AddTokens(scene.key, *_at(19.5, 4.5), fight=waiting.key))
+        send(AddTokens(scene.key, *at(19.5, 4.5), fight=waiting.key))
     send(ShowScene(scene.key))
     return scene
 
@@ -56,23 +60,23 @@ def _country(stage: Stage, yard: Scene) -> None:
     with stage.campaign.images.get().file.open() as sketch:
         picture = ContentFile(sketch.read(), "country.webp")
     scene = send(UploadScene("The country", picture, Pyramid(*Image.open(picture).size))).value
-    send(SetGrid(scene.key, Grid("none", scale=2, unit="miles")))
+    send(SetGrid(scene.key, MILES))
     send(PaintFog(scene.key, revealing=True, shape="all"))
-    send(AddPin(scene.key, 520, 440, f"scene:{yard.key}"))
+    send(AddPin(scene.key, *PINS[0], f"scene:{yard.key}"))
     places = stage.campaign.pages.filter(kind="place").order_by("id")
-    for page, spot in zip(places, ((190, 510), (740, 600), (1260, 180)), strict=False):
+    for page, spot in zip(places, PINS[1:], strict=False):
         send(AddPin(scene.key, *spot, f"page:{page.key}"))
     send(EditScene(scene.key, scene.name, known=True))
 
 
 @cache
-def _painted_yard() -> bytes:
-    chance, size = Random(0), _at(COLUMNS, ROWS)
+def painted_yard() -> bytes:
+    chance, size = Random(0), at(COLUMNS, ROWS)
     mottle = Image.frombytes("L", (44, 28), chance.randbytes(44 * 28))
     sheet = ImageOps.colorize(mottle, "#6c8a4b", "#819c58").resize(size, Image.Resampling.BICUBIC)
     pen = ImageDraw.Draw(sheet)
     pen.line(_path(ROAD), EARTH, 2 * CELL, "curve")
-    pen.circle(_at(10.5, 7.4), 2.9 * CELL, EARTH)
+    pen.circle(at(10.5, 7.4), 2.9 * CELL, EARTH)
     pen.line(_path(STREAM), "#8a8562", CELL + 24, "curve")
     pen.line(_path(STREAM), WATER, CELL, "curve")
     sheet = sheet.filter(ImageFilter.BoxBlur(5))
@@ -89,24 +93,24 @@ def _painted_yard() -> bytes:
         pen.rectangle(_box(x, y, x + 0.8, y + 0.8), WOOD, WALL, 3)
         pen.line(_box(x, y, x + 0.8, y + 0.8), WALL, 3)
     for radius, colour in ((30, WALL), (20, "#d2601a"), (10, "#f6c343")):
-        pen.circle(_at(10.5, 8.5), radius, colour)
+        pen.circle(at(10.5, 8.5), radius, colour)
     for x, y in TREES:
-        pen.circle(_at(x + 0.2, y + 0.25), 1.1 * CELL, "#0003")
+        pen.circle(at(x + 0.2, y + 0.25), 1.1 * CELL, "#0003")
         for reach, colour in ((0.55, "#2f5233"), (0.35, "#3f6a3c"), (0.15, "#557f47")):
             for _ in range(9):
-                leaves = _at(x + chance.uniform(-reach, reach), y + chance.uniform(-reach, reach))
+                leaves = at(x + chance.uniform(-reach, reach), y + chance.uniform(-reach, reach))
                 pen.circle(leaves, (reach + 0.1) * CELL, colour)
     sheet.save(file := BytesIO(), "WEBP", quality=85, method=0)
     return file.getvalue()
 
 
-def _at(x: float, y: float) -> Point:
+def at(x: float, y: float) -> Point:
     return round(x * CELL), round(y * CELL)
 
 
 def _path(cells: Iterable[tuple[float, float]]) -> list[Point]:
-    return [_at(*each) for each in cells]
+    return [at(*each) for each in cells]
 
 
 def _box(left: float, top: float, right: float, bottom: float) -> list[Point]:
-    return [_at(left, top), _at(right, bottom)]
+    return [at(left, top), at(right, bottom)]

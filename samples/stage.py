@@ -14,7 +14,6 @@ from campaigns.viewer import Viewer
 from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
-from characters.new_campaign import found_campaign
 from play import calls, effects
 from play.access import keys_of, playing
 from play.chat.slash_commands import NARRATOR
@@ -28,6 +27,7 @@ from play.trade import deals, shops, stash
 from rules.dice import Dice
 from rules.fields import key_for
 from rules.shops import Till, lot_size
+from samples.founding import found_campaign
 
 PLAYERS = 4
 SEED = 7

@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "talishar_site",
     *(f"games.{game.name}" for game in iter_modules(games.__path__)),
     "transfer.archive",
+    "transfer.packs",
     "transfer.vaults",
     "notices",
     "journal.history",

@@ -5,6 +5,7 @@ from django.urls import URLResolver, include, path
 
 from campaigns.game import GAMES
 from common.heavy import progress
+from samples import new_campaign
 from samples.views import sample
 from talishar_site import errors, views
 
@@ -22,6 +23,7 @@ urlpatterns = [
     path("", include("play.urls")),
     path("healthz", views.healthz, name="healthz"),
     path("progress/", progress.view, name="progress"),
+    path("campaigns/new/", new_campaign.create, name="campaign-new"),
     path("campaigns/sample/", sample, name="sample"),
     path("accounts/", include("accounts.urls")),
     path("", include("campaigns.urls")),
@@ -33,6 +35,7 @@ urlpatterns = [
     path("", include("calendars.urls")),
     path("", include("notices.urls")),
     path("", include("transfer.archive.urls")),
+    path("", include("transfer.packs.urls")),
 ]
 
 handler400 = errors.bad_request

@@ -14,8 +14,8 @@ from campaigns.commands import execute
 from campaigns.models import Campaign
 from campaigns.viewer import Viewer
 from characters.editor.forms import PartForm
-from characters.new_campaign import found_campaign
 from common.record_forms import RecordForm
+from samples.founding import found_campaign
 from samples.stage import AddCharacter
 from talishar_site.benchmark.sweep.forms import PASSWORD, Filled
 from tests.games.talishar import cast as talishar

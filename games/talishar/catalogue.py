@@ -46,6 +46,10 @@ KINDS = [
     *homebrew_kinds(items.Ability, items.Hazard),
 ]
 
+# A skill for each role that the rules look for, and one to fight with.
+ROLES = ("defense", "magic", "psionic", "magic defense", "psionic defense", "common (spoken)")
+ESSENTIALS = [("skill", key) for key in (*ROLES, "brawling")]
+
 SECTIONS = [
     Section("lineage", "Race", Lineage, named_after="race"),
     Section("attributes", "Attribute", Attribute),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaigns.game import SampleFight
 from campaigns.log.changes import as_json
 from campaigns.models import Member
 from characters.models import Character
@@ -20,6 +21,11 @@ from samples.stage import AddCharacter, Stage
 NAME = "The Salt Road"
 ERRAND = "The salt factor wants his last wagon back, and its tracks lead there."
 TRUTH = "Goblins lure wagons off the road with it, and feed the salt to the ogre below."
+SHOP = "The tinker's cart"
+ROAD = SampleFight("Wolves at the ford", {"Wolf": 2})
+CELLAR = SampleFight("The thing in the cellar", {"Ogre": 1, "Goblin": 2})
+YARD = SampleFight("Goblins in the yard", {"Goblin": 4}, hidden="Goblin shaman")
+FIGHTS = ROAD, YARD, CELLAR
 
 
 class Hero(NamedTuple):
@@ -57,18 +63,18 @@ def play(stage: Stage) -> None:
     stage.send(stage.rm, calls.CallForRoll(perception, stage.party[:2], secret=True))
     stage.say(stage.rm, "Paw prints, on top of the wheel ruts. Fresh ones.", to=scout)
 
-    stage.begin("Wolves at the ford", {"Wolf": 2})
+    stage.begin(*ROAD)
     stage.fight(_spare)
     stage.spring()
     stage.send(stage.rm, Rest(stage.party))
     stage.say(mage, "2d6+1 what is left in the wagon")
     stage.send(stage.rm, HandOutCoins(stage.party, 50, split=True))
-    stage.trade("The tinker's cart", stage.players[0], scout)
+    stage.trade(SHOP, stage.players[0], scout)
     stage.send(stage.rm, clock.MoveClock(14 * HOUR))
 
-    stage.prepare("The thing in the cellar", {"Ogre": 1, "Goblin": 2})
+    stage.prepare(*CELLAR)
     stage.say(stage.rm, "The wagon stands in the tower's yard. Something small points at you.")
-    stage.begin("Goblins in the yard", {"Goblin": 4}, hidden="Goblin shaman")
+    stage.begin(*YARD)
     stage.fight(_spare, steps=4, until=stage.players[0])
     stage.lay("Blessed", stage.players[0])
     stage.lay("Bleeding", scout)

@@ -93,11 +93,14 @@ def questions(sheet: Sheet) -> list[Question]:
 GAME = Game(
     system=SYSTEM,
     urls="games.talislanta.urls",
-    sample=Sample(sample.NAME, sample.play, sample.ERRAND, sample.TRUTH),
+    sample=Sample(
+        sample.NAME, sample.play, sample.ERRAND, sample.TRUTH, sample.FIGHTS, sample.SHOP
+    ),
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
     starter=starters.load("rules.talislanta"),
+    essentials=[("skill", "brawling")],
     sections=catalogue.SECTIONS,
     creation=Creation(
         Sheet, TalislantaPaper, {"": TalislantaDraft}, ready=OnePageConcepts(TalislantaDraft)
@@ -110,6 +113,7 @@ GAME = Game(
     rekey=importing.rekey,
     deadlines=deadlines,
     retime=importing.retime,
+    rested=importing.rested,
     ask=Ask,
     call_form=TalislantaCallForm,
     prospect=prospect,

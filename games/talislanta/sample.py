@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaigns.game import SampleFight
 from campaigns.models import Member
 from characters.models import Character
 from games.talislanta.checks import SetTerms, StateIntent
@@ -20,6 +21,11 @@ from samples.stage import AddCharacter, Stage
 NAME = "The Glass Caravan"
 ERRAND = "A crate was stolen from the glass caravan, and the thieves went that way."
 TRUTH = "An adept needs the crate's lenses, to wake the giant in the kiln below."
+SHOP = "The ninth wagon"
+ROAD = SampleFight("The toll house", {"Toll robber": 3})
+CELLAR = SampleFight("What the crate was for", {"Kiln giant": 1, "Cinder adept": 1})
+YARD = SampleFight("Hounds at the gate", {"Glass hound": 3}, hidden="Cinder adept")
+FIGHTS = ROAD, YARD, CELLAR
 
 
 class Hero(NamedTuple):
@@ -59,20 +65,20 @@ def play(stage: Stage) -> None:
     )
     stage.say(stage.rm, "Three sets of boots went into the toll house. None came out.", to=scout)
     _pick_the_lock(stage, thief)
-    stage.begin("The toll house", {"Toll robber": 3})
+    stage.begin(*ROAD)
     stage.fight(_accept_damage)
     stage.send(stage.rm, AwardXP(stage.party, 14, "The road is open again"))
     stage.send(stage.rm, HandOutCoins(stage.party, 90, split=True))
-    stage.trade("The ninth wagon", guard, thief)
+    stage.trade(SHOP, guard, thief)
     stage.spring()
     stage.send(stage.rm, Rest(stage.party, 6))
     stage.send(guard, ImproveSkill(stage.hero(guard), "long blades"))
     stage.send(scout, LearnSkill(stage.hero(scout), "beast handling"))
     stage.send(stage.rm, clock.MoveClock(3 * DAY))
-    stage.prepare("What the crate was for", {"Kiln giant": 1, "Cinder adept": 1})
+    stage.prepare(*CELLAR)
     stage.say(stage.rm, "One crate is missing. The drag marks end in the old tower's yard.")
     stage.say(scholar, "Does anyone else hear chiming?")
-    stage.begin("Hounds at the gate", {"Glass hound": 3}, hidden="Cinder adept")
+    stage.begin(*YARD)
     stage.fight(_accept_damage, steps=3, until=guard)
     stage.lay("Warded", guard)
     stage.lay("Bleeding", scout)

@@ -22,6 +22,7 @@ from rules.terrisi import (
     creation,
     editing,
     fate,
+    importing,
     rulings,
     tactics,
     wounds,
@@ -84,7 +85,9 @@ def questions(sheet: Sheet) -> list[Question]:
 GAME = Game(
     system=SYSTEM,
     urls="games.terrisi.urls",
-    sample=Sample(sample.NAME, sample.play, sample.ERRAND, sample.TRUTH),
+    sample=Sample(
+        sample.NAME, sample.play, sample.ERRAND, sample.TRUTH, sample.FIGHTS, sample.SHOP
+    ),
     reference=reference_context,
     terms=TERMS,
     kinds=catalogue.KINDS,
@@ -102,6 +105,7 @@ GAME = Game(
     receive=lambda sheet, record, shelves: belongings.receive(sheet, record),
     spawn=belongings.spawn,
     undo_dependencies=undo_dependencies,
+    rested=importing.rested,
     ask=Ask,
     call_form=TerrisiCallForm,
     prospect=prospect,

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from campaigns.commands import Command
+from campaigns.game import SampleFight
 from campaigns.models import Audience, Member
 from characters.giving import GiveItems
 from characters.models import Character
@@ -24,6 +25,11 @@ from samples.stage import AddCharacter, Stage
 NAME = "The Warlord's Tithe"
 ERRAND = "The bandits who took Dunmarrow's tithe were carrying it there."
 TRUTH = "It calls in stolen grain, which a plague caller is spoiling in the cellar."
+SHOP = "The herb-wife of Dunmarrow"
+ROAD = SampleFight("Ambush at the ford", {"Bandit": 2, "Bandit archer": 1})
+CELLAR = SampleFight("In the cellar", {"Skilliak assassin": 2, "Plague caller": 1})
+YARD = SampleFight("The tower door", {"Bandit": 2, "Wood wolf": 1}, hidden="Warlord's crossbowman")
+FIGHTS = ROAD, YARD, CELLAR
 JERKIN = "armour:leather jerkin"
 
 
@@ -72,14 +78,14 @@ def play(stage: Stage) -> None:
         Ask(kind="skill", skill=Ref(name="Searching"), modifier=10), "To find where the grain went"
     )
     stage.send(mage, CastSpell(stage.hero(mage), "kindle", Audience.PUBLIC))
-    stage.begin("Ambush at the ford", {"Bandit": 2, "Bandit archer": 1})
+    stage.begin(*ROAD)
     stage.fight(_rule_on_wounds)
     _aftermath(stage, warrior, soldier)
-    stage.trade("The herb-wife of Dunmarrow", mage, warrior)
+    stage.trade(SHOP, mage, warrior)
     stage.say(stage.rm, "The blade says your name, very quietly.", to=soldier)
     stage.say(archer, "Half the sacks went on to the old tower. Who wants so much grain?")
-    stage.prepare("In the cellar", {"Skilliak assassin": 2, "Plague caller": 1})
-    stage.begin("The tower door", {"Bandit": 2, "Wood wolf": 1}, hidden="Warlord's crossbowman")
+    stage.prepare(*CELLAR)
+    stage.begin(*YARD)
     stage.fight(_rule_on_wounds, steps=3, until=warrior)
     stage.lay("Blessed", warrior)
     stage.lay("Poisoned", archer)

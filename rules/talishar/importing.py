@@ -24,3 +24,8 @@ def retime(sheet: Sheet, then: int, now: int) -> Sheet:
     excused = max(0, course.excused_through + day_of(now) - day_of(then))
     course = structs.replace(course, ends=ends, excused_through=course.excused_through and excused)
     return structs.replace(sheet, course=course)
+
+
+def rested(sheet: Sheet) -> Sheet:
+    whole = {name: structs.replace(a, current=a.full) for name, a in sheet.attributes.items()}
+    return structs.replace(sheet, attributes=whole, used_today={}, course=None, dead=False)

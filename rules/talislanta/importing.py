@@ -24,3 +24,16 @@ def retime(sheet: Sheet, then: int, now: int) -> Sheet:
     improved = {key: when + now - then for key, when in sheet.improved.items()}
     tiring = sheet.tiring and structs.replace(sheet.tiring, since=sheet.tiring.since + now - then)
     return structs.replace(sheet, studies=studies, improved=improved, tiring=tiring)
+
+
+def rested(sheet: Sheet) -> Sheet:
+    return structs.replace(
+        sheet,
+        hit_points=structs.replace(sheet.hit_points, current=sheet.hit_points.full),
+        studies={},
+        improved={},
+        suggested_damage=0,
+        blows=(),
+        tiring=None,
+        dead=False,
+    )

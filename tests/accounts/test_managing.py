@@ -9,9 +9,9 @@ from django.test import Client
 from accounts.actions import reset_link, reset_tokens
 from accounts.models import Site, User
 from accounts.signals import account_deleting
-from characters.new_campaign import found_campaign
 from common.ordering import InOrder
 from rules.refusal import Refusal
+from samples.founding import found_campaign
 from tests.site.install import PASSWORD
 
 NEW = "a different lantern"

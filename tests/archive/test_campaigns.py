@@ -24,6 +24,7 @@ from tests.archive.files import (
     upload,
 )
 from tests.cast import Person, text_of
+from tests.packs import carrying as packs
 from transfer.archive.tables import TABLES
 from transfer.vaults.models import Version
 
@@ -47,6 +48,7 @@ def lived_in(cast):
     )
     rm.does("page-show", campaign.pages.latest("pk"))
     rm.get("journal-export")
+    packs.bring(rm, packs.packed(rm, "all:hazard"))
     rm.does("reminders", text="The tide turns.", amount=400)
     date = f"{campaign.created.year + 1}-01-15T19:00"
     rm.does("night-add", query="zone=Europe/London", date=date, repeats="monthly")
@@ -86,9 +88,8 @@ def test_a_version_1_export_still_imports(cast, game):
 
 
 def test_every_model_of_a_campaign_is_in_the_archive():
-    configs = map(
-        apps.get_app_config, ("campaigns", "characters", "play", "scenes", "journal", "nights")
-    )
+    labels = ("campaigns", "characters", "play", "scenes", "journal", "nights", "packs")
+    configs = map(apps.get_app_config, labels)
     models = {model for config in configs for model in config.get_models(include_auto_created=True)}
 
     # A feed is one account's secret address here. Strokes and cues are only there to be undone.

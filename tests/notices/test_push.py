@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts import actions as accounts
 from campaigns import membership
-from characters.new_campaign import found_campaign
+from samples.founding import found_campaign
 from tests.cast import PASSWORD, Person, text_of
 from tests.notices.conftest import in_days, leaves, looks
 from tests.notices.services import Browser, decoded

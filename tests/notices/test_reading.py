@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from characters.new_campaign import found_campaign
 from notices.views.home import MOST_FILLED
+from samples.founding import found_campaign
 from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported
 from tests.cast import Person, text_of

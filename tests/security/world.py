@@ -23,6 +23,7 @@ from tests.nights import PLANNED, RUNNING
 from tests.notices.services import Browser
 from tests.play.games import CASTS
 from transfer.archive.characters import export_character
+from transfer.packs.models import Delivery, Recipe
 from transfer.shared.text import Text
 from transfer.vaults.models import Version
 
@@ -77,7 +78,10 @@ class World:
         return self.clients[max(allowed, key=list(self.clients).index)]
 
     def form_of(self, route):
-        if route.name not in ("campaign-export", "journal-export", "image", "pdf") and route.get:
+        if (
+            route.name not in ("campaign-export", "journal-export", "pack-export", "image", "pdf")
+            and route.get
+        ):
             opened = self.client_for(route.get).get(self.url(route), headers=HTMX)
             return Filled(opened.getvalue().decode(errors="replace"))
         return Filled("")
@@ -177,6 +181,9 @@ class World:
         clash = Version.of(ford, "The ford.md", Text("It is dry."), clash=Version.Clash.BASE)
         clash.save()
         self.keys["clash"] = clash.key
+        pack = {"campaign": self.cast.campaign, "title": "The ford"}
+        self.keys["recipe"] = Recipe.objects.create(chosen=["all:hazard"], **pack).key
+        self.keys["delivery"] = Delivery.objects.create(entry=0, **pack).key
 
     def _with_counters(self):
         rm, campaign = self.rm, self.cast.campaign

@@ -45,6 +45,8 @@ from scenes.lifecycle import MAX_SCENES
 from scenes.lines import MOST_LINES, Line
 from scenes.models import Scene, Token
 from scenes.opening import Opening
+from transfer.packs.models import Arrival, Delivery, Recipe
+from transfer.packs.recipes import Chosen
 from transfer.shared.keys import Key, KeyIfAny, TargetId
 from transfer.shared.manifest import Label
 from transfer.vaults.models import Version
@@ -108,6 +110,9 @@ TABLES = (
     RowFile("nights", Night, 10_000),
     RowFile("scenes", Scene, MAX_SCENES, ("picture", "signals")),
     RowFile("tokens", Token, 300_000, ("moves",), "scene__campaign"),
+    RowFile("recipes", Recipe, 1000),
+    RowFile("deliveries", Delivery, 100_000),
+    RowFile("arrivals", Arrival, 1_000_000),
     RowFile("bookmarks", Bookmark, 1000, ("seen", "screens", "looking_until"), "member__campaign"),
 )
 
@@ -142,6 +147,8 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         Property: {"options": Options},
         Page: {"aside_writers": dict[str, Key], "character": KeyIfAny},
         Version: {"page": Key, "links": dict[str, TargetId]},
+        Recipe: {"chosen": Chosen},
+        Arrival: {"offered": dict[str, Any], "replaced": dict[str, Any]},
         Challenge: {"data": Terms},
         SharedCounter: {"page": KeyIfAny, "data": Counter},
         Reminder: {"page": KeyIfAny},

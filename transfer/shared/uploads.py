@@ -14,17 +14,19 @@ LOOSE = b"loose files"  # The comment of a zip in which we put several uploads.
 
 def keep(rm: Member, uploads: list["UploadedFile[bytes]"]) -> str:
     """Store the upload and return its key. Loose files are put in one zip."""
-    drop(rm)
-    _place(rm).mkdir()
-    with path_of(rm, key := new_key()).open("wb") as kept:
-        if len(uploads) == 1 and str(uploads[0].name).lower().endswith(".zip"):
-            shutil.copyfileobj(uploads[0], kept)
-            return key
-        with ZipFile(kept, "w") as archive:
-            archive.comment = LOOSE
-            for name, upload in {str(each.name): each for each in uploads}.items():
-                with archive.open(name, "w") as part:
-                    shutil.copyfileobj(upload, part)
+    if len(uploads) == 1 and str(uploads[0].name).lower().endswith(".zip"):
+        return keep_as_it_is(rm, uploads[0])
+    with ZipFile(path_of(rm, key := _make_way(rm)), "w") as archive:
+        archive.comment = LOOSE
+        for name, upload in {str(each.name): each for each in uploads}.items():
+            with archive.open(name, "w") as part:
+                shutil.copyfileobj(upload, part)
+    return key
+
+
+def keep_as_it_is(rm: Member, upload: "UploadedFile[bytes]") -> str:
+    with path_of(rm, key := _make_way(rm)).open("wb") as kept:
+        shutil.copyfileobj(upload, kept)
     return key
 
 
@@ -34,6 +36,13 @@ def path_of(rm: Member, key: str) -> Path:
 
 def drop(rm: Member) -> None:
     shutil.rmtree(_place(rm), ignore_errors=True)
+
+
+def _make_way(rm: Member) -> str:
+    """Drop any earlier upload, and give the key for a new one."""
+    drop(rm)
+    _place(rm).mkdir()
+    return new_key()
 
 
 def _place(rm: Member) -> Path:

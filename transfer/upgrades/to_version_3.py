@@ -19,7 +19,16 @@ from transfer.upgrades import (
 Row = dict[str, Any]
 Tables = Callable[[str], Iterable[Row]]  # Reads a table of version 2, afresh at each call.
 
-NEW_TABLES = ("versions", "rules", "challenges", "counters", "properties")
+NEW_TABLES = (
+    "recipes",
+    "deliveries",
+    "arrivals",
+    "versions",
+    "rules",
+    "challenges",
+    "counters",
+    "properties",
+)
 NEW_FIELDS: dict[str, Row] = {
     "campaign": {"calendar": None},
     "pages": {"day": None, "character": ""},

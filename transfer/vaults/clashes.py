@@ -8,6 +8,7 @@ from journal import edit_merging, locking, pages
 from journal.models import Page
 from rules.refusal import Refusal
 from transfer.shared import merging
+from transfer.shared.pages import revise
 from transfer.shared.text import Text
 from transfer.vaults import notes, updates
 from transfer.vaults.models import Version
@@ -52,7 +53,7 @@ class RewritePage(Command, tag="clash.rewrite_page"):
         if page.origin and clash.clash == Version.Clash.STRANGER:
             changes["origin"] = clash.path
         if changes:
-            updates.revise(action.viewer, page, changes, clash.links)
+            revise(action.viewer, page, changes, clash.links)
         _close(clash)
         return page
 

@@ -14,13 +14,13 @@ import msgspec
 from campaigns.models import Audience
 from common.heavy import scratch
 from common.heavy.child import report as progress
-from journal import images, locking, pages, revisions
+from journal import images, locking, pages
 from journal.links import incoming
 from journal.links.finding import held_id
-from journal.models import Link, Page, Revision
 from rules.refusal import Refusal
+from transfer.shared.pages import Targets, create, revise
 from transfer.shared.seats import seated_rm
-from transfer.vaults import files, updates
+from transfer.vaults import files
 from transfer.vaults.files import MB, Vault
 from transfer.vaults.layout import Sidecar
 from transfer.vaults.models import Version
@@ -84,18 +84,15 @@ def _write(plan: ImportPlan) -> None:
 
 
 def _create(plan: ImportPlan, steps: list[Step]) -> None:
-    """A bulk version of `pages.store`."""
-    new = Page.objects.bulk_create(step.page for step in steps if step.page)
-    rm, links, first = plan.viewer.member, [], []
-    for page, step in zip(new, steps, strict=True):
-        own = []
-        for (part, name), each in {(part, r.name): r for part, r in step.references}.items():
-            target = held_id(name, page.folder, plan.linker.target(step.path, each))
-            own.append(Link.of(rm.campaign, page.key, page.folder, part, name, target, rm.key))
-        links += own
-        first.append(revisions.snapshot(page, rm, own))
-    Link.objects.bulk_create(links, 1000)
-    Revision.objects.bulk_create(first)
+    def targets(step: Step, folder: str) -> Targets:
+        named = {(part, each.name): each for part, each in step.references}
+        return {
+            (part, name): held_id(name, folder, plan.linker.target(step.path, each))
+            for (part, name), each in named.items()
+        }
+
+    new = [(step.page, targets(step, step.page.folder)) for step in steps if step.page]
+    create(plan.viewer.member, new)
 
 
 def _revise(plan: ImportPlan, steps: list[Step]) -> None:
@@ -110,4 +107,4 @@ def _revise(plan: ImportPlan, steps: list[Step]) -> None:
             if update.version.clash:
                 update.version.links = meanings
             elif update.changes:
-                updates.revise(plan.viewer, every.get(key=step.key), update.changes, meanings)
+                revise(plan.viewer, every.get(key=step.key), update.changes, meanings)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import chain, starmap
 
-from campaigns.viewer import Viewer
-from journal import pages
 from journal.models import Page
 from transfer.shared import merging
 from transfer.shared.likeness import kept, phrases
@@ -65,14 +63,6 @@ def update(
 def changes_to(page: Page, text: Text) -> dict[str, str]:
     parts = zip(Text._fields, text, text_of(page), strict=True)
     return {name: new for name, new, old in parts if new not in (None, old)}
-
-
-def revise(rm: Viewer, page: Page, changes: dict[str, str], meanings: dict[str, str]) -> None:
-    """Save the changes. Players' links ignore `meanings`, or they could guess hidden names."""
-    players = rm.campaign.members.filter(is_rm=False).values("key")
-    theirs = rm.campaign.links.filter(source=page.key, writer__in=players)
-    names = set(theirs.values_list("name", flat=True))
-    pages.store(rm, page, changes, meanings={n: to for n, to in meanings.items() if n not in names})
 
 
 def following(page: Page, former_paths: list[str], path: str) -> dict[str, str]:

@@ -48,6 +48,9 @@ from scenes.tools import DrawLine
 from talishar_site.benchmark import lore
 from talishar_site.benchmark.sweep.forms import PASSWORD
 from transfer.archive.characters import export_character
+from transfer.packs.models import Delivery
+from transfer.packs.pieces import About
+from transfer.packs.recipes import SaveRecipe
 from transfer.shared.text import Text
 from transfer.vaults import updates
 from transfer.vaults.models import Version
@@ -234,6 +237,8 @@ def _journal(stage: Stage, page: Page) -> Named:
         "deleted_page": binned.key,
         "property": campaign.properties.earliest("pk").key,
         "clash": clash.key,
+        "recipe": stage.send(stage.rm, SaveRecipe(About(title="Traps"), ["all:hazard"])).value.key,
+        "delivery": Delivery.objects.create(campaign=campaign, title="Traps", entry=0).key,
         "page_checksum": updates.text_of(page).checksum,
         "image": campaign.images.earliest("pk").key,
         "reminder": campaign.reminders.earliest("pk").key,
