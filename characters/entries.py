@@ -23,7 +23,15 @@ from rules.words import listed, minus
 
 TEMPLATE = "characters/stat_block.jinja"
 # These fields are in an entry's heading, its sentences or its price.
-SAID_ALREADY = {*Ability.__struct_fields__, "resistances", "refills", "price", "coin"} - {"roll"}
+SAID_ALREADY = {
+    *Ability.__struct_fields__,
+    "resistances",
+    "worn",
+    "free",
+    "refills",
+    "price",
+    "coin",
+} - {"roll"}
 
 
 class Entry(NamedTuple):

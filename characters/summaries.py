@@ -30,6 +30,7 @@ def summary(record: Any, effects: Mapping[str, Effect]) -> str:
         said.append(listed(record.effects))
     said.append(getattr(record, "gifts", ""))
     said.append(capfirst(str(getattr(record, "resistances", ""))))
+    said.append(capfirst(str(getattr(record, "worn", ""))))
     return " · ".join(filter(None, said))
 
 

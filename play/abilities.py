@@ -41,7 +41,7 @@ def odds_on(
 
 
 class UseAbility(Command, tag="ability.use"):
-    """Gear, or anything else that is no attack and no spell. In a fight it takes an action."""
+    """Gear, or anything else that is no attack and no spell. Unless free, it takes an action."""
 
     for_players = True
     character: Key
@@ -51,7 +51,8 @@ class UseAbility(Command, tag="ability.use"):
 
     def run(self, action: Action) -> Entry:
         move, ability = self._look_up(action)
-        GAMES[action.campaign.game].insist_able(action.context, move.actor)
+        if not (ability.is_free and action.viewer.is_rm):
+            GAMES[action.campaign.game].insist_able(action.context, move.actor)
         arts, is_gear = tactics_of(action.viewer).arts, self.thing.startswith("gear:")
         outcome = using.use(
             arts, action.context, move.actor, self.thing, move.targets, where=self.where
@@ -74,11 +75,12 @@ class UseAbility(Command, tag="ability.use"):
             raise NotFound
         aimed_at = [key for key in self.targets or [self.character] if key != aiming.NOBODY]
         means = "" if self.thing.startswith("gear:") else self.thing  # Gear needs no declaring.
-        move = move_or_turn(action, self.character, aimed_at, means)
-        if (ability := move.actor.sheet.ability(self.thing)) is None or self.thing.startswith(
-            SPELLS
-        ):
+        move = Move(action, self.character, aimed_at)
+        ability = None if self.thing.startswith(SPELLS) else move.actor.sheet.ability(self.thing)
+        if ability is None:
             raise Refusal(f"{move.actor.name} no longer has that.")
+        if not ability.is_free:
+            move = move_or_turn(action, self.character, aimed_at, means)
         is_for_others = any(other != move.character for other in move.others)
         if is_for_others and (ability.targets.who == "self" or not ability.touches_targets):
             raise Refusal(f"{ability.name} cannot be used on someone else.")

@@ -114,7 +114,9 @@ class Lot(NamedTuple):
     @property
     def does(self) -> str:
         """What it does, as sentences."""
-        said = [getattr(self.thing, name, "") for name in ("terms", "limits", "resistances")]
+        said = [
+            getattr(self.thing, name, "") for name in ("terms", "limits", "resistances", "worn")
+        ]
         return " ".join(f"{_capitalised(str(each))}." for each in said if each)
 
     @property

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, structs
 
 from rules.clock import DAY, HOUR, WEEK
+from rules.dice import Dice
 from rules.fields import RARE, FieldError, Name, Remark, explained, only_if
 from rules.outcome import Actor, Outcome
-from rules.report import EVERYONE, RM, Line
+from rules.report import EVERYONE, RM, Die, Line, Roll
 from rules.things import Thing
 from rules.words import minus, signed
 
@@ -18,9 +19,10 @@ MAX_COUNT = 9999
 HOLDERS = ("weapons", "abilities", "powers", "spells", "gear", "armour")
 
 Number = Annotated[int, Meta(ge=-MAX_COUNT, le=MAX_COUNT)]
-Refill = Literal["never", "fight", "rest", "midnight", "night"]
+Refill = Literal["never", "round", "fight", "rest", "midnight", "night"]
 REFILLS: dict[Refill, str] = {
     "never": "Never",
+    "round": "As each round begins",
     "fight": "When a fight ends",
     "rest": "At a rest",
     "midnight": "At midnight",
@@ -40,6 +42,12 @@ class Counter(Thing, frozen=True, kw_only=True):
     )
     drawn: Annotated[Literal["number", "pips", "clock"], explained("Drawn as", "", DRAWN)] = "pips"
     refills: Annotated[Refill, explained("Refills", "", REFILLS)] = "never"
+    needs: Annotated[
+        int,
+        Meta(ge=1, le=6),
+        explained("On a d6 of", "Or more. With 1, no die is rolled."),
+        only_if(refills=("round",)),
+    ] = 1
     empties: Annotated[
         bool,
         explained("It goes to its lowest then, as stress would"),
@@ -187,6 +195,23 @@ def refill(outcome: Outcome[Any], actor: Actor[Any], when: Refill) -> None:
     """A refill is expected, so it reminds nobody."""
     for shelf, key, counter in held(outcome.latest(actor).sheet):
         put(outcome, actor, shelf, key, counter.refilled(when), reminds=False)
+
+
+def recharge(outcome: Outcome[Any], actor: Actor[Any], dice: Dice) -> None:
+    """As a round begins. Only a counter that has something to gain rolls for it."""
+    for shelf, key, counter in held(outcome.latest(actor).sheet):
+        if (full := counter.refilled("round")) == counter:
+            continue
+        if counter.needs > 1:
+            face, name = dice.roll(6), getattr(actor.sheet, shelf)[key].name
+            die = Die(6, (face,), "hit" if face >= counter.needs else "miss")
+            seen_by = RM if counter.is_secret else actor.key
+            outcome.show(
+                actor, Roll("", name, (die,), f"Returns on {counter.needs}+", seen_by=seen_by)
+            )
+            if face < counter.needs:
+                continue
+        put(outcome, actor, shelf, key, full)
 
 
 def elapse(outcome: Outcome[Any], actor: Actor[Any], start: int, end: int) -> None:

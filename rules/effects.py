@@ -13,7 +13,7 @@ from rules import resistances, things
 from rules.clock import DAY, HOUR, MINUTE, UNITS
 from rules.fields import RARE, Moment, Record, Remark, explained, key_for, only_if, rare_unless
 from rules.outcome import Actor, Outcome, RuleContext, SheetT
-from rules.report import RM, Topic
+from rules.report import EVERYONE, RM, Topic
 from rules.resistances import KINDS, Resistances
 from rules.words import count, listed, signed
 
@@ -21,6 +21,7 @@ EFFECT = "effect"  # Their list in the catalogue.
 SOMETHING = "something"  # What a hidden effect is called.
 MAX_LENGTH = 999
 MAX_POINTS = 1000
+MAX_BONUS = 100
 
 Lasts = Literal["rounds", "minutes", "hours", "days", "fight", "rest", "removed"]
 LASTS: dict[Lasts, str] = {
@@ -37,8 +38,14 @@ SECONDS = {"minutes": MINUTE, "hours": HOUR, "days": DAY, "hour": HOUR, "day": D
 # From the soonest end to the latest.
 Until = Literal["rounds", "fight", "time", "rest", "removed"]
 
-Bonus = Annotated[int, Meta(ge=-100, le=100)]
+Bonus = Annotated[int, Meta(ge=-MAX_BONUS, le=MAX_BONUS)]
 Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+Rolls = Annotated[
+    things.Refs,
+    explained("Which rolls", "With none chosen, it is all of them."),
+    RARE,
+    things.points_at("skill", loose=True),
+]
 IF_IT_TICKS = only_if(damage=True, healing=True)
 
 
@@ -46,6 +53,11 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     """A catalogue effect. Each game's subclass says where its damage and healing go."""
 
     ROUND: ClassVar[int] = 0  # The seconds in a round, if the game's rounds move the clock.
+    # The fields that doses add to, with their limits.
+    STACKING: ClassVar[Mapping[str, int]] = {
+        **dict.fromkeys(("checks", "attack", "defence", "initiative"), MAX_BONUS),
+        **dict.fromkeys(("protection", "damage", "healing"), MAX_POINTS),
+    }
 
     description: Remark = ""
     lasts: Annotated[Lasts, explained("Lasts", "", LASTS)] = "rounds"
@@ -56,12 +68,7 @@ class Effect(things.Thing, frozen=True, kw_only=True):
         only_if(lasts=("rounds", "minutes", "hours", "days")),
     ] = 3
     checks: Annotated[Bonus, explained("To rolls", "Added to checks, but not to attacks.")] = 0
-    rolls: Annotated[
-        things.Refs,
-        explained("Which rolls", "With none chosen, it is all of them."),
-        RARE,
-        things.points_at("skill", loose=True),
-    ] = ()
+    rolls: Rolls = ()
     attack: Annotated[Bonus, explained("To attacks")] = 0
     defence: Annotated[Bonus, explained("To defence")] = 0
     initiative: Annotated[Bonus, explained("To initiative"), RARE] = 0
@@ -86,6 +93,12 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     broken_by: Annotated[
         things.Refs, explained("Ended by", "Only these kinds of damage."), KINDS, RARE
     ] = ()
+    pauses: Annotated[
+        bool,
+        explained("That damage only makes it miss its next tick"),
+        only_if(breaks=True, broken_by=True),
+    ] = False
+    stacks: Annotated[bool, explained("A second dose adds to its numbers"), RARE] = False
 
     @property
     def where(self) -> str:
@@ -109,6 +122,14 @@ class Effect(things.Thing, frozen=True, kw_only=True):
         lasts = "rounds" if self.lasts in OPEN_ENDED else self.lasts
         return structs.replace(self, lasts=lasts, length=length)
 
+    def added_to(self, other: Self) -> Self:
+        """With the numbers of both, each within its field's limits."""
+        totals = {
+            name: max(-most, min(most, getattr(self, name) + getattr(other, name)))
+            for name, most in self.STACKING.items()
+        }
+        return structs.replace(self, **totals)
+
     @property
     def terms(self) -> str:
         """'−1 to rolls, 2 damage a round'."""
@@ -125,7 +146,8 @@ class Effect(things.Thing, frozen=True, kw_only=True):
     def _ending(self) -> str:
         if not (self.breaks or self.broken_by):
             return ""
-        return f"ended by {listed(self.broken_by, 'or').lower() or 'any damage'}"
+        kinds = listed(self.broken_by, "or").lower() or "any damage"
+        return f"{'paused' if self.pauses else 'ended'} by {kinds}"
 
     def _terms(self) -> Iterator[str]:
         if self.stops:
@@ -150,6 +172,24 @@ class Effect(things.Thing, frozen=True, kw_only=True):
             yield f"heals {self.healing} {each}"
 
 
+class Worn(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """What armour or gear adds for as long as it is on a sheet, as an effect would."""
+
+    checks: Annotated[Bonus, explained("To rolls", "Added to checks, but not to attacks.")] = 0
+    rolls: Rolls = ()
+    attack: Annotated[Bonus, explained("To attacks")] = 0
+    defence: Annotated[Bonus, explained("To defence")] = 0
+    initiative: Annotated[Bonus, explained("To initiative")] = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.checks or self.attack or self.defence or self.initiative)
+
+    def __str__(self) -> str:
+        return f"while carried, {Effect(name='Worn', **structs.asdict(self)).terms}" if self else ""
+
+
+NOTHING_WORN = Worn()
+WhileWorn = Annotated[Worn, explained("While carried"), RARE]
 EffectT = TypeVar("EffectT", bound=Effect)
 
 
@@ -163,6 +203,7 @@ class Borne(Record, Generic[EffectT], frozen=True, kw_only=True):
     end: Moment = 0
     due: Moment | None = None  # The clock at its next hourly or daily tick.
     hidden: bool = False
+    paused: bool = False  # It misses its next tick.
 
     @property
     def name(self) -> str:
@@ -219,20 +260,32 @@ class Adjustment(NamedTuple):
 NO_ADJUSTMENT = Adjustment()
 
 
+def worn(sheet: Any) -> list[tuple[str, Any]]:
+    """What the sheet's armour and gear add, by their names. Two of one thing count once."""
+    carried = (*getattr(sheet, "armour", {}).values(), *getattr(sheet, "gear", {}).values())
+    found = {
+        thing.key: (thing.name, thing.worn)
+        for thing in carried
+        if getattr(thing, "worn", NOTHING_WORN) != NOTHING_WORN and getattr(thing, "quantity", 1)
+    }
+    return list(found.values())
+
+
 def adjustment(sheet: Any, number: str, *rolled: str) -> Adjustment:
-    """Sum the field `number` of every effect. `rolled` has the keys of the skill or attribute."""
-    if not (effects := borne(sheet)):
+    """Sum the field `number` of every effect and worn thing, for a roll of these keys."""
+    givers = [(each.name, each.effect) for _, each in sorted(borne(sheet).items())] + worn(sheet)
+    if not givers:
         return NO_ADJUSTMENT
     terms = [
-        (each.name, value)
-        for _, each in sorted(effects.items())
-        if (value := getattr(each.effect, number)) and _bears_on(each.effect, rolled)
+        (name, value)
+        for name, giver in givers
+        if (value := getattr(giver, number, 0)) and _bears_on(giver, rolled)
     ]
     words = ", ".join(f"{name} {signed(value)}" for name, value in terms)
     return Adjustment(sum(value for _, value in terms), words)
 
 
-def _bears_on(effect: Effect, rolled: tuple[str, ...]) -> bool:
+def _bears_on(effect: Effect | Worn, rolled: tuple[str, ...]) -> bool:
     named = {ref.key for ref in effect.rolls}
     return not (named and rolled) or not named.isdisjoint(rolled)
 
@@ -291,13 +344,14 @@ def lay(
         later = _ending_later(old, new, clock)
         new = structs.replace(
             new,
+            effect=effect.added_to(old.effect) if effect.stacks else effect,
             until=later.until,
             end=later.end,
             due=new.due and (old.due or new.due),
             hidden=old.hidden and hidden,
         )
     outcome.update(bearer, bearing(bearer.sheet, {**borne(bearer.sheet), key: new}))
-    details = " · ".join(filter(None, [effect.terms, new.left(clock)]))
+    details = " · ".join(filter(None, [new.effect.terms, new.left(clock)]))
     if new.hidden:
         outcome.note(f"Unknown to them, {bearer.true_name} bears {effect.name}: {details}.", "", RM)
         return
@@ -367,6 +421,20 @@ def broken_by(sheet: Any, effect: Effect) -> list[str]:
     """The keys of the other effects that this one's damage ends."""
     ended = (s.effect for s in resistances.sources(sheet) if s.is_broken_by(effect.kind))
     return [ref.key for ref in ended if ref and ref.key != effect.key]
+
+
+def interrupt(
+    body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], key: str
+) -> None:
+    """Damage has come that ends this effect, or pauses it."""
+    bearer = outcome.latest(bearer)
+    if not (each := borne(bearer.sheet)[key]).effect.pauses:
+        lift(body, outcome, bearer, key)
+    elif not each.paused:
+        paused = {**borne(bearer.sheet), key: structs.replace(each, paused=True)}
+        outcome.update(bearer, bearing(bearer.sheet, paused))
+        news = f"{each.effect.name} is held back for {bearer.true_name}."
+        outcome.note(news, "effect", RM if each.hidden or bearer.hidden else EVERYONE)
 
 
 def end(body: Body[SheetT], outcome: Outcome[SheetT], bearer: Actor[SheetT], *ends: Until) -> None:

@@ -200,7 +200,10 @@ class _Run:
             if key := self.fight.current(self.standing):
                 self._turn(key)
             elif self.fight.round < last_round:
-                self.fight, _ = turns.new_round(self.system, self.context, self.fight, self.actors)
+                self.fight, begun = turns.new_round(
+                    self.system, self.context, self.fight, self.actors
+                )
+                self.include(begun)
                 self.dice.work += STEP * len(self.actors)
             else:
                 break

@@ -239,6 +239,9 @@ def _insist_sound(text: str) -> None:
     counts = [part for n in every if isinstance(n, nodes.Several) for part in nodes.walk(n.count)]
     if any(isinstance(part, Handful | nodes.Variable) for part in counts):
         raise Refusal("A number of dice cannot depend on dice, or on dealt.")
+    divisors = (n.right for n in every if isinstance(n, nodes.Operation) and n.sign == "÷")
+    if any(isinstance(each, Handful | nodes.Several) for each in divisors):
+        raise Refusal("Put in brackets what you mean: (level / 2)d6, or else level / (2d6).")
     if sum(handful.number for handful in nodes.handfuls(_tree(text))) > MAX_DICE:
         raise Refusal(f"Roll {MAX_DICE} dice at most.")
 

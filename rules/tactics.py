@@ -126,6 +126,7 @@ class Tactics:
             for action, ability in sheet.offered.items()
             if (ability.damage and not ability.cost.consumed and ability.targets.who != "self")
             and not (sheet.nature.weapons_only and action.startswith(SPELLS))
+            and not ability.is_free
         ]
 
     def odds(

@@ -197,12 +197,15 @@ def _tick(
     body: Body[Any], outcome: Outcome[Any], actor: Actor[Any], effect: effects.Effect, cause: str
 ) -> list[tuple[int, str]]:
     """Hurt and heal once. Returns how much each really moved, and where."""
-    sheet, moves = outcome.latest(actor).sheet, []
+    sheet, moves = outcome.latest(actor).sheet, list[tuple[int, str]]()
+    if borne(sheet)[effect.key].paused:
+        _amend(outcome, actor, effect.key, paused=False)
+        return moves
     for amount in (-effects.harm_to(sheet, effect), effect.healing):
         moved, where = effects.shift(body, outcome, actor, amount, effect.where, cause)
         moves += [(moved, where)] if moved else []
         for key in effects.broken_by(sheet, effect) if moved < 0 else ():
-            effects.lift(body, outcome, actor, key)
+            effects.interrupt(body, outcome, actor, key)
     return moves
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import structs
 
+from rules import counters
 from rules.effects import adjustment
 from rules.fields import Record, Words
 from rules.outcome import Actor, Actors, Outcome, RuleContext
@@ -138,6 +139,9 @@ def new_round(
         },
     )
     standing = able(system, actors)
+    for key in fight.order:
+        if key in standing:
+            counters.recharge(outcome, actors[key], context.dice)
     if not rolling:
         return fight.past_the_fallen(standing), outcome
 

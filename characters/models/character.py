@@ -303,7 +303,7 @@ def _read_by_abilities(sheet: Any) -> dict[str, object]:
     gear = sheet.gear.values()
     kept = [g for g in gear if g.resistances or (sheets.is_active(g) and not g.cost.consumed)]
     return {
-        "abilities": sheet.nature.resistances,
+        "abilities": (sheet.nature.resistances, effects.worn(sheet)),
         "arms": (sheet.abilities, kept, sheet.formula_inputs),
         "dates": counters.timed(sheet),
         "refills": counters.refilling(sheet),

@@ -25,6 +25,7 @@ WORDS = re.compile(r"[^\W\d]+(?:[-' ][^\W\d]+)*+")
 USES = re.compile(r"(\d{1,4})(?: uses?| charges?)? ?(?:/|(?:an?|per|each|every|between) )? ?(.*)")
 REFILLS = {
     "": "never",
+    "round": "round",
     **dict.fromkeys(["fight", "encounter"], "fight"),
     **dict.fromkeys(["rest", "rests"], "rest"),
     "day": "midnight",

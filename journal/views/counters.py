@@ -24,7 +24,10 @@ class CounterForm(RecordForm):
     folded = ("least", "refills", "empties", "description")
 
     def __init__(self, data: Any, **kwargs: Any) -> None:
-        super().__init__(Counter, data, **kwargs)
+        super().__init__(Counter, data, exclude=["needs"], **kwargs)
+        # Only a combatant's counters refill by the round.
+        refills: Any = self.fields["refills"]
+        refills.choices = [each for each in refills.choices if each[0] != "round"]
         usual = self.fields["seen_by"]
         self.fields["seen_by"] = OptionField(
             options=SEEN_BY, label=usual.label, show_hidden_initial=usual.show_hidden_initial

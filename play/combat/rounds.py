@@ -29,7 +29,8 @@ class NewRound(Command, tag="round.new"):
         ended = ticking.round_ends(action.system, lineup.fight, lineup.actors() | away)
         actors = {key: ended.latest(actor) for key, actor in lineup.actors().items()}
         lineup.fight, outcome = turns.new_round(action.system, action.context, lineup.fight, actors)
-        outcome.parts, outcome.actors = [*ended.parts, *outcome.parts], ended.actors
+        outcome.parts = [*ended.parts, *outcome.parts]
+        outcome.actors = ended.actors | outcome.actors
         for character in (*lineup.characters.values(), *lineup.away.values()):
             action.read(character, "turn")
         cast = [*lineup.characters.values(), *(lineup.away[k] for k in ended.actors if k in away)]

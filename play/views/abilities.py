@@ -50,7 +50,7 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         action=action,
         charges=own if is_seen and ability.cost.charges else None,
         patients=patients,
-        takes_turn=table.is_fighting(character),
+        takes_turn=table.is_fighting(character) and not ability.is_free,
         previews=ability.touches_targets,
         character=character,
     )

@@ -10,7 +10,7 @@ from rules import formulas
 from rules.abilities.results import AnyResult, Damage, Healing, Inflict, Result, occasions_for
 from rules.counters import COUNTER, Charges
 from rules.effects import Effect
-from rules.fields import FieldError, Record, Remark, explained, only_if
+from rules.fields import RARE, FieldError, Record, Remark, explained, only_if
 from rules.formulas import Amount
 from rules.things import Ref, Thing, points_at
 from rules.words import count
@@ -27,10 +27,24 @@ ROLLS = {
 WHO = {"": "Whoever suits its results", "self": "Its user", "friends": "Friends", "foes": "Foes"}
 OTHERS = ("", "friends", "foes")
 SHAPES = {"": "No area", "circle": "A circle", "cone": "A cone", "line": "A line"}
-PER = {"fight": "a fight", "rest": "between rests", "midnight": "a day", "night": "a game night"}
+PER = {
+    "round": "a round",
+    "fight": "a fight",
+    "rest": "between rests",
+    "midnight": "a day",
+    "night": "a game night",
+}
 
 FOR_ATTACKS = only_if(roll=("attack",))
 
+Free = Annotated[
+    bool,
+    explained(
+        "It takes no action", "So it can be used out of turn, and by you when its user has fallen."
+    ),
+    only_if(roll=("save", "none")),
+    RARE,
+]
 Results = Annotated[tuple[AnyResult, ...], Meta(max_length=MAX_RESULTS)]
 
 
@@ -135,6 +149,11 @@ class Ability(Thing, frozen=True, kw_only=True):
         return any(isinstance(each, kinds) for each in self.results)
 
     @property
+    def is_free(self) -> bool:
+        """A reaction, or a burst at death: someone uses it by hand, at any time."""
+        return getattr(self, "free", False) and self.roll in ("save", "none")
+
+    @property
     def touches_targets(self) -> bool:
         return self.roll == "save" or any(each.to == "target" for each in self.results)
 
@@ -183,6 +202,8 @@ class Ability(Thing, frozen=True, kw_only=True):
             said.append(f"{count(uses, 'use')} {per}" if per else count(uses, "use"))
         if cost.counter:
             said.append(f"costs {cost.points} {cost.counter}")
+        if self.is_free:
+            said.append("takes no action")
         if cost.ammunition:
             said.append(f"shoots {cost.ammunition}")
         return _capitalised(" · ".join(filter(None, said)))

@@ -53,6 +53,9 @@ class Step(Record, frozen=True, omit_defaults=True):
     who: str
     result: AnyResult
     responses: Responses = ()  # To the kinds in its damage, by their names.
+    by_damage: bool = (
+        False  # This `Cure` is an effect's own answer to damage, and may only pause it.
+    )
 
 
 class Toll(NamedTuple):
@@ -213,7 +216,9 @@ def _hurt(landing: Landing, toll: Toll, result: Damage, amount: int, how: Respon
     steps.append(Step(landing.target, Damage(amount=total, where=where), responses))
     broken = [source for source in toll.sources if amount and source.is_broken_by(result.kind)]
     # They go first, so that more damage can still join this step.
-    steps[:0] = [Step(landing.target, Cure(effects=(s.effect,))) for s in broken if s.effect]
+    steps[:0] = [
+        Step(landing.target, Cure(effects=(s.effect,)), by_damage=True) for s in broken if s.effect
+    ]
     sources = tuple(source for source in toll.sources if source not in broken)
     return Toll(toll.stops, sources, toll.dealt + amount, tuple(steps))
 

@@ -216,7 +216,9 @@ class _Subject:
             case Cure(effects=(ref,)):
                 if (had := effects.borne(actor.sheet).get(ref.key)) is None:
                     return Applied(step)
-                effects.lift(self.body, outcome, actor, ref.key)
+                (effects.interrupt if step.by_damage else effects.lift)(
+                    self.body, outcome, actor, ref.key
+                )
                 return Applied(step, before={ref.key: to_builtins(had)})
         effect = self._effect(step)
         had = effects.borne(actor.sheet).get(effect.key)

@@ -144,6 +144,7 @@ class Ability(Usable, frozen=True, kw_only=True):
     """What a creature or a character can do that is no spell and needs no thing."""
 
     roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
+    free: model.Free = False
     skill: Annotated[
         things.Ref | None,
         explained("Skill", "With none, a creature uses its attack level, and others Brawling."),
@@ -172,6 +173,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     price: belongings.Price = 0
     description: Remark = ""
     resistances: Annotated[Resistances, RARE] = Resistances()
+    worn: effects.WhileWorn = effects.NOTHING_WORN
     counter: Charges | None = None
 
 
@@ -181,6 +183,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     quantity: belongings.Quantity = 1
     price: belongings.Price = 0
     resistances: Annotated[Resistances, RARE] = Resistances()
+    worn: effects.WhileWorn = effects.NOTHING_WORN
 
 
 class TalislantaEffect(effects.Effect, frozen=True, kw_only=True):

@@ -98,6 +98,7 @@ class Ability(Usable, frozen=True, kw_only=True):
     """What a creature or a character can do that is no spell and needs no thing."""
 
     roll: Annotated[Literal["attack", "save", "none"], rolls("attack", "save", "none")] = "attack"
+    free: model.Free = False
     skill: Annotated[
         things.Ref | None, explained("Weapon skill"), things.points_at("weapon-skill"), FOR_ATTACKS
     ] = None
@@ -133,6 +134,7 @@ class Armour(things.Thing, frozen=True, kw_only=True):
     curse: CurseTarget = None
     description: Remark = ""
     resistances: Annotated[Resistances, RARE] = Resistances()
+    worn: effects.WhileWorn = effects.NOTHING_WORN
     counter: Charges | None = None
 
     copper = property(_copper)
@@ -154,6 +156,7 @@ class Gear(Ability, frozen=True, kw_only=True):
     cost: Cost = Cost(consumed=True)
     quantity: belongings.Quantity = 1
     resistances: Annotated[Resistances, RARE] = Resistances()
+    worn: effects.WhileWorn = effects.NOTHING_WORN
 
     copper = property(_copper)
 
@@ -163,6 +166,8 @@ Ware = Weapon | Armour | Gear
 
 class TerrisiEffect(effects.Effect, frozen=True, kw_only=True):
     """Modifiers to rolls and attacks add dice. Defence moves the attacker's target number."""
+
+    STACKING: ClassVar[Mapping[str, int]] = {**effects.Effect.STACKING, "percent": MAX_SKILL}
 
     percent: Annotated[effects.Bonus, explained("To skills", "In percentage points.")] = 0
     location: Annotated[Location, explained("Hurts or heals", "", PLACES), effects.IF_IT_TICKS] = (

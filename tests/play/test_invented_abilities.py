@@ -17,7 +17,7 @@ from rules.resistances import Resistances
 from rules.sheets import Nature
 from tests.play.brawl import AS_A_HIT, AS_A_MISS, HIT, MISS, Brawl
 from tests.rules.abilities.invented import invent, traits
-from tests.rules.things import refs
+from tests.rules.things import blow, refs
 
 SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(3, 13))]
 MOVES = 6
@@ -129,3 +129,14 @@ def test_a_player_learns_nothing_of_a_creatures_traits(db, game, seed):
     foes = "|".join(brawl.row(name).name for name in "xy")
     assert "Xyzzy" not in seen
     assert not re.search(rf"({foes})(:| resists \w| is weak to| is immune to)(?! It hums)", seen)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_fallen_creature_can_burst_out_of_turn(db, game):
+    brawl = Brawl(game, "aybx")
+    burst = GAMES[game].kind(ABILITY).record(name="It", roll="none", free=True, results=blow(1))
+    brawl.edit("x", abilities={"it": burst})
+    brawl.weaken("x", 0)
+    health = brawl.health("a")
+    brawl.rm.does("use", brawl.keys["x"], query=f"thing={IT}", target=brawl.keys["a"])
+    assert (brawl.health("a"), brawl.turn) == (health - 1, "a")

@@ -3,13 +3,14 @@
 import pytest
 from msgspec import structs
 
-from rules import forecasting, ticking
+from rules import forecasting, ticking, turns
 from rules.abilities import using
 from rules.abilities.model import Cost, Targets
 from rules.abilities.results import Count, Damage, Healing, Inflict, Ward
 from rules.belongings import add, give
 from rules.clock import DAY, HOUR
 from rules.counters import Charges, Counter
+from rules.effects import Worn, adjustment
 from rules.refusal import Objection
 from rules.resistances import Resistances
 from rules.sheets import actions_a_turn
@@ -307,7 +308,8 @@ def test_a_healer_in_a_routine_helps_the_worst_hurt_and_otherwise_fights(arena):
 
 @every_game
 def test_fire_ends_regeneration_whether_it_comes_at_once_or_over_time(arena):
-    troll = arena.fighter("Troll", effects=refs("Regenerating"))
+    regenerating = structs.replace(arena.effects["regenerating"], pauses=False)
+    troll = bearing(arena.fighter("Troll"), regenerating)
     for kind, left in ((SILVER, ["regenerating"]), (FIRE, [])):
         ann = arena.fighter("Ann", arena.ability(results=blow(1, kind=kind)))
         assert list(arena.use(hitting(arena), ann, [troll]).latest(troll).sheet.effects) == left
@@ -351,3 +353,48 @@ def test_every_starter_set_has_a_boss_a_growing_spell_a_trap_and_a_charged_item(
     assert any(not isinstance(r.amount, int) for spell in of("Power Spell") for r in spell.damage)
     assert of("Hazard")
     assert any(gear.counter and not gear.cost.consumed for gear in of("Gear"))
+
+
+@every_game
+def test_fire_makes_a_troll_miss_one_tick_of_its_regeneration(arena):
+    ann = arena.fighter("Ann", arena.ability(roll="none", results=blow(4, kind=FIRE)))
+    troll = arena.fighter("Troll", effects=refs("Regenerating"))
+    troll, healed = arena.use(hitting(arena), ann, [troll]).latest(troll), []
+    for _ in range(2):
+        _, ticked = ticking.turn_moves(arena.system, *fight_between([], [troll]))
+        healed.append(-arena.lost(troll, ticked))
+        troll = ticked.latest(troll)
+    assert healed == [0, arena.effects["regenerating"].healing]
+
+
+@every_game
+@pytest.mark.parametrize(("stacks", "expected"), [(False, -2), (True, -6)])
+def test_doses_add_up_only_if_the_effect_stacks(arena, stacks, expected):
+    ann, drained = (
+        arena.fighter("Ann"),
+        arena.system.body.effect(name="Drained", attack=-2, stacks=stacks),
+    )
+    for _ in range(3):
+        ann = bearing(ann, drained)
+    assert adjustment(ann.sheet, "attack").total == expected
+
+
+@every_game
+def test_a_ring_helps_while_it_is_carried(arena):
+    ring = arena.items.Gear(name="Ring", quantity=2, worn=Worn(attack=2))
+    ann, bo = arena.fighter("Ann", arena.ability(results=blow(2))), arena.fighter("Bo")
+    ringed = ann.having(add(ann.sheet, "gear", ring))
+    assert adjustment(ringed.sheet, "attack") == (2, "Ring +2")
+    odds = [arena.tactics.odds(arena.house, each, "ability:it", bo, {}) for each in (ann, ringed)]
+    assert odds[0].mean_damage < odds[1].mean_damage
+
+
+@every_game
+@pytest.mark.parametrize(("face", "expected"), [(4, 0), (5, 1)])
+def test_a_breath_may_return_as_a_round_begins(arena, face, expected):
+    spent = Charges(value=0, most=1, refills="round", needs=5)
+    drake = arena.fighter("Drake", arena.ability(counter=spent, results=blow(2)))
+    _, begun = turns.new_round(
+        arena.system, arena.context(Faces(face)), *fight_between([], [drake])
+    )
+    assert begun.latest(drake).sheet.ability("ability:it").counter.value == expected

@@ -84,6 +84,7 @@ def test_a_formula_survives_a_rename():
         ("@skills0", "@", "without the @"),
         ("__import__('os')", "__import__", "is not level"),
         ("(1d4)d6", "(1d4)d6", "cannot depend on dice"),
+        ("level/2 d6", "level/2 d6", "(level / 2)d6"),
         ("60d6 + 60d6", "60d6 + 60d6", "100 dice at most"),
         ("10000", "10000", "9,999 at most"),
         ("1+" * 100 + "1", "1", "200 characters"),
