@@ -179,6 +179,7 @@ def test_updating_every_screen(fight):
 def test_a_roll_takes_two_statements_and_its_update_none(fight, monkeypatch):
     scene = lit(fight.rm)
     change(fight.rm, "token-new", scene, who="fight")
+    check(fight)  # The newest entry must be one that players have, to be their screens' cursor.
     screens = [Screen(m.user_id, "", "", fight.last.key) for m in fight.campaign.members.all()]
     campaign_id, url = fight.campaign.pk, fight.ana.url("talishar-check", fight.fighter)
     check(fight)

@@ -136,8 +136,8 @@ def test_undoing_a_start_leaves_what_the_rm_has_since_shown_or_put_out_of_reach(
     assert not Sent(cast.ana).has_scene
 
     rm.does("fight-start", fight)
-    road = lit(rm)
-    undo(cast, cast.last)
+    start, road = cast.last, lit(rm)
+    undo(cast, start)
     assert list(cast.campaign.scenes.filter(known=True)) == [road]
     assert cast.campaign.scene == road.key
 
