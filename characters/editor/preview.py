@@ -235,7 +235,7 @@ class Trial:
             key=f"preview-{self.scope.stored.key if self.scope.stored else ''}".replace(" ", "-"),
             kind=EntryKind.ATTACK if ability.roll == "attack" else EntryKind.POWER,
             at=timezone.now(),
-            clock=self.campaign.clock,
+            date=self.campaign.almanac.date(self.campaign.clock),
             author="",
             audience=Audience.PUBLIC,
             report=outcome.report().as_seen_with(readers[:1]),
