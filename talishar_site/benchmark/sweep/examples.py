@@ -157,6 +157,8 @@ BY_NAME: dict[str, list[Any]] = {
     # What is chosen in a list.
     "material": ["page"],
     "keys": ["$page"],
+    "hide-many material": ["scene"],
+    "hide-many keys": ["$scene"],
     # Scenes.
     "scenes key": SCENES,
     "scene": SCENES,
