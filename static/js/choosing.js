@@ -80,4 +80,5 @@ function showAll() {
 }
 on(document, "htmx:afterSettle", showAll);
 on(window, "pageshow", showAll);
-showAll();
+// Rows may have been ticked before this script arrived.
+for (const bar of findAll(BAR)) choose(bar, findAll("input[data-choice]:checked", listOf(bar)), true);
