@@ -19,6 +19,7 @@ from characters.editor.saving import revised
 from characters.editor.scope import Scope
 from characters.models import Item
 from characters.references import Directory
+from characters.signals import catalogue_changed
 from rules import things
 from rules.counters import COUNTER
 from rules.effects import EFFECT
@@ -38,7 +39,7 @@ class SaveItem(Command, tag="catalogue.save"):
     values: dict[str, Any]
     item: Key = ""
     secret: bool | None = None  # None leaves it as it is. A creature is always secret.
-    copies: bool = False  # Make the same change to its copies. A new name reaches them anyway.
+    copies: bool = False  # Bring its copies up to date. A new name reaches them anyway.
 
     def run(self, action: Action) -> Item:
         campaign, kind = action.campaign, self.kind
@@ -62,6 +63,8 @@ class SaveItem(Command, tag="catalogue.save"):
         with saving(action, [item]):
             item.save()
         catalogue.stock_kinds(action.viewer, record)
+        if before and before != record:
+            catalogue_changed.send(Item, action=action, before=scope.shelves)
         if before and before.name != record.name:
             _rename_references(action, directory, kind, record)
         if before:

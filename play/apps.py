@@ -8,6 +8,7 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("play.chat.cards")
+        import_module("play.combat.following")
         import_module("play.consequences.cards")
         import_module("play.copies")
         import_module("play.disclosures")

@@ -18,6 +18,7 @@ from campaigns.writing import Action
 from characters import catalogue
 from characters.catalogue_edits import note, saving
 from characters.models import Item
+from characters.signals import catalogue_changed
 from characters.spreadsheets.amounts import NONE, explained
 from characters.spreadsheets.cells import Column, Values
 from characters.spreadsheets.columns import SECRET, Columns
@@ -222,6 +223,7 @@ class ImportSpreadsheet(Command, tag="catalogue.import"):
             kinds = [catalogue.item_for(action.campaign, each) for each in plan.new_kinds]
             if kinds:
                 lines.append(f"New kinds of damage: {listed(each.name for each in kinds)}.")
+            before = catalogue.shelves(action.viewer)
             with saving(action, [*items, *kinds]):
                 Item.objects.bulk_create(
                     [*items, *kinds],
@@ -229,5 +231,6 @@ class ImportSpreadsheet(Command, tag="catalogue.import"):
                     unique_fields=["id"],
                     update_fields=IMPORTED,
                 )
+            catalogue_changed.send(Item, action=action, before=before)
             note(action, f"{plan.kind.plural} from a spreadsheet: {plan.summary}", *lines)
         return items
