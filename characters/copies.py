@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import json, structs
 
-from campaigns.game import GAMES, Game, Section
+from campaigns.game import ABILITY, GAMES, Game, Section
 from campaigns.log.events import EntryKind
 from campaigns.models import Audience, Campaign, Undoable
 from campaigns.writing import Action
@@ -24,16 +24,21 @@ from rules.belongings import SHELVES
 from rules.counters import COUNTER, Counter, is_secret
 from rules.effects import EFFECT
 from rules.fields import Record, key_for
-from rules.report import Line, Report
+from rules.report import RM, Line, Report
 from rules.resistances import Resistances
 from rules.sheets import Sheet
+from rules.supplies import supplied
+
+# In the catalogue, a quantity is how many the price is for, and a value is where it starts.
+COUNTS = {"quantity", "value"}
 
 
 @dataclass(frozen=True)
 class Revision:
-    """An item's new name reaches its copies. So do its other changes, if the RM wants it `whole`.
+    """An item's new name reaches its copies. So does the rest of it, if the RM wants it `whole`.
 
-    A copy keeps what is its holder's own: a level, XP, a count, or a name that they gave it.
+    That includes earlier changes that they missed. A copy keeps what is its holder's own: a level,
+    XP, a count, or a name that they gave it.
     """
 
     campaign: Campaign
@@ -49,25 +54,35 @@ class Revision:
 
     @cached_property
     def changes(self) -> dict[str, Any]:
-        # In the catalogue, a quantity is how many the price is for, and a value is where it starts.
-        fields = set(self.after.__struct_fields__) - {"quantity", "value"}
+        fields = set(self.after.__struct_fields__) - COUNTS
         if not self.whole:
             fields &= {"name", "resistances"} if self._labelled else {"name"}
         new = {name: getattr(self.after, name) for name in fields}
         return {name: value for name, value in new.items() if value != getattr(self.before, name)}
 
+    @cached_property
+    def carried(self) -> dict[str, Any]:
+        """What each copy is given."""
+        if not self.whole:
+            return self.changes
+        # A curse is laid on one copy, or ended there, in play.
+        fields = set(self.after.__struct_fields__) - COUNTS - {"curse"}
+        return {name: getattr(self.after, name) for name in fields} | self.changes
+
     @property
     def is_only_a_name(self) -> bool:
-        return self.changes.keys() == {"name"}
+        return not self.whole and self.changes.keys() == {"name"}
 
-    def lines(self, sheet: Any) -> list[Line]:
-        """What the holder of that sheet is told."""
-        if isinstance(before := self.before, Counter):
-            after = _recounted(before, self.changes)
-            before = before.at(after.value)
-        else:
-            after = structs.replace(before, **self.changes)
-        return told_to_holder(before, after, sheet, self.directory.shelves.get(COUNTER, {}))
+    def lines(self, was: Any, sheet: Any) -> list[Line]:
+        """What its holder is told: how their own copies changed, or else how the item did."""
+        old, new = (getattr(s, self._section.field) if self._section else {} for s in (was, sheet))
+        pairs = [(old[key], new[key]) for key in old if old[key] != new[key]]
+        if not pairs:
+            labels = {k: v for k, v in self.changes.items() if k in ("name", "resistances")}
+            pairs = [(self.before, structs.replace(self.before, **labels))]
+        listed = self.directory.shelves.get(COUNTER, {})
+        lines = (line for pair in pairs for line in told_to_holder(*pair, sheet, listed))
+        return list(dict.fromkeys(lines)) or [Line("It is brought up to date.", seen_by=RM)]
 
     def applied_to(self, holder: Any, *, creature: bool = False) -> Any:
         """A sheet, a stash or a called roll, with its copies and its references revised."""
@@ -83,7 +98,7 @@ class Revision:
                 record = self._copy(record, creature)
             elif type(record) in self._labelled and getattr(record, self.kind) == self.before.name:
                 record = structs.replace(record, **{self.kind: self.after.name})
-            return follow(record) if "name" in self.changes else record
+            return follow(record) if "name" in self.carried else record
 
         return _where_found(self._trace, self._with_resistances(holder), revise)
 
@@ -123,26 +138,32 @@ class Revision:
         return re.compile(b"|".join(re.escape(json.encode(text)) for text in texts))
 
     def _copy(self, copy: Any, creature: bool) -> Any:
-        changes = {} if self._is_namesake(copy, creature) else dict(self.changes)
+        changes = {} if self._is_namesake(copy, creature) else dict(self.carried)
         # A key is made from the first name, which an older copy may still have.
         is_ours = key_for(copy.name) in (key_for(self.before.name), copy.key)
-        changes["name"] = self.changes.get("name", copy.name) if is_ours else copy.name
+        changes["name"] = self.carried.get("name", copy.name) if is_ours else copy.name
         if isinstance(copy, Counter):
-            return _recounted(copy, changes)
+            return _recounted(copy, changes, self.before)
         if (charges := changes.get("counter")) and copy.counter:
-            changes["counter"] = _recounted(copy.counter, structs.asdict(charges))
+            changes["counter"] = _recounted(
+                copy.counter, structs.asdict(charges), self.before.counter
+            )
         return structs.replace(copy, **changes)
 
     def _is_namesake(self, copy: Any, creature: bool) -> bool:
         """A creature's own arms, or gear that a player typed in, never had the item's numbers."""
+        if creature and self.kind == ABILITY:
+            return True
         if not ((trade := self.game.system.trade) and self.kind in SHELVES):
             return False
         made_up = not self.campaign.players_edit_numbers if self.kind == "gear" else creature
         return made_up and trade.cost(self.before) > 0 == trade.cost(copy)
 
 
-def _recounted(counter: Counter, changes: dict[str, Any]) -> Counter:
-    """It keeps its count, as far as the new bounds allow."""
+def _recounted(counter: Counter, changes: dict[str, Any], listed: Counter | None) -> Counter:
+    """It keeps its count, as far as the new bounds allow. `listed` is what the catalogue had."""
+    if counter.is_secret and not is_secret(listed):  # The RM hid it on this sheet alone.
+        changes = changes | {"seen_by": counter.seen_by}
     least = changes.get("least", counter.least)
     most = max(least, changes.get("most", counter.most))
     value = max(least, min(most, counter.value))
@@ -166,7 +187,7 @@ def referring(campaign: Campaign, kind: str, key: str) -> list[str]:
 
 def update(action: Action, item: Item, revision: Revision) -> None:
     """Players are told what changes on their sheets. All the other copies change together."""
-    if not revision.changes:
+    if not revision.carried:
         return
     others: list[Undoable] = [*_revise_sheets(action, item, revision)]
     revised.send(Item, revision=revision, changed=others)
@@ -181,23 +202,32 @@ def update(action: Action, item: Item, revision: Revision) -> None:
         action.log(EntryKind.CATALOGUE, report, audience=Audience.SECRET)
 
 
+def behind(revision: Revision) -> list[str]:
+    """The names of those whose sheets the revision would change."""
+    rows = revision.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
+    everyone = with_sheets(revision.campaign, rows)
+    return [each.name for each in everyone if revision.applied_to(each.sheet) != each.sheet]
+
+
 def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[Character]:
     """Gives the characters whose sheets have changed without an entry of their own."""
     game = revision.game
     rows = action.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
-    if item.secret and not revision.whole and revision.is_only_a_name:
+    if item.secret and revision.is_only_a_name:
         # Its new name might give the secret away.
         rows = rows.exclude(kind__in=PARTY_KINDS)
     for character in with_sheets(action.campaign, rows.order_by("pk")):
         if (sheet := revision.applied_to(character.sheet)) == character.sheet:
             continue
+        stocked, _ = supplied(character.sheet, sheet, action.context.counters)
         if item.kind == EFFECT or _keeps_secret(revision, character.sheet):  # It may be hidden.
-            character.sheet = sheet
+            character.sheet = stocked
             yield character
         elif character.is_with_party or _may_move_turn(revision, character, sheet):
-            edits.revise(action, character, sheet, item.name, revision.lines(sheet))
+            lines = revision.lines(character.sheet, sheet)
+            edits.revise(action, character, sheet, item.name, lines)
         else:
-            character.sheet = game.settle(action.context, character.sheet, sheet)
+            character.sheet = game.settle(action.context, character.sheet, stocked)
             yield character
 
 

@@ -30,6 +30,7 @@ from rules.names import fold
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import EVERYONE, RM, Line
+from rules.supplies import supplied
 
 
 class SectionCommand(Command):
@@ -58,6 +59,7 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
         else:
             changed = records | {key: record} if key else record
             sheet = structs.replace(sheet, **{section.field: changed})
+        sheet, given = supplied(was, sheet, action.context.counters, EVERYONE, character.name)
         character.sheet = game.settle(action.context, was, sheet)
         if game.system.vitals(character.sheet) != game.system.vitals(was):
             action.read(character, "state", "abilities")
@@ -67,6 +69,7 @@ class EditSheet(SectionCommand, tag="sheet.edit"):
             if before is None
             else told_to_holder(before, after, character.sheet, action.context.counters)
         )
+        lines += given
         _log(action, character, getattr(record, "name", key.title() or section.title), lines)
 
 
@@ -185,8 +188,10 @@ def record_at(viewer: Viewer, character: Character, section: Section, item: str)
 
 def revise(action: Action, character: Character, sheet: Any, what: str, lines: list[Line]) -> None:
     if sheet != character.sheet:
-        character.sheet = GAMES[action.campaign.game].settle(action.context, character.sheet, sheet)
-        _log(action, character, what, lines)
+        was = character.sheet
+        sheet, given = supplied(was, sheet, action.context.counters, EVERYONE, character.name)
+        character.sheet = GAMES[action.campaign.game].settle(action.context, was, sheet)
+        _log(action, character, what, lines + given)
 
 
 def _as_sent(text: str) -> str:

@@ -13,7 +13,8 @@ from campaigns.writing import Action
 from characters import catalogue
 from rules import belongings, counters
 from rules.refusal import Refusal
-from rules.report import Report
+from rules.report import Line, Report
+from rules.supplies import supplied
 from rules.words import listed
 
 Quantity = Annotated[int, Meta(ge=1, le=belongings.MAX_QUANTITY)]
@@ -32,18 +33,24 @@ class GiveItems(Command, tag="catalogue.give"):
         characters = [find(campaign.characters.in_play(), key=key) for key in keys]
         for key, number in self.items.items():
             record = catalogue.record_of(campaign.game, item := find(givable, key=key))
+            lines: list[Line] = []
             for character in characters:
                 sheet = character.sheet
                 for each in belongings.counted(record, number):
                     sheet = game.receive(sheet, each, shelves)
                 if sheet == character.sheet and len(characters) == 1:
                     raise Refusal(f"{character.name} already has that.")
-                character.sheet = sheet
+                character.sheet, said = supplied(
+                    character.sheet, sheet, action.context.counters, character.key, character.name
+                )
+                lines += said
             action.change(*characters)
             audience = Audience.PRIVATE if item.secret else Audience.PUBLIC
             if counters.is_secret(record) or not all(each.is_with_party for each in characters):
                 audience = Audience.SECRET
             what = belongings.tally(record.name, number)
             verb = "receives" if len(characters) == 1 else "each receive"
-            report = Report(f"{listed(each.name for each in characters)} {verb} {what}.")
+            report = Report(
+                f"{listed(each.name for each in characters)} {verb} {what}.", parts=tuple(lines)
+            )
             action.log(EntryKind.GIFT, report, audience=audience, readers=keys, cast=keys)

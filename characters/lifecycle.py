@@ -14,6 +14,7 @@ from characters.signals import retiring
 from rules.outcome import Outcome
 from rules.refusal import Refusal
 from rules.report import Part, Report
+from rules.supplies import supplied
 
 
 def audience_for(character: Character) -> str:
@@ -69,12 +70,17 @@ def finish_with(action: Action, draft: Character, outcome: Outcome[Any]) -> None
     draft.insist_room_in_party()
     draft.status = Character.Status.ACTIVE
     action.change(draft)
+    made = outcome.latest(draft.actor())
+    sheet, given = supplied(None, made.sheet, action.context.counters, draft.key, draft.name)
+    outcome.update(made, sheet)
+    outcome.parts += given
     joined = Passage(draft.key, "active")
     record(action, EntryKind.CHARACTER, outcome, [draft], joined, audience=audience_for(draft))
 
 
 def finish(action: Action, draft: Character, sheet: Any, how: str = "") -> None:
     draft.insist_room_in_party()
+    sheet, _ = supplied(None, sheet, action.context.counters)
     draft.sheet, draft.status = sheet, Character.Status.ACTIVE
     joins = "joins the party" if draft.is_with_party else "is ready"
     _log(action, draft, f"{draft.name} {joins}{how and ', '}{how}.")

@@ -12,9 +12,11 @@ from campaigns.writing import Action
 from characters import catalogue, lifecycle
 from characters.models import Character
 from rules import belongings
+from rules.counters import COUNTER
 from rules.dice import MiddlingDice
 from rules.fields import Name
 from rules.outcome import EVERY_OBJECTION, Actor, RuleContext
+from rules.supplies import supplied
 
 
 class MakeNpc(Command, tag="npc.make"):
@@ -53,4 +55,4 @@ def creature_sheet(campaign: Campaign, creature: Any, shelves: Shelves) -> Any:
     sheet = GAMES[campaign.game].spawn(creature, shelves)
     if trade := campaign.system.trade:
         sheet = belongings.carrying(trade, sheet, creature, shelves)
-    return sheet
+    return supplied(None, sheet, shelves.get(COUNTER, {}))[0]

@@ -13,6 +13,7 @@ from characters.signals import reminding
 from rules.counters import without_secret
 from rules.outcome import Outcome
 from rules.report import Award, Line
+from rules.supplies import supplied
 
 # For undo: the parts of a sheet that each kind of entry depends on. The default is "state".
 READS: dict[EntryKind, tuple[str, ...]] = {
@@ -22,6 +23,8 @@ READS: dict[EntryKind, tuple[str, ...]] = {
     EntryKind.COUNTER: (),
     EntryKind.RULING: ("abilities",),
 }
+# The kinds of entry in which a sheet can gain a thing: given, bought or learned.
+GAINS = (EntryKind.GIFT, EntryKind.MONEY, EntryKind.SPELL, EntryKind.TRAINING)
 
 
 def record(
@@ -43,7 +46,12 @@ def record(
     for key, actor in outcome.actors.items():
         if key not in keys and not _is_secret_change(characters[key].sheet, actor.sheet):
             concerned.append(key)
-        characters[key].sheet = actor.sheet
+        sheet = actor.sheet
+        if kind in GAINS:
+            listed = action.context.counters
+            sheet, given = supplied(characters[key].sheet, sheet, listed, key, actor.true_name)
+            outcome.parts += given
+        characters[key].sheet = sheet
         action.change(characters[key])
     for part in outcome.parts:
         if isinstance(part, Line) and part.topic == "reminder" and part.about in outcome.actors:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from msgspec import Meta, structs
 
 from rules import things
-from rules.fields import RARE, Record, explained
+from rules.fields import RARE, Record, explained, key_for
 from rules.names import fold
 from rules.outcome import Actor, Outcome
 from rules.refusal import Refusal
@@ -162,7 +162,10 @@ def counted(thing: Any, number: int) -> list[Any]:
 
 
 def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:
-    """Add a thing to the field `shelf`. Gear stacks, and only arms can be held twice over."""
+    """Add a thing to the field `shelf`. Gear stacks, and only arms can be held twice over.
+
+    A spell or the like takes the place of an older version of itself.
+    """
     held = dict(getattr(holder, shelf))
     stacks = [key for key in held if shelf == "gear" and _stacks_with(held[key], thing)]
     if stacks:
@@ -170,11 +173,23 @@ def add(holder: things.RecordT, shelf: str, thing: Any) -> things.RecordT:
         held[stacks[0]] = structs.replace(stack, quantity=stack.quantity + thing.quantity)
     elif shelf == "counters":  # Formulas and costs find one by its key, so there is only one.
         held.setdefault(thing.key, thing)
-    elif shelf in SHELVES.values() or thing not in held.values():
+    elif shelf not in SHELVES.values() and (own := [k for k in held if held[k].key == thing.key]):
+        held[own[0]] = _renewed(held[own[0]], thing)
+    else:
         held[things.free_key(thing.key, held)] = thing
     if shelf == "gear" and any(stack.quantity > MAX_QUANTITY for stack in held.values()):
         raise Refusal(f"A sheet holds {MAX_QUANTITY:,} of one thing at most.")
     return structs.replace(holder, **{shelf: held})
+
+
+def _renewed(own: Any, thing: Any) -> Any:
+    """It keeps a name that its holder gave it, the charges that are left, and their secrecy."""
+    if key_for(own.name) != own.key:
+        thing = structs.replace(thing, name=own.name)
+    if (had := getattr(own, "counter", None)) and (charges := thing.counter):
+        charges = structs.replace(charges, seen_by=had.seen_by) if had.is_secret else charges
+        thing = structs.replace(thing, counter=charges.at(had.value))
+    return thing
 
 
 def _stacks_with(stack: Any, gear: Any) -> bool:

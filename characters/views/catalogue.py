@@ -13,9 +13,9 @@ from campaigns.command_views import send, submit
 from campaigns.game import CREATURE, GAMES, CatalogueList
 from campaigns.responses import dialog, done, page, undoable
 from campaigns.viewer import Viewer
-from characters import catalogue
+from characters import catalogue, copies
 from characters.catalogue import Listed
-from characters.catalogue_edits import RemoveItem, SaveItem
+from characters.catalogue_edits import MOST_NAMED, RemoveItem, SaveItem
 from characters.editor import pages
 from characters.editor.forms import secrecy_field
 from characters.editor.scope import Scope
@@ -32,7 +32,7 @@ from rules.belongings import MAX_QUANTITY, SHELVES
 from rules.effects import EFFECT, Effect
 from rules.names import in_order
 from rules.tactics import means
-from rules.words import listed
+from rules.words import count, listed
 
 
 class Row(NamedTuple):
@@ -108,13 +108,14 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
         return undoable(request, send(request, viewer, RemoveItem(key)), back=back)
     record = catalogue.record_of(viewer.campaign.game, item) if item else None
     editor = Editor(request, Scope(viewer, record), shown.record)
-    options = _options(request, viewer, shown, item)
+    options = _options(request, editor.scope, shown, item)
     pages.make_things(request, editor)
     if editor.is_saving and options.is_valid() and (changes := editor.changes()) is not None:
-        secret, copies = options.changes.get("secret"), options.cleaned_data.get("copies", False)
-        command = SaveItem(kind, changes, key, secret, copies)
+        secret, whole = options.changes.get("secret"), options.cleaned_data.get("copies", False)
+        notice = _updated(_behind(editor.scope, kind, editor.form.record)) if whole else ""
+        command = SaveItem(kind, changes, key, secret, whole)
         if submit(request, editor.scope.viewer, editor.form, command):
-            return done(request, viewer, back=back)
+            return done(request, viewer, notice, back)
     title = item.name if item else f"New {shown.singular}"
     context: dict[str, Any] = {"removable": item is not None, "options": options}
     if item and kind == CREATURE:
@@ -150,17 +151,18 @@ def give(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _options(
-    request: HttpRequest, viewer: Viewer, kind: CatalogueList, item: Item | None
+    request: HttpRequest, scope: Scope, kind: CatalogueList, item: Item | None
 ) -> MergingForm:
     """What is asked beside the record's own fields."""
     is_secret = item.secret if item else kind.slug in catalogue.SECRET_AT_FIRST
     form = MergingForm(posted(request), initial={"secret": is_secret})
     if kind.slug != CREATURE:
         form.fields["secret"] = secrecy_field()
-    if item and GAMES[viewer.campaign.game].section_for(kind.slug):
+    if item and scope.game.section_for(kind.slug):
         form.fields["copies"] = forms.BooleanField(
-            label="Make the same change on the sheets that have it",
-            help_text=(
+            label="Update the sheets that have it",
+            help_text=_outdated(_behind(scope, kind.slug, scope.stored))
+            + (
                 "Without this, players keep its old name."
                 if item.secret
                 else "A new name reaches them anyway."
@@ -169,3 +171,26 @@ def _options(
             required=False,
         )
     return form
+
+
+def _behind(scope: Scope, kind: str, record: Any) -> list[str]:
+    """Those whose copy of the stored item differs from this version of it."""
+    campaign = scope.viewer.campaign
+    return copies.behind(
+        copies.Revision(campaign, scope.directory, kind, scope.stored, record, whole=True)
+    )
+
+
+def _outdated(names: list[str]) -> str:
+    if not names:
+        return ""
+    who = listed(names) if len(names) <= MOST_NAMED else count(len(names), "sheet")
+    return f"{who} {'has' if len(names) == 1 else 'have'} an older or altered version. "
+
+
+def _updated(names: list[str]) -> str:
+    return (
+        f"Saved, and {count(len(names), 'sheet')} updated."
+        if names
+        else "Saved. No sheet needed updating."
+    )

@@ -10,17 +10,19 @@ from campaigns.viewer import Viewer
 from characters.catalogue import record_of
 from characters.catalogue_edits import SaveItem
 from characters.creation import BeginDraft
-from characters.edits import EditSheet
+from characters.edits import AddToSheet, EditSheet
 from characters.giving import GiveItems
 from characters.models import Character
 from journal.skill_checks import Checks
 from play import calls
 from play.effects import LayEffect
 from play.table import TableState
-from play.trade.stash import HandOver, stash_of
+from play.trade.stash import HandOver, TakeFromStash, stash_of
 from rules.talishar.asks import Ask as TalisharAsk
 from rules.talislanta.asks import ask_for
 from rules.terrisi.checks import Ask as TerrisiAsk
+from tests.cast import HTMX
+from tests.characters.test_editor import Opened
 from tests.play.games import CASTS
 
 ASKS = {
@@ -98,7 +100,9 @@ def test_a_new_name_reaches_sheets_the_stash_and_prepared_fights(cast, copies):
         results=[{"type": "healing", "amount": 19}],
         copies=copies,
     )
-    holders = [cast.sheet(cast.hero), stash_of(cast.campaign).goods, *(c.sheet for c in creatures)]
+    assert {c.sheet.gear["healing potion"].terms for c in creatures} == {"Heals 19"}
+    assert {c.sheet.gear["healing potion"].name for c in creatures} == {"Cordial"}
+    holders = [cast.sheet(cast.hero), stash_of(cast.campaign).goods]
     potions = [holder.gear["healing potion"] for holder in holders]
     assert {(each.name, each.terms) for each in potions} == {
         ("Cordial", "Heals 19" if copies else was)
@@ -242,3 +246,81 @@ def test_a_race_s_new_name_is_on_its_people_s_sheets(cast):
         send(cast.rm, EditSheet(cast.hero.key, section.field, {"race": race.name}))
         change(cast, "race", race.thing, name="Tallfolk")
         assert getattr(cast.sheet(cast.hero), section.field).race == "Tallfolk"
+
+
+def hurts(amount):
+    return [{"type": "damage", "amount": amount}]
+
+
+def test_a_prepared_fight_follows_its_creature_and_keeps_what_was_changed_by_hand(cast):
+    bite = {"name": "Bite", "key": "bite", "results": hurts(3)}
+    send(cast.rm, SaveItem("creature", {"name": "Lurker", "abilities": [bite]}))
+    cast.rm.does("fight-new", creature="lurker", number=2)
+    plain, altered = cast.named("Lurker 1"), cast.named("Lurker 2")
+    send(cast.rm, EditSheet(altered.key, "nature", {"traits": "Limps"}))
+    abilities = [bite | {"results": hurts(7)}, {"name": "Claw", "results": hurts(2)}]
+    change(cast, "creature", "lurker", name="Reaver", traits="Sly", actions=2, abilities=abilities)
+    for copy, traits in ((plain, "Sly"), (altered, "Limps")):
+        sheet = cast.sheet(copy)
+        assert (sheet.nature.traits, sheet.nature.actions) == (traits, 2)
+        assert [each.damage[0].amount for each in sheet.abilities.values()] == [7, 2]
+    assert cast.named("Reaver 2") == altered
+
+    cast.rm.does("fight-start", cast.campaign.encounters.get())
+    change(cast, "creature", "lurker", actions=3)
+    assert cast.sheet(plain).nature.actions == 2
+
+
+def give_a_zap(cast):
+    zap = {"name": "Zap", "roll": "none", "results": hurts(3), "counter": {"most": 5}}
+    item = send(cast.rm, SaveItem("ability", zap)).value
+    give(cast, "ability", "zap")
+    send(
+        cast.rm,
+        EditSheet(cast.hero.key, "abilities", {"name": "Pop", "counter": {"value": 2}}, "zap"),
+    )
+    change(cast, "ability", "zap", results=hurts(8))
+    return item
+
+
+def zaps(cast):
+    held = cast.sheet(cast.hero).abilities.values()
+    return [(each.name, each.counter.value, each.damage[0].amount) for each in held]
+
+
+def test_a_ticked_save_carries_the_changes_that_a_sheet_missed(cast):
+    item = give_a_zap(cast)
+    editor = Opened(cast.rm, "item-edit", "ability", item.key)
+    assert f"{cast.hero.name} has an older" in editor.text
+    saved = cast.rm.client.post(editor.url, editor.values | {"copies": "on"}, headers=HTMX)
+    assert "1 sheet updated" in saved["HX-Trigger"]
+    assert zaps(cast) == [("Pop", 2, 8)]
+    assert "3 → 8" in cast.ana.read("table")
+    assert "an older" not in Opened(cast.rm, "item-edit", "ability", item.key).text
+
+
+def test_giving_an_ability_again_updates_it(cast):
+    give_a_zap(cast)
+    give(cast, "ability", "zap")
+    assert zaps(cast) == [("Pop", 2, 8)]
+
+
+@pytest.mark.parametrize("seen_by", ["holder", "rm"])
+def test_a_thing_brings_the_counter_that_it_spends(db, seen_by):
+    cast = empty_handed("talislanta")
+    hero, other = cast.hero, cast.ben.member.characters.get()
+    for name in ("Verve", "Gloom", "Spite"):
+        send(cast.rm, SaveItem("counter", {"name": name, "seen_by": seen_by}))
+        rod = {"name": f"Rod {name[0]}", "results": hurts(1), "cost": {"counter": name.lower()}}
+        send(cast.rm, SaveItem("gear", rod))
+    give(cast, "gear", "rod v")
+    send(cast.ana, AddToSheet(hero.key, "gear", "rod g"))
+    give(cast, "gear", "arrows")
+    change(cast, "gear", "arrows", results=hurts(1), cost={"counter": "spite"}, copies=True)
+    assert {"verve", "gloom", "spite"} <= cast.sheet(hero).counters.keys()
+    send(cast.ana, HandOver(hero.key, "stash", "gear:rod v"))
+    send(cast.ben, TakeFromStash(other.key, "gear:rod v"))
+    assert "verve" in cast.sheet(other).counters
+    assert cast.rm.read("table").count("gets Verve (3 of 3), which Rod V spends") == 2
+    told = cast.ana.read("table") + cast.ben.read("table")
+    assert [name in told for name in ("Verve", "Gloom", "Spite")] == [seen_by != "rm"] * 3
