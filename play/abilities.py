@@ -15,7 +15,7 @@ from play.access import Keys
 from play.moves import Move, move_or_turn
 from rules.abilities import using
 from rules.abilities.model import Ability
-from rules.abilities.odds import Landings, Odds, odds, save_landings
+from rules.abilities.odds import Landings, Odds, odds, save_chance, save_landings
 from rules.outcome import Actor
 from rules.refusal import Refusal
 from rules.sheets import SPELLS
@@ -37,7 +37,13 @@ def odds_on(
     if not (held and ability.touches_targets):
         return []
     system, known = viewer.campaign.system, aiming.known_effects(viewer)
-    return [(t.name, odds(system, use, landings(t.actor()), t.actor(), known)) for t in held]
+    arts, house = tactics_of(viewer).arts, move.action.context.house
+
+    def on(target: Actor[Any]) -> Odds | None:
+        found = odds(system, use, landings(target), target, known)
+        return found and found._replace(hindrance=save_chance(arts, house, ability, target)[1])
+
+    return [(target.name, on(target.actor())) for target in held]
 
 
 class UseAbility(Command, tag="ability.use"):

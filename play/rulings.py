@@ -153,8 +153,13 @@ class MakeRuling(Command, tag="entry.rule"):
             for key, actor in actors_in(action, entry, cast).items()
         }
         ruling = game.overrule(ruled_on, actors, self.result, action.context)
-        if target := target_of(self.result):
+        target, verdict = target_of(self.result), ruling.verdict
+        # "Alone" would give away a target whom the players do not know of.
+        unseen = {key for key, actor in actors.items() if actor.hidden}
+        others = {target_of(each) for each in game.alternatives(ruled_on)} - {target} - unseen
+        if is_partial := bool(target and others):
             ruling.verdict += f" for {actors[target].name} alone"
+            verdict = f"{ruled_on.verdict}; {ruling.verdict}"
         # A private check's XP waits for its reveal. A private spell has taken effect already.
         is_unrevealed = entry.audience == Audience.PRIVATE and entry.kind in ROLLS
         held = withhold(ruling, _audience(entry, ruled_on)[1]) if is_unrevealed else ()
@@ -162,8 +167,10 @@ class MakeRuling(Command, tag="entry.rule"):
             key: game.system.condition(a.sheet)
             for key, a in (outcome.actors | ruling.actors).items()
         }
-        after = _amended(entry.amounts_to, self.step, target, ruling, self.words, conditions)
-        outcome.conclude(ruling.verdict, "" if target else ruling.tone)
+        after = _amended(
+            entry.amounts_to, self.step, target, ruling, verdict, self.words, conditions
+        )
+        outcome.conclude(ruling.verdict, "" if is_partial else ruling.tone)
         outcome.parts += ruling.parts
         outcome.awards += ruling.awards
         outcome.actors |= ruling.actors
@@ -207,6 +214,7 @@ def _amended(
     step: int,
     target: str,
     ruling: Outcome[Any],
+    verdict: str,
     words: str,
     conditions: Mapping[str, Condition],
 ) -> Report:
@@ -215,7 +223,6 @@ def _amended(
     Lines that are no longer true are dropped, going by everyone's `conditions` after the ruling.
     """
     ruled_on = report.step(step)
-    verdict = f"{ruled_on.verdict}; {ruling.verdict}" if target else ruling.verdict
     changes: dict[str, Any] = {"verdict": verdict, "tone": ruling.tone, "ruled": not target}
     if target:
         changes["ruled_for"] = (*ruled_on.ruled_for, target)

@@ -8,7 +8,7 @@ from characters.models import Character
 from play import aiming
 from rules.abilities import using
 from rules.abilities.model import Ability
-from rules.abilities.odds import Odds, odds, save_landings
+from rules.abilities.odds import Odds, odds, save_chance, save_landings
 from rules.abilities.using import Arts
 
 MOST_SHOWN = 24
@@ -26,5 +26,7 @@ def odds_for(
     use, found = using.unrolled(None, hazard, 1), {}
     for character in [each for each in chosen if not each.condition.gone][:MOST_SHOWN]:
         landings = save_landings(arts, campaign.house, hazard, actor := character.actor(), ask)
-        found[character] = odds(campaign.system, use, landings, actor, known)
+        _, hindrance = save_chance(arts, campaign.house, hazard, actor, ask)
+        own = odds(campaign.system, use, landings, actor, known)
+        found[character] = own and own._replace(hindrance=hindrance)
     return found

@@ -28,6 +28,7 @@ class Odds(NamedTuple):
     fell: float  # Down or dead.
     kill: float
     effects: Mapping[str, float]  # The chance that each is given, by its name.
+    hindrance: str = ""  # Why the target cannot make a save, and so fails it.
 
     @property
     def failure(self) -> float:
@@ -76,16 +77,23 @@ def odds(
     )
 
 
+def save_chance(
+    arts: Arts[Any, Any], house: Any, ability: Ability, target: Actor[Any], ask: Any = None
+) -> tuple[float, str]:
+    """The chance that the target passes and, if they cannot roll at all, the reason."""
+    if not (ask := ask or (ability.roll == "save" and arts.ask(ability.save))):
+        return 1.0, ""
+    try:
+        return arts.chance(RuleContext(Dice(budget=0), house), target, ask), ""
+    except Refusal as refusal:
+        return 0.0, str(refusal)
+
+
 def save_landings(
     arts: Arts[Any, Any], house: Any, ability: Ability, target: Actor[Any], ask: Any = None
 ) -> Landings:
     """For an ability that has a save or no roll. An `ask` is rolled in place of its own save."""
-    passes = 1.0
-    if ask := ask or (ability.roll == "save" and arts.ask(ability.save)):
-        try:
-            passes = arts.chance(RuleContext(Dice(budget=0), house), target, ask)
-        except Refusal:
-            passes = 0.0
+    passes, _ = save_chance(arts, house, ability, target, ask)
     for stops, chance in using.protections(arts, house, target, ability).items():
         yield using.landing(target, succeeded=True, stops=stops), chance * passes
         yield using.landing(target, stops=stops), chance * (1 - passes)

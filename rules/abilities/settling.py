@@ -10,10 +10,10 @@ from rules import counters, effects, formulas, resistances
 from rules.abilities.plan import Hit, Landing, Step, Use, happens, plan
 from rules.abilities.results import Count, Cure, Damage, Healing, Inflict, Ward, Words
 from rules.basis import Basis
-from rules.effects import Body
+from rules.effects import SOMETHING, Body
 from rules.fields import Record
 from rules.outcome import Actor, Actors, Outcome, RuleContext
-from rules.report import RM, Roll
+from rules.report import RM, Roll, Topic
 
 
 class Applied(Record, frozen=True, omit_defaults=True):
@@ -182,12 +182,31 @@ class _Subject:
         applied = [self._shift(trial, step) for step in new]
         for each in applied:
             net[each.where] += each.moved
-            if not self._is_blow(each.step):
-                told = each.moved, each.where, self.use.cause
-                effects.tell_of(self.body, self.outcome, self.actor, *told)
+        self._tell_of_change(self._told(old), self._told(applied))
         for where, moved in net.items():
             self.body.shift(self.outcome, self.actor, moved, where)
         return applied
+
+    def _told(self, applied: Iterable[Applied]) -> Counter[tuple[str, str]]:
+        """The amounts that have lines of their own, by their verb and their place."""
+        found: Counter[tuple[str, str]] = Counter()
+        for each in applied:
+            if each.moved and not self._is_blow(each.step):
+                found["regains" if each.moved > 0 else "loses", each.where] += abs(each.moved)
+        return found
+
+    def _tell_of_change(self, old: Counter[tuple[str, str]], new: Counter[tuple[str, str]]) -> None:
+        """The old amounts stay on the card, so a new one must not read as a further wound."""
+        why = "" if self.use.cause == SOMETHING else f" ({self.use.cause})"
+        for verb, where in old | new:
+            was, now = old[verb, where], new[verb, where]
+            said = f"{verb} {self.body.amount(now or was, where)}"
+            if not now:
+                said = f"no longer {said}"
+            elif was:
+                said = f"still {said}" if was == now else f"{said} instead of {was}"
+            topic: Topic = "harm" if (verb == "loses") == (now >= was) else "healing"
+            self.outcome.tell(self.actor, f"{self.actor.true_name} {said}{why}.", topic)
 
     def _is_blow(self, step: Step) -> bool:
         """The card tells of its amount already, and it reaches even the dying."""

@@ -252,7 +252,8 @@ def resolve(
         basis.landings.append(landing(target, succeeded=passed, stops=stops, where=where))
     if ask and (seen := {target.key for target in targets if not target.hidden}):
         failed = sum(not each.succeeded for each in basis.landings if each.target in seen)
-        outcome.conclude(_verdict(failed, len(seen)), "bad" if failed else "good")
+        verdict = _resistance if _is_resisted(basis) else _verdict
+        outcome.conclude(verdict(failed, len(seen)), "bad" if failed else "good")
     settle(arts.body, context, outcome, basis, [*targets, *filter(None, [user])])
     if not (ask or ability.damage):
         outcome.basis = None  # There is nothing to rule on.
@@ -293,6 +294,32 @@ def _verdict(failed: int, rolled: int) -> str:
     return f"{failed} of {rolled} {'fails' if failed == 1 else 'fail'}"
 
 
+def _is_resisted(basis: Landed) -> bool:
+    """Whether its targets roll against a user, whose name heads the card.
+
+    A check that brings something only if it is passed is not made against anyone.
+    """
+    assert basis.use is not None
+    occasions = {each.when for each in basis.use.results if each.to == "target"}
+    return bool(basis.use.user) and ("failure" in occasions or "success" not in occasions)
+
+
+def _resistance(failed: int, rolled: int) -> str:
+    if rolled == 1:
+        return "Takes hold" if failed else "Resisted"
+    if failed in (0, rolled):
+        return "Takes hold of all" if failed else "All resist"
+    return f"{rolled - failed} of {rolled} {'resists' if rolled - failed == 1 else 'resist'}"
+
+
+def _ruled(basis: Saves, result: str, *, passed: bool) -> str:
+    """A check's `result` as the ability's. A finer grade than pass or fail is kept beside it."""
+    if not _is_resisted(basis):
+        return result
+    grade = "" if result in (_verdict(0, 1), _verdict(1, 1)) else f" ({result.lower()})"
+    return _resistance(not passed, 1) + grade
+
+
 def shares_of(basis: Landed, only: str) -> dict[str, str]:
     """The rulings on the damage to one target, or to all, if there was any."""
     aimed = (each for each in basis.landings if only in ("", each.target))
@@ -308,11 +335,22 @@ def rule_share(context: RuleContext[Any], basis: Landed, ruling: str, only: str)
         basis.amend(each.target, instead=dealt * times // over)
 
 
-def alternatives(basis: Saves, of_check: Callable[[Report], dict[str, str]]) -> dict[str, str]:
-    """Each is for one target: another result of their save, or another share of their damage."""
+def alternatives(
+    basis: Saves,
+    of_check: Callable[[Report], dict[str, str]],
+    passes: Callable[[str], bool] | None = None,
+) -> dict[str, str]:
+    """Each is for one target: another result of their save, or another share of their damage.
+
+    A game whose checks have more than two results says which of its rulings `passes`.
+    """
     found: dict[str, str] = {}
     for key in basis.targets:
-        own = of_check(basis.saves[key]) if key in basis.saves else {}
+        own = {}
+        if save := basis.saves.get(key):
+            for ruling, label in of_check(save).items():
+                passed = passes(ruling) if passes else save.tone == "bad"
+                own[ruling] = _ruled(basis, label, passed=passed)
         found |= {f"{r}@{key}": label for r, label in (own | shares_of(basis, key)).items()}
     return found
 
@@ -331,7 +369,8 @@ def overrule(
         rule_share(context, basis, result, key)
     else:
         outcome = of_check(basis.saves[key], actors, result, context)
-        basis.amend(key, succeeded=outcome.tone != "bad")
+        basis.amend(key, succeeded=(held := outcome.tone != "bad"))
+        outcome.verdict = _ruled(basis, outcome.verdict, passed=held)
     if basis.saves:
         unseen = {actor.key for actor in actors.values() if actor.hidden}
         passed = (each.succeeded for each in basis.landings if each.target not in unseen)

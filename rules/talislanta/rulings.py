@@ -19,7 +19,7 @@ def alternatives(report: Report) -> dict[str, str]:
     if (basis := basis_of(report)) is None:
         return {}
     if isinstance(basis, Saves):
-        return using.alternatives(basis, alternatives)
+        return using.alternatives(basis, alternatives, lambda row: Result[row].tone != "bad")
     each = {key: _others(basis, key) for key in basis.targets}
     if isinstance(basis, Attack):  # Each target had a roll of their own.
         return by_target(each) or next(iter(each.values()))
