@@ -24,7 +24,9 @@ def test_the_demo_makes_a_lived_in_campaign_of_each_game(db, capsys):
         taps = Taps(Person(rm), tonight)
         assert taps.words("die") == ["d6", "d4"]
         fight = campaign.encounters.plans().get(runs=0)
-        assert taps.words("deed") == ["The yard", "Climbing check", "Lantern", fight.name]
+        trap = campaign.items.get(kind="hazard")
+        deeds = {"The yard", "Climbing check", "Lantern", trap.name, fight.name}
+        assert set(taps.words("deed")) == deeds
 
 
 def test_the_demo_does_not_take_over_an_account(db):

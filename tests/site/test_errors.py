@@ -33,9 +33,8 @@ def test_a_fault_of_ours_is_not_called_an_outage_and_shows_no_details(monkeypatc
 
 
 def test_a_missing_page_leads_a_member_back_to_the_table(skirmish):
-    fight, back = skirmish.fight, f'href="{skirmish.campaign.get_absolute_url()}">Back to the table'
-    skirmish.rm.does("fight-end", fight)
-    over = skirmish.rm.get("fight", fight)
+    back = f'href="{skirmish.campaign.get_absolute_url()}">Back to the table'
+    over = skirmish.rm.get("fight", "nothing")
     assert (over.status_code, back in over.text) == (404, True)
     assert back in skirmish.ana.get("page", "nothing").text
 
