@@ -19,7 +19,7 @@ from common.glyphs import icon
 from journal import asides, revisions
 from journal.links import Links
 from journal.links.finding import Found, is_alias
-from journal.links.kinds import Target
+from journal.links.kinds import KINDS, Target
 from journal.links.targets import InCatalogue, Pages, Pictures
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
@@ -263,6 +263,10 @@ class Rendering:
     def _dead_end(self, reference: Reference) -> str:
         """A link that does not resolve. A player is not told whether its target is hidden."""
         if not self.viewer.is_rm or self.shown:
+            # In place of a stat block they get the word that was typed. A hidden page leaves none.
+            kind = KINDS.get(self.links.held.get(reference.name, "").partition(":")[0])
+            if reference.embeds and kind and kind.embeds:
+                reference = replace(reference, embeds=False, label="")
             return self._label(reference)
         name = HEADING.split(reference.target)[0].removesuffix(".md")
         label = self._label(reference) or escape(name)

@@ -53,3 +53,10 @@ def test_a_link_follows_a_rename_and_names_no_hidden_page(cast):
     page = cast.ana.read("house-rules")
     assert duels.get_absolute_url() in page
     assert "traitor" not in page + cast.ana.read("table")
+
+
+def test_an_embedded_creature_leaves_a_player_its_word(cast):
+    creature = cast.campaign.items.filter(kind="creature")[0]
+    write(cast, f"See ![[{creature.name}]] and more.")
+    assert f"See {creature.name} and more." in cast.ana.read("house-rules")
+    assert creature.key not in cast.ana.get("house-rules").text
