@@ -90,6 +90,16 @@ class Directory:
 
         return partial(things.map_references, change=follow)
 
+    def unknown(self, record: Any, before: Any) -> Iterator[str]:
+        """Why `resolved` would refuse each name in the record, or in those within it."""
+        kept = {(p, ref.name) for p, ref in things.references(before)} if before else set()
+        for pointer, ref in things.references(record):
+            try:
+                if (pointer, ref.name) not in kept:
+                    self._target(pointer, ref.name)
+            except Refusal as refusal:
+                yield str(refusal)
+
     def _list_with(self, pointer: Pointer, key: str) -> str | None:
         return next((kind for kind in pointer.kinds if key in self.shelves[kind]), None)
 

@@ -100,7 +100,9 @@ def explained(refusal: Refusal) -> str:
     if not isinstance(refusal, formulas.Mistake):
         return str(refusal)
     part = refusal.typed[refusal.start : refusal.end]
-    is_plain = part in ("", refusal.typed) or f"“{part}”" in str(refusal)
+    # A formula that stops short is blamed on its last sign, which is no help to point at.
+    is_at_the_end = refusal.end >= len(refusal.typed) and not re.search(r"\w", part)
+    is_plain = is_at_the_end or part in ("", refusal.typed) or f"“{part}”" in str(refusal)
     return str(refusal) if is_plain else f"{refusal} See “{part}”."
 
 

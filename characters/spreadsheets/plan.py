@@ -25,7 +25,7 @@ from characters.spreadsheets.columns import SECRET, Columns
 from characters.spreadsheets.differences import differences
 from characters.spreadsheets.more import MORE
 from characters.spreadsheets.reading import Grid, Row
-from characters.spreadsheets.records import Builder
+from characters.spreadsheets.records import Builder, UnknownNames
 from characters.spreadsheets.writing import as_typed
 from rules.fields import NAME_LENGTH
 from rules.formulas import Mistake
@@ -119,17 +119,20 @@ class RowsPlan:
         old = self._items.get(fold(name))
         before = catalogue.record_of(self.campaign.game, old) if old else None
         was = self.columns.values_of(before, secret=old.secret) if old else self.columns.defaults
-        if (read := self._edits(row, was, is_new=old is None)) is None:
-            return
-        given, emptied = read
-        values = was | emptied | given
-        if (first := self._seen.setdefault(fold(name), row.number)) != row.number:
+        earlier = len(self.problems)
+        given, emptied = self._edits(row, was, is_new=old is None)
+        values, is_read = was | emptied | given, len(self.problems) == earlier
+        if name and (first := self._seen.setdefault(fold(name), row.number)) != row.number:
             self.problems.append(Problem(row.number, "", name, f"Row {first} has the same name."))
-            return
         try:
             record = before if values == was else self._builder.record(values, before, self._names)
+        except UnknownNames as error:
+            self.problems += [Problem(row.number, "", name, each) for each in error.reasons]
         except (msgspec.ValidationError, Refusal) as error:
-            self.problems.append(self._problem(row, name, error))
+            # Any other fault may come only from the lack of a cell that could not be read.
+            if is_read or isinstance(error, Mistake):
+                self.problems.append(self._problem(row, name, error))
+        if len(self.problems) > earlier:
             return
         item = catalogue.item_for(self.campaign, record, secret=values[SECRET])
         now = self.columns.values_of(record, secret=item.secret)
@@ -146,11 +149,11 @@ class RowsPlan:
         lines = differences(self.columns, (before, was), (record, now), emptied.keys() - given)
         self.changes.append(Change(row.number, item, old is None, lines))
 
-    def _edits(self, row: Row, was: Values, *, is_new: bool) -> tuple[Values, Values] | None:
-        """The values that a row gives, and the defaults of its empty cells. None if it is wrong."""
+    def _edits(self, row: Row, was: Values, *, is_new: bool) -> tuple[Values, Values]:
+        """The values that a row gives, less any that are wrong, and its empty cells' defaults."""
         given: Values = {}
         emptied: Values = {}
-        before, unreadable = len(self.problems), dict(row.unreadable)
+        unreadable = dict(row.unreadable)
         places = zip_longest(self._headings, self._names, row.cells, fillvalue="")
         for place, (heading, name, cell) in enumerate(places):
             try:
@@ -173,7 +176,7 @@ class RowsPlan:
                     self._read(column, cell, given)
             except ValidationError as error:
                 self.problems.append(self._in_cell(row, place, error.messages[0]))
-        return None if len(self.problems) > before else (given, emptied)
+        return given, emptied
 
     def _read(self, column: Column, cell: str, given: Values) -> None:
         if ERROR.fullmatch(cell):

@@ -18,8 +18,15 @@ from rules.abilities.model import Ability
 from rules.counters import COUNTER
 from rules.formulas import Formula
 from rules.names import fold
+from rules.refusal import Refusal
 from rules.resistances import DAMAGE_KIND, DamageKind
 from rules.things import Pointer, Ref
+
+
+class UnknownNames(Refusal):
+    def __init__(self, reasons: list[str]) -> None:
+        super().__init__(reasons[0])
+        self.reasons = reasons
 
 
 class Builder:
@@ -44,6 +51,8 @@ class Builder:
         for source, ref in (each for formula in kept.values() for each in formula.references):
             names[source].append(ref)
         record = written.read(self._layout.joined(values), self._kind.record, names)
+        if reasons := list(dict.fromkeys(self._directory.unknown(record, before))):
+            raise UnknownNames(reasons)
         record = things.throughout(record, partial(self._resolved, before=before, kept=kept))
         record = self._layout.finished(record, before)
         record = self._layout.assumed(record, before, named, self._directory.shelves)

@@ -246,3 +246,10 @@ def test_skills_may_have_one_level_or_their_own(db):
     ranks = imported(cast, "creature", **cells).skills
     assert [(rank.skill.name, rank.level) for rank in ranks] == [("Stealth", 3), ("Swimming", 8)]
     assert exported(cast, "creature")["Other skills"] == "Stealth: 3, Swimming: 8"
+
+
+def test_all_of_a_row_s_problems_are_told_at_once(cast):
+    row = {"Name": "Thing", "Damage": "1d4+", "Lays": "Wobbly", "Lifts": "Giddy"}
+    formula, *names = preview(cast, as_csv(row), "weapon").context["plan"].problems
+    assert (formula.cell, "See" in formula.message) == ("1d4+", False)
+    assert sorted(each.message.split("“")[1][:5] for each in names) == ["Giddy", "Wobbl"]
