@@ -33,7 +33,10 @@ export function closeAround(element) {
 
 onClick("[data-close]", closeAround);
 onClick("a[data-dialog], a[data-editor]", (link, event) => {
-  if (opensNewTab(event)) return;
+  const editor = link.closest(".editor") ?? link.closest("li, header")?.querySelector(":scope > .editor");
+  const target = "dialog" in link.dataset || (!editor && dialog.contains(link)) ? body : editor;
+  // A form that is open as a page of its own has no place for an editor, so the link is followed.
+  if (!target || opensNewTab(event)) return;
   event.preventDefault();
   const form = link.dataset.dialog === "aside" && link.closest("dialog form");
   if (form) {
@@ -42,8 +45,6 @@ onClick("a[data-dialog], a[data-editor]", (link, event) => {
       offered: findAll("option", form).map(({ value }) => value),
     };
   }
-  const editor = () => link.closest(".editor") ?? find(":scope > .editor", link.closest("li, header") ?? link);
-  const target = "dialog" in link.dataset ? body : editor();
   const isAlreadyOpen = target !== body && target.childElementCount && !target.contains(link);
   if (isAlreadyOpen) find(FIRST_FIELD, target).focus();
   else htmx.ajax("get", link.href, { source: link, target });
