@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import IntegrityError
+from msgspec import structs
 
 from campaigns.commands import Command, Key
 from campaigns.game import CREATURE, GAMES
@@ -40,6 +41,7 @@ class SaveItem(Command, tag="catalogue.save"):
     item: Key = ""
     secret: bool | None = None  # None leaves it as it is. A creature is always secret.
     copies: bool = False  # Bring its copies up to date. A new name reaches them anyway.
+    original: Key = ""  # The creature that a new one is a copy of, and whose picture it takes.
 
     def run(self, action: Action) -> Item:
         campaign, kind = action.campaign, self.kind
@@ -53,6 +55,8 @@ class SaveItem(Command, tag="catalogue.save"):
             raise FieldRefusal("name", f"The catalogue already has {record.name}.")
         record = directory.identified(kind, record, before)
         if item is None:
+            if kind == CREATURE and (original := scope.shelves[kind].get(self.original)):
+                record = structs.replace(record, picture=original.picture)
             item = catalogue.item_for(campaign, record)
             note(action, f"{record.name} is added to the catalogue.")
         elif before and before != record:

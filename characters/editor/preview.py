@@ -21,7 +21,7 @@ from rules.abilities import using
 from rules.abilities.leanings import Leaning, leaning
 from rules.abilities.model import Ability
 from rules.abilities.odds import Odds, odds, save_landings
-from rules.abilities.results import Healing
+from rules.abilities.results import Count, Damage, Healing
 from rules.counters import COUNTER, Counter
 from rules.creatures import Creature
 from rules.dice import Dice
@@ -61,6 +61,7 @@ class Preview:
     block: stat_blocks.StatBlock | None = None
     tables: list[Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def preview(form: PartForm, holder: Actor[Any] | None = None) -> Preview | None:
@@ -105,6 +106,7 @@ class Trial:
 
     def of_creature(self, creature: Creature) -> Preview:
         found = Preview(block=stat_blocks.of_creature(self.scope.viewer, creature, self.shelves))
+        found.warnings = [f"{a.name}: {each}" for a in creature.abilities for each in _warnings(a)]
         user = self._spawned(creature)
         actions = [action for action in user.sheet.offered if action != UNARMED]
         for action in actions[:MOST_ABILITIES]:
@@ -119,7 +121,9 @@ class Trial:
     def of(self, ability: Ability, holder: Actor[Any] | None) -> Preview:
         stranger = self._typical_creature()
         user, action = self._user(ability, holder, stranger)
-        if self._harms(ability):
+        if user and ability.roll != "attack" and not ability.touches_targets:
+            targets = shown = [user]
+        elif self._harms(ability):
             others = [each for each in self.party if user is None or each.key != user.key]
             targets = [stranger, *others] if user else others or [stranger]
             shown = targets[: 1 if user else 2]
@@ -134,10 +138,12 @@ class Trial:
             isinstance(each, Healing) and each.to == "user" for each in ability.results
         ):
             user = self._wounded(user)
+            shown = [user if each.key == user.key else each for each in shown]
         found = Preview(
             words=ability.summary(self.known),
             gives=stat_blocks.given_by(ability, self.known),
             card=self._card(user, action, ability, shown),
+            warnings=list(_warnings(ability)),
         )
         caption = f"In the hands of {user.name}" if user else "Against each"
         found.tables += self._odds(caption, user, action, ability, targets)
@@ -229,6 +235,7 @@ class Trial:
             if outcome.tone in ("", "bad" if ability.roll == "save" else "good"):
                 break
         readers = [each.key for each in (user, *on) if each and each.kind == "player"]
+        report = outcome.report()
         flags = [name for name, kind in Card.__annotations__.items() if kind is bool]
         return Specimen.within(
             self.campaign,
@@ -238,7 +245,7 @@ class Trial:
             clock=self.campaign.clock,
             author="",
             audience=Audience.PUBLIC,
-            report=outcome.report().as_seen_with(readers[:1]),
+            report=report if self.scope.viewer.is_rm else report.as_seen_with(readers[:1]),
             referee=self.game.system.referee,
             rulings=[],
             **dict.fromkeys(flags, False),
@@ -284,6 +291,21 @@ class Trial:
             rows.append([str(level), " · ".join(filter(None, [*said, average]))])
         if len({words for _, words in rows}) > 1:
             yield Table("How it grows", ["Level", "What it does"], rows)
+
+
+def _warnings(ability: Ability) -> Iterator[str]:
+    for result in ability.results:
+        amount = result.formula
+        # An attack's roll can add to its damage, so a plain 0 there may be meant.
+        if amount is None or (amount == 0 and ability.roll == "attack" and type(result) is Damage):
+            continue
+        is_open = isinstance(amount, formulas.Formula) and (
+            any(amount.references) or formulas.uses_level(amount) or formulas.uses_dealt(amount)
+        )
+        if not is_open and formulas.most(amount) <= 0:
+            advice = " To take points away, tick “It lowers the counter”."
+            warning = f"“{amount}” always counts as 0, since no amount goes below that."
+            yield warning + advice * isinstance(result, Count)
 
 
 def _figures(ability: Ability, found: Odds) -> dict[str, str]:

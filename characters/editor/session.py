@@ -1,6 +1,7 @@
 """An editor on a page: its first values, its buttons, and what its user has changed."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
@@ -8,11 +9,13 @@ from itertools import groupby
 from typing import Any
 from zlib import crc32
 
+import msgspec
 from django import forms
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
 from django.utils.functional import cached_property
 
+from campaigns.game import CREATURE
 from characters.edit_lines import in_words
 from characters.editor import starts, values
 from characters.editor.forms import Maker, PartForm, Rows, Sitting
@@ -23,14 +26,20 @@ from characters.editor.slots import Slot, slots
 from characters.editor.values import Data, Values, joined
 from characters.forms import LazyKeyField
 from common.forms import Form, changed_meanwhile, verb
+from rules.abilities.leanings import Leaning, leaning
 from rules.abilities.model import Ability
+from rules.creatures import Creature
+from rules.effects import EFFECT
 from rules.fields import Record
 
 # The buttons that change only the form. A verb is one of these, and then its arguments.
-STEPS = ("redraw", "start", "copy", "add", "drop", "up", "down")
+STEPS = ("redraw", "start", "copy", "undo", "add", "drop", "up", "down")
 MAKE = "make"
 SINGLE = ("simple", "amount", "ref")
 MOST_SKILLS_NAMED = 40
+# Hidden inputs: the data that each start replaced, as JSON, and a copied creature's key.
+REPLACED, ORIGINAL = "replaced", "original"
+MOST_REPLACED = 8
 
 
 def step_of(request: HttpRequest) -> list[str]:
@@ -47,6 +56,15 @@ def query_for(record: Record) -> dict[str, str]:
     values.write(blank, "", type(record), {})
     values.write(filled, "", type(record), values.plain(record))
     return {name: str(text) for name, text in filled.items() if text and text != blank.get(name)}
+
+
+def _field_of(name: str) -> str:
+    """The record's field that an input, such as `results-0-amount`, belongs to."""
+    return re.split("[-:]", name, maxsplit=1)[0]
+
+
+def _damages(results: Rows) -> bool:
+    return any(row.typed("type") == "damage" and row.typed("to") != "user" for row in results.forms)
 
 
 class Editor:
@@ -79,6 +97,14 @@ class Editor:
     def rebuild(self, scope: Scope) -> None:
         sitting = Sitting(scope, self.data, True, not self.is_saving, f"{self.id}_%s")
         self.scope, self.form = scope, form_for(self.record_type, sitting, self._exclude)
+        if original := scope.shelves.get(CREATURE, {}).get(self.original):
+            self.form.given |= {"picture": original.picture}
+
+    @property
+    def original(self) -> str:
+        """The key of the creature that this new one is a copy of, and whose picture it takes."""
+        is_open = self.scope.stored is None and issubclass(self.record_type, Creature)
+        return str(self.data.get(ORIGINAL) or "") if is_open else ""
 
     @cached_property
     def _stored(self) -> Values:
@@ -106,10 +132,13 @@ class Editor:
         lists = {rows.path: rows for form in self.form.within() for rows in form.lists.values()}
         if step == "start" and (start := self.starts.get(path)):
             typed = {name: self.form.typed(name) for name in self.form.fields}
-            self._overwrite(starts.started(self.record_type, start, typed))
+            self._overwrite(self._keeping_cost(starts.started(self.record_type, start, typed)))
+        elif step == "undo":
+            self._undo_start()
         elif step == "copy" and not path and (source := self._source(self.record_type, "")):
             copy = starts.copied(source, self.record_type)
             self._overwrite(copy | {"name": self.form.typed("name")})
+            self.data[ORIGINAL] = source.record.key
         elif (rows := lists.get(path)) is None:
             return
         elif step in ("add", "copy"):
@@ -129,6 +158,10 @@ class Editor:
             row = starts.result(rows.owner.typed("roll"), type=sort, **amount)
             if sort == "inflict" and rows.owner.holds({"results": ("damage",)}):
                 row |= {"when": "through"} if rows.owner.typed("roll") == "attack" else {}
+            if sort in ("healing", "ward") and self._harms(rows.owner):
+                row |= {"to": "user"}
+                if sort == "healing" and _damages(rows):
+                    row |= {"when": "through"}
             return row if sort in rows.slot.types else None
         if step == "copy":
             source = self._source(kind, rows.path)
@@ -136,21 +169,62 @@ class Editor:
         start = starts.starts(self.scope, kind).get(sort)
         return starts.started(kind, start, {}) if start else {}
 
+    def _harms(self, form: PartForm) -> bool:
+        """Whether the ability in that form has a user, and is meant to harm its target."""
+        if "targets" in form.exclude:
+            return False
+        if form.is_valid() and form.record is not None:
+            return leaning(form.record, self.scope.shelves[EFFECT]) is Leaning.HARMS
+        return form.holds({"roll": ("attack", "save")}) or _damages(form.lists["results"])
+
+    def _keeping_cost(self, new: Values) -> Values:
+        """A start that gives charges adds them to whatever else a use costs."""
+        if "cost" not in new:
+            return new
+        if self.form.typed("counter-kept"):
+            return {name: value for name, value in new.items() if name not in ("cost", "counter")}
+        cost = self.form.parts["cost"]
+        paid = {name: cost.typed(name) for name in cost.slots if cost.matters(name)}
+        return new | {"cost": new["cost"] | paid}
+
     def _source(self, record_type: type, prefix: str) -> starts.Source | None:
         key = str(self.data.pop(joined(prefix, "source"), [""])[-1])
         return starts.sources(self.scope, record_type).get(key)
 
     def _overwrite(self, new: Values) -> None:
-        for slot in self._slots:
-            if slot.name in new:
-                for stale in [
-                    name
-                    for name in self.data
-                    if name.startswith((f"{slot.name}-", f"{slot.name}:"))
-                ]:
-                    del self.data[stale]
-                values.write_field(self.data, slot.name, slot, new[slot.name])
+        written = [slot for slot in self._slots if slot.name in new]
+        original = {ORIGINAL: [self.original]}
+        replaced = self._take_out({slot.name for slot in written}) | original
+        # The oldest is always kept, since it is the likeliest to have been typed by hand.
+        first, *later = [*self._replaced, json.dumps(replaced)]
+        self.data[REPLACED] = "\t".join([first, *later[-MOST_REPLACED:]])
+        for slot in written:
+            values.write_field(self.data, slot.name, slot, new[slot.name])
+
+    @property
+    def _replaced(self) -> list[str]:
+        """Oldest first. Tabs part them, since JSON has none."""
+        return list(filter(None, str(self.data.get(REPLACED) or "").split("\t")))
+
+    def _undo_start(self) -> None:
+        *earlier, last = self._replaced or [""]
+        self.data[REPLACED] = "\t".join(earlier)
+        with suppress(msgspec.DecodeError):
+            replaced = msgspec.json.decode(last, type=dict[str, list[str]])
+            fields = {*map(_field_of, replaced)} & {ORIGINAL, *(s.name for s in self._slots)}
+            self._take_out(fields)
+            for name in replaced:
+                if _field_of(name) in fields:
+                    self.data.setlist(name, replaced[name])
+            self._fill_gaps()
+
+    def _take_out(self, fields: Collection[str]) -> dict[str, list[str]]:
+        """Remove all the inputs of these fields from the data, and return them."""
+        taken = {name: texts for name, texts in self.data.lists() if _field_of(name) in fields}
+        for name in taken:
+            del self.data[name]
         self.data["rolled"] = ""
+        return taken
 
     def maker_due(self) -> Maker | None:
         """The next thing to add to the catalogue before going on: all of them, on saving."""
@@ -213,6 +287,11 @@ class Editor:
     def seen(self) -> list[tuple[str, str]]:
         names = (f"initial-{name}" for name in self.form.slots)
         return [(name, str(self.data[name])) for name in names if name in self.data]
+
+    def started_from(self) -> list[tuple[str, str]]:
+        """The hidden inputs with which a start is undone. There are none until one is chosen."""
+        names = (REPLACED, ORIGINAL) if self._replaced else ()
+        return [(name, str(self.data.get(name) or "")) for name in names]
 
     @property
     def is_live(self) -> bool:

@@ -14,8 +14,8 @@ from rules.abilities.model import Ability
 from rules.creatures import Creature
 from rules.sheets import is_active
 
-# What a start replaces. The rest, such as a name or a price, stays as it was typed.
-WORKINGS = ("roll", "results", "targets", "cost", "counter", "attack_type")
+# What a start replaces. The rest, such as a name or a cost, stays as it was typed.
+WORKINGS = ("roll", "results", "targets", "attack_type")
 
 
 class Start(NamedTuple):
@@ -70,13 +70,13 @@ def starts(scope: Scope, record_type: type) -> dict[str, Start]:
 
 
 def started(record_type: Any, start: Start, typed: Values) -> Values:
-    """The values of its `WORKINGS`. `typed` has the thing's other fields."""
+    """Its `WORKINGS`, and any other values that it sets. `typed` has the thing's other fields."""
     roll = next(each for each in start.rolls if each in _rolls(record_type))
     results = [result(roll, **each) for each in start.values["results"]]
     found = values.overlaid(values.defaults(record_type), start.values)
     found |= {"roll": roll, "results": results}
     found |= record_type.suiting(typed | {"roll": roll}, is_new=True)
-    return {name: found[name] for name in WORKINGS if name in found}
+    return {name: found[name] for name in (*WORKINGS, *start.values) if name in found}
 
 
 def result(roll: str, **fields: Any) -> Values:

@@ -113,7 +113,7 @@ def edit(request: HttpRequest, viewer: Viewer, kind: str, key: str = "") -> Http
     if editor.is_saving and options.is_valid() and (changes := editor.changes()) is not None:
         secret, whole = options.changes.get("secret"), options.cleaned_data.get("copies", False)
         notice = _updated(_behind(editor.scope, kind, editor.form.record)) if whole else ""
-        command = SaveItem(kind, changes, key, secret, whole)
+        command = SaveItem(kind, changes, key, secret, whole, editor.original)
         if submit(request, editor.scope.viewer, editor.form, command):
             return done(request, viewer, notice, back)
     title = item.name if item else f"New {shown.singular}"

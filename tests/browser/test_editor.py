@@ -77,3 +77,15 @@ def test_a_player_reorders_and_mends_their_weapon_s_results_on_a_phone(cast, sea
     form.locator("[name=results-1-amount]").press("Enter")
     expect(form).to_have_count(0)
     assert "heals dealt / 2" in cast.sheet(cast.fighter).weapons["short sword"].terms
+
+
+def test_something_else_opens_from_a_page_of_its_own_and_a_start_is_undone(cast, seats):
+    rm = seats.signed_in(cast.rm, PHONE)
+    rm.goto(cast.rm.url("sheet-add", cast.fighter, "weapons"))
+    follow(rm, "Something else…")
+    form = rm.locator("form[data-redraws]")
+    form.locator("[name=results-0-amount]").fill("2d6")
+    step(form.get_by_role("group", name="Start from"), "Heal")
+    expect(form.locator("[name=results-0-amount]")).not_to_have_value("2d6")
+    step(form, "Undo the start")
+    expect(form.locator("[name=results-0-amount]")).to_have_value("2d6")

@@ -310,3 +310,47 @@ def test_the_lists_say_things_in_words(cast):
     assert "2 damage a round for 3 rounds, unless ended by any damage" in page
     assert "2 actions a turn · Regenerating · Resists cold" in cast.rm.read("catalogue", "creature")
     assert '<td data-label="Physical">0<' not in cast.rm.read("catalogue", "race")
+
+
+def test_a_start_keeps_the_cost_and_can_be_undone(cast):
+    send(cast.rm, SaveItem("counter", {"name": "Verve"}))
+    editor = Opened(cast.rm, "item-new", "gear").fill(name="Horn").press("add results words")
+    editor.fill(results_0_text="It blares", cost_by="points")
+    typed = editor.fill(cost_counter="verve", cost_points=2).preview.words
+    assert "Undo the start" not in editor.text
+    for start in ("blast", "charged"):
+        assert "osts 2 Verve" in editor.press(f"start {start}").preview.words
+    assert "3 uses" in editor.preview.words
+    assert editor.press("undo").press("undo").preview.words == typed
+    assert "Undo the start" not in editor.text
+    assert editor.save()
+    assert listed(cast, "gear", "Horn").record.terms == "“It blares”"
+
+
+def test_healing_that_is_added_to_an_attack_is_for_its_user(cast):
+    editor = Opened(cast.rm, "item-new", "weapon").press("add results healing")
+    assert (editor.values["results-1-to"], editor.values["results-1-when"]) == (
+        ["user"],
+        ["through"],
+    )
+    potion = Opened(cast.rm, "item-new", "gear").press("add results healing")
+    assert potion.values["results-0-to"] == ["target"]
+
+
+def test_a_preview_reads_as_play_does_and_warns_of_an_amount_that_is_always_nothing(cast):
+    send(cast.rm, SaveItem("counter", {"name": "Taint", "seen_by": "rm", "value": 0}))
+    editor = Opened(cast.rm, "item-new", "gear").fill(name="Idol").press("add results count")
+    report = editor.fill(results_0_counter="taint", results_0_to="user").preview.card.report
+    assert report.title.endswith("uses Idol")
+    assert "Taint" in " ".join(line.text for line in report.parts)
+    assert not editor.preview.warnings
+    assert "always counts as 0" in editor.fill(results_0_amount="-3").text
+
+
+def test_a_copy_of_a_creature_has_its_picture(cast):
+    item = cast.campaign.items.filter(kind="creature")[0]
+    cast.campaign.items.filter(pk=item.pk).update(data=item.data | {"picture": "abc"})
+    editor = Opened(cast.rm, "item-new", "creature").fill(name="Twin")
+    editor.values["source"] = f"creature:{item.thing}"
+    assert editor.press("copy").save()
+    assert listed(cast, "creature", "Twin").record.picture == "abc"
