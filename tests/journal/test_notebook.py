@@ -44,6 +44,7 @@ def test_players_see_their_open_quests_and_learn_of_no_hidden_change(cast):
 
 def test_the_table_asks_for_the_notebook_only_when_it_has_changed(cast):
     cast.rm.does("page-pin", write(cast.rm, "Barrow"))
+    cast.rm.does("clock", preset=HOUR)  # This reads the counters that the clock may move.
     panel(cast.rm)
     with CaptureQueriesContext(connection) as asked:
         cast.rm.does("clock", preset=HOUR)
