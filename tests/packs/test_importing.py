@@ -12,6 +12,8 @@ from journal.editing import Draft, EditPage
 from journal.pages import ShowPage
 from play.combat.fights import EndFight, StartFight
 from play.trade.shops import CreateShop, EditShop
+from scenes.lifecycle import CreateBlankScene, ShowScene
+from scenes.tokens import AddTokens
 from tests.archive import files as archives
 from tests.cast import Person, text_of
 from tests.journal.desk import picture
@@ -201,6 +203,19 @@ def test_an_import_is_taken_back_with_what_it_replaced(cast, made, other):
     assert campaign_of(other).encounters.plans().count() == 1
 
 
+def test_what_replaces_a_namesake_that_players_know_is_hidden_again(cast, other):
+    for rm, label in ((cast.rm, "The trapdoor"), (other, "A rug")):
+        scene = send(rm, CreateBlankScene("Hall", 5, 5))
+        send(rm, AddTokens(scene.key, 99, 99, label=label))
+        send(rm, ShowScene(scene.key))
+        page(rm, "Hall", label, audience="public")
+    bring(other, packed(cast.rm, "all:scenes", "all:pages"), {"clashes": "theirs"})
+    there = campaign_of(other)
+    assert list(there.pages.values_list("body", "audience")) == [("The trapdoor", "secret")]
+    assert (there.scene, scene.tokens.get().label) == ("", "The trapdoor")
+    assert not there.scenes.get().known
+
+
 def test_one_that_is_used_or_changed_stays(cast, made, other):
     bring(other, packed(cast.rm, made.tower))
     send(other, ShowPage(made.tower.key))
@@ -211,6 +226,7 @@ def test_one_that_is_used_or_changed_stays(cast, made, other):
     assert "changed since: Ear wax" in text_of(take_back(other))
 
 
+@pytest.mark.drill
 def test_what_was_imported_is_remembered_through_an_archive(cast, made, other):
     bring(other, packed(cast.rm, made.crypt))
     rewrite(other, "The crypt", "Cold.", "Freezing.")

@@ -32,7 +32,9 @@ def test_one_with_only_what_the_rules_need_can_make_a_character_and_a_creature(c
     assert send(rm, PrepareFight(Reinforcements("mite"), start=True)).is_running
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    "game", [pytest.param(game, marks=[pytest.mark.drill] * (game != "terrisi")) for game in GAMES]
+)
 def test_the_sample_adventure_is_ready_to_run_and_has_never_been_played(cast, game):
     rm = started(cast.ana, game, "adventure")
     campaign = campaign_of(rm)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
+from msgspec import structs
 
 from campaigns.calendar import SetCalendar
 from campaigns.game import GAMES
@@ -16,6 +17,7 @@ from play.combat.fights import StartFight
 from play.effects import LayEffect
 from play.trade.deals import Buy
 from rules.calendars.presets import EARTH
+from rules.terrisi.sheet import Injuries
 from scenes.tools import PaintFog
 from tests.packs.carrying import (
     bring,
@@ -28,6 +30,11 @@ from tests.packs.carrying import (
     prepare,
     send,
 )
+
+WOUNDS = {
+    "talislanta": {"suggested_damage": 4},
+    "terrisi": {"injuries": Injuries(head=1)},
+}
 
 
 def lines(content, kind):
@@ -106,7 +113,10 @@ def test_pages_scenes_and_the_calendar_cross_games_and_the_rest_is_listed(cast):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_command_line_moves_all_preparation_whole(cast, game, tmp_path):
     source = elsewhere(cast.rm, game)
-    prepare(source)
+    npc = prepare(source).npc
+    unhurt = npc.sheet
+    npc.sheet = structs.replace(unhurt, dead=True, **WOUNDS.get(game, {}))
+    npc.save()
     target = elsewhere(cast.rm, game, only_essentials=True)
     first, second, title = tmp_path / "a.zip", tmp_path / "b.zip", "--title=Bells"
     call_command("export_pack", source.member.campaign_id, first, title)
@@ -117,6 +127,7 @@ def test_the_command_line_moves_all_preparation_whole(cast, game, tmp_path):
     went, came = first.read_bytes(), second.read_bytes()
     for kind in ("pages", "npcs", "fights", "scenes", "shops", "counters", "pictures"):
         assert lines(came, kind) == lines(went, kind) != []
+    assert campaign_of(target).characters.get(kind="npc").sheet == unhurt
     assert names(came, "things") == names(went, "things")
     first.write_text("{}")
     with pytest.raises(CommandError, match="not a pack"):

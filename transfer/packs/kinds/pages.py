@@ -154,17 +154,16 @@ class Pages(Kind[PagePiece]):
     def _revise(self, change: Change[PagePiece], was: PagePiece) -> None:
         if (page := self.rows().filter(key=was.key).first()) is None:
             raise Refusal(f"{was.name} was deleted meanwhile. Try again.")
-        fields = _fields(piece := change.piece)
+        fields, comments = _fields(piece := change.piece), self._comments(page)
         if change.is_stranger:
             fields["audience"] = Audience.SECRET
         else:
-            # The steps that were ticked stay ticked, and players' comments stay.
-            comments = self._comments(page)
+            # The steps that were ticked stay ticked.
             now = Text.trimmed(source.without(page.body, comments).text, page.secret)
             for part, old, new, played in zip(PARTS, was.text, piece.text, now, strict=True):
                 fields[part] = lines.merge(old or "", new or "", played or "").mine
-            if comments:
-                fields["body"] = restoring_asides.put_back(page.body, comments, fields["body"])
+        if comments:
+            fields["body"] = restoring_asides.put_back(page.body, comments, fields["body"])
         changed = {name: new for name, new in fields.items() if new != getattr(page, name)}
         meanings = _targets(piece, "secret") | _targets(piece, "body")
         revise(self.rm, page, changed, meanings)

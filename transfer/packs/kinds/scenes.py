@@ -133,6 +133,8 @@ class Scenes(Kind[ScenePiece]):
             piece, scene = change.piece, rows[change.piece.key]
             if holder := self._pictures.get(piece.key):
                 _repaint(action, scene, holder)
+            if holder or change.is_stranger:
+                _hide(action, scene)
             was = None if holder else change.was
             had = was.tokens if was else {}
             changed = {key: token for key, token in piece.tokens.items() if token != had.get(key)}
@@ -176,11 +178,14 @@ def _repaint(action: Action, scene: Scene, holder: Scene) -> None:
         old = {name: getattr(scene, name) for name in (*picture, "name", "layout")}
         if scene.picture:
             action.campaign.scenes.create(deleted=True, **old)
-        if scene.is_shown:
-            lifecycle.put_on_table(action, None)
         scene.tokens.all().delete()
     for name in picture:
         setattr(scene, name, getattr(holder, name))
+
+
+def _hide(action: Action, scene: Scene) -> None:
+    if scene.is_shown:
+        lifecycle.put_on_table(action, None)
     scene.masks, scene.known, scene.opening = {}, False, None
 
 
