@@ -225,7 +225,7 @@ class Game(Generic[SheetT, HouseT]):
     # Shifts the sheet's dates from one campaign's clock to another's.
     retime: Callable[[SheetT, int, int], SheetT] = lambda sheet, then, now: sheet
     # The sheet as a pack holds it: unhurt, and with nothing under way.
-    rested: Callable[[SheetT], SheetT]
+    rested: Callable[[SheetT], SheetT] = lambda sheet: sheet
 
     # Called rolls. An ask is a record with a `title`. `prospect` objects if `answer` would.
     # Their last argument is the opponent, if the ask has one.

@@ -42,6 +42,11 @@ class CampaignForm(Form):
         widget=forms.RadioSelect(attrs={"class": "options"}),
     )
 
+    def clean(self) -> None:
+        game = GAMES.get(self.cleaned_data.get("game", ""))
+        if game and self.cleaned_data.get("start") == ADVENTURE and not game.sample.fights:
+            self.add_error("start", f"{game.system.name} has no sample adventure.")
+
 
 @form_page
 def create(request: SignedInRequest) -> HttpResponse:

@@ -25,7 +25,9 @@ from talishar_site.benchmark.sweep import finding
 from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported, open_every_page
 from tests.cast import Cast, Person
+from tests.packs import carrying as packs
 from tests.play.games import routes_of
+from transfer.packs.models import Delivery
 
 ROUTES = ("create", "paper", "draft", "attack", "wound")
 TEMPLATES, PANELS = ("create", "paper", "strike", "reference"), ("sheet", "tools")
@@ -228,3 +230,18 @@ def test_its_sample_goes_out_and_comes_back_whole(sample):
     rm = imported(sample.rm, first)
     assert exported(rm) == first
     open_every_page(rm, sample.ana.member.user)
+
+
+@pytest.mark.drill
+def test_its_sample_is_packed_imported_whole_and_taken_back(sample):
+    other = packs.elsewhere(sample.rm, sample.slug, only_essentials=True)
+    file = packs.packed(sample.rm, "all")
+    packs.bring(other, file)
+    assert "It has nothing that this campaign lacks" in packs.previewed(other, file).text
+    there = packs.campaign_of(other)
+    assert there.pages.count() == sample.campaign.pages.filter(author__is_rm=True).count()
+    for scene in there.scenes.all():
+        other.read("scene", scene)
+    other.does("pack-take-back", Delivery.objects.get(campaign=there))
+    assert not (there.pages.exists())
+    assert not (there.encounters.plans().exists())

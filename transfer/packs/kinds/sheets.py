@@ -57,7 +57,8 @@ class Sheets:
     def rekeyed(self, sheet: Any, keys: Keys) -> Any:
         """With its references, and the keys of its copies of things, passed through `keys`."""
         sheet = with_references(sheet, keys)
-        sheet = self.game.rekey(sheet, {key: keys.thing_key(SKILL, key) for key in sheet.skills})
+        skills = {key: keys.thing_key(SKILL, key) for key in getattr(sheet, "skills", ())}
+        sheet = self.game.rekey(sheet, skills)
         for section in self.game.sections:
             if section.kind:
                 held = {}
