@@ -16,7 +16,6 @@ from characters import edits
 from characters.edit_lines import told_to_holder
 from characters.loading import with_sheets
 from characters.models import Character, Item
-from characters.models.character import PARTY_KINDS
 from characters.references import Directory
 from characters.signals import revised
 from rules import counters, things
@@ -213,10 +212,11 @@ def _revise_sheets(action: Action, item: Item, revision: Revision) -> Iterator[C
     """Gives the characters whose sheets have changed without an entry of their own."""
     game = revision.game
     rows = action.campaign.characters.existing().exclude(kind=Character.Kind.CREATURE)
-    if item.secret and revision.is_only_a_name:
-        # Its new name might give the secret away.
-        rows = rows.exclude(kind__in=PARTY_KINDS)
+    # A secret item's new name might give the secret away, wherever a player can read it.
+    is_withheld = item.secret and revision.is_only_a_name
     for character in with_sheets(action.campaign, rows.order_by("pk")):
+        if is_withheld and character.is_with_party and not _keeps_secret(revision, character.sheet):
+            continue
         if (sheet := revision.applied_to(character.sheet)) == character.sheet:
             continue
         stocked, _ = supplied(character.sheet, sheet, action.context.counters)
@@ -235,7 +235,7 @@ def _keeps_secret(revision: Revision, sheet: Any) -> bool:
     """Whether a counter that has changed is the RM's alone on this sheet."""
     key = revision.after.key
     if revision.kind == COUNTER:
-        return is_secret(sheet.counters.get(key))
+        return is_secret(sheet.counters.get(key, revision.after))
     own = (counter for _, at, counter in counters.held(sheet) if at.partition("~")[0] == key)
     return "counter" in revision.changes and any(map(is_secret, own))
 

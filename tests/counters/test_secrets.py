@@ -121,3 +121,16 @@ def test_a_player_cannot_find_it_by_guessing(cast):
     cast.ana.does("sheet-edit", brann, "counters", name="Doom")
     assert cast.sheet(brann).counters["doom"] == DOOM
     assert "Grim" not in cast.ana.read("sheet", brann)
+
+
+@pytest.mark.parametrize("is_item_secret", [False, True])
+def test_its_new_name_reaches_sheets_unseen(cast, items, is_item_secret):
+    cast.campaign.items.filter(pk=items[0].pk).update(secret=is_item_secret)
+    hold(cast, cast.fighter, counters=[DOOM], gear=[IDOL])
+    hold(cast, cast.mage, gear=[IDOL])
+    secret = {"secret": "on"} if is_item_secret else {}
+    cast.rm.does("item-edit", "counter", items[0], name="Grim fate", seen_by="rm", **secret)
+    assert cast.sheet(cast.fighter).counters["doom"].name == "Grim fate"
+    for each in (cast.fighter, cast.mage):
+        assert "1d4 + Grim fate, raises Grim fate" in cast.sheet(each).gear["idol"].terms
+    assert_unaware(*pages_of(cast), cast.ben.read("history"))
