@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from campaigns.commands import Command, Key
 from campaigns.game import CREATURE
@@ -13,6 +13,7 @@ from campaigns.refusals import find, find_in
 from campaigns.writing import Action
 from characters import catalogue
 from characters.models import Character
+from characters.models.character import NOTES_LENGTH
 from characters.npcs import creature_sheet
 from characters.signals import renaming
 from play.access import pick, present_among
@@ -24,6 +25,7 @@ from play.table import TableState
 from rules.fields import NAME_LENGTH
 from rules.outcome import Outcome
 from rules.refusal import Refusal
+from rules.sheets import Sheet
 
 
 def givable(present: Iterable[Character]) -> list[Character]:
@@ -102,6 +104,7 @@ def _befriend(action: Action, character: Character, running: Lineup | None) -> N
     """It changes sides in every fight that has begun. Others take it in as they start."""
     character.kind, character.joined = Character.Kind.COMPANION, action.campaign.length
     character.insist_room_in_party()
+    _keep_description(action, character)
     for encounter in TableState.of(action.campaign).encounters:
         if encounter.begun and character.key in encounter.fight.combatants:
             lineup = running if running and encounter.is_running else Lineup.load(encounter)
@@ -110,6 +113,20 @@ def _befriend(action: Action, character: Character, running: Lineup | None) -> N
             )
             action.change(lineup.encounter)
     befriending.send(Character, action=action, character=character)
+
+
+def _keep_description(action: Action, character: Character) -> None:
+    """The RM wrote it for themselves, so it moves from the sheet to their own notes."""
+    sheet = character.sheet
+    if not (isinstance(sheet, Sheet) and (description := sheet.nature.description)):
+        return
+    if description not in character.notes:
+        notes = f"{character.notes}\n\n{description}".strip()
+        if len(notes) > NOTES_LENGTH:
+            raise Refusal(f"Your notes on {character.name} have no room for its description.")
+        character.notes = notes
+        action.store(character, "notes")
+    character.sheet = structs.replace(sheet, nature=structs.replace(sheet.nature, description=""))
 
 
 def _hand_to(

@@ -83,7 +83,8 @@ class CompanionForm(Form):
             label="Give to",
             choices={member.key: member.name for member in table.members if not member.is_rm},
             widget=SubmitChips(),
-            help_text="They get its sheet, but not your notes on it or its past.",
+            help_text="They get its sheet, with its traits in words. "
+            "They do not get its description, your notes on it or its past.",
             error_messages={"required": "Choose a player."},
         )
 

@@ -284,3 +284,18 @@ def test_it_comes_through_an_archive(cast):
     assert (copy.kind, copy.player.name) == ("companion", "Ana")
     assert (copy.notes, copy.shared_notes) == (SECRET, "Afraid of herons")
     assert copy.joined == cast.named("Odo").joined > 0
+
+
+@every_game
+def test_a_description_stays_with_the_rm_and_traits_go_with_the_sheet(game):
+    cast = CASTS[game]()
+    odo = make(cast)
+    nature = structs.replace(odo.sheet.nature, description=SECRET, traits="Hates water")
+    odo.sheet = structs.replace(odo.sheet, nature=nature)
+    odo.save()
+    give(cast, odo)
+    for route in ("sheet", "stat-block", "sheet-history"):
+        assert SECRET not in cast.ana.read(route, odo)
+    assert SECRET not in cast.ana.read("history-export", "json")
+    assert "Hates water" in cast.ana.read("sheet", odo)
+    assert cast.named("Odo").notes == SECRET
