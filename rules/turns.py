@@ -167,9 +167,18 @@ def new_round(
 
 
 def arrive(
-    system: System[Any, Any], context: RuleContext[Any], fight: Fight, actors: Actors[Any], key: str
+    system: System[Any, Any],
+    context: RuleContext[Any],
+    fight: Fight,
+    actors: Actors[Any],
+    key: str,
+    *,
+    is_back: bool = False,
 ) -> tuple[Fight, Outcome[Any]]:
-    """Place a newcomer by initiative. If that place has passed, they act from the next round."""
+    """Place a newcomer by initiative. If that place has passed, they act from the next round.
+
+    They have then lost no turn, so their effects wait too, unless they were away and are back.
+    """
     outcome: Outcome[Any] = Outcome("")
     if not fight.round:
         return fight, outcome
@@ -195,6 +204,8 @@ def arrive(
 
     position = next((i for i, o in enumerate(others.order) if goes_before(o)), len(others.order))
     passed = current is None or position <= others.order.index(current)
+    if passed and not is_back and key not in fight.counted:
+        fight = structs.replace(fight, counted=(*fight.counted, key))
     return fight.placed(key, position).changing(key, acted=passed or key in fight.spent), outcome
 
 

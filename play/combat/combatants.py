@@ -292,6 +292,7 @@ def _arrive(
     combatant: Combatant,
     creature: str,
 ) -> None:
+    away = lineup.fight.away
     for character in characters:
         is_copy = character.kind == Character.Kind.CREATURE
         origin = {"copy_of": character.name, "creature": creature} if is_copy else {}
@@ -303,7 +304,12 @@ def _arrive(
     outcome: Outcome[Any] = Outcome(f"{listed(c.name for c in characters)} {verb} the fight.")
     for character in characters:
         lineup.fight, arrival = turns.arrive(
-            action.system, action.context, lineup.fight, lineup.actors(), character.key
+            action.system,
+            action.context,
+            lineup.fight,
+            lineup.actors(),
+            character.key,
+            is_back=character.key in away,
         )
         outcome.absorb(arrival)
         renamed.pop(character.key, None)
