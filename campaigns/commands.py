@@ -99,6 +99,7 @@ def dry_run(viewer: Viewer, command: Command) -> DryRun:
         cursor.execute("SET LOCAL transaction_read_only = on")
         try:
             action = _authorised(_afresh(viewer), command, _NoDice())
+            action.is_dry_run = True
             action.context.waived, objections = EVERY_OBJECTION, action.context.overruled
             odds = command.odds(action)
             command.run(action)

@@ -37,6 +37,7 @@ class Action:
             dice or Dice(), self.campaign.house, self.campaign.clock
         )
         self.entries: list[Entry] = []
+        self.is_dry_run = False
         # Tells every screen directly of the rows given to `store`. See `notify.Notice`.
         self.flash: dict[str, Any] | None = None
         self._told: set[str] = set()  # The overruled objections that an entry has recorded.

@@ -13,6 +13,7 @@ from campaigns.writing import Action
 from play import aiming
 from play.access import Keys
 from play.moves import Move, move_or_turn
+from rules import formulas
 from rules.abilities import using
 from rules.abilities.model import Ability
 from rules.abilities.odds import Landings, Odds, odds, save_chance, save_landings
@@ -34,7 +35,8 @@ def odds_on(
     """By name. They give away wounds, armour and traits, so only a sheet's holder gets them."""
     viewer, use = move.action.viewer, using.unrolled(move.actor, ability, level)
     held = [target for target in move.others if target.is_held_by(viewer)]
-    if not (held and ability.touches_targets):
+    is_unknown = any(formulas.is_unknown(each.formula) for each in ability.results)
+    if is_unknown or not (held and ability.touches_targets):
         return []
     system, known = viewer.campaign.system, aiming.known_effects(viewer)
     arts, house = tactics_of(viewer).arts, move.action.context.house

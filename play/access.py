@@ -12,6 +12,7 @@ from campaigns.refusals import NotFound, find, find_in
 from campaigns.viewer import Viewer
 from characters.loading import with_sheets
 from characters.models import Character
+from characters.secrecy import as_previewed
 from play.combat.lineup import Lineup
 from play.table import TableState
 from rules.names import in_order
@@ -54,6 +55,12 @@ def playing(viewer: Viewer, key: str) -> tuple[TableState, Character]:
     if not character.is_held_by(viewer) or character.status == Character.Status.DRAFT:
         raise NotFound
     return table, character
+
+
+def aiming_with(viewer: Viewer, key: str) -> tuple[TableState, Character]:
+    """As `playing`, for a dialog in which an ability is chosen and aimed."""
+    table, character = playing(viewer, key)
+    return table, as_previewed(viewer, character)
 
 
 def lineup_of(viewer: Viewer, key: str) -> Lineup:

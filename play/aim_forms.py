@@ -15,6 +15,7 @@ from common.forms import Chips
 from common.pickers import SHOWN
 from play import aiming
 from play.table import TableState
+from rules import formulas
 from rules.abilities.leanings import Leaning
 from rules.abilities.model import Ability
 from rules.abilities.results import Damage, Healing
@@ -165,8 +166,12 @@ def _caught(ability: Ability, sheet: Any) -> int:
 def _advice(ability: Ability, most: int) -> str:
     if ability.targets.shape:
         return f"Tick everyone in the {ability.targets.shape}."
+    if formulas.is_unknown(ability.targets.number):
+        return "It may not reach them all."
     return f"Up to {most}." if most > 1 else ""
 
 
 def takes_several(ability: Ability, sheet: Any) -> bool:
-    return bool(ability.targets.shape) or ability.reach(sheet, sheet.level_of(ability)) > 1
+    if ability.targets.shape or formulas.is_unknown(ability.targets.number):
+        return True
+    return ability.reach(sheet, sheet.level_of(ability)) > 1

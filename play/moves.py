@@ -13,6 +13,7 @@ from campaigns.log.events import Acted, Decided, EntryKind
 from campaigns.models import Audience, Entry
 from campaigns.writing import Action
 from characters.models import Character
+from characters.secrecy import as_previewed
 from play.access import keys_of, pick, playing, present_among
 from play.checks import log_check
 from play.combat import rounds
@@ -37,6 +38,8 @@ class Move:
     def __init__(self, action: Action, key: str, targets: Sequence[str] = ()) -> None:
         self.action = action
         self.table, self.character = playing(action.viewer, key)
+        if action.is_dry_run:  # Its sender reads what comes of it.
+            self.character = as_previewed(action.viewer, self.character)
         self.others = pick(targets, self._in_reach(targets)) if targets else []
         self.actor, self.targets = self.table.actor(self.character), self.table.actors(self.others)
         self.cast = [self.character, *self.others]

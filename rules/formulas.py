@@ -33,6 +33,7 @@ Source = Literal["attributes", "skills", "counters"]
 # What a formula may name. Where two things have one name, the first wins.
 Names = Mapping[Source, Iterable[Ref]]
 
+UNKNOWN = Ref(name="?")  # What a player reads in place of a secret counter.
 LEVEL, DEALT = "@level", "@dealt"
 _VARIABLE = re.compile(r"@(level|dealt)\b|@(attributes|skills|counters)(\d+)")
 _WORD = re.compile(r"[^\W\d]+")
@@ -148,6 +149,11 @@ def _point_at_mistakes(typed: str, named: re.Pattern[str], known: Mapping[str, A
 
 def has_dice(amount: Amount) -> bool:
     return isinstance(amount, Formula) and any(nodes.handfuls(_tree(amount.text)))
+
+
+def is_unknown(amount: Amount | None) -> bool:
+    """Whether a counter in it has been hidden from its reader, so that it has no number."""
+    return isinstance(amount, Formula) and UNKNOWN in amount.counters
 
 
 def uses_level(amount: Amount) -> bool:

@@ -20,7 +20,7 @@ from games.talishar.experience import AwardXP, tracks_of
 from games.talishar.forms import AttackForm, CheckForm, PowerForm, TrainingForm
 from games.talishar.training import MOST_DAYS_MISSED, BeginTraining, MissTraining
 from games.talishar.wounds import LONGEST_INTERRUPTED, Rest
-from play.access import playing
+from play.access import aiming_with, playing
 from play.forms import NumberField
 from play.table import TableState
 from play.views import party
@@ -45,7 +45,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def power(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
+    table, character = aiming_with(viewer, key)
     sheet, fighting = character.sheet, table.is_fighting(character)
     if fighting and request.GET.get("action") in {blow.action for blow in arms.attacks(sheet)}:
         return attack(request, viewer, key, AttackForm)

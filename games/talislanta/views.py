@@ -16,7 +16,7 @@ from games.talislanta.experience import AbandonStudy, AwardXP, ImproveSkill
 from games.talislanta.forms import AnswerForm, CastingForm, CheckForm, LearningForm, PointsForm
 from games.talislanta.wounds import Rest, RuleOnDamage
 from play import calls
-from play.access import playing
+from play.access import aiming_with, playing
 from play.views import party
 from play.views.moves import command_dialog, odds_dialog
 from rules.refusal import Refusal
@@ -44,7 +44,7 @@ def terms(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
+    _, character = aiming_with(viewer, key)
     known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")

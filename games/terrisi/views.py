@@ -26,7 +26,7 @@ from games.terrisi.forms import (
 from games.terrisi.game import questions
 from games.terrisi.money import GainCoins, Pay, Reward
 from games.terrisi.wounds import MOST_WOUNDS, Rest
-from play.access import playing, present
+from play.access import aiming_with, playing, present
 from play.consequences.views import wound_dialog
 from play.forms import NumberField
 from play.views import party
@@ -45,7 +45,7 @@ def check(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
 
 @member_view
 def cast(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    _, character = playing(viewer, key)
+    _, character = aiming_with(viewer, key)
     known = request.GET.get("spell", "")
     if (spell := character.sheet.spells.get(known)) is None:
         raise Refusal(f"{character.name} knows no such spell.")

@@ -11,6 +11,7 @@ from characters import catalogue
 from characters.creation_forms import number_field
 from characters.forms import CharactersField, KeyField
 from characters.models import Character
+from characters.secrecy import sheet_seen
 from common.forms import Chips, Form, MergingForm, posted
 from play.combat.combatants import CONDITIONS_LENGTH, Reinforcements, able_to_join
 from play.combat.fights import NAME_LENGTH
@@ -61,6 +62,7 @@ class CombatantForm(MergingForm):
 
     def __init__(self, viewer: Viewer, sheet: Any, combatant: Combatant, data: Any) -> None:
         game, house = GAMES[viewer.campaign.game], viewer.campaign.house
+        sheet = sheet_seen(viewer, sheet)
         usual, actions = game.declared(house, sheet, combatant.action), game.actions(house, sheet)
         super().__init__(data, initial=structs.asdict(combatant) | {"action": usual})
         self.fields["action"] = KeyField(label="Declared action", choices=actions, required=False)

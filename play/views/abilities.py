@@ -9,7 +9,7 @@ from campaigns.viewer import Viewer
 from characters.models import Character
 from common.forms import previewed
 from play import abilities
-from play.access import playing, present_among
+from play.access import aiming_with, present_among
 from play.aim_forms import TargetForm
 from play.views.moves import command_dialog
 from rules.abilities.results import Healing
@@ -18,7 +18,7 @@ from rules.refusal import Refusal
 
 @member_view
 def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
-    table, character = playing(viewer, key)
+    table, character = aiming_with(viewer, key)
     abilities.tactics_of(viewer)
     action = request.GET.get("thing", "")
     if (ability := character.sheet.ability(action)) is None:

@@ -13,7 +13,7 @@ from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
 from common.forms import Form, previewed, submitted
-from play.access import playing
+from play.access import aiming_with
 from play.aim_forms import AimForm
 from play.views.log import rolled
 from rules.refusal import Refusal
@@ -76,7 +76,7 @@ def attack(
     request: HttpRequest, viewer: Viewer, key: str, form_class: Callable[..., AimForm]
 ) -> HttpResponse:
     """The dialog opens on the first foe, with the weapon that a link names or the last one used."""
-    table, character = playing(viewer, key)
+    table, character = aiming_with(viewer, key)
     lineup = table.fighting()
     if not table.is_fighting(character):
         raise Refusal(f"{character.name} is not in this fight.")

@@ -67,8 +67,16 @@ def insist_usable(
     context: RuleContext[Any], user: Actor[Any], ability: Ability, level: int, targets: int
 ) -> None:
     costs.insist_affordable(context, user, ability, level)
-    if not ability.targets.shape and targets > (most := ability.reach(user.sheet, level)):
+    if ability.targets.shape or has_secret_reach(context, user, ability):
+        return
+    if targets > (most := ability.reach(user.sheet, level)):
         context.object("too-many-targets", f"That reaches {count(most, 'target')} at most.")
+
+
+def has_secret_reach(context: RuleContext[Any], user: Actor[Any] | None, ability: Ability) -> bool:
+    """Then any number of targets may be named, and only using it shows how many it reaches."""
+    is_secret = veiling.secrecy(context.counters, user.sheet if user else None)
+    return formulas.is_unknown(veiling.unnamed(ability.targets.number, is_secret))
 
 
 def unrolled(user: Actor[Any] | None, ability: Ability, level: int) -> Use:
@@ -130,7 +138,9 @@ def begin(
         shown = Roll(ability.name, subject, tuple(dice), arithmetic, numbers=numbers)
         return rolled, user.rolling(shown) if user else shown
 
-    if formulas.has_dice(number := ability.targets.number) and not ability.targets.shape:
+    number = ability.targets.number
+    is_open = formulas.has_dice(number) or has_secret_reach(context, user, ability)
+    if is_open and not ability.targets.shape:
         filled = formulas.filled(number, user.sheet if user else None, level)
         reached, shown = roll(number, filled, "Targets")
         outcome.parts += [shown] if shown else []
@@ -281,9 +291,13 @@ def _save(
         return False
     basis.saves[target.key] = structs.replace(check.report(), parts=())
     step: Outcome[Any] = Outcome("")
+    passed = check.tone != "bad"
+    if target.kind != "player":  # Its dice and its XP would give away its numbers, health too.
+        check.for_rm_alone().judge(passed)
+        check.title = f"{target.name} tries to resist"
     step.absorb(replace(check, basis=None))
     outcome.absorb(step.for_rm_alone() if target.hidden else step)
-    return check.tone != "bad"
+    return passed
 
 
 def _verdict(failed: int, rolled: int) -> str:
@@ -371,6 +385,8 @@ def overrule(
         outcome = of_check(basis.saves[key], actors, result, context)
         basis.amend(key, succeeded=(held := outcome.tone != "bad"))
         outcome.verdict = _ruled(basis, outcome.verdict, passed=held)
+        if actors[key].kind != "player":
+            outcome.for_rm_alone()
     if basis.saves:
         unseen = {actor.key for actor in actors.values() if actor.hidden}
         passed = (each.succeeded for each in basis.landings if each.target not in unseen)

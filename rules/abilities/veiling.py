@@ -9,10 +9,7 @@ from rules import counters, things
 from rules.abilities.model import Ability
 from rules.abilities.results import Count
 from rules.counters import Counter
-from rules.formulas import Formula
-from rules.things import Ref
-
-UNKNOWN = Ref(name="?")
+from rules.formulas import UNKNOWN, Formula
 
 IsSecret = Callable[[str], bool]  # Of a counter's key.
 
@@ -49,6 +46,11 @@ def veiled_holder(holder: Any, is_secret: IsSecret) -> Any:
         if (seen := {key: veiled(thing, is_secret) for key, thing in held.items()}) != held:
             holder = structs.replace(holder, **{shelf: seen})
     return holder
+
+
+def in_the_open(sheet: Any) -> Any:
+    """What is chosen or worked out from this sheet tells nothing of its secret counters."""
+    return veiled_holder(sheet, secrecy({}, sheet))
 
 
 def unnamed(amount: Any, is_secret: IsSecret) -> Any:

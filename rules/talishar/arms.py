@@ -62,7 +62,7 @@ class Strike(NamedTuple):
 
     def is_harmless(self, house: House, situation: int = 0) -> bool:
         """Whether its one amount of damage comes to nothing, however well it is rolled."""
-        if self.damage is None or len(self.ability.damage) > 1:
+        if self.damage is None or formulas.is_unknown(self.damage) or len(self.ability.damage) > 1:
             return False
         best = formulas.most(self.damage) * self.dice + self.modifier + situation
         return max(house.least_damage, best) <= 0
@@ -93,6 +93,9 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
     attribute = skill.attribute if skill else "mental" if is_power else "physical"
     lacked = ability.school.title() if is_power else str(ability.skill or "Melee")
     first = lead(ability.results, is_attack=True)
+    damage = None if first is None else ability.results[first].amount
+    if damage is not None and not formulas.is_unknown(damage):
+        damage = formulas.filled(damage, sheet, level)
     return Strike(
         action=action,
         ability=ability,
@@ -100,9 +103,7 @@ def strike(sheet: Sheet, action: str, level: int | None = None) -> Strike:
         skill=skill.name if skill else lacked,
         skill_level=skill.level if skill else 0,
         level=level,
-        damage=None
-        if first is None
-        else formulas.filled(ability.results[first].amount, sheet, level),
+        damage=damage,
         attribute_modifier=sheet.attributes[attribute].modifier,
         effects=adjustment(sheet, "attack"),
     )

@@ -39,6 +39,7 @@ def attack(
     strike = arms.strike(context.house, attacker.sheet, action)
     weapon, targets = strike.weapon, using.distinct(targets)
     is_sweep = bool(weapon.targets.shape) or weapon.reach(attacker.sheet, 1) > 1
+    is_sweep |= using.has_secret_reach(context, attacker, weapon)
     shots = shots or (len(targets) if is_sweep else strike.shots)
     _insist_legal(context, attacker, strike, targets, shots)
     means = " unarmed" if action == UNARMED else f" with {weapon.name}"
@@ -183,7 +184,9 @@ def _insist_legal(
         context.object("hindered", f"{attacker.name} {strike.hindrance}.")
     else:
         costs.insist_affordable(context, attacker, strike.weapon, 1)
-    if shots > strike.shots and not strike.weapon.targets.shape:
+    # Shots at targets beyond a secret reach are dropped later, with no objection to give it away.
+    is_cut = using.has_secret_reach(context, attacker, strike.weapon) and shots == len(targets)
+    if shots > strike.shots and not (strike.weapon.targets.shape or is_cut):
         most = count(strike.shots, "attack")
         context.object("too-many-targets", f"{attacker.name} has {most} a round with that.")
     for target in targets:

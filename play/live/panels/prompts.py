@@ -18,6 +18,7 @@ from play.live.panels.turn import turn_row
 from play.table import TableState
 from play.trade.stash import trade_of
 from rules import belongings
+from rules.abilities import veiling
 
 OWN = "play/parts.jinja#own"
 
@@ -116,7 +117,7 @@ class PromptsPanel(Panel, kw_only=True):
 def _declaration(lineup: Lineup, character: Character) -> Declaration:
     game, house = GAMES[character.campaign.game], character.campaign.house
     combatant = lineup.fight.combatants[character.key]
-    declared = game.declared(house, character.sheet, combatant.action)
+    declared = game.declared(house, veiling.in_the_open(character.sheet), combatant.action)
     actions = game.actions(house, character.sheet)
     return Declaration(character.key, character.name, declared, actions, combatant.declared)
 

@@ -85,7 +85,7 @@ def _turn_of(lineup: Lineup, key: str, others: list[Character]) -> TurnBar:
     # A button that came and went with a secret counter would tell its player that it had moved.
     seen = sheet
     if character.is_with_party:
-        seen = veiling.veiled_holder(sheet, veiling.secrecy({}, sheet))
+        seen = veiling.in_the_open(sheet)
     bound, offered = rounds.held_to(lineup, character), _affordable(seen) if game.tactics else {}
     attacks = not bound or (
         bound != OTHER and (not game.tactics or sheet.ability(bound).roll == "attack")
