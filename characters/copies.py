@@ -74,8 +74,10 @@ class Revision:
 
     def lines(self, was: Any, sheet: Any) -> list[Line]:
         """What its holder is told: how their own copies changed, or else how the item did."""
-        old, new = (getattr(s, self._section.field) if self._section else {} for s in (was, sheet))
-        pairs = [(old[key], new[key]) for key in old if old[key] != new[key]]
+        pairs = []
+        if self._section:
+            old, new = (getattr(each, self._section.field) for each in (was, sheet))
+            pairs = [(old[key], new[key]) for key in old if old[key] != new[key]]
         if not pairs:
             labels = {k: v for k, v in self.changes.items() if k in ("name", "resistances")}
             pairs = [(self.before, structs.replace(self.before, **labels))]

@@ -253,3 +253,10 @@ def test_all_of_a_row_s_problems_are_told_at_once(cast):
     formula, *names = preview(cast, as_csv(row), "weapon").context["plan"].problems
     assert (formula.cell, "See" in formula.message) == ("1d4+", False)
     assert sorted(each.message.split("“")[1][:5] for each in names) == ["Giddy", "Wobbl"]
+
+
+def test_a_prepared_fight_follows_an_imported_creature(cast):
+    creature = imported(cast, "creature", Physical=9)
+    cast.rm.does("fight-new", creature=creature.key)
+    imported(cast, "creature", Physical=14)
+    assert cast.named("Thing").sheet.score("physical") == 14
