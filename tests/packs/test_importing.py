@@ -147,6 +147,7 @@ def test_a_key_that_is_taken_is_changed_everywhere_even_in_formulas(cast, other)
     assert campaign_of(other).characters.get().sheet.skills[key].name == "Ringing"
 
 
+@pytest.mark.drill
 def test_keeping_both_copies_of_everything_links_the_new_ones_together(cast, made):
     file = packed(cast.rm, made.tower, linked="on")
     for title in ("The tower", "The crypt"):
@@ -157,6 +158,7 @@ def test_keeping_both_copies_of_everything_links_the_new_ones_together(cast, mad
     assert tower.key in cast.rm.read("page", crypt)
 
 
+@pytest.mark.drill
 def test_an_update_keeps_ticks_and_comments_and_brings_back_nothing_deleted(cast, made, other):
     player = Person(membership.join(campaign_of(other), cast.ana.member.user))
     bring(other, packed(cast.rm, made.tower))
@@ -180,6 +182,7 @@ def test_copying_to_ones_own_campaign_needs_no_file(cast, made, other):
     assert elsewhere(cast.ana).post("pack-import", **copy).status_code == 404
 
 
+@pytest.mark.drill
 def test_house_rules_replace_only_those_that_nobody_has_changed(cast, other):
     rules = [as_json(each) for each in cast.campaign.system.presets.values()]
     send(cast.rm, SetHouseRules(rules[1]))

@@ -110,7 +110,9 @@ def test_pages_scenes_and_the_calendar_cross_games_and_the_rest_is_listed(cast):
     assert "No rolls in the dark." in other.read("house-rules")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    "game", [pytest.param(game, marks=[pytest.mark.drill] * (game != "terrisi")) for game in GAMES]
+)
 def test_the_command_line_moves_all_preparation_whole(cast, game, tmp_path):
     source = elsewhere(cast.rm, game)
     npc = prepare(source).npc
