@@ -62,7 +62,7 @@ def drawn(viewer: Viewer, item: Item, shelves: Shelves, *, linked: bool = False)
     else:
         entry = entry._replace(
             facts=list(_facts(game, item.kind, record)),
-            says=Lot(item.kind, item.key, record).does,
+            says=Lot(item.kind, item.key, record).does_with(shelves[EFFECT]),
             gives=stat_blocks.given_by(record, shelves[EFFECT])
             if isinstance(record, Ability)
             else [],

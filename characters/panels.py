@@ -15,6 +15,7 @@ from characters.effect_labels import Chip, chips
 from characters.models import Character
 from characters.secrecy import sheet_seen
 from characters.stat_blocks import feat_of, responses_of, routine_of
+from rules.abilities.working import worked_sheet
 from rules.belongings import SHELVES, Lot
 from rules.sheets import is_active
 from rules.things import by_name
@@ -69,7 +70,7 @@ class SheetPanel(Panel, kw_only=True):
     @classmethod
     def of(cls, viewer: Viewer, character: Character) -> Self:
         campaign = viewer.campaign
-        sheet = sheet_seen(viewer, character.sheet)
+        sheet = worked_sheet(sheet_seen(viewer, character.sheet))
         holder = Holder(campaign.pk, character.key, viewer.is_rm, viewer.may_edit_numbers)
         return cls.within(
             campaign,

@@ -16,6 +16,7 @@ from characters.secrecy import sheet_seen
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
+from rules.abilities.working import worked_sheet
 from rules.belongings import contents, pooled, tally
 from rules.counters import Counter
 from rules.creatures import Creature, Shelves
@@ -72,7 +73,7 @@ def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = No
 
 def of_character(viewer: Viewer, character: Character) -> StatBlock:
     """For someone who holds the sheet."""
-    sheet = sheet_seen(viewer, character.sheet)
+    sheet = character.sheet
     known = catalogue.shelves(viewer, EFFECT)[EFFECT]
     args = [viewer.campaign.pk, character.key]
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(
@@ -132,6 +133,7 @@ def _of_sheet(
     viewer: Viewer, name: str, portrait: str, sheet: Any, known: Mapping[str, Effect]
 ) -> StatBlock:
     campaign, trade = viewer.campaign, viewer.campaign.system.trade
+    sheet = worked_sheet(sheet_seen(viewer, sheet))
     figures = GAMES[campaign.game].figures
     assert figures is not None
     return StatBlock(

@@ -122,6 +122,7 @@ class TargetForm(RollForm):
         self, viewer: Viewer, character: Character, ability: Ability, **kwargs: Any
     ) -> None:
         super().__init__(viewer, **kwargs)
+        self.character = character
         sheet, body = character.sheet, viewer.campaign.system.body
         if ability.touches_targets and ability.targets.who != "self":
             leans = aiming.leaning_of(viewer, ability)

@@ -46,7 +46,7 @@ class KeepRoll(Command, tag="saved-roll.keep"):
     def _read(self, action: Action, character: Character) -> formulas.Formula:
         attributes = list(tactics_of(action.viewer).arts.attributes)
         names = names_on(counters.without_secret(character.sheet), attributes)
-        amount = formulas.read(self.dice, names)
+        amount = formulas.read(self.dice, names, of_ability=False)
         return formulas.Formula(text=str(amount)) if isinstance(amount, int) else amount
 
 

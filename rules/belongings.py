@@ -114,9 +114,14 @@ class Lot(NamedTuple):
     @property
     def does(self) -> str:
         """What it does, as sentences."""
-        said = [
-            getattr(self.thing, name, "") for name in ("terms", "limits", "resistances", "worn")
-        ]
+        return self.does_with({})
+
+    def does_with(self, effects: Mapping[str, Any]) -> str:
+        """With the catalogue's effects, by key, it can say for how long they are given."""
+        thing = self.thing
+        said = [getattr(thing, name, "") for name in ("terms", "limits", "resistances", "worn")]
+        if effects and hasattr(thing, "terms_with"):
+            said[0] = thing.terms_with(effects)
         return " ".join(f"{_capitalised(str(each))}." for each in said if each)
 
     @property

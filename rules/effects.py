@@ -153,7 +153,7 @@ class Effect(things.Thing, frozen=True, kw_only=True):
         if self.stops:
             yield "cannot act"
         modifiers = [
-            (listed(self.rolls) or "rolls", self.checks),
+            (f"{listed(self.rolls)} rolls".strip(), self.checks),
             ("attacks", self.attack),
             ("defence", self.defence),
             ("initiative", self.initiative),

@@ -36,6 +36,16 @@ Names = Mapping[Source, Iterable[Ref]]
 UNKNOWN = Ref(name="?")  # What a player reads in place of a secret counter.
 LEVEL, DEALT = "@level", "@dealt"
 _VARIABLE = re.compile(r"@(level|dealt)\b|@(attributes|skills|counters)(\d+)")
+_SHARES = {
+    "@dealt": "",
+    "@dealt/2": "half ",
+    "@dealt/3": "a third of ",
+    "@dealt/4": "a quarter of ",
+    "2*@dealt": "twice ",
+    "@dealt*2": "twice ",
+}
+# A number of 0 or less that is added, and that no tighter operation follows.
+_ADDED = re.compile(r"( ?)\+( ?)\((?:0|-(\d+))\)(?= ?(?:[-+,)]|$))")
 _WORD = re.compile(r"[^\W\d]+")
 
 
@@ -92,15 +102,19 @@ class Formula(Record, frozen=True, kw_only=True, omit_defaults=True):
 Amount = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)] | Formula
 
 
-def read(typed: str, names: Names) -> Amount:
-    """An amount as a person types it. Raises a `Mistake`."""
+def read(typed: str, names: Names, *, of_ability: bool = True) -> Amount:
+    """An amount as a person types it. Raises a `Mistake`.
+
+    Only an ability's may name `level` and `dealt`.
+    """
     if len(typed := Text(typed).typed) > MAX_LENGTH:
         raise Mistake(f"A formula can be {MAX_LENGTH} characters long at most.", typed, MAX_LENGTH)
     if typed.isdecimal():
         if int(typed) > MAX_AMOUNT:
             raise Mistake(f"An amount can be {MAX_AMOUNT:,} at most.", typed)
         return int(typed)
-    known: dict[str, tuple[Source, Ref] | None] = {"level": None, "dealt": None}
+    known: dict[str, tuple[Source, Ref] | None] = {}
+    known |= {"level": None, "dealt": None} if of_ability else {}
     for source, refs in names.items():
         for ref in refs:
             if _WORD.search(ref.name) and not re.fullmatch(r"(?i)\d*d\d+|min|max", ref.name):
@@ -143,7 +157,9 @@ def _point_at_mistakes(typed: str, named: re.Pattern[str], known: Mapping[str, A
             raise Mistake(str(refusal), typed, min(start, max(0, len(typed) - 1))) from None
         near = [known[name] or name for name in get_close_matches(word[0].lower(), known, n=1)]
         advice = [f"Did you mean {each if isinstance(each, str) else each[1]}?" for each in near]
-        message = f"“{word[0]}” is not level, dealt, or a skill, attribute or counter."
+        own = "level, dealt, or " * (known.get("level", "") is None)
+        meanings = f"{own}a skill, attribute or counter" if known else "a number or dice"
+        message = f"“{word[0]}” is not {meanings}."
         raise Mistake(" ".join([message, *advice]), typed, start, word.end()) from None
 
 
@@ -172,6 +188,23 @@ def filled(amount: Amount, sheet: Numbers | None, level: int) -> Amount:
         lambda source, ref: f"({sheet.number(source, ref.key) if sheet else 0})"
     )
     return _simplest(text.replace(LEVEL, f"({level})"))
+
+
+def shown(amount: Formula, sheet: Numbers, level: int | None) -> Amount:
+    """`filled`, for reading: `1d6 - 1`, not `1d6 + (-1)`. With no `level`, that stays open."""
+    text = amount.text_with(lambda source, ref: f"({sheet.number(source, ref.key)})")
+    text = text if level is None else text.replace(LEVEL, f"({level})")
+    text = _ADDED.sub(lambda found: found.expand(r"\1-\2\3") if found[3] else "", text)
+    return Formula(text=text) if LEVEL in text else _simplest(text)
+
+
+def in_words(amount: Amount) -> str:
+    """'half the damage dealt'. An amount that does not depend on that reads as it is typed."""
+    if isinstance(amount, int) or not uses_dealt(amount):
+        return str(amount)
+    if (share := _SHARES.get(amount.text.replace(" ", ""))) is not None:
+        return f"{share}the damage dealt"
+    return re.sub(r"\bdealt\b", "the damage dealt", str(amount))
 
 
 def rolled(amount: Amount, dice: Dice) -> tuple[Amount, list[Die]]:

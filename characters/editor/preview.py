@@ -22,6 +22,7 @@ from rules.abilities.leanings import Leaning, leaning
 from rules.abilities.model import Ability
 from rules.abilities.odds import Odds, odds, save_landings
 from rules.abilities.results import Count, Damage, Healing
+from rules.abilities.working import worked_out
 from rules.counters import COUNTER, Counter
 from rules.creatures import Creature
 from rules.dice import Dice
@@ -283,7 +284,7 @@ class Trial:
             return
         rows = []
         for level in sorted({*LEVELS, user.sheet.level_of(ability)}):
-            at_level = _at_level(ability, user.sheet, level)
+            at_level = worked_out(ability, user.sheet, level)
             said = [at_level.terms_with(self.known), str(at_level.targets)]
             mean = sum(tactics.means(ability, user.sheet, level))
             is_rolled = mean and any(map(formulas.has_dice, at_level.amounts))
@@ -317,18 +318,3 @@ def _figures(ability: Ability, found: Odds) -> dict[str, str]:
     if any(isinstance(each, Healing) and each.to == "target" for each in ability.results):
         figures["Mean healing"] = f"{found.mean_healing:.1f}"
     return figures | {name: percent(chance) for name, chance in found.effects.items()}
-
-
-def _at_level(ability: Ability, sheet: Any, level: int) -> Ability:
-    """With its user's numbers in its formulas."""
-
-    def filled(record: Any) -> Any:
-        amounts = {
-            n: v for n, v in structs.asdict(record).items() if isinstance(v, formulas.Formula)
-        }
-        return structs.replace(
-            record, **{name: formulas.filled(each, sheet, level) for name, each in amounts.items()}
-        )
-
-    results = tuple(map(filled, ability.results))
-    return structs.replace(ability, results=results, targets=filled(ability.targets))

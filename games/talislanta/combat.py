@@ -99,7 +99,7 @@ class CastSpell(Command, tag="talislanta.cast"):
         level = spells.level_for(house, caster.sheet, spell, self.level, move.taken)
         tried = spells.attempt(house, caster, spell, level, self._terms, move.taken)
         landings = partial(spells.landings, house, spell, tried.modifier)
-        found: dict[str, Any] = {"odds": odds_on(move, spell, level, landings)}
+        found: dict[str, Any] = {"odds": odds_on(move, spell, level, landings), "level": level}
         if spell.roll == "casting":
             found["prospect"] = odds(house, tried)
         rules = {

@@ -36,11 +36,9 @@ class DiceField(forms.CharField):
         if not (typed := super().clean(value)):
             return 0
         try:
-            amount = formulas.read(typed, {})
+            amount = formulas.read(typed, {}, of_ability=False)
         except Refusal as mistake:
             raise forms.ValidationError(f"Give a number or dice. {mistake}") from None
-        if isinstance(amount, formulas.Formula) and "@" in amount.text:
-            raise forms.ValidationError("Give a number or dice. There is no level or dealt here.")
         if not (amount := formulas.filled(amount, None, 1)):
             raise forms.ValidationError("Give 1 or more.")
         return amount

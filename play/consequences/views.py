@@ -17,6 +17,7 @@ from common import pickers
 from common.forms import Form, posted, previewed, submitted, verb
 from play.abilities import tactics_of
 from play.access import keys_of, pick, playing, present
+from play.aiming import known_effects
 from play.consequences.commands import SpringHazard, hazard_of
 from play.consequences.forms import HarmForm
 from play.consequences.odds import odds_for
@@ -82,13 +83,14 @@ def hazards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     tactics_of(viewer)
     every, typed = catalogue.listed(viewer.campaign, HAZARD), request.GET.get("q", "")
     found = [each for each in every if fold(typed) in fold(each.name)]
+    known = known_effects(viewer)
     return dialog(
         request,
         viewer,
         None,
         "Spring a hazard",
         template="play/hazards.html",
-        hazards=found[: pickers.SHOWN],
+        hazards=[(each, each.record.terms_with(known)) for each in found[: pickers.SHOWN]],
         searches=len(every) > pickers.SHOWN,
         query=typed,
     )

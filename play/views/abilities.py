@@ -25,8 +25,6 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         raise Refusal(f"{character.name} no longer has that.")
     form = previewed(request, partial(TargetForm, viewer, character, ability, rolls=False))
 
-    own = ability.counter
-    is_seen = own and (viewer.is_rm or own.seen_by != "rm")
     is_aimed = "target" in form.fields
     patients = []
     if any(isinstance(r, Healing) and r.to == "target" for r in ability.results):
@@ -48,7 +46,6 @@ def use(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
         "play/use.html",
         ability=ability,
         action=action,
-        charges=own if is_seen and ability.cost.charges else None,
         patients=patients,
         takes_turn=table.is_fighting(character) and not ability.is_free,
         previews=ability.touches_targets,

@@ -43,9 +43,13 @@ def insist_affordable(
         if code == "cannot-pay" and ability.cost.counter:
             is_secret = veiling.secrecy(context.counters, actor.sheet)
             what = "" if is_secret(ability.cost.counter.key) else what
-        has = "too little" if code == "cannot-pay" else "no"
-        lack = f"has {has} {what} left" if what else "cannot use that just now"
-        context.object(code, f"{actor.name} {lack}.")
+        context.object(code, f"{actor.name} {shortage(code, what)}.")
+
+
+def shortage(code: str, what: str) -> str:
+    """What is `lacking`, as it is said of its user."""
+    has = "too little" if code == "cannot-pay" else "no"
+    return f"has {has} {what} left" if what else "cannot use that just now"
 
 
 def pay(

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from rules import formulas
 from rules.abilities.results import AnyResult, Damage, Healing, Inflict, Result, occasions_for
-from rules.counters import COUNTER, Charges
+from rules.counters import COUNTER, Charges, Counter
 from rules.effects import Effect
 from rules.fields import RARE, FieldError, Record, Remark, explained, only_if
 from rules.formulas import Amount
@@ -27,6 +27,7 @@ ROLLS = {
 WHO = {"": "Whoever suits its results", "self": "Its user", "friends": "Friends", "foes": "Foes"}
 OTHERS = ("", "friends", "foes")
 SHAPES = {"": "No area", "circle": "A circle", "cone": "A cone", "line": "A line"}
+SUBJECTS = {"target": "the target", "user": "its user"}
 PER = {
     "round": "a round",
     "fight": "a fight",
@@ -182,25 +183,36 @@ class Ability(Thing, frozen=True, kw_only=True):
         """With the effects, by key, it can say in what unit of time they are given."""
         first, phrases = lead(self.results, is_attack=self.roll == "attack"), list[str]()
         only_successes = True  # So far. Until another condition is named, success goes unsaid.
-        for (when, to), group in groupby(enumerate(self.results), lambda r: (r[1].when, r[1].to)):
-            said = ", ".join(self._said(each, known, leads=place == first) for place, each in group)
+        for when, group in groupby(enumerate(self.results), lambda pair: pair[1].when):
+            results = dict(group)
+            # Once one result is its user's, each says whose it is.
+            named = any(each.to == "user" for each in results.values())
+            *rest, last = (
+                self._said(each, known, SUBJECTS[each.to] * named, leads=place == first)
+                for place, each in results.items()
+            )
+            said = ", ".join([*rest, f"and {last}" if named and rest else last])
             is_plain = self.roll == "none" or (self.roll != "save" and only_successes)
             only_successes &= when == "success"
             condition = "" if when == "success" and is_plain else occasions_for(self.roll)[when]
-            opening = ", ".join(filter(None, [condition.lower(), "for its user" * (to == "user")]))
-            phrases.append(f"{opening}, {said}" if opening else said)
+            phrases.append(f"{condition.lower()}, {said}" if condition else said)
         return _capitalised("; ".join(phrases))
 
     @property
     def limits(self) -> str:
         """Its save, targets and cost, if it has any: 'A 15-foot cone · 1 a fight'."""
+        return self.limits_for(None)
+
+    def limits_for(self, counters: Mapping[str, Counter] | None) -> str:
+        """With its user's `counters`, it says what is left. Veil it first for a player."""
         cost, counter = self.cost, self.counter
         said = [str(self.save) if self.roll == "save" else "", str(self.targets)]
-        if counter and cost.charges and counter.seen_by != "rm":
-            uses = (counter.most - counter.least) // cost.charges
-            per = PER.get(counter.refills)
-            said.append(f"{count(uses, 'use')} {per}" if per else count(uses, "use"))
-        if cost.counter:
+        if counter and cost.charges and (counters is not None or not counter.is_secret):
+            said.append(_uses(counter, cost.charges, as_it_stands=counters is not None))
+        if cost.counter and counters is not None:
+            left = held.left if (held := counters.get(cost.counter.key)) else 0
+            said.append(f"costs {cost.points} of your {left} {cost.counter}")
+        elif cost.counter:
             said.append(f"costs {cost.points} {cost.counter}")
         if self.is_free:
             said.append("takes no action")
@@ -208,11 +220,15 @@ class Ability(Thing, frozen=True, kw_only=True):
             said.append(f"shoots {cost.ammunition}")
         return _capitalised(" · ".join(filter(None, said)))
 
-    def _said(self, result: Result, known: Mapping[str, Effect], *, leads: bool) -> str:
+    def _said(
+        self, result: Result, known: Mapping[str, Effect], subject: str, *, leads: bool
+    ) -> str:
         if isinstance(result, Inflict):
-            return result.said(effect=known.get(result.effect.key))
+            effect = known.get(result.effect.key)
+            return result.said_of(subject, effect=effect) if subject else result.said(effect=effect)
         where = getattr(result, "where", "")
-        said = result.said(self.PLACES[where] if where not in ("", self.USUAL_PLACE) else "")
+        place = self.PLACES[where] if where not in ("", self.USUAL_PLACE) else ""
+        said = result.said_of(subject, place) if subject else result.said(place)
         otherwise = " (half otherwise)" if isinstance(result, Damage) and result.half else ""
         return said + self.aside(result, leads=leads) + otherwise
 
@@ -224,6 +240,19 @@ def lead(results: Sequence[Result], *, is_attack: bool) -> int | None:
         if each.when == "success" and (hits if is_attack else isinstance(each, Healing)):
             return place
     return None
+
+
+def _uses(counter: Charges, each: int, *, as_it_stands: bool) -> str:
+    """'5 uses a day', or '5 uses (3 left), regains 1 of its charges every day'."""
+    said = count((counter.most - counter.least) // each, "use")
+    if per := PER.get(counter.refills):
+        said += f" {per}"
+    if as_it_stands:
+        said += f" ({counter.left // each or 'none'} left)"
+    if counter.drift:
+        moves = f"{'regains' if counter.drift > 0 else 'loses'} {abs(counter.drift)}"
+        said += f", {moves} of its {counter.name.lower()} every {counter.every}"
+    return said
 
 
 def _capitalised(text: str) -> str:

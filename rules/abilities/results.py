@@ -7,7 +7,7 @@ from msgspec import Meta
 from rules.counters import COUNTER
 from rules.effects import EFFECT, Effect
 from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
-from rules.formulas import Amount, uses_dealt
+from rules.formulas import Amount, in_words, uses_dealt
 from rules.resistances import KINDS
 from rules.things import Ref, Refs, points_at
 from rules.words import listed
@@ -55,6 +55,10 @@ class Result(Record, frozen=True, kw_only=True, omit_defaults=True, tag=str.lowe
         """In words. `place` is the name of its `where`."""
         raise NotImplementedError
 
+    def said_of(self, subject: str, place: str = "") -> str:
+        """As a clause about whoever gets it: 'its user heals 3'."""
+        return f"{subject} {self.said(place)}"
+
 
 class Damage(Result, frozen=True, kw_only=True):
     amount: Annotated[Amount, explained("Damage")]
@@ -73,8 +77,14 @@ class Damage(Result, frozen=True, kw_only=True):
     ] = False
 
     def said(self, place: str = "") -> str:
-        kind = f" {self.kind.name.lower()}" if self.kind else ""
-        return f"{self.amount}{kind} damage{place and ' to '}{place}"
+        kind = f"{self.kind.name.lower()} " if self.kind else ""
+        what = f"{kind}damage{place and ' to '}{place}"
+        if uses_dealt(self.amount):
+            return f"{what} equal to {in_words(self.amount)}"
+        return f"{self.amount} {what}"
+
+    def said_of(self, subject: str, place: str = "") -> str:
+        return f"{subject} takes {self.said(place)}"
 
 
 class Healing(Result, frozen=True, kw_only=True):
@@ -82,7 +92,9 @@ class Healing(Result, frozen=True, kw_only=True):
     where: Place = ""
 
     def said(self, place: str = "") -> str:
-        return f"heals {self.amount} {place}".strip()
+        if place and uses_dealt(self.amount):
+            return f"heals {place} by {in_words(self.amount)}"
+        return f"heals {in_words(self.amount)} {place}".strip()
 
 
 class Ward(Result, frozen=True, kw_only=True):
@@ -91,7 +103,10 @@ class Ward(Result, frozen=True, kw_only=True):
     amount: Annotated[Amount, explained("Protection")]
 
     def said(self, place: str = "") -> str:
-        return f"protection {self.amount} for the fight"
+        return f"protection {in_words(self.amount)} for the fight"
+
+    def said_of(self, subject: str, place: str = "") -> str:
+        return f"{subject} gains {self.said()}"
 
 
 class Inflict(Result, frozen=True, kw_only=True):
@@ -101,13 +116,21 @@ class Inflict(Result, frozen=True, kw_only=True):
     amount: Annotated[Amount | None, explained("For how long", "If not its usual time.")] = None
 
     def said(self, place: str = "", effect: Effect | None = None) -> str:
+        return f"gives {self._given(effect)}"
+
+    def said_of(self, subject: str, place: str = "", effect: Effect | None = None) -> str:
+        return f"{subject} is given {self._given(effect)}"
+
+    def _given(self, effect: Effect | None) -> str:
         """Only the `effect` itself knows its unit of time."""
         if self.amount is None:
-            return f"gives {self.effect}"
+            return str(self.effect)
         if effect is None:
-            return f"gives {self.effect} (length {self.amount})"
+            return f"{self.effect} (length {in_words(self.amount)})"
         unit = effect.lasting(1).lasts
-        return f"gives {self.effect} for {self.amount} {unit[:-1] if self.amount == 1 else unit}"
+        if uses_dealt(self.amount):
+            return f"{self.effect} for as many {unit} as {in_words(self.amount)}"
+        return f"{self.effect} for {self.amount} {unit[:-1] if self.amount == 1 else unit}"
 
 
 class Cure(Result, frozen=True, kw_only=True):
@@ -118,6 +141,9 @@ class Cure(Result, frozen=True, kw_only=True):
     def said(self, place: str = "") -> str:
         return f"ends {listed(self.effects)}"
 
+    def said_of(self, subject: str, place: str = "") -> str:
+        return f"{subject} is rid of {listed(self.effects)}"
+
 
 class Count(Result, frozen=True, kw_only=True):
     """Moves a counter on a sheet. Whoever lacks it gets the catalogue's."""
@@ -127,7 +153,11 @@ class Count(Result, frozen=True, kw_only=True):
     lowers: Annotated[bool, explained("It lowers the counter")] = False
 
     def said(self, place: str = "") -> str:
-        return f"{'lowers' if self.lowers else 'raises'} {self.counter} by {self.amount}"
+        return f"{'lowers' if self.lowers else 'raises'} {self.counter} by {in_words(self.amount)}"
+
+    def said_of(self, subject: str, place: str = "") -> str:
+        moves = "falls" if self.lowers else "rises"
+        return f"{subject}'s {self.counter} {moves} by {in_words(self.amount)}"
 
 
 class Words(Result, frozen=True, kw_only=True):
@@ -135,6 +165,9 @@ class Words(Result, frozen=True, kw_only=True):
 
     def said(self, place: str = "") -> str:
         return f"“{self.text.removesuffix('.')}”"
+
+    def said_of(self, subject: str, place: str = "") -> str:
+        return self.said()
 
 
 AnyResult = Damage | Healing | Ward | Inflict | Cure | Count | Words

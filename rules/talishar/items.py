@@ -105,7 +105,7 @@ class Usable(model.Ability, frozen=True, kw_only=True):
 
     def aside(self, result: Result, *, leads: bool) -> str:
         if isinstance(result, Ward):
-            return f", against {self.attack_type.title()} attacks"
+            return f", stopping that much of {self.attack_type.title()} attacks for each success"
         return " a success" if leads and self.roll in ("attack", "casting") else ""
 
 

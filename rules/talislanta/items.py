@@ -1,5 +1,6 @@
 """What a campaign's catalogue defines. A sheet holds its own copies."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
@@ -8,7 +9,7 @@ from rules import belongings, creatures, effects, things
 from rules.abilities import model
 from rules.abilities.model import FOR_ATTACKS, Cost, Results, rolls
 from rules.abilities.results import Damage
-from rules.counters import Charges
+from rules.counters import Charges, Counter
 from rules.fields import RARE, Record, Remark, explained, only_if, rare_unless
 from rules.resistances import Resistances
 from rules.words import count, minus, signed
@@ -210,10 +211,9 @@ class Spell(Usable, frozen=True, kw_only=True):
         ),
     ] = False
 
-    @property
-    def limits(self) -> str:
+    def limits_for(self, counters: Mapping[str, Counter] | None) -> str:
         chosen = "At a level of its caster's choice" * self.chooses_level
-        return " · ".join(filter(None, [super().limits, chosen]))
+        return " · ".join(filter(None, [super().limits_for(counters), chosen]))
 
 
 class Hazard(Usable, frozen=True, kw_only=True):

@@ -52,7 +52,7 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     sexton = catalogue.by_key(cast.campaign, "creature")["sexton"]
     assert sexton.routine == ("ability:toll", "ability:natural weapons")
     assert sexton.abilities[1].terms == "If they fail, 1d4 damage, gives Ringing ears"
-    assert catalogue.by_key(cast.campaign, "effect")["ringing ears"].terms == "−2 to Stealth"
+    assert catalogue.by_key(cast.campaign, "effect")["ringing ears"].terms == "−2 to Stealth rolls"
     assert rm.evaluate("Object.keys(localStorage).filter(key => key.startsWith('draft'))") == []
 
 
@@ -76,7 +76,7 @@ def test_a_player_reorders_and_mends_their_weapon_s_results_on_a_phone(cast, sea
     assert ana.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     form.locator("[name=results-1-amount]").press("Enter")
     expect(form).to_have_count(0)
-    assert "heals dealt / 2" in cast.sheet(cast.fighter).weapons["short sword"].terms
+    assert "heals half the damage dealt" in cast.sheet(cast.fighter).weapons["short sword"].terms
 
 
 def test_something_else_opens_from_a_page_of_its_own_and_a_start_is_undone(cast, seats):

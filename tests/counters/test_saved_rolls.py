@@ -43,7 +43,7 @@ def test_it_survives_renames_and_can_be_removed(cast, brann, faces):
 
 @pytest.mark.parametrize(
     ("dice", "reason"),
-    [("3", "needs dice"), ("d6 + Lukc", "Did you mean Luck?"), ("d6 + level", "Only an ability")],
+    [("3", "needs dice"), ("d6 + Lukc", "Did you mean Luck?"), ("d6 + level", "not a skill")],
 )
 def test_a_mistake_is_explained(cast, brann, dice, reason):
     assert reason in cast.ana.is_refused("saved-roll-edit", brann, name="Gamble", dice=dice)

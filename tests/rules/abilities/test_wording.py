@@ -2,11 +2,16 @@
 
 import pytest
 
+from rules import formulas
 from rules.abilities import using
 from rules.abilities.model import Targets
 from rules.abilities.odds import save_chance
-from rules.abilities.results import Damage, Healing
+from rules.abilities.results import Damage, Healing, Inflict
+from rules.abilities.working import worked_out
+from rules.effects import Effect
+from rules.things import Ref
 from tests.rules.abilities.arena import Faces, bearing, every_game, read_by
+from tests.rules.things import formula, refs
 
 BURN = (Damage(when="failure", amount=4, half=True),)
 PASSING = {"talishar": 5, "talislanta": 15, "terrisi": 5}
@@ -58,3 +63,34 @@ def test_a_ruled_wound_is_told_beside_the_old_one(arena, label, start, end):
     [line] = read_by(ruled(arena, outcome, bo, label))
     assert line.startswith(start)
     assert line.endswith(end)
+
+
+@pytest.mark.parametrize("arena", ["talislanta"], indirect=True)
+def test_results_for_its_user_say_whose_each_is(arena):
+    results = (
+        Damage(amount=3),
+        Healing(when="through", to="user", amount=formula("dealt / 2")),
+        Inflict(when="through", effect=Ref(name="Stunned"), amount=2),
+    )
+    assert arena.ability(results=results).terms_with(arena.effects) == (
+        "3 damage; if damage gets through, its user heals half the damage dealt, "
+        "and the target is given Stunned for 2 rounds"
+    )
+    assert Effect(name="Weak", checks=-2, rolls=refs("STR")).terms == "−2 to STR rolls"
+
+
+@pytest.mark.parametrize("arena", ["talislanta"], indirect=True)
+@pytest.mark.parametrize(("strength", "said"), [(3, "3d6 + 3"), (0, "3d6"), (-1, "3d6 - 1")])
+def test_a_formula_is_shown_with_its_users_numbers(arena, strength, said):
+    class Sheet:
+        def number(self, source, key):
+            return strength
+
+    blow = arena.ability(results=(Damage(amount=formula("level d6 + STR", attributes=["STR"])),))
+    assert worked_out(blow, Sheet(), 3).terms == f"{said} damage"
+
+
+def test_a_formula_outside_an_ability_is_not_told_of_level():
+    with pytest.raises(formulas.Mistake) as raised:
+        formulas.read("1d6 + levl", {"skills": refs("Magic")}, of_ability=False)
+    assert str(raised.value) == "“levl” is not a skill, attribute or counter."
