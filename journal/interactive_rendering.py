@@ -22,6 +22,7 @@ from journal.markdown.table_faults import faults
 from journal.markdown.tables import Table, mark_of, tables
 from journal.rendering import Rendering, raw
 from journal.skill_checks import TERMS, Checks
+from rules.names import fold
 
 TO_FIRST_HEADER = 4  # Tokens, from the opening of a table.
 
@@ -148,6 +149,14 @@ class Runnable(Rollable):
     def _written_checks(self, run: Run, text: str) -> Iterator[Change]:
         for start, stop, url in self.checks.written_in(text):
             yield start, stop, _check(url, escape(text[start:stop]))
+
+    def _label(self, reference: Reference, found: Found | None = None) -> str:
+        """A button has its target's present name, unless its link has words of its own."""
+        has_words = reference.label.strip() or reference.pictures
+        is_button = found and found.target.kind.verb and not (has_words or reference.is_in_link)
+        if found and is_button and reference.name != fold(found.target.name):
+            return escape(found.target.name)
+        return super()._label(reference, found)
 
     def _leading_to(self, found: Found, label: str) -> str:
         target, kind = found.target, found.target.kind

@@ -21,6 +21,7 @@ from journal.links import Links
 from journal.links.finding import Found, is_alias
 from journal.links.kinds import KINDS, Target
 from journal.links.targets import InCatalogue, Pages, Pictures
+from journal.markdown import source
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
 from journal.markdown.headings import Anchor, anchor, distinct, is_plain
@@ -62,14 +63,15 @@ class Rendering:
         within: "Rendering | None" = None,
     ) -> None:
         self.links, self.viewer, self.page = links, links.viewer, page
-        self.shown, self.within = shown, within
+        self.text, self.shown, self.within = text, shown, within
         self.depth: int = within.depth + 1 if within else 0
         self.allowance: RenderLimits = within.allowance if within else RenderLimits()
         self.document, self.heading = self._parsed(links.key, links.part, text), ""
         links.load(self.document.references)
 
     def html(self) -> SafeString:
-        return SafeString(_cleaner.clean(self.written(self.document.tokens)) + self._unclosed())
+        written = _cleaner.clean(self.written(self.document.tokens))
+        return SafeString(written + self._unclosed() + self._given_away())
 
     def own(self, hidden: Iterable[Aside]) -> list[Aside]:
         """The asides that the viewer may read, spelled as in the editor."""
@@ -84,6 +86,28 @@ class Rendering:
         if self.shown or not unclosed:
             return ""
         return render_to_string("journal/parts.html#unclosed", {"aside": unclosed[0]})
+
+    def _given_away(self) -> str:
+        """A warning to the RM that players read the name in a link to something secret."""
+        is_read = self.page and self.page.audience != Audience.SECRET
+        if self.shown or not (self.viewer.is_rm and is_read and self.links.part == Link.Part.BODY):
+            return ""
+        if not self._things_named(self.document.references):
+            return ""
+        named = self._things_named(source.references(self.text))  # Without the hidden asides.
+        secret = self.viewer.campaign.items.filter(key__in=named, secret=True)
+        names = sorted(named[key] for key in secret.values_list("key", flat=True))
+        return render_to_string("journal/parts.html#given-away", {"names": names}) if names else ""
+
+    def _things_named(self, references: Iterable[Reference]) -> dict[str, str]:
+        """By the key of a thing in the catalogue, the words of a link to it that has no label."""
+        return {
+            found.target.key: reference.words
+            for reference in references
+            if reference.is_ours and not reference.label.strip()
+            if (found := self.links.follow(reference))
+            and isinstance(found.target.kind, InCatalogue)
+        }
 
     def _parsed(self, key: str, part: str, text: str) -> Document:
         documents = self.allowance.documents
