@@ -1,11 +1,12 @@
 """Base forms for what is aimed at someone: an attack, a power, a spell or an item."""
 
 import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
+from django.utils.html import format_html
 
 from campaigns.commands import Command
 from campaigns.viewer import Viewer
@@ -63,7 +64,7 @@ class AimForm(RollForm):
         targets: Sequence[Character],
         *,
         usual: str = "",
-        several: Container[str] = (),
+        several: Collection[str] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(viewer, **kwargs)
@@ -80,6 +81,8 @@ class AimForm(RollForm):
             error_messages=_target_errors(viewer, character),
         )
         field.widget.input_type = "checkbox" if action in several else "radio"
+        if any(map(self.sweeps, several)):
+            field.help_text = _all_foes(viewer, character, hidden=not self.sweeps(action))
 
     def first_action(self) -> str:
         return self.usual if self.usual in self.actions else next(iter(self.actions))
@@ -87,11 +90,13 @@ class AimForm(RollForm):
     def leaning(self, action: str) -> Leaning:
         return Leaning.HARMS
 
+    def sweeps(self, action: str) -> bool:
+        """Whether it is an area that may be meant for foes."""
+        ability = self.character.sheet.ability(action) if action in self.several else None
+        return bool(ability and ability.targets.shape) and self.leaning(action) is not Leaning.HELPS
+
     def first_targets(self, action: str) -> list[str]:
-        sheet = self.character.sheet
-        ability = sheet.ability(action) if action in self.several else None
-        most = _caught(ability, sheet) if ability else 1
-        return aiming.first_targets(self.viewer, self.character, self.leaning(action), most)
+        return aiming.first_targets(self.viewer, self.character, self.leaning(action))
 
     def first_values(self, action: str) -> dict[str, Any]:
         """By name, the other fields that start afresh whenever this action is chosen."""
@@ -102,6 +107,7 @@ class AimForm(RollForm):
         aims = {
             action: {
                 "several": action in self.several,
+                "sweeps": self.sweeps(action),
                 "leaning": self.leaning(action).name,
                 "firstTargets": self.first_targets(action),
                 "firstValues": self.first_values(action),
@@ -132,10 +138,13 @@ class TargetForm(RollForm):
                 aiming.in_reach(viewer, character, leans),
                 nobody=leans is not Leaning.HELPS,
                 label="On",
-                initial=aiming.first_targets(viewer, character, leans, _caught(ability, sheet)),
+                initial=aiming.first_targets(viewer, character, leans),
                 help_text=_advice(ability, most),
                 error_messages=_target_errors(viewer, character),
             )
+            if ability.targets.shape and leans is not Leaning.HELPS:
+                button = _all_foes(viewer, character)
+                field.help_text = format_html("{} {}", field.help_text, button)
             field.required = leans is not Leaning.HELPS
             field.widget.input_type = "checkbox" if several else "radio"
         wounds = [each for each in ability.results if isinstance(each, Damage | Healing)]
@@ -159,9 +168,12 @@ class TargetForm(RollForm):
         return place
 
 
-def _caught(ability: Ability, sheet: Any) -> int:
-    """How many foes it starts on: one or, for an area, its usual number."""
-    return ability.reach(sheet, sheet.level_of(ability)) if ability.targets.shape else 1
+def _all_foes(viewer: Viewer, user: Character, *, hidden: bool = False) -> str:
+    """A button that ticks them, if there are several. `aiming.js` works it."""
+    if len(keys := aiming.all_foes(viewer, user)) < 2:
+        return ""
+    button = '<button type="button" data-all-foes="{}"{}>All foes</button>'
+    return format_html(button, " ".join(keys), " hidden" * hidden)
 
 
 def _advice(ability: Ability, most: int) -> str:

@@ -44,8 +44,8 @@ def in_reach(viewer: Viewer, user: Character, leans: Leaning) -> list[Character]
     return [*others, user] if leans is Leaning.HARMS else [user, *others]
 
 
-def first_targets(viewer: Viewer, user: Character, leans: Leaning, most: int = 1) -> list[str]:
-    """What helps starts on its user, and what harms on foes. With none, the choice is open."""
+def first_targets(viewer: Viewer, user: Character, leans: Leaning) -> list[str]:
+    """What helps starts on its user, and what harms on a foe. With none, the choice is open."""
     if leans is Leaning.EITHER:
         return []
     if leans is Leaning.HELPS:
@@ -54,7 +54,20 @@ def first_targets(viewer: Viewer, user: Character, leans: Leaning, most: int = 1
     if leans is Leaning.NEITHER or not table.is_fighting(user):
         return [NOBODY]
     lineup = table.fighting()
-    foes = [c for c in lineup.targets_for(viewer, user.key) if lineup.opposes(user.key, c.key)]
+    foes = _foes(viewer, user)
     foes.sort(key=lambda c: (not c.condition.able, lineup.is_hidden(c.key)))
-    others = [c for c in foes[1:] if c.condition.able and not lineup.is_hidden(c.key)]
-    return [c.key for c in (*foes[:1], *others)][:most]
+    return [c.key for c in foes[:1]]
+
+
+def all_foes(viewer: Viewer, user: Character) -> list[str]:
+    """The keys of those who are standing and in sight. Outside a fight there are none."""
+    table = TableState.of(viewer.campaign)
+    if not table.is_fighting(user):
+        return []
+    standing = (c.key for c in _foes(viewer, user) if c.condition.able)
+    return [key for key in standing if not table.fighting().is_hidden(key)]
+
+
+def _foes(viewer: Viewer, user: Character) -> list[Character]:
+    lineup = TableState.of(viewer.campaign).fighting()
+    return [c for c in lineup.targets_for(viewer, user.key) if lineup.opposes(user.key, c.key)]

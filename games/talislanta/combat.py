@@ -40,9 +40,9 @@ class Attack(Command, tag="talislanta.attack"):
         )
 
     def odds(self, action: Action) -> dict[str, Any]:
-        """The first target's defence counts in the chance to hit, unless their dice are hidden."""
+        """A target's defence counts in the chance to hit, unless their dice are hidden."""
         turn, weapon, terms = self._look_up(action)
-        house, sheet, first = action.context.house, turn.actor.sheet, turn.others[0]
+        house, sheet = action.context.house, turn.actor.sheet
         burdens = more_actions.burdens(house, sheet, turn.taken)
 
         def landings(target: Actor[Sheet]) -> Landings:
@@ -51,11 +51,16 @@ class Attack(Command, tag="talislanta.attack"):
             )
             return combat.landings(house, tried.modifier, target, target.sheet.protection)
 
-        ask = combat.ask_to_hit(sheet, weapon, first.actor(), terms)
-        if not (known := first.is_held_by(action.viewer) or not first.dice_hidden):
-            ask = structs.replace(ask, opponent="")
+        each, known = [], True
+        for target in turn.others:
+            ask = combat.ask_to_hit(sheet, weapon, target.actor(), terms)
+            if target.dice_hidden and not target.is_held_by(action.viewer):
+                ask, known = structs.replace(ask, opponent=""), False
+            tried = rolls.attempt(turn.actor, ask, target.actor(), burdens)
+            each.append((target.name, odds(house, tried)))
         return {
-            "prospect": odds(house, rolls.attempt(turn.actor, ask, first.actor(), burdens)),
+            "prospect": each[0][1],
+            "prospects": each,
             "odds": odds_on(turn, weapon, sheet.level_of(weapon), landings),
             "ability": weapon,
             "known": known,

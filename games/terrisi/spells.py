@@ -10,6 +10,7 @@ from campaigns.models import Audience, Entry
 from campaigns.refusals import find_in
 from campaigns.writing import Action
 from characters import catalogue
+from characters.models import Character
 from games.terrisi.checks import prospect_of
 from play.abilities import odds_on
 from play.access import Keys
@@ -46,7 +47,8 @@ class CastSpell(Command, tag="terrisi.cast"):
         )
         found: dict[str, Any] = {"odds": odds_on(move, spell, 1, landings)}
         if spell.roll == "casting":
-            found["prospect"] = _prospect(move, spell)
+            each = [(t.name, _prospect(move, spell, t)) for t in move.others or [move.character]]
+            found |= {"prospect": each[0][1], "prospects": each}
         return found
 
     def _look_up(self, action: Action) -> tuple[Move, Spell]:
@@ -59,9 +61,9 @@ class CastSpell(Command, tag="terrisi.cast"):
         return move, spell
 
 
-def _prospect(move: Move, spell: Spell) -> Prospect:
-    """Against the first target. It shows their Will Power, unless their dice are hidden."""
-    pool, [target, *_] = magic.casting(move.actor.sheet, spell), move.others or [move.character]
+def _prospect(move: Move, spell: Spell, target: Character) -> Prospect:
+    """It shows the target's Will Power, unless their dice are hidden."""
+    pool = magic.casting(move.actor.sheet, spell)
     if not (theirs := magic.resisting_pool(spell, move.actor, target.actor())):
         return prospect_of(pool)
     terms = f"{count(pool.dice, 'die', 'dice')} at {pool.target}+, needing more hits than"

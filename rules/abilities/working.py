@@ -6,8 +6,7 @@ from msgspec import structs
 
 from rules import counters, formulas
 from rules.abilities.model import Ability
-from rules.abilities.veiling import UNKNOWN
-from rules.formulas import Formula
+from rules.formulas import UNKNOWN, Formula
 
 
 def worked_out(ability: Any, sheet: Any, level: int | None = None) -> Any:

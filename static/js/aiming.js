@@ -1,5 +1,5 @@
 // Keeps a dialog's targets in step with the chosen weapon or power. `AimForm` is the server's half.
-import { dataOf, findAll, onCapture } from "./dom.js";
+import { dataOf, findAll, fireInput, onCapture, onClick } from "./dom.js";
 import { loadRow } from "./picker.js";
 
 const NOBODY = "nobody";
@@ -8,6 +8,7 @@ const NOBODY = "nobody";
  * How one weapon or power is aimed.
  * @typedef {object} Aim
  * @property {boolean} several Whether it may have more than one target.
+ * @property {boolean} sweeps Whether it is an area that may be meant for foes.
  * @property {string} leaning Whether it helps or harms. Targets are kept between actions that lean alike.
  * @property {string[]} firstTargets
  * @property {Record<string, number | null>} firstValues What other fields start at, by name.
@@ -38,13 +39,17 @@ async function tickFirstTarget(form, aim, isStillChosen) {
   if (isStillChosen() && !tickedIn(form).length) first()[0]?.click();
 }
 
-/** Those who are ticked, and as many more as an area usually catches. @param {HTMLFormElement} form @param {Aim} aim */
-function toppedUp(form, aim) {
-  const ticked = tickedIn(form);
-  if (aim.firstTargets.length < 2) return ticked;
-  const others = targetsOf(form).filter((box) => !box.checked && aim.firstTargets.includes(box.value));
-  return [...ticked, ...others.slice(0, Math.max(0, aim.firstTargets.length - ticked.length))];
-}
+onClick("[data-all-foes]", async (button) => {
+  const field = button.closest(".field");
+  if (!field) return;
+  const keys = dataOf(button).allFoes.split(" ");
+  const picker = field.querySelector("[data-picker]");
+  if (picker) await loadRow(picker, ...keys);
+  const boxes = findAll("input[type=checkbox]", field);
+  for (const box of boxes) box.checked = keys.includes(box.value);
+  const first = boxes.find((box) => box.checked);
+  if (first) fireInput(first);
+});
 
 // Captured, so that the preview is of the form as it ends up.
 onCapture(document, "input", ({ target: changed }) => {
@@ -59,9 +64,10 @@ onCapture(document, "input", ({ target: changed }) => {
   if (!aim) return;
 
   if (changed.name === "action") {
+    for (const button of findAll("[data-all-foes]", form)) button.hidden = !aim.sweeps;
     for (const input of findAll("input", form))
       if (input.name in aim.firstValues) input.value = `${aim.firstValues[input.name] ?? ""}`;
-    if (aim.leaning === previous?.leaning) tickOnly(form, aim, toppedUp(form, aim));
+    if (aim.leaning === previous?.leaning) tickOnly(form, aim, tickedIn(form));
     else tickFirstTarget(form, aim, () => aims[dataOf(state).action]?.leaning === aim.leaning);
   } else if (changed.checked) {
     const isAlone = !aim.several || changed.value === NOBODY;

@@ -116,8 +116,8 @@ export function loadRowsFor(form, values) {
   return Promise.all(pickers.map((picker) => search(picker, { first: values[dataOf(picker).picker] ?? filled })));
 }
 
-/** Ends any search, and fetches the list with this row first. @param {HTMLElement} picker @param {string} key */
-export function loadRow(picker, key) {
+/** Ends any search, and fetches the list with these rows first. @param {HTMLElement} picker @param {string[]} keys */
+export function loadRow(picker, ...keys) {
   find("input[type=search]", picker).value = "";
-  return search(picker, { first: [key] });
+  return search(picker, { first: keys });
 }

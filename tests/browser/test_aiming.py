@@ -30,6 +30,7 @@ def test_targets_follow_the_action(seats, cast):
     tap("Goblin 2", leaves=["Goblin 2"])
     tap("Stone hail", "Goblin 1", leaves=["Goblin 1", "Goblin 2"])
     tap("Unarmed", leaves=["Goblin 1"])
+    expect(page.get_by_role("button", name="All foes")).to_be_hidden()
 
 
 @pytest.mark.slow

@@ -47,6 +47,8 @@ def test_an_embedded_stat_block_is_played_from_a_phone(cast, seats):
     rm.goto(cast.rm.url("page", page))
     assert not scrolls_sideways(rm)
     rm.locator("a.feat", has_text="Toll.").click()
-    expect(dialog(rm).get_by_role("checkbox", checked=True)).to_have_count(2)
+    expect(dialog(rm).get_by_role("checkbox", checked=True)).to_have_count(1)
+    press(dialog(rm), "All foes")
+    expect(dialog(rm).locator(".odds-each li")).to_have_count(2)
     submit(rm, "Use it")
     assert cast.last.report.title == f"{TROLL} uses Toll on Brann and Ilva"
