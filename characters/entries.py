@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     description: str
     facts: list[Stat]
     says: str
-    gives: list[Effect]
+    gives: list[stat_blocks.Given]
 
 
 def drawn(viewer: Viewer, item: Item, shelves: Shelves, *, linked: bool = False) -> SafeString:

@@ -27,6 +27,12 @@ from rules.words import count, listed
 TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
 
 
+class Given(NamedTuple):
+    name: str
+    duration: str
+    terms: str
+
+
 class Feat(NamedTuple):
     """One ability, as its user would use it."""
 
@@ -36,7 +42,7 @@ class Feat(NamedTuple):
     terms: str
     limits: str
     description: str
-    gives: list[Effect]
+    gives: list[Given]
     left: str  # How many uses, once some are gone.
     is_spent: bool
 
@@ -104,10 +110,14 @@ def feat_of(viewer: Viewer, sheet: Any, action: str, known: Mapping[str, Effect]
     )
 
 
-def given_by(ability: Ability, known: Mapping[str, Effect]) -> list[Effect]:
-    """The effects that it gives, among those that are `known`."""
-    keys = dict.fromkeys(each.effect.key for each in ability.results if isinstance(each, Inflict))
-    return [known[key] for key in keys if key in known]
+def given_by(ability: Ability, known: Mapping[str, Effect]) -> list[Given]:
+    """The effects that it gives, among those that are `known`, for the time that it gives them."""
+    given = (
+        Given(effect.name, each.duration(effect), effect.terms)
+        for each in ability.results
+        if isinstance(each, Inflict) and (effect := known.get(each.effect.key))
+    )
+    return list(dict.fromkeys(given))
 
 
 def routine_of(sheet: Any) -> str:

@@ -57,7 +57,7 @@ class Table(NamedTuple):
 @dataclass
 class Preview:
     words: str = ""
-    gives: list[Effect] = field(default_factory=list)
+    gives: list[stat_blocks.Given] = field(default_factory=list)
     card: Card | None = None
     block: stat_blocks.StatBlock | None = None
     tables: list[Table] = field(default_factory=list)

@@ -127,10 +127,15 @@ class Inflict(Result, frozen=True, kw_only=True):
             return str(self.effect)
         if effect is None:
             return f"{self.effect} (length {in_words(self.amount)})"
+        return f"{self.effect} for {self.duration(effect)}"
+
+    def duration(self, effect: Effect) -> str:
+        if self.amount is None:
+            return effect.duration
         unit = effect.lasting(1).lasts
         if uses_dealt(self.amount):
-            return f"{self.effect} for as many {unit} as {in_words(self.amount)}"
-        return f"{self.effect} for {self.amount} {unit[:-1] if self.amount == 1 else unit}"
+            return f"as many {unit} as {in_words(self.amount)}"
+        return f"{self.amount} {unit[:-1] if self.amount == 1 else unit}"
 
 
 class Cure(Result, frozen=True, kw_only=True):
