@@ -17,11 +17,12 @@ from characters.secrecy import as_previewed
 from play.access import keys_of, pick, playing, present_among
 from play.checks import log_check
 from play.combat import rounds
+from play.combat.lineup import Lineup
 from play.recording import record
 from play.table import TableState
 from rules import ticking
 from rules.outcome import Actor, Outcome
-from rules.refusal import Refusal
+from rules.refusal import Objection, Refusal
 
 REASON_LENGTH = 150
 
@@ -82,6 +83,18 @@ class Move:
         return Audience.PUBLIC if Audience.PUBLIC in each else each[0]
 
 
+def out_of_turn(lineup: Lineup, key: str) -> Objection | None:
+    """Why this combatant must wait, if they must."""
+    if not lineup.fight.round:
+        return Objection("The first round has not begun.", "not-begun")
+    if key in lineup.lurking():
+        if lineup.fight.combatants[key].acted:
+            return Objection("Someone unseen has acted already this round.", "not-your-turn")
+    elif lineup.current() != key:
+        return Objection(f"It is not {lineup.actor(key).name}'s turn.", "not-your-turn")
+    return None
+
+
 class Turn(Move):
     """A move in the fight that is on. It objects if it is not their turn, or they cannot act.
 
@@ -96,13 +109,8 @@ class Turn(Move):
         if key not in self.lineup.characters:
             raise Refusal(f"{self.character.name} is not in this fight.", "not-fighting")
         context, game, name = action.context, GAMES[action.campaign.game], self.actor.name
-        if not self.lineup.fight.round:
-            context.object("not-begun", "The first round has not begun.")
-        elif key in self.lineup.lurking():
-            if self.lineup.fight.combatants[key].acted:
-                context.object("not-your-turn", "Someone unseen has acted already this round.")
-        elif self.lineup.current() != key:
-            context.object("not-your-turn", f"It is not {name}'s turn.")
+        if objection := out_of_turn(self.lineup, key):
+            context.object(objection.code, str(objection))
         rounds.insist_free(game, context, self.actor)
         if means and (declared := rounds.held_to(self.lineup, self.character)) not in ("", means):
             label = game.actions(context.house, self.actor.sheet)[declared]

@@ -12,11 +12,14 @@ from campaigns.commands import Command, dry_run
 from campaigns.models import Entry
 from campaigns.responses import dialog, done
 from campaigns.viewer import Viewer
+from characters.models import Character
 from common.forms import Form, previewed, submitted
 from play.access import aiming_with
-from play.aim_forms import AimForm
+from play.aim_forms import AimForm, TargetForm
+from play.moves import out_of_turn
+from play.table import TableState
 from play.views.log import rolled
-from rules.refusal import Refusal
+from rules.refusal import Objection, Refusal
 
 
 def command_dialog(
@@ -41,7 +44,16 @@ def command_dialog(
     if context.get("previews") and not form.has_field_errors():
         preview = dry_run(viewer, command())
         context |= {**preview.odds, "refusal": preview.refusal}
+    # After a POST, the form has this as its error.
+    is_warned = request.method != "POST" and context.get("takes_turn", True)
+    if is_warned and isinstance(form, AimForm | TargetForm):
+        context["caution"] = _wait(viewer, form.character)
     return dialog(request, viewer, form, title, label, template, **context)
+
+
+def _wait(viewer: Viewer, character: Character) -> Objection | None:
+    table = TableState.of(viewer.campaign)
+    return out_of_turn(table.fighting(), character.key) if table.is_fighting(character) else None
 
 
 def odds_dialog(
