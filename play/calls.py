@@ -20,6 +20,7 @@ from campaigns.writing import Action
 from characters.models import Character
 from play.access import SomeKeys, pick
 from play.checks import log_check
+from play.counters.challenges import challenge_for
 from play.models import WHY_LENGTH, Call
 from play.table import TableState
 from rules.degrees import graded
@@ -92,17 +93,20 @@ class CallForRoll(Command, tag="call.make"):
     who: SomeKeys
     why: Annotated[str, Meta(max_length=WHY_LENGTH)] = ""
     secret: bool = False
+    challenge: Key | None = None  # See `challenge_for`.
 
     def run(self, action: Action) -> list[Call]:
+        challenge = challenge_for(action, self.challenge)
         ask = read_ask(action.viewer, self.ask)
         who = pick(self.who, TableState.of(action.campaign).party_and_companions)
         asked, excuses = _who_can_roll(action, ask, who)
         if self.secret:
-            roll_in_secret(action, ask, asked, self.why)
+            roll_in_secret(action, ask, asked, self.why, challenge)
             for excuse in excuses:
                 action.note(EntryKind.CALL, excuse.text, audience=Audience.SECRET)
             return []
-        calls, reason = _add(action, ask, asked, self.why), [Line(self.why)] if self.why else []
+        calls = _add(action, ask, asked, challenge, self.why)
+        reason = [Line(self.why)] if self.why else []
         action.group(calls[0].batch)
         _log(action, calls, Report(_calling(action, ask, asked), parts=(*reason, *excuses)))
         return calls
@@ -133,7 +137,7 @@ class AnswerCall(Command, tag="call.answer"):
             action.read(call, "ask")
             action.group(call.batch)
             audience = Audience.SECRET if secret else particulars(call).audience
-            _roll(action, context, character, ask, audience, call.why)
+            _roll(action, context, character, ask, audience, call.why, call.challenge)
         reasons = " ".join(map(str, excuses))
         if calls and len(excuses) == len(calls):
             raise type(excuses[0])(reasons, excuses[0].code)
@@ -158,18 +162,23 @@ class CancelCall(Command, tag="call.cancel"):
         _log(action, calls, Report(f"{who} need not roll {ask_of(calls[0]).title}."))
 
 
-def roll_in_secret(action: Action, ask: Any, who: Iterable[Character], why: str) -> list[Entry]:
+def roll_in_secret(
+    action: Action, ask: Any, who: Iterable[Character], why: str, challenge: str
+) -> list[Entry]:
     """One entry each, so that they can be revealed one at a time."""
     batch, entries = new_key(), []
     for character in who:
         action.group(batch)
-        entries.append(_roll(action, action.context, character, ask, Audience.SECRET, why))
+        entries.append(
+            _roll(action, action.context, character, ask, Audience.SECRET, why, challenge)
+        )
     return entries
 
 
 def propose(action: Action, character: Character, ask: Any, outcome: Outcome[Any]) -> Call:
     """Store a player's intent, and log the `outcome` that announces it."""
-    [call] = _add(action, ask, {character: list(action.context.overruled.values())})
+    asked = {character: list(action.context.overruled.values())}
+    [call] = _add(action, ask, asked, challenge_for(action, None))
     _log(action, [call], outcome.report())
     return call
 
@@ -183,10 +192,10 @@ def set_terms(action: Action, call: Call, ask: Any) -> None:
     _log(action, [call], Report(_calling(action, ask, asked)))
 
 
-def _add(action: Action, ask: Any, asked: Asked, why: str = "") -> list[Call]:
+def _add(action: Action, ask: Any, asked: Asked, challenge: str, why: str = "") -> list[Call]:
     if action.campaign.calls.waiting().count() + len(asked) > MAX_WAITING:
         raise Refusal(f"{MAX_WAITING} rolls can wait at once. Cancel some first.")
-    shared = {"batch": new_key(), "ask": as_json(ask), "why": why}
+    shared = {"batch": new_key(), "ask": as_json(ask), "why": why, "challenge": challenge}
     calls = [Call(character=each, waived=codes, **shared) for each, codes in asked.items()]
     action.add(*calls)
     for character in asked:
@@ -206,14 +215,20 @@ def _log(action: Action, calls: Sequence[Call], report: Report) -> None:
 
 
 def _roll(
-    action: Action, context: RuleContext[Any], who: Character, ask: Any, audience: str, why: str
+    action: Action,
+    context: RuleContext[Any],
+    who: Character,
+    ask: Any,
+    audience: str,
+    why: str,
+    challenge: str,
 ) -> Entry:
     table, game = TableState.of(action.campaign), GAMES[action.campaign.game]
     outcome = game.answer(context, table.actor(who), ask, opponent_of(table, ask))
     outcome.title = graded(outcome.title, getattr(ask, "degree", None))
     if why:
         outcome.parts.insert(0, Line(why))
-    return log_check(action, outcome, [who], audience, called=True)
+    return log_check(action, outcome, [who], audience, challenge=challenge)
 
 
 def opponent_of(table: TableState, ask: Any) -> Actor[Any] | None:

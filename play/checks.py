@@ -32,7 +32,7 @@ def log_check(
     cast: Sequence[Character],
     audience: str = Audience.PUBLIC,
     *,
-    called: bool = False,
+    challenge: str = "",
 ) -> Entry:
     """Log a check by `cast[0]`. XP would give away a hidden result, so it waits for the reveal."""
     keys = [character.key for character in cast]
@@ -45,7 +45,7 @@ def log_check(
         EntryKind.CHECK,
         outcome,
         cast,
-        Acted(keys[0], tuple(keys[1:]), called),
+        Acted(keys[0], tuple(keys[1:]), challenge or None),
         held=held,
         audience=audience,
         readers=[action.member.key, keys[0]],

@@ -17,6 +17,7 @@ from common.forms import Chips, Form, TextField
 from common.pickers import ChipPicker
 from play.access import present
 from play.clock import MoveClock
+from play.counters.scores import open_challenges
 from play.effects import LayEffect, can_bear_effects
 from play.models import WHY_LENGTH
 from play.rulings import RULING_LENGTH
@@ -27,6 +28,8 @@ from rules.degrees import DEGREES, Degree
 from rules.effects import EFFECT, LASTS, MAX_LENGTH
 
 MESSAGE_LENGTH = 2000
+
+NO_CHALLENGE = "none"
 
 
 class AudienceField(KeyField):
@@ -98,6 +101,15 @@ class CallForm(Form):
         self.fields["who"] = party_field(table, "Who")
         why = forms.TextInput({"placeholder": "To cross the rope bridge", "autocomplete": "off"})
         self.fields["why"] = forms.CharField(max_length=WHY_LENGTH, required=False, widget=why)
+        if challenges := {each.key: each.terms.name for each in open_challenges(table)}:
+            self.fields["challenge"] = forms.ChoiceField(
+                label="It counts for",
+                choices=challenges | {NO_CHALLENGE: "None"},
+                initial=next(iter(challenges)),
+                required=False,
+                widget=Chips(),
+                error_messages={"invalid_choice": "That challenge is no longer open."},
+            )
         if self.degrees:
             self.fields["degree"] = forms.ChoiceField(
                 label="How hard, and the chance on average",
@@ -110,7 +122,9 @@ class CallForm(Form):
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
-        return self.cleaned_data | {"ask": self._chosen_ask()}
+        chosen = self.cleaned_data.get("challenge") or None
+        challenge = "" if chosen == NO_CHALLENGE else chosen
+        return self.cleaned_data | {"ask": self._chosen_ask(), "challenge": challenge}
 
     def graded_asks(self) -> dict[Degree, Any]:
         """The ask at each difficulty. Empty if difficulty makes no difference to this roll."""
@@ -136,7 +150,7 @@ class CallForm(Form):
         subject.widget = ChipPicker(choices=subject.widget.choices)
         subject.widget.is_required = True
         self.fields[self.subject], self.folded = subject, ("who", *folded)
-        self.order_fields([self.subject, "degree", "why", *self.folded])
+        self.order_fields([self.subject, "degree", "why", "challenge", *self.folded])
 
     def ask(self) -> Any:
         raise NotImplementedError

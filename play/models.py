@@ -97,6 +97,9 @@ class Call(Tracked):
         default=list,
         help_text="The codes of the objections that the RM overruled in asking for it.",
     )
+    challenge = models.CharField(
+        max_length=KEY_LENGTH, blank=True, help_text="The key of the challenge that it counts in."
+    )
     settled = models.BooleanField(default=False, help_text="Rolled, or cancelled.")
 
     undoable_fields = ("void", "ask", "settled")

@@ -107,7 +107,7 @@ class Said(Fact, frozen=True):
 class Acted(Fact, frozen=True):
     actor: Key
     targets: tuple[Key, ...] = ()
-    called: bool = False  # The RM called for this roll, so it counts in a challenge.
+    challenge: Key | None = None  # The one that the RM called this roll for.
 
 
 class Scored(Fact, frozen=True):

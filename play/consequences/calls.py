@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from campaigns.commands import Command
+from campaigns.commands import Command, Key
 from campaigns.game import GAMES
 from campaigns.log.events import Acted, EntryKind
 from campaigns.models import Entry
@@ -19,6 +19,7 @@ from play.access import SomeKeys, keys_of, pick
 from play.consequences.harm import Harm
 from play.consequences.rolls import rest_on
 from play.consequences.victims import Victims
+from play.counters.challenges import challenge_for
 from play.models import WHY_LENGTH
 from play.table import TableState
 from rules.abilities import consequences, using
@@ -38,6 +39,7 @@ class CallWithResults(Command, tag="call.with-results"):
     when: Literal["failure", "success"] = "failure"
     why: Annotated[str, Meta(max_length=WHY_LENGTH)] = ""
     secret: bool = False
+    challenge: Key | None = None  # See `challenge_for`.
 
     def run(self, action: Action) -> Entry | None:
         viewer, table = action.viewer, TableState.of(action.campaign)
@@ -52,7 +54,7 @@ class CallWithResults(Command, tag="call.with-results"):
         outcome.title = f"The {action.system.referee} calls for {ask.title}"
         outcome.parts[:0] = [Line(self.why)] if self.why else []
         first, *others = keys_of(victims.cast)
-        event = Acted(first, tuple(others), called=True)
+        event = Acted(first, tuple(others), challenge=challenge_for(action, self.challenge) or None)
         return victims.log(EntryKind.HAZARD, hazard, outcome, event=event)
 
     def _in_secret(
@@ -60,7 +62,8 @@ class CallWithResults(Command, tag="call.with-results"):
     ) -> Entry | None:
         """If nothing befalls anyone, the players learn nothing at all."""
         able = [each for each in who if _can_roll(action, arts, ask, each)]
-        rolls = calls.roll_in_secret(action, ask, able, self.why)
+        challenge = challenge_for(action, self.challenge)
+        rolls = calls.roll_in_secret(action, ask, able, self.why, challenge)
         passed = {each.cast[0] for each in rolls if each.report.tone != "bad"}
         failed = {each.key for each in who} - passed
         is_for_all = any(damage.half for damage in hazard.damage)

@@ -94,6 +94,17 @@ def challenge_of(table: TableState, key: str) -> Challenge:
     return find_in({each.key: each for each in table.challenges}, key)
 
 
+def challenge_for(action: Action, chosen: str | None) -> str:
+    """The key of the one that a called roll counts in: by default, the newest that is open.
+
+    A blank key chooses none.
+    """
+    table = TableState.of(action.campaign)
+    if chosen is None:
+        return next((each.key for each in scores.open_challenges(table)), "")
+    return chosen and challenge_of(table, chosen).key
+
+
 def _log(action: Action, challenge: Challenge, report: Report, event: Event = NOTED) -> None:
     action.change(challenge)
     audience = Audience.SECRET if challenge.terms.secret else Audience.PUBLIC

@@ -6,22 +6,23 @@ from threading import Lock
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from campaigns import snapshots
 from campaigns.log.events import Acted, Scored
 from campaigns.models import Audience, Campaign, Entry
 from play.models import Challenge
+from play.table import TableState
 from rules.challenges import Tally, results_of
 from rules.report import Report
 
 
 class Score(NamedTuple):
     number: int  # Of its entry. A revealed roll keeps the place that it had when it was made.
+    challenge: str
     succeeded: bool
     is_public: bool = True
-    challenge: str = ""  # The key of the only one that it counts in, if it was given by hand.
+    by_hand: bool = False  # It counts even during a pause.
 
 
 # By a campaign, the entry number that they follow, and the key of the last entry that was read.
@@ -33,11 +34,19 @@ def tally(challenge: Challenge, *, with_hidden: bool) -> Tally:
     terms = challenge.terms
 
     def counts(score: Score) -> bool:
-        if score.challenge:
-            return score.challenge == challenge.key
-        return terms.was_running_at(score.number) and (with_hidden or score.is_public)
+        is_timely = score.by_hand or terms.was_running_at(score.number)
+        return score.challenge == challenge.key and is_timely and (with_hidden or score.is_public)
 
     return terms.tally(s.succeeded for s in _since(challenge.campaign, terms.began) if counts(s))
+
+
+def open_challenges(table: TableState) -> list[Challenge]:
+    """Those that a roll can be called for, from the newest.
+
+    One that only hidden rolls have decided stays open, or its standing still would tell of them.
+    """
+    running = (each for each in reversed(table.challenges) if not each.terms.is_paused)
+    return [each for each in running if not tally(each, with_hidden=each.terms.secret).result]
 
 
 def _since(campaign: Campaign, began: int) -> tuple[Score, ...]:
@@ -59,8 +68,8 @@ def _since(campaign: Campaign, began: int) -> tuple[Score, ...]:
 
 
 def _read(campaign: Campaign, began: int, last: int) -> tuple[Score, ...]:
-    scoring = Q(event__called=True) | Q(event__type=Scored.__struct_config__.tag)
-    entries = campaign.entries.filter(scoring, number__gt=began, number__lte=last).counted()
+    since = campaign.entries.filter(number__gt=began, number__lte=last)
+    entries = since.filter(event__has_key="challenge").counted()
     placed = entries.annotate(place=Coalesce("about__number", "number")).order_by("place")
     found = (_scores(each, vars(each)["place"], each.amounts_to) for each in placed)
     return tuple(chain.from_iterable(found))
@@ -69,7 +78,7 @@ def _read(campaign: Campaign, began: int, last: int) -> tuple[Score, ...]:
 def _scores(entry: Entry, number: int, report: Report) -> Iterator[Score]:
     match entry.happened:
         case Scored(challenge, succeeded):
-            yield Score(number, succeeded, challenge=challenge)
-        case Acted(called=True):
+            yield Score(number, challenge, succeeded, by_hand=True)
+        case Acted(challenge=str(challenge)):
             is_public = entry.audience == Audience.PUBLIC
-            yield from (Score(number, succeeded, is_public) for succeeded in results_of(report))
+            yield from (Score(number, challenge, each, is_public) for each in results_of(report))

@@ -55,6 +55,13 @@ class Migration(migrations.Migration):
                 help_text="The codes of the objections that the RM overruled in asking for it.",
             ),
         ),
+        migrations.AddField(
+            model_name="call",
+            name="challenge",
+            field=models.CharField(
+                blank=True, help_text="The key of the challenge that it counts in.", max_length=10
+            ),
+        ),
         migrations.RunPython(waive_all, migrations.RunPython.noop),
         migrations.RemoveField(model_name="call", name="overruled"),
     ]

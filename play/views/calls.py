@@ -74,9 +74,11 @@ def _command(
     data, secret = form.cleaned_data, pressed == "secret"
     who = [pressed] if pressed in keys_of(table.party_and_companions) else data["who"]
     if results is None:
-        return calls.CallForRoll(as_json(data["ask"]), who, data["why"], secret)
+        return calls.CallForRoll(as_json(data["ask"]), who, data["why"], secret, data["challenge"])
     harm, when = results.harm(), results.when
-    return CallWithResults(as_json(data["ask"]), who, harm, when, data["why"], secret)
+    return CallWithResults(
+        as_json(data["ask"]), who, harm, when, data["why"], secret, data["challenge"]
+    )
 
 
 def _risks(

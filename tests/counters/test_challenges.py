@@ -10,6 +10,7 @@ from play.live.panels.challenges import challenge_rows
 from play.table import TableState
 from rules.challenges import results_of
 from rules.report import Report
+from talishar_site.benchmark.sweep.forms import Filled
 from tests.archive.files import exported, imported
 from tests.counters.helpers import send, shared, undo_last
 from tests.play.games import CASTS
@@ -26,7 +27,8 @@ class Chase:
     def roll(self, succeeds, secret=False):
         """Brann's Climbing check, whose entry is returned."""
         self.faces(6 if succeeds else 1)
-        calls = send(self.cast.rm, CallForRoll(ASK, [self.cast.named("Brann").key], secret=secret))
+        who = [self.cast.named("Brann").key]
+        calls = send(self.cast.rm, CallForRoll(ASK, who, secret=secret, challenge=self.key))
         for call in calls:
             send(self.cast.ana, AnswerCall(call.key))
         return self.cast.last
@@ -100,7 +102,10 @@ def test_a_secret_challenge_is_never_sent_to_a_player(cast):
     cast.rm.does("challenge-score", challenge)
     cast.rm.does("challenge-pause", challenge)
     assert "The tail" in cast.rm.read("table")
+    [call] = send(cast.rm, CallForRoll({"track": "physical"}, [cast.fighter.key]))
+    send(cast.ana, AnswerCall(call.key))
     seen = cast.ana.read("table") + cast.ana.read("history")
+    seen += cast.ana.read("history-export", "json")
     assert "The tail" not in seen
     assert challenge.key not in seen
 
@@ -156,3 +161,29 @@ def test_the_other_games_rolls_count(db, faces, game, call, rolls):
         faces(*dice)
         cast.ben.does("call-answer", cast.campaign.calls.waiting().get())
     assert chase.score(cast.ana) == [(1, 1, "")]
+
+
+def test_a_roll_counts_only_for_the_challenge_that_it_was_called_for(cast, chase, faces):
+    cast.rm.does("challenge-new", name="The bridge", successes=1, failures=1)
+    bridge = cast.campaign.challenges.last()
+
+    def called(**chosen):
+        form = Filled(cast.rm.get("call").text).values
+        cast.rm.does("call", **form | {"track": ASK["track"], "who": cast.fighter.key} | chosen)
+        faces(6)
+        cast.ana.does("call-answer", cast.campaign.calls.waiting().get())
+        return *form["challenge"], [w[0] + w[1] for w in chase.score(cast.ana)]
+
+    assert called(challenge="none") == (bridge.key, [0, 0])
+    assert called(challenge=chase.key) == (bridge.key, [1, 0])
+    assert called() == (bridge.key, [1, 1])
+    assert called() == (chase.key, [2, 1])
+
+
+def test_only_the_newest_decided_challenge_shows(cast):
+    for name in ("The tower", "The bridge"):
+        cast.rm.does("challenge-new", name=name, successes=1)
+        cast.rm.does("challenge-score", last := cast.campaign.challenges.last())
+    assert cast.ana.read("table").count("challenge decided") == 1
+    cast.rm.does("challenge-put-away", last)
+    assert 'role="group" aria-label="The tower"' in cast.rm.read("table")

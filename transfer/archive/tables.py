@@ -140,6 +140,7 @@ def _particular(game: str) -> dict[type[models.Model], dict[str, Any]]:
         Call: {
             "ask": GAMES[game].ask,
             "batch": Key,
+            "challenge": KeyIfAny,
             "waived": Annotated[list[Code], Meta(max_length=50)],
         },
         Entry: {

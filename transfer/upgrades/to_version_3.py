@@ -120,4 +120,4 @@ def _aliases(old: Tables) -> aliases_v2.Aliases:
 
 def _call(row: Row) -> Row:
     waived = EVERY_CALL_OBJECTION if row.pop("overruled") else []
-    return row | {"waived": waived}
+    return row | {"waived": waived, "challenge": ""}

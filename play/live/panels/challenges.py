@@ -28,8 +28,11 @@ class Watched(NamedTuple):
 
 def challenge_rows(viewer: Viewer, table: TableState) -> list[Row]:
     seen = (each for each in table.challenges if viewer.is_rm or not each.terms.secret)
+    watched = [_watched(viewer, each) for each in seen]
+    # Those that are decided share one line: the newest shows, until it is put away.
+    shown = [*(w for w in watched if not w.result), *[w for w in watched if w.result][-1:]]
     basics = table.campaign.pk, viewer.is_rm
-    return [Row(f"challenge-{c.key}", CHALLENGE, _watched(viewer, c), *basics) for c in seen]
+    return [Row(f"challenge-{each.key}", CHALLENGE, each, *basics) for each in shown]
 
 
 def _watched(viewer: Viewer, challenge: Challenge) -> Watched:
