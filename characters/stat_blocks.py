@@ -16,6 +16,7 @@ from characters.secrecy import sheet_seen
 from rules.abilities import costs
 from rules.abilities.model import Ability
 from rules.abilities.results import Inflict
+from rules.abilities.working import worked_sheet
 from rules.belongings import contents, pooled, tally
 from rules.counters import Counter
 from rules.creatures import Creature, Shelves
@@ -24,6 +25,12 @@ from rules.sheets import UNARMED, actions_a_turn
 from rules.words import count, listed
 
 TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
+
+
+class Given(NamedTuple):
+    name: str
+    duration: str
+    terms: str
 
 
 class Feat(NamedTuple):
@@ -35,7 +42,7 @@ class Feat(NamedTuple):
     terms: str
     limits: str
     description: str
-    gives: list[Effect]
+    gives: list[Given]
     left: str  # How many uses, once some are gone.
     is_spent: bool
 
@@ -72,7 +79,7 @@ def of_creature(viewer: Viewer, creature: Creature, shelves: Shelves | None = No
 
 def of_character(viewer: Viewer, character: Character) -> StatBlock:
     """For someone who holds the sheet."""
-    sheet = sheet_seen(viewer, character.sheet)
+    sheet = character.sheet
     known = catalogue.shelves(viewer, EFFECT)[EFFECT]
     args = [viewer.campaign.pk, character.key]
     return _of_sheet(viewer, character.name, character.portrait, sheet, known)._replace(
@@ -103,10 +110,14 @@ def feat_of(viewer: Viewer, sheet: Any, action: str, known: Mapping[str, Effect]
     )
 
 
-def given_by(ability: Ability, known: Mapping[str, Effect]) -> list[Effect]:
-    """The effects that it gives, among those that are `known`."""
-    keys = dict.fromkeys(each.effect.key for each in ability.results if isinstance(each, Inflict))
-    return [known[key] for key in keys if key in known]
+def given_by(ability: Ability, known: Mapping[str, Effect]) -> list[Given]:
+    """The effects that it gives, among those that are `known`, for the time that it gives them."""
+    given = (
+        Given(effect.name, each.duration(effect), effect.terms)
+        for each in ability.results
+        if isinstance(each, Inflict) and (effect := known.get(each.effect.key))
+    )
+    return list(dict.fromkeys(given))
 
 
 def routine_of(sheet: Any) -> str:
@@ -132,6 +143,7 @@ def _of_sheet(
     viewer: Viewer, name: str, portrait: str, sheet: Any, known: Mapping[str, Effect]
 ) -> StatBlock:
     campaign, trade = viewer.campaign, viewer.campaign.system.trade
+    sheet = worked_sheet(sheet_seen(viewer, sheet))
     figures = GAMES[campaign.game].figures
     assert figures is not None
     return StatBlock(

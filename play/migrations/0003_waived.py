@@ -69,6 +69,13 @@ class Migration(migrations.Migration):
                 default=0, help_text="How often a plan has been started."
             ),
         ),
+        migrations.AddField(
+            model_name="call",
+            name="challenge",
+            field=models.CharField(
+                blank=True, help_text="The key of the challenge that it counts in.", max_length=10
+            ),
+        ),
         migrations.RunPython(waive_all, migrations.RunPython.noop),
         migrations.RemoveField(model_name="call", name="overruled"),
     ]
