@@ -81,7 +81,7 @@ def test_a_call_that_was_overruled_still_waives_whatever_it_meets():
     stored = [{"overruled": True, "ask": {}}, {"overruled": False, "ask": {}}]
     overruled, plain = to_version_3.table(lambda name: stored, "talishar", "calls")
     assert {"in-training", "cannot-act"} <= set(overruled["waived"])
-    assert plain == {"waived": [], "ask": {}}
+    assert plain == {"waived": [], "challenge": "", "ask": {}}
 
 
 def hides_old_tom(rm, player):
