@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from common.glyphs import icon
 from journal.links.finding import Found
-from journal.links.targets import Characters, Pages, Skills
+from journal.links.targets import Characters, Hazards, Pages, Skills
 from journal.markdown.dice import DiceSpan, dice_in
 from journal.markdown.passages import passages
 from journal.markdown.plugins import block_at
@@ -151,10 +151,10 @@ class Runnable(Rollable):
             yield start, stop, _check(url, escape(text[start:stop]))
 
     def _label(self, reference: Reference, found: Found | None = None) -> str:
-        """A button has its target's present name, unless its link has words of its own."""
-        has_words = reference.label.strip() or reference.pictures
-        is_button = found and found.target.kind.verb and not (has_words or reference.is_in_link)
-        if found and is_button and reference.name != fold(found.target.name):
+        """A hazard's button has the name that its card will, unless its link has a label."""
+        is_hazard = found and isinstance(found.target.kind, Hazards)
+        has_words = reference.label.strip() or reference.pictures or reference.is_in_link
+        if found and is_hazard and not has_words and reference.name != fold(found.target.name):
             return escape(found.target.name)
         return super()._label(reference, found)
 

@@ -44,6 +44,8 @@ _SHARES = {
     "2*@dealt": "twice ",
     "@dealt*2": "twice ",
 }
+# Two whole numbers whose product is one term of a sum.
+_PRODUCT = re.compile(r"(^|\+ ?)(\d+|\(\d+\)) ?\* ?(\d+|\(\d+\))(?= ?(?:[-+]|$))")
 # A number of 0 or less that is added, and that no tighter operation follows.
 _ADDED = re.compile(r"( ?)\+( ?)\((?:0|-(\d+))\)(?= ?(?:[-+,)]|$))")
 _WORD = re.compile(r"[^\W\d]+")
@@ -194,6 +196,7 @@ def shown(amount: Formula, sheet: Numbers, level: int | None) -> Amount:
     """`filled`, for reading: `1d6 - 1`, not `1d6 + (-1)`. With no `level`, that stays open."""
     text = amount.text_with(lambda source, ref: f"({sheet.number(source, ref.key)})")
     text = text if level is None else text.replace(LEVEL, f"({level})")
+    text = _PRODUCT.sub(lambda m: f"{m[1]}({int(m[2].strip('()')) * int(m[3].strip('()'))})", text)
     text = _ADDED.sub(lambda found: found.expand(r"\1-\2\3") if found[3] else "", text)
     return Formula(text=text) if LEVEL in text else _simplest(text)
 

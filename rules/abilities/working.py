@@ -6,7 +6,7 @@ from msgspec import structs
 
 from rules import counters, formulas
 from rules.abilities.model import Ability
-from rules.formulas import UNKNOWN, Formula
+from rules.formulas import Formula
 
 
 def worked_out(ability: Any, sheet: Any, level: int | None = None) -> Any:
@@ -23,7 +23,7 @@ def worked_out(ability: Any, sheet: Any, level: int | None = None) -> Any:
         amounts = {
             name: formulas.shown(each, sheet, level)
             for name, each in structs.asdict(record).items()
-            if isinstance(each, Formula) and UNKNOWN not in each.counters
+            if isinstance(each, Formula) and not formulas.is_unknown(each)
         }
         return structs.replace(record, **amounts)
 

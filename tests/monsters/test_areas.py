@@ -1,11 +1,27 @@
-"""An area starts on one foe, offers them all, and has a chance for each."""
+"""A roll against several targets shows the chance against each."""
 
-from tests.monsters.fights import begin, feats
+import re
+
+import pytest
+
+from rules.abilities.model import Targets
+from rules.abilities.results import Damage
+from rules.terrisi.items import Spell
+from tests.counters.helpers import hold
+from tests.monsters.fights import hero_of, lead_with
+
+AREA = {"name": "Blast", "targets": Targets(shape="cone"), "results": (Damage(amount=2),)}
 
 
-def test_it_starts_on_one_foe_and_offers_all(cast, boss):
-    copy, (area, _) = begin(cast, boss), feats(boss)
-    response = cast.rm.client.get(cast.rm.url("act", copy), {"action": area}, follow=True)
-    form = response.context["form"]
-    assert len(form["target" if "target" in form.fields else "targets"].value()) == 1
-    assert "All foes" in response.text
+@pytest.mark.parametrize("mould", ["talislanta", "terrisi"], indirect=True)
+def test_each_target_has_a_chance(cast, boss):
+    cast.rm.does("fight-new", creature=boss.thing, number=2, verb="start")
+    lead_with(cast, hero := hero_of(cast))
+    keys = [cast.named(f"{boss.name} {number}").key for number in (1, 2)]
+    if cast.campaign.game == "terrisi":
+        hold(cast, hero, spells=[Spell(**AREA)])
+        page = cast.ana.read("terrisi-cast", hero, spell="blast", target=keys)
+    else:
+        hold(cast, hero, abilities=[type(hero.sheet.unarmed)(**AREA)])
+        page = cast.ana.read("talislanta-attack", hero, action="ability:blast", targets=keys)
+    assert re.findall(rf"<b>{boss.name} (\d)</b> <span>[\d.]+%", page) == ["1", "2"]

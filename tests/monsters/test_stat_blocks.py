@@ -107,13 +107,13 @@ def test_a_tap_uses_a_copy_in_the_fight_or_offers_to_add_one(cast, boss):
     assert sum(f"{copy.name} uses" in each for each in dialogs) == 2
 
 
-def test_an_area_starts_on_the_foes_with_the_odds_on_each(cast, boss):
-    copy = begin(cast, boss)
-    page = cast.rm.read("use", copy, thing=feats(boss)[0])
-    party = list(cast.campaign.characters.party())
-    assert set(re.findall(r'name="target" value="(\w+)"[^>]* checked', page)) == {
-        c.key for c in party
-    }
+def test_an_area_starts_on_one_foe_and_offers_all_with_the_odds_on_each(cast, boss):
+    copy, area = begin(cast, boss), feats(boss)[0]
+    page, party = cast.rm.read("use", copy, thing=area), list(cast.campaign.characters.party())
+    assert len(re.findall(r'name="target" value="(\w+)"[^>]* checked', page)) == 1
+    keys = re.search(r'data-all-foes="([^"]+)"', page)[1].split()
+    assert set(keys) == {each.key for each in party}
+    page = cast.rm.read("use", copy, thing=area, target=keys)
     assert all(re.search(rf"<b>{each.name}</b> <span>fails \d", page) for each in party)
 
 

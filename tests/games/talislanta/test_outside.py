@@ -137,6 +137,7 @@ def test_a_chosen_level_adds_to_the_difficulty_and_to_the_spell(mage, faces):
     assert "difficulty 4: modifier" in dialog()
     assert "difficulty 6, bonus 3: modifier +1" in dialog(level=6, bonus=3)
     assert "From outside the rulebook: choosing a level." in dialog()
+    assert "1d4 + 12 fire damage" in dialog(level=6)
     faces(15, 2)
     breathe(mage, level=5, penalty=1)
     assert modifier(mage) == -2
@@ -166,6 +167,7 @@ def test_spells_past_will_tire_until_a_rest(mage, faces):
         breathe(mage)
         found.append(modifier(mage) - 3)
     assert found == [0, 0, 0, -1, -2]
+    assert "<b>5</b>, 3 too many" in mage.ana.read("sheet", mage.guard)
     assert "Tired: −3 to castings" in mage.ana.read("sheet", mage.guard)
     mage.rm.does("talislanta-rest", who=mage.guard.key)
     assert "<b>0</b> of 2" in mage.ana.read("sheet", mage.guard)
