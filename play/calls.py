@@ -228,7 +228,7 @@ def _roll(
     outcome.title = graded(outcome.title, getattr(ask, "degree", None))
     if why:
         outcome.parts.insert(0, Line(why))
-    return log_check(action, outcome, [who], audience, challenge=challenge)
+    return log_check(action, outcome, [who], audience, challenge=challenge, called=True)
 
 
 def opponent_of(table: TableState, ask: Any) -> Actor[Any] | None:

@@ -33,6 +33,7 @@ def log_check(
     audience: str = Audience.PUBLIC,
     *,
     challenge: str = "",
+    called: bool = False,
 ) -> Entry:
     """Log a check by `cast[0]`. XP would give away a hidden result, so it waits for the reveal."""
     keys = [character.key for character in cast]
@@ -45,7 +46,7 @@ def log_check(
         EntryKind.CHECK,
         outcome,
         cast,
-        Acted(keys[0], tuple(keys[1:]), challenge or None),
+        Acted(keys[0], tuple(keys[1:]), challenge or None, called),
         held=held,
         audience=audience,
         readers=[action.member.key, keys[0]],

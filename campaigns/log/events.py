@@ -108,6 +108,7 @@ class Acted(Fact, frozen=True):
     actor: Key
     targets: tuple[Key, ...] = ()
     challenge: Key | None = None  # The one that the RM called this roll for.
+    called: bool = False  # The RM called for it, whether or not for a challenge.
 
 
 class Scored(Fact, frozen=True):

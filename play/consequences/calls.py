@@ -54,7 +54,7 @@ class CallWithResults(Command, tag="call.with-results"):
         outcome.title = f"The {action.system.referee} calls for {ask.title}"
         outcome.parts[:0] = [Line(self.why)] if self.why else []
         first, *others = keys_of(victims.cast)
-        event = Acted(first, tuple(others), challenge=challenge_for(action, self.challenge) or None)
+        event = Acted(first, tuple(others), challenge_for(action, self.challenge) or None, True)
         return victims.log(EntryKind.HAZARD, hazard, outcome, event=event)
 
     def _in_secret(
