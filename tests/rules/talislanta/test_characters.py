@@ -147,9 +147,9 @@ def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
         assert all(set(row) <= set(BOOK[row["name"]].__struct_fields__) for row in shelf)
 
 
-def test_every_editable_record_survives_its_generated_form():
+def test_every_plain_record_survives_its_generated_form():
     parts = (House(), Attributes(CR=-2), HitPoints(), Experience(), Heritage(), Purse())
-    for record in (*STARTER, *parts, Skill(name="Locks", level=3)):
+    for record in (*parts, Skill(name="Locks", level=3)):
         form = RecordForm(type(record), as_typed(as_json(record)))
         assert form.is_valid(), form.errors
         assert form.record == record

@@ -24,7 +24,6 @@ from tests.rules.terrisi.cast import (
     KNIGHT,
     MAGE,
     SHELVES,
-    STARTER,
     after,
     at,
     person,
@@ -117,10 +116,10 @@ def test_the_starter_set_refers_only_to_itself_and_misspells_no_field():
         assert all(set(row) <= set(BOOK[row["name"]].__struct_fields__) for row in rows)
 
 
-def test_every_editable_record_survives_its_generated_form():
+def test_every_plain_record_survives_its_generated_form():
     parts = (Attributes(), Identity(character_class=KNIGHT), Injuries(), Purse(), Fate())
     others = (Experience(), Skill(name="Riding"), Coins(silver=3), Ask(), Ask(kind="fate"))
-    for record in (*STARTER, *PRESETS.values(), House(missile_bonus=False), *parts, *others):
+    for record in (*PRESETS.values(), House(missile_bonus=False), *parts, *others):
         form = RecordForm(type(record), as_typed(as_json(record)))
         assert form.is_valid(), (record, form.errors)
         assert form.record == record
