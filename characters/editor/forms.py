@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from inspect import get_annotations
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
@@ -243,6 +244,9 @@ class PartForm(Form):
     def names(self) -> list[str]:
         every = [*self.slots, *(name for name in self.fields if name not in self.slots)]
         ranks = {name: place - 99 for place, name in enumerate(self.FIRST)}
+        if self.scope.sheet is not None and type(self) is PartForm:
+            # What a sheet's record adds to the catalogue's, such as a level, is what gets changed.
+            ranks = dict.fromkeys(get_annotations(self.record_type), -1) | ranks
         ranks |= {name: place + 1 for place, name in enumerate(self.LAST)}
         return sorted(every, key=lambda name: ranks.get(name, 0))
 

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST
 from campaigns.access import View, member_view
 from campaigns.command_views import posted_command, send
 from campaigns.commands import Command, insist_may_send
-from campaigns.refusals import Forbidden, Invalid, NotFound, insist_valid
+from campaigns.refusals import Forbidden, Invalid, NotFound, find, insist_valid
 from campaigns.responses import UNPROCESSABLE, done
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
 from scenes.forms import GridForm
 from scenes.lines import MOST_POINTS
+from scenes.models import Stroke
 
 Fields = dict[str, Any]
 
@@ -27,6 +28,8 @@ def tool(kind: type[Command], read: Callable[[QueryDict], Fields] = lambda data:
     @require_POST
     def view(request: HttpRequest, viewer: Viewer, key: str, **given: Any) -> HttpResponse:
         insist_may_send(viewer, kind)
+        if "stroke" in given:  # An address that names nothing is not found.
+            find(Stroke.objects.filter(scene__campaign=viewer.campaign), key=given["stroke"])
         try:
             given |= read(request.POST)
             send(request, viewer, posted_command(kind, request.POST, scene=key, **given))

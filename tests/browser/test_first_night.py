@@ -105,7 +105,7 @@ def test_a_long_list_is_filtered_as_one_types_and_stays_so_after_an_edit(cast, s
     rm.goto(cast.rm.url("catalogue", "skill"))
     rm.get_by_label("Filter this list").fill("clim")
     expect(rm.locator("tbody tr")).to_have_count(1)
-    follow(rm, "Climbing")
+    follow(rm, "Edit Climbing")
     dialog(rm).get_by_label("Name").fill("Climbing walls")
     submit(rm, "Save")
     expect(rm.locator("tbody tr")).to_have_text(re.compile("Climbing walls"))
