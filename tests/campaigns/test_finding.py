@@ -23,7 +23,7 @@ def test_a_player_is_offered_only_what_players_need(cast):
     ]
     assert links(cast.ana, "scenes", "In this section") == ["Pages", "Scenes*"]
     assert "Prepare*" in links(cast.rm, "scenes", "Site")
-    assert links(cast.rm, "luck", "In this section") == ["Nights", "History", "Luck*"]
+    assert links(cast.rm, "luck", "In this section") == ["Nights", "Calendar", "History", "Luck*"]
 
 
 def listed(person, *route, **query):

@@ -268,7 +268,11 @@ def test_a_prepared_fight_follows_its_creature_and_keeps_what_was_changed_by_han
 
     cast.rm.does("fight-start", cast.campaign.encounters.get())
     change(cast, "creature", "lurker", actions=3)
-    assert cast.sheet(plain).nature.actions == 2
+    assert cast.sheet(plain).nature.actions == 3
+    fight = cast.fight.fight
+    fighting = cast.campaign.characters.filter(key__in=fight.order, kind="creature")
+    assert [copy.sheet.nature.actions for copy in fighting] == [2, 2]
+    assert {fight.combatants[copy.key].creature for copy in fighting} == {"lurker"}
 
 
 def give_a_zap(cast):

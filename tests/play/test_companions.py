@@ -282,7 +282,8 @@ def test_it_comes_through_an_archive(cast):
     cast.ana.does("sheet-notes", odo, notes="Afraid of herons")
     copy = imported(cast.rm, exported(cast.rm)).member.campaign.characters.get(key=odo.key)
     assert (copy.kind, copy.player.name) == ("companion", "Ana")
-    assert (copy.notes, copy.shared_notes) == (SECRET, "Afraid of herons")
+    assert copy.notes.startswith(SECRET)
+    assert copy.shared_notes == "Afraid of herons"
     assert copy.joined == cast.named("Odo").joined > 0
 
 

@@ -195,7 +195,7 @@ def test_a_tapped_power_opens_at_the_level_that_strains_least(cast, fighting, po
         page = cast.rm.get("talishar-power", cast.user, action=f"power:{power}")
         assert str(page.context["form"]["level"].value()) == str(level)
         assert ("Strain:" in page.text) is strains
-        assert ("Protection 3 for the fight, against Physical" in page.text) is (
+        assert ("Protection 3 for the fight, stopping that much of Physical" in page.text) is (
             power == "barkskin"
         )
 

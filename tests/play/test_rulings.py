@@ -285,6 +285,8 @@ def test_a_foe_who_has_left_suffers_unseen_and_no_round_counts_twice_on_its_retu
     sheet = brawl.cast.talishar_sheet((12, 10, 10))
     brawl.keys["n"] = brawl.cast.add(brawl.rm, "Osk", sheet, npc=True).key
     brawl.rm.does("fight-add", brawl.encounter, others=brawl.keys["n"], side="foes")
+    brawl.rm.does("combatant-move", brawl.encounter, brawl.keys["n"], to="last")
+    brawl.new_round()  # The round in which a latecomer arrives does not count against them.
     brawl.rm.does("combatant-remove", brawl.encounter, brawl.keys["n"])
     brawl.lay("n", "poisoned")
     brawl.new_round()
