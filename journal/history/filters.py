@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
@@ -71,6 +72,13 @@ def has_part(viewer: Viewer, *tests: Test, report: str = "told") -> Q:
         output_field=BooleanField(),
     )
     return Q(found)
+
+
+class Among(Func):
+    """Like `IN`, but the subquery runs once even where Postgres has no statistics yet."""
+
+    template, arg_joiner = "%(expressions)s)", " = ANY("
+    output_field = BooleanField()
 
 
 class DayField(forms.DateField):
@@ -182,7 +190,8 @@ class FilterForm(Form):
         withdrawn = entries.filter(kind=EntryKind.WITHDRAWAL)
         later = withdrawn.filter(about=OuterRef("about"), number__gt=OuterRef("number"))
         remains = withdrawn.filter(has("result"), ~Exists(later))
-        return Q(pk__in=as_logged.values("pk").union(remains.values("about"), all=True))
+        found = as_logged.values("pk").union(remains.values("about"), all=True)
+        return Q(Among("pk", ArraySubquery(found)))
 
     def _concerns(self, character: Character) -> Q:
         in_cast = character.in_the_log(self.viewer)
