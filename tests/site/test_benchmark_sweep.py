@@ -29,7 +29,7 @@ def searched(game, is_wanted):
     return search
 
 
-@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.drill))
 def test_nearly_every_command_is_carried_out_and_the_rest_are_listed(game):
     search = searched(game, lambda action: action.command)
     every = {finding.tag_of(kind) for kind in finding.commands() if game_of(kind) in ("", game)}
