@@ -50,8 +50,8 @@ class Fallout(NamedTuple):
     reversal: Reversal | None = None  # The turn that it ends, or gives back.
 
 
-def fallout(entry: Entry, step: int, result: str) -> Fallout:
-    """`entry` must come from `as_they_stand`."""
+def fallout(entry: Entry, step: int, result: str, *, gives_back: bool = False) -> Fallout:
+    """`entry` must come from `as_they_stand`. With `gives_back`, a turn that is earned goes on."""
     if not entry.undoable:
         return Fallout([], [])
     ruled_on = entry.amounts_to.step(step)
@@ -63,7 +63,9 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
     trial, undone = _Trial(entry, ruled_on, result, later), undo.UndoSet()
     taken_back = {mark for each in later for mark in each.reads}
     rewound: list[Entry] = []
-    reversal, unearned = _reversal(entry, ruled_on, result, later)
+    earned, unearned = _reversal(entry, ruled_on, result, later)
+    played_on = [each for each in later if earned and earned.goes_on and _plays_on(each, entry)]
+    reversal = earned if gives_back or not played_on else None
     for position, each in enumerate([entry, *later]):
         if each != entry and (
             each in decisions
@@ -84,21 +86,22 @@ def fallout(entry: Entry, step: int, result: str) -> Fallout:
             )
             if must_rewind or may_rewind:
                 rewound.append(each)
-    return Fallout(undo.chain(*undone.entries) if undone.entries else [], rewound, reversal)
+    chain = undo.chain(*undone.entries) if undone.entries else []
+    # A turn is given back only if nobody has played on, or if all that they did goes anyway.
+    if reversal is not earned and all(each in chain for each in played_on):
+        return fallout(entry, step, result, gives_back=True)
+    return Fallout(chain, rewound, reversal)
 
 
 def _reversal(
     entry: Entry, report: Report, result: str, later: Sequence[Entry]
 ) -> tuple[Reversal | None, Entry | None]:
-    """How the ruling changes the roller's turn, and the further action that must go, if any.
-
-    A turn is given back only if nobody has played on.
-    """
+    """How the ruling changes the roller's turn, and the further action that must go, if any."""
     further = entry.campaign.system.further_actions
     if not (reversal := further and further.reversal(report, result)):
         return None, None
     if reversal.goes_on:
-        return None if any(_plays_on(each, entry) for each in later) else reversal, None
+        return reversal, None
     count = (entry.fight, ("data", "combatants", reversal.who, "taken"))
     for each in later:
         if each.kind != EntryKind.RULING and any(

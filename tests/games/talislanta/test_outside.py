@@ -116,6 +116,16 @@ def test_a_failure_ruled_a_success_gives_the_turn_back(skirmish, faces):
     assert (turn(skirmish, skirmish.guard), turn(skirmish, skirmish.robber)) == ("over", "over")
 
 
+def test_the_turn_comes_back_too_if_the_ruling_undoes_all_that_was_played_since(db):
+    brawl = Brawl("talislanta", "axyb")
+    house(damage="at once", more_actions=True)
+    brawl.arm("a", "stunned")
+    missed = brawl.send(structs.replace(brawl.attack("a", "x"), terms=ChosenTerms(penalty=4)))
+    answer = brawl.hits("x", "a")
+    assert answer in brawl.rule(missed, "FULL")
+    assert (brawl.turn, brawl.cast.fight.fight.combatants[brawl.keys["a"]].taken) == ("a", 1)
+
+
 def test_automatic_play_takes_no_further_action_and_the_forecast_says_so(skirmish, faces):
     house(more_actions=True)
     skirmish.ana.does("end-turn", skirmish.guard)
