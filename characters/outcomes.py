@@ -78,6 +78,10 @@ def _record_undo_dependencies(
         for roll in outcome.report().rolls:
             if roller := cast.get(roll.character):
                 action.read(roller, "abilities", *filter(None, [roll.track]))
+    # Giving an effect again may change nothing, yet must not outlive the first giving.
+    for bearer, effect in outcome.renewed:
+        if bearer in cast:
+            action.read(cast[bearer], f"effect {effect}")
     if kind == EntryKind.TRAINING:
         action.read(action.campaign, "clock")
 

@@ -341,6 +341,7 @@ def lay(
     """
     key, new = effect.key, _begun(effect, clock, source, hidden=hidden)
     if old := borne(bearer.sheet).get(key):
+        outcome.renewed.add((bearer.key, key))
         later = _ending_later(old, new, clock)
         new = structs.replace(
             new,

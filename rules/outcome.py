@@ -105,6 +105,7 @@ class Outcome(Generic[SheetT]):
     parts: list[Part] = field(default_factory=list)
     awards: list[Award] = field(default_factory=list)
     actors: dict[str, Actor[SheetT]] = field(default_factory=dict)
+    renewed: set[tuple[str, str]] = field(default_factory=set)  # Bearer and effect, given again.
     basis: Basis | None = None
     handover: Handover | None = None
     passes: dict[str, int] = field(default_factory=dict)  # For a ruling: passing rolls by roller.
@@ -179,6 +180,7 @@ class Outcome(Generic[SheetT]):
         self.steps += step.steps
         self.awards += step.awards
         self.actors |= step.actors
+        self.renewed |= step.renewed
         self.seconds += step.seconds
 
     def for_rm_alone(self) -> "Outcome[SheetT]":

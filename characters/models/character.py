@@ -291,6 +291,7 @@ class Character(Tracked):
             own = {**own, **{aspect: (own.get(aspect), shared[aspect]) for aspect in shared}}
         return {
             **own,
+            **{f"effect {key}": each for key, each in effects.borne(sheet).items()},
             "state": (status, condition.able, condition.gone, own.get("state")),
             "turn": (condition.able, bound_to_turns(sheet), sheets.actions_a_turn(sheet)),
             "vitals": (game.system.vitals(sheet), condition),

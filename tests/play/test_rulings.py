@@ -338,3 +338,12 @@ def test_the_targets_are_offered_in_the_order_that_the_card_names_them(targets):
     assert sorted(names, key=lambda name: page.index(f"{name} alone")) == sorted(
         names, key=blow.report.title.index
     )
+
+
+@every_game
+def test_an_effect_given_again_does_not_outlive_a_ruling_on_the_first_giving(game):
+    brawl = Brawl(game)
+    brawl.arm("x", "bleeding")
+    first, again = brawl.hits("x", "a"), brawl.lay("a", "bleeding")
+    assert again in brawl.rule(first, AS_A_MISS[game])
+    assert brawl.effects("a") == {}
