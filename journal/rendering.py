@@ -22,7 +22,7 @@ from journal.links import Links
 from journal.links.finding import Found, is_alias
 from journal.links.kinds import KINDS, Target
 from journal.links.targets import InCatalogue, Pages, Pictures
-from journal.markdown import source
+from journal.markdown import query_blocks, source
 from journal.markdown.budget import MOST_STEPS, Budget
 from journal.markdown.document import Document, markdown
 from journal.markdown.headings import Anchor, anchor, distinct, is_plain
@@ -164,6 +164,8 @@ class Rendering:
             if token.type == "inline":
                 children, box = [*box, *self._inlines(token.children or [])], []
                 yield Token("inline", "", 0, children=children)
+            elif query := token.meta.get("query"):
+                yield from self._answer(query)
             elif token.type == "fence" and (table := self._table(token)):
                 yield raw(table)
             elif token.meta.keys() & {"anchor", "checked"} or token.tag == "h1":
@@ -174,6 +176,14 @@ class Rendering:
                 yield token.copy(tag=tag, attrs=token.attrs | named, meta={})
             else:
                 yield token
+
+    def _answer(self, query: Aside) -> Iterator[Token]:
+        """A query's table. One that gives none is shown as code, but only to its writer."""
+        code = query_blocks.as_code(query)
+        if table := self._table(code):
+            yield raw(table)
+        elif not self.shown and self.own([query]):
+            yield code
 
     def _table(self, fence: Token) -> str:
         """The table of properties that a block of code asks for, if it is such a query."""

@@ -42,11 +42,12 @@ class Digest:
 def digest(text: str) -> Digest:
     document = parsed(text)
     ticks = steps(document, LONGEST_STEP)
+    hidden = "\n".join(aside.text for aside in (*document.asides, *document.queries))
     return Digest(
         document.whole,
         document.in_one_line(document.tokens),
         Truncator(document.prose()[: 2 * OPENING]).chars(OPENING),
-        " ".join(FENCE.sub(" ", "\n".join(aside.text for aside in document.asides)).split()),
+        " ".join(FENCE.sub(" ", hidden).split()),
         _names(token.content for token in walk(document.tokens) if token.type == "tag"),
         tuple(aside for aside in document.asides if aside.is_front_matter),
         tuple((words, item.meta["checked"]) for item, words in ticks if not item.meta["cancelled"]),

@@ -9,7 +9,7 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from journal.markdown import hiding, linking, source
+from journal.markdown import hiding, linking, query_blocks
 from journal.markdown.blocks import MAX_NESTING
 from journal.markdown.budget import STEPS_IN_LINK, Budget, TooIntricate, metered
 from journal.markdown.containers import containers
@@ -42,9 +42,13 @@ class Document:
         """A text too intricate to lay out is kept as one plain block, and is not `whole`."""
         budget = budget or Budget()
         text = text.replace(SLOT, "\ufffd")
-        self.asides = hiding.asides(text, unveiled=unveiled)
+        hidden = hiding.asides(text, unveiled=unveiled)
+        self.asides = tuple(each for each in hidden if not each.is_query)
+        self.queries = tuple(each for each in hidden if each.is_query)
         self.unclosed = [aside for aside in hiding.asides(text) if aside.closer]
-        self._shown = source.without(text, self.asides)
+        cuts = [Splice(each.start, each.stop) for each in self.asides]
+        cuts += [query_blocks.stand_in(each, n) for n, each in enumerate(self.queries)]
+        self._shown = Spliced(text, sorted(cuts))
         links, are_all = linking.find(self._shown.text, budget.steps)
         self._set_apart(links)
         try:
@@ -56,6 +60,7 @@ class Document:
             if token.content and token.type != "inline":
                 words = SLOTS.sub(lambda slot: self._slotted[int(slot[1])].words, token.content)
                 token.content = BASE_64.sub("…", words)
+        query_blocks.attach(self.tokens, self.queries)
         self.steps = budget.spent
         self.outline = Outline(list(self._places()))
         for place, name in self.outline.ids.items():

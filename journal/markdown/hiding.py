@@ -1,4 +1,4 @@
-"""Finding a text's asides: the comments, secrets and front matter hidden from readers."""
+"""Finding a text's asides: the comments, secrets, queries and front matter hidden from readers."""
 
 import re
 from bisect import bisect_right
@@ -37,7 +37,7 @@ TABLE = re.compile(
 
 @dataclass(frozen=True)
 class Aside:
-    """A comment, a secret or front matter: what its writer keeps from the page's readers."""
+    """A comment, a secret, a query or front matter: what its writer keeps from readers."""
 
     start: int
     stop: int
@@ -45,6 +45,7 @@ class Aside:
     is_front_matter: bool = False
     is_callout: bool = False  # Or another box, which the RM reads in place.
     closer: str = ""  # The missing closing mark, if it runs to the end of the text.
+    is_query: bool = False  # A box in whose place readers get a table.
 
     @property
     def closed(self) -> str:
@@ -69,7 +70,7 @@ class Aside:
 
 
 def asides(text: str, *, unveiled: bool = False) -> tuple[Aside, ...]:
-    """With `unveiled`, secret callouts count as ordinary text, as they do for the RM."""
+    """With `unveiled`, secret callouts and queries count as ordinary text, as for the RM."""
     every = _asides(text, False)
     return _asides(text, True) if unveiled and any(each.is_callout for each in every) else every
 
@@ -115,6 +116,13 @@ class _Scan:
             position = aside.stop
         fences = _fences(text, position)
         while match := MARK.search(text, position):
+            if (
+                match["query"]
+                and not self.unveiled
+                and fences
+                and fences[-1].start == match.start()
+            ):
+                fences.pop()
             if fences and fences[-1].start <= match.start():
                 yield (fence := fences.pop())
                 position = max(position, fence.stop)
@@ -152,11 +160,19 @@ class _Scan:
         is_box = match.lastgroup in BOXES
         if (is_box and self.unveiled) or not (reach := self._reach(match)):
             return None
-        if match.lastgroup not in ("comment", "remark", "html"):
+        is_query = bool(match["query"])
+        if not is_query and match.lastgroup not in ("comment", "remark", "html"):
             reach = self._outlasted(match, reach)
         if is_box:
             text = self.text[match.start() : reach.stop]
-            return Aside(match.start(), reach.stop, text, is_callout=True, closer=reach.closer)
+            return Aside(
+                match.start(),
+                reach.stop,
+                text,
+                is_callout=True,
+                closer=reach.closer,
+                is_query=is_query,
+            )
         return _whole(self.text, match.start(), reach)
 
     def _reach(self, match: re.Match[str]) -> hiding_marks.Reach | None:

@@ -25,7 +25,9 @@ CALLOUT = (
 )
 # Admonition's ```ad-secret, HedgeDoc's :::spoiler and MkDocs's /// secret.
 FENCE = r"`{3,}+(?![^\n`]*+`)|~{3,}+|:{3,}+|/{3,}+"
-FENCED = rf"(?P<before>{LEAD}[ \t]*+)(?P<fence>{FENCE}){_NAMED}"
+# Dataview's. Readers get its table, but its text may name secret properties and their values.
+_QUERY = r"(?<=[`~])[ \t]*+(?P<query>(?i:dataview))"
+FENCED = rf"(?P<before>{LEAD}[ \t]*+)(?P<fence>{FENCE})(?:{_NAMED}|{_QUERY})"
 ADMONITION = rf"(?P<margin>{LEAD}[ \t]*+)(?:!!!|\?\?\?\+?){_NAMED}"
 BLOCK = rf"(?m:^)(?:(?P<callout>{CALLOUT})|(?P<fenced>{FENCED})|(?P<admonition>{ADMONITION}))"
 

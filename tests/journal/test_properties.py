@@ -308,3 +308,29 @@ def test_a_page_and_its_sheet_lead_to_each_other(cast):
     cast.rm.does("companions", who=npc.key, player=cast.ana.member.key)
     assert cast.ben.url("profile", npc) in cast.ben.read("page", page)
     assert page.get_absolute_url() in cast.ben.read("profile", npc)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        '```dataview\nTABLE FROM "Factions" WHERE aim != "regicide"\n```',
+        '> ~~~Dataview\n> TABLE FROM "Factions"\n> WHERE aim != "regicide"\n> ~~~',
+        '- ```dataview\n  TABLE FROM "Factions"\n  ```\n\n```dataview\nTASK WHERE regicide\n```',
+    ],
+)
+def test_a_player_gets_the_table_of_the_rms_query_but_never_its_text(cast, guilds, block):
+    rm, ana = cast.rm, cast.ana
+    page = write(rm, "Who", f"Before\n\n{block}\n\nAfter", shared="on")
+    assert len(names_in(ana.read("page", page))) == 3
+    ana.does("duplicate", "page", keys=page.key)
+    assert "regicide" not in Page.objects.latest("pk").body
+    sent = [ana.read(route, page) for route in ("page", "page-edit", "page-revisions")]
+    sent += [ana.read("search", q="before"), rm.get("handout", page).text]
+    assert all("Before" in each and "regicide" not in each for each in sent)
+    assert page.key not in ana.read("search", q="regicide")
+    assert page.key in rm.read("search", q="regicide")
+    Editor(ana, page).save(body="Before\n\nAfter\n\nMore")
+    page.refresh_from_db()
+    assert "regicide" in page.body
+    assert "More" in page.body
+    assert len(names_in(ana.read("page", page))) == 3
