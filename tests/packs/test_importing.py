@@ -224,6 +224,7 @@ def test_one_that_is_used_or_changed_stays(cast, made, other):
     send(other, ShowPage(made.tower.key))
     send(other, StartFight(made.fight.key))
     said = text_of(take_back(other))
+    assert "Make a pack" in said
     assert all(name in said for name in ("in use", "The tower", "In the belfry", "The belfry"))
     change(other, "Ear wax", price=4)
     assert "changed since: Ear wax" in text_of(take_back(other))

@@ -14,6 +14,7 @@ from transfer.shared.snapshot import snapshot
 
 EVERYTHING = "all"
 ALL_OF = "all:"  # Before the slug of a group.
+NOTHING = "Nothing that can be packed was chosen. Players' pages and characters stay."
 
 
 def gather(rm: Viewer, about: About, chosen: Collection[str], *, linked: bool = False) -> Pack:
@@ -38,11 +39,19 @@ def gather(rm: Viewer, about: About, chosen: Collection[str], *, linked: bool = 
         # Whatever leads out of the pack is dropped, so that it names nothing that was left out.
         inside = Keys({piece.key: piece.key for each in pieces.values() for piece in each})
         if not inside.rows:
-            raise Refusal(
-                "Nothing that can be packed was chosen. Players' pages and characters stay."
-            )
+            raise Refusal(NOTHING)
         kept = {s: [every[s].translated(each, inside) for each in pieces[s]] for s in pieces}
     return Pack(about, rm.campaign.game, kept, files.readers)
+
+
+def finds_any(rm: Viewer, chosen: Collection[str]) -> bool:
+    """Whether `gather` would have anything to pack."""
+    every = kinds.of(rm)
+    keys = set(_expanded(every, chosen))
+    return any(
+        keys & kind.present.keys() if kind.is_single else kind.rows().filter(key__in=keys).exists()
+        for kind in every.values()
+    )
 
 
 def _expanded(every: Mapping[str, Kind[Any]], chosen: Collection[str]) -> Iterator[str]:

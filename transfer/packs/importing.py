@@ -88,7 +88,8 @@ def _by_kind(changes: list[tuple[Step, Change[Any]]]) -> Changes:
 def _arrivals(plan: Plan, changes: list[tuple[Step, Change[Any]]]) -> Iterator[Arrival]:
     """One for each piece, unless it would only repeat that piece's last."""
     written = {step.offered.key: change for step, change in changes}
-    for step in (step for step in plan.steps if step.key):
+    # An older version that is declined must not become the base for the next.
+    for step in (s for s in plan.steps if s.key and (s.writes or not s.is_outdated)):
         change, offered, last = written.get(step.offered.key), as_json(step.offered), step.last
         if change or not last or (last.offered, last.target) != (offered, step.key):
             yield Arrival(

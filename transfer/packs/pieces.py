@@ -1,6 +1,6 @@
 """What a pack is made of, whether it is in a file or on its way to another campaign."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Annotated, Any, ClassVar
@@ -56,8 +56,8 @@ class Pack:
 class Keys:
     """What a pack's keys stand for in a campaign. Every reference in a piece goes through it."""
 
-    rows: dict[str, str] = field(default_factory=dict)
-    things: dict[Place, Ref] = field(default_factory=dict)
+    rows: MutableMapping[str, str] = field(default_factory=dict)
+    things: MutableMapping[Place, Ref] = field(default_factory=dict)
 
     def row(self, key: str) -> str:
         """Blank if the campaign has nothing for it."""

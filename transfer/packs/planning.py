@@ -4,6 +4,7 @@ Pieces are compared as though every match were kept. Only then do the RM's choic
 so that one answer never changes another question.
 """
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,7 +18,7 @@ from campaigns.models import new_key
 from campaigns.viewer import Viewer
 from rules.refusal import Refusal
 from rules.words import count as count_of
-from transfer.packs import kinds
+from transfer.packs import kinds, versions
 from transfer.packs.kinds.base import Change, Files, Kind
 from transfer.packs.kinds.counters import CounterPiece
 from transfer.packs.kinds.pictures import Pictures
@@ -56,10 +57,16 @@ class Step:
     choice: Choice = "theirs"
     key: str = ""  # Blank if the campaign will have nothing for it.
     name: str = ""
+    is_outdated: bool = False  # A newer version of its pack has been imported.
 
     @property
     def options(self) -> list[Choice]:
         """The default first."""
+        if self.is_outdated:
+            return ["mine", *(each for each in self._usual_options() if each != "mine")]
+        return self._usual_options()
+
+    def _usual_options(self) -> list[Choice]:
         both: list[Choice] = ["both"] if self.kind.allows_both else []
         match self.state:
             case State.NEW:
@@ -105,10 +112,14 @@ class Plan:
         self._places = {s.offered.place: s.offered.key for s in self._of(self._things)}
         if len(self._places) < len(self._of(self._things)):
             raise Damaged("two of its things have the same key")
+        pieces = {step.offered.key: step.offered for step in self.steps}
+        self.precedent = versions.precedent(rm.campaign, pack.about, pieces)
+        self.is_outdated = bool(self.precedent and self.precedent.is_newer)
         self._match()
         keys = self._settle_keys()
         for step in self.steps:
             self._compare(step, keys)
+            step.is_outdated = self.is_outdated
             chosen, options = choices.get(step.offered.key), step.options
             if step.state in (State.CONFLICT, State.NAMESAKE):
                 chosen = chosen or choices.get(CLASHES)
@@ -118,15 +129,46 @@ class Plan:
         self._insist_room()
 
     def changes(self) -> Iterator[tuple[Step, Change[Any]]]:
+        originals = self._originals()
         for step in filter(lambda step: step.writes, self.steps):
-            piece = self._here(step, step.offered, self.keys, step.name)
+            keys = self._keys_for(step, originals)
+            piece = self._here(step, step.offered, keys, step.name)
             if step.choice == "merged":
-                base = self._here(step, step.base, self.keys)
-                theirs = self._here(step, step.offered, self.keys)
+                base = self._here(step, step.base, keys)
+                theirs = self._here(step, step.offered, keys)
                 piece = step.kind.merged(base, step.mine, theirs) or step.merged
                 piece = structs.replace(piece, name=step.name)
             was = None if step.adds else step.mine
             yield step, Change(piece, was, step.state is State.NAMESAKE)
+
+    def _originals(self) -> dict[str, Keys]:
+        """By its key, each row that was kept beside a pack's copy, and what would lead to it."""
+        steps = {step.offered.key: step for step in self.steps}
+        earlier = Arrival.objects.filter(campaign=self.rm.campaign, source__in=steps)
+        originals = {
+            target: Keys({source: target})
+            for source, target in earlier.values_list("source", "target")
+            if target != steps[source].key and target in steps[source].kind.present
+        }
+        both = (step for step in self.steps if step.choice == "both")
+        kept = [step for step in both if step.last or step.state is not State.NAMESAKE]
+        named = [(s.offered, s.mine.key, s.mine.name) for s in kept if s.kind is self._things]
+        references = self._things.references(named)
+        for step in kept:
+            originals[step.mine.key] = keys = Keys({step.offered.key: step.mine.key})
+            if step.kind is self._things:
+                keys.things[step.offered.place] = references[step.offered.place]
+        return originals
+
+    def _keys_for(self, step: Step, originals: Mapping[str, Keys]) -> Keys:
+        """What the campaign already has goes on leading to the RM's own, and not to a copy."""
+        if step.adds or not originals:
+            return self.keys
+        step.kind.translated(step.mine, needs := Needs(self._things.places))
+        own = [originals[key] for key in sorted(needs.needed | needs.links) if key in originals]
+        rows = {source: key for each in own for source, key in each.rows.items()}
+        things = {place: ref for each in own for place, ref in each.things.items()}
+        return Keys(ChainMap(rows, self.keys.rows), ChainMap(things, self.keys.things))
 
     def _of(self, kind: Kind[Any]) -> list[Step]:
         return [step for step in self.steps if step.kind is kind]

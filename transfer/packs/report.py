@@ -1,15 +1,17 @@
 """What importing a pack would do, or has done, in words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
 from campaigns.game import GAMES
+from rules.calendars.almanac import Almanac
 from rules.words import count, listed
 from transfer.packs.kinds.base import Kind
-from transfer.packs.kinds.pages import Pages
+from transfer.packs.kinds.calendar import CalendarPiece, Calendars
+from transfer.packs.kinds.pages import PagePiece, Pages
 from transfer.packs.kinds.pictures import Pictures
 from transfer.packs.kinds.rules import WrittenPiece
 from transfer.packs.pieces import About
@@ -29,9 +31,14 @@ TITLES = {
     State.EDITED: "Changed here, and not in the pack",
     State.NEW: "New",
 }
+TITLES_IF_OUTDATED = TITLES | {
+    State.UPDATED: "Different in this older version",
+    State.NEW: "Only in this older version",
+}
 FOLDED = (State.DELETED, State.EDITED, State.NEW)
 LABELS = {"mine": "Keep mine", "theirs": "Take theirs", "both": "Keep both", "merged": "Merge"}
 LABELS_IF_DELETED = {"mine": "Leave out", "theirs": "Bring back"}
+LABELS_IF_NEW = {"mine": "Leave out", "theirs": "Add"}
 
 
 class Line(NamedTuple):
@@ -43,6 +50,13 @@ class Line(NamedTuple):
     remarks: tuple[str, ...] = ()
     difference: Difference | None = None
     is_asked: bool = False
+    name_in_pack: str = ""  # If the campaign has it under another name.
+
+    @property
+    def aside(self) -> str:
+        """What follows its name. The calendar needs no telling that it is a calendar."""
+        noun = "" if self.noun == self.name.lower() else self.noun
+        return f"{noun}, “{self.name_in_pack}” in the pack" if self.name_in_pack else noun
 
     @property
     def chosen(self) -> str:
@@ -59,6 +73,8 @@ class Section(NamedTuple):
 class PackReport:
     about: About
     summary: str
+    forecast: str  # The summary, before the import.
+    warning: str
     sections: list[Section]
     has_work: bool  # Whether importing it could change anything.
     clashes: int
@@ -67,11 +83,7 @@ class PackReport:
 def of(plan: Plan) -> PackReport:
     steps = [step for step in plan.steps if not isinstance(step.kind, Pictures)]
     sections, room, asked = [], MOST_SHOWN, 0
-    if plan.foreign:
-        title = f"Left out, since these are for {GAMES[plan.pack.game].system.name}"
-        lines = [Line(piece.name, kind.noun_for(piece)) for kind, piece in plan.foreign]
-        sections.append(Section(title, lines))
-    for state, title in TITLES.items():
+    for state, title in (TITLES_IF_OUTDATED if plan.is_outdated else TITLES).items():
         lines = []
         for step in (step for step in steps if step.state is state):
             line = _line(step, has_room=room > 0)
@@ -80,9 +92,19 @@ def of(plan: Plan) -> PackReport:
             room -= line.difference.size if line.difference else 0
         if lines:
             sections.append(Section(title, lines, state not in FOLDED))
+    if lines := list(_redated(plan)):
+        sections.append(Section("Dates that will follow your calendar", lines))
+    sections.sort(key=lambda section: not section.is_open)
+    if plan.foreign:
+        title = f"Left out, since these are for {GAMES[plan.pack.game].system.name}"
+        lines = [Line(piece.name, kind.noun_for(piece)) for kind, piece in plan.foreign]
+        sections.append(Section(title, lines, is_open=False))
     has_work = any(step.state is not State.SAME for step in steps)
     clashes = sum(step.state in (State.CONFLICT, State.NAMESAKE) for step in steps)
-    return PackReport(plan.pack.about, _summary(plan, steps), sections, has_work, clashes)
+    summary, forecast = _summaries(plan, steps)
+    return PackReport(
+        plan.pack.about, summary, forecast, _warning(plan), sections, has_work, clashes
+    )
 
 
 def tally(kinds: Iterable[Kind[Any]]) -> str:
@@ -94,18 +116,56 @@ def tally(kinds: Iterable[Kind[Any]]) -> str:
     )
 
 
-def _summary(plan: Plan, steps: list[Step]) -> str:
+def _summaries(plan: Plan, steps: list[Step]) -> tuple[str, str]:
+    """In the past tense, and in the future."""
     parts = {
         "New": tally(step.kind for step in plan.steps if step.adds),
         "Updated": tally(step.kind for step in steps if step.writes and not step.adds),
         "Kept as you have them": tally(s.kind for s in steps if s.mine and not s.writes),
     }
     said = " ".join(f"{label}: {words}." for label, words in parts.items() if words)
-    return said or "Nothing in it is added."
+    verbs = zip(("add {}", "update {}", "keep {} unchanged"), parts.values(), strict=True)
+    coming = " ".join(f"It will {verb.format(words)}." for verb, words in verbs if words)
+    return said or "Nothing in it is added.", coming or "It will add nothing."
+
+
+def _warning(plan: Plan) -> str:
+    if not plan.precedent:
+        return ""
+    if not plan.is_outdated:
+        return "This version has been imported already."
+    newer = plan.precedent.delivery
+    name = f"{newer.title} {newer.version}".strip()
+    return (
+        f"A newer version has been imported already: {name}. "
+        "This older one changes only what you choose."
+    )
+
+
+def _redated(plan: Plan) -> Iterator[Line]:
+    """A page is dated by a day on the clock, to which each calendar gives its own name."""
+    calendar = next((step for step in plan.steps if isinstance(step.kind, Calendars)), None)
+    if calendar and calendar.writes:
+        return
+    ours, theirs = plan.rm.campaign.almanac, calendar and Almanac(calendar.offered.calendar)
+    for step in plan.steps:
+        page = step.offered
+        if not (step.writes and isinstance(page, PagePiece)) or page.day is None:
+            continue
+        if not step.adds and (step.base or step.mine).day == page.day:
+            continue
+        here = ours.day_name(page.day)
+        if not theirs:
+            remark = f"The pack has no calendar, so its day {page.day} will be {here}"
+        elif (there := theirs.day_name(page.day)) != here:
+            remark = f"{there} will become {here}, unless you take the pack's calendar"
+        else:
+            continue
+        yield Line(step.name, step.kind.noun, remarks=(remark,))
 
 
 def _line(step: Step, *, has_room: bool) -> Line:
-    labels = LABELS_IF_DELETED if step.state is State.DELETED else LABELS
+    labels = {State.DELETED: LABELS_IF_DELETED, State.NEW: LABELS_IF_NEW}.get(step.state, LABELS)
     options: dict[str, str] = {each: labels[each] for each in step.options}
     piece, kind = step.offered, step.kind
     line = Line(piece.name, kind.noun_for(piece), piece.key, {}, step.choice)
@@ -113,6 +173,10 @@ def _line(step: Step, *, has_room: bool) -> Line:
     if step.mine is None:
         return line
     old, new = step.mine, step.merged or step.theirs
+    if old.name != piece.name:
+        line = line._replace(name=old.name, name_in_pack=piece.name)
+    if isinstance(old, CalendarPiece):
+        new = step.theirs
     if isinstance(old, WrittenPiece):
         texts = Text(old.text), Text(new.text)
         return line._replace(difference=Difference.between(*texts, readers_in=kind.campaign))

@@ -21,6 +21,7 @@ from transfer.packs.jobs import bring as run_import
 from transfer.packs.models import Delivery
 from transfer.packs.pieces import About
 from transfer.packs.planning import CLASHES
+from transfer.packs.views.packing import listing
 from transfer.shared import uploads
 from transfer.shared.seats import unlocked_rm
 
@@ -64,7 +65,7 @@ def take_back(request: HttpRequest, campaign_id: int, key: str) -> HttpResponse:
     try:
         said = jobs.run_with_django(queues.FILES, taking_back.take_back, viewer.member.pk, key)
     except Refusal as refusal:
-        return responses.refused(request, viewer, refusal)
+        return listing(request, viewer, str(refusal))
     messages.success(request, said)
     return redirect("packs", campaign_id)
 

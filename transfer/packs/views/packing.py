@@ -2,20 +2,23 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 from msgspec import structs
 
 from campaigns.access import rm_view
 from campaigns.command_views import submit
 from campaigns.models import Member
-from campaigns.responses import page
+from campaigns.responses import UNPROCESSABLE, page
 from campaigns.viewer import Viewer
 from common.downloads import download_zip
 from common.forms import posted
 from common.heavy import jobs, queues, scratch
+from transfer.packs import gathering
 from transfer.packs.forms import KeysField, PackForm, SelectionForm, UploadForm, offers
 from transfer.packs.jobs import Selection, export
 from transfer.packs.models import Delivery, Recipe
@@ -28,7 +31,11 @@ MOST_LISTED = 50
 @rm_view
 @require_safe
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return page(
+    return listing(request, viewer)
+
+
+def listing(request: HttpRequest, viewer: Viewer, refusal: str = "") -> HttpResponse:
+    response = page(
         request,
         viewer,
         "packs/index.html",
@@ -36,7 +43,11 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         recipes=Recipe.objects.filter(campaign=viewer.campaign).defer("chosen"),
         deliveries=Delivery.objects.filter(campaign=viewer.campaign)[:MOST_LISTED],
         has_starters=viewer.campaign.items.filter(starter=True).exists(),
+        refusal=refusal,
     )
+    if refusal:
+        response.status_code = UNPROCESSABLE
+    return response
 
 
 @rm_view
@@ -73,6 +84,12 @@ def copy(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """It only asks where to. The other campaign's own page then previews and imports."""
     form = SelectionForm(posted(request) or request.GET)
     keys = " ".join(form.cleaned_data["keys"]) if form.is_valid() else ""
+    if keys and not gathering.finds_any(viewer, keys.split()):
+        messages.error(request, gathering.NOTHING)
+        back = request.headers.get("Referer", "")
+        if request.method == "GET" and url_has_allowed_host_and_scheme(back, request.get_host()):
+            return redirect(back)
+        keys = ""
     seats = _other_campaigns(viewer).select_related("campaign").order_by("campaign__name")
     return page(request, viewer, "packs/copy.html", selection=form, keys=keys, seats=seats)
 

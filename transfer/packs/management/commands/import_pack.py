@@ -28,10 +28,14 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot import {file}: {error.strerror}.") from error
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
+        if report.warning:
+            self.stdout.write(report.warning)
         for section in report.sections:
             self.stdout.write(f"{section.title} ({len(section.lines)})")
             for line in section.lines:
                 choice = f": {line.chosen.lower()}" if line.options else ""
-                self.stdout.write(f"  {line.name} ({line.noun}){choice}")
-        verb = "Would import" if preview else "Imported"
-        self.stdout.write(f"{verb} {report.about.title}. {report.summary}")
+                self.stdout.write(f"  {line.name} ({line.aside or line.noun}){choice}")
+                for remark in line.remarks:
+                    self.stdout.write(f"    {remark}.")
+        verb, said = ("Would import", report.forecast) if preview else ("Imported", report.summary)
+        self.stdout.write(f"{verb} {report.about.title}. {said}")
