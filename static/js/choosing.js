@@ -55,6 +55,8 @@ onClick(TICK, (tick, { shiftKey }) => {
 });
 onClick("[data-choose=all]", (button) => choose(barOf(button), ticksBeside(button), true));
 onClick("[data-choose=none]", (button) => clear(barOf(button)));
+// A link carries the choice in its address. Redrawing the bar now would empty that too.
+onClick(`${BAR} a`, (link) => session.set(storedAs(barOf(link)), "[]"));
 
 on(document, "keydown", (event) => {
   const { key, target } = event;

@@ -47,6 +47,8 @@ def test_a_fight_is_duplicated_and_run_again_in_two_clicks(cast, seats):
     follow(rm.get_by_role("group", name="What is chosen"), "Pack")
     expect(rm.locator(f"[value='{plan.key}']")).to_be_checked()
     rm.go_back()
+    expect(rm.get_by_role("group", name="What is chosen")).to_be_hidden()
+    rm.get_by_label("Choose Ambush").check()
     press(rm, "Duplicate")
     expect(rm.get_by_role("heading", name="Ambush (copy)")).to_be_visible()
     rm.goto(cast.rm.url("fights"))
