@@ -86,11 +86,11 @@ def links_of(viewer: Viewer, revision: Revision, part: str) -> Links:
 
 
 def text_of(viewer: Viewer, revision: Revision | None, part: str) -> str:
-    """One part of a revision, as the viewer would see it in the editor."""
+    """One part of a revision, without what is hidden from the viewer."""
     if revision is None:
         return ""
     text = asides.stripped(viewer, revision.page, getattr(revision, part))
-    return links_of(viewer, revision, part).editable(text).strip()
+    return links_of(viewer, revision, part).readable(text).strip()
 
 
 def compared(old: str, new: str) -> Iterator[DiffLine]:

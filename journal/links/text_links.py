@@ -1,5 +1,6 @@
 """The links of one text: resolving them, respelling them for an editor, and saving them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from journal.markdown.references import Reference, Syntax
 from journal.models import Link
 
 MASK = "?"
+MASKED = re.compile(r"\?[0-9a-f]{8}")
 
 
 def with_parts(text: str, part: str, *, unveiled: bool) -> Iterator[tuple[str, Reference]]:
@@ -82,6 +84,14 @@ class Links:
         """Respell, and mask hidden targets: `[[Hidden page|words]]` must not leak the title."""
         text = self.respelled(text)
         return text if self.viewer.is_rm else source.relinked(text, self._masked)
+
+    def readable(self, text: str) -> str:
+        """As `editable`, for a text that is only read, where a mask would be noise."""
+
+        def worded(link: Reference) -> Reference:
+            return replace(link, target="hidden") if MASKED.fullmatch(link.target) else link
+
+        return source.relinked(self.editable(text), worded)
 
     def unmasked(self, edited: str, stored: str) -> str:
         if MASK not in edited:

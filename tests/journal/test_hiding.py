@@ -332,3 +332,9 @@ def test_random_edits_in_the_editor_show_no_secret_and_lose_none(cast):
         for route in ("page", "page-edit", "page-revisions"):
             assert not re.search(r"Hidden\d", editor.person.read(route, page))
     assert page.revisions.count() > 6
+
+
+def test_revisions_call_a_hidden_embed_hidden(cast):
+    write(cast.rm, "The vault", audience="secret")
+    page = write(cast.rm, "Yard", "![[The vault]] and [[The vault|a door]]")
+    assert "![[hidden]] and [[hidden|a door]]" in cast.ana.read("page-revisions", page)
