@@ -11,6 +11,7 @@ from campaigns.writing import Action
 from journal import counters, editing, pages, revisions
 from journal.models import Page, SharedCounter
 from journal.models.page import TITLE_LENGTH, PageQuerySet
+from journal.properties import setting
 from rules.names import name_for_copy
 
 KEPT = "kept"
@@ -26,15 +27,21 @@ class Pages(Material):
     def duplicate(self, action: Action, row: Page) -> Page:
         """It has what its maker could read, and nobody else can read it yet."""
         viewer = action.viewer
-        beside = self.rows(viewer).filter(folder=row.folder).values_list("title", flat=True)
+        # In someone else's folder, a player's copy would join its tables and be deleted with it.
+        folder = row.folder if row.is_owned_by(viewer) else ""
+        beside = self.rows(viewer).filter(folder=folder).values_list("title", flat=True)
         values = {
             "title": name_for_copy(row.title, beside, TITLE_LENGTH),
             "audience": Audience.SECRET if viewer.is_rm else Audience.PRIVATE,
-            **{name: getattr(row, name) for name in ("folder", "kind", "state", "day")},
+            "folder": folder,
+            **{name: getattr(row, name) for name in ("kind", "state", "day")},
             **{part: editing.shown(viewer, row, part) for part in revisions.parts_for(viewer)},
         }
         theirs = [each for each in counters.seen(viewer).values() if each.page == row.key]
         counters.insist_room(action.campaign, len(theirs))
+        if not viewer.is_rm:
+            draft = Page(campaign=action.campaign, author=action.member, **values)
+            values |= setting.carried_over(viewer, row, draft)
         copy = pages.save(action, Page(author=action.member), values)
         if theirs:
             action.add(*(SharedCounter(page=copy.key, data=each.data) for each in theirs))

@@ -66,6 +66,7 @@ class Reader:
         self.defined = {each.field: each for each in every(viewer.campaign)}
         self._stores = ["secret_fields", "fields"] if viewer.is_rm else ["fields"]
         self.columns = ["key", "title", "folder", "kind", "audience", *self._stores]
+        self.columns += ["author__name", "author__is_rm"] if viewer.is_rm else []
         self._held: dict[tuple[str, bool, str], str] = {}
         self._links: dict[tuple[Reference, str, str], Piece] = {}
 

@@ -18,7 +18,7 @@ from journal.markdown.fields import LONGEST_VALUE, FrontMatter, Scalar, key_of
 from journal.markdown.hiding import Aside
 from journal.models import Link, Page, Property
 from journal.models.property import MOST_PROPERTIES
-from journal.properties.reading import FLAGS, Reader, number_in
+from journal.properties.reading import FLAGS, Cell, Piece, Reader, number_in
 from rules.names import fold
 from rules.refusal import Refusal
 
@@ -58,6 +58,14 @@ def settable(viewer: Viewer, page: Page) -> list[Property]:
     return [each for field, each in Reader(viewer).defined.items() if field not in taken]
 
 
+def carried_over(viewer: Viewer, original: Page, copy: Page) -> dict[str, str]:
+    """The changes that give an unsaved copy the values that the viewer reads on its original."""
+    edit = _Edit(viewer, copy)
+    for cell in edit.reader.cells_of(original):
+        edit.take(cell)
+    return edit.changes()
+
+
 class _Edit:
     """Each writer changes only front matter of their own, so none is shown another's."""
 
@@ -86,6 +94,17 @@ class _Edit:
             self._write(was, of, [])
         if new or part == was:
             self._write(part, of, new)
+
+    def take(self, cell: Cell) -> None:
+        """Write values as they read, since their stored text may name what is hidden."""
+        texts = ("".join(map(self._spelled, each.pieces)) for each in cell.values)
+        self._write(BODY, cell.property, [_as_written(cell.property, text) for text in texts])
+
+    def _spelled(self, piece: Piece) -> str:
+        if not piece.target:
+            return piece.words
+        name = self.finder.spelling(piece.target, self.page.folder)
+        return f"[[{name}]]" if piece.words == piece.target.name else f"[[{name}|{piece.words}]]"
 
     def changes(self) -> dict[str, str]:
         changes = {part: text for part, text in self.texts.items() if text != self.before[part]}

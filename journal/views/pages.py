@@ -43,7 +43,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     browses = not (query or kind or tag or linking)
     folders = browsing.folders_in(every, folder) if browses else []
     here = found.filter(folder=folder) if browses else found
-    listed = Paginator(here, PER_PAGE).get_page(request.GET.get("page"))
+    listed = Paginator(here.select_related("author"), PER_PAGE).get_page(request.GET.get("page"))
     audiences = found.order_by().values_list("audience", flat=True).distinct()
     at_top = browses and not folder and listed.number == 1
     is_long = bool(folders) or listed.paginator.count > 2 * RECENT
@@ -75,7 +75,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_safe
 def deleted(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     binned = Page.objects.binned_for(viewer).listed().order_by("-deleted", "order")
-    listed = Paginator(binned, PER_PAGE).get_page(request.GET.get("page"))
+    listed = Paginator(binned.select_related("author"), PER_PAGE).get_page(request.GET.get("page"))
     together = Counter(binned.values_list("deleted", flat=True))
     lots = [(list(lot), together[when]) for when, lot in groupby(listed, attrgetter("deleted"))]
     template, days = "journal/deleted.html", pages.KEPT_IN_BIN.days

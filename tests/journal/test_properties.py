@@ -334,3 +334,16 @@ def test_a_player_gets_the_table_of_the_rms_query_but_never_its_text(cast, guild
     assert "regicide" in page.body
     assert "More" in page.body
     assert len(names_in(ana.read("page", page))) == 3
+
+
+def test_a_players_copy_has_the_values_they_read_and_leaves_the_rms_folder(cast, guilds):
+    write(cast.rm, "Oberon", audience="secret")
+    spies = faction(cast.rm, "Spies", 'members: 4\nruler: "[[Oberon]]"\naim: regicide')
+    for page in (guilds[1], spies):
+        cast.ana.does("duplicate", "page", keys=page.key)
+        copy = Page.objects.latest("pk")
+        assert shown_on(cast.ana, copy) == shown_on(cast.ana, page) != {}
+        assert copy.folder == ""
+    assert not re.search("Oberon|regicide", copy.body)
+    for route in ("journal", "journal-table"):
+        assert cast.rm.read(route).count(f"By {cast.ana.member}") == 2
