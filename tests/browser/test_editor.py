@@ -48,7 +48,7 @@ def test_a_bell_ringer_is_built_beside_its_stat_block_and_outlasts_a_reload(cast
     follow(rm, "New creature")
     expect(effect.get_by_label("To rolls")).to_have_value("-2")
     press(form, "Save")
-    expect(rm.get_by_role("link", name="Sexton")).to_be_visible()
+    expect(rm.get_by_role("link", name="Sexton", exact=True)).to_be_visible()
     sexton = catalogue.by_key(cast.campaign, "creature")["sexton"]
     assert sexton.routine == ("ability:toll", "ability:natural weapons")
     assert sexton.abilities[1].terms == "If they fail, 1d4 damage, gives Ringing ears"
