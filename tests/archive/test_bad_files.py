@@ -164,7 +164,7 @@ def test_pictures_are_checked_and_a_refused_file_leaves_none_behind(cast):
     assert "xp.jsonl" in refusal(cast, packed(parts | {"xp.jsonl": b""}))
 
 
-@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.drill))
 @examples(10)
 @given(data=st.data(), value=ODD)
 def test_any_one_value_may_be_wrong(cast, game, data, value):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from campaigns.commands import execute
@@ -71,6 +72,7 @@ def test_older_history_loads_on_scrolling_back(seats):
     expect(ana.locator(".kind-chat")).to_have_count(70)
 
 
+@pytest.mark.drill
 def test_a_table_left_open_all_night_does_not_grow_without_bound(seats):
     cast = Cast.talishar()
     ana = seats.at_table(cast.ana)

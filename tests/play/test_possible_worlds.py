@@ -96,7 +96,7 @@ def rule_on_something(cast, rng, start):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.drill))
 def test_no_undo_or_ruling_leaves_an_impossible_world(db, monkeypatch, game, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(

@@ -12,7 +12,7 @@ from tests.selection import talishar_and
 
 
 @pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.drill)])
-@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.slow))
+@pytest.mark.parametrize("game", talishar_and(GAMES, pytest.mark.drill))
 def test_screens_keep_up_with_an_evening_in_order_and_then_shuffled(db, monkeypatch, game, seed):
     rng = random.Random(seed)
     monkeypatch.setattr("campaigns.commands.Dice", lambda: Dice(rng.getrandbits(32)))

@@ -40,7 +40,7 @@ def test_nearly_every_command_is_carried_out_and_the_rest_are_listed(game):
     assert not [miss for miss in search.misses if miss.reason.startswith("500")]
 
 
-@pytest.mark.slow
+@pytest.mark.drill
 def test_nearly_every_route_is_answered_and_the_rest_are_listed():
     search = searched("talishar", lambda action: not action.command)
     routes = (each for each in finding.routes() if each.game in ("", "talishar"))
